@@ -1,0 +1,87 @@
+"""Every numba setting, and the cache of compiled code."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from cardsim.notes import note
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Reference counting costs a third of the speed, and nothing can allocate without it:
+# kernels are handed their arrays.
+_FAST = {"_nrt": False, "error_model": "numpy"}
+_PACKAGE = Path(__file__).parent.parent
+_config_lock = threading.RLock()
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Where compiled code is kept, or None where nothing can be written.
+
+    numba notices an edit only in a function's own file, so the folder is named after all kernel sources.
+    """
+    digest = hashlib.sha256(numba.__version__.encode())
+    for path in sorted([*_PACKAGE.glob("compiled/*.py"), *_PACKAGE.glob("games/*/*.py"), _PACKAGE / "cards.py"]):
+        digest.update(path.read_bytes())
+    try:
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        folder = Path(os.environ.get("CARDSIM_CACHE") or home / "cardsim") / digest.hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+@contextmanager
+def _own_cache() -> Iterator[bool]:
+    """Points numba at our folder while a function is declared, and leaves the user's own setting alone."""
+    with _config_lock:
+        theirs = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(cache_folder() or theirs)
+        try:
+            yield cache_folder() is not None
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+
+def kernel(function: Function) -> Function:
+    """Compiled, cached, and run without the GIL."""
+    with _own_cache() as cached:
+        return cast(Function, numba.njit(nogil=True, cache=cached, **_FAST)(function))
+
+
+def inline(function: Function) -> Function:
+    """Plain Python when Python calls it, and pasted into any kernel that does."""
+    return cast(Function, register_jitable(forceinline=True, **_FAST)(function))
+
+
+def callback(signature: Any, function: Callable[..., None]) -> Any:
+    """Compiled and cached as a C function, which kernels call by its address."""
+    with _own_cache() as cached:
+        return numba.cfunc(signature, cache=cached, **_FAST)(function)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and (started.data["dispatcher"].py_func.__module__ or "").startswith("cardsim."):
+            self.given = True
+            kept = "later runs reuse it" if cache_folder() else "set CARDSIM_CACHE to a writable folder to keep it"
+            note(f"Compiling for this machine. That takes some seconds; {kept}.")
+
+    def on_end(self, ended: Any) -> None:
+        """Nothing to add."""
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,31 @@
+"""The errors that a user can mend, and the wording that helps them do it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the way out."""
+
+
+class BotError(InputError):
+    """A user's bot raised an exception or made an illegal move. `record` replays the game up to it."""
+
+    def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.record = record or {}
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A user's value as an error quotes it: on one line, and cut short."""
+    text = repr(value)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+    valid = list(choices)
+    close = get_close_matches(str(name).lower()[:100], valid, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    listing = f"Choose from: {', '.join(valid)}." if valid else "There are none to choose from."
+    return InputError(f"Unknown {what} {quoted(name)}.{hint} {listing}")

@@ -1,0 +1,6 @@
+"""The built-in policies."""
+
+from cardsim.games.trettien.expert import EXPERT
+from cardsim.games.trettien.reference import RANDOM, THRESHOLD
+
+BUILTINS = (THRESHOLD, RANDOM, EXPERT)

@@ -1,0 +1,204 @@
+"""Policies as users name them, and as an engine calls them."""
+
+import inspect
+import re
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from cardsim.compiled.calls import MEMORY_SLOTS, compile_builtin, pack_arguments
+from cardsim.compiled.words import Array
+from cardsim.errors import InputError, quoted, unknown
+from cardsim.game import Game, Rules
+from cardsim.options import Option, Value, find_option, read_options, spell_value
+from cardsim.parsing import fold, read_settings
+
+Arguments = tuple[Any, ...]
+_FILE_POLICY = re.compile(r"(?P<file>.+?\.py)(:(?P<function>[^:]*)(:(?P<settings>.*))?)?", re.IGNORECASE)
+compile_lock = threading.RLock()
+
+
+class Family(Protocol):
+    """A way of playing, before its parameters are set: a built-in policy, or a user's bot."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def options(self) -> tuple[Option, ...]: ...
+
+    @property
+    def cost(self) -> int:
+        """Roughly how many times slower than the game's usual policy it plays."""
+
+    @property
+    def telling(self) -> bool:
+        """Whether its moves say anything about its cards."""
+
+    @property
+    def uses_memory(self) -> bool: ...
+
+    def arguments(self, settings: dict[str, Any], rules: Rules) -> Arguments:
+        """What its code is called with. Settings that play alike give equal arguments."""
+
+    def fingerprint(self, settings: dict[str, Any]) -> str:
+        """Changes whenever its play may have."""
+
+    def address(self, game: Game, arguments: Arguments) -> int:
+        """The address of its compiled loop over the lanes."""
+
+    def is_plain(self, arguments: Arguments) -> bool:
+        """Whether it reads only what an engine keeps for every game anyway."""
+
+
+def _as_floats(settings: dict[str, Any], rules: Rules) -> Arguments:
+    return tuple(float(value) for value in settings.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Builtin:
+    decide: Callable[..., int]
+    options: tuple[Option, ...] = ()
+    encode: Callable[[dict[str, Any], Rules], Arguments] = _as_floats
+    # For some arguments, the same play as a function so short and pure that it can be run in all lanes at once.
+    vectorised: Callable[[Arguments], Callable[..., int] | None] = lambda arguments: None
+    telling: bool = True
+    cost: int = 1
+    stamp: Callable[[dict[str, Any]], str] = lambda settings: ""  # names the files that it reads
+    uses_memory = False
+
+    @property
+    def name(self) -> str:
+        return self.decide.__name__
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.decide) or ""
+
+    def arguments(self, settings: dict[str, Any], rules: Rules) -> Arguments:
+        return self.encode(settings, rules)
+
+    def fingerprint(self, settings: dict[str, Any]) -> str:
+        return self.name + self.stamp(settings)
+
+    def address(self, game: Game, arguments: Arguments) -> int:
+        decide = self.vectorised(arguments) or self.decide
+        with compile_lock:
+            if decide not in _compiled:
+                _compiled[decide] = compile_builtin(decide, game.part("view").View, arguments, self.is_plain(arguments))
+            return _compiled[decide].address
+
+    def is_plain(self, arguments: Arguments) -> bool:
+        return self.vectorised(arguments) is not None
+
+
+_compiled: dict[Callable[..., int], Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A family with its parameters set. `spelling` is how the user wrote it."""
+
+    spelling: str
+    head: str  # the spelling without its parameters
+    family: Family
+    given: Mapping[str, Value] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        return {option.name: option.default for option in self.family.options} | dict(self.given)
+
+    def option(self, name: str) -> Option:
+        return find_option(self.family.options, name, f"parameter of {self.family.name}:")
+
+    def varied(self, changes: Mapping[str, object]) -> "Policy":
+        read = {self.option(name).name: self.option(name).read(value) for name, value in changes.items()}
+        given = {**self.given, **read}
+        settings = ",".join(f"{name}={spell_value(value)}" for name, value in given.items())
+        return replace(self, spelling=f"{self.head}:{settings}" if given else self.head, given=given)
+
+    def identity(self, rules: Rules) -> str:
+        """Equal for policies that play alike under these rules, and for no others."""
+        arguments = self.family.arguments(self.settings, rules)
+        plain = [argument for argument in arguments if not isinstance(argument, np.ndarray)]
+        return f"{self.family.fingerprint(self.settings)}{plain}"
+
+
+class PolicyReader:
+    """Reads the policies of one study, loading each bot once so that all its seats play the same code."""
+
+    def __init__(self, game: Game, folder: str = ".") -> None:
+        self._game, self._folder = game, folder
+        self._bots: dict[object, Family] = {}
+
+    def __call__(self, given: object) -> Policy:
+        if isinstance(given, Policy):
+            return given
+        if callable(given):
+            family = self._bot(id(given), lambda bots: bots.from_object(given))
+            return Policy(family.name, family.name, family)
+        if not isinstance(given, str):
+            raise InputError(f"A policy is a name, FILE.py:FUNCTION or a function, not {quoted(given)}.")
+        if named := _FILE_POLICY.fullmatch(given.strip()):
+            file, function, settings = named["file"], named["function"], named["settings"] or ""
+            if not function:
+                raise InputError(f"Name the function too, as in {file}:decide.")
+            head = f"{file}:{function}"
+            family = self._bot(head, lambda bots: bots.from_file(self._folder, file, function))
+        else:
+            head, _, settings = given.strip().partition(":")
+            family = self._builtin(head)
+        named_settings = read_settings(settings, "parameter")
+        values = read_options(family.options, named_settings, f"parameter of {family.name}:")
+        chosen = {name: values[name] for key in named_settings for name in values if fold(name) == key}
+        return Policy(given, head, family, chosen)
+
+    def _builtin(self, name: str) -> Builtin:
+        builtins = {builtin.name: builtin for builtin in self._game.part("policies").BUILTINS}
+        if fold(name) not in builtins:
+            error = unknown(f"policy for {self._game.title}:", name, builtins)
+            raise InputError(f"{error} Your own is written FILE.py:FUNCTION.")
+        return builtins[fold(name)]
+
+    def _bot(self, key: object, load: Callable[[Any], Family]) -> Family:
+        from cardsim.bots import loading
+
+        if key not in self._bots:
+            self._bots[key] = load(loading)
+        return self._bots[key]
+
+
+class Crew:
+    """The policies at a table. `calls` holds addresses, and the crew keeps what they point to alive."""
+
+    def __init__(self, game: Game, rules: Rules, policies: Iterable[Policy]) -> None:
+        self.game, self.policies = game, tuple(policies)
+        self._members = [(each.family, each.family.arguments(each.settings, rules)) for each in self.policies]
+        self.is_plain = all(family.is_plain(arguments) for family, arguments in self._members)
+        self.uses_memory = any(family.uses_memory for family, _ in self._members)
+        self._linked: tuple[Array, list[Array]] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_linked": None}  # addresses mean nothing in another process
+
+    @property
+    def calls(self) -> Array:
+        """Per entrant, the address of its code and of its arguments. Compiles what is not compiled yet."""
+        with compile_lock:
+            if self._linked is None:
+                members = [(family, tuple(map(_by_address, arguments))) for family, arguments in self._members]
+                packed = [pack_arguments(arguments) for _, arguments in members]
+                code = [family.address(self.game, arguments) for family, arguments in members]
+                self._linked = np.array([code, [each.ctypes.data for each in packed]], np.int64).T.copy(), packed
+            return self._linked[0]
+
+    def memory(self, games: int, seats: int) -> Array:
+        """Zeroed room for the bots' notes."""
+        return np.zeros(games * seats * MEMORY_SLOTS if self.uses_memory else 0)
+
+
+def _by_address(argument: Any) -> Any:
+    return argument.ctypes.data if isinstance(argument, np.ndarray) else argument
