@@ -1,18 +1,23 @@
 """Training an expert: the schedule and the company. What it learns from is each game's own `training`."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below, child, root_key, uniform
 from cardsim.compiled.words import Array
+from cardsim.errors import InputError
+from cardsim.experiment import read_seed
 from cardsim.game import Game, Rules
-from cardsim.policy import Crew, Policy
-from cardsim.weights import aligned, fresh_weights
+from cardsim.parsing import read_count
+from cardsim.policy import Crew, Policy, PolicyReader
+from cardsim.weights import SHIPPED, aligned, fresh_weights, save_weights
 
 _LESSON = 6400  # episodes between looks at the clock and at Ctrl-C
 _SELF_PLAY = 0.2
 _MAX_LANES = 128
+_MAX_RIVALS = 32
 
 
 class Lesson(NamedTuple):
@@ -46,7 +51,7 @@ def train(
     seed: int,
     start: Array | None = None,
     self_play: bool = True,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Array:
     """Trained weights. One thread, and nothing but the seed, decides them."""
     training, crew = game.part("training"), Crew(game, rules, rivals)
@@ -60,8 +65,48 @@ def train(
         pace = zeal * (0.01 + 0.99 * left * left)
         share = _SELF_PLAY if self_play else 0.0
         size = min(_LESSON, episodes - done)
-        training.practise(rules, Lesson(root_key(seed, f"training/{done}"), size, pace, share, *addresses, crew.calls))
-        progress(done + size, episodes)
+        try:
+            training.practise(
+                rules, Lesson(root_key(seed, f"training/{done}"), size, pace, share, *addresses, crew.calls)
+            )
+        except ValueError:
+            raise crew.unrepeatable_fault() from None
+        if progress:
+            progress(done + size, episodes)
     if start is None:
         weights[(weights == first).all(axis=1)] = 0  # features that never came up say nothing, and pack well
     return weights
+
+
+def train_to_file(
+    game: Game,
+    rules: Rules,
+    path: Path,
+    episodes: object,
+    against: Sequence[str] | None,
+    start: str | None,
+    seed: object,
+    progress: Callable[[int, int], None] | None,
+) -> None:
+    training, read = game.part("training"), PolicyReader(game)
+    game.check(rules, game.players[0])
+    count, number = (
+        read_count(episodes or training.EPISODES, f"The number of {training.UNIT}", 10**10),
+        read_seed(seed),
+    )
+    rivals = [read(rival) for rival in against or training.RIVALS]
+    if len(rivals) > _MAX_RIVALS:
+        raise InputError(f"Train against at most {_MAX_RIVALS} policies, not {len(rivals)}.")
+    expert = read("expert").varied({"weights": start or SHIPPED})
+    first = None if start is None else expert.family.arguments(expert.settings, rules)[-1]
+    weights = train(
+        game,
+        rules,
+        rivals,
+        episodes=count,
+        seed=number,
+        start=first,
+        self_play=not against,
+        progress=progress,
+    )
+    save_weights(path, weights, f"{game.name}, {game.describe(rules)}, {count} {training.UNIT}, seed {number}")

@@ -43,3 +43,8 @@ def check_new_file(path: Path, overwrite: bool) -> None:
         raise InputError(f"{path} exists already. Choose another name, or add --overwrite to replace a file.")
     if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112 (never raises)
         raise InputError(f"Cannot write {path}: {path.parent} is no writable folder. Choose another place.")
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -7,13 +7,14 @@ A game is a package with a `GAME` and these modules, which are imported only whe
     engine     `play_games(rules, batch, crew, memory)`: fills in a `Batch`, and returns a game that
                had an illegal move, or NO_FAULT
     match      `Match`, a `cardsim.match.Match`: one game, move by move
-    advice     `play_out(...)` and `imagine(...)`, as `cardsim.advice` calls them
+    advice     `imagine(...)`, a position from flags, and `Guesser`, as `cardsim.advice` uses it
     odds       `exact(rules, players)` and `dealt(rules, players, keys)`: what an opening hand is worth
-    training   `train(...)`, as `cardsim.experts` calls it
+    training   `practise(...)`, as `cardsim.experts` calls it
     starter    the file that `cardsim new-policy` copies
     chart      optional: how the parameters of its policy `chart` lie on a printed card
 """
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -70,8 +71,13 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         return find_game, (self.name,)
 
+    @property
+    def ratios(self) -> list[Rate]:
+        """The rates that set one counter against another."""
+        return [rate for rate in self.rates if rate.per != "games"]
+
     def part(self, module: str) -> Any:
-        if find_spec(f"{self.package}.{module}") is None:
+        if f"{self.package}.{module}" not in sys.modules and find_spec(f"{self.package}.{module}") is None:
             raise InputError(f"{self.title} has no {module}. See `cardsim games` for the other games.")
         return import_module(f"{self.package}.{module}")
 

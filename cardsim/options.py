@@ -8,7 +8,16 @@ from cardsim.errors import InputError, quoted, unknown
 from cardsim.parsing import as_number, fold
 
 Value = bool | int | float | str
-_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_TRUTHS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 
 
 def spell_value(value: object) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from cardsim.errors import InputError, quoted
+from cardsim.errors import InputError, quoted, unknown
 
 MAX_COUNT = 10**12
 MAX_RANGE = 200
@@ -102,6 +102,17 @@ def read_settings(given: object, what: str) -> dict[str, Any]:
             raise InputError(f"The {what} {quoted(fold(key))} is given twice, with different values. Keep one.")
         settings[fold(key)] = value
     return settings
+
+
+def read_keys(given: object, known: Iterable[str], what: str) -> dict[str, Any]:
+    """A mapping with its keys folded. An unknown key is refused, since it is most often a misspelt one."""
+    if not isinstance(given, Mapping):
+        raise InputError(f"A {what} is written as keys with values, not as {quoted(given)}.")
+    parts, names = read_settings(given, "key"), list(known)
+    for key in parts:
+        if key not in names:
+            raise unknown(f"key in a {what}:", key, names)
+    return parts
 
 
 def read_text_file(path: Path, limit: int) -> str:

@@ -5,15 +5,19 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from importlib import import_module
+from itertools import count
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from cardsim.compiled.calls import MEMORY_SLOTS, compile_builtin, pack_arguments
 from cardsim.compiled.words import Array
-from cardsim.errors import InputError, quoted, unknown
+from cardsim.errors import BotError, InputError, unknown
 from cardsim.game import Game, Rules
-from cardsim.options import Option, Value, find_option, read_options, spell_value
+from cardsim.options import Option, Value, find_option, spell_value
 from cardsim.parsing import fold, read_settings
 
 Arguments = tuple[Any, ...]
@@ -44,7 +48,8 @@ class Family(Protocol):
     def arguments(self, settings: dict[str, Any], rules: Rules) -> Arguments:
         """What its code is called with. Settings that play alike give equal arguments."""
 
-    def fingerprint(self, settings: dict[str, Any]) -> str:
+    @property
+    def fingerprint(self) -> str:
         """Changes whenever its play may have."""
 
     def address(self, game: Game, arguments: Arguments) -> int:
@@ -67,7 +72,6 @@ class Builtin:
     vectorised: Callable[[Arguments], Callable[..., int] | None] = lambda arguments: None
     telling: bool = True
     cost: int = 1
-    stamp: Callable[[dict[str, Any]], str] = lambda settings: ""  # names the files that it reads
     uses_memory = False
 
     @property
@@ -81,8 +85,9 @@ class Builtin:
     def arguments(self, settings: dict[str, Any], rules: Rules) -> Arguments:
         return self.encode(settings, rules)
 
-    def fingerprint(self, settings: dict[str, Any]) -> str:
-        return self.name + self.stamp(settings)
+    @property
+    def fingerprint(self) -> str:
+        return self.name
 
     def address(self, game: Game, arguments: Arguments) -> int:
         decide = self.vectorised(arguments) or self.decide
@@ -123,52 +128,52 @@ class Policy:
     def identity(self, rules: Rules) -> str:
         """Equal for policies that play alike under these rules, and for no others."""
         arguments = self.family.arguments(self.settings, rules)
-        plain = [argument for argument in arguments if not isinstance(argument, np.ndarray)]
-        return f"{self.family.fingerprint(self.settings)}{plain}"
+        plain = [
+            sha256(each.tobytes()).hexdigest()[:16] if isinstance(each, np.ndarray) else each for each in arguments
+        ]
+        return f"{self.family.fingerprint}{plain}"
 
 
 class PolicyReader:
     """Reads the policies of one study, loading each bot once so that all its seats play the same code."""
 
-    def __init__(self, game: Game, folder: str = ".") -> None:
+    def __init__(self, game: Game, folder: Path = Path()) -> None:
         self._game, self._folder = game, folder
-        self._bots: dict[object, Family] = {}
+        self._builtins: dict[str, Family] = {builtin.name: builtin for builtin in game.part("policies").BUILTINS}
+        self._bots: dict[str, Family] = {}
+        self._names: dict[int, str] = {}
 
-    def __call__(self, given: object) -> Policy:
-        if isinstance(given, Policy):
+    def name(self, given: object) -> object:
+        """Makes a bot that is given as an object known, and returns the name that it goes by."""
+        if isinstance(given, list | tuple):
+            return [self.name(each) for each in given]
+        if not callable(given):
             return given
-        if callable(given):
-            family = self._bot(id(given), lambda bots: bots.from_object(given))
-            return Policy(family.name, family.name, family)
-        if not isinstance(given, str):
-            raise InputError(f"A policy is a name, FILE.py:FUNCTION or a function, not {quoted(given)}.")
-        if named := _FILE_POLICY.fullmatch(given.strip()):
-            file, function, settings = named["file"], named["function"], named["settings"] or ""
-            if not function:
-                raise InputError(f"Name the function too, as in {file}:decide.")
-            head = f"{file}:{function}"
-            family = self._bot(head, lambda bots: bots.from_file(self._folder, file, function))
+        if id(given) not in self._names:
+            bot = import_module("cardsim.bots.loading").from_object(given)
+            names = (f"{bot.name}_{number}" if number > 1 else bot.name for number in count(1))
+            self._names[id(given)] = next(name for name in names if name not in self._bots | self._builtins)
+            self._bots[self._names[id(given)]] = bot
+        return self._names[id(given)]
+
+    def __call__(self, spelling: str) -> Policy:
+        if named := _FILE_POLICY.fullmatch(spelling.strip()):
+            if not named["function"]:
+                raise InputError(f"Name the function too, as in {named['file']}:decide.")
+            head, settings = f"{named['file']}:{named['function']}", named["settings"] or ""
+            if head not in self._bots:
+                loading = import_module("cardsim.bots.loading")
+                beside = self._folder / named["file"]
+                self._bots[head] = loading.from_file(
+                    beside if beside.exists() else Path(named["file"]), named["function"]
+                )
         else:
-            head, _, settings = given.strip().partition(":")
-            family = self._builtin(head)
-        named_settings = read_settings(settings, "parameter")
-        values = read_options(family.options, named_settings, f"parameter of {family.name}:")
-        chosen = {name: values[name] for key in named_settings for name in values if fold(name) == key}
-        return Policy(given, head, family, chosen)
-
-    def _builtin(self, name: str) -> Builtin:
-        builtins = {builtin.name: builtin for builtin in self._game.part("policies").BUILTINS}
-        if fold(name) not in builtins:
-            error = unknown(f"policy for {self._game.title}:", name, builtins)
+            head, _, settings = spelling.strip().partition(":")
+        family = self._bots.get(head) or self._builtins.get(fold(head))
+        if family is None:
+            error = unknown(f"policy for {self._game.title}:", head, self._builtins)
             raise InputError(f"{error} Your own is written FILE.py:FUNCTION.")
-        return builtins[fold(name)]
-
-    def _bot(self, key: object, load: Callable[[Any], Family]) -> Family:
-        from cardsim.bots import loading
-
-        if key not in self._bots:
-            self._bots[key] = load(loading)
-        return self._bots[key]
+        return replace(Policy(head, head, family).varied(read_settings(settings, "parameter")), spelling=spelling)
 
 
 class Crew:
@@ -178,6 +183,7 @@ class Crew:
         self.game, self.policies = game, tuple(policies)
         self._members = [(each.family, each.family.arguments(each.settings, rules)) for each in self.policies]
         self.is_plain = all(family.is_plain(arguments) for family, arguments in self._members)
+        self.has_bots = not all(isinstance(family, Builtin) for family, _ in self._members)
         self.uses_memory = any(family.uses_memory for family, _ in self._members)
         self._linked: tuple[Array, list[Array]] | None = None
 
@@ -192,8 +198,30 @@ class Crew:
                 members = [(family, tuple(map(_by_address, arguments))) for family, arguments in self._members]
                 packed = [pack_arguments(arguments) for _, arguments in members]
                 code = [family.address(self.game, arguments) for family, arguments in members]
-                self._linked = np.array([code, [each.ctypes.data for each in packed]], np.int64).T.copy(), packed
+                self._linked = (
+                    np.array([code, [each.ctypes.data for each in packed]], np.int64).T.copy(),
+                    packed,
+                )
             return self._linked[0]
+
+    @property
+    def cost(self) -> int:
+        return max(family.cost for family, _ in self._members)
+
+    @property
+    def interpreted(self) -> bool:
+        """Whether a bot plays as plain Python. That is known once the crew is compiled."""
+        return any(getattr(family, "why_slow", None) for family, _ in self._members)
+
+    def unrepeatable_fault(self) -> BotError:
+        """For an illegal move that cannot be played again and looked at."""
+        bots = [policy for policy in self.policies if not isinstance(policy.family, Builtin)]
+        names = " or ".join(dict.fromkeys(policy.spelling for policy in bots or self.policies))
+        raised = "".join(f" It raised {error!r}." for bot in bots if (error := getattr(bot.family, "last_error", None)))
+        return BotError(
+            f"The bot {names} raised an exception or made an illegal move, in a game that cannot be repeated.{raised} "
+            "Try it with `cardsim simulate`, and keep its notes in view.memory and its chance in view.random()."
+        )
 
     def memory(self, games: int, seats: int) -> Array:
         """Zeroed room for the bots' notes."""

@@ -1,6 +1,5 @@
 """An expert's weights: fresh, in a file, and as the parameters of the policy `expert`."""
 
-import hashlib
 import io
 import zipfile
 from collections.abc import Callable
@@ -77,13 +76,14 @@ def expert_policy(decide: Callable[..., int], shipped: Path, rows: int, cost: in
         return load_weights(shipped if settings["weights"] == SHIPPED else Path(settings["weights"]), rows)
 
     options = (
-        Option("mistakes", 0, "The chance that a move is made at random.", span=(0, 1), whole=False, tries=(0, 0.1, 0.2, 0.5)),
+        Option(
+            "mistakes",
+            0,
+            "The chance that a move is made at random.",
+            span=(0, 1),
+            whole=False,
+            tries=(0, 0.1, 0.2, 0.5),
+        ),
         Option("weights", SHIPPED, "A file from `cardsim train`."),
     )
-    return Builtin(
-        decide,
-        options,
-        lambda settings, rules: (float(settings["mistakes"]), weights(settings)),
-        cost=cost,
-        stamp=lambda settings: "@" + hashlib.sha256(weights(settings).tobytes()).hexdigest()[:12],
-    )
+    return Builtin(decide, options, lambda settings, _: (float(settings["mistakes"]), weights(settings)), cost=cost)

@@ -8,7 +8,7 @@ engine is compiled once for all policies, the call's cost is spread thin, and no
 import ctypes
 import inspect
 from collections.abc import Callable
-from types import FunctionType, SimpleNamespace
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
@@ -29,7 +29,19 @@ from numba.extending import (
 
 from cardsim.compiled.jit import callback, inline
 from cardsim.compiled.rng import child, uniform
-from cardsim.compiled.words import Array, Record, array_at, byte, index, lanes_holding, lowest_bit, pick_short, record_at, short, wide
+from cardsim.compiled.words import (
+    Array,
+    Record,
+    array_at,
+    byte,
+    index,
+    lanes_holding,
+    lowest_bit,
+    pick_short,
+    record_at,
+    short,
+    wide,
+)
 
 NOBODY = 255
 # What a lane holds in place of a move when its bot raised, or returned something else.
@@ -161,7 +173,8 @@ def _reader(arguments: tuple[Any, ...]) -> Any:
 
 
 def pack_arguments(arguments: tuple[Any, ...]) -> Array:
-    words = [np.float64(value).view(np.int64) if isinstance(value, float) else value for value in arguments]
+    numbers = [value for value in arguments if not isinstance(value, str)]  # text goes only to plain Python
+    words = [np.float64(value).view(np.int64) if isinstance(value, float) else value for value in numbers]
     return np.array([*words, 0], np.int64)
 
 
@@ -220,10 +233,18 @@ def compile_bot(decide: Any, view: type[BaseView], arguments: tuple[Any, ...]) -
     return numba.cfunc(SIGNATURE)(_filled(_guarded, "bot", loop, view, arguments))
 
 
-def python_views(seen: Record, view: type[BaseView], entrant: int) -> list[BaseView]:
-    """Plain Python views of the lanes in which an entrant is to move."""
-    fields = SimpleNamespace(**{name: seen[name] for name in seen.dtype.names})
-    return [view(fields, lane) for lane in np.flatnonzero(fields.entrant == entrant).tolist()]
+class LiveFields:
+    """A record's fields as attributes for a plain Python view. numpy's own would take `round` for a method."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def __getattr__(self, name: str) -> Any:
+        field = self._record[name]
+        if isinstance(field, np.ndarray):
+            setattr(self, name, field)  # a window on the record, so it stays true
+            return field
+        return field if isinstance(field, np.bool_) else field.item()  # `~` negates only numpy's truths
 
 
 def as_move(returned: object) -> int:
@@ -234,13 +255,13 @@ def as_move(returned: object) -> int:
 def interpret_bot(decide: Callable[[BaseView], object], view: type[BaseView]) -> Any:
     """A C function that calls back into Python, for a bot that cannot be compiled."""
 
-    def run(address: int, entrant: int, _: int) -> None:
-        seen = array_at(address, 1, view._layout)[0]
-        moves = seen["move"]
-        moves[seen["entrant"] == entrant] = FAULT
+    def run(address: int, entrant: int, packed: int) -> None:
+        seen = LiveFields(array_at(address, 1, view._layout)[0])
+        lanes = np.flatnonzero(seen.entrant == entrant)
+        seen.move[lanes] = FAULT
         try:
-            for one in python_views(seen, view, entrant):
-                moves[one._lane] = as_move(decide(one))
+            for lane in lanes.tolist():
+                seen.move[lane] = as_move(decide(view(seen, lane)))
         except BaseException:  # Nothing can be raised through C. The engine stops at the FAULT.
             return
 

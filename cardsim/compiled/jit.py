@@ -21,7 +21,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # kernels are handed their arrays.
 _FAST = {"_nrt": False, "error_model": "numpy"}
 _PACKAGE = Path(__file__).parent.parent
+_KERNEL_SOURCES = ("compiled/*.py", "games/*/*.py", "cards.py", "experts.py", "game.py", "runs/tally.py")
 _config_lock = threading.RLock()
+
+
+@cache
+def sources_digest() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in _KERNEL_SOURCES for path in _PACKAGE.glob(pattern)):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
 
 
 @cache
@@ -30,12 +39,9 @@ def cache_folder() -> Path | None:
 
     numba notices an edit only in a function's own file, so the folder is named after all kernel sources.
     """
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted([*_PACKAGE.glob("compiled/*.py"), *_PACKAGE.glob("games/*/*.py"), _PACKAGE / "cards.py"]):
-        digest.update(path.read_bytes())
     try:
         home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = Path(os.environ.get("CARDSIM_CACHE") or home / "cardsim") / digest.hexdigest()[:16]
+        folder = Path(os.environ.get("CARDSIM_CACHE") or home / "cardsim") / sources_digest()
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return None

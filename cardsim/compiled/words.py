@@ -97,12 +97,20 @@ def pick_word(condition: int, yes: int, no: int) -> int:
     return word(yes if condition else no)
 
 
-@_lowered(types.uint32, (types.uint32, types.uint32), lambda builder, bits, by: builder.shl(bits, _under_32(builder, by)))
+@_lowered(
+    types.uint32,
+    (types.uint32, types.uint32),
+    lambda builder, bits, by: builder.shl(bits, _under_32(builder, by)),
+)
 def word_up(bits: int, by: int) -> int:
     return word(word(bits) << (int(by) & 31))
 
 
-@_lowered(types.uint32, (types.uint32, types.uint32), lambda builder, bits, by: builder.lshr(bits, _under_32(builder, by)))
+@_lowered(
+    types.uint32,
+    (types.uint32, types.uint32),
+    lambda builder, bits, by: builder.lshr(bits, _under_32(builder, by)),
+)
 def word_down(bits: int, by: int) -> int:
     return word(bits) >> (int(by) & 31)
 
@@ -204,7 +212,10 @@ def array_at(address: int, length: int, dtype: Any) -> Array:
 def _lower_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = context.make_array(signature.return_type)(context, builder)
     item = context.get_data_type(signature.return_type.dtype)
-    size, length = _I64(context.get_abi_sizeof(item)), context.cast(builder, values[1], signature.args[1], types.int64)
+    size, length = (
+        _I64(context.get_abi_sizeof(item)),
+        context.cast(builder, values[1], signature.args[1], types.int64),
+    )
     data = builder.inttoptr(values[0], item.as_pointer())
     context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()
@@ -221,13 +232,13 @@ def new_record(dtype: np.dtype[Any]) -> Record:
     return raw[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]
 
 
-def copy_record(record: Record) -> Record:
+def copy_lane(record: Record, lanes: int) -> Record:
+    """A new record with lane 0's game in every lane. Lanes run along a field's first axis, or else its last."""
     twin = new_record(record.dtype)
     for name in record.dtype.names:
-        twin[name] = record[name]
+        field = record[name]
+        twin[name] = field if not field.shape else field[:1] if len(field) == lanes else field[..., :1]
     return twin
-
-
 
 
 @inline

@@ -31,7 +31,13 @@ GAME = Game(
     ),
     house_rules=(
         Option("books_to_win", "none", "The game also ends when someone has this many books.", ("none",), (1, 13)),
-        Option("hand_size", "auto", "Cards dealt to each. auto: 7 up to three players, then 5.", ("auto",), (1, 25)),
+        Option(
+            "hand_size",
+            "auto",
+            "Cards dealt to each. auto: 7 up to three players, then 5.",
+            ("auto",),
+            (1, 25),
+        ),
         Option("open_hands", False, "Every policy sees every hand."),
         Option(
             "ending",
@@ -44,7 +50,17 @@ GAME = Game(
         Option("book_size", 4, "Cards in a book. 2: pairs, as small children play.", (4, 2)),
     ),
     check=_check,
-    counters=("asks", "hits", "books", "sea_empty", "booked_out", "hand_given", "enough_books", "all_books", "stalls"),
+    counters=(
+        "asks",
+        "hits",
+        "books",
+        "sea_empty",
+        "booked_out",
+        "hand_given",
+        "enough_books",
+        "all_books",
+        "stalls",
+    ),
     rates=(
         Rate("hit_rate", "hits", "asks", share=True),
         Rate("books_per_game", "books"),

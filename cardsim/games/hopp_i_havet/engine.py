@@ -1,7 +1,7 @@
 """The batch driver: one ask in every lane at a time. A lane whose game ends starts the next one."""
 
 from cardsim.compiled.calls import ask_policies
-from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.jit import kernel
 from cardsim.compiled.words import Array, Record, index, lanes_holding, lowest_bit, wide
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.hopp_i_havet.notes import seat_at
@@ -28,7 +28,8 @@ def play_on(hidden: Record, seen: Record, batch: Batch, calls: Array, occupied: 
     while occupied or started < len(batch.deals):
         while ~occupied and started < len(batch.deals):
             lane = lowest_bit(~occupied)
-            start_game(hidden, seen, batch, index(started), index(lane))
+            take_seats(hidden, seen, batch, index(started), index(lane))
+            deal(hidden, seen, index(lane))
             occupied, started = occupied | 1 << lane, started + 1
         open_turn(hidden, seen)
         ask_policies(seen, calls)
@@ -43,16 +44,15 @@ def play_on(hidden: Record, seen: Record, batch: Batch, calls: Array, occupied: 
     return NO_FAULT
 
 
-@inline
-def start_game(hidden: Record, seen: Record, batch: Batch, game: int, lane: int) -> None:
+@kernel
+def take_seats(hidden: Record, seen: Record, batch: Batch, game: int, lane: int) -> None:
     seen.game[lane], seen.luck[lane] = game, batch.luck[game]
     for seat in range(seen.seats):
         hidden.entrant[index(seat), lane] = batch.seating[game, index(seat)]
     shuffle(hidden, lane, batch.deals[game])
-    deal(hidden, seen, lane)
 
 
-@inline
+@kernel
 def count_game(hidden: Record, seen: Record, batch: Batch, lane: int) -> None:
     game = index(seen.game[lane])
     counts = batch.counts[game]

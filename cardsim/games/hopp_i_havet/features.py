@@ -37,8 +37,18 @@ def survey(view: View, features: Array) -> Cursor:
     at = mark(features, START, (view.players - 2) * 14 + within(view.sea // 3, 0, 13), 70)
     at = mark(features, at, (crowd * 6 + stage) * 9 + lead, 216)
     at = mark(features, at, within(view.cards(0), 1, 16), 16)
-    at = mark(features, at, within(word_bits(ranks_in(hand)), 1, 8) * 5 + within(word_bits(hand & 2 * EVERY_RANK), 0, 4), 40)
-    at = mark(features, at, within(word_bits(ranks_in(hand) & shown), 0, 3) * 4 + within(word_bits(hand & hand >> 1 & EVERY_RANK), 0, 3), 16)
+    at = mark(
+        features,
+        at,
+        within(word_bits(ranks_in(hand)), 1, 8) * 5 + within(word_bits(hand & 2 * EVERY_RANK), 0, 4),
+        40,
+    )
+    at = mark(
+        features,
+        at,
+        within(word_bits(ranks_in(hand) & shown), 0, 3) * 4 + within(word_bits(hand & hand >> 1 & EVERY_RANK), 0, 3),
+        16,
+    )
     at = mark(features, at, within(view.cards(0) - _total(view._known(0)), 0, 7), 8)
     at = mark(features, at, within(fewest, 0, 7) * 9 + lead, 72)
     return mark(features, at, within(view.cards(0) - rivals_hold, -8, 8), 17)
@@ -47,7 +57,10 @@ def survey(view: View, features: Array) -> Cursor:
 @inline
 def _room(view: View, opponent: int, rank: int) -> int:
     """How many of an opponent's hidden cards could be of a rank: those drawn since they last had none."""
-    hidden, since = view.cards(opponent) - _total(view._known(opponent)), view.draws_since_none(opponent, rank)
+    hidden, since = (
+        view.cards(opponent) - _total(view._known(opponent)),
+        view.draws_since_none(opponent, rank),
+    )
     return hidden if since < 0 else min(hidden, since)
 
 
@@ -71,7 +84,15 @@ def hit_chance(view: View, opponent: int, rank: int, loose: int, places: int) ->
 
 
 @inline
-def of_ask(view: View, features: Array, listed: int, opponent: int, rank: int, spread: tuple[int, int, int], chance: float) -> int:
+def of_ask(
+    view: View,
+    features: Array,
+    listed: int,
+    opponent: int,
+    rank: int,
+    spread: tuple[int, int, int],
+    chance: float,
+) -> int:
     """Lists the features of one ask. Returns how many are listed in all."""
     placed, loose, places = spread
     # Counted down from a book, so that one card of a pair looks like three of a four.

@@ -22,7 +22,12 @@ def forget(seen: Record, lane: int) -> None:
 def take_notes(hidden: Record, seen: Record) -> None:
     """Notes the ask just played in each lane, before the turn moves on."""
     for lane in range(LANES):
-        opponent, rank, is_news, number = hidden.opponent[lane], hidden.rank[lane], hidden.is_news[lane], seen.asks[lane]
+        opponent, rank, is_news, number = (
+            hidden.opponent[lane],
+            hidden.rank[lane],
+            hidden.is_news[lane],
+            seen.asks[lane],
+        )
         if opponent:
             asker, asked = seat_at(seen, lane, 0), seat_at(seen, lane, opponent)
             seen.bare_at[lane, asked, rank] = seen.draws[opponent, lane] + 1

@@ -25,7 +25,10 @@ def _with_cards(view: View) -> int:
 
 @inline
 def _any_ask(view: View, ranks: int, opponents: int) -> int:
-    return _ask(nth_rank(opponents, view._die(0, word_bits(opponents))), nth_rank(ranks, view._die(1, word_bits(ranks))))
+    return _ask(
+        nth_rank(opponents, view._die(0, word_bits(opponents))),
+        nth_rank(ranks, view._die(1, word_bits(ranks))),
+    )
 
 
 @inline

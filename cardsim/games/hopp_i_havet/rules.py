@@ -6,7 +6,19 @@ The loops over all lanes are free of branches, so that LLVM turns them into vect
 from cardsim.compiled.calls import NOBODY
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child
-from cardsim.compiled.words import Record, trade_rows, byte, index, lanes_holding, lowest_bit, pick_byte, pick_short, pick_word, wide, word
+from cardsim.compiled.words import (
+    Record,
+    byte,
+    index,
+    lanes_holding,
+    lowest_bit,
+    pick_byte,
+    pick_short,
+    pick_word,
+    trade_rows,
+    wide,
+    word,
+)
 from cardsim.games.hopp_i_havet.notes import forget, take_notes
 from cardsim.games.hopp_i_havet.scoring import cards_of, count_of, receive, with_count
 from cardsim.games.hopp_i_havet.table import (
@@ -124,7 +136,11 @@ def any_illegal(hidden: Record, seen: Record) -> bool:
     """Takes each lane's move apart and judges it. The rule that it breaks is left in `hidden.illegal`."""
     seats = word(seen.seats)
     for lane in range(LANES):
-        opponent, rank, playing = word(seen.move[lane] >> 4), byte(seen.move[lane] & 15), seen.entrant[lane] != NOBODY
+        opponent, rank, playing = (
+            word(seen.move[lane] >> 4),
+            byte(seen.move[lane] & 15),
+            seen.entrant[lane] != NOBODY,
+        )
         fault = pick_byte(count_of(seen.hand[lane], rank) == 0, NOT_HELD, 0)
         fault = pick_byte((opponent == 0) | (opponent >= seats), NO_SUCH_OPPONENT, fault)
         hidden.illegal[lane] = pick_byte(playing, fault, 0)

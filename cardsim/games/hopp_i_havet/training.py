@@ -25,14 +25,32 @@ from cardsim.games.hopp_i_havet.view import View
 __all__ = ["EPISODES", "RIVALS", "ROWS", "UNIT", "practise"]
 
 UNIT, EPISODES = "games", 20_000_000
-RIVALS = ("memory", "memory", "memory", "memory", "memory:recall=0.5", "greedy:recall=1", "just_drawn:recall=1", "random")
+RIVALS = (
+    "memory",
+    "memory",
+    "memory",
+    "memory",
+    "memory:recall=0.5",
+    "greedy:recall=1",
+    "just_drawn:recall=1",
+    "random",
+)
 _TABLE_SIZES = (2, 4, 3, 2, 4, 5, 2, 4, 3, 6)
 _PACE, _CRITIC_PACE = 0.004, 0.005
 _BOOK_WORTH = 0.1  # a book more than the others have, in wins: it tells more about an ask than the win alone
 _MAX_TURNS = 128
 
 # One turn of the learner's: the features of the ask made, and of the one drawn against it.
-_TURN = np.dtype([("made", "u2", 24), ("other", "u2", 24), ("shared", "u1"), ("listed", "u1"), ("seat", "u1"), ("differ", "?")])
+_TURN = np.dtype(
+    [
+        ("made", "u2", 24),
+        ("other", "u2", 24),
+        ("shared", "u1"),
+        ("listed", "u1"),
+        ("seat", "u1"),
+        ("differ", "?"),
+    ]
+)
 
 
 def practise(rules: Rules, lesson: Lesson) -> None:

@@ -111,7 +111,9 @@ class View(BaseView):
 
     def draws_since_none(self, opponent: int, rank: int) -> int:
         """A player's draws since they last refused a rank, gave it away or laid it down; -1 if they never did."""
-        then = wide(self._seen.bare_at[self._lane, seat_at(self._seen, self._lane, self._checked(opponent)), _slot(rank)])
+        then = wide(
+            self._seen.bare_at[self._lane, seat_at(self._seen, self._lane, self._checked(opponent)), _slot(rank)]
+        )
         return self.draws(opponent) + 1 - then if then else -1
 
     def past_ask(self, back: int) -> Ask:

@@ -41,7 +41,11 @@ GAME = Game(
         Option("knock_after_swap", False, "A player may swap and knock in one turn."),
         Option("knocker_penalty", 1, "Lives lost by a knocker who has the lowest hand.", (1, 2)),
         Option("passing", True, "false: until someone knocks, a player must swap or knock."),
-        Option("dealer_choice", False, "The dealer first keeps their cards, or trades them for the unseen middle."),
+        Option(
+            "dealer_choice",
+            False,
+            "The dealer first keeps their cards, or trades them for the unseen middle.",
+        ),
         Option(
             "short_stock",
             "reshuffle",

@@ -66,7 +66,7 @@ def whole_deck(seen: Record) -> int:
 @inline
 def outside_hands(hidden: Record, seen: Record, lane: int) -> int:
     cards = whole_deck(seen)
-    for position in range(seen.players):
+    for position in range(wide(seen.players)):
         hand = hidden.cards[index(position)]
         cards &= ~as_bits(hand[0, lane], hand[1, lane], hand[2, lane])
     return cards

@@ -9,7 +9,16 @@ import numpy as np
 
 from cardsim.compiled.calls import NOBODY, ask_policies
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import Array, Record, index, lanes_holding, lowest_bit, pick_byte, trade_rows, wide
+from cardsim.compiled.words import (
+    Array,
+    Record,
+    index,
+    lanes_holding,
+    lowest_bit,
+    pick_byte,
+    trade_rows,
+    wide,
+)
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.trettien.dealing import shuffle
 from cardsim.games.trettien.rules import any_illegal, look, make_moves, open_round, show_down
@@ -27,15 +36,16 @@ def play_games(rules: Rules, batch: Batch, crew: Crew, memory: int) -> int:
     games, seats = batch.seating.shape
     hidden, seen = new_table(rules, seats)
     seen.memory = memory
-    fresh = np.array([(seats, range(SEATS), seen.lives + seen.swimming)], PARKED)
-    parked = np.tile(fresh.view(np.uint8), games).view(PARKED)
-    return play_parked(hidden, seen, batch, crew.calls, parked, np.empty(games + 1, np.int32))
+    return play_parked(hidden, seen, batch, crew.calls, new_games(seen, games), np.empty(games + 1, np.int32))
+
+
+def new_games(seen: Record, games: int) -> Array:
+    fresh = np.array([(seen.seats, range(SEATS), seen.lives + seen.swimming)], PARKED)
+    return np.tile(fresh.view(np.uint8), games).view(PARKED)
 
 
 @kernel
-def play_parked(
-    hidden: Record, seen: Record, batch: Batch, calls: Array, parked: Array, queue: Array
-) -> int:
+def play_parked(hidden: Record, seen: Record, batch: Batch, calls: Array, parked: Array, queue: Array) -> int:
     """Plays parked games to their ends. Returns the first game found to have an illegal move, or NO_FAULT."""
     for players in range(seen.seats, 1, -1):
         seen.players, waiting, seated = players, 0, 0
@@ -47,7 +57,14 @@ def play_parked(
             for start in range(0, LANES, 64):
                 free = lanes_holding(hidden.occupied, start, 0)
                 while free and seated < waiting:
-                    _seat(hidden, seen, batch, parked, index(queue[index(seated)]), index(start + lowest_bit(free)))
+                    seat_game(
+                        hidden,
+                        seen,
+                        batch,
+                        parked,
+                        index(queue[index(seated)]),
+                        index(start + lowest_bit(free)),
+                    )
                     free &= free - 1
                     seated += 1
                 occupied |= ~free
@@ -111,8 +128,8 @@ def close_rounds(hidden: Record, seen: Record) -> None:
         trade_rows(hidden.entrant[position], hidden.entrant[following], hidden.fresh)
 
 
-@inline
-def _seat(hidden: Record, seen: Record, batch: Batch, parked: Array, game: int, lane: int) -> None:
+@kernel
+def seat_game(hidden: Record, seen: Record, batch: Batch, parked: Array, game: int, lane: int) -> None:
     hidden.occupied[lane], hidden.deals[lane] = True, batch.deals[game]
     seen.game[lane], seen.luck[lane], seen.round[lane] = game, batch.luck[game], batch.counts[game, ROUNDS]
     for counter in range(COUNTERS):
@@ -124,7 +141,7 @@ def _seat(hidden: Record, seen: Record, batch: Batch, parked: Array, game: int, 
         hidden.entrant[position, lane] = batch.seating[game, seat]
 
 
-@inline
+@kernel
 def park(hidden: Record, seen: Record, batch: Batch, parked: Array, lane: int) -> None:
     """Takes a game out of its lane. Those who go out together share the best of their places."""
     game, survivors, kept = index(seen.game[lane]), hidden.survivors[lane], 0

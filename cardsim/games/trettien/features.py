@@ -78,7 +78,11 @@ def survey(view: View, scratch: Array, features: Array) -> Cursor:
 @inline
 def _describe(view: View, opponent: int, scratch: Array, features: Array, listed: int) -> Cursor:
     a, b, c = view.known(opponent)
-    count, held, last = (a != UNKNOWN) + (b != UNKNOWN) + (c != UNKNOWN), view._worth(a, b, c), view.last_move(opponent)
+    count, held, last = (
+        (a != UNKNOWN) + (b != UNKNOWN) + (c != UNKNOWN),
+        view._worth(a, b, c),
+        view.last_move(opponent),
+    )
     role = min(opponent, 3) - 1
     if view.knocked and opponent >= view.knocker:
         role = 4 if opponent == view.knocker else 3
@@ -144,16 +148,29 @@ def after_move(view: View, scratch: Array, features: Array, listed: int, kept: i
     at = mark(features, at, status * LEADS + pick(is_last, 0, within(value - middle >> 1, -6, 14)), 3 * LEADS)
 
     if status == NOBODY_KNOCKED:
-        first, second, third = _prospects(a, b, value, unseen), _prospects(a, c, value, unseen), _prospects(b, c, value, unseen)
+        first, second, third = (
+            _prospects(a, b, value, unseen),
+            _prospects(a, c, value, unseen),
+            _prospects(b, c, value, unseen),
+        )
         pair = within(max(first[0], second[0], third[0]), 13, 21)
         at = mark(features, at, pair * 4 + within(count_bits(first[1] | second[1] | third[1]), 0, 3), 36)
-        at = mark(features, at, within(value >> 3, 2, 7) * 7 + within(count_bits(first[2] | second[2] | third[2]), 0, 6), 42)
+        at = mark(
+            features,
+            at,
+            within(value >> 3, 2, 7) * 7 + within(count_bits(first[2] | second[2] | third[2]), 0, 6),
+            42,
+        )
         twin = pick((a >> 2 == b >> 2) | (a >> 2 == c >> 2), a, pick(b >> 2 == c >> 2, b, UNKNOWN))
         at = mark(features, at, pick(twin, 1 + count_bits(unseen & 15 << (twin & ~3)), 0) * 2 + (pair > 0), 8)
         best, runner_up = value, value
         for taking in (x, y, z):
             with_it = kept | 1 << wide(taking)
-            reach = max(worth(scratch, with_it ^ 1 << wide(i)), worth(scratch, with_it ^ 1 << wide(j)), worth(scratch, with_it ^ 1 << wide(k)))
+            reach = max(
+                worth(scratch, with_it ^ 1 << wide(i)),
+                worth(scratch, with_it ^ 1 << wide(j)),
+                worth(scratch, with_it ^ 1 << wide(k)),
+            )
             best, runner_up = max(best, reach), max(runner_up, min(best, reach))
         at = mark(features, at, crowd * VALUES + _level(best), 4 * VALUES)
         at = mark(features, at, _level(runner_up), VALUES)

@@ -1,6 +1,7 @@
 """The built-in policies."""
 
+from cardsim.games.trettien.chart import CHART
 from cardsim.games.trettien.expert import EXPERT
 from cardsim.games.trettien.reference import RANDOM, THRESHOLD
 
-BUILTINS = (THRESHOLD, RANDOM, EXPERT)
+BUILTINS = (THRESHOLD, RANDOM, CHART, EXPERT)

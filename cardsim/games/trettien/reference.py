@@ -61,6 +61,9 @@ def as_values(settings: dict[str, Any], rules: Rules) -> tuple[int, ...]:
 
 
 THRESHOLD = Builtin(
-    threshold, (knock_option("knock", 25, "The hand to knock at. 31 never knocks."),), as_values, lambda _: threshold
+    threshold,
+    (knock_option("knock", 25, "The hand to knock at. 31 never knocks."),),
+    as_values,
+    lambda _: threshold,
 )
 RANDOM = Builtin(random, telling=False, cost=5)

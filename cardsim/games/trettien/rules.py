@@ -66,7 +66,11 @@ def _holds(cards: Cards, card: int) -> bool:
 
 @inline
 def _either(condition: bool, yes: Cards, no: Cards) -> Cards:
-    return pick_byte(condition, yes[0], no[0]), pick_byte(condition, yes[1], no[1]), pick_byte(condition, yes[2], no[2])
+    return (
+        pick_byte(condition, yes[0], no[0]),
+        pick_byte(condition, yes[1], no[1]),
+        pick_byte(condition, yes[2], no[2]),
+    )
 
 
 @inline
@@ -244,7 +248,11 @@ def _show_move(hidden: Record, seen: Record) -> None:
 
 @inline
 def _end_turn(hidden: Record, seen: Record) -> None:
-    mover, closes_circuit, max_circuits = byte(seen.position), seen.position + 1 == seen.players, seen.max_circuits
+    mover, closes_circuit, max_circuits = (
+        byte(seen.position),
+        seen.position + 1 == seen.players,
+        seen.max_circuits,
+    )
     following = pick_byte(closes_circuit, 0, mover + 1)
     for lane in range(LANES):
         action = hidden.action[lane]

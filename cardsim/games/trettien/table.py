@@ -95,7 +95,15 @@ def new_table(rules: Rules, seats: int) -> tuple[Record, Record]:
     """(hidden, seen), with no game in any lane."""
     seen = new_record(SEEN)
     seen.seats = seen.players = seats
-    for name in ("max_circuits", "lives", "swimming", "knock_after_swap", "knocker_penalty", "passing", "dealer_choice"):
+    for name in (
+        "max_circuits",
+        "lives",
+        "swimming",
+        "knock_after_swap",
+        "knocker_penalty",
+        "passing",
+        "dealer_choice",
+    ):
         seen[name] = rules[name]
     seen.first_knocker = {"first_turn": 0, "second_turn": 1, "second_circuit": SEATS}[str(rules["knock_from"])]
     seen.lowest_card = lowest_card(rules)

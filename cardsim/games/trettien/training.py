@@ -25,7 +25,10 @@ from cardsim.games.trettien.view import View
 __all__ = ["EPISODES", "RIVALS", "ROWS", "UNIT", "practise"]
 
 UNIT, EPISODES = "rounds", 100_000_000
-RIVALS = (*(f"threshold:knock={knock}" for knock in (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)), "random")
+RIVALS = (
+    *(f"threshold:knock={knock}" for knock in (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)),
+    "random",
+)
 # Every game ends at a small table, so those get most of the practice.
 _TABLE_SIZES = (2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9)
 _PACE = 0.04
@@ -105,7 +108,14 @@ def _learn(lesson: Lesson, features: Array, target: float) -> None:
     sums, count = stack_bytes(_SUM_BYTES), wide(features[MAX_ACTIVE])
     activate(lesson.weights, features, count, sums)
     error = target - output(lesson.weights, sums)
-    nudge(lesson.weights, features, count, sums, sums + ROW_BYTES, _PACE * lesson.zeal * error * 12 / (12 + count))
+    nudge(
+        lesson.weights,
+        features,
+        count,
+        sums,
+        sums + ROW_BYTES,
+        _PACE * lesson.zeal * error * 12 / (12 + count),
+    )
     features[MAX_ACTIVE] = 0
 
 

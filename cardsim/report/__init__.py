@@ -1,0 +1,1 @@
+"""Findings as people get them: tables, charts, a page, and text for the terminal."""

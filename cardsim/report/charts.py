@@ -1,0 +1,230 @@
+"""Draws the charts that findings describe."""
+
+import io
+import textwrap
+import warnings
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from cardsim.findings import Card, Chart, Curve, Heat, Lines, Panel, Ranking
+from cardsim.report.style import GRID, INK, MUTED, SETTINGS, curve_style
+from cardsim.stats.intervals import Estimate
+
+WIDE, NARROW = 9.6, 4.4  # inches
+
+
+def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
+    """A chart as image files. The caption lets it be read away from its page."""
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(layout="constrained")
+        drawers: dict[type, Any] = {Lines: _lines, Ranking: _ranking, Heat: _heat, Card: _card}
+        height = drawers[type(chart)](figure, chart, width)
+        if title and not isinstance(chart, Card):
+            lines = textwrap.wrap(caption, int(width * 16))
+            head, foot = 0.35, 0.06 + 0.15 * len(lines)
+            height += head + foot
+            figure.text(0.008, 1 - 0.08 / height, title, va="top", size=12.5, weight="bold")
+            figure.text(0.008, 0.06 / height, "\n".join(lines), va="bottom", size=8, color=MUTED)
+            figure.set_layout_engine("constrained", rect=(0, foot / height, 1, 1 - (head + foot) / height))
+        figure.set_size_inches(width, height)
+        images = []
+        for kind in formats:
+            file = io.BytesIO()
+            figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else {"Software": None})
+            figure.set_layout_engine("none")  # laid out once, for all formats
+            images.append(file.getvalue())
+        return images
+
+
+def _grid(figure: Figure, count: int, most: int, **shared: Any) -> tuple[list[Axes], int]:
+    rows = -(-count // most)
+    axes = list(figure.subplots(rows, -(-count // rows), squeeze=False, **shared).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return axes[:count], rows
+
+
+def _formatter(sample: Estimate) -> FuncFormatter:
+    if sample.unit == "share":
+        return FuncFormatter(lambda value, _: f"{100 * value:.6g}%")
+    if sample.unit == "points":
+        return FuncFormatter(lambda value, _: f"{round(100 * value, 8):+.6g}" if round(value, 10) else "0")
+    return FuncFormatter(lambda value, _: f"{value:,.6g}")
+
+
+def _short(label: str, width: int) -> str:
+    return "\n".join(textwrap.fill(line, width, max_lines=3, placeholder="…") for line in label.splitlines())
+
+
+def _lines(figure: Figure, chart: Lines, width: float) -> float:
+    most = 2 if width == NARROW else 4
+    crowded = any(len(panel.curves) > 1 for panel in chart.panels) and len(chart.panels) <= 4
+    axes, rows = _grid(figure, len(chart.panels), most // 2 if crowded else most, sharey=chart.same_y)
+    for panel, ax in zip(chart.panels, axes, strict=True):
+        _panel(ax, panel, chart, room=width / -(-len(axes) // rows))
+    figure.supylabel(chart.y_label)
+    for ax in axes[-(-len(axes) // rows) * (rows - 1) :]:
+        ax.set_xlabel(chart.x_label)
+    entries = {label: handle for ax in axes for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)}
+    # A leading space keeps a label that starts with an underscore from being dropped.
+    labels = [_short(label.strip(), 44) for label in entries]
+    columns = max(min(len(labels), int(width / (0.8 + 0.075 * max(map(len, labels), default=0)))), 1)
+    if labels:
+        figure.legend(entries.values(), labels, loc="outside lower center", ncols=columns)
+    tall = (4.0 if width == WIDE else 3.0) if len(axes) == 1 else 2.6 if width == WIDE else 1.9
+    return rows * tall + 0.25 * -(-len(labels) // columns)
+
+
+def _panel(ax: Axes, panel: Panel, chart: Lines, room: float) -> None:
+    for number, curve in enumerate(panel.curves):
+        _curve(ax, curve, number, chart.marked_label)
+    if panel.par is not None:
+        ax.axhline(panel.par, color=INK, linewidth=1, linestyle=(0, (4, 3)), label=f" {chart.par_label}")
+    ax.set_title(_short(panel.title, int(room * 10)))
+    xs = list(panel.curves[0].x)
+    if chart.log_y:
+        ax.set_yscale("log")
+        ax.yaxis.set_minor_formatter(NullFormatter())
+    ax.yaxis.set_major_formatter(_formatter(panel.curves[0].y[0]))
+    if isinstance(xs[0], str):
+        ax.set_xticks(
+            range(len(xs)),
+            [_short(label, 24) for label in xs],
+            rotation=90 if len("".join(xs)) > 7 * room else 0,
+        )
+    elif chart.log_x:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    elif len(xs) <= 9 and all(type(x) is int for x in xs):
+        ax.set_xticks(xs)
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=max(xs) - min(xs) >= 4))
+
+
+def _curve(ax: Axes, curve: Curve, number: int, marked_label: str) -> None:
+    style, label = curve_style(number), f" {curve.label}" if curve.label else None
+    x = list(range(len(curve.x))) if isinstance(curve.x[0], str) else list(curve.x)
+    value, low, high = (np.array([getattr(each, end) for each in curve.y]) for end in ("value", "low", "high"))
+    whiskers = np.maximum([value - low, high - value], 0)
+    if curve.style == "bars":
+        gap = min(np.diff(x), default=1)
+        ax.bar(x, value, 0.75 * gap, color=style["color"], alpha=0.55, label=label)
+        if whiskers.any():
+            ax.errorbar(x, value, whiskers, fmt="none", color=INK, linewidth=1, capsize=2)
+    elif curve.style == "dots" or len(x) == 1:
+        ax.errorbar(
+            x,
+            value,
+            whiskers,
+            linestyle="none",
+            color=style["color"],
+            marker=style["marker"],
+            capsize=2,
+            label=label,
+        )
+    elif curve.label == "par":
+        ax.plot(x, value, color=INK, linewidth=1, linestyle=(0, (4, 3)), label=label)
+    else:
+        ax.fill_between(x, low, high, color=style["color"], alpha=0.22, linewidth=0)
+        ax.plot(x, value, linewidth=1.4, markevery=max(len(x) // 18, 1), label=label, **style)
+    if marked := [place for place, each in enumerate(curve.x) if each in curve.marked]:
+        ring = {"marker": "o", "markersize": 10, "markerfacecolor": "none", "markeredgecolor": INK}
+        ax.plot([x[place] for place in marked], value[marked], linestyle="none", label=f" {marked_label}", **ring)
+
+
+def _ranking(figure: Figure, chart: Ranking, width: float) -> float:
+    ax, labels = figure.subplots(), [_short(label, int(width * 5)) for label, _ in chart.rows]
+    for place, (_, each) in enumerate(chart.rows):
+        whiskers = [[max(each.value - each.low, 0)], [max(each.high - each.value, 0)]]
+        ax.errorbar(
+            [each.value],
+            [place],
+            xerr=whiskers,
+            color=curve_style(0)["color"],
+            marker="o",
+            markersize=6,
+            capsize=3,
+        )
+        ax.annotate(
+            str(each),
+            (each.value, place),
+            (0, 7),
+            textcoords="offset points",
+            ha="center",
+            size=8.5,
+            color=MUTED,
+        )
+    ax.axvline(chart.par, color=INK, linewidth=1, linestyle=(0, (4, 3)), label=chart.par_label)
+    ax.set_yticks(range(len(labels)), labels, color=INK)
+    ax.set_ylim(len(labels) - 0.5, -0.7)
+    ax.margins(x=0.2)
+    ax.xaxis.set_major_locator(MaxNLocator(int(width * 0.8), steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(_formatter(chart.rows[0][1]))
+    ax.set_xlabel(chart.x_label)
+    figure.legend(loc="outside lower center")
+    return 1.1 + len(labels) * (0.3 + 0.14 * max(label.count("\n") + 1 for label in labels))
+
+
+def _heat(figure: Figure, chart: Heat, width: float) -> float:
+    axes, rows = _grid(figure, len(chart.squares), 1 if width == NARROW else 2)
+    names, side = [_short(name, 20) for name in chart.names], width / -(-len(axes) // rows)
+    size = min(side * 17 / len(names), 11)
+    for ax, (title, fields) in zip(axes, chart.squares.items(), strict=True):
+        points = 100 * np.array(fields).T
+        # Darker is better throughout, which greyscale keeps. A few hopeless cells must not flatten the rest.
+        limit = max(float(np.quantile(np.abs(points), 0.7)), 0.1)
+        ax.imshow(points, cmap="Blues", vmin=-limit, vmax=limit, origin="lower", interpolation="none")
+        for (row, column), value in np.ndenumerate(points) if len(names) <= 20 else ():
+            text = f"{value:.0f}" if abs(value) >= 9.95 else f"{value:.1f}" if value else "0"
+            ax.text(
+                column,
+                row,
+                text,
+                ha="center",
+                va="center",
+                size=size,
+                color="white" if value > 0.25 * limit else INK,
+                in_layout=False,
+            )
+        for column, row in enumerate(points.argmax(axis=0)):
+            ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, edgecolor="#E69F00", linewidth=2.2))
+        ax.set_xticks(range(points.shape[1]), names[: points.shape[1]], rotation=90 if max(map(len, names)) > 3 else 0)
+        ax.set_yticks(range(len(names)), names)
+        ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")
+        ax.grid(False)
+    return rows * min(side, 7)
+
+
+def _card(figure: Figure, chart: Card, width: float) -> float:
+    ax, columns, scale = figure.subplots(), len(chart.columns) + 1, min(width / 7, 1.15)
+    ax.set(xlim=(0, columns), ylim=(len(chart.rows) + 1, 0))
+    ax.axis("off")
+    ax.set_title(chart.heading, size=15 * scale, loc="center")
+    for column, text in enumerate([chart.corner, *(f"turn\n{name}" for name in chart.columns)]):
+        ax.add_patch(Rectangle((column, 0), 1, 1, facecolor=INK, edgecolor="white"))
+        ax.text(column + 0.5, 0.5, text, ha="center", va="center", color="white", weight="bold", size=11 * scale)
+    for row, (name, cells) in enumerate(chart.rows.items(), 1):
+        for column, (large, small) in enumerate([(name, ""), *cells]):
+            ax.add_patch(
+                Rectangle((column, row), 1, 1, facecolor="white" if column else GRID, edgecolor=MUTED, clip_on=False)
+            )
+            ax.text(
+                column + 0.5,
+                row + (0.42 if small else 0.5),
+                large,
+                ha="center",
+                va="center",
+                size=17 * scale,
+                weight="bold",
+            )
+            ax.text(column + 0.5, row + 0.8, small, ha="center", va="center", size=8.5 * scale, color=MUTED)
+    figure.supxlabel(textwrap.fill(chart.footer, int(width * 12 / scale)), size=9.5 * scale)
+    return 1.0 + 0.68 * scale * (len(chart.rows) + 1)

@@ -1,0 +1,46 @@
+"""The one look of all charts. No two curves differ by colour alone, so a chart reads in greyscale too."""
+
+from typing import Any
+
+INK, MUTED, GRID = "#1c2430", "#596273", "#e3e6eb"
+# Okabe and Ito's colours, which are told apart under the common kinds of colour blindness.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^Dv<>PX"
+_DASHES = ("-", "--", "-.", ":")
+
+SETTINGS: dict[Any, Any] = {
+    "font.size": 10,
+    "text.color": INK,
+    "text.parse_math": False,  # a user's dollar signs stay text
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": GRID,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "lines.markersize": 4,
+    "figure.labelsize": 10,
+    "figure.titlesize": 12.5,
+    "figure.titleweight": "bold",
+    "savefig.dpi": 110,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "cardsim",
+}
+
+
+def curve_style(number: int) -> dict[str, Any]:
+    return {
+        "color": _COLOURS[number % len(_COLOURS)],
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "linestyle": _DASHES[number % len(_DASHES)],
+    }
