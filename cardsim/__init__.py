@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         simulate,
         sweep,
         trace,
+        train,
         tune,
         variants,
     )
@@ -47,6 +48,7 @@ __all__ = [
     "simulate",
     "sweep",
     "trace",
+    "train",
     "tune",
     "variants",
 ]

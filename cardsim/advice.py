@@ -69,7 +69,7 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
     playing = f"After this move you play as {own.spelling}, and the others as {field.spelling}."
     return Advice(
         match.position(),
-        [*guesser.assumptions, playing, f"The rules are: {match.game.describe(match.rules)}."],
+        [*guesser.assumptions, playing, f"The table plays by {match.game.describe(match.rules)}."],
         CHAINS * each,
         rows,
     )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from cardsim import single_games
 from cardsim.experiment import DEFAULT_SEED, read_experiment, read_experiment_file
+from cardsim.files import check_new_file
 from cardsim.game import find_game
 from cardsim.parsing import read_keys
 from cardsim.policy import PolicyReader
@@ -42,7 +43,7 @@ class Options(RunOptions, total=False):
 
 
 def _running(options: Mapping[str, Any]) -> Running:
-    paths = {key: Path(options[key]) for key in ("out", "export") if options.get(key) is not None}
+    paths: dict[str, Any] = {key: Path(options[key]) for key in ("out", "export") if options.get(key) is not None}
     return Running(**{key: options[key] for key in RunOptions.__annotations__ if key in options} | paths)
 
 
@@ -191,6 +192,28 @@ def run(file: File, **options: Unpack[RunOptions]) -> Result:
 def load(folder: File, *, redraw_report: bool = False) -> Result:
     """The stored results in a folder, finished or not. It plays no games and runs no bots."""
     return redraw(Path(folder)) if redraw_report else Result(load_statistics(Path(folder)))
+
+
+def train(
+    game: str,
+    out: File,
+    *,
+    episodes: Count | None = None,
+    against: Sequence[str] | None = None,
+    start: File | None = None,
+    seed: int = DEFAULT_SEED,
+    rules: Rules | None = None,
+    preset: str | None = None,
+    overwrite: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> None:
+    """Trains weights for `expert:weights=FILE`, and writes them to `out`."""
+    from cardsim.experts import train_to_file
+
+    found = find_game(game)
+    check_new_file(Path(out), overwrite)
+    first = None if start is None else str(start)
+    train_to_file(found, found.read_rules(rules, preset), Path(out), episodes, against, first, seed, progress)
 
 
 def trace(

@@ -5,6 +5,7 @@ import shlex
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +83,7 @@ class Experiment:
         return {key: value for key, value in keys.items() if key == "seed" or value}
 
     def as_toml(self) -> str:
-        keys, spell = self.as_keys(), lambda value: json.dumps(value, ensure_ascii=False)
+        keys, spell = self.as_keys(), partial(json.dumps, ensure_ascii=False)
         lines = [f"{key} = {spell(value)}" for key, value in keys.items() if not isinstance(value, dict)]
         for name in ("vary", "rules", "against"):
             if name in keys:

@@ -1,7 +1,7 @@
 """What a study found, as plain data. The terminal, the page and the DataFrames are all drawn from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -52,7 +52,7 @@ class Heat:
     """Squares of the same candidates and fields, one per title, of points over par."""
 
     names: Sequence[str]
-    squares: dict[str, Sequence[Sequence[float]]]
+    squares: Mapping[str, Sequence[Sequence[float]]]
 
 
 @dataclass(frozen=True)

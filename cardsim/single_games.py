@@ -48,7 +48,8 @@ def position(name: str | None, record: object, flags: dict[str, Any]) -> Match:
         return match
     if name is None or "hand" not in given:
         raise InputError(
-            'Give a game and a position, as in: advise trettien --hand "AH KH 7C" --middle "8H 9S QD". Or give --record FILE.'
+            'Give a game and a position, as in: advise trettien --hand "AH '
+            'KH 7C" --middle "8H 9S QD". Or give --record FILE.'
         )
     game = find_game(name)
     rules, players = (

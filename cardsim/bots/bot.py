@@ -96,7 +96,8 @@ class Bot:
                 self.why_slow = _reason(error)
         if self.why_slow:
             note(
-                f"The bot {self.name} cannot be compiled, and runs as plain Python with the same results: {self.why_slow}."
+                f"The bot {self.name} cannot be compiled, and runs as plain "
+                f"Python with the same results: {self.why_slow}."
             )
 
     def explain(self, view: BaseView, settings: dict[str, Any]) -> str | None:
@@ -121,7 +122,7 @@ class Bot:
 
 def _parameters(function: Any, name: str) -> tuple[Option, ...]:
     try:
-        view, *rest = inspect.signature(function).parameters.values()
+        _view, *rest = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         raise InputError(f"The bot {name} must take the view as its first argument, as in decide(view).") from None
     if inspect.isclass(function):

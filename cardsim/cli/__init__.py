@@ -20,7 +20,10 @@ _GRACE_SECONDS = 0.7
 
 app = typer.Typer(
     name="cardsim",
-    help="Strategy analysis for the card games Trettien and Hopp i havet.\n\nStart with: cardsim sweep trettien --players 4",
+    help=(
+        "Strategy analysis for the card games Trettien and Hopp i havet.\n"
+        "\nStart with: cardsim sweep trettien --players 4"
+    ),
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -59,7 +59,7 @@ def policies(
     ] = None,
     as_json: flags.Json = False,
 ) -> None:
-    """List the built-in policies, with their parameters and defaults."""
+    """List the built-in policies and their parameters."""
     found = {each: each.part("policies").BUILTINS for each in ([find_game(game)] if game else all_games())}
     if as_json:
         rows = [
@@ -136,18 +136,18 @@ def train(
 ) -> None:
     """Train weights for the policy expert, under any house rules.
 
-    With the defaults it rebuilds the shipped weights, which takes up to a quarter of an hour.
+    With the defaults it rebuilds the shipped weights, which takes up to half an hour.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
-    from cardsim.experts import train_to_file
+    from cardsim import api
     from cardsim.runs.workers import read_threads
 
     found = find_game(game)
     read_threads(threads)
-    check_new_file(out, overwrite)
+    given: dict[str, Any] = {"episodes": episodes, "against": against, "start": start, "rules": rules, "seed": seed}
     with working(found.part("training").UNIT) as progress:
-        train_to_file(found, found.read_rules(rules, preset), out, episodes, against, start, seed, progress)
+        api.train(game, out, preset=preset, overwrite=overwrite, progress=progress, **given)
     print(f"Wrote {out}. Measure it:\n\n  cardsim compare {found.name} expert:weights={out} expert")
 
 

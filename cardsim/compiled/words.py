@@ -225,11 +225,23 @@ type_callable(array_at)(lambda context: lambda address, length, dtype: types.Arr
 lower_builtin(array_at, types.int64, types.Integer, types.Any)(_lower_array_at)
 
 
+class _Fields(np.void):  # type: ignore[misc]
+    """Fields as attributes, as compiled code has them. numpy's own `record` does that ten times slower."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 def new_record(dtype: np.dtype[Any]) -> Record:
     """A zeroed record that starts on a cache line, so that no vector of lanes straddles two."""
     raw = np.zeros(dtype.itemsize + 64, np.uint8)
     start = -raw.ctypes.data % 64
-    return raw[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]
+    return raw[start : start + dtype.itemsize].view(np.dtype((_Fields, dtype)))[0]
 
 
 def copy_lane(record: Record, lanes: int) -> Record:

@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
@@ -26,13 +27,17 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
         figure = Figure(layout="constrained")
         drawers: dict[type, Any] = {Lines: _lines, Ranking: _ranking, Heat: _heat, Card: _card}
         height = drawers[type(chart)](figure, chart, width)
-        if title and not isinstance(chart, Card):
-            lines = textwrap.wrap(caption, int(width * 16))
-            head, foot = 0.35, 0.06 + 0.15 * len(lines)
-            height += head + foot
+        lines = textwrap.wrap(caption, int(width * 16)) if title and not isinstance(chart, Card) else []
+        head, foot = (0.35, 0.1 + 0.15 * len(lines)) if lines else (0, 0)
+        key, key_height = _legend(figure, width)
+        height += head + key_height + foot
+        if lines:
             figure.text(0.008, 1 - 0.08 / height, title, va="top", size=12.5, weight="bold")
             figure.text(0.008, 0.06 / height, "\n".join(lines), va="bottom", size=8, color=MUTED)
-            figure.set_layout_engine("constrained", rect=(0, foot / height, 1, 1 - (head + foot) / height))
+        if key:
+            key.set_bbox_to_anchor((0.5, foot / height))
+        below = (foot + key_height) / height
+        figure.set_layout_engine("constrained", rect=(0, below, 1, 1 - below - head / height))
         figure.set_size_inches(width, height)
         images = []
         for kind in formats:
@@ -41,6 +46,24 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
             figure.set_layout_engine("none")  # laid out once, for all formats
             images.append(file.getvalue())
         return images
+
+
+def _legend(figure: Figure, width: float) -> tuple[Legend | None, float]:
+    """One key for all panels, and its height in inches."""
+    # Labels carry a leading space, since matplotlib drops any that starts with an underscore.
+    entries = {
+        _short(label.strip(), int(width * 10)): handle
+        for ax in figure.axes
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    if not entries:
+        return None, 0
+    longest = max(len(line) for label in entries for line in label.splitlines())
+    columns = max(min(len(entries), int(width / (0.7 + 0.075 * longest))), 1)
+    key = figure.legend(
+        entries.values(), [f" {label}" for label in entries], loc="lower center", ncols=columns, borderaxespad=0
+    )
+    return key, key.get_window_extent().height / figure.dpi + 0.05
 
 
 def _grid(figure: Figure, count: int, most: int, **shared: Any) -> tuple[list[Axes], int]:
@@ -72,14 +95,8 @@ def _lines(figure: Figure, chart: Lines, width: float) -> float:
     figure.supylabel(chart.y_label)
     for ax in axes[-(-len(axes) // rows) * (rows - 1) :]:
         ax.set_xlabel(chart.x_label)
-    entries = {label: handle for ax in axes for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)}
-    # A leading space keeps a label that starts with an underscore from being dropped.
-    labels = [_short(label.strip(), 44) for label in entries]
-    columns = max(min(len(labels), int(width / (0.8 + 0.075 * max(map(len, labels), default=0)))), 1)
-    if labels:
-        figure.legend(entries.values(), labels, loc="outside lower center", ncols=columns)
     tall = (4.0 if width == WIDE else 3.0) if len(axes) == 1 else 2.6 if width == WIDE else 1.9
-    return rows * tall + 0.25 * -(-len(labels) // columns)
+    return rows * tall
 
 
 def _panel(ax: Axes, panel: Panel, chart: Lines, room: float) -> None:
@@ -136,7 +153,7 @@ def _curve(ax: Axes, curve: Curve, number: int, marked_label: str) -> None:
         ax.fill_between(x, low, high, color=style["color"], alpha=0.22, linewidth=0)
         ax.plot(x, value, linewidth=1.4, markevery=max(len(x) // 18, 1), label=label, **style)
     if marked := [place for place, each in enumerate(curve.x) if each in curve.marked]:
-        ring = {"marker": "o", "markersize": 10, "markerfacecolor": "none", "markeredgecolor": INK}
+        ring: dict[str, Any] = {"marker": "o", "markersize": 10, "markerfacecolor": "none", "markeredgecolor": INK}
         ax.plot([x[place] for place in marked], value[marked], linestyle="none", label=f" {marked_label}", **ring)
 
 
@@ -169,8 +186,7 @@ def _ranking(figure: Figure, chart: Ranking, width: float) -> float:
     ax.xaxis.set_major_locator(MaxNLocator(int(width * 0.8), steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(_formatter(chart.rows[0][1]))
     ax.set_xlabel(chart.x_label)
-    figure.legend(loc="outside lower center")
-    return 1.1 + len(labels) * (0.3 + 0.14 * max(label.count("\n") + 1 for label in labels))
+    return 0.8 + len(labels) * (0.3 + 0.14 * max(label.count("\n") + 1 for label in labels))
 
 
 def _heat(figure: Figure, chart: Heat, width: float) -> float:

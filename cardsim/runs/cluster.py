@@ -97,7 +97,8 @@ class Cluster:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise InputError(
-                f"Cannot reach a Dask scheduler at {address}: {str(error).splitlines()[0] if str(error) else 'no answer'}. "
+                f"Cannot reach a Dask scheduler at {address}: "
+                f"{str(error).splitlines()[0] if str(error) else 'no answer'}. "
                 "Check the address (tcp://HOST:PORT), or leave --scheduler off to play on this machine."
             ) from None
 

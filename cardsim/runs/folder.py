@@ -52,7 +52,8 @@ class Folder:
         stored = load_statistics(self.path)
         if stored.engine != current.engine:
             raise InputError(
-                f"{self.path} holds results of engine version {stored.engine}, and this is {current.engine}. {_WAYS_OUT}"
+                f"{self.path} holds results of engine version {stored.engine}, "
+                f"and this is {current.engine}. {_WAYS_OUT}"
             )
         if stored.experiment.sizeless != current.experiment.sizeless:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cardsim.game import Rules
@@ -101,4 +101,4 @@ class Plan:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Plan":
         cells = [Cell(**cell) for cell in stored["cells"]]
-        return cls(**stored | {"cells": cells, "seating": Seating(**stored["seating"])})
+        return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]))

@@ -97,7 +97,8 @@ class Runner:
                     self._unsaved = False
                     raise InputError(
                         f"The folder holds a longer run of this study ({earlier.games:,} games where this one has "
-                        f"{_planned(job.plan) // len(job.crews):,}). Ask for at least as many, choose another folder, or add --overwrite."
+                        f"{_planned(job.plan) // len(job.crews):,}). Ask for at least as many, "
+                        "choose another folder, or add --overwrite."
                     )
                 return Played(job.game, job.plan, spare.pop(place).tally)
         return Played(job.game, job.plan, Tally())

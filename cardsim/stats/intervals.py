@@ -17,6 +17,7 @@ class Estimate:
     low: float
     high: float
     unit: Unit = "share"
+    is_exact: bool = False  # known by reasoning, not by counting
 
     @property
     def reach(self) -> float:
@@ -24,28 +25,32 @@ class Estimate:
         return max(self.high - self.value, self.value - self.low)
 
     def shifted(self, by: float) -> "Estimate":
-        return Estimate(self.value + by, self.low + by, self.high + by, "points")
+        return Estimate(self.value + by, self.low + by, self.high + by, "points", self.is_exact)
 
     def scaled(self, by: float, unit: Unit = "number") -> "Estimate":
-        return Estimate(self.value * by, self.low * by, self.high * by, unit)
+        return Estimate(self.value * by, self.low * by, self.high * by, unit, self.is_exact)
 
     def __str__(self) -> str:
         scale = 1 if self.unit == "number" else 100
         reach = self.reach * scale
         digits = min(max(-math.floor(math.log10(reach / 2)), 0), 5) if 0 < reach < math.inf else 1
+        if self.unit == "number" and all(end % 1 == 0 for end in (self.value, self.low, self.high)):
+            digits = 0
         sign, suffix = "+" if self.unit == "points" else "", "%" if self.unit == "share" else ""
-        value = f"{self.value * scale:{sign},.{digits}f}{suffix}"
-        if reach == 0:
-            return f"{value} (exact)"
+        value, low, high = (f"{end * scale:{sign},.{digits}f}" for end in (self.value, self.low, self.high))
+        if self.is_exact:
+            return f"{value}{suffix} (exact)"
         if reach == math.inf:
-            return f"{value} (too few games for an interval)"
-        if min(self.high - self.value, self.value - self.low) < 0.7 * self.reach:
-            return f"{value} ({self.low * scale:{sign},.{digits}f} to {self.high * scale:{sign},.{digits}f})"
-        return f"{value} ± {reach:,.{digits}f}"
+            return f"{value}{suffix} (too few games for an interval)"
+        if self.value == self.low == 0 < self.high:
+            return f"0{suffix} (at most {high}{suffix})"
+        if min(self.high - self.value, self.value - self.low) <= 0.7 * self.reach:
+            return f"{value}{suffix} ({low} to {high})"
+        return f"{value}{suffix} ± {reach:,.{digits}f}"
 
 
 def exactly(value: float, unit: Unit = "share") -> Estimate:
-    return Estimate(value, value, value, unit)
+    return Estimate(value, value, value, unit, is_exact=True)
 
 
 def _reach(variance: float, distance: float, count: int, z: float) -> float:

@@ -1,7 +1,6 @@
 """A strategy card to print: the game's policy `chart`, tuned cell by cell."""
 
 from cardsim.findings import Card, Findings, Row, Section
-from cardsim.options import spell_value
 from cardsim.runs.played import Played
 from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
@@ -42,7 +41,7 @@ def findings(statistics: Statistics) -> Findings:
         if name is None:
             return "–", ""
         low, high = ranges[name]
-        return layout.spell(settings[name]), f"{spell_value(low)} to {spell_value(high)}" * (low < high)
+        return layout.spell(settings[name]), f"{layout.spell(low)} to {layout.spell(high)}" * (low < high)
 
     rows: list[Row] = [
         {
@@ -57,7 +56,10 @@ def findings(statistics: Statistics) -> Findings:
         if name
     ]
     field, gain = shares[0]["field"], differences(job)[0, 1]
-    footer = f"For {job.players} players, against {field}, under {game.describe(rules)}. Played by this card, one seat wins {job.share()}."
+    footer = (
+        f"For {job.players} players, against {field}, under {game.describe(rules)}. "
+        f"Played by this card, one seat wins {job.share()}."
+    )
     card = Card(
         layout.HEADING,
         layout.CORNER,
@@ -81,7 +83,8 @@ def findings(statistics: Statistics) -> Findings:
             Section(
                 "card",
                 "The chart",
-                f"{layout.HOW_TO_READ} The small figures span the values that could be best: a wide span means that the cell seldom matters.",
+                f"{layout.HOW_TO_READ} The small figures span the values that could be best: "
+                "a wide span means that the cell seldom matters.",
                 card,
                 table,
                 brief=True,

@@ -42,18 +42,18 @@ def verdict(gap: Estimate) -> str:
     return "a" if gap.low > 0 else "b" if gap.high < 0 else "undecided"
 
 
-def _in_words(row: Row, subject: str = "") -> str:
+def _in_words(row: Row) -> str:
     gap, a, b = row["difference"], row["a"], row["b"]
     if row["verdict"] != "undecided":
         better, worse = (a, b) if row["verdict"] == "a" else (b, a)
         lead = gap if row["verdict"] == "a" else Estimate(-gap.value, -gap.high, -gap.low, "points")
-        return f"{better} is better than {worse}{subject}, by {str(lead).lstrip('+')} points of win share."
-    if gap.reach == 0:
+        return f"{better} is better than {worse}, by {str(lead).lstrip('+')} points of win share."
+    if gap.is_exact:
         return f"{a} and {b} play exactly alike, so no number of games can tell them apart."
     settle = "They won exactly as much, so there is no telling how many games would settle it."
     if row["games_to_settle"]:
         settle = f"If that is the true gap, about {row['games_to_settle']:,} games each would settle it."
-    return f"These games cannot tell {a} from {b}{subject}: the difference is {gap} points. {settle}"
+    return f"{a} and {b} cannot be told apart yet: the difference is {gap} points. {settle}"
 
 
 def findings(statistics: Statistics) -> Findings:
@@ -70,11 +70,14 @@ def findings(statistics: Statistics) -> Findings:
     ]
     setting, best = f" against {field} with {job.players} players", job.candidates.could_be_best()
     if len(names) == 2:
-        headline = _in_words(rows[0], setting)
+        headline = f"With {job.players} players against {field}: {_in_words(rows[0])}"
     elif len(best) == 1:
         headline = f"{names[best[0]]} is the best of these {len(names)}{setting}, and wins {job.share(best[0])}."
     else:
-        headline = f"The best of these {len(names)}{setting} is {listed([names[each] for each in best], 'or')}; the games cannot tell which."
+        headline = (
+            f"The best of these {len(names)}{setting} is {listed([names[each] for each in best], 'or')}; "
+            "the games cannot tell which."
+        )
     reached = None if precision is None else _widest(job) <= precision
     if reached is False and statistics.finished:
         headline += (

@@ -37,9 +37,15 @@ def findings(statistics: Statistics) -> Findings:
     ]
     pairs = [{"a": names[a], "b": names[b], "difference": gap, "verdict": verdict(gap)} for (a, b), gap in gaps.items()]
     tops = [row["policy"] for row in rows if row["best_rank"] == 1]
-    headline = f"At mixed tables of {job.players}, {tops[0]} is the best of these {len(names)}, and wins {rows[0]['win_share']}."
+    headline = (
+        f"At mixed tables of {job.players}, {tops[0]} is the best of "
+        f"these {len(names)}, and wins {rows[0]['win_share']}."
+    )
     if len(tops) > 1:
-        headline = f"At mixed tables of {job.players}, the best of these {len(names)} is {listed(tops, 'or')}; the games cannot tell which."
+        headline = (
+            f"At mixed tables of {job.players}, the best of these {len(names)} "
+            f"is {listed(tops, 'or')}; the games cannot tell which."
+        )
     text = (
         f"Win share per seat held; par is {job.par:.1%}. Every policy holds every seat equally often, among neighbours "
         "drawn afresh for each deal. All the ranges of rank hold together 95 times in 100, for this company only."

@@ -70,7 +70,7 @@ def findings(statistics: Statistics) -> Findings:
         players: [job for job in jobs if job.players == players]
         for players in dict.fromkeys(job.players for job in jobs)
     }
-    results = [
+    results: list[Row] = [
         {
             "players": job.players,
             "policy": cell.policies[0],
@@ -122,7 +122,8 @@ def findings(statistics: Statistics) -> Findings:
             Section(
                 "stable",
                 "What is stable",
-                "“Perhaps” marks one that the games can neither confirm nor rule out. Where none measures as stable, the "
+                "“Perhaps” marks one that the games can neither confirm nor rule out. "
+                "Where none measures as stable, the "
                 "best replies go round in a circle. That circle and the mixture are read off the measured shares and "
                 "have no interval. With three or more players the mixture is of whole fields, not of single seats.",
                 rows=settled,
@@ -131,7 +132,8 @@ def findings(statistics: Statistics) -> Findings:
             Section(
                 "matrix",
                 "Every candidate against every field",
-                f"What one seat wins over par, in points; no interval is wider than ±{100 * widest:.2f}. A frame marks each "
+                "What one seat wins over par, in points; no interval is wider "
+                f"than ±{100 * widest:.2f}. A frame marks each "
                 "field's best reply. A field is stable where its frame lies on the diagonal.",
                 Heat(labels, squares),
             ),

@@ -60,7 +60,10 @@ def findings(statistics: Statistics) -> Findings:
         None,
     )
     short = max((length for length, each in zip(lengths, first, strict=True) if each.high < _SURE), default=0)
-    headline = f"At this table of {job.players}, a player of {names[0]} takes a series of {lengths[-1]:,} games {first[-1]} of the time"
+    headline = (
+        f"At this table of {job.players}, a player of {names[0]} takes a "
+        f"series of {lengths[-1]:,} games {first[-1]} of the time"
+    )
     headline += f", and a single game {first[0]}." if len(lengths) > 1 else "."
     if sure:
         headline += f" To take it 95% of the time, {sure:,} games are enough" + (
@@ -70,7 +73,10 @@ def findings(statistics: Statistics) -> Findings:
         {"games": length} | {curve.label: curve.y[place] for curve in curves} for place, length in enumerate(lengths)
     ]
     count = job.tally.blocks * job.plan.seating.games
-    text = f"The chance per player, from {count:,} series. The shorter series are the first games of the longest, and a tie is shared."
+    text = (
+        f"The chance per player, from {count:,} series. The shorter series "
+        "are the first games of the longest, and a tie is shared."
+    )
     chart = Lines(
         "games in the series",
         "chance to take the series",

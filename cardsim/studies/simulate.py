@@ -56,11 +56,17 @@ def findings(statistics: Statistics) -> Findings:
         ),
     ]
     if len(names) == 1:
-        headline = f"With {names[0]} in all {job.players} seats, seat 1 wins {seats[0]} of games and seat {job.players} wins {seats[-1]}."
+        headline = (
+            f"With {names[0]} in all {job.players} seats, seat 1 wins {seats[0]} "
+            f"of games and seat {job.players} wins {seats[-1]}."
+        )
     else:
         standing = "above" if shares[0].low > job.par else "below" if shares[0].high < job.par else "not clearly off"
         standing = "exactly" if job.plan.cells[0].is_level else standing
-        headline = f"At this table of {job.players}, {names[0]} wins {shares[0]} of games per seat held, which is {standing} the par of {job.par:.1%}."
+        headline = (
+            f"At this table of {job.players}, {names[0]} wins {shares[0]} of games per seat held, "
+            f"which is {standing} the par of {job.par:.1%}."
+        )
         ranking = Ranking("win share per seat held", list(zip(names, shares, strict=True)), job.par)
         curves = [
             Curve(name, games, [job.share(0, entrant, mark) for mark in marks]) for entrant, name in enumerate(names)

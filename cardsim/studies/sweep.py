@@ -1,11 +1,13 @@
 """A parameter across table sizes: what each value wins, which could be best, and the pick on fresh deals."""
 
+from dataclasses import replace
+
 from cardsim.findings import Curve, Findings, Lines, Panel, Row, Section, listed, tidy
 from cardsim.options import spell_value
 from cardsim.runs.played import Played
 from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
-from cardsim.stats.intervals import Estimate
+from cardsim.stats.intervals import exactly
 from cardsim.studies.common import (
     by_table_size,
     contenders,
@@ -18,6 +20,7 @@ from cardsim.studies.common import (
 from cardsim.studies.setup import Setup
 
 _MAX_CURVES = 5
+_CLOSE = 0.08  # of par
 
 
 def play(setup: Setup, runner: Runner) -> None:
@@ -96,12 +99,14 @@ def findings(statistics: Statistics) -> Findings:
         Section(
             "win_share",
             f"Win share by {name}",
-            f"One seat tries each value while the others play {field}. Par is an equal share. Each panel has its own scale.{same}",
+            f"One seat tries each value while the others play {field}. "
+            f"Par is an equal share. Each panel has its own scale.{same}",
             Lines(name, "win share", panels, marked_label="could be best"),
             grid,
             brief=len(jobs) <= 2,
             folded=True,
         ),
+        *_close_up(panels, name),
         *_by_players(jobs, name),
     ]
     if alone := statistics.stage("field"):
@@ -140,6 +145,21 @@ def findings(statistics: Statistics) -> Findings:
     )
 
 
+def _close_up(panels: list[Panel], name: str) -> list[Section]:
+    """The top of each curve, where the poor values have flattened it."""
+    zoomed, hidden = [], 0
+    for panel in panels:
+        (curve,), par = panel.curves, panel.par or 0
+        floor = max(each.value for each in curve.y) - _CLOSE * par
+        near = [(x, y.shifted(-par)) for x, y in zip(curve.x, curve.y, strict=True) if y.value >= floor]
+        zoomed.append(Panel(panel.title, [replace(curve, x=[x for x, _ in near], y=[y for _, y in near])], 0))
+        hidden += len(curve.x) - len(near)
+    if not hidden or min(len(panel.curves[0].x) for panel in zoomed) < 3:
+        return []
+    chart = Lines(name, "win share over par (points)", zoomed, marked_label="could be best")
+    return [Section("close_up", "The close calls", "The same figures for the values near the top, against par.", chart)]
+
+
 def _by_players(jobs: list[Played], name: str) -> list[Section]:
     labels, sizes = labels_of(jobs[0]), [job.players for job in jobs]
     steps = min(_MAX_CURVES, len(labels))
@@ -148,7 +168,7 @@ def _by_players(jobs: list[Played], name: str) -> list[Section]:
     relative = [
         Curve(f"{name} {labels[cell]}", sizes, [job.share(cell).scaled(job.players) for job in jobs]) for cell in shown
     ]
-    par = Curve("par", sizes, [Estimate(job.par, job.par, job.par) for job in jobs])
+    par = Curve("par", sizes, [exactly(job.par) for job in jobs])
     some = "A spread of the values tried. " if len(shown) < len(labels) else ""
     return [
         Section(

@@ -29,11 +29,7 @@ def _tries(option: Option) -> Sequence[Any]:
     if isinstance(default, bool):
         return (False, True)
     if isinstance(default, int):
-        return [
-            default + step * max(abs(default) // 10, 1)
-            for step in range(-4, 5)
-            if default + step * max(abs(default) // 10, 1) >= min(default, 0) * 2
-        ]
+        return [default + step * max(abs(default) // 10, 1) for step in range(-4, 5)]
     return [round(default * (1 + step / 5) if default else step / 4, 6) for step in range(-4, 5)]
 
 
@@ -134,7 +130,7 @@ def findings(statistics: Statistics) -> Findings:
     job = confirmed[0]
     (rows, summary), gain = confirmation(job), differences(job)[0, 1]
     headline = f"Against {rows[0]['field']} with {job.players} players, the search found "
-    if gain.reach == 0:
+    if gain.is_exact:
         headline += f"nothing better than {rows[1]['policy']}, which wins {job.share()} on fresh deals."
     else:
         told = "" if summary["improved"] else ", which is no clear gain"

@@ -21,10 +21,14 @@ def _rule_sets(setup: Setup) -> dict[str, Rules]:
     experiment, game, base = setup.experiment, setup.game, setup.rules
     if len(experiment.vary) + bool(experiment.against) != 1:
         raise InputError(
-            "Give one rule to vary, as in --vary RULE=A,B, or the other rules, as in --against RULE=B or --against PRESET."
+            "Give one rule to vary, as in --vary RULE=A,B, or the other rules, "
+            "as in --against RULE=B or --against PRESET."
         )
     if experiment.against:
-        sets = {game.describe(rules): rules for rules in (base, dict(experiment.against))}
+        presets = {game.describe(game.read_rules(preset=name)): name for name in game.presets}
+        sets = {
+            presets.get(game.describe(rules), game.describe(rules)): rules for rules in (base, dict(experiment.against))
+        }
     else:
         rule = find_option(game.house_rules, experiment.vary[0][0], f"house rule for {game.title}:")
         sets = {

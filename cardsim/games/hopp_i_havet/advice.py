@@ -25,7 +25,8 @@ def imagine(rules: Rules, players: int, hand: list[int], flags: dict[str, Any]) 
     size = hand_size(rules, players)
     if flags or len(hand) != size or rules["open_hands"]:
         raise InputError(
-            f"In Hopp i havet, --hand takes the {size} cards of a game's first, hidden hand, and no more flags. Use --record for any other position."
+            f"In Hopp i havet, --hand takes the {size} cards of a game's first, hidden hand, "
+            "and no more flags. Use --record for any other position."
         )
     cards.refuse_repeats(hand)
     # Stand-ins for the hidden cards, suit by suit. The advice assumes whatever books they make, which is seldom any.
@@ -41,7 +42,10 @@ class Guesser:
         seats = [(match.view.seat - 1 + position) % match.players for position in range(match.players)]
         self._places, self._gained = places[seats], (gained[seats] << 2 * np.arange(13)).sum(axis=1)
         self.assumptions = [
-            "The hidden cards agree with every ask, answer, draw and book so far, and all such deals are equally likely."
+            (
+                "The hidden cards agree with every ask, answer, draw and book so far, "
+                "and all such deals are equally likely."
+            )
         ]
 
     def guess(self, chains: int, each: int) -> Array:
@@ -66,8 +70,8 @@ class Guesser:
             starts[1]["memory"] = memory.ctypes.data
             work = [start.copy() for start in starts]
             if not _play_out(
-                *starts,
-                *work,
+                (starts[0], starts[1]),
+                (work[0], work[1]),
                 some,
                 (self._places, self._gained),
                 move,
@@ -82,10 +86,8 @@ class Guesser:
 
 @kernel
 def _play_out(
-    hidden_start: Array,
-    seen_start: Array,
-    hiddens: Array,
-    seens: Array,
+    start: tuple[Array, Array],
+    work: tuple[Array, Array],
     decks: Array,
     holdings: tuple[Array, Array],
     move: int,
@@ -93,9 +95,9 @@ def _play_out(
     batch: Batch,
     calls: Array,
 ) -> bool:
-    hidden, seen = hiddens[0], seens[0]
+    hidden, seen = work[0][0], work[1][0]
     for first in range(0, len(decks), LANES):
-        hiddens[0], seens[0] = hidden_start[0], seen_start[0]
+        work[0][0], work[1][0] = start[0][0], start[1][0]
         for lane in range(LANES):
             seen.game[lane], seen.luck[lane] = first + lane, child(child(keys[0], 1), keys[1] + first + lane)
             _lay_guess(hidden, decks[first + lane], holdings[0], holdings[1], lane)

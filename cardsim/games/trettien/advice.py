@@ -88,7 +88,10 @@ class Guesser:
             f"It is turn {view.turn} of the round, {knock}, and the lives are {lives}, yours first.",
             "No earlier move is known: each opponent's hand is as good as the field's tend to be after as many turns."
             if match.imagined
-            else "The hidden cards agree with all that you have seen, and favour hands that the field would have played the same way.",
+            else (
+                "The hidden cards agree with all that you have seen, "
+                "and favour hands that the field would have played the same way."
+            ),
         ]
 
     def guess(self, chains: int, each: int) -> Array:
@@ -125,9 +128,9 @@ class Guesser:
             work, parked = [start.copy() for start in starts], engine.new_games(match.seen, len(some))
             keys = (self._key, first)
             queue = np.empty(len(some) + 1, np.int32)
-            if not _finish_rounds(*starts, *work, some, move, keys, batch, self._crew.calls, parked) or (
-                engine.play_parked(work[0][0], work[1][0], batch, self._crew.calls, parked, queue) != NO_FAULT
-            ):
+            if not _finish_rounds(
+                (starts[0], starts[1]), (work[0], work[1]), some, move, keys, batch, self._crew.calls, parked
+            ) or (engine.play_parked(work[0][0], work[1][0], batch, self._crew.calls, parked, queue) != NO_FAULT):
                 raise self._crew.unrepeatable_fault()
             places.append(batch.places)
         return np.concatenate(places)
@@ -169,10 +172,8 @@ def _sample(
 
 @kernel
 def _finish_rounds(
-    hidden_start: Array,
-    seen_start: Array,
-    hiddens: Array,
-    seens: Array,
+    start: tuple[Array, Array],
+    work: tuple[Array, Array],
     guesses: Array,
     move: int,
     keys: tuple[int, int],
@@ -181,9 +182,9 @@ def _finish_rounds(
     parked: Array,
 ) -> bool:
     """Plays the round to its end in every guess, and parks the games. False if a policy broke a rule."""
-    hidden, seen = hiddens[0], seens[0]
+    hidden, seen = work[0][0], work[1][0]
     for first in range(0, len(guesses), LANES):
-        hiddens[0], seens[0] = hidden_start[0], seen_start[0]
+        work[0][0], work[1][0] = start[0][0], start[1][0]
         for lane in range(LANES):
             _lay_guess(
                 hidden,

@@ -6,8 +6,8 @@ import numpy as np
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, add_rows, output
-from cardsim.compiled.words import Array, array_at, lowest_bit, stack_bytes
-from cardsim.games.trettien.features import HAND, ROWS, SCRATCH, after_move, survey
+from cardsim.compiled.words import Array, array_at, lowest_bit, stack_bytes, wide
+from cardsim.games.trettien.features import HAND, PATIENCE, ROWS, SCRATCH, after_move, survey
 from cardsim.games.trettien.reference import random, threshold
 from cardsim.games.trettien.scoring import THIRTY_ONE
 from cardsim.games.trettien.view import PASS, SWAP_ALL, View, and_knock, swap
@@ -35,8 +35,15 @@ def as_move(view: View, kept: int, knock: bool) -> int:
 
 @inline
 def is_routine(view: View) -> bool:
-    """Taking 31, and the dealer's choice, need no network."""
-    return view.must_choose or view._best_half_points >= THIRTY_ONE
+    """Whether `routine` makes the move, and not the network."""
+    # Left to itself the network can put a decision off for ever, since waiting costs it nothing.
+    drags_on = view.circuit > min(PATIENCE, wide(view._seen.max_circuits) - 1)
+    return view.must_choose or view._best_half_points >= THIRTY_ONE or drags_on
+
+
+@inline
+def routine(view: View) -> int:
+    return threshold(view, 2 * 24)
 
 
 @inline
@@ -61,12 +68,13 @@ def expert(view: View, mistakes: float, weights: int) -> int:
     """Weighs every legal move with a small network that was trained by playing.
 
     It minds the lives, the turn, the cards that each opponent is known to hold and the middle that it leaves
-    them. It always takes 31, and as dealer it chooses as threshold does.
+    them. It always takes 31. As dealer, in a round's last circuit and after eight of them, it plays as
+    threshold:knock=24.
     """
     if mistakes > 0 and view.random() < mistakes:
         return random(view)
     if is_routine(view):
-        return threshold(view, THIRTY_ONE)
+        return routine(view)
     scratch = array_at(stack_bytes(_SCRATCH_BYTES), SCRATCH, np.int64)
     features = array_at(stack_bytes(_FEATURE_BYTES), MAX_ACTIVE, np.uint16)
     _, kept, knock, _ = best_move(view, weights, scratch, features, stack_bytes(_SUM_BYTES))

@@ -14,10 +14,11 @@ VALUES = 26  # a value as a level: 7 or less, 8, ... 30, 30½, and 31 or more
 LEADS = 21
 ROLES = 5  # an opponent moves next, after that, or later; has had the last turn; or knocked
 WATCHED = 3  # the opponents for whom the middle that is left matters
+PATIENCE = 8  # the circuits that the network plays
 HAND = 0b000111
 NOBODY_KNOCKED, I_KNOCK, OTHER_KNOCKED = range(3)
 
-_SHARED_ROWS, _OPPONENT_ROWS, _OWN_ROWS, _THREAT_ROWS = 200, 400, 1400, 460
+_SHARED_ROWS, _OPPONENT_ROWS, _OWN_ROWS, _THREAT_ROWS = 220, 355, 1602, 440
 ROWS = 1 + _SHARED_ROWS + _OWN_ROWS + ROLES * (_OPPONENT_ROWS + _THREAT_ROWS)
 _CLUBS = 0x1111111111111
 _TENS, _ACES = 0xFFFF << 32, 0xF << 4 * ACE
@@ -69,6 +70,7 @@ def survey(view: View, scratch: Array, features: Array) -> Cursor:
     at = mark(features, START, (view.players - 2) * 10 + within(view.turn, 1, 10), 80)
     at = mark(features, at, crowd * 5 + within(view.lives + wide(view._seen.swimming), 1, 5), 20)
     at = mark(features, at, count_bits(unseen & _ACES) * 9 + count_bits(unseen & _TENS) // 2, 45)
+    at = mark(features, at, crowd * PATIENCE + view.circuit - 1, 4 * PATIENCE)
     at = mark(features, at, crowd * 9 + (view.knocker if view.knocked else 0), 36)
     for opponent in range(1, view.players):
         at = _describe(view, opponent, scratch, features, at[0])
@@ -139,7 +141,7 @@ def after_move(view: View, scratch: Array, features: Array, listed: int, kept: i
 
     at = (listed, 1 + _SHARED_ROWS + ROLES * _OPPONENT_ROWS)
     at = mark(features, at, (status * 4 + crowd) * VALUES + level, 12 * VALUES)
-    at = mark(features, at, (status * 3 + within(view.circuit, 1, 3)) * VALUES + level, 9 * VALUES)
+    at = mark(features, at, (status * PATIENCE + view.circuit - 1) * VALUES + level, 3 * PATIENCE * VALUES)
     at = mark(features, at, (status * 4 + crowd) * 10 + within(view.turn, 1, 10), 120)
     is_last = view.knocker == 1
     at = mark(features, at, status * VALUES + pick(is_last, 0, _level(middle)), 3 * VALUES)

@@ -120,7 +120,8 @@ class Match(match.Match):
         if strangers := [card for card in deck if card < self.seen.lowest_card]:
             lowest = cards.RANKS[self.seen.lowest_card >> 2]
             raise InputError(
-                f"{cards.spell(strangers[:1])} is not in the {self.rules['deck']}-card deck, which runs from {lowest} to A."
+                f"{cards.spell(strangers[:1])} is not in the {self.rules['deck']}-card deck, "
+                f"which runs from {lowest} to A."
             )
 
     @property

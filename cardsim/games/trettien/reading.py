@@ -72,8 +72,8 @@ def _by_moves(match: Match, crew: Crew, position: int, guesses: Array, secret: s
         if turn.position == position and secret <= set(turn.hand)
     ]
     likely = np.ones(len(guesses))
-    for shown in {tuple(shown) for _, shown in past}:
-        likely *= _values(match, _with(guesses, list(shown))) < THIRTY_ONE
+    for held in {tuple(shown) for _, shown in past}:
+        likely *= _values(match, _with(guesses, list(held))) < THIRTY_ONE
     for turn, shown in past[-_MOVES_READ:] if crew.policies[0].family.telling else ():
         likely *= np.where(_would_play(match, crew, turn, _with(guesses, shown), key) == turn.move, 1, _STRAYING)
     return likely
@@ -124,13 +124,6 @@ def _field_hands(crew: Crew, rules: tuple[tuple[str, int], ...], seats: int, pla
                 raise crew.unrepeatable_fault()
             laws.make_moves(hidden, seen)
             if turn >= 0:
-                np.add.at(
-                    counts,
-                    (
-                        knocks(seen.move[is_open]).astype(int),
-                        turn // players + 1,
-                        hidden.value[mover][is_open],
-                    ),
-                    1,
-                )
+                knocked = np.array(knocks(seen.move[is_open]), int)
+                np.add.at(counts[:, turn // players + 1], (knocked, hidden.value[mover][is_open]), 1)
     return counts

@@ -14,17 +14,15 @@ from cardsim.compiled.words import Array, Record, array_at, stack_bytes, wide
 from cardsim.experts import Lesson, seat_rivals
 from cardsim.game import Rules
 from cardsim.games.trettien.dealing import shuffle
-from cardsim.games.trettien.expert import KEEPS, as_move, best_move, is_legal, is_routine
+from cardsim.games.trettien.expert import KEEPS, as_move, best_move, is_legal, is_routine, routine
 from cardsim.games.trettien.features import ROWS, SCRATCH, after_move
-from cardsim.games.trettien.reference import threshold
 from cardsim.games.trettien.rules import any_illegal, any_playing, look, make_moves, open_round, show_down
-from cardsim.games.trettien.scoring import THIRTY_ONE
 from cardsim.games.trettien.table import LANES, SEATS, new_table
 from cardsim.games.trettien.view import View
 
 __all__ = ["EPISODES", "RIVALS", "ROWS", "UNIT", "practise"]
 
-UNIT, EPISODES = "rounds", 100_000_000
+UNIT, EPISODES = "rounds", 150_000_000
 RIVALS = (
     *(f"threshold:knock={knock}" for knock in (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)),
     "random",
@@ -86,7 +84,7 @@ def _set_tables(hidden: Record, seen: Record, lesson: Lesson, key: int, before: 
 @kernel
 def _move(view: View, lesson: Lesson, features: Array) -> int:
     if is_routine(view):
-        return threshold(view, THIRTY_ONE)
+        return routine(view)
     scratch = array_at(stack_bytes(_SCRATCH_BYTES), SCRATCH, np.int64)
     fresh = array_at(stack_bytes(256), MAX_ACTIVE, np.uint16)
     score, kept, knock, shared = best_move(view, lesson.weights, scratch, fresh, stack_bytes(_SUM_BYTES))

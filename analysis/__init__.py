@@ -1,0 +1,1 @@
+"""One short script per question, on the public API; and the benchmark."""
