@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -12,7 +13,8 @@ import cardsim
 from cardsim.games.trettien import starter
 from cardsim.games.trettien.view import KNOCK, PASS, pips, rank, suit, swap
 
-HEAD = "from cardsim.games.trettien.view import *\nfrom cardsim.games.trettien.starter import decide as usual\n"
+HEAD = "from cardsim.games.trettien.view import *\n\n"
+USUAL = HEAD + inspect.getsource(starter.decide).replace("def decide", "def usual")
 
 
 def counts(game, policy, **options):
@@ -72,7 +74,7 @@ def test_memory_is_a_seats_own_and_lasts_one_game():
 def test_a_file_with_helpers_and_parameters_can_be_swept_and_tuned(caplog):
     Path("helper.py").write_text("def cautious(knock):\n    return knock + 1\n")
     Path("bot.py").write_text(
-        HEAD + "from helper import cautious\ndef decide(view, knock=20):\n    return usual(view, cautious(knock))\n"
+        USUAL + "from helper import cautious\ndef decide(view, knock=20):\n    return usual(view, cautious(knock))\n"
     )
     table = {"players": 2, "games": 3000}
     mine = cardsim.sweep("trettien", "bot.py:decide", vary="knock=20,27", **table).table
@@ -87,7 +89,7 @@ def test_an_edited_bot_is_played_as_edited_and_never_merged(edited, monkeypatch)
     monkeypatch.setattr("cardsim.result.Result._write_report", lambda *_: None)
     Path("helper.py").write_text("def extra():\n    return 1\n")
     Path("bot.py").write_text(
-        HEAD + "import helper\ndef decide(view):\n    return usual(view, 19 + helper.extra() + 1)\n"
+        USUAL + "import helper\ndef decide(view):\n    return usual(view, 19 + helper.extra() + 1)\n"
     )
     first = timeless(cardsim.simulate("trettien", "bot.py:decide", games=50, out="out"))
     assert timeless(cardsim.simulate("trettien", "bot.py:decide", games=50, out="out")) == first

@@ -95,3 +95,12 @@ def test_hopp_i_havet_policies_use_open_hands(policy):
         for rule in (False, True)
     )
     assert seen["details"]["hit_rate"]["low"] > closed["details"]["hit_rate"]["high"] + 0.05
+
+
+@given(tables("hopp-i-havet", hand_size="auto"), seeds)
+@settings(max_examples=20)
+def test_the_hopp_i_havet_expert_beats_random_play_under_any_rules(table, seed):
+    run = cardsim.simulate(
+        "hopp-i-havet", "expert", field="random", players=table[0], rules=table[1], seed=seed, games=6000
+    )
+    assert run.table.low[0] > 1 / table[0]

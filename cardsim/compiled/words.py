@@ -256,6 +256,14 @@ def copy_lane(record: Record, lanes: int) -> Record:
 @inline
 def trade_rows(first: Array, second: Array, where: Array) -> None:
     """Swaps two rows in the lanes that `where` marks. Done down a column of rows, it turns them by one."""
-    for lane in range(len(where)):
+    for start in range(0, len(where), 64):
+        _trade_64(first, second, where, index(start))
+
+
+@inline
+def _trade_64(first: Array, second: Array, where: Array, start: int) -> None:
+    # A loop of unknown length would be vectorised for hundreds of lanes, and run its slow tail for ours.
+    for each in range(64):
+        lane = start + index(each)
         a, b = first[lane], second[lane]
         first[lane], second[lane] = b if where[lane] else a, a if where[lane] else b

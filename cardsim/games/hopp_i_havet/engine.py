@@ -1,7 +1,7 @@
 """The batch driver: one ask in every lane at a time. A lane whose game ends starts the next one."""
 
 from cardsim.compiled.calls import ask_policies
-from cardsim.compiled.jit import kernel
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import Array, Record, index, lanes_holding, lowest_bit, wide
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.hopp_i_havet.notes import seat_at
@@ -44,7 +44,7 @@ def play_on(hidden: Record, seen: Record, batch: Batch, calls: Array, occupied: 
     return NO_FAULT
 
 
-@kernel
+@inline
 def take_seats(hidden: Record, seen: Record, batch: Batch, game: int, lane: int) -> None:
     seen.game[lane], seen.luck[lane] = game, batch.luck[game]
     for seat in range(seen.seats):
@@ -52,7 +52,7 @@ def take_seats(hidden: Record, seen: Record, batch: Batch, game: int, lane: int)
     shuffle(hidden, lane, batch.deals[game])
 
 
-@kernel
+@inline
 def count_game(hidden: Record, seen: Record, batch: Batch, lane: int) -> None:
     game = index(seen.game[lane])
     counts = batch.counts[game]

@@ -7,7 +7,7 @@ import numpy as np
 from cardsim.compiled.jit import inline
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, add_rows, output
 from cardsim.compiled.words import Array, array_at, stack_bytes
-from cardsim.games.hopp_i_havet.features import ROWS, hit_chance, of_ask, survey, whereabouts
+from cardsim.games.hopp_i_havet.features import ROWS, hit_chance, of_ask, sure_ranks, survey, whereabouts
 from cardsim.games.hopp_i_havet.reference import random
 from cardsim.games.hopp_i_havet.view import View, ask
 from cardsim.weights import expert_policy
@@ -23,13 +23,15 @@ def score_asks(view: View, weights: int, features: Array, sums: int, asks: Array
     """Fills in the asks worth making and their scores. Returns their number, and that of the shared features."""
     shared, count = survey(view, features)[0], 0
     activate(weights, features, shared, sums)
+    # With the sea empty, a sure miss changes nothing and could be repeated for ever. With open hands, passing a
+    # hit over hides nothing, though the network has learnt that it does.
+    may_miss = view.sea != 0 and not (view.open_hands and sure_ranks(view))
     for rank in range(2, 15):
         if view.count(rank):
             spread = whereabouts(view, rank)
             for opponent in range(1, view.players):
                 chance = hit_chance(view, opponent, rank, spread[1], spread[2])
-                # With the sea empty, a sure miss changes nothing and could be repeated for ever.
-                if chance > 0 or view.sea:
+                if chance > 0 or may_miss:
                     listed = of_ask(view, features, shared, opponent, rank, spread, chance)
                     add_rows(weights, features, shared, listed, sums, sums + ROW_BYTES)
                     scores[count] = _HIT_SCORE * chance + output(weights, sums + ROW_BYTES)

@@ -24,13 +24,21 @@ def _best_rival(view: View) -> int:
 
 
 @inline
+def sure_ranks(view: View) -> int:
+    """Your ranks that an opponent is known to hold."""
+    shown = 0
+    for opponent in range(1, view.players):
+        shown |= wide(ranks_in(view._known(opponent)))
+    return shown & wide(ranks_in(view._hand))
+
+
+@inline
 def survey(view: View, features: Array) -> Cursor:
     """Lists the features that every ask shares."""
     crowd, hand = within(view.players, 2, 5), view._hand
     lead = within(view.books(0) - _best_rival(view), -4, 4)
-    shown, fewest, rivals_hold = 0, 52, 0
+    fewest, rivals_hold = 52, 0
     for opponent in range(1, view.players):
-        shown |= wide(ranks_in(view._known(opponent)))
         fewest = min(fewest, view.cards(opponent))
         rivals_hold = max(rivals_hold, view.cards(opponent))
     stage = within(view.sea // 6, 0, 5)
@@ -46,7 +54,7 @@ def survey(view: View, features: Array) -> Cursor:
     at = mark(
         features,
         at,
-        within(word_bits(ranks_in(hand) & shown), 0, 3) * 4 + within(word_bits(hand & hand >> 1 & EVERY_RANK), 0, 3),
+        within(word_bits(sure_ranks(view)), 0, 3) * 4 + within(word_bits(hand & hand >> 1 & EVERY_RANK), 0, 3),
         16,
     )
     at = mark(features, at, within(view.cards(0) - _total(view._known(0)), 0, 7), 8)

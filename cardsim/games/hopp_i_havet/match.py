@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 from cardsim import cards, match
+from cardsim.compiled.jit import kernel
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME, engine, rules, table
 from cardsim.games.hopp_i_havet.moves import encode, opponent_of, rank_of, read_move, spell_move
 from cardsim.games.hopp_i_havet.view import RANKS, View
 
+_take_seats, _count_game = kernel(engine.take_seats), kernel(engine.count_game)
 _ENDINGS = {
     table.SEA_EMPTY: "The sea is empty.",
     table.BOOKED_OUT: "A player has laid their last cards down.",
@@ -58,7 +60,7 @@ class Match(match.Match):
     def open(self, deck: list[int] | None = None) -> None:
         """Deals the given cards, with those left off at the bottom in order; or those of the game's key."""
         size = int(self.seen.hand_size)
-        engine.take_seats(self.hidden, self.seen, self.batch, 0, 0)
+        _take_seats(self.hidden, self.seen, self.batch, 0, 0)
         if deck is not None:
             cards.refuse_repeats(deck)
             if len(deck) < size * self.players:
@@ -107,7 +109,7 @@ class Match(match.Match):
         elif self.seen.mover[0] != mover:
             self.say(f"Seat {mover + 1} has no cards, and the turn goes on to seat {self.seen.mover[0] + 1}.")
         if self.to_move is None:
-            engine.count_game(self.hidden, self.seen, self.batch, 0)
+            _count_game(self.hidden, self.seen, self.batch, 0)
             books = ", ".join(
                 f"seat {seat} has {count}" for seat, count in enumerate(self._by_seat(self.seen.books), 1)
             )

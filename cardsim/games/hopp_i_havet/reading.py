@@ -27,6 +27,10 @@ def bounds(match: Match) -> tuple[Array, Array, Array, Array]:
     def holds(seat: int, rank: int, least: int, most: int) -> None:
         found.add((rank, places[seat], int(least - gained[seat, rank]), int(most - gained[seat, rank])))
 
+    # The order within a dealt hand means nothing, and must not steer the chain.
+    hand = int(match.seen.hand_size)
+    deck = [card for seat in range(match.players) for card in sorted(match.deck[seat * hand : seat * hand + hand])]
+    deck += match.deck[len(deck) :]
     asking, drawn = False, 0
     for kind, seat, rank, number in match.events:
         if kind == "ask":
@@ -44,7 +48,7 @@ def bounds(match: Match) -> tuple[Array, Array, Array, Array]:
             drawn = 1 << number
             places[seat] |= drawn
             if seat == match.to_move or match.seen.open_hands:
-                found.add((match.deck[number] >> 2, drawn, 1, 1))
+                found.add((deck[number] >> 2, drawn, 1, 1))
             elif rank != NO_RANK:
                 found.add((rank, drawn, kind == "lucky", kind == "lucky"))
     for seat in range(match.players):

@@ -20,7 +20,7 @@ def _with_cards(view: View) -> int:
     opponents = word(0)
     for opponent in range(1, SEATS):
         opponents = word(opponents | cards_of(opponent, view._cards(opponent) != 0))
-    return pick_word(opponents, opponents, EVERY_RANK & cards_of(view.players, 1) - 4)
+    return pick_word(opponents, opponents, view._seen.opponents)
 
 
 @inline

@@ -9,6 +9,7 @@ from cardsim.compiled.calls import NOBODY, shared_fields
 from cardsim.compiled.words import Record, new_record
 from cardsim.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
+from cardsim.games.hopp_i_havet.scoring import cards_of
 
 LANES = 64
 SEATS = 6
@@ -38,6 +39,7 @@ SEEN = np.dtype(
         ("history", "u2", (LANES, HISTORY)),  # a ring of the latest asks
         ("memory", "i8"),
         ("seats", "i8"),
+        ("opponents", "u4"),  # all of them, as a set
         ("keeps_notes", "?"),
         # The house rules.
         ("books_to_win", "u1"),
@@ -84,6 +86,7 @@ def new_table(rules: Rules, seats: int, keeps_notes: bool = True) -> tuple[Recor
     hidden, seen = new_record(HIDDEN), new_record(SEEN)
     hidden.ending[:], seen.entrant[:] = SEA_EMPTY, NOBODY
     seen.seats, seen.keeps_notes = seats, keeps_notes
+    seen.opponents = sum(cards_of(opponent, 1) for opponent in range(1, seats))
     seen.books_to_win = 255 if rules["books_to_win"] == "none" else rules["books_to_win"]
     seen.hand_size = hand_size(rules, seats)
     for name in ("book_size", "open_hands", "lucky_draw"):

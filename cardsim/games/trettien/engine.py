@@ -128,7 +128,7 @@ def close_rounds(hidden: Record, seen: Record) -> None:
         trade_rows(hidden.entrant[position], hidden.entrant[following], hidden.fresh)
 
 
-@kernel
+@inline
 def seat_game(hidden: Record, seen: Record, batch: Batch, parked: Array, game: int, lane: int) -> None:
     hidden.occupied[lane], hidden.deals[lane] = True, batch.deals[game]
     seen.game[lane], seen.luck[lane], seen.round[lane] = game, batch.luck[game], batch.counts[game, ROUNDS]
@@ -141,7 +141,7 @@ def seat_game(hidden: Record, seen: Record, batch: Batch, parked: Array, game: i
         hidden.entrant[position, lane] = batch.seating[game, seat]
 
 
-@kernel
+@inline
 def park(hidden: Record, seen: Record, batch: Batch, parked: Array, lane: int) -> None:
     """Takes a game out of its lane. Those who go out together share the best of their places."""
     game, survivors, kept = index(seen.game[lane]), hidden.survivors[lane], 0

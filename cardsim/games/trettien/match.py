@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from cardsim import cards, match
+from cardsim.compiled.jit import kernel
 from cardsim.compiled.words import Record
 from cardsim.errors import InputError
 from cardsim.games.trettien import GAME, engine, rules
@@ -29,6 +30,7 @@ from cardsim.games.trettien.table import BY_31, BY_KNOCK, BY_STALL, UNKNOWN
 from cardsim.games.trettien.view import View
 from cardsim.parsing import read_keys
 
+_seat_game, _park = kernel(engine.seat_game), kernel(engine.park)
 _ENDINGS = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
 
@@ -84,7 +86,7 @@ class Match(match.Match):
         """Starts a round on the given cards, or on those of the game's key."""
         hidden, seen = self.hidden, self.seen
         seen.players = players = int(self.parked["players"][0])
-        engine.seat_game(hidden, seen, self.batch, self.parked, 0, 0)
+        _seat_game(hidden, seen, self.batch, self.parked, 0, 0)
         shuffle(hidden, seen)
         if deck is not None:
             self._check_deck(deck)
@@ -226,7 +228,7 @@ class Match(match.Match):
         for position, seat in sorted(enumerate(seats), key=lambda pair: pair[1]):
             self.say(f"    Seat {seat + 1}: {self._shown(position)}")
         engine.close_rounds(self.hidden, self.seen)
-        engine.park(self.hidden, self.seen, self.batch, self.parked, 0)
+        _park(self.hidden, self.seen, self.batch, self.parked, 0)
         losses = {seat: loss for seat, loss in zip(seats, self.hidden.loss[:, 0].tolist(), strict=False) if loss}
         for seat, loss in sorted(losses.items()):
             fate = {None: " and is out", 0: " and swims"}.get(self.lives[seat], "")

@@ -12,7 +12,6 @@ from cardsim.compiled.words import (
     index,
     lanes_holding,
     lowest_bit,
-    pick,
     pick_byte,
     pick_short,
     short,
@@ -22,7 +21,6 @@ from cardsim.games.trettien.dealing import as_bits, draw_middle, outside_hands
 from cardsim.games.trettien.moves import BLIND, KEEP, NO_MOVE, PASS, SWAP, SWAP_ALL, given, kind_of, taken
 from cardsim.games.trettien.scoring import FIRE, THIRTY_ONE, Cards, best_single_swap, hand_value, in_order
 from cardsim.games.trettien.table import BY_31, BY_KNOCK, BY_STALL, LANES, UNKNOWN
-from cardsim.games.trettien.view import knocking_is_open
 
 # Why a move is illegal.
 NOT_A_TURN, NOT_A_CHOICE, NOT_HELD, NOT_IN_MIDDLE, TOO_EARLY, SECOND_KNOCK, SWAP_AND_KNOCK, NO_PASSING = range(1, 9)
@@ -95,15 +93,19 @@ def open_round(hidden: Record, seen: Record) -> None:
         hidden.ending[lane] = pick_byte(fresh, BY_31, hidden.ending[lane])
         seen.knocker[lane] = pick_byte(fresh, NOBODY, seen.knocker[lane])
         seen.passes[lane] = pick_byte(fresh, 0, seen.passes[lane])
+    middle = hidden.dealt[index(seen.players)]
     for lane in range(LANES):
-        dealt = _either(face_down, _nothing(), three(hidden.dealt[index(seen.players)], lane))
+        dealt = _either(face_down, _nothing(), three(middle, lane))
         _put(seen.middle, lane, _either(hidden.fresh[lane], dealt, three(seen.middle, lane)))
     for lane in range(LANES):
         seen.circuit[lane] = pick_short(hidden.fresh[lane], 0, seen.circuit[lane])
         hidden.middles[lane] = pick_short(hidden.fresh[lane], 0, hidden.middles[lane])
-    for lane in range(LANES):
-        seen.aside[lane] = pick(hidden.fresh[lane], 0, seen.aside[lane])
-        seen.returned[lane] = pick(hidden.fresh[lane], 0, seen.returned[lane])
+    for start in range(0, LANES, 64):
+        to_clear = lanes_holding(hidden.fresh, start, 1) & lanes_holding(hidden.has_aside, start, 1)
+        while to_clear:
+            cleared = index(start + lowest_bit(to_clear))
+            seen.aside[cleared] = seen.returned[cleared] = hidden.has_aside[cleared] = 0
+            to_clear &= to_clear - 1
     for position in range(seen.players):
         _take_cards(hidden, seen, index(position))
         value_hands(hidden, seen, index(position))
@@ -157,6 +159,9 @@ def look(hidden: Record, seen: Record) -> None:
         _put(seen.middle, lane, middle)
         seen.best_value[lane] = pick_byte(choosing, 0, max(single, whole))
         seen.best_give[lane], seen.best_take[lane] = pick_byte(whole > single, NOBODY, give), take
+    barred_at_first = seen.position < seen.first_knocker
+    for lane in range(LANES):
+        seen.too_early[lane] = choosing | (barred_at_first & (seen.circuit[lane] == 0))
     for lane in range(LANES):
         seen.rolls[lane] = 0
 
@@ -172,7 +177,7 @@ def any_illegal(hidden: Record, seen: Record) -> bool:
         hidden.give[lane] = pick_byte(single, given(move), NOBODY)
         hidden.take[lane] = pick_byte(single, taken(move), NOBODY)
     for lane in range(LANES):
-        hidden.illegal[lane] = pick_byte(_knocks(hidden.action[lane]) & ~knocking_is_open(seen, lane), TOO_EARLY, 0)
+        hidden.illegal[lane] = pick_byte(_knocks(hidden.action[lane]) & (seen.too_early[lane] != 0), TOO_EARLY, 0)
     for lane in range(LANES):
         action, knocked = hidden.action[lane], seen.knocker[lane] != NOBODY
         single, whole, knock = _is(action, SWAP), _is(action, SWAP_ALL), _knocks(action)
@@ -273,7 +278,7 @@ def _end_turn(hidden: Record, seen: Record) -> None:
 @inline
 def _renew_middle(hidden: Record, seen: Record, lane: int) -> None:
     a, b, c = three(seen.middle, lane)
-    seen.passes[lane] = 0
+    seen.passes[lane], hidden.has_aside[lane] = 0, True
     seen.aside[lane] |= as_bits(a, b, c)
     spare = outside_hands(hidden, seen, lane)
     if count_bits(spare & ~seen.aside[lane]) < 3:

@@ -34,6 +34,7 @@ SEEN = np.dtype(
         ("middle", "u1", (3, LANES)),
         ("knocker", "u1", LANES),  # a position, or NOBODY
         ("passes", "u1", LANES),
+        ("too_early", "u1", LANES),  # to knock
         ("seat", "u1", (SEATS, LANES)),
         ("chances", "u1", (SEATS, LANES)),  # the losses that would put a player out
         ("known", "u1", (SEATS, 3, LANES)),  # cards taken openly and still held
@@ -78,6 +79,7 @@ HIDDEN = np.dtype(
         ("fresh", "u1", LANES),  # just dealt
         ("turns", "u1", LANES),  # made in this circuit
         ("ending", "u1", LANES),
+        ("has_aside", "u1", LANES),
         ("action", "u1", LANES),  # the move in hand, taken apart into bytes
         ("give", "u1", LANES),
         ("take", "u1", LANES),

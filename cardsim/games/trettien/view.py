@@ -47,11 +47,6 @@ def pips(card: int) -> int:
 
 
 @inline
-def knocking_is_open(seen: Record, lane: int) -> bool:
-    return ((seen.circuit[lane] != 0) | (seen.position >= seen.first_knocker)) & ~seen.choosing
-
-
-@inline
 def _cards(rows: Record, lane: int) -> Cards:
     return wide(rows[0, lane]), wide(rows[1, lane]), wide(rows[2, lane])
 
@@ -97,7 +92,7 @@ class View(BaseView):
     @property
     def can_knock(self) -> bool:
         """Whether KNOCK is legal."""
-        return knocking_is_open(self._seen, self._lane) & (self._seen.knocker[self._lane] == NOBODY)
+        return (self._seen.too_early[self._lane] == 0) & (self._seen.knocker[self._lane] == NOBODY)
 
     @property
     def can_pass(self) -> bool:
