@@ -172,7 +172,7 @@ def read_experiment(given: Mapping[str, Any]) -> Experiment:
 
 def read_experiment_file(path: Path) -> Experiment:
     try:
-        keys = tomllib.loads(read_text_file(path, MAX_FILE_BYTES))
+        keys = tomllib.loads(read_text_file(path, MAX_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text, ranges and counts with a letter need plain double quotes, "

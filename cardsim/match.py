@@ -7,8 +7,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import LiveFields, ask_policies
+from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.jit import kernel
+from cardsim.compiled.views import LiveFields
 from cardsim.compiled.words import Array, Record
 from cardsim.errors import BotError, InputError, quoted
 from cardsim.game import Batch, Game, Rules

@@ -1,6 +1,7 @@
 """Numbers, counts, ranges and settings as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -16,7 +17,7 @@ _MULTIPLIERS = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 def fold(name: object) -> str:
     """A name as it is looked up: any letter case, and hyphens or spaces for underscores."""
-    return re.sub(r"[-\s]+", "_", str(name).strip().lower())
+    return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", str(name)).strip().lower())
 
 
 def _decimal(value: object) -> Decimal | None:
@@ -59,7 +60,7 @@ def read_count(value: object, what: str, high: int = MAX_COUNT) -> int:
 
 
 def read_range(value: object, what: str) -> list[Any]:
-    """The values of `20..30`, `0..1:0.25`, `21,24,30.5` or a list, in order and without repeats."""
+    """The values of `20..30`, `0..1:0.25`, `21,24,30.5` or a list, in order."""
     parts = str(value).split(",") if isinstance(value, str) or not isinstance(value, Iterable) else value
     values: list[Any] = []
     for part in parts:

@@ -13,7 +13,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from cardsim.compiled.calls import MEMORY_SLOTS, compile_builtin, pack_arguments
+from cardsim.compiled.calls import compile_builtin, pack_arguments
+from cardsim.compiled.views import MEMORY_SLOTS
 from cardsim.compiled.words import Array
 from cardsim.errors import BotError, InputError, unknown
 from cardsim.game import Game, Rules

@@ -118,6 +118,7 @@ def experiment_of(text, encoding="utf-8"):
     [
         STUDY.replace("\n", "\r\n"),
         STUDY.upper().replace("FALSE", "false"),
+        STUDY.replace(" = ", "\u00a0=\u00a0"),
         STUDY.replace("1000000", "1e6"),
         STUDY.replace("1000000", '"1M"'),
         STUDY.replace('"2..3"', "[3, 2]").replace('"29..30.5"', '[29, 30.0, "30½"]'),

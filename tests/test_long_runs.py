@@ -65,6 +65,10 @@ def test_more_games_extend_a_run_and_fewer_are_refused():
     with pytest.raises(cardsim.InputError, match="longer run"):
         cardsim.sweep("trettien", games=2000, out="grown", **SWEEP)
     assert stored("grown") == stored("whole") and Path("grown/index.html").exists()
+    assert (
+        cardsim.sweep("trettien", games=9000, out="grown", overwrite=True, **SWEEP).as_json()["games_per_second"] == 0
+    )
+    assert set(cardsim.sweep("trettien", games=600, out="grown", overwrite=True, **SWEEP).table.games) == {600}
 
 
 def test_other_results_are_never_merged_or_replaced_unasked():

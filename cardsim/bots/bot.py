@@ -13,7 +13,9 @@ from typing import Any
 import numba
 
 from cardsim.bots.sources import Sources, is_users_function, names_in
-from cardsim.compiled.calls import FAULT, BaseView, as_move, compile_bot, interpret_bot
+from cardsim.compiled.calls import FAULT, as_move, compile_bot, interpret_bot
+from cardsim.compiled.jit import unannounced
+from cardsim.compiled.views import BaseView
 from cardsim.errors import InputError, quoted
 from cardsim.game import Game, Rules
 from cardsim.notes import note
@@ -90,7 +92,7 @@ class Bot:
             self.why_slow = "not all of its parameters are positional, and numbers or true/false"
         else:
             try:
-                with warnings.catch_warnings(action="ignore"):
+                with warnings.catch_warnings(action="ignore"), unannounced():
                     self._code[kinds] = compile_bot(_jitted(self.function, {}), view, arguments)
             except Exception as error:
                 self.why_slow = _reason(error)

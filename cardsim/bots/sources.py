@@ -2,9 +2,12 @@
 
 import hashlib
 import inspect
+import os
+import pickle
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -12,12 +15,8 @@ from typing import Any
 
 import numpy as np
 
-_LIBRARIES = tuple(
-    {
-        str(Path(__file__).parent.parent),
-        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    }
-)
+_HOMES = (Path(__file__).parent.parent, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+_LIBRARIES = tuple(f"{home}{os.sep}" for home in _HOMES)
 
 
 def _is_users_file(file: str | None) -> bool:
@@ -31,6 +30,10 @@ def is_users_module(module: object) -> bool:
 
 def is_users_function(value: object) -> bool:
     return isinstance(value, FunctionType) and _is_users_file(value.__code__.co_filename)
+
+
+def _is_users_class(kind: type) -> bool:
+    return any(is_users_function(member) for base in kind.__mro__ for member in vars(base).values())
 
 
 def names_in(code: CodeType) -> list[str]:
@@ -47,20 +50,17 @@ class Sources:
         self.own_modules: dict[str, ModuleType] = {}
         self._visited: dict[int, object] = {}
         digest = hashlib.sha256()
-        for piece in self._pieces(roots):
-            digest.update(piece + b"\0")
+        waiting: list[Any] = [roots]
+        while waiting:
+            value = waiting.pop()
+            if value is None or isinstance(value, bool | int | float | complex | str | bytes | range | np.generic):
+                digest.update(repr(value).encode() + b"\0")
+            elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
+                digest.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
+            elif id(value) not in self._visited:
+                self._visited[id(value)] = value
+                waiting += [type(value).__name__, *self._parts(value)]
         self.digest = digest.hexdigest()[:16]
-
-    def _pieces(self, value: Any) -> Iterator[bytes]:
-        if value is None or isinstance(value, bool | int | float | complex | str | bytes | range | np.generic):
-            yield repr(value).encode()
-        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            yield f"{value.dtype}{value.shape}".encode() + value.tobytes()
-        elif id(value) not in self._visited:
-            self._visited[id(value)] = value
-            yield type(value).__name__.encode()
-            for part in self._parts(value):
-                yield from self._pieces(part)
 
     def _note_module(self, module: Any) -> None:
         if is_users_module(module) and module.__name__ != "__main__":
@@ -94,10 +94,13 @@ class Sources:
         if isinstance(value, property | staticmethod | classmethod):
             return [getattr(value, "fget", None), getattr(value, "__func__", None)]
         if isinstance(value, type):
-            is_own = any(is_users_function(member) for member in vars(value).values())
+            is_own = _is_users_class(value)
             members = [member for name, member in vars(value).items() if callable(member) or not name.startswith("__")]
             return [value.__qualname__, *value.__bases__, *(members if is_own else [])]
         if inspect.isroutine(value):
             return [getattr(value, "__qualname__", ""), getattr(value, "__wrapped__", None)]
+        if not _is_users_class(type(value)):
+            with suppress(Exception):  # a library's object, such as a trained model, knows its own state best
+                return [pickle.dumps(value)]
         slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
         return [type(value), getattr(value, "__dict__", None), *slots]

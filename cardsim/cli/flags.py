@@ -37,7 +37,7 @@ Preset = Annotated[str | None, text("A named set of house rules, under any --rul
 Seed = Annotated[str, typer.Option(help="The same seed gives the same result.", metavar="N")]
 Threads = Annotated[str | None, text("Default: one per core. It never changes the result.", "N")]
 Out = Annotated[Path | None, text("Save the statistics and a report here. The same command resumes.", "DIR")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is there, and start afresh.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace stored results that this run cannot go on from.")]
 AllowLarge = Annotated[bool, typer.Option("--allow-large", help="Allow more than 20 billion games.")]
 Scheduler = Annotated[str | None, text("Play on this Dask cluster, which you must trust.", "ADDRESS")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

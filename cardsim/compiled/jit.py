@@ -90,4 +90,15 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         """Nothing to add."""
 
 
-event.register("numba:compile", _CompileNotice())
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)
+
+
+@contextmanager
+def unannounced() -> Iterator[None]:
+    """For code that is not cached, of which the notice would be untrue."""
+    given, _NOTICE.given = _NOTICE.given, True
+    try:
+        yield
+    finally:
+        _NOTICE.given = given

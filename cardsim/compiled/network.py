@@ -13,7 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import Array, array_at, index, wide
+from cardsim.compiled.memory import array_at
+from cardsim.compiled.words import Array, index, wide
 
 WIDTH = 64
 ROW_BYTES = 4 * WIDTH

@@ -1,10 +1,9 @@
-"""Machine words: narrow arithmetic, branch-free choices, bit sets and raw memory.
+"""Machine words: narrow arithmetic, branch-free choices and bit sets.
 
 numba widens all arithmetic to 64 bits. Narrowing each result again lets LLVM fit 64 lanes in a vector, not 8.
 Each helper is plain Python too, so that an uncompiled bot can use whatever is built on them.
 """
 
-import ctypes
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, type_callable
+from numba.extending import lower_builtin, type_callable
 
 from cardsim.compiled.jit import Function, inline
 
@@ -165,105 +164,3 @@ if "+bmi2" in _FEATURES:
     )(nth_bit)
 else:
     inline(nth_bit)
-
-
-def _record_at(context: Any, address: Any, layout: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
-
-    return layout.dtype(types.int64, layout), emit
-
-
-def _stack_bytes(context: Any, size: Any) -> Any:
-    def emit(_: Any, builder: Any, *__: Any) -> Any:
-        with builder.goto_entry_block():
-            room = builder.alloca(ir.ArrayType(ir.IntType(8), size.literal_value))
-        room.align = 64
-        return builder.ptrtoint(room, _I64)
-
-    return (types.int64(size), emit) if isinstance(size, types.IntegerLiteral) else None
-
-
-def _lanes_holding(context: Any, row: Any, start: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), 64)
-        first = builder.gep(context.make_array(row)(context, builder, values[0]).data, [values[1]])
-        lanes = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
-        single = builder.insert_element(vector(None), values[2], ir.IntType(32)(0))
-        wanted = builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), 64)(None))
-        return builder.bitcast(builder.icmp_unsigned("==", lanes, wanted), _I64)
-
-    return types.int64(row, types.int64, types.uint8), emit
-
-
-# Which of 64 bytes, from `start` on, equal `value`, as bits: the way to visit a few lanes without testing each.
-lanes_holding = intrinsic(_lanes_holding)
-record_at = intrinsic(_record_at)
-# The address of so many bytes on the calling function's stack: scratch room where nothing can allocate.
-stack_bytes = intrinsic(prefer_literal=True)(_stack_bytes)
-
-
-def array_at(address: int, length: int, dtype: Any) -> Array:
-    """The array that lies at an address. Whoever gave the address keeps it alive."""
-    raw = (ctypes.c_char * (length * np.dtype(dtype).itemsize)).from_address(int(address))
-    return np.frombuffer(raw, dtype)
-
-
-def _lower_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_array(signature.return_type)(context, builder)
-    item = context.get_data_type(signature.return_type.dtype)
-    size, length = (
-        _I64(context.get_abi_sizeof(item)),
-        context.cast(builder, values[1], signature.args[1], types.int64),
-    )
-    data = builder.inttoptr(values[0], item.as_pointer())
-    context.populate_array(array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None)
-    return array._getvalue()
-
-
-type_callable(array_at)(lambda context: lambda address, length, dtype: types.Array(dtype.dtype, 1, "C"))
-lower_builtin(array_at, types.int64, types.Integer, types.Any)(_lower_array_at)
-
-
-class _Fields(np.void):  # type: ignore[misc]
-    """Fields as attributes, as compiled code has them. numpy's own `record` does that ten times slower."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self[name]
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
-
-
-def new_record(dtype: np.dtype[Any]) -> Record:
-    """A zeroed record that starts on a cache line, so that no vector of lanes straddles two."""
-    raw = np.zeros(dtype.itemsize + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + dtype.itemsize].view(np.dtype((_Fields, dtype)))[0]
-
-
-def copy_lane(record: Record, lanes: int) -> Record:
-    """A new record with lane 0's game in every lane. Lanes run along a field's first axis, or else its last."""
-    twin = new_record(record.dtype)
-    for name in record.dtype.names:
-        field = record[name]
-        twin[name] = field if not field.shape else field[:1] if len(field) == lanes else field[..., :1]
-    return twin
-
-
-@inline
-def trade_rows(first: Array, second: Array, where: Array) -> None:
-    """Swaps two rows in the lanes that `where` marks. Done down a column of rows, it turns them by one."""
-    for start in range(0, len(where), 64):
-        _trade_64(first, second, where, index(start))
-
-
-@inline
-def _trade_64(first: Array, second: Array, where: Array, start: int) -> None:
-    # A loop of unknown length would be vectorised for hundreds of lanes, and run its slow tail for ours.
-    for each in range(64):
-        lane = start + index(each)
-        a, b = first[lane], second[lane]
-        first[lane], second[lane] = b if where[lane] else a, a if where[lane] else b

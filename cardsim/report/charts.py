@@ -1,6 +1,7 @@
 """Draws the charts that findings describe."""
 
 import io
+import re
 import textwrap
 import warnings
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
@@ -18,6 +20,7 @@ from cardsim.report.style import GRID, INK, MUTED, SETTINGS, curve_style
 from cardsim.stats.intervals import Estimate
 
 WIDE, NARROW = 9.6, 4.4  # inches
+_TITLE = 0.35
 
 
 def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
@@ -27,8 +30,8 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
         figure = Figure(layout="constrained")
         drawers: dict[type, Any] = {Lines: _lines, Ranking: _ranking, Heat: _heat, Card: _card}
         height = drawers[type(chart)](figure, chart, width)
-        lines = textwrap.wrap(caption, int(width * 16)) if title and not isinstance(chart, Card) else []
-        head, foot = (0.35, 0.1 + 0.15 * len(lines)) if lines else (0, 0)
+        lines = textwrap.wrap(caption, int(width * 16)) if title else []
+        head, foot = (_TITLE, 0.1 + 0.15 * len(lines)) if lines else (0, 0)
         key, key_height = _legend(figure, width)
         height += head + key_height + foot
         if lines:
@@ -42,10 +45,20 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
         images = []
         for kind in formats:
             file = io.BytesIO()
-            figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else {"Software": None})
+            figure.savefig(file, format=kind, metadata={"Software" if kind == "png" else "Date": None})
             figure.set_layout_engine("none")  # laid out once, for all formats
             images.append(file.getvalue())
         return images
+
+
+def without_title(svg: bytes) -> bytes:
+    """For the page, where a heading stands over the chart already."""
+
+    def crop(box: re.Match[bytes]) -> bytes:
+        head, height = 72 * _TITLE, float(box[2]) - 72 * _TITLE
+        return b'height="%gpt" viewBox="0 %g %s %g"' % (height, head, box[1], height)
+
+    return re.sub(rb'height="[\d.]+pt" viewBox="0 0 ([\d.]+) ([\d.]+)"', crop, svg, count=1)
 
 
 def _legend(figure: Figure, width: float) -> tuple[Legend | None, float]:
@@ -105,6 +118,7 @@ def _panel(ax: Axes, panel: Panel, chart: Lines, room: float) -> None:
     if panel.par is not None:
         ax.axhline(panel.par, color=INK, linewidth=1, linestyle=(0, (4, 3)), label=f" {chart.par_label}")
     ax.set_title(_short(panel.title, int(room * 10)))
+    ax.margins(y=0.08)
     xs = list(panel.curves[0].x)
     if chart.log_y:
         ax.set_yscale("log")
@@ -196,10 +210,11 @@ def _heat(figure: Figure, chart: Heat, width: float) -> float:
     for ax, (title, fields) in zip(axes, chart.squares.items(), strict=True):
         points = 100 * np.array(fields).T
         # Darker is better throughout, which greyscale keeps. A few hopeless cells must not flatten the rest.
-        limit = max(float(np.quantile(np.abs(points), 0.7)), 0.1)
-        ax.imshow(points, cmap="Blues", vmin=-limit, vmax=limit, origin="lower", interpolation="none")
+        limit = max(float(np.abs(points).max()), 0.1)
+        shade = SymLogNorm(0.5, vmin=-limit, vmax=limit)
+        ax.imshow(points, cmap="Blues", norm=shade, origin="lower", interpolation="none")
         for (row, column), value in np.ndenumerate(points) if len(names) <= 20 else ():
-            text = f"{value:.0f}" if abs(value) >= 9.95 else f"{value:.1f}" if value else "0"
+            text = f"{value:.0f}" if abs(value) >= 9.95 else f"{value:z.1f}" if value else "0"
             ax.text(
                 column,
                 row,
@@ -207,11 +222,13 @@ def _heat(figure: Figure, chart: Heat, width: float) -> float:
                 ha="center",
                 va="center",
                 size=size,
-                color="white" if value > 0.25 * limit else INK,
+                color="white" if shade(value) > 0.62 else INK,
                 in_layout=False,
             )
         for column, row in enumerate(points.argmax(axis=0)):
-            ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, edgecolor="#E69F00", linewidth=2.2))
+            for colour, line in (("white", 3.6), ("black", 1.6)):
+                corner = (column - 0.46, row - 0.46)
+                ax.add_patch(Rectangle(corner, 0.92, 0.92, fill=False, edgecolor=colour, linewidth=line))
         ax.set_xticks(range(points.shape[1]), names[: points.shape[1]], rotation=90 if max(map(len, names)) > 3 else 0)
         ax.set_yticks(range(len(names)), names)
         ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")

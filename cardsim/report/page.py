@@ -8,7 +8,7 @@ import jinja2
 
 from cardsim.findings import Findings, Section, grid
 from cardsim.options import spell_value
-from cardsim.report.charts import NARROW, WIDE, draw
+from cardsim.report.charts import NARROW, WIDE, draw, without_title
 from cardsim.report.tables import as_csv
 from cardsim.runs.results import Statistics
 
@@ -49,16 +49,17 @@ def _setting(statistics: Statistics) -> dict[str, str]:
 def report_files(statistics: Statistics, findings: Findings) -> dict[str, bytes]:
     experiment, game, setting = statistics.experiment, statistics.game, _setting(statistics)
     files = {f"{name}.csv": as_csv(rows) for name, rows in findings.tables.items() if rows or name == "results"}
-    against = f", against {setting['Field']}" if "Field" in setting else ""
+    against = f", field {setting['Field']}" if "Field" in setting else ""
     state = "" if statistics.finished else "Unfinished run. "
-    caption = f"{state}{game.title}, {setting['Rules']}{against}. Intervals are 95%. Seed {experiment.seed}."
+    played_by = "rules as labelled" if experiment.study == "variants" else setting["Rules"]
+    caption = f"{state}{game.title}, {played_by}{against}. Intervals are 95%. Seed {experiment.seed}."
 
     def pictures(section: Section) -> tuple[str, str] | None:
         if section.chart is None:
             return None
         png, svg = draw(section.chart, section.title, caption, WIDE, ("png", "svg"))
         files[f"{section.name}.png"], files[f"{section.name}.svg"] = png, svg
-        return _embedded(svg), _embedded(draw(section.chart, "", "", NARROW, ("svg",))[0])
+        return _embedded(without_title(svg)), _embedded(draw(section.chart, "", "", NARROW, ("svg",))[0])
 
     rules = dict(experiment.rules)
     context: dict[str, Any] = {

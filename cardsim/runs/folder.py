@@ -20,7 +20,7 @@ class Folder:
     def __init__(self, path: Path, overwrite: bool = False) -> None:
         from filelock import FileLock
 
-        self.path, self._overwrite = path, overwrite
+        self.path, self.overwrite = path, overwrite
         self._lock = FileLock(path / _LOCK, thread_local=False)
 
     def hold(self) -> None:
@@ -43,8 +43,14 @@ class Folder:
 
     def earlier_run(self, current: Statistics) -> Statistics | None:
         """What the folder holds of this very study. Anything else there is refused, or with `overwrite` given up."""
-        if self._overwrite:
-            return None
+        try:
+            return self._same_study(current)
+        except InputError:
+            if self.overwrite:
+                return None
+            raise
+
+    def _same_study(self, current: Statistics) -> Statistics | None:
         if not (self.path / FILE).exists():
             if taken := [name for name in _MAIN_FILES if (self.path / name).exists()]:
                 raise InputError(f"{self.path} has a file {taken[0]} that the report would replace. {_WAYS_OUT}")

@@ -94,6 +94,8 @@ class Runner:
         for place, earlier in enumerate(spare):
             if earlier.plan.start == job.plan.start and earlier.plan.signature == signature:
                 if earlier.tally.blocks > job.plan.stop - job.plan.start:
+                    if self._folder and self._folder.overwrite:
+                        break
                     self._unsaved = False
                     raise InputError(
                         f"The folder holds a longer run of this study ({earlier.games:,} games where this one has "

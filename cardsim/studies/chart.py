@@ -58,7 +58,7 @@ def findings(statistics: Statistics) -> Findings:
     field, gain = shares[0]["field"], differences(job)[0, 1]
     footer = (
         f"For {job.players} players, against {field}, under {game.describe(rules)}. "
-        f"Played by this card, one seat wins {job.share()}."
+        f"Played by this card, one seat wins {job.share()}. The small figures span what could be best."
     )
     card = Card(
         layout.HEADING,

@@ -16,6 +16,15 @@ def contenders(job: Played) -> str:
     return listed([labels[each] for each in job.candidates.could_be_best()], "or")
 
 
+def in_brief(job: Played, cells: Sequence[int]) -> str:
+    """Some candidates, for a headline: more than two numbers are told as the stretch that holds them all."""
+    candidates = [job.plan.labels["candidates"][cell] for cell in cells]
+    values = [value for candidate in candidates for value in candidate["values"]]
+    if len(cells) > 2 and all(type(value) in (int, float) for value in values):
+        return f"somewhere from {min(values)} to {max(values)}"
+    return listed([candidate["label"] for candidate in candidates], "or")
+
+
 def leader(job: Played) -> int:
     return int(job.candidates.means.argmax())
 
@@ -29,7 +38,8 @@ def by_table_size(answers: dict[int, str]) -> str:
         else:
             runs.append(([players], answer))
     spans = [f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 2 else listed(sizes, "or") for sizes, _ in runs]
-    return "; ".join(f"{answer} with {span} players" for (_, answer), span in zip(runs, spans, strict=True))
+    spans[0] += " players"
+    return "; ".join(f"{answer} with {span}" for (_, answer), span in zip(runs, spans, strict=True))
 
 
 def detail_rows(jobs: Sequence[Played]) -> list[Row]:

@@ -10,7 +10,7 @@ from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.intervals import Estimate
-from cardsim.studies.common import by_table_size, contenders, labels_of, leader
+from cardsim.studies.common import by_table_size, contenders, in_brief, labels_of, leader
 from cardsim.studies.setup import Setup, distinct
 
 
@@ -56,10 +56,12 @@ def _stability(jobs: list[Played]) -> Row:
     return row
 
 
-def _in_words(row: Row) -> str:
+def _in_words(row: Row, briefly_for: Played | None = None) -> str:
     unsure = [label for label in row["could_be_stable"] if label not in row["stable"]]
     if row["stable"]:
         return listed(row["stable"]) + (f" (and perhaps {listed(unsure, 'or')})" if unsure else "")
+    if briefly_for and len(unsure) > 2:
+        return in_brief(briefly_for, [labels_of(briefly_for).index(label) for label in unsure]) + ", if any,"
     return f"perhaps {listed(unsure, 'or')}" if unsure else "none"
 
 
@@ -115,9 +117,9 @@ def findings(statistics: Statistics) -> Findings:
         for players, group in by_size.items()
     ]
     return Findings(
-        f"Which {name} is stable?",
-        f"The stable {name}, from which no one seat gains by changing to another of those tried, is "
-        f"{by_table_size({row['players']: _in_words(row) for row in stability})}.",
+        "What is stable?",
+        f"The stable choice of {name}, from which no one seat gains by changing to another of those tried, is "
+        f"{by_table_size({row['players']: _in_words(row, jobs[0]) for row in stability})}.",
         [
             Section(
                 "stable",

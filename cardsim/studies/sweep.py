@@ -12,6 +12,7 @@ from cardsim.studies.common import (
     by_table_size,
     contenders,
     detail_rows,
+    in_brief,
     labels_of,
     leader,
     seat_rows,
@@ -90,7 +91,7 @@ def findings(statistics: Statistics) -> Findings:
     sections = [
         Section(
             "best",
-            f"The best {name}",
+            f"The best {name} value",
             "“Could be best” holds the truly best value tried, 95 times in 100. Picking the top of many flatters "
             "it, so the pick's figures come from fresh deals. “Over par” is in percentage points.",
             rows=best,
@@ -114,7 +115,7 @@ def findings(statistics: Statistics) -> Findings:
         sections.append(seats_section(alone, f"when everyone plays {field}"))
         sections.append(Section("rates", "How the games go", f"When everyone plays {field}.", rows=rows))
     results = [row for job in jobs for row in result_rows(job)]
-    answers = by_table_size({job.players: contenders(job) for job in jobs})
+    answers = by_table_size({job.players: in_brief(job, job.candidates.could_be_best()) for job in jobs})
     sets = [
         [
             policy
@@ -124,8 +125,8 @@ def findings(statistics: Statistics) -> Findings:
         for job in jobs
     ]
     return Findings(
-        f"Which {name} wins most?",
-        f"Against opponents who play {field}, the best {name} of those tried is {answers}.",
+        f"Which value of {name} wins most?",
+        f"Against opponents who play {field}, the best {name} value of those tried is {answers}.",
         sections,
         {"results": results, "best": best, "seats": seat_rows(alone), "details": detail_rows(jobs)},
         {

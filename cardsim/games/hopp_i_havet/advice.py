@@ -6,8 +6,9 @@ import numpy as np
 
 from cardsim import cards
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import copy_lane
 from cardsim.compiled.rng import child
-from cardsim.compiled.words import Array, Record, copy_lane, lowest_bit, wide
+from cardsim.compiled.words import Array, Record, lowest_bit, wide
 from cardsim.errors import InputError
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.hopp_i_havet import GAME, engine, hand_size, reading

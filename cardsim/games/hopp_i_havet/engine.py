@@ -2,7 +2,8 @@
 
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import Array, Record, index, lanes_holding, lowest_bit, wide
+from cardsim.compiled.lanes import lanes_holding
+from cardsim.compiled.words import Array, Record, index, lowest_bit, wide
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.hopp_i_havet.notes import seat_at
 from cardsim.games.hopp_i_havet.rules import any_illegal, deal, make_moves, open_turn, shuffle

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from cardsim.compiled.jit import inline
+from cardsim.compiled.memory import array_at, stack_bytes
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, add_rows, output
-from cardsim.compiled.words import Array, array_at, stack_bytes
+from cardsim.compiled.words import Array
 from cardsim.games.hopp_i_havet.features import ROWS, hit_chance, of_ask, sure_ranks, survey, whereabouts
 from cardsim.games.hopp_i_havet.reference import random
 from cardsim.games.hopp_i_havet.view import View, ask

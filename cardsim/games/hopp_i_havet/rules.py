@@ -3,22 +3,11 @@
 The loops over all lanes are free of branches, so that LLVM turns them into vector instructions.
 """
 
-from cardsim.compiled.calls import NOBODY
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import lanes_holding, trade_rows
 from cardsim.compiled.rng import below, child
-from cardsim.compiled.words import (
-    Record,
-    byte,
-    index,
-    lanes_holding,
-    lowest_bit,
-    pick_byte,
-    pick_short,
-    pick_word,
-    trade_rows,
-    wide,
-    word,
-)
+from cardsim.compiled.views import NOBODY
+from cardsim.compiled.words import Record, byte, index, lowest_bit, pick_byte, pick_short, pick_word, wide, word
 from cardsim.games.hopp_i_havet.notes import forget, take_notes
 from cardsim.games.hopp_i_havet.scoring import cards_of, count_of, receive, with_count
 from cardsim.games.hopp_i_havet.table import (

@@ -5,8 +5,9 @@ Players are stored by position: 0 is to ask, and 1 sits to their left. Positions
 
 import numpy as np
 
-from cardsim.compiled.calls import NOBODY, shared_fields
-from cardsim.compiled.words import Record, new_record
+from cardsim.compiled.memory import new_record
+from cardsim.compiled.views import NOBODY, shared_fields
+from cardsim.compiled.words import Record
 from cardsim.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
 from cardsim.games.hopp_i_havet.scoring import cards_of

@@ -8,9 +8,11 @@ import numpy as np
 
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import lanes_holding
+from cardsim.compiled.memory import array_at, stack_bytes
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, nudge, output
 from cardsim.compiled.rng import child, uniform
-from cardsim.compiled.words import Array, Record, array_at, index, lanes_holding, stack_bytes, wide
+from cardsim.compiled.words import Array, Record, index, wide
 from cardsim.experts import Lesson, seat_rivals
 from cardsim.game import Rules
 from cardsim.games.hopp_i_havet import hand_size

@@ -5,9 +5,9 @@ Ranks run from 2 to 14 (the ace). Opponents are counted from the asker: 1 sits t
 
 from typing import NamedTuple
 
-from cardsim.compiled.calls import BaseView, compiled_view
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child, uniform
+from cardsim.compiled.views import BaseView, compiled_view
 from cardsim.compiled.words import index, wide, word
 from cardsim.games.hopp_i_havet.moves import encode
 from cardsim.games.hopp_i_havet.notes import seat_at

@@ -6,8 +6,9 @@ import numpy as np
 
 from cardsim import cards
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import copy_lane
 from cardsim.compiled.rng import below, child, uniform
-from cardsim.compiled.words import Array, Record, copy_lane, index
+from cardsim.compiled.words import Array, Record, index
 from cardsim.errors import InputError
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.trettien import GAME, engine, reading

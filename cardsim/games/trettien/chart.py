@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import Array, array_at, byte, index, pick_byte, short
+from cardsim.compiled.memory import array_at
+from cardsim.compiled.words import Array, byte, index, pick_byte, short
 from cardsim.game import Rules
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.reference import KNOCKS, as_values, threshold

@@ -7,18 +7,11 @@ Its deals depend on its key and round alone, so the order of play changes no res
 
 import numpy as np
 
-from cardsim.compiled.calls import NOBODY, ask_policies
+from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import (
-    Array,
-    Record,
-    index,
-    lanes_holding,
-    lowest_bit,
-    pick_byte,
-    trade_rows,
-    wide,
-)
+from cardsim.compiled.lanes import lanes_holding, trade_rows
+from cardsim.compiled.views import NOBODY
+from cardsim.compiled.words import Array, Record, index, lowest_bit, pick_byte, wide
 from cardsim.game import NO_FAULT, Batch, Rules
 from cardsim.games.trettien.dealing import shuffle
 from cardsim.games.trettien.rules import any_illegal, look, make_moves, open_round, show_down

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from cardsim.compiled.jit import inline
+from cardsim.compiled.memory import array_at, stack_bytes
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, add_rows, output
-from cardsim.compiled.words import Array, array_at, lowest_bit, stack_bytes, wide
+from cardsim.compiled.words import Array, lowest_bit, wide
 from cardsim.games.trettien.features import HAND, PATIENCE, ROWS, SCRATCH, after_move, survey
 from cardsim.games.trettien.reference import random, threshold
 from cardsim.games.trettien.scoring import THIRTY_ONE

@@ -9,8 +9,9 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from cardsim.compiled.lanes import copy_lane
 from cardsim.compiled.rng import child
-from cardsim.compiled.words import Array, copy_lane
+from cardsim.compiled.words import Array
 from cardsim.games.trettien import rules as laws
 from cardsim.games.trettien.dealing import shuffle
 from cardsim.games.trettien.match import Match

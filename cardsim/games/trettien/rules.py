@@ -3,20 +3,10 @@
 Each loop over the lanes is free of branches, so that LLVM turns it into vector instructions.
 """
 
-from cardsim.compiled.calls import NOBODY
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import (
-    Record,
-    byte,
-    count_bits,
-    index,
-    lanes_holding,
-    lowest_bit,
-    pick_byte,
-    pick_short,
-    short,
-    wide,
-)
+from cardsim.compiled.lanes import lanes_holding
+from cardsim.compiled.views import NOBODY
+from cardsim.compiled.words import Record, byte, count_bits, index, lowest_bit, pick_byte, pick_short, short, wide
 from cardsim.games.trettien.dealing import as_bits, draw_middle, outside_hands
 from cardsim.games.trettien.moves import BLIND, KEEP, NO_MOVE, PASS, SWAP, SWAP_ALL, given, kind_of, taken
 from cardsim.games.trettien.scoring import FIRE, THIRTY_ONE, Cards, best_single_swap, hand_value, in_order

@@ -6,8 +6,9 @@ the same position to move, but each is in a circuit of its own. A policy is hand
 
 import numpy as np
 
-from cardsim.compiled.calls import shared_fields
-from cardsim.compiled.words import Record, new_record
+from cardsim.compiled.memory import new_record
+from cardsim.compiled.views import shared_fields
+from cardsim.compiled.words import Record
 from cardsim.game import Rules
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.scoring import lowest_card, triple_values

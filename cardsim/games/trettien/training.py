@@ -8,9 +8,10 @@ import numpy as np
 
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.memory import array_at, stack_bytes
 from cardsim.compiled.network import MAX_ACTIVE, ROW_BYTES, activate, nudge, output
 from cardsim.compiled.rng import below, child, uniform
-from cardsim.compiled.words import Array, Record, array_at, stack_bytes, wide
+from cardsim.compiled.words import Array, Record, wide
 from cardsim.experts import Lesson, seat_rivals
 from cardsim.game import Rules
 from cardsim.games.trettien.dealing import shuffle

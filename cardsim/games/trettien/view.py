@@ -3,8 +3,8 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
-from cardsim.compiled.calls import NOBODY, BaseView, compiled_view
 from cardsim.compiled.jit import inline
+from cardsim.compiled.views import NOBODY, BaseView, compiled_view
 from cardsim.compiled.words import Record, byte, count_bits, index, lowest_bit, pick_short, short, wide
 from cardsim.games.trettien.dealing import as_bits, whole_deck
 from cardsim.games.trettien.moves import BLIND, KEEP, KNOCK, NO_MOVE, PASS, SWAP, SWAP_ALL, and_knock, swap
