@@ -91,10 +91,10 @@ def train_to_file(
     training, read = game.part("training"), PolicyReader(game)
     game.check(rules, game.players[0])
     count, number = (
-        read_count(episodes or training.EPISODES, f"The number of {training.UNIT}", 10**10),
+        read_count(training.EPISODES if episodes is None else episodes, f"The number of {training.UNIT}", 10**10),
         read_seed(seed),
     )
-    rivals = [read(rival) for rival in against or training.RIVALS]
+    rivals = [read(rival) for rival in ([against] if isinstance(against, str) else against or training.RIVALS)]
     if len(rivals) > _MAX_RIVALS:
         raise InputError(f"Train against at most {_MAX_RIVALS} policies, not {len(rivals)}.")
     expert = read("expert").varied({"weights": start or SHIPPED})

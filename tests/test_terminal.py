@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import COMMAND, GAMES
+from support import COMMAND, GAMES, cli
 
 import cardsim
 from cardsim.game import find_game
@@ -56,6 +56,11 @@ def test_a_game_that_is_left_is_saved(leave, status):
     session.expect(pexpect.EOF)
     assert session.wait() == status and "Traceback" not in session.before
     assert cardsim.replay(saved())["to_move"] == 2
+
+
+def test_moves_can_be_piped_in():
+    done = cli("play", "trettien", "--field", "threshold", "--save", "game.json", input="pass\npass\nquit\n")
+    assert done.returncode == 0 and saved()["rounds"][0]["moves"][0] == "pass"
 
 
 def test_long_work_shows_progress_and_stops_on_ctrl_c():

@@ -1,5 +1,6 @@
 """The command line. Commands parse, call the library and print; they import it only once they run."""
 
+import io
 import os
 import signal
 import socket
@@ -71,8 +72,9 @@ def _watch_for_interrupts() -> None:
 def main() -> None:
     # The engines use every core themselves, and numpy's own pool costs start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     _watch_for_interrupts()
     try:
         app()

@@ -54,9 +54,7 @@ def games(as_json: flags.Json = False) -> None:
 
 
 def policies(
-    game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Default: every game.", show_default=False)
-    ] = None,
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help="Default: every game.", show_default=False)] = None,
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in policies and their parameters."""
@@ -102,7 +100,7 @@ def rules(game: flags.Game, as_json: flags.Json = False) -> None:
 
 def new_policy(
     game: flags.Game,
-    file: Annotated[Path, typer.Argument(metavar="[FILE]", help="The file to write.")] = Path("my_bot.py"),
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")] = Path("my_bot.py"),
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write a working bot to start from."""

@@ -75,7 +75,7 @@ def replay(
 
 def advise(
     game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Not needed with --record.", show_default=False)
+        str | None, typer.Argument(metavar="GAME", help="Not needed with --record.", show_default=False)
     ] = None,
     record: Annotated[Path | None, flags.text("Advise the player to move in this record.", "FILE")] = None,
     hand: Annotated[str | None, flags.text('Your cards, as in "AH KH 7C".', "CARDS")] = None,
@@ -83,7 +83,7 @@ def advise(
     players: Annotated[str | None, flags.text("The players still in. Default: 4.", "N")] = None,
     lives: Annotated[
         str | None,
-        flags.text("Everyone's lives, yours first and then clockwise, as in 3,1,0. Default: all.", "LIST"),
+        flags.text("Everyone's lives, yours first and then clockwise, as in 3,1,0. Default: as at the start.", "LIST"),
     ] = None,
     turn: Annotated[
         str | None,

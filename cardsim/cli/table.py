@@ -1,7 +1,6 @@
 """A game at the terminal."""
 
 import json
-import sys
 from itertools import count
 from pathlib import Path
 
@@ -64,7 +63,6 @@ def play_at_table(match: Match, save: Path | None, overwrite: bool, seed: str, t
 def _your_move(match: Match, seed: int, threads: int) -> int | None:
     """Asks until the answer is a legal move, or None for quitting."""
     print(f"\n{match.position()}")
-    sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
     while True:
         try:
             typed = input("Your move: ").strip()

@@ -233,7 +233,8 @@ def _heat(figure: Figure, chart: Heat, width: float) -> float:
         ax.set_yticks(range(len(names)), names)
         ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")
         ax.grid(False)
-    return rows * min(side, 7)
+    figure.supxlabel("Points over par. A frame marks each field's best reply.", size=9)
+    return rows * min(side, 7) + 0.3
 
 
 def _card(figure: Figure, chart: Card, width: float) -> float:
