@@ -16,7 +16,20 @@ OTHER_FIELDS = {
     "hopp-i-havet": ("random", "greedy:recall=1"),
 }
 CHALLENGES = {"trettien": "10M", "hopp-i-havet": "4M"}
-RULES = ("feed", "flush", "reserve", "made", "outs", "ace", "twins", "late", "last_life", "polish", "calm", "squeeze")
+RULES = (
+    "feed",
+    "reserve",
+    "bait",
+    "made",
+    "outs",
+    "ace",
+    "twins",
+    "late",
+    "last_life",
+    "polish",
+    "calm",
+    "squeeze",
+)
 HABITS = {
     "its turns that are passes": ("passes", "turns"),
     "rounds in which it knocks": ("knocks", "rounds"),

@@ -21,7 +21,9 @@ def figure(row: Row, key: str, style: str = "share", less: float = 0) -> str:
     ends = (f"{key}_low", f"{key}_high") if f"{key}_low" in row else ("low", "high")
     value, low, high = ((row[name] - less) * (1 if style == "number" else 100) for name in (key, *ends))
     reach = max(high - value, value - low)
-    digits = min(max(-math.floor(math.log10(reach / 2)), 0), 4) if reach > 1e-9 else 1
+    if reach < 1e-9:
+        return f"{value:g}{'%' * (style == 'share')} (exact)"
+    digits = min(max(-math.floor(math.log10(reach / 2)), 0), 4)
     return f"{value:{'+' * (style == 'points')}.{digits}f}{'%' * (style == 'share')} ± {reach:.{digits}f}"
 
 

@@ -118,14 +118,20 @@ def _describe(view: View, opponent: int, scratch: Array, features: Array, listed
 
 
 @inline
+def outs_to_31(a: int, b: int) -> int:
+    """The cards that would make 31 with these two, as bits."""
+    both = pips(a) + pips(b)
+    return pick(suit(a) == suit(b), _CLUBS << suit(a), 0) & pick(both == 21, _TENS, pick(both == 20, _ACES, 0))
+
+
+@inline
 def _prospects(a: int, b: int, value: int, unseen: int) -> tuple[int, int, int]:
     """For two cards kept: their worth if suited, the unseen cards that would make 31, and those that would gain."""
     suited, both = suit(a) == suit(b), pips(a) + pips(b)
     in_suit = pick(suited, unseen & _CLUBS << suit(a), 0)
-    to_31 = in_suit & pick(both == 21, _TENS, pick(both == 20, _ACES, 0))
     needed = max((value >> 1) - both + 1, 2)
     gaining = in_suit & pick(needed <= 10, -1 << 4 * (min(needed, 10) - 2), pick(needed == 11, _ACES, 0))
-    return pick(suited, both, 0), to_31, gaining
+    return pick(suited, both, 0), unseen & outs_to_31(a, b), gaining
 
 
 @inline

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from cardsim.compiled.jit import inline
+from cardsim.compiled.words import count_bits
 from cardsim.games.trettien.expert import is_routine, routine
+from cardsim.games.trettien.features import outs_to_31
 from cardsim.games.trettien.scoring import Cards
 from cardsim.games.trettien.view import KNOCK, PASS, SWAP_ALL, UNKNOWN, View, and_knock, pips, rank, suit, swap
 from cardsim.options import Option
@@ -19,7 +21,7 @@ class _Bonuses(NamedTuple):
     ace: float
     twins: float
     reserve: float
-    flush: float
+    bait: float
 
 
 @inline
@@ -37,7 +39,7 @@ def _with_middle(view: View, hand: Cards, middle: Cards) -> float:
 def _feeds(view: View, card: int) -> float:
     """1 for each of the next players whom a card would help, and 3 if it could give them 31.
 
-    Those after the next count a little less, and a lone opponent counts double.
+    Those after the next count a little less, and a lone opponent counts three times.
     """
     total = 0.0
     for opponent in range(1, min(view.players, _WATCHED + 1)):
@@ -50,27 +52,22 @@ def _feeds(view: View, card: int) -> float:
             reach = _with_card(view, known, card)
             helps, to_31 = reach >= _MADE and reach > view.value_of(*known), reach >= 31
         total += helps * (1 + 2 * to_31) * (1 if opponent == 1 else 0.75)
-    return total * (2 if view.players == 2 else 1)
+    return total * (3 if view.players == 2 else 1)
 
 
 @inline
-def _short_of_31(a: int, b: int) -> int:
-    """0, or 1 for two cards that the ace would make 31, or 2 for an ace and a ten, which three cards would."""
-    return max(pips(a) + pips(b) - 19, 0) * (suit(a) == suit(b))
-
-
-@inline
-def _appeal(view: View, hand: Cards, middle: Cards, bonus: _Bonuses) -> float:
+def _appeal(view: View, hand: Cards, middle: Cards, unseen: int, bonus: _Bonuses) -> float:
     (a, b, c), value = hand, view.value_of(*hand)
-    appeal = value + bonus.made * (value >= _MADE)
+    appeal, next_time = value, _with_middle(view, hand, middle)
     if value < _MADE and (rank(a) == rank(b) or rank(a) == rank(c) or rank(b) == rank(c)):
         appeal += bonus.twins
     if view.players > 2:
-        appeal += bonus.outs * max(_short_of_31(a, b), _short_of_31(a, c), _short_of_31(b, c))
-        appeal += bonus.ace * ((pips(a) == 11) + (pips(b) == 11) + (pips(c) == 11))
-    appeal -= bonus.flush * (view.value_of(*middle) >= _MADE)
-    next_time = _with_middle(view, hand, middle)
-    return appeal + (bonus.reserve * (next_time - value) if next_time > max(value, _MADE - 1) else 0)
+        appeal += bonus.outs * count_bits(unseen & (outs_to_31(a, b) | outs_to_31(a, c) | outs_to_31(b, c)))
+        appeal += bonus.ace * ((pips(a) == 11) + (pips(b) == 11) + (pips(c) == 11)) + bonus.made * (value >= _MADE)
+    if next_time > max(value, _MADE - 1):
+        gain = next_time - value + bonus.bait * (next_time >= 31)
+        appeal += bonus.reserve * gain * (1.5 if view.players == 2 else 1)
+    return appeal
 
 
 @inline
@@ -85,8 +82,8 @@ def _is_squeezed(view: View) -> bool:
 def thumb(
     view: View,
     feed: float,
-    flush: float,
     reserve: float,
+    bait: float,
     made: float,
     outs: float,
     ace: float,
@@ -105,20 +102,21 @@ def thumb(
     """
     if is_routine(view) or view.knocked:
         return routine(view)
-    hand, middle, bonus = view.hand, view.middle, _Bonuses(made, outs, ace, twins, reserve, flush)
+    hand, middle, bonus = view.hand, view.middle, _Bonuses(made, outs, ace, twins, reserve, bait)
+    unseen = view._unseen
     given = (_feeds(view, hand[0]), _feeds(view, hand[1]), _feeds(view, hand[2]))
     left = (_feeds(view, middle[0]), _feeds(view, middle[1]), _feeds(view, middle[2]))
 
-    best = (_appeal(view, middle, hand, bonus) - feed * max(given), SWAP_ALL, view.value_of(*middle))
+    best = (_appeal(view, middle, hand, unseen, bonus) - feed * max(given), SWAP_ALL, view.value_of(*middle))
     for give in range(3):
         for take in range(3):
             kept = (middle[take], hand[(give + 1) % 3], hand[(give + 2) % 3])
             rest = (hand[give], middle[(take + 1) % 3], middle[(take + 2) % 3])
             risk = max(given[give], left[(take + 1) % 3], left[(take + 2) % 3])
-            appeal = _appeal(view, kept, rest, bonus) - feed * risk
+            appeal = _appeal(view, kept, rest, unseen, bonus) - feed * risk
             if appeal > best[0]:
                 best = (appeal, swap(hand[give], middle[take]), view.value_of(*kept))
-    if view.can_pass and _appeal(view, hand, middle, bonus) - feed * max(left) >= best[0]:
+    if view.can_pass and _appeal(view, hand, middle, unseen, bonus) - feed * max(left) >= best[0]:
         best = (0.0, PASS, view.value)
 
     _, move, value = best
@@ -144,31 +142,32 @@ THUMB = Builtin(
     (
         _points(
             "feed",
-            3,
+            2.5,
             "Points off for leaving a new card of the suit that a following "
-            "player collects; triple if it could make 31, and double with two players.",
-            (0, 2, 3, 4, 5, 6, 8),
+            "player collects; triple if it could make 31, and again with two players.",
+            (0, 1.5, 2, 2.5, 3, 4, 6),
         ),
-        _points("flush", 1, "Points off for leaving a middle that is worth 24 or more.", _SMALL),
         _points(
             "reserve",
-            0.75,
-            "The part that counts of a gain left in the middle for your next turn, if it makes 24 or more.",
+            0.5,
+            "The part that counts of a gain left in the middle for your next turn, "
+            "if it makes 24 or more. Half as much again with two players.",
             (0, 0.25, 0.5, 0.75, 1),
             (0, 1),
         ),
-        _points("made", 1, "Points for a hand of 24 or more.", _SMALL),
+        _points("bait", 8, "Points added to that gain if it makes 31.", (0, 4, 8, 12)),
+        _points("made", 1, "With three or more players: points for a hand of 24 or more.", _SMALL),
         _points(
             "outs",
-            4,
-            "With three or more players: points for two suited tens; double for a suited ace and ten.",
+            3,
+            "With three or more players: points for each unseen card that would make 31.",
             _SMALL,
         ),
         _points("ace", 3, "With three or more players: points for each ace.", _SMALL),
         _points("twins", 1, "Points for two of a rank in a hand under 24.", _SMALL),
         _points("knock_two", 24, "The hand to knock at with two players left.", _KNOCKS),
-        _points("knock_many", 28, "The hand to knock at with more.", _KNOCKS),
-        _points("late", -2, "Points added to knock_many after the first circuit.", (-4, -2, 0, 2, 4), (-9, 9)),
+        _points("knock_many", 30, "The hand to knock at with more.", _KNOCKS),
+        _points("late", -3, "Points added to knock_many after the first circuit.", (-6, -3, 0, 3), (-9, 9)),
         _points(
             "last_life",
             -1,
