@@ -27,7 +27,11 @@ def main() -> None:
     page = Page("go_fish_tips", "Which tips for Hopp i havet work, and what do its variants do?")
     forgetful = {players: gains(page, "random", [*TIPS, "memory"], players) for players in (2, 4)}
     attentive = {players: gains(page, "memory", [f"{tip}:recall=1" for tip in TIPS], players) for players in (2, 4)}
-    page.text("The points that one seat gains by a tip, when it otherwise plays as the others do.")
+    page.text(
+        "The points that one seat gains by a tip, when it otherwise plays as the others do. "
+        "A tip is followed blindly here, even into an ask "
+        "that was just refused. With two players there is only one player to ask, so the first tip changes nothing."
+    )
     page.table(
         {"tip": tip}
         | {
@@ -74,10 +78,10 @@ def main() -> None:
     drawn, short = forgetful[4][0], effects["books_to_win=3"]
     page.finish(
         "Among four who ask at random, remembering the asks gains "
-        f"{figure(forgetful[4][-1], 'difference', 'points')} points, "
+        f"{figure(forgetful[4][-1], 'difference', 'points').lstrip('+')} points, "
         "and asking whoever has drawn most "
         f"{direction(drawn, 'difference', 'gains', 'loses', 'makes no clear difference:')} "
-        f"{figure(drawn, 'difference', 'points')}; among forgetful children, "
+        f"{figure(drawn, 'difference', 'points').lstrip('+-')}; among forgetful children, "
         "playing to three books changes the length by "
         f"{figure(short['asks_per_game'], 'change', 'number')} asks and an attentive player's wins by "
         f"{figure(short['better_policy_wins'], 'change', 'points')} points."

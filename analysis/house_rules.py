@@ -26,7 +26,7 @@ def main() -> None:
     page = Page("house_rules", "What does barring knocks in the first circuit change? And the other house rules?")
     results = {
         rule: cardsim.variants(
-            "trettien", against=rule, games="400k" if rule == FIRST else "80k", out=page.folder / rule.replace("=", "_")
+            "trettien", against=rule, games="2M" if rule == FIRST else "80k", out=page.folder / rule.replace("=", "_")
         )
         for rule in (FIRST, *OTHERS)
     }
@@ -37,7 +37,7 @@ def main() -> None:
         "turns for a game under "
         "the default rules, and one `expert` among them wins "
         f"{figure(usual['better_policy_wins'], 'value')}. The expert "
-        "was trained under those rules, so its figure understates what skill could do under others. Each row is one "
+        "was trained under those rules, so its figure may understate what skill could do under others. Each row is one "
         "rule changed; among so many intervals, a few will miss."
     )
     page.table(

@@ -36,6 +36,7 @@ def main() -> None:
     nine = lower[-1]
 
     few, many = (risks[players][0]["knocker_loses"] for players in (SIZES[0], SIZES[-1]))
+    safest = min(SIZES, key=lambda players: risks[players][0]["knocker_loses"]["value"])
     verdict = (
         "It is riskier"
         if many["low"] > few["high"]
@@ -45,7 +46,7 @@ def main() -> None:
     )
     page.finish(
         f"{verdict}: among players who knock at 25, the knocker loses a life in {figure(few, 'value')} of knocks with "
-        f"two players and {figure(many, 'value')} with nine; and knocking at 20 or 21 "
+        f"two players and {figure(many, 'value')} with nine, and least often with {safest}; and knocking at 20 or 21 "
         f"{f'may pay with {pays} players' if pays else 'loses at every table size'} "
         f"({figure(nine, 'win_share', 'points', 1 / 9)} points for 21 with nine)."
     )

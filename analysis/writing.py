@@ -24,7 +24,12 @@ def figure(row: Row, key: str, style: str = "share", less: float = 0) -> str:
     if reach < 1e-9:
         return f"{value:g}{'%' * (style == 'share')} (exact)"
     digits = min(max(-math.floor(math.log10(reach / 2)), 0), 4)
-    return f"{value:{'+' * (style == 'points')}.{digits}f}{'%' * (style == 'share')} ± {reach:.{digits}f}"
+    if value == low == 0:
+        return f"none seen (under {high:.{digits}f}{'%' * (style == 'share')})"
+    return (
+        f"{value:{'+' * (style == 'points' or key == 'change')}.{digits}f}{'%' * (style == 'share')} "
+        f"± {reach:.{digits}f}"
+    )
 
 
 def direction(row: Row, key: str, up: str, down: str, level: str, less: float = 0) -> str:
