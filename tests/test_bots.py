@@ -106,6 +106,8 @@ def test_an_edited_bot_is_played_as_edited_and_never_merged(edited, monkeypatch)
         ("return swap(view.middle[0], view.hand[0])", "does not hold"),
         ("return PASS + 1", "no move of this game"),
         ("return PASS + 65536", "returned 69632"),
+        ("return PASS if view.round < 3 else -1", "returned -1"),
+        ("return PASS + 0.0", "returned 4096.0"),
         ("return 'pass'", "returned 'pass'"),
         ("return PASS if view.round < 3 else None", "returned None"),
         ("return PASS + 0 // (3 - view.round)", "ZeroDivisionError on line 4 of bot.py"),

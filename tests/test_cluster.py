@@ -75,7 +75,7 @@ def test_results_equal_the_local_ones_with_bots_and_with_a_worker_killed(cluster
             assert done < total
             doomed.kill()
 
-    study = {"vary": "knock=24,28", "players": "2,4", "games": 300_000}
+    study = {"vary": "knock=24,28", "players": "2,4", "games": 2_000_000}
     remote = cardsim.sweep("trettien", scheduler=cluster.address, progress=kill_part_way, **study)
     assert doomed.wait() == -9 and timeless(remote) == timeless(cardsim.sweep("trettien", **study))
 

@@ -105,7 +105,7 @@ class Cluster:
     def _call(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
         try:
             answer = function(*arguments, **named)
-        except (InputError, TimeoutError):
+        except InputError:
             raise
         except Exception as error:
             raise InputError(
@@ -154,11 +154,12 @@ class Cluster:
         return self._call(self._client.submit, self._task, build(), parcel, start, stop, pure=False)
 
     def collect(self, ticket: Any) -> tuple[Tally, float] | None:
-        try:
-            return self._call(ticket.result, timeout=0.25)
-        except TimeoutError:
-            self._count_threads()
-            return None
+        # Not `result(timeout=...)`: a timeout that strikes while Dask fetches the result breaks the fetch.
+        if ticket.done():
+            return self._call(ticket.result)
+        time.sleep(0.05)
+        self._count_threads()
+        return None
 
     def close(self) -> None:
         self._client.close(timeout=1)
