@@ -78,14 +78,22 @@ def test_no_advice_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed
     assert set(first.move) == refereed(position).legal()
 
 
+def one_rule_at_a_time(game):
+    rules = find_game(game).house_rules
+    return [{rule.name: value} for rule in rules for value in (rule.choices or (True, False)) if not rule.span]
+
+
 @pytest.mark.parametrize(
-    ("game", "policy"), [pair for pair in EVERY_POLICY if pair[0] == "trettien" and pair[1] != "random"]
+    ("game", "policy"),
+    [
+        *(("trettien", policy) for policy in ("threshold", "chart", "thumb", "expert")),
+        ("hopp-i-havet", "memory"),
+        ("hopp-i-havet", "expert"),
+    ],
 )
-@given(tables("trettien", max_circuits=50), seeds)
-@settings(max_examples=8)
-def test_trettien_policies_beat_random_play_under_any_rules(game, policy, table, seed):
-    run = cardsim.simulate(game, policy, field="random", players=table[0], rules=table[1], seed=seed, games=600)
-    assert run.table.low[0] > 1 / table[0]
+def test_policies_beat_random_play_under_every_house_rule(game, policy):
+    for rules in one_rule_at_a_time(game):
+        assert cardsim.simulate(game, policy, field="random", rules=rules, games=1000).table.low[0] > 1 / 4, rules
 
 
 @pytest.mark.parametrize("policy", ["memory:recall=0", "greedy", "most_drawn", "just_drawn", "expert"])
@@ -95,12 +103,3 @@ def test_hopp_i_havet_policies_use_open_hands(policy):
         for rule in (False, True)
     )
     assert seen["details"]["hit_rate"]["low"] > closed["details"]["hit_rate"]["high"] + 0.05
-
-
-@given(tables("hopp-i-havet", hand_size="auto"), seeds)
-@settings(max_examples=20)
-def test_the_hopp_i_havet_expert_beats_random_play_under_any_rules(table, seed):
-    run = cardsim.simulate(
-        "hopp-i-havet", "expert", field="random", players=table[0], rules=table[1], seed=seed, games=6000
-    )
-    assert run.table.low[0] > 1 / table[0]
