@@ -75,7 +75,8 @@ def read_range(value: object, what: str) -> list[Any]:
 
 def _span(text: str, what: str) -> list[int | float]:
     ends, _, stride = text.partition(":")
-    first, last, step = map(_decimal, (*ends.split("..", 1), stride or "1"))
+    start, _, end = ends.partition("..")
+    first, last, step = map(_decimal, (start, end, stride or "1"))
     if first is None or last is None or step is None or step <= 0 or first > last:
         raise InputError(f"{what} {quoted(text)} is not a range. Write it upwards, like 20..30 or 0..1:0.25.")
     steps = min(int((last - first) / step), MAX_RANGE)

@@ -42,7 +42,7 @@ def test_ranges(text, values):
     assert read_range(text, "range") == values
 
 
-@pytest.mark.parametrize("text", ["30..20", "1..1e12", "1..", "a..b", "1..5:0", "1,,2", []])
+@pytest.mark.parametrize("text", ["30..20", "1..1e12", "1..", "a..b", "1..5:0", ":..", "1,,2", []])
 def test_bad_ranges_are_refused(text):
     with pytest.raises(InputError):
         read_range(text, "range")
