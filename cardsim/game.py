@@ -4,6 +4,7 @@ A game is a package with a `GAME` and these modules, which are imported only whe
 
     view       `View`, and the moves: all that a policy imports
     policies   `BUILTINS`, a tuple of `cardsim.policy.Builtin`
+    table      `new_table(rules, players)`: the hidden and the seen state of the lanes
     engine     `play_games(rules, batch, crew, memory)`: fills in a `Batch`, and returns a game that
                had an illegal move, or NO_FAULT
     match      `Match`, a `cardsim.match.Match`: one game, move by move

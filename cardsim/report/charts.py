@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
@@ -233,8 +234,9 @@ def _heat(figure: Figure, chart: Heat, width: float) -> float:
         ax.set_yticks(range(len(names)), names)
         ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")
         ax.grid(False)
-    figure.supxlabel("Points over par. A frame marks each field's best reply.", size=9)
-    return rows * min(side, 7) + 0.3
+    frame: dict[str, Any] = {"marker": "s", "markersize": 11, "markerfacecolor": "none", "color": "black"}
+    axes[0].add_line(Line2D([], [], linestyle="none", label=" best reply; figures are points over par", **frame))
+    return rows * min(side, 7)
 
 
 def _card(figure: Figure, chart: Card, width: float) -> float:
@@ -260,5 +262,6 @@ def _card(figure: Figure, chart: Card, width: float) -> float:
                 weight="bold",
             )
             ax.text(column + 0.5, row + 0.8, small, ha="center", va="center", size=8.5 * scale, color=MUTED)
-    figure.supxlabel(textwrap.fill(chart.footer, int(width * 12 / scale)), size=9.5 * scale)
+    footer = textwrap.fill(chart.footer, int(width * 12 / scale))
+    ax.text(columns / 2, len(chart.rows) + 1.15, footer, ha="center", va="top", size=9.5 * scale)
     return 1.0 + 0.68 * scale * (len(chart.rows) + 1)

@@ -82,7 +82,7 @@ def findings(statistics: Statistics) -> Findings:
         [
             Section(
                 "card",
-                "The chart",
+                "A card to print",
                 f"{layout.HOW_TO_READ} The small figures span the values that could be best: "
                 "a wide span means that the cell seldom matters.",
                 card,

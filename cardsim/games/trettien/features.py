@@ -139,7 +139,7 @@ def after_move(view: View, scratch: Array, features: Array, listed: int, kept: i
     """Lists the features of the position after a move. Returns how many are listed in all."""
     left, unseen = 0b111111 ^ kept, scratch[UNSEEN]
     value, middle = worth(scratch, kept), worth(scratch, left)
-    status = OTHER_KNOCKED if view.knocked else wide(knock)
+    status = OTHER_KNOCKED if view.knocked else pick(knock, I_KNOCK, NOBODY_KNOCKED)
     level, crowd = _level(value), within(view.players, 2, 5)
     i, j, k = _three_of(kept)
     x, y, z = _three_of(left)
