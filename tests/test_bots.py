@@ -1,13 +1,10 @@
 import inspect
 import json
-import os
-import shutil
-import subprocess
 from functools import partial
 from pathlib import Path
 
 import pytest
-from support import COMMAND, GAMES, ROOT, cli, timeless
+from support import GAMES, cli, timeless
 
 import cardsim
 from cardsim.games.trettien import starter
@@ -146,16 +143,3 @@ def test_the_starter_works_is_not_overwritten_and_its_prints_stay_out_of_json():
     assert cli("new-policy", "trettien").returncode == 2
     done = cli("simulate", "trettien", "--policy", "my_bot.py:decide", "--games", 10, "--json")
     assert json.loads(done.stdout)["games"] == 10 and "loaded" in done.stderr
-
-
-def test_the_cache_follows_every_kernel_source_and_lies_outside_the_package():
-    shutil.copytree(ROOT / "cardsim", "cardsim", ignore=shutil.ignore_patterns("__pycache__"))
-
-    def folder():
-        code = "from cardsim.compiled.jit import cache_folder; print(cache_folder())"
-        return subprocess.check_output([COMMAND[0], "-c", code], env=os.environ | {"CARDSIM_CACHE": "cache"}, text=True)
-
-    before = folder()
-    with Path("cardsim/games/trettien/reference.py").open("a") as file:
-        file.write("# edited\n")
-    assert before.startswith("cache") and folder() != before

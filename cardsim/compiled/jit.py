@@ -1,18 +1,15 @@
-"""Every numba setting, and the cache of compiled code."""
+"""The decorators that compile our code, with every numba setting."""
 
-import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from cardsim.compiled.cache import cache_folder
 from cardsim.notes import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,32 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reference counting costs a third of the speed, and nothing can allocate without it:
 # kernels are handed their arrays.
 _FAST = {"_nrt": False, "error_model": "numpy"}
-_PACKAGE = Path(__file__).parent.parent
-_KERNEL_SOURCES = ("compiled/*.py", "games/*/*.py", "cards.py", "experts.py", "game.py", "runs/tally.py")
 _config_lock = threading.RLock()
-
-
-@cache
-def sources_digest() -> str:
-    digest = hashlib.sha256()
-    for path in sorted(path for pattern in _KERNEL_SOURCES for path in _PACKAGE.glob(pattern)):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
-
-
-@cache
-def cache_folder() -> Path | None:
-    """Where compiled code is kept, or None where nothing can be written.
-
-    numba notices an edit only in a function's own file, so the folder is named after all kernel sources.
-    """
-    try:
-        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = Path(os.environ.get("CARDSIM_CACHE") or home / "cardsim") / sources_digest()
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
-        return None
-    return folder if os.access(folder, os.W_OK) else None
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from cardsim.compiled.jit import sources_digest
+from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.notes import note
 from cardsim.runs.job import Job
