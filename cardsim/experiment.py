@@ -69,7 +69,7 @@ class Experiment:
     keep_order: bool = False
 
     @property
-    def sizeless(self) -> dict[str, Any]:
+    def resume_key(self) -> dict[str, Any]:
         """All but how long it plays: what a run must share with a stored one to go on from it."""
         return asdict(self) | dict.fromkeys(("games", "precision", "max_games"))
 

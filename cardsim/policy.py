@@ -53,11 +53,18 @@ class Family(Protocol):
     def fingerprint(self) -> str:
         """Changes whenever its play may have."""
 
+    def source_digest(self, arguments: Arguments) -> str:
+        """Returns a hash of the code or weights that it reads from outside cardsim's code, or else no text."""
+
     def address(self, game: Game, arguments: Arguments) -> int:
         """The address of its compiled loop over the lanes."""
 
     def is_plain(self, arguments: Arguments) -> bool:
         """Whether it reads only what an engine keeps for every game anyway."""
+
+
+def array_digest(array: Array) -> str:
+    return sha256(array.tobytes()).hexdigest()[:16]
 
 
 def _as_floats(settings: dict[str, Any], rules: Rules) -> Arguments:
@@ -71,6 +78,7 @@ class Builtin:
     encode: Callable[[dict[str, Any], Rules], Arguments] = _as_floats
     # For some arguments, the same play as a function so short and pure that it can be run in all lanes at once.
     vectorised: Callable[[Arguments], Callable[..., int] | None] = lambda arguments: None
+    source_digest: Callable[[Arguments], str] = lambda arguments: ""
     telling: bool = True
     cost: int = 1
     uses_memory = False
@@ -129,9 +137,7 @@ class Policy:
     def identity(self, rules: Rules) -> str:
         """Equal for policies that play alike under these rules, and for no others."""
         arguments = self.family.arguments(self.settings, rules)
-        plain = [
-            sha256(each.tobytes()).hexdigest()[:16] if isinstance(each, np.ndarray) else each for each in arguments
-        ]
+        plain = [array_digest(each) if isinstance(each, np.ndarray) else each for each in arguments]
         return f"{self.family.fingerprint}{plain}"
 
 
@@ -204,6 +210,10 @@ class Crew:
                     packed,
                 )
             return self._linked[0]
+
+    @property
+    def source_digests(self) -> list[str]:
+        return [family.source_digest(arguments) for family, arguments in self._members]
 
     @property
     def cost(self) -> int:

@@ -14,7 +14,7 @@ from cardsim.compiled.words import Array
 from cardsim.errors import InputError
 from cardsim.files import write_atomically
 from cardsim.options import Option
-from cardsim.policy import Builtin
+from cardsim.policy import Builtin, array_digest
 
 FORMAT = "cardsim-weights/1"
 SHIPPED = "shipped"
@@ -86,4 +86,10 @@ def expert_policy(decide: Callable[..., int], shipped: Path, rows: int, cost: in
         ),
         Option("weights", SHIPPED, "A file from `cardsim train`."),
     )
-    return Builtin(decide, options, lambda settings, _: (float(settings["mistakes"]), weights(settings)), cost=cost)
+    return Builtin(
+        decide,
+        options,
+        lambda settings, _: (float(settings["mistakes"]), weights(settings)),
+        source_digest=lambda arguments: array_digest(arguments[-1]),
+        cost=cost,
+    )

@@ -14,9 +14,7 @@ from cardsim.runs import runner
 SWEEP = {"vary": "knock=24,28", "players": "2..3"}
 
 
-@pytest.fixture(autouse=True)
-def no_charts(monkeypatch):
-    monkeypatch.setattr("cardsim.report.page.draw", lambda chart, title, caption, width, formats: [b""] * len(formats))
+pytestmark = pytest.mark.usefixtures("without_charts")
 
 
 def stored(folder):

@@ -52,6 +52,9 @@ class Bot:
     def cost(self) -> int:
         return _PYTHON_COST if self.why_slow else 4
 
+    def source_digest(self, arguments: Arguments) -> str:
+        return self.fingerprint
+
     def is_plain(self, arguments: Arguments) -> bool:
         return False
 

@@ -1,12 +1,13 @@
 """The folder that a study writes to: held by one run at a time, and never taken over unasked."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from cardsim.errors import InputError
 from cardsim.files import PARTIAL, cannot_write, write_atomically
+from cardsim.runs.job import Job
 from cardsim.runs.results import FILE, Statistics, load_statistics
 
 _LOCK = ".lock"
@@ -41,16 +42,16 @@ class Folder:
     def release(self) -> None:
         self._lock.release(force=True)
 
-    def earlier_run(self, current: Statistics) -> Statistics | None:
+    def earlier_run(self, current: Statistics, first_jobs: Sequence[Job]) -> Statistics | None:
         """What the folder holds of this very study. Anything else there is refused, or with `overwrite` given up."""
         try:
-            return self._same_study(current)
+            return self._same_study(current, first_jobs)
         except InputError:
             if self.overwrite:
                 return None
             raise
 
-    def _same_study(self, current: Statistics) -> Statistics | None:
+    def _same_study(self, current: Statistics, first_jobs: Sequence[Job]) -> Statistics | None:
         if not (self.path / FILE).exists():
             if taken := [name for name in _MAIN_FILES if (self.path / name).exists()]:
                 raise InputError(f"{self.path} has a file {taken[0]} that the report would replace. {_WAYS_OUT}")
@@ -61,9 +62,9 @@ class Folder:
                 f"{self.path} holds results of engine version {stored.engine}, "
                 f"and this is {current.engine}. {_WAYS_OUT}"
             )
-        if stored.experiment.sizeless != current.experiment.sizeless:
+        if stored.experiment.resume_key != current.experiment.resume_key:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
-        if stored.identity != current.identity:
+        if any(job.sources_changed_since(earlier.plan) for job in first_jobs for earlier in stored.jobs):
             raise InputError(f"{self.path} holds results from before a bot or its weights were changed. {_WAYS_OUT}")
         return stored
 

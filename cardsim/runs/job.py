@@ -46,6 +46,24 @@ class Job:
     def interpreted(self) -> bool:
         return any(crew.interpreted for crew in self.crews)
 
+    def can_resume(self, stored: Plan) -> bool:
+        """Tells whether a stored plan played this job's games, with the same bots and weights."""
+        return stored.resume_key == self.plan.resume_key and not self.sources_changed_since(stored)
+
+    def sources_changed_since(self, stored: Plan) -> bool:
+        """Tells whether a policy of a stored plan has other code or weights in this job."""
+        stored_identities = {
+            spelling: identity
+            for cell in stored.cells
+            for spelling, identity in zip(cell.policies, cell.identities, strict=True)
+        }
+        for crew in self.crews:
+            for policy, digest in zip(crew.policies, crew.source_digests, strict=True):
+                # An identity quotes the policy's source digest.
+                if policy.spelling in stored_identities and digest not in stored_identities[policy.spelling]:
+                    return True
+        return False
+
     def between(self, start: int, stop: int) -> "Job":
         return replace(self, plan=replace(self.plan, start=start, stop=stop))
 

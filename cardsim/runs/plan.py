@@ -95,10 +95,22 @@ class Plan:
 
     @property
     def signature(self) -> str:
-        """Equal for plans of which one only goes on from where the other stops."""
+        """Returns a hash of all but `stop`. It covers every default, so it differs between releases."""
         return hashlib.sha256(json.dumps(asdict(self) | {"stop": 0}, sort_keys=True).encode()).hexdigest()
 
+    @property
+    def resume_key(self) -> "Plan":
+        """Returns what decides the games played, without `stop` and without the bots' code.
+
+        Identities and labels are left out. They spell out defaults, and a later release may add to those.
+        """
+        cells = [replace(cell, identities=[]) for cell in self.cells]
+        return replace(self, cells=cells, stop=0, labels={})
+
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> "Plan":
-        cells = [Cell(**cell) for cell in stored["cells"]]
+    def from_stored(cls, stored: dict[str, Any], default_rules: Rules) -> "Plan":
+        """Reads a stored plan. A house rule that is newer than the file takes its default."""
+        cells = [
+            Cell(cell["policies"], cell["identities"], {**default_rules, **cell["rules"]}) for cell in stored["cells"]
+        ]
         return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]))

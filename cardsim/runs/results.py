@@ -23,7 +23,7 @@ MAX_FILE_BYTES = 500_000_000
 @dataclass
 class Statistics:
     experiment: Experiment
-    identity: str = ""  # equal for runs of which one can go on from the other
+    identity: str = ""  # part of the format, since release 1.0.0 resumes by it
     jobs: list[Played] = field(default_factory=list)
     spare: list[Played] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
     finished: bool = False
@@ -82,7 +82,10 @@ def load_statistics(folder: Path) -> Statistics:
         experiment = read_experiment(body["experiment"])
         game = find_game(experiment.game)
         jobs, spare = (
-            [Played(game, Plan.from_stored(job["plan"]), Tally.from_stored(job["tally"])) for job in body[name]]
+            [
+                Played(game, Plan.from_stored(job["plan"], game.read_rules()), Tally.from_stored(job["tally"]))
+                for job in body[name]
+            ]
             for name in ("jobs", "spare")
         )
         return Statistics(experiment, body["identity"], jobs, spare, body["finished"], body["engine"])

@@ -81,18 +81,18 @@ class Runner:
 
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
         statistics = self.statistics
-        described = [statistics.experiment.sizeless, [job.plan.signature for job in first_jobs]]
+        described = [statistics.experiment.resume_key, [job.plan.signature for job in first_jobs]]
         statistics.identity = hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
         if self._folder:
             self._folder.hold()
-            if earlier := self._folder.earlier_run(statistics):
+            if earlier := self._folder.earlier_run(statistics, first_jobs):
                 statistics.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks]
                 note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
 
     def _resumed(self, job: Job) -> Played:
-        spare, signature = self.statistics.spare, job.plan.signature
+        spare = self.statistics.spare
         for place, earlier in enumerate(spare):
-            if earlier.plan.start == job.plan.start and earlier.plan.signature == signature:
+            if job.can_resume(earlier.plan):
                 if earlier.tally.blocks > job.plan.stop - job.plan.start:
                     if self._folder and self._folder.overwrite:
                         break

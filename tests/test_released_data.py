@@ -1,0 +1,110 @@
+"""What a release stored still opens, resumes and extends.
+
+The samples were written by the release whose format version starts their name, and they never change.
+Each `expected*.csv` is the main table that the same release gave.
+"""
+
+import json
+import shutil
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import DATA, timeless
+
+import cardsim
+from cardsim import experiment
+from cardsim.games import hopp_i_havet, trettien
+from cardsim.games.trettien import policies
+from cardsim.options import Option
+from cardsim.policy import PolicyReader
+
+STORED = sorted((DATA / "stored").iterdir())
+RESUMABLE = sorted((DATA / "resumable").iterdir())
+
+
+def folder_name(folder):
+    return folder.name
+
+
+def assert_table_is(result, expected_file):
+    """Compares row by row. Later releases may add columns."""
+    result.table.to_csv("found.csv", index=False)
+    expected = pd.read_csv(expected_file)
+    found = pd.read_csv("found.csv")[expected.columns]
+    # Release 1.0.0 approximated Student's quantile, which moves the ends of some intervals a little.
+    pd.testing.assert_frame_equal(found, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("folder", STORED, ids=folder_name)
+def test_stored_results_open_whole(folder):
+    shutil.copytree(folder, "old")
+    assert_table_is(cardsim.load("old", redraw_report=True), folder / "expected.csv")
+    assert Path("old/index.html").exists()
+
+
+@pytest.mark.parametrize("name", ["sweep", "series", "odds"])
+def test_stored_experiments_run_again(name):
+    folder = DATA / "stored" / f"1-{name}"
+    assert timeless(cardsim.run(folder / "experiment.toml")) == timeless(cardsim.load(folder))
+
+
+def add_nothing(monkeypatch):
+    """Leaves this release as it is."""
+
+
+def add_a_house_rule(monkeypatch):
+    for package in (trettien, hopp_i_havet):
+        house_rules = (Option("jokers", False, "A new rule."), *package.GAME.house_rules)
+        monkeypatch.setattr(package, "GAME", replace(package.GAME, house_rules=house_rules))
+
+
+def add_a_policy_parameter(monkeypatch):
+    threshold, *others = policies.BUILTINS
+    extended = replace(
+        threshold,
+        options=(*threshold.options, Option("bluff", 0, "A new parameter.", span=(0, 1))),
+        # The new argument comes last, where the compiled policy does not read it.
+        encode=lambda settings, rules: (*threshold.encode({"knock": settings["knock"]}, rules), settings["bluff"]),
+    )
+    # Compiles the policy first, so that its loop reads the one argument that it takes.
+    PolicyReader(trettien.GAME)("threshold").family.address(trettien.GAME, (50,))
+    monkeypatch.setattr(policies, "BUILTINS", (extended, *others))
+
+
+def add_an_experiment_field(monkeypatch):
+    @dataclass(frozen=True)
+    class LaterExperiment(experiment.Experiment):
+        new_field: bool = False
+
+    monkeypatch.setattr(experiment, "Experiment", LaterExperiment)
+
+
+@pytest.mark.parametrize("change", [add_nothing, add_a_house_rule, add_a_policy_parameter, add_an_experiment_field])
+@pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
+def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, change, monkeypatch, without_charts):
+    change(monkeypatch)
+    shutil.copytree(DATA / "weights", ".", dirs_exist_ok=True)
+    shutil.copytree(folder, "run")
+    call = json.loads((folder / "call.json").read_text())
+    study = getattr(cardsim, call["study"])
+    arguments = call["arguments"]
+    stored_games = cardsim.load("run").as_json()["total_games"]
+
+    games_done = []
+    resumed = study(**arguments, out="run", progress=lambda done, planned: games_done.append(done))
+    assert_table_is(resumed, folder / "expected.csv")
+    # Progress starts from the stored games, so none of them was played again.
+    assert all(done >= stored_games for done in games_done)
+    assert bool(games_done) == ("unfinished" in folder.name)
+
+    extended = study(**arguments | {"games": 2 * arguments["games"]}, out="run")
+    assert_table_is(extended, folder / "expected-doubled.csv")
+
+
+def test_a_stored_run_is_not_extended_with_other_weights():
+    shutil.copytree(DATA / "resumable" / "1-trained-trettien", "run")
+    cardsim.train("trettien", "1-trettien.npz", episodes=200)
+    with pytest.raises(cardsim.InputError, match="weights were changed"):
+        cardsim.simulate("trettien", "expert:weights=1-trettien.npz", field="chart", games=800, out="run")
