@@ -10,7 +10,8 @@ from cardsim.errors import BotError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import (
+    from cardsim.api.result import Result
+    from cardsim.api.studies import (
         advise,
         chart,
         compare,
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
         tune,
         variants,
     )
-    from cardsim.result import Result
 
 __all__ = [
     "BotError",
@@ -57,7 +57,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # On first use, so that `cardsim --help` does not wait for numba.
     if name in __all__:
-        return getattr(import_module("cardsim.api"), name)
+        return getattr(import_module("cardsim.api.studies"), name)
     raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

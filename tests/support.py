@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from cardsim.game import find_game
+from cardsim.core.game import find_game
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

@@ -12,8 +12,8 @@ from referee.trettien import value
 from support import cli_json, seeds, tables
 
 import cardsim
-from cardsim.policy import Crew, PolicyReader
-from cardsim.records import replayed
+from cardsim.core.policy import Crew, PolicyReader
+from cardsim.play.records import replayed
 
 
 def guesses(record, field, chains, each):

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from support import GAMES, builtin_names, seeds, tables
 
 import cardsim
-from cardsim.game import all_games, find_game
-from cardsim.policy import Crew, PolicyReader
-from cardsim.records import replayed
+from cardsim.core.game import all_games, find_game
+from cardsim.core.policy import Crew, PolicyReader
+from cardsim.play.records import replayed
 
 EXTRA = {
     "trettien": ["expert:mistakes=0.3"],

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import cardsim
 from cardsim.cli import app
-from cardsim.game import all_games
+from cardsim.core.game import all_games
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import cardsim
 from cardsim.cli import app
-from cardsim.experiment import read_experiment, read_experiment_file
-from cardsim.records import replay_file
+from cardsim.play.records import replay_file
+from cardsim.runs.experiment import read_experiment, read_experiment_file
 
 RECORD = {
     "format": "cardsim-record/1",

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardsim import InputError, cards
-from cardsim.game import find_game
-from cardsim.parsing import read_count, read_range, read_settings
-from cardsim.policy import PolicyReader
+from cardsim import InputError
+from cardsim.core.game import find_game
+from cardsim.core.policy import PolicyReader
+from cardsim.text import cards
+from cardsim.text.parsing import read_count, read_range, read_settings
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,11 @@ import pytest
 from support import DATA, timeless
 
 import cardsim
-from cardsim import experiment
+from cardsim.core.policy import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
-from cardsim.options import Option
-from cardsim.policy import PolicyReader
+from cardsim.runs import experiment
+from cardsim.text.options import Option
 
 STORED = sorted((DATA / "stored").iterdir())
 RESUMABLE = sorted((DATA / "resumable").iterdir())

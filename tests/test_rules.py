@@ -10,9 +10,9 @@ from referee import REFEREES
 from support import DATA, GAMES, seeds, tables
 
 import cardsim
-from cardsim import cards
 from cardsim.games.trettien.view import UNKNOWN
-from cardsim.records import open_record
+from cardsim.play.records import open_record
+from cardsim.text import cards
 
 CASES = [json.loads(line) for line in (DATA / "replays.jsonl").read_text().splitlines()]
 MIXED = {

@@ -6,13 +6,15 @@ from referee import trettien as referee
 from scipy import stats
 
 import cardsim
-from cardsim import cards
 from cardsim.compiled.jit import kernel
-from cardsim.game import find_game
-from cardsim.games.hopp_i_havet import rules as hopp_rules
-from cardsim.games.hopp_i_havet import table as hopp_table
-from cardsim.games.trettien import GAME, dealing, scoring, table
-from cardsim.policy import PolicyReader
+from cardsim.core.game import find_game
+from cardsim.core.policy import PolicyReader
+from cardsim.games.hopp_i_havet.engine import rules as hopp_rules
+from cardsim.games.hopp_i_havet.engine import state as hopp_table
+from cardsim.games.trettien import GAME
+from cardsim.games.trettien.engine import dealing, scoring
+from cardsim.games.trettien.engine import state as table
+from cardsim.text import cards
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from support import COMMAND, GAMES, cli
 
 import cardsim
-from cardsim.game import find_game
-from cardsim.records import replayed
+from cardsim.core.game import find_game
+from cardsim.play.records import replayed
 
 
 def terminal(words):

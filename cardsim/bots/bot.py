@@ -16,11 +16,11 @@ from cardsim.bots.sources import Sources, is_users_function, names_in
 from cardsim.compiled.calls import FAULT, as_move, compile_bot, interpret_bot
 from cardsim.compiled.jit import unannounced
 from cardsim.compiled.views import BaseView
+from cardsim.core.game import Game, Rules
+from cardsim.core.policy import Arguments, compile_lock
 from cardsim.errors import InputError, quoted
-from cardsim.game import Game, Rules
-from cardsim.notes import note
-from cardsim.options import Option
-from cardsim.policy import Arguments, compile_lock
+from cardsim.text.log import note
+from cardsim.text.options import Option
 
 _PYTHON_COST = 2000
 

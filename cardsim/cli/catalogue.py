@@ -8,10 +8,10 @@ import typer
 
 from cardsim.cli import flags
 from cardsim.cli.output import paragraph, print_json, table, working
+from cardsim.core.game import all_games, find_game
 from cardsim.errors import InputError
-from cardsim.files import check_new_file, write_atomically
-from cardsim.game import all_games, find_game
-from cardsim.options import Option, spell_value
+from cardsim.text.files import check_new_file, write_atomically
+from cardsim.text.options import Option, spell_value
 
 _MOST_PARAMETERS = 16
 
@@ -138,7 +138,7 @@ def train(
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
-    from cardsim import api
+    from cardsim.api import studies as api
     from cardsim.runs.workers import read_threads
 
     found = find_game(game)

@@ -49,6 +49,6 @@ Export = Annotated[Path | None, text("Also write a CSV file with a row per game.
 
 
 def games(study: str, per: str = "") -> Any:
-    from cardsim.experiment import STUDIES
+    from cardsim.runs.experiment import STUDIES
 
     return text(f"Games{per}, as in 500k or 1e6. Default: {STUDIES[study][1]:,}.", "COUNT")

@@ -13,7 +13,7 @@ from cardsim.cli.output import paragraph, print_advice, print_json, working
 from cardsim.errors import InputError
 
 if TYPE_CHECKING:
-    from cardsim.match import Match
+    from cardsim.core.match import Match
 
 
 def _narrate(match: "Match") -> None:
@@ -40,8 +40,8 @@ def trace(
 
     Example: cardsim trace trettien --players 3 --number 123456
     """
+    from cardsim.api.single_games import traced
     from cardsim.runs.workers import read_threads
-    from cardsim.single_games import traced
 
     read_threads(threads)
     keys = {"policies": policies, "field": field, "players": players, "keep_order": keep_order}
@@ -62,7 +62,7 @@ def replay(
     as_json: Annotated[bool, typer.Option("--json", help="Print one result per line.")] = False,
 ) -> None:
     """Play a record through the engine, refusing any illegal move."""
-    from cardsim.records import replay_file
+    from cardsim.play.records import replay_file
 
     for match in replay_file(file):
         if as_json:
@@ -107,8 +107,8 @@ def advise(
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
-    from cardsim.records import read_records
-    from cardsim.single_games import advice_for, position
+    from cardsim.api.single_games import advice_for, position
+    from cardsim.play.records import read_records
 
     records = [each for _, each in islice(read_records(record), 2)] if record else [None]
     if len(records) > 1:
@@ -160,7 +160,7 @@ def play(
 
     Example: cardsim play trettien --field expert:mistakes=0.2 --seed 7
     """
-    from cardsim.cli.table import play_at_table, set_table
+    from cardsim.cli.play import play_at_table, set_table
 
     match = set_table(game, field or ["expert"], players, seat, rules, preset, seed)
     play_at_table(match, save, overwrite, seed, threads)

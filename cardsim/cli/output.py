@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
-from cardsim.findings import Findings, Row, grid
+from cardsim.core.findings import Findings, Row, grid
 
 if TYPE_CHECKING:
-    from cardsim.advice import Advice
+    from cardsim.play.advice import Advice
 
 
 def _width() -> int:

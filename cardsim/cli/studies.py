@@ -13,7 +13,7 @@ from cardsim.cli import flags
 from cardsim.cli.output import print_findings, print_json, working
 
 if TYPE_CHECKING:
-    from cardsim.result import Result
+    from cardsim.api.result import Result
 
 Command = Callable[..., None]
 _RUNNING = ("out", "threads", "scheduler", "overwrite", "allow_large", "export")
@@ -65,7 +65,7 @@ def _command(declared: Command, start: Callable[..., "Result"], *shared: Command
 
 def _study(declared: Command) -> Command:
     def start(running: dict[str, Any], game: str, **keys: Any) -> "Result":
-        from cardsim.api import run_study
+        from cardsim.api.studies import run_study
 
         return run_study(declared.__name__, game, running, **keys)
 
@@ -74,7 +74,7 @@ def _study(declared: Command) -> Command:
 
 def _study_from_file(declared: Command) -> Command:
     def start(running: dict[str, Any], file: Path) -> "Result":
-        from cardsim import api
+        from cardsim.api import studies as api
 
         return api.run(file, **running)
 
@@ -263,7 +263,7 @@ def report(
     as_json: flags.Json = False,
 ) -> None:
     """Draw a stored study's report again, without playing."""
-    from cardsim.result import redraw
+    from cardsim.api.result import redraw
 
     _show(redraw(folder), folder.parent if folder.is_file() else folder, as_json)
 

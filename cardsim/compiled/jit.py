@@ -10,7 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from cardsim.compiled.cache import cache_folder
-from cardsim.notes import note
+from cardsim.text.log import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

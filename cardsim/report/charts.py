@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from cardsim.findings import Card, Chart, Curve, Heat, Lines, Panel, Ranking
+from cardsim.core.findings import Card, Chart, Curve, Heat, Lines, Panel, Ranking
 from cardsim.report.style import GRID, INK, MUTED, SETTINGS, curve_style
 from cardsim.stats.intervals import Estimate
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import jinja2
 
-from cardsim.findings import Findings, Section, grid
-from cardsim.options import spell_value
+from cardsim.core.findings import Findings, Section, grid
 from cardsim.report.charts import NARROW, WIDE, draw, without_title
 from cardsim.report.tables import as_csv
-from cardsim.runs.results import Statistics
+from cardsim.runs.store import Statistics
+from cardsim.text.options import spell_value
 
 
 def _markdown_text(text: object) -> str:

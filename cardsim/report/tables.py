@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from cardsim.files import spreadsheet_safe
-from cardsim.findings import Row, tidy
+from cardsim.core.findings import Row, tidy
+from cardsim.text.files import spreadsheet_safe
 
 
 def frame(rows: Sequence[Row]) -> pd.DataFrame:

@@ -10,9 +10,9 @@ from typing import Any
 
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
-from cardsim.notes import note
 from cardsim.runs.job import Job
 from cardsim.runs.tally import Tally
+from cardsim.text.log import note
 from cardsim.version import __version__
 
 _CONNECT_SECONDS = 10

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from cardsim.core.match import Match
 from cardsim.errors import InputError
-from cardsim.files import check_new_file, replacing, spreadsheet_safe
-from cardsim.match import Match
 from cardsim.runs.job import Job
+from cardsim.text.files import check_new_file, replacing, spreadsheet_safe
 
 
 def matches(job: Job, first: int, last: int) -> Iterator[Match]:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardsim.errors import InputError
-from cardsim.files import PARTIAL, cannot_write, write_atomically
 from cardsim.runs.job import Job
-from cardsim.runs.results import FILE, Statistics, load_statistics
+from cardsim.runs.store import FILE, Statistics, load_statistics
+from cardsim.text.files import PARTIAL, cannot_write, write_atomically
 
 _LOCK = ".lock"
 # The names of the report's files, so that a new report clears the old one away and nothing else.

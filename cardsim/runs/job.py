@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiled.blocks import add_up, cross_products, lay_out, score_series
 from cardsim.compiled.rng import root_key
 from cardsim.compiled.words import Array
-from cardsim.game import NO_FAULT, Batch, Game, Rules
-from cardsim.match import Match, new_batch
-from cardsim.policy import Crew, Policy
+from cardsim.core.game import NO_FAULT, Batch, Game, Rules
+from cardsim.core.match import Match, new_batch
+from cardsim.core.policy import Crew, Policy
+from cardsim.runs.kernels import add_up, cross_products, lay_out, score_series
 from cardsim.runs.plan import Cell, Plan, Seating
 from cardsim.runs.tally import LENGTH_BINS, Columns, Tally, exact
 

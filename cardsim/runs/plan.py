@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from cardsim.game import Rules
+from cardsim.core.game import Rules
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from cardsim.core.policy import PolicyReader
 from cardsim.errors import InputError
-from cardsim.notes import note
-from cardsim.policy import PolicyReader
 from cardsim.runs.folder import Folder
 from cardsim.runs.job import Job
+from cardsim.runs.job_result import Played
 from cardsim.runs.plan import one_table
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
+from cardsim.runs.store import Statistics
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import Workers
+from cardsim.text.log import note
 
 Progress = Callable[[int, int], None]
 LARGE_STUDY = 20_000_000_000

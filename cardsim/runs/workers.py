@@ -5,9 +5,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Protocol
 
-from cardsim.parsing import read_whole
 from cardsim.runs.job import Job
 from cardsim.runs.tally import Tally
+from cardsim.text.parsing import read_whole
 
 MAX_THREADS = 256
 

@@ -1,11 +1,11 @@
 """A strategy card to print: the game's policy `chart`, tuned cell by cell."""
 
-from cardsim.findings import Card, Findings, Row, Section
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
+from cardsim.core.findings import Card, Findings, Row, Section
+from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.studies.compare import differences
-from cardsim.studies.setup import Setup
 from cardsim.studies.tune import confirmation, last_steps, search
 
 

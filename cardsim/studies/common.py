@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cardsim.findings import Curve, Lines, Panel, Row, Section, listed
-from cardsim.runs.played import Played
+from cardsim.core.findings import Curve, Lines, Panel, Row, Section, listed
+from cardsim.runs.job_result import Played
 
 
 def labels_of(job: Played) -> list[str]:

@@ -1,12 +1,12 @@
 """Any number of policies at mixed tables, ranked."""
 
+from cardsim.core.findings import Findings, Ranking, Row, Section, listed, tidy
 from cardsim.errors import InputError
-from cardsim.findings import Findings, Ranking, Row, Section, listed, tidy
 from cardsim.runs.plan import league_seating
-from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.studies.compare import verdict
-from cardsim.studies.setup import Setup
 
 
 def play(setup: Setup, runner: Runner) -> None:

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from cardsim.core.findings import Curve, Findings, Heat, Lines, Panel, Row, Section, listed, tidy
 from cardsim.errors import InputError
-from cardsim.experiment import MAX_POLICIES
-from cardsim.findings import Curve, Findings, Heat, Lines, Panel, Row, Section, listed, tidy
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
+from cardsim.runs.experiment import MAX_POLICIES
+from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup, distinct
+from cardsim.runs.store import Statistics
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.intervals import Estimate
 from cardsim.studies.common import by_table_size, contenders, in_brief, labels_of, leader
-from cardsim.studies.setup import Setup, distinct
 
 
 def play(setup: Setup, runner: Runner) -> None:

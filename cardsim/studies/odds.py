@@ -1,11 +1,11 @@
 """The opening hand: its exact distribution beside that of the engine's deals."""
 
-from cardsim.findings import Curve, Findings, Lines, Panel, Section, tidy
-from cardsim.runs.results import Statistics
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Section, tidy
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.stats.intervals import exactly, open_mean, proportion
 from cardsim.stats.selection import bonferroni
-from cardsim.studies.setup import Setup
 
 
 def play(setup: Setup, runner: Runner) -> None:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from cardsim.findings import Curve, Findings, Lines, Panel, Section, tidy
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Section, tidy
 from cardsim.runs.plan import one_table
-from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.stats.intervals import Estimate, exactly
-from cardsim.studies.setup import Setup
 
 _SURE = 0.95
 

@@ -1,12 +1,12 @@
 """One table."""
 
-from cardsim.findings import Curve, Findings, Ranking, Section, tidy
+from cardsim.core.findings import Curve, Findings, Ranking, Section, tidy
 from cardsim.runs.job import Job
 from cardsim.runs.plan import one_table
-from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.studies.common import looks, rates_section, seat_rows, seats_section, settling_section
-from cardsim.studies.setup import Setup
 
 
 def table_job(setup: Setup) -> Job:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from cardsim.findings import Curve, Findings, Lines, Panel, Row, Section, listed, tidy
-from cardsim.options import spell_value
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, listed, tidy
+from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import Statistics
 from cardsim.stats.intervals import exactly
 from cardsim.studies.common import (
     by_table_size,
@@ -18,7 +18,7 @@ from cardsim.studies.common import (
     seat_rows,
     seats_section,
 )
-from cardsim.studies.setup import Setup
+from cardsim.text.options import spell_value
 
 _MAX_CURVES = 5
 _CLOSE = 0.08  # of par

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardsim.core.findings import Findings, Lines, Panel, Row, Section, tidy
+from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.findings import Findings, Lines, Panel, Row, Section, tidy
-from cardsim.options import Option
-from cardsim.policy import Policy
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
+from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup, varied
+from cardsim.runs.store import Statistics
 from cardsim.studies.common import contenders, leader
 from cardsim.studies.compare import differences, verdict
-from cardsim.studies.setup import Setup, varied
 from cardsim.studies.sweep import share_curve
+from cardsim.text.options import Option
 
 MAX_PASSES = 3
 _CONFIRMING = 4  # times the games of a step

@@ -1,18 +1,18 @@
 """House rules as the thing varied: what each does to length, seats, skill, ties, stalls and the best play."""
 
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Ranking, Row, Section, listed, tidy
+from cardsim.core.game import Rules
 from cardsim.errors import InputError
-from cardsim.findings import Curve, Findings, Lines, Panel, Ranking, Row, Section, listed, tidy
-from cardsim.game import Rules
-from cardsim.options import find_option, spell_value
+from cardsim.runs.job_result import Played
 from cardsim.runs.plan import one_against_field
-from cardsim.runs.played import Played
-from cardsim.runs.results import Statistics
 from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup, varied
+from cardsim.runs.store import Statistics
 from cardsim.stats.intervals import Estimate, independent_difference, proportion, quantile
 from cardsim.stats.selection import bonferroni
 from cardsim.studies.common import contenders
-from cardsim.studies.setup import Setup, varied
 from cardsim.studies.sweep import share_curve
+from cardsim.text.options import find_option, spell_value
 
 MAX_RULE_SETS = 13
 

@@ -1,8 +1,8 @@
 """Hopp i havet: its names, house rules and statistics."""
 
+from cardsim.core.game import Game, Rate, Rules
 from cardsim.errors import InputError
-from cardsim.game import Game, Rate, Rules
-from cardsim.options import Option
+from cardsim.text.options import Option
 
 
 def hand_size(rules: Rules, players: int) -> int:

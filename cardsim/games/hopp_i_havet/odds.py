@@ -6,10 +6,10 @@ import numpy as np
 
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.words import Array, Record, count_bits, index, wide
-from cardsim.game import Rules
+from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
-from cardsim.games.hopp_i_havet.rules import shuffle
-from cardsim.games.hopp_i_havet.table import new_table
+from cardsim.games.hopp_i_havet.engine.rules import shuffle
+from cardsim.games.hopp_i_havet.engine.state import new_table
 
 MEASURE = "number of ranks in a hand"
 value_of = int

@@ -9,10 +9,10 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.views import BaseView, compiled_view
 from cardsim.compiled.words import index, wide, word
-from cardsim.games.hopp_i_havet.moves import encode
-from cardsim.games.hopp_i_havet.notes import seat_at
-from cardsim.games.hopp_i_havet.scoring import count_of
-from cardsim.games.hopp_i_havet.table import HISTORY, NO_RANK, SEEN
+from cardsim.games.hopp_i_havet.engine.moves import encode
+from cardsim.games.hopp_i_havet.engine.notes import seat_at
+from cardsim.games.hopp_i_havet.engine.scoring import count_of
+from cardsim.games.hopp_i_havet.engine.state import HISTORY, NO_RANK, SEEN
 
 __all__ = ["RANKS", "Ask", "View", "ask"]
 

@@ -1,7 +1,7 @@
 """Trettien: its names, house rules and statistics."""
 
-from cardsim.game import Game, Rate
-from cardsim.options import Option
+from cardsim.core.game import Game, Rate
+from cardsim.text.options import Option
 
 GAME = Game(
     name="trettien",

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from cardsim.compiled.words import Array
-from cardsim.game import Rules
-from cardsim.games.trettien.dealing import shuffle
-from cardsim.games.trettien.rules import open_round
-from cardsim.games.trettien.scoring import hand_value, lowest_card, points, triple_values
-from cardsim.games.trettien.table import LANES, new_table
+from cardsim.core.game import Rules
+from cardsim.games.trettien.engine.dealing import shuffle
+from cardsim.games.trettien.engine.rules import open_round
+from cardsim.games.trettien.engine.scoring import hand_value, lowest_card, points, triple_values
+from cardsim.games.trettien.engine.state import LANES, new_table
 
 MEASURE = "hand value"
 value_of = points

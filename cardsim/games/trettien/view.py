@@ -6,10 +6,10 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 from cardsim.compiled.jit import inline
 from cardsim.compiled.views import NOBODY, BaseView, compiled_view
 from cardsim.compiled.words import Record, byte, count_bits, index, lowest_bit, pick_short, short, wide
-from cardsim.games.trettien.dealing import as_bits, whole_deck
-from cardsim.games.trettien.moves import BLIND, KEEP, KNOCK, NO_MOVE, PASS, SWAP, SWAP_ALL, and_knock, swap
-from cardsim.games.trettien.scoring import Cards, card_value, hand_value, in_order
-from cardsim.games.trettien.table import SEEN, UNKNOWN
+from cardsim.games.trettien.engine.dealing import as_bits, whole_deck
+from cardsim.games.trettien.engine.moves import BLIND, KEEP, KNOCK, NO_MOVE, PASS, SWAP, SWAP_ALL, and_knock, swap
+from cardsim.games.trettien.engine.scoring import Cards, card_value, hand_value, in_order
+from cardsim.games.trettien.engine.state import SEEN, UNKNOWN
 
 __all__ = [
     "BLIND",

@@ -1,0 +1,1 @@
+"""The typed contracts that games, policies and studies keep."""

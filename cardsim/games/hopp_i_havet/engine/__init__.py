@@ -1,0 +1,1 @@
+"""Hopp i havet's engine."""

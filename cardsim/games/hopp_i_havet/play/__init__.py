@@ -1,0 +1,1 @@
+"""One game of Hopp i havet, move by move, and guesses at its hidden cards."""

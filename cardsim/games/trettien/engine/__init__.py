@@ -1,0 +1,1 @@
+"""Trettien's engine."""

@@ -1,0 +1,1 @@
+"""One game of Trettien, move by move, and guesses at its hidden cards."""

@@ -1,0 +1,1 @@
+"""The experts' network, its weights and its trainer."""

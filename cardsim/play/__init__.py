@@ -1,0 +1,1 @@
+"""Records, advice and rollouts, for any game."""
