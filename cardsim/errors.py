@@ -1,8 +1,10 @@
-"""The errors that a user can mend, and the wording that helps them do it."""
+"""The errors that a user can mend, and helpers for their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
+
+_LONGEST_NAME_TO_MATCH = 100
 
 
 class InputError(ValueError):
@@ -18,14 +20,15 @@ class BotError(InputError):
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """A user's value as an error quotes it: on one line, and cut short."""
+    """Returns a user's value as an error quotes it: on one line, and cut short."""
     text = repr(value)
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+def unknown_name(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """Returns the error for a name that is none of the choices. It suggests the closest one."""
     valid = list(choices)
-    close = get_close_matches(str(name).lower()[:100], valid, n=1)
+    close = get_close_matches(str(name).lower()[:_LONGEST_NAME_TO_MATCH], valid, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     listing = f"Choose from: {', '.join(valid)}." if valid else "There are none to choose from."
     return InputError(f"Unknown {what} {quoted(name)}.{hint} {listing}")

@@ -9,13 +9,13 @@ from cardsim.core.policy import PolicyReader
 from cardsim.errors import InputError
 from cardsim.play.advice import MAX_SAMPLES, Advice, advise
 from cardsim.play.records import replayed
-from cardsim.runs.experiment import read_experiment, read_seed
+from cardsim.runs.experiment import read_experiment
 from cardsim.runs.export import matches
 from cardsim.runs.setup import Setup
 from cardsim.runs.workers import read_threads
 from cardsim.studies.simulate import table_job
 from cardsim.text import cards
-from cardsim.text.parsing import read_count
+from cardsim.text.parsing import read_count, read_seed
 
 
 def traced(game: str, games: object, number: object, keys: dict[str, Any]) -> Iterator[tuple[int, Match]]:

@@ -10,10 +10,10 @@ from cardsim.api.result import Result, Running, perform, redraw
 from cardsim.core.game import find_game
 from cardsim.core.policy import PolicyReader
 from cardsim.play.records import replayed
-from cardsim.runs.experiment import DEFAULT_SEED, read_experiment, read_experiment_file
+from cardsim.runs.experiment import read_experiment, read_experiment_file
 from cardsim.runs.store import load_statistics
 from cardsim.text.files import check_new_file
-from cardsim.text.parsing import read_keys
+from cardsim.text.parsing import DEFAULT_SEED, read_keys
 
 if TYPE_CHECKING:
     import pandas as pd

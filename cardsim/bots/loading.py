@@ -9,7 +9,7 @@ from typing import Any
 
 from cardsim.bots.bot import Bot
 from cardsim.bots.sources import is_users_module
-from cardsim.errors import InputError, unknown
+from cardsim.errors import InputError, unknown_name
 
 
 def from_object(function: Any) -> Bot:
@@ -31,7 +31,7 @@ def from_file(path: Path, name: str) -> Bot:
             for key, value in vars(module).items()
             if callable(value) and getattr(value, "__module__", "") == module.__name__
         ]
-        raise unknown(f"function in {path}:", name, own)
+        raise unknown_name(f"function in {path}:", name, own)
     return Bot(function, hashlib.sha256(source).hexdigest(), helpers)
 
 

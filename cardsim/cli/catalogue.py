@@ -11,18 +11,19 @@ from cardsim.cli.output import paragraph, print_json, table, working
 from cardsim.core.game import all_games, find_game
 from cardsim.errors import InputError
 from cardsim.text.files import check_new_file, write_atomically
-from cardsim.text.options import Option, spell_value
+from cardsim.text.options import Option
+from cardsim.text.wording import spell_value
 
 _MOST_PARAMETERS = 16
 
 
 def _described(option: Option) -> dict[str, Any]:
-    return {"name": option.name, "default": option.default, "values": option.valid, "meaning": option.meaning}
+    return {"name": option.name, "default": option.default, "values": option.valid_values, "meaning": option.meaning}
 
 
 def _print_options(options: tuple[Option, ...], indent: str) -> None:
     for option in options:
-        paragraph(f"{option.name}={spell_value(option.default)}  ({option.valid})", indent)
+        paragraph(f"{option.name}={spell_value(option.default)}  ({option.valid_values})", indent)
         paragraph(option.meaning, indent + "    ")
 
 

@@ -11,10 +11,9 @@ from cardsim.core.match import HUMAN, Match
 from cardsim.core.policy import Crew, PolicyReader
 from cardsim.errors import InputError
 from cardsim.play.advice import advise
-from cardsim.runs.experiment import read_seed
 from cardsim.runs.workers import read_threads
 from cardsim.text.files import check_new_file, write_atomically
-from cardsim.text.parsing import read_whole
+from cardsim.text.parsing import read_seed, read_whole
 
 
 def set_table(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cardsim.stats.intervals import Estimate
-from cardsim.text.options import spell_value
+from cardsim.text.wording import spell_value
 
 Row = dict[str, Any]
 
@@ -110,11 +110,6 @@ def shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:,}" if isinstance(value, int) else spell_value(value)
-
-
-def listed(items: Sequence[object], last: str = "and") -> str:
-    *others, final = [str(item) for item in items]
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def grid(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:

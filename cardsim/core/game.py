@@ -22,9 +22,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from cardsim.errors import InputError, unknown
-from cardsim.text.options import Option, Value, read_options, spell_value
+from cardsim.errors import InputError, unknown_name
+from cardsim.text.options import Option, Value, read_options
 from cardsim.text.parsing import fold, read_settings, read_whole
+from cardsim.text.wording import spell_value
 
 REGISTRY = ("cardsim.games.trettien", "cardsim.games.hopp_i_havet")
 NO_FAULT = -1
@@ -97,7 +98,7 @@ class Game:
     def read_rules(self, given: object = None, preset: object = None) -> dict[str, Value]:
         """Every rule's value: as given, or else as in the preset, or else the default."""
         if preset is not None and fold(preset) not in self.presets:
-            raise unknown(f"preset for {self.title}:", preset, self.presets)
+            raise unknown_name(f"preset for {self.title}:", preset, self.presets)
         base = {} if preset is None else self.presets[fold(preset)]
         settings = {**base, **read_settings({} if given is None else given, "house rule")}
         return read_options(self.house_rules, settings, f"house rule for {self.title}:")
@@ -123,4 +124,4 @@ def find_game(name: object) -> Game:
         # Not taken as the game itself: under another name it often has other rules.
         if fold(name).replace("_", "") in [fold(other).replace("_", "") for other in game.also_known_as]:
             raise InputError(f"That game is called {game.name!r} here. `cardsim rules {game.name}` shows its rules.")
-    raise unknown("game", name, [game.name for game in all_games()])
+    raise unknown_name("game", name, [game.name for game in all_games()])

@@ -14,6 +14,7 @@ from cardsim.compiled.words import Array, Record
 from cardsim.core.game import Batch, Game, Rules
 from cardsim.core.policy import Builtin, Crew
 from cardsim.errors import BotError, InputError, quoted
+from cardsim.text.wording import listed
 
 FORMAT = "cardsim-record/1"
 MAX_MOVES = 100_000
@@ -188,5 +189,5 @@ class Match(ABC):
 
 
 def seat_list(seats: Sequence[int]) -> str:
-    *others, last = [str(seat + 1) for seat in seats]
-    return f"seats {', '.join(others)} and {last}" if others else f"seat {last}"
+    noun = "seats" if len(seats) > 1 else "seat"
+    return f"{noun} {listed([seat + 1 for seat in seats])}"

@@ -17,9 +17,10 @@ from cardsim.compiled.calls import compile_builtin, pack_arguments
 from cardsim.compiled.views import MEMORY_SLOTS
 from cardsim.compiled.words import Array
 from cardsim.core.game import Game, Rules
-from cardsim.errors import BotError, InputError, unknown
-from cardsim.text.options import Option, Value, find_option, spell_value
+from cardsim.errors import BotError, InputError, unknown_name
+from cardsim.text.options import Option, Value, find_option
 from cardsim.text.parsing import fold, read_settings
+from cardsim.text.wording import spell_value
 
 Arguments = tuple[Any, ...]
 _FILE_POLICY = re.compile(r"(?P<file>.+?\.py)(:(?P<function>[^:]*)(:(?P<settings>.*))?)?", re.IGNORECASE)
@@ -178,7 +179,7 @@ class PolicyReader:
             head, _, settings = spelling.strip().partition(":")
         family = self._bots.get(head) or self._builtins.get(fold(head))
         if family is None:
-            error = unknown(f"policy for {self._game.title}:", head, self._builtins)
+            error = unknown_name(f"policy for {self._game.title}:", head, self._builtins)
             raise InputError(f"{error} Your own is written FILE.py:FUNCTION.")
         return replace(Policy(head, head, family).varied(read_settings(settings, "parameter")), spelling=spelling)
 

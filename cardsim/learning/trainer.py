@@ -11,8 +11,7 @@ from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Crew, Policy, PolicyReader
 from cardsim.errors import InputError
 from cardsim.learning.weights import SHIPPED, aligned, fresh_weights, save_weights
-from cardsim.runs.experiment import read_seed
-from cardsim.text.parsing import read_count
+from cardsim.text.parsing import read_count, read_seed
 
 _LESSON = 6400  # episodes between looks at the clock and at Ctrl-C
 _SELF_PLAY = 0.2

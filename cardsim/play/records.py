@@ -9,7 +9,8 @@ from typing import Any
 from cardsim.core.game import find_game
 from cardsim.core.match import FORMAT, MAX_MOVES, Match
 from cardsim.errors import InputError, quoted
-from cardsim.text.parsing import fold, read_keys, read_settings, read_text_file
+from cardsim.text.files import read_text_file
+from cardsim.text.parsing import fold, read_keys, read_settings
 
 MAX_RECORD_BYTES = 2_000_000
 MAX_FILE_BYTES = 100_000_000

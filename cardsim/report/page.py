@@ -10,7 +10,7 @@ from cardsim.core.findings import Findings, Section, grid
 from cardsim.report.charts import NARROW, WIDE, draw, without_title
 from cardsim.report.tables import as_csv
 from cardsim.runs.store import Statistics
-from cardsim.text.options import spell_value
+from cardsim.text.wording import spell_value
 
 
 def _markdown_text(text: object) -> str:

@@ -10,21 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.core.game import Game, find_game
-from cardsim.errors import InputError, quoted, unknown
-from cardsim.text.options import Option, Value, spell_value
+from cardsim.errors import InputError, quoted, unknown_name
+from cardsim.text.files import read_text_file
+from cardsim.text.options import Option, Value
 from cardsim.text.parsing import (
+    DEFAULT_SEED,
     as_number,
     fold,
     read_count,
     read_keys,
     read_range,
+    read_seed,
     read_settings,
-    read_text_file,
-    read_whole,
 )
+from cardsim.text.wording import spell_value
 
 FORMAT = "cardsim-experiment/1"
-DEFAULT_SEED = 1
 MAX_FILE_BYTES = 100_000
 MAX_POLICIES = 64
 MAX_SERIES = 100_000
@@ -123,10 +124,6 @@ def _spell_range(values: tuple[Any, ...]) -> str:
     return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ",".join(map(spell_value, run)) for run in runs)
 
 
-def read_seed(given: object) -> int:
-    return read_whole(given, "The seed", 0, 2**64 - 1)
-
-
 def read_experiment(given: Mapping[str, Any]) -> Experiment:
     """Keys that are None are not given."""
     keys: dict[str, Any] = {}
@@ -143,7 +140,7 @@ def read_experiment(given: Mapping[str, Any]) -> Experiment:
             f'Name the study and the game, as in study = "sweep" and game = "trettien". Studies: {", ".join(STUDIES)}.'
         )
     if (study := fold(keys["study"])) not in STUDIES:
-        raise unknown("study", keys["study"], STUDIES)
+        raise unknown_name("study", keys["study"], STUDIES)
     read_keys(keys, (*_COMMON_KEYS, *STUDIES[study][0]), f"{study} study")
 
     game = find_game(keys["game"])
@@ -222,7 +219,7 @@ def _read_vary(given: object) -> tuple[tuple[str, tuple[Any, ...]], ...]:
 def _read_against(game: Game, rules: dict[str, Value], given: object) -> Pairs:
     """The other rule set of a comparison: `rules` with a preset, or some settings, laid over it."""
     items = [given] if isinstance(given, str | Mapping) else given
-    other = dict(rules)
+    other: dict[str, object] = dict(rules)
     for item in items if isinstance(items, list | tuple) else [items]:
         is_preset = isinstance(item, str) and "=" not in item
         other |= game.changed(game.read_rules(preset=item)) if is_preset else read_settings(item, "house rule")

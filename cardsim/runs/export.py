@@ -10,7 +10,7 @@ import numpy as np
 from cardsim.core.match import Match
 from cardsim.errors import InputError
 from cardsim.runs.job import Job
-from cardsim.text.files import check_new_file, replacing, spreadsheet_safe
+from cardsim.text.files import check_new_file, open_atomically, spreadsheet_safe
 
 
 def matches(job: Job, first: int, last: int) -> Iterator[Match]:
@@ -28,7 +28,7 @@ def export_games(job: Job, path: Path, progress: Callable[[int, int], None] | No
     """Plays the games again and writes a row for each, a batch at a time."""
     size, seats = job.plan.seating.games, range(1, job.plan.players + 1)
     names = np.array([spreadsheet_safe(policy) for policy in job.plan.cells[0].policies], dtype=object)
-    with replacing(path) as file:
+    with open_atomically(path) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(

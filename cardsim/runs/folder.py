@@ -8,7 +8,7 @@ from pathlib import Path
 from cardsim.errors import InputError
 from cardsim.runs.job import Job
 from cardsim.runs.store import FILE, Statistics, load_statistics
-from cardsim.text.files import PARTIAL, cannot_write, write_atomically
+from cardsim.text.files import PARTIAL_SUFFIX, cannot_write, write_atomically
 
 _LOCK = ".lock"
 # The names of the report's files, so that a new report clears the old one away and nothing else.
@@ -30,7 +30,7 @@ class Folder:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(timeout=0)
-            for leftover in self.path.glob(f".*{PARTIAL}"):
+            for leftover in self.path.glob(f".*{PARTIAL_SUFFIX}"):
                 leftover.unlink()
         except Timeout:
             raise InputError(

@@ -10,8 +10,8 @@ from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.job import Job, Table
 from cardsim.runs.plan import Seating, one_against_field, one_table
-from cardsim.text.options import spell_value
 from cardsim.text.parsing import read_range
+from cardsim.text.wording import spell_value
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from cardsim.runs.experiment import Experiment, read_experiment
 from cardsim.runs.job_result import Played
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
-from cardsim.text.parsing import read_text_file
+from cardsim.text.files import read_text_file
 from cardsim.version import ENGINE_VERSION
 
 FORMAT = "cardsim-results/1"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from cardsim.core.findings import Curve, Lines, Panel, Row, Section, listed
+from cardsim.core.findings import Curve, Lines, Panel, Row, Section
 from cardsim.runs.job_result import Played
+from cardsim.text.wording import listed
 
 
 def labels_of(job: Played) -> list[str]:

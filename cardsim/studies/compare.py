@@ -1,6 +1,6 @@
 """Is A better than B? Each meets the field on the same deals."""
 
-from cardsim.core.findings import Curve, Findings, Ranking, Row, Section, listed, tidy
+from cardsim.core.findings import Curve, Findings, Ranking, Row, Section, tidy
 from cardsim.errors import InputError
 from cardsim.runs.job_result import Played, joined
 from cardsim.runs.runner import Runner
@@ -9,6 +9,7 @@ from cardsim.runs.store import Statistics
 from cardsim.stats.intervals import Estimate, exactly
 from cardsim.stats.sequential import FIRST_LOOK, games_to_settle, next_look
 from cardsim.studies.common import detail_rows, looks, settling_section
+from cardsim.text.wording import listed
 
 
 def play(setup: Setup, runner: Runner) -> None:

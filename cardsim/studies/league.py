@@ -1,12 +1,13 @@
 """Any number of policies at mixed tables, ranked."""
 
-from cardsim.core.findings import Findings, Ranking, Row, Section, listed, tidy
+from cardsim.core.findings import Findings, Ranking, Row, Section, tidy
 from cardsim.errors import InputError
 from cardsim.runs.plan import league_seating
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
 from cardsim.studies.compare import verdict
+from cardsim.text.wording import listed
 
 
 def play(setup: Setup, runner: Runner) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardsim.core.findings import Curve, Findings, Heat, Lines, Panel, Row, Section, listed, tidy
+from cardsim.core.findings import Curve, Findings, Heat, Lines, Panel, Row, Section, tidy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import MAX_POLICIES
 from cardsim.runs.job_result import Played
@@ -12,6 +12,7 @@ from cardsim.runs.store import Statistics
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.intervals import Estimate
 from cardsim.studies.common import by_table_size, contenders, in_brief, labels_of, leader
+from cardsim.text.wording import listed
 
 
 def play(setup: Setup, runner: Runner) -> None:

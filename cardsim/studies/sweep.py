@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, listed, tidy
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, tidy
 from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
@@ -18,7 +18,7 @@ from cardsim.studies.common import (
     seat_rows,
     seats_section,
 )
-from cardsim.text.options import spell_value
+from cardsim.text.wording import listed, spell_value
 
 _MAX_CURVES = 5
 _CLOSE = 0.08  # of par

@@ -1,6 +1,6 @@
 """House rules as the thing varied: what each does to length, seats, skill, ties, stalls and the best play."""
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Ranking, Row, Section, listed, tidy
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Ranking, Row, Section, tidy
 from cardsim.core.game import Rules
 from cardsim.errors import InputError
 from cardsim.runs.job_result import Played
@@ -12,7 +12,8 @@ from cardsim.stats.intervals import Estimate, independent_difference, proportion
 from cardsim.stats.selection import bonferroni
 from cardsim.studies.common import contenders
 from cardsim.studies.sweep import share_curve
-from cardsim.text.options import find_option, spell_value
+from cardsim.text.options import find_option
+from cardsim.text.wording import listed, spell_value
 
 MAX_RULE_SETS = 13
 

@@ -1,4 +1,7 @@
-"""Cards as text and as numbers. A card is `4 * rank + suit`, so numbers sort as the rules sort cards."""
+"""Reads and writes cards.
+
+A card is the number `4 * rank + suit`, with ranks from 0 for a two up to 12 for an ace. So cards sort by rank.
+"""
 
 import re
 import unicodedata
@@ -9,26 +12,32 @@ from cardsim.errors import InputError, quoted
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS = "CDHS"
 SYMBOLS = "♣♦♥♠"
-SIX, SEVEN, TEN, ACE = 4, 5, 8, 12
+RANK_COUNT = len(RANKS)
+CARD_COUNT = len(RANKS) * len(SUITS)
 
-_RANK_WORDS = ("TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN")
+SIX = RANKS.index("6")
+SEVEN = RANKS.index("7")
+TEN = RANKS.index("10")
+ACE = RANKS.index("A")
+
+_RANK_WORDS = ("TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN", "JACK", "QUEEN", "KING", "ACE")
 _RANK_SPELLINGS = {"T": TEN} | {
-    spelling: rank
-    for rank, word in enumerate((*_RANK_WORDS, "JACK", "QUEEN", "KING", "ACE"))
-    for spelling in (RANKS[rank], word, word + "S")
+    spelling: rank for rank, word in enumerate(_RANK_WORDS) for spelling in (RANKS[rank], word, word + "S")
 }
-_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\u200b\ufeff")
 _AMBIGUOUS_RANKS = {
     "1": "1 could be an ace or a 10 that lost its zero. Write A or 10",
     "11": "11 could be a jack by its place or an ace by its points. Write J or A",
     "D": "D is a suit here (diamonds), but a queen on Swedish and German cards. Write Q for a queen",
     "KN": "Kn is a jack on Swedish cards, but could be a mistyped king. Write J or K",
 }
+_HOLLOW_SYMBOLS = "♧♢♡♤"
+_INVISIBLE_CHARACTERS = "\ufe0e\ufe0f\u200b\ufeff"
+_SYMBOLS_TO_LETTERS = str.maketrans(SYMBOLS + _HOLLOW_SYMBOLS, SUITS + SUITS, _INVISIBLE_CHARACTERS)
 
 
-def words(text: str) -> list[str]:
-    """Typed text as upper-case words, with suit symbols turned into letters."""
-    plain = unicodedata.normalize("NFKC", text).translate(_SUIT_LETTERS).upper()
+def split_words(text: str) -> list[str]:
+    """Returns typed text as upper-case words, with suit symbols turned into letters."""
+    plain = unicodedata.normalize("NFKC", text).translate(_SYMBOLS_TO_LETTERS).upper()
     return re.findall(r"[^\s,;]+", plain)
 
 
@@ -41,7 +50,9 @@ def read_rank(word: str) -> int:
 
 
 def read_card(word: str) -> int:
-    rank, suit = word[:-1], word[-1]
+    """Reads one of the words that `split_words` gives."""
+    rank = word[:-1]
+    suit = word[-1]
     if suit in SUITS and rank in _RANK_SPELLINGS:
         return 4 * _RANK_SPELLINGS[rank] + SUITS.index(suit)
     if suit in SUITS and rank in _AMBIGUOUS_RANKS:
@@ -52,24 +63,26 @@ def read_card(word: str) -> int:
 
 
 def read_cards(text: object) -> list[int]:
+    """Reads cards from a text, or from a list of texts."""
     if isinstance(text, list | tuple) and all(isinstance(item, str) for item in text):
         text = " ".join(text)
     if not isinstance(text, str):
         raise InputError(f'Cards are written as text, such as "7C 10H AS", not as {quoted(text)}.')
-    return [read_card(word) for word in words(text)]
+    return [read_card(word) for word in split_words(text)]
 
 
 def spell(cards: Iterable[int]) -> str:
-    """Cards as records hold them: `7C 10H`."""
-    return " ".join(RANKS[card >> 2] + SUITS[card & 3] for card in cards)
+    """Returns cards as records hold them: `7C 10H`."""
+    return " ".join(RANKS[card // 4] + SUITS[card % 4] for card in cards)
 
 
 def show(cards: Iterable[int]) -> str:
-    """Cards as people read them: `7♣ 10♥`."""
-    return " ".join(RANKS[card >> 2] + SYMBOLS[card & 3] for card in cards)
+    """Returns cards as people read them: `7♣ 10♥`."""
+    return " ".join(RANKS[card // 4] + SYMBOLS[card % 4] for card in cards)
 
 
 def refuse_repeats(cards: list[int]) -> None:
-    for index, card in enumerate(cards):
-        if card in cards[:index]:
+    """Raises InputError if a card is there twice."""
+    for place, card in enumerate(cards):
+        if card in cards[:place]:
             raise InputError(f"{spell([card])} is dealt twice, and the deck has one of each card.")

@@ -1,10 +1,11 @@
-"""Notes for the person waiting. They go through `logging`, so a script can silence them."""
+"""Notes for the person who waits. They go through `logging`, so a script can silence them."""
 
 import logging
 
-log = logging.getLogger("cardsim")
+_LOGGER = logging.getLogger("cardsim")
 
 
 def note(message: str) -> None:
-    # With no handler set up, logging prints warnings, and nothing milder, to stderr.
-    log.warning(message)
+    """Tells the user something on stderr."""
+    # With no handler set up, logging prints warnings and nothing milder.
+    _LOGGER.warning(message)

@@ -2,41 +2,33 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from cardsim.errors import InputError, quoted, unknown
+from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.parsing import as_number, fold
+from cardsim.text.wording import spell_value
 
 Value = bool | int | float | str
-_TRUTHS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+Settings = Mapping[str, Value]
 
-
-def spell_value(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+_TRUE_WORDS = ("true", "yes", "on", "1")
+_FALSE_WORDS = ("false", "no", "off", "0")
 
 
 @dataclass(frozen=True)
 class Option:
+    """An option whose default is True or False is a switch. One with no choices and no span takes any text."""
+
     name: str
     default: Value
     meaning: str
     choices: tuple[Value, ...] = ()
-    span: tuple[float, float] | None = None
-    whole: bool = True
-    # What `tune` tries where the user names no range.
-    tries: tuple[Value, ...] = ()
+    span: tuple[float, float] | None = None  # the lowest and the highest valid number
+    whole: bool = True  # whether a number in the span must be whole
+    tries: tuple[Value, ...] = ()  # what `tune` tries where the user names no range
 
     @property
-    def valid(self) -> str:
+    def valid_values(self) -> str:
+        """The valid values, in words."""
         if isinstance(self.default, bool):
             return "true, false"
         parts = [spell_value(choice) for choice in self.choices]
@@ -46,32 +38,41 @@ class Option:
         return ", ".join(parts) or "any text"
 
     def read(self, given: object) -> Value:
-        word, number = fold(given), as_number(given)
+        """Returns the valid value that `given` spells, or raises InputError."""
+        word = fold(given)
+        number = as_number(given)
         if isinstance(self.default, bool):
-            if word in _TRUTHS:
-                return _TRUTHS[word]
+            if word in (*_TRUE_WORDS, *_FALSE_WORDS):
+                return word in _TRUE_WORDS
         elif not self.choices and not self.span:
             return str(given)
+
         for choice in self.choices:
             if choice in (word, number):
                 return choice
-        fits = number is not None and (isinstance(number, int) or not self.whole)
-        if self.span and number is not None and fits and self.span[0] <= number <= self.span[1]:
+        if number is not None and self._is_in_span(number):
             return number
+
         if self.choices and not self.span:
-            raise unknown(f"value for {self.name}:", given, map(spell_value, self.choices))
-        raise InputError(f"{self.name} cannot be {quoted(given)}. Valid values: {self.valid}.")
+            raise unknown_name(f"value for {self.name}:", given, map(spell_value, self.choices))
+        raise InputError(f"{self.name} cannot be {quoted(given)}. Valid values: {self.valid_values}.")
+
+    def _is_in_span(self, number: float) -> bool:
+        if self.span is None or (self.whole and not isinstance(number, int)):
+            return False
+        return self.span[0] <= number <= self.span[1]
 
 
 def find_option(options: Iterable[Option], name: str, what: str) -> Option:
+    """Returns the option of that name, in any spelling. `what` names its kind in the error."""
     by_name = {fold(option.name): option for option in options}
     if fold(name) not in by_name:
-        raise unknown(what, name, by_name)
+        raise unknown_name(what, name, by_name)
     return by_name[fold(name)]
 
 
-def read_options(options: tuple[Option, ...], given: Mapping[str, Any], what: str) -> dict[str, Value]:
-    """Every option's value: the given one where there is one, or else the default."""
+def read_options(options: tuple[Option, ...], given: Mapping[str, object], what: str) -> dict[str, Value]:
+    """Returns every option's value: the given one where there is one, or else the default."""
     values = {option.name: option.default for option in options}
     for name, value in given.items():
         option = find_option(options, name, what)

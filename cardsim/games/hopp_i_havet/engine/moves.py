@@ -27,7 +27,7 @@ def spell_move(move: int, asker: int, players: int) -> str:
 
 
 def read_move(text: str, asker: int, players: int) -> int:
-    words = cards.words(text)
+    words = cards.split_words(text)
     if len(words) != 3 or words[0] != "ASK":
         raise InputError(f"{quoted(text)} is not a move. Write ask SEAT RANK, as in ask 2 Q.")
     if words[1] not in [str(seat + 1) for seat in range(players)]:

@@ -65,7 +65,7 @@ def spell_move(move: int) -> str:
 
 
 def read_move(text: str) -> int:
-    words = cards.words(text.replace("-", " ").replace("_", " "))
+    words = cards.split_words(text.replace("-", " ").replace("_", " "))
     if " ".join(words) in _BY_NAME:
         return _BY_NAME[" ".join(words)]
     if words[:1] == ["SWAP"] and len(words) >= 3 and words[3:] in ([], ["KNOCK"]):
