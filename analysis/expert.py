@@ -62,7 +62,7 @@ def deeds(record: dict[str, Any], policy: str) -> Counter[str]:
 
 
 def habits(policy: str, players: int) -> list[Row]:
-    """Shares with intervals by the delta method, over blocks of games on the same deals."""
+    """PairedShares with intervals by the delta method, over blocks of games on the same deals."""
     records = cardsim.trace("trettien", policy, field=USUAL["trettien"], players=players, games=1600)
     games = pd.DataFrame([deeds(record, policy) for record in records]).astype(int)
     blocks, found = games.groupby(games.index // players).sum(), []

@@ -33,8 +33,10 @@ def assert_table_is(result, expected_file):
     result.table.to_csv("found.csv", index=False)
     expected = pd.read_csv(expected_file)
     found = pd.read_csv("found.csv")[expected.columns]
-    # Release 1.0.0 approximated Student's quantile, which moves the ends of some intervals a little.
-    pd.testing.assert_frame_equal(found, expected, rtol=1e-6)
+    # Release 1.0.0 approximated Student's quantile, which moved the ends of these intervals a little.
+    student_ends = expected.columns.intersection(["mean_place_low", "mean_place_high"])
+    pd.testing.assert_frame_equal(found[student_ends], expected[student_ends], rtol=1e-4)
+    pd.testing.assert_frame_equal(found.drop(columns=student_ends), expected.drop(columns=student_ends), rtol=1e-9)
 
 
 @pytest.mark.parametrize("folder", STORED, ids=folder_name)

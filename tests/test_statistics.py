@@ -6,9 +6,9 @@ from scipy import optimize, stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import cardsim
-from cardsim.stats import equilibria, intervals, sequential
-from cardsim.stats.intervals import Estimate
-from cardsim.stats.selection import Shares
+from cardsim.stats import equilibria, intervals, stopping
+from cardsim.stats.estimate import Estimate, exactly
+from cardsim.stats.selection import PairedShares
 
 
 @pytest.fixture
@@ -17,14 +17,14 @@ def random():
 
 
 def blocks(random, truths, count):
-    """Shares of four games a block, in which half of the luck is common to all candidates."""
+    """PairedShares of four games a block, in which half of the luck is common to all candidates."""
     shape = (count, 4, len(truths))
     luck = np.where(random.random(shape) < 0.7, random.random((count, 4, 1)), random.random(shape))
     return (luck < truths).mean(axis=1)
 
 
 def shares_of(data):
-    return Shares(len(data), data.mean(axis=0), np.atleast_2d(np.cov(data.T, bias=True)), 0.25)
+    return PairedShares(len(data), data.mean(axis=0), np.atleast_2d(np.cov(data.T, bias=True)), 0.25)
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 100), (1, 100), (37, 100), (100, 100), (3, 7), (2500, 10_000)])
@@ -38,20 +38,20 @@ def test_no_wins_in_100_blocks_is_not_certainty():
     assert found.low == 0 and 0.03 < found.high < 0.04
 
 
-@pytest.mark.parametrize("count", [6, 30, 5000])
+@pytest.mark.parametrize("count", [4, 6, 30, 5000])
 def test_counts_get_students_interval(random, count):
     data = random.poisson(50, count)
     found, theirs = (
-        intervals.open_mean(count, data.mean(), data.var()),
+        intervals.unbounded_mean(count, data.mean(), data.var()),
         stats.ttest_1samp(data, 0).confidence_interval(),
     )
-    assert found.reach == pytest.approx((theirs.high - theirs.low) / 2, rel=0.002)
+    assert found.half_width == pytest.approx((theirs.high - theirs.low) / 2, rel=1e-9)
 
 
 def test_a_difference_is_the_paired_t_interval_on_many_blocks(random):
     data = blocks(random, [0.25, 0.26], 50_000)
     found, theirs = shares_of(data).difference(0, 1), stats.ttest_rel(*data.T).confidence_interval()
-    assert (found.low, found.high) == pytest.approx(theirs, abs=0.01 * found.reach)
+    assert (found.low, found.high) == pytest.approx(theirs, abs=0.01 * found.half_width)
 
 
 def test_a_difference_of_separate_shares_is_newcombes():
@@ -90,7 +90,7 @@ def test_quantiles_cover(random):
 
 
 def test_simultaneous_intervals_are_tukeys_and_dunnetts_for_independent_candidates():
-    shares = Shares(10**6, np.zeros(6), np.eye(6), 0.25)
+    shares = PairedShares(10**6, np.zeros(6), np.eye(6), 0.25)
     assert shares.pairwise_z == pytest.approx(stats.studentized_range.ppf(0.95, 6, 10**5) / np.sqrt(2), abs=0.025)
     rivals = stats.multivariate_normal(cov=(np.eye(5) + 1) / 2, seed=1)
     assert rivals.cdf(np.full(5, shares.rivals_z(0))) == pytest.approx(0.95, abs=0.004)
@@ -114,12 +114,12 @@ def test_simultaneous_intervals_hold_together_and_the_best_is_in_the_set(random)
 
 def test_stopping_by_precision_keeps_false_verdicts_to_one_in_twenty(random):
     def run():
-        data, stop = np.zeros((0, 2)), sequential.FIRST_LOOK
+        data, stop = np.zeros((0, 2)), stopping.FIRST_LOOK
         while stop:
             data = np.vstack([data, blocks(random, [0.25, 0.25], stop - len(data))])
             gap = shares_of(data).difference(0, 1)
-            stop = sequential.next_look(stop, gap.reach, 0.01, 10**6)
-        assert gap.reach <= 0.01
+            stop = stopping.next_look(stop, gap.half_width, 0.01, 10**6)
+        assert gap.half_width <= 0.01
         return gap.low > 0 or gap.high < 0
 
     runs = 3000
@@ -129,7 +129,7 @@ def test_stopping_by_precision_keeps_false_verdicts_to_one_in_twenty(random):
 def test_the_games_that_would_settle_it_do_so_four_times_in_five(random):
     spread = np.diff(blocks(random, [0.26, 0.25], 100_000)).std()
     reach = 1.96 * spread / np.sqrt(1000)
-    needed = sequential.games_to_settle(1000, Estimate(0.01, 0.01 - reach, 0.01 + reach), 1.96)
+    needed = stopping.games_to_settle(1000, Estimate(0.01, 0.01 - reach, 0.01 + reach), 1.96)
     settled = [shares_of(blocks(random, [0.26, 0.25], needed)).difference(0, 1).low > 0 for _ in range(400)]
     assert 0.72 <= np.mean(settled) <= 0.88
 
@@ -168,7 +168,7 @@ def test_mixtures_agree_with_linear_programming(random):
         (Estimate(-0.004, -0.007, -0.001, "points"), "-0.4 ± 0.3"),
         (Estimate(0, 0, 0.0015), "0% (at most 0.15%)"),
         (Estimate(54, 54, 55, "number"), "54 (54 to 55)"),
-        (intervals.exactly(0.25), "25.0% (exact)"),
+        (exactly(0.25), "25.0% (exact)"),
     ],
 )
 def test_figures_are_shown_to_the_digits_that_they_have(estimate, text):

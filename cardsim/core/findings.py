@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from cardsim.stats.intervals import Estimate
+from cardsim.stats.estimate import Estimate
 from cardsim.text.wording import spell_value
 
 Row = dict[str, Any]

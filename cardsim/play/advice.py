@@ -11,7 +11,7 @@ from cardsim.core.findings import Row, tidy
 from cardsim.core.match import Match
 from cardsim.core.policy import Crew, Policy
 from cardsim.errors import InputError
-from cardsim.stats.selection import Shares
+from cardsim.stats.selection import PairedShares
 
 # Guesses come from this many independent Markov chains. A chain is the block of the intervals, so they hold
 # however alike the guesses within a chain may be.
@@ -55,7 +55,9 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
 
     with ThreadPoolExecutor(1 if crew.interpreted else threads) as pool:
         chains = np.array(list(pool.map(chain_means, moves)))
-    shares = Shares(CHAINS, chains.mean(axis=1), np.atleast_2d(np.cov(chains, bias=True)), 1 / each, CHAINS * each)
+    shares = PairedShares(
+        CHAINS, chains.mean(axis=1), np.atleast_2d(np.cov(chains, bias=True)), 1 / each, CHAINS * each
+    )
     close, order = shares.could_be_best(), np.argsort(-shares.means, kind="stable").tolist()
     rows = [
         {

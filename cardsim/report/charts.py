@@ -18,7 +18,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from cardsim.core.findings import Card, Chart, Curve, Heat, Lines, Panel, Ranking
 from cardsim.report.style import GRID, INK, MUTED, SETTINGS, curve_style
-from cardsim.stats.intervals import Estimate
+from cardsim.stats.estimate import Estimate
 
 WIDE, NARROW = 9.6, 4.4  # inches
 _TITLE = 0.35

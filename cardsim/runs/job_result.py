@@ -8,8 +8,9 @@ import numpy as np
 from cardsim.core.game import Game, Rate
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import WIN, Columns, Tally, length_of
-from cardsim.stats.intervals import Estimate, Z, bounded_mean, exactly, open_mean, ratio_share
-from cardsim.stats.selection import Shares
+from cardsim.stats.estimate import Estimate, exactly
+from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
+from cardsim.stats.selection import PairedShares
 
 
 @dataclass
@@ -35,17 +36,17 @@ class Played:
     def is_finished(self) -> bool:
         return self.plan.start + self.tally.blocks == self.plan.stop
 
-    def shares(self, columns: list[int], after: int | None = None) -> Shares:
+    def shares(self, columns: list[int], after: int | None = None) -> PairedShares:
         """Win shares per seat held. A column is an entrant of a cell, or of a series length, in that order."""
         seating, blocks = self.plan.seating, after or self.tally.blocks
         wins, cross = self.tally.history[after] if after else (self.tally.sums["wins"], self.tally.sums["cross"])
         held = np.array([WIN * seating.held(column % seating.entrants) for column in columns], dtype=object)
         wins, cross = wins[columns], cross[np.ix_(columns, columns)]
         covariance = (blocks * cross - np.outer(wins, wins)) / (np.outer(held, held) * blocks**2)
-        return Shares(blocks, (wins / (held * blocks)).astype(float), covariance.astype(float), WIN / min(held))
+        return PairedShares(blocks, (wins / (held * blocks)).astype(float), covariance.astype(float), WIN / min(held))
 
     @cached_property
-    def candidates(self) -> Shares:
+    def candidates(self) -> PairedShares:
         """The first entrant of every cell."""
         return self.shares([cell * self.plan.seating.entrants for cell in range(len(self.plan.cells))])
 
@@ -66,15 +67,15 @@ class Played:
         )
         return blocks, total / (blocks * scale), (blocks * squares - total**2) / (blocks * scale) ** 2
 
-    def _share_of(self, cell: int, column: int, chances: int, unit: int = 1, z: float = Z) -> Estimate:
+    def _share_of(self, cell: int, column: int, chances: int, unit: int = 1, z: float = Z_95) -> Estimate:
         return bounded_mean(*self._moments(cell, column, chances * unit), step=1 / chances, z=z)
 
-    def seat_shares(self, cell: int = 0, z: float = Z) -> list[Estimate]:
+    def seat_shares(self, cell: int = 0, z: float = Z_95) -> list[Estimate]:
         games = self.plan.seating.games
         return [self._share_of(cell, self._at.seat_wins + seat, games, WIN, z) for seat in range(self.players)]
 
     def mean_place(self, cell: int, entrant: int) -> Estimate:
-        return open_mean(*self._moments(cell, self._at.place_sums + entrant, self.plan.seating.held(entrant)))
+        return unbounded_mean(*self._moments(cell, self._at.place_sums + entrant, self.plan.seating.held(entrant)))
 
     def place_shares(self, cell: int, entrant: int) -> list[Estimate]:
         first, held = self._at.place_counts + entrant * self.players, self.plan.seating.held(entrant)
@@ -88,7 +89,7 @@ class Played:
 
     def length(self, cell: int = 0) -> Estimate:
         """Decisions per game."""
-        return open_mean(*self._moments(cell, self._at.counts, self.plan.seating.games))
+        return unbounded_mean(*self._moments(cell, self._at.counts, self.plan.seating.games))
 
     def lengths(self, cell: int = 0) -> dict[int, int]:
         return {
@@ -104,7 +105,7 @@ class Played:
     def _rate(self, cell: int, rate: Rate) -> Estimate:
         top, games, sums = self._column(rate.counter), self.plan.seating.games, self.tally.sums
         if rate.per == "games":
-            return self._share_of(cell, top, games) if rate.share else open_mean(*self._moments(cell, top, games))
+            return self._share_of(cell, top, games) if rate.share else unbounded_mean(*self._moments(cell, top, games))
         both, product = [top, self._column(rate.per)], sums["products"][cell, self.game.ratios.index(rate)]
         top_total, bottom_total = sums["totals"][cell, both]
         top_squares, bottom_squares = sums["squares"][cell, both]

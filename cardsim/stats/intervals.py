@@ -1,134 +1,109 @@
-"""Means of independent blocks, with 95% intervals."""
+"""95% intervals for means of independent blocks. docs/methods.md explains the choices.
+
+`variance` is always that of one block, with the number of blocks as its divisor.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from statistics import NormalDist
-from typing import Literal
 
-Z = NormalDist().inv_cdf(0.975)
-Unit = Literal["share", "points", "number"]
+from cardsim.stats.estimate import Estimate, Unit
 
-
-@dataclass(frozen=True)
-class Estimate:
-    """A figure and its interval. `points` is a difference between shares."""
-
-    value: float
-    low: float
-    high: float
-    unit: Unit = "share"
-    is_exact: bool = False  # known by reasoning, not by counting
-
-    @property
-    def reach(self) -> float:
-        """How far the interval goes from the figure, on its longer side."""
-        return max(self.high - self.value, self.value - self.low)
-
-    def shifted(self, by: float) -> "Estimate":
-        return Estimate(self.value + by, self.low + by, self.high + by, "points", self.is_exact)
-
-    def scaled(self, by: float, unit: Unit = "number") -> "Estimate":
-        return Estimate(self.value * by, self.low * by, self.high * by, unit, self.is_exact)
-
-    def __str__(self) -> str:
-        scale = 1 if self.unit == "number" else 100
-        reach = self.reach * scale
-        digits = min(max(-math.floor(math.log10(reach / 2)), 0), 5) if 0 < reach < math.inf else 1
-        if self.unit == "number" and all(end % 1 == 0 for end in (self.value, self.low, self.high)):
-            digits = 0
-        sign, suffix = "+" if self.unit == "points" else "", "%" if self.unit == "share" else ""
-        value, low, high = (f"{end * scale:{sign},.{digits}f}" for end in (self.value, self.low, self.high))
-        if self.is_exact:
-            return f"{value}{suffix} (exact)"
-        if reach == math.inf:
-            return f"{value}{suffix} (too few games for an interval)"
-        if self.value == self.low == 0 < self.high:
-            return f"0{suffix} (at most {high}{suffix})"
-        if min(self.high - self.value, self.value - self.low) <= 0.7 * self.reach:
-            return f"{value}{suffix} ({low} to {high})"
-        return f"{value}{suffix} ± {reach:,.{digits}f}"
-
-
-def exactly(value: float, unit: Unit = "share") -> Estimate:
-    return Estimate(value, value, value, unit, is_exact=True)
-
-
-def _reach(variance: float, distance: float, count: int, z: float) -> float:
-    """How far the true mean may lie towards a value `distance` away, which unseen blocks may take.
-
-    It is Wilson's idea for any distribution: the variance is the one that holds at the interval's end.
-    """
-    if distance <= 0:
-        return 0.0
-    k, lean = z * z / count, distance - variance / distance
-    return (k * lean + math.sqrt((k * lean) ** 2 + 4 * (1 + k) * k * variance)) / (2 * (1 + k))
+_UPPER_TAIL = 0.975
+Z_95 = NormalDist().inv_cdf(_UPPER_TAIL)
+_FEWEST_BLOCKS_FOR_STUDENT = 4
 
 
 def bounded_mean(
-    count: int,
+    blocks: int,
     mean: float,
     variance: float,
     step: float,
     span: tuple[float, float] = (0, 1),
-    z: float = Z,
+    z: float = Z_95,
     deals: int = 0,
 ) -> Estimate:
-    """The mean of values within `span`, of which `step` is the most that one game can change.
+    """Returns the mean of values that lie within `span`. `step` is the most that one game can change a value.
 
-    On wins and losses it is Wilson's interval, and on many blocks the normal one. It is never narrower than
-    the chance of an extreme deal that has not turned up yet; `deals` counts them, where a block has several.
+    On wins and losses this is Wilson's interval, and on many blocks the normal one. It is never narrower than
+    the chance of an extreme deal that has not turned up yet. `deals` counts the deals, where a block has several.
     """
 
-    def reach(room: float) -> float:
-        likely = min(room, max(step, math.sqrt(variance)))
-        return min(room, max(_reach(variance, likely, count, z), _reach(0, room, deals or count, z)))
+    def margin(room: float) -> float:
+        """Returns the interval's length on the side where the span ends `room` away."""
+        likely_distance = min(room, max(step, math.sqrt(variance)))
+        for_likely_blocks = _wilson_margin(variance, likely_distance, blocks, z)
+        for_an_extreme_deal = _wilson_margin(0, room, deals or blocks, z)
+        return min(room, max(for_likely_blocks, for_an_extreme_deal))
 
-    low, high = mean - reach(mean - span[0]), mean + reach(span[1] - mean)
-    return Estimate(mean, max(low, span[0]), min(high, span[1]), "points" if span[0] < 0 else "share")
+    lowest, highest = span
+    low = max(mean - margin(mean - lowest), lowest)
+    high = min(mean + margin(highest - mean), highest)
+    return Estimate(mean, low, high, "points" if lowest < 0 else "share")
 
 
-def open_mean(count: int, mean: float, variance: float) -> Estimate:
-    """The mean of counts with no upper bound: Student's interval, its quantile by the Cornish-Fisher series."""
-    if count < 4:
+def _wilson_margin(variance: float, distance: float, blocks: int, z: float) -> float:
+    """Returns how far the true mean may lie towards a value `distance` away, which unseen blocks may take.
+
+    This is Wilson's idea for any distribution: the variance is the one that holds at the interval's end.
+    The margin is the positive root of m² = k (variance + m · slope − m²), with k = z² / blocks.
+    """
+    if distance <= 0:
+        return 0.0
+    k = z * z / blocks
+    slope = distance - variance / distance
+    return (k * slope + math.sqrt((k * slope) ** 2 + 4 * (1 + k) * k * variance)) / (2 * (1 + k))
+
+
+def unbounded_mean(blocks: int, mean: float, variance: float) -> Estimate:
+    """Returns the mean of counts that have no upper bound, with Student's interval."""
+    if blocks < _FEWEST_BLOCKS_FOR_STUDENT:
         return Estimate(mean, 0, math.inf, "number")
-    free = count - 1
-    t = Z + (Z**3 + Z) / (4 * free) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * free**2)
-    t += (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * free**3)
-    reach = t * math.sqrt(variance / free)
-    return Estimate(mean, max(mean - reach, 0), mean + reach, "number")
+    # Imported here, so that only the commands that show such a mean wait for scipy.
+    from scipy.special import stdtrit
+
+    degrees_of_freedom = blocks - 1
+    t = float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
+    margin = t * math.sqrt(variance / degrees_of_freedom)
+    return Estimate(mean, max(mean - margin, 0), mean + margin, "number")
 
 
-def proportion(hits: int, count: int, z: float = Z) -> Estimate:
+def proportion(hits: int, count: int, z: float = Z_95) -> Estimate:
+    """Returns the share of hits among independent tries, with Wilson's interval."""
     share = hits / count
-    return bounded_mean(count, share, share * (1 - share), 1, z=z)
+    return bounded_mean(count, share, share * (1 - share), step=1, z=z)
 
 
-def ratio_share(count: int, top: int, bottom: int, top_squares: int, bottom_squares: int, products: int) -> Estimate:
-    """One sum as a share of another that varies too, by the delta method."""
+def ratio_share(blocks: int, top: int, bottom: int, top_squares: int, bottom_squares: int, products: int) -> Estimate:
+    """Returns one sum as a share of another that varies too, by the delta method. All arguments are sums."""
     if bottom == 0:
         return Estimate(math.nan, 0, 1)
-    residual = top_squares * bottom**2 - 2 * top * bottom * products + top**2 * bottom_squares
-    return bounded_mean(count, top / bottom, residual * count / bottom**4, min(count / bottom, 1))
+    residual_squares = top_squares * bottom**2 - 2 * top * bottom * products + top**2 * bottom_squares
+    variance = residual_squares * blocks / bottom**4
+    return bounded_mean(blocks, top / bottom, variance, step=min(blocks / bottom, 1))
 
 
 def independent_difference(a: Estimate, b: Estimate) -> Estimate:
-    """`a - b` for estimates from separate games, by Newcombe's square-and-add."""
+    """Returns `a - b` for estimates from separate games, by Newcombe's square-and-add."""
     value = a.value - b.value
-    down, up = math.hypot(a.value - a.low, b.high - b.value), math.hypot(a.high - a.value, b.value - b.low)
-    difference = Estimate(value, value - down, value + up, "points")
-    return replace(difference, unit="number") if a.unit == "number" else difference
+    margin_below = math.hypot(a.value - a.low, b.high - b.value)
+    margin_above = math.hypot(a.high - a.value, b.value - b.low)
+    unit: Unit = "number" if a.unit == "number" else "points"
+    return Estimate(value, value - margin_below, value + margin_above, unit)
 
 
-def quantile(counts: dict[int, int], level: float, independent: int) -> Estimate:
-    """A quantile of a histogram, with the interval from order statistics."""
-    total, reach = sum(counts.values()), Z * math.sqrt(level * (1 - level) / independent)
+def quantile(histogram: Mapping[int, int], level: float, samples: int) -> Estimate:
+    """Returns a quantile, with the interval from the order statistics of so many independent samples."""
+    total = sum(histogram.values())
 
-    def at(share: float) -> float:
+    def value_at(share: float) -> float:
         running = 0
-        for value in sorted(counts):
-            running += counts[value]
+        for value in sorted(histogram):
+            running += histogram[value]
             if running >= share * total:
                 return value
         return math.inf
 
-    return Estimate(at(level), at(level - reach) if level > reach else 0, at(level + reach), "number")
+    margin = Z_95 * math.sqrt(level * (1 - level) / samples)
+    low = value_at(level - margin) if level > margin else 0
+    return Estimate(value_at(level), low, value_at(level + margin), "number")

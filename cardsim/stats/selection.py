@@ -1,96 +1,114 @@
-"""Comparing several means that were measured on the same blocks."""
+"""Compares several shares that were measured on the same blocks."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsim.stats.intervals import Estimate, Z, bounded_mean
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import Z_95, bounded_mean
 
-Array = np.ndarray[Any, Any]
-_DRAWS = 20_000
-_NORMAL = NormalDist()
+_ERROR_DRAWS = 20_000
+# Two candidates whose difference varies less than this play alike, and are left out of the joint error.
+_NO_DEVIATION = 1e-7
 
 
-def bonferroni(claims: int, sides: int = 2) -> float:
-    return _NORMAL.inv_cdf(1 - 0.05 / sides / max(claims, 1))
+def bonferroni_z(claims: int, sides: int = 2) -> float:
+    """Returns the z at which so many claims all hold together at least 95% of the time."""
+    return NormalDist().inv_cdf(1 - 0.05 / sides / max(claims, 1))
 
 
 @dataclass(frozen=True)
-class Shares:
-    """Shares from 0 to 1: their means over `blocks` shared blocks, and the covariance of one block."""
+class PairedShares:
+    """The win shares of several candidates who met the same deals. Candidates are numbered from 0."""
 
     blocks: int
-    means: Array
-    covariance: Array
+    means: NDArray[np.float64]
+    covariance: NDArray[np.float64]  # of one block
     step: float  # the most that one game can change a block's share
-    independent: int = 0  # the deals behind the means, where a block has several of its own
+    deals: int = 0  # the deals behind the means, where a block has several
 
-    def interval(self, which: int, z: float = Z) -> Estimate:
-        return bounded_mean(
-            self.blocks,
-            float(self.means[which]),
-            float(self.covariance[which, which]),
-            self.step,
-            z=z,
-            deals=self.independent,
-        )
+    @property
+    def leader(self) -> int:
+        """The candidate with the highest mean."""
+        return int(self.means.argmax())
 
-    def difference(self, a: int, b: int, z: float = Z) -> Estimate:
+    def interval(self, candidate: int, z: float = Z_95) -> Estimate:
+        mean = float(self.means[candidate])
+        variance = float(self.covariance[candidate, candidate])
+        return bounded_mean(self.blocks, mean, variance, self.step, z=z, deals=self.deals)
+
+    def difference(self, a: int, b: int, z: float = Z_95) -> Estimate:
+        """Returns the share of `a` less that of `b`."""
         mean = float(self.means[a] - self.means[b])
-        return bounded_mean(self.blocks, mean, float(self._spreads[a, b]) ** 2, self.step, (-1, 1), z, self.independent)
+        variance = float(self._difference_deviations[a, b]) ** 2
+        return bounded_mean(self.blocks, mean, variance, self.step, span=(-1, 1), z=z, deals=self.deals)
 
     def all_differences(self) -> dict[tuple[int, int], Estimate]:
-        """Every pair's difference, in intervals that all hold together 95% of the time."""
-        return {pair: self.difference(*pair, self.pairwise_z) for pair in combinations(range(len(self.means)), 2)}
+        """Returns every pair's difference. The intervals all hold together 95% of the time."""
+        pairs = combinations(range(len(self.means)), 2)
+        return {(a, b): self.difference(a, b, self.pairwise_z) for a, b in pairs}
+
+    def gains_over(self, candidate: int) -> dict[int, Estimate]:
+        """Returns each rival's gain over a candidate. The upper ends hold together 95% of the time, as do the lower."""
+        z = self.rivals_z(candidate)
+        rivals = [rival for rival in range(len(self.means)) if rival != candidate]
+        return {rival: self.difference(rival, candidate, z) for rival in rivals}
+
+    def could_be_best(self) -> list[int]:
+        """Returns Gupta's subset: the candidates that no rival clearly beats. It holds the best 95% of the time."""
+        candidates = range(len(self.means))
+        # `rivals_z` is slow, and never above this z. So most candidates are ruled out without it.
+        highest_z = bonferroni_z(len(candidates) - 1, sides=1)
+        contenders = [each for each in candidates if not self._is_beaten(each, highest_z)]
+        return [each for each in contenders if not self._is_beaten(each, self.rivals_z(each))]
 
     @cached_property
     def pairwise_z(self) -> float:
-        """The 95% point of the largest standardised error among the pairs: Tukey's, for any covariance."""
+        """The 95% point of the largest standardised error among all pairs: Tukey's, for any covariance."""
         count = len(self.means)
         if count <= 2:
-            return Z
-        worst = np.max([self._worst_error(which) for which in range(count)], axis=0)
-        return float(np.clip(np.quantile(worst, 0.95), Z, bonferroni(count * (count - 1) // 2)))
+            return Z_95
+        worst_errors = np.max([self._worst_errors(candidate) for candidate in range(count)], axis=0)
+        pairs = count * (count - 1) // 2
+        return float(np.clip(np.quantile(worst_errors, 0.95), Z_95, bonferroni_z(pairs)))
 
-    def rivals_z(self, which: int) -> float:
-        """The 95% point of the most that any rival is overrated against one candidate."""
+    def rivals_z(self, candidate: int) -> float:
+        """Returns the 95% point of the most that any rival is overrated against a candidate: Dunnett's."""
         rivals = len(self.means) - 1
+        one_rival_z = bonferroni_z(1, sides=1)
         if rivals <= 1:
-            return bonferroni(1, 1)
-        return float(np.clip(np.quantile(self._worst_error(which), 0.95), bonferroni(1, 1), bonferroni(rivals, 1)))
+            return one_rival_z
+        z = np.quantile(self._worst_errors(candidate), 0.95)
+        return float(np.clip(z, one_rival_z, bonferroni_z(rivals, sides=1)))
 
-    def could_be_best(self) -> list[int]:
-        """Gupta's subset: those that no rival clearly beats. It holds the true best 95% of the time."""
-        everyone = range(len(self.means))
-
-        def is_beaten(which: int, z: float) -> bool:
-            ahead = (rival for rival in everyone if self.means[rival] > self.means[which])
-            return any(self.difference(rival, which, z).low > 0 for rival in ahead)
-
-        surely = bonferroni(len(everyone) - 1, 1)
-        return [each for each in everyone if not (is_beaten(each, surely) or is_beaten(each, self.rivals_z(each)))]
-
-    def gains_over(self, which: int) -> dict[int, Estimate]:
-        """Each rival's gain over one candidate. The upper ends hold together 95% of the time, as do the lower."""
-        z = self.rivals_z(which)
-        return {rival: self.difference(rival, which, z) for rival in range(len(self.means)) if rival != which}
+    def _is_beaten(self, candidate: int, z: float) -> bool:
+        ahead = [rival for rival in range(len(self.means)) if self.means[rival] > self.means[candidate]]
+        return any(self.difference(rival, candidate, z).low > 0 for rival in ahead)
 
     @cached_property
-    def _spreads(self) -> Array:
-        own = np.diag(self.covariance)
-        return np.sqrt(np.maximum(own[:, None] + own[None, :] - 2 * self.covariance, 0))
+    def _difference_deviations(self) -> NDArray[np.float64]:
+        """The standard deviation of each pair's difference in one block."""
+        variances = np.diag(self.covariance)
+        return np.sqrt(np.maximum(variances[:, None] + variances[None, :] - 2 * self.covariance, 0))
 
     @cached_property
-    def _errors(self) -> Array:
-        """Draws of the means' joint error. The symmetric root is unique, so every machine draws the same."""
+    def _error_draws(self) -> NDArray[np.float64]:
+        """Draws of the means' joint error, with a row per candidate."""
+        # The symmetric root is unique, so every machine draws the same errors.
         values, vectors = np.linalg.eigh(self.covariance)
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
-        return np.einsum("ij,jk->ik", root, np.random.RandomState(0).standard_normal((len(root), _DRAWS)))
+        normal = np.random.RandomState(0).standard_normal((len(root), _ERROR_DRAWS))
+        draws: NDArray[np.float64] = np.einsum("ij,jk->ik", root, normal)
+        return draws
 
-    def _worst_error(self, which: int) -> Array:
-        spreads = np.where(self._spreads[which] > 1e-7, self._spreads[which], np.inf)
-        return ((self._errors - self._errors[which]) / spreads[:, None]).max(axis=0)
+    def _worst_errors(self, candidate: int) -> NDArray[np.float64]:
+        """Returns for each draw the most that any rival is overrated against a candidate, in standard errors."""
+        deviations = self._difference_deviations[candidate]
+        deviations = np.where(deviations > _NO_DEVIATION, deviations, np.inf)
+        errors = (self._error_draws - self._error_draws[candidate]) / deviations[:, None]
+        worst: NDArray[np.float64] = errors.max(axis=0)
+        return worst

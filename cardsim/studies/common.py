@@ -71,7 +71,7 @@ def seats_section(jobs: Sequence[Played], who: str) -> Section:
                 Curve(
                     "",
                     range(1, job.players + 1),
-                    [each.shifted(-job.par) for each in job.seat_shares()],
+                    [each.over(job.par) for each in job.seat_shares()],
                     "bars",
                 )
             ],

@@ -6,8 +6,8 @@ from cardsim.runs.job_result import Played, joined
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
-from cardsim.stats.intervals import Estimate, exactly
-from cardsim.stats.sequential import FIRST_LOOK, games_to_settle, next_look
+from cardsim.stats.estimate import Estimate, exactly
+from cardsim.stats.stopping import FIRST_LOOK, games_to_settle, next_look
 from cardsim.studies.common import detail_rows, looks, settling_section
 from cardsim.text.wording import listed
 
@@ -36,7 +36,7 @@ def differences(job: Played) -> dict[tuple[int, int], Estimate]:
 
 
 def _widest(job: Played) -> float:
-    return max(gap.reach for gap in differences(job).values())
+    return max(gap.half_width for gap in differences(job).values())
 
 
 def verdict(gap: Estimate) -> str:

@@ -10,7 +10,7 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup, distinct
 from cardsim.runs.store import Statistics
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
-from cardsim.stats.intervals import Estimate
+from cardsim.stats.estimate import Estimate
 from cardsim.studies.common import by_table_size, contenders, in_brief, labels_of, leader
 from cardsim.text.wording import listed
 
@@ -108,7 +108,7 @@ def findings(statistics: Statistics) -> Findings:
         f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
         for players, group in by_size.items()
     }
-    widest = max(row["win_share"].reach for row in results)
+    widest = max(row["win_share"].half_width for row in results)
     panels = [
         Panel(
             f"{players} players",

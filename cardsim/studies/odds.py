@@ -4,8 +4,9 @@ from cardsim.core.findings import Curve, Findings, Lines, Panel, Section, tidy
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
-from cardsim.stats.intervals import exactly, open_mean, proportion
-from cardsim.stats.selection import bonferroni
+from cardsim.stats.estimate import exactly
+from cardsim.stats.intervals import proportion, unbounded_mean
+from cardsim.stats.selection import bonferroni_z
 
 
 def play(setup: Setup, runner: Runner) -> None:
@@ -26,7 +27,7 @@ def findings(statistics: Statistics) -> Findings:
         }
         for value, (kind, count) in zip(values, ways.items(), strict=True)
     ]
-    together = {kind: proportion(dealt.get(kind, 0), job.games, bonferroni(len(ways))) for kind in ways}
+    together = {kind: proportion(dealt.get(kind, 0), job.games, bonferroni_z(len(ways))) for kind in ways}
     agrees = set(dealt) <= set(ways) and all(
         together[kind].low <= count / hands <= together[kind].high for kind, count in ways.items()
     )
@@ -34,7 +35,7 @@ def findings(statistics: Statistics) -> Findings:
     moments = [
         sum(odds.value_of(kind) ** power * count for kind, count in dealt.items()) / job.games for power in (1, 2)
     ]
-    measured = open_mean(job.games, moments[0], max(moments[1] - moments[0] ** 2, 0))
+    measured = unbounded_mean(job.games, moments[0], max(moments[1] - moments[0] ** 2, 0))
     fit = (
         "Every value turns up as often as it should, within chance."
         if agrees

@@ -7,7 +7,7 @@ from cardsim.runs.plan import one_table
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
-from cardsim.stats.intervals import Estimate, exactly
+from cardsim.stats.estimate import Estimate, exactly
 
 _SURE = 0.95
 

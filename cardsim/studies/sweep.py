@@ -7,7 +7,7 @@ from cardsim.runs.job_result import Played
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
-from cardsim.stats.intervals import exactly
+from cardsim.stats.estimate import exactly
 from cardsim.studies.common import (
     by_table_size,
     contenders,
@@ -76,7 +76,7 @@ def findings(statistics: Statistics) -> Findings:
         fresh = confirmed[job.players].share() if job.players in confirmed else None
         best.append(
             {"players": job.players, "could_be_best": contenders(job), "pick": labels[leader(job)]}
-            | {"fresh_win_share": fresh, "over_par": fresh and fresh.shifted(-job.par)}
+            | {"fresh_win_share": fresh, "over_par": fresh and fresh.over(job.par)}
         )
     alike = [
         listed(list(map(spell_value, each["values"])))
@@ -152,7 +152,7 @@ def _close_up(panels: list[Panel], name: str) -> list[Section]:
     for panel in panels:
         (curve,), par = panel.curves, panel.par or 0
         floor = max(each.value for each in curve.y) - _CLOSE * par
-        near = [(x, y.shifted(-par)) for x, y in zip(curve.x, curve.y, strict=True) if y.value >= floor]
+        near = [(x, y.over(par)) for x, y in zip(curve.x, curve.y, strict=True) if y.value >= floor]
         zoomed.append(Panel(panel.title, [replace(curve, x=[x for x, _ in near], y=[y for _, y in near])], 0))
         hidden += len(curve.x) - len(near)
     if not hidden or min(len(panel.curves[0].x) for panel in zoomed) < 3:
@@ -167,7 +167,7 @@ def _by_players(jobs: list[Played], name: str) -> list[Section]:
     shown = sorted({round(step * (len(labels) - 1) / max(steps - 1, 1)) for step in range(steps)})
     absolute = [Curve(f"{name} {labels[cell]}", sizes, [job.share(cell) for job in jobs]) for cell in shown]
     relative = [
-        Curve(f"{name} {labels[cell]}", sizes, [job.share(cell).scaled(job.players) for job in jobs]) for cell in shown
+        Curve(f"{name} {labels[cell]}", sizes, [job.share(cell).times(job.players) for job in jobs]) for cell in shown
     ]
     par = Curve("par", sizes, [exactly(job.par) for job in jobs])
     some = "A spread of the values tried. " if len(shown) < len(labels) else ""

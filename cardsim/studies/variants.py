@@ -8,8 +8,9 @@ from cardsim.runs.plan import one_against_field
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup, varied
 from cardsim.runs.store import Statistics
-from cardsim.stats.intervals import Estimate, independent_difference, proportion, quantile
-from cardsim.stats.selection import bonferroni
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import independent_difference, proportion, quantile
+from cardsim.stats.selection import bonferroni_z
 from cardsim.studies.common import contenders
 from cardsim.studies.sweep import share_curve
 from cardsim.text.options import find_option
@@ -71,7 +72,7 @@ def play(setup: Setup, runner: Runner) -> None:
 
 def _seat_gap(job: Played) -> Estimate:
     """The best seat's share less the worst's, from intervals that hold for all seats together."""
-    seats = job.seat_shares(z=bonferroni(job.players))
+    seats = job.seat_shares(z=bonferroni_z(job.players))
     values, lows, highs = ([getattr(seat, end) for seat in seats] for end in ("value", "low", "high"))
     return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows), "points")
 
@@ -200,8 +201,7 @@ def findings(statistics: Statistics) -> Findings:
     ]
     if skills:
         edges = [
-            (f"{row['rules']}, {row['players']} players", row["win_share"].shifted(-1 / row["players"]))
-            for row in results
+            (f"{row['rules']}, {row['players']} players", row["win_share"].over(1 / row["players"])) for row in results
         ]
         sections.append(
             Section(
