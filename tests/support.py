@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from cardsim.core.game import find_game
+from cardsim.core.registry import find_game
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -44,7 +44,7 @@ def timeless(result):
 
 
 def builtin_names(game):
-    return [policy.name for policy in find_game(game).part("policies").BUILTINS]
+    return [policy.name for policy in find_game(game).load_policies()]
 
 
 @st.composite

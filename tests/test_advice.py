@@ -12,14 +12,15 @@ from referee.trettien import value
 from support import cli_json, seeds, tables
 
 import cardsim
-from cardsim.core.policy import Crew, PolicyReader
-from cardsim.play.records import replayed
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.play.records import replay_record
 
 
 def guesses(record, field, chains, each):
-    match = replayed(record)
-    crew = Crew(match.game, match.rules, [PolicyReader(match.game)(field)] * 2)
-    return match.game.part("advice").Guesser(match, crew, 5).guess(chains, each)
+    match = replay_record(record)
+    crew = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(field)] * 2)
+    return match.game.load_guessing().new_guesser(match, crew, 5).guess(chains, each)
 
 
 def test_advice_lists_every_legal_move_best_first_and_states_its_assumptions():

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from support import GAMES, builtin_names, seeds, tables
 
 import cardsim
-from cardsim.core.game import all_games, find_game
-from cardsim.core.policy import Crew, PolicyReader
-from cardsim.play.records import replayed
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.registry import all_games, find_game
+from cardsim.play.records import replay_record
+from cardsim.text import cards
 
 EXTRA = {
     "trettien": ["expert:mistakes=0.3"],
@@ -31,13 +33,13 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data,
     players, rules = data.draw(tables(game))
     table = {"players": players, "rules": rules, "seed": seed}
     (record,) = cardsim.trace(game, policy, **table)
-    referee, match = refereed(record), replayed(record)
+    referee, match = refereed(record), replay_record(record)
     assert referee.result() == match.result()
     if game == "trettien":
         hands = {frozenset(hand) for hand in referee.hands.values()}
-        assert {frozenset(cardsim.cards.spell(match.hand(place)).split()) for place in range(len(hands))} == hands
+        assert {frozenset(cards.spell(match.hand_at(place)).split()) for place in range(len(hands))} == hands
     else:
-        held = int(match.seen.held[:, 0].sum())
+        held = int(match.seen.card_count[:, 0].sum())
         assert held == sum(map(len, referee.hands)) == 52 - len(referee.sea) - rules["book_size"] * sum(referee.books)
 
     run = cardsim.simulate(game, policy, field=find_game(game).usual_policy, games=150, **table).as_json()
@@ -47,9 +49,9 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data,
 
 
 def decision(record, policy):
-    match = replayed(record)
-    match.crew = Crew(match.game, match.rules, [PolicyReader(match.game)(policy)])
-    return match.decide()
+    match = replay_record(record)
+    match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
+    return match.ask_policy()
 
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import cardsim
 from cardsim.cli import app
-from cardsim.core.game import all_games
+from cardsim.core.registry import all_games
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -73,7 +73,7 @@ def test_every_command_is_in_the_manual():
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_rule_policy_and_member_of_the_view_is_in_the_manual(game):
-    view, builtins = game.part("view"), game.part("policies").BUILTINS
+    view, builtins = inspect.getmodule(game.load_view()), game.load_policies()
     assert {*view.__all__, *public(view.View)} <= set(re.findall(r"`(\w+)", text_of("bots.md")))
     assert {each.name for each in (*game.house_rules, *builtins)} <= set(
         re.findall(r"`(\w+)", text_of(f"{game.name}.md"))

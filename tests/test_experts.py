@@ -5,7 +5,7 @@ import pytest
 from support import GAMES
 
 import cardsim
-from cardsim.core.game import find_game
+from cardsim.core.registry import find_game
 
 
 @pytest.mark.parametrize(

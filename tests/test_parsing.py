@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardsim import InputError
-from cardsim.core.game import find_game
-from cardsim.core.policy import PolicyReader
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.registry import find_game
 from cardsim.text import cards
 from cardsim.text.parsing import read_count, read_range, read_settings
 
@@ -72,9 +72,9 @@ def test_no_text_crashes_a_parser(text):
     game = find_game("trettien")
     readers = [
         cards.read_cards,
-        PolicyReader(game),
+        PolicyReader(game).read,
         game.read_rules,
-        lambda text: PolicyReader(game)("threshold:knock=" + text),
+        lambda text: PolicyReader(game).read("threshold:knock=" + text),
     ]
     readers += [lambda text, read=read: read(text, "it") for read in (read_count, read_range, read_settings)]
     for read in readers:
@@ -86,7 +86,7 @@ def test_no_text_crashes_a_parser(text):
 
 def test_names_read_in_any_case_and_keep_their_spelling():
     game = find_game("TRETTIEN")
-    policy = PolicyReader(game)("Threshold:KNOCK=30½")
+    policy = PolicyReader(game).read("Threshold:KNOCK=30½")
     assert (policy.spelling, policy.settings) == ("Threshold:KNOCK=30½", {"knock": 30.5})
     rules = game.read_rules(["Three_Aces=TRIPLE", "three-of-a-kind=30½", "SWIMMING=False"], "Schwimmen")
-    assert game.changed(rules) == {"swimming": False, "thirty_one_costs": "lowest", "dealer_choice": True}
+    assert game.changed_rules(rules) == {"swimming": False, "thirty_one_costs": "lowest", "dealer_choice": True}

@@ -14,7 +14,7 @@ import pytest
 from support import DATA, timeless
 
 import cardsim
-from cardsim.core.policy import PolicyReader
+from cardsim.bots.reader import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
 from cardsim.runs import experiment
@@ -71,7 +71,7 @@ def add_a_policy_parameter(monkeypatch):
         encode=lambda settings, rules: (*threshold.encode({"knock": settings["knock"]}, rules), settings["bluff"]),
     )
     # Compiles the policy first, so that its loop reads the one argument that it takes.
-    PolicyReader(trettien.GAME)("threshold").family.address(trettien.GAME, (50,))
+    PolicyReader(trettien.GAME).read("threshold").family.code_address(trettien.GAME, (50,))
     monkeypatch.setattr(policies, "BUILTINS", (extended, *others))
 
 

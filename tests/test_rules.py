@@ -35,10 +35,10 @@ def in_step(record):
     (match, _), referee = open_record(record), REFEREES[record["game"]](record)
     deals = iter(record.get("rounds", [record]))
     if "cards" in record:
-        match.open(cards.read_cards(next(deals)["cards"]))
+        match.start(cards.read_cards(next(deals)["cards"]))
     for move in referee.moves():
-        while not getattr(match, "is_playing", True):
-            match.open(cards.read_cards(next(deals)["cards"]))
+        while not getattr(match, "is_round_open", True):
+            match.open_round(cards.read_cards(next(deals)["cards"]))
         yield match, referee, move
         match.play(match.read_move(move))
 

@@ -6,14 +6,16 @@ from referee import trettien as referee
 from scipy import stats
 
 import cardsim
+from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.jit import kernel
-from cardsim.core.game import find_game
-from cardsim.core.policy import PolicyReader
-from cardsim.games.hopp_i_havet.engine import rules as hopp_rules
+from cardsim.core.registry import find_game
+from cardsim.games.hopp_i_havet.engine import dealing as hopp_rules
 from cardsim.games.hopp_i_havet.engine import state as hopp_table
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import dealing, scoring
 from cardsim.games.trettien.engine import state as table
+from cardsim.games.trettien.engine.house_rules import encode_house_rules
+from cardsim.games.trettien.policies.threshold import _attainable_values
 from cardsim.text import cards
 
 
@@ -29,14 +31,14 @@ from cardsim.text import cards
 def test_every_hand_in_every_order(changes):
     rules = GAME.read_rules(changes)
     compiled = kernel(scoring.hand_value)
-    worths = tuple(map(np.uint8, scoring.triple_values(rules)))
+    house_rules = encode_house_rules(rules)
     found = set()
-    for hand in combinations(range(scoring.lowest_card(rules), 52), 3):
+    for hand in combinations(range(house_rules.lowest_card, 52), 3):
         expected = 2 * referee.value(cards.spell(hand).split(), rules)
-        assert scoring.hand_value(*hand, *worths) == expected
-        assert {compiled(*map(np.uint8, order), *worths) for order in permutations(hand)} == {expected}
+        assert scoring.hand_value(*hand, house_rules) == expected
+        assert {compiled(*map(np.uint8, order), house_rules) for order in permutations(hand)} == {expected}
         found.add(expected)
-    assert scoring.attainable_values(scoring.lowest_card(rules), *scoring.triple_values(rules)) == tuple(sorted(found))
+    assert _attainable_values(tuple(rules.items())) == sorted(found)
 
 
 def test_the_published_odds():
@@ -56,7 +58,9 @@ def test_the_odds_of_hopp_i_havet_are_those_of_poker():
 
 def test_thresholds_are_one_policy_only_where_no_hand_lies_between():
     def identities(rules, *knocks):
-        return {PolicyReader(GAME)(f"threshold:knock={knock}").identity(GAME.read_rules(rules)) for knock in knocks}
+        return {
+            PolicyReader(GAME).read(f"threshold:knock={knock}").identity(GAME.read_rules(rules)) for knock in knocks
+        }
 
     assert len(identities({}, 22, 23, 24)) == 1
     assert len(identities({}, 21, 22, 25)) == 3
@@ -64,15 +68,15 @@ def test_thresholds_are_one_policy_only_where_no_hand_lies_between():
 
 
 def _trettien_decks(keys):
-    hidden, seen = table.new_table(GAME.read_rules(), 9)
+    hidden, seen = table.empty_lanes(GAME.read_rules(), 9)
     for lanes in keys.reshape(-1, table.LANES):
-        hidden.deals[:] = lanes
-        dealing.shuffle(hidden, seen)
+        hidden.deal_key[:] = lanes
+        dealing.deal(hidden, seen)
         yield from hidden.dealt.reshape(30, -1).T - 20
 
 
 def _hopp_decks(keys):
-    hidden, _ = hopp_table.new_table(find_game("hopp-i-havet").read_rules(), 2)
+    hidden, _ = hopp_table.empty_lanes(find_game("hopp-i-havet").read_rules(), 2)
     for key in keys:
         hopp_rules.shuffle(hidden, np.uint64(0), key)
         yield hidden.deck[0, :52].copy()

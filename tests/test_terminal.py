@@ -9,8 +9,8 @@ import pytest
 from support import COMMAND, GAMES, cli
 
 import cardsim
-from cardsim.core.game import find_game
-from cardsim.play.records import replayed
+from cardsim.core.registry import find_game
+from cardsim.play.records import replay_record
 
 
 def terminal(words):
@@ -38,7 +38,7 @@ def test_a_whole_game_with_a_typo_and_a_hint(game):
             line.startswith(("Seat 2", "  Seat 2")) and ("holding" in line or "draw is" in line) and "lucky" not in line
             for line in session.before.splitlines()
         )
-        match = replayed(saved())
+        match = replay_record(saved())
         session.sendline(match.spell_move(match.legal_moves()[-1]).upper())
     session.expect(pexpect.EOF)
     assert session.wait() == 0 and cardsim.replay(saved())["finished"]

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardsim.bots.reader import PolicyReader
 from cardsim.core.findings import Findings
-from cardsim.core.policy import PolicyReader
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.export import check_export, export_games

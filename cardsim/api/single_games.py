@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cardsim.core.game import find_game
+from cardsim.bots.reader import PolicyReader
 from cardsim.core.match import Match
-from cardsim.core.policy import PolicyReader
+from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.play.advice import MAX_SAMPLES, Advice, advise
-from cardsim.play.records import replayed
+from cardsim.play.records import replay_record
 from cardsim.runs.experiment import read_experiment
 from cardsim.runs.export import matches
 from cardsim.runs.setup import Setup
@@ -21,7 +21,7 @@ from cardsim.text.parsing import read_count, read_seed
 def traced(game: str, games: object, number: object, keys: dict[str, Any]) -> Iterator[tuple[int, Match]]:
     """The games that `simulate` plays, with their numbers; or one of them, without playing those before it."""
     reader = PolicyReader(find_game(game))
-    named = {key: reader.name(keys[key]) for key in ("policies", "field")}
+    named = {key: reader.name_objects(keys[key]) for key in ("policies", "field")}
     job = table_job(
         Setup(
             read_experiment(keys | named | {"study": "simulate", "game": game, "games": 1 if games is None else games}),
@@ -42,7 +42,7 @@ def position(name: str | None, record: object, flags: dict[str, Any]) -> Match:
     if record is not None:
         if given:
             raise InputError(f"A record tells the whole position, so leave off: {', '.join(given)}.")
-        match = replayed(record)
+        match = replay_record(record)
         if name is not None and find_game(name) is not match.game:
             raise InputError(f"The record is of {match.game.name}, not of {name}. Leave the game's name off.")
         return match
@@ -56,18 +56,18 @@ def position(name: str | None, record: object, flags: dict[str, Any]) -> Match:
         game.read_rules(given.pop("rules", None), given.pop("preset", None)),
         game.read_players(given.pop("players", 4)),
     )
-    game.check(rules, players)
-    return game.part("advice").imagine(rules, players, cards.read_cards(given.pop("hand")), given)
+    game.check_playable(rules, players)
+    return game.load_guessing().position_from_flags(rules, players, cards.read_cards(given.pop("hand")), given)
 
 
 def advice_for(match: Match, field: object, own: object, samples: object, seed: object, threads: object) -> Advice:
-    read = PolicyReader(match.game)
-    others = read(str(read.name(field or match.game.usual_policy)))
+    reader = PolicyReader(match.game)
+    others = reader.read(str(reader.name_objects(field or match.game.usual_policy)))
     count = None if samples is None else read_count(samples, "The number of samples", MAX_SAMPLES)
     return advise(
         match,
         others,
-        read(str(read.name(own))) if own else others,
+        reader.read(str(reader.name_objects(own))) if own else others,
         seed=read_seed(seed),
         threads=read_threads(threads),
         samples=count,

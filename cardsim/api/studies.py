@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from cardsim.api import single_games
 from cardsim.api.result import Result, Running, perform, redraw
-from cardsim.core.game import find_game
-from cardsim.core.policy import PolicyReader
-from cardsim.play.records import replayed
+from cardsim.api.training import train as train
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.registry import find_game
+from cardsim.play.records import replay_record
 from cardsim.runs.experiment import read_experiment, read_experiment_file
 from cardsim.runs.store import load_statistics
-from cardsim.text.files import check_new_file
 from cardsim.text.parsing import DEFAULT_SEED, read_keys
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _running(options: Mapping[str, Any]) -> Running:
 def run_study(study: str, game: str, options: Mapping[str, Any], **keys: Any) -> Result:
     read_keys(options, [*Options.__annotations__, "export"], f"call of {study}")
     reader = PolicyReader(find_game(game))
-    named = {key: reader.name(keys[key]) for key in ("policies", "field") if key in keys}
+    named = {key: reader.name_objects(keys[key]) for key in ("policies", "field") if key in keys}
     shared = {key: value for key, value in options.items() if key in ("games", "seed", "rules", "preset")}
     return perform(read_experiment({"study": study, "game": game} | shared | keys | named), reader, _running(options))
 
@@ -194,28 +194,6 @@ def load(folder: File, *, redraw_report: bool = False) -> Result:
     return redraw(Path(folder)) if redraw_report else Result(load_statistics(Path(folder)))
 
 
-def train(
-    game: str,
-    out: File,
-    *,
-    episodes: Count | None = None,
-    against: Sequence[str] | None = None,
-    start: File | None = None,
-    seed: int = DEFAULT_SEED,
-    rules: Rules | None = None,
-    preset: str | None = None,
-    overwrite: bool = False,
-    progress: Callable[[int, int], None] | None = None,
-) -> None:
-    """Trains weights for `expert:weights=FILE`, and writes them to `out`."""
-    from cardsim.learning.trainer import train_to_file
-
-    found = find_game(game)
-    check_new_file(Path(out), overwrite)
-    first = None if start is None else str(start)
-    train_to_file(found, found.read_rules(rules, preset), Path(out), episodes, against, first, seed, progress)
-
-
 def trace(
     game: str,
     policy: Policy | Sequence[Policy] | None = None,
@@ -243,7 +221,7 @@ def trace(
 
 def replay(record: Mapping[str, Any]) -> dict[str, Any]:
     """How a record's game stands after its last move. An illegal move raises InputError."""
-    return replayed(dict(record)).result()
+    return replay_record(dict(record)).result()
 
 
 def advise(
@@ -279,6 +257,6 @@ def advise(
         game, None if record is None else dict(record), flags | {"rules": rules, "preset": preset}
     )
     advice = single_games.advice_for(match, field, policy, samples, seed, threads)
-    table = frame(advice.moves)
+    table = frame([move._asdict() for move in advice.moves])
     table.attrs["assumptions"] = advice.assumptions
     return table

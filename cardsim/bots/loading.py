@@ -1,47 +1,39 @@
-"""A bot from a file or from an object. A file that the user names as a policy is the one thing we execute."""
+"""Loads a bot from a file. A file that the user names as a policy is the one thing that we execute."""
 
 import hashlib
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from cardsim.bots.bot import Bot
 from cardsim.bots.sources import is_users_module
 from cardsim.errors import InputError, unknown_name
 
 
-def from_object(function: Any) -> Bot:
-    return Bot(function)
-
-
-def from_file(path: Path, name: str) -> Bot:
+def load_bot(path: Path, function_name: str) -> Bot:
+    """Runs a file afresh, and returns one of its functions as a bot."""
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(
             f"Cannot read the bot {path}: {error.strerror}. `cardsim new-policy GAME` writes one."
         ) from None
-    module, helpers = _execute(source, path)
-    function = getattr(module, name.strip(), None)
+
+    module = ModuleType(f"_cardsim_bot_{path.stem}")
+    module.__file__ = str(path)
+    with _isolated_imports(module, path.resolve().parent) as helpers:
+        _execute(source, path, module)
+
+    function = getattr(module, function_name.strip(), None)
     if not callable(function):
-        own = [
-            key
-            for key, value in vars(module).items()
-            if callable(value) and getattr(value, "__module__", "") == module.__name__
-        ]
-        raise unknown_name(f"function in {path}:", name, own)
+        raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
     return Bot(function, hashlib.sha256(source).hexdigest(), helpers)
 
 
-def _execute(source: bytes, path: Path) -> tuple[ModuleType, list[ModuleType]]:
-    """Runs a file afresh. It leaves no bytecode and none of its own imports behind, to be found stale later."""
-    module = ModuleType(f"_cardsim_bot_{path.stem}")
-    module.__file__ = str(path)
-    loaded, search, writes = set(sys.modules), list(sys.path), sys.dont_write_bytecode
-    sys.modules[module.__name__], sys.dont_write_bytecode = module, True
-    sys.path.insert(0, str(path.resolve().parent))
+def _execute(source: bytes, path: Path, module: ModuleType) -> None:
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
@@ -50,9 +42,37 @@ def _execute(source: bytes, path: Path) -> tuple[ModuleType, list[ModuleType]]:
         raise InputError(
             f"The bot {path} cannot be loaded{where}: {type(error).__name__}: {error}. Mend the file."
         ) from None
+
+
+@contextmanager
+def _isolated_imports(module: ModuleType, folder: Path) -> Iterator[list[ModuleType]]:
+    """Lets a module import from its folder. No bytecode and none of the user's modules stay behind to go stale.
+
+    The list that it yields is filled at the end, with the user's modules that were imported.
+    """
+    loaded_before = set(sys.modules)
+    search_path = list(sys.path)
+    dont_write_bytecode = sys.dont_write_bytecode
+    helpers: list[ModuleType] = []
+
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield helpers
     finally:
-        sys.path[:], sys.dont_write_bytecode = search, writes
+        sys.dont_write_bytecode = dont_write_bytecode
+        sys.path[:] = search_path
         del sys.modules[module.__name__]
-        own = [name for name in sorted(set(sys.modules) - loaded) if is_users_module(sys.modules[name])]
-        helpers = [sys.modules.pop(name) for name in own]
-    return module, helpers
+        for name in sorted(set(sys.modules) - loaded_before):
+            if is_users_module(sys.modules[name]):
+                helpers.append(sys.modules.pop(name))
+
+
+def _own_callables(module: ModuleType) -> list[str]:
+    """Returns the names of what a module defines, and does not just import."""
+    return [
+        name
+        for name, value in vars(module).items()
+        if callable(value) and getattr(value, "__module__", "") == module.__name__
+    ]

@@ -8,7 +8,7 @@ import typer
 
 from cardsim.cli import flags
 from cardsim.cli.output import paragraph, print_json, table, working
-from cardsim.core.game import all_games, find_game
+from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.options import Option
@@ -59,7 +59,7 @@ def policies(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in policies and their parameters."""
-    found = {each: each.part("policies").BUILTINS for each in ([find_game(game)] if game else all_games())}
+    found = {each: each.load_policies() for each in ([find_game(game)] if game else all_games())}
     if as_json:
         rows = [
             {
@@ -96,7 +96,7 @@ def rules(game: flags.Game, as_json: flags.Json = False) -> None:
     print("\nHouse rules, at their defaults. Change one with --rule KEY=VALUE.\n")
     _print_options(found.house_rules, "  ")
     for name in found.presets:
-        print(f"\n--preset {name}: {found.describe(found.read_rules(preset=name))}")
+        print(f"\n--preset {name}: {found.describe_rules(found.read_rules(preset=name))}")
 
 
 def new_policy(
@@ -145,7 +145,7 @@ def train(
     found = find_game(game)
     read_threads(threads)
     given: dict[str, Any] = {"episodes": episodes, "against": against, "start": start, "rules": rules, "seed": seed}
-    with working(found.part("training").UNIT) as progress:
+    with working(found.load_training().EPISODE_NAME) as progress:
         api.train(game, out, preset=preset, overwrite=overwrite, progress=progress, **given)
     print(f"Wrote {out}. Measure it:\n\n  cardsim compare {found.name} expert:weights={out} expert")
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _narrate(match: "Match") -> None:
-    for seat, policy in enumerate(match.seats, 1):
+    for seat, policy in enumerate(match.seat_names, 1):
         print(f"Seat {seat} plays {policy}.")
     print("\n".join(line.text for line in match.lines))
 
@@ -52,7 +52,9 @@ def trace(
                 if as_json:
                     print_json(match.record())
                 else:
-                    print(f"Game {place:,} of seed {seed}: {match.game.title}, {match.game.describe(match.rules)}.")
+                    print(
+                        f"Game {place:,} of seed {seed}: {match.game.title}, {match.game.describe_rules(match.rules)}."
+                    )
                     _narrate(match)
                     print()
 
@@ -68,7 +70,7 @@ def replay(
         if as_json:
             print_json(match.result())
         else:
-            print(f"{match.game.title}, {match.players} players, {match.game.describe(match.rules)}.")
+            print(f"{match.game.title}, {match.players} players, {match.game.describe_rules(match.rules)}.")
             _narrate(match)
             print("" if match.to_move is None else f"The record ends here, with seat {match.to_move + 1} to move.\n")
 

@@ -76,11 +76,11 @@ def working(unit: str = "games") -> Iterator[Callable[[int, int], None] | None]:
 
 def print_advice(advice: "Advice", most: int | None = None) -> None:
     rows = [
-        {"move": row["move"], "chance to win": row["value"], "points from the best": row["against_best"]}
-        | {" ": "could be best" if row["could_be_best"] else ""}
+        {"move": row.move, "chance to win": row.value, "points from the best": row.against_best}
+        | {" ": "could be best" if row.could_be_best else ""}
         for row in advice.moves[:most]
     ]
     table(rows)
-    close = sum(row["could_be_best"] for row in advice.moves)
-    verdict = f"The best move is {advice.moves[0]['move']}." if close == 1 else f"{close} moves cannot be told apart."
+    close = sum(row.could_be_best for row in advice.moves)
+    verdict = f"The best move is {advice.moves[0].move}." if close == 1 else f"{close} moves cannot be told apart."
     print(f"\n{verdict} Each was played out {advice.samples:,} times, and each ± is a 95% interval.")

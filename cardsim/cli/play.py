@@ -4,11 +4,12 @@ import json
 from itertools import count
 from pathlib import Path
 
+from cardsim.bots.reader import PolicyReader
 from cardsim.cli.output import paragraph, print_advice
 from cardsim.compiled.rng import root_key
-from cardsim.core.game import find_game
-from cardsim.core.match import HUMAN, Match
-from cardsim.core.policy import Crew, PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.match import HUMAN, GameKeys, Match
+from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.play.advice import advise
 from cardsim.runs.workers import read_threads
@@ -22,22 +23,24 @@ def set_table(
     game = find_game(name)
     size = game.read_players(players or (len(field) + 1 if len(field) > 1 else 3))
     settings = game.read_rules(rules, preset)
-    game.check(settings, size)
+    game.check_playable(settings, size)
     if len(field) not in (1, size - 1):
         raise InputError(f"Give --field once, or once for each of the {size - 1} opponents, not {len(field)} times.")
     seating = [opponent % len(field) for opponent in range(size - 1)]
     seating.insert(read_whole(seat, "Your seat", 1, size) - 1, HUMAN)
-    keys = root_key(read_seed(seed), "play/deals"), root_key(read_seed(seed), "play/luck")
-    crew = Crew(game, settings, map(PolicyReader(game), field))
-    return game.part("match").Match(settings, size, keys, crew, seating)
+    keys = GameKeys(root_key(read_seed(seed), "play/deals"), root_key(read_seed(seed), "play/luck"))
+    crew = CompiledPolicies(game, settings, map(PolicyReader(game).read, field))
+    return game.load_match()(settings, size, keys, crew, seating)
 
 
 def play_at_table(match: Match, save: Path | None, overwrite: bool, seed: str, threads: object) -> None:
     path = save or next(path for number in count(1) if not (path := Path(f"{match.game.name}-{number}.json")).exists())
     check_new_file(path, overwrite)
-    cores, you, told = read_threads(threads), match.seats.index("human"), 0
-    others = ", ".join(f"seat {seat} plays {policy}" for seat, policy in enumerate(match.seats, 1) if seat != you + 1)
-    paragraph(f"{match.game.title}, {match.game.describe(match.rules)}. You have seat {you + 1}; {others}.")
+    cores, you, told = read_threads(threads), match.seat_names.index("human"), 0
+    others = ", ".join(
+        f"seat {seat} plays {policy}" for seat, policy in enumerate(match.seat_names, 1) if seat != you + 1
+    )
+    paragraph(f"{match.game.title}, {match.game.describe_rules(match.rules)}. You have seat {you + 1}; {others}.")
     paragraph(f"Type {match.move_help}; or hint, moves, rules or quit. These are the cards of --seed {seed}.")
     try:
         while True:
@@ -50,7 +53,7 @@ def play_at_table(match: Match, save: Path | None, overwrite: bool, seed: str, t
             if match.to_move is None:
                 print("You win!" if you + 1 in match.winners else "Better luck next time, with another --seed.")
                 return
-            move = _your_move(match, read_seed(seed), cores) if match.to_move == you else match.decide()
+            move = _your_move(match, read_seed(seed), cores) if match.to_move == you else match.ask_policy()
             if move is None:
                 return
             match.play(move)
@@ -61,7 +64,7 @@ def play_at_table(match: Match, save: Path | None, overwrite: bool, seed: str, t
 
 def _your_move(match: Match, seed: int, threads: int) -> int | None:
     """Asks until the answer is a legal move, or None for quitting."""
-    print(f"\n{match.position()}")
+    print(f"\n{match.describe_position()}")
     while True:
         try:
             typed = input("Your move: ").strip()
@@ -91,6 +94,6 @@ def _your_move(match: Match, seed: int, threads: int) -> int | None:
 
 def _hint(match: Match, seed: int, threads: int) -> None:
     # The simple policy plays out a hundred times the games that an expert would, and so tells moves apart.
-    usual = PolicyReader(match.game)(match.game.usual_policy)
+    usual = PolicyReader(match.game).read(match.game.usual_policy)
     print_advice(advise(match, usual, usual, seed=seed, threads=threads), most=5)
     paragraph(f"The hint supposes that everyone plays on as {usual.spelling}.")

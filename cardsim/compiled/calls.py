@@ -1,12 +1,15 @@
-"""How an engine calls a policy.
+"""Lets an engine call policies by address.
 
-An engine plays many games side by side, one to a lane. It keeps what the movers may see in a record of its
-own, and calls each policy once per turn, by address, to fill in the moves of that policy's lanes. So the
-engine is compiled once for all policies, the call's cost is spread thin, and no policy is handed hidden cards.
+An engine plays many games side by side, one to a lane. On each turn it calls each policy once, and the policy
+fills in the moves of its own lanes. So the engine is compiled once for all policies, and one call serves many
+moves. A policy is handed the seen state only, and never a hidden card.
+
+Every policy is a C function of three integers: the address of the seen state, the policy's number as an entrant,
+and the address of its arguments.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -14,137 +17,160 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import (
-    intrinsic,
-)
+from numba.extending import intrinsic
 
-from cardsim.compiled.jit import callback, inline
-from cardsim.compiled.lanes import lanes_holding
-from cardsim.compiled.memory import array_at, record_at
-from cardsim.compiled.views import BaseView, LiveFields
-from cardsim.compiled.words import Array, Record, byte, index, lowest_bit, pick_short, short
+from cardsim.compiled.datatypes import Address, Longs
+from cardsim.compiled.jit import CFunction, c_function, inline
+from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lowering import I64
+from cardsim.compiled.state import fast_fields, state_at
+from cardsim.compiled.views import BaseSeen, BaseView
+from cardsim.compiled.words import byte, pick_short, short
 
-# What a lane holds in place of a move when its bot raised, or returned something else.
+# What a lane holds in place of a move when its bot raised an exception, or returned something that is no move.
 FAULT = 0xFFFF
-SIGNATURE = types.void(types.int64, types.int64, types.int64)
-_C_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+_SIGNATURE = types.void(types.int64, types.int64, types.int64)
+_CTYPES_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+_ARGUMENT_BYTES = 8
+
+Decide = Callable[..., int]
+# What compiled code can be handed. An array goes by its address, and text goes only to plain Python.
+PlainArguments = Sequence[bool | int | float | str]
 
 
-def _call(context: Any, address: Any, seen: Any, entrant: Any, arguments: Any) -> Any:
-    def emit(_: Any, builder: Any, __: Any, values: Any) -> None:
-        word = ir.IntType(64)
-        function = builder.inttoptr(values[0], ir.FunctionType(ir.VoidType(), [word] * 3).as_pointer())
-        builder.call(function, [builder.ptrtoint(values[1], word), values[2], values[3]])
+def _type_call(context: Any, code: Any, seen: Any, entrant: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        code, seen, entrant, arguments = values
+        function = builder.inttoptr(code, ir.FunctionType(ir.VoidType(), [I64, I64, I64]).as_pointer())
+        builder.call(function, [builder.ptrtoint(seen, I64), entrant, arguments])
 
     return types.void(types.int64, seen, types.int64, types.int64), emit
 
 
-call = intrinsic(_call)
+_call = intrinsic(_type_call)
 
 
 @inline
-def ask_policies(seen: Record, calls: Array) -> None:
-    """Fills in every waiting lane's move. `calls` holds, per entrant, the addresses of its code and arguments."""
+def ask_policies(seen: BaseSeen, calls: Longs) -> None:
+    """Fills in every waiting lane's move. `calls` has a row per entrant: the addresses of its code and arguments."""
     for entrant in range(len(calls)):
-        call(calls[entrant, 0], seen, entrant, calls[entrant, 1])
+        _call(calls[entrant, 0], seen, entrant, calls[entrant, 1])
 
 
-def _reader(arguments: tuple[Any, ...]) -> Any:
-    """A compiled function from an address to arguments of these types, which lie there eight bytes each."""
-    kinds = types.Tuple([numba.typeof(argument) for argument in arguments])
-
-    def typed(_: Any, address: Any) -> Any:
-        def emit(context: Any, builder: Any, __: Any, values: Any) -> Any:
-            loaded = []
-            for place, kind in enumerate(kinds):
-                stored = types.float64 if kind == types.float64 else types.int64
-                slot = builder.add(values[0], ir.IntType(64)(8 * place))
-                value = builder.load(builder.inttoptr(slot, context.get_value_type(stored).as_pointer()))
-                loaded.append(context.cast(builder, value, stored, kind))
-            return context.make_tuple(builder, kinds, loaded)
-
-        return kinds(types.int64), emit
-
-    return intrinsic(typed)
+def pack_arguments(arguments: PlainArguments) -> Longs:
+    """Returns a policy's arguments as eight bytes each."""
+    numbers = [value for value in arguments if not isinstance(value, str)]
+    packed = [np.float64(value).view(np.int64) if isinstance(value, float) else value for value in numbers]
+    # One more, so that a policy without arguments has an address too.
+    return np.array([*packed, 0], np.int64)
 
 
-def pack_arguments(arguments: tuple[Any, ...]) -> Array:
-    numbers = [value for value in arguments if not isinstance(value, str)]  # text goes only to plain Python
-    words = [np.float64(value).view(np.int64) if isinstance(value, float) else value for value in numbers]
-    return np.array([*words, 0], np.int64)
+def _argument_reader(arguments: PlainArguments) -> Any:
+    """Returns a compiled function that unpacks arguments of these types from an address."""
+    tuple_type = types.Tuple([numba.typeof(argument) for argument in arguments])
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        unpacked = []
+        for place, argument_type in enumerate(tuple_type):
+            packed_type = types.float64 if argument_type == types.float64 else types.int64
+            address = builder.add(values[0], I64(_ARGUMENT_BYTES * place))
+            packed = builder.load(builder.inttoptr(address, context.get_value_type(packed_type).as_pointer()))
+            unpacked.append(context.cast(builder, packed, packed_type, argument_type))
+        return context.make_tuple(builder, tuple_type, unpacked)
+
+    return intrinsic(lambda context, address: (tuple_type(types.int64), emit))
 
 
-# The loops below are templates. `_filled` copies one with these names bound: unlike a closure, that is cached.
+# The next three functions are templates. `_fill_template` copies one with these four names bound.
+# A closure over them would do the same, but numba could not cache it.
 _decide: Any = None
 _View: Any = None
 _LAYOUT: Any = None
 _read_arguments: Any = None
 
 
-def _every_lane(address: int, entrant: int, packed: int) -> None:
-    """For short, pure policies: decide in all lanes, which vectorises, and keep the moves that were wanted."""
-    seen, arguments = record_at(address, _LAYOUT), _read_arguments(packed)
+def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Decides in all lanes, and keeps the moves of the entrant's own. For a short, pure policy this vectorises."""
+    seen: BaseSeen = state_at(seen_address, _LAYOUT)
+    arguments = _read_arguments(arguments_address)
     for lane in range(len(seen.entrant)):
         move = _decide(_View(seen, lane), *arguments)
         seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), move, seen.move[lane])
 
 
-def _own_lanes(address: int, entrant: int, packed: int) -> None:
-    seen, arguments = record_at(address, _LAYOUT), _read_arguments(packed)
-    for start in range(0, len(seen.entrant), 64):
-        waiting = lanes_holding(seen.entrant, start, entrant)
-        while waiting:
-            lane = index(start + lowest_bit(waiting))
-            waiting &= waiting - 1
-            move = _decide(_View(seen, lane), *arguments)
-            seen.move[lane] = short(move) if 0 <= move < FAULT else FAULT
+def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Decides in the entrant's lanes, one by one."""
+    seen: BaseSeen = state_at(seen_address, _LAYOUT)
+    arguments = _read_arguments(arguments_address)
+    for lane in lanes_where(seen.entrant, entrant):
+        move = _decide(_View(seen, lane), *arguments)
+        seen.move[lane] = short(move) if 0 <= move < FAULT else FAULT
 
 
-def _guarded(address: int, entrant: int, packed: int) -> None:
-    """Runs a bot's loop. The lane in which it raises, and those after it, are left holding FAULT."""
-    seen = record_at(address, _LAYOUT)
+def _catch_exceptions(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Runs a bot's loop. If the bot raises, that lane and its later ones are left holding FAULT."""
+    seen: BaseSeen = state_at(seen_address, _LAYOUT)
     for lane in range(len(seen.entrant)):
         seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), FAULT, seen.move[lane])
     try:  # noqa: SIM105 (numba has no `suppress`)
-        _decide(address, entrant, packed)
+        _decide(seen_address, entrant, arguments_address)
     except Exception:
         pass
 
 
-def _filled(template: Any, name: str, decide: Any, view: type[BaseView], arguments: tuple[Any, ...]) -> Any:
-    bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": _reader(arguments)}
-    loop = FunctionType(template.__code__, globals() | bound, name)
-    loop.__qualname__ = name
-    return loop
+def _fill_template(
+    template: Callable[[Address, int, Address], None],
+    name: str,
+    decide: Decide,
+    view: type[BaseView],
+    arguments: PlainArguments,
+) -> FunctionType:
+    bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": _argument_reader(arguments)}
+    function = FunctionType(template.__code__, globals() | bound, name)
+    function.__qualname__ = name  # which numba names the cached code after
+    return function
 
 
-def compile_builtin(decide: Any, view: type[BaseView], arguments: tuple[Any, ...], pure: bool) -> Any:
+def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArguments, vectorised: bool) -> CFunction:
+    """Compiles a built-in policy for arguments of these types, or loads it from the cache."""
     name = f"{decide.__module__}.{decide.__name__}".replace(".", "_")
-    return callback(SIGNATURE, _filled(_every_lane if pure else _own_lanes, name, decide, view, arguments))
+    template = _decide_in_all_lanes if vectorised else _decide_in_own_lanes
+    return c_function(_SIGNATURE, _fill_template(template, name, decide, view, arguments))
 
 
-def compile_bot(decide: Any, view: type[BaseView], arguments: tuple[Any, ...]) -> Any:
-    """Never cached, so never stale. Raises what numba raises if `decide` cannot be compiled."""
-    loop = numba.njit(SIGNATURE)(_filled(_own_lanes, "bot_lanes", decide, view, arguments))
-    return numba.cfunc(SIGNATURE)(_filled(_guarded, "bot", loop, view, arguments))
+def compile_bot(decide: Decide, view: type[BaseView], arguments: PlainArguments) -> CFunction:
+    """Compiles a user's bot, or raises what numba raises. It is never cached, so it is never stale."""
+    loop = numba.njit(_SIGNATURE)(_fill_template(_decide_in_own_lanes, "bot_lanes", decide, view, arguments))
+    return numba.cfunc(_SIGNATURE)(_fill_template(_catch_exceptions, "bot", loop, view, arguments))
 
 
 def as_move(returned: object) -> int:
-    is_whole = isinstance(returned, int | np.integer) and not isinstance(returned, bool)
-    return int(returned) if is_whole and 0 <= returned < FAULT else FAULT  # type: ignore[call-overload,operator]
+    """Returns what a plain Python bot returned as a move, or FAULT."""
+    if isinstance(returned, bool) or not isinstance(returned, int | np.integer):
+        return FAULT
+    return int(returned) if 0 <= int(returned) < FAULT else FAULT
 
 
-def interpret_bot(decide: Callable[[BaseView], object], view: type[BaseView]) -> Any:
+class PythonCallback:
     """A C function that calls back into Python, for a bot that cannot be compiled."""
 
-    def run(address: int, entrant: int, packed: int) -> None:
-        seen = LiveFields(array_at(address, 1, view._layout)[0])
-        lanes = np.flatnonzero(seen.entrant == entrant)
+    def __init__(self, decide: Callable[[BaseView], object], view: type[BaseView]) -> None:
+        self._decide = decide
+        self._view = view
+        self._c_function = _CTYPES_SIGNATURE(self._decide_in_own_lanes)
+
+    @property
+    def address(self) -> Address:
+        return ctypes.cast(self._c_function, ctypes.c_void_p).value or 0
+
+    def _decide_in_own_lanes(self, seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        seen: BaseSeen = fast_fields(state_at(seen_address, self._view._layout))
+        lanes = list(lanes_where(seen.entrant, entrant))
         seen.move[lanes] = FAULT
         try:
-            for lane in lanes.tolist():
-                seen.move[lane] = as_move(decide(view(seen, lane)))
-        except BaseException:  # Nothing can be raised through C. The engine stops at the FAULT.
+            for lane in lanes:
+                seen.move[lane] = as_move(self._decide(self._view(seen, lane)))
+        except BaseException:
+            # Nothing can be raised through C. The engine stops at the FAULT.
             return
-
-    return _C_SIGNATURE(run)

@@ -1,52 +1,121 @@
-"""Rows of lanes: finding the few that need a visit, turning a table round, and filling all from one."""
+"""Works on rows of lanes. A row has one element for each game, and its length is a multiple of 64."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
 
+from cardsim.compiled.datatypes import Bytes, Flags, Words
 from cardsim.compiled.jit import inline
-from cardsim.compiled.memory import new_record
-from cardsim.compiled.words import Array, Record, index
+from cardsim.compiled.lowering import I8, I32, I64, lowered
+from cardsim.compiled.words import index
+
+# So many lanes are compared at once, and their answers fit the bits of one integer.
+_GROUP = 64
 
 
-def _lanes_holding(context: Any, row: Any, start: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), 64)
-        first = builder.gep(context.make_array(row)(context, builder, values[0]).data, [values[1]])
-        lanes = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
-        single = builder.insert_element(vector(None), values[2], ir.IntType(32)(0))
-        wanted = builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), 64)(None))
-        return builder.bitcast(builder.icmp_unsigned("==", lanes, wanted), ir.IntType(64))
-
-    return types.int64(row, types.int64, types.uint8), emit
+def _emit_matches(builder: Any, row: Any, start: Any, value: Any) -> Any:
+    """Emits the set of the 64 lanes from `start` on that hold `value`, as bits."""
+    vector = ir.VectorType(I8, _GROUP)
+    lanes = builder.load(builder.bitcast(builder.gep(row, [start]), vector.as_pointer()), align=1)
+    once = builder.insert_element(vector(None), value, I32(0))
+    in_every_lane = builder.shuffle_vector(once, once, ir.VectorType(I32, _GROUP)(None))
+    return builder.bitcast(builder.icmp_unsigned("==", lanes, in_every_lane), I64)
 
 
-# Which of 64 bytes, from `start` on, equal `value`, as bits: the way to visit a few lanes without testing each.
-lanes_holding = intrinsic(_lanes_holding)
+def _emit_count_lanes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = context.make_array(signature.args[0])(context, builder, values[0])
+    value = context.cast(builder, values[1], signature.args[1], types.uint8)
+    count = cgutils.alloca_once_value(builder, I64(0))
+    with cgutils.for_range_slice(builder, I64(0), row.nitems, I64(_GROUP)) as (start, _):
+        matches = _emit_matches(builder, row.data, start, value)
+        builder.store(builder.add(builder.load(count), builder.ctpop(matches)), count)
+    return builder.load(count)
 
 
-def copy_lane(record: Record, lanes: int) -> Record:
-    """A new record with lane 0's game in every lane. Lanes run along a field's first axis, or else its last."""
-    twin = new_record(record.dtype)
-    for name in record.dtype.names:
-        field = record[name]
-        twin[name] = field if not field.shape else field[:1] if len(field) == lanes else field[..., :1]
-    return twin
+@lowered(lambda row, value: types.int64, _emit_count_lanes)
+def count_lanes(row: Bytes, value: int) -> int:
+    """Returns how many lanes of a row hold `value`."""
+    return int(np.count_nonzero(row == value))
+
+
+class _LaneSearch(types.SimpleIteratorType):  # type: ignore[misc]
+    """numba's type for the iterator of `lanes_where`."""
+
+
+_LANE_SEARCH = _LaneSearch("lanes_where", yield_type=types.uint64)
+_SEARCH_MEMBERS = [
+    ("row", types.CPointer(types.uint8)),
+    ("length", types.int64),
+    ("value", types.uint8),
+    ("start", types.EphemeralPointer(types.int64)),  # the first lane of the group in hand
+    ("matches", types.EphemeralPointer(types.int64)),  # the lanes of that group that are still to visit
+]
+register_model(_LaneSearch)(lambda manager, kind: models.StructModel(manager, kind, _SEARCH_MEMBERS))
+
+
+def _emit_new_search(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = context.make_array(signature.args[0])(context, builder, values[0])
+    search = context.make_helper(builder, _LANE_SEARCH)
+    search.row = row.data
+    search.length = row.nitems
+    search.value = context.cast(builder, values[1], signature.args[1], types.uint8)
+    search.start = cgutils.alloca_once_value(builder, I64(-_GROUP))
+    search.matches = cgutils.alloca_once_value(builder, I64(0))
+    return search._getvalue()
+
+
+def _emit_next_lane(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    search = context.make_helper(builder, _LANE_SEARCH, values[0])
+    look, next_group, answer = (builder.append_basic_block(name) for name in ("look", "next_group", "answer"))
+    builder.branch(look)
+
+    builder.position_at_end(look)
+    start = builder.load(search.start)
+    matches = builder.load(search.matches)
+    has_match = builder.icmp_unsigned("!=", matches, I64(0))
+    next_start = builder.add(start, I64(_GROUP))
+    is_last_group = builder.icmp_signed(">=", next_start, search.length)
+    builder.cbranch(builder.or_(has_match, is_last_group), answer, next_group)
+
+    builder.position_at_end(next_group)
+    builder.store(next_start, search.start)
+    builder.store(_emit_matches(builder, search.row, next_start, search.value), search.matches)
+    builder.branch(look)
+
+    builder.position_at_end(answer)
+    result.set_valid(has_match)
+    result.yield_(builder.add(start, builder.cttz(matches, cgutils.false_bit)))
+    builder.store(builder.and_(matches, builder.sub(matches, I64(1))), search.matches)
+
+
+lower_builtin("iternext", _LaneSearch)(iternext_impl(RefType.UNTRACKED)(_emit_next_lane))
+
+
+@lowered(lambda row, value: _LANE_SEARCH, _emit_new_search)
+def lanes_where(row: Bytes, value: int) -> Iterator[int]:
+    """Yields the lanes of a row that hold `value`, in order. This visits a few lanes without testing each."""
+    return iter(np.flatnonzero(row == value).tolist())
 
 
 @inline
-def trade_rows(first: Array, second: Array, where: Array) -> None:
-    """Swaps two rows in the lanes that `where` marks. Done down a column of rows, it turns them by one."""
-    for start in range(0, len(where), 64):
-        _trade_64(first, second, where, index(start))
+def swap_rows(first: Bytes | Words, second: Bytes | Words, where: Flags) -> None:
+    """Swaps two rows, in the lanes where `where` is not 0."""
+    for start in range(0, len(where), _GROUP):
+        _swap_group(first, second, where, index(start))
 
 
 @inline
-def _trade_64(first: Array, second: Array, where: Array, start: int) -> None:
-    # A loop of unknown length would be vectorised for hundreds of lanes, and run its slow tail for ours.
-    for each in range(64):
-        lane = start + index(each)
-        a, b = first[lane], second[lane]
-        first[lane], second[lane] = b if where[lane] else a, a if where[lane] else b
+def _swap_group(first: Bytes | Words, second: Bytes | Words, where: Flags, start: int) -> None:
+    # A loop of unknown length would be vectorised for hundreds of lanes, and would run its slow tail for ours.
+    for offset in range(_GROUP):
+        lane = start + index(offset)
+        from_first = first[lane]
+        from_second = second[lane]
+        first[lane] = from_second if where[lane] else from_first
+        second[lane] = from_first if where[lane] else from_second

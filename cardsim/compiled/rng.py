@@ -1,46 +1,63 @@
 """Counter-keyed random numbers: any one of them can be had without drawing those before it.
 
-A key names a stream. `child` gives the key of a numbered sub-stream, which is also a random 64-bit word, so
-seed → block → round → three cards is a chain of `child` calls. The mixer is SplitMix64's.
+A key names a stream. `child` gives the key of a numbered sub-stream, which also serves as 64 random bits.
+So seed → block → round → three cards is a chain of `child` calls. The mixer is that of SplitMix64.
 """
 
 import hashlib
 
+from cardsim.compiled.bits import unsigned_shift_right
+from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import shift_down, wide
+from cardsim.compiled.words import wide
 
+# SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 _FIRST_MIXER = 0xBF58476D1CE4E5B9 - (1 << 64)
 _SECOND_MIXER = 0x94D049BB133111EB - (1 << 64)
-_FRACTION_BITS = 57
+
+_FRACTION_BITS = 57  # few enough that a fraction times 64 fits a signed integer
+_FRACTION_MASK = (1 << _FRACTION_BITS) - 1
 
 
-def root_key(seed: int, purpose: str) -> int:
-    """The key of one of a seed's streams. Hashing makes neighbouring seeds, and purposes, unrelated."""
+def root_key(seed: int, purpose: str) -> Key:
+    """Returns the key of one of a seed's streams. Hashing makes neighbouring seeds and purposes unrelated."""
     digest = hashlib.sha256(f"{seed}/{purpose}".encode()).digest()
     return int.from_bytes(digest[:8], "little", signed=True)
 
 
 @inline
-def child(key: int, number: int) -> int:
-    # Compiled code wraps at 64 bits by itself. Shifting down by 0 makes plain Python do the same.
-    word = shift_down(wide(key) + (wide(number) + 1) * _GOLDEN, 0)
-    word = shift_down((word ^ shift_down(word, 30)) * _FIRST_MIXER, 0)
-    word = shift_down((word ^ shift_down(word, 27)) * _SECOND_MIXER, 0)
-    return word ^ shift_down(word, 31)
+def child(key: Key, number: int) -> Key:
+    """Returns the key of a stream's numbered sub-stream."""
+    # Compiled code wraps at 64 bits by itself. Shifting by 0 makes plain Python do the same.
+    bits = unsigned_shift_right(wide(key) + (wide(number) + 1) * _GOLDEN, 0)
+    bits = unsigned_shift_right((bits ^ unsigned_shift_right(bits, 30)) * _FIRST_MIXER, 0)
+    bits = unsigned_shift_right((bits ^ unsigned_shift_right(bits, 27)) * _SECOND_MIXER, 0)
+    return bits ^ unsigned_shift_right(bits, 31)
+
+
+def child_key(key: Key, number: int) -> Key:
+    """Like `child`, for Python to hand to a kernel. Plain Python's `child` has the same bits, but no sign."""
+    return int.from_bytes(child(key, number).to_bytes(8, "little"), "little", signed=True)
 
 
 @inline
-def below(word: int, bound: int) -> tuple[int, int]:
-    """A uniform number below `bound` (at most 64), and what is left of the word for the next draw.
+def draw_below(bits: int, bound: int) -> tuple[int, int]:
+    """Returns a uniform number below `bound`, which is at most 64, and the bits that are left for the next draw.
 
-    No word is asked for more than four draws, which keeps the bias under one part in 10^10.
+    Take at most four draws from one key. That keeps the bias under one part in 10^10.
     """
-    scaled = (word & (1 << _FRACTION_BITS) - 1) * wide(bound)
+    scaled = (bits & _FRACTION_MASK) * wide(bound)
     return scaled >> _FRACTION_BITS, scaled
 
 
 @inline
-def uniform(word: int) -> float:
-    """A number from 0 up to, but not including, 1."""
-    return shift_down(word, 11) * 2.0**-53
+def below(bits: int, bound: int) -> int:
+    """Returns a uniform number below `bound`, which is at most 64."""
+    return draw_below(bits, bound)[0]
+
+
+@inline
+def uniform(bits: int) -> float:
+    """Returns a number from 0 up to, but not including, 1."""
+    return unsigned_shift_right(bits, 11) * 2.0**-53

@@ -1,54 +1,32 @@
-"""What a game must provide, and the registry of games.
+"""The contract of a game: its description, and a loader for each of its parts.
 
-A game is a package with a `GAME` and these modules, which are imported only when they are needed:
-
-    view       `View`, and the moves: all that a policy imports
-    policies   `BUILTINS`, a tuple of `cardsim.policy.Builtin`
-    table      `new_table(rules, players)`: the hidden and the seen state of the lanes
-    engine     `play_games(rules, batch, crew, memory)`: fills in a `Batch`, and returns a game that
-               had an illegal move, or NO_FAULT
-    match      `Match`, a `cardsim.match.Match`: one game, move by move
-    advice     `imagine(...)`, a position from flags, and `Guesser`, as `cardsim.advice` uses it
-    odds       `exact(rules, players)` and `dealt(rules, players, keys)`: what an opening hand is worth
-    training   `practise(...)`, as `cardsim.experts` calls it
-    starter    the file that `cardsim new-policy` copies
-    chart      optional: how the parameters of its policy `chart` lie on a printed card
+The description is cheap to import. The parts need numba, so each is loaded only when it is asked for.
 """
 
-import sys
-from collections.abc import Callable, Mapping
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.errors import InputError, unknown_name
 from cardsim.text.options import Option, Value, read_options
 from cardsim.text.parsing import fold, read_settings, read_whole
 from cardsim.text.wording import spell_value
 
-REGISTRY = ("cardsim.games.trettien", "cardsim.games.hopp_i_havet")
-NO_FAULT = -1
-_PARTS = {
-    "table": "engine.state",
-    "engine": "engine.driver",
-    "match": "play.match",
-    "advice": "play.guesses",
-    "training": "policies.expert_training",
-    "chart": "policies.chart",
-}
+if TYPE_CHECKING:
+    from cardsim.compiled.views import BaseView
+    from cardsim.core.builtin import Builtin
+    from cardsim.core.guessing import AnyGuessing
+    from cardsim.core.match import Match
+    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds
+    from cardsim.core.training import AnyTraining
 
+# Every house rule's value, by name.
 Rules = Mapping[str, Value]
 
-
-class Batch(NamedTuple):
-    """Games to play and how they went, as arrays with a row per game."""
-
-    deals: Any  # the key of the game's deals
-    luck: Any  # the key of its policies' random numbers
-    seating: Any  # the entrant in each seat
-    places: Any  # each seat's finishing place; all winners have 1
-    counts: Any  # the game's counters
+PER_GAME = "games"
 
 
 @dataclass(frozen=True)
@@ -57,71 +35,124 @@ class Rate:
 
     name: str
     counter: str
-    per: str = "games"
-    share: bool = False
+    per: str = PER_GAME
+    is_share: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
+class UsualSweep(NamedTuple):
+    """What `cardsim sweep` tries when it is told nothing else."""
+
+    policy: str
+    parameter: str
+    values: str  # a range, as users type it
+
+
+class PositionFlag(NamedTuple):
+    """A flag of `cardsim advise` that describes a position of one game."""
+
+    name: str
+    metavar: str
+    help: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game(ABC):
+    """A game's package holds one instance of its own subclass, named GAME."""
+
     name: str
     title: str
     also_known_as: tuple[str, ...]
-    package: str
+    package: str  # it also holds starter.py, the file that `cardsim new-policy` copies
     players: range
     summary: str
     house_rules: tuple[Option, ...]
-    counters: tuple[str, ...]  # what the engine counts in each game: first its decisions, and one is "stalls"
+    presets: Mapping[str, Rules] = field(default_factory=dict)
+    counters: tuple[str, ...]  # what the engine counts in each game. Stored results rely on their order.
+    length_counter: str  # the counter of decisions, which measures a game's length
     rates: tuple[Rate, ...]
     usual_policy: str
-    usual_sweep: tuple[str, str]  # a policy, and what to vary in it
-    presets: Mapping[str, Rules] = field(default_factory=dict)
-    # Raises InputError where the rules cannot be played by so many.
-    check: Callable[[Rules, int], None] = lambda rules, players: None
+    usual_sweep: UsualSweep
+    position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players
+    example_position: str = ""  # as flags of `cardsim advise`
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return find_game, (self.name,)
+    # The parts that every game has.
+
+    @abstractmethod
+    def load_driver(self) -> Driver:
+        """Returns the part that plays whole batches."""
+
+    @abstractmethod
+    def load_turns(self) -> AnyTurns:
+        """Returns the part that plays one turn in every lane."""
+
+    @abstractmethod
+    def load_view(self) -> type[BaseView]:
+        """Returns the class that shows a policy its position."""
+
+    @abstractmethod
+    def load_policies(self) -> Sequence[Builtin]:
+        """Returns the built-in policies."""
+
+    @abstractmethod
+    def load_match(self) -> type[Match]:
+        """Returns the class that plays one game move by move."""
+
+    @abstractmethod
+    def load_odds(self) -> Odds:
+        """Returns the part that measures a dealt hand."""
+
+    # The optional parts.
+
+    def load_guessing(self) -> AnyGuessing:
+        """Returns the part that guesses at the hidden cards, for advice."""
+        raise self._lacks("advice")
+
+    def load_training(self) -> AnyTraining:
+        """Returns the part that trains the policy `expert`."""
+        raise self._lacks("training")
+
+    def load_chart(self) -> ChartLayout:
+        """Returns the layout of the card that `cardsim chart` prints."""
+        raise self._lacks("chart")
+
+    def check_playable(self, rules: Rules, players: int) -> None:  # noqa: B027 (most games have nothing to check)
+        """Raises InputError if so many players cannot play by these rules."""
+
+    # What all games do alike.
 
     @property
     def ratios(self) -> list[Rate]:
         """The rates that set one counter against another."""
-        return [rate for rate in self.rates if rate.per != "games"]
-
-    def part(self, name: str) -> Any:
-        module = _PARTS.get(name, name)
-        if f"{self.package}.{module}" not in sys.modules and find_spec(f"{self.package}.{module}") is None:
-            raise InputError(f"{self.title} has no {name}. See `cardsim games` for the other games.")
-        return import_module(f"{self.package}.{module}")
+        return [rate for rate in self.rates if rate.per != PER_GAME]
 
     def read_players(self, given: object) -> int:
         return read_whole(given, f"The number of players in {self.title}", self.players[0], self.players[-1])
 
     def read_rules(self, given: object = None, preset: object = None) -> dict[str, Value]:
-        """Every rule's value: as given, or else as in the preset, or else the default."""
-        if preset is not None and fold(preset) not in self.presets:
-            raise unknown_name(f"preset for {self.title}:", preset, self.presets)
-        base = {} if preset is None else self.presets[fold(preset)]
-        settings = {**base, **read_settings({} if given is None else given, "house rule")}
+        """Returns every rule's value: as given, or else as in the preset, or else the default."""
+        settings: dict[str, object] = {}
+        if preset is not None:
+            if fold(preset) not in self.presets:
+                raise unknown_name(f"preset for {self.title}:", preset, self.presets)
+            settings.update(self.presets[fold(preset)])
+        if given is not None:
+            settings.update(read_settings(given, "house rule"))
         return read_options(self.house_rules, settings, f"house rule for {self.title}:")
 
-    def changed(self, rules: Rules) -> dict[str, Value]:
-        """The rules that are not at their defaults."""
+    def changed_rules(self, rules: Rules) -> dict[str, Value]:
+        """Returns the rules that are not at their defaults."""
         return {rule.name: rules[rule.name] for rule in self.house_rules if rules[rule.name] != rule.default}
 
-    def describe(self, rules: Rules) -> str:
-        changes = [f"{name}={spell_value(value)}" for name, value in self.changed(rules).items()]
+    def describe_rules(self, rules: Rules) -> str:
+        """Returns the changed rules as users type them, or "default rules"."""
+        changes = [f"{name}={spell_value(value)}" for name, value in self.changed_rules(rules).items()]
         return ", ".join(changes) or "default rules"
 
+    def _lacks(self, part: str) -> InputError:
+        return InputError(f"{self.title} has no {part}. See `cardsim games` for the other games.")
 
-def all_games() -> list[Game]:
-    return [import_module(package).GAME for package in REGISTRY]
+    def __reduce__(self) -> tuple[Callable[[str], Game], tuple[str]]:
+        """A game travels to a cluster's workers by its name."""
+        from cardsim.core.registry import find_game
 
-
-def find_game(name: object) -> Game:
-    for game in all_games():
-        if fold(name) == fold(game.name):
-            return game
-    for game in all_games():
-        # Not taken as the game itself: under another name it often has other rules.
-        if fold(name).replace("_", "") in [fold(other).replace("_", "") for other in game.also_known_as]:
-            raise InputError(f"That game is called {game.name!r} here. `cardsim rules {game.name}` shows its rules.")
-    raise unknown_name("game", name, [game.name for game in all_games()])
+        return find_game, (self.name,)

@@ -1,28 +1,37 @@
-"""One game, move by move: the driver behind traces, replays, advice and play at the terminal."""
+"""The contract of one game that is played move by move: for traces, replays, advice and play at the terminal."""
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Key, Longs
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.views import LiveFields
-from cardsim.compiled.words import Array, Record
-from cardsim.core.game import Batch, Game, Rules
-from cardsim.core.policy import Builtin, Crew
+from cardsim.compiled.views import BaseSeen, BaseView
+from cardsim.core.batch import new_batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.policy import BotFamily
 from cardsim.errors import BotError, InputError, quoted
+from cardsim.text.parsing import fold
 from cardsim.text.wording import listed
 
-FORMAT = "cardsim-record/1"
-MAX_MOVES = 100_000
-HUMAN = 254
+RECORD_FORMAT = "cardsim-record/1"
+HUMAN = 254  # in place of an entrant
+
+
+class GameKeys(NamedTuple):
+    """The two keys that decide all chance in one game."""
+
+    deals: Key
+    policies: Key
 
 
 class Line(NamedTuple):
-    """A line of narration. Only `owner` may read `text` as the game is played; the others get `masked`."""
+    """A line of narration. While the game goes on, only the seat `owner` may read `text`. The others get `masked`."""
 
     text: str
     owner: int | None = None
@@ -32,100 +41,127 @@ class Line(NamedTuple):
         return self.text if self.owner in (None, seat) else self.masked
 
 
-def new_batch(game: Game, games: int, players: int) -> Batch:
-    keys, seats = np.zeros((2, games), np.int64), np.zeros((2, games, players), np.uint8)
-    return Batch(keys[0], keys[1], seats[0], seats[1], np.zeros((games, len(game.counters)), np.int32))
-
-
 @kernel
-def ask(seen: Record, calls: Array) -> None:
+def ask_for_moves(seen: BaseSeen, calls: Longs) -> None:
+    """Lets Python call `ask_policies`."""
     ask_policies(seen, calls)
 
 
+def count_listed_moves(part: object) -> int:
+    """Returns the length of the list of moves in a part of a record that has not been checked yet."""
+    if not isinstance(part, Mapping):
+        return 0
+    return sum(len(value) for key, value in part.items() if fold(key) == "moves" and isinstance(value, list))
+
+
 class Match(ABC):
-    """A game in lane 0 of its engine's table. Seats count from 0 here, and from 1 in all text."""
+    """A game in lane 0 of its engine. Seats count from 0 in this code, and from 1 in all text."""
 
     game: ClassVar[Game]
-    deal_keys: ClassVar[tuple[str, ...]]  # what its records hold beyond the common keys
-    move_help: ClassVar[str]
-    hidden: Record
-    seen: Record
+    record_keys: ClassVar[tuple[str, ...]]  # what its records hold beyond the keys that all records have
+    move_help: ClassVar[str]  # how to type a move
+    seen: BaseSeen
 
     def __init__(
         self,
         rules: Rules,
         players: int,
-        keys: tuple[int, int] | None = None,
-        crew: Crew | None = None,
+        keys: GameKeys | None = None,
+        policies: CompiledPolicies | None = None,
         seating: Sequence[int] = (),
     ) -> None:
-        """With `keys` (the deals' and the policies') it deals for itself; without, `follow` brings the cards."""
-        self.rules, self.players, self.crew, self.keys = rules, players, crew, keys
+        """With `keys` the match deals for itself. Without them, `follow` brings the cards."""
+        self.rules = rules
+        self.players = players
+        self.policies = policies
+        self.deals_for_itself = keys is not None
         self.lines: list[Line] = []
-        self.batch = new_batch(self.game, 1, players)
-        self.batch.deals[0], self.batch.luck[0] = keys or (0, 0)
-        self.batch.seating[0] = seating or 0
-        self.memory = crew.memory(1, players) if crew else np.zeros(0)
-        self.hidden, self.seen = self.game.part("table").new_table(rules, players)
-        self.seen.memory = self.memory.ctypes.data
-        self.fields = LiveFields(self.seen)
-        self._begin()
+
+        self.batch = new_batch(1, players, len(self.game.counters))
+        if seating:
+            self.batch.seating[0] = seating
+        self._set_up()
+        self._memory = policies.new_memory(1, players) if policies else np.zeros(0)
+        self.seen.memory = self._memory.ctypes.data
+        if keys:
+            self.batch.deal_keys[0] = keys.deals
+            self.batch.policy_keys[0] = keys.policies
+            self._deal_from_key()
+
+    # What each game supplies.
 
     @abstractmethod
-    def _begin(self) -> None:
-        """Sets the game's own state up, and deals if there are keys."""
+    def _set_up(self) -> None:
+        """Makes the engine's states, `seen` among them, with no cards dealt."""
+
+    @abstractmethod
+    def _deal_from_key(self) -> None:
+        """Deals the cards that the game's key gives."""
 
     @property
     @abstractmethod
     def to_move(self) -> int | None:
-        """None once the game is over."""
+        """The seat to move, or None once the game is over."""
 
     @property
     @abstractmethod
-    def view(self) -> Any:
-        """The mover's."""
+    def view(self) -> BaseView:
+        """The view of the player to move."""
 
     @abstractmethod
-    def follow(self, record: dict[str, Any]) -> None:
-        """Plays a record's cards and moves."""
+    def read_move(self, text: str) -> int:
+        """Returns the move that a text spells, or raises InputError. The move need not be legal."""
 
     @abstractmethod
-    def read_move(self, text: str) -> int: ...
+    def spell_move(self, move: int) -> str:
+        """Returns a move of the player to move as records hold it."""
 
     @abstractmethod
-    def spell_move(self, move: int) -> str: ...
-
-    @abstractmethod
-    def candidates(self) -> list[int]:
-        """Moves that include all the legal ones."""
+    def candidate_moves(self) -> list[int]:
+        """Returns moves that include all the legal ones."""
 
     @abstractmethod
     def objection(self, move: int) -> str | None:
-        """The rule that a move breaks, in words."""
+        """Returns the rule that a move breaks, in words, or None if it is legal."""
 
     @abstractmethod
-    def _make(self, move: int) -> None:
-        """Plays and narrates the move that `objection` has just passed."""
+    def _make_move(self, move: int) -> None:
+        """Makes and narrates the move that `objection` has just found legal."""
 
     @abstractmethod
-    def position(self) -> str:
-        """What the player to move sees."""
+    def describe_position(self) -> str:
+        """Returns what the player to move sees, in words."""
+
+    @staticmethod
+    @abstractmethod
+    def count_record_moves(record: Mapping[str, object]) -> int:
+        """Returns the deals and moves in a record that has not been checked yet, so that a huge one can be refused."""
 
     @abstractmethod
-    def _deals_and_moves(self) -> dict[str, Any]: ...
+    def follow(self, record: Mapping[str, object]) -> None:
+        """Plays a record's cards and moves."""
 
     @abstractmethod
-    def _standing(self) -> dict[str, Any]: ...
+    def _cards_and_moves(self) -> dict[str, object]:
+        """Returns the game's own keys of a record."""
+
+    @abstractmethod
+    def _standing(self) -> dict[str, object]:
+        """Returns the game's own keys of a result."""
+
+    # Playing.
 
     def legal_moves(self) -> list[int]:
-        return [move for move in self.candidates() if self.objection(move) is None]
+        return [move for move in self.candidate_moves() if self.objection(move) is None]
 
     def play(self, move: int) -> None:
+        """Makes a move, or raises InputError if it is illegal."""
         if objection := self.objection(move):
             raise InputError(objection)
-        self._make(move)
+        self._make_move(move)
 
     def play_typed(self, moves: object) -> None:
+        """Makes a record's moves."""
         if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
             raise InputError(f'"moves" must be a list of texts, not {quoted(moves)}.')
         for number, text in enumerate(moves, 1):
@@ -134,60 +170,74 @@ class Match(ABC):
             except InputError as error:
                 raise InputError(f"Move {number}, {quoted(text)}, is refused. {error}") from None
 
-    def decide(self) -> int:
-        """The move of the policy whose turn it is. A bot's illegal move raises BotError."""
-        assert self.crew is not None and self.to_move is not None
-        entrant, memory = int(self.batch.seating[0, self.to_move]), self.memory.copy()
-        ask(self.seen, self.crew.calls)
-        move, policy = int(self.seen.move[0]), self.crew.policies[entrant]
-        if (objection := self.objection(move)) is None:
+    def play_out(self) -> None:
+        """Lets the policies play until the game is over."""
+        while self.to_move is not None:
+            self._make_move(self.ask_policy())
+
+    def ask_policy(self) -> int:
+        """Returns the move of the policy whose turn it is. A bot's illegal move raises BotError."""
+        assert self.policies is not None and self.to_move is not None
+        memory_before = self._memory.copy()
+        ask_for_moves(self.seen, self.policies.calls)
+        move = int(self.seen.move[0])
+        objection = self.objection(move)
+        if objection is None:
             return move
-        assert not isinstance(policy.family, Builtin), objection
-        self.memory[:], self.seen.rolls[0] = memory, 0
-        deed = policy.family.explain(self.view, policy.settings) or f"made an illegal move. {objection}"  # type: ignore[attr-defined]
+
+        policy = self.policies.policies[self.batch.seating[0, self.to_move]]
+        assert isinstance(policy.family, BotFamily), objection
+        # The bot is asked again, in plain Python, with the notes and the random numbers that it had.
+        self._memory[:] = memory_before
+        self.seen.random_draws[0] = 0
+        fault = policy.family.explain_fault(self.view, policy.settings) or f"made an illegal move. {objection}"
         record = self.record()
         raise BotError(
-            f"The bot {policy.spelling}, in seat {self.to_move + 1}, {deed}\n{self.position()}\n"
+            f"The bot {policy.spelling}, in seat {self.to_move + 1}, {fault}\n{self.describe_position()}\n"
             f"This record replays the game up to there, with `cardsim replay`:\n{json.dumps(record)}",
             record,
         )
 
-    def play_out(self) -> None:
-        while self.to_move is not None:
-            self._make(self.decide())
+    # Telling.
 
     @property
-    def seats(self) -> list[str]:
-        policies = self.crew.policies if self.crew else ()
-        return [
-            "human" if entrant == HUMAN else policies[entrant].spelling for entrant in self.batch.seating[0] if policies
-        ]
+    def seat_names(self) -> list[str]:
+        """Who plays in each seat. A replayed game has no names."""
+        if self.policies is None:
+            return []
+        spellings = self.policies.spellings
+        return ["human" if entrant == HUMAN else spellings[entrant] for entrant in self.batch.seating[0]]
 
     @property
     def winners(self) -> list[int]:
-        return (np.flatnonzero(self.batch.places[0] == 1) + 1).tolist() if self.to_move is None else []
+        """The seats that have won, counted from 1."""
+        if self.to_move is not None:
+            return []
+        return [seat for seat, place in enumerate(self.batch.places[0], 1) if place == 1]
 
-    def record(self) -> dict[str, Any]:
-        head = {
-            "format": FORMAT,
+    def record(self) -> dict[str, object]:
+        """Returns the game so far, in a form that `follow` plays again."""
+        record: dict[str, object] = {
+            "format": RECORD_FORMAT,
             "game": self.game.name,
             "players": self.players,
-            "rules": self.game.changed(self.rules),
+            "rules": self.game.changed_rules(self.rules),
         }
-        return head | ({"seats": self.seats} if self.crew else {}) | self._deals_and_moves()
+        if self.policies:
+            record["seats"] = self.seat_names
+        return record | self._cards_and_moves()
 
-    def result(self) -> dict[str, Any]:
-        mover = None if self.to_move is None else self.to_move + 1
-        return {"finished": mover is None, "to_move": mover, "winners": self.winners} | self._standing()
+    def result(self) -> dict[str, object]:
+        """Returns how the game stands."""
+        to_move = None if self.to_move is None else self.to_move + 1
+        result: dict[str, object] = {"finished": to_move is None, "to_move": to_move, "winners": self.winners}
+        return result | self._standing()
 
-    def say(self, text: str, owner: int | None = None, masked: str | None = None) -> None:
+    def narrate(self, text: str, owner: int | None = None, masked: str | None = None) -> None:
         self.lines.append(Line(text, owner, masked))
 
-    def announce_winners(self) -> None:
-        seats = seat_list([winner - 1 for winner in self.winners])
-        self.say(f"{seats.capitalize()} {'wins' if len(self.winners) == 1 else 'share the win'}.")
-
-
-def seat_list(seats: Sequence[int]) -> str:
-    noun = "seats" if len(seats) > 1 else "seat"
-    return f"{noun} {listed([seat + 1 for seat in seats])}"
+    def narrate_winners(self) -> None:
+        if len(self.winners) == 1:
+            self.narrate(f"Seat {self.winners[0]} wins.")
+        else:
+            self.narrate(f"Seats {listed(self.winners)} share the win.")

@@ -1,44 +1,32 @@
-"""Training an expert: the schedule and the company. What it learns from is each game's own `training`."""
+"""Trains an expert's network, for any game: sets the learning rate and plays the episodes.
+
+What the network learns from an episode is the game's own part. See `cardsim.core.training`.
+"""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from functools import cache
 
-from cardsim.compiled.jit import inline
-from cardsim.compiled.rng import below, child, root_key, uniform
-from cardsim.compiled.words import Array
+from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Floats, Key
+from cardsim.compiled.jit import kernel_for
+from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.rng import child, root_key
+from cardsim.compiled.state import State
+from cardsim.compiled.views import BaseSeen
+from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import Crew, Policy, PolicyReader
-from cardsim.errors import InputError
-from cardsim.learning.weights import SHIPPED, aligned, fresh_weights, save_weights
-from cardsim.text.parsing import read_count, read_seed
+from cardsim.core.policy import Policy
+from cardsim.core.training import TrainingBatch
+from cardsim.learning.opponents import learner_entrant
+from cardsim.learning.weights import aligned_copy, fresh_weights
 
-_LESSON = 6400  # episodes between looks at the clock and at Ctrl-C
-_SELF_PLAY = 0.2
-_MAX_LANES = 128
-_MAX_RIVALS = 32
+# Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
+_EPISODES_PER_BATCH = 6400
+_SELF_PLAY_SHARE = 0.2
+# Weights that are good already are only polished.
+_POLISHING_SCALE = 0.3
 
-
-class Lesson(NamedTuple):
-    key: int
-    episodes: int
-    zeal: float  # scales the steps, from 1 at the start to nearly 0 at the end
-    self_play: float  # the share of tables where the learner has every seat
-    weights: int  # addresses
-    critic: int
-    memory: int
-    calls: Any  # the rivals'; the learner is the entrant after them
-
-
-@inline
-def seat_rivals(entrants: Array, players: int, lane: int, lesson: Lesson, key: int) -> None:
-    """Fills a table: all learners, or one learner among like rivals, or one among a mixture."""
-    learner, kind = len(lesson.calls), uniform(child(key, 0))
-    rival, rest = below(child(key, 1), learner)
-    for position in range(players):
-        mixed = below(child(key, 2 + position), learner + int(lesson.self_play * 2 * learner))[0]
-        entrants[position, lane] = learner if kind < lesson.self_play else min(mixed, learner) if kind > 0.75 else rival
-    entrants[below(rest, players)[0], lane] = learner
+_EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Key, int], bool]
 
 
 def train(
@@ -48,64 +36,77 @@ def train(
     *,
     episodes: int,
     seed: int,
-    start: Array | None = None,
+    start: Floats | None = None,
     self_play: bool = True,
     progress: Callable[[int, int], None] | None = None,
-) -> Array:
-    """Trained weights. One thread, and nothing but the seed, decides them."""
-    training, crew = game.part("training"), Crew(game, rules, rivals)
-    first = fresh_weights(training.ROWS, seed) if start is None else start
-    weights, critic = aligned(first), fresh_weights(training.ROWS, seed + 1)
-    # Weights that are good already are only polished.
-    zeal = 1.0 if start is None else 0.3
-    for done in range(0, episodes, _LESSON):
-        left, memory = 1 - done / episodes, crew.memory(_MAX_LANES, game.players[-1])
-        addresses = (weights.ctypes.data, critic.ctypes.data, memory.ctypes.data)
-        pace = zeal * (0.01 + 0.99 * left * left)
-        share = _SELF_PLAY if self_play else 0.0
-        size = min(_LESSON, episodes - done)
-        try:
-            training.practise(
-                rules, Lesson(root_key(seed, f"training/{done}"), size, pace, share, *addresses, crew.calls)
-            )
-        except ValueError:
-            raise crew.unrepeatable_fault() from None
+) -> Floats:
+    """Returns trained weights. It uses one thread, so that nothing but the seed decides them."""
+    rows = game.load_training().ROWS
+    policies = CompiledPolicies(game, rules, rivals)
+    first_weights = fresh_weights(rows, seed) if start is None else start
+    weights = aligned_copy(first_weights)
+    critic = fresh_weights(rows, seed + 1)
+    first_scale = 1.0 if start is None else _POLISHING_SCALE
+
+    for done in range(0, episodes, _EPISODES_PER_BATCH):
+        batch = TrainingBatch(
+            learning_rate_scale=first_scale * _decay(1 - done / episodes),
+            self_play=_SELF_PLAY_SHARE if self_play else 0.0,
+            weights=weights.ctypes.data,
+            critic=critic.ctypes.data,
+            rival_calls=policies.calls,
+        )
+        size = min(_EPISODES_PER_BATCH, episodes - done)
+        _train_batch(game, rules, policies, batch, size, root_key(seed, f"training/{done}"))
         if progress:
             progress(done + size, episodes)
+
     if start is None:
-        weights[(weights == first).all(axis=1)] = 0  # features that never came up say nothing, and pack well
+        # Features that never came up say nothing, and zeros pack well.
+        never_changed = (weights == first_weights).all(axis=1)
+        weights[never_changed] = 0
     return weights
 
 
-def train_to_file(
-    game: Game,
-    rules: Rules,
-    path: Path,
-    episodes: object,
-    against: Sequence[str] | None,
-    start: str | None,
-    seed: object,
-    progress: Callable[[int, int], None] | None,
+def _decay(share_left: float) -> float:
+    """Returns the learning rate's scale, which falls from 1 to 0.01 as the training goes on."""
+    return 0.01 + 0.99 * share_left * share_left
+
+
+def _train_batch(
+    game: Game, rules: Rules, rivals: CompiledPolicies, batch: TrainingBatch, episodes: int, key: Key
 ) -> None:
-    training, read = game.part("training"), PolicyReader(game)
-    game.check(rules, game.players[0])
-    count, number = (
-        read_count(training.EPISODES if episodes is None else episodes, f"The number of {training.UNIT}", 10**10),
-        read_seed(seed),
-    )
-    rivals = [read(rival) for rival in ([against] if isinstance(against, str) else against or training.RIVALS)]
-    if len(rivals) > _MAX_RIVALS:
-        raise InputError(f"Train against at most {_MAX_RIVALS} policies, not {len(rivals)}.")
-    expert = read("expert").varied({"weights": start or SHIPPED})
-    first = None if start is None else expert.family.arguments(expert.settings, rules)[-1]
-    weights = train(
-        game,
-        rules,
-        rivals,
-        episodes=count,
-        seed=number,
-        start=first,
-        self_play=not against,
-        progress=progress,
-    )
-    save_weights(path, weights, f"{game.name}, {game.describe(rules)}, {count} {training.UNIT}, seed {number}")
+    """Trains on about so many episodes. Each set of lanes is filled a whole number of times, and at least once."""
+    all_lanes = game.load_training().new_lanes(rules, key)
+    width = len(all_lanes[0].seen.entrant)
+    fills = max(episodes // len(all_lanes) // width, 1)
+    memory = rivals.new_memory(width, game.players[-1])
+    for lanes in all_lanes:
+        lanes.seen.memory = memory.ctypes.data
+        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, lanes.key, fills):
+            raise rivals.unrepeatable_fault()
+
+
+@cache
+def _episode_kernel(game: Game) -> _EpisodeKernel:
+    turns = game.load_turns()
+    training = game.load_training()
+
+    @kernel_for(game.name)
+    def play_episodes(
+        hidden: State, seen: BaseSeen, experience: object, batch: TrainingBatch, key: Key, fills: int
+    ) -> bool:
+        """Plays and learns from an episode in every lane, `fills` times. Returns False at an illegal move."""
+        for fill in range(fills):
+            training.start_episodes(hidden, seen, experience, batch, child(key, fill))
+            while turns.any_playing(hidden):
+                turns.open_turn(hidden, seen)
+                ask_policies(seen, batch.rival_calls)
+                for lane in lanes_where(seen.entrant, learner_entrant(batch)):
+                    seen.move[lane] = training.choose_move(seen, lane, experience, batch)
+                if not turns.play_moves(hidden, seen):
+                    return False
+            training.learn(hidden, seen, experience, batch)
+        return True
+
+    return play_episodes

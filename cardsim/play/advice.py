@@ -1,77 +1,107 @@
-"""What to do in a position: every legal move, played out over the same guesses at the hidden cards."""
+"""Rates every legal move of a position, by playing each out over the same guesses at the hidden cards."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.rng import root_key
-from cardsim.core.findings import Row, tidy
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.findings import tidy
 from cardsim.core.match import Match
-from cardsim.core.policy import Crew, Policy
+from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+from cardsim.play.rollouts import play_out
+from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
 
-# Guesses come from this many independent Markov chains. A chain is the block of the intervals, so they hold
+# Guesses come from this many independent Markov chains. A chain is one block of the intervals, so they hold
 # however alike the guesses within a chain may be.
 CHAINS = 256
 MAX_SAMPLES = 1_000_000
-_BUDGET = 1_600_000  # games, at the speed of the simplest policies
+
+# Unless told otherwise, advice plays games that cost this much in all. A game costs the sum of its seats' costs.
+_BUDGET = 6_400_000
+_LOWEST_GAME_COST = 4
+
+
+class RatedMove(NamedTuple):
+    move: str
+    value: Estimate  # the chance to win the game
+    could_be_best: bool
+    against_best: Estimate | None  # None for the best move itself
 
 
 @dataclass(frozen=True)
 class Advice:
     position: str
     assumptions: list[str]
-    samples: int
-    moves: list[Row]
+    samples: int  # games for each move
+    moves: list[RatedMove]  # best first
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {
-            "moves": [tidy(move) for move in self.moves],
+            "moves": [tidy(move._asdict()) for move in self.moves],
             "samples": self.samples,
             "assumptions": self.assumptions,
         }
 
 
 def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int, samples: int | None = None) -> Advice:
-    """Advice for the player to move, who plays on as `own` while all the others play as `field`."""
+    """Advises the player to move. After that move they play as `own`, and all the others play as `field`."""
     if match.to_move is None:
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
-    crew, seat = Crew(match.game, match.rules, [field, own]), match.to_move
-    guesser = match.game.part("advice").Guesser(match, crew, root_key(seed, "advice"))
+    seat = match.to_move
+    policies = CompiledPolicies(match.game, match.rules, [field, own])
+    key = root_key(seed, "advice")
+    guesser = match.game.load_guessing().new_guesser(match, policies, key)
     moves = match.legal_moves()
-    _ = crew.calls  # compiling tells what a bot costs
-    cost = field.family.cost * (match.players - 1) + own.family.cost
-    # The number of samples follows the position alone, never the clock, so that the advice can be repeated.
-    wanted = samples or _BUDGET * 4 // (max(cost, 4) * len(moves))
-    each = max(round(wanted / CHAINS), 1)
-    guesses = guesser.guess(CHAINS, each)
+    policies.compile()  # which tells what a bot costs
 
-    def chain_means(move: int) -> Any:
-        wins = guesser.play_out(move, guesses) == 1
-        return (wins[:, seat] / wins.sum(axis=1)).reshape(CHAINS, each).mean(axis=1)
+    wanted_samples = samples or _affordable_samples(field, own, match.players, len(moves))
+    samples_per_chain = max(round(wanted_samples / CHAINS), 1)
+    guesses = guesser.guess(CHAINS, samples_per_chain)
 
-    with ThreadPoolExecutor(1 if crew.interpreted else threads) as pool:
-        chains = np.array(list(pool.map(chain_means, moves)))
+    def win_share_by_chain(move: int) -> Doubles:
+        is_winner = play_out(match, guesser, policies, guesses, move, key) == 1
+        win_shares = is_winner[:, seat] / is_winner.sum(axis=1)
+        return win_shares.reshape(CHAINS, samples_per_chain).mean(axis=1)
+
+    with ThreadPoolExecutor(1 if policies.has_interpreted_bot else threads) as pool:
+        by_move_and_chain = np.array(list(pool.map(win_share_by_chain, moves)))
     shares = PairedShares(
-        CHAINS, chains.mean(axis=1), np.atleast_2d(np.cov(chains, bias=True)), 1 / each, CHAINS * each
+        blocks=CHAINS,
+        means=by_move_and_chain.mean(axis=1),
+        covariance=np.atleast_2d(np.cov(by_move_and_chain, bias=True)),
+        step=1 / samples_per_chain,
+        deals=len(guesses),
     )
-    close, order = shares.could_be_best(), np.argsort(-shares.means, kind="stable").tolist()
-    rows = [
-        {
-            "move": match.spell_move(moves[place]),
-            "value": shares.interval(place),
-            "could_be_best": place in close,
-        }
-        | {"against_best": shares.difference(place, order[0]) if place != order[0] else None}
-        for place in order
+    assumptions = [
+        *guesser.assumptions,
+        f"After this move you play as {own.spelling}, and the others as {field.spelling}.",
+        f"The table plays by {match.game.describe_rules(match.rules)}.",
     ]
-    playing = f"After this move you play as {own.spelling}, and the others as {field.spelling}."
-    return Advice(
-        match.position(),
-        [*guesser.assumptions, playing, f"The table plays by {match.game.describe(match.rules)}."],
-        CHAINS * each,
-        rows,
-    )
+    rated_moves = _rate([match.spell_move(move) for move in moves], shares)
+    return Advice(match.describe_position(), assumptions, len(guesses), rated_moves)
+
+
+def _affordable_samples(field: Policy, own: Policy, players: int, moves: int) -> int:
+    """The number follows the position alone, and never the clock, so that the advice can be repeated."""
+    game_cost = own.family.cost + (players - 1) * field.family.cost
+    return _BUDGET // (max(game_cost, _LOWEST_GAME_COST) * moves)
+
+
+def _rate(moves: list[str], shares: PairedShares) -> list[RatedMove]:
+    contenders = shares.could_be_best()
+    best = shares.leader
+    return [
+        RatedMove(
+            move=moves[each],
+            value=shares.interval(each),
+            could_be_best=each in contenders,
+            against_best=None if each == best else shares.difference(each, best),
+        )
+        for each in np.argsort(-shares.means, kind="stable").tolist()
+    ]

@@ -38,7 +38,7 @@ def _setting(statistics: Statistics) -> dict[str, str]:
     has_field = experiment.study in ("sweep", "compare", "variants", "tune", "chart") and len(fields) == 1
     field = experiment.field or (fields.pop() if has_field else None)
     setting = {
-        "Rules": game.describe(dict(experiment.rules)),
+        "Rules": game.describe_rules(dict(experiment.rules)),
         "Players": ", ".join(map(str, experiment.players)),
     }
     return (

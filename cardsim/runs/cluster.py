@@ -58,7 +58,7 @@ def _pack(job: Job) -> bytes:
         module.__name__: module
         for crew in job.crews
         for each in crew.policies
-        for module in getattr(each.family, "modules", ())
+        for module in getattr(each.family, "own_modules", ())
     }
     before = {name: sys.modules.get(name) for name in own}
     sys.modules.update(own)
@@ -140,7 +140,7 @@ class Cluster:
             self._call(self._client.run, self._task, build(), b"", 0, 0)
             self._parcels[0] = None
         for crew in job.crews:
-            if crew.has_bots:
+            if crew.bots:
                 _ = crew.calls  # here too, for the note on a bot that cannot be compiled
 
     def submit(self, job: Job, start: int, stop: int) -> Any:

@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardsim.core.game import Game, find_game
+from cardsim.core.game import Game
+from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.files import read_text_file
 from cardsim.text.options import Option, Value
@@ -103,7 +104,8 @@ class Experiment:
             words, flags = [*words, *self.policies], []
         flags += [("vary", f"{name}={_spell_range(values)}") for name, values in self.vary]
         flags += [
-            ("rule", f"{name}={spell_value(value)}") for name, value in find_game(self.game).changed(rules).items()
+            ("rule", f"{name}={spell_value(value)}")
+            for name, value in find_game(self.game).changed_rules(rules).items()
         ]
         flags += [("against", f"{name}={spell_value(value)}") for name, value in self.against if value != rules[name]]
         flags += [("players", _spell_range(self.players))]
@@ -222,7 +224,7 @@ def _read_against(game: Game, rules: dict[str, Value], given: object) -> Pairs:
     other: dict[str, object] = dict(rules)
     for item in items if isinstance(items, list | tuple) else [items]:
         is_preset = isinstance(item, str) and "=" not in item
-        other |= game.changed(game.read_rules(preset=item)) if is_preset else read_settings(item, "house rule")
+        other |= game.changed_rules(game.read_rules(preset=item)) if is_preset else read_settings(item, "house rule")
     return tuple(game.read_rules(other).items())
 
 

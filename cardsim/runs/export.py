@@ -17,7 +17,7 @@ def matches(job: Job, first: int, last: int) -> Iterator[Match]:
     """Games `first` to `last` of a job's first cell, counted from 1 and played to their ends."""
     size = job.plan.seating.games
     for block, batch in job.slices((first - 1) // size, -(-last // size)):
-        for game in range(len(batch.deals)):
+        for game in range(len(batch.deal_keys)):
             if first <= block * size + game + 1 <= last:
                 match = job.match(0, batch, game)
                 match.play_out()
@@ -42,7 +42,7 @@ def export_games(job: Job, path: Path, progress: Callable[[int, int], None] | No
         )
         for block, batch in job.slices(0, job.plan.stop):
             job.play(0, batch)
-            numbers = block * size + np.arange(len(batch.deals))
+            numbers = block * size + np.arange(len(batch.deal_keys))
             columns = [
                 numbers + 1,
                 numbers // size + 1,

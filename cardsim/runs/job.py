@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiled.rng import root_key
-from cardsim.compiled.words import Array
-from cardsim.core.game import NO_FAULT, Batch, Game, Rules
-from cardsim.core.match import Match, new_batch
-from cardsim.core.policy import Crew, Policy
+from cardsim.core.batch import NO_FAULT, Batch, new_batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import GameKeys, Match
+from cardsim.core.policy import Policy
 from cardsim.runs.kernels import add_up, cross_products, lay_out, score_series
 from cardsim.runs.plan import Cell, Plan, Seating
-from cardsim.runs.tally import LENGTH_BINS, Columns, Tally, exact
+from cardsim.runs.tally import LENGTH_BINS, Array, Columns, Tally, exact
 
 # Games per engine call: enough to keep the lanes full, and few enough to stay in the processor's cache.
 _SLICE = 32_768
@@ -28,7 +29,7 @@ Table = tuple[Rules, Sequence[Policy]]
 class Job:
     game: Game
     plan: Plan
-    crews: list[Crew]
+    crews: list[CompiledPolicies]
 
     @classmethod
     def of(cls, game: Game, stage: str, tables: Sequence[Table], seating: Seating, **details: Any) -> "Job":
@@ -40,11 +41,11 @@ class Job:
             )
             for rules, policies in tables
         ]
-        return cls(game, Plan(stage, cells, seating, **details), [Crew(game, *table) for table in tables])
+        return cls(game, Plan(stage, cells, seating, **details), [CompiledPolicies(game, *table) for table in tables])
 
     @property
     def interpreted(self) -> bool:
-        return any(crew.interpreted for crew in self.crews)
+        return any(crew.has_interpreted_bot for crew in self.crews)
 
     def can_resume(self, stored: Plan) -> bool:
         """Tells whether a stored plan played this job's games, with the same bots and weights."""
@@ -77,7 +78,7 @@ class Job:
 
     def _batch(self, first: int, blocks: int) -> Batch:
         plan, seating = self.plan, self.plan.seating
-        batch = new_batch(self.game, blocks * seating.games, plan.players)
+        batch = new_batch(blocks * seating.games, plan.players, len(self.game.counters))
         keys = np.array([root_key(plan.seed, f"{plan.stream}/{use}") for use in ("deals", "luck", "seats")])
         mixing = (seating.mixed, seating.redrawn, max(plan.lengths, default=1))
         order, names = np.zeros(plan.players, np.uint8), np.zeros(seating.entrants, np.uint8)
@@ -87,17 +88,17 @@ class Job:
     def play(self, cell: int, batch: Batch) -> None:
         crew, rules = self.crews[cell], self.plan.cells[cell].rules
         batch.counts[:] = 0
-        memory = crew.memory(*batch.seating.shape)
-        faulty = self.game.part("engine").play_games(rules, batch, crew, memory.ctypes.data)
+        memory = crew.new_memory(*batch.seating.shape)
+        faulty = self.game.load_driver().play_games(rules, batch, crew, memory.ctypes.data)
         if faulty != NO_FAULT:
             self.match(cell, batch, faulty).play_out()
             raise crew.unrepeatable_fault()
 
     def match(self, cell: int, batch: Batch, game: int) -> Match:
         """One of a batch's games, to be played move by move."""
-        keys = int(batch.deals[game]), int(batch.luck[game])
+        keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
         seats = batch.seating[game].tolist()
-        return self.game.part("match").Match(self.plan.cells[cell].rules, len(seats), keys, self.crews[cell], seats)
+        return self.game.load_match()(self.plan.cells[cell].rules, len(seats), keys, self.crews[cell], seats)
 
     def prepare(self) -> None:
         """Compiles what the job needs."""
@@ -121,7 +122,7 @@ class Job:
         seating, cells, counters = self.plan.seating, len(self.crews), self.game.counters
         at, blocks = (
             Columns(seating.entrants, seating.players, len(counters)),
-            len(batch.deals) // seating.games,
+            len(batch.deal_keys) // seating.games,
         )
         starts = (at.place_sums, at.place_counts, at.seat_wins, at.shared_wins, at.counts)
         rates = np.array([[counters.index(rate.counter), counters.index(rate.per)] for rate in self.game.ratios])
@@ -155,7 +156,7 @@ class Job:
         return Tally(stop - start, _named(taken.reshape(stop - start, -1).T))
 
     def _tally_hands(self, batch: Batch) -> Tally:
-        kinds = self.game.part("odds").dealt(self.plan.cells[0].rules, self.plan.players, batch.deals)
+        kinds = self.game.load_odds().dealt_kinds(self.plan.cells[0].rules, self.plan.players, batch.deal_keys)
         counts = np.bincount(kinds, minlength=LENGTH_BINS)[None]
         return Tally(len(kinds), _named(np.zeros((0, 0), np.int32)) | {"lengths": counts})
 

@@ -105,7 +105,9 @@ class Played:
     def _rate(self, cell: int, rate: Rate) -> Estimate:
         top, games, sums = self._column(rate.counter), self.plan.seating.games, self.tally.sums
         if rate.per == "games":
-            return self._share_of(cell, top, games) if rate.share else unbounded_mean(*self._moments(cell, top, games))
+            return (
+                self._share_of(cell, top, games) if rate.is_share else unbounded_mean(*self._moments(cell, top, games))
+            )
         both, product = [top, self._column(rate.per)], sums["products"][cell, self.game.ratios.index(rate)]
         top_total, bottom_total = sums["totals"][cell, both]
         top_squares, bottom_squares = sums["squares"][cell, both]

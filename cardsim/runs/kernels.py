@@ -2,9 +2,9 @@
 
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child
-from cardsim.compiled.words import Array, index, wide
-from cardsim.core.game import Batch
-from cardsim.runs.tally import EXACT_LENGTHS, LENGTH_BINS, WIN
+from cardsim.compiled.words import index, wide
+from cardsim.core.batch import Batch
+from cardsim.runs.tally import EXACT_LENGTHS, LENGTH_BINS, WIN, Array
 
 _SHARES = (0, *(WIN // winners for winners in range(1, 10)))
 
@@ -12,7 +12,7 @@ _SHARES = (0, *(WIN // winners for winners in range(1, 10)))
 @inline
 def _permute(order: Array, key: int, shuffled: bool) -> None:
     for item in range(len(order)):
-        place = below(child(key, item), item + 1)[0] if shuffled else item
+        place = below(child(key, item), item + 1) if shuffled else item
         order[item] = order[index(place)]
         order[index(place)] = item
 
@@ -30,7 +30,7 @@ def lay_out(
 ) -> None:
     """Fills in the keys and seats of the blocks from `first` on. `mixing` is (mixed, redrawn, blocks per draw)."""
     players, size = lineups.shape[1], len(lineups) * rotations
-    for game in range(0, len(batch.deals), size):
+    for game in range(0, len(batch.deal_keys), size):
         block = first + game // size
         deals, luck = child(keys[0], block), child(keys[1], block)
         if game == 0 or mixing[0]:
@@ -40,7 +40,7 @@ def lay_out(
         for lineup in range(len(lineups)):
             start = game + lineup * rotations
             for turned in range(rotations):
-                batch.deals[index(start + turned)], batch.luck[index(start + turned)] = deals, luck
+                batch.deal_keys[index(start + turned)], batch.policy_keys[index(start + turned)] = deals, luck
             for chair in range(players):
                 entrant = names[lineups[lineup, order[chair]]]
                 for turned in range(rotations):

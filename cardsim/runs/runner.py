@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from cardsim.core.policy import PolicyReader
+from cardsim.bots.reader import PolicyReader
 from cardsim.errors import InputError
 from cardsim.runs.folder import Folder
 from cardsim.runs.job import Job
@@ -173,7 +173,7 @@ def _planned(plan: Any) -> int:
 
 
 def _note_slowness(job: Job, games_per_second: float) -> None:
-    game, table = job.game, (job.plan.cells[0].rules, [PolicyReader(job.game)(job.game.usual_policy)])
+    game, table = job.game, (job.plan.cells[0].rules, [PolicyReader(job.game).read(job.game.usual_policy)])
     usual = Job.of(game, "", [table], one_table([0] * job.plan.players), seed=0, stop=8192)
     usual.prepare()
     times = usual.plan.stop / usual.tally(0, usual.plan.stop)[1] / games_per_second

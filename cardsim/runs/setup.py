@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardsim.core.game import Game, Rules, find_game
-from cardsim.core.policy import Policy, PolicyReader
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.game import Game, Rules
+from cardsim.core.policy import Policy
+from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.job import Job, Table
@@ -46,13 +48,13 @@ def distinct(policies: Sequence[Policy], values: Sequence[Any], rules: Rules) ->
 
 def varied(policy: Policy, name: str, values: Sequence[Any], rules: Rules) -> list[Candidate]:
     read = list(dict.fromkeys(map(policy.option(name).read, values)))
-    return distinct([policy.varied({name: value}) for value in read], read, rules)
+    return distinct([policy.with_settings({name: value}) for value in read], read, rules)
 
 
 @dataclass(frozen=True)
 class Setup:
     experiment: Experiment
-    read: PolicyReader
+    reader: PolicyReader
 
     @property
     def game(self) -> Game:
@@ -72,20 +74,20 @@ class Setup:
 
     @property
     def policies(self) -> list[Policy]:
-        return [self.read(policy) for policy in self.experiment.policies]
+        return [self.reader.read(policy) for policy in self.experiment.policies]
 
     @property
     def field(self) -> Policy:
-        return self.read(self.experiment.field or self.game.usual_policy)
+        return self.reader.read(self.experiment.field or self.game.usual_policy)
 
     def one_policy(self, usual: str) -> Policy:
         if len(self.experiment.policies) > 1:
             raise InputError(f"{self.experiment.study} takes one policy. `cardsim compare` takes several.")
-        return self.policies[0] if self.experiment.policies else self.read(usual)
+        return self.policies[0] if self.experiment.policies else self.reader.read(usual)
 
     def usual_sweep(self) -> tuple[Policy, str, list[Any]]:
-        name, _, values = self.game.usual_sweep[1].partition("=")
-        policy = self.read(self.game.usual_sweep[0])
+        _, name, values = self.game.usual_sweep
+        policy = self.reader.read(self.game.usual_sweep.policy)
         return policy, name, read_range(values, name)
 
     def swept(self) -> tuple[str, list[Candidate]]:
@@ -116,11 +118,11 @@ class Setup:
                 "Give one policy, or one for each player, or fewer and a --field for the other seats."
             )
         spellings = list(dict.fromkeys(seats))
-        return [self.read(spelling) for spelling in spellings], [spellings.index(seat) for seat in seats]
+        return [self.reader.read(spelling) for spelling in spellings], [spellings.index(seat) for seat in seats]
 
     def job(self, stage: str, tables: Sequence[Table], seating: Seating, **details: Any) -> Job:
         for rules, _ in tables:
-            self.game.check(rules, seating.players)
+            self.game.check_playable(rules, seating.players)
         details = {"seed": self.experiment.seed, "stop": seating.blocks_for(self.games)} | details
         return Job.of(self.game, stage, tables, seating, **details)
 

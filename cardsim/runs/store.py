@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cardsim.core.game import Game, find_game
+from cardsim.core.game import Game
+from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment, read_experiment
 from cardsim.runs.job_result import Played

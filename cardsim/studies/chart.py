@@ -10,14 +10,14 @@ from cardsim.studies.tune import confirmation, last_steps, search
 
 
 def play(setup: Setup, runner: Runner) -> None:
-    layout, start = setup.game.part("chart"), setup.read("chart")
-    names = [name for row in layout.cells(setup.rules, setup.players).values() for name in row if name]
+    layout, start = setup.game.load_chart(), setup.reader.read("chart")
+    names = [name for row in layout.cell_parameters(setup.rules, setup.players).values() for name in row if name]
     search(
         setup,
         runner,
         start,
         {name: start.option(name).tries for name in names},
-        setup.read(setup.game.usual_policy),
+        setup.reader.read(setup.game.usual_policy),
     )
 
 
@@ -30,18 +30,20 @@ def _close_calls(job: Played) -> tuple[float, float]:
 
 def findings(statistics: Statistics) -> Findings:
     game, experiment, confirmed = statistics.game, statistics.experiment, statistics.stage("confirm")
-    layout = game.part("chart")
+    layout = game.load_chart()
     if not confirmed:
         return Findings(layout.TITLE, "The search has not filled the chart in yet.", [], {"results": []})
     job, steps, rules = confirmed[0], last_steps(statistics), dict(experiment.rules)
-    (shares, summary), grid = confirmation(job), layout.cells(rules, job.players)
+    (shares, summary), grid = confirmation(job), layout.cell_parameters(rules, job.players)
     settings, ranges = summary["settings"], {name: _close_calls(step) for name, step in steps.items()}
 
     def cell(name: str | None) -> tuple[str, str]:
         if name is None:
             return "–", ""
         low, high = ranges[name]
-        return layout.spell(settings[name]), f"{layout.spell(low)} to {layout.spell(high)}" * (low < high)
+        return layout.spell_cell(settings[name]), f"{layout.spell_cell(low)} to {layout.spell_cell(high)}" * (
+            low < high
+        )
 
     rows: list[Row] = [
         {
@@ -57,12 +59,12 @@ def findings(statistics: Statistics) -> Findings:
     ]
     field, gain = shares[0]["field"], differences(job)[0, 1]
     footer = (
-        f"For {job.players} players, against {field}, under {game.describe(rules)}. "
+        f"For {job.players} players, against {field}, under {game.describe_rules(rules)}. "
         f"Played by this card, one seat wins {job.share()}. The small figures span what could be best."
     )
     card = Card(
         layout.HEADING,
-        layout.CORNER,
+        "players\nleft",
         layout.COLUMNS,
         {str(players): [cell(name) for name in names] for players, names in grid.items()},
         footer,

@@ -1,6 +1,6 @@
 """The opening hand: its exact distribution beside that of the engine's deals."""
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Section, tidy
+from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, tidy
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import Statistics
@@ -15,10 +15,10 @@ def play(setup: Setup, runner: Runner) -> None:
 
 def findings(statistics: Statistics) -> Findings:
     (job,) = statistics.stage("hands")
-    odds, dealt = statistics.game.part("odds"), job.lengths()
-    ways = odds.exact(job.plan.cells[0].rules, job.players)
-    hands, values = sum(ways.values()), [odds.value_of(kind) for kind in ways]
-    rows = [
+    odds, dealt = statistics.game.load_odds(), job.lengths()
+    ways = odds.count_hands(job.plan.cells[0].rules, job.players)
+    hands, values = sum(ways.values()), [odds.measure_of(kind) for kind in ways]
+    rows: list[Row] = [
         {
             "value": value,
             "hands": count,
@@ -33,7 +33,7 @@ def findings(statistics: Statistics) -> Findings:
     )
     mean = sum(row["value"] * row["exact"] for row in rows)
     moments = [
-        sum(odds.value_of(kind) ** power * count for kind, count in dealt.items()) / job.games for power in (1, 2)
+        sum(odds.measure_of(kind) ** power * count for kind, count in dealt.items()) / job.games for power in (1, 2)
     ]
     measured = unbounded_mean(job.games, moments[0], max(moments[1] - moments[0] ** 2, 0))
     fit = (

@@ -70,7 +70,7 @@ def search(setup: Setup, runner: Runner, start: Policy, ranges: Mapping[str, Seq
 
 
 def play(setup: Setup, runner: Runner) -> None:
-    start = setup.one_policy(setup.game.usual_sweep[0])
+    start = setup.one_policy(setup.game.usual_sweep.policy)
     ranges = dict(setup.experiment.vary) or {
         option.name: tuple(_tries(option)) for option in start.family.options if _tries(option)
     }

@@ -27,9 +27,10 @@ def _rule_sets(setup: Setup) -> dict[str, Rules]:
             "as in --against RULE=B or --against PRESET."
         )
     if experiment.against:
-        presets = {game.describe(game.read_rules(preset=name)): name for name in game.presets}
+        presets = {game.describe_rules(game.read_rules(preset=name)): name for name in game.presets}
         sets = {
-            presets.get(game.describe(rules), game.describe(rules)): rules for rules in (base, dict(experiment.against))
+            presets.get(game.describe_rules(rules), game.describe_rules(rules)): rules
+            for rules in (base, dict(experiment.against))
         }
     else:
         rule = find_option(game.house_rules, experiment.vary[0][0], f"house rule for {game.title}:")

@@ -4,40 +4,53 @@ from math import comb
 
 import numpy as np
 
+from cardsim.compiled.bits import count_bits
+from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.words import Array, Record, count_bits, index, wide
+from cardsim.compiled.state import new_state
+from cardsim.compiled.words import index, wide
 from cardsim.core.game import Rules
-from cardsim.games.hopp_i_havet import hand_size
-from cardsim.games.hopp_i_havet.engine.rules import shuffle
-from cardsim.games.hopp_i_havet.engine.state import new_table
+from cardsim.games.hopp_i_havet.engine.dealing import rank_in_deck, shuffle
+from cardsim.games.hopp_i_havet.engine.house_rules import hand_size
+from cardsim.games.hopp_i_havet.engine.state import Hidden
+from cardsim.text.cards import RANK_COUNT
 
 MEASURE = "number of ranks in a hand"
-value_of = int
 
 
-def exact(rules: Rules, players: int) -> dict[int, int]:
-    """How many hands have each number of ranks, by inclusion and exclusion."""
+def measure_of(kind: int) -> int:
+    """A hand's kind is its number of ranks."""
+    return kind
+
+
+def count_hands(rules: Rules, players: int) -> dict[int, int]:
+    """Returns how many hands have each number of ranks."""
     size = hand_size(rules, players)
-    ways = {
-        ranks: comb(13, ranks)
-        * sum((-1) ** gone * comb(ranks, gone) * comb(4 * (ranks - gone), size) for gone in range(ranks + 1))
-        for ranks in range(1, 14)
-    }
-    return {ranks: hands for ranks, hands in ways.items() if hands}
+    counts = {ranks: comb(RANK_COUNT, ranks) * _hands_with_all(ranks, size) for ranks in range(1, RANK_COUNT + 1)}
+    return {ranks: hands for ranks, hands in counts.items() if hands > 0}
 
 
-def dealt(rules: Rules, players: int, keys: Array) -> Array:
-    """The last player's hand in each game."""
-    size, ranks = hand_size(rules, players), np.zeros(len(keys), np.int64)
-    _count_ranks(new_table(rules, players)[0], keys, size * (players - 1), size * players, ranks)
-    return ranks
+def _hands_with_all(ranks: int, size: int) -> int:
+    """Returns how many hands hold each of so many given ranks, and no other. It counts by inclusion and exclusion."""
+    return sum(
+        (-1) ** missing * comb(ranks, missing) * comb(4 * (ranks - missing), size) for missing in range(ranks + 1)
+    )
+
+
+def dealt_kinds(rules: Rules, players: int, deal_keys: Longs) -> Longs:
+    """Returns the number of ranks in the last player's hand, in each game."""
+    size = hand_size(rules, players)
+    kinds = np.zeros(len(deal_keys), np.int64)
+    _count_ranks(new_state(Hidden), deal_keys, size * (players - 1), size * players, kinds)
+    return kinds
 
 
 @kernel
-def _count_ranks(hidden: Record, keys: Array, first: int, last: int, ranks: Array) -> None:
-    for game in range(len(keys)):
-        shuffle(hidden, index(0), keys[game])
-        held = 0
-        for place in range(first, last):
-            held |= 1 << wide(hidden.deck[0, place] >> 2)
-        ranks[game] = count_bits(held)
+def _count_ranks(hidden: Hidden, deal_keys: Longs, start: int, stop: int, kinds: Longs) -> None:
+    """Counts the ranks among the places from `start` up to `stop` of each game's deck."""
+    for game in range(len(deal_keys)):
+        shuffle(hidden, index(0), deal_keys[game])
+        ranks = 0
+        for place in range(start, stop):
+            ranks |= 1 << wide(rank_in_deck(hidden, 0, place))
+        kinds[game] = count_bits(ranks)

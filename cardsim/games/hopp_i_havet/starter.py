@@ -8,7 +8,8 @@ from cardsim.games.hopp_i_havet.view import RANKS, View, ask
 
 def decide(view: View, secrecy: float = 1) -> int:
     """Returns one ask. Every argument after the view is a parameter that `sweep` and `tune` can vary."""
-    best, best_score = 0, -100.0
+    best_ask = 0
+    best_score = -100.0
     for rank in RANKS:
         if view.count(rank) == 0:
             continue
@@ -21,5 +22,6 @@ def decide(view: View, secrecy: float = 1) -> int:
             if not view.known(0, rank):  # asking would tell the table that we hold it
                 score -= min(max(secrecy, -9), 9)
             if score > best_score:
-                best, best_score = ask(opponent, rank), score
-    return best
+                best_ask = ask(opponent, rank)
+                best_score = score
+    return best_ask

@@ -5,18 +5,23 @@ Ranks run from 2 to 14 (the ace). Opponents are counted from the asker: 1 sits t
 
 from typing import NamedTuple
 
+from cardsim.compiled.datatypes import Byte, Word
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child, uniform
+from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import BaseView, compiled_view
 from cardsim.compiled.words import index, wide, word
-from cardsim.games.hopp_i_havet.engine.moves import encode
-from cardsim.games.hopp_i_havet.engine.notes import seat_at
-from cardsim.games.hopp_i_havet.engine.scoring import count_of
-from cardsim.games.hopp_i_havet.engine.state import HISTORY, NO_RANK, SEEN
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
+from cardsim.games.hopp_i_havet.engine.moves import encode_safely
+from cardsim.games.hopp_i_havet.engine.notes import noted_ask
+from cardsim.games.hopp_i_havet.engine.state import HISTORY, RANK_SLOTS, Seen, seat_at
 
 __all__ = ["RANKS", "Ask", "View", "ask"]
 
-RANKS = tuple(range(2, 15))
+# The engine counts ranks from 0, and a view counts them from this.
+LOWEST_RANK = 2
+HIGHEST_RANK = 14
+RANKS = tuple(range(LOWEST_RANK, HIGHEST_RANK + 1))
 
 
 class Ask(NamedTuple):
@@ -32,14 +37,14 @@ class Ask(NamedTuple):
 @inline
 def ask(opponent: int, rank: int) -> int:
     """The move that asks an opponent for a rank."""
-    return encode(opponent, rank - 2)
+    return encode_safely(opponent, rank - LOWEST_RANK)
 
 
 @inline
-def _slot(rank: int) -> int:
-    if not 2 <= rank <= 14:
+def _engine_rank(rank: int) -> int:
+    if not LOWEST_RANK <= rank <= HIGHEST_RANK:
         raise IndexError("there is no such rank: they run from 2 to 14")
-    return index(rank - 2)
+    return index(rank - LOWEST_RANK)
 
 
 @compiled_view
@@ -47,7 +52,8 @@ class View(BaseView):
     """What a seat sees as it is about to ask. A view is good for that one move."""
 
     __slots__ = ()
-    _layout = SEEN
+    _layout = layout_of(Seen)
+    _seen: Seen
 
     @property
     def players(self) -> int:
@@ -72,86 +78,97 @@ class View(BaseView):
     @property
     def just_drawn(self) -> int:
         """The rank that you drew face down since your last ask, or 0."""
-        rank = wide(self._seen.just_drawn[self._lane])
-        return 0 if rank == NO_RANK else rank + 2
+        rank = wide(self._just_drawn)
+        return 0 if rank == NO_RANK else rank + LOWEST_RANK
 
     @property
     def book_size(self) -> int:
         """The cards in a book: 4, or 2."""
-        return wide(self._seen.book_size)
+        return wide(self._seen.rules.book_size)
 
     @property
     def open_hands(self) -> bool:
         """Whether hands lie open, so that `known` tells all."""
-        return self._seen.open_hands
+        return self._seen.rules.open_hands
 
     def count(self, rank: int) -> int:
         """How many of a rank you hold."""
-        return wide(count_of(self._hand, _slot(rank)))
+        return wide(count_of(self._hand, _engine_rank(rank)))
 
     def known(self, opponent: int, rank: int) -> int:
         """How many of a rank a player must hold, going by their asks, what they were given and lucky draws."""
-        return wide(count_of(self._known(self._checked(opponent)), _slot(rank)))
+        return wide(count_of(self._known_hand(self._position_of(opponent)), _engine_rank(rank)))
 
     def laid(self, rank: int) -> int:
         """How many of a rank lie in books."""
-        return self.book_size * wide(count_of(self._seen.laid[self._lane], _slot(rank)))
+        return self.book_size * wide(count_of(self._seen.laid_books[self._lane], _engine_rank(rank)))
 
     def cards(self, opponent: int) -> int:
         """How many cards a player holds."""
-        return wide(self._cards(self._checked(opponent)))
+        return wide(self._card_count(self._position_of(opponent)))
 
     def books(self, opponent: int) -> int:
         """How many books a player has laid down."""
-        return wide(self._seen.books[self._checked(opponent), self._lane])
+        return wide(self._seen.books[self._position_of(opponent), self._lane])
 
     def draws(self, opponent: int) -> int:
         """How many cards a player has drawn from the sea."""
-        return wide(self._seen.draws[self._checked(opponent), self._lane])
+        return wide(self._seen.draws[self._position_of(opponent), self._lane])
 
     def draws_since_none(self, opponent: int, rank: int) -> int:
         """A player's draws since they last refused a rank, gave it away or laid it down; -1 if they never did."""
-        then = wide(
-            self._seen.bare_at[self._lane, seat_at(self._seen, self._lane, self._checked(opponent)), _slot(rank)]
-        )
-        return self.draws(opponent) + 1 - then if then else -1
+        seat = seat_at(self._seen, self._lane, self._position_of(opponent))
+        draws_by_then = wide(self._seen.last_had_none[self._lane, seat, _engine_rank(rank)]) - 1
+        return -1 if draws_by_then < 0 else self.draws(opponent) - draws_by_then
 
     def past_ask(self, back: int) -> Ask:
         """The ask made `back` asks ago, from 1 for the latest. The last 256 are kept."""
         if not 1 <= back <= min(self.asks, HISTORY):
             raise IndexError("there is no such ask: they count back from 1 to view.asks, and to 256 at most")
-        entry = wide(self._seen.history[self._lane, index(self.asks - back & HISTORY - 1)])
-        asker, asked = (entry >> 10) - self.seat + 1, (entry >> 7 & 7) - self.seat + 1
-        return Ask(asker % self.players, asked % self.players, (entry >> 3 & 15) + 2, entry >> 1 & 3, entry & 1 == 1)
+        noted = noted_ask(self._seen, self._lane, self.asks - back)
+        own_seat = self.seat - 1
+        asker = (noted.asker_seat - own_seat) % self.players
+        asked = (noted.asked_seat - own_seat) % self.players
+        return Ask(asker, asked, noted.rank + LOWEST_RANK, noted.cards_got, noted.was_lucky)
 
-    # Built-in policies work on whole hands at once, with ranks from 0.
+    # The rest is for the built-in policies. They work on whole hands at once, with the engine's ranks.
 
     @property
-    def _hand(self) -> int:
+    def _hand(self) -> Hand:
         return self._seen.hand[self._lane]
 
-    def _known(self, opponent: int) -> int:
+    @property
+    def _just_drawn(self) -> Byte:
+        return self._seen.just_drawn[self._lane]
+
+    def _known_hand(self, opponent: int) -> Hand:
         return self._seen.known[opponent, self._lane]
 
-    def _cards(self, opponent: int) -> int:
-        return self._seen.held[opponent, self._lane]
+    def _card_count(self, opponent: int) -> Byte:
+        return self._seen.card_count[opponent, self._lane]
 
-    def _die(self, which: int, sides: int) -> int:
-        """One of this move's two ready rolls: a uniform number below `sides`, which is at most 16."""
-        return word(word(word(self._seen.dice[which, self._lane] >> 4) * sides) >> 28)
+    def _die(self, which: int, sides: int) -> Word:
+        """Returns a uniform number below `sides`, which is at most 16. Each move has two dice, 0 and 1."""
+        fraction = word(self._seen.dice[which, self._lane] >> 4)  # of 28 bits, so that the product fits a word
+        return word(word(fraction * sides) >> 28)
 
     def _remembers(self, opponent: int, rank: int, recall: float) -> bool:
-        """Whether any of an opponent's asks for a rank stuck. What stuck stays, and each listener differs."""
-        seat, lane = seat_at(self._seen, self._lane, opponent), self._lane
-        label = (self.seat << 8 | wide(self._seen.first_ask[lane, seat, index(rank)])) << 4 | wide(rank)
-        forgets_all = (1 - recall) ** wide(self._seen.asked[lane, seat, index(rank)])
-        return uniform(child(self._seen.luck[lane], -2 - label)) >= forgets_all
+        """Tells whether you remember any of an opponent's asks for a rank. `recall` is the chance for each ask."""
+        lane = self._lane
+        seat = seat_at(self._seen, lane, opponent)
+        first_ask = wide(self._seen.first_ask[lane, seat, index(rank)])
+        times_asked = wide(self._seen.times_asked[lane, seat, index(rank)])
+        # One random number serves a listener for all these asks, so what is remembered once stays so.
+        # Its place in the stream is negative, where no decision's numbers lie.
+        occasion = (self.seat * HISTORY + first_ask) * RANK_SLOTS + wide(rank)
+        chance_to_forget_all = (1 - recall) ** times_asked
+        return uniform(child(self._seen.policy_key[lane], -2 - occasion)) >= chance_to_forget_all
 
-    def _checked(self, opponent: int) -> int:
+    def _position_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:
             raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
         return index(opponent)
 
     @property
-    def _moment(self) -> int:
+    def _decision_number(self) -> int:
         return self.asks

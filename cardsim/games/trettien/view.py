@@ -3,13 +3,30 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from cardsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest_bit
+from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
+from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import NOBODY, BaseView, compiled_view
-from cardsim.compiled.words import Record, byte, count_bits, index, lowest_bit, pick_short, short, wide
-from cardsim.games.trettien.engine.dealing import as_bits, whole_deck
-from cardsim.games.trettien.engine.moves import BLIND, KEEP, KNOCK, NO_MOVE, PASS, SWAP, SWAP_ALL, and_knock, swap
-from cardsim.games.trettien.engine.scoring import Cards, card_value, hand_value, in_order
-from cardsim.games.trettien.engine.state import SEEN, UNKNOWN
+from cardsim.compiled.words import byte, index, pick_short, wide
+from cardsim.games.trettien.engine.dealing import whole_deck
+from cardsim.games.trettien.engine.moves import (
+    BLIND,
+    KEEP,
+    KNOCK,
+    NO_CARD,
+    NO_MOVE,
+    PASS,
+    SWAP_ALL,
+    and_knock,
+    swap,
+    swap_of_cards,
+)
+from cardsim.games.trettien.engine.rules import LEGAL, may_pass
+from cardsim.games.trettien.engine.scoring import card_value, hand_value
+from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, as_set, in_order
+from cardsim.text.cards import CARD_COUNT
 
 __all__ = [
     "BLIND",
@@ -26,6 +43,9 @@ __all__ = [
     "suit",
     "swap",
 ]
+
+# More than any round has turns. A seed's random moves depend on this number.
+_TURNS_PER_ROUND = 1 << 14
 
 
 @inline
@@ -47,7 +67,8 @@ def pips(card: int) -> int:
 
 
 @inline
-def _cards(rows: Record, lane: int) -> Cards:
+def _wide_cards_in(rows: Bytes, lane: int) -> Cards:
+    """Returns three cards as full integers, so that a bot's arithmetic on them cannot overflow."""
     return wide(rows[0, lane]), wide(rows[1, lane]), wide(rows[2, lane])
 
 
@@ -56,17 +77,18 @@ class View(BaseView):
     """What a seat sees as it is about to move. A view is good for that one move."""
 
     __slots__ = ()
-    _layout = SEEN
+    _layout = layout_of(Seen)
+    _seen: Seen
 
     @property
     def hand(self) -> Cards:
         """Your three cards, lowest first."""
-        return _cards(self._seen.hand, self._lane)
+        return _wide_cards_in(self._seen.hand, self._lane)
 
     @property
     def middle(self) -> Cards:
         """The three open cards, lowest first. They are UNKNOWN during the dealer's choice."""
-        return _cards(self._seen.middle, self._lane)
+        return _wide_cards_in(self._seen.middle, self._lane)
 
     @property
     def value(self) -> float:
@@ -76,8 +98,9 @@ class View(BaseView):
     @property
     def best_swap(self) -> int:
         """The exchange that leaves the most valuable hand, even if that is worse than yours."""
-        give, take = self._seen.best_give[self._lane], self._seen.best_take[self._lane]
-        return wide(pick_short(give == NOBODY, SWAP_ALL, SWAP | short(give) << 6 | short(take)))
+        give = self._seen.best_give[self._lane]
+        take = self._seen.best_take[self._lane]
+        return wide(pick_short(give == NO_CARD, SWAP_ALL, swap_of_cards(give, take)))
 
     @property
     def best_value(self) -> float:
@@ -87,22 +110,22 @@ class View(BaseView):
     @property
     def must_choose(self) -> bool:
         """Whether this is the dealer's choice, where the only moves are KEEP and BLIND."""
-        return self._seen.choosing
+        return self._seen.is_dealers_choice
 
     @property
     def can_knock(self) -> bool:
         """Whether KNOCK is legal."""
-        return (self._seen.too_early[self._lane] == 0) & (self._seen.knocker[self._lane] == NOBODY)
+        return self._seen.knock_verdict[self._lane] == LEGAL
 
     @property
     def can_pass(self) -> bool:
         """Whether PASS is legal."""
-        return (self._seen.passing | self.knocked) & ~self._seen.choosing
+        return may_pass(self._seen.knocker[self._lane], self._seen.rules) & (not self.must_choose)
 
     @property
     def can_swap_and_knock(self) -> bool:
         """Whether `and_knock(exchange)` is legal."""
-        return self._seen.knock_after_swap & self.can_knock
+        return self._seen.rules.knock_after_swap & self.can_knock
 
     @property
     def knocked(self) -> bool:
@@ -112,8 +135,10 @@ class View(BaseView):
     @property
     def knocker(self) -> int:
         """The opponent who knocked, or 0."""
-        behind = wide(self._seen.knocker[self._lane]) - wide(self._seen.position)
-        return (behind + self.players if behind < 0 else behind) if self.knocked else 0
+        if not self.knocked:
+            return 0
+        ahead = wide(self._seen.knocker[self._lane]) - wide(self._seen.position)
+        return ahead + self.players if ahead < 0 else ahead
 
     @property
     def players(self) -> int:
@@ -128,7 +153,7 @@ class View(BaseView):
     @property
     def round(self) -> int:
         """The round, from 1."""
-        return wide(self._seen.round[self._lane]) + 1
+        return wide(self._seen.rounds_played[self._lane]) + 1
 
     @property
     def turn(self) -> int:
@@ -152,81 +177,92 @@ class View(BaseView):
 
     def lives_of(self, opponent: int) -> int:
         """An opponent's lives."""
-        return wide(self._seen.chances[self._position(opponent), self._lane]) - wide(self._seen.swimming)
+        return self._losses_left(opponent) - wide(self._seen.rules.swimming)
 
     def known(self, opponent: int) -> Cards:
         """The cards that an opponent took openly and still holds, lowest first, with UNKNOWN for the rest."""
-        a, b, c = _cards(self._seen.known[self._position(opponent)], self._lane)
-        return in_order(a, b, c)
+        return in_order(_wide_cards_in(self._seen.known[self._position_of(opponent)], self._lane))
 
     def last_move(self, opponent: int) -> int:
         """An opponent's latest move in this round, or NO_MOVE."""
-        return wide(self._seen.last_move[self._position(opponent), self._lane])
+        return wide(self._seen.last_move[self._position_of(opponent), self._lane])
 
     def left_behind(self, opponent: int) -> Cards:
         """The middle as an opponent's latest move left it, lowest first, or UNKNOWN cards."""
         if self.last_move(opponent) == NO_MOVE:
             return UNKNOWN, UNKNOWN, UNKNOWN
-        a, b, c = _cards(self._seen.left_behind[self._position(opponent)], self._lane)
-        return in_order(a, b, c)
+        return in_order(_wide_cards_in(self._seen.left_behind[self._position_of(opponent)], self._lane))
 
     def is_set_aside(self, card: int) -> bool:
         """Whether a card lies in an old middle, out of play until a reshuffle."""
-        return 0 <= card < 52 and wide(self._seen.aside[self._lane]) >> card & 1 == 1
+        return 0 <= card < CARD_COUNT and has_bit(wide(self._seen.set_aside[self._lane]), card)
 
     def is_unseen(self, card: int) -> bool:
         """Whether you have not seen a card in this round, so that it could be in any hand."""
-        return 0 <= card < 52 and self._unseen >> card & 1 == 1
+        return 0 <= card < CARD_COUNT and has_bit(self._unseen, card)
 
     def value_of(self, a: int, b: int, c: int) -> float:
         """What three cards are worth under the table's rules. UNKNOWN cards count nothing."""
-        return self._worth(a, b, c) / 2
+        return self._half_points_of_known(a, b, c) / 2
 
     def outs(self, value: float) -> int:
         """How many unseen cards would each, in one swap, make your hand worth `value` or more."""
         a, b, c = self.hand
-        outs, unseen = 0, self._unseen
+        outs = 0
+        unseen = self._unseen
         for _ in range(count_bits(unseen)):
             card = lowest_bit(unseen)
-            unseen &= unseen - 1
-            outs += max(self._worth(a, b, card), self._worth(a, c, card), self._worth(b, c, card)) >= 2 * value
+            unseen = without_lowest_bit(unseen)
+            best = max(
+                self._half_points_of(a, b, card), self._half_points_of(a, c, card), self._half_points_of(b, c, card)
+            )
+            outs += best >= 2 * value
         return outs
 
-    # Built-in policies count in half points, because whole bytes vectorise eight times better than floats.
+    # The rest is for the built-in policies. They count in half points, since bytes vectorise better than floats.
 
     @property
-    def _half_points(self) -> int:
+    def _half_points(self) -> Byte:
         return self._seen.value[self._lane]
 
     @property
-    def _best_half_points(self) -> int:
+    def _best_half_points(self) -> Byte:
         return self._seen.best_value[self._lane]
 
-    def _full_worth(self, a: int, b: int, c: int) -> int:
-        return wide(hand_value(byte(a), byte(b), byte(c), self._seen.triple, self._seen.aces))
+    def _half_points_of(self, a: int, b: int, c: int) -> int:
+        return wide(hand_value(byte(a), byte(b), byte(c), self._seen.rules))
 
-    def _worth(self, a: int, b: int, c: int) -> int:
-        a, b, c = in_order(wide(a), wide(b), wide(c))
-        if a != UNKNOWN:
-            return self._full_worth(a, b, c)
-        if b == UNKNOWN:
-            return 0 if c == UNKNOWN else 2 * pips(c)
-        return 2 * (pips(b) + pips(c) if suit(b) == suit(c) else pips(c))
+    def _half_points_of_known(self, a: int, b: int, c: int) -> int:
+        """Like `_half_points_of`, for cards of which some may be UNKNOWN."""
+        low, mid, high = in_order((wide(a), wide(b), wide(c)))  # UNKNOWN sorts first
+        if low != UNKNOWN:
+            return self._half_points_of(low, mid, high)
+        if high == UNKNOWN:
+            return 0
+        if mid != UNKNOWN and suit(mid) == suit(high):
+            return 2 * (pips(mid) + pips(high))
+        return 2 * pips(high)
+
+    def _losses_left(self, opponent: int) -> int:
+        """Returns how many more losses put a player out."""
+        return wide(self._seen.losses_left[self._position_of(opponent), self._lane])
 
     @property
     def _unseen(self) -> int:
-        seen, lane = self._seen, self._lane
-        shown = wide(seen.aside[lane]) | wide(seen.returned[lane]) | as_bits(*self.hand) | as_bits(*self.middle)
+        """The set of the cards that you have not seen in this round."""
+        seen = self._seen
+        shown = wide(seen.set_aside[self._lane]) | wide(seen.reshuffled[self._lane])
+        shown |= as_set(self.hand) | as_set(self.middle)
         for position in range(self.players):
-            shown |= as_bits(*_cards(seen.known[index(position)], lane))
-        return whole_deck(seen) & ~shown
+            shown |= as_set(_wide_cards_in(seen.known[index(position)], self._lane))
+        return whole_deck(seen.rules) & ~shown
 
-    def _position(self, opponent: int) -> int:
+    def _position_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:
             raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
         position = wide(self._seen.position) + opponent
         return index(position - self.players if position >= self.players else position)
 
     @property
-    def _moment(self) -> int:
-        return (self.round << 14) + self.turn
+    def _decision_number(self) -> int:
+        return self.round * _TURNS_PER_ROUND + self.turn

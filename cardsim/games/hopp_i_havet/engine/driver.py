@@ -1,66 +1,92 @@
-"""The batch driver: one ask in every lane at a time. A lane whose game ends starts the next one."""
+"""Plays a batch of whole games, one ask in every lane at a time. A lane whose game ends starts the next one."""
 
 from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import lanes_holding
-from cardsim.compiled.words import Array, Record, index, lowest_bit, wide
-from cardsim.core.game import NO_FAULT, Batch, Rules
-from cardsim.core.policy import Crew
-from cardsim.games.hopp_i_havet.engine.notes import seat_at
-from cardsim.games.hopp_i_havet.engine.rules import any_illegal, deal, make_moves, open_turn, shuffle
-from cardsim.games.hopp_i_havet.engine.state import PLAYING, new_table
+from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.words import index, pick_byte, wide
+from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Rules
+from cardsim.games.hopp_i_havet import GAME
+from cardsim.games.hopp_i_havet.engine.dealing import deal, shuffle
+from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING, finishes_ahead
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes, seat_at
+from cardsim.games.hopp_i_havet.engine.turns import open_turn, play_moves
 
-# The first columns of `Batch.counts`, as the game's `counters` name them. The endings follow.
-ASKS, HITS, BOOKS = range(3)
+# Where these counters lie among a game's counts. `rules` has those of the endings.
+_ASKS = GAME.counters.index("asks")
+_HITS = GAME.counters.index("hits")
+_BOOKS = GAME.counters.index("books")
 
 
-def play_games(rules: Rules, batch: Batch, crew: Crew, memory: int) -> int:
-    hidden, seen = new_table(rules, batch.seating.shape[1], keeps_notes=not crew.is_plain)
+def play_games(rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
+    """Plays every game of a batch. Returns NO_FAULT, or a game that had an illegal move."""
+    _, seats = batch.seating.shape
+    hidden, seen = empty_lanes(rules, seats, keeps_notes=not policies.are_all_vectorised)
     seen.memory = memory
-    return play_on(hidden, seen, batch, crew.calls, 0, 0)
+    return _play_batch(hidden, seen, batch, policies.calls)
 
 
 @kernel
-def play_on(hidden: Record, seen: Record, batch: Batch, calls: Array, occupied: int, started: int) -> int:
-    """Plays out the games in the `occupied` lanes, and the batch's games from number `started` on.
-
-    Returns the first game found to have an illegal move, or NO_FAULT.
-    """
-    while occupied or started < len(batch.deals):
-        while ~occupied and started < len(batch.deals):
-            lane = lowest_bit(~occupied)
-            take_seats(hidden, seen, batch, index(started), index(lane))
-            deal(hidden, seen, index(lane))
-            occupied, started = occupied | 1 << lane, started + 1
+def _play_batch(hidden: Hidden, seen: Seen, batch: Batch, calls: Longs) -> int:
+    games = len(batch.deal_keys)
+    started = 0
+    while started < games or count_lanes(hidden.is_occupied, True) > 0:
+        for lane in lanes_where(hidden.is_occupied, False):
+            if started == games:
+                break
+            enter_lane(hidden, seen, batch, index(started), lane)
+            deal(hidden, seen, lane)
+            started += 1
         open_turn(hidden, seen)
         ask_policies(seen, calls)
-        if any_illegal(hidden, seen):
-            return wide(seen.game[lowest_bit(~lanes_holding(hidden.illegal, 0, 0))])
-        make_moves(hidden, seen)
-        ended = occupied & ~lanes_holding(hidden.ending, 0, PLAYING)
-        occupied &= ~ended
-        while ended:
-            count_game(hidden, seen, batch, index(lowest_bit(ended)))
-            ended &= ended - 1
+        if not play_moves(hidden, seen):
+            return _first_faulty_game(hidden, seen)
+        _free_finished_lanes(hidden, seen, batch)
     return NO_FAULT
 
 
 @inline
-def take_seats(hidden: Record, seen: Record, batch: Batch, game: int, lane: int) -> None:
-    seen.game[lane], seen.luck[lane] = game, batch.luck[game]
+def enter_lane(hidden: Hidden, seen: Seen, batch: Batch, game: int, lane: int) -> None:
+    """Seats one of the batch's games in a free lane, and shuffles its deck."""
+    hidden.is_occupied[lane] = True
+    seen.game[lane] = game
+    seen.policy_key[lane] = batch.policy_keys[game]
     for seat in range(seen.seats):
         hidden.entrant[index(seat), lane] = batch.seating[game, index(seat)]
-    shuffle(hidden, lane, batch.deals[game])
+    shuffle(hidden, lane, batch.deal_keys[game])
 
 
 @inline
-def count_game(hidden: Record, seen: Record, batch: Batch, lane: int) -> None:
+def _free_finished_lanes(hidden: Hidden, seen: Seen, batch: Batch) -> None:
+    for lane in range(LANES):
+        hidden.marked[lane] = pick_byte(hidden.ending[lane] != PLAYING, hidden.is_occupied[lane], False)
+    for marked_lane in lanes_where(hidden.marked, True):
+        leave_lane(hidden, seen, batch, marked_lane)
+
+
+@inline
+def leave_lane(hidden: Hidden, seen: Seen, batch: Batch, lane: int) -> None:
+    """Takes a finished game out of its lane, and writes its counts and places to the batch."""
+    hidden.is_occupied[lane] = False
     game = index(seen.game[lane])
     counts = batch.counts[game]
-    counts[ASKS], counts[HITS], counts[hidden.ending[lane]] = seen.asks[lane], hidden.hits[lane], 1
+    counts[_ASKS] = seen.asks[lane]
+    counts[_HITS] = hidden.hits[lane]
+    counts[hidden.ending[lane]] = 1
     for position in range(seen.seats):
-        books, place = seen.books[index(position), lane], 1
+        books = seen.books[index(position), lane]
+        counts[_BOOKS] += books
+        place = 1
         for other in range(seen.seats):
-            place += seen.books[index(other), lane] > books
-        counts[BOOKS] += books
+            place += finishes_ahead(seen.books[index(other), lane], books)
         batch.places[game, seat_at(seen, lane, position)] = place
+
+
+@inline
+def _first_faulty_game(hidden: Hidden, seen: Seen) -> int:
+    lane = 0
+    while hidden.verdict[lane] == LEGAL:
+        lane += 1
+    return wide(seen.game[lane])

@@ -1,35 +1,53 @@
-"""A move as a number: the opponent asked, counted from the asker, and the rank (0 for a 2, up to 12 for an ace)."""
+"""A move as a number, and as text.
 
+The low four bits are the rank, from 0 for a two. The bits above them are the opponent, counted from the asker.
+"""
+
+from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import wide
+from cardsim.compiled.words import byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
 
-
-@inline
-def encode(opponent: int, rank: int) -> int:
-    # A number out of range must not spill into the other field and pass for another move.
-    return min(max(wide(opponent), 0), 15) << 4 | min(wide(rank) if rank >= 0 else 15, 15)
+_RANK_BITS = 4
+_FIELD_MAX = (1 << _RANK_BITS) - 1
 
 
 @inline
-def opponent_of(move: int) -> int:
-    return wide(move) >> 4
+def encode(opponent: int, rank: int) -> Short:
+    """Returns the ask for an opponent and a rank that are known to be in range."""
+    return short((opponent << _RANK_BITS) | rank)
 
 
 @inline
-def rank_of(move: int) -> int:
-    return wide(move) & 15
+def encode_safely(opponent: int, rank: int) -> int:
+    """Like `encode`. A number that is out of range gives an illegal move, and never passes for another."""
+    safe_opponent = min(max(wide(opponent), 0), _FIELD_MAX)
+    safe_rank = wide(rank) if 0 <= rank <= _FIELD_MAX else _FIELD_MAX
+    return wide(encode(safe_opponent, safe_rank))
+
+
+@inline
+def opponent_of(move: int) -> Short:
+    return short(move >> _RANK_BITS)
+
+
+@inline
+def rank_of(move: int) -> Byte:
+    return byte(move & _FIELD_MAX)
 
 
 def spell_move(move: int, asker: int, players: int) -> str:
-    return f"ask {(asker + opponent_of(move)) % players + 1} {cards.RANKS[rank_of(move)]}"
+    asked = (asker + opponent_of(move)) % players
+    return f"ask {asked + 1} {cards.RANKS[rank_of(move)]}"
 
 
 def read_move(text: str, asker: int, players: int) -> int:
     words = cards.split_words(text)
     if len(words) != 3 or words[0] != "ASK":
         raise InputError(f"{quoted(text)} is not a move. Write ask SEAT RANK, as in ask 2 Q.")
-    if words[1] not in [str(seat + 1) for seat in range(players)]:
-        raise InputError(f"There is no seat {quoted(words[1])}. The seats are 1 to {players}.")
-    return encode((int(words[1]) - 1 - asker) % players, cards.read_rank(words[2]))
+    _, seat, rank = words
+    if seat not in [str(number) for number in range(1, players + 1)]:
+        raise InputError(f"There is no seat {quoted(seat)}. The seats are 1 to {players}.")
+    opponent = (int(seat) - 1 - asker) % players
+    return encode(opponent, cards.read_rank(rank))

@@ -1,38 +1,74 @@
-"""What an attentive player keeps in mind about the asks, beyond who is known to hold what."""
+"""Keeps what an attentive player remembers of the asks, beyond who is known to hold what."""
 
+from typing import NamedTuple
+
+from cardsim.compiled.datatypes import Short
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import Record, index, pick, wide
-from cardsim.games.hopp_i_havet.engine.state import HISTORY, LANES
+from cardsim.compiled.words import index, pick, short, wide
+from cardsim.games.hopp_i_havet.engine.state import HISTORY, LANES, RANK_SLOTS, Hidden, Seen, seat_at
+
+_MOST_ASKS_COUNTED = 255
+
+# An entry of the history has, from the top: 3 bits for each of two seats, 4 for the rank, 2 for the cards got,
+# and 1 for a lucky draw.
+_ASKER_SHIFT = 10
+_ASKED_SHIFT = 7
+_RANK_SHIFT = 3
+_GOT_SHIFT = 1
+
+
+class NotedAsk(NamedTuple):
+    asker_seat: int
+    asked_seat: int
+    rank: int
+    cards_got: int
+    was_lucky: bool
 
 
 @inline
-def seat_at(seen: Record, lane: int, position: int) -> int:
-    seat = wide(seen.mover[lane]) + position
-    return index(pick(seat >= seen.seats, seat - seen.seats, seat))
+def _pack(ask: NotedAsk) -> Short:
+    seats = (ask.asker_seat << _ASKER_SHIFT) | (ask.asked_seat << _ASKED_SHIFT)
+    return short(seats | (ask.rank << _RANK_SHIFT) | (ask.cards_got << _GOT_SHIFT) | ask.was_lucky)
 
 
 @inline
-def forget(seen: Record, lane: int) -> None:
+def noted_ask(seen: Seen, lane: int, number: int) -> NotedAsk:
+    """Returns one of the latest asks, by its number in the game from 0."""
+    entry = wide(seen.history[lane, index(number % HISTORY)])
+    return NotedAsk(
+        entry >> _ASKER_SHIFT,
+        (entry >> _ASKED_SHIFT) & 0b111,
+        (entry >> _RANK_SHIFT) & 0b1111,
+        (entry >> _GOT_SHIFT) & 0b11,
+        entry & 1 == 1,
+    )
+
+
+@inline
+def clear_notes(seen: Seen, lane: int) -> None:
+    """Readies a lane's notes for a new game. The other notes are always written before they are read."""
     for seat in range(seen.seats):
-        for rank in range(16):
-            seen.bare_at[lane, index(seat), rank] = 0
+        for rank in range(RANK_SLOTS):
+            seen.last_had_none[lane, index(seat), rank] = 0
 
 
 @kernel
-def take_notes(hidden: Record, seen: Record) -> None:
-    """Notes the ask just played in each lane, before the turn moves on."""
+def take_notes(hidden: Hidden, seen: Seen) -> None:
+    """Notes the ask that was just made in each lane. Call it before the ask is counted and the turn moves on."""
     for lane in range(LANES):
-        opponent, rank, is_news, number = (
-            hidden.opponent[lane],
-            hidden.rank[lane],
-            hidden.is_news[lane],
-            seen.asks[lane],
-        )
-        if opponent:
-            asker, asked = seat_at(seen, lane, 0), seat_at(seen, lane, opponent)
-            seen.bare_at[lane, asked, rank] = seen.draws[opponent, lane] + 1
-            seen.bare_at[lane, asker, hidden.booked[lane]] = seen.draws[0, lane] + 1
-            seen.asked[lane, asker, rank] = pick(is_news, 1, min(wide(seen.asked[lane, asker, rank]) + 1, 255))
-            seen.first_ask[lane, asker, rank] = pick(is_news, number, seen.first_ask[lane, asker, rank])
-            outcome = hidden.got[lane] << 1 | hidden.lucky[lane]
-            seen.history[lane, index(number & HISTORY - 1)] = asker << 10 | asked << 7 | rank << 3 | outcome
+        opponent = hidden.opponent[lane]
+        if opponent == 0:
+            continue
+        asker = seat_at(seen, lane, 0)
+        asked = seat_at(seen, lane, opponent)
+        rank = hidden.rank[lane]
+        is_news = hidden.is_news[lane]
+        number = seen.asks[lane]
+
+        seen.last_had_none[lane, asked, rank] = 1 + seen.draws[opponent, lane]
+        seen.last_had_none[lane, asker, hidden.booked_rank[lane]] = 1 + seen.draws[0, lane]
+        times_before = pick(is_news, 0, seen.times_asked[lane, asker, rank])
+        seen.times_asked[lane, asker, rank] = min(times_before + 1, _MOST_ASKS_COUNTED)
+        seen.first_ask[lane, asker, rank] = pick(is_news, number, seen.first_ask[lane, asker, rank])
+        ask = NotedAsk(asker, asked, rank, hidden.cards_got[lane], hidden.was_lucky[lane] != 0)
+        seen.history[lane, index(number % HISTORY)] = _pack(ask)

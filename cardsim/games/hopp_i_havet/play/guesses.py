@@ -1,127 +1,112 @@
-"""Hopp i havet's part in giving advice: positions from flags, and playing guesses at the deck out."""
+"""Hopp i havet's part in advice: a position from flags, guesses at the deck, and laying them out in the lanes.
 
-from typing import Any
+A guess has the rank at each place of the deck.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import copy_lane
+from cardsim.compiled.bits import lowest_bit, without_lowest_bit
+from cardsim.compiled.datatypes import Bytes, Key, Longs
+from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child
-from cardsim.compiled.words import Array, Record, lowest_bit, wide
-from cardsim.core.game import NO_FAULT, Batch, Rules
-from cardsim.core.match import new_batch
-from cardsim.core.policy import Crew
+from cardsim.compiled.state import first_lane_in_all
+from cardsim.compiled.words import index, wide
+from cardsim.core.batch import Batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Rules
+from cardsim.core.guessing import ADVISED, FIELD, Guesser
 from cardsim.errors import InputError
-from cardsim.games.hopp_i_havet import GAME, hand_size
-from cardsim.games.hopp_i_havet.engine import driver as engine
-from cardsim.games.hopp_i_havet.engine.rules import any_illegal, make_moves, open_turn
-from cardsim.games.hopp_i_havet.engine.state import LANES, NO_RANK
-from cardsim.games.hopp_i_havet.play import reading
-from cardsim.games.hopp_i_havet.play.match import Match
+from cardsim.games.hopp_i_havet.engine.driver import leave_lane
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
+from cardsim.games.hopp_i_havet.engine.house_rules import hand_size
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
+from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
+from cardsim.games.hopp_i_havet.play.reading import DeckReading
+from cardsim.games.hopp_i_havet.play.sampling import sample_decks
 from cardsim.text import cards
+from cardsim.text.cards import CARD_COUNT, RANK_COUNT
 
-_GUESSES_AT_ONCE = 64 * LANES
 
-
-def imagine(rules: Rules, players: int, hand: list[int], flags: dict[str, Any]) -> Match:
-    """The first ask of a game. Later ones hang on all that has been asked, which takes a record."""
+def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapping[str, object]) -> HoppIHavetMatch:
+    """Returns a game at its first ask. Later asks depend on all that has been asked, and that takes a record."""
     size = hand_size(rules, players)
-    if flags or len(hand) != size or rules["open_hands"]:
+    if len(hand) != size or rules["open_hands"]:
         raise InputError(
-            f"In Hopp i havet, --hand takes the {size} cards of a game's first, hidden hand, "
-            "and no more flags. Use --record for any other position."
+            f"In Hopp i havet, --hand takes the {size} cards of a game's first, hidden hand. "
+            "Use --record for any other position."
         )
     cards.refuse_repeats(hand)
-    # Stand-ins for the hidden cards, suit by suit. The advice assumes whatever books they make, which is seldom any.
-    match = Match(rules, players)
-    match.open(hand + sorted(set(range(52)) - set(hand), key=lambda card: (card & 3, card)))
+    # Stand-ins for the hidden cards. The advice assumes any books that they make, and in this order that is rare.
+    suit_by_suit = [4 * rank + suit for suit in range(4) for rank in range(RANK_COUNT)]
+    match = HoppIHavetMatch(rules, players)
+    match.start(hand + [card for card in suit_by_suit if card not in hand])
     return match
 
 
-class Guesser:
-    def __init__(self, match: Match, crew: Crew, key: int) -> None:
-        self._match, self._crew, self._key = match, crew, key
-        self._rows, self._starts, places, gained = reading.bounds(match)
-        seats = [(match.view.seat - 1 + position) % match.players for position in range(match.players)]
-        self._places, self._gained = places[seats], (gained[seats] << 2 * np.arange(13)).sum(axis=1)
+class Rollouts(NamedTuple):
+    decks: Bytes
+    # For each position: its hand is the cards at the places that it has taken, plus its gains.
+    places_taken: Longs
+    gains: Longs  # as a hand whose counts may be negative
+
+
+class _DeckGuesser(Guesser[Hidden, Seen, Rollouts]):
+    def __init__(self, match: HoppIHavetMatch, policies: CompiledPolicies, key: Key) -> None:
+        self._match = match
+        self._policies = policies
+        self._key = key
+        self._reading = DeckReading(match)
         self.assumptions = [
-            (
-                "The hidden cards agree with every ask, answer, draw and book so far, "
-                "and all such deals are equally likely."
-            )
+            "The hidden cards agree with every ask, answer, draw and book so far, "
+            "and all such deals are equally likely."
         ]
 
-    def guess(self, chains: int, each: int) -> Array:
-        decks = np.zeros((chains * each, 52), np.uint8)
-        reading.sample_decks(
-            self._rows, self._starts, child(self._key, 0) >> 1, each, np.zeros((3, 52), np.int64), decks
-        )
-        return decks
+    def guess(self, chains: int, guesses_per_chain: int) -> Bytes:
+        return sample_decks(self._reading.bounds, child(self._key, 0) // 2, chains, guesses_per_chain)
 
-    def play_out(self, move: int, decks: Array) -> Array:
-        """Each seat's finishing place in each guess, after the move."""
-        match, places = self._match, []
-        starts = [np.array([copy_lane(record, LANES)]) for record in (match.hidden, match.seen)]
-        starts[0]["entrant"][0] = np.arange(len(match.hidden.entrant))[:, None] == 0
-        starts[1]["keeps_notes"] = not self._crew.is_plain
-        for first in range(0, len(decks), _GUESSES_AT_ONCE):
-            some = decks[first : first + _GUESSES_AT_ONCE]
-            batch, memory = (
-                new_batch(GAME, len(some), match.players),
-                self._crew.memory(len(some), match.players),
-            )
-            starts[1]["memory"] = memory.ctypes.data
-            work = [start.copy() for start in starts]
-            if not _play_out(
-                (starts[0], starts[1]),
-                (work[0], work[1]),
-                some,
-                (self._places, self._gained),
-                move,
-                (self._key, first),
-                batch,
-                self._crew.calls,
-            ):
-                raise self._crew.unrepeatable_fault()
-            places.append(batch.places)
-        return np.concatenate(places)
+    def start_states(self) -> tuple[Hidden, Seen]:
+        hidden = first_lane_in_all(Hidden, self._match.hidden)
+        seen = first_lane_in_all(Seen, self._match.seen)
+        hidden.entrant[:] = FIELD
+        hidden.entrant[0] = ADVISED
+        seen.keeps_notes = not self._policies.are_all_vectorised
+        return hidden, seen
+
+    def new_rollouts(self, guesses: Bytes) -> Rollouts:
+        players = self._match.players
+        seats = [(self._match.view.seat - 1 + position) % players for position in range(players)]
+        single_cards = np.array([cards_of(rank, 1) for rank in range(RANK_COUNT)])
+        return Rollouts(guesses, np.array(self._reading.places_taken)[seats], self._reading.gains[seats] @ single_cards)
 
 
-@kernel
-def _play_out(
-    start: tuple[Array, Array],
-    work: tuple[Array, Array],
-    decks: Array,
-    holdings: tuple[Array, Array],
-    move: int,
-    keys: tuple[int, int],
-    batch: Batch,
-    calls: Array,
-) -> bool:
-    hidden, seen = work[0][0], work[1][0]
-    for first in range(0, len(decks), LANES):
-        work[0][0], work[1][0] = start[0][0], start[1][0]
-        for lane in range(LANES):
-            seen.game[lane], seen.luck[lane] = first + lane, child(child(keys[0], 1), keys[1] + first + lane)
-            _lay_guess(hidden, decks[first + lane], holdings[0], holdings[1], lane)
-            seen.move[lane] = move
-        open_turn(hidden, seen)
-        any_illegal(hidden, seen)
-        make_moves(hidden, seen)
-        if engine.play_on(hidden, seen, batch, calls, wide(-1), len(decks)) != NO_FAULT:
-            return False
-    return True
+def new_guesser(match: HoppIHavetMatch, policies: CompiledPolicies, key: Key) -> Guesser[Hidden, Seen, Rollouts]:
+    return _DeckGuesser(match, policies, key)
 
 
 @inline
-def _lay_guess(hidden: Record, deck: Array, places: Array, gained: Array, lane: int) -> None:
-    for place in range(52):
-        hidden.deck[lane, place] = deck[place] << 2
-    for position in range(len(places)):
-        hand, drawn, rank = gained[position], places[position], NO_RANK
-        while drawn:
-            rank = wide(deck[lowest_bit(drawn)])
-            hand, drawn = hand + (1 << 2 * rank), drawn & drawn - 1
-        hidden.hands[position, lane] = hand
-        if hidden.just_drawn[position, lane] != NO_RANK:
-            hidden.just_drawn[position, lane] = rank
+def lay_guesses(hidden: Hidden, seen: Seen, batch: Batch, rollouts: Rollouts) -> None:
+    """Gives each lane the deck of its guess, and the hands that follow from it."""
+    for lane in range(LANES):
+        deck = rollouts.decks[seen.game[lane]]
+        for place in range(CARD_COUNT):
+            hidden.deck[lane, place] = 4 * deck[place]
+        for position in range(seen.seats):
+            hand = rollouts.gains[position]
+            places = rollouts.places_taken[position]
+            latest_rank = NO_RANK
+            while places:
+                latest_rank = wide(deck[lowest_bit(places)])
+                places = without_lowest_bit(places)
+                hand += wide(cards_of(latest_rank, 1))
+            hidden.hands[position, lane] = hand
+            if hidden.just_drawn[position, lane] != NO_RANK:
+                hidden.just_drawn[position, lane] = latest_rank
+
+
+@inline
+def leave_lanes(hidden: Hidden, seen: Seen, batch: Batch, rollouts: Rollouts) -> None:
+    for lane in range(LANES):
+        leave_lane(hidden, seen, batch, index(lane))

@@ -1,189 +1,211 @@
-"""One game of Hopp i havet, move by move: its records and its narration."""
+"""One game of Hopp i havet, played move by move in lane 0 of the engine."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
 
 from cardsim.compiled.jit import kernel
-from cardsim.core import match
+from cardsim.compiled.state import fast_fields
+from cardsim.core.match import Match, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME
-from cardsim.games.hopp_i_havet.engine import driver as engine
-from cardsim.games.hopp_i_havet.engine import rules
-from cardsim.games.hopp_i_havet.engine import state as table
-from cardsim.games.hopp_i_havet.engine.moves import encode, opponent_of, rank_of, read_move, spell_move
-from cardsim.games.hopp_i_havet.view import RANKS, View
+from cardsim.games.hopp_i_havet.engine import driver, moves
+from cardsim.games.hopp_i_havet.engine.dealing import deal
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, count_of
+from cardsim.games.hopp_i_havet.engine.rules import PLAYING
+from cardsim.games.hopp_i_havet.engine.state import Seen, empty_lanes
+from cardsim.games.hopp_i_havet.engine.turns import check_moves, make_moves, open_turn
+from cardsim.games.hopp_i_havet.play import narration
+from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
 from cardsim.text import cards
+from cardsim.text.cards import CARD_COUNT, RANK_COUNT
 
-_take_seats, _count_game = kernel(engine.take_seats), kernel(engine.count_game)
-_ENDINGS = {
-    table.SEA_EMPTY: "The sea is empty.",
-    table.BOOKED_OUT: "A player has laid their last cards down.",
-    table.HAND_GIVEN: "A player has given their last card away.",
-    table.ENOUGH_BOOKS: "A player has enough books to win.",
-    table.ALL_BOOKS: "All books are down.",
-    table.STALLED: f"{rules.MAX_IDLE_ASKS:,} asks in a row have moved no card, and the game has stalled.",
-}
+_enter_lane = kernel(driver.enter_lane)
+_leave_lane = kernel(driver.leave_lane)
 
 
-class Event(NamedTuple):
-    """What the whole table saw: an "ask" for a rank, so many cards "given", a "draw", or a "book".
-
-    A draw's number is the card's place in the deck, and its rank is one that the card is known to be
-    ("lucky") or not to be ("draw"), or NO_RANK.
-    """
-
-    kind: str
-    seat: int
-    rank: int
-    number: int = 0
-
-
-class Match(match.Match):
+class HoppIHavetMatch(Match):
     game = GAME
-    deal_keys = ("cards", "moves")
+    record_keys = ("cards", "moves")
     move_help = "ask SEAT RANK, as in ask 2 Q"
+    seen: Seen
 
-    def _begin(self) -> None:
-        self.moves: list[str] = []
+    def _set_up(self) -> None:
+        self.hidden, self.seen = empty_lanes(self.rules, self.players)
+        self.deck: list[int] = []
         self.events: list[Event] = []
-        self.hands: list[list[int]] = [[] for _ in range(self.players)]  # with suits, for the narration
-        self.listed = 52
-        if self.keys:
-            self.open()
+        self._view = View(fast_fields(self.seen), 0)
+        self._spelled_moves: list[str] = []
+        self._cards_given = CARD_COUNT  # a record may leave off the bottom of the sea
+        # The engine knows only ranks, and the narration shows suits too.
+        self._hands: list[list[int]] = [[] for _ in range(self.players)]
+
+    # How things stand
 
     @property
     def to_move(self) -> int | None:
-        return int(self.seen.mover[0]) if self.hidden.ending[0] == table.PLAYING else None
+        return self._mover if self.hidden.ending[0] == PLAYING else None
 
     @property
     def view(self) -> View:
-        return View(self.fields, 0)
+        return self._view
 
-    def _by_seat(self, rows: Any) -> list[int]:
-        return [int(rows[(seat - int(self.seen.mover[0])) % self.players, 0]) for seat in range(self.players)]
+    @property
+    def _mover(self) -> int:
+        return int(self.seen.mover[0])
 
-    def open(self, deck: list[int] | None = None) -> None:
-        """Deals the given cards, with those left off at the bottom in order; or those of the game's key."""
-        size = int(self.seen.hand_size)
-        _take_seats(self.hidden, self.seen, self.batch, 0, 0)
-        if deck is not None:
-            cards.refuse_repeats(deck)
-            if len(deck) < size * self.players:
+    @property
+    def _books(self) -> list[int]:
+        """Each seat's books."""
+        return [self.view.books((seat - self._mover) % self.players) for seat in range(self.players)]
+
+    # Dealing
+
+    def _deal_from_key(self) -> None:
+        self.start()
+
+    def start(self, given_cards: list[int] | None = None) -> None:
+        """Deals the given cards, or else those of the game's key. Any that are left off go to the bottom, in order."""
+        _enter_lane(self.hidden, self.seen, self.batch, 0, 0)
+        hand_size = int(self.seen.rules.hand_size)
+        if given_cards is not None:
+            cards.refuse_repeats(given_cards)
+            if len(given_cards) < hand_size * self.players:
                 raise InputError(
-                    f"The deal needs {size} cards for each of {self.players} players, not {len(deck)} in all."
+                    f"The deal needs {hand_size} cards for each of {self.players} players, "
+                    f"not {len(given_cards)} in all."
                 )
-            self.listed = len(deck)
-            self.hidden.deck[0, :52] = deck + [card for card in range(52) if card not in deck]
-        self.deck: list[int] = self.hidden.deck[0, :52].tolist()
-        rules.deal(self.hidden, self.seen, 0)
-        for seat, hand in enumerate(self.hands):
-            hand += sorted(self.deck[seat * size : seat * size + size])
-            self.events += [Event("draw", seat, table.NO_RANK, seat * size + place) for place in range(size)]
-            self._tell(seat, f"Seat {seat + 1} is dealt {cards.show(hand)}.", None)
-            for rank in range(13):
-                laid = sum(card >> 2 == rank for card in hand) - (int(self.hidden.hands[seat, 0]) >> 2 * rank & 3)
-                for _ in range(laid // int(self.seen.book_size)):
-                    self._lay_down(seat, rank)
-        self._next_turn()
+            self._cards_given = len(given_cards)
+            left_off = [card for card in range(CARD_COUNT) if card not in given_cards]
+            self.hidden.deck[0, :CARD_COUNT] = given_cards + left_off
+        self.deck = self.hidden.deck[0, :CARD_COUNT].tolist()
 
-    def _tell(self, seat: int, text: str, masked: str | None) -> None:
-        self.say(text, None if self.seen.open_hands else seat, masked)
+        deal(self.hidden, self.seen, 0)
+        for seat in range(self.players):
+            self._note_dealt_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+        self._open_turn()
 
-    def _take(self, seat: int, rank: int, count: int) -> list[int]:
-        taken = sorted(card for card in self.hands[seat] if card >> 2 == rank)[:count]
-        self.hands[seat][:] = [card for card in self.hands[seat] if card not in taken]
-        return taken
+    def _note_dealt_hand(self, seat: int, places: range) -> None:
+        self._hands[seat] = sorted(self.deck[place] for place in places)
+        self.events += [Drew(seat, place) for place in places]
+        self._narrate_secret(seat, f"Seat {seat + 1} is dealt {cards.show(self._hands[seat])}.", masked=None)
+        for rank in range(RANK_COUNT):
+            while len(self._cards_of_rank(seat, rank)) > count_of(self.hidden.hands[seat, 0], rank):
+                self._note_book(seat, rank)
 
-    def _lay_down(self, seat: int, rank: int) -> None:
-        self.events.append(Event("book", seat, rank))
-        self.say(f"  Seat {seat + 1} lays down {cards.show(self._take(seat, rank, int(self.seen.book_size)))}.")
-
-    def _drawn(self, kind: str, seat: int, rank: int) -> str:
-        """Notes the card that the engine has just taken from the sea."""
-        place = 51 - int(self.seen.sea[0])
-        self.hands[seat].append(self.deck[place])
-        self.events.append(Event(kind, seat, rank, place))
-        return cards.show([self.deck[place]]) + " (a card that the record leaves off)" * (place >= self.listed)
-
-    def _next_turn(self) -> None:
-        sea, mover = self.seen.sea[0], int(self.seen.mover[0])
-        rules.open_turn(self.hidden, self.seen)
-        if self.seen.sea[0] != sea:
-            start = f"Seat {mover + 1} has no cards and draws"
-            self._tell(mover, f"{start} {self._drawn('draw', mover, table.NO_RANK)}.", f"{start} one.")
-        elif self.seen.mover[0] != mover:
-            self.say(f"Seat {mover + 1} has no cards, and the turn goes on to seat {self.seen.mover[0] + 1}.")
-        if self.to_move is None:
-            _count_game(self.hidden, self.seen, self.batch, 0)
-            books = ", ".join(
-                f"seat {seat} has {count}" for seat, count in enumerate(self._by_seat(self.seen.books), 1)
-            )
-            self.say(f"{_ENDINGS[self.hidden.ending[0]]} Books: {books}.")
-            self.announce_winners()
+    # Moving
 
     def read_move(self, text: str) -> int:
-        return read_move(text, int(self.seen.mover[0]), self.players)
+        return moves.read_move(text, self._mover, self.players)
 
     def spell_move(self, move: int) -> str:
-        return spell_move(move, int(self.seen.mover[0]), self.players)
+        return moves.spell_move(move, self._mover, self.players)
 
-    def candidates(self) -> list[int]:
-        return [encode(opponent, rank) for rank in range(13) for opponent in range(1, self.players)]
+    def candidate_moves(self) -> list[int]:
+        return [moves.encode(opponent, rank) for rank in range(RANK_COUNT) for opponent in range(1, self.players)]
 
     def objection(self, move: int) -> str | None:
         if self.to_move is None:
             return "The game has ended, and nobody asks after that."
         self.seen.move[0] = move
-        if not rules.any_illegal(self.hidden, self.seen):
+        if check_moves(self.hidden, self.seen):
             return None
-        mover = f"Seat {self.to_move + 1}"
-        if self.hidden.illegal[0] == rules.NO_SUCH_OPPONENT:
-            whom = "cannot ask themselves" if opponent_of(move) == 0 else "asks an opponent who is not there"
-            return f"{mover} {whom}. A player asks one of the other players."
-        rank = cards.RANKS[rank_of(move)] if rank_of(move) < 13 else "such rank"
-        held = cards.spell(sorted(self.hands[self.to_move]))
-        return f"{mover} holds no {rank}, but {held}. A player asks only for a rank that they hold."
+        hand = sorted(self._hands[self.to_move])
+        return narration.describe_broken_rule(self.hidden.verdict[0], move, self.to_move, hand)
 
-    def _make(self, move: int) -> None:
-        asker, rank = int(self.seen.mover[0]), rank_of(move)
-        asked = (asker + opponent_of(move)) % self.players
-        self.moves.append(self.spell_move(move))
-        rules.make_moves(self.hidden, self.seen)
-        got = int(self.hidden.got[0])
-        self.events += [Event("ask", asker, rank, got), Event("given", asked, rank, got)]
-        start = f"Seat {asker + 1} asks seat {asked + 1} for {cards.RANKS[rank]}s"
-        if got:
-            given = self._take(asked, rank, got)
-            self.hands[asker] += given
-            self.say(f"{start} and gets {cards.show(given)}.")
-        elif self.hidden.lucky[0]:
-            self.say(f"{start}. Hopp i havet! The draw is a lucky {self._drawn('lucky', asker, rank)}.")
+    def _make_move(self, move: int) -> None:
+        asker = self._mover
+        self._spelled_moves.append(self.spell_move(move))
+        make_moves(self.hidden, self.seen)
+        asked = (asker + moves.opponent_of(move)) % self.players
+        self._note_ask(Asked(asker, asked, moves.rank_of(move), int(self.hidden.cards_got[0])))
+        if self.hidden.booked_rank[0] != NO_RANK:
+            self._note_book(asker, int(self.hidden.booked_rank[0]))
+        self._open_turn()
+
+    def _open_turn(self) -> None:
+        sea_before = self.view.sea
+        seat = self._mover
+        open_turn(self.hidden, self.seen)
+        if self.view.sea < sea_before:
+            card = self._note_draw(seat)
+            draws = f"Seat {seat + 1} has no cards and draws"
+            self._narrate_secret(seat, f"{draws} {card}.", masked=f"{draws} one.")
+        elif self._mover != seat:
+            self.narrate(f"Seat {seat + 1} has no cards, and the turn goes on to seat {self._mover + 1}.")
+
+        if self.to_move is None:
+            _leave_lane(self.hidden, self.seen, self.batch, 0)
+            books = ", ".join(f"seat {number} has {count}" for number, count in enumerate(self._books, 1))
+            self.narrate(f"{narration.ENDINGS[self.hidden.ending[0]]} Books: {books}.")
+            self.narrate_winners()
+
+    # Following the engine with the suits, the events and the narration
+
+    def _note_ask(self, ask: Asked) -> None:
+        self.events.append(ask)
+        asks = f"Seat {ask.asker + 1} asks seat {ask.asked + 1} for {cards.RANKS[ask.rank]}s"
+        if ask.cards_got > 0:
+            given = self._remove_cards(ask.asked, ask.rank, ask.cards_got)
+            self._hands[ask.asker] += given
+            self.narrate(f"{asks} and gets {cards.show(given)}.")
+        elif self.hidden.was_lucky[0]:
+            card = self._note_draw(ask.asker, ask.rank, was_lucky=True)
+            self.narrate(f"{asks}. Hopp i havet! The draw is a lucky {card}.")
         elif self.hidden.drew[0]:
-            card = self._drawn("draw", asker, rank if self.seen.lucky_draw else table.NO_RANK)
-            self._tell(asker, f"{start}. Hopp i havet! The draw is {card}.", f"{start}. Hopp i havet!")
+            card = self._note_draw(ask.asker, ask.rank if self.seen.rules.lucky_draw else None)
+            self._narrate_secret(ask.asker, f"{asks}. Hopp i havet! The draw is {card}.", f"{asks}. Hopp i havet!")
         else:
-            self.say(f"{start} and gets none. The sea is empty.")
-        if self.hidden.booked[0] != table.NO_RANK:
-            self._lay_down(asker, int(self.hidden.booked[0]))
-        self._next_turn()
+            self.narrate(f"{asks} and gets none. The sea is empty.")
 
-    def follow(self, record: dict[str, Any]) -> None:
-        self.open(cards.read_cards(record.get("cards")))
+    def _note_draw(self, seat: int, asked_rank: int | None = None, was_lucky: bool = False) -> str:
+        """Notes the card that the engine has just taken from the sea, and returns it in words."""
+        place = CARD_COUNT - self.view.sea - 1
+        self._hands[seat].append(self.deck[place])
+        self.events.append(Drew(seat, place, asked_rank, was_lucky))
+        card = cards.show([self.deck[place]])
+        return card if place < self._cards_given else f"{card} (a card that the record leaves off)"
+
+    def _note_book(self, seat: int, rank: int) -> None:
+        self.events.append(LaidBook(seat, rank))
+        book = self._remove_cards(seat, rank, self.view.book_size)
+        self.narrate(f"  Seat {seat + 1} lays down {cards.show(book)}.")
+
+    def _cards_of_rank(self, seat: int, rank: int) -> list[int]:
+        return sorted(card for card in self._hands[seat] if card // 4 == rank)
+
+    def _remove_cards(self, seat: int, rank: int, count: int) -> list[int]:
+        removed = self._cards_of_rank(seat, rank)[:count]
+        self._hands[seat] = [card for card in self._hands[seat] if card not in removed]
+        return removed
+
+    def _narrate_secret(self, seat: int, text: str, masked: str | None) -> None:
+        self.narrate(text, owner=None if self.view.open_hands else seat, masked=masked)
+
+    def describe_position(self) -> str:
+        view = self.view
+        lines = [f"Ask {view.asks + 1}. Cards in the sea: {view.sea}."]
+        for opponent in range(1, self.players):
+            seat = (self._mover + opponent) % self.players
+            known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(view.known(opponent, rank))]
+            shown = f", known: {' '.join(known)}" if known else ""
+            lines.append(f"Seat {seat + 1}: books {view.books(opponent)}, cards {view.cards(opponent)}{shown}.")
+        lines.append(
+            f"Seat {view.seat}: books {view.books(0)}, holding {cards.show(sorted(self._hands[self._mover]))}."
+        )
+        return "\n".join(lines)
+
+    # Records
+
+    @staticmethod
+    def count_record_moves(record: Mapping[str, object]) -> int:
+        return 1 + count_listed_moves(record)
+
+    def follow(self, record: Mapping[str, object]) -> None:
+        self.start(cards.read_cards(record.get("cards")))
         self.play_typed(record.get("moves", []))
 
-    def _standing(self) -> dict[str, Any]:
-        return {"books": self._by_seat(self.seen.books)}
+    def _cards_and_moves(self) -> dict[str, object]:
+        return {"cards": cards.spell(self.deck), "moves": list(self._spelled_moves)}
 
-    def _deals_and_moves(self) -> dict[str, Any]:
-        return {"cards": cards.spell(self.deck), "moves": list(self.moves)}
-
-    def position(self) -> str:
-        view, lines = self.view, []
-        for opponent in range(1, self.players):
-            known = [cards.RANKS[rank - 2] for rank in RANKS for _ in range(view.known(opponent, rank))]
-            seat, shown = (
-                (view.seat - 1 + opponent) % self.players + 1,
-                f", known: {' '.join(known)}" * bool(known),
-            )
-            lines.append(f"Seat {seat}: books {view.books(opponent)}, cards {view.cards(opponent)}{shown}.")
-        own = f"Seat {view.seat}: books {view.books(0)}, holding {cards.show(sorted(self.hands[view.seat - 1]))}."
-        return "\n".join([f"Ask {view.asks + 1}. Cards in the sea: {view.sea}.", *lines, own])
+    def _standing(self) -> dict[str, object]:
+        return {"books": self._books}

@@ -1,68 +1,77 @@
-"""The expert: it scores each ask by its chance to hit and with a trained network, and takes the best."""
+"""The policy `expert`. `expert_features` has what it notices, and `expert_training` has how it learns."""
 
 from pathlib import Path
+from typing import Annotated
 
-import numpy as np
-
+from cardsim.compiled.datatypes import Address, Doubles, Long, Longs
 from cardsim.compiled.jit import inline
-from cardsim.compiled.memory import array_at, stack_bytes
-from cardsim.compiled.words import Array
-from cardsim.games.hopp_i_havet.policies.expert_features import (
-    ROWS,
-    hit_chance,
-    of_ask,
-    sure_ranks,
-    survey,
-    whereabouts,
-)
-from cardsim.games.hopp_i_havet.policies.memory import random
-from cardsim.games.hopp_i_havet.view import View, ask
-from cardsim.learning.network import MAX_ACTIVE, ROW_BYTES, activate, add_rows, output
-from cardsim.learning.weights import expert_policy
+from cardsim.compiled.state import State, layout_of, scratch_state
+from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
+from cardsim.games.hopp_i_havet.policies.expert_features import ROWS, list_ask_features, list_shared_features
+from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, sure_ranks, whereabouts_of
+from cardsim.games.hopp_i_havet.policies.random import random
+from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, RANKS, View, ask
+from cardsim.learning.expert import expert_builtin
+from cardsim.learning.network import WORKSPACE, Workspace, evaluate_move, sum_shared_features
 
-MAX_ASKS = 13 * 5
-# What a sure hit is worth before any training: the network learns what to add to it.
-_HIT_SCORE = 4.0
-SUM_BYTES, FEATURE_BYTES, SCORE_BYTES = 3 * ROW_BYTES, 2 * MAX_ACTIVE, 8 * MAX_ASKS
+_MAX_ASKS = len(RANKS) * (MAX_PLAYERS - 1)
+# What a sure hit scores before any training. The network learns what to add to that.
+_SURE_HIT_SCORE = 4.0
 
 
-@inline
-def score_asks(view: View, weights: int, features: Array, sums: int, asks: Array, scores: Array) -> tuple[int, int]:
-    """Fills in the asks worth making and their scores. Returns their number, and that of the shared features."""
-    shared, count = survey(view, features)[0], 0
-    activate(weights, features, shared, sums)
-    # With the sea empty, a sure miss changes nothing and could be repeated for ever. With open hands, passing a
-    # hit over hides nothing, though the network has learnt that it does.
-    may_miss = view.sea != 0 and not (view.open_hands and sure_ranks(view))
-    for rank in range(2, 15):
-        if view.count(rank):
-            spread = whereabouts(view, rank)
-            for opponent in range(1, view.players):
-                chance = hit_chance(view, opponent, rank, spread[1], spread[2])
-                if chance > 0 or may_miss:
-                    listed = of_ask(view, features, shared, opponent, rank, spread, chance)
-                    add_rows(weights, features, shared, listed, sums, sums + ROW_BYTES)
-                    scores[count] = _HIT_SCORE * chance + output(weights, sums + ROW_BYTES)
-                    asks[count] = ask(opponent, rank)
-                    count += 1
-    return count, shared
+class ScoredAsks(State):
+    moves: Annotated[Longs, _MAX_ASKS]
+    scores: Annotated[Doubles, _MAX_ASKS]
+    count: Long
+
+
+SCORED_ASKS = layout_of(ScoredAsks)
 
 
 @inline
-def expert(view: View, mistakes: float, weights: int) -> int:
-    """Works out each ask's chance to hit, and weighs it with a small network that was trained by playing.
+def expert(view: View, mistakes: float, weights: Address) -> int:
+    """Scores each ask by its chance to hit and with a small network that was trained by playing, and takes the best.
 
     It minds who must hold what, who has drawn since refusing a rank, what an ask gives away, and who leads.
+    It makes no ask that is sure to miss once the sea is empty, or while open hands show a sure hit.
     """
     if mistakes > 0 and view.random() < mistakes:
         return random(view)
-    features = array_at(stack_bytes(FEATURE_BYTES), MAX_ACTIVE, np.uint16)
-    asks = array_at(stack_bytes(SCORE_BYTES), MAX_ASKS, np.int64)
-    scores = array_at(stack_bytes(SCORE_BYTES), MAX_ASKS, np.float64)
+    workspace: Workspace = scratch_state(WORKSPACE)
+    asks: ScoredAsks = scratch_state(SCORED_ASKS)
+    score_asks(view, weights, workspace, list_shared_features(view, workspace.features), asks)
+    return asks.moves[best_of(asks)]
+
+
+@inline
+def score_asks(view: View, weights: Address, workspace: Workspace, shared: int, asks: ScoredAsks) -> None:
+    """Fills in the asks that are worth making. The workspace must list the `shared` features of all asks."""
+    sum_shared_features(weights, workspace, shared)
+    # With the sea empty, a sure miss changes nothing and could be repeated for ever. With open hands, passing a
+    # hit over hides nothing, though the network has learnt that it does.
+    may_miss = view.sea > 0 and not (view.open_hands and sure_ranks(view) != 0)
+    count = 0
+    for rank in range(LOWEST_RANK, HIGHEST_RANK + 1):
+        if view.count(rank) == 0:
+            continue
+        whereabouts = whereabouts_of(view, rank)
+        for opponent in range(1, view.players):
+            chance = hit_chance(view, opponent, rank, whereabouts)
+            if chance > 0 or may_miss:
+                listed = list_ask_features(view, workspace.features, shared, opponent, rank, whereabouts, chance)
+                asks.scores[count] = _SURE_HIT_SCORE * chance + evaluate_move(weights, workspace, shared, listed)
+                asks.moves[count] = ask(opponent, rank)
+                count += 1
+    asks.count = count
+
+
+@inline
+def best_of(asks: ScoredAsks) -> int:
+    """Returns the place of the first ask with the highest score."""
     best = 0
-    for choice in range(score_asks(view, weights, features, stack_bytes(SUM_BYTES), asks, scores)[0]):
-        best = choice if scores[choice] > scores[best] else best
-    return asks[best]
+    for place in range(asks.count):
+        best = place if asks.scores[place] > asks.scores[best] else best
+    return best
 
 
-EXPERT = expert_policy(expert, Path(__file__).with_name("expert.npz"), ROWS, cost=20)
+EXPERT = expert_builtin(expert, Path(__file__).with_name("expert.npz"), ROWS, cost=20)

@@ -1,22 +1,123 @@
-"""What the expert notices about an ask."""
+"""The features that the expert notices in an ask.
 
+The order and the sizes of the groups are part of the weights format.
+"""
+
+from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import Array, pick, wide, word_bits
-from cardsim.games.hopp_i_havet.engine.scoring import EVERY_RANK, ranks_in
+from cardsim.compiled.words import pick
+from cardsim.games.hopp_i_havet import GAME
+from cardsim.games.hopp_i_havet.engine.hands import count_members, ranks_held_thrice, ranks_held_twice, ranks_in
+from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
+from cardsim.games.hopp_i_havet.policies.hit_chances import Whereabouts, places_with, secret_cards, sure_ranks
 from cardsim.games.hopp_i_havet.view import View
-from cardsim.learning.network import START, Cursor, mark, within
+from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
+from cardsim.text.cards import CARD_COUNT
 
-_SHARED_ROWS = 500
-ROWS = 1 + _SHARED_ROWS + 1500
+# How many values each kind of number has.
+TABLE_SIZES = 4  # 2, 3, 4, and more
+STAGES = 6  # of the game, by the cards left in the sea
+LEADS = 9  # in books over the best opponent, from -4 to 4
+CARD_COUNTS = 4  # 0 to 3
+HOLDINGS = 3 * 3  # of the asked rank: how near a book you are, and how much of that is secret
+CHANCE_LEVELS = 13  # a sure miss, eleven steps, and a sure hit
+
+_layout = FeatureLayout()
+
+# The position, whatever the ask.
+PLAYERS_AND_SEA = _layout.group(len(GAME.players), 14)
+LEAD_BY_STAGE = _layout.group(TABLE_SIZES, STAGES, LEADS)
+OWN_CARDS = _layout.group(16)
+RANKS_AND_PAIRS = _layout.group(8, 5)
+SURE_RANKS_AND_TRIPLES = _layout.group(4, 4)
+OWN_SECRET_CARDS = _layout.group(8)
+SMALLEST_HAND_AND_LEAD = _layout.group(8, LEADS)
+CARDS_OVER_LARGEST_HAND = _layout.group(17)
+_layout.leave_unused(45)
+
+# The ask.
+CHANCE_TO_HIT = _layout.group(TABLE_SIZES, HOLDINGS, CHANCE_LEVELS)
+LOCATED_CARDS = _layout.group(HOLDINGS, CARD_COUNTS, CARD_COUNTS)
+HOLDING_BY_STAGE = _layout.group(HOLDINGS, STAGES, 2)
+LOOSE_CARD_DENSITY = _layout.group(HOLDINGS, 8)
+WHO_IS_ASKED = _layout.group(len(GAME.players), MAX_PLAYERS - 1, 3)
+THEIR_CARDS = _layout.group(10, CARD_COUNTS)
+THEIR_BOOKS = _layout.group(7, 2, 2)
+NEARNESS_TO_GOING_OUT = _layout.group(4, 6, 3)
+PLACES_WITH_THEM = _layout.group(HOLDINGS, 7)
+PLACES_IN_ALL_HANDS = _layout.group(HOLDINGS, 8)
+_layout.leave_unused(358)
+
+ROWS = _layout.rows
 
 
 @inline
-def _total(hand: int) -> int:
-    return wide(word_bits(hand & EVERY_RANK)) + 2 * wide(word_bits(hand & 2 * EVERY_RANK))
+def list_shared_features(view: View, features: Shorts) -> int:
+    """Lists the features that every ask shares, and returns their number."""
+    hand = view._hand
+    lead = bucket(view.books(0) - _most_rival_books(view), -4, 4)
+    smallest_hand = CARD_COUNT
+    largest_hand = 0
+    for opponent in range(1, view.players):
+        smallest_hand = min(smallest_hand, view.cards(opponent))
+        largest_hand = max(largest_hand, view.cards(opponent))
+    ranks = count_members(ranks_in(hand))
+    pairs = count_members(ranks_held_twice(hand))
+    triples = count_members(ranks_held_thrice(hand))
+    rows = (
+        feature(PLAYERS_AND_SEA, view.players - 2, bucket(view.sea // 3, 0, 13)),
+        feature(LEAD_BY_STAGE, _table_size(view), _stage(view), lead),
+        feature(OWN_CARDS, bucket(view.cards(0), 1, 16)),
+        feature(RANKS_AND_PAIRS, bucket(ranks, 1, 8), bucket(pairs, 0, 4)),
+        feature(SURE_RANKS_AND_TRIPLES, bucket(count_members(sure_ranks(view)), 0, 3), bucket(triples, 0, 3)),
+        feature(OWN_SECRET_CARDS, bucket(secret_cards(view, 0), 0, 7)),
+        feature(SMALLEST_HAND_AND_LEAD, bucket(smallest_hand, 0, 7), lead),
+        feature(CARDS_OVER_LARGEST_HAND, bucket(view.cards(0) - largest_hand, -8, 8)),
+    )
+    return add_features(features, 0, rows)
 
 
 @inline
-def _best_rival(view: View) -> int:
+def list_ask_features(
+    view: View, features: Shorts, count: int, opponent: int, rank: int, whereabouts: Whereabouts, chance: float
+) -> int:
+    """Lists the features of one ask, behind the `count` that are listed. Returns the new count."""
+    known = view.known(opponent, rank)
+    is_sure = known > 0
+    # It is counted back from a whole book, so that one card of a pair looks like three of a four.
+    nearness = 3 - (view.book_size - view.count(rank))
+    holding = nearness * 3 + _secrecy(view, rank)
+    # The square root spreads the small chances out, which are the common ones.
+    chance_level = pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(10.9 * chance**0.5), 0))
+    density = int(24 * whereabouts.loose / max(whereabouts.places, 1))
+    most_rival_books = _most_rival_books(view)
+    their_books = view.books(opponent)
+    other_cards = bucket(view.cards(0) - view.count(rank), 0, 3)
+    lead = bucket(view.books(0) - most_rival_books, -3, 2)
+    rows = (
+        feature(CHANCE_TO_HIT, _table_size(view), holding, chance_level),
+        feature(LOCATED_CARDS, holding, known, whereabouts.located - known),
+        feature(HOLDING_BY_STAGE, holding, _stage(view), is_sure),
+        feature(LOOSE_CARD_DENSITY, holding, bucket(density, 0, 7)),
+        feature(WHO_IS_ASKED, view.players - 2, opponent - 1, pick(is_sure, 2, chance > 0)),
+        feature(THEIR_CARDS, bucket(view.cards(opponent), 0, 9), known),
+        feature(THEIR_BOOKS, bucket(their_books - view.books(0), -3, 3), their_books == most_rival_books, is_sure),
+        feature(NEARNESS_TO_GOING_OUT, other_cards, lead, bucket(nearness + known, 1, 3)),
+        feature(PLACES_WITH_THEM, holding, bucket(places_with(view, opponent, rank), 0, 6)),
+        feature(PLACES_IN_ALL_HANDS, holding, bucket(whereabouts.places - view.sea, 0, 15) // 2),
+    )
+    return add_features(features, count, rows)
+
+
+@inline
+def _secrecy(view: View, rank: int) -> int:
+    """Returns 0 if the others know all your cards of a rank, 1 if they know some, and 2 if they know none."""
+    known = view.known(0, rank)
+    return pick(known == 0, 2, known < view.count(rank))
+
+
+@inline
+def _most_rival_books(view: View) -> int:
     most = 0
     for opponent in range(1, view.players):
         most = max(most, view.books(opponent))
@@ -24,102 +125,10 @@ def _best_rival(view: View) -> int:
 
 
 @inline
-def sure_ranks(view: View) -> int:
-    """Your ranks that an opponent is known to hold."""
-    shown = 0
-    for opponent in range(1, view.players):
-        shown |= wide(ranks_in(view._known(opponent)))
-    return shown & wide(ranks_in(view._hand))
+def _table_size(view: View) -> int:
+    return bucket(view.players, 2, 5)
 
 
 @inline
-def survey(view: View, features: Array) -> Cursor:
-    """Lists the features that every ask shares."""
-    crowd, hand = within(view.players, 2, 5), view._hand
-    lead = within(view.books(0) - _best_rival(view), -4, 4)
-    fewest, rivals_hold = 52, 0
-    for opponent in range(1, view.players):
-        fewest = min(fewest, view.cards(opponent))
-        rivals_hold = max(rivals_hold, view.cards(opponent))
-    stage = within(view.sea // 6, 0, 5)
-    at = mark(features, START, (view.players - 2) * 14 + within(view.sea // 3, 0, 13), 70)
-    at = mark(features, at, (crowd * 6 + stage) * 9 + lead, 216)
-    at = mark(features, at, within(view.cards(0), 1, 16), 16)
-    at = mark(
-        features,
-        at,
-        within(word_bits(ranks_in(hand)), 1, 8) * 5 + within(word_bits(hand & 2 * EVERY_RANK), 0, 4),
-        40,
-    )
-    at = mark(
-        features,
-        at,
-        within(word_bits(sure_ranks(view)), 0, 3) * 4 + within(word_bits(hand & hand >> 1 & EVERY_RANK), 0, 3),
-        16,
-    )
-    at = mark(features, at, within(view.cards(0) - _total(view._known(0)), 0, 7), 8)
-    at = mark(features, at, within(fewest, 0, 7) * 9 + lead, 72)
-    return mark(features, at, within(view.cards(0) - rivals_hold, -8, 8), 17)
-
-
-@inline
-def _room(view: View, opponent: int, rank: int) -> int:
-    """How many of an opponent's hidden cards could be of a rank: those drawn since they last had none."""
-    hidden, since = (
-        view.cards(opponent) - _total(view._known(opponent)),
-        view.draws_since_none(opponent, rank),
-    )
-    return hidden if since < 0 else min(hidden, since)
-
-
-@inline
-def whereabouts(view: View, rank: int) -> tuple[int, int, int]:
-    """Of a rank: the cards known to be with opponents, those not placed, and the places that these could be in."""
-    placed, places = 0, view.sea
-    for opponent in range(1, view.players):
-        placed, places = placed + view.known(opponent, rank), places + _room(view, opponent, rank)
-    return placed, 4 - view.laid(rank) - view.count(rank) - placed, places
-
-
-@inline
-def hit_chance(view: View, opponent: int, rank: int, loose: int, places: int) -> float:
-    if view.known(opponent, rank):
-        return 1.0
-    miss, room = 1.0, _room(view, opponent, rank)
-    for card in range(loose):
-        miss *= max(places - room - card, 0) / max(places - card, 1)
-    return 1 - miss
-
-
-@inline
-def of_ask(
-    view: View,
-    features: Array,
-    listed: int,
-    opponent: int,
-    rank: int,
-    spread: tuple[int, int, int],
-    chance: float,
-) -> int:
-    """Lists the features of one ask. Returns how many are listed in all."""
-    placed, loose, places = spread
-    # Counted down from a book, so that one card of a pair looks like three of a four.
-    own = 3 - (view.book_size - view.count(rank))
-    known, crowd, stage = view.known(opponent, rank), within(view.players, 2, 5), within(view.sea // 6, 0, 5)
-    odds = pick(known, 12, pick(chance > 0, 1 + int(10.9 * chance**0.5), 0))
-    secret = pick(view.known(0, rank) == 0, 2, view.known(0, rank) < view.count(rank))
-    kind = own * 3 + secret
-    at = (listed, 1 + _SHARED_ROWS)
-    at = mark(features, at, (crowd * 9 + kind) * 13 + odds, 468)
-    at = mark(features, at, (kind * 4 + known) * 4 + placed - known, 144)
-    at = mark(features, at, (kind * 6 + stage) * 2 + (known != 0), 108)
-    at = mark(features, at, kind * 8 + within(int(24 * loose / max(places, 1)), 0, 7), 72)
-    at = mark(features, at, ((view.players - 2) * 5 + opponent - 1) * 3 + pick(known, 2, chance > 0), 75)
-    at = mark(features, at, within(view.cards(opponent), 0, 9) * 4 + known, 40)
-    standing = within(view.books(opponent) - view.books(0), -3, 3)
-    at = mark(features, at, (standing * 2 + (view.books(opponent) == _best_rival(view))) * 2 + (known != 0), 28)
-    rest = within(view.cards(0) - view.count(rank), 0, 3)
-    lead = within(view.books(0) - _best_rival(view), -3, 2)
-    at = mark(features, at, (rest * 6 + lead) * 3 + within(own + known, 1, 3), 72)
-    at = mark(features, at, kind * 7 + within(_room(view, opponent, rank), 0, 6), 63)
-    return mark(features, at, kind * 8 + within(places - view.sea, 0, 15) // 2, 72)[0]
+def _stage(view: View) -> int:
+    return bucket(view.sea // 6, 0, STAGES - 1)

@@ -1,161 +1,188 @@
-"""Training the expert by policy gradient.
+"""Trains the expert by policy gradient, one whole game at a time.
 
-At each turn the learner draws two asks, the better-scored more often, and makes the first. When the game is
-over, the first moves up against the second by as much as the result beat what a second network expected.
+On each turn the learner draws two asks, the better-scored ones more often, and makes the first. When the game is
+over, the first moves up against the second by as much as the result beat what a second network, the critic, expected.
 """
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Bool, Byte, Key, Longs, Records, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import lanes_holding
-from cardsim.compiled.memory import array_at, stack_bytes
-from cardsim.compiled.rng import child, uniform
-from cardsim.compiled.words import Array, Record, index, wide
+from cardsim.compiled.rng import child, child_key, uniform
+from cardsim.compiled.state import State, new_states, scratch_state
+from cardsim.compiled.words import index, wide
 from cardsim.core.game import Rules
-from cardsim.games.hopp_i_havet import hand_size
+from cardsim.core.training import TrainingBatch, TrainingLanes
+from cardsim.games.hopp_i_havet.engine.dealing import deal, shuffle
+from cardsim.games.hopp_i_havet.engine.house_rules import hand_size, largest_hand_size
 from cardsim.games.hopp_i_havet.engine.moves import opponent_of, rank_of
-from cardsim.games.hopp_i_havet.engine.notes import seat_at
-from cardsim.games.hopp_i_havet.engine.rules import any_illegal, deal, make_moves, open_turn, shuffle
-from cardsim.games.hopp_i_havet.engine.state import LANES, PLAYING, new_table
-from cardsim.games.hopp_i_havet.policies.expert import FEATURE_BYTES, MAX_ASKS, SCORE_BYTES, SUM_BYTES, score_asks
-from cardsim.games.hopp_i_havet.policies.expert_features import ROWS, hit_chance, of_ask, whereabouts
-from cardsim.games.hopp_i_havet.view import View
-from cardsim.learning.network import MAX_ACTIVE, ROW_BYTES, activate, nudge, output
-from cardsim.learning.trainer import Lesson, seat_rivals
+from cardsim.games.hopp_i_havet.engine.rules import finishes_ahead
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes
+from cardsim.games.hopp_i_havet.policies import expert_features
+from cardsim.games.hopp_i_havet.policies.expert import SCORED_ASKS, ScoredAsks, best_of, score_asks
+from cardsim.games.hopp_i_havet.policies.expert_features import list_ask_features, list_shared_features
+from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK, View
+from cardsim.learning.network import WORKSPACE, Workspace, evaluate, gradient_step
+from cardsim.learning.opponents import seat_learner_and_rivals
 
-__all__ = ["EPISODES", "RIVALS", "ROWS", "UNIT", "practise"]
+ROWS = expert_features.ROWS
+EPISODE_NAME = "games"
+SHIPPED_EPISODES = 20_000_000
+RIVALS: Sequence[str] = (*["memory"] * 4, "memory:recall=0.5", "greedy:recall=1", "just_drawn:recall=1", "random")
 
-UNIT, EPISODES = "games", 20_000_000
-RIVALS = (
-    "memory",
-    "memory",
-    "memory",
-    "memory",
-    "memory:recall=0.5",
-    "greedy:recall=1",
-    "just_drawn:recall=1",
-    "random",
-)
 _TABLE_SIZES = (2, 4, 3, 2, 4, 5, 2, 4, 3, 6)
-_PACE, _CRITIC_PACE = 0.004, 0.005
-_BOOK_WORTH = 0.1  # a book more than the others have, in wins: it tells more about an ask than the win alone
-_MAX_TURNS = 128
-
-# One turn of the learner's: the features of the ask made, and of the one drawn against it.
-_TURN = np.dtype(
-    [
-        ("made", "u2", 24),
-        ("other", "u2", 24),
-        ("shared", "u1"),
-        ("listed", "u1"),
-        ("seat", "u1"),
-        ("differ", "?"),
-    ]
-)
+_LEARNING_RATE = 0.004
+_CRITIC_LEARNING_RATE = 0.005
+# A book more than the average is worth this part of a win. It tells more about an ask than the win alone does.
+_BOOK_REWARD = 0.1
+_TURNS_KEPT = 128  # of each game. Later ones overwrite the first.
+_MOST_FEATURES = 24  # of one ask
 
 
-def practise(rules: Rules, lesson: Lesson) -> None:
-    sizes = [players for players in _TABLE_SIZES if players * hand_size(rules, players) < 52]
-    turns, made = np.zeros((LANES, _MAX_TURNS), _TURN), np.zeros(LANES, np.int64)
-    for part, players in enumerate(sizes):
-        hidden, seen = new_table(rules, players)
-        seen.memory = lesson.memory
-        _practise(hidden, seen, lesson, part, max(lesson.episodes // len(sizes) // LANES, 1), turns, made)
+class _Turn(State):
+    """One of the learner's turns: the features of the ask that it made, and of the one drawn against it."""
+
+    made: Annotated[Shorts, _MOST_FEATURES]
+    other: Annotated[Shorts, _MOST_FEATURES]
+    shared_count: Byte
+    feature_count: Byte
+    seat: Byte
+    asks_differ: Bool
 
 
-@kernel
-def _practise(hidden: Record, seen: Record, lesson: Lesson, part: int, batches: int, turns: Array, made: Array) -> None:
-    learner = len(lesson.calls)
-    for batch in range(batches):
-        for lane in range(LANES):
-            key = child(child(child(lesson.key, part), batch), lane)
-            seen.game[lane], seen.luck[lane], made[lane] = lane, child(key, 0), 0
-            seat_rivals(hidden.entrant, seen.seats, lane, lesson, child(key, 1))
-            shuffle(hidden, index(lane), child(key, 2))
-            deal(hidden, seen, index(lane))
-        while lanes_holding(hidden.ending, 0, PLAYING):
-            open_turn(hidden, seen)
-            ask_policies(seen, lesson.calls)
-            for lane in range(LANES):
-                if seen.entrant[lane] == learner:
-                    seen.move[lane] = _move(View(seen, lane), lesson, turns[lane, made[lane] % _MAX_TURNS])
-                    made[lane] += 1
-            if any_illegal(hidden, seen):
-                raise ValueError("a policy made an illegal move")
-            make_moves(hidden, seen)
-        for lane in range(LANES):
-            for turn in range(min(made[lane], _MAX_TURNS)):
-                _learn(lesson, turns[lane, turn], _reward(seen, lane, turns[lane, turn].seat))
+class Experience(NamedTuple):
+    """Each array has a row per lane."""
+
+    turns: Records
+    turn_count: Longs
+
+
+def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:
+    """Returns a set of lanes for each table size that the rules allow."""
+    sizes = [players for players in _TABLE_SIZES if hand_size(rules, players) <= largest_hand_size(players)]
+    experience = Experience(new_states(_Turn, LANES, _TURNS_KEPT), np.zeros(LANES, np.int64))
+    all_lanes = []
+    for number, players in enumerate(sizes):
+        hidden, seen = empty_lanes(rules, players)
+        all_lanes.append(TrainingLanes(hidden, seen, experience, child_key(key, number)))
+    return all_lanes
 
 
 @inline
-def _weight(gap: float) -> float:
-    """Nearly e to the power of a gap below zero, in plain arithmetic, which is the same on every machine."""
-    weight = max(1 + gap / 32, 0.0)
+def start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch, key: Key) -> None:
+    """Deals a game in every lane."""
+    for lane in range(LANES):
+        lane_key = child(key, lane)
+        experience.turn_count[lane] = 0
+        seen.game[lane] = lane
+        seen.policy_key[lane] = child(lane_key, 0)
+        seat_learner_and_rivals(hidden.entrant, seen.seats, lane, batch, child(lane_key, 1))
+        shuffle(hidden, index(lane), child(lane_key, 2))
+        deal(hidden, seen, index(lane))
+
+
+@kernel
+def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+    """Draws two asks, remembers both, and returns the first."""
+    view = View(seen, lane)
+    workspace: Workspace = scratch_state(WORKSPACE)
+    asks: ScoredAsks = scratch_state(SCORED_ASKS)
+    shared = list_shared_features(view, workspace.features)
+    score_asks(view, batch.weights, workspace, shared, asks)
+    total_odds = _turn_scores_into_odds(asks)
+    made = _draw_ask(view, asks, total_odds)
+    other = _draw_ask(view, asks, total_odds)
+
+    turn: _Turn = experience.turns[lane, experience.turn_count[lane] % _TURNS_KEPT]
+    experience.turn_count[lane] += 1
+    turn.seat = view.seat - 1
+    turn.asks_differ = made != other
+    turn.shared_count = shared
+    for place in range(shared):
+        turn.made[place] = workspace.features[place]
+        turn.other[place] = workspace.features[place]
+    turn.feature_count = _list_features_of(view, made, turn.made, shared)
+    _list_features_of(view, other, turn.other, shared)
+    return made
+
+
+@inline
+def _turn_scores_into_odds(asks: ScoredAsks) -> float:
+    """Replaces each score by its weight under the softmax, and returns the sum of the weights."""
+    best_score = asks.scores[best_of(asks)]
+    total = 0.0
+    for place in range(asks.count):
+        asks.scores[place] = _rough_exp(asks.scores[place] - best_score)
+        total += asks.scores[place]
+    return total
+
+
+@inline
+def _rough_exp(x: float) -> float:
+    """Returns (1 + x/32)^32, which is near e^x for x below 0. Unlike `exp`, it is the same on every machine."""
+    power = max(1 + x / 32, 0.0)
     for _ in range(5):
-        weight *= weight
-    return weight
+        power *= power
+    return power
 
 
 @inline
-def _draw(view: View, odds: Array, count: int, total: float) -> int:
-    point, choice = uniform(view._roll()) * total - odds[0], 0
-    while point >= 0 and choice < count - 1:
-        choice += 1
-        point -= odds[choice]
-    return choice
+def _draw_ask(view: View, odds: ScoredAsks, total: float) -> int:
+    place = 0
+    remainder = uniform(view._random_bits()) * total - odds.scores[0]
+    while remainder >= 0 and place < odds.count - 1:
+        place += 1
+        remainder -= odds.scores[place]
+    return odds.moves[place]
 
 
 @inline
-def _list_features(view: View, move: int, shared: Array, count: int, into: Array) -> int:
-    opponent, rank = opponent_of(move), rank_of(move) + 2
-    spread = whereabouts(view, rank)
-    for listed in range(count):
-        into[listed] = shared[listed]
-    return of_ask(view, into, count, opponent, rank, spread, hit_chance(view, opponent, rank, spread[1], spread[2]))
+def _list_features_of(view: View, move: int, features: Shorts, count: int) -> int:
+    opponent = wide(opponent_of(move))
+    rank = wide(rank_of(move)) + LOWEST_RANK
+    whereabouts = whereabouts_of(view, rank)
+    chance = hit_chance(view, opponent, rank, whereabouts)
+    return list_ask_features(view, features, count, opponent, rank, whereabouts, chance)
+
+
+@inline
+def learn(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch) -> None:
+    """Each of the learner's turns learns from how its game ended."""
+    for lane in range(LANES):
+        for number in range(min(experience.turn_count[lane], _TURNS_KEPT)):
+            turn: _Turn = experience.turns[lane, number]
+            _learn_from_turn(turn, _reward(seen, lane, turn.seat), batch)
 
 
 @kernel
-def _move(view: View, lesson: Lesson, turn: Record) -> int:
-    features = array_at(stack_bytes(FEATURE_BYTES), MAX_ACTIVE, np.uint16)
-    asks = array_at(stack_bytes(SCORE_BYTES), MAX_ASKS, np.int64)
-    odds = array_at(stack_bytes(SCORE_BYTES), MAX_ASKS, np.float64)
-    count, shared = score_asks(view, lesson.weights, features, stack_bytes(SUM_BYTES), asks, odds)
-    top, total = odds[0], 0.0
-    for choice in range(count):
-        top = max(top, odds[choice])
-    for choice in range(count):
-        odds[choice] = _weight(odds[choice] - top)
-        total += odds[choice]
-    first, second = asks[_draw(view, odds, count, total)], asks[_draw(view, odds, count, total)]
-    turn.shared, turn.seat, turn.differ = shared, view.seat - 1, first != second
-    turn.listed = _list_features(view, first, features, shared, turn.made)
-    _list_features(view, second, features, shared, turn.other)
-    return first
-
-
-@kernel
-def _learn(lesson: Lesson, turn: Record, reward: float) -> None:
-    sums = stack_bytes(SUM_BYTES)
-    room = sums + ROW_BYTES
-    activate(lesson.critic, turn.made, turn.shared, sums)
-    surprise = reward - output(lesson.critic, sums)
-    nudge(lesson.critic, turn.made, turn.shared, sums, room, _CRITIC_PACE * surprise)
-    if turn.differ:
-        other_sums = room + ROW_BYTES
-        activate(lesson.weights, turn.made, turn.listed, sums)
-        activate(lesson.weights, turn.other, turn.listed, other_sums)
-        nudge(lesson.weights, turn.made, turn.listed, sums, room, _PACE * lesson.zeal * surprise)
-        nudge(lesson.weights, turn.other, turn.listed, other_sums, room, -_PACE * lesson.zeal * surprise)
+def _learn_from_turn(turn: _Turn, reward: float, batch: TrainingBatch) -> None:
+    for_made: Workspace = scratch_state(WORKSPACE)
+    for_other: Workspace = scratch_state(WORKSPACE)
+    advantage = reward - evaluate(batch.critic, turn.made, turn.shared_count, for_made.sums)
+    gradient_step(batch.critic, turn.made, turn.shared_count, for_made.sums, _CRITIC_LEARNING_RATE * advantage)
+    if turn.asks_differ:
+        step = _LEARNING_RATE * batch.learning_rate_scale * advantage
+        evaluate(batch.weights, turn.made, turn.feature_count, for_made.sums)
+        evaluate(batch.weights, turn.other, turn.feature_count, for_other.sums)
+        gradient_step(batch.weights, turn.made, turn.feature_count, for_made.sums, step)
+        gradient_step(batch.weights, turn.other, turn.feature_count, for_other.sums, -step)
 
 
 @inline
-def _reward(seen: Record, lane: int, seat: int) -> float:
-    own, total, ties, beaten = 0, 0, 0, False
-    for position in range(seen.seats):
-        own += wide(seen.books[position, lane]) * (seat_at(seen, lane, position) == seat)
+def _reward(seen: Seen, lane: int, seat: int) -> float:
+    """Returns a seat's share of the win, and a little more for each book above the average."""
+    own_books = wide(seen.books[(wide(seat) - wide(seen.mover[lane])) % seen.seats, lane])
+    all_books = 0
+    equals = 0
+    is_beaten = False
     for position in range(seen.seats):
         books = wide(seen.books[position, lane])
-        total, ties, beaten = total + books, ties + (books == own), beaten or books > own
-    return (0.0 if beaten else 1 / ties) + _BOOK_WORTH * (own - total / seen.seats)
+        all_books += books
+        equals += books == own_books
+        is_beaten |= finishes_ahead(books, own_books)
+    win_share = 0.0 if is_beaten else 1 / equals
+    return win_share + _BOOK_REWARD * (own_books - all_books / seen.seats)

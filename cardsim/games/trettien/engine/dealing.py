@@ -1,83 +1,90 @@
-"""Where the cards come from. They depend on the game's key and the round's number, and on nothing else."""
+"""Deals the cards. They depend on the game's key and the round's number, and on nothing else.
 
+No deck is shuffled. Each card is drawn as a place among the cards that are left, and is then moved up past every
+card that was drawn before it. That takes no memory lookups, so it runs in all lanes at once.
+"""
+
+from cardsim.compiled.bits import count_bits, nth_bit
+from cardsim.compiled.datatypes import Byte, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.rng import below, child
-from cardsim.compiled.words import Array, Record, byte, count_bits, index, nth_bit, wide
-from cardsim.games.trettien.engine.state import LANES, SEATS
+from cardsim.compiled.rng import child, draw_below
+from cardsim.compiled.words import byte, index, wide
+from cardsim.games.trettien.engine.house_rules import HouseRules
+from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen
+from cardsim.games.trettien.engine.three_cards import as_set, cards_in, put_cards
+from cardsim.text.cards import CARD_COUNT
+
+
+@kernel
+def deal(hidden: Hidden, seen: Seen) -> None:
+    """Fills `hidden.dealt` with the hands and the middle of each lane's round."""
+    for lane in range(LANES):
+        hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
+    for position in range(seen.players + 1):
+        cards = hidden.dealt[index(position)]
+        draws = hidden.draws[index(position)]
+        _draw_three(hidden.round_key, position, wide(seen.rules.lowest_card), draws)
+        _move_past_each_other(draws, cards)
+        for earlier in range(position - 1, -1, -1):
+            _move_past_earlier_draws(hidden.draws[index(earlier)], cards)
 
 
 @inline
-def _past(place: int, draw: int) -> int:
-    """Turns a place among the cards that a draw left into a place among those there were before it."""
+def _draw_three(round_keys: Longs, position: int, lowest_card: int, draws: Bytes) -> None:
+    cards_left = CARD_COUNT - lowest_card - 3 * position
+    for lane in range(LANES):
+        first, bits = draw_below(child(round_keys[lane], position), cards_left)
+        second, bits = draw_below(bits, cards_left - 1)
+        third, bits = draw_below(bits, cards_left - 2)
+        draws[0, lane] = lowest_card + first
+        draws[1, lane] = lowest_card + second
+        draws[2, lane] = lowest_card + third
+
+
+@inline
+def _past(place: Byte, draw: Byte) -> Byte:
+    """Turns a place among the cards that a draw left into a place among those that there were before it."""
     return byte(place + (place >= draw))
 
 
 @inline
-def _draw_three(keys: Array, position: int, lowest: int, draws: Array) -> None:
-    left = 52 - lowest - 3 * position
+def _move_past_each_other(draws: Bytes, cards: Bytes) -> None:
     for lane in range(LANES):
-        first, word = below(child(keys[lane], position), left)
-        second, word = below(word, left - 1)
-        third, word = below(word, left - 2)
-        draws[0, lane], draws[1, lane], draws[2, lane] = first + lowest, second + lowest, third + lowest
+        first, second, third = cards_in(draws, lane)
+        put_cards(cards, lane, (first, _past(second, first), _past(_past(third, second), first)))
 
 
 @inline
-def _step_past_each_other(draws: Array, cards: Array) -> None:
+def _move_past_earlier_draws(draws: Bytes, cards: Bytes) -> None:
     for lane in range(LANES):
-        first, second, third = draws[0, lane], draws[1, lane], draws[2, lane]
-        cards[0, lane] = first
-        cards[1, lane] = _past(second, first)
-        cards[2, lane] = _past(_past(third, second), first)
-
-
-@inline
-def _step_past(draws: Array, cards: Array) -> None:
-    for lane in range(LANES):
-        first, second, third = draws[0, lane], draws[1, lane], draws[2, lane]
+        first, second, third = cards_in(draws, lane)
         cards[0, lane] = _past(_past(_past(cards[0, lane], third), second), first)
         cards[1, lane] = _past(_past(_past(cards[1, lane], third), second), first)
         cards[2, lane] = _past(_past(_past(cards[2, lane], third), second), first)
 
 
-@kernel
-def shuffle(hidden: Record, seen: Record) -> None:
-    """Deals the hands and a middle. Each card is drawn as a place among those left, which needs no deck."""
-    for lane in range(LANES):
-        hidden.round_key[lane] = child(hidden.deals[lane], seen.round[lane])
-    for position in range(seen.players + 1):
-        cards, draws = hidden.dealt[index(position)], hidden.draws[index(position)]
-        _draw_three(hidden.round_key, position, wide(seen.lowest_card), draws)
-        _step_past_each_other(draws, cards)
-        for earlier in range(position - 1, -1, -1):
-            _step_past(hidden.draws[index(earlier)], cards)
+@inline
+def whole_deck(rules: HouseRules) -> int:
+    """Returns the set of all cards in play."""
+    return (1 << CARD_COUNT) - (1 << wide(rules.lowest_card))
 
 
 @inline
-def as_bits(a: int, b: int, c: int) -> int:
-    return 1 << wide(a) | 1 << wide(b) | 1 << wide(c)
-
-
-@inline
-def whole_deck(seen: Record) -> int:
-    return (1 << 52) - (1 << wide(seen.lowest_card))
-
-
-@inline
-def outside_hands(hidden: Record, seen: Record, lane: int) -> int:
-    cards = whole_deck(seen)
-    for position in range(wide(seen.players)):
-        hand = hidden.cards[index(position)]
-        cards &= ~as_bits(hand[0, lane], hand[1, lane], hand[2, lane])
+def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
+    """Returns the set of the cards that a new middle is dealt from: those in no hand, and not set aside."""
+    cards = whole_deck(seen.rules) & ~wide(seen.set_aside[lane])
+    for position in range(seen.players):
+        cards &= ~as_set(cards_in(hidden.hands[index(position)], lane))
     return cards
 
 
 @inline
-def draw_middle(hidden: Record, seen: Record, lane: int, stock: int) -> None:
-    hidden.middles[lane] += 1
-    word = child(hidden.round_key[lane], SEATS + wide(hidden.middles[lane]))
+def deal_new_middle(hidden: Hidden, seen: Seen, lane: int, stock: int) -> None:
+    hidden.new_middles[lane] += 1
+    # The round's sub-streams up to MAX_PLAYERS belong to the hands and the first middle.
+    bits = child(hidden.round_key[lane], MAX_PLAYERS + wide(hidden.new_middles[lane]))
     for slot in range(3):
-        place, word = below(word, count_bits(stock))
+        place, bits = draw_below(bits, count_bits(stock))
         card = nth_bit(stock, place)
         seen.middle[slot, lane] = card
         stock &= ~(1 << card)

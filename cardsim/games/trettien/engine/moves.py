@@ -1,74 +1,139 @@
-"""A move as a 16-bit number: a knock flag, its kind, the card given and the card taken."""
+"""A move as a 16-bit number, and as text.
 
+From the top, the bits are: 1 for a knock, 3 for the move's kind, 6 for the card given, and 6 for the card taken.
+"""
+
+from typing import NamedTuple
+
+from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, wide
+from cardsim.compiled.words import byte, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
 
-NO_MOVE = 0
-PASS = 1 << 12
-SWAP = 2 << 12
-SWAP_ALL = 3 << 12
-KEEP = 4 << 12
-BLIND = 5 << 12
-_KNOCKS = 1 << 15
-KNOCK = PASS | _KNOCKS
-_KIND = 7 << 12
+_CARD_BITS = 6
+_CARD_MASK = (1 << _CARD_BITS) - 1
+_KIND_SHIFT = 2 * _CARD_BITS
+_KIND_MASK = 0b111
+_BOTH_CARDS_MASK = (1 << _KIND_SHIFT) - 1
+_KNOCK_BIT = 1 << 15
 
-_NAMES = {PASS: "pass", KNOCK: "knock", SWAP_ALL: "swap-all", KEEP: "keep", BLIND: "blind"}
-_NAMES[SWAP_ALL | _KNOCKS] = "swap-all knock"
-_BY_NAME = {name.upper().replace("-", " "): move for move, name in _NAMES.items()}
+# The kinds of move. A plain knock is of the same kind as a pass.
+KIND_NONE = 0
+KIND_PASS = 1
+KIND_SWAP = 2
+KIND_SWAP_ALL = 3
+KIND_KEEP = 4
+KIND_BLIND = 5
+
+# The moves that name no card.
+NO_MOVE = KIND_NONE << _KIND_SHIFT
+PASS = KIND_PASS << _KIND_SHIFT
+KNOCK = PASS | _KNOCK_BIT
+SWAP_ALL = KIND_SWAP_ALL << _KIND_SHIFT
+KEEP = KIND_KEEP << _KIND_SHIFT
+BLIND = KIND_BLIND << _KIND_SHIFT
+
+# What a move that is no single swap gives and takes. No hand or middle holds it.
+NO_CARD = 255
+
+_NAMES = {
+    PASS: "pass",
+    KNOCK: "knock",
+    SWAP_ALL: "swap-all",
+    SWAP_ALL | _KNOCK_BIT: "swap-all knock",
+    KEEP: "keep",
+    BLIND: "blind",
+}
+_MOVES_BY_WORDS = {tuple(name.upper().replace("-", " ").split()): move for move, name in _NAMES.items()}
 
 
 @inline
 def swap(give: int, take: int) -> int:
     """The move that gives one card of the hand for one of the middle."""
-    # A number that is no card must not spill into the other fields and pass for another move.
-    return SWAP | min(max(wide(give), 0), 63) << 6 | min(max(wide(take), 0), 63)
+    # A number that is no card must not spill into the other fields, and pass for another move.
+    return wide(swap_of_cards(_cut_to_field(give), _cut_to_field(take)))
+
+
+@inline
+def swap_of_cards(give: int, take: int) -> Short:
+    """Like `swap`, for numbers that are known to be cards."""
+    return short((KIND_SWAP << _KIND_SHIFT) | (short(give) << _CARD_BITS) | short(take))
+
+
+@inline
+def _cut_to_field(card: int) -> int:
+    return min(max(wide(card), 0), _CARD_MASK)
 
 
 @inline
 def and_knock(move: int) -> int:
     """An exchange and a knock in one turn, where the house rule `knock_after_swap` allows it."""
-    return move | _KNOCKS
+    return move | _KNOCK_BIT
 
 
 @inline
-def kind_of(move: int) -> int:
-    """PASS (for a plain knock too), SWAP, SWAP_ALL, KEEP, BLIND or NO_MOVE."""
-    return move & _KIND
+def kind_of(move: int) -> Byte:
+    return byte((move >> _KIND_SHIFT) & _KIND_MASK)
 
 
 @inline
 def knocks(move: int) -> bool:
-    return move >= _KNOCKS
+    return move >= _KNOCK_BIT
 
 
 @inline
-def given(move: int) -> int:
-    return byte(move >> 6 & 63)
+def card_given(move: int) -> Byte:
+    return byte((move >> _CARD_BITS) & _CARD_MASK)
 
 
 @inline
-def taken(move: int) -> int:
-    return byte(move & 63)
+def card_taken(move: int) -> Byte:
+    return byte(move & _CARD_MASK)
+
+
+class Action(NamedTuple):
+    """A move taken apart into bytes. A loop over bytes runs twice as fast as one over whole moves."""
+
+    kind: Byte
+    knocks: bool
+    give: Byte
+    take: Byte
+
+
+@inline
+def decode(move: Short) -> Action:
+    """Takes a move apart. A number that names cards, but is no single swap, gets KIND_NONE."""
+    is_swap = kind_of(move) == KIND_SWAP
+    is_well_formed = is_swap | (short(move & _BOTH_CARDS_MASK) == 0)
+    return Action(
+        pick_byte(is_well_formed, kind_of(move), KIND_NONE),
+        knocks(move),
+        pick_byte(is_swap, card_given(move), NO_CARD),
+        pick_byte(is_swap, card_taken(move), NO_CARD),
+    )
 
 
 def is_move(number: int) -> bool:
-    return number in _NAMES or (kind_of(number) == SWAP and max(given(number), taken(number)) < 52)
+    """Tells whether a number is a move in some position."""
+    names_two_cards = max(card_given(number), card_taken(number)) < cards.CARD_COUNT
+    return number in _NAMES or (kind_of(number) == KIND_SWAP and names_two_cards)
 
 
 def spell_move(move: int) -> str:
     if move in _NAMES:
         return _NAMES[move]
-    return f"swap {cards.spell([given(move), taken(move)])}" + " knock" * knocks(move)
+    text = f"swap {cards.spell([card_given(move), card_taken(move)])}"
+    return f"{text} knock" if knocks(move) else text
 
 
 def read_move(text: str) -> int:
-    words = cards.split_words(text.replace("-", " ").replace("_", " "))
-    if " ".join(words) in _BY_NAME:
-        return _BY_NAME[" ".join(words)]
-    if words[:1] == ["SWAP"] and len(words) >= 3 and words[3:] in ([], ["KNOCK"]):
-        move = swap(cards.read_card(words[1]), cards.read_card(words[2]))
-        return and_knock(move) if words[3:] else move
+    words = tuple(cards.split_words(text.replace("-", " ").replace("_", " ")))
+    if words in _MOVES_BY_WORDS:
+        return _MOVES_BY_WORDS[words]
+    match words:
+        case ("SWAP", give, take):
+            return swap(cards.read_card(give), cards.read_card(take))
+        case ("SWAP", give, take, "KNOCK"):
+            return and_knock(swap(cards.read_card(give), cards.read_card(take)))
     raise InputError(f"{quoted(text)} is not a move. Write swap GIVE TAKE, swap-all, pass or knock.")

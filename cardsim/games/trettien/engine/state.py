@@ -1,116 +1,121 @@
-"""The state of many rounds played in lockstep, one to a lane.
+"""The state of many rounds that are played in lockstep, one to a lane.
 
 Players are stored by position, and position 0 opens the round. All lanes have the same number of players and
-the same position to move, but each is in a circuit of its own. A policy is handed SEEN and never HIDDEN.
+the same position to move, but each is in a circuit of its own. Values are in half points.
 """
 
-import numpy as np
+from typing import Annotated
 
-from cardsim.compiled.memory import new_record
-from cardsim.compiled.views import shared_fields
-from cardsim.compiled.words import Record
+from cardsim.compiled.datatypes import Bool, Bytes, Flags, Ints, Long, Longs, Shorts
+from cardsim.compiled.state import LANE, State, new_state
+from cardsim.compiled.views import BaseSeen
 from cardsim.core.game import Rules
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.scoring import lowest_card, triple_values
+from cardsim.games.trettien.engine.house_rules import HouseRules, encode_house_rules
 
 LANES = 128
-SEATS = 9
+MAX_PLAYERS = GAME.players[-1]
+
+# How a round ended.
+BY_KNOCK = 0
+BY_31 = 1
+BY_STALL = 2
+
+# Where each of the game's counters lies among the counts.
 COUNTERS = len(GAME.counters)
-UNKNOWN = 0  # in place of a card that is face down; it is the 2 of clubs, which no Trettien deck has
-BY_KNOCK, BY_31, BY_STALL = 0, 1, 2
-
-SEEN = np.dtype(
-    [
-        *shared_fields(LANES),
-        ("aside", "i8", LANES),  # old middles, as bits
-        ("returned", "i8", LANES),  # old middles that were shuffled back into the stock
-        ("round", "i4", LANES),
-        ("circuit", "u2", LANES),  # from 0
-        ("last_move", "u2", (SEATS, LANES)),
-        ("hand", "u1", (3, LANES)),  # the mover's
-        ("value", "u1", LANES),
-        ("best_value", "u1", LANES),
-        ("best_give", "u1", LANES),  # NOBODY where swapping all three is best
-        ("best_take", "u1", LANES),
-        ("middle", "u1", (3, LANES)),
-        ("knocker", "u1", LANES),  # a position, or NOBODY
-        ("passes", "u1", LANES),
-        ("too_early", "u1", LANES),  # to knock
-        ("seat", "u1", (SEATS, LANES)),
-        ("chances", "u1", (SEATS, LANES)),  # the losses that would put a player out
-        ("known", "u1", (SEATS, 3, LANES)),  # cards taken openly and still held
-        ("left_behind", "u1", (SEATS, 3, LANES)),  # the middle after a player's last move
-        ("memory", "i8"),
-        ("seats", "i8"),
-        ("players", "i8"),
-        ("position", "i8"),
-        ("choosing", "?"),  # the dealer's choice, in the lanes that were just dealt
-        # The house rules.
-        ("max_circuits", "u2"),
-        ("first_knocker", "u1"),  # positions before this may not knock in the first circuit
-        ("lives", "u1"),
-        ("swimming", "u1"),
-        ("lowest_card", "u1"),
-        ("triple", "u1"),
-        ("aces", "u1"),
-        ("lowest_pays_31", "?"),
-        ("knock_after_swap", "?"),
-        ("knocker_penalty", "u1"),
-        ("passing", "?"),
-        ("dealer_choice", "?"),
-        ("reshuffle", "?"),
-    ],
-    align=True,
-)
-
-HIDDEN = np.dtype(
-    [
-        ("deals", "i8", LANES),  # the key of the game's deals
-        ("round_key", "i8", LANES),
-        ("counts", "i4", (COUNTERS, LANES)),
-        ("middles", "u2", LANES),  # new middles dealt this round
-        ("draws", "u1", (SEATS + 1, 3, LANES)),
-        ("dealt", "u1", (SEATS + 1, 3, LANES)),  # the next round's hands, and after them its middle
-        ("cards", "u1", (SEATS, 3, LANES)),
-        ("value", "u1", (SEATS, LANES)),
-        ("entrant", "u1", (SEATS, LANES)),
-        ("loss", "u1", (SEATS, LANES)),
-        ("occupied", "u1", LANES),
-        ("playing", "u1", LANES),
-        ("fresh", "u1", LANES),  # just dealt
-        ("turns", "u1", LANES),  # made in this circuit
-        ("ending", "u1", LANES),
-        ("has_aside", "u1", LANES),
-        ("action", "u1", LANES),  # the move in hand, taken apart into bytes
-        ("give", "u1", LANES),
-        ("take", "u1", LANES),
-        ("illegal", "u1", LANES),
-        ("lowest", "u1", LANES),
-        ("highest", "u1", LANES),
-        ("survivors", "u1", LANES),
-        ("knocker_lost", "u1", LANES),
-    ],
-    align=True,
-)
+TURNS = GAME.counters.index("turns")
+ROUNDS = GAME.counters.index("rounds")
+ENDED_BY_KNOCK = GAME.counters.index("ended_by_knock")
+ENDED_BY_31 = GAME.counters.index("ended_by_31")
+STALLS = GAME.counters.index("stalls")
+KNOCKS = GAME.counters.index("knocks")
+KNOCKER_LOSSES = GAME.counters.index("knocker_losses")
 
 
-def new_table(rules: Rules, seats: int) -> tuple[Record, Record]:
-    """(hidden, seen), with no game in any lane."""
-    seen = new_record(SEEN)
-    seen.seats = seen.players = seats
-    for name in (
-        "max_circuits",
-        "lives",
-        "swimming",
-        "knock_after_swap",
-        "knocker_penalty",
-        "passing",
-        "dealer_choice",
-    ):
-        seen[name] = rules[name]
-    seen.first_knocker = {"first_turn": 0, "second_turn": 1, "second_circuit": SEATS}[str(rules["knock_from"])]
-    seen.lowest_card = lowest_card(rules)
-    seen.triple, seen.aces = triple_values(rules)
-    seen.lowest_pays_31 = rules["thirty_one_costs"] == "lowest"
-    seen.reshuffle = rules["short_stock"] == "reshuffle"
-    return new_record(HIDDEN), seen
+class Seen(BaseSeen):
+    """What the players to move may know. This is all that a policy is handed."""
+
+    lanes = LANES
+
+    # The same in all lanes.
+    players: Long  # still in
+    position: Long  # to move
+    is_dealers_choice: Bool  # only the lanes that were just dealt take part in it
+    rules: HouseRules
+
+    # The round.
+    set_aside: Annotated[Longs, LANE]  # the cards of old middles, as a set
+    reshuffled: Annotated[Longs, LANE]  # those that have gone back into the stock, as a set
+    rounds_played: Annotated[Ints, LANE]
+    circuit: Annotated[Shorts, LANE]  # from 0
+    middle: Annotated[Bytes, 3, LANE]
+    knocker: Annotated[Bytes, LANE]  # a position, or NOBODY
+    passes: Annotated[Bytes, LANE]  # in a row
+
+    # The mover.
+    hand: Annotated[Bytes, 3, LANE]
+    value: Annotated[Bytes, LANE]
+    knock_verdict: Annotated[Bytes, LANE]  # LEGAL, or why they may not knock
+    best_value: Annotated[Bytes, LANE]  # after their best exchange
+    best_give: Annotated[Bytes, LANE]  # NO_CARD where swapping all three is best
+    best_take: Annotated[Bytes, LANE]
+
+    # Each position.
+    seat: Annotated[Bytes, MAX_PLAYERS, LANE]
+    losses_left: Annotated[Bytes, MAX_PLAYERS, LANE]  # so many more put the player out
+    last_move: Annotated[Shorts, MAX_PLAYERS, LANE]
+    known: Annotated[Bytes, MAX_PLAYERS, 3, LANE]  # cards taken openly and still held
+    left_behind: Annotated[Bytes, MAX_PLAYERS, 3, LANE]  # the middle after the last move
+
+
+class Hidden(State):
+    """The hidden cards, and the engine's own book-keeping."""
+
+    lanes = LANES
+
+    # The game.
+    deal_key: Annotated[Longs, LANE]
+    counts: Annotated[Ints, COUNTERS, LANE]
+    is_occupied: Annotated[Flags, LANE]
+    entrant: Annotated[Bytes, MAX_PLAYERS, LANE]
+
+    # The next deal. After the last hand comes the middle.
+    round_key: Annotated[Longs, LANE]
+    draws: Annotated[Bytes, MAX_PLAYERS + 1, 3, LANE]
+    dealt: Annotated[Bytes, MAX_PLAYERS + 1, 3, LANE]
+
+    # The round.
+    hands: Annotated[Bytes, MAX_PLAYERS, 3, LANE]
+    values: Annotated[Bytes, MAX_PLAYERS, LANE]
+    new_middles: Annotated[Shorts, LANE]
+    is_playing: Annotated[Flags, LANE]
+    is_just_dealt: Annotated[Flags, LANE]
+    has_old_middles: Annotated[Flags, LANE]
+    uncounted_turns: Annotated[Bytes, LANE]  # not yet added to `counts`, which is slower to reach
+    ending: Annotated[Bytes, LANE]
+
+    # The move in hand.
+    kind: Annotated[Bytes, LANE]
+    knocks: Annotated[Flags, LANE]
+    card_given: Annotated[Bytes, LANE]
+    card_taken: Annotated[Bytes, LANE]
+    verdict: Annotated[Bytes, LANE]  # LEGAL, or the rule that it breaks
+
+    # The showdown.
+    lowest: Annotated[Bytes, LANE]
+    highest: Annotated[Bytes, LANE]
+    loss: Annotated[Bytes, MAX_PLAYERS, LANE]
+    survivors: Annotated[Bytes, LANE]
+    knocker_lost: Annotated[Flags, LANE]
+
+    # One loop marks some lanes here, for the next loop to work on.
+    marked: Annotated[Flags, LANE]
+
+
+def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
+    """Returns the two states, with no game in any lane."""
+    seen = new_state(Seen)
+    seen.rules = encode_house_rules(rules)
+    seen.seats = seats
+    seen.players = seats
+    return new_state(Hidden), seen

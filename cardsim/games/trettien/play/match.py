@@ -1,305 +1,291 @@
-"""One game of Trettien, move by move: its records and its narration."""
+"""One game of Trettien, played move by move in lane 0 of the engine."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.words import Record
-from cardsim.core import match
+from cardsim.compiled.state import fast_fields
+from cardsim.core.match import Match, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine import driver as engine
-from cardsim.games.trettien.engine import rules
-from cardsim.games.trettien.engine.dealing import outside_hands, shuffle
-from cardsim.games.trettien.engine.moves import (
-    BLIND,
-    KEEP,
-    KNOCK,
-    PASS,
-    SWAP,
-    SWAP_ALL,
-    and_knock,
-    given,
-    is_move,
-    kind_of,
-    knocks,
-    read_move,
-    spell_move,
-    swap,
-    taken,
-)
-from cardsim.games.trettien.engine.scoring import points
-from cardsim.games.trettien.engine.state import BY_31, BY_KNOCK, BY_STALL, UNKNOWN
-from cardsim.games.trettien.view import View
+from cardsim.games.trettien.engine import moves, parking
+from cardsim.games.trettien.engine.dealing import deal, stock_of
+from cardsim.games.trettien.engine.rounds import close_rounds, open_rounds
+from cardsim.games.trettien.engine.scoring import in_points
+from cardsim.games.trettien.engine.state import BY_31, BY_KNOCK, BY_STALL, Seen, empty_lanes
+from cardsim.games.trettien.engine.turns import check_moves, decode_moves, make_moves, open_turn
+from cardsim.games.trettien.play import narration
+from cardsim.games.trettien.play.typed_cards import check_new_middle, check_round_cards
+from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, UNKNOWN, View, and_knock, swap
 from cardsim.text import cards
 from cardsim.text.parsing import read_keys
 
-_seat_game, _park = kernel(engine.seat_game), kernel(engine.park)
-_ENDINGS = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
+_unpark = kernel(parking.unpark)
+_park = kernel(parking.park)
+_ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
 
-def worth(half_points: int) -> str:
-    return str(half_points // 2) + "½" * (half_points % 2)
+class Turn(NamedTuple):
+    position: int
+    hand: list[int]  # before the move
+    move: int
 
 
-class Match(match.Match):
+@dataclass
+class Round:
+    cards: list[int]  # the hands and then each middle, as far as they are known
+    cards_needed: int  # for the hands and the middles so far
+    turns: list[Turn] = field(default_factory=list)
+
+
+class TrettienMatch(Match):
     game = GAME
-    deal_keys = ("rounds",)
+    record_keys = ("rounds",)
     move_help = "swap GIVE TAKE (as in swap 7C AH), swap-all, pass or knock"
-    imagined = False  # made up from flags, with no moves behind it
+    seen: Seen
 
-    class Turn(NamedTuple):
-        number: int
-        position: int
-        hand: list[int]
-        move: int
+    def _set_up(self) -> None:
+        self.hidden, self.seen = empty_lanes(self.rules, self.players)
+        self.rounds: list[Round] = []
+        self.has_history = True  # False for a position that flags describe, with no moves behind it
+        self._view = View(fast_fields(self.seen), 0)
+        self._parked_games = parking.new_parked_games(self.seen, 1)
+        self._round_results: list[dict[str, object]] = []
 
-    def _begin(self) -> None:
-        self.parked = engine.new_games(self.seen, 1)
-        self.rounds: list[dict[str, Any]] = []
-        self.finished_rounds: list[dict[str, Any]] = []
-        self._deck: list[int] = []  # this round's, as far as it is known
-        self._dealt = 0
-        if self.keys:
-            self._deal_next()
+    # How things stand
 
     @property
-    def is_playing(self) -> bool:
-        return bool(self.hidden.playing[0])
+    def between_rounds(self) -> parking.ParkedGame:
+        """Who is in, as of the last finished round."""
+        return self._parked_games[0]
 
     @property
-    def to_move(self) -> int | None:
-        if self.is_playing:
-            return int(self.seen.seat[self.seen.position, 0])
-        return int(self.parked["seat"][0, 0]) if self.parked["players"][0] > 1 else None
-
-    @property
-    def view(self) -> View:
-        return View(self.fields, 0)
-
-    def hand(self, position: int) -> list[int]:
-        return sorted(self.hidden.cards[position, :, 0].tolist())
-
-    # Dealing
-
-    def _deal_next(self) -> None:
-        while not self.is_playing and self.to_move is not None:
-            self.open()
-
-    def open(self, deck: list[int] | None = None) -> None:
-        """Starts a round on the given cards, or on those of the game's key."""
-        hidden, seen = self.hidden, self.seen
-        seen.players = players = int(self.parked["players"][0])
-        _seat_game(hidden, seen, self.batch, self.parked, 0, 0)
-        shuffle(hidden, seen)
-        if deck is not None:
-            self._check_deck(deck)
-            padded = [*deck, UNKNOWN, UNKNOWN, UNKNOWN][: 3 * players + 3]
-            hidden.dealt[: players + 1, :, 0].flat = padded
-        self._deck = hidden.dealt[: players + 1, :, 0].ravel().tolist() if deck is None else deck
-        self._dealt = 3 * players + 3
-        rules.open_round(hidden, seen)
-        if self.is_playing and self.lacks_cards:
-            raise InputError(
-                f"The deal needs {self._dealt} cards, three each and three for the middle, not {len(self._deck)}."
-            )
-        self.turns: list[Match.Turn] = []  # this round's
-        self.rounds.append({"cards": self._deck, "moves": []})
-        self.say(f"\nRound {len(self.rounds)}. Lives: {self._lives_in_words()}.")
-        for position in range(players):
-            seat = int(seen.seat[position, 0])
-            self.say(f"  Seat {seat + 1} is dealt {self._shown(position)}.", seat)
-        if self.is_playing and not seen.choosing:
-            self.say(f"  The middle is {self._middle()}.")
-        self._after_move()
-
-    def _check_deck(self, deck: list[int]) -> None:
-        size = int(self.rules["deck"])
-        if len(deck) < 3 * self.seen.players:
-            raise InputError(
-                f"The deal needs three cards for each of {self.seen.players} players, not {len(deck)} in all."
-            )
-        self.check_in_deck(deck)
-        cards.refuse_repeats(deck[: size - size % 3])
-
-    def check_in_deck(self, deck: list[int]) -> None:
-        if strangers := [card for card in deck if card < self.seen.lowest_card]:
-            lowest = cards.RANKS[self.seen.lowest_card >> 2]
-            raise InputError(
-                f"{cards.spell(strangers[:1])} is not in the {self.rules['deck']}-card deck, "
-                f"which runs from {lowest} to A."
-            )
+    def is_round_open(self) -> bool:
+        return bool(self.hidden.is_playing[0])
 
     @property
     def lacks_cards(self) -> bool:
         """Whether a record has left off the cards of the middle in play."""
-        return len(self._deck) < self._dealt
+        return len(self.rounds[-1].cards) < self.rounds[-1].cards_needed
 
-    def _new_middle(self) -> None:
-        self._dealt += 3
-        if self.keys:
-            self._deck += self.seen.middle[:, 0].tolist()
-        elif self.lacks_cards:
+    @property
+    def to_move(self) -> int | None:
+        if self.is_round_open:
+            return self._seat_at(self.seen.position)
+        return int(self.between_rounds.seat[0]) if self.between_rounds.players > 1 else None
+
+    @property
+    def view(self) -> View:
+        return self._view
+
+    @property
+    def lives(self) -> list[int | None]:
+        """Each seat's lives, or None for a seat that is out."""
+        lives: list[int | None] = [None] * self.players
+        standing = self.between_rounds
+        for place in range(standing.players):
+            lives[standing.seat[place]] = int(standing.losses_left[place]) - int(self.seen.rules.swimming)
+        return lives
+
+    def hand_at(self, position: int) -> list[int]:
+        return sorted(self.hidden.hands[position, :, 0].tolist())
+
+    def _seat_at(self, position: int) -> int:
+        return int(self.seen.seat[position, 0])
+
+    def _middle(self) -> list[int]:
+        return sorted(self.seen.middle[:, 0].tolist())
+
+    # Dealing
+
+    def _deal_from_key(self) -> None:
+        # A dealt 31 ends a round at once, so it can take several deals to get someone to move.
+        while not self.is_round_open and self.to_move is not None:
+            self.open_round()
+
+    def open_round(self, given_cards: list[int] | None = None) -> None:
+        """Starts a round on the given cards, or else on those of the game's key."""
+        players = int(self.between_rounds.players)
+        self.seen.players = players
+        _unpark(self.hidden, self.seen, self.batch, self._parked_games, 0, 0)
+        deal(self.hidden, self.seen)
+        dealt = self.hidden.dealt[: players + 1, :, 0]
+        if given_cards is not None:
+            check_round_cards(given_cards, players, self.seen.rules)
+            # A round that ends on the deal needs no middle.
+            dealt.flat[:] = [*given_cards, UNKNOWN, UNKNOWN, UNKNOWN][: dealt.size]
+        self.rounds.append(Round(given_cards or dealt.ravel().tolist(), cards_needed=dealt.size))
+
+        open_rounds(self.hidden, self.seen)
+        if self.is_round_open and self.lacks_cards:
+            given = len(self.rounds[-1].cards)
+            raise InputError(f"The deal needs {dealt.size} cards, three each and three for the middle, not {given}.")
+        self._narrate_deal()
+        self._go_on()
+
+    def _take_new_middle(self) -> None:
+        """Notes the middle that the engine has just dealt, or puts a record's own in its place."""
+        this_round = self.rounds[-1]
+        this_round.cards_needed += 3
+        if self.deals_for_itself:
+            this_round.cards += self.seen.middle[:, 0].tolist()
+        if self.lacks_cards:
             return
-        middle = self._deck[self._dealt - 3 : self._dealt]
-        stock = outside_hands(self.hidden, self.seen, 0) & ~int(self.seen.aside[0])
-        cards.refuse_repeats(middle)
-        if taken_already := [card for card in middle if not stock >> card & 1]:
-            raise InputError(f"The new middle cannot hold {cards.spell(taken_already)}, which is not in the stock.")
+        middle = this_round.cards[this_round.cards_needed - 3 : this_round.cards_needed]
+        check_new_middle(middle, stock_of(self.hidden, self.seen, 0))
         self.seen.middle[:, 0] = middle
-        shuffled = "" if self.seen.aside[0] else ", from a reshuffled stock,"
-        self.say(f"  Everyone has passed. The new middle{shuffled} is {self._middle()}.")
+        source = "" if self.seen.set_aside[0] else ", from a reshuffled stock,"
+        self.narrate(f"  Everyone has passed. The new middle{source} is {cards.show(self._middle())}.")
 
     # Moving
 
     def read_move(self, text: str) -> int:
-        return read_move(text)
+        return moves.read_move(text)
 
     def spell_move(self, move: int) -> str:
-        return spell_move(move)
+        return moves.spell_move(move)
 
-    def candidates(self) -> list[int]:
+    def candidate_moves(self) -> list[int]:
         exchanges = [*(swap(give, take) for give in self.view.hand for take in self.view.middle), SWAP_ALL]
         return [*exchanges, PASS, KNOCK, *map(and_knock, exchanges), KEEP, BLIND]
 
     def objection(self, move: int) -> str | None:
-        if not self.is_playing:
+        if not self.is_round_open:
             return "The round has ended, and nobody moves after that."
         if self.lacks_cards:
             return "Everyone has passed, and the round's cards lack the three of the new middle."
         self.seen.move[0] = move
-        if not rules.any_illegal(self.hidden, self.seen):
+        decode_moves(self.hidden, self.seen)
+        if check_moves(self.hidden, self.seen):
             return None
-        if not is_move(move):
+        if not moves.is_move(move):
             return "That is no move of this game."
-        mover, view = f"Seat {self.view.seat}", self.view
-        wait = (
-            "until everyone has had a turn"
-            if self.rules["knock_from"] == "second_circuit"
-            else "on a round's first turn"
-        )
-        reasons = {
-            rules.NOT_A_TURN: "Only the dealer chooses keep or blind, before the first turn and under dealer_choice.",
-            rules.NOT_A_CHOICE: "Under dealer_choice a round starts with the dealer's keep or blind.",
-            rules.NOT_HELD: f"{mover} does not hold the card to give, but {cards.spell(view.hand)}.",
-            rules.NOT_IN_MIDDLE: f"The card to take is not in the middle, which is {cards.spell(view.middle)}.",
-            rules.TOO_EARLY: f"Nobody may knock {wait} (knock_from={self.rules['knock_from']}).",
-            rules.SECOND_KNOCK: "There is one knock per round, and it has been made.",
-            rules.SWAP_AND_KNOCK: "A player may not swap and knock in one turn, unless knock_after_swap=true.",
-            rules.NO_PASSING: "With passing=false, a player must swap or knock until someone has knocked.",
-        }
-        return f"{mover} cannot play {spell_move(move)}. {reasons[self.hidden.illegal[0]]}"
+        reason = narration.describe_broken_rule(self.hidden.verdict[0], self.view, self.rules)
+        return f"Seat {self.view.seat} cannot play {moves.spell_move(move)}. {reason}"
 
-    def _make(self, move: int) -> None:
-        position, seat, middles = int(self.seen.position), self.view.seat, self.hidden.middles[0]
-        self.turns.append(self.Turn(len(self.turns), position, self.hand(position), move))
-        deeds = {
-            PASS: "knocks" if knocks(move) else "passes",
-            SWAP_ALL: f"swaps all three for {self._middle()}",
-            KEEP: "keeps the dealt cards",
-            BLIND: "takes the unseen middle",
-        }
-        deed = (
-            f"gives {cards.show([given(move)])} for {cards.show([taken(move)])}"
-            if kind_of(move) == SWAP
-            else deeds[kind_of(move)]
-        )
-        deed += " and knocks" * (knocks(move) and move != KNOCK)
-        rules.make_moves(self.hidden, self.seen)
-        self.rounds[-1]["moves"].append(spell_move(move))
-        renewed = self.hidden.middles[0] != middles
-        middle = f" The middle is {self._middle()}." * (kind_of(move) != PASS)
-        self.say(
-            f"  Seat {seat} {deed}, holding {self._shown(position)}.{middle}",
-            seat - 1,
-            f"  Seat {seat} {deed}.{middle}",
-        )
-        if renewed:
-            self._new_middle()
-        self._after_move()
-        if self.keys:
-            self._deal_next()
+    def _make_move(self, move: int) -> None:
+        position = int(self.seen.position)
+        old_middle = self._middle()
+        middles_before = self.hidden.new_middles[0]
+        self.rounds[-1].turns.append(Turn(position, self.hand_at(position), move))
+        make_moves(self.hidden, self.seen)
+        self._narrate_move(position, move, old_middle)
+        if self.hidden.new_middles[0] != middles_before:
+            self._take_new_middle()
+        self._go_on()
+        if self.deals_for_itself:
+            self._deal_from_key()
 
-    def _after_move(self) -> None:
-        if self.is_playing:
-            rules.look(self.hidden, self.seen)
-            return
-        seats = self.seen.seat[: self.seen.players, 0].tolist()
-        values = dict(zip(seats, self.hidden.value[:, 0].tolist(), strict=False))
-        ending = _ENDINGS[self.hidden.ending[0]]
-        why = {"knock": "The hands are shown", "stall": "The round has stalled"}.get(ending)
-        self.say(f"  {why or f'{worth(max(values.values()))} ends the round'}:")
-        for position, seat in sorted(enumerate(seats), key=lambda pair: pair[1]):
-            self.say(f"    Seat {seat + 1}: {self._shown(position)}")
-        engine.close_rounds(self.hidden, self.seen)
-        _park(self.hidden, self.seen, self.batch, self.parked, 0)
-        losses = {seat: loss for seat, loss in zip(seats, self.hidden.loss[:, 0].tolist(), strict=False) if loss}
-        for seat, loss in sorted(losses.items()):
-            fate = {None: " and is out", 0: " and swims"}.get(self.lives[seat], "")
-            self.say(f"  Seat {seat + 1} loses {'a life' if loss == 1 else 'two lives'}{fate}.")
-        if not losses:
-            self.say("  Nobody loses a life.")
-        shown = [points(values[seat]) if seat in values else None for seat in range(self.players)]
-        self.finished_rounds.append(
-            {"ended_by": ending, "values": shown, "losers": [seat + 1 for seat in sorted(losses)]}
+    def _go_on(self) -> None:
+        if self.is_round_open:
+            open_turn(self.hidden, self.seen)
+        else:
+            self._close_round()
+
+    def _close_round(self) -> None:
+        # Closing a round moves the seats on to their next positions, so they are noted first.
+        position_of = {self._seat_at(position): position for position in range(self.seen.players)}
+        seats = sorted(position_of)
+        values = {seat: int(self.hidden.values[position_of[seat], 0]) for seat in seats}
+        ending = int(self.hidden.ending[0])
+        self.narrate(f"  {narration.describe_ending(ending, max(values.values()))}:")
+        for seat in seats:
+            self.narrate(f"    Seat {seat + 1}: {self._describe_hand(position_of[seat])}")
+
+        close_rounds(self.hidden, self.seen)
+        _park(self.hidden, self.seen, self.batch, self._parked_games, 0)
+        losses = {seat: int(self.hidden.loss[position_of[seat], 0]) for seat in seats}
+        losers = [seat for seat in seats if losses[seat] > 0]
+        for seat in losers:
+            self.narrate(f"  Seat {seat + 1} {narration.describe_loss(losses[seat], self.lives[seat])}.")
+        if not losers:
+            self.narrate("  Nobody loses a life.")
+
+        self._round_results.append(
+            {
+                "ended_by": _ENDING_NAMES[ending],
+                "values": [in_points(values[seat]) if seat in values else None for seat in range(self.players)],
+                "losers": [seat + 1 for seat in losers],
+            }
         )
         if self.to_move is None:
-            self.announce_winners()
+            self.narrate_winners()
 
-    # Records and words
+    # Records
 
-    def follow(self, record: dict[str, Any]) -> None:
+    @staticmethod
+    def count_record_moves(record: Mapping[str, object]) -> int:
+        rounds = record.get("rounds")
+        return sum(1 + count_listed_moves(each) for each in rounds) if isinstance(rounds, list) else 0
+
+    def follow(self, record: Mapping[str, object]) -> None:
         rounds = record.get("rounds")
         if not isinstance(rounds, list):
             raise InputError('A Trettien record needs "rounds": a list of objects with "cards" and "moves".')
-        for number, typed in enumerate(rounds, 1):
+        for number, typed_round in enumerate(rounds, 1):
             try:
-                if self.is_playing:
-                    raise InputError(f"Round {number - 1} is not over: seat {self.view.seat} is still to move.")
-                if self.to_move is None:
-                    raise InputError("The game is over already.")
-                parts = read_keys(typed, ("cards", "moves"), "round")
-                self.open(cards.read_cards(parts.get("cards")))
-                self.play_typed(parts.get("moves", []))
+                self._follow_round(typed_round)
             except InputError as error:
                 raise InputError(f"Round {number}: {error}") from None
 
-    def before(self, turn: Turn) -> Record:
-        """What the table showed at an earlier turn of this round."""
-        earlier, record = Match(self.rules, self.players), self.record()
-        del record["rounds"][-1]["moves"][turn.number :]
-        earlier.follow(record)
+    def _follow_round(self, typed_round: object) -> None:
+        if self.is_round_open:
+            raise InputError(f"Round {len(self.rounds)} is not over: seat {self.view.seat} is still to move.")
+        if self.to_move is None:
+            raise InputError("The game is over already.")
+        parts = read_keys(typed_round, ("cards", "moves"), "round")
+        self.open_round(cards.read_cards(parts.get("cards")))
+        self.play_typed(parts.get("moves", []))
+
+    def seen_before(self, turn_number: int) -> Seen:
+        """Returns what was seen before one of this round's turns, which count from 0."""
+        earlier = TrettienMatch(self.rules, self.players)
+        for each in self.rounds:
+            earlier.open_round(each.cards)
+            for turn in each.turns[:turn_number] if each is self.rounds[-1] else each.turns:
+                earlier.play(turn.move)
         return earlier.seen
 
-    @property
-    def lives(self) -> list[int | None]:
-        game = self.parked[0]
-        chances = dict(zip(game["seat"][: game["players"]].tolist(), game["chances"].tolist(), strict=False))
-        return [chances[seat] - int(self.seen.swimming) if seat in chances else None for seat in range(self.players)]
+    def _cards_and_moves(self) -> dict[str, object]:
+        rounds = [
+            {"cards": cards.spell(each.cards), "moves": [moves.spell_move(turn.move) for turn in each.turns]}
+            for each in self.rounds
+        ]
+        return {"rounds": rounds}
 
-    def _standing(self) -> dict[str, Any]:
-        return {"lives": self.lives, "rounds": self.finished_rounds}
+    def _standing(self) -> dict[str, object]:
+        return {"lives": self.lives, "rounds": self._round_results}
 
-    def _deals_and_moves(self) -> dict[str, Any]:
-        return {"rounds": [{"cards": cards.spell(each["cards"]), "moves": list(each["moves"])} for each in self.rounds]}
+    # Words
 
-    def _lives_in_words(self) -> str:
-        alive = [(seat, lives) for seat, lives in enumerate(self.lives, 1) if lives is not None]
-        return ", ".join(f"seat {seat} has {lives}" if lives else f"seat {seat} swims" for seat, lives in alive)
-
-    def _shown(self, position: int) -> str:
-        return f"{cards.show(self.hand(position))} ({worth(int(self.hidden.value[position, 0]))})"
-
-    def _middle(self) -> str:
-        return cards.show(sorted(self.seen.middle[:, 0].tolist()))
-
-    def position(self) -> str:
+    def describe_position(self) -> str:
         view = self.view
-        middle = "face down: keep, or blind" if view.must_choose else self._middle()
-        lines = [f"Round {view.round}, turn {view.turn}. Lives: {self._lives_in_words()}."]
+        lines = [f"Round {view.round}, turn {view.turn}. Lives: {narration.describe_lives(self.lives)}."]
         for opponent in range(1, view.players):
-            seat = self.seen.seat[(self.seen.position + opponent) % view.players, 0] + 1
+            seat = self._seat_at((self.seen.position + opponent) % view.players) + 1
             if known := [card for card in view.known(opponent) if card != UNKNOWN]:
                 lines.append(f"Seat {seat} is known to hold {cards.show(known)}.")
             if view.knocker == opponent:
                 lines.append(f"Seat {seat} has knocked, so this is the last turn.")
-        return "\n".join([*lines, f"Seat {view.seat} holds {self._shown(self.seen.position)}. The middle is {middle}."])
+        middle = "face down: keep, or blind" if view.must_choose else cards.show(self._middle())
+        lines.append(f"Seat {view.seat} holds {self._describe_hand(self.seen.position)}. The middle is {middle}.")
+        return "\n".join(lines)
+
+    def _describe_hand(self, position: int) -> str:
+        value = narration.describe_value(int(self.hidden.values[position, 0]))
+        return f"{cards.show(self.hand_at(position))} ({value})"
+
+    def _narrate_deal(self) -> None:
+        self.narrate(f"\nRound {len(self.rounds)}. Lives: {narration.describe_lives(self.lives)}.")
+        for position in range(self.seen.players):
+            seat = self._seat_at(position)
+            self.narrate(f"  Seat {seat + 1} is dealt {self._describe_hand(position)}.", owner=seat)
+        if self.is_round_open and not self.seen.is_dealers_choice:
+            self.narrate(f"  The middle is {cards.show(self._middle())}.")
+
+    def _narrate_move(self, position: int, move: int, old_middle: list[int]) -> None:
+        seat = self._seat_at(position)
+        deed = f"  Seat {seat + 1} {narration.describe_move(move, old_middle)}"
+        middle = "" if move in (PASS, KNOCK) else f" The middle is {cards.show(self._middle())}."
+        self.narrate(f"{deed}, holding {self._describe_hand(position)}.{middle}", owner=seat, masked=f"{deed}.{middle}")

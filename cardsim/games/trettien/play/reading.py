@@ -1,130 +1,200 @@
-"""Reading the opponents: how likely each hand that they could be hiding is.
+"""Reads the opponents: how likely each hand is that they could be hiding.
 
-A reading has, per position, a weight for every way to fill its hidden slots from the unseen cards. It rests
-only on what the mover has seen.
+A reading rests only on what the mover has seen, and on how the field plays.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, permutations
 
 import numpy as np
 
-from cardsim.compiled.lanes import copy_lane
+from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs, Shorts
 from cardsim.compiled.rng import child
-from cardsim.compiled.words import Array
-from cardsim.core.match import ask
-from cardsim.core.policy import Crew
-from cardsim.games.trettien.engine import rules as laws
-from cardsim.games.trettien.engine.dealing import shuffle
-from cardsim.games.trettien.engine.moves import knocks
-from cardsim.games.trettien.engine.scoring import FIRE, THIRTY_ONE, hand_value
-from cardsim.games.trettien.engine.state import LANES, UNKNOWN, new_table
-from cardsim.games.trettien.play.match import Match
+from cardsim.compiled.state import first_lane_in_all, new_state
+from cardsim.compiled.views import NOBODY
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.guessing import FIELD
+from cardsim.core.match import ask_for_moves
+from cardsim.games.trettien.engine.dealing import deal
+from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, encode_house_rules
+from cardsim.games.trettien.engine.rounds import open_rounds
+from cardsim.games.trettien.engine.scoring import hand_value
+from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes
+from cardsim.games.trettien.engine.three_cards import UNKNOWN
+from cardsim.games.trettien.engine.turns import open_turn, play_moves
+from cardsim.games.trettien.play.match import TrettienMatch
+from cardsim.text.cards import CARD_COUNT
+from cardsim.text.options import Value
 
 # How likely a player is to make a move that the field would not. People stray, so no hand is ruled out for it.
 _STRAYING = 0.03
-_MOVES_READ = 4
+_LATEST_MOVES_READ = 4
+
+# Where no moves are known, the field plays trial rounds, and its hands are counted after each of its first turns.
 _TURNS_TOLD_APART = 4
-_PRACTICE_BATCHES = 200
+_TRIAL_FILLS = 200  # of the lanes, for a policy of cost 1
+_FEWEST_TRIAL_FILLS = 4
+_FEWEST_HANDS_TO_TRUST = 30
+_SHARE_FOR_UNSEEN_VALUES = 0.002
+
+
+class HandReader:
+    """Weighs the hands that each opponent in a match could hold."""
+
+    def __init__(self, match: TrettienMatch, policies: CompiledPolicies, unseen: list[int], key: Key) -> None:
+        self._match = match
+        self._policies = policies
+        self._field = policies.policies[FIELD].family
+        self._unseen = unseen
+        self._key = key
+
+    def weights(self, position: int) -> Doubles:
+        """Returns a weight for every way to fill a player's secret slots from the unseen cards.
+
+        It is indexed by three places among the unseen cards, in any order. With fewer secret slots, the last are 0.
+        """
+        known = [card for card in self._match.seen.known[position, :, 0].tolist() if card != UNKNOWN]
+        secret_slots = 3 - len(known)
+        shape = (len(self._unseen),) * 3
+        if secret_slots == 0:
+            return np.ones(shape)
+
+        places = np.array(list(combinations(range(len(self._unseen)), secret_slots)))
+        secrets = np.array(self._unseen)[places]
+        values = self._values(_with_cards(secrets, known))
+        likelihood = (values < THIRTY_ONE).astype(float)  # or the round would be over
+        if self._match.has_history:
+            real_secret = set(self._match.hand_at(position)) - set(known)
+            likelihood *= self._likelihood_of_moves(position, secrets, real_secret)
+        else:
+            hands_per_value = np.bincount(values)
+            likelihood *= self._usual_values(position)[values] / hands_per_value[values]
+
+        weights = np.zeros(shape)
+        unused_slots = [0] * len(known)
+        for order in permutations(range(secret_slots)):
+            weights[(*places.T[list(order)], *unused_slots)] = likelihood
+        return weights
+
+    def _values(self, hands: Longs) -> Bytes:
+        return _value_table(tuple(self._match.rules.items()))[tuple(hands.T)]
+
+    def _ask_field(self, seen: Seen) -> None:
+        ask_for_moves(seen, self._policies.calls[: FIELD + 1])
+
+    # Where the round's moves are known
+
+    def _likelihood_of_moves(self, position: int, secrets: Longs, real_secret: set[int]) -> Doubles:
+        """Returns how well each guess at a player's secret cards explains their moves.
+
+        The cards that are still secret were held all along. The rest of each earlier hand has been shown since, so
+        `real_secret` serves only to find that rest.
+        """
+        past_turns = [
+            (number, turn.move, sorted(set(turn.hand) - real_secret))
+            for number, turn in enumerate(self._match.rounds[-1].turns)
+            if turn.position == position and real_secret <= set(turn.hand)
+        ]
+        likelihood = np.ones(len(secrets))
+        for _, _, shown in past_turns:
+            likelihood *= self._values(_with_cards(secrets, shown)) < THIRTY_ONE
+        if self._field.reveals_hand:
+            for number, move, shown in past_turns[-_LATEST_MOVES_READ:]:
+                field_moves = self._field_moves(number, position, _with_cards(secrets, shown))
+                likelihood *= np.where(field_moves == move, 1, _STRAYING)
+        return likelihood
+
+    def _field_moves(self, turn_number: int, position: int, hands: Longs) -> Shorts:
+        """Returns the move that the field would have made on an earlier turn, with each of these hands."""
+        seen = first_lane_in_all(Seen, self._match.seen_before(turn_number))
+        seen.game[:] = range(LANES)
+        hidden = new_state(Hidden)
+        hidden.is_playing[:] = True
+        hidden.is_just_dealt[:] = True
+        moves = []
+        for start in range(0, len(hands), LANES):
+            some_hands = hands[start : start + LANES]
+            hidden.hands[position] = np.resize(some_hands, (LANES, 3)).T
+            hidden.values[position] = np.resize(self._values(some_hands), LANES)
+            memory = self._policies.new_memory(LANES, self._match.players)
+            seen.memory = memory.ctypes.data
+            # The key is halved, so that adding to it cannot overflow.
+            seen.policy_key[:] = self._key // 2 + start + np.arange(LANES)
+            open_turn(hidden, seen)
+            self._ask_field(seen)
+            moves.append(seen.move[: len(some_hands)].copy())
+        return np.concatenate(moves)
+
+    # Where they are not
+
+    def _usual_values(self, position: int) -> Doubles:
+        """Returns how often a player of the field holds each value, after as many turns as this one has had."""
+        seen = self._match.seen
+        turns_had = min(int(seen.circuit[0]) + int(position < seen.position), _TURNS_TOLD_APART)
+        has_knocked = int(position == seen.knocker[0])
+        counts_by_turns = self._trial_counts[has_knocked]
+        counts = counts_by_turns[turns_had]
+        if counts.sum() < _FEWEST_HANDS_TO_TRUST:
+            # A knock that the field never makes so early is read as any of its knocks.
+            counts = counts_by_turns[1:].sum(axis=0)
+        if not counts.any():
+            return np.ones(len(counts))
+        return counts + _SHARE_FOR_UNSEEN_VALUES * counts.sum() / len(counts)
+
+    @cached_property
+    def _trial_counts(self) -> Doubles:
+        """Counts of the field's hands in trial rounds: by whether it has just knocked, by turns had, and by value."""
+        hidden, seen = empty_lanes(self._match.rules, self._match.players)
+        hidden.is_occupied[:] = True
+        seen.players = self._match.seen.players
+        seen.game[:] = range(LANES)
+        seen.seat[:] = np.arange(MAX_PLAYERS)[:, None]
+        seen.losses_left[:] = seen.rules.losses_to_go_out
+
+        counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
+        for fill in range(max(_TRIAL_FILLS // self._field.cost, _FEWEST_TRIAL_FILLS)):
+            memory = self._policies.new_memory(LANES, self._match.players)
+            seen.memory = memory.ctypes.data
+            # The key is quartered, so that adding to it cannot overflow.
+            keys = child(self._key, fill) // 4 + np.arange(LANES)
+            hidden.deal_key[:] = keys
+            seen.policy_key[:] = keys
+            self._play_trial_rounds(hidden, seen, counts)
+        return counts
+
+    def _play_trial_rounds(self, hidden: Hidden, seen: Seen, counts: Doubles) -> None:
+        hidden.is_playing[:] = False
+        deal(hidden, seen)
+        open_rounds(hidden, seen)
+        if seen.is_dealers_choice:
+            self._play_trial_turn(hidden, seen)
+        for turns_had in range(1, _TURNS_TOLD_APART + 1):
+            for position in range(seen.players):
+                before_any_knock = (hidden.is_playing == 1) & (seen.knocker == NOBODY)
+                self._play_trial_turn(hidden, seen)
+                knocked = hidden.knocks[before_any_knock]
+                values = hidden.values[position][before_any_knock]
+                np.add.at(counts[:, turns_had], (knocked, values), 1)
+
+    def _play_trial_turn(self, hidden: Hidden, seen: Seen) -> None:
+        open_turn(hidden, seen)
+        self._ask_field(seen)
+        if not play_moves(hidden, seen):
+            raise self._policies.unrepeatable_fault()
+
+
+def _with_cards(secrets: Longs, shown: list[int]) -> Longs:
+    """Returns each row of secret cards with the same shown cards after it."""
+    return np.hstack([secrets, np.tile(np.array(shown, secrets.dtype), (len(secrets), 1))])
 
 
 @cache
-def value_table(triple: int, aces: int) -> Array:
-    table = np.zeros((52, 52, 52), np.uint8)
-    for hand in combinations(range(16, 52), 3):
-        value = hand_value(*hand, triple, aces)
-        for order in permutations(hand):
+def _value_table(rules: tuple[tuple[str, Value], ...]) -> Bytes:
+    """Returns the value of every hand, indexed by its three cards in any order."""
+    house_rules = encode_house_rules(dict(rules))
+    table = np.zeros((CARD_COUNT,) * 3, np.uint8)
+    for a, b, c in combinations(range(house_rules.lowest_card, CARD_COUNT), 3):
+        value = hand_value(a, b, c, house_rules)
+        for order in permutations((a, b, c)):
             table[order] = value
     return table
-
-
-def _values(match: Match, hands: Array) -> Array:
-    return value_table(int(match.seen.triple), int(match.seen.aces))[tuple(hands.T)]
-
-
-def _with(hidden: Array, shown: list[int]) -> Array:
-    return np.hstack([hidden, np.tile(np.array(shown, hidden.dtype), (len(hidden), 1))])
-
-
-def weights(match: Match, crew: Crew, position: int, unseen: list[int], key: int) -> Array:
-    """Indexed by three places in `unseen`, in any order. The places of cards that are known are 0."""
-    known = [card for card in match.seen.known[position, :, 0].tolist() if card != UNKNOWN]
-    slots, table = 3 - len(known), np.zeros((len(unseen),) * 3)
-    if slots == 0:
-        return table + 1
-    places = np.array(list(combinations(range(len(unseen)), slots)))
-    guesses = np.array(unseen)[places]
-    values = _values(match, _with(guesses, known))
-    likely = (values < THIRTY_ONE).astype(float)
-    if match.imagined:
-        likely *= _by_turns_had(match, crew, position, key)[values] / np.bincount(values)[values]
-    else:
-        likely *= _by_moves(match, crew, position, guesses, set(match.hand(position)) - set(known), key)
-    for order in permutations(range(slots)):
-        table[(*places.T[list(order)], *[0] * (3 - slots))] = likely
-    return table
-
-
-def _by_moves(match: Match, crew: Crew, position: int, guesses: Array, secret: set[int], key: int) -> Array:
-    """The cards still secret were held all along, and the rest of each earlier hand has been shown since."""
-    past = [
-        (turn, sorted(set(turn.hand) - secret))
-        for turn in match.turns
-        if turn.position == position and secret <= set(turn.hand)
-    ]
-    likely = np.ones(len(guesses))
-    for held in {tuple(shown) for _, shown in past}:
-        likely *= _values(match, _with(guesses, list(held))) < THIRTY_ONE
-    for turn, shown in past[-_MOVES_READ:] if crew.policies[0].family.telling else ():
-        likely *= np.where(_would_play(match, crew, turn, _with(guesses, shown), key) == turn.move, 1, _STRAYING)
-    return likely
-
-
-def _would_play(match: Match, crew: Crew, turn: Match.Turn, hands: Array, key: int) -> Array:
-    hidden, seen = new_table(match.rules, match.players)[0], copy_lane(match.before(turn), LANES)
-    hidden.fresh[:], seen.game[:], moves = True, np.arange(LANES), []
-    for start in range(0, len(hands), LANES):
-        some, memory = hands[start : start + LANES], crew.memory(LANES, match.players)
-        hidden.cards[turn.position], hidden.playing[:] = np.resize(some, (LANES, 3)).T, True
-        hidden.value[turn.position] = np.resize(_values(match, some), LANES)
-        seen.luck[:], seen.memory = (key >> 1) + start + np.arange(LANES), memory.ctypes.data
-        laws.look(hidden, seen)
-        ask(seen, crew.calls[:1])
-        moves.append(seen.move[: len(some)].copy())
-    return np.concatenate(moves)
-
-
-def _by_turns_had(match: Match, crew: Crew, position: int, key: int) -> Array:
-    """Where no moves are known: how often a player of the field holds each value, after as many turns."""
-    seen, knocker = match.seen, position == match.seen.knocker[0]
-    had = min(int(seen.circuit[0]) + (position < seen.position), _TURNS_TOLD_APART)
-    counts = _field_hands(crew, tuple(match.rules.items()), match.players, int(seen.players), key)[int(knocker)]
-    # A knock that the field never makes so early is read as any of its knocks.
-    usual = counts[had] if counts[had].sum() >= 30 else counts[1:].sum(axis=0)
-    return np.ones(FIRE + 1) if not usual.any() else usual + 0.002 * usual.sum() / len(usual)
-
-
-@cache
-def _field_hands(crew: Crew, rules: tuple[tuple[str, int], ...], seats: int, players: int, key: int) -> Array:
-    """Counts of hand values in the field's own rounds, by whether the player has just knocked, and turns had."""
-    counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
-    hidden, seen = new_table(dict(rules), seats)
-    seen.players, hidden.occupied[:], seen.game[:] = players, True, np.arange(LANES)
-    seen.chances[:], seen.seat[:] = seen.lives + seen.swimming, np.arange(len(seen.seat))[:, None]
-    for batch in range(max(_PRACTICE_BATCHES // crew.policies[0].family.cost, 4)):
-        memory = crew.memory(LANES, seats)
-        hidden.deals[:] = seen.luck[:] = (child(key, batch) >> 2) + np.arange(LANES)
-        hidden.playing[:], seen.memory = False, memory.ctypes.data
-        shuffle(hidden, seen)
-        laws.open_round(hidden, seen)
-        for turn in range(-int(seen.choosing), players * _TURNS_TOLD_APART):
-            mover, is_open = int(seen.position), (hidden.playing == 1) & (seen.knocker > players)
-            laws.look(hidden, seen)
-            ask(seen, crew.calls[:1])
-            if laws.any_illegal(hidden, seen):
-                raise crew.unrepeatable_fault()
-            laws.make_moves(hidden, seen)
-            if turn >= 0:
-                knocked = np.array(knocks(seen.move[is_open]), int)
-                np.add.at(counts[:, turn // players + 1], (knocked, hidden.value[mover][is_open]), 1)
-    return counts

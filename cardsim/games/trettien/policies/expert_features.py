@@ -1,205 +1,326 @@
-"""What the expert notices about the position that a move would leave.
+"""The features that the expert notices in the position that a move would leave.
 
-The six cards in play are numbered: 0 to 2 in the hand, 3 to 5 in the middle. A move is the three that it keeps.
+The order and the sizes of the groups are part of the weights format. Values are in half points.
 """
 
+from typing import NamedTuple
+
+from cardsim.compiled.bits import count_bits, lowest_bit, without_lowest_bit
+from cardsim.compiled.datatypes import Longs, Shorts
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import Array, count_bits, index, lowest_bit, pick, wide
-from cardsim.games.trettien.engine.moves import SWAP, given, kind_of, knocks, taken
-from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
-from cardsim.learning.network import START, Cursor, mark, within
-from cardsim.text.cards import ACE
+from cardsim.compiled.words import index, pick, wide
+from cardsim.games.trettien import GAME
+from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
+from cardsim.games.trettien.engine.state import MAX_PLAYERS
+from cardsim.games.trettien.policies.card_sets import (
+    ACES,
+    TEN_POINTERS,
+    cards_of_same_rank,
+    cards_of_suit,
+    cards_worth_at_least,
+    completing_suit,
+    outs_to_31,
+)
+from cardsim.games.trettien.policies.expert_survey import (
+    HAND,
+    HAS_HAD_LAST_TURN,
+    MIDDLE,
+    PASSED_OVER,
+    ROLES,
+    TEMPTATIONS,
+    WATCHED_OPPONENTS,
+    Survey,
+)
+from cardsim.games.trettien.policies.routine import PATIENCE
+from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
+from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
 
-VALUES = 26  # a value as a level: 7 or less, 8, ... 30, 30½, and 31 or more
-LEADS = 21
-ROLES = 5  # an opponent moves next, after that, or later; has had the last turn; or knocked
-WATCHED = 3  # the opponents for whom the middle that is left matters
-PATIENCE = 8  # the circuits that the network plays
-HAND = 0b000111
-NOBODY_KNOCKED, I_KNOCK, OTHER_KNOCKED = range(3)
+# How many values each kind of number has.
+LEVELS = 26  # of a hand's value, rounded up: 7 or less, 8, and so on up to 32
+LEADS = 21  # of one value over another
+TABLE_SIZES = 4  # 2, 3, 4, and more
+TURNS = 10  # 1 to 9, and later
+CARD_COUNTS = 4  # 0 to 3
+KNOCK_STATES = 3
+NOBODY_KNOCKED, I_KNOCK, OTHER_KNOCKED = range(KNOCK_STATES)
+ANY_KNOCK = KIND_BLIND + 1  # counts as one more kind of move
 
-_SHARED_ROWS, _OPPONENT_ROWS, _OWN_ROWS, _THREAT_ROWS = 220, 355, 1602, 440
-ROWS = 1 + _SHARED_ROWS + _OWN_ROWS + ROLES * (_OPPONENT_ROWS + _THREAT_ROWS)
-_CLUBS = 0x1111111111111
-_TENS, _ACES = 0xFFFF << 32, 0xF << 4 * ACE
+_layout = FeatureLayout()
 
-# The rows of the scratch table that `survey` fills. Those of opponents are indexed by opponent.
-CARDS, WORTH, HELD, COUNT, ROLE, REACH, LURE, UNSEEN = 0, 8, 72, 82, 92, 104, 136, 168
-ACES, TENS, OPEN = 169, 170, 171  # which of the six cards are aces, count ten, and are known to all
-SCRATCH = 172
+# The position, whatever the move.
+PLAYERS_AND_TURN = _layout.group(len(GAME.players), TURNS)
+OWN_LOSSES_LEFT = _layout.group(TABLE_SIZES, 5)
+UNSEEN_ACES_AND_TENS = _layout.group(5, 9)
+CIRCUIT = _layout.group(TABLE_SIZES, PATIENCE)
+KNOCKER = _layout.group(TABLE_SIZES, MAX_PLAYERS)
+_layout.leave_unused(7)
+
+# Each opponent, whatever the move. These groups have a copy for each role.
+KNOWN_CARDS = _layout.group(CARD_COUNTS, LEVELS)
+LAST_MOVE = _layout.group(ANY_KNOCK + 1, CARD_COUNTS, 3)
+MIDDLE_LEFT_BEHIND = _layout.group(2, LEVELS)
+LAST_SWAP = _layout.group(1 + 5 * 5 * 2)
+BOTH_LOSSES_LEFT = _layout.group(4, 4)
+SUIT_SUPPLY = _layout.group(CARD_COUNTS, 6, 2)
+OPPONENT_ROWS = _layout.repeat_from(KNOWN_CARDS, ROLES)
+
+# The hand and the middle after the move.
+VALUE_BY_TABLE_SIZE = _layout.group(KNOCK_STATES, TABLE_SIZES, LEVELS)
+VALUE_BY_CIRCUIT = _layout.group(KNOCK_STATES, PATIENCE, LEVELS)
+KNOCK_BY_TURN = _layout.group(KNOCK_STATES, TABLE_SIZES, TURNS)
+MIDDLE_VALUE = _layout.group(KNOCK_STATES, LEVELS)
+MIDDLE_ACES_AND_TENS = _layout.group(KNOCK_STATES, CARD_COUNTS, CARD_COUNTS)
+LEAD_OVER_MIDDLE = _layout.group(KNOCK_STATES, LEADS)
+
+# The hand's prospects, while nobody has knocked.
+BEST_PAIR_AND_OUTS = _layout.group(9, 4)
+IMPROVING_CARDS = _layout.group(6, 7)
+TWINS = _layout.group(4, 2)
+BEST_NEXT_VALUE = _layout.group(TABLE_SIZES, LEVELS)
+SECOND_BEST_NEXT_VALUE = _layout.group(LEVELS)
+PASSES_TO_NEW_MIDDLE = _layout.group(TABLE_SIZES, 6)
+TOTAL_PIPS = _layout.group(13)
+PUBLIC_CARDS = _layout.group(CARD_COUNTS, LEVELS)
+
+# Each opponent, after the move. These groups have a copy for each role.
+LEAD_OVER_KNOWN = _layout.group(CARD_COUNTS, LEADS)
+THEIR_NEXT_VALUE = _layout.group(CARD_COUNTS, LEVELS)
+LEAD_OVER_THEIR_NEXT = _layout.group(2, CARD_COUNTS, LEADS)
+TEMPTATION = _layout.group(CARD_COUNTS, TEMPTATIONS, 3)
+THREAT_ROWS = _layout.repeat_from(LEAD_OVER_KNOWN, ROLES)
+
+ROWS = _layout.rows
+
+_Slots = tuple[int, int, int]
+
+
+class _Outcome(NamedTuple):
+    """What a move leaves."""
+
+    kept: int  # a set of slots
+    left: _Slots  # the slots of the new middle
+    value: int
+    middle_value: int
+    knock_state: int
+
+
+@inline
+def list_shared_features(view: View, survey: Survey, features: Shorts) -> int:
+    """Lists the features that no move changes, and returns their number."""
+    table_size = _table_size(view)
+    rows = (
+        feature(PLAYERS_AND_TURN, view.players - 2, _turn(view)),
+        feature(OWN_LOSSES_LEFT, table_size, bucket(view._losses_left(0), 1, 5)),
+        feature(UNSEEN_ACES_AND_TENS, count_bits(survey.unseen & ACES), count_bits(survey.unseen & TEN_POINTERS) // 2),
+        feature(CIRCUIT, table_size, view.circuit - 1),
+        feature(KNOCKER, table_size, view.knocker),
+    )
+    count = add_features(features, 0, rows)
+    for opponent in range(1, view.players):
+        count = _list_opponent(view, survey, features, count, opponent)
+    return count
+
+
+@inline
+def _list_opponent(view: View, survey: Survey, features: Shorts, count: int, opponent: int) -> int:
+    row = index(opponent)
+    known_count = survey.known_count[row]
+    last_move = view.last_move(opponent)
+    has_swapped = kind_of(last_move) == KIND_SWAP
+    x, y, z = view.left_behind(opponent)
+    supply = pick(known_count > 0, survey.unseen & cards_of_suit(survey.collected_suit[row]), 0)
+    rows = (
+        feature(KNOWN_CARDS, known_count, _level(survey.known_value[row])),
+        feature(
+            LAST_MOVE, pick(knocks(last_move), ANY_KNOCK, kind_of(last_move)), known_count, bucket(view.circuit, 1, 3)
+        ),
+        feature(MIDDLE_LEFT_BEHIND, has_swapped, _level(view._half_points_of_known(x, y, z))),
+        feature(LAST_SWAP, pick(has_swapped, 1 + _swap_number(last_move), 0)),
+        feature(BOTH_LOSSES_LEFT, bucket(view._losses_left(opponent), 1, 4), bucket(view._losses_left(0), 1, 4)),
+        feature(SUIT_SUPPLY, known_count, bucket(count_bits(supply), 0, 5), supply & ACES != 0),
+    )
+    return add_features(features, count, rows, survey.role[row] * OPPONENT_ROWS)
+
+
+@inline
+def _swap_number(move: int) -> int:
+    """Numbers a swap by the pips given, the pips taken, and whether the two cards share a suit."""
+    given = card_given(move)
+    taken = card_taken(move)
+    return (bucket(pips(given), 7, 11) * 5 + bucket(pips(taken), 7, 11)) * 2 + (suit(given) == suit(taken))
+
+
+@inline
+def list_move_features(view: View, survey: Survey, features: Shorts, count: int, kept: int, knock: bool) -> int:
+    """Lists the features of the position after a move, behind the `count` that are listed. Returns the new count."""
+    left = (HAND | MIDDLE) ^ kept
+    knock_state = pick(view.knocked, OTHER_KNOCKED, pick(knock, I_KNOCK, NOBODY_KNOCKED))
+    outcome = _Outcome(kept, _three_slots(left), _value_of(survey, kept), _value_of(survey, left), knock_state)
+
+    count = _list_hand_and_middle(view, survey, features, count, outcome)
+    if knock_state == NOBODY_KNOCKED:
+        count = _list_prospects(view, survey, features, count, outcome)
+    for opponent in range(1, view.players):
+        count = _list_threat(survey, features, count, outcome, opponent)
+    return count
+
+
+@inline
+def _list_hand_and_middle(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
+    state = outcome.knock_state
+    level = _level(outcome.value)
+    table_size = _table_size(view)
+    # The middle matters only if someone moves after this.
+    is_last_turn = view.knocker == 1
+    middle_slots = pick(is_last_turn, 0, (HAND | MIDDLE) ^ outcome.kept)
+    middle_level = pick(is_last_turn, 0, _level(outcome.middle_value))
+    lead = pick(is_last_turn, 0, bucket(_rounded_down(outcome.value - outcome.middle_value), -6, 14))
+    aces = count_bits(middle_slots & survey.ace_slots)
+    tens = count_bits(middle_slots & survey.ten_point_slots)
+    rows = (
+        feature(VALUE_BY_TABLE_SIZE, state, table_size, level),
+        feature(VALUE_BY_CIRCUIT, state, view.circuit - 1, level),
+        feature(KNOCK_BY_TURN, state, table_size, _turn(view)),
+        feature(MIDDLE_VALUE, state, middle_level),
+        feature(MIDDLE_ACES_AND_TENS, state, aces, tens),
+        feature(LEAD_OVER_MIDDLE, state, lead),
+    )
+    return add_features(features, count, rows)
+
+
+@inline
+def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
+    i, j, k = _three_slots(outcome.kept)
+    a, b, c = survey.cards[i], survey.cards[j], survey.cards[k]
+    value = outcome.value
+    unseen = survey.unseen
+    table_size = _table_size(view)
+
+    best_pair = bucket(max(_suited_pips(a, b), _suited_pips(a, c), _suited_pips(b, c)), 13, 21)
+    outs = unseen & (outs_to_31(a, b) | outs_to_31(a, c) | outs_to_31(b, c))
+    improving = unseen & (_improving(a, b, value) | _improving(a, c, value) | _improving(b, c, value))
+    twin = pick((rank(a) == rank(b)) | (rank(a) == rank(c)), a, pick(rank(b) == rank(c), b, UNKNOWN))
+    twins = pick(twin != UNKNOWN, 1 + count_bits(unseen & cards_of_same_rank(twin)), 0)
+    best_next, second_best_next = _two_best_next_values(survey, outcome)
+    passes_to_go = pick(outcome.kept == HAND, 1 + bucket(view.players - view.passes, 1, 5), 0)
+    rows = (
+        feature(BEST_PAIR_AND_OUTS, best_pair, bucket(count_bits(outs), 0, 3)),
+        feature(IMPROVING_CARDS, bucket(value // 8, 2, 7), bucket(count_bits(improving), 0, 6)),
+        feature(TWINS, twins, best_pair > 0),
+        feature(BEST_NEXT_VALUE, table_size, _level(best_next)),
+        feature(SECOND_BEST_NEXT_VALUE, _level(second_best_next)),
+        feature(PASSES_TO_NEW_MIDDLE, table_size, passes_to_go),
+        feature(TOTAL_PIPS, bucket(pips(a) + pips(b) + pips(c), 21, 33)),
+        feature(PUBLIC_CARDS, count_bits(outcome.kept & survey.public_slots), _level(value)),
+    )
+    return add_features(features, count, rows)
+
+
+@inline
+def _suited_pips(a: int, b: int) -> int:
+    return pick(suit(a) == suit(b), pips(a) + pips(b), 0)
+
+
+@inline
+def _improving(a: int, b: int, value: int) -> int:
+    """Returns the cards that would make a hand of one suit with these two, worth more than `value`."""
+    needed = max(_rounded_down(value) - pips(a) - pips(b) + 1, 2)
+    return completing_suit(a, b) & cards_worth_at_least(needed)
+
+
+@inline
+def _two_best_next_values(survey: Survey, outcome: _Outcome) -> tuple[int, int]:
+    """Returns what the best and the second best card of the new middle would make of the new hand, or its own value."""
+    i, j, k = _three_slots(outcome.kept)
+    best = outcome.value
+    second_best = outcome.value
+    for taken in outcome.left:
+        four_slots = outcome.kept | _only(taken)
+        value = max(
+            _value_of(survey, four_slots ^ _only(i)),
+            _value_of(survey, four_slots ^ _only(j)),
+            _value_of(survey, four_slots ^ _only(k)),
+        )
+        second_best = max(second_best, min(best, value))
+        best = max(best, value)
+    return best, second_best
+
+
+@inline
+def _list_threat(survey: Survey, features: Shorts, count: int, outcome: _Outcome, opponent: int) -> int:
+    row = index(opponent)
+    role = survey.role[row]
+    known_count = survey.known_count[row]
+    own_points = _rounded_up(outcome.value)
+    lead = _lead(own_points - _rounded_down(survey.known_value[row]))
+    count = add_features(features, count, (feature(LEAD_OVER_KNOWN, known_count, lead),), role * THREAT_ROWS)
+    if opponent > WATCHED_OPPONENTS or role >= HAS_HAD_LAST_TURN:
+        return count
+
+    their_next_value = max(_in_slots(survey.value_with_card[row], outcome.left))
+    lead_over_next = _lead(own_points - _rounded_up(max(their_next_value, outcome.middle_value)))
+    x, y, z = _in_slots(survey.temptation[row], outcome.left)
+    new_cards = (x != PASSED_OVER) + (y != PASSED_OVER) + (z != PASSED_OVER)
+    rows = (
+        feature(THEIR_NEXT_VALUE, known_count, _level(their_next_value)),
+        feature(LEAD_OVER_THEIR_NEXT, outcome.knock_state != NOBODY_KNOCKED, known_count, lead_over_next),
+        feature(TEMPTATION, known_count, max(x, y, z), bucket(new_cards, 1, 3)),
+    )
+    return add_features(features, count, rows, role * THREAT_ROWS)
+
+
+# Numbers as features count them.
+
+
+@inline
+def _rounded_down(half_points: int) -> int:
+    return half_points >> 1
+
+
+@inline
+def _rounded_up(half_points: int) -> int:
+    return (half_points + 1) >> 1
 
 
 @inline
 def _level(half_points: int) -> int:
-    return within(half_points + 1 >> 1, 7, 32)
+    return bucket(_rounded_up(half_points), 7, 32)
 
 
 @inline
-def _three_of(kept: int) -> tuple[int, int, int]:
-    first, rest = lowest_bit(kept), kept & kept - 1
-    return index(first), index(lowest_bit(rest)), index(lowest_bit(rest & rest - 1))
+def _lead(points: int) -> int:
+    return bucket(points, -3, 17)
 
 
 @inline
-def worth(scratch: Array, kept: int) -> int:
-    return scratch[index(WORTH + kept)]
+def _table_size(view: View) -> int:
+    return bucket(view.players, 2, 5)
 
 
 @inline
-def _of(scratch: Array, row: int, slot: int) -> int:
-    return scratch[index(row + wide(slot))]
+def _turn(view: View) -> int:
+    return bucket(view.turn, 1, TURNS)
+
+
+# Sets of slots.
 
 
 @inline
-def survey(view: View, scratch: Array, features: Array) -> Cursor:
-    """Works out what every move has in common, and lists the features that no move changes."""
-    for slot in range(3):
-        scratch[CARDS + slot], scratch[CARDS + 3 + slot] = view.hand[slot], view.middle[slot]
-    known, scratch[ACES], scratch[TENS], scratch[OPEN] = view.known(0), 0, 0, HAND << 3
-    for slot in range(6):
-        card = scratch[CARDS + slot]
-        scratch[ACES] |= (pips(card) == 11) << slot
-        scratch[TENS] |= (pips(card) == 10) << slot
-        scratch[OPEN] |= ((card == known[0]) | (card == known[1]) | (card == known[2])) << slot
-    for i in range(4):
-        for j in range(i + 1, 5):
-            for k in range(j + 1, 6):
-                scratch[WORTH + (1 << i | 1 << j | 1 << k)] = view._full_worth(scratch[i], scratch[j], scratch[k])
-    unseen = scratch[UNSEEN] = view._unseen
-    crowd = within(view.players, 2, 5)
-    at = mark(features, START, (view.players - 2) * 10 + within(view.turn, 1, 10), 80)
-    at = mark(features, at, crowd * 5 + within(view.lives + wide(view._seen.swimming), 1, 5), 20)
-    at = mark(features, at, count_bits(unseen & _ACES) * 9 + count_bits(unseen & _TENS) // 2, 45)
-    at = mark(features, at, crowd * PATIENCE + view.circuit - 1, 4 * PATIENCE)
-    at = mark(features, at, crowd * 9 + (view.knocker if view.knocked else 0), 36)
-    for opponent in range(1, view.players):
-        at = _describe(view, opponent, scratch, features, at[0])
-    return at
+def _only(slot: int) -> int:
+    return 1 << wide(slot)
 
 
 @inline
-def _describe(view: View, opponent: int, scratch: Array, features: Array, listed: int) -> Cursor:
-    a, b, c = view.known(opponent)
-    count, held, last = (
-        (a != UNKNOWN) + (b != UNKNOWN) + (c != UNKNOWN),
-        view._worth(a, b, c),
-        view.last_move(opponent),
-    )
-    role = min(opponent, 3) - 1
-    if view.knocked and opponent >= view.knocker:
-        role = 4 if opponent == view.knocker else 3
-    scratch[HELD + opponent], scratch[COUNT + opponent], scratch[ROLE + opponent] = held >> 1, count, role
-
-    swapped, deed = kind_of(last) == SWAP, pick(knocks(last), 6, kind_of(last) >> 12)
-    wanted = suit(taken(last)) if swapped else suit(pick(suit(a) == suit(b) and count == 3, b, c))
-    x, y, z = view.left_behind(opponent)
-    if opponent <= WATCHED:
-        for slot in range(6):
-            card = scratch[CARDS + slot]
-            reach = view._worth(card, b, c)
-            if count == 3:
-                reach = max(reach, view._worth(a, card, c), view._worth(a, b, card))
-            scratch[REACH + 8 * opponent + slot] = max(reach, held)
-            is_new = (card != x) & (card != y) & (card != z)
-            lure = pick((count != 0) & (suit(card) == wanted), within(pips(card), 8, 11) + 3, 1 + (pips(card) > 9))
-            scratch[LURE + 8 * opponent + slot] = pick(is_new, lure, 0)
-
-    at = (listed, 1 + _SHARED_ROWS + role * _OPPONENT_ROWS)
-    at = mark(features, at, count * VALUES + _level(held), 4 * VALUES)
-    at = mark(features, at, (deed * 4 + count) * 3 + within(view.circuit, 1, 3), 84)
-    at = mark(features, at, swapped * VALUES + _level(view._worth(x, y, z)), 2 * VALUES)
-    trade = within(pips(given(last)), 7, 11) * 5 + within(pips(taken(last)), 7, 11)
-    at = mark(features, at, pick(swapped, 1 + 2 * trade + (suit(given(last)) == suit(taken(last))), 0), 51)
-    chances = within(view.lives_of(opponent) + wide(view._seen.swimming), 1, 4)
-    at = mark(features, at, chances * 4 + within(view.lives + wide(view._seen.swimming), 1, 4), 16)
-    in_suit = scratch[UNSEEN] & _CLUBS << wanted
-    spare = within(count_bits(in_suit), 0, 5) * 2 + (in_suit & _ACES != 0)
-    return mark(features, at, count * 12 + pick(count, spare, 0), 48)
+def _three_slots(slots: int) -> _Slots:
+    last_two = without_lowest_bit(slots)
+    return index(lowest_bit(slots)), index(lowest_bit(last_two)), index(lowest_bit(without_lowest_bit(last_two)))
 
 
 @inline
-def outs_to_31(a: int, b: int) -> int:
-    """The cards that would make 31 with these two, as bits."""
-    both = pips(a) + pips(b)
-    return pick(suit(a) == suit(b), _CLUBS << suit(a), 0) & pick(both == 21, _TENS, pick(both == 20, _ACES, 0))
+def _value_of(survey: Survey, slots: int) -> int:
+    return survey.value_of_slots[index(slots)]
 
 
 @inline
-def _prospects(a: int, b: int, value: int, unseen: int) -> tuple[int, int, int]:
-    """For two cards kept: their worth if suited, the unseen cards that would make 31, and those that would gain."""
-    suited, both = suit(a) == suit(b), pips(a) + pips(b)
-    in_suit = pick(suited, unseen & _CLUBS << suit(a), 0)
-    needed = max((value >> 1) - both + 1, 2)
-    gaining = in_suit & pick(needed <= 10, -1 << 4 * (min(needed, 10) - 2), pick(needed == 11, _ACES, 0))
-    return pick(suited, both, 0), unseen & outs_to_31(a, b), gaining
-
-
-@inline
-def after_move(view: View, scratch: Array, features: Array, listed: int, kept: int, knock: bool) -> int:
-    """Lists the features of the position after a move. Returns how many are listed in all."""
-    left, unseen = 0b111111 ^ kept, scratch[UNSEEN]
-    value, middle = worth(scratch, kept), worth(scratch, left)
-    status = OTHER_KNOCKED if view.knocked else pick(knock, I_KNOCK, NOBODY_KNOCKED)
-    level, crowd = _level(value), within(view.players, 2, 5)
-    i, j, k = _three_of(kept)
-    x, y, z = _three_of(left)
-    a, b, c = scratch[i], scratch[j], scratch[k]
-
-    at = (listed, 1 + _SHARED_ROWS + ROLES * _OPPONENT_ROWS)
-    at = mark(features, at, (status * 4 + crowd) * VALUES + level, 12 * VALUES)
-    at = mark(features, at, (status * PATIENCE + view.circuit - 1) * VALUES + level, 3 * PATIENCE * VALUES)
-    at = mark(features, at, (status * 4 + crowd) * 10 + within(view.turn, 1, 10), 120)
-    is_last = view.knocker == 1
-    at = mark(features, at, status * VALUES + pick(is_last, 0, _level(middle)), 3 * VALUES)
-    aces_and_tens = 4 * count_bits(left & scratch[ACES]) + count_bits(left & scratch[TENS])
-    at = mark(features, at, status * 16 + pick(is_last, 0, aces_and_tens), 48)
-    at = mark(features, at, status * LEADS + pick(is_last, 0, within(value - middle >> 1, -6, 14)), 3 * LEADS)
-
-    if status == NOBODY_KNOCKED:
-        first, second, third = (
-            _prospects(a, b, value, unseen),
-            _prospects(a, c, value, unseen),
-            _prospects(b, c, value, unseen),
-        )
-        pair = within(max(first[0], second[0], third[0]), 13, 21)
-        at = mark(features, at, pair * 4 + within(count_bits(first[1] | second[1] | third[1]), 0, 3), 36)
-        at = mark(
-            features,
-            at,
-            within(value >> 3, 2, 7) * 7 + within(count_bits(first[2] | second[2] | third[2]), 0, 6),
-            42,
-        )
-        twin = pick((a >> 2 == b >> 2) | (a >> 2 == c >> 2), a, pick(b >> 2 == c >> 2, b, UNKNOWN))
-        at = mark(features, at, pick(twin, 1 + count_bits(unseen & 15 << (twin & ~3)), 0) * 2 + (pair > 0), 8)
-        best, runner_up = value, value
-        for taking in (x, y, z):
-            with_it = kept | 1 << wide(taking)
-            reach = max(
-                worth(scratch, with_it ^ 1 << wide(i)),
-                worth(scratch, with_it ^ 1 << wide(j)),
-                worth(scratch, with_it ^ 1 << wide(k)),
-            )
-            best, runner_up = max(best, reach), max(runner_up, min(best, reach))
-        at = mark(features, at, crowd * VALUES + _level(best), 4 * VALUES)
-        at = mark(features, at, _level(runner_up), VALUES)
-        at = mark(features, at, crowd * 6 + pick(kept == HAND, within(view.players - view.passes, 1, 5) + 1, 0), 24)
-        at = mark(features, at, within(pips(a) + pips(b) + pips(c), 21, 33), 13)
-        shown = count_bits(kept & scratch[OPEN])
-        at = mark(features, at, shown * VALUES + level, 4 * VALUES)
-
-    for opponent in range(1, view.players):
-        role, count = scratch[ROLE + opponent], scratch[COUNT + opponent]
-        at = (at[0], 1 + _SHARED_ROWS + ROLES * _OPPONENT_ROWS + _OWN_ROWS + role * _THREAT_ROWS)
-        lead = within((value + 1 >> 1) - scratch[HELD + opponent], -3, 17)
-        at = mark(features, at, count * LEADS + lead, 4 * LEADS)
-        if opponent <= WATCHED and role < 3:
-            row = REACH + 8 * opponent
-            reach = max(_of(scratch, row, x), _of(scratch, row, y), _of(scratch, row, z))
-            at = mark(features, at, count * VALUES + _level(reach), 4 * VALUES)
-            lead = within((value + 1 >> 1) - (max(reach, middle) + 1 >> 1), -3, 17)
-            at = mark(features, at, ((status != NOBODY_KNOCKED) * 4 + count) * LEADS + lead, 8 * LEADS)
-            row = LURE + 8 * opponent
-            lure = max(_of(scratch, row, x), _of(scratch, row, y), _of(scratch, row, z))
-            news = (_of(scratch, row, x) != 0) + (_of(scratch, row, y) != 0) + (_of(scratch, row, z) != 0)
-            at = mark(features, at, (count * 7 + lure) * 3 + within(news, 1, 3), 84)
-    return at[0]
+def _in_slots(by_slot: Longs, slots: _Slots) -> tuple[int, int, int]:
+    return by_slot[slots[0]], by_slot[slots[1]], by_slot[slots[2]]

@@ -1,137 +1,179 @@
-"""Training the expert by temporal differences, a round at a time.
+"""Trains the expert by temporal differences, one round at a time.
 
-The network learns what a position is worth by the end of the round: the change in the chance to win the game,
-as the lives suggest it.
+The network learns what a position is worth by the end of the round. That is the change in the chance to win the
+game, as the lives suggest it.
 """
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Bytes, Key, Long, Records, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.memory import array_at, stack_bytes
-from cardsim.compiled.rng import below, child, uniform
-from cardsim.compiled.words import Array, Record, wide
+from cardsim.compiled.rng import below, child, draw_below, uniform
+from cardsim.compiled.state import State, new_states, scratch_state
+from cardsim.compiled.words import wide
 from cardsim.core.game import Rules
-from cardsim.games.trettien.engine.dealing import shuffle
-from cardsim.games.trettien.engine.rules import any_illegal, any_playing, look, make_moves, open_round, show_down
-from cardsim.games.trettien.engine.state import LANES, SEATS, new_table
-from cardsim.games.trettien.policies.expert import KEEPS, as_move, best_move, is_legal, is_routine, routine
-from cardsim.games.trettien.policies.expert_features import ROWS, SCRATCH, after_move
+from cardsim.core.training import TrainingBatch, TrainingLanes
+from cardsim.games.trettien.engine.dealing import deal
+from cardsim.games.trettien.engine.rounds import open_rounds, show_down
+from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes
+from cardsim.games.trettien.policies import expert_features
+from cardsim.games.trettien.policies.expert import KEPT_SLOTS, as_move, best_choice, is_legal
+from cardsim.games.trettien.policies.expert_features import list_move_features, list_shared_features
+from cardsim.games.trettien.policies.expert_survey import HAND, SURVEY, Survey, survey_position
+from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.network import MAX_ACTIVE, ROW_BYTES, activate, nudge, output
-from cardsim.learning.trainer import Lesson, seat_rivals
+from cardsim.learning.features import MAX_LISTED
+from cardsim.learning.network import WORKSPACE, Workspace, evaluate, gradient_step
+from cardsim.learning.opponents import seat_learner_and_rivals
 
-__all__ = ["EPISODES", "RIVALS", "ROWS", "UNIT", "practise"]
+ROWS = expert_features.ROWS
+EPISODE_NAME = "rounds"
+SHIPPED_EPISODES = 150_000_000
+_RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
+RIVALS: Sequence[str] = (*(f"threshold:knock={knock}" for knock in _RIVAL_KNOCKS), "random")
 
-UNIT, EPISODES = "rounds", 150_000_000
-RIVALS = (
-    *(f"threshold:knock={knock}" for knock in (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)),
-    "random",
-)
-# Every game ends at a small table, so those get most of the practice.
+# Every game ends with few players, so those sizes get most of the practice.
 _TABLE_SIZES = (2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9)
-_PACE = 0.04
-_EXPLORING = 0.06
-_SUM_BYTES, _SCRATCH_BYTES = 3 * ROW_BYTES, 8 * SCRATCH
+_LEARNING_RATE = 0.04
+# A position with many features takes a smaller step. With this many, it takes half the full one.
+_FEATURES_AT_HALF_STEP = 12
+_EXPLORATION = 0.06
+# An exploring move is drawn by lot. A knock has this many lots, where any other move has one.
+_KNOCK_LOTS = 3
 
 
-def practise(rules: Rules, lesson: Lesson) -> None:
-    hidden, seen = new_table(rules, SEATS)
-    seen.memory = lesson.memory
-    # Each seat's last position, which waits for what follows it. The last column counts its features.
-    pending = np.zeros((SEATS, LANES, MAX_ACTIVE + 1), np.uint16)
-    _practise(hidden, seen, lesson, pending, np.zeros((SEATS, LANES), np.uint8))
+class _Pending(State):
+    """The position after a learner's last move. It waits for what comes next, and learns from that."""
+
+    features: Annotated[Shorts, MAX_LISTED]
+    feature_count: Long  # 0 while none waits
 
 
-@kernel
-def _practise(hidden: Record, seen: Record, lesson: Lesson, pending: Array, before: Array) -> None:
-    learner = len(lesson.calls)
-    for batch in range(max(lesson.episodes // LANES, 1)):
-        _set_tables(hidden, seen, lesson, child(lesson.key, batch), before)
-        shuffle(hidden, seen)
-        open_round(hidden, seen)
-        while any_playing(hidden):
-            look(hidden, seen)
-            ask_policies(seen, lesson.calls)
-            for lane in range(LANES):
-                if seen.entrant[lane] == learner:
-                    seen.move[lane] = _move(View(seen, lane), lesson, pending[seen.position, lane])
-            if any_illegal(hidden, seen):
-                raise ValueError("a policy made an illegal move")
-            make_moves(hidden, seen)
-        show_down(hidden, seen)
-        for position in range(seen.players):
-            for lane in range(LANES):
-                if pending[position, lane, MAX_ACTIVE]:
-                    _learn(lesson, pending[position, lane], _reward(seen, before, position, lane))
+class Experience(NamedTuple):
+    """Each array has a row per position, and a column per lane."""
+
+    pending: Records
+    losses_left_before: Bytes  # at the start of the round
+
+
+def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:
+    hidden, seen = empty_lanes(rules, MAX_PLAYERS)
+    experience = Experience(new_states(_Pending, MAX_PLAYERS, LANES), np.zeros((MAX_PLAYERS, LANES), np.uint8))
+    return [TrainingLanes(hidden, seen, experience, key)]
 
 
 @inline
-def _set_tables(hidden: Record, seen: Record, lesson: Lesson, key: int, before: Array) -> None:
-    seen.players = _TABLE_SIZES[below(key, len(_TABLE_SIZES))[0]]
-    most = wide(seen.lives) + wide(seen.swimming)
+def start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch, key: Key) -> None:
+    """Deals a round in every lane, as if from somewhere in the middle of a game."""
+    seen.players = _TABLE_SIZES[below(key, len(_TABLE_SIZES))]
+    most_losses = wide(seen.rules.losses_to_go_out)
     for lane in range(LANES):
-        own = child(key, lane)
-        hidden.occupied[lane], hidden.deals[lane], seen.luck[lane] = True, child(own, 0), child(own, 1)
+        lane_key = child(key, lane)
         seen.game[lane] = lane
-        seat_rivals(hidden.entrant, seen.players, lane, lesson, child(own, 2))
-        top = 1 + below(child(own, 3), most)[0]
+        hidden.is_occupied[lane] = True
+        hidden.deal_key[lane] = child(lane_key, 0)
+        seen.policy_key[lane] = child(lane_key, 1)
+        seat_learner_and_rivals(hidden.entrant, seen.players, lane, batch, child(lane_key, 2))
+
+        typical_losses = 1 + below(child(lane_key, 3), most_losses)
         for position in range(seen.players):
-            first, rest = below(child(own, 4 + position), min(top + 1, most))
-            before[position, lane] = seen.chances[position, lane] = 1 + max(first, below(rest, top)[0])
+            losses_left = _draw_losses_left(child(lane_key, 4 + position), typical_losses, most_losses)
             seen.seat[position, lane] = position
+            seen.losses_left[position, lane] = losses_left
+            experience.losses_left_before[position, lane] = losses_left
+    deal(hidden, seen)
+    open_rounds(hidden, seen)
+
+
+@inline
+def _draw_losses_left(key: Key, typical: int, most: int) -> int:
+    """Returns the higher of two draws. So the players of one game tend to be near `typical`, and near each other."""
+    first, bits = draw_below(key, min(typical + 1, most))
+    return 1 + max(first, below(bits, typical))
 
 
 @kernel
-def _move(view: View, lesson: Lesson, features: Array) -> int:
+def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+    """Returns the best move, or now and then another. The learner's last position learns from the best one's score."""
+    view = View(seen, lane)
     if is_routine(view):
-        return routine(view)
-    scratch = array_at(stack_bytes(_SCRATCH_BYTES), SCRATCH, np.int64)
-    fresh = array_at(stack_bytes(256), MAX_ACTIVE, np.uint16)
-    score, kept, knock, shared = best_move(view, lesson.weights, scratch, fresh, stack_bytes(_SUM_BYTES))
-    if features[MAX_ACTIVE]:
-        _learn(lesson, features, score)
-    if uniform(view._roll()) < _EXPLORING * (0.25 + lesson.zeal):
-        choice = below(view._roll(), len(KEEPS) + 3)[0]
-        other, other_knocks = KEEPS[choice if choice < len(KEEPS) else 0], choice >= len(KEEPS)
-        if is_legal(view, other, other_knocks):
-            kept, knock = other, other_knocks
-    features[MAX_ACTIVE] = after_move(view, scratch, fresh, shared, kept, knock)
-    for listed in range(features[MAX_ACTIVE]):
-        features[listed] = fresh[listed]
-    return as_move(view, kept, knock)
+        return routine_move(view)
+    survey: Survey = scratch_state(SURVEY)
+    workspace: Workspace = scratch_state(WORKSPACE)
+    survey_position(view, survey)
+    shared = list_shared_features(view, survey, workspace.features)
+    score, kept, knocks = best_choice(view, survey, batch.weights, workspace, shared)
+
+    pending: _Pending = experience.pending[seen.position, lane]
+    if pending.feature_count > 0:
+        _learn_target(pending, score, batch)
+
+    if uniform(view._random_bits()) < _EXPLORATION * (0.25 + batch.learning_rate_scale):
+        lot = below(view._random_bits(), len(KEPT_SLOTS) + _KNOCK_LOTS)
+        other_knocks = lot >= len(KEPT_SLOTS)
+        other_kept = HAND if other_knocks else KEPT_SLOTS[lot]
+        if is_legal(view, other_kept, other_knocks):
+            kept = other_kept
+            knocks = other_knocks
+
+    pending.feature_count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
+    for place in range(pending.feature_count):
+        pending.features[place] = workspace.features[place]
+    return as_move(view, kept, knocks)
+
+
+@inline
+def learn(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch) -> None:
+    """Shows the hands. Each learner's last position learns from the round's reward."""
+    show_down(hidden, seen)
+    for position in range(seen.players):
+        for lane in range(LANES):
+            pending: _Pending = experience.pending[position, lane]
+            if pending.feature_count > 0:
+                _learn_target(pending, _reward(seen, experience.losses_left_before, position, lane), batch)
 
 
 @kernel
-def _learn(lesson: Lesson, features: Array, target: float) -> None:
-    sums, count = stack_bytes(_SUM_BYTES), wide(features[MAX_ACTIVE])
-    activate(lesson.weights, features, count, sums)
-    error = target - output(lesson.weights, sums)
-    nudge(
-        lesson.weights,
-        features,
-        count,
-        sums,
-        sums + ROW_BYTES,
-        _PACE * lesson.zeal * error * 12 / (12 + count),
-    )
-    features[MAX_ACTIVE] = 0
+def _learn_target(pending: _Pending, target: float, batch: TrainingBatch) -> None:
+    """Moves the score of a pending position towards a target."""
+    workspace: Workspace = scratch_state(WORKSPACE)
+    count = pending.feature_count
+    error = target - evaluate(batch.weights, pending.features, count, workspace.sums)
+    full_step = _LEARNING_RATE * batch.learning_rate_scale * error
+    step = full_step * _FEATURES_AT_HALF_STEP / (_FEATURES_AT_HALF_STEP + count)
+    gradient_step(batch.weights, pending.features, count, workspace.sums, step)
+    pending.feature_count = 0
 
 
 @inline
-def _share(own: float, others: float) -> float:
-    return own * own / (own * own + others)
-
-
-@inline
-def _reward(seen: Record, before: Array, position: int, lane: int) -> float:
-    """The change in the chance to win, taken to go by the square of the lives, over the round's whole stake."""
-    others_before, others_after, others_beaten = 0.0, 0.0, 0.0
+def _reward(seen: Seen, losses_left_before: Bytes, position: int, lane: int) -> float:
+    """Returns the round's change in the chance to win, scaled so that a whole round's stake is 2."""
+    rivals_before = 0.0
+    rivals_after = 0.0
+    rivals_if_all_lose = 0.0
     for other in range(seen.players):
         if other != position:
-            had, has = float(before[other, lane]), float(seen.chances[other, lane])
-            others_before, others_after = others_before + had * had, others_after + has * has
-            others_beaten += (had - 1) * (had - 1)
-    own = float(before[position, lane])
-    stake = _share(own, others_beaten) - _share(own - 1, others_before)
-    return 2 * (_share(float(seen.chances[position, lane]), others_after) - _share(own, others_before)) / stake
+            before = float(losses_left_before[other, lane])
+            rivals_before += _strength(before)
+            rivals_after += _strength(float(seen.losses_left[other, lane]))
+            rivals_if_all_lose += _strength(before - 1)
+
+    own_before = float(losses_left_before[position, lane])
+    own_after = float(seen.losses_left[position, lane])
+    change = _chance_to_win(own_after, rivals_after) - _chance_to_win(own_before, rivals_before)
+    stake = _chance_to_win(own_before, rivals_if_all_lose) - _chance_to_win(own_before - 1, rivals_before)
+    return 2 * change / stake
+
+
+@inline
+def _strength(losses_left: float) -> float:
+    """A player's chance to win is taken to go by the square of the losses that they can still bear."""
+    return losses_left * losses_left
+
+
+@inline
+def _chance_to_win(losses_left: float, rivals_strength: float) -> float:
+    return _strength(losses_left) / (_strength(losses_left) + rivals_strength)

@@ -1,69 +1,78 @@
-"""The two policies that the others are measured against, and are built from."""
+"""The policy `threshold`. The others are measured against it, and fall back on it."""
 
 from bisect import bisect_left
-from typing import Any
+from functools import cache
+from itertools import combinations_with_replacement, product
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.rng import below
 from cardsim.compiled.words import byte, pick_short
+from cardsim.core.builtin import Builtin
 from cardsim.core.game import Rules
-from cardsim.core.policy import Builtin
-from cardsim.games.trettien.engine.scoring import THIRTY_ONE, attainable_values, lowest_card, triple_values
-from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock, swap
-from cardsim.text.options import Option
+from cardsim.games.trettien.engine.house_rules import THIRTY_ONE, encode_house_rules
+from cardsim.games.trettien.engine.scoring import hand_value, rank_of
+from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, View, and_knock
+from cardsim.text.cards import ACE
+from cardsim.text.options import Option, Settings, Value
 
-ABOVE_AVERAGE = 32  # half points: the mean hand is worth 15.8
-KNOCKS = (17, 18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5, 31)
+# The hands that it is worth trying to knock at. No hand is worth 22 or 23.
+KNOCK_VALUES = (17, 18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5, 31)
+# In half points. The mean dealt hand is worth 15.8.
+_WORTH_KEEPING = 2 * 16
 
 
 @inline
 def threshold(view: View, knock: int) -> int:
-    """Makes 31 if it can; or else knocks with a hand worth `knock`; or else swaps upwards; or else passes.
+    """Makes 31 if it can. Or else it knocks with a hand worth `knock` or more.
 
-    Under knock_after_swap it knocks along with a swap that lifts it to `knock` or past it. Where it may not
-    pass it makes its best exchange, even a worse one. As dealer it keeps a hand worth 16 or more.
+    Or else it makes its best exchange if that gains, and passes if not. Under knock_after_swap it knocks along with
+    an exchange that gains and reaches `knock`. Where it may not pass, it makes its best exchange, even a worse one.
+    As dealer it keeps a hand worth 16 or more.
     """
-    value, best, enough = view._half_points, view._best_half_points, byte(knock)
-    move = pick_short((best > value) | ~view.can_pass, view.best_swap, PASS)
+    value = view._half_points
+    best_value = view._best_half_points
+    enough = byte(knock)
+    gains = best_value > value
+
+    # It runs in all lanes at once, so it has no branches. Each line overrules those above it.
+    move = pick_short(view.can_pass, PASS, view.best_swap)
+    move = pick_short(gains, view.best_swap, move)
     move = pick_short(view.can_knock & (value >= enough), KNOCK, move)
-    move = pick_short(view.can_swap_and_knock & (best > value) & (best >= enough), and_knock(view.best_swap), move)
-    move = pick_short(best >= THIRTY_ONE, view.best_swap, move)
-    return pick_short(view.must_choose, pick_short(value >= ABOVE_AVERAGE, KEEP, BLIND), move)
+    move = pick_short(view.can_swap_and_knock & gains & (best_value >= enough), and_knock(view.best_swap), move)
+    move = pick_short(best_value >= THIRTY_ONE, view.best_swap, move)
+    return pick_short(view.must_choose, pick_short(value >= _WORTH_KEEPING, KEEP, BLIND), move)
 
 
-def next_value(rules: Rules, knock: float) -> int:
-    """The lowest value, in half points, that a hand can have and `knock` asks for. Equal policies share it."""
-    values = attainable_values(lowest_card(rules), *triple_values(rules))
-    return values[bisect_left(values, min(2 * knock, THIRTY_ONE))]
+def encode_knocks(settings: Settings, rules: Rules) -> tuple[int, ...]:
+    """Returns each setting as the lowest value that reaches it and that some hand has, in half points.
+
+    So thresholds that play alike, such as 22 and 24, get equal arguments.
+    """
+    values = _attainable_values(tuple(rules.items()))
+    wanted = [min(2 * float(knock), THIRTY_ONE) for knock in settings.values()]
+    return tuple(values[bisect_left(values, half_points)] for half_points in wanted)
 
 
-@inline
-def random(view: View) -> int:
-    """Makes any legal move, each as likely as the next."""
-    word = view._roll()
-    if view.must_choose:
-        return BLIND if below(word, 2)[0] else KEEP
-    exchanges = 20 if view.can_swap_and_knock else 10
-    choice, _ = below(word, exchanges + view.can_knock + view.can_pass)
-    if choice >= exchanges:
-        return KNOCK if choice == exchanges and view.can_knock else PASS
-    which = choice % 10
-    move = SWAP_ALL if which == 9 else swap(view.hand[which // 3], view.middle[which % 3])
-    return and_knock(move) if choice >= 10 else move
-
-
-def knock_option(name: str, default: float, meaning: str) -> Option:
-    return Option(name, default, meaning, span=(0, 32), whole=False, tries=KNOCKS)
-
-
-def as_values(settings: dict[str, Any], rules: Rules) -> tuple[int, ...]:
-    return tuple(next_value(rules, knock) for knock in settings.values())
+@cache
+def _attainable_values(rules: tuple[tuple[str, Value], ...]) -> list[int]:
+    """Returns every value that some hand has, in order."""
+    house_rules = encode_house_rules(dict(rules))
+    ranks = range(rank_of(house_rules.lowest_card), ACE + 1)
+    values = set()
+    for first_rank, second_rank, third_rank in combinations_with_replacement(ranks, 3):
+        # Only which cards share a suit matters, so each card needs just one suit more than those before it.
+        for second_suit, third_suit in product(range(2), range(3)):
+            hand = {4 * first_rank, 4 * second_rank + second_suit, 4 * third_rank + third_suit}
+            if len(hand) == 3:
+                a, b, c = hand
+                values.add(hand_value(a, b, c, house_rules))
+    return sorted(values)
 
 
 THRESHOLD = Builtin(
     threshold,
-    (knock_option("knock", 25, "The hand to knock at. 31 never knocks."),),
-    as_values,
-    lambda _: threshold,
+    options=(
+        Option("knock", 25, "The hand to knock at. 31 never knocks.", span=(0, 32), whole=False, tries=KNOCK_VALUES),
+    ),
+    encode=encode_knocks,
+    vectorised_form=lambda arguments: threshold,
 )
-RANDOM = Builtin(random, telling=False, cost=5)

@@ -1,0 +1,31 @@
+"""A batch of games: what an engine is asked to play, and where it writes how they went."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Bytes, Ints, Longs
+
+# What an engine returns in place of a game's number when every move was legal.
+NO_FAULT = -1
+
+
+class Batch(NamedTuple):
+    """Each array has a row per game. An engine reads the first three, and fills in the last two."""
+
+    deal_keys: Longs  # the key that the game's cards come from
+    policy_keys: Longs  # the key that its policies' random numbers come from
+    seating: Bytes  # per seat: the entrant, which is the number of the policy that sits there
+    places: Bytes  # per seat: the finishing place. All winners have 1.
+    counts: Ints  # per counter of the game
+
+
+def new_batch(games: int, players: int, counters: int) -> Batch:
+    """Returns a batch of zeros."""
+    return Batch(
+        deal_keys=np.zeros(games, np.int64),
+        policy_keys=np.zeros(games, np.int64),
+        seating=np.zeros((games, players), np.uint8),
+        places=np.zeros((games, players), np.uint8),
+        counts=np.zeros((games, counters), np.int32),
+    )

@@ -1,0 +1,98 @@
+"""A hand as one 32-bit word. None of these functions branches.
+
+A hand has two bits for each rank, which count its cards. Suits never matter, and nobody holds four of a rank.
+Ranks run from 0 for a two up to 12 for an ace. A *set* of ranks is a hand with one card of each. Policies hold
+sets of opponents in the same way.
+"""
+
+from cardsim.compiled.bits import count_word_bits, word_shift_left, word_shift_right
+from cardsim.compiled.datatypes import Word
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import pick_word, word
+from cardsim.text.cards import RANK_COUNT
+
+Hand = Word
+Set = Word
+
+NO_RANK = 15  # no hand holds it, so it can stand wherever a rank is optional
+_FULL_COUNT = 0b11
+_EVERY_RANK = sum(1 << (2 * rank) for rank in range(RANK_COUNT))
+
+
+@inline
+def cards_of(rank: int, count: int) -> Hand:
+    """Returns the hand with so many cards of one rank. Adding two hands puts their cards together."""
+    return word_shift_left(count, 2 * rank)
+
+
+@inline
+def count_of(hand: Hand, rank: int) -> Word:
+    return word(word_shift_right(hand, 2 * rank) & _FULL_COUNT)
+
+
+@inline
+def without_rank(hand: Hand, rank: int) -> Hand:
+    return word(hand & ~cards_of(rank, _FULL_COUNT))
+
+
+@inline
+def with_count(hand: Hand, rank: int, count: int) -> Hand:
+    """Returns the hand with exactly so many cards of a rank, from 0 to 3."""
+    return word(without_rank(hand, rank) | cards_of(rank, count))
+
+
+@inline
+def only_ranks(hand: Hand, ranks: Set) -> Hand:
+    return word(hand & (ranks * _FULL_COUNT))
+
+
+@inline
+def size_of(hand: Hand) -> Word:
+    return word(count_word_bits(hand & _EVERY_RANK) + 2 * count_word_bits(ranks_held_twice(hand)))
+
+
+@inline
+def ranks_in(hand: Hand) -> Set:
+    return word((hand | (hand >> 1)) & _EVERY_RANK)
+
+
+@inline
+def ranks_held_twice(hand: Hand) -> Set:
+    """Returns the ranks with two or three cards."""
+    return word((hand >> 1) & _EVERY_RANK)
+
+
+@inline
+def ranks_held_thrice(hand: Hand) -> Set:
+    return word(hand & ranks_held_twice(hand))
+
+
+# Sets.
+
+
+@inline
+def set_of(member: int, is_in: int = True) -> Set:
+    """Returns the set of one member, or the empty set if `is_in` is false."""
+    return cards_of(member, is_in)
+
+
+@inline
+def count_members(members: Set) -> Word:
+    return count_word_bits(members)
+
+
+@inline
+def lowest_member(members: Set) -> Word:
+    """Returns 16 for the empty set."""
+    bits_below_lowest = ~members & (members - 1)
+    return word(count_word_bits(bits_below_lowest) >> 1)
+
+
+@inline
+def nth_member(members: Set, skip: int) -> Word:
+    """Returns the member that has `skip` members below it. It is found by halving."""
+    found = word(0)
+    for step in (8, 4, 2, 1):
+        members_below = count_members(members & (set_of(found + step) - 1))
+        found = pick_word(members_below <= skip, found + step, found)
+    return found

@@ -1,0 +1,236 @@
+"""Plays one ask in every lane, by applying `rules`. Every driver plays through these functions.
+
+The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
+"""
+
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import count_lanes, lanes_where, swap_rows
+from cardsim.compiled.rng import child
+from cardsim.compiled.state import local_copy
+from cardsim.compiled.views import DRAWS_PER_DECISION, NOBODY
+from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide, word
+from cardsim.games.hopp_i_havet.engine import rules
+from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, count_of, without_rank
+from cardsim.games.hopp_i_havet.engine.moves import opponent_of, rank_of
+from cardsim.games.hopp_i_havet.engine.notes import take_notes
+from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
+
+
+@inline
+def any_playing(hidden: Hidden) -> bool:
+    """Tells whether any lane's game goes on."""
+    return count_lanes(hidden.ending, PLAYING) > 0
+
+
+@kernel
+def open_turn(hidden: Hidden, seen: Seen) -> None:
+    """Gets a card into each mover's hand if it is empty, and shows them the hand."""
+    while _mark_empty_handed(hidden, seen):
+        for marked_lane in lanes_where(hidden.marked, True):
+            _draw_or_skip(hidden, seen, marked_lane)
+        _pass_turn(hidden, seen)
+
+    for lane in range(LANES):
+        seen.entrant[lane] = pick_byte(hidden.ending[lane] == PLAYING, hidden.entrant[0, lane], NOBODY)
+        seen.just_drawn[lane] = hidden.just_drawn[0, lane]
+    for lane in range(LANES):
+        seen.hand[lane] = hidden.hands[0, lane]
+        seen.random_draws[lane] = 0
+    for lane in range(LANES):
+        # The dice are the last number of this decision's share of the policies' random stream.
+        bits = child(seen.policy_key[lane], (wide(seen.asks[lane]) + 1) * DRAWS_PER_DECISION - 1)
+        seen.dice[0, lane] = word(bits)
+        seen.dice[1, lane] = word(bits >> 32)
+
+
+@inline
+def _mark_empty_handed(hidden: Hidden, seen: Seen) -> bool:
+    """Marks the lanes whose mover has no cards, and tells whether there are any."""
+    for lane in range(LANES):
+        hidden.marked[lane] = (hidden.ending[lane] == PLAYING) & (seen.card_count[0, lane] == 0)
+    return count_lanes(hidden.marked, True) > 0
+
+
+@inline
+def _draw_or_skip(hidden: Hidden, seen: Seen, lane: int) -> None:
+    if rules.is_skipped(seen.sea[lane]):
+        hidden.steps[lane] = 1
+        return
+    rank = top_of_sea(hidden, seen, lane)
+    hand = cards_of(rank, 1)
+    hidden.hands[0, lane] = hand
+    hidden.just_drawn[0, lane] = rank
+    seen.known[0, lane] = rules.visible_cards(0, hand, seen.rules)
+    seen.card_count[0, lane] = 1
+    seen.draws[0, lane] += 1
+    seen.sea[lane] -= 1
+    standing = rules.Standing(byte(1), seen.books[0, lane], False, seen.sea[lane], hidden.books_to_lay[lane])
+    hidden.ending[lane] = rules.ending_of(standing, seen.rules)
+
+
+@inline
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the asks in `seen.move`. If any is illegal, it makes none and returns False."""
+    if not check_moves(hidden, seen):
+        return False
+    make_moves(hidden, seen)
+    return True
+
+
+@kernel
+def check_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Tells whether all asks are legal. Each lane's verdict is left in `hidden.verdict`."""
+    players = short(seen.seats)
+    for lane in range(LANES):
+        move = seen.move[lane]
+        verdict = rules.judge_ask(opponent_of(move), rank_of(move), seen.hand[lane], players)
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
+    return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@kernel
+def make_moves(hidden: Hidden, seen: Seen) -> None:
+    """Makes the asks that `check_moves` found legal, and moves the turn on."""
+    _decode_moves(hidden, seen)
+    for lane in range(LANES):
+        hidden.cards_got[lane] = 0
+        hidden.took_last_card[lane] = False
+    for position in range(1, seen.seats):
+        _answer_asks(hidden, seen, index(position))
+    _draw_from_sea(hidden, seen)
+    _receive_cards(hidden, seen)
+    if seen.keeps_notes:
+        take_notes(hidden, seen)
+    _end_asks(hidden, seen)
+    _pass_turn(hidden, seen)
+
+
+@inline
+def _decode_moves(hidden: Hidden, seen: Seen) -> None:
+    for lane in range(LANES):
+        move = seen.move[lane]
+        hidden.opponent[lane] = pick_byte(seen.entrant[lane] == NOBODY, 0, opponent_of(move))
+        hidden.rank[lane] = rank_of(move)
+
+
+@inline
+def _rank_asked_of(hidden: Hidden, position: int, lane: int) -> int:
+    """Returns the rank that a position is asked for, or NO_RANK."""
+    return pick_byte(hidden.opponent[lane] == byte(position), hidden.rank[lane], NO_RANK)
+
+
+@inline
+def _answer_asks(hidden: Hidden, seen: Seen, position: int) -> None:
+    """Lets one position hand its cards over, in the lanes where it is asked."""
+    for lane in range(LANES):
+        hand, given = rules.hand_over(hidden.hands[position, lane], _rank_asked_of(hidden, position, lane))
+        hidden.hands[position, lane] = hand
+        hidden.cards_got[lane] = byte(hidden.cards_got[lane] + given)
+    for lane in range(LANES):
+        seen.known[position, lane] = without_rank(seen.known[position, lane], _rank_asked_of(hidden, position, lane))
+    for lane in range(LANES):
+        given = pick_byte(hidden.opponent[lane] == byte(position), hidden.cards_got[lane], 0)
+        cards_left = byte(seen.card_count[position, lane] - given)
+        seen.card_count[position, lane] = cards_left
+        hidden.took_last_card[lane] |= byte((given > 0) & (cards_left == 0))
+
+
+@inline
+def _draw_from_sea(hidden: Hidden, seen: Seen) -> None:
+    house_rules = local_copy(seen.rules)
+    for lane in range(LANES):
+        hidden.top_of_sea[lane] = top_of_sea(hidden, seen, index(lane))
+    for lane in range(LANES):
+        rank = hidden.top_of_sea[lane]
+        drew = (hidden.opponent[lane] != 0) & rules.must_draw(hidden.cards_got[lane], seen.sea[lane])
+        was_lucky = drew & rules.is_lucky(rank, hidden.rank[lane], house_rules)
+        hidden.drew[lane] = drew
+        hidden.was_lucky[lane] = was_lucky
+        hidden.just_drawn[0, lane] = pick_byte(drew & (not was_lucky), rank, NO_RANK)
+        seen.sea[lane] = byte(seen.sea[lane] - drew)
+        seen.draws[0, lane] = byte(seen.draws[0, lane] + drew)
+
+
+@inline
+def _cards_received(hidden: Hidden, lane: int) -> int:
+    return byte(hidden.cards_got[lane] + hidden.drew[lane])
+
+
+@inline
+def _receive_cards(hidden: Hidden, seen: Seen) -> None:
+    """Adds what the asker got or drew to their hand, and lays down the book that it may complete."""
+    house_rules = local_copy(seen.rules)
+    for lane in range(LANES):
+        rank = pick_byte(hidden.drew[lane], hidden.top_of_sea[lane], hidden.rank[lane])
+        hand, is_book = rules.receive(hidden.hands[0, lane], rank, _cards_received(hidden, lane), house_rules)
+        hidden.hands[0, lane] = hand
+        hidden.booked_rank[lane] = pick_byte(is_book, rank, NO_RANK)
+
+    for lane in range(LANES):
+        has_asked = hidden.opponent[lane] != 0
+        rank = hidden.rank[lane]
+        booked_rank = hidden.booked_rank[lane]
+        known = seen.known[0, lane]
+        hidden.is_news[lane] = count_of(known, rank) == 0
+        shown_cards = byte(hidden.cards_got[lane] + hidden.was_lucky[lane])
+        known = pick_word(has_asked, rules.known_after_ask(known, rank, shown_cards, booked_rank), known)
+        seen.known[0, lane] = rules.visible_cards(known, hidden.hands[0, lane], house_rules)
+        seen.laid_books[lane] = word(seen.laid_books[lane] + cards_of(booked_rank, booked_rank != NO_RANK))
+
+    for lane in range(LANES):
+        is_book = hidden.booked_rank[lane] != NO_RANK
+        cards_laid = pick_byte(is_book, house_rules.book_size, 0)
+        seen.card_count[0, lane] = byte(seen.card_count[0, lane] + _cards_received(hidden, lane) - cards_laid)
+        seen.books[0, lane] = byte(seen.books[0, lane] + is_book)
+        hidden.books_to_lay[lane] = byte(hidden.books_to_lay[lane] - is_book)
+
+
+@inline
+def _end_asks(hidden: Hidden, seen: Seen) -> None:
+    """Counts each ask, and works out whether the game is over and who moves next."""
+    house_rules = local_copy(seen.rules)
+    for lane in range(LANES):
+        seen.asks[lane] = word(seen.asks[lane] + (hidden.opponent[lane] != 0))
+        hidden.hits[lane] = word(hidden.hits[lane] + (hidden.cards_got[lane] > 0))
+        hidden.idle_asks[lane] = rules.idle_asks_after(hidden.idle_asks[lane], _cards_received(hidden, lane))
+
+    for lane in range(LANES):
+        opponent = hidden.opponent[lane]
+        has_asked = opponent != 0
+        standing = rules.Standing(
+            seen.card_count[0, lane],
+            seen.books[0, lane],
+            hidden.took_last_card[lane] != 0,
+            seen.sea[lane],
+            hidden.books_to_lay[lane],
+        )
+        ending = rules.ending_of(standing, house_rules)
+        ending = pick_byte(rules.has_stalled(hidden.idle_asks[lane]), rules.STALLED, ending)
+        hidden.ending[lane] = pick_byte(has_asked, ending, hidden.ending[lane])
+        steps = rules.steps_to_next_asker(hidden.cards_got[lane], hidden.was_lucky[lane] != 0, opponent, house_rules)
+        hidden.steps[lane] = pick_byte(has_asked, steps, 0)
+
+
+@kernel
+def _pass_turn(hidden: Hidden, seen: Seen) -> None:
+    """Moves each lane's players down by its `steps`, so that position 0 is the next to ask."""
+    last_seat = byte(seen.seats - 1)
+    while count_lanes(hidden.steps, 0) < LANES:
+        for position in range(last_seat):
+            this = index(position)
+            following = index(position + 1)
+            swap_rows(hidden.hands[this], hidden.hands[following], hidden.steps)
+            swap_rows(seen.known[this], seen.known[following], hidden.steps)
+            swap_rows(hidden.entrant[this], hidden.entrant[following], hidden.steps)
+            swap_rows(hidden.just_drawn[this], hidden.just_drawn[following], hidden.steps)
+            swap_rows(seen.card_count[this], seen.card_count[following], hidden.steps)
+            swap_rows(seen.books[this], seen.books[following], hidden.steps)
+            swap_rows(seen.draws[this], seen.draws[following], hidden.steps)
+        for lane in range(LANES):
+            steps = hidden.steps[lane]
+            mover = seen.mover[lane]
+            next_mover = pick_byte(mover == last_seat, 0, mover + 1)
+            seen.mover[lane] = pick_byte(steps > 0, next_mover, mover)
+            hidden.steps[lane] = pick_byte(steps > 0, steps - 1, 0)

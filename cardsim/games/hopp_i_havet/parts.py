@@ -1,0 +1,66 @@
+"""Says which module is which part of Hopp i havet. mypy checks each against its contract."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardsim.core.game import Game, Rules
+
+if TYPE_CHECKING:
+    from cardsim.core.builtin import Builtin
+    from cardsim.core.guessing import Guessing
+    from cardsim.core.parts import Driver, Odds, Turns
+    from cardsim.core.training import Training
+    from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
+    from cardsim.games.hopp_i_havet.play.guesses import Rollouts
+    from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
+    from cardsim.games.hopp_i_havet.policies.expert_training import Experience
+    from cardsim.games.hopp_i_havet.view import View
+
+
+class HoppIHavet(Game):
+    def check_playable(self, rules: Rules, players: int) -> None:
+        from cardsim.games.hopp_i_havet.engine.house_rules import check_hand_size
+
+        check_hand_size(rules, players)
+
+    def load_driver(self) -> Driver:
+        from cardsim.games.hopp_i_havet.engine import driver
+
+        return driver
+
+    def load_turns(self) -> Turns[Hidden, Seen]:
+        from cardsim.games.hopp_i_havet.engine import turns
+
+        return turns
+
+    def load_view(self) -> type[View]:
+        from cardsim.games.hopp_i_havet.view import View
+
+        return View
+
+    def load_policies(self) -> Sequence[Builtin]:
+        from cardsim.games.hopp_i_havet.policies import BUILTINS
+
+        return BUILTINS
+
+    def load_match(self) -> type[HoppIHavetMatch]:
+        from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
+
+        return HoppIHavetMatch
+
+    def load_odds(self) -> Odds:
+        from cardsim.games.hopp_i_havet import odds
+
+        return odds
+
+    def load_guessing(self) -> Guessing[HoppIHavetMatch, Hidden, Seen, Rollouts]:
+        from cardsim.games.hopp_i_havet.play import guesses
+
+        return guesses
+
+    def load_training(self) -> Training[Hidden, Seen, Experience]:
+        from cardsim.games.hopp_i_havet.policies import expert_training
+
+        return expert_training

@@ -1,0 +1,27 @@
+"""What everyone sees happen in a game. Advice works the hidden cards out from these."""
+
+from typing import NamedTuple
+
+
+class Asked(NamedTuple):
+    asker: int  # a seat
+    asked: int
+    rank: int
+    cards_got: int
+
+
+class Drew(NamedTuple):
+    """A seat took a card from the deck. Each dealt card counts as a draw too."""
+
+    seat: int
+    place: int  # in the deck
+    asked_rank: int | None = None  # if the others can tell whether the card was of this rank
+    was_lucky: bool = False
+
+
+class LaidBook(NamedTuple):
+    seat: int
+    rank: int
+
+
+Event = Asked | Drew | LaidBook

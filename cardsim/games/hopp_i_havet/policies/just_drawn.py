@@ -1,0 +1,28 @@
+"""The policy `just_drawn`."""
+
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import word
+from cardsim.core.builtin import Builtin
+from cardsim.games.hopp_i_havet.engine.hands import ranks_in, set_of
+from cardsim.games.hopp_i_havet.policies.asking import (
+    opponents_with_cards,
+    random_ask,
+    recall_option,
+    sure_ask_or,
+    unless_empty,
+)
+from cardsim.games.hopp_i_havet.view import View
+
+
+@inline
+def just_drawn(view: View, recall: float) -> int:
+    """Follows a folk tip: asks any opponent with cards for the rank that it just drew face down, if it still holds it.
+
+    An ask that it sees or remembers to be sure comes first, as in memory. With no such draw it plays as random.
+    """
+    ranks = ranks_in(view._hand)
+    drawn = word(ranks & set_of(view._just_drawn))
+    return sure_ask_or(view, recall, random_ask(view, unless_empty(drawn, ranks), opponents_with_cards(view)))
+
+
+JUST_DRAWN = Builtin(just_drawn, options=(recall_option(0),))

@@ -1,0 +1,40 @@
+"""The policy `most_drawn`."""
+
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import word
+from cardsim.core.builtin import Builtin
+from cardsim.games.hopp_i_havet.engine.hands import Set, ranks_in, set_of
+from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, random_ask, recall_option, sure_ask_or
+from cardsim.games.hopp_i_havet.view import View
+
+
+@inline
+def most_drawn(view: View, recall: float) -> int:
+    """Follows a folk tip: asks for any rank that it holds, from whoever has drawn most among those with cards.
+
+    An ask that it sees or remembers to be sure comes first, as in memory. Once the sea is empty the counts stand
+    still, and it plays as random.
+    """
+    opponents = opponents_with_cards(view)
+    if view.sea > 0:
+        opponents = _with_most_draws(view, opponents)
+    return sure_ask_or(view, recall, random_ask(view, ranks_in(view._hand), opponents))
+
+
+@inline
+def _with_most_draws(view: View, opponents: Set) -> Set:
+    leaders = word(0)
+    most_draws = -1
+    for opponent in range(1, view.players):
+        if opponents & set_of(opponent) == 0:
+            continue
+        draws = view.draws(opponent)
+        if draws > most_draws:
+            leaders = set_of(opponent)
+            most_draws = draws
+        elif draws == most_draws:
+            leaders = word(leaders | set_of(opponent))
+    return leaders
+
+
+MOST_DRAWN = Builtin(most_drawn, options=(recall_option(0),))

@@ -1,0 +1,90 @@
+"""Moves games into lanes and out of them.
+
+All lanes have the same number of players. So a game leaves its lane when someone goes out, and is parked until
+the lanes play games of its new size.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Byte, Bytes, Records
+from cardsim.compiled.jit import inline
+from cardsim.compiled.state import State, layout_of
+from cardsim.compiled.words import index
+from cardsim.core.batch import Batch
+from cardsim.games.trettien.engine import rules
+from cardsim.games.trettien.engine.state import (
+    COUNTERS,
+    ENDED_BY_31,
+    ENDED_BY_KNOCK,
+    MAX_PLAYERS,
+    ROUNDS,
+    STALLS,
+    Hidden,
+    Seen,
+)
+
+
+class ParkedGame(State):
+    """A game between two rounds. The players who are still in are listed from the next opener on."""
+
+    players: Byte
+    seat: Annotated[Bytes, MAX_PLAYERS]
+    losses_left: Annotated[Bytes, MAX_PLAYERS]
+
+
+def new_parked_games(seen: Seen, games: int) -> Records:
+    """Returns so many games before their first round."""
+    one = np.zeros(1, layout_of(ParkedGame))
+    first_game: ParkedGame = one[0]
+    first_game.players = seen.seats
+    first_game.seat[:] = range(MAX_PLAYERS)
+    first_game.losses_left[:] = seen.rules.losses_to_go_out
+    # numpy copies bytes much faster than records.
+    return np.tile(one.view(np.uint8), games).view(one.dtype)
+
+
+@inline
+def unpark(hidden: Hidden, seen: Seen, batch: Batch, parked: Records, game: int, lane: int) -> None:
+    """Puts a parked game into a free lane."""
+    parked_game: ParkedGame = parked[game]
+    hidden.is_occupied[lane] = True
+    hidden.deal_key[lane] = batch.deal_keys[game]
+    seen.game[lane] = game
+    seen.policy_key[lane] = batch.policy_keys[game]
+    seen.rounds_played[lane] = batch.counts[game, ROUNDS]
+    for counter in range(COUNTERS):
+        hidden.counts[counter, lane] = batch.counts[game, counter]
+    for each in range(seen.players):
+        position = index(each)
+        seat = parked_game.seat[position]
+        seen.seat[position, lane] = seat
+        seen.losses_left[position, lane] = parked_game.losses_left[position]
+        hidden.entrant[position, lane] = batch.seating[game, seat]
+
+
+@inline
+def park(hidden: Hidden, seen: Seen, batch: Batch, parked: Records, lane: int) -> None:
+    """Takes a game out of its lane after `close_rounds`, and writes its counts and places so far to the batch."""
+    game = index(seen.game[lane])
+    parked_game: ParkedGame = parked[game]
+    survivors = hidden.survivors[lane]
+    hidden.is_occupied[lane] = False
+    parked_game.players = survivors
+
+    for counter in range(COUNTERS):
+        batch.counts[game, counter] = hidden.counts[counter, lane]
+    rounds = seen.rounds_played[lane]
+    batch.counts[game, ROUNDS] = rounds
+    batch.counts[game, STALLS] = rounds - hidden.counts[ENDED_BY_KNOCK, lane] - hidden.counts[ENDED_BY_31, lane]
+
+    listed = 0
+    for position in range(seen.players):
+        seat = seen.seat[index(position), lane]
+        losses_left = seen.losses_left[index(position), lane]
+        batch.places[game, seat] = rules.place_of(losses_left, survivors)
+        # A player who is out is listed too, and then overwritten by the next. That spares a branch.
+        parked_game.seat[index(listed)] = seat
+        parked_game.losses_left[index(listed)] = losses_left
+        listed += losses_left > 0

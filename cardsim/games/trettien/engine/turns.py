@@ -1,0 +1,220 @@
+"""Plays one turn in every lane, by applying `rules`. Every driver plays through these functions.
+
+The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
+"""
+
+from cardsim.compiled.bits import count_bits
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.state import local_copy
+from cardsim.compiled.views import NOBODY
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
+from cardsim.games.trettien.engine import rules
+from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
+from cardsim.games.trettien.engine.moves import KIND_NONE, NO_CARD, NO_MOVE, Action, decode
+from cardsim.games.trettien.engine.scoring import best_single_swap, hand_value
+from cardsim.games.trettien.engine.state import BY_KNOCK, BY_STALL, LANES, Hidden, Seen
+from cardsim.games.trettien.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
+
+
+@inline
+def any_playing(hidden: Hidden) -> bool:
+    """Tells whether any lane's round goes on."""
+    return count_lanes(hidden.is_playing, True) > 0
+
+
+@kernel
+def open_turn(hidden: Hidden, seen: Seen) -> None:
+    """Shows each mover their hand, their best exchange, and whether they may knock."""
+    house_rules = local_copy(seen.rules)
+    position = index(seen.position)
+    is_dealers_choice = seen.is_dealers_choice
+
+    for lane in range(LANES):
+        put_cards(seen.hand, lane, in_order(cards_in(hidden.hands[position], lane)))
+        seen.value[lane] = hidden.values[position, lane]
+        takes_part = pick_byte(is_dealers_choice, hidden.is_just_dealt[lane], True)
+        seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[position, lane], NOBODY)
+
+    for lane in range(LANES):
+        middle = in_order(cards_in(seen.middle, lane))
+        put_cards(seen.middle, lane, middle)
+        single = best_single_swap(cards_in(seen.hand, lane), middle, house_rules)
+        all_three = hand_value(middle[0], middle[1], middle[2], house_rules)
+        seen.best_value[lane] = pick_byte(is_dealers_choice, 0, max(single.value, all_three))
+        seen.best_give[lane] = pick_byte(all_three > single.value, NO_CARD, single.give)
+        seen.best_take[lane] = single.take
+
+    for lane in range(LANES):
+        verdict = rules.judge_knock(byte(position), seen.circuit[lane], seen.knocker[lane], house_rules)
+        seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, verdict)
+
+    for lane in range(LANES):
+        seen.random_draws[lane] = 0
+
+
+@inline
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
+    decode_moves(hidden, seen)
+    if not check_moves(hidden, seen):
+        return False
+    make_moves(hidden, seen)
+    return True
+
+
+@kernel
+def decode_moves(hidden: Hidden, seen: Seen) -> None:
+    """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
+    for lane in range(LANES):
+        move = pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane])
+        seen.move[lane] = move
+        action = decode(move)
+        hidden.kind[lane] = action.kind
+        hidden.knocks[lane] = action.knocks
+        hidden.card_given[lane] = action.give
+        hidden.card_taken[lane] = action.take
+
+
+@inline
+def _action(hidden: Hidden, lane: int) -> Action:
+    return Action(hidden.kind[lane], hidden.knocks[lane] != 0, hidden.card_given[lane], hidden.card_taken[lane])
+
+
+@kernel
+def check_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
+    house_rules = local_copy(seen.rules)
+    is_dealers_choice = seen.is_dealers_choice
+    for lane in range(LANES):
+        action = _action(hidden, lane)
+        hand = cards_in(seen.hand, lane)
+        middle = cards_in(seen.middle, lane)
+        as_turn = rules.judge_turn(action, hand, middle, seen.knocker[lane], seen.knock_verdict[lane], house_rules)
+        verdict = pick_byte(is_dealers_choice, rules.judge_choice(action), as_turn)
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, rules.LEGAL, verdict)
+    return count_lanes(hidden.verdict, rules.LEGAL) == LANES
+
+
+@kernel
+def make_moves(hidden: Hidden, seen: Seen) -> None:
+    """Makes the moves that `check_moves` found legal, and passes the turn on."""
+    next_position = 0 if seen.position + 1 == seen.players else seen.position + 1
+    if seen.is_dealers_choice:
+        _make_choices(hidden, seen)
+    else:
+        _make_exchanges(hidden, seen)
+    _record_moves(hidden, seen)
+    value_hands(hidden, seen, index(seen.position))
+    if not seen.is_dealers_choice:
+        _end_turn(hidden, seen, next_position)
+        if next_position == 0:
+            _end_circuit(hidden, seen)
+        _renew_middles(hidden, seen)
+    seen.position = next_position
+    seen.is_dealers_choice = False
+
+
+@inline
+def _make_choices(hidden: Hidden, seen: Seen) -> None:
+    unseen_middle = hidden.dealt[index(seen.players)]
+    for lane in range(LANES):
+        middle = pick_cards(hidden.is_just_dealt[lane], cards_in(unseen_middle, lane), cards_in(seen.middle, lane))
+        hand, middle = rules.after_choice(_action(hidden, lane), cards_in(seen.hand, lane), middle)
+        put_cards(seen.hand, lane, hand)
+        put_cards(seen.middle, lane, middle)
+
+
+@inline
+def _make_exchanges(hidden: Hidden, seen: Seen) -> None:
+    known = seen.known[index(seen.position)]
+    for lane in range(LANES):
+        now_known = rules.known_after_turn(_action(hidden, lane), cards_in(known, lane), cards_in(seen.middle, lane))
+        put_cards(known, lane, now_known)
+    for lane in range(LANES):
+        hand, middle = rules.after_turn(_action(hidden, lane), cards_in(seen.hand, lane), cards_in(seen.middle, lane))
+        put_cards(seen.hand, lane, hand)
+        put_cards(seen.middle, lane, middle)
+
+
+@inline
+def _record_moves(hidden: Hidden, seen: Seen) -> None:
+    """Stores the mover's new hand, and what the others saw of the move."""
+    position = index(seen.position)
+    left_behind = seen.left_behind[position]
+    for lane in range(LANES):
+        put_cards(hidden.hands[position], lane, cards_in(seen.hand, lane))
+    for lane in range(LANES):
+        has_moved = hidden.kind[lane] != KIND_NONE
+        put_cards(left_behind, lane, pick_cards(has_moved, cards_in(seen.middle, lane), cards_in(left_behind, lane)))
+    for lane in range(LANES):
+        move = seen.move[lane]
+        seen.last_move[position, lane] = pick_short(move != NO_MOVE, move, seen.last_move[position, lane])
+
+
+@inline
+def value_hands(hidden: Hidden, seen: Seen, position: int) -> None:
+    """Values one position's hands, and ends the rounds that they end."""
+    house_rules = local_copy(seen.rules)
+    for lane in range(LANES):
+        a, b, c = cards_in(hidden.hands[position], lane)
+        hidden.values[position, lane] = hand_value(a, b, c, house_rules)
+    for lane in range(LANES):
+        is_over = rules.ends_round(hidden.values[position, lane])
+        hidden.is_playing[lane] = pick_byte(is_over, False, hidden.is_playing[lane])
+
+
+@inline
+def _end_round_if(condition: bool, ending: int, hidden: Hidden, lane: int) -> None:
+    ends_now = condition & (hidden.is_playing[lane] != 0)
+    hidden.ending[lane] = pick_byte(ends_now, ending, hidden.ending[lane])
+    hidden.is_playing[lane] = pick_byte(ends_now, False, hidden.is_playing[lane])
+
+
+@inline
+def _end_turn(hidden: Hidden, seen: Seen, next_position: int) -> None:
+    mover = byte(seen.position)
+    for lane in range(LANES):
+        action = _action(hidden, lane)
+        knocker = pick_byte(action.knocks, mover, seen.knocker[lane])
+        seen.knocker[lane] = knocker
+        seen.passes[lane] = rules.passes_after_turn(action, seen.passes[lane])
+        hidden.uncounted_turns[lane] = byte(hidden.uncounted_turns[lane] + (action.kind != KIND_NONE))
+        _end_round_if(rules.knock_has_gone_round(knocker, byte(next_position)), BY_KNOCK, hidden, lane)
+
+
+@inline
+def _end_circuit(hidden: Hidden, seen: Seen) -> None:
+    house_rules = local_copy(seen.rules)
+    for lane in range(LANES):
+        circuits_played = short(seen.circuit[lane] + 1)
+        seen.circuit[lane] = circuits_played
+        _end_round_if(rules.has_stalled(circuits_played, seen.knocker[lane], house_rules), BY_STALL, hidden, lane)
+
+
+@inline
+def _renew_middles(hidden: Hidden, seen: Seen) -> None:
+    players = byte(seen.players)
+    for lane in range(LANES):
+        hidden.marked[lane] = pick_byte(
+            rules.needs_new_middle(seen.passes[lane], players), hidden.is_playing[lane], False
+        )
+    for marked_lane in lanes_where(hidden.marked, True):
+        _renew_middle(hidden, seen, marked_lane)
+
+
+@inline
+def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
+    seen.passes[lane] = 0
+    seen.set_aside[lane] |= as_set(cards_in(seen.middle, lane))
+    hidden.has_old_middles[lane] = True
+    stock = stock_of(hidden, seen, lane)
+    if rules.is_stock_short(count_bits(stock)):
+        if not seen.rules.reshuffles_short_stock:
+            hidden.is_playing[lane] = False
+            hidden.ending[lane] = BY_STALL
+            return
+        stock |= seen.set_aside[lane]
+        seen.reshuffled[lane] |= seen.set_aside[lane]
+        seen.set_aside[lane] = 0
+    deal_new_middle(hidden, seen, lane, stock)

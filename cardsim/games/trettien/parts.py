@@ -1,0 +1,66 @@
+"""Says which module is which part of Trettien. mypy checks each against its contract."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardsim.core.game import Game
+
+if TYPE_CHECKING:
+    from cardsim.core.builtin import Builtin
+    from cardsim.core.guessing import Guessing
+    from cardsim.core.parts import ChartLayout, Driver, Odds, Turns
+    from cardsim.core.training import Training
+    from cardsim.games.trettien.engine.state import Hidden, Seen
+    from cardsim.games.trettien.play.guesses import Rollouts
+    from cardsim.games.trettien.play.match import TrettienMatch
+    from cardsim.games.trettien.policies.expert_training import Experience
+    from cardsim.games.trettien.view import View
+
+
+class Trettien(Game):
+    def load_driver(self) -> Driver:
+        from cardsim.games.trettien.engine import driver
+
+        return driver
+
+    def load_turns(self) -> Turns[Hidden, Seen]:
+        from cardsim.games.trettien.engine import turns
+
+        return turns
+
+    def load_view(self) -> type[View]:
+        from cardsim.games.trettien.view import View
+
+        return View
+
+    def load_policies(self) -> Sequence[Builtin]:
+        from cardsim.games.trettien.policies import BUILTINS
+
+        return BUILTINS
+
+    def load_match(self) -> type[TrettienMatch]:
+        from cardsim.games.trettien.play.match import TrettienMatch
+
+        return TrettienMatch
+
+    def load_odds(self) -> Odds:
+        from cardsim.games.trettien import odds
+
+        return odds
+
+    def load_guessing(self) -> Guessing[TrettienMatch, Hidden, Seen, Rollouts]:
+        from cardsim.games.trettien.play import guesses
+
+        return guesses
+
+    def load_training(self) -> Training[Hidden, Seen, Experience]:
+        from cardsim.games.trettien.policies import expert_training
+
+        return expert_training
+
+    def load_chart(self) -> ChartLayout:
+        from cardsim.games.trettien.policies import chart
+
+        return chart

@@ -1,0 +1,66 @@
+"""Declares what an expert notices about a position, as groups of features.
+
+A group stands for one question, such as "how many players, and which turn?". It has a feature for every answer,
+and each feature has a row of the network's weights. A position lists one feature from each group that applies.
+
+The order and the shapes of a game's groups are part of the weights format.
+"""
+
+from typing import NamedTuple
+
+from cardsim.compiled.datatypes import Shorts
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import index, wide
+
+MAX_LISTED = 128  # features of one position
+
+
+class Group(NamedTuple):
+    """Features for up to three numbers, each from 0 up to its own size."""
+
+    first_row: int
+    sizes: tuple[int, int, int]
+
+
+class FeatureLayout:
+    """Hands out the rows of the weights, group by group."""
+
+    def __init__(self) -> None:
+        self.rows = 1  # row 0 leads to the network's output
+
+    def group(self, first: int, second: int = 1, third: int = 1) -> Group:
+        """Returns a new group, for numbers with so many values each."""
+        group = Group(self.rows, (first, second, third))
+        self.rows += first * second * third
+        return group
+
+    def repeat_from(self, first_group: Group, copies: int) -> int:
+        """Makes room for so many copies in all of the groups from `first_group` on. Returns the rows of one copy."""
+        rows_per_copy = self.rows - first_group.first_row
+        self.rows += (copies - 1) * rows_per_copy
+        return rows_per_copy
+
+    def leave_unused(self, rows: int) -> None:
+        """Skips rows that stored weights have, and that no feature uses."""
+        self.rows += rows
+
+
+@inline
+def feature(group: Group, first: int, second: int = 0, third: int = 0) -> int:
+    """Returns the row of the feature that stands for these numbers."""
+    _, second_size, third_size = group.sizes
+    return group.first_row + (wide(first) * second_size + wide(second)) * third_size + wide(third)
+
+
+@inline
+def add_features(listed: Shorts, count: int, rows: tuple[int, ...], shift: int = 0) -> int:
+    """Adds rows to the `count` that are listed, and returns the new count. `shift` picks a copy of their groups."""
+    for place in range(len(rows)):
+        listed[index(count + place)] = rows[place] + shift
+    return count + len(rows)
+
+
+@inline
+def bucket(value: int, low: int, high: int) -> int:
+    """Returns a number cut to a range, and counted from the range's start."""
+    return min(max(wide(value), low), high) - low
