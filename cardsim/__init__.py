@@ -10,8 +10,8 @@ from cardsim.errors import BotError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api.result import Result
-    from cardsim.api.studies import (
+    from cardsim.api import (
+        Result,
         advise,
         chart,
         compare,
@@ -55,9 +55,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # On first use, so that `cardsim --help` does not wait for numba.
+    # The names are imported on first use, so that `cardsim --help` does not wait for numba.
     if name in __all__:
-        return getattr(import_module("cardsim.api.studies"), name)
+        return getattr(import_module("cardsim.api"), name)
     raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

@@ -83,7 +83,7 @@ def test_a_file_with_helpers_and_parameters_can_be_swept_and_tuned(caplog):
 
 @pytest.mark.parametrize("edited", ["bot.py", "helper.py"])
 def test_an_edited_bot_is_played_as_edited_and_never_merged(edited, monkeypatch):
-    monkeypatch.setattr("cardsim.api.result.Result._write_report", lambda *_: None)
+    monkeypatch.setattr("cardsim.api.running._write_report", lambda *_: None)
     Path("helper.py").write_text("def extra():\n    return 1\n")
     Path("bot.py").write_text(
         USUAL + "import helper\ndef decide(view):\n    return usual(view, 19 + helper.extra() + 1)\n"

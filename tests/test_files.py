@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import cardsim
 from cardsim.cli import app
 from cardsim.play.records import replay_file
-from cardsim.runs.experiment import read_experiment, read_experiment_file
+from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
 
 RECORD = {
     "format": "cardsim-record/1",
@@ -160,9 +160,9 @@ def test_a_bad_experiment_file_is_refused(text, message):
 )
 def test_the_command_and_the_file_in_a_report_reproduce_it(command, monkeypatch):
     results = []
-    monkeypatch.setattr("cardsim.cli.studies._show", lambda result, *_: results.append(result))
+    monkeypatch.setattr("cardsim.cli.study_commands.show_result", lambda result, *_: results.append(result))
     CliRunner().invoke(app, command.split() + ["--games", "300"] * ("precision" not in command), catch_exceptions=False)
-    experiment = results[0]._statistics.experiment
+    experiment = results[0]._run.experiment
     CliRunner().invoke(app, shlex.split(experiment.as_command())[1:], catch_exceptions=False)
     assert experiment_of(experiment.as_toml()) == experiment
     assert timeless(results[0]) == timeless(results[1]) == timeless(cardsim.run("study.toml"))

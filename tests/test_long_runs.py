@@ -77,7 +77,7 @@ def test_other_results_are_never_merged_or_replaced_unasked():
         cardsim.sweep("trettien", games=100, seed=2, out="out", **SWEEP)
     assert stored("out") == before
 
-    older = cardsim.load("out")._statistics
+    older = cardsim.load("out")._run
     older.engine = 0
     Path("out/statistics.json").write_text(older.to_text())
     with pytest.raises(cardsim.InputError, match="engine version 0"):
@@ -155,11 +155,12 @@ def test_a_real_process_is_stopped_and_its_work_goes_on(blow, status):
 
 def test_the_chunks_in_flight_are_bounded(monkeypatch):
     submitted = []
-    real = runner.Runner._land
+    real = runner.Runner._add_chunk
     monkeypatch.setattr(
-        "cardsim.runs.job.Job.tally", lambda job, *span, real=runner.Job.tally: submitted.append(1) or real(job, *span)
+        "cardsim.runs.jobs.base.Job.play_chunk",
+        lambda job, *span, real=runner.Job.play_chunk: submitted.append(1) or real(job, *span),
     )
-    monkeypatch.setattr(runner.Runner, "_land", lambda *arguments: submitted.pop() and real(*arguments))
+    monkeypatch.setattr(runner.Runner, "_add_chunk", lambda *arguments: submitted.pop() and real(*arguments))
 
     def progress(done, total):
         assert len(submitted) <= 6

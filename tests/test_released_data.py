@@ -80,7 +80,7 @@ def add_an_experiment_field(monkeypatch):
     class LaterExperiment(experiment.Experiment):
         new_field: bool = False
 
-    monkeypatch.setattr(experiment, "Experiment", LaterExperiment)
+    monkeypatch.setattr("cardsim.runs.experiment_reader.Experiment", LaterExperiment)
 
 
 @pytest.mark.parametrize("change", [add_nothing, add_a_house_rule, add_a_policy_parameter, add_an_experiment_field])

@@ -34,7 +34,7 @@ def test_a_report_is_whole_and_self_contained(report):
 def test_the_report_is_drawn_again_from_the_statistics_alone(report, monkeypatch):
     Path("copy").mkdir()
     shutil.copy(report[0] / "statistics.json", "copy")
-    monkeypatch.setattr("cardsim.runs.job.Job.play", None)
+    monkeypatch.setattr("cardsim.runs.jobs.base.Job.play_batch", None)
     cardsim.load("copy", redraw_report=True)
     assert Path("copy/index.html").read_bytes() == (report[0] / "index.html").read_bytes()
 

@@ -1,74 +1,145 @@
-"""From a user's arguments to single games: those of a run, and positions to advise on."""
+"""The public functions on single games, and what the commands of the same names share with them."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+from cardsim.api.arguments import Count, Policy, Rules
+from cardsim.api.running import new_setup
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.game import Game
 from cardsim.core.match import Match
-from cardsim.core.registry import find_game
-from cardsim.errors import InputError
-from cardsim.play.advice import MAX_SAMPLES, Advice, advise
+from cardsim.core.registry import all_games, find_game
+from cardsim.errors import InputError, unknown_name
+from cardsim.play import advice
 from cardsim.play.records import replay_record
-from cardsim.runs.experiment import read_experiment
-from cardsim.runs.export import matches
-from cardsim.runs.setup import Setup
+from cardsim.runs.experiment_reader import USUAL_PLAYERS
+from cardsim.runs.export import played_matches
 from cardsim.runs.workers import read_threads
 from cardsim.studies.simulate import table_job
-from cardsim.text import cards
-from cardsim.text.parsing import read_count, read_seed
+from cardsim.text.cards import read_cards
+from cardsim.text.parsing import DEFAULT_SEED, MAX_COUNT, read_count, read_seed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
 
 
-def traced(game: str, games: object, number: object, keys: dict[str, Any]) -> Iterator[tuple[int, Match]]:
-    """The games that `simulate` plays, with their numbers; or one of them, without playing those before it."""
-    reader = PolicyReader(find_game(game))
-    named = {key: reader.name_objects(keys[key]) for key in ("policies", "field")}
-    job = table_job(
-        Setup(
-            read_experiment(keys | named | {"study": "simulate", "game": game, "games": 1 if games is None else games}),
-            reader,
-        )
+def trace(
+    game: str,
+    policy: Policy | Sequence[Policy] | None = None,
+    *,
+    field: Policy | None = None,
+    players: int | None = None,
+    games: Count | None = None,
+    number: Count | None = None,
+    seed: int = DEFAULT_SEED,
+    rules: Rules | None = None,
+    preset: str | None = None,
+    keep_order: bool = False,
+) -> Iterator[dict[str, Any]]:
+    """Returns the records of the games that `simulate` plays with the same arguments, or of game `number` alone."""
+    matches = traced_matches(
+        game,
+        games,
+        number,
+        policies=policy,
+        field=field,
+        players=players,
+        seed=seed,
+        rules=rules,
+        preset=preset,
+        keep_order=keep_order,
     )
-    first, last = 1, job.plan.stop * job.plan.seating.games
-    if number is not None:
-        first = last = (
-            read_count(number, "The game's number") if games is None else read_count(number, "The game's number", last)
-        )
-    return enumerate(matches(job, first, last), first)
+    return (match.record() for _, match in matches)
 
 
-def position(name: str | None, record: object, flags: dict[str, Any]) -> Match:
-    """The match that a record, or else the flags, describe."""
-    given = {flag: value for flag, value in flags.items() if value is not None}
-    if record is not None:
-        if given:
-            raise InputError(f"A record tells the whole position, so leave off: {', '.join(given)}.")
-        match = replay_record(record)
-        if name is not None and find_game(name) is not match.game:
-            raise InputError(f"The record is of {match.game.name}, not of {name}. Leave the game's name off.")
-        return match
-    if name is None or "hand" not in given:
-        raise InputError(
-            'Give a game and a position, as in: advise trettien --hand "AH '
-            'KH 7C" --middle "8H 9S QD". Or give --record FILE.'
-        )
-    game = find_game(name)
-    rules, players = (
-        game.read_rules(given.pop("rules", None), given.pop("preset", None)),
-        game.read_players(given.pop("players", 4)),
-    )
-    game.check_playable(rules, players)
-    return game.load_guessing().position_from_flags(rules, players, cards.read_cards(given.pop("hand")), given)
+def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, Match]]:
+    """Returns the games of a trace with their numbers. One game is played without those before it."""
+    job = table_job(new_setup("simulate", game, {**keys, "games": 1 if games is None else games}))
+    if number is None:
+        return enumerate(played_matches(job, 1, job.plan.total_games), 1)
+    highest = MAX_COUNT if games is None else job.plan.total_games
+    wanted = read_count(number, "The game's number", highest)
+    return enumerate(played_matches(job, wanted, wanted), wanted)
 
 
-def advice_for(match: Match, field: object, own: object, samples: object, seed: object, threads: object) -> Advice:
+def replay(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns how a record's game stands after its last move. An illegal move raises InputError."""
+    return replay_record(dict(record)).result()
+
+
+def advise(
+    game: str | None = None,
+    *,
+    record: Mapping[str, Any] | None = None,
+    field: Policy | None = None,
+    policy: Policy | None = None,
+    samples: Count | None = None,
+    seed: int = DEFAULT_SEED,
+    threads: int | None = None,
+    **position: object,
+) -> "pd.DataFrame":
+    """Returns every legal move with its chance to win, best first. `attrs["assumptions"]` says what it assumed.
+
+    The position is a record, or else `hand`, `players`, `rules`, `preset` and the game's own position flags.
+    """
+    from cardsim.report.tables import as_frame
+
+    match = read_position(game, None if record is None else dict(record), position)
+    found = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
+    table = as_frame([move._asdict() for move in found.moves])
+    table.attrs["assumptions"] = found.assumptions
+    return table
+
+
+def advise_on(
+    match: Match, *, field: object, policy: object, samples: object, seed: object, threads: object
+) -> advice.Advice:
+    """Reads a user's arguments, and advises the player to move."""
     reader = PolicyReader(match.game)
     others = reader.read(str(reader.name_objects(field or match.game.usual_policy)))
-    count = None if samples is None else read_count(samples, "The number of samples", MAX_SAMPLES)
-    return advise(
-        match,
-        others,
-        reader.read(str(reader.name_objects(own))) if own else others,
-        seed=read_seed(seed),
-        threads=read_threads(threads),
-        samples=count,
-    )
+    own = reader.read(str(reader.name_objects(policy))) if policy else others
+    count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
+    return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)
+
+
+def read_position(game_name: str | None, record: object, flags: Mapping[str, object]) -> Match:
+    """Returns the match that a record describes, or else the flags. A flag that is None counts as not given."""
+    known_flags = [*_COMMON_POSITION_FLAGS, *(flag.name for game in all_games() for flag in game.position_flags)]
+    for name in flags:
+        if name not in known_flags:
+            raise unknown_name("part of a position:", name, dict.fromkeys(known_flags))
+    given = {name: value for name, value in flags.items() if value is not None}
+
+    if record is not None:
+        return _position_from_record(game_name, record, given)
+    if game_name is None or "hand" not in given:
+        example = all_games()[0] if game_name is None else find_game(game_name)
+        raise InputError(
+            f"Give a game and a position, as in: advise {example.name} {example.example_position}. "
+            "Or give --record FILE."
+        )
+    return _position_from_flags(find_game(game_name), given)
+
+
+def _position_from_record(game_name: str | None, record: object, flags: Mapping[str, object]) -> Match:
+    if flags:
+        raise InputError(f"A record tells the whole position, so leave off: {', '.join(flags)}.")
+    match = replay_record(record)
+    if game_name is not None and find_game(game_name) is not match.game:
+        raise InputError(f"The record is of {match.game.name}, not of {game_name}. Leave the game's name off.")
+    return match
+
+
+def _position_from_flags(game: Game, flags: Mapping[str, object]) -> Match:
+    own_flags = {name: value for name, value in flags.items() if name not in _COMMON_POSITION_FLAGS}
+    for name in own_flags:
+        if name not in [flag.name for flag in game.position_flags]:
+            raise InputError(
+                f"A position in {game.title} has no --{name.replace('_', '-')}. Leave it off, or give --record FILE."
+            )
+    rules = game.read_rules(flags.get("rules"), flags.get("preset"))
+    players = game.read_players(flags.get("players", USUAL_PLAYERS))
+    game.check_playable(rules, players)
+    return game.load_guessing().position_from_flags(rules, players, read_cards(flags["hand"]), own_flags)

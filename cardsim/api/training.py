@@ -1,9 +1,9 @@
 """The public function that trains an expert."""
 
-from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
+from collections.abc import Sequence
 from pathlib import Path
 
+from cardsim.api.arguments import Count, File, Progress, Rules
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.game import Game
 from cardsim.core.registry import find_game
@@ -20,16 +20,16 @@ MAX_RIVALS = 32
 
 def train(
     game: str,
-    out: str | PathLike[str],
+    out: File,
     *,
-    episodes: int | float | str | None = None,
+    episodes: Count | None = None,
     against: Sequence[str] | None = None,
-    start: str | PathLike[str] | None = None,
+    start: File | None = None,
     seed: int = DEFAULT_SEED,
-    rules: Mapping[str, object] | None = None,
+    rules: Rules | None = None,
     preset: str | None = None,
     overwrite: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> None:
     """Trains weights for `expert:weights=FILE`, and writes them to `out`."""
     found = find_game(game)

@@ -1,54 +1,83 @@
-"""The flags that commands share. All are taken as text: the library reads them, as it does from files."""
+"""The flags that commands share. Nearly all are taken as text, which the library reads as it does from files."""
 
+import inspect
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from cardsim.text.parsing import DEFAULT_SEED
 
-def text(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+Command = Callable[..., None]
+
+SEED = str(DEFAULT_SEED)
+# Stands for a study's default number of games, until its help is shown.
+DEFAULT_GAMES = "{default games}"
 
 
-Game = Annotated[str, typer.Argument(metavar="GAME", help="The game: see `cardsim games`.", show_default=False)]
-Policies = Annotated[list[str], typer.Argument(metavar="POLICY...", help="Two or more policies.", show_default=False)]
-Table = Annotated[
-    list[str] | None,
-    text(
-        "NAME, NAME:key=value or FILE.py:FUNCTION. Once for all seats, or once per seat.",
-        "POLICY",
-        "--policy",
-    ),
+def option(metavar: str, help: str, *names: str) -> object:
+    """Declares a flag that takes a value. Its help says what the default is."""
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def argument(metavar: str, help: str) -> object:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+def switch(name: str, help: str) -> object:
+    return typer.Option(name, help=help)
+
+
+def games(counted: str = "") -> object:
+    """Declares a study's --games. `counted` says what they are counted over, such as "per row"."""
+    what = f"Games {counted}" if counted else "Games"
+    return option("COUNT", f"{what}, as in 500k or 1e6. Default: {DEFAULT_GAMES}.")
+
+
+def parameters_of(function: Command) -> list[inspect.Parameter]:
+    return list(inspect.signature(function).parameters.values())
+
+
+def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) -> Command:
+    """Gives a command that takes `**keywords` the parameters that typer is to make flags of."""
+    signature = inspect.Signature(list(parameters))
+    command.__signature__ = signature  # type: ignore[attr-defined]
+    command.__annotations__ = {name: parameter.annotation for name, parameter in signature.parameters.items()}
+    return command
+
+
+_POLICY_SYNTAX = "NAME, NAME:key=value or FILE.py:FUNCTION."
+
+# What to play.
+Game = Annotated[str, argument("GAME", "The game: see `cardsim games`.")]
+Policies = Annotated[list[str], argument("POLICY...", "Two or more policies.")]
+Policy = Annotated[list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Default: the game's usual one.", "--policy")]
+PolicyPerSeat = Annotated[
+    list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Once for all seats, or once per seat.", "--policy")
 ]
-Policy = Annotated[
-    list[str] | None,
-    text("NAME, NAME:key=value or FILE.py:FUNCTION. Default: the game's usual one.", "POLICY", "--policy"),
-]
-Field = Annotated[str | None, text("What the other seats play. Default: the game's usual policy.", "POLICY")]
-OtherSeats = Annotated[str | None, text("What the seats play that --policy does not name.", "POLICY", "--field")]
-Players = Annotated[str | None, text("The number of players. Default: 4.", "N")]
-Sizes = Annotated[str | None, text("Table sizes, as in 4, 2..9 or 2,4. Default: all.", "RANGE", "--players")]
+Field = Annotated[str | None, option("POLICY", "What the other seats play. Default: the game's usual policy.")]
+OtherSeats = Annotated[str | None, option("POLICY", "What the seats play that --policy does not name.", "--field")]
+Players = Annotated[str | None, option("N", "The number of players. Default: 4.")]
+Sizes = Annotated[str | None, option("RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: all.", "--players")]
 Vary = Annotated[
-    list[str] | None,
-    text("A parameter and its values, as in knock=20..30 or recall=0..1:0.25.", "NAME=RANGE"),
+    list[str] | None, option("NAME=RANGE", "A parameter and its values, as in knock=20..30 or recall=0..1:0.25.")
 ]
-Rule = Annotated[list[str] | None, text("A house rule; repeatable. See `cardsim rules GAME`.", "KEY=VALUE", "--rule")]
-Preset = Annotated[str | None, text("A named set of house rules, under any --rule.", "NAME")]
-Seed = Annotated[str, typer.Option(help="The same seed gives the same result.", metavar="N")]
-Threads = Annotated[str | None, text("Default: one per core. It never changes the result.", "N")]
-Out = Annotated[Path | None, text("Save the statistics and a report here. The same command resumes.", "DIR")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace stored results that this run cannot go on from.")]
-AllowLarge = Annotated[bool, typer.Option("--allow-large", help="Allow more than 20 billion games.")]
-Scheduler = Annotated[str | None, text("Play on this Dask cluster, which you must trust.", "ADDRESS")]
-Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 KeepOrder = Annotated[
-    bool,
-    typer.Option("--keep-order", help="Keep the neighbours as given; three or more policies are otherwise mixed."),
+    bool, switch("--keep-order", "Keep the neighbours as given; three or more policies are otherwise mixed.")
 ]
-Export = Annotated[Path | None, text("Also write a CSV file with a row per game.", "FILE")]
+Rule = Annotated[list[str] | None, option("KEY=VALUE", "A house rule; repeatable. See `cardsim rules GAME`.", "--rule")]
+Preset = Annotated[str | None, option("NAME", "A named set of house rules, under any --rule.")]
+Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]
 
+# How to run it.
+Threads = Annotated[str | None, option("N", "Default: one per core. It never changes the result.")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster, which you must trust.")]
+AllowLarge = Annotated[bool, switch("--allow-large", "Allow more than 20 billion games.")]
 
-def games(study: str, per: str = "") -> Any:
-    from cardsim.runs.experiment import STUDIES
-
-    return text(f"Games{per}, as in 500k or 1e6. Default: {STUDIES[study][1]:,}.", "COUNT")
+# Where the results go.
+Out = Annotated[Path | None, option("DIR", "Save the statistics and a report here. The same command resumes.")]
+Overwrite = Annotated[bool, switch("--overwrite", "Replace stored results that this run cannot go on from.")]
+OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
+Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per game.")]
+Json = Annotated[bool, switch("--json", "Print only JSON.")]

@@ -1,4 +1,4 @@
-"""Text for the terminal: paragraphs, tables, and the progress bar."""
+"""Prints for the terminal: paragraphs, tables, JSON and the progress bar."""
 
 import json
 import shutil
@@ -6,22 +6,27 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from cardsim.core.findings import Findings, Row, grid
+from cardsim.core.findings import Findings, Row, as_text_grid
 
 if TYPE_CHECKING:
     from cardsim.play.advice import Advice
 
+_WIDEST_LINE = 110
+# A table's last column wraps only if it has more room than this.
+_NARROWEST_WRAPPED_COLUMN = 30
 
-def _width() -> int:
-    return min(shutil.get_terminal_size((110, 24)).columns, 110)
+
+def _line_width() -> int:
+    return min(shutil.get_terminal_size(fallback=(_WIDEST_LINE, 24)).columns, _WIDEST_LINE)
 
 
-def paragraph(text: str, indent: str = "") -> None:
+def print_paragraph(text: str, indent: str = "") -> None:
+    """Prints wrapped text. `indent` starts the first line, and the others line up under the text."""
     wrapped = textwrap.fill(
         text,
-        _width(),
+        _line_width(),
         initial_indent=indent,
         subsequent_indent=" " * len(indent),
         break_long_words=False,
@@ -30,36 +35,60 @@ def paragraph(text: str, indent: str = "") -> None:
     print(wrapped)
 
 
-def table(rows: Sequence[Row]) -> None:
-    """Columns under their headings. The last one wraps, where there is room for that."""
-    head, body = grid(rows)
-    widths = [max(len(line[column]) for line in (head, *body)) for column in range(len(head) - 1)]
-    for line in (head, *body):
-        start = "  " + "".join(f"{cell:<{width}}  " for cell, width in zip(line, widths, strict=False))
-        if len(start) < _width() - 30 and line[-1]:
-            paragraph(line[-1], start)
+def print_table(rows: Sequence[Row]) -> None:
+    """Prints columns under their headings. The last one wraps, where there is room for that."""
+    headings, body = as_text_grid(rows)
+    lines = [headings, *body]
+    widths = [max(len(line[column]) for line in lines) for column in range(len(headings) - 1)]
+    for *cells, last_cell in lines:
+        start = "  " + "".join(f"{cell:<{width}}  " for cell, width in zip(cells, widths, strict=True))
+        if last_cell and _line_width() - len(start) > _NARROWEST_WRAPPED_COLUMN:
+            print_paragraph(last_cell, indent=start)
         else:
-            print(f"{start}{line[-1]}".rstrip())
+            print(f"{start}{last_cell}".rstrip())
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
 def print_findings(findings: Findings) -> None:
-    paragraph(findings.headline)
+    print_paragraph(findings.headline)
     for section in findings.sections:
-        if section.brief:
-            print(f"\n{section.title}")
-            if section.rows:
-                table(section.rows)
-            else:
-                paragraph(section.text, "  ")
+        if not section.in_terminal:
+            continue
+        print(f"\n{section.title}")
+        if section.rows:
+            print_table(section.rows)
+        else:
+            print_paragraph(section.text, indent="  ")
+
+
+def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
+    rows = [
+        {
+            "move": move.move,
+            "chance to win": move.value,
+            "points from the best": move.against_best,
+            " ": "could be best" if move.could_be_best else "",
+        }
+        for move in advice.moves[:most_moves]
+    ]
+    print_table(rows)
+    contenders = sum(move.could_be_best for move in advice.moves)
+    if contenders == 1:
+        verdict = f"The best move is {advice.moves[0].move}."
+    else:
+        verdict = f"{contenders} moves cannot be told apart."
+    print(f"\n{verdict} Each was played out {advice.samples:,} times, and each ± is a 95% interval.")
 
 
 @contextmanager
-def working(unit: str = "games") -> Iterator[Callable[[int, int], None] | None]:
-    """For long work: a progress bar if stderr is a terminal, and whatever bots print kept off stdout."""
+def showing_progress(unit: str = "games") -> Iterator[Callable[[int, int], None] | None]:
+    """Yields a function that moves a progress bar, or None if stderr is no terminal.
+
+    Meanwhile whatever a bot prints goes to stderr, so that stdout holds only the result.
+    """
     with redirect_stdout(sys.stderr):
         if not sys.stderr.isatty():
             yield None
@@ -72,15 +101,3 @@ def working(unit: str = "games") -> Iterator[Callable[[int, int], None] | None]:
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task("", total=None, visible=False)
             yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
-
-
-def print_advice(advice: "Advice", most: int | None = None) -> None:
-    rows = [
-        {"move": row.move, "chance to win": row.value, "points from the best": row.against_best}
-        | {" ": "could be best" if row.could_be_best else ""}
-        for row in advice.moves[:most]
-    ]
-    table(rows)
-    close = sum(row.could_be_best for row in advice.moves)
-    verdict = f"The best move is {advice.moves[0].move}." if close == 1 else f"{close} moves cannot be told apart."
-    print(f"\n{verdict} Each was played out {advice.samples:,} times, and each ± is a 95% interval.")

@@ -1,99 +1,178 @@
-"""A game at the terminal."""
+"""The command that plays a game at the terminal."""
+
+from __future__ import annotations
 
 import json
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from cardsim.bots.reader import PolicyReader
-from cardsim.cli.output import paragraph, print_advice
-from cardsim.compiled.rng import root_key
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.match import HUMAN, GameKeys, Match
+import typer
+
+from cardsim.cli import flags
+from cardsim.cli.flags import option, switch
+from cardsim.cli.output import print_advice, print_paragraph
+from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
-from cardsim.play.advice import advise
-from cardsim.runs.workers import read_threads
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_whole
 
+if TYPE_CHECKING:
+    from cardsim.core.match import Match
 
-def set_table(
-    name: str, field: list[str], players: object, seat: object, rules: object, preset: object, seed: object
-) -> Match:
-    game = find_game(name)
-    size = game.read_players(players or (len(field) + 1 if len(field) > 1 else 3))
-    settings = game.read_rules(rules, preset)
-    game.check_playable(settings, size)
-    if len(field) not in (1, size - 1):
-        raise InputError(f"Give --field once, or once for each of the {size - 1} opponents, not {len(field)} times.")
-    seating = [opponent % len(field) for opponent in range(size - 1)]
-    seating.insert(read_whole(seat, "Your seat", 1, size) - 1, HUMAN)
-    keys = GameKeys(root_key(read_seed(seed), "play/deals"), root_key(read_seed(seed), "play/luck"))
-    crew = CompiledPolicies(game, settings, map(PolicyReader(game).read, field))
-    return game.load_match()(settings, size, keys, crew, seating)
+_USUAL_PLAYERS = 3
+_MOVES_IN_A_HINT = 5
 
 
-def play_at_table(match: Match, save: Path | None, overwrite: bool, seed: str, threads: object) -> None:
-    path = save or next(path for number in count(1) if not (path := Path(f"{match.game.name}-{number}.json")).exists())
+def play(
+    game: flags.Game,
+    field: Annotated[
+        list[str] | None,
+        option(
+            "POLICY", "What the opponents play: once for all, or once each. Default: expert.", "--field", "--policy"
+        ),
+    ] = None,
+    players: Annotated[str | None, option("N", "The number of players, you among them. Default: 3.")] = None,
+    seat: Annotated[str, typer.Option(metavar="N", help="Your seat.")] = "1",
+    save: Annotated[Path | None, option("FILE", "The file for the record. Default: a new one in this folder.")] = None,
+    overwrite: Annotated[bool, switch("--overwrite", "Let --save replace a file.")] = False,
+    rules: flags.Rule = None,
+    preset: flags.Preset = None,
+    seed: Annotated[str, typer.Option(metavar="N", help="The same seed gives the same cards.")] = flags.SEED,
+    threads: Annotated[str | None, option("N", "For hints. Default: one per core.")] = None,
+) -> None:
+    """Play a game against the computer, with hints on request.
+
+    Example: cardsim play trettien --field expert:mistakes=0.2 --seed 7
+    """
+    from cardsim.runs.workers import read_threads
+
+    found = find_game(game)
+    opponents = field or ["expert"]
+    usual_players = len(opponents) + 1 if len(opponents) > 1 else _USUAL_PLAYERS
+    player_count = found.read_players(players or usual_players)
+    your_seat = read_whole(seat, "Your seat", 1, player_count) - 1
+    match = _new_match(found, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed))
+
+    path = save or _free_file_name(found)
     check_new_file(path, overwrite)
-    cores, you, told = read_threads(threads), match.seat_names.index("human"), 0
-    others = ", ".join(
-        f"seat {seat} plays {policy}" for seat, policy in enumerate(match.seat_names, 1) if seat != you + 1
-    )
-    paragraph(f"{match.game.title}, {match.game.describe_rules(match.rules)}. You have seat {you + 1}; {others}.")
-    paragraph(f"Type {match.move_help}; or hint, moves, rules or quit. These are the cards of --seed {seed}.")
+    terminal = _Terminal(match, your_seat, read_seed(seed), read_threads(threads))
     try:
-        while True:
-            # After every move, so that a closed window loses nothing.
-            write_atomically(path, json.dumps(match.record()) + "\n")
-            for line in match.lines[told:]:
-                if (text := line.seen_by(you)) is not None:
-                    print(text)
-            told = len(match.lines)
-            if match.to_move is None:
-                print("You win!" if you + 1 in match.winners else "Better luck next time, with another --seed.")
-                return
-            move = _your_move(match, read_seed(seed), cores) if match.to_move == you else match.ask_policy()
-            if move is None:
-                return
-            match.play(move)
+        terminal.play(path)
     finally:
         if path.exists():
             print(f"The game is saved. To see all its cards: cardsim replay {path}")
 
 
-def _your_move(match: Match, seed: int, threads: int) -> int | None:
-    """Asks until the answer is a legal move, or None for quitting."""
-    print(f"\n{match.describe_position()}")
-    while True:
-        try:
-            typed = input("Your move: ").strip()
-        except EOFError:
-            print()
-            return None
-        word = typed.lower()
-        if word in ("quit", "q", "exit"):
-            return None
-        if word in ("hint", "h"):
-            _hint(match, seed, threads)
-        elif word in ("moves", "help", "?", ""):
-            paragraph(
-                f"You can play: {', '.join(map(match.spell_move, match.legal_moves()))}. Or type hint, rules or quit."
-            )
-        elif word == "rules":
-            paragraph(match.game.summary)
-        else:
+def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], your_seat: int, seed: int) -> Match:
+    from cardsim.bots.reader import PolicyReader
+    from cardsim.compiled.rng import root_key
+    from cardsim.core.compiled_policies import CompiledPolicies
+    from cardsim.core.match import HUMAN, GameKeys
+
+    game.check_playable(rules, players)
+    if len(opponents) not in (1, players - 1):
+        raise InputError(
+            f"Give --field once, or once for each of the {players - 1} opponents, not {len(opponents)} times."
+        )
+    seating = [number % len(opponents) for number in range(players - 1)]
+    seating.insert(your_seat, HUMAN)
+    policies = CompiledPolicies(game, rules, map(PolicyReader(game).read, opponents))
+    # The cards of a seed depend on these two names.
+    keys = GameKeys(deals=root_key(seed, "play/deals"), policies=root_key(seed, "play/luck"))
+    return game.load_match()(rules, players, keys, policies, seating)
+
+
+def _free_file_name(game: Game) -> Path:
+    paths = (Path(f"{game.name}-{number}.json") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+class _Terminal:
+    """Shows a person their side of a match, and asks for their moves."""
+
+    def __init__(self, match: Match, seat: int, seed: int, threads: int) -> None:
+        self._match = match
+        self._seat = seat
+        self._seed = seed
+        self._threads = threads
+        self._lines_shown = 0
+
+    def play(self, path: Path) -> None:
+        """Plays until the game is over, or the person quits."""
+        match = self._match
+        self._welcome()
+        while True:
+            # After every move, so that a closed window loses nothing.
+            write_atomically(path, json.dumps(match.record()) + "\n")
+            self._show_new_lines()
+            if match.to_move is None:
+                print("You win!" if self._seat + 1 in match.winners else "Better luck next time, with another --seed.")
+                return
+            move = self._ask_for_move() if match.to_move == self._seat else match.ask_policy()
+            if move is None:
+                return
+            match.play(move)
+
+    def _welcome(self) -> None:
+        game = self._match.game
+        rules = game.describe_rules(self._match.rules)
+        others = [
+            f"seat {seat + 1} plays {name}" for seat, name in enumerate(self._match.seat_names) if seat != self._seat
+        ]
+        print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}; {', '.join(others)}.")
+        print_paragraph(
+            f"Type {self._match.move_help}; or hint, moves, rules or quit. These are the cards of --seed {self._seed}."
+        )
+
+    def _show_new_lines(self) -> None:
+        for line in self._match.lines[self._lines_shown :]:
+            text = line.seen_by(self._seat)
+            if text is not None:
+                print(text)
+        self._lines_shown = len(self._match.lines)
+
+    def _ask_for_move(self) -> int | None:
+        """Asks until the answer is a legal move. Returns None if the person quits."""
+        match = self._match
+        print(f"\n{match.describe_position()}")
+        while True:
             try:
-                move = match.read_move(typed)
-                if (objection := match.objection(move)) is None:
-                    return move
-            except InputError as error:
-                objection = str(error)
-            paragraph(f"{objection} Try again.")
+                typed = input("Your move: ").strip()
+            except EOFError:
+                print()
+                return None
+            word = typed.lower()
+            if word in ("quit", "q", "exit"):
+                return None
+            if word in ("hint", "h"):
+                self._show_hint()
+            elif word in ("moves", "help", "?", ""):
+                moves = ", ".join(map(match.spell_move, match.legal_moves()))
+                print_paragraph(f"You can play: {moves}. Or type hint, rules or quit.")
+            elif word == "rules":
+                print_paragraph(match.game.summary)
+            elif (move := self._read_legal_move(typed)) is not None:
+                return move
 
+    def _read_legal_move(self, typed: str) -> int | None:
+        """Returns the move, or else says what is wrong with it and returns None."""
+        try:
+            move = self._match.read_move(typed)
+            objection = self._match.objection(move)
+        except InputError as error:
+            objection = str(error)
+        if objection is None:
+            return move
+        print_paragraph(f"{objection} Try again.")
+        return None
 
-def _hint(match: Match, seed: int, threads: int) -> None:
-    # The simple policy plays out a hundred times the games that an expert would, and so tells moves apart.
-    usual = PolicyReader(match.game).read(match.game.usual_policy)
-    print_advice(advise(match, usual, usual, seed=seed, threads=threads), most=5)
-    paragraph(f"The hint supposes that everyone plays on as {usual.spelling}.")
+    def _show_hint(self) -> None:
+        from cardsim.api.single_games import advise_on
+
+        # The usual policy plays out a hundred times the games that an expert would, and so tells moves apart.
+        usual = self._match.game.usual_policy
+        advice = advise_on(self._match, field=usual, policy=usual, samples=None, seed=self._seed, threads=self._threads)
+        print_advice(advice, most_moves=_MOVES_IN_A_HINT)
+        print_paragraph(f"The hint supposes that everyone plays on as {usual}.")

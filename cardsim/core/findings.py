@@ -3,44 +3,48 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from cardsim.stats.estimate import Estimate
+from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
 
-Row = dict[str, Any]
+# A row of a table, by column. A cell is text, a number, an Estimate, or None.
+Row = Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Curve:
     label: str
-    x: Sequence[Any]
+    x: Sequence[Value]  # all numbers, or all text
     y: Sequence[Estimate]
-    style: Literal["band", "dots", "bars"] = "band"
-    marked: Sequence[Any] = ()  # the x values to single out
+    style: Literal["band", "dots", "bars", "par"] = "band"
+    marked: Sequence[Value] = ()  # the x values to put a ring round
 
 
 @dataclass(frozen=True)
 class Panel:
     title: str
     curves: Sequence[Curve]
-    par: float | None = None
+    par: float | None = None  # drawn as a level line
 
 
 @dataclass(frozen=True)
-class Lines:
+class LineChart:
     x_label: str
     y_label: str
     panels: Sequence[Panel]
     log_x: bool = False
     log_y: bool = False
-    same_y: bool = False
+    same_y: bool = False  # whether all panels share one scale
     par_label: str = "par"
     marked_label: str = ""
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """Named figures, one below the other, with their intervals."""
+
     x_label: str
     rows: Sequence[tuple[str, Estimate]]
     par: float
@@ -48,72 +52,85 @@ class Ranking:
 
 
 @dataclass(frozen=True)
-class Heat:
-    """Squares of the same candidates and fields, one per title, of points over par."""
+class HeatMap:
+    """What each candidate wins over par against each as the field."""
 
     names: Sequence[str]
-    squares: Mapping[str, Sequence[Sequence[float]]]
+    squares: Mapping[str, Sequence[Sequence[float]]]  # by title, then by field, then by candidate
 
 
 @dataclass(frozen=True)
-class Card:
-    """A grid to print: each cell is a large figure and a small remark."""
+class PrintedCard:
+    """A grid to print. Each cell has a large figure and a small remark."""
 
     heading: str
     corner: str
     columns: Sequence[str]
-    rows: dict[str, Sequence[tuple[str, str]]]
+    rows: Mapping[str, Sequence[tuple[str, str]]]
     footer: str
 
 
-Chart = Lines | Ranking | Heat | Card
+Chart = LineChart | Ranking | HeatMap | PrintedCard
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Section:
     name: str  # of its chart's files
     title: str
-    text: str
+    text: str = ""
     chart: Chart | None = None
     rows: Sequence[Row] = ()
-    brief: bool = False  # printed in the terminal too
-    folded: bool = False  # its table is long, and the page opens it on request
+    in_terminal: bool = False  # whether the command prints it too
+    is_folded: bool = False  # its table is long, and the page opens it on request
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Findings:
     title: str
     headline: str
-    sections: Sequence[Section]
-    # Tidy tables, each written as NAME.csv. "results" is the main one.
-    tables: dict[str, Sequence[Row]]
-    json: dict[str, Any] = field(default_factory=dict)
+    sections: Sequence[Section] = ()
+    # Tidy tables. Each is written as NAME.csv, and "results" is the main one.
+    tables: Mapping[str, Sequence[Row]] = field(default_factory=lambda: {"results": []})
+    json: Mapping[str, object] = field(default_factory=dict)  # the study's own part of what --json prints
 
 
-def tidy(row: Row) -> Row:
-    """A row of plain values. Its first estimate's interval is `low` and `high`; a later one's bears its name."""
-    plain: Row = {}
-    for key, value in row.items():
-        if isinstance(value, Estimate):
-            prefix = f"{key}_" if "low" in plain else ""
-            ends = {key: value.value, f"{prefix}low": value.low, f"{prefix}high": value.high}
-            plain |= {name: end if math.isfinite(end) else None for name, end in ends.items()}
+def tidy(row: Row) -> dict[str, object]:
+    """Returns a row of plain values.
+
+    The first estimate's interval becomes `low` and `high`. A later one's becomes `NAME_low` and `NAME_high`.
+    """
+    plain: dict[str, object] = {}
+    for column, cell in row.items():
+        if isinstance(cell, Estimate):
+            prefix = f"{column}_" if "low" in plain else ""
+            plain[column] = _finite_or_none(cell.value)
+            plain[f"{prefix}low"] = _finite_or_none(cell.low)
+            plain[f"{prefix}high"] = _finite_or_none(cell.high)
         else:
-            plain[key] = value
+            plain[column] = cell
     return plain
 
 
-def shown(value: object) -> str:
-    """A table's cell as a person reads it."""
-    if value is None or (isinstance(value, Estimate) and math.isnan(value.value)):
+def tidy_all(rows: Sequence[Row]) -> list[dict[str, object]]:
+    return [tidy(row) for row in rows]
+
+
+def _finite_or_none(number: float) -> float | None:
+    return number if math.isfinite(number) else None
+
+
+def as_text_grid(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+    """Returns a table's headings and cells as people read them. Columns that are empty throughout are left out."""
+    all_columns = dict.fromkeys(column for row in rows for column in row)
+    columns = [column for column in all_columns if any(row.get(column) is not None for row in rows)]
+    # A heading that is no identifier may be a user's own text.
+    headings = [column.replace("_", " ") if column.isidentifier() else column for column in columns]
+    return headings, [[_cell_text(row.get(column)) for column in columns] for row in rows]
+
+
+def _cell_text(cell: object) -> str:
+    if cell is None or (isinstance(cell, Estimate) and math.isnan(cell.value)):
         return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:,}" if isinstance(value, int) else spell_value(value)
-
-
-def grid(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
-    """A table's headings and cells, without the columns that are empty throughout."""
-    keys = list(dict.fromkeys(key for row in rows for key in row if any(each.get(key) is not None for each in rows)))
-    head = [key.replace("_", " ") if key.isidentifier() else key for key in keys]
-    return head, [[shown(row.get(key)) for key in keys] for row in rows]
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    return f"{cell:,}" if isinstance(cell, int) else spell_value(cell)

@@ -48,7 +48,7 @@ class UsualSweep(NamedTuple):
 
 
 class PositionFlag(NamedTuple):
-    """A flag of `cardsim advise` that describes a position of one game."""
+    """A flag of `cardsim advise` that describes a position. Games that share a flag declare it alike."""
 
     name: str
     metavar: str

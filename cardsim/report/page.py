@@ -1,20 +1,40 @@
-"""The report's files: one self-contained page, the same as Markdown, the charts, and the tables."""
+"""Makes a report's files: one self-contained page, the same as Markdown, the charts, and the tables."""
 
 import base64
 import re
-from typing import Any
+from typing import NamedTuple
 
 import jinja2
 
-from cardsim.core.findings import Findings, Section, grid
-from cardsim.report.charts import NARROW, WIDE, draw, without_title
+from cardsim.core.findings import Findings, Section, as_text_grid
+from cardsim.report.figure import draw, without_title
+from cardsim.report.style import NARROW, WIDE
 from cardsim.report.tables import as_csv
-from cardsim.runs.store import Statistics
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import find_study
 from cardsim.text.wording import spell_value
 
+# An underscore inside a word means nothing to Markdown, so it is left alone there.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
 
-def _markdown_text(text: object) -> str:
-    return re.sub(r"([\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(str(text).split()))
+
+class _Pictures(NamedTuple):
+    """A chart as two addresses that hold the image itself."""
+
+    wide: str
+    narrow: str  # for phones
+
+
+class _RuleRow(NamedTuple):
+    name: str
+    value: str
+    meaning: str
+    is_changed: bool
+
+
+def _escape_markdown(text: object) -> str:
+    one_line = " ".join(str(text).split())
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line)
 
 
 _TEMPLATES = jinja2.Environment(
@@ -25,56 +45,79 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters |= {"grid": grid, "md": _markdown_text}
+_TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
 
 
-def _embedded(svg: bytes) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
-
-
-def _setting(statistics: Statistics) -> dict[str, str]:
-    experiment, game = statistics.experiment, statistics.game
-    fields = {cell.policies[-1] for job in statistics.jobs for cell in job.plan.cells}
-    has_field = experiment.study in ("sweep", "compare", "variants", "tune", "chart") and len(fields) == 1
-    field = experiment.field or (fields.pop() if has_field else None)
-    setting = {
-        "Rules": game.describe_rules(dict(experiment.rules)),
-        "Players": ", ".join(map(str, experiment.players)),
-    }
-    return (
-        setting | ({"Field": field} if field else {}) | {"Games": f"{statistics.games:,}", "Seed": str(experiment.seed)}
-    )
-
-
-def report_files(statistics: Statistics, findings: Findings) -> dict[str, bytes]:
-    experiment, game, setting = statistics.experiment, statistics.game, _setting(statistics)
+def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
+    """Returns the content of every file of a report, by name."""
     files = {f"{name}.csv": as_csv(rows) for name, rows in findings.tables.items() if rows or name == "results"}
-    against = f", field {setting['Field']}" if "Field" in setting else ""
-    state = "" if statistics.finished else "Unfinished run. "
-    played_by = "rules as labelled" if experiment.study == "variants" else setting["Rules"]
-    caption = f"{state}{game.title}, {played_by}{against}. Intervals are 95%. Seed {experiment.seed}."
+    caption = _caption(run)
+    sections: list[tuple[Section, _Pictures | None]] = []
+    for section in findings.sections:
+        pictures = None
+        if section.chart is not None:
+            png, svg = draw(section.chart, section.title, caption, WIDE, ("png", "svg"))
+            [narrow_svg] = draw(section.chart, "", "", NARROW, ("svg",))
+            files[f"{section.name}.png"] = png
+            files[f"{section.name}.svg"] = svg
+            pictures = _Pictures(_data_url(without_title(svg)), _data_url(narrow_svg))
+        sections.append((section, pictures))
 
-    def pictures(section: Section) -> tuple[str, str] | None:
-        if section.chart is None:
-            return None
-        png, svg = draw(section.chart, section.title, caption, WIDE, ("png", "svg"))
-        files[f"{section.name}.png"], files[f"{section.name}.svg"] = png, svg
-        return _embedded(without_title(svg)), _embedded(draw(section.chart, "", "", NARROW, ("svg",))[0])
-
-    rules = dict(experiment.rules)
-    context: dict[str, Any] = {
-        "game": game,
+    toml = run.experiment.as_toml()
+    context = {
+        "game": run.game,
         "findings": findings,
-        "sections": [(section, pictures(section)) for section in findings.sections],
-        "setting": setting,
-        "rules": [
-            (rule.name, spell_value(rules[rule.name]), rule.meaning, rules[rule.name] != rule.default)
-            for rule in game.house_rules
-        ],
-        "command": experiment.as_command(),
-        "toml": experiment.as_toml(),
+        "sections": sections,
+        "setting": _setting(run),
+        "rules": _rule_rows(run),
+        "command": run.experiment.as_command(),
+        "toml": toml,
     }
-    files["experiment.toml"] = context["toml"].encode()
+    files["experiment.toml"] = toml.encode()
     files["README.md"] = _TEMPLATES.get_template("summary.md").render(context).encode()
     files["index.html"] = _TEMPLATES.get_template("page.html").render(context).encode()
     return files
+
+
+def _data_url(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def _field(run: StoredRun) -> str | None:
+    if run.experiment.field:
+        return run.experiment.field
+    fields = {cell.policies[-1] for job in run.jobs for cell in job.plan.cells}
+    return fields.pop() if find_study(run.experiment.study).always_has_field and len(fields) == 1 else None
+
+
+def _setting(run: StoredRun) -> dict[str, str]:
+    """Returns what the figures assume, for the top of the page."""
+    experiment = run.experiment
+    setting = {
+        "Rules": run.game.describe_rules(dict(experiment.rules)),
+        "Players": ", ".join(map(str, experiment.players)),
+        "Field": _field(run),
+        "Games": f"{run.games:,}",
+        "Seed": str(experiment.seed),
+    }
+    return {name: value for name, value in setting.items() if value}
+
+
+def _caption(run: StoredRun) -> str:
+    """Returns the line that lets a chart be read away from its page."""
+    experiment = run.experiment
+    warning = "" if run.finished else "Unfinished run. "
+    if find_study(experiment.study).varies_house_rules:
+        rules = "rules as labelled"
+    else:
+        rules = run.game.describe_rules(dict(experiment.rules))
+    field = f", field {_field(run)}" if _field(run) else ""
+    return f"{warning}{run.game.title}, {rules}{field}. Intervals are 95%. Seed {experiment.seed}."
+
+
+def _rule_rows(run: StoredRun) -> list[_RuleRow]:
+    rules = dict(run.experiment.rules)
+    return [
+        _RuleRow(rule.name, spell_value(rules[rule.name]), rule.meaning, is_changed=rules[rule.name] != rule.default)
+        for rule in run.game.house_rules
+    ]

@@ -1,13 +1,22 @@
 """The one look of all charts. No two curves differ by colour alone, so a chart reads in greyscale too."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-INK, MUTED, GRID = "#1c2430", "#596273", "#e3e6eb"
+# The widths of a chart, in inches.
+WIDE = 9.6
+NARROW = 4.4
+
+INK = "#1c2430"
+MUTED = "#596273"
+GRID = "#e3e6eb"
+PAR_DASHES = (0, (4, 3))
+
 # Okabe and Ito's colours, which are told apart under the common kinds of colour blindness.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "os^Dv<>PX"
 _DASHES = ("-", "--", "-.", ":")
 
+# matplotlib's own names and values.
 SETTINGS: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
@@ -38,9 +47,16 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def curve_style(number: int) -> dict[str, Any]:
-    return {
-        "color": _COLOURS[number % len(_COLOURS)],
-        "marker": _MARKERS[number % len(_MARKERS)],
-        "linestyle": _DASHES[number % len(_DASHES)],
-    }
+class CurveStyle(NamedTuple):
+    colour: str
+    marker: str
+    dashes: str
+
+
+def curve_style(number: int) -> CurveStyle:
+    """Returns the style of a panel's curves, counted from 0."""
+    return CurveStyle(
+        colour=_COLOURS[number % len(_COLOURS)],
+        marker=_MARKERS[number % len(_MARKERS)],
+        dashes=_DASHES[number % len(_DASHES)],
+    )

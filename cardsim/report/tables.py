@@ -1,20 +1,20 @@
-"""Tidy tables, with pandas."""
+"""Turns tidy tables into DataFrames and CSV files."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from cardsim.core.findings import Row, tidy
+from cardsim.core.findings import Row, tidy_all
 from cardsim.text.files import spreadsheet_safe
 
 
-def frame(rows: Sequence[Row]) -> pd.DataFrame:
-    return pd.DataFrame([tidy(row) for row in rows])
+def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
+    return pd.DataFrame(tidy_all(rows))
 
 
 def as_csv(rows: Sequence[Row]) -> bytes:
-    safe = [
-        {key: spreadsheet_safe(value) if isinstance(value, str) else value for key, value in row.items()}
+    safe_rows = [
+        {column: spreadsheet_safe(cell) if isinstance(cell, str) else cell for column, cell in row.items()}
         for row in rows
     ]
-    return frame(safe).to_csv(index=False, lineterminator="\n", float_format="%.10g").encode()
+    return as_frame(safe_rows).to_csv(index=False, lineterminator="\n", float_format="%.10g").encode()

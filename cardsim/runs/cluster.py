@@ -1,82 +1,78 @@
-"""The same chunks on a Dask cluster. Jobs travel as pickles, so the cluster must be one that the user trusts."""
+"""Plays chunks on a Dask cluster. Jobs travel as pickles, so the cluster must be one that the user trusts."""
+
+from __future__ import annotations
 
 import logging
 import pickle
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
-from cardsim.runs.job import Job
-from cardsim.runs.tally import Tally
+from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.workers import CHUNKS_PER_WORKER, PendingChunk
 from cardsim.text.log import note
 from cardsim.version import __version__
 
+if TYPE_CHECKING:
+    from distributed import Future
+
 _CONNECT_SECONDS = 10
 _WORKERLESS_SECONDS = 30
-_CENSUS_SECONDS = 2
+_SECONDS_BETWEEN_COUNTS = 2
+_POLL_SECONDS = 0.05
+
+# A worker answers with a result, or with the text of an error for the user.
+_Answer = ChunkResult | str | None
+
+
+# On the workers
 
 
 def build() -> str:
+    """Returns the version that a worker must match. Other releases call this by its name, so that must stay."""
     return f"cardsim {__version__} (engines {sources_digest()[:8]})"
 
 
 @lru_cache(maxsize=4)
-def unpack(parcel: bytes) -> Job:
-    job: Job = pickle.loads(parcel)
-    job.prepare()
+def unpickle_job(pickled_job: bytes) -> Job:
+    job: Job = pickle.loads(pickled_job)
+    job.compile()
     return job
 
 
-def _remote_task() -> Callable[..., Any]:
-    """A local function travels whole, so it can speak up on a worker whose cardsim is another, or missing."""
+def _remote_task() -> Callable[[str, bytes, int, int], _Answer]:
+    """An inner function is sent whole. So it can answer on a worker whose cardsim is another, or is missing."""
 
-    def play(wanted: str, parcel: bytes, start: int, stop: int) -> Any:
+    def play_chunk(wanted_build: str, pickled_job: bytes, start: int, stop: int) -> _Answer:
+        """With no job, it only checks the build."""
         try:
             from cardsim.runs import cluster
 
             found = cluster.build()
         except (ImportError, AttributeError):
             found = "no usable cardsim"
-        if found != wanted:
-            return f"A worker has {found}, and this machine has {wanted}. Install the same version on all of them."
+        if found != wanted_build:
+            return (
+                f"A worker has {found}, and this machine has {wanted_build}. Install the same version on all of them."
+            )
+        if not pickled_job:
+            return None
         try:
-            return cluster.unpack(parcel).tally(start, stop) if stop else None
+            return cluster.unpickle_job(pickled_job).play_chunk(start, stop)
         except ImportError as error:
             return f"A worker cannot load a bot: {error}. Install what the bot imports on every worker."
 
-    return play
+    return play_chunk
 
 
-def _pack(job: Job) -> bytes:
-    import cloudpickle
-
-    own = {
-        module.__name__: module
-        for crew in job.crews
-        for each in crew.policies
-        for module in getattr(each.family, "own_modules", ())
-    }
-    before = {name: sys.modules.get(name) for name in own}
-    sys.modules.update(own)
-    try:
-        for module in own.values():
-            cloudpickle.register_pickle_by_value(module)
-        return cloudpickle.dumps(job)
-    except (pickle.PicklingError, TypeError) as error:
-        raise InputError(
-            f"A bot cannot be sent to the cluster: {error}. Keep open files and the like out of it."
-        ) from None
-    finally:
-        for name, module in own.items():
-            cloudpickle.unregister_pickle_by_value(module)
-            if (earlier := before[name]) is None:
-                del sys.modules[name]
-            else:
-                sys.modules[name] = earlier
+# On this machine
 
 
 class Cluster:
@@ -89,77 +85,132 @@ class Cluster:
             raise InputError(
                 '--scheduler needs Dask. Install it with `pip install ".[cluster]"` in the cardsim checkout.'
             ) from None
-        self._dask, self._address, self._task = distributed, address, _remote_task()
-        self._parcels: dict[int, Any] = {}
-        self._threads, self._counted, self._last_seen = 0, 0.0, time.monotonic()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
+            cause = str(error).partition("\n")[0] or "no answer"
             raise InputError(
-                f"Cannot reach a Dask scheduler at {address}: "
-                f"{str(error).splitlines()[0] if str(error) else 'no answer'}. "
+                f"Cannot reach a Dask scheduler at {address}: {cause}. "
                 "Check the address (tcp://HOST:PORT), or leave --scheduler off to play on this machine."
             ) from None
 
-    def _call(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+        self._address = address
+        self._task = _remote_task()
+        self._has_checked_builds = False
+        self._sent_job: Job | None = None
+        self._sent_pickle: Future[bytes] | None = None
+        self._threads = 0
+        self._last_counted = 0.0
+        self._last_saw_workers = time.monotonic()
+
+    def capacity(self, job: Job) -> int:
+        self.count_threads()
+        return CHUNKS_PER_WORKER * max(self._threads, 1)
+
+    def prepare(self, job: Job) -> None:
+        if not self._has_checked_builds:
+            with self.reporting_failures():
+                answers = self._client.run(self._task, build(), b"", 0, 0)
+            for answer in answers.values():
+                _unless_error(answer)
+            self._has_checked_builds = True
+        # Bots are compiled here too, for the note on one that cannot be.
+        for policies in job.cell_policies:
+            if policies.bots:
+                policies.compile()
+
+    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
+        with self.reporting_failures():
+            if job is not self._sent_job:
+                # As a task and not as scattered data, so that the cluster can make it again when a worker dies.
+                self._sent_pickle = self._client.submit(bytes, _pickle_job(job), pure=False)
+                self._sent_job = job
+            future = self._client.submit(self._task, build(), self._sent_pickle, start, stop, pure=False)
+        return _ClusterChunk(self, future)
+
+    def close(self) -> None:
+        self._client.close(timeout=1)
+
+    def count_threads(self) -> None:
+        """Counts the workers' threads now and then. A cluster that has had none for long raises InputError."""
+        now = time.monotonic()
+        if now - self._last_counted <= _SECONDS_BETWEEN_COUNTS:
+            return
+        had_workers = self._threads > 0
+        with self.reporting_failures():
+            self._threads = sum(self._client.nthreads().values())
+        self._last_counted = now
+
+        seconds_without = now - self._last_saw_workers
+        if self._threads > 0:
+            self._last_saw_workers = now
+        elif seconds_without > _WORKERLESS_SECONDS:
+            raise InputError(f"The scheduler has no workers. Start some with `dask worker {self._address}`.")
+        elif had_workers or seconds_without < _SECONDS_BETWEEN_COUNTS:
+            note(f"The scheduler has no workers. Waiting {_WORKERLESS_SECONDS} seconds for one.")
+
+    @contextmanager
+    def reporting_failures(self) -> Iterator[None]:
+        """Turns whatever Dask raises into an error for the user."""
         try:
-            answer = function(*arguments, **named)
+            yield
         except InputError:
             raise
         except Exception as error:
             raise InputError(
                 f"The cluster at {self._address} failed: {error!r}. With --out, the same command goes on from here."
             ) from None
-        for each in answer.values() if isinstance(answer, dict) else [answer]:
-            if isinstance(each, str):
-                raise InputError(each)
-        return answer
 
-    def _count_threads(self) -> None:
-        now = time.monotonic()
-        if now - self._counted > _CENSUS_SECONDS:
-            had, self._threads, self._counted = (
-                self._threads,
-                sum(self._call(self._client.nthreads).values()),
-                now,
-            )
-            if self._threads:
-                self._last_seen = now
-            elif now - self._last_seen > _WORKERLESS_SECONDS:
-                raise InputError(f"The scheduler has no workers. Start some with `dask worker {self._address}`.")
-            elif had or now - self._last_seen < _CENSUS_SECONDS:
-                note(f"The scheduler has no workers. Waiting {_WORKERLESS_SECONDS} seconds for one.")
 
-    def room(self, job: Job) -> int:
-        self._count_threads()
-        return 3 * max(self._threads, 1)
+@dataclass(frozen=True)
+class _ClusterChunk:
+    cluster: Cluster
+    future: Future[_Answer]
 
-    def prepare(self, job: Job) -> None:
-        if not self._parcels:
-            self._call(self._client.run, self._task, build(), b"", 0, 0)
-            self._parcels[0] = None
-        for crew in job.crews:
-            if crew.bots:
-                _ = crew.calls  # here too, for the note on a bot that cannot be compiled
-
-    def submit(self, job: Job, start: int, stop: int) -> Any:
-        if id(job) not in self._parcels:
-            # A task, not scattered data, so that the cluster can make it again when a worker dies.
-            self._parcels = {
-                0: None,
-                id(job): (job, self._call(self._client.submit, bytes, _pack(job), pure=False)),
-            }
-        parcel = self._parcels[id(job)][1]
-        return self._call(self._client.submit, self._task, build(), parcel, start, stop, pure=False)
-
-    def collect(self, ticket: Any) -> tuple[Tally, float] | None:
+    def poll(self) -> ChunkResult | None:
         # Not `result(timeout=...)`: a timeout that strikes while Dask fetches the result breaks the fetch.
-        if ticket.done():
-            return self._call(ticket.result)
-        time.sleep(0.05)
-        self._count_threads()
-        return None
+        if not self.future.done():
+            time.sleep(_POLL_SECONDS)
+            self.cluster.count_threads()
+            return None
+        with self.cluster.reporting_failures():
+            return _unless_error(self.future.result())
 
-    def close(self) -> None:
-        self._client.close(timeout=1)
+
+def _unless_error(answer: _Answer) -> ChunkResult | None:
+    if isinstance(answer, str):
+        raise InputError(answer)
+    return answer
+
+
+def _pickle_job(job: Job) -> bytes:
+    import cloudpickle
+
+    modules = [module for policies in job.cell_policies for bot in policies.bots for module in bot.own_modules]
+    try:
+        with _pickled_by_value(modules):
+            return cloudpickle.dumps(job)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"A bot cannot be sent to the cluster: {error}. Keep open files and the like out of it."
+        ) from None
+
+
+@contextmanager
+def _pickled_by_value(modules: Sequence[ModuleType]) -> Iterator[None]:
+    """Has cloudpickle send the code of these modules along, since the workers do not have the user's files."""
+    import cloudpickle
+
+    by_name = {module.__name__: module for module in modules}
+    displaced = {name: sys.modules[name] for name in by_name if name in sys.modules}
+    sys.modules.update(by_name)
+    for module in by_name.values():
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for name, module in by_name.items():
+            cloudpickle.unregister_pickle_by_value(module)
+            del sys.modules[name]
+        sys.modules.update(displaced)

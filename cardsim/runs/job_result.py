@@ -1,20 +1,32 @@
-"""A job's sums, read as figures with intervals."""
+"""Reads a job's sums as figures with intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from cardsim.core.game import Game, Rate
+from cardsim.core.game import PER_GAME, Game, Rate
 from cardsim.runs.plan import Plan
-from cardsim.runs.tally import WIN, Columns, Tally, length_of
+from cardsim.runs.tally import WIN, Columns, Tally, columns_for, exact, shortest_length_in
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
 
+LabelsT = TypeVar("LabelsT")
+
+
+class _Moments(NamedTuple):
+    blocks: int
+    mean: float
+    variance: float
+
 
 @dataclass
-class Played:
+class JobResult:
+    """A job's plan, and the tally of its blocks so far."""
+
     game: Game
     plan: Plan
     tally: Tally
@@ -25,6 +37,7 @@ class Played:
 
     @property
     def par(self) -> float:
+        """An equal share of the wins."""
         return 1 / self.plan.players
 
     @property
@@ -34,89 +47,121 @@ class Played:
 
     @property
     def is_finished(self) -> bool:
-        return self.plan.start + self.tally.blocks == self.plan.stop
+        return self.tally.blocks == self.plan.blocks
 
-    def shares(self, columns: list[int], after: int | None = None) -> PairedShares:
-        """Win shares per seat held. A column is an entrant of a cell, or of a series length, in that order."""
-        seating, blocks = self.plan.seating, after or self.tally.blocks
-        wins, cross = self.tally.history[after] if after else (self.tally.sums["wins"], self.tally.sums["cross"])
-        held = np.array([WIN * seating.held(column % seating.entrants) for column in columns], dtype=object)
-        wins, cross = wins[columns], cross[np.ix_(columns, columns)]
-        covariance = (blocks * cross - np.outer(wins, wins)) / (np.outer(held, held) * blocks**2)
-        return PairedShares(blocks, (wins / (held * blocks)).astype(float), covariance.astype(float), WIN / min(held))
+    def labels(self, typed_dict: type[LabelsT]) -> LabelsT:
+        """Returns what the study stored with the job in order to read it, as the TypedDict that it was given."""
+        return cast(LabelsT, self.plan.labels)
+
+    # Wins
+
+    def paired_shares(self, wanted: Sequence[tuple[int, int]], after_blocks: int | None = None) -> PairedShares:
+        """Returns the win shares per seat held, for pairs of a cell and an entrant.
+
+        In a series, the place of a length stands in for the cell. `after_blocks` picks a mark of the history.
+        """
+        seating = self.plan.seating
+        blocks = after_blocks or self.tally.blocks
+        sums = self.tally.history[after_blocks] if after_blocks else self.tally.win_sums
+        columns = [cell * seating.entrants + entrant for cell, entrant in wanted]
+        wins = sums.wins[columns]
+        cross = sums.cross[np.ix_(columns, columns)]
+        most_wins = exact([WIN * seating.seats_held(entrant) for _, entrant in wanted])  # in one block
+        means = wins / (most_wins * blocks)
+        covariance = (blocks * cross - np.outer(wins, wins)) / (np.outer(most_wins, most_wins) * blocks**2)
+        return PairedShares(blocks, means.astype(float), covariance.astype(float), step=WIN / min(most_wins))
 
     @cached_property
     def candidates(self) -> PairedShares:
-        """The first entrant of every cell."""
-        return self.shares([cell * self.plan.seating.entrants for cell in range(len(self.plan.cells))])
+        """The win shares of every cell's first entrant."""
+        return self.paired_shares([(cell, 0) for cell in range(len(self.plan.cells))])
 
-    def share(self, cell: int = 0, entrant: int = 0, after: int | None = None) -> Estimate:
-        if self.plan.cells[cell].is_level:
+    def win_share(self, cell: int = 0, entrant: int = 0, after_blocks: int | None = None) -> Estimate:
+        if self.plan.cells[cell].all_play_alike:
             return exactly(self.par)
-        return self.shares([cell * self.plan.seating.entrants + entrant], after).interval(0)
-
-    @property
-    def _at(self) -> Columns:
-        return Columns(self.plan.seating.entrants, self.players, len(self.game.counters))
-
-    def _moments(self, cell: int, column: int, scale: int) -> tuple[int, float, float]:
-        blocks, total, squares = (
-            self.tally.blocks,
-            self.tally.sums["totals"][cell, column],
-            self.tally.sums["squares"][cell, column],
-        )
-        return blocks, total / (blocks * scale), (blocks * squares - total**2) / (blocks * scale) ** 2
-
-    def _share_of(self, cell: int, column: int, chances: int, unit: int = 1, z: float = Z_95) -> Estimate:
-        return bounded_mean(*self._moments(cell, column, chances * unit), step=1 / chances, z=z)
+        return self.paired_shares([(cell, entrant)], after_blocks).interval(0)
 
     def seat_shares(self, cell: int = 0, z: float = Z_95) -> list[Estimate]:
+        """Returns each seat's share of the wins."""
         games = self.plan.seating.games
-        return [self._share_of(cell, self._at.seat_wins + seat, games, WIN, z) for seat in range(self.players)]
+        return [self._share(cell, self._columns.seat_wins + seat, games, WIN, z) for seat in range(self.players)]
+
+    # Places
 
     def mean_place(self, cell: int, entrant: int) -> Estimate:
-        return unbounded_mean(*self._moments(cell, self._at.place_sums + entrant, self.plan.seating.held(entrant)))
+        seats_held = self.plan.seating.seats_held(entrant)
+        return unbounded_mean(*self._moments(cell, self._columns.place_sums + entrant, seats_held))
 
     def place_shares(self, cell: int, entrant: int) -> list[Estimate]:
-        first, held = self._at.place_counts + entrant * self.players, self.plan.seating.held(entrant)
-        return [self._share_of(cell, first + place, held) for place in range(self.players)]
+        """Returns how often an entrant finishes in each place."""
+        first_column = self._columns.place_counts + entrant * self.players
+        seats_held = self.plan.seating.seats_held(entrant)
+        return [self._share(cell, first_column + place, seats_held) for place in range(self.players)]
+
+    # The game's counters
 
     def total(self, cell: int, counter: str) -> int:
-        return self.tally.sums["totals"][cell, self._column(counter)]
+        return self.tally.sums["totals"][cell, self._column_of(counter)]
 
-    def _column(self, counter: str) -> int:
-        return self._at.counts + self.game.counters.index(counter)
+    def mean_length(self, cell: int = 0) -> Estimate:
+        """Returns the decisions per game."""
+        return self._mean_per_game(cell, self.game.length_counter)
 
-    def length(self, cell: int = 0) -> Estimate:
-        """Decisions per game."""
-        return unbounded_mean(*self._moments(cell, self._at.counts, self.plan.seating.games))
-
-    def lengths(self, cell: int = 0) -> dict[int, int]:
-        return {
-            length_of(place): count for place, count in enumerate(self.tally.sums["lengths"][cell].tolist()) if count
-        }
+    def histogram(self, cell: int = 0) -> dict[int, int]:
+        """Returns the number of games of each length, or of dealt hands of each kind."""
+        counts = self.tally.sums["lengths"][cell].tolist()
+        return {shortest_length_in(length_bin): count for length_bin, count in enumerate(counts) if count > 0}
 
     def rates(self, cell: int = 0) -> dict[str, Estimate]:
-        """The figures that explain the wins."""
-        rates = {f"{self.game.counters[0]}_per_game": self.length(cell)}
-        rates |= {rate.name: self._rate(cell, rate) for rate in self.game.rates}
-        return rates | {"win_is_shared": self._share_of(cell, self._at.shared_wins, self.plan.seating.games)}
+        """Returns the figures that explain the wins, by name."""
+        return {
+            f"{self.game.length_counter}_per_game": self.mean_length(cell),
+            **{rate.name: self._rate(cell, rate) for rate in self.game.rates},
+            "win_is_shared": self._share(cell, self._columns.shared_wins, self.plan.seating.games),
+        }
 
     def _rate(self, cell: int, rate: Rate) -> Estimate:
-        top, games, sums = self._column(rate.counter), self.plan.seating.games, self.tally.sums
-        if rate.per == "games":
-            return (
-                self._share_of(cell, top, games) if rate.is_share else unbounded_mean(*self._moments(cell, top, games))
-            )
-        both, product = [top, self._column(rate.per)], sums["products"][cell, self.game.ratios.index(rate)]
-        top_total, bottom_total = sums["totals"][cell, both]
-        top_squares, bottom_squares = sums["squares"][cell, both]
-        return ratio_share(self.tally.blocks, top_total, bottom_total, top_squares, bottom_squares, product)
+        if rate.per != PER_GAME:
+            return self._ratio(cell, rate)
+        if rate.is_share:
+            return self._share(cell, self._column_of(rate.counter), self.plan.seating.games)
+        return self._mean_per_game(cell, rate.counter)
+
+    def _mean_per_game(self, cell: int, counter: str) -> Estimate:
+        return unbounded_mean(*self._moments(cell, self._column_of(counter), self.plan.seating.games))
+
+    def _ratio(self, cell: int, rate: Rate) -> Estimate:
+        totals = self.tally.sums["totals"][cell]
+        squares = self.tally.sums["squares"][cell]
+        products = self.tally.sums["products"][cell, self.game.ratios.index(rate)]
+        top = self._column_of(rate.counter)
+        bottom = self._column_of(rate.per)
+        return ratio_share(self.tally.blocks, totals[top], totals[bottom], squares[top], squares[bottom], products)
+
+    # The sums behind them
+
+    @property
+    def _columns(self) -> Columns:
+        return columns_for(self.plan.seating.entrants, self.players, len(self.game.counters))
+
+    def _column_of(self, counter: str) -> int:
+        return self._columns.counts + self.game.counters.index(counter)
+
+    def _moments(self, cell: int, column: int, divisor: int) -> _Moments:
+        """Returns the moments of a block's figure, once that is divided by `divisor`."""
+        blocks = self.tally.blocks
+        total = self.tally.sums["totals"][cell, column]
+        squares = self.tally.sums["squares"][cell, column]
+        return _Moments(blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2)
+
+    def _share(self, cell: int, column: int, occasions: int, unit: int = 1, z: float = Z_95) -> Estimate:
+        """Returns how often something happens that has so many occasions in a block, and counts `unit` each time."""
+        return bounded_mean(*self._moments(cell, column, occasions * unit), step=1 / occasions, z=z)
 
 
-def joined(parts: list[Played]) -> Played:
-    """Jobs that go on from one another, as one."""
+def joined(parts: Sequence[JobResult]) -> JobResult:
+    """Returns jobs that go on from one another as one."""
     tally = Tally()
     for part in parts:
-        tally = tally.then(part.tally)
-    return Played(parts[0].game, parts[0].plan, tally)
+        tally = tally.followed_by(part.tally)
+    return JobResult(parts[0].game, parts[0].plan, tally)

@@ -1,4 +1,7 @@
-"""Plays jobs in chunks and adds the chunks up in order, so that what is saved is always an unbroken start."""
+"""Plays jobs in chunks, and saves the run as it goes.
+
+Chunks are added up in order. So what is saved is always an unbroken start, which a later run can go on from.
+"""
 
 import hashlib
 import json
@@ -7,52 +10,83 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from cardsim.bots.reader import PolicyReader
 from cardsim.errors import InputError
 from cardsim.runs.folder import Folder
-from cardsim.runs.job import Job
-from cardsim.runs.job_result import Played
-from cardsim.runs.plan import one_table
-from cardsim.runs.store import Statistics
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.slowness import SlownessNote
+from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
-from cardsim.runs.workers import Workers
+from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.text.log import note
 
+# Takes the games done and the games planned.
 Progress = Callable[[int, int], None]
+
 LARGE_STUDY = 20_000_000_000
+
 _SAVE_SECONDS = 2.0
-_FIRST_CHUNK_GAMES = 16_384
+# A large file is saved more seldom, so that playing takes at least this many times as long as saving.
+_PLAYING_PER_SAVING = 30
+
+_FIRST_CHUNK_GAMES = 16_384  # at cost 1
+_MOST_CHUNK_GROWTH = 8
+# Each cell ends with its own half-empty lanes, so a job with more cells gets longer chunks, up to a limit.
+_CHUNK_SECONDS_PER_CELL = 0.02
+_MOST_SECONDS_FOR_CELLS = 0.25
 
 
 @dataclass
-class _Underway:
+class _OpenJob:
+    """A job with blocks left to play."""
+
     job: Job
-    played: Played
-    chunk: int  # blocks; it follows the measured speed, and changes no result
+    result: JobResult
+    chunk_blocks: int  # it follows the measured speed, and changes no result
+
+    def chunks(self) -> Iterator[tuple[int, int]]:
+        """Yields the start and stop of each chunk that is left, sized as late as possible."""
+        start = self.job.plan.start + self.result.tally.blocks
+        while start < self.job.plan.stop:
+            stop = min(start + self.chunk_blocks, self.job.plan.stop)
+            yield start, stop
+            start = stop
+
+    def resize_chunks(self, latest: ChunkResult, workers: Workers) -> None:
+        seconds_for_cells = min(_CHUNK_SECONDS_PER_CELL * len(self.job.plan.cells), _MOST_SECONDS_FOR_CELLS)
+        wanted_seconds = max(workers.chunk_seconds, seconds_for_cells)
+        growth = min(wanted_seconds / max(latest.seconds, 1e-6), _MOST_CHUNK_GROWTH)
+        self.chunk_blocks = max(int(latest.tally.blocks * growth), 1)
 
 
 class Runner:
+    """Runs the jobs of one study. It touches neither the workers nor the folder until the first jobs are checked."""
+
     def __init__(
         self,
-        statistics: Statistics,
+        stored_run: StoredRun,
         connect: Callable[[], Workers],
         folder: Folder | None,
         progress: Progress | None,
         allow_large: bool,
     ) -> None:
-        self.statistics, self._connect, self._folder = statistics, connect, folder
-        self._progress, self._allow_large = progress, allow_large
+        self.stored_run = stored_run
+        self._connect = connect
+        self._folder = folder
+        self._progress = progress
+        self._allow_large = allow_large
         self._workers: Workers | None = None
-        self._next_save, self._unsaved = time.monotonic() + _SAVE_SECONDS, False
-        self._games, self._seconds = 0, 0.0
-        self._python_games, self._python_seconds = 0, 0.0
+        self._slowness = SlownessNote()
+        self._has_unsaved_games = False
+        self._next_save = time.monotonic() + _SAVE_SECONDS
+        self._games_played = 0
+        self._seconds_played = 0.0
 
     @property
     def games_per_second(self) -> int:
         """Of what this run played itself, without the time spent compiling."""
-        return round(self._games / self._seconds) if self._games else 0
+        return round(self._games_played / self._seconds_played) if self._games_played else 0
 
     def check_size(self, games: int) -> None:
         if games > LARGE_STUDY and not self._allow_large:
@@ -61,123 +95,123 @@ class Runner:
                 "Ask for fewer, or add --allow-large."
             )
 
-    def run(self, jobs: Sequence[Job]) -> list[Played]:
-        self.check_size(sum(_planned(job.plan) for job in jobs))
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
+        """Plays the jobs, or what an earlier run in the folder has left of them."""
+        self.check_size(sum(job.plan.total_games for job in jobs))
         if self._workers is None:
             self._workers = self._connect()
             self._open_folder(jobs)
-        results = [self._resumed(job) for job in jobs]
-        self.statistics.jobs += results
-        waiting = []
-        for job, played in zip(jobs, results, strict=True):
-            if not played.is_finished:
+        results = [JobResult(job.game, job.plan, self._earlier_tally(job)) for job in jobs]
+        self.stored_run.jobs += results
+
+        open_jobs = []
+        for job, result in zip(jobs, results, strict=True):
+            if not result.is_finished:
                 self._workers.prepare(job)
-                games = _FIRST_CHUNK_GAMES // max(crew.cost for crew in job.crews)
-                waiting.append(_Underway(job, played, max(games // job.plan.games_per_block, 1)))
+                open_jobs.append(_OpenJob(job, result, _first_chunk_blocks(job)))
         began = time.perf_counter()
-        self._play(self._workers, waiting)
-        self._seconds += time.perf_counter() - began
+        self._play(open_jobs, self._workers)
+        self._seconds_played += time.perf_counter() - began
         return results
 
-    def _open_folder(self, first_jobs: Sequence[Job]) -> None:
-        statistics = self.statistics
-        described = [statistics.experiment.resume_key, [job.plan.signature for job in first_jobs]]
-        statistics.identity = hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
-        if self._folder:
-            self._folder.hold()
-            if earlier := self._folder.earlier_run(statistics, first_jobs):
-                statistics.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks]
-                note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
-
-    def _resumed(self, job: Job) -> Played:
-        spare = self.statistics.spare
-        for place, earlier in enumerate(spare):
-            if job.can_resume(earlier.plan):
-                if earlier.tally.blocks > job.plan.stop - job.plan.start:
-                    if self._folder and self._folder.overwrite:
-                        break
-                    self._unsaved = False
-                    raise InputError(
-                        f"The folder holds a longer run of this study ({earlier.games:,} games where this one has "
-                        f"{_planned(job.plan) // len(job.crews):,}). Ask for at least as many, "
-                        "choose another folder, or add --overwrite."
-                    )
-                return Played(job.game, job.plan, spare.pop(place).tally)
-        return Played(job.game, job.plan, Tally())
-
-    def _play(self, workers: Workers, waiting: list[_Underway]) -> None:
-        def chunks() -> Iterator[tuple[_Underway, int, int]]:
-            for each in waiting:
-                start = each.job.plan.start + each.played.tally.blocks
-                while start < each.job.plan.stop:
-                    stop = min(start + each.chunk, each.job.plan.stop)
-                    yield each, start, stop
-                    start = stop
-
-        total, done = sum(_planned(job.plan) for job in self.statistics.jobs), self.statistics.games
-        flying: deque[tuple[_Underway, Any]] = deque()
-        coming = chunks()
-        while True:
-            while (not flying or len(flying) < workers.room(flying[-1][0].job)) and (chunk := next(coming, None)):
-                flying.append((chunk[0], workers.submit(chunk[0].job, *chunk[1:])))
-            if not flying:
-                return
-            if (landed := workers.collect(flying[0][1])) is not None:
-                done += self._land(flying.popleft()[0], *landed, workers.chunk_seconds)
-            if self._progress:
-                self._progress(done, total)
-            if time.monotonic() > self._next_save:
-                self.save()
-
-    def _land(self, each: _Underway, tally: Tally, seconds: float, chunk_seconds: float) -> int:
-        each.played.tally, self._unsaved = each.played.tally.then(tally), True
-        # Each cell is a call of its own, with its own half-empty lanes at the end, so more cells get more time.
-        wanted = max(chunk_seconds, min(0.02 * len(each.job.crews), 0.25))
-        each.chunk = max(int(tally.blocks * min(wanted / max(seconds, 1e-6), 8)), 1)
-        games = tally.blocks * each.job.plan.games_per_block * len(each.job.crews)
-        self._games += games
-        if each.job.interpreted and self._python_games >= 0:
-            self._python_games, self._python_seconds = (
-                self._python_games + games,
-                self._python_seconds + seconds,
-            )
-            if self._python_seconds > 0.5 or each.played.is_finished:
-                _note_slowness(each.job, self._python_games / self._python_seconds)
-                self._python_games = -1
-        return games
-
-    def save(self) -> None:
-        began = time.monotonic()
-        if self._folder and self._unsaved:
-            self._unsaved = False
-            self._folder.save(self.statistics)
-            self._folder.clear_report()
-        self._next_save = time.monotonic() + max(_SAVE_SECONDS, 30 * (time.monotonic() - began))
-
     def finish(self) -> None:
-        self.statistics.finished, self.statistics.spare, self._unsaved = True, [], True
-        self.save()
+        """Saves the run as finished."""
+        self.stored_run.finished = True
+        self.stored_run.spare = []
+        self._has_unsaved_games = True
+        self._save()
 
     def close(self) -> None:
         """Stops the workers, and keeps what they have finished."""
         try:
             with suppress(InputError):  # the error that stopped the run is the one to tell of
-                self.save()
+                self._save()
         finally:
             if self._workers:
                 self._workers.close()
 
+    # Resuming
 
-def _planned(plan: Any) -> int:
-    return (plan.stop - plan.start) * plan.games_per_block * len(plan.cells)
+    def _open_folder(self, first_jobs: Sequence[Job]) -> None:
+        described = [self.stored_run.experiment.resume_key, [job.plan.signature for job in first_jobs]]
+        self.stored_run.identity = hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
+        if self._folder is None:
+            return
+        self._folder.hold()
+        if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
+            self.stored_run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+            note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
+
+    def _earlier_tally(self, job: Job) -> Tally:
+        """Takes what an earlier run played of a job out of the spare jobs."""
+        spare = self.stored_run.spare
+        place = next((place for place, earlier in enumerate(spare) if job.can_resume(earlier.plan)), None)
+        if place is None:
+            return Tally()
+        if spare[place].tally.blocks <= job.plan.blocks:
+            return spare.pop(place).tally
+        if self._folder and self._folder.overwrite:
+            return Tally()
+
+        self._has_unsaved_games = False  # so that closing leaves the longer run in the folder
+        games = job.plan.blocks * job.plan.games_per_block
+        raise InputError(
+            f"The folder holds a longer run of this study ({spare[place].games:,} games where this one has {games:,}). "
+            "Ask for at least as many, choose another folder, or add --overwrite."
+        )
+
+    # Playing
+
+    def _play(self, open_jobs: list[_OpenJob], workers: Workers) -> None:
+        games_planned = sum(job.plan.total_games for job in self.stored_run.jobs)
+        games_done = self.stored_run.games
+        chunks = ((open_job, start, stop) for open_job in open_jobs for start, stop in open_job.chunks())
+        pending: deque[tuple[_OpenJob, PendingChunk]] = deque()
+        while True:
+            while _has_room(pending, workers) and (next_chunk := next(chunks, None)):
+                open_job, start, stop = next_chunk
+                pending.append((open_job, workers.submit(open_job.job, start, stop)))
+            if not pending:
+                return
+
+            open_job, oldest = pending[0]
+            if chunk := oldest.poll():
+                pending.popleft()
+                games_done += self._add_chunk(open_job, chunk)
+                open_job.resize_chunks(chunk, workers)
+            if self._progress:
+                self._progress(games_done, games_planned)
+            if time.monotonic() > self._next_save:
+                self._save()
+
+    def _add_chunk(self, open_job: _OpenJob, chunk: ChunkResult) -> int:
+        """Adds a chunk to its job's result, and returns its games."""
+        result = open_job.result
+        result.tally = result.tally.followed_by(chunk.tally)
+        self._has_unsaved_games = True
+        games = chunk.tally.blocks * result.plan.games_per_block * len(result.plan.cells)
+        self._games_played += games
+        self._slowness.add_chunk(open_job.job, games, chunk.seconds, is_last=result.is_finished)
+        return games
+
+    def _save(self) -> None:
+        began = time.monotonic()
+        if self._folder and self._has_unsaved_games:
+            self._has_unsaved_games = False
+            self._folder.save(self.stored_run)
+            self._folder.clear_report()
+        now = time.monotonic()
+        self._next_save = now + max(_SAVE_SECONDS, _PLAYING_PER_SAVING * (now - began))
 
 
-def _note_slowness(job: Job, games_per_second: float) -> None:
-    game, table = job.game, (job.plan.cells[0].rules, [PolicyReader(job.game).read(job.game.usual_policy)])
-    usual = Job.of(game, "", [table], one_table([0] * job.plan.players), seed=0, stop=8192)
-    usual.prepare()
-    times = usual.plan.stop / usual.tally(0, usual.plan.stop)[1] / games_per_second
-    note(
-        f"With plain Python at the table this plays {games_per_second:,.0f} games a second, "
-        f"about {float(f'{times:.2g}'):,.0f} times slower than {game.usual_policy} on one thread."
-    )
+def _first_chunk_blocks(job: Job) -> int:
+    cost = max(policies.cost for policies in job.cell_policies)
+    return max(_FIRST_CHUNK_GAMES // cost // job.plan.games_per_block, 1)
+
+
+def _has_room(pending: deque[tuple[_OpenJob, PendingChunk]], workers: Workers) -> bool:
+    """Tells whether another chunk may be submitted. The job of the latest one sets the limit."""
+    if not pending:
+        return True
+    latest, _ = pending[-1]
+    return len(pending) < workers.capacity(latest.job)

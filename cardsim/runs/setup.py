@@ -1,8 +1,13 @@
-"""What a study is handed: its experiment with the policies read, and a way to run jobs."""
+"""What a study is handed: its experiment with the policies read, and ways to build jobs.
 
-from collections.abc import Sequence
+The kinds of job are imported only when one is built. They need numba, and a study's `--help` must not wait for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar, Unpack
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.game import Game, Rules
@@ -10,45 +15,30 @@ from cardsim.core.policy import Policy
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.job import Job, Table
-from cardsim.runs.plan import Seating, one_against_field, one_table
-from cardsim.text.parsing import read_range
-from cardsim.text.wording import spell_value
+from cardsim.runs.plan import MAIN_STREAM, Cell, Plan
+from cardsim.runs.seating import Seating, all_alike, one_against_field
+
+if TYPE_CHECKING:
+    from cardsim.runs.jobs.base import Job
+    from cardsim.runs.jobs.games import GamesJob
+    from cardsim.runs.jobs.hands import HandsJob
+    from cardsim.runs.jobs.series import SeriesJob
+
+JobT = TypeVar("JobT", bound="Job")
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """The policies asked for that play alike. The first of them is played for all."""
+class Matchup(NamedTuple):
+    """What one cell of a job plays."""
 
-    policies: list[Policy]
-    values: list[Any]
-
-    @property
-    def label(self) -> str:
-        values = self.values
-        in_a_row = all(type(value) is int for value in values) and values == list(range(values[0], values[-1] + 1))
-        return f"{values[0]}–{values[-1]}" if in_a_row and len(values) > 1 else "/".join(map(spell_value, values))
-
-    def stored(self) -> dict[str, Any]:
-        return {
-            "label": self.label,
-            "values": self.values,
-            "policies": [policy.spelling for policy in self.policies],
-        }
+    rules: Rules
+    policies: Sequence[Policy]  # the entrants
 
 
-def distinct(policies: Sequence[Policy], values: Sequence[Any], rules: Rules) -> list[Candidate]:
-    groups: dict[str, Candidate] = {}
-    for policy, value in zip(policies, values, strict=True):
-        group = groups.setdefault(policy.identity(rules), Candidate([], []))
-        group.policies.append(policy)
-        group.values.append(value)
-    return list(groups.values())
-
-
-def varied(policy: Policy, name: str, values: Sequence[Any], rules: Rules) -> list[Candidate]:
-    read = list(dict.fromkeys(map(policy.option(name).read, values)))
-    return distinct([policy.with_settings({name: value}) for value in read], read, rules)
+class JobOptions(TypedDict, total=False):
+    blocks: int  # by default, enough for the experiment's games
+    stream: str  # jobs of one stream meet the same deals
+    keeps_history: bool
+    labels: Mapping[str, object]  # a TypedDict of plain data, for `JobResult.labels`
 
 
 @dataclass(frozen=True)
@@ -66,11 +56,15 @@ class Setup:
 
     @property
     def players(self) -> int:
+        """For a study that takes one number of players."""
         return self.experiment.players[0]
 
     @property
     def games(self) -> int:
+        """As the user asked for, or 0 where a precision decides."""
         return self.experiment.games or 0
+
+    # Policies
 
     @property
     def policies(self) -> list[Policy]:
@@ -80,75 +74,101 @@ class Setup:
     def field(self) -> Policy:
         return self.reader.read(self.experiment.field or self.game.usual_policy)
 
-    def one_policy(self, usual: str) -> Policy:
+    def one_policy(self, default: str) -> Policy:
+        """Returns the policy of a study that takes one."""
         if len(self.experiment.policies) > 1:
             raise InputError(f"{self.experiment.study} takes one policy. `cardsim compare` takes several.")
-        return self.policies[0] if self.experiment.policies else self.reader.read(usual)
+        return self.policies[0] if self.experiment.policies else self.reader.read(default)
 
-    def usual_sweep(self) -> tuple[Policy, str, list[Any]]:
-        _, name, values = self.game.usual_sweep
-        policy = self.reader.read(self.game.usual_sweep.policy)
-        return policy, name, read_range(values, name)
-
-    def swept(self) -> tuple[str, list[Candidate]]:
-        """The parameter that the experiment varies, or else the game's usual one, and its candidates."""
-        usual, name, values = self.usual_sweep()
-        policy = self.one_policy(usual.spelling)
-        if len(self.experiment.vary) > 1:
-            raise InputError(f"{self.experiment.study} varies one thing at a time. `cardsim tune` searches several.")
-        if self.experiment.vary:
-            name, values = self.experiment.vary[0][0], list(self.experiment.vary[0][1])
-        elif policy.family is not usual.family:
-            names = ", ".join(option.name for option in policy.family.options) or "none"
-            raise InputError(f"Say what to vary, as in --vary NAME=20..30. The parameters of {policy.head}: {names}.")
-        return name, varied(policy, name, values, self.rules)
-
-    def table(self) -> tuple[list[Policy], list[int]]:
-        """The distinct policies at the experiment's one table, and which of them has each seat."""
-        named, players = self.experiment.policies, self.players
-        if self.experiment.field and len(named) < players:
-            seats = [*named, *[self.experiment.field] * (players - len(named))]
-        elif len(named) <= 1:
-            seats = [named[0] if named else self.game.usual_policy] * players
-        elif len(named) == players and not self.experiment.field:
-            seats = list(named)
-        else:
-            raise InputError(
-                f"{len(named)} policies{' and a field' * bool(self.experiment.field)} do not seat {players} players. "
-                "Give one policy, or one for each player, or fewer and a --field for the other seats."
-            )
+    def whole_table(self) -> tuple[list[Policy], list[int]]:
+        """Returns the distinct policies of a study that names a whole table, and the entrant in each seat."""
+        seats = self._policy_by_seat()
         spellings = list(dict.fromkeys(seats))
         return [self.reader.read(spelling) for spelling in spellings], [spellings.index(seat) for seat in seats]
 
-    def job(self, stage: str, tables: Sequence[Table], seating: Seating, **details: Any) -> Job:
-        for rules, _ in tables:
-            self.game.check_playable(rules, seating.players)
-        details = {"seed": self.experiment.seed, "stop": seating.blocks_for(self.games)} | details
-        return Job.of(self.game, stage, tables, seating, **details)
+    def _policy_by_seat(self) -> list[str]:
+        named = list(self.experiment.policies)
+        field = self.experiment.field
+        if field and len(named) < self.players:
+            return named + [field] * (self.players - len(named))
+        if len(named) <= 1:
+            return (named or [self.game.usual_policy]) * self.players
+        if len(named) == self.players and not field:
+            return named
+        given = f"{len(named)} policies and a field" if field else f"{len(named)} policies"
+        raise InputError(
+            f"{given} do not seat {self.players} players. "
+            "Give one policy, or one for each player, or fewer and a --field for the other seats."
+        )
 
-    def against(
+    # Jobs
+
+    def job(self, stage: str, matchups: Sequence[Matchup], seating: Seating, **options: Unpack[JobOptions]) -> GamesJob:
+        """Returns a job that plays single games, with a cell for each matchup."""
+        from cardsim.runs.jobs.games import GamesJob
+
+        return self._new_job(GamesJob, stage, matchups, seating, [], options)
+
+    def against_field(
         self,
         stage: str,
         policies: Sequence[Policy],
         players: int,
         field: Policy | None = None,
         rules: Rules | None = None,
-        **details: Any,
-    ) -> Job:
-        """Each policy in one seat against the field, all on the same deals."""
-        tables = [(rules or self.rules, [policy, field or self.field]) for policy in policies]
-        return self.job(stage, tables, one_against_field(players), **details)
+        **options: Unpack[JobOptions],
+    ) -> GamesJob:
+        """Returns a job in which each policy has one seat against the field. Those two default to the experiment's."""
+        matchups = [Matchup(rules or self.rules, [policy, field or self.field]) for policy in policies]
+        return self.job(stage, matchups, one_against_field(players), **options)
 
-    def contest(
+    def field_alone(
+        self, stage: str, players: int, rules: Rules | None = None, **options: Unpack[JobOptions]
+    ) -> GamesJob:
+        """Returns a job in which the field has every seat."""
+        return self.job(stage, [Matchup(rules or self.rules, [self.field])], all_alike(players), **options)
+
+    def series_job(self, stage: str, matchup: Matchup, seating: Seating, lengths: list[int], blocks: int) -> SeriesJob:
+        """Returns a job that plays so many series, and scores them at each of `lengths`."""
+        from cardsim.runs.jobs.series import SeriesJob
+
+        return self._new_job(SeriesJob, stage, [matchup], seating, lengths, {"blocks": blocks})
+
+    def hands_job(self, stage: str) -> HandsJob:
+        """Returns a job that only deals."""
+        from cardsim.runs.jobs.hands import HandsJob
+
+        return self._new_job(HandsJob, stage, [Matchup(self.rules, [self.field])], all_alike(self.players), [], {})
+
+    def _new_job(
         self,
+        job_class: type[JobT],
         stage: str,
-        candidates: Sequence[Candidate],
-        players: int,
-        labels: dict[str, Any],
-        **details: Any,
-    ) -> Job:
-        labels = labels | {"candidates": [candidate.stored() for candidate in candidates]}
-        return self.against(stage, [each.policies[0] for each in candidates], players, labels=labels, **details)
+        matchups: Sequence[Matchup],
+        seating: Seating,
+        lengths: list[int],
+        options: JobOptions,
+    ) -> JobT:
+        from cardsim.core.compiled_policies import CompiledPolicies
 
-    def field_alone(self, stage: str, players: int, rules: Rules | None = None, **details: Any) -> Job:
-        return self.job(stage, [(rules or self.rules, [self.field])], one_table([0] * players), **details)
+        game = self.game
+        cells = []
+        cell_policies = []
+        for matchup in matchups:
+            game.check_playable(matchup.rules, seating.players)
+            policies = CompiledPolicies(game, matchup.rules, matchup.policies)
+            cells.append(Cell(policies.spellings, policies.identities, matchup.rules))
+            cell_policies.append(policies)
+        plan = Plan(
+            stage,
+            cells,
+            seating,
+            seed=self.experiment.seed,
+            stop=options.get("blocks", seating.blocks_for(self.games)),
+            stream=options.get("stream", MAIN_STREAM),
+            kind=job_class.kind,
+            lengths=lengths,
+            history=options.get("keeps_history", False),
+            labels=options.get("labels", {}),
+        )
+        return job_class(game, plan, cell_policies)

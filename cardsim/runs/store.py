@@ -1,7 +1,8 @@
-"""A study's statistics, and the format that stores them."""
+"""A run's sums, and the file that stores them. docs/formats.md describes the format."""
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,24 +10,29 @@ from typing import Any
 from cardsim.core.game import Game
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.experiment import Experiment, read_experiment
-from cardsim.runs.job_result import Played
+from cardsim.runs.experiment import Experiment
+from cardsim.runs.experiment_reader import read_experiment
+from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
 from cardsim.text.files import read_text_file
 from cardsim.version import ENGINE_VERSION
 
 FORMAT = "cardsim-results/1"
-FILE = "statistics.json"
+FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
+
+_HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
 
 @dataclass
-class Statistics:
+class StoredRun:
+    """All that is kept of a run. Findings are drawn from this alone."""
+
     experiment: Experiment
     identity: str = ""  # part of the format, since release 1.0.0 resumes by it
-    jobs: list[Played] = field(default_factory=list)
-    spare: list[Played] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
+    jobs: list[JobResult] = field(default_factory=list)
+    spare: list[JobResult] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
     finished: bool = False
     engine: int = ENGINE_VERSION
 
@@ -34,63 +40,74 @@ class Statistics:
     def game(self) -> Game:
         return find_game(self.experiment.game)
 
-    def stage(self, name: str) -> list[Played]:
-        """The jobs of a stage that have something to show."""
-        return [job for job in self.jobs if job.plan.stage == name and job.tally.blocks]
-
     @property
     def games(self) -> int:
+        """Played so far, in all jobs."""
         return sum(job.games * len(job.plan.cells) for job in self.jobs)
 
-    def to_text(self) -> str:
-        def stored(jobs: list[Played]) -> list[dict[str, Any]]:
-            return [{"plan": asdict(job.plan), "tally": job.tally.to_stored()} for job in jobs]
+    def stage(self, name: str) -> list[JobResult]:
+        """Returns the jobs of a stage that have played any games."""
+        return [job for job in self.jobs if job.plan.stage == name and job.tally.blocks > 0]
 
+    def to_text(self) -> str:
         body = {
             "format": FORMAT,
             "engine": self.engine,
             "identity": self.identity,
             "finished": self.finished,
             "experiment": self.experiment.as_keys(),
-            "jobs": stored(self.jobs),
-            "spare": stored(self.spare),
+            "jobs": [_job_to_stored(job) for job in self.jobs],
+            "spare": [_job_to_stored(job) for job in self.spare],
         }
-        text = _compact(body)
-        return f'{text[:-1]},"checksum":"{_digest(text)}"}}\n'
+        # The checksum is spliced in, so that a large body is turned into text only once.
+        text = _compact_json(body)
+        return f'{text.removesuffix("}")},"checksum":"{_checksum(text)}"}}\n'
 
 
-def _compact(body: dict[str, Any]) -> str:
-    return json.dumps(body, separators=(",", ":"))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-def load_statistics(folder: Path) -> Statistics:
-    path = folder if folder.name == FILE else folder / FILE
+def load_run(folder: Path) -> StoredRun:
+    """Reads the run in a folder. The path of its file will do as well."""
+    path = folder if folder.name == FILE_NAME else folder / FILE_NAME
     if not path.is_file():
-        raise InputError(f"{folder} holds no {FILE}. Give the folder that a study wrote with --out.")
-    mend = "Restore it from a copy, or run the study again with --overwrite."
+        raise InputError(f"{folder} holds no {FILE_NAME}. Give the folder that a study wrote with --out.")
     try:
         body = json.loads(read_text_file(path, MAX_FILE_BYTES))
         if body["format"] != FORMAT:
             raise InputError(
                 f"{path} has the format {quoted(body['format'])}, and this cardsim reads {FORMAT}. Upgrade cardsim."
             )
-        if body.pop("checksum") != _digest(_compact(body)):
-            raise InputError(f"{path} is damaged: its checksum does not match. {mend}")
-        experiment = read_experiment(body["experiment"])
-        game = find_game(experiment.game)
-        jobs, spare = (
-            [
-                Played(game, Plan.from_stored(job["plan"], game.read_rules()), Tally.from_stored(job["tally"]))
-                for job in body[name]
-            ]
-            for name in ("jobs", "spare")
-        )
-        return Statistics(experiment, body["identity"], jobs, spare, body["finished"], body["engine"])
+        if body.pop("checksum") != _checksum(_compact_json(body)):
+            raise InputError(f"{path} is damaged: its checksum does not match. {_HOW_TO_MEND}")
+        return _run_from_stored(body)
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise InputError(f"{path} is damaged: it is not whole {FORMAT} JSON. {mend}") from None
+        raise InputError(f"{path} is damaged: it is not whole {FORMAT} JSON. {_HOW_TO_MEND}") from None
+
+
+def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
+    experiment = read_experiment(body["experiment"])
+    game = find_game(experiment.game)
+    return StoredRun(
+        experiment,
+        identity=body["identity"],
+        jobs=[_job_from_stored(job, game) for job in body["jobs"]],
+        spare=[_job_from_stored(job, game) for job in body["spare"]],
+        finished=body["finished"],
+        engine=body["engine"],
+    )
+
+
+def _job_to_stored(job: JobResult) -> dict[str, object]:
+    return {"plan": asdict(job.plan), "tally": job.tally.to_stored()}
+
+
+def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:
+    return JobResult(game, Plan.from_stored(stored["plan"], game.read_rules()), Tally.from_stored(stored["tally"]))
+
+
+def _compact_json(body: Mapping[str, object]) -> str:
+    return json.dumps(body, separators=(",", ":"))
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,99 +1,109 @@
-"""Integer sums over blocks. They take the same room for any number of games, and merge exactly."""
+"""Integer sums over blocks. They take the same room for any number of games, and they merge exactly."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-Array = np.ndarray[Any, Any]
+# An array of Python's own integers, which cannot overflow.
+ExactInts = NDArray[np.object_]
 
-# A win in units that up to nine winners can share evenly.
+# A win, in units that up to ten winners can share evenly.
 WIN = 2520
-# Game lengths are counted exactly below this, and beyond it in 32 steps per doubling.
+
+# Game lengths are counted exactly below this, and beyond it in so many steps per doubling.
 EXACT_LENGTHS = 512
+STEPS_PER_DOUBLING = 32
 LENGTH_BINS = 1280
 
 
-def length_of(place: int) -> int:
-    """The shortest game that a place in the histogram counts."""
-    doublings, step = divmod(place - EXACT_LENGTHS, 32)
-    return place if place < EXACT_LENGTHS else (32 + step) << doublings + 4
+def shortest_length_in(length_bin: int) -> int:
+    """Returns the shortest game that a bin of the histogram counts."""
+    if length_bin < EXACT_LENGTHS:
+        return length_bin
+    doublings, step = divmod(length_bin - EXACT_LENGTHS, STEPS_PER_DOUBLING)
+    return (EXACT_LENGTHS + step * EXACT_LENGTHS // STEPS_PER_DOUBLING) << doublings
 
 
-@dataclass(frozen=True)
-class Columns:
-    """Where a block's figures lie among a cell's sums. Each entrant's wins come first."""
+def exact(numbers: ArrayLike) -> ExactInts:
+    return np.array(numbers, dtype=object)
 
-    entrants: int
-    players: int
-    counters: int
 
-    @property
-    def place_sums(self) -> int:
-        return self.entrants
+class Columns(NamedTuple):
+    """Where each kind of figure starts among a cell's `totals` and `squares`."""
 
-    @property
-    def place_counts(self) -> int:
-        return 2 * self.entrants
+    wins: int  # per entrant
+    place_sums: int  # per entrant
+    place_counts: int  # per entrant and place
+    seat_wins: int  # per seat
+    shared_wins: int  # the games that had several winners
+    counts: int  # per counter of the game
+    end: int
 
-    @property
-    def seat_wins(self) -> int:
-        return self.place_counts + self.entrants * self.players
 
-    @property
-    def shared_wins(self) -> int:
-        return self.seat_wins + self.players
+def columns_for(entrants: int, players: int, counters: int) -> Columns:
+    widths = (entrants, entrants, entrants * players, players, 1, counters)
+    return Columns(*accumulate(widths, initial=0))
 
-    @property
-    def counts(self) -> int:
-        return self.shared_wins + 1
 
-    @property
-    def width(self) -> int:
-        return self.counts + self.counters
+class WinSums(NamedTuple):
+    """The sums of wins, with a column for each entrant of each cell. In a series a length stands in for a cell."""
+
+    wins: ExactInts
+    cross: ExactInts  # the products of every two columns' wins in a block
+
+
+class StoredTally(TypedDict):
+    blocks: int
+    sums: dict[str, list[list[int]]]
+    history: list[tuple[int, list[int], list[list[int]]]]
 
 
 @dataclass(frozen=True)
 class Tally:
-    """`sums` holds arrays of Python integers, which cannot overflow:
+    """`sums` holds these arrays, or those of them that a kind of job has:
 
-    wins, cross        per cell and entrant: the wins, and their products with each other's
-    totals, squares    per cell: each of `Columns`, and its square
-    products           per cell: the products of the counters that make up a rate
-    lengths            per cell: the histogram of game lengths
+    wins, cross        as in `WinSums`
+    totals, squares    per cell: the sum of each of `Columns`, and of its square
+    products           per cell: for each of the game's ratios, the sum of its two counters' product
+    lengths            per cell: the histogram of game lengths, or of the kinds of hand
+
+    All are `ExactInts` but for the histograms. Those are long, and machine integers add faster.
     """
 
     blocks: int = 0
-    sums: dict[str, Array] = field(default_factory=dict)
-    # `wins` and `cross` as they stood after so many blocks of the stream.
-    history: dict[int, tuple[Array, Array]] = field(default_factory=dict)
+    sums: dict[str, NDArray[Any]] = field(default_factory=dict)
+    history: dict[int, WinSums] = field(default_factory=dict)  # as they stood after so many blocks of the stream
 
-    def then(self, later: "Tally") -> "Tally":
-        """This tally, followed by that of the next blocks."""
-        if not self.blocks or not later.blocks:
-            return self if self.blocks else later
-        wins, cross = self.sums["wins"], self.sums["cross"]
-        history = {mark: (wins + sums[0], cross + sums[1]) for mark, sums in later.history.items()}
+    @property
+    def win_sums(self) -> WinSums:
+        return WinSums(self.sums["wins"], self.sums["cross"])
+
+    def followed_by(self, later: "Tally") -> "Tally":
+        """Returns the tally of these blocks and the next ones together."""
+        if self.blocks == 0:
+            return later
+        if later.blocks == 0:
+            return self
         sums = {name: self.sums[name] + later.sums[name] for name in self.sums}
-        return Tally(self.blocks + later.blocks, sums, self.history | history)
+        wins, cross = self.win_sums
+        later_history = {mark: WinSums(wins + part.wins, cross + part.cross) for mark, part in later.history.items()}
+        return Tally(self.blocks + later.blocks, sums, self.history | later_history)
 
-    def to_stored(self) -> dict[str, Any]:
+    def to_stored(self) -> StoredTally:
         sums = {name: array.tolist() for name, array in self.sums.items()}
         if "lengths" in sums:
             sums["lengths"] = [np.trim_zeros(row, "b").tolist() for row in self.sums["lengths"]]
-        history = [[mark, wins.tolist(), cross.tolist()] for mark, (wins, cross) in self.history.items()]
+        history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in self.history.items()]
         return {"blocks": self.blocks, "sums": sums, "history": history}
 
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> "Tally":
+    def from_stored(cls, stored: StoredTally) -> "Tally":
         sums = {name: exact(rows) for name, rows in stored["sums"].items() if name != "lengths"}
         if "lengths" in stored["sums"]:
-            sums["lengths"] = np.array(
-                [row + [0] * (LENGTH_BINS - len(row)) for row in stored["sums"]["lengths"]], np.int64
-            )
-        history = {mark: (exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
+            rows = [row + [0] * (LENGTH_BINS - len(row)) for row in stored["sums"]["lengths"]]
+            sums["lengths"] = np.array(rows, np.int64)
+        history = {mark: WinSums(exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
         return cls(stored["blocks"], sums, history)
-
-
-def exact(numbers: Any) -> Array:
-    return np.array(numbers, dtype=object)

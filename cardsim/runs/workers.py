@@ -1,62 +1,82 @@
-"""Where chunks are played: by default on a pool of threads, since the kernels let go of the GIL."""
+"""The contract of the workers that play chunks, and the usual ones: a pool of threads."""
 
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, Protocol
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Protocol
 
-from cardsim.runs.job import Job
-from cardsim.runs.tally import Tally
+from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.text.parsing import read_whole
 
 MAX_THREADS = 256
+# So that no worker waits for the runner to hand it the next chunk.
+CHUNKS_PER_WORKER = 3
+# The runner never waits for longer than this, so that it can show progress and hear Ctrl-C.
+_POLL_SECONDS = 0.1
+
+
+class PendingChunk(Protocol):
+    def poll(self) -> ChunkResult | None:
+        """Returns the chunk's result, or None if that does not come within a moment."""
 
 
 class Workers(Protocol):
-    chunk_seconds: float
+    chunk_seconds: float  # how long a chunk should take
 
-    def room(self, job: Job) -> int:
-        """How many chunks may be in flight."""
+    def capacity(self, job: Job) -> int:
+        """Returns how many chunks may be pending at once."""
 
-    def prepare(self, job: Job) -> None: ...
+    def prepare(self, job: Job) -> None:
+        """Gets ready for a job, before any of its chunks is submitted."""
 
-    def submit(self, job: Job, start: int, stop: int) -> Any: ...
+    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
+        """Has the blocks from `start` up to `stop` played."""
 
-    def collect(self, ticket: Any) -> tuple[Tally, float] | None:
-        """A chunk's sums and seconds, or None if they do not come within a moment."""
-
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Gives up the chunks that are pending."""
 
 
 def read_threads(given: object) -> int:
+    """Returns the given number of threads, or else one per core."""
     if given is not None:
         return read_whole(given, "The number of threads", 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class _ThreadChunk:
+    future: Future[ChunkResult]
+
+    def poll(self) -> ChunkResult | None:
+        return self.future.result() if wait([self.future], _POLL_SECONDS).done else None
 
 
 class Threads:
+    """Threads are enough, since the kernels let go of the GIL."""
+
     chunk_seconds = 0.04
 
     def __init__(self, count: int) -> None:
-        self._count, self._pool = count, ThreadPoolExecutor(count, "cardsim")
+        self._count = count
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix="cardsim")
         self._closed = threading.Event()
 
-    def room(self, job: Job) -> int:
+    def capacity(self, job: Job) -> int:
         # Plain Python gains nothing from threads, and its author need not have thought of them.
-        return 1 if job.interpreted else 3 * self._count
+        return 1 if job.has_interpreted_bot else CHUNKS_PER_WORKER * self._count
 
     def prepare(self, job: Job) -> None:
         # Compiling off the main thread leaves that one free to hear Ctrl-C.
-        compiling = self._pool.submit(job.prepare)
-        while not wait([compiling], 0.1).done:
-            pass
+        compiling = self._pool.submit(job.compile)
+        while not compiling.done():
+            wait([compiling], _POLL_SECONDS)
         compiling.result()
 
-    def submit(self, job: Job, start: int, stop: int) -> Any:
-        return self._pool.submit(job.tally, start, stop, self._closed.is_set)
-
-    def collect(self, ticket: Any) -> tuple[Tally, float] | None:
-        return ticket.result() if wait([ticket], 0.1).done else None
+    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
+        return _ThreadChunk(self._pool.submit(job.play_chunk, start, stop, self._closed.is_set))
 
     def close(self) -> None:
         self._closed.set()

@@ -1,1 +1,1 @@
-"""The studies. Each module has `play(setup)`, which runs its jobs, and `findings(statistics)`, which reads them."""
+"""The studies, one to a module. See `cardsim.runs.study` for what a module must hold."""

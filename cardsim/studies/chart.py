@@ -1,99 +1,137 @@
-"""A strategy card to print: the game's policy `chart`, tuned cell by cell."""
+"""Computes a strategy card to print, by tuning the game's chart policy cell by cell."""
 
-from cardsim.core.findings import Card, Findings, Row, Section
-from cardsim.runs.job_result import Played
-from cardsim.runs.runner import Runner
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.core.findings import Findings, PrintedCard, Row, Section
+from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
-from cardsim.runs.store import Statistics
-from cardsim.studies.compare import differences
-from cardsim.studies.tune import confirmation, last_steps, search
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study
+from cardsim.studies.shared.candidates import contenders
+from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
 
 
-def play(setup: Setup, runner: Runner) -> None:
-    layout, start = setup.game.load_chart(), setup.reader.read("chart")
-    names = [name for row in layout.cell_parameters(setup.rules, setup.players).values() for name in row if name]
-    search(
-        setup,
-        runner,
-        start,
-        {name: start.option(name).tries for name in names},
-        setup.reader.read(setup.game.usual_policy),
-    )
+class _Cell(NamedTuple):
+    """The value that the search chose, and the span of those that could be best."""
+
+    value: float
+    low: float
+    high: float
 
 
-def _close_calls(job: Played) -> tuple[float, float]:
-    values = [
-        value for cell in job.candidates.could_be_best() for value in job.plan.labels["candidates"][cell]["values"]
-    ]
-    return min(values), max(values)
+# By the number of players left. A cell that cannot come up is None.
+_Grid = dict[int, list[_Cell | None]]
 
 
-def findings(statistics: Statistics) -> Findings:
-    game, experiment, confirmed = statistics.game, statistics.experiment, statistics.stage("confirm")
-    layout = game.load_chart()
-    if not confirmed:
-        return Findings(layout.TITLE, "The search has not filled the chart in yet.", [], {"results": []})
-    job, steps, rules = confirmed[0], last_steps(statistics), dict(experiment.rules)
-    (shares, summary), grid = confirmation(job), layout.cell_parameters(rules, job.players)
-    settings, ranges = summary["settings"], {name: _close_calls(step) for name, step in steps.items()}
+def play(setup: Setup, runner: JobRunner) -> None:
+    layout = setup.game.load_chart()
+    start = setup.reader.read(layout.POLICY)
+    rows = layout.cell_parameters(setup.rules, setup.players).values()
+    ranges = {name: start.option(name).tries for row in rows for name in row if name}
+    search(setup, runner, start, ranges, baseline=setup.reader.read(setup.game.usual_policy))
 
-    def cell(name: str | None) -> tuple[str, str]:
-        if name is None:
-            return "–", ""
-        low, high = ranges[name]
-        return layout.spell_cell(settings[name]), f"{layout.spell_cell(low)} to {layout.spell_cell(high)}" * (
-            low < high
-        )
 
-    rows: list[Row] = [
+def findings(run: StoredRun) -> Findings:
+    layout = run.game.load_chart()
+    confirmation = confirmation_of(run)
+    if confirmation is None:
+        return Findings(title=layout.TITLE, headline="The search has not filled the chart in yet.")
+
+    grid = _grid(run, confirmation)
+    rows = [
         {
             "players": players,
-            "turn": column,
-            "knock": settings[name],
-            "low": ranges[name][0],
-            "high": ranges[name][1],
+            layout.COLUMN_NAME: column,
+            layout.VALUE_NAME: cell.value,
+            "low": cell.low,
+            "high": cell.high,
         }
-        for players, names in grid.items()
-        for column, name in zip(layout.COLUMNS, names, strict=True)
-        if name
+        for players, cells in grid.items()
+        for column, cell in zip(layout.COLUMNS, cells, strict=True)
+        if cell
     ]
-    field, gain = shares[0]["field"], differences(job)[0, 1]
-    footer = (
-        f"For {job.players} players, against {field}, under {game.describe_rules(rules)}. "
-        f"Played by this card, one seat wins {job.share()}. The small figures span what could be best."
-    )
-    card = Card(
-        layout.HEADING,
-        "players\nleft",
-        layout.COLUMNS,
-        {str(players): [cell(name) for name in names] for players, names in grid.items()},
-        footer,
-    )
-    table = [
-        {"players left": players}
-        | {
-            f"turn {column}": f"{large} ({small})" if small else large
-            for column, (large, small) in zip(card.columns, cells, strict=True)
-        }
-        for players, cells in card.rows.items()
-    ]
+    job = confirmation.job
     return Findings(
-        layout.TITLE,
-        f"Played by this chart against {field} with {job.players} players, one seat wins {job.share()} on fresh deals: "
-        f"{gain} points against {shares[1]['policy']}.",
-        [
-            Section(
-                "card",
-                "A card to print",
-                f"{layout.HOW_TO_READ} The small figures span the values that could be best: "
-                "a wide span means that the cell seldom matters.",
-                card,
-                table,
-                brief=True,
-                folded=True,
-            ),
-            Section("policy", "As a policy", shares[0]["policy"], brief=True),
+        title=layout.TITLE,
+        headline=(
+            f"Played by this chart against {confirmation.field} with {job.players} players, "
+            f"one seat wins {job.win_share()} on fresh deals: "
+            f"{confirmation.gain} points against {confirmation.baseline}."
+        ),
+        sections=[
+            _card_section(run, confirmation, grid),
+            Section(name="policy", title="As a policy", text=confirmation.winner, in_terminal=True),
         ],
-        {"results": rows, "fresh": shares},
-        summary | {"cells": rows},
+        tables={"results": rows, "fresh": confirmation.rows},
+        json={**confirmation.as_json(), "cells": rows},
     )
+
+
+def _grid(run: StoredRun, confirmation: Confirmation) -> _Grid:
+    trials = last_trials(run)
+
+    def cell(parameter: str) -> _Cell:
+        value = confirmation.settings[parameter]
+        assert not isinstance(value, str)
+        close_calls = _close_calls(trials[parameter])
+        return _Cell(value, min(close_calls), max(close_calls))
+
+    parameters = run.game.load_chart().cell_parameters(dict(run.experiment.rules), confirmation.job.players)
+    return {players: [cell(name) if name else None for name in row] for players, row in parameters.items()}
+
+
+def _close_calls(job: JobResult) -> Sequence[float]:
+    return [value for candidate in contenders(job) for value in candidate["values"] if not isinstance(value, str)]
+
+
+def _card_section(run: StoredRun, confirmation: Confirmation, grid: _Grid) -> Section:
+    layout = run.game.load_chart()
+
+    def large_and_small(cell: _Cell | None) -> tuple[str, str]:
+        if cell is None:
+            return "–", ""
+        span = f"{layout.spell_cell(cell.low)} to {layout.spell_cell(cell.high)}" if cell.low < cell.high else ""
+        return layout.spell_cell(cell.value), span
+
+    texts = {str(players): [large_and_small(cell) for cell in cells] for players, cells in grid.items()}
+    rows: list[Row] = []
+    for players, cells in texts.items():
+        row = {"players left": players}
+        for column, (large, small) in zip(layout.COLUMNS, cells, strict=True):
+            row[f"{layout.COLUMN_NAME} {column}"] = f"{large} ({small})" if small else large
+        rows.append(row)
+
+    rules = run.game.describe_rules(dict(run.experiment.rules))
+    card = PrintedCard(
+        heading=layout.HEADING,
+        corner="players\nleft",
+        columns=[f"{layout.COLUMN_NAME}\n{column}" for column in layout.COLUMNS],
+        rows=texts,
+        footer=(
+            f"For {confirmation.job.players} players, against {confirmation.field}, under {rules}. "
+            f"Played by this card, one seat wins {confirmation.job.win_share()}. "
+            "The small figures span what could be best."
+        ),
+    )
+    return Section(
+        name="card",
+        title="A card to print",
+        text=(
+            f"{layout.HOW_TO_READ} "
+            "The small figures span the values that could be best: a wide span means that the cell seldom matters."
+        ),
+        chart=card,
+        rows=rows,
+        in_terminal=True,
+        is_folded=True,
+    )
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("field",),
+    default_games=50_000,
+    always_has_field=True,
+)

@@ -1,69 +1,105 @@
-"""Any number of policies at mixed tables, ranked."""
+"""Ranks any number of policies at mixed tables."""
 
-from cardsim.core.findings import Findings, Ranking, Row, Section, tidy
+from typing import NamedTuple
+
+from cardsim.core.findings import Findings, Ranking, Section, tidy_all
 from cardsim.errors import InputError
-from cardsim.runs.plan import league_seating
-from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup
-from cardsim.runs.store import Statistics
-from cardsim.studies.compare import verdict
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.seating import league_seating
+from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.selection import PairedShares
+from cardsim.studies.shared.differences import verdict_on
 from cardsim.text.wording import listed
 
 
-def play(setup: Setup, runner: Runner) -> None:
+class _Standing(NamedTuple):
+    policy: str
+    win_share: Estimate
+    best_rank: int
+    worst_rank: int
+    mean_place: Estimate
+
+
+def play(setup: Setup, runner: JobRunner) -> None:
     policies = setup.policies
-    if len(policies) < 2 or len(set(setup.experiment.policies)) < len(policies):
+    has_repeats = len(set(setup.experiment.policies)) < len(policies)
+    if len(policies) < 2 or has_repeats:
         raise InputError("A league needs two or more policies, each named once, as in: cardsim league GAME A B C.")
-    runner.run([setup.job("league", [(setup.rules, policies)], league_seating(len(policies), setup.players))])
+    seating = league_seating(len(policies), setup.players)
+    runner.run([setup.job("league", [Matchup(setup.rules, policies)], seating)])
 
 
-def findings(statistics: Statistics) -> Findings:
-    (job,) = statistics.stage("league")
+def findings(run: StoredRun) -> Findings:
+    [job] = run.stage("league")
     names = job.plan.cells[0].policies
-    shares = job.shares(list(range(len(names))))
-    gaps, order = (
-        shares.all_differences(),
-        sorted(range(len(names)), key=lambda entrant: -shares.means[entrant]),
-    )
-    beats = {(a, b) if gap.low > 0 else (b, a) for (a, b), gap in gaps.items() if verdict(gap) != "undecided"}
-    rows: list[Row] = [
-        {
-            "policy": names[entrant],
-            "win_share": job.share(0, entrant),
-            "best_rank": 1 + sum(loser == entrant for _, loser in beats),
-            "worst_rank": len(names) - sum(winner == entrant for winner, _ in beats),
-            "mean_place": job.mean_place(0, entrant),
-        }
-        for entrant in order
+    shares = job.paired_shares([(0, entrant) for entrant in range(len(names))])
+    standings = _standings(job, shares)
+    rows = [standing._asdict() for standing in standings]
+    pairs = [
+        {"a": names[a], "b": names[b], "difference": difference, "verdict": verdict_on(difference)}
+        for (a, b), difference in shares.all_differences().items()
     ]
-    pairs = [{"a": names[a], "b": names[b], "difference": gap, "verdict": verdict(gap)} for (a, b), gap in gaps.items()]
-    tops = [row["policy"] for row in rows if row["best_rank"] == 1]
-    headline = (
-        f"At mixed tables of {job.players}, {tops[0]} is the best of "
-        f"these {len(names)}, and wins {rows[0]['win_share']}."
+    ranking = Section(
+        name="ranking",
+        title="The ranking",
+        text=(
+            f"Win share per seat held; par is {job.par:.1%}. "
+            "Every policy holds every seat equally often, among neighbours drawn afresh for each deal. "
+            "All the ranges of rank hold together 95 times in 100, for this company only."
+        ),
+        chart=Ranking("win share per seat held", [(each.policy, each.win_share) for each in standings], job.par),
+        rows=rows,
+        in_terminal=True,
     )
-    if len(tops) > 1:
-        headline = (
-            f"At mixed tables of {job.players}, the best of these {len(names)} "
-            f"is {listed(tops, 'or')}; the games cannot tell which."
-        )
-    text = (
-        f"Win share per seat held; par is {job.par:.1%}. Every policy holds every seat equally often, among neighbours "
-        "drawn afresh for each deal. All the ranges of rank hold together 95 times in 100, for this company only."
-    )
-    chart = Ranking("win share per seat held", [(row["policy"], row["win_share"]) for row in rows], job.par)
+    each_pair = Section(name="pairs", title="Each pair", text="In points of win share.", rows=pairs, is_folded=True)
     return Findings(
-        "League",
-        headline,
-        [
-            Section("ranking", "The ranking", text, chart, rows, brief=True),
-            Section("pairs", "Each pair", "In points of win share.", rows=pairs, folded=True),
-        ],
-        {"results": rows, "differences": pairs},
-        {
-            "players": job.players,
-            "games": job.games,
-            "entrants": [tidy(row) for row in rows],
-            "differences": [tidy(row) for row in pairs],
-        },
+        title="League",
+        headline=_headline(job.players, standings),
+        sections=[ranking, each_pair],
+        tables={"results": rows, "differences": pairs},
+        json={"players": job.players, "games": job.games, "entrants": tidy_all(rows), "differences": tidy_all(pairs)},
     )
+
+
+def _standings(job: JobResult, shares: PairedShares) -> list[_Standing]:
+    """Returns the entrants, best first. Each rank is a range, which only clear differences narrow."""
+    names = job.plan.cells[0].policies
+    clear_wins = [0] * len(names)
+    clear_losses = [0] * len(names)
+    for (a, b), difference in shares.all_differences().items():
+        verdict = verdict_on(difference)
+        if verdict != "undecided":
+            winner, loser = (a, b) if verdict == "a" else (b, a)
+            clear_wins[winner] += 1
+            clear_losses[loser] += 1
+    return [
+        _Standing(
+            policy=names[entrant],
+            win_share=job.win_share(0, entrant),
+            best_rank=1 + clear_losses[entrant],
+            worst_rank=len(names) - clear_wins[entrant],
+            mean_place=job.mean_place(0, entrant),
+        )
+        for entrant in sorted(range(len(names)), key=lambda entrant: -shares.means[entrant])
+    ]
+
+
+def _headline(players: int, standings: list[_Standing]) -> str:
+    contenders = [standing.policy for standing in standings if standing.best_rank == 1]
+    where = f"At mixed tables of {players}"
+    these = f"these {len(standings)}"
+    if len(contenders) > 1:
+        return f"{where}, the best of {these} is {listed(contenders, 'or')}; the games cannot tell which."
+    return f"{where}, {standings[0].policy} is the best of {these}, and wins {standings[0].win_share}."
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies",),
+    default_games=200_000,
+    has_positional_policies=True,
+)

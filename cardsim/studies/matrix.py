@@ -1,159 +1,224 @@
-"""Every candidate against every field: best replies, regret, and what is stable."""
+"""Sets every candidate against every other as the field: best replies, regret, and what is stable.
+
+There is a job for each field at each table size.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.findings import Curve, Findings, Heat, Lines, Panel, Row, Section, tidy
+from cardsim.core.findings import Curve, Findings, HeatMap, LineChart, Panel, Row, Section, tidy_all
 from cardsim.errors import InputError
-from cardsim.runs.experiment import MAX_POLICIES
-from cardsim.runs.job_result import Played
-from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup, distinct
-from cardsim.runs.store import Statistics
+from cardsim.runs.experiment_reader import MAX_POLICIES
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.common import by_table_size, contenders, in_brief, labels_of, leader
+from cardsim.studies.shared.candidates import (
+    ParameterLabels,
+    Sweep,
+    candidate_labels,
+    contenders,
+    contest_job,
+    describe_all,
+    describe_briefly,
+    group_alike,
+    requested_sweep,
+    stored_candidates,
+)
+from cardsim.studies.shared.sections import result_row
+from cardsim.studies.shared.table_sizes import by_players, describe_by_players
 from cardsim.text.wording import listed
 
 
-def play(setup: Setup, runner: Runner) -> None:
-    if len(setup.policies) > 1 and not setup.experiment.vary:
-        name, candidates = "policy", distinct(setup.policies, setup.experiment.policies, setup.rules)
-    else:
-        name, candidates = setup.swept()
+class _Labels(ParameterLabels):
+    field: int  # the cell whose candidate the field plays
+
+
+class _Stability(NamedTuple):
+    """What is stable at one table size. Candidates go by their labels."""
+
+    players: int
+    stable: list[str]
+    could_be_stable: list[str]  # with the stable ones
+    # These two are filled in only where no field measures as stable.
+    cycle: list[str]
+    mixture: dict[str, float]
+
+    @property
+    def unsure(self) -> list[str]:
+        return [label for label in self.could_be_stable if label not in self.stable]
+
+
+def play(setup: Setup, runner: JobRunner) -> None:
+    parameter, candidates = _requested_candidates(setup)
     runner.check_size(setup.games * len(setup.experiment.players) * len(candidates) ** 2)
     if not 2 <= len(candidates) <= MAX_POLICIES:
         raise InputError(
             f"A matrix needs from 2 to {MAX_POLICIES} policies that play differently, not {len(candidates)}."
         )
-    runner.run(
-        [
-            setup.contest("matrix", candidates, players, {"parameter": name, "field": place}, field=field.policies[0])
-            for players in setup.experiment.players
-            for place, field in enumerate(candidates)
-        ]
-    )
+    jobs = []
+    for players in setup.experiment.players:
+        for cell, field in enumerate(candidates):
+            labels = _Labels(parameter=parameter, field=cell)
+            jobs.append(contest_job(setup, "matrix", candidates, players, labels, field=field.policies[0]))
+    runner.run(jobs)
 
 
-def _regret(job: Played) -> Estimate:
-    """The most that one seat gains by leaving the field's way. Each end is a 95% bound."""
-    gains = job.candidates.gains_over(job.plan.labels["field"]).values()
-    value, low, high = (max(0.0, *(getattr(gain, end) for gain in gains)) for end in ("value", "low", "high"))
-    return Estimate(value, low, high, "points")
+def _requested_candidates(setup: Setup) -> Sweep:
+    """The candidates are several policies, or else one policy's values."""
+    if len(setup.policies) > 1 and not setup.experiment.vary:
+        return Sweep("policy", group_alike(setup.policies, setup.experiment.policies, setup.rules))
+    return requested_sweep(setup)
 
 
-def _stability(jobs: list[Played]) -> Row:
-    labels, regrets = labels_of(jobs[0]), [_regret(job) for job in jobs]
-    row: Row = {"players": jobs[0].players}
-    row["stable"] = [label for label, regret in zip(labels, regrets, strict=False) if regret.high == 0]
-    row["could_be_stable"] = [label for label, regret in zip(labels, regrets, strict=False) if regret.low == 0]
-    row |= {"cycle": [], "mixture": {}}
-    if len(jobs) == len(labels) and min(regret.value for regret in regrets) > 0:
-        payoff = np.array([job.candidates.means for job in jobs]).T
-        row["cycle"] = [
-            labels[each] for each in best_reply_cycle(payoff, int(np.argmin([each.value for each in regrets])))
-        ]
-        if (mixture := symmetric_mixture(payoff)) is not None:
-            row["mixture"] = {labels[each]: float(mixture[each]) for each in np.flatnonzero(mixture)}
-    return row
-
-
-def _in_words(row: Row, briefly_for: Played | None = None) -> str:
-    unsure = [label for label in row["could_be_stable"] if label not in row["stable"]]
-    if row["stable"]:
-        return listed(row["stable"]) + (f" (and perhaps {listed(unsure, 'or')})" if unsure else "")
-    if briefly_for and len(unsure) > 2:
-        return in_brief(briefly_for, [labels_of(briefly_for).index(label) for label in unsure]) + ", if any,"
-    return f"perhaps {listed(unsure, 'or')}" if unsure else "none"
-
-
-def findings(statistics: Statistics) -> Findings:
-    jobs = statistics.stage("matrix")
-    name, labels = jobs[0].plan.labels["parameter"], labels_of(jobs[0])
-    by_size = {
-        players: [job for job in jobs if job.players == players]
-        for players in dict.fromkeys(job.players for job in jobs)
-    }
-    results: list[Row] = [
-        {
-            "players": job.players,
-            "policy": cell.policies[0],
-            "field": cell.policies[1],
-            "games": job.games,
-            "win_share": job.share(place),
-        }
-        for job in jobs
-        for place, cell in enumerate(job.plan.cells)
-    ]
-    regrets = [
-        {
-            "players": job.players,
-            "field": labels[job.plan.labels["field"]],
-            "best_reply": labels[leader(job)],
-            "could_be_best": contenders(job),
-            "regret": _regret(job),
-        }
-        for job in jobs
-    ]
-    stability = [_stability(group) for group in by_size.values()]
-    settled = [
-        {
-            "players": row["players"],
-            "stable": _in_words(row),
-            "best_replies_circle": " → ".join(row["cycle"] + row["cycle"][:1]) or None,
-        }
-        | {"mixture": ", ".join(f"{label}: about {weight:.0%}" for label, weight in row["mixture"].items()) or None}
-        for row in stability
-    ]
-    squares = {
-        f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
-        for players, group in by_size.items()
-    }
-    widest = max(row["win_share"].half_width for row in results)
-    panels = [
-        Panel(
-            f"{players} players",
-            [Curve("", labels[: len(group)], [_regret(job) for job in group], "dots")],
-            0,
-        )
-        for players, group in by_size.items()
-    ]
+def findings(run: StoredRun) -> Findings:
+    jobs = run.stage("matrix")
+    parameter = jobs[0].labels(_Labels)["parameter"]
+    results = [result_row(job, cell) for job in jobs for cell in range(len(job.plan.cells))]
+    regrets = [_regret_row(job) for job in jobs]
+    stabilities = [_stability(group) for group in by_players(jobs).values()]
+    stability_rows = [_stability_row(stability) for stability in stabilities]
+    answers = describe_by_players({each.players: _describe_briefly(each, jobs[0]) for each in stabilities})
     return Findings(
-        "What is stable?",
-        f"The stable choice of {name}, from which no one seat gains by changing to another of those tried, is "
-        f"{by_table_size({row['players']: _in_words(row, jobs[0]) for row in stability})}.",
-        [
-            Section(
-                "stable",
-                "What is stable",
-                "“Perhaps” marks one that the games can neither confirm nor rule out. "
-                "Where none measures as stable, the "
-                "best replies go round in a circle. That circle and the mixture are read off the measured shares and "
-                "have no interval. With three or more players the mixture is of whole fields, not of single seats.",
-                rows=settled,
-                brief=True,
-            ),
-            Section(
-                "matrix",
-                "Every candidate against every field",
-                "What one seat wins over par, in points; no interval is wider "
-                f"than ±{100 * widest:.2f}. A frame marks each "
-                "field's best reply. A field is stable where its frame lies on the diagonal.",
-                Heat(labels, squares),
-            ),
-            Section(
-                "regret",
-                "Regret",
-                "The most that one seat gains by leaving the field's way. Each end of a bar is a 95% bound.",
-                Lines(f"the field's {name}", "regret (points)", panels, par_label="stable"),
-                regrets,
-                brief=len(by_size) == 1,
-                folded=True,
-            ),
-        ],
-        {"results": results, "regret": regrets, "stable": settled},
-        {
-            "rows": [tidy(row) for row in results],
-            "regret": [tidy(row) for row in regrets],
-            "stability": stability,
+        title="What is stable?",
+        headline=(
+            f"The stable choice of {parameter}, from which no one seat gains by changing to another of those tried, "
+            f"is {answers}."
+        ),
+        sections=[_stability_section(stability_rows), _matrix_section(jobs), _regret_section(jobs, regrets, parameter)],
+        tables={"results": results, "regret": regrets, "stable": stability_rows},
+        json={
+            "rows": tidy_all(results),
+            "regret": tidy_all(regrets),
+            "stability": [stability._asdict() for stability in stabilities],
         },
     )
+
+
+def _field_label(job: JobResult) -> str:
+    return candidate_labels(job)[job.labels(_Labels)["field"]]
+
+
+def _regret(job: JobResult) -> Estimate:
+    """Returns the most that one seat gains by leaving the field's way. Each end is a 95% bound."""
+    gains = job.candidates.gains_over(job.labels(_Labels)["field"]).values()
+    return Estimate(
+        value=max(0.0, *(gain.value for gain in gains)),
+        low=max(0.0, *(gain.low for gain in gains)),
+        high=max(0.0, *(gain.high for gain in gains)),
+        unit="points",
+    )
+
+
+def _regret_row(job: JobResult) -> Row:
+    return {
+        "players": job.players,
+        "field": _field_label(job),
+        "best_reply": candidate_labels(job)[job.candidates.leader],
+        "could_be_best": describe_all(contenders(job)),
+        "regret": _regret(job),
+    }
+
+
+def _stability(jobs: list[JobResult]) -> _Stability:
+    """Reads the jobs of one table size. An unfinished run may lack some of its fields."""
+    labels = candidate_labels(jobs[0])
+    regrets = [_regret(job) for job in jobs]
+    stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.high == 0]
+    could_be_stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.low == 0]
+
+    cycle = []
+    mixture = {}
+    measured_regrets = [regret.value for regret in regrets]
+    if len(jobs) == len(labels) and min(measured_regrets) > 0:
+        payoff = np.array([job.candidates.means for job in jobs]).T
+        cycle = [labels[cell] for cell in best_reply_cycle(payoff, start=int(np.argmin(measured_regrets)))]
+        weights = symmetric_mixture(payoff)
+        if weights is not None:
+            mixture = {labels[cell]: float(weights[cell]) for cell in np.flatnonzero(weights)}
+    return _Stability(jobs[0].players, stable, could_be_stable, cycle, mixture)
+
+
+def _describe(stability: _Stability) -> str:
+    if not stability.unsure:
+        return listed(stability.stable) if stability.stable else "none"
+    perhaps = f"perhaps {listed(stability.unsure, 'or')}"
+    return f"{listed(stability.stable)} (and {perhaps})" if stability.stable else perhaps
+
+
+def _describe_briefly(stability: _Stability, any_job: JobResult) -> str:
+    if stability.stable or len(stability.unsure) <= 2:
+        return _describe(stability)
+    unsure = [candidate for candidate in stored_candidates(any_job) if candidate["label"] in stability.unsure]
+    return f"{describe_briefly(unsure)}, if any,"
+
+
+def _stability_row(stability: _Stability) -> Row:
+    closed_cycle = stability.cycle + stability.cycle[:1]
+    mixture = [f"{label}: about {weight:.0%}" for label, weight in stability.mixture.items()]
+    return {
+        "players": stability.players,
+        "stable": _describe(stability),
+        "best_replies_circle": " → ".join(closed_cycle) or None,
+        "mixture": ", ".join(mixture) or None,
+    }
+
+
+def _stability_section(rows: list[Row]) -> Section:
+    return Section(
+        name="stable",
+        title="What is stable",
+        text=(
+            "“Perhaps” marks one that the games can neither confirm nor rule out. "
+            "Where none measures as stable, the best replies go round in a circle. "
+            "That circle and the mixture are read off the measured shares and have no interval. "
+            "With three or more players the mixture is of whole fields, not of single seats."
+        ),
+        rows=rows,
+        in_terminal=True,
+    )
+
+
+def _matrix_section(jobs: list[JobResult]) -> Section:
+    widest = max(job.win_share(cell).half_width for job in jobs for cell in range(len(job.plan.cells)))
+    squares = {
+        f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
+        for players, group in by_players(jobs).items()
+    }
+    return Section(
+        name="matrix",
+        title="Every candidate against every field",
+        text=(
+            f"What one seat wins over par, in points; no interval is wider than ±{100 * widest:.2f}. "
+            "A frame marks each field's best reply. A field is stable where its frame lies on the diagonal."
+        ),
+        chart=HeatMap(candidate_labels(jobs[0]), squares),
+    )
+
+
+def _regret_section(jobs: list[JobResult], rows: list[Row], parameter: str) -> Section:
+    panels = []
+    for players, group in by_players(jobs).items():
+        dots = Curve("", [_field_label(job) for job in group], [_regret(job) for job in group], style="dots")
+        panels.append(Panel(f"{players} players", [dots], par=0))
+    return Section(
+        name="regret",
+        title="Regret",
+        text="The most that one seat gains by leaving the field's way. Each end of a bar is a 95% bound.",
+        chart=LineChart(f"the field's {parameter}", "regret (points)", panels, par_label="stable"),
+        rows=rows,
+        in_terminal=len(panels) == 1,
+        is_folded=True,
+    )
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies", "vary"),
+    default_games=100_000,
+    table_sizes=TableSizes.ALL,
+)

@@ -1,71 +1,103 @@
-"""The opening hand: its exact distribution beside that of the engine's deals."""
+"""Sets the exact odds of a dealt hand beside those of the engine's deals."""
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, tidy
-from cardsim.runs.runner import Runner
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
-from cardsim.runs.store import Statistics
-from cardsim.stats.estimate import exactly
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study
+from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import proportion, unbounded_mean
 from cardsim.stats.selection import bonferroni_z
 
 
-def play(setup: Setup, runner: Runner) -> None:
-    runner.run([setup.field_alone("hands", setup.players, kind="hands")])
+class _Kind(NamedTuple):
+    """One kind of hand."""
+
+    value: float
+    hands: int  # of all that there are
+    exact: float
+    simulated: Estimate
 
 
-def findings(statistics: Statistics) -> Findings:
-    (job,) = statistics.stage("hands")
-    odds, dealt = statistics.game.load_odds(), job.lengths()
-    ways = odds.count_hands(job.plan.cells[0].rules, job.players)
-    hands, values = sum(ways.values()), [odds.measure_of(kind) for kind in ways]
-    rows: list[Row] = [
-        {
-            "value": value,
-            "hands": count,
-            "exact": count / hands,
-            "simulated": proportion(dealt.get(kind, 0), job.games),
-        }
-        for value, (kind, count) in zip(values, ways.items(), strict=True)
+def play(setup: Setup, runner: JobRunner) -> None:
+    runner.run([setup.hands_job("hands")])
+
+
+def findings(run: StoredRun) -> Findings:
+    [job] = run.stage("hands")
+    odds = run.game.load_odds()
+    dealt = job.histogram()
+    possible = odds.count_hands(job.plan.cells[0].rules, job.players)
+    all_hands = sum(possible.values())
+    kinds = [
+        _Kind(odds.measure_of(kind), hands, hands / all_hands, proportion(dealt.get(kind, 0), job.games))
+        for kind, hands in possible.items()
     ]
-    together = {kind: proportion(dealt.get(kind, 0), job.games, bonferroni_z(len(ways))) for kind in ways}
-    agrees = set(dealt) <= set(ways) and all(
-        together[kind].low <= count / hands <= together[kind].high for kind, count in ways.items()
-    )
-    mean = sum(row["value"] * row["exact"] for row in rows)
-    moments = [
-        sum(odds.measure_of(kind) ** power * count for kind, count in dealt.items()) / job.games for power in (1, 2)
-    ]
-    measured = unbounded_mean(job.games, moments[0], max(moments[1] - moments[0] ** 2, 0))
-    fit = (
-        "Every value turns up as often as it should, within chance."
-        if agrees
-        else "Some value is further off than chance explains 19 times in 20."
-    )
-    curves = [
-        Curve("exact", values, [exactly(row["exact"]) for row in rows], "bars"),
-        Curve("simulated", values, [row["simulated"] for row in rows], "dots"),
-    ]
-    table = [row | {"exact": f"{row['exact']:.3%}"} for row in rows]
+    rows = [kind._asdict() for kind in kinds]
+    exact_mean = sum(kind.value * kind.exact for kind in kinds)
+    agrees = _agrees(dealt, possible)
+
+    if agrees:
+        verdict = "Every value turns up as often as it should, within chance."
+    else:
+        verdict = "Some value is further off than chance explains 19 times in 20."
     return Findings(
-        "The odds of a dealt hand",
-        f"Over all {hands:,} hands, the mean {odds.MEASURE} is {mean:.3f}; the engine dealt {measured}. {fit}",
-        [
-            Section(
-                "odds",
-                "Exact and simulated",
-                f"The simulated hands are the last player's, in {job.games:,} deals.",
-                Lines(odds.MEASURE, "share of hands", [Panel("", curves)]),
-                table,
-                brief=True,
-            )
-        ],
-        {"results": rows},
-        {
+        title="The odds of a dealt hand",
+        headline=(
+            f"Over all {all_hands:,} hands, the mean {odds.MEASURE} is {exact_mean:.3f}; "
+            f"the engine dealt {_dealt_mean(job)}. {verdict}"
+        ),
+        sections=[_odds_section(kinds, odds.MEASURE, job.games)],
+        tables={"results": rows},
+        json={
             "players": job.players,
             "games": job.games,
-            "hands": hands,
-            "mean": mean,
+            "hands": all_hands,
+            "mean": exact_mean,
             "agrees": agrees,
-            "rows": [tidy(row) for row in rows],
+            "rows": tidy_all(rows),
         },
     )
+
+
+def _agrees(dealt: Mapping[int, int], possible: Mapping[int, int]) -> bool:
+    """Tells whether every kind's exact share lies in its interval. The intervals hold together 95% of the time."""
+    if not set(dealt) <= set(possible):
+        return False
+    deals = sum(dealt.values())
+    all_hands = sum(possible.values())
+    for kind, hands in possible.items():
+        share = proportion(dealt.get(kind, 0), deals, bonferroni_z(len(possible)))
+        if not share.low <= hands / all_hands <= share.high:
+            return False
+    return True
+
+
+def _dealt_mean(job: JobResult) -> Estimate:
+    measure_of = job.game.load_odds().measure_of
+    dealt = job.histogram().items()
+    mean = sum(measure_of(kind) * count for kind, count in dealt) / job.games
+    mean_square = sum(measure_of(kind) ** 2 * count for kind, count in dealt) / job.games
+    return unbounded_mean(job.games, mean, variance=max(mean_square - mean**2, 0))
+
+
+def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
+    values = [kind.value for kind in kinds]
+    curves = [
+        Curve("exact", values, [exactly(kind.exact) for kind in kinds], style="bars"),
+        Curve("simulated", values, [kind.simulated for kind in kinds], style="dots"),
+    ]
+    return Section(
+        name="odds",
+        title="Exact and simulated",
+        text=f"The simulated hands are the last player's, in {deals:,} deals.",
+        chart=LineChart(measure, "share of hands", [Panel("", curves)]),
+        rows=[{**kind._asdict(), "exact": f"{kind.exact:.3%}"} for kind in kinds],
+        in_terminal=True,
+    )
+
+
+STUDY = Study(play=play, findings=findings, keys=(), default_games=1_000_000)

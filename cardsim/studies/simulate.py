@@ -1,102 +1,150 @@
-"""One table."""
+"""Plays one table: who wins, and how the games go."""
 
-from cardsim.core.findings import Curve, Findings, Ranking, Section, tidy
-from cardsim.runs.job import Job
-from cardsim.runs.plan import one_table
-from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup
-from cardsim.runs.store import Statistics
-from cardsim.studies.common import looks, rates_section, seat_rows, seats_section, settling_section
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.seating import one_lineup
+from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.studies.shared.sections import seat_rows, seats_section, settling_sections
+
+if TYPE_CHECKING:
+    from cardsim.runs.jobs.games import GamesJob
 
 
-def table_job(setup: Setup) -> Job:
-    policies, lineup = setup.table()
-    return setup.job("table", [(setup.rules, policies)], one_table(lineup, setup.experiment.keep_order), history=True)
+def table_job(setup: Setup) -> GamesJob:
+    policies, lineup = setup.whole_table()
+    seating = one_lineup(lineup, setup.experiment.keep_order)
+    return setup.job("table", [Matchup(setup.rules, policies)], seating, keeps_history=True)
 
 
-def play(setup: Setup, runner: Runner) -> None:
+def play(setup: Setup, runner: JobRunner) -> None:
     runner.run([table_job(setup)])
 
 
-def findings(statistics: Statistics) -> Findings:
-    (job,) = statistics.stage("table")
-    names, seats, (games, marks) = job.plan.cells[0].policies, job.seat_shares(), looks(job)
-    shares = [job.share(0, entrant) for entrant in range(len(names))]
-    entrants = [
-        {
-            "policy": name,
-            "win_share": share,
-            "seats": job.plan.seating.lineups[0].count(entrant),
-            "mean_place": job.mean_place(0, entrant),
-        }
-        for entrant, (name, share) in enumerate(zip(names, shares, strict=True))
-    ]
-    places = [
-        {"policy": name, "place": place, "share": share}
-        for entrant, name in enumerate(names)
-        for place, share in enumerate(job.place_shares(0, entrant), 1)
-    ]
-    seat_section = seats_section([job], "over all games at this table")
-    sections = [
-        Section(
-            "seats",
-            seat_section.title,
-            seat_section.text,
-            seat_section.chart,
-            [{"seat": seat, "win_share": share} for seat, share in enumerate(seats, 1)],
-            brief=True,
-        ),
-        rates_section(job),
-        Section(
-            "places",
-            "Finishing places",
-            "Players who finish together share the better place.",
-            rows=places,
-            folded=True,
-        ),
-    ]
-    if len(names) == 1:
-        headline = (
-            f"With {names[0]} in all {job.players} seats, seat 1 wins {seats[0]} "
-            f"of games and seat {job.players} wins {seats[-1]}."
-        )
-    else:
-        standing = "above" if shares[0].low > job.par else "below" if shares[0].high < job.par else "not clearly off"
-        standing = "exactly" if job.plan.cells[0].is_level else standing
-        headline = (
-            f"At this table of {job.players}, {names[0]} wins {shares[0]} of games per seat held, "
-            f"which is {standing} the par of {job.par:.1%}."
-        )
-        ranking = Ranking("win share per seat held", list(zip(names, shares, strict=True)), job.par)
-        curves = [
-            Curve(name, games, [job.share(0, entrant, mark) for mark in marks]) for entrant, name in enumerate(names)
-        ]
-        sections.insert(
-            0,
-            Section(
-                "entrants",
-                "Who wins",
-                "Every policy moves through all seats on the same deals.",
-                ranking,
-                entrants,
-                brief=True,
-            ),
-        )
-        sections += settling_section(curves, "win share", job.par)
-    rates = [{"figure": name, "value": rate} for name, rate in job.rates().items()]
+def findings(run: StoredRun) -> Findings:
+    [job] = run.stage("table")
+    entrants = _entrant_rows(job)
+    places = _place_rows(job)
+    rates = job.rates()
+
+    sections = [_seats_section(job), _rates_section(job), _places_section(places)]
+    if len(entrants) > 1:
+        sections = [_entrants_section(job, entrants), *sections, *_settling_sections(job)]
     return Findings(
-        f"One table of {job.players}",
-        headline,
-        sections,
-        {"results": entrants, "seats": seat_rows([job]), "places": places, "details": rates},
-        {
+        title=f"One table of {job.players}",
+        headline=_headline(job),
+        sections=sections,
+        tables={
+            "results": entrants,
+            "seats": seat_rows([job]),
+            "places": places,
+            "details": [{"figure": name, "value": rate} for name, rate in rates.items()],
+        },
+        json={
             "players": job.players,
             "games": job.games,
-            "entrants": [tidy(row) for row in entrants],
-            "seat_win_share": [seat.value for seat in seats],
-            "seats": [tidy(row) for row in seat_rows([job])],
-            "decisions_per_game": job.length().value,
+            "entrants": tidy_all(entrants),
+            "seat_win_share": [share.value for share in job.seat_shares()],
+            "seats": tidy_all(seat_rows([job])),
+            "decisions_per_game": job.mean_length().value,
             "counts": {counter: job.total(0, counter) for counter in job.game.counters},
-            "details": {name: tidy({"value": rate}) for name, rate in job.rates().items()},
+            "details": {name: tidy({"value": rate}) for name, rate in rates.items()},
         },
     )
+
+
+def _policies(job: JobResult) -> list[str]:
+    return job.plan.cells[0].policies
+
+
+def _headline(job: JobResult) -> str:
+    first_policy, *others = _policies(job)
+    if not others:
+        seats = job.seat_shares()
+        return (
+            f"With {first_policy} in all {job.players} seats, "
+            f"seat 1 wins {seats[0]} of games and seat {job.players} wins {seats[-1]}."
+        )
+    share = job.win_share()
+    if share.is_exact:
+        standing = "exactly"
+    elif share.low > job.par:
+        standing = "above"
+    elif share.high < job.par:
+        standing = "below"
+    else:
+        standing = "not clearly off"
+    return (
+        f"At this table of {job.players}, {first_policy} wins {share} of games per seat held, "
+        f"which is {standing} the par of {job.par:.1%}."
+    )
+
+
+def _entrant_rows(job: JobResult) -> list[Row]:
+    [lineup] = job.plan.seating.lineups
+    return [
+        {
+            "policy": policy,
+            "win_share": job.win_share(0, entrant),
+            "seats": lineup.count(entrant),
+            "mean_place": job.mean_place(0, entrant),
+        }
+        for entrant, policy in enumerate(_policies(job))
+    ]
+
+
+def _place_rows(job: JobResult) -> list[Row]:
+    return [
+        {"policy": policy, "place": place, "share": share}
+        for entrant, policy in enumerate(_policies(job))
+        for place, share in enumerate(job.place_shares(0, entrant), 1)
+    ]
+
+
+def _entrants_section(job: JobResult, rows: list[Row]) -> Section:
+    shares = [(policy, job.win_share(0, entrant)) for entrant, policy in enumerate(_policies(job))]
+    return Section(
+        name="entrants",
+        title="Who wins",
+        text="Every policy moves through all seats on the same deals.",
+        chart=Ranking("win share per seat held", shares, job.par),
+        rows=rows,
+        in_terminal=True,
+    )
+
+
+def _seats_section(job: JobResult) -> Section:
+    rows = [{"seat": seat, "win_share": share} for seat, share in enumerate(job.seat_shares(), 1)]
+    return replace(seats_section([job], "over all games at this table"), rows=rows, in_terminal=True, is_folded=False)
+
+
+def _rates_section(job: JobResult) -> Section:
+    rows = [{"figure": name.replace("_", " "), "value": rate} for name, rate in job.rates().items()]
+    return Section(name="rates", title="How the games went", rows=rows, in_terminal=True)
+
+
+def _places_section(rows: list[Row]) -> Section:
+    text = "Players who finish together share the better place."
+    return Section(name="places", title="Finishing places", text=text, rows=rows, is_folded=True)
+
+
+def _settling_sections(job: JobResult) -> list[Section]:
+    shares = {policy: partial(job.win_share, 0, entrant) for entrant, policy in enumerate(_policies(job))}
+    return settling_sections(job, shares, "win share", job.par)
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies", "field", "keep_order"),
+    default_games=100_000,
+    table_sizes=TableSizes.ONE_PER_POLICY,
+    exported_job=table_job,
+)

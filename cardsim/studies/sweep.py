@@ -1,187 +1,216 @@
-"""A parameter across table sizes: what each value wins, which could be best, and the pick on fresh deals."""
+"""Tries a parameter's values at each table size: what each wins, which could be best, and the pick on fresh deals."""
 
 from dataclasses import replace
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Row, Section, tidy
-from cardsim.runs.job_result import Played
-from cardsim.runs.runner import Runner
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy, tidy_all
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.setup import Setup
-from cardsim.runs.store import Statistics
-from cardsim.stats.estimate import exactly
-from cardsim.studies.common import (
-    by_table_size,
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.stats.estimate import Estimate, exactly
+from cardsim.studies.shared.candidates import (
+    ParameterLabels,
+    candidate_labels,
     contenders,
-    detail_rows,
-    in_brief,
-    labels_of,
-    leader,
-    seat_rows,
-    seats_section,
+    contest_job,
+    describe_all,
+    describe_briefly,
+    requested_sweep,
+    stored_candidates,
+    win_share_curve,
 )
+from cardsim.studies.shared.sections import detail_rows, result_row, seat_rows, seats_section
+from cardsim.studies.shared.table_sizes import describe_by_players
 from cardsim.text.wording import listed, spell_value
 
-_MAX_CURVES = 5
-_CLOSE = 0.08  # of par
+_MOST_CURVES = 5
+# The close-up shows the values that are within this part of par from the best, if each panel then has enough.
+_CLOSE_CALL = 0.08
+_FEWEST_CLOSE_CALLS = 3
 
 
-def play(setup: Setup, runner: Runner) -> None:
-    name, candidates = setup.swept()
+def play(setup: Setup, runner: JobRunner) -> None:
+    parameter, candidates = requested_sweep(setup)
     sizes = setup.experiment.players
-    runner.check_size(setup.games * len(sizes) * (len(candidates) + 2))
-    swept = runner.run([setup.contest("sweep", candidates, players, {"parameter": name}) for players in sizes])
-    picks = [setup.contest("confirm", [candidates[leader(job)]], job.players, {}, stream="fresh") for job in swept]
-    runner.run(picks + [setup.field_alone("field", players) for players in sizes])
+    cells_per_size = len(candidates) + 2  # with the pick on fresh deals, and the field alone
+    runner.check_size(setup.games * len(sizes) * cells_per_size)
+
+    labels = ParameterLabels(parameter=parameter)
+    swept = runner.run([contest_job(setup, "sweep", candidates, players, labels) for players in sizes])
+    picks = [
+        contest_job(setup, "confirm", [candidates[job.candidates.leader]], job.players, {}, stream=FRESH_STREAM)
+        for job in swept
+    ]
+    runner.run([*picks, *(setup.field_alone("field", players) for players in sizes)])
 
 
-def result_rows(job: Played) -> list[Row]:
-    """A row for every value asked for."""
-    field = job.plan.cells[0].policies[1]
-    return [
-        {
-            "players": job.players,
-            "policy": policy,
-            "field": field,
-            "games": job.games,
-            "win_share": job.share(cell),
-        }
-        for cell, candidate in enumerate(job.plan.labels["candidates"])
+def findings(run: StoredRun) -> Findings:
+    jobs = run.stage("sweep")
+    field_jobs = run.stage("field")
+    fresh_shares = {job.players: job.win_share() for job in run.stage("confirm")}
+    parameter = jobs[0].labels(ParameterLabels)["parameter"]
+    field = jobs[0].plan.cells[0].policies[1]
+
+    results = [
+        result_row(job, cell, policy)
+        for job in jobs
+        for cell, candidate in enumerate(stored_candidates(job))
         for policy in candidate["policies"]
     ]
-
-
-def share_curve(job: Played, label: str = "") -> Curve:
-    best, candidates = job.candidates.could_be_best(), job.plan.labels["candidates"]
-    points = [(value, cell) for cell, candidate in enumerate(candidates) for value in candidate["values"]]
-    if all(type(value) in (int, float) for value, _ in points):
-        points.sort()
-    else:
-        points = [(spell_value(value), cell) for value, cell in points]
-    return Curve(
-        label,
-        [value for value, _ in points],
-        [job.share(cell) for _, cell in points],
-        marked=[value for value, cell in points if cell in best],
-    )
-
-
-def findings(statistics: Statistics) -> Findings:
-    jobs, confirmed = statistics.stage("sweep"), {job.players: job for job in statistics.stage("confirm")}
-    name, field, labels = (
-        jobs[0].plan.labels["parameter"],
-        jobs[0].plan.cells[0].policies[1],
-        labels_of(jobs[0]),
-    )
-    best: list[Row] = []
-    for job in jobs:
-        fresh = confirmed[job.players].share() if job.players in confirmed else None
-        best.append(
-            {"players": job.players, "could_be_best": contenders(job), "pick": labels[leader(job)]}
-            | {"fresh_win_share": fresh, "over_par": fresh and fresh.over(job.par)}
-        )
-    alike = [
-        listed(list(map(spell_value, each["values"])))
-        for each in jobs[0].plan.labels["candidates"]
-        if len(each["values"]) > 1
-    ]
-    same = f" These play alike, and were played once: {'; '.join(alike)}." if alike else ""
-    grid = [
-        {name: label} | {f"{job.players} players": job.share(cell) for job in jobs} for cell, label in enumerate(labels)
-    ]
-    panels = [Panel(f"{job.players} players", [share_curve(job)], job.par) for job in jobs]
-    sections = [
-        Section(
-            "best",
-            f"The best {name} value",
-            "“Could be best” holds the truly best value tried, 95 times in 100. Picking the top of many flatters "
-            "it, so the pick's figures come from fresh deals. “Over par” is in percentage points.",
-            rows=best,
-            brief=True,
-        ),
-        Section(
-            "win_share",
-            f"Win share by {name}",
-            f"One seat tries each value while the others play {field}. "
-            f"Par is an equal share. Each panel has its own scale.{same}",
-            Lines(name, "win share", panels, marked_label="could be best"),
-            grid,
-            brief=len(jobs) <= 2,
-            folded=True,
-        ),
-        *_close_up(panels, name),
-        *_by_players(jobs, name),
-    ]
-    if alone := statistics.stage("field"):
-        rows = [{"players": job.players} | job.rates() for job in alone]
-        sections.append(seats_section(alone, f"when everyone plays {field}"))
-        sections.append(Section("rates", "How the games go", f"When everyone plays {field}.", rows=rows))
-    results = [row for job in jobs for row in result_rows(job)]
-    answers = by_table_size({job.players: in_brief(job, job.candidates.could_be_best()) for job in jobs})
-    sets = [
-        [
-            policy
-            for cell in job.candidates.could_be_best()
-            for policy in job.plan.labels["candidates"][cell]["policies"]
-        ]
-        for job in jobs
-    ]
+    best = [_best_row(job, fresh_shares.get(job.players)) for job in jobs]
+    answers = describe_by_players({job.players: describe_briefly(contenders(job)) for job in jobs})
     return Findings(
-        f"Which value of {name} wins most?",
-        f"Against opponents who play {field}, the best {name} value of those tried is {answers}.",
-        sections,
-        {"results": results, "best": best, "seats": seat_rows(alone), "details": detail_rows(jobs)},
-        {
-            "rows": [tidy(row) for row in results],
-            "best": [
-                tidy(
-                    {
-                        "players": job.players,
-                        "could_be_best": policies,
-                        "pick": job.plan.cells[leader(job)].policies[0],
-                        "fresh_win_share": row["fresh_win_share"],
-                    }
-                )
-                for job, policies, row in zip(jobs, sets, best, strict=True)
-            ],
-        },
+        title=f"Which value of {parameter} wins most?",
+        headline=f"Against opponents who play {field}, the best {parameter} value of those tried is {answers}.",
+        sections=[
+            _best_section(best, parameter),
+            _win_share_section(jobs, parameter, field),
+            *_close_up_sections(jobs, parameter),
+            *_by_players_sections(jobs, parameter),
+            *_field_sections(field_jobs, field),
+        ],
+        tables={"results": results, "best": best, "seats": seat_rows(field_jobs), "details": detail_rows(jobs)},
+        json={"rows": tidy_all(results), "best": [_best_json(job, fresh_shares.get(job.players)) for job in jobs]},
     )
 
 
-def _close_up(panels: list[Panel], name: str) -> list[Section]:
-    """The top of each curve, where the poor values have flattened it."""
-    zoomed, hidden = [], 0
-    for panel in panels:
-        (curve,), par = panel.curves, panel.par or 0
-        floor = max(each.value for each in curve.y) - _CLOSE * par
-        near = [(x, y.over(par)) for x, y in zip(curve.x, curve.y, strict=True) if y.value >= floor]
-        zoomed.append(Panel(panel.title, [replace(curve, x=[x for x, _ in near], y=[y for _, y in near])], 0))
-        hidden += len(curve.x) - len(near)
-    if not hidden or min(len(panel.curves[0].x) for panel in zoomed) < 3:
-        return []
-    chart = Lines(name, "win share over par (points)", zoomed, marked_label="could be best")
-    return [Section("close_up", "The close calls", "The same figures for the values near the top, against par.", chart)]
+def _best_row(job: JobResult, fresh_share: Estimate | None) -> Row:
+    return {
+        "players": job.players,
+        "could_be_best": describe_all(contenders(job)),
+        "pick": candidate_labels(job)[job.candidates.leader],
+        "fresh_win_share": fresh_share,
+        "over_par": fresh_share.over(job.par) if fresh_share else None,
+    }
 
 
-def _by_players(jobs: list[Played], name: str) -> list[Section]:
-    labels, sizes = labels_of(jobs[0]), [job.players for job in jobs]
-    steps = min(_MAX_CURVES, len(labels))
-    shown = sorted({round(step * (len(labels) - 1) / max(steps - 1, 1)) for step in range(steps)})
-    absolute = [Curve(f"{name} {labels[cell]}", sizes, [job.share(cell) for job in jobs]) for cell in shown]
-    relative = [
-        Curve(f"{name} {labels[cell]}", sizes, [job.share(cell).times(job.players) for job in jobs]) for cell in shown
+def _best_json(job: JobResult, fresh_share: Estimate | None) -> Row:
+    row = {
+        "players": job.players,
+        "could_be_best": [policy for candidate in contenders(job) for policy in candidate["policies"]],
+        "pick": job.plan.cells[job.candidates.leader].policies[0],
+        "fresh_win_share": fresh_share,
+    }
+    return tidy(row)
+
+
+def _best_section(rows: list[Row], parameter: str) -> Section:
+    return Section(
+        name="best",
+        title=f"The best {parameter} value",
+        text=(
+            "“Could be best” holds the truly best value tried, 95 times in 100. "
+            "Picking the top of many flatters it, so the pick's figures come from fresh deals. "
+            "“Over par” is in percentage points."
+        ),
+        rows=rows,
+        in_terminal=True,
+    )
+
+
+def _win_share_section(jobs: list[JobResult], parameter: str, field: str) -> Section:
+    text = (
+        f"One seat tries each value while the others play {field}. Par is an equal share. Each panel has its own scale."
+    )
+    value_groups = [candidate["values"] for candidate in stored_candidates(jobs[0])]
+    alike = [listed([spell_value(value) for value in values]) for values in value_groups if len(values) > 1]
+    if alike:
+        text += f" These play alike, and were played once: {'; '.join(alike)}."
+
+    panels = [Panel(f"{job.players} players", [win_share_curve(job)], job.par) for job in jobs]
+    rows = [
+        {parameter: label, **{f"{job.players} players": job.win_share(cell) for job in jobs}}
+        for cell, label in enumerate(candidate_labels(jobs[0]))
     ]
-    par = Curve("par", sizes, [exactly(job.par) for job in jobs])
-    some = "A spread of the values tried. " if len(shown) < len(labels) else ""
+    return Section(
+        name="win_share",
+        title=f"Win share by {parameter}",
+        text=text,
+        chart=LineChart(parameter, "win share", panels, marked_label="could be best"),
+        rows=rows,
+        in_terminal=len(jobs) <= 2,
+        is_folded=True,
+    )
+
+
+def _close_up_sections(jobs: list[JobResult], parameter: str) -> list[Section]:
+    """Returns a section on the top of each curve, if poor values have flattened it."""
+    panels = []
+    leaves_any_out = False
+    for job in jobs:
+        curve = win_share_curve(job)
+        floor = max(share.value for share in curve.y) - _CLOSE_CALL * job.par
+        close = [place for place, share in enumerate(curve.y) if share.value >= floor]
+        if len(close) < _FEWEST_CLOSE_CALLS:
+            return []
+        leaves_any_out |= len(close) < len(curve.x)
+        top = replace(curve, x=[curve.x[place] for place in close], y=[curve.y[place].over(job.par) for place in close])
+        panels.append(Panel(f"{job.players} players", [top], par=0))
+    if not leaves_any_out:
+        return []
+
+    section = Section(
+        name="close_up",
+        title="The close calls",
+        text="The same figures for the values near the top, against par.",
+        chart=LineChart(parameter, "win share over par (points)", panels, marked_label="could be best"),
+    )
+    return [section]
+
+
+def _by_players_sections(jobs: list[JobResult], parameter: str) -> list[Section]:
+    labels = candidate_labels(jobs[0])
+    sizes = [job.players for job in jobs]
+    shown_cells = _spread_evenly(len(labels), _MOST_CURVES)
+    absolute = []
+    relative = []
+    for cell in shown_cells:
+        label = f"{parameter} {labels[cell]}"
+        absolute.append(Curve(label, sizes, [job.win_share(cell) for job in jobs]))
+        relative.append(Curve(label, sizes, [job.win_share(cell).times(job.players) for job in jobs]))
+    par = Curve("par", sizes, [exactly(job.par) for job in jobs], style="par")
+
+    selection = "A spread of the values tried. " if len(shown_cells) < len(labels) else ""
     return [
         Section(
-            "by_players",
-            "Win rate by number of players",
-            f"{some}Every share falls as the table grows, since more players split the wins.",
-            Lines("players", "win share", [Panel("", [*absolute, par])]),
+            name="by_players",
+            title="Win rate by number of players",
+            text=f"{selection}Every share falls as the table grows, since more players split the wins.",
+            chart=LineChart("players", "win share", [Panel("", [*absolute, par])]),
         ),
         Section(
-            "by_players_relative",
-            "Win rate relative to par",
-            "The same figures divided by par: 1.10 is a tenth more than an equal share.",
-            Lines("players", "win share ÷ par", [Panel("", relative, 1)]),
+            name="by_players_relative",
+            title="Win rate relative to par",
+            text="The same figures divided by par: 1.10 is a tenth more than an equal share.",
+            chart=LineChart("players", "win share ÷ par", [Panel("", relative, par=1)]),
         ),
     ]
+
+
+def _spread_evenly(count: int, most: int) -> list[int]:
+    """Returns at most so many of the places below `count`, with the first and the last among them."""
+    if count <= most:
+        return list(range(count))
+    return [round(step * (count - 1) / (most - 1)) for step in range(most)]
+
+
+def _field_sections(field_jobs: list[JobResult], field: str) -> list[Section]:
+    if not field_jobs:
+        return []
+    rows = [{"players": job.players, **job.rates()} for job in field_jobs]
+    return [
+        seats_section(field_jobs, f"when everyone plays {field}"),
+        Section(name="rates", title="How the games go", text=f"When everyone plays {field}.", rows=rows),
+    ]
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies", "field", "vary"),
+    default_games=100_000,
+    table_sizes=TableSizes.ALL,
+    always_has_field=True,
+    study_for_house_rule="variants",
+)

@@ -1,147 +1,103 @@
-"""A search of a policy's parameters, one at a time and all on the same deals, confirmed on fresh ones."""
+"""Searches for a policy's best parameters."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from cardsim.core.findings import Findings, Lines, Panel, Row, Section, tidy
-from cardsim.core.policy import Policy
+from cardsim.core.findings import Findings, LineChart, Panel, Row, Section
 from cardsim.errors import InputError
-from cardsim.runs.job_result import Played
-from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup, varied
-from cardsim.runs.store import Statistics
-from cardsim.studies.common import contenders, leader
-from cardsim.studies.compare import differences, verdict
-from cardsim.studies.sweep import share_curve
-from cardsim.text.options import Option
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study
+from cardsim.studies.shared.candidates import contenders, describe_all, win_share_curve
+from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
+from cardsim.text.options import Option, Value
 
-MAX_PASSES = 3
-_CONFIRMING = 4  # times the games of a step
-# A value gives way only to one that leads by a standard error, so that noise alone seldom moves it.
-_LEAD = 1.0
+_STEPS_ROUND_DEFAULT = range(-4, 5)
 
 
-def _tries(option: Option) -> Sequence[Any]:
-    """What to try where the user names no range: the option's own list, or values round its default."""
+def play(setup: Setup, runner: JobRunner) -> None:
+    start = setup.one_policy(default=setup.game.usual_sweep.policy)
+    usual_ranges = {option.name: values for option in start.family.options if (values := _values_to_try(option))}
+    ranges = dict(setup.experiment.vary) or usual_ranges
+    if not ranges:
+        raise InputError(f"{start.spelling} has no parameters to tune. `cardsim policies` lists those that have.")
+    search(setup, runner, start, ranges, baseline=start)
+
+
+def _values_to_try(option: Option) -> Sequence[Value]:
+    """Returns what to try where the user names no range: the option's own list, or else values round its default."""
     default = option.default
     if option.tries or isinstance(default, str):
         return option.tries
     if isinstance(default, bool):
         return (False, True)
     if isinstance(default, int):
-        return [default + step * max(abs(default) // 10, 1) for step in range(-4, 5)]
-    return [round(default * (1 + step / 5) if default else step / 4, 6) for step in range(-4, 5)]
+        stride = max(abs(default) // 10, 1)
+        return [default + step * stride for step in _STEPS_ROUND_DEFAULT]
+    if default == 0:
+        return [step / 4 for step in _STEPS_ROUND_DEFAULT]
+    return [round(default * (1 + step / 5), 6) for step in _STEPS_ROUND_DEFAULT]
 
 
-def search(setup: Setup, runner: Runner, start: Policy, ranges: Mapping[str, Sequence[Any]], baseline: Policy) -> None:
-    """Tries each parameter's values in turn, until a pass changes nothing."""
-    for name, values in ranges.items():
-        varied(start, name, values, setup.rules)  # a bad value is refused before any game is played
-    runner.check_size(setup.games * (MAX_PASSES * sum(len(values) + 1 for values in ranges.values()) + 2 * _CONFIRMING))
-    current, unchanged, names = start, 0, list(ranges)
-    for step in range(MAX_PASSES * len(names)):
-        name = names[step % len(names)]
-        present = current.settings[current.option(name).name]
-        candidates = varied(current, name, [*ranges[name], present], setup.rules)
-        (job,) = runner.run(
-            [setup.contest("search", candidates, setup.players, {"parameter": current.option(name).name})]
-        )
-        held, best = (
-            next(place for place, each in enumerate(candidates) if present in each.values),
-            leader(job),
-        )
-        moves = job.candidates.difference(best, held, _LEAD).low > 0
-        current, unchanged = (candidates[best].policies[-1], 1) if moves else (current, unchanged + 1)
-        if unchanged == len(names):
-            break
-    blocks = -(-_CONFIRMING * setup.games // setup.players)
-    runner.run(
-        [
-            setup.against(
-                "confirm",
-                [current, baseline],
-                setup.players,
-                stream="fresh",
-                stop=blocks,
-                labels={"settings": current.settings},
-            )
-        ]
-    )
-
-
-def play(setup: Setup, runner: Runner) -> None:
-    start = setup.one_policy(setup.game.usual_sweep.policy)
-    ranges = dict(setup.experiment.vary) or {
-        option.name: tuple(_tries(option)) for option in start.family.options if _tries(option)
-    }
-    if not ranges:
-        raise InputError(f"{start.spelling} has no parameters to tune. `cardsim policies` lists those that have.")
-    search(setup, runner, start, ranges, start)
-
-
-def last_steps(statistics: Statistics) -> dict[str, Played]:
-    return {job.plan.labels["parameter"]: job for job in statistics.stage("search")}
-
-
-def confirmation(job: Played) -> tuple[list[Row], dict[str, Any]]:
-    """The winner and what it is measured against, on the fresh deals: as rows, and as JSON."""
-    gain = differences(job)[0, 1]
-    rows = [
-        {
-            "policy": cell.policies[0],
-            "field": cell.policies[1],
-            "games": job.games,
-            "win_share": job.share(place),
-        }
-        for place, cell in enumerate(job.plan.cells)
+def findings(run: StoredRun) -> Findings:
+    trials = last_trials(run)
+    confirmation = confirmation_of(run)
+    settings = confirmation.settings if confirmation else {}
+    parameters: list[Row] = [
+        {"parameter": name, "chosen": settings.get(name), "could_be_best": describe_all(contenders(job))}
+        for name, job in trials.items()
     ]
-    summary = tidy(rows[0] | {"gain": gain}) | {
-        "players": job.players,
-        "settings": job.plan.labels["settings"],
-    }
-    return rows, summary | {"baseline": rows[1]["policy"], "improved": verdict(gain) == "a"}
-
-
-def findings(statistics: Statistics) -> Findings:
-    steps, confirmed = last_steps(statistics), statistics.stage("confirm")
-    settings = confirmed[0].plan.labels["settings"] if confirmed else {}
-    parameters = [
-        {"parameter": name, "chosen": settings.get(name), "could_be_best": contenders(job)}
-        for name, job in steps.items()
-    ]
-    chart = Lines(
-        "value",
-        "win share",
-        [Panel(name, [share_curve(job)]) for name, job in steps.items()],
-        marked_label="could be best",
-    )
-    text = (
-        "Each parameter's last trial, with the others held still. A search of this kind can stop at a local best. "
-        "Its own figures flatter the winner; those from fresh deals do not."
-    )
-    sections = [Section("search", "The search", text, chart, parameters, brief=True)]
-    if not confirmed:
+    if confirmation is None:
         return Findings(
-            "Tuning",
-            "The search has not reached a winner yet.",
-            sections,
-            {"results": [], "parameters": parameters},
+            title="Tuning",
+            headline="The search has not reached a winner yet.",
+            sections=[_search_section(trials, parameters)],
+            tables={"results": [], "parameters": parameters},
         )
-    job = confirmed[0]
-    (rows, summary), gain = confirmation(job), differences(job)[0, 1]
-    headline = f"Against {rows[0]['field']} with {job.players} players, the search found "
-    if gain.is_exact:
-        headline += f"nothing better than {rows[1]['policy']}, which wins {job.share()} on fresh deals."
-    else:
-        told = "" if summary["improved"] else ", which is no clear gain"
-        headline += (
-            f"{rows[0]['policy']}. On fresh deals it wins {job.share()}: {gain} points against where it started{told}."
-        )
-    sections.insert(0, Section("fresh", "On fresh deals", "The winner, and the starting point.", rows=rows))
-    return Findings(
-        "Tuning",
-        headline,
-        sections,
-        {"results": rows, "parameters": parameters},
-        summary | {"parameters": parameters},
+
+    fresh = Section(
+        name="fresh", title="On fresh deals", text="The winner, and the starting point.", rows=confirmation.rows
     )
+    return Findings(
+        title="Tuning",
+        headline=_headline(confirmation),
+        sections=[fresh, _search_section(trials, parameters)],
+        tables={"results": confirmation.rows, "parameters": parameters},
+        json={**confirmation.as_json(), "parameters": parameters},
+    )
+
+
+def _headline(confirmation: Confirmation) -> str:
+    share = confirmation.job.win_share()
+    opening = f"Against {confirmation.field} with {confirmation.job.players} players, the search found"
+    if confirmation.gain.is_exact:
+        return f"{opening} nothing better than {confirmation.baseline}, which wins {share} on fresh deals."
+    doubt = "" if confirmation.is_improvement else ", which is no clear gain"
+    return (
+        f"{opening} {confirmation.winner}. "
+        f"On fresh deals it wins {share}: {confirmation.gain} points against where it started{doubt}."
+    )
+
+
+def _search_section(trials: dict[str, JobResult], rows: list[Row]) -> Section:
+    panels = [Panel(name, [win_share_curve(job)]) for name, job in trials.items()]
+    return Section(
+        name="search",
+        title="The search",
+        text=(
+            "Each parameter's last trial, with the others held still. A search of this kind can stop at a local best. "
+            "Its own figures flatter the winner; those from fresh deals do not."
+        ),
+        chart=LineChart("value", "win share", panels, marked_label="could be best"),
+        rows=rows,
+        in_terminal=True,
+    )
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies", "field", "vary"),
+    default_games=50_000,
+    always_has_field=True,
+)

@@ -1,242 +1,311 @@
-"""House rules as the thing varied: what each does to length, seats, skill, ties, stalls and the best play."""
+"""Sets house rules side by side: what each does to length, seats, skill, ties, stalls and the best simple play.
 
-from cardsim.core.findings import Curve, Findings, Lines, Panel, Ranking, Row, Section, tidy
-from cardsim.core.game import Rules
+Each table size has three stages. In "field" the field plays itself, in "skill" a better policy meets the field,
+and "best" is the game's usual sweep.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
+
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Ranking, Row, Section, tidy_all
+from cardsim.core.game import Game, Rules
 from cardsim.errors import InputError
-from cardsim.runs.job_result import Played
-from cardsim.runs.plan import one_against_field
-from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup, varied
-from cardsim.runs.store import Statistics
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.seating import one_against_field
+from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, proportion, quantile
 from cardsim.stats.selection import bonferroni_z
-from cardsim.studies.common import contenders
-from cardsim.studies.sweep import share_curve
+from cardsim.studies.shared.candidates import contenders, contest_job, describe_all, usual_sweep, win_share_curve
+from cardsim.studies.shared.sections import result_row
+from cardsim.studies.shared.table_sizes import by_players
 from cardsim.text.options import find_option
 from cardsim.text.wording import listed, spell_value
 
+if TYPE_CHECKING:
+    from cardsim.runs.jobs.games import GamesJob
+
 MAX_RULE_SETS = 13
+
+_LENGTH_QUANTILES = {"median": 0.5, "90th_percentile": 0.9, "99th_percentile": 0.99}
+_SKILL_FIGURE = "better_policy_wins"
+# The curve of lengths ends where fewer games than this are left.
+_FEWEST_LONG_GAMES = 20
+
+
+class _FieldLabels(TypedDict):
+    rules: str
+
+
+class _SkillLabels(TypedDict):
+    rules: list[str]  # one per cell
+
+
+class _BestLabels(TypedDict):
+    rules: str
+    parameter: str
+
+
+class _Figure(NamedTuple):
+    """One figure under one rule set, and its change from the first rule set."""
+
+    players: int
+    rules: str
+    figure: str
+    value: Estimate
+    change: Estimate | None
+
+
+# Playing
+
+
+def play(setup: Setup, runner: JobRunner) -> None:
+    rule_sets = _rule_sets(setup)
+    runner.run([job for players in setup.experiment.players for job in _jobs(setup, rule_sets, players)])
 
 
 def _rule_sets(setup: Setup) -> dict[str, Rules]:
-    experiment, game, base = setup.experiment, setup.game, setup.rules
-    if len(experiment.vary) + bool(experiment.against) != 1:
-        raise InputError(
-            "Give one rule to vary, as in --vary RULE=A,B, or the other rules, "
-            "as in --against RULE=B or --against PRESET."
-        )
-    if experiment.against:
-        presets = {game.describe_rules(game.read_rules(preset=name)): name for name in game.presets}
-        sets = {
-            presets.get(game.describe_rules(rules), game.describe_rules(rules)): rules
-            for rules in (base, dict(experiment.against))
+    """Returns the rule sets by their labels."""
+    experiment = setup.experiment
+    game = setup.game
+    if len(experiment.vary) == 1 and not experiment.against:
+        [(name, values)] = experiment.vary
+        rule = find_option(game.house_rules, name, f"house rule for {game.title}:")
+        rule_sets: dict[str, Rules] = {
+            f"{rule.name}={spell_value(value)}": {**setup.rules, rule.name: value} for value in map(rule.read, values)
         }
+    elif experiment.against and not experiment.vary:
+        rule_sets = {_label(game, rules): rules for rules in (setup.rules, dict(experiment.against))}
     else:
-        rule = find_option(game.house_rules, experiment.vary[0][0], f"house rule for {game.title}:")
-        sets = {
-            f"{rule.name}={spell_value(value)}": {**base, rule.name: value}
-            for value in map(rule.read, experiment.vary[0][1])
-        }
-    if not 2 <= len(sets) <= MAX_RULE_SETS:
-        raise InputError(f"Set from 2 to {MAX_RULE_SETS} different rule sets side by side, not {len(sets)}.")
-    return sets
+        raise InputError(
+            "Give one rule to vary, as in --vary RULE=A,B, "
+            "or the other rules, as in --against RULE=B or --against PRESET."
+        )
+    if not 2 <= len(rule_sets) <= MAX_RULE_SETS:
+        raise InputError(f"Set from 2 to {MAX_RULE_SETS} different rule sets side by side, not {len(rule_sets)}.")
+    return rule_sets
 
 
-def play(setup: Setup, runner: Runner) -> None:
-    sets, better, (usual, name, values), jobs = (
-        _rule_sets(setup),
-        setup.one_policy("expert"),
-        setup.usual_sweep(),
-        [],
+def _label(game: Game, rules: Rules) -> str:
+    """Returns the name of the preset that these rules are, or else their changes."""
+    presets = (name for name in game.presets if game.read_rules(preset=name) == rules)
+    return next(presets, game.describe_rules(rules))
+
+
+def _jobs(setup: Setup, rule_sets: dict[str, Rules], players: int) -> list[GamesJob]:
+    jobs = []
+    for number, (label, rules) in enumerate(rule_sets.items()):
+        # Each rule set has its own deals, so that the differences in these figures are between independent samples.
+        jobs.append(
+            setup.field_alone("field", players, rules, stream=f"set {number}", labels=_FieldLabels(rules=label))
+        )
+
+    better = setup.one_policy(default="expert")
+    matchups = [Matchup(rules, [better, setup.field]) for rules in rule_sets.values()]
+    jobs.append(setup.job("skill", matchups, one_against_field(players), labels=_SkillLabels(rules=list(rule_sets))))
+
+    simple_policy = setup.reader.read(setup.game.usual_sweep.policy)
+    for label, rules in rule_sets.items():
+        parameter, candidates = usual_sweep(setup, simple_policy, rules)
+        labels = _BestLabels(rules=label, parameter=parameter)
+        jobs.append(contest_job(setup, "best", candidates, players, labels, rules=rules))
+    return jobs
+
+
+# Reading
+
+
+def findings(run: StoredRun) -> Findings:
+    field_jobs = by_players(run.stage("field"))
+    skill_jobs = {job.players: job for job in run.stage("skill")}
+    best_jobs = run.stage("best")
+    field = run.stage("field")[0].plan.cells[0].policies[0]
+    better = run.stage("skill")[0].plan.cells[0].policies[0] if skill_jobs else "the better policy"
+    length_unit = run.game.length_counter
+
+    figures = {players: _figures(jobs, skill_jobs.get(players)) for players, jobs in field_jobs.items()}
+    figure_rows = [figure._asdict() for of_size in figures.values() for figure in of_size]
+    results = [
+        {**result_row(job, cell), "rules": label}
+        for job in skill_jobs.values()
+        for cell, label in enumerate(job.labels(_SkillLabels)["rules"])
+    ]
+    best: list[Row] = [
+        {"players": job.players, "rules": _rules_label(job), "could_be_best": describe_all(contenders(job))}
+        for job in best_jobs
+    ]
+
+    sections = [_figures_section(of_size, field, better) for of_size in figures.values()]
+    sections += [_length_section(field_jobs, length_unit), _seats_section(field_jobs)]
+    if skill_jobs:
+        sections.append(_skill_section(list(skill_jobs.values()), field, better))
+    if best_jobs:
+        sections.append(_best_section(best_jobs, best, field))
+    smallest_and_largest = sorted({min(figures), max(figures)})
+    return Findings(
+        title="What the house rules do",
+        headline=" ".join(_describe_change(figures[players], length_unit, better) for players in smallest_and_largest),
+        sections=sections,
+        tables={"results": results, "figures": figure_rows, "best": best},
+        json={"rows": tidy_all(results), "figures": tidy_all(figure_rows), "best": best},
     )
-    for players in setup.experiment.players:
-        # Separate deals, so that the differences in these figures are between independent samples.
-        jobs += [
-            setup.field_alone("field", players, rules, stream=f"set {place}", labels={"rules": label})
-            for place, (label, rules) in enumerate(sets.items())
-        ]
-        tables = [(rules, [better, setup.field]) for rules in sets.values()]
-        jobs.append(setup.job("skill", tables, one_against_field(players), labels={"rules": list(sets)}))
-        for label, rules in sets.items():
-            jobs.append(
-                setup.contest(
-                    "best",
-                    varied(usual, name, values, rules),
-                    players,
-                    {"rules": label, "parameter": name},
-                    rules=rules,
-                )
-            )
-    runner.run(jobs)
 
 
-def _seat_gap(job: Played) -> Estimate:
-    """The best seat's share less the worst's, from intervals that hold for all seats together."""
-    seats = job.seat_shares(z=bonferroni_z(job.players))
-    values, lows, highs = ([getattr(seat, end) for seat in seats] for end in ("value", "low", "high"))
+def _rules_label(job: JobResult) -> str:
+    return job.labels(_FieldLabels)["rules"]
+
+
+def _figures(field_jobs: list[JobResult], skill_job: JobResult | None) -> list[_Figure]:
+    """Returns one table size's figures under each rule set."""
+    under_first_rules = _field_figures(field_jobs[0])
+    figures = []
+    for number, job in enumerate(field_jobs):
+        is_first = number == 0
+        for name, value in _field_figures(job).items():
+            change = None if is_first else independent_difference(value, under_first_rules[name])
+            figures.append(_Figure(job.players, _rules_label(job), name, value, change))
+        if skill_job:
+            change = None if is_first else skill_job.candidates.difference(number, 0)
+            figures.append(_Figure(job.players, _rules_label(job), _SKILL_FIGURE, skill_job.win_share(number), change))
+    return figures
+
+
+def _field_figures(job: JobResult) -> dict[str, Estimate]:
+    unit = job.game.length_counter
+    lengths = job.histogram()
+    return {
+        f"{unit}_per_game": job.mean_length(),
+        **{f"{unit}_{name}": quantile(lengths, level, job.games) for name, level in _LENGTH_QUANTILES.items()},
+        **job.rates(),
+        "best_seat_over_worst": _best_seat_over_worst(job),
+    }
+
+
+def _best_seat_over_worst(job: JobResult) -> Estimate:
+    """Returns the best seat's share less the worst's, from intervals that hold for all seats together."""
+    shares = job.seat_shares(z=bonferroni_z(job.players))
+    values = [share.value for share in shares]
+    lows = [share.low for share in shares]
+    highs = [share.high for share in shares]
     return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows), "points")
 
 
-def _figures(job: Played) -> dict[str, Estimate]:
-    rates, lengths, unit = job.rates(), job.lengths(), job.game.counters[0]
-    tails = {
-        f"{unit}_{name}": quantile(lengths, level, job.games)
-        for name, level in (("median", 0.5), ("90th_percentile", 0.9), ("99th_percentile", 0.99))
-    }
-    return {f"{unit}_per_game": job.length()} | tails | rates | {"best_seat_over_worst": _seat_gap(job)}
-
-
-def _tail(job: Played) -> Curve:
-    lengths, left, points = job.lengths(), job.games, []
-    for length in sorted(lengths):
-        if left >= min(20, job.games):
-            points.append((length, proportion(left, job.games)))
-        left -= lengths[length]
-    return Curve(job.plan.labels["rules"], [length for length, _ in points], [share for _, share in points])
-
-
-def _rows(alone: list[Played], skill: Played | None) -> list[Row]:
-    """One table size's figures under each rule set, and their change from the first."""
-    rows, figures = [], [_figures(job) for job in alone]
-    for place, job in enumerate(alone):
-        changes = {name: independent_difference(value, figures[0][name]) for name, value in figures[place].items()}
-        if skill:
-            figures[place]["better_policy_wins"], changes["better_policy_wins"] = (
-                skill.share(place),
-                skill.candidates.difference(place, 0),
-            )
-        where = {"players": job.players, "rules": job.plan.labels["rules"]}
-        rows += [
-            where | {"figure": name, "value": value, "change": changes[name] if place else None}
-            for name, value in figures[place].items()
-        ]
-    return rows
-
-
-def _headline(rows: list[Row], unit: str, better: str) -> str:
-    first, last = rows[0], rows[-1]
-    changes = {row["figure"]: row["change"] for row in rows if row["rules"] == last["rules"] and row["change"]}
+def _describe_change(figures: list[_Figure], length_unit: str, better: str) -> str:
+    """Returns a sentence on the step from the first rule set to the last, at one table size."""
+    first = figures[0]
+    last = figures[-1]
+    changes = {each.figure: each.change for each in figures if each.rules == last.rules and each.change}
     if not changes:
-        return f"So far only {first['rules']} has been played."
-    parts = []
-    for figure, subject, measure in (
-        (f"{unit}_per_game", "a game's length", unit),
-        ("better_policy_wins", f"the win share of {better}", "points"),
-    ):
-        if change := changes.get(figure):
-            clear = change.low > 0 or change.high < 0
-            amount = f"{'+' * (change.unit == 'number' and change.value > 0)}{change} {measure}"
-            parts.append(f"{subject} changes by {amount}" if clear else f"{subject} shows no clear change ({amount})")
-    return f"From {first['rules']} to {last['rules']}, with {first['players']} players, {listed(parts)}."
+        return f"So far only {first.rules} has been played."
+    clauses = [_change_clause("a game's length", changes[f"{length_unit}_per_game"], length_unit)]
+    if _SKILL_FIGURE in changes:
+        clauses.append(_change_clause(f"the win share of {better}", changes[_SKILL_FIGURE], "points"))
+    return f"From {first.rules} to {last.rules}, with {first.players} players, {listed(clauses)}."
 
 
-def findings(statistics: Statistics) -> Findings:
-    alone, skills, sweeps = statistics.stage("field"), statistics.stage("skill"), statistics.stage("best")
-    unit, field = statistics.game.counters[0], alone[0].plan.cells[0].policies[0]
-    better = skills[0].plan.cells[0].policies[0] if skills else "the better policy"
-    groups = {
-        players: [job for job in alone if job.players == players]
-        for players in dict.fromkeys(job.players for job in alone)
-    }
-    by_size = {
-        players: _rows(group, next((job for job in skills if job.players == players), None))
-        for players, group in groups.items()
-    }
-    sections = []
-    for players, rows in by_size.items():
-        grid: dict[str, Row] = {}
-        for row in rows:
-            line = grid.setdefault(row["figure"], {"figure": row["figure"].replace("_", " ")})
-            line |= {row["rules"]: row["value"]} | (
-                {"change": row["change"]} if len(groups[players]) == 2 and row["change"] else {}
-            )
-        text = f"Everyone plays {field}, except in the last row, where one seat plays {better}."
-        sections.append(
-            Section(
-                f"figures_{players}",
-                f"Side by side, with {players} players",
-                text,
-                rows=list(grid.values()),
-                brief=True,
-            )
-        )
+def _change_clause(subject: str, change: Estimate, unit: str) -> str:
+    # Points show their own sign.
+    sign = "+" if change.unit == "number" and change.value > 0 else ""
+    amount = f"{sign}{change} {unit}"
+    is_clear = change.low > 0 or change.high < 0
+    return f"{subject} changes by {amount}" if is_clear else f"{subject} shows no clear change ({amount})"
 
-    tails = [Panel(f"{players} players", [_tail(job) for job in group]) for players, group in groups.items()]
-    seats = [
-        Panel(
-            f"{players} players",
-            [Curve(job.plan.labels["rules"], range(1, players + 1), job.seat_shares()) for job in group],
-            1 / players,
-        )
-        for players, group in groups.items()
-    ]
-    sections += [
-        Section(
-            "length",
-            "How long a game lasts",
-            "Each step down the scale is a tenth as many games, which shows the rare long ones.",
-            Lines(unit, "games at least this long", tails, log_y=True),
-        ),
-        Section(
-            "seats",
-            "Seat fairness",
-            "A fair game lies along the par line.",
-            Lines("seat", "win share", seats),
-        ),
-    ]
-    results = [
-        {
-            "players": job.players,
-            "policy": cell.policies[0],
-            "field": field,
-            "games": job.games,
-            "win_share": job.share(place),
-            "rules": label,
-        }
-        for job in skills
-        for place, (cell, label) in enumerate(zip(job.plan.cells, job.plan.labels["rules"], strict=True))
-    ]
-    best = [
-        {"players": job.players, "rules": job.plan.labels["rules"], "could_be_best": contenders(job)} for job in sweeps
-    ]
-    if skills:
-        edges = [
-            (f"{row['rules']}, {row['players']} players", row["win_share"].over(1 / row["players"])) for row in results
-        ]
-        sections.append(
-            Section(
-                "skill",
-                "What skill is worth",
-                f"What {better} wins beyond an equal share, against {field}.",
-                Ranking("win share over par (points)", edges, 0),
-            )
-        )
-    if sweeps:
-        name = sweeps[0].plan.labels["parameter"]
-        panels = [
-            Panel(
-                f"{players} players",
-                [share_curve(job, job.plan.labels["rules"]) for job in sweeps if job.players == players],
-                1 / players,
-            )
-            for players in dict.fromkeys(job.players for job in sweeps)
-        ]
-        sections.append(
-            Section(
-                "best",
-                f"The best {name}",
-                f"For one seat against {field}.",
-                Lines(name, "win share", panels, marked_label="could be best"),
-                best,
-                brief=True,
-            )
-        )
-    figures = [row for rows in by_size.values() for row in rows]
-    return Findings(
-        "What the house rules do",
-        " ".join(_headline(rows, unit, better) for rows in list(by_size.values())[:: max(len(by_size) - 1, 1)]),
-        sections,
-        {"results": results, "figures": figures, "best": best},
-        {"rows": [tidy(row) for row in results], "figures": [tidy(row) for row in figures], "best": best},
+
+def _figures_section(figures: list[_Figure], field: str, better: str) -> Section:
+    players = figures[0].players
+    has_two_rule_sets = len({each.rules for each in figures}) == 2
+    rows: dict[str, dict[str, object]] = {}
+    for each in figures:
+        row = rows.setdefault(each.figure, {"figure": each.figure.replace("_", " ")})
+        row[each.rules] = each.value
+        if has_two_rule_sets and each.change:
+            row["change"] = each.change
+    return Section(
+        name=f"figures_{players}",
+        title=f"Side by side, with {players} players",
+        text=f"Everyone plays {field}, except in the last row, where one seat plays {better}.",
+        rows=list(rows.values()),
+        in_terminal=True,
     )
+
+
+def _length_section(field_jobs: dict[int, list[JobResult]], length_unit: str) -> Section:
+    panels = [
+        Panel(f"{players} players", [_survival_curve(job) for job in jobs]) for players, jobs in field_jobs.items()
+    ]
+    return Section(
+        name="length",
+        title="How long a game lasts",
+        text="Each step down the scale is a tenth as many games, which shows the rare long ones.",
+        chart=LineChart(length_unit, "games at least this long", panels, log_y=True),
+    )
+
+
+def _survival_curve(job: JobResult) -> Curve:
+    """Returns the share of the games that are at least so long, for each length."""
+    lengths = []
+    shares = []
+    games_left = job.games
+    for length, games in sorted(job.histogram().items()):
+        if games_left >= min(_FEWEST_LONG_GAMES, job.games):
+            lengths.append(length)
+            shares.append(proportion(games_left, job.games))
+        games_left -= games
+    return Curve(_rules_label(job), lengths, shares)
+
+
+def _seats_section(field_jobs: dict[int, list[JobResult]]) -> Section:
+    panels = []
+    for players, jobs in field_jobs.items():
+        curves = [Curve(_rules_label(job), range(1, players + 1), job.seat_shares()) for job in jobs]
+        panels.append(Panel(f"{players} players", curves, par=1 / players))
+    return Section(
+        name="seats",
+        title="Seat fairness",
+        text="A fair game lies along the par line.",
+        chart=LineChart("seat", "win share", panels),
+    )
+
+
+def _skill_section(skill_jobs: list[JobResult], field: str, better: str) -> Section:
+    edges = [
+        (f"{label}, {job.players} players", job.win_share(cell).over(job.par))
+        for job in skill_jobs
+        for cell, label in enumerate(job.labels(_SkillLabels)["rules"])
+    ]
+    return Section(
+        name="skill",
+        title="What skill is worth",
+        text=f"What {better} wins beyond an equal share, against {field}.",
+        chart=Ranking("win share over par (points)", edges, par=0),
+    )
+
+
+def _best_section(best_jobs: list[JobResult], rows: list[Row], field: str) -> Section:
+    parameter = best_jobs[0].labels(_BestLabels)["parameter"]
+    panels = [
+        Panel(f"{players} players", [win_share_curve(job, _rules_label(job)) for job in jobs], par=1 / players)
+        for players, jobs in by_players(best_jobs).items()
+    ]
+    return Section(
+        name="best",
+        title=f"The best {parameter}",
+        text=f"For one seat against {field}.",
+        chart=LineChart(parameter, "win share", panels, marked_label="could be best"),
+        rows=rows,
+        in_terminal=True,
+    )
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("policies", "field", "vary", "against"),
+    default_games=50_000,
+    table_sizes=TableSizes.SEVERAL,
+    always_has_field=True,
+    varies_house_rules=True,
+)

@@ -1,0 +1,34 @@
+"""The types of the public functions' arguments."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from typing import TypedDict
+
+Policy = str | Callable[..., int]
+Count = int | float | str
+Sizes = int | str | Iterable[int]
+Rules = Mapping[str, object]
+Vary = str | Sequence[str] | Mapping[str, object]
+File = str | PathLike[str]
+# Takes the work done and the work planned.
+Progress = Callable[[int, int], None]
+
+
+class RunOptions(TypedDict, total=False):
+    """How a study is run. None of it changes the result."""
+
+    out: File | None
+    threads: int | None
+    scheduler: str | None
+    overwrite: bool
+    allow_large: bool
+    progress: Progress | None
+
+
+class Options(RunOptions, total=False):
+    """What every study takes."""
+
+    games: Count | None
+    seed: int
+    rules: Rules | None
+    preset: str | None

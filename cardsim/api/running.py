@@ -1,0 +1,122 @@
+"""Runs any study, from a call's arguments to its result and report."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from cardsim.api.arguments import File, Options, Progress
+from cardsim.api.result import Result
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.registry import find_game
+from cardsim.errors import InputError
+from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
+from cardsim.runs.export import check_export, export_games
+from cardsim.runs.folder import Folder
+from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import StoredRun, load_run
+from cardsim.runs.study import find_study
+from cardsim.runs.workers import Threads, Workers, read_threads
+from cardsim.text.parsing import read_keys
+
+_POLICY_KEYS = ("policies", "field")
+
+
+@dataclass(frozen=True)
+class _RunSettings:
+    """`RunOptions` with their defaults, and the file to export to."""
+
+    out: File | None = None
+    threads: object = None
+    scheduler: str | None = None
+    overwrite: bool = False
+    allow_large: bool = False
+    progress: Progress | None = None
+    export: File | None = None
+
+    def connect(self) -> Workers:
+        if self.scheduler is None:
+            return Threads(read_threads(self.threads))
+        from cardsim.runs.cluster import Cluster
+
+        return Cluster(self.scheduler)
+
+
+_RUN_SETTINGS = [field.name for field in fields(_RunSettings)]
+
+
+def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
+    """Reads a call's experiment keys. Among them, a bot may be a Python object."""
+    reader = PolicyReader(find_game(game))
+    named_policies = {key: reader.name_objects(keys[key]) for key in _POLICY_KEYS if key in keys}
+    experiment = read_experiment({"study": study, "game": game, **keys, **named_policies})
+    return Setup(experiment, reader)
+
+
+def run_study(study: str, game: str, options: Mapping[str, Any], **own_keys: object) -> Result:
+    """Runs a study with the options that all studies take, and its own keys."""
+    options = _checked(options, [*Options.__annotations__, "export"], study)
+    settings = _RunSettings(**{key: value for key, value in options.items() if key in _RUN_SETTINGS})
+    common_keys = {key: value for key, value in options.items() if key not in _RUN_SETTINGS}
+    return _run(new_setup(study, game, {**common_keys, **own_keys}), settings)
+
+
+def run_file(file: Path, options: Mapping[str, Any]) -> Result:
+    """Runs the study in an experiment file. Bots are looked for beside the file first."""
+    settings = _RunSettings(**_checked(options, _RUN_SETTINGS, "run"))
+    experiment = read_experiment_file(file)
+    return _run(Setup(experiment, PolicyReader(find_game(experiment.game), file.parent)), settings)
+
+
+def _checked(options: Mapping[str, Any], known: list[str], function: str) -> dict[str, Any]:
+    return read_keys(options, known, f"call of {function}")
+
+
+def _run(setup: Setup, settings: _RunSettings) -> Result:
+    study = find_study(setup.experiment.study)
+    out = None if settings.out is None else Path(settings.out)
+    export = None if settings.export is None else Path(settings.export)
+    read_threads(settings.threads)  # so that a bad number is refused before any work, and on a cluster too
+    if export:
+        if study.exported_job is None:
+            raise InputError("Only simulate exports its games. It can play any one table of another study.")
+        check_export(export, out, settings.overwrite)
+
+    with ExitStack() as cleanup:
+        folder = None if out is None else Folder(out, settings.overwrite)
+        if folder:
+            cleanup.callback(folder.release)
+        run = StoredRun(setup.experiment)
+        with closing(Runner(run, settings.connect, folder, settings.progress, settings.allow_large)) as runner:
+            study.play(setup, runner)
+            runner.finish()
+
+        result = Result(run, runner.games_per_second)
+        if export and study.exported_job:
+            export_games(study.exported_job(setup), export, settings.progress)
+        if folder:
+            _write_report(result, folder)
+        return result
+
+
+def redraw(path: Path) -> Result:
+    """Draws a folder's report again from its stored run."""
+    result = Result(load_run(path))
+    folder = Folder(path.parent if path.is_file() else path)
+    # An unfinished run may be going on and holding the folder. Its report can be looked at meanwhile.
+    if result.finished:
+        folder.hold()
+    try:
+        _write_report(result, folder)
+    finally:
+        folder.release()
+    return result
+
+
+def _write_report(result: Result, folder: Folder) -> None:
+    # Imported here, so that only a run with a report waits for pandas and matplotlib.
+    from cardsim.report.page import report_files
+
+    folder.replace_report(report_files(result._run, result._findings))

@@ -1,0 +1,77 @@
+"""Puts the commands together, in groups by what a user wants to do."""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
+
+from cardsim.cli import bots, catalogue, play, single_games, studies
+from cardsim.cli.flags import DEFAULT_GAMES
+from cardsim.core.registry import all_games
+from cardsim.text.wording import listed
+from cardsim.version import __version__
+
+_GROUPS = {
+    "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, studies.odds, play.play),
+    "Play better": (studies.sweep, studies.chart, single_games.advise, studies.matrix),
+    "Try out your table and its house rules": (studies.simulate, studies.variants, studies.series),
+    "Build and measure a bot": (bots.new_policy, studies.compare, studies.league, studies.tune, bots.train),
+    "Look at single games": (single_games.trace, single_games.replay),
+    "Come back to a study": (studies.run, studies.report),
+}
+
+# The two classes below take click's context and formatter. Those have other types in each release of typer.
+
+
+class _GroupedCommands(TyperGroup):
+    """Lists the commands under the headings of their groups."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        name_width = max(len(name) for name in self.commands)
+        for heading in _GROUPS:
+            rows = [
+                (name.ljust(name_width), command.get_short_help_str(limit=formatter.width))
+                for name, command in self.commands.items()
+                if getattr(command, "rich_help_panel", None) == heading
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
+class _Command(TyperCommand):
+    """Looks a study's default number of games up only when its help is shown, since that loads the study."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        for parameter in self.params:
+            if isinstance(parameter, TyperOption) and parameter.help and DEFAULT_GAMES in parameter.help:
+                from cardsim.runs.study import find_study
+
+                parameter.help = parameter.help.replace(DEFAULT_GAMES, f"{find_study(self.name).default_games:,}")
+        super().format_help(ctx, formatter)
+
+
+app = typer.Typer(
+    name="cardsim",
+    cls=_GroupedCommands,
+    help=(
+        f"Strategy analysis for the card games {listed([game.title for game in all_games()])}.\n\n"
+        f"Start with: cardsim sweep {all_games()[0].name} --players 4"
+    ),
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _heading, _commands in _GROUPS.items():
+    for _command in _commands:
+        app.command(cls=_Command, rich_help_panel=_heading)(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _show_version(
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        print(f"cardsim {__version__}")
+        raise typer.Exit

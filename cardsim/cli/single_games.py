@@ -1,0 +1,159 @@
+"""The commands that look at single games."""
+
+import inspect
+import sys
+from contextlib import redirect_stdout
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cardsim.cli import flags
+from cardsim.cli.flags import Command, argument, option, switch
+from cardsim.cli.output import print_advice, print_json, print_paragraph, showing_progress
+from cardsim.core.game import PositionFlag
+from cardsim.core.registry import all_games
+from cardsim.errors import InputError
+from cardsim.text.wording import listed
+
+if TYPE_CHECKING:
+    from cardsim.core.match import Match
+
+
+def trace(
+    game: flags.Game,
+    policies: flags.PolicyPerSeat = None,
+    field: flags.OtherSeats = None,
+    players: flags.Players = None,
+    games: Annotated[str | None, option("COUNT", "Games, rounded up to whole rotations. Default: 1.")] = None,
+    number: Annotated[str | None, option("N", "Only this game of the run, counted from 1.")] = None,
+    keep_order: flags.KeepOrder = False,
+    rules: flags.Rule = None,
+    preset: flags.Preset = None,
+    seed: flags.Seed = flags.SEED,
+    threads: Annotated[str | None, option("N", "Accepted as in simulate; a trace needs one.")] = None,
+    as_json: Annotated[bool, switch("--json", "Print one record per line.")] = False,
+) -> None:
+    """Narrate the games that simulate plays with the same flags.
+
+    Example: cardsim trace trettien --players 3 --number 123456
+    """
+    from cardsim.api.single_games import traced_matches
+    from cardsim.runs.workers import read_threads
+
+    read_threads(threads)
+    stdout = sys.stdout
+    # Whatever a bot prints goes to stderr, and only the games go to stdout.
+    with redirect_stdout(sys.stderr):
+        matches = traced_matches(
+            game,
+            games,
+            number,
+            policies=policies,
+            field=field,
+            players=players,
+            keep_order=keep_order,
+            rules=rules,
+            preset=preset,
+            seed=seed,
+        )
+        for game_number, match in matches:
+            with redirect_stdout(stdout):
+                if as_json:
+                    print_json(match.record())
+                else:
+                    print(f"Game {game_number:,} of seed {seed}: {match.game.title}, {_describe_rules(match)}.")
+                    _print_narration(match)
+                    print()
+
+
+def replay(
+    file: Annotated[Path, argument("FILE", "A record, or many with one to a line.")],
+    as_json: Annotated[bool, switch("--json", "Print one result per line.")] = False,
+) -> None:
+    """Play a record through the engine, refusing any illegal move."""
+    from cardsim.play.records import replay_file
+
+    for match in replay_file(file):
+        if as_json:
+            print_json(match.result())
+            continue
+        print(f"{match.game.title}, {match.players} players, {_describe_rules(match)}.")
+        _print_narration(match)
+        if match.to_move is not None:
+            print(f"The record ends here, with seat {match.to_move + 1} to move.")
+        print()
+
+
+def _describe_rules(match: "Match") -> str:
+    return match.game.describe_rules(match.rules)
+
+
+def _print_narration(match: "Match") -> None:
+    for seat, name in enumerate(match.seat_names, 1):
+        print(f"Seat {seat} plays {name}.")
+    print("\n".join(line.text for line in match.lines))
+
+
+def _with_position_flags(command: Command) -> Command:
+    """Adds every game's own position flags after --players. The command takes them as `**keywords`."""
+    titles_by_flag: dict[PositionFlag, list[str]] = {}
+    for game in all_games():
+        for flag in game.position_flags:
+            titles_by_flag.setdefault(flag, []).append(game.title)
+    added = [
+        inspect.Parameter(
+            flag.name,
+            inspect.Parameter.POSITIONAL_OR_KEYWORD,
+            default=None,
+            annotation=Annotated[str | None, option(flag.metavar, f"{listed(titles)}: {flag.help}")],
+        )
+        for flag, titles in titles_by_flag.items()
+    ]
+    *declared, _keywords = flags.parameters_of(command)
+    place = [parameter.name for parameter in declared].index("players") + 1
+    return flags.set_parameters(command, [*declared[:place], *added, *declared[place:]])
+
+
+@_with_position_flags
+def advise(
+    game: Annotated[str | None, argument("GAME", "Not needed with --record.")] = None,
+    record: Annotated[Path | None, option("FILE", "Advise the player to move in this record.")] = None,
+    hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
+    players: Annotated[str | None, option("N", "The players still in. Default: 4.")] = None,
+    field: flags.Field = None,
+    policy: Annotated[str | None, option("POLICY", "How you play on after this move. Default: as the field.")] = None,
+    samples: Annotated[str | None, option("COUNT", "Games per move. Default: about two seconds' worth.")] = None,
+    rules: flags.Rule = None,
+    preset: flags.Preset = None,
+    seed: flags.Seed = flags.SEED,
+    threads: flags.Threads = None,
+    as_json: flags.Json = False,
+    **own_flags: str | None,
+) -> None:
+    """Rate every legal move in a position.
+
+    Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
+    """
+    from cardsim.api.single_games import advise_on, read_position
+
+    position = {"hand": hand, "players": players, **own_flags, "rules": rules, "preset": preset}
+    with showing_progress():
+        match = read_position(game, _only_record(record) if record else None, position)
+        advice = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
+    if as_json:
+        print_json(advice.as_json())
+        return
+    print(advice.position, end="\n\n")
+    print_advice(advice)
+    print("\nThis assumes:")
+    for assumption in advice.assumptions:
+        print_paragraph(assumption, indent="  - ")
+
+
+def _only_record(file: Path) -> object:
+    from cardsim.play.records import read_records
+
+    first, *others = [record for _, record in islice(read_records(file), 2)]
+    if others:
+        raise InputError(f"{file} holds several records. Put the one to advise on in a file of its own.")
+    return first

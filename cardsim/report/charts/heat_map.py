@@ -1,0 +1,73 @@
+"""Draws squares of every candidate against every field."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize, SymLogNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from numpy.typing import NDArray
+
+from cardsim.core.findings import HeatMap
+from cardsim.report.charts.axes import add_panels, key_label, wrap_label
+from cardsim.report.style import INK, NARROW
+
+_LARGEST_SIDE = 7  # inches
+_MOST_NAMES_WITH_FIGURES = 20
+_DARK_SHADE = 0.62  # figures on darker cells are white
+_FRAME_SIDE = 0.92  # of a cell
+
+
+def draw_heat_map(figure: Figure, chart: HeatMap, width: float) -> float:
+    grid = add_panels(figure, len(chart.squares), most_columns=1 if width == NARROW else 2)
+    side = width / grid.columns
+    names = [wrap_label(name, 20) for name in chart.names]
+    for ax, (title, by_field) in zip(grid.axes, chart.squares.items(), strict=True):
+        points = 100 * np.array(by_field).T
+        _draw_square(ax, points, names, side)
+        ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")
+
+    label = key_label("best reply; figures are points over par")
+    grid.axes[0].add_line(
+        Line2D([], [], linestyle="none", marker="s", markersize=11, markerfacecolor="none", color="black", label=label)
+    )
+    return grid.rows * min(side, _LARGEST_SIDE)
+
+
+def _draw_square(ax: Axes, points: NDArray[np.float64], names: list[str], side: float) -> None:
+    """`points` has a row per candidate, and a column per field that has been played."""
+    # Darker is better throughout, which greyscale keeps. A few hopeless cells must not flatten the rest.
+    limit = max(float(np.abs(points).max()), 0.1)
+    shade = SymLogNorm(0.5, vmin=-limit, vmax=limit)
+    ax.imshow(points, cmap="Blues", norm=shade, origin="lower", interpolation="none")
+    if len(names) <= _MOST_NAMES_WITH_FIGURES:
+        _write_figures(ax, points, shade, font_size=min(side * 17 / len(names), 11))
+    for column, row in enumerate(points.argmax(axis=0)):
+        _frame_cell(ax, column, row)
+
+    fields = points.shape[1]
+    has_long_names = max(len(name) for name in names) > 3
+    ax.set_xticks(range(fields), names[:fields], rotation=90 if has_long_names else 0)
+    ax.set_yticks(range(len(names)), names)
+    ax.grid(False)
+
+
+def _write_figures(ax: Axes, points: NDArray[np.float64], shade: Normalize, font_size: float) -> None:
+    for (row, column), value in np.ndenumerate(points):
+        colour = "white" if shade(value) > _DARK_SHADE else INK
+        ax.text(
+            column, row, _two_digits(value), ha="center", va="center", size=font_size, color=colour, in_layout=False
+        )
+
+
+def _two_digits(value: float) -> str:
+    if value == 0:
+        return "0"
+    return f"{value:.0f}" if abs(value) >= 9.95 else f"{value:z.1f}"
+
+
+def _frame_cell(ax: Axes, column: int, row: int) -> None:
+    """Draws a black frame with a white edge, which shows on any shade."""
+    corner = (column - _FRAME_SIDE / 2, row - _FRAME_SIDE / 2)
+    for colour, line_width in (("white", 3.6), ("black", 1.6)):
+        ax.add_patch(Rectangle(corner, _FRAME_SIDE, _FRAME_SIDE, fill=False, edgecolor=colour, linewidth=line_width))

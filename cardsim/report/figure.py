@@ -1,0 +1,101 @@
+"""Draws a chart as image files, with its title above it and its key and caption below. Lengths are in inches."""
+
+import io
+import re
+import textwrap
+import warnings
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+
+from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking
+from cardsim.report.charts.axes import key_label, wrap_label
+from cardsim.report.charts.heat_map import draw_heat_map
+from cardsim.report.charts.line_chart import draw_line_chart
+from cardsim.report.charts.printed_card import draw_printed_card
+from cardsim.report.charts.ranking import draw_ranking
+from cardsim.report.style import MUTED, SETTINGS
+
+_TITLE_HEIGHT = 0.35
+_CAPTION_LINE_HEIGHT = 0.15
+_CAPTION_CHARACTERS_PER_INCH = 16
+_KEY_CHARACTERS_PER_INCH = 10
+_LEFT_MARGIN = 0.008  # of the width
+_POINTS_PER_INCH = 72
+_SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)"')
+# Without these, a file's bytes would depend on the day or on matplotlib's version.
+_NO_METADATA = {"png": {"Software": None}, "svg": {"Date": None}}
+
+
+def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
+    """Returns a chart as a file in each format. Without a title it has no caption either."""
+    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(layout="constrained")
+        chart_height = _draw_chart(figure, chart, width)
+        _frame(figure, title, caption, width, chart_height)
+        images = []
+        for image_format in formats:
+            file = io.BytesIO()
+            figure.savefig(file, format=image_format, metadata=_NO_METADATA[image_format])
+            figure.set_layout_engine("none")  # laid out once, for all formats
+            images.append(file.getvalue())
+        return images
+
+
+def without_title(svg: bytes) -> bytes:
+    """Crops the title off, for the page, where a heading stands over the chart already."""
+
+    def cropped(size: re.Match[bytes]) -> bytes:
+        top = _POINTS_PER_INCH * _TITLE_HEIGHT
+        height = float(size["height"]) - top
+        return b'height="%gpt" viewBox="0 %g %s %g"' % (height, top, size["width"], height)
+
+    return _SVG_SIZE.sub(cropped, svg, count=1)
+
+
+def _draw_chart(figure: Figure, chart: Chart, width: float) -> float:
+    """Draws the axes, and returns the height that they need."""
+    if isinstance(chart, LineChart):
+        return draw_line_chart(figure, chart, width)
+    if isinstance(chart, Ranking):
+        return draw_ranking(figure, chart, width)
+    if isinstance(chart, HeatMap):
+        return draw_heat_map(figure, chart, width)
+    return draw_printed_card(figure, chart, width)
+
+
+def _frame(figure: Figure, title: str, caption: str, width: float, chart_height: float) -> None:
+    """Adds the title, the key and the caption, and sizes the figure to hold them all."""
+    caption_lines = textwrap.wrap(caption, int(width * _CAPTION_CHARACTERS_PER_INCH))
+    title_height = _TITLE_HEIGHT if title else 0
+    caption_height = 0.1 + _CAPTION_LINE_HEIGHT * len(caption_lines) if title else 0
+    key = _add_key(figure, width)
+    key_height = key.get_window_extent().height / figure.dpi + 0.05 if key else 0
+    height = chart_height + (title_height + key_height + caption_height)
+
+    if title:
+        figure.text(_LEFT_MARGIN, 1 - 0.08 / height, title, va="top", size=12.5, weight="bold")
+        figure.text(_LEFT_MARGIN, 0.06 / height, "\n".join(caption_lines), va="bottom", size=8, color=MUTED)
+    if key:
+        key.set_bbox_to_anchor((0.5, caption_height / height))
+    bottom = (caption_height + key_height) / height
+    figure.set_layout_engine("constrained", rect=(0, bottom, 1, 1 - bottom - title_height / height))
+    figure.set_size_inches(width, height)
+
+
+def _add_key(figure: Figure, width: float) -> Legend | None:
+    """Adds one key for all panels, if anything in them has a label."""
+    handles = {
+        wrap_label(label.strip(), int(width * _KEY_CHARACTERS_PER_INCH)): handle
+        for ax in figure.axes
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    if not handles:
+        return None
+    longest_line = max(len(line) for label in handles for line in label.splitlines())
+    entry_width = 0.7 + 0.075 * longest_line
+    columns = max(min(len(handles), int(width / entry_width)), 1)
+    labels = [key_label(label) for label in handles]
+    return figure.legend(handles.values(), labels, loc="lower center", ncols=columns, borderaxespad=0)

@@ -1,0 +1,200 @@
+"""Reads and checks an experiment, from keys or from a TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+
+from cardsim.core.game import Game, Rules
+from cardsim.core.registry import find_game
+from cardsim.errors import InputError, quoted
+from cardsim.runs.experiment import FORMAT, Experiment, RangePairs, RulePairs
+from cardsim.runs.study import TableSizes, find_study, study_names
+from cardsim.text.files import read_text_file
+from cardsim.text.options import Option, Value
+from cardsim.text.parsing import (
+    DEFAULT_SEED,
+    as_number,
+    fold,
+    read_count,
+    read_keys,
+    read_range,
+    read_seed,
+    read_settings,
+)
+
+USUAL_PLAYERS = 4
+MAX_FILE_BYTES = 100_000
+MAX_POLICIES = 64
+MAX_SERIES_LENGTH = 100_000
+MIN_PRECISION = 1e-5
+MAX_PRECISION = 0.5
+DEFAULT_MAX_GAMES = 100_000_000
+
+_COMMON_KEYS = ("format", "study", "game", "players", "rules", "preset", "seed", "games")
+_ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields(Experiment))]))
+_SYNONYMS = {"policy": "policies", "rule": "rules"}
+
+_Keys = Mapping[str, object]
+
+
+def read_experiment_file(path: Path) -> Experiment:
+    text = read_text_file(path, MAX_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        keys = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. "
+            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M", '
+            "and true and false are lower case."
+        ) from None
+    try:
+        return read_experiment(keys)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_experiment(given: _Keys) -> Experiment:
+    """Returns the experiment that some keys describe. A key that is None counts as not given."""
+    keys = _fold_keys(given)
+    _check_common_keys(keys)
+    name = fold(keys["study"])
+    study = find_study(keys["study"])
+    read_keys(keys, (*_COMMON_KEYS, *study.keys), f"{name} study")
+
+    game = find_game(keys["game"])
+    rules = game.read_rules(keys.get("rules"), keys.get("preset"))
+    vary = _read_vary(keys.get("vary", {}))
+    varies_one_house_rule = len(vary) == 1 and vary[0][0] in rules
+    if study.study_for_house_rule and varies_one_house_rule:
+        name = study.study_for_house_rule
+        study = find_study(name)
+
+    keys = {**study.defaults, **keys}
+    policies = _read_policies(keys.get("policies", ()))
+    precision, max_games = _read_precision(keys)
+    return Experiment(
+        study=name,
+        game=game.name,
+        players=_read_players(keys, game, name, len(policies)),
+        rules=tuple(rules.items()),
+        seed=read_seed(keys.get("seed", DEFAULT_SEED)),
+        games=None if precision else read_count(keys.get("games", study.default_games), "The number of games"),
+        policies=policies,
+        field=_read_field(keys["field"]) if "field" in keys else None,
+        vary=vary,
+        against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
+        precision=precision,
+        max_games=max_games,
+        length=read_count(keys["length"], "The length of a series", MAX_SERIES_LENGTH) if "length" in keys else None,
+        keep_order=_read_switch(keys, "keep_order"),
+    )
+
+
+def _fold_keys(given: _Keys) -> _Keys:
+    present = {key: value for key, value in given.items() if value is not None}
+    keys: dict[str, object] = {}
+    for typed_key, value in read_settings(present, "key").items():
+        key = _SYNONYMS.get(typed_key, typed_key)
+        if keys.get(key, value) is not value:
+            raise InputError(f"The key {key!r} is given twice, in two spellings. Keep one.")
+        keys[key] = value
+    return keys
+
+
+def _check_common_keys(keys: _Keys) -> None:
+    if str(keys.get("format", FORMAT)).strip().lower() != FORMAT:
+        raise InputError(
+            f"This cardsim reads {FORMAT}, not {quoted(keys['format'])}. A later one needs a newer cardsim."
+        )
+    # A misspelt key is named before the one that it leaves missing.
+    read_keys(keys, _ALL_KEYS, "study")
+    if "study" not in keys or "game" not in keys:
+        raise InputError(
+            'Name the study and the game, as in study = "sweep" and game = "trettien". '
+            f"Studies: {', '.join(study_names())}."
+        )
+
+
+def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int) -> tuple[int, ...]:
+    table_sizes = find_study(study_name).table_sizes
+    policies_fill_the_table = policy_count > 1 and "field" not in keys
+    if table_sizes is TableSizes.ALL:
+        usual = list(game.players)
+    elif table_sizes is TableSizes.ONE_PER_POLICY and policies_fill_the_table:
+        usual = [policy_count]
+    else:
+        usual = [USUAL_PLAYERS]
+
+    sizes = {game.read_players(each) for each in read_range(keys.get("players", usual), "players")}
+    if len(sizes) > 1 and table_sizes not in (TableSizes.SEVERAL, TableSizes.ALL):
+        raise InputError(
+            f"{study_name} takes one number of players, not {len(sizes)}. Run it once for each, or use sweep."
+        )
+    return tuple(sorted(sizes))
+
+
+def _read_policies(given: object) -> tuple[str, ...]:
+    policies = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if len(policies) > MAX_POLICIES:
+        raise InputError(f"{len(policies)} policies are past the limit of {MAX_POLICIES}. Split the study.")
+    for policy in policies:
+        if not isinstance(policy, str):
+            raise InputError(f"A policy is NAME, NAME:key=value or FILE.py:FUNCTION, not {quoted(policy)}.")
+    return policies
+
+
+def _read_field(given: object) -> str:
+    policies = _read_policies(given)
+    if len(policies) != 1:
+        raise InputError(f"The field is one policy, not {len(policies)}. `cardsim matrix` tries several fields.")
+    return policies[0]
+
+
+def _read_vary(given: object) -> RangePairs:
+    pairs = []
+    for name, typed_range in read_settings(given, "range to vary").items():
+        values = [_read_value_to_try(value) for value in read_range(typed_range, name)]
+        pairs.append((name, tuple(dict.fromkeys(values))))
+    return tuple(pairs)
+
+
+def _read_value_to_try(given: object) -> Value:
+    number = as_number(given)
+    if number is not None:
+        return number
+    if not isinstance(given, bool | str):
+        raise InputError(f"{quoted(given)} is no value to try. Write a range like 20..30 or 21,24,30.5.")
+    return given
+
+
+def _read_against(given: object, game: Game, rules: Rules) -> RulePairs:
+    """Returns the other rule set of a comparison: `rules` with presets or settings laid over it."""
+    other_rules: dict[str, object] = dict(rules)
+    for item in given if isinstance(given, list | tuple) else [given]:
+        if isinstance(item, str) and "=" not in item:
+            other_rules.update(game.changed_rules(game.read_rules(preset=item)))
+        else:
+            other_rules.update(read_settings(item, "house rule"))
+    return tuple(game.read_rules(other_rules).items())
+
+
+def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
+    """Returns the precision, and the most games that may be played to reach it."""
+    if "precision" not in keys:
+        if "max_games" in keys:
+            raise InputError("max_games caps a run that has a precision. Add one, or give games instead.")
+        return None, None
+    if "games" in keys:
+        raise InputError("Give games or precision, not both. max_games caps a run that has a precision.")
+    precision = as_number(keys["precision"])
+    if precision is None or not MIN_PRECISION <= precision <= MAX_PRECISION:
+        raise InputError(
+            f"The precision must be from {MIN_PRECISION:.5f} to {MAX_PRECISION}, such as 0.002, "
+            f"not {quoted(keys['precision'])}."
+        )
+    return float(precision), read_count(keys.get("max_games", DEFAULT_MAX_GAMES), "max_games")
+
+
+def _read_switch(keys: _Keys, name: str) -> bool:
+    return bool(Option(name, default=False, meaning="").read(keys.get(name, False)))

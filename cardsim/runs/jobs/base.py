@@ -1,0 +1,116 @@
+"""What every kind of job does: it holds a plan with its policies, and plays batches."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
+
+from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game
+from cardsim.core.match import GameKeys, Match
+from cardsim.runs.jobs.layout import lay_out_batch
+from cardsim.runs.plan import Plan
+from cardsim.runs.tally import Tally
+from cardsim.stats.rounding import divide_rounding_up
+
+# Enough games to keep the lanes full, and few enough to stay in the processor's cache.
+_BATCH_GAMES = 32_768
+_BATCH_GAMES_WITH_NOTES = 2_048
+
+IsCancelled = Callable[[], bool]
+
+
+class ChunkResult(NamedTuple):
+    tally: Tally
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Job(ABC):
+    kind: ClassVar[str]  # as a stored plan names it
+
+    game: Game
+    plan: Plan
+    cell_policies: list[CompiledPolicies]
+
+    @abstractmethod
+    def compile(self) -> None:
+        """Compiles what the job needs, so that no chunk's time includes that."""
+
+    @abstractmethod
+    def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
+        """Plays the blocks from `start` up to `stop`. Raises InterruptedError once it is cancelled."""
+
+    def play_chunk(self, start: int, stop: int, is_cancelled: IsCancelled = lambda: False) -> ChunkResult:
+        """Plays the blocks from `start` up to `stop`, and times that."""
+        began = time.perf_counter()
+        tally = self._tally(start, stop, is_cancelled)
+        return ChunkResult(tally, time.perf_counter() - began)
+
+    def between(self, start: int, stop: int) -> Self:
+        """Returns the same job for other blocks."""
+        return replace(self, plan=replace(self.plan, start=start, stop=stop))
+
+    @property
+    def has_interpreted_bot(self) -> bool:
+        return any(policies.has_interpreted_bot for policies in self.cell_policies)
+
+    # Resuming
+
+    def can_resume(self, stored: Plan) -> bool:
+        """Tells whether a stored plan played this job's games, with the same bots and weights."""
+        return stored.resume_key == self.plan.resume_key and not self.sources_changed_since(stored)
+
+    def sources_changed_since(self, stored: Plan) -> bool:
+        """Tells whether a policy of a stored plan has other code or weights in this job."""
+        stored_identities = {
+            spelling: identity
+            for cell in stored.cells
+            for spelling, identity in zip(cell.policies, cell.identities, strict=True)
+        }
+        for policies in self.cell_policies:
+            for spelling, digest in zip(policies.spellings, policies.source_digests, strict=True):
+                # An identity quotes the policy's source digest.
+                if spelling in stored_identities and digest not in stored_identities[spelling]:
+                    return True
+        return False
+
+    # Playing
+
+    def batches(self, start: int, stop: int) -> Iterator[tuple[int, Batch]]:
+        """Yields the deals from `start` up to `stop` as unplayed batches of even size, each with its first deal."""
+        keeps_notes = any(policies.uses_memory for policies in self.cell_policies)
+        most_games = _BATCH_GAMES_WITH_NOTES if keeps_notes else _BATCH_GAMES
+        most_deals = max(most_games // self.plan.seating.games, 1)
+        deals = stop - start
+        batches = divide_rounding_up(deals, most_deals)
+        for number in range(batches):
+            first = start + deals * number // batches
+            following = start + deals * (number + 1) // batches
+            yield first, lay_out_batch(self.game, self.plan, first, following - first)
+
+    def empty_batch(self) -> Batch:
+        """Returns a batch of no games, which is enough to compile with."""
+        return lay_out_batch(self.game, self.plan, first_deal=0, deals=0)
+
+    def play_batch(self, cell: int, batch: Batch) -> None:
+        """Plays a batch with one cell's policies and rules. A bot's illegal move raises BotError."""
+        policies = self.cell_policies[cell]
+        batch.counts[:] = 0
+        memory = policies.new_memory(*batch.seating.shape)
+        faulty_game = self.game.load_driver().play_games(
+            self.plan.cells[cell].rules, batch, policies, memory.ctypes.data
+        )
+        if faulty_game != NO_FAULT:
+            # Played move by move, the game raises an error that shows the position.
+            self.match(cell, batch, faulty_game).play_out()
+            raise policies.unrepeatable_fault()
+
+    def match(self, cell: int, batch: Batch, game: int) -> Match:
+        """Returns one of a batch's games, to be played move by move."""
+        keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
+        rules = self.plan.cells[cell].rules
+        seating = batch.seating[game].tolist()
+        return self.game.load_match()(rules, self.plan.players, keys, self.cell_policies[cell], seating)

@@ -1,0 +1,129 @@
+"""Searches a policy's parameters one at a time, all on the same deals, and confirms the winner on fresh ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+from cardsim.core.findings import Row, tidy
+from cardsim.core.policy import Policy
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.plan import FRESH_STREAM
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.rounding import divide_rounding_up
+from cardsim.studies.shared.candidates import ParameterLabels, candidates_for, contest_job
+from cardsim.studies.shared.differences import differences, verdict_on
+from cardsim.text.options import Value
+
+MAX_PASSES = 3
+_CONFIRMING_FACTOR = 4  # times the games of one step
+# A value gives way only to one that leads by so many standard errors, so that noise alone seldom moves it.
+_LEAD_TO_MOVE = 1.0
+
+
+class _ConfirmLabels(TypedDict):
+    settings: dict[str, Value]
+
+
+def search(
+    setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, Sequence[Value]], baseline: Policy
+) -> None:
+    """Tries each parameter's values in turn, until a whole pass changes nothing. The winner then meets `baseline`."""
+    for name, values in ranges.items():
+        candidates_for(start, name, values, setup.rules)  # refuses a bad value before any game is played
+    cells_per_pass = sum(len(values) + 1 for values in ranges.values())
+    runner.check_size(setup.games * (MAX_PASSES * cells_per_pass + 2 * _CONFIRMING_FACTOR))
+
+    best = start
+    settled = 0  # parameters in a row that are at their best, given the others
+    for name in list(ranges) * MAX_PASSES:
+        better = _improve(setup, runner, best, name, ranges[name])
+        if better:
+            best = better
+            settled = 0
+        settled += 1
+        if settled == len(ranges):
+            break
+
+    confirming_job = setup.against_field(
+        "confirm",
+        [best, baseline],
+        setup.players,
+        stream=FRESH_STREAM,
+        blocks=divide_rounding_up(_CONFIRMING_FACTOR * setup.games, setup.players),
+        labels=_ConfirmLabels(settings=best.settings),
+    )
+    runner.run([confirming_job])
+
+
+def _improve(setup: Setup, runner: JobRunner, policy: Policy, name: str, values: Sequence[Value]) -> Policy | None:
+    """Returns the policy with a clearly better value of one parameter, if there is one."""
+    parameter = policy.option(name).name
+    current_value = policy.settings[parameter]
+    candidates = candidates_for(policy, parameter, [*values, current_value], setup.rules)
+    [job] = runner.run([contest_job(setup, "search", candidates, setup.players, ParameterLabels(parameter=parameter))])
+
+    current = next(cell for cell, candidate in enumerate(candidates) if current_value in candidate.values)
+    leader = job.candidates.leader
+    is_clear = job.candidates.difference(leader, current, _LEAD_TO_MOVE).low > 0
+    return candidates[leader].policies[-1] if is_clear else None
+
+
+def last_trials(run: StoredRun) -> dict[str, JobResult]:
+    """Returns the latest job that tried each parameter."""
+    return {job.labels(ParameterLabels)["parameter"]: job for job in run.stage("search")}
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """The winner of a search and its baseline, on the fresh deals."""
+
+    job: JobResult
+
+    @property
+    def winner(self) -> str:
+        return self.job.plan.cells[0].policies[0]
+
+    @property
+    def baseline(self) -> str:
+        return self.job.plan.cells[1].policies[0]
+
+    @property
+    def field(self) -> str:
+        return self.job.plan.cells[0].policies[1]
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        return self.job.labels(_ConfirmLabels)["settings"]
+
+    @property
+    def gain(self) -> Estimate:
+        return differences(self.job)[0, 1]
+
+    @property
+    def is_improvement(self) -> bool:
+        return verdict_on(self.gain) == "a"
+
+    @property
+    def rows(self) -> list[Row]:
+        return [
+            {"policy": policy, "field": self.field, "games": self.job.games, "win_share": self.job.win_share(cell)}
+            for cell, policy in enumerate([self.winner, self.baseline])
+        ]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            **tidy({**self.rows[0], "gain": self.gain}),
+            "players": self.job.players,
+            "settings": self.settings,
+            "baseline": self.baseline,
+            "improved": self.is_improvement,
+        }
+
+
+def confirmation_of(run: StoredRun) -> Confirmation | None:
+    """Returns None while the search is still going on."""
+    jobs = run.stage("confirm")
+    return Confirmation(jobs[0]) if jobs else None

@@ -1,0 +1,89 @@
+"""Rows and sections that several reports have."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from cardsim.core.findings import Curve, LineChart, Panel, Row, Section
+from cardsim.runs.job_result import JobResult
+from cardsim.stats.estimate import Estimate
+
+# Earlier marks of the history have intervals so wide that they would flatten the chart.
+_FIRST_MARK_SHOWN = 32
+
+
+def result_row(job: JobResult, cell: int, policy: str | None = None) -> Row:
+    """Returns what a cell's policy wins against its field. `policy` names another one that plays alike."""
+    played, field = job.plan.cells[cell].policies
+    return {
+        "players": job.players,
+        "policy": policy or played,
+        "field": field,
+        "games": job.games,
+        "win_share": job.win_share(cell),
+    }
+
+
+def detail_rows(jobs: Sequence[JobResult]) -> list[Row]:
+    """Returns what explains each cell's wins, with one figure to a row."""
+    rows: list[Row] = []
+    for job in jobs:
+        for number, cell in enumerate(job.plan.cells):
+            figures = {
+                **job.rates(number),
+                "mean_place": job.mean_place(number, 0),
+                **{f"place_{place}": share for place, share in enumerate(job.place_shares(number, 0), 1)},
+            }
+            where = {"players": job.players, "policy": cell.policies[0], "field": cell.policies[-1]}
+            rows += [{**where, "figure": name, "value": figure} for name, figure in figures.items()]
+    return rows
+
+
+def seat_rows(jobs: Sequence[JobResult]) -> list[Row]:
+    return [
+        {"players": job.players, "seat": seat, "win_share": share}
+        for job in jobs
+        for seat, share in enumerate(job.seat_shares(), 1)
+    ]
+
+
+def seats_section(jobs: Sequence[JobResult], circumstances: str) -> Section:
+    panels = []
+    for job in jobs:
+        advantages = [share.over(job.par) for share in job.seat_shares()]
+        bars = Curve("", range(1, job.players + 1), advantages, style="bars")
+        panels.append(Panel(f"{job.players} players", [bars], par=0))
+    return Section(
+        name="seats",
+        title="The advantage of each seat",
+        text=f"What each seat wins beyond an equal share, {circumstances}. Seat 1 moves first.",
+        chart=LineChart("seat", "win share over par (points)", panels, same_y=True),
+        rows=seat_rows(jobs),
+        is_folded=True,
+    )
+
+
+def settling_sections(
+    job: JobResult,
+    figures: Mapping[str, Callable[[int | None], Estimate]],
+    y_label: str,
+    par: float,
+    par_label: str = "par",
+) -> list[Section]:
+    """Returns a section on how some figures settled, or none for a short job.
+
+    Each figure is a function of a mark of the job's history, or of None for the end.
+    """
+    marks = [mark for mark in job.tally.history if _FIRST_MARK_SHOWN <= mark < job.tally.blocks]
+    if not marks:
+        return []
+    games = [*(mark * job.plan.games_per_block for mark in marks), job.games]
+    curves = [Curve(label, games, [figure(mark) for mark in (*marks, None)]) for label, figure in figures.items()]
+    section = Section(
+        name="settling",
+        title="How the estimate settled",
+        text=(
+            "The figure and its interval as the games added up. Four times the games halve the interval. "
+            "Each interval holds for its own moment: among so many, a few will miss."
+        ),
+        chart=LineChart("games", y_label, [Panel("", curves, par)], log_x=True, par_label=par_label),
+    )
+    return [section]
