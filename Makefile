@@ -14,6 +14,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.has-cluster build/yardstick  ## Speed and memory, side by side with the C yardstick
 	$(BIN)/python -m analysis.benchmark build/yardstick
