@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios measured side by side in one run."""
+"""Measures cardsim's speed and memory. Speeds are ratios, with both sides measured in the same run."""

@@ -1,92 +1,130 @@
-"""`make bench`: prints the tables of docs/performance.md. Name sections after the yardstick to run only those."""
+"""Prints the table of docs/performance.md, or only the named sections of it. `make bench` runs it.
+
+python -m analysis.benchmark YARDSTICK [SECTION...]
+"""
 
 import sys
 from collections.abc import Callable, Iterator
 
 from analysis.benchmark.measures import (
+    cardsim_speed,
+    command_seconds,
     local_cluster,
     matrix_overhead,
-    open_spiel,
+    open_spiel_speed,
     peak_megabytes,
-    ratio,
-    seconds,
-    simulating,
-    yardstick,
+    speed_ratio,
+    yardstick_speed,
 )
-from cardsim.games.trettien.starter import decide
+from analysis.games import HOPP_I_HAVET, TRETTIEN
+from cardsim.games.trettien.starter import decide as threshold_bot
 
+# Each row is what was measured, and its figure.
 Rows = Iterator[tuple[str, str]]
-KNOCK_28, KNOCK_25 = "threshold:knock=28", "threshold:knock=25"
+
+KNOCK_25 = "threshold:knock=25"
+KNOCK_28 = "threshold:knock=28"
+FEW_REPEATS = 3
+EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 
 
-def engines(program: str) -> Rows:
+def engines(yardstick: str) -> Rows:
+    """Sets the engines, with their fastest policies, against the yardstick and OpenSpiel."""
     for players in (2, 4, 9):
-        ours = simulating("trettien", KNOCK_28, 1.5e6, field=KNOCK_25, players=players)
-        yield (
-            f"Trettien, two thresholds, {players} players ÷ yardstick",
-            ratio(ours, yardstick(program, "trettien", players)),
-        )
+        ours = cardsim_speed(TRETTIEN, KNOCK_28, games=1_500_000, field=KNOCK_25, players=players)
+        theirs = yardstick_speed(yardstick, TRETTIEN, players)
+        yield f"Trettien, two thresholds, {players} players ÷ yardstick", speed_ratio(ours, theirs)
+
     for players in (2, 4, 5):
-        ours = simulating("hopp-i-havet", "memory", 1.5e6, players=players)
-        yield (
-            f"Hopp i havet, `memory`, {players} players ÷ yardstick",
-            ratio(ours, yardstick(program, "hopp-i-havet", players)),
-        )
+        ours = cardsim_speed(HOPP_I_HAVET, "memory", games=1_500_000, players=players)
+        theirs = yardstick_speed(yardstick, HOPP_I_HAVET, players)
+        yield f"Hopp i havet, `memory`, {players} players ÷ yardstick", speed_ratio(ours, theirs)
+
     for players in (2, 4):
-        ours, theirs = (
-            simulating("hopp-i-havet", "random", 1e6, players=players, rules={"ending": "all_books"}),
-            open_spiel(players),
-        )
-        figure = ratio(ours, theirs, 3) if theirs else 'not installed: `.venv/bin/pip install -e ".[bench]"`'
-        yield f"Hopp i havet, `random`, `ending=all_books`, {players} players ÷ OpenSpiel", figure
+        measure = f"Hopp i havet, `random`, `ending=all_books`, {players} players ÷ OpenSpiel"
+        ours = cardsim_speed(HOPP_I_HAVET, "random", games=1_000_000, players=players, rules={"ending": "all_books"})
+        open_spiel = open_spiel_speed(players)
+        if open_spiel is None:
+            yield measure, 'not installed: `.venv/bin/pip install -e ".[bench]"`'
+        else:
+            yield measure, speed_ratio(ours, open_spiel, FEW_REPEATS)
 
 
-def policies(program: str) -> Rows:
+def policies(yardstick: str) -> Rows:
+    """Measures what a user's bot and the expert cost."""
     for players in (2, 4, 9):
-        bot, builtin = (
-            simulating("trettien", policy, 1e6, field=KNOCK_28, players=players) for policy in (decide, KNOCK_25)
-        )
-        yield f"A user's threshold bot in one seat of {players} ÷ the built-in", ratio(bot, builtin, 3)
-    bot, builtin = (simulating("trettien", policy, 1e6) for policy in (decide, KNOCK_25))
-    yield "A user's threshold bot in all 4 seats ÷ the built-in", ratio(bot, builtin, 3)
-    for game, sizes in (("trettien", (2, 4, 9)), ("hopp-i-havet", (2, 4))):
+        bot = cardsim_speed(TRETTIEN, threshold_bot, games=1_000_000, field=KNOCK_28, players=players)
+        builtin = cardsim_speed(TRETTIEN, KNOCK_25, games=1_000_000, field=KNOCK_28, players=players)
+        yield f"A user's threshold bot in one seat of {players} ÷ the built-in", speed_ratio(bot, builtin, FEW_REPEATS)
+
+    bot = cardsim_speed(TRETTIEN, threshold_bot, games=1_000_000)
+    builtin = cardsim_speed(TRETTIEN, KNOCK_25, games=1_000_000)
+    yield "A user's threshold bot in all 4 seats ÷ the built-in", speed_ratio(bot, builtin, FEW_REPEATS)
+
+    for game, sizes in EXPERT_TABLE_SIZES.items():
         for players in sizes:
-            expert = simulating(game, "expert", 8000, players=players)
-            yield (
-                f"`expert` in all {players} seats of {game} ÷ yardstick",
-                ratio(expert, yardstick(program, game, players), 3),
-            )
+            expert = cardsim_speed(game, "expert", games=8000, players=players)
+            theirs = yardstick_speed(yardstick, game, players)
+            yield f"`expert` in all {players} seats of {game} ÷ yardstick", speed_ratio(expert, theirs, FEW_REPEATS)
 
 
-def scaling(program: str) -> Rows:
-    one, two = (simulating("trettien", KNOCK_28, 3e6 * threads, field=KNOCK_25, threads=threads) for threads in (1, 2))
-    yield "Two threads ÷ one", ratio(two, one)
-    with local_cluster(2) as address:
-        remote = simulating("trettien", KNOCK_28, 4e7, field=KNOCK_25, scheduler=address)
-        local = simulating("trettien", KNOCK_28, 4e7, field=KNOCK_25, threads=2)
-        yield "Two single-thread Dask workers ÷ two threads, 40 million games", ratio(remote, local, 3)
+def scaling() -> Rows:
+    """Measures what a second thread gains, and what a cluster costs."""
+    one_thread = cardsim_speed(TRETTIEN, KNOCK_28, games=3_000_000, field=KNOCK_25, threads=1)
+    two_threads = cardsim_speed(TRETTIEN, KNOCK_28, games=6_000_000, field=KNOCK_25, threads=2)
+    yield "Two threads ÷ one", speed_ratio(two_threads, one_thread)
+
+    with local_cluster(workers=2) as address:
+        remote = cardsim_speed(TRETTIEN, KNOCK_28, games=40_000_000, field=KNOCK_25, scheduler=address)
+        local = cardsim_speed(TRETTIEN, KNOCK_28, games=40_000_000, field=KNOCK_25, threads=2)
+        yield "Two single-thread Dask workers ÷ two threads, 40 million games", speed_ratio(remote, local, FEW_REPEATS)
 
 
-def matrix(program: str) -> Rows:
+def matrix() -> Rows:
+    """Measures what a large study costs beyond its games."""
     yield "Time of a 12 × 12 × 8 matrix at 100,000 games a cell ÷ its games alone", f"{matrix_overhead():.2f}"
 
 
-def commands(program: str) -> Rows:
-    table = f"simulate trettien --policy {KNOCK_28} --field {KNOCK_25}"
+def commands() -> Rows:
+    """Measures the memory and the time of whole commands."""
+    simulate = f"simulate trettien --policy {KNOCK_28} --field {KNOCK_25}"
     for games in ("1M", "100M"):
-        yield f"Peak memory at {games} games", f"{peak_megabytes(f'{table} --games {games}'):.0f} MB"
-    yield "`--help`", f"{seconds('--help'):.2f} s"
-    yield "`simulate`, 1,000 games", f"{seconds(f'{table} --games 1000'):.2f} s"
-    yield "`compare` to ±0.001", f"{seconds(f'compare trettien {KNOCK_25} {KNOCK_28} --precision 0.001'):.2f} s"
-    yield "`advise`, Trettien", f"{seconds('advise trettien --hand AH,KH,7C --middle 8H,9S,QD'):.2f} s"
-    yield "`advise`, Hopp i havet", f"{seconds('advise hopp-i-havet --hand 2C,2D,5H,9S,KD'):.2f} s"
+        megabytes = peak_megabytes(f"{simulate} --games {games}")
+        yield f"Peak memory at {games} games", f"{megabytes:.0f} MB"
+
+    timed_commands = {
+        "`--help`": "--help",
+        "`simulate`, 1,000 games": f"{simulate} --games 1000",
+        "`compare` to ±0.001": f"compare trettien {KNOCK_25} {KNOCK_28} --precision 0.001",
+        "`advise`, Trettien": "advise trettien --hand AH,KH,7C --middle 8H,9S,QD",
+        "`advise`, Hopp i havet": "advise hopp-i-havet --hand 2C,2D,5H,9S,KD",
+    }
+    for measure, arguments in timed_commands.items():
+        yield measure, f"{command_seconds(arguments):.2f} s"
 
 
-SECTIONS: tuple[Callable[[str], Rows], ...] = (engines, policies, scaling, matrix, commands)
+def main(yardstick: str, wanted: list[str]) -> None:
+    """Prints the wanted sections, or all if none is named. `yardstick` is the path of the compiled C program."""
+    sections: dict[str, Callable[[], Rows]] = {
+        "engines": lambda: engines(yardstick),
+        "policies": lambda: policies(yardstick),
+        "scaling": scaling,
+        "matrix": matrix,
+        "commands": commands,
+    }
+    for name in wanted:
+        if name not in sections:
+            sys.exit(f"There is no section {name!r}. Choose from: {', '.join(sections)}.")
+
+    print("| measure | median (range) |")
+    print("|---|---|")
+    for name, section in sections.items():
+        if name in wanted or not wanted:
+            for measure, figure in section():
+                print(f"| {measure} | {figure} |", flush=True)
+
 
 if __name__ == "__main__":
-    print("| measure | median (range) |\n|---|---|")
-    for section in SECTIONS:
-        if section.__name__ in sys.argv[2:] or not sys.argv[2:]:
-            for measure, figure in section(sys.argv[1]):
-                print(f"| {measure} | {figure} |", flush=True)
+    if len(sys.argv) < 2:
+        sys.exit("Usage: python -m analysis.benchmark YARDSTICK [SECTION...]")
+    main(yardstick=sys.argv[1], wanted=sys.argv[2:])

@@ -1,44 +1,100 @@
-"""How each figure is taken."""
+"""Takes the benchmark's measurements."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import cardsim
+from analysis.games import TRETTIEN
 
+# Each call plays some games, and returns the games a second.
 Speed = Callable[[], float]
-CARDSIM = [sys.executable, "-m", "cardsim"]
+
+CARDSIM_COMMAND = [sys.executable, "-m", "cardsim"]
+WARM_UP_GAMES = 1000
+OPEN_SPIEL_GAMES = 5000
+# A ratio this small is shown with more decimals.
+SMALL_RATIO = 0.1
+
+YARDSTICK_TRETTIEN_GAMES = "3e5"
+YARDSTICK_GO_FISH_GAMES = "6e5"
+YARDSTICK_KNOCK = "25"
+
+MATRIX_THRESHOLDS = (18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5)
+MATRIX_TABLE_SIZES = range(2, 10)
+MATRIX_GAMES_PER_CELL = 100_000
+# In a plain table, a field meets the threshold this many places after its own.
+MATRIX_OPPONENT_OFFSET = 5
+
+WORKER_START_SECONDS = 60
+
+# Runs the command in its arguments, and prints that command's peak memory.
+MEMORY_WATCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+# macOS gives the peak in bytes, and Linux in kilobytes.
+PEAK_UNITS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def ratio(ours: Speed, theirs: Speed, repeats: int = 5) -> str:
-    """Takes turns between the two, so that a busy moment of the machine hits both. The median, and the range."""
-    ratios = sorted(ours() / theirs() for _ in range(repeats))
-    digits = 2 if ratios[0] > 0.1 else 4
-    return f"{median(ratios):.{digits}f} ({ratios[0]:.{digits}f} to {ratios[-1]:.{digits}f})"
+def speed_ratio(ours: Speed, theirs: Speed, repeats: int = 5) -> str:
+    """Returns the median ratio and its range. The two take turns, so that a busy moment of the machine hits both."""
+    ratios = [ours() / theirs() for _ in range(repeats)]
+    decimals = 2 if min(ratios) > SMALL_RATIO else 4
+    return f"{median(ratios):.{decimals}f} ({min(ratios):.{decimals}f} to {max(ratios):.{decimals}f})"
 
 
-def simulating(game: str, policy: Any, games: float, **table: Any) -> Speed:
-    """Games a second by the clock on the wall, with all statistics, once compiled."""
-    options: dict[str, Any] = {"threads": 1} | table
-    cardsim.simulate(game, policy, games=1000, **options)
-    return lambda: float(cardsim.simulate(game, policy, games=games, **options).as_json()["games_per_second"])
+def cardsim_speed(
+    game: str,
+    policy: str | Callable[..., int],
+    games: int,
+    *,
+    field: str | None = None,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    threads: int = 1,
+    scheduler: str | None = None,
+) -> Speed:
+    """Compiles a table, and returns the measure of its speed: by the wall clock, with all statistics on."""
+
+    def play(count: int) -> cardsim.Result:
+        return cardsim.simulate(
+            game, policy, games=count, field=field, players=players, rules=rules, threads=threads, scheduler=scheduler
+        )
+
+    def speed() -> float:
+        return float(play(games).as_json()["games_per_second"])
+
+    play(WARM_UP_GAMES)
+    return speed
 
 
-def yardstick(program: str, game: str, players: int) -> Speed:
-    words = ["trettien", str(players), "3e5", "25"] if game == "trettien" else ["gofish", str(players), "6e5"]
-    return lambda: float(json.loads(subprocess.check_output([program, *words]))["games_per_second"])
+def yardstick_speed(program: str, game: str, players: int) -> Speed:
+    """Returns the measure of the C yardstick's speed."""
+    if game == TRETTIEN:
+        command = [program, "trettien", str(players), YARDSTICK_TRETTIEN_GAMES, YARDSTICK_KNOCK]
+    else:
+        command = [program, "gofish", str(players), YARDSTICK_GO_FISH_GAMES]
+
+    def speed() -> float:
+        output = json.loads(subprocess.check_output(command))
+        return float(output["games_per_second"])
+
+    return speed
 
 
-def open_spiel(players: int) -> Speed | None:
-    """Its go_fish under random play, with the loop over moves and the bots in C++."""
+def open_spiel_speed(players: int) -> Speed | None:
+    """Returns the measure of OpenSpiel's `go_fish` under random play, or None if OpenSpiel is not installed.
+
+    Its bots and its loop over the moves both run in C++.
+    """
     try:
         import pyspiel
     except ImportError:
@@ -47,76 +103,84 @@ def open_spiel(players: int) -> Speed | None:
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(players)]
 
     def speed() -> float:
-        began, games = time.perf_counter(), 5000
-        for seed in range(games):
+        began = time.perf_counter()
+        for seed in range(OPEN_SPIEL_GAMES):
             pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
-        return games / (time.perf_counter() - began)
+        return OPEN_SPIEL_GAMES / (time.perf_counter() - began)
 
     return speed
 
 
-def seconds(words: str, repeats: int = 3) -> float:
-    """A whole command, from start to exit, once compiled."""
+def command_seconds(arguments: str, repeats: int = 3) -> float:
+    """Returns the median time of a cardsim command, from start to exit."""
 
-    def once() -> float:
+    def time_once() -> float:
         began = time.perf_counter()
-        subprocess.run([*CARDSIM, *words.split()], check=True, capture_output=True)
+        subprocess.run([*CARDSIM_COMMAND, *arguments.split()], check=True, capture_output=True)
         return time.perf_counter() - began
 
-    once()
-    return median(once() for _ in range(repeats))
+    time_once()  # so that compiling is left out
+    return median(time_once() for _ in range(repeats))
 
 
-def peak_megabytes(words: str) -> float:
+def peak_megabytes(arguments: str) -> float:
+    """Returns the most memory that a cardsim command holds at once."""
     # A child starts out with its parent's peak, so a small Python stands in between.
-    watcher = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    peak = int(subprocess.check_output([sys.executable, "-c", watcher, *CARDSIM, *words.split()]))
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    command = [sys.executable, "-c", MEMORY_WATCHER, *CARDSIM_COMMAND, *arguments.split()]
+    return int(subprocess.check_output(command)) / PEAK_UNITS_PER_MEGABYTE
 
 
 def matrix_overhead() -> float:
-    """A full matrix with its statistics and conclusions, over the time that its games take as plain tables."""
-    knocks, games = (18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5), 100_000
+    """Returns the time of a full matrix, with its statistics and conclusions, over the time of its games alone."""
     began = time.perf_counter()
-    cardsim.matrix("trettien", vary={"knock": knocks}, games=games).as_json()
-    whole, alone = time.perf_counter() - began, 0.0
-    for players in range(2, 10):
-        # Each threshold stands for its column. It is the field that sets the length of the games.
-        for field, knock in zip(knocks, knocks[5:] + knocks[:5], strict=True):
-            table: dict[str, Any] = {"field": f"threshold:knock={field}", "players": players}
-            run = cardsim.simulate("trettien", f"threshold:knock={knock}", games=len(knocks) * games, **table).as_json()
-            alone += run["games"] / run["games_per_second"]
-    return whole / alone
+    result = cardsim.matrix(TRETTIEN, vary={"knock": MATRIX_THRESHOLDS}, games=MATRIX_GAMES_PER_CELL)
+    result.as_json()  # the conclusions are drawn on first use
+    matrix_seconds = time.perf_counter() - began
+    return matrix_seconds / _plain_table_seconds()
+
+
+def _plain_table_seconds() -> float:
+    """Returns the time of as many games as the matrix has, played as plain tables.
+
+    It is the field that sets the length of the games, so one threshold stands for all that meet a field.
+    """
+    opponents = MATRIX_THRESHOLDS[MATRIX_OPPONENT_OFFSET:] + MATRIX_THRESHOLDS[:MATRIX_OPPONENT_OFFSET]
+    games_per_field = len(MATRIX_THRESHOLDS) * MATRIX_GAMES_PER_CELL
+    seconds = 0.0
+    for players in MATRIX_TABLE_SIZES:
+        for field_knock, opponent_knock in zip(MATRIX_THRESHOLDS, opponents, strict=True):
+            policy = f"threshold:knock={opponent_knock}"
+            field = f"threshold:knock={field_knock}"
+            summary = cardsim.simulate(TRETTIEN, policy, games=games_per_field, field=field, players=players).as_json()
+            seconds += summary["games"] / summary["games_per_second"]
+    return seconds
 
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[str]:
-    """A Dask scheduler and single-thread workers on loopback."""
+    """Starts a Dask scheduler and single-thread workers on loopback, and yields the scheduler's address."""
     from distributed import Client
 
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        file = Path(folder, "scheduler.json")
-        common = [
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-            "--scheduler-file",
-            str(file),
-        ]
-        for program, *own in [
-            ("dask_scheduler", "--port", "0"),
-            *[("dask_worker", "--nthreads", "1", "--no-nanny")] * workers,
-        ]:
-            command = [sys.executable, "-m", f"distributed.cli.{program}", *common, *own]
-            process = stack.enter_context(
-                subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=folder, env=os.environ)
-            )
-            stack.callback(process.kill)
-        with Client(scheduler_file=str(file), set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=60)
-        yield json.loads(file.read_text())["address"]
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as processes:
+        scheduler_file = Path(folder, "scheduler.json")
+        processes.enter_context(_dask_process("dask_scheduler", scheduler_file, "--port", "0"))
+        for _ in range(workers):
+            processes.enter_context(_dask_process("dask_worker", scheduler_file, "--nthreads", "1", "--no-nanny"))
+        with Client(scheduler_file=str(scheduler_file), set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=WORKER_START_SECONDS)
+        yield json.loads(scheduler_file.read_text())["address"]
+
+
+@contextmanager
+def _dask_process(program: str, scheduler_file: Path, *own_flags: str) -> Iterator[None]:
+    """Runs one of Dask's programs, and kills it on leaving."""
+    command = [sys.executable, "-m", f"distributed.cli.{program}"]
+    command += ["--host", "127.0.0.1"]
+    command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    command += ["--scheduler-file", str(scheduler_file)]
+    command += own_flags
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=scheduler_file.parent) as process:
+        try:
+            yield
+        finally:
+            process.kill()
