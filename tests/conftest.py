@@ -1,3 +1,5 @@
+"""Settings and fixtures for every test."""
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,10 +11,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
+    """Runs each test in an empty folder of its own, so that it can write files by their plain names."""
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
 def without_charts(monkeypatch):
     """Writes reports with empty charts, since drawing takes most of a small study's time."""
-    monkeypatch.setattr("cardsim.report.page.draw", lambda chart, title, caption, width, formats: [b""] * len(formats))
+
+    def draw_nothing(chart, title, caption, width, formats):
+        return [b"" for _ in formats]
+
+    monkeypatch.setattr("cardsim.report.page.draw", draw_nothing)

@@ -1,4 +1,4 @@
-"""What several test modules share."""
+"""Paths, names and small helpers that several test modules share."""
 
 import json
 import subprocess
@@ -7,7 +7,9 @@ import time
 from pathlib import Path
 
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from cardsim.cli import app
 from cardsim.core.registry import find_game
 
 ROOT = Path(__file__).parent.parent
@@ -17,30 +19,49 @@ GAMES = ("trettien", "hopp-i-havet")
 
 
 def cli(*words, **options):
+    """Runs a command in a process of its own, and returns the finished process."""
     return subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, timeout=300, **options)
 
 
 def cli_json(*words):
+    """Runs a command with `--json` in a process of its own, and returns what it printed."""
     done = cli(*words, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 
+def cli_in_process(*words):
+    """Runs a command in this process, which is quicker. An InputError is raised here, not printed."""
+    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+
+
 def started(*words):
+    """Starts a command in a process of its own, and returns the process without waiting for it."""
     return subprocess.Popen([*COMMAND, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 def wait_until(condition, seconds=200):
+    """Calls `condition` until it is true, and fails the test if that takes too long."""
     deadline = time.monotonic() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, f"The condition was still false after {seconds} seconds."
         time.sleep(0.05)
 
 
 def timeless(result):
-    """A result's JSON without the one field that may differ between equal runs."""
+    """Returns a result's JSON without the speed, which is the one field that may differ between equal runs."""
     summary = result if isinstance(result, dict) else result.as_json()
     return {key: value for key, value in summary.items() if key != "games_per_second"}
+
+
+def stored_statistics(folder):
+    """Returns the bytes of the file in which a study's folder keeps its run."""
+    return Path(folder, "statistics.json").read_bytes()
+
+
+def knock_at(value):
+    """Returns the name of the Trettien policy that knocks with a hand of at least this value."""
+    return f"threshold:knock={value}"
 
 
 def builtin_names(game):
