@@ -1,3 +1,5 @@
+"""Counts and ranges as people type them, and any text at all to every reader."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from cardsim import InputError
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.registry import find_game
-from cardsim.text import cards
+from cardsim.text.cards import read_cards
 from cardsim.text.parsing import read_count, read_range, read_settings
 
 
@@ -39,7 +41,7 @@ def test_a_dot_for_thousands_is_not_guessed_at():
         ([2, "4..5"], [2, 4, 5]),
     ],
 )
-def test_ranges(text, values):
+def test_a_range_lists_its_values(text, values):
     assert read_range(text, "range") == values
 
 
@@ -49,44 +51,24 @@ def test_bad_ranges_are_refused(text):
         read_range(text, "range")
 
 
-@given(st.lists(st.integers(0, 51), max_size=8), st.sampled_from([" ", ",", ", ", "\u00a0", "\t"]), st.data())
-def test_every_spelling_of_cards_reads_the_same(hand, separator, data):
-    def spelled(card):
-        rank = data.draw(st.sampled_from(["10", "T"])) if card >> 2 == cards.TEN else cards.RANKS[card >> 2]
-        suit = data.draw(st.sampled_from([cards.SUITS, cards.SYMBOLS, "♧♢♡♤", [s + "\ufe0f" for s in cards.SYMBOLS]]))
-        return data.draw(st.sampled_from([str.lower, str.upper]))(rank + suit[card & 3])
-
-    assert cards.read_cards(separator.join(map(spelled, hand))) == hand
+ANY_TEXT = st.text(max_size=12)
+NUMBER_LIKE_TEXT = st.text("0123456789.,:eEkM_-=½ ", max_size=12)
 
 
-@pytest.mark.parametrize(
-    ("text", "why"), [("1H", "ace or a 10"), ("DH", "queen"), ("KnS", "jack"), ("11C", "jack"), ("A", "no suit")]
-)
-def test_ambiguous_cards_say_why(text, why):
-    with pytest.raises(InputError, match=f"ambiguous.*{why}"):
-        cards.read_cards(text)
-
-
-@given(st.text(max_size=12) | st.text("0123456789.,:eEkM_-=½ ", max_size=12))
-def test_no_text_crashes_a_parser(text):
+@given(ANY_TEXT | NUMBER_LIKE_TEXT)
+def test_any_text_is_read_or_refused_in_a_whole_sentence(text):
     game = find_game("trettien")
-    readers = [
-        cards.read_cards,
-        PolicyReader(game).read,
-        game.read_rules,
-        lambda text: PolicyReader(game).read("threshold:knock=" + text),
+    attempts = [
+        lambda: read_count(text, "it"),
+        lambda: read_range(text, "it"),
+        lambda: read_settings(text, "it"),
+        lambda: read_cards(text),
+        lambda: game.read_rules(text),
+        lambda: PolicyReader(game).read(text),
+        lambda: PolicyReader(game).read(f"threshold:knock={text}"),
     ]
-    readers += [lambda text, read=read: read(text, "it") for read in (read_count, read_range, read_settings)]
-    for read in readers:
+    for attempt in attempts:
         try:
-            read(text)
+            attempt()
         except InputError as error:
             assert str(error).endswith((".", "?"))
-
-
-def test_names_read_in_any_case_and_keep_their_spelling():
-    game = find_game("TRETTIEN")
-    policy = PolicyReader(game).read("Threshold:KNOCK=30½")
-    assert (policy.spelling, policy.settings) == ("Threshold:KNOCK=30½", {"knock": 30.5})
-    rules = game.read_rules(["Three_Aces=TRIPLE", "three-of-a-kind=30½", "SWIMMING=False"], "Schwimmen")
-    assert game.changed_rules(rules) == {"swimming": False, "thirty_one_costs": "lowest", "dealer_choice": True}

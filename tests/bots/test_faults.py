@@ -1,0 +1,45 @@
+"""A bot that makes an illegal move or raises an error stops the run, and the message shows where."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import cardsim
+
+BOT_TEMPLATE = """\
+from cardsim.games.trettien.view import *
+
+def decide(view):
+    {body}
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return KNOCK", "illegal move. Seat . cannot play knock"),
+        ("return swap(view.middle[0], view.hand[0])", "does not hold"),
+        ("return PASS + 1", "no move of this game"),
+        ("return PASS + 65536", "returned 69632"),
+        ("return PASS if view.round < 3 else -1", "returned -1"),
+        ("return PASS + 0.0", "returned 4096.0"),
+        ("return 'pass'", "returned 'pass'"),
+        ("return PASS if view.round < 3 else None", "returned None"),
+        ("return PASS + 0 // (3 - view.round)", "ZeroDivisionError on line 4 of bot.py"),
+        ("return PASS + int(view.memory[64])", "IndexError"),
+        ("return PASS + view.known(view.players)[0]", "no such opponent"),
+        ("raise SystemExit", "SystemExit"),
+    ],
+)
+def test_a_fault_stops_the_run_with_a_record_that_replays(body, message):
+    Path("bot.py").write_text(BOT_TEMPLATE.format(body=body))
+    # The error names the bot, then the fault, and then describes the position.
+    with pytest.raises(cardsim.BotError, match=f"(?s)bot.py:decide.*{message}.*The middle is") as caught:
+        cardsim.simulate("trettien", "bot.py:decide", field="threshold", games=400)
+
+    record = caught.value.record
+    last_line = str(caught.value).splitlines()[-1]
+    assert json.loads(last_line) == record
+    seat_to_move = cardsim.replay(record)["to_move"]
+    assert record["seats"][seat_to_move - 1] == "bot.py:decide"

@@ -1,0 +1,88 @@
+"""Bots in files: their helpers, their parameters, and what happens when they are edited or broken."""
+
+import inspect
+from pathlib import Path
+
+import pytest
+from support import knock_at, timeless
+
+import cardsim
+from cardsim.games.trettien import starter
+
+# The start of a bot's file. It defines `usual(view, knock)`, which plays as the policy `threshold`.
+USUAL_SOURCE = inspect.getsource(starter.decide).replace("def decide", "def usual")
+BOT_START = f"from cardsim.games.trettien.view import *\n\n{USUAL_SOURCE}"
+
+BOT_WITH_A_PARAMETER = """
+from helper import one_more
+
+def decide(view, knock=20):
+    return usual(view, one_more(knock))
+"""
+ONE_MORE_HELPER = """
+def one_more(knock):
+    return knock + 1
+"""
+
+# It knocks at 21. Changing either `1` to a 7 makes that 27.
+BOT_TO_EDIT = """
+import helper
+
+def decide(view):
+    own_extra = 1
+    return usual(view, 19 + helper.extra() + own_extra)
+"""
+HELPER_TO_EDIT = """
+def extra():
+    return 1
+"""
+
+
+def test_a_file_with_helpers_and_parameters_can_be_swept_and_tuned(caplog):
+    Path("helper.py").write_text(ONE_MORE_HELPER)
+    Path("bot.py").write_text(BOT_START + BOT_WITH_A_PARAMETER)
+    table = {"players": 2, "games": 3000}
+
+    bot_rows = cardsim.sweep("trettien", "bot.py:decide", vary="knock=20,27", **table).table
+    builtin_rows = cardsim.sweep("trettien", vary="knock=21,28", **table).table
+    assert list(bot_rows.policy) == ["bot.py:decide:knock=20", "bot.py:decide:knock=27"]
+    assert list(bot_rows.win_share) == list(builtin_rows.win_share)
+
+    tuned = cardsim.tune("trettien", "bot.py:decide", **table).as_json()
+    assert tuned["settings"]["knock"] > 20
+    assert "plain Python" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("file", "before", "after"), [("bot.py", "own_extra = 1", "own_extra = 7"), ("helper.py", "return 1", "return 7")]
+)
+def test_an_edited_bot_is_played_as_edited_and_never_merged(file, before, after, without_charts):
+    Path("helper.py").write_text(HELPER_TO_EDIT)
+    Path("bot.py").write_text(BOT_START + BOT_TO_EDIT)
+    first = cardsim.simulate("trettien", "bot.py:decide", games=50, out="out")
+    unedited = cardsim.simulate("trettien", "bot.py:decide", games=50, out="out")
+    assert timeless(unedited) == timeless(first)
+
+    Path(file).write_text(Path(file).read_text().replace(before, after))
+    with pytest.raises(cardsim.InputError, match="were changed"):
+        cardsim.simulate("trettien", "bot.py:decide", games=100, out="out")
+
+    edited = cardsim.simulate("trettien", "bot.py:decide", field="random", games=200).as_json()
+    builtin = cardsim.simulate("trettien", knock_at(27), field="random", games=200).as_json()
+    assert edited["counts"] == builtin["counts"]
+    assert edited["seat_win_share"] == builtin["seat_win_share"]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def decide(view:\n", "SyntaxError"),
+        ("1 / 0\n", "line 1: ZeroDivisionError"),
+        ("def decid(view): pass\n", "Did you mean 'decid'"),
+        ("def decide(view, knock): pass\n", "needs a default"),
+    ],
+)
+def test_a_bot_that_cannot_be_loaded_is_refused_with_the_reason(source, message):
+    Path("bot.py").write_text(source)
+    with pytest.raises(cardsim.InputError, match=message):
+        cardsim.simulate("trettien", "bot.py:decide")

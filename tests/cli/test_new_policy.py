@@ -1,0 +1,17 @@
+"""The command that writes a bot to start from."""
+
+import json
+from pathlib import Path
+
+from support import cli
+
+
+def test_the_starter_works_is_not_overwritten_and_its_prints_stay_out_of_json():
+    assert cli("new-policy", "trettien").returncode == 0
+    with Path("my_bot.py").open("a") as file:
+        file.write("print('loaded')\n")
+    assert cli("new-policy", "trettien").returncode == 2
+
+    done = cli("simulate", "trettien", "--policy", "my_bot.py:decide", "--games", 10, "--json")
+    assert json.loads(done.stdout)["games"] == 10
+    assert "loaded" in done.stderr
