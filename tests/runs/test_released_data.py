@@ -25,6 +25,7 @@ RESUMABLE = sorted((DATA / "resumable").iterdir())
 
 
 def folder_name(folder):
+    """Names a test case after its sample."""
     return folder.name
 
 
@@ -57,25 +58,31 @@ def add_nothing(monkeypatch):
 
 
 def add_a_house_rule(monkeypatch):
+    """Acts as a later release in which both games have one more house rule."""
     for package in (trettien, hopp_i_havet):
         house_rules = (Option("jokers", False, "A new rule."), *package.GAME.house_rules)
         monkeypatch.setattr(package, "GAME", replace(package.GAME, house_rules=house_rules))
 
 
 def add_a_policy_parameter(monkeypatch):
+    """Acts as a later release in which the policy `threshold` has one more parameter."""
     threshold, *others = policies.BUILTINS
-    extended = replace(
-        threshold,
-        options=(*threshold.options, Option("bluff", 0, "A new parameter.", span=(0, 1))),
+
+    def encode(settings, rules):
         # The new argument comes last, where the compiled policy does not read it.
-        encode=lambda settings, rules: (*threshold.encode({"knock": settings["knock"]}, rules), settings["bluff"]),
-    )
+        earlier_arguments = threshold.encode({"knock": settings["knock"]}, rules)
+        return (*earlier_arguments, settings["bluff"])
+
+    bluff = Option("bluff", 0, "A new parameter.", span=(0, 1))
+    extended = replace(threshold, options=(*threshold.options, bluff), encode=encode)
     # Compiles the policy first, so that its loop reads the one argument that it takes.
     PolicyReader(trettien.GAME).read("threshold").family.code_address(trettien.GAME, (50,))
     monkeypatch.setattr(policies, "BUILTINS", (extended, *others))
 
 
 def add_an_experiment_field(monkeypatch):
+    """Acts as a later release in which an experiment has one more field."""
+
     @dataclass(frozen=True)
     class LaterExperiment(experiment.Experiment):
         new_field: bool = False
@@ -95,13 +102,19 @@ def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, change, mon
     stored_games = cardsim.load("run").as_json()["total_games"]
 
     games_done = []
-    resumed = study(**arguments, out="run", progress=lambda done, planned: games_done.append(done))
+
+    def note_progress(done, planned):
+        games_done.append(done)
+
+    resumed = study(**arguments, out="run", progress=note_progress)
     assert_table_is(resumed, folder / "expected.csv")
     # Progress starts from the stored games, so none of them was played again.
     assert all(done >= stored_games for done in games_done)
-    assert bool(games_done) == ("unfinished" in folder.name)
+    has_played_more = len(games_done) > 0
+    assert has_played_more == ("unfinished" in folder.name)
 
-    extended = study(**arguments | {"games": 2 * arguments["games"]}, out="run")
+    doubled_arguments = arguments | {"games": 2 * arguments["games"]}
+    extended = study(**doubled_arguments, out="run")
     assert_table_is(extended, folder / "expected-doubled.csv")
 
 

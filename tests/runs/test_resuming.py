@@ -1,0 +1,140 @@
+"""A run that was stopped, or is given more games, ends exactly as one that was played in one go."""
+
+import errno
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from support import cli, knock_at, started, stored_statistics, timeless, wait_until
+
+import cardsim
+from cardsim.runs import runner
+
+pytestmark = pytest.mark.usefixtures("without_charts")
+
+SWEEP = {"vary": "knock=24,28", "players": "2..3"}
+
+
+def interrupt_after(games):
+    """Returns a progress callback that acts as Ctrl-C once more than so many games are played."""
+
+    def progress(games_done, games_planned):
+        if games_done > games:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def sweep(**options):
+    """Runs a small sweep of four rows."""
+    return cardsim.sweep("trettien", **SWEEP, **options)
+
+
+@pytest.mark.parametrize(
+    ("study", "arguments"),
+    [
+        ("simulate", {"policy": ["random", "threshold", knock_at(29)], "games": 150_000}),
+        ("sweep", SWEEP | {"games": 60_000}),
+        ("matrix", SWEEP | {"games": 40_000}),
+        ("compare", {"policies": [knock_at(21), "threshold"], "precision": 0.001}),
+        ("series", {"policy": "random", "field": "threshold", "games": 150_000}),
+        ("variants", {"policy": knock_at(28), "vary": "lives=1,2", "games": 20_000}),
+        ("tune", {"vary": "knock=24,28", "games": 60_000}),
+    ],
+)
+def test_an_interrupted_study_reports_as_unfinished_and_resumes_exactly(study, arguments):
+    run_study = getattr(cardsim, study)
+    total_games = run_study("trettien", out="whole", **arguments).as_json()["total_games"]
+    for games in (0, 0.2 * total_games):
+        with pytest.raises(KeyboardInterrupt):
+            run_study("trettien", out="interrupted", progress=interrupt_after(games), threads=1, **arguments)
+        so_far = cardsim.load("interrupted", redraw_report=True)
+        assert not so_far.finished
+        assert so_far.as_json()["total_games"] > games
+        assert "unfinished" in Path("interrupted/index.html").read_text("utf-8")
+
+    run_study("trettien", out="interrupted", **arguments)
+    assert stored_statistics("interrupted") == stored_statistics("whole")
+
+
+def test_more_games_extend_a_run():
+    games_reported = []
+
+    def note_progress(games_done, games_planned):
+        games_reported.append(games_done)
+
+    sweep(games=2000, out="extended")
+    sweep(games=9000, out="extended", progress=note_progress)
+    sweep(games=9000, out="whole")
+    assert stored_statistics("extended") == stored_statistics("whole")
+    # Progress starts from the stored games of the four rows, so those were not played again.
+    assert games_reported[0] >= 4 * 2000
+
+
+def test_fewer_games_are_refused_unless_the_run_is_overwritten():
+    sweep(games=9000, out="out")
+    before = stored_statistics("out")
+    with pytest.raises(cardsim.InputError, match="longer run"):
+        sweep(games=2000, out="out")
+    assert stored_statistics("out") == before
+    assert Path("out/index.html").exists()
+
+    overwritten = sweep(games=600, out="out", overwrite=True)
+    assert set(overwritten.table.games) == {600}
+
+
+def test_overwriting_plays_nothing_again_that_can_be_kept():
+    sweep(games=9000, out="out")
+    again = sweep(games=9000, out="out", overwrite=True)
+    assert again.as_json()["games_per_second"] == 0
+
+
+def test_a_full_disk_keeps_the_last_save(monkeypatch):
+    real_fsync = os.fsync
+    is_full = False
+
+    def fsync_only_once(file):
+        nonlocal is_full
+        if is_full:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        is_full = True
+        real_fsync(file)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "_SAVE_SECONDS", 0)
+        patch.setattr(os, "fsync", fsync_only_once)
+        with pytest.raises(cardsim.InputError, match="No space left"):
+            cardsim.simulate("trettien", games=300_000, out="out")
+    assert not cardsim.load("out").finished
+    assert not list(Path("out").glob("*.partial"))
+
+    resumed = cardsim.simulate("trettien", games=300_000, out="out")
+    assert timeless(resumed) == timeless(cardsim.simulate("trettien", games=300_000))
+
+
+@pytest.mark.parametrize(("stop_signal", "exit_status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_a_real_process_holds_its_folder_and_its_work_goes_on_after_it_is_stopped(stop_signal, exit_status):
+    endless_run = ["simulate", "trettien", "--players", 2, "--games", "1e10", "--out", "out"]
+    process = started(*endless_run, "--threads", 1)
+    try:
+        wait_until(Path("out/statistics.json").exists)
+        # It is paused meanwhile, so that it plays few games for the last step to play again.
+        process.send_signal(signal.SIGSTOP)
+        second_process = cli(*endless_run, "--overwrite")
+        assert second_process.returncode == 2
+        assert "Another cardsim" in second_process.stderr
+        process.send_signal(signal.SIGCONT)
+
+        process.send_signal(stop_signal)
+        assert process.wait(20) == exit_status
+        assert "Traceback" not in process.stderr.read()
+    finally:
+        process.kill()
+        process.communicate()
+
+    games = cardsim.load("out").as_json()["games"] + 1000
+    cardsim.simulate("trettien", players=2, games=games, out="out")
+    cardsim.simulate("trettien", players=2, games=games, out="whole")
+    assert json.loads(stored_statistics("out")) == json.loads(stored_statistics("whole"))
