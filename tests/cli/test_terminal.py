@@ -1,4 +1,4 @@
-"""Through a real terminal session."""
+"""Playing a game, progress and Ctrl-C, in a real terminal."""
 
 import json
 import os
@@ -12,69 +12,99 @@ import cardsim
 from cardsim.core.registry import find_game
 from cardsim.play.records import replay_record
 
+PROMPT = "Your move: "
+INTERRUPTED = 130
 
-def terminal(words):
+
+def open_terminal(command):
+    """Starts a command in a terminal of its own, and returns the terminal."""
+    program, *arguments = [*COMMAND, *command.split()]
     environment = os.environ | {"TERM": "xterm"}
-    return pexpect.spawn(
-        COMMAND[0], [*COMMAND[1:], *words.split()], encoding="utf-8", timeout=200, dimensions=(40, 120), env=environment
-    )
+    return pexpect.spawn(program, arguments, encoding="utf-8", timeout=200, dimensions=(40, 120), env=environment)
 
 
-def saved():
+def exit_status(terminal):
+    """Waits for the command to end. `terminal.before` then holds the last that it printed."""
+    terminal.expect(pexpect.EOF)
+    return terminal.wait()
+
+
+def saved_record():
+    """Returns the game that `--save game.json` has saved so far."""
     return json.loads(Path("game.json").read_text())
+
+
+def asks_for_another_move(terminal):
+    """Waits for the next prompt or the end of the game, and tells which came."""
+    return terminal.expect([PROMPT, "The game is saved"]) == 0
+
+
+def shows_hidden_cards_of_seat_2(line):
+    """Tells whether a line gives away the computer's hand or draw. A lucky draw is shown to everyone."""
+    is_about_seat_2 = line.startswith(("Seat 2", "  Seat 2"))
+    names_cards = "holding" in line or "draw is" in line
+    return is_about_seat_2 and names_cards and "lucky" not in line
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_with_a_typo_and_a_hint(game):
-    session = terminal(f"play {game} --players 2 --field {find_game(game).usual_policy} --save game.json")
-    session.delaybeforesend = None
-    session.expect("Your move: ")
-    assert "Seat 2 is dealt" not in session.before and "Seat 1 is dealt" in session.before
+    terminal = open_terminal(f"play {game} --players 2 --field {find_game(game).usual_policy} --save game.json")
+    terminal.delaybeforesend = None
+    terminal.expect(PROMPT)
+    assert "Seat 1 is dealt" in terminal.before
+    assert "Seat 2 is dealt" not in terminal.before
+
     for typed, answer in [("swop", "Try again"), ("hint", "could be best"), ("moves", "You can play")]:
-        session.sendline(typed)
-        session.expect(answer)
-    while session.expect(["Your move: ", "The game is saved"]) == 0:
-        assert not any(
-            line.startswith(("Seat 2", "  Seat 2")) and ("holding" in line or "draw is" in line) and "lucky" not in line
-            for line in session.before.splitlines()
-        )
-        match = replay_record(saved())
-        session.sendline(match.spell_move(match.legal_moves()[-1]).upper())
-    session.expect(pexpect.EOF)
-    assert session.wait() == 0 and cardsim.replay(saved())["finished"]
-    assert saved()["seats"][0] == "human"
+        terminal.sendline(typed)
+        terminal.expect(answer)
+
+    while asks_for_another_move(terminal):
+        for line in terminal.before.splitlines():
+            assert not shows_hidden_cards_of_seat_2(line)
+        match = replay_record(saved_record())
+        move = match.spell_move(match.legal_moves()[-1])
+        terminal.sendline(move.upper())
+
+    assert exit_status(terminal) == 0
+    assert cardsim.replay(saved_record())["finished"]
+    assert saved_record()["seats"][0] == "human"
 
 
 @pytest.mark.parametrize(
     ("leave", "status"),
-    [(lambda session: session.sendline("quit"), 0), (pexpect.spawn.sendeof, 0), (pexpect.spawn.sendintr, 130)],
+    [
+        pytest.param(lambda terminal: terminal.sendline("quit"), 0, id="quit"),
+        pytest.param(lambda terminal: terminal.sendeof(), 0, id="Ctrl-D"),
+        pytest.param(lambda terminal: terminal.sendintr(), INTERRUPTED, id="Ctrl-C"),
+    ],
 )
 def test_a_game_that_is_left_is_saved(leave, status):
-    session = terminal("play trettien --field threshold --seat 2 --save game.json")
-    session.expect("Your move: ")
-    leave(session)
-    session.expect(pexpect.EOF)
-    assert session.wait() == status and "Traceback" not in session.before
-    assert cardsim.replay(saved())["to_move"] == 2
+    terminal = open_terminal("play trettien --field threshold --seat 2 --save game.json")
+    terminal.expect(PROMPT)
+    leave(terminal)
+    assert exit_status(terminal) == status
+    assert "Traceback" not in terminal.before
+    assert cardsim.replay(saved_record())["to_move"] == 2
 
 
 def test_moves_can_be_piped_in():
     done = cli("play", "trettien", "--field", "threshold", "--save", "game.json", input="pass\npass\nquit\n")
-    assert done.returncode == 0 and saved()["rounds"][0]["moves"][0] == "pass"
+    assert done.returncode == 0
+    assert saved_record()["rounds"][0]["moves"][0] == "pass"
 
 
 def test_long_work_shows_progress_and_stops_on_ctrl_c():
-    session = terminal("simulate trettien --games 1e10 --threads 1")
-    session.expect(r"\d,\d\d\d games")
-    session.sendintr()
-    session.expect(pexpect.EOF)
-    assert session.wait() == 130 and "Stopped" in session.before
+    terminal = open_terminal("simulate trettien --games 1e10 --threads 1")
+    terminal.expect(r"\d,\d\d\d games")
+    terminal.sendintr()
+    assert exit_status(terminal) == INTERRUPTED
+    assert "Stopped" in terminal.before
 
 
 def test_the_first_compile_says_so_and_can_be_stopped(monkeypatch):
-    monkeypatch.setenv("CARDSIM_CACHE", "cache")
-    session = terminal("simulate trettien")
-    session.expect("Compiling")
-    session.sendintr()
-    session.expect(pexpect.EOF)
-    assert session.wait() == 130 and "Traceback" not in session.before
+    monkeypatch.setenv("CARDSIM_CACHE", "empty-cache")
+    terminal = open_terminal("simulate trettien")
+    terminal.expect("Compiling")
+    terminal.sendintr()
+    assert exit_status(terminal) == INTERRUPTED
+    assert "Traceback" not in terminal.before

@@ -1,0 +1,41 @@
+"""A command imports no slow package that it does not need."""
+
+import subprocess
+import sys
+
+SLOW_PACKAGES = {"numba", "pandas", "matplotlib"}
+
+SHOW_THE_HELP_OF_EVERY_STUDY = """
+from cardsim.cli import app
+from cardsim.runs.study import study_names
+
+for study in study_names():
+    app([study, "--help"], standalone_mode=False)
+"""
+
+
+def modules_imported_by(*python_arguments):
+    """Runs Python in a process of its own, and returns the names of the modules that it imported."""
+    done = subprocess.run([sys.executable, "-X", "importtime", *python_arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    # Each line ends in "| NAME".
+    modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in modules, "Every command imports typer, so the names were not read right."
+    return modules
+
+
+def test_the_main_help_imports_no_slow_package():
+    assert not modules_imported_by("-m", "cardsim", "--help") & SLOW_PACKAGES
+
+
+def test_a_studys_help_imports_no_slow_package():
+    assert not modules_imported_by("-m", "cardsim", "sweep", "--help") & SLOW_PACKAGES
+
+
+def test_the_help_of_all_studies_together_imports_no_slow_package():
+    assert not modules_imported_by("-c", SHOW_THE_HELP_OF_EVERY_STUDY) & SLOW_PACKAGES
+
+
+def test_a_simulation_without_a_report_or_a_cluster_imports_nothing_for_them():
+    modules = modules_imported_by("-m", "cardsim", "simulate", "trettien", "--games", "9")
+    assert not modules & {"pandas", "matplotlib", "distributed"}
