@@ -6,77 +6,116 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, cli_in_process
 from typer.main import get_command
-from typer.testing import CliRunner
 
 import cardsim
 from cardsim.cli import app
-from cardsim.core.registry import all_games
+from cardsim.core.registry import all_games, find_game
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES_WITH_EXAMPLES = [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))]
+
+# Its groups are the language, the NAME of an optional `file=NAME`, and the code.
+CODE_BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# Its groups are the path and the anchor of a link within the project. Either may be empty.
+LOCAL_LINK = re.compile(r"\]\((?!http)([^)#]*)#?([^)]*)\)")
 
 
-def text_of(name):
+def doc_page(name):
+    """Returns the text of a page under docs/."""
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))], ids=lambda page: page.name
-)
+def run_commands(script):
+    """Runs the lines of a shell example that call cardsim. A line may end in `> FILE`."""
+    for line in re.findall("^cardsim (.*)", script, re.MULTILINE):
+        command, _, output_file = line.partition(" > ")
+        done = cli_in_process(*shlex.split(command, comments=True))
+        assert done.exit_code == 0, line
+        assert done.stdout, line
+        if output_file:
+            Path(output_file).write_text(done.stdout)
+
+
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page):
-    for language, file, code in BLOCK.findall(page.read_text("utf-8")):
-        if file:
-            Path(file).write_text(code, "utf-8")
+    for language, file_name, code in CODE_BLOCK.findall(page.read_text("utf-8")):
+        if file_name:
+            Path(file_name).write_text(code, "utf-8")
         elif language == "python":
             exec(compile(code, str(page), "exec"), {"__name__": "example"})
         elif language == "sh":
-            for line in re.findall("^cardsim (.*)", code, re.MULTILINE):
-                command, _, target = line.partition(" > ")
-                done = CliRunner().invoke(app, shlex.split(command, comments=True), catch_exceptions=False)
-                assert done.exit_code == 0 and done.stdout, line
-                if target:
-                    Path(target).write_text(done.stdout)
+            run_commands(code)
+
+
+def anchors_in(page):
+    """Returns the anchors that GitHub makes of a page's headings."""
+    headings = re.findall("^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    without_punctuation = [re.sub(r"[^\w\- ]", "", heading) for heading in headings]
+    return [heading.lower().replace(" ", "-") for heading in without_punctuation]
 
 
 def test_links_lead_somewhere():
     for page in [*PAGES, *(ROOT / "reports").rglob("README.md")]:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for path, anchor in LOCAL_LINK.findall(page.read_text("utf-8")):
             target = page.parent / path if path else page
-            assert target.exists(), (page, path)
+            assert target.exists(), f"{page} links to {path}"
             if anchor:
-                headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in headings], (
-                    page,
-                    anchor,
-                )
+                assert anchor in anchors_in(target), f"{page} links to {path}#{anchor}"
 
 
-def public(namespace):
+def public_names(namespace):
+    """Returns the names in a class or module that have no leading underscore."""
     return {name for name in dir(namespace) if not name.startswith("_")}
 
 
-def test_the_public_api_is_what_the_docs_name():
-    page = text_of("python.md")
-    assert set(re.findall(r"`cardsim\.(\w+)", page)) == set(cardsim.__all__)
-    assert set(re.findall(r"^\| `(\w+)(?:\(\))?` \|", page, re.MULTILINE)) == public(cardsim.Result)
-    for name, arguments in re.findall(r"^\| `cardsim\.(\w+)` \| (`.*)", page, re.MULTILINE):
-        assert ["game", *re.findall(r"`(\w+)`", arguments), "options"] == list(
-            inspect.signature(getattr(cardsim, name)).parameters
-        )
+def names_in_backticks(text):
+    """Returns every name that comes right after a backtick."""
+    return set(re.findall(r"`(\w+)", text))
+
+
+def test_the_manual_names_exactly_the_public_api():
+    assert set(re.findall(r"`cardsim\.(\w+)", doc_page("python.md"))) == set(cardsim.__all__)
+
+
+def test_the_manual_lists_exactly_the_members_of_a_result():
+    # Such a row starts with | `name` | or | `name()` |.
+    listed = re.findall(r"^\| `(\w+)(?:\(\))?` \|", doc_page("python.md"), re.MULTILINE)
+    assert set(listed) == public_names(cardsim.Result)
+
+
+def test_the_manual_lists_the_arguments_of_each_study_in_order():
+    # Such a row reads | `cardsim.name` | `argument`, `argument` |.
+    rows = re.findall(r"^\| `cardsim\.(\w+)` \| (`.*)", doc_page("python.md"), re.MULTILINE)
+    assert rows
+    for function, rest_of_row in rows:
+        listed = re.findall(r"`(\w+)`", rest_of_row)
+        parameters = inspect.signature(getattr(cardsim, function)).parameters
+        assert list(parameters) == ["game", *listed, "options"]
 
 
 def test_every_command_is_in_the_manual():
-    assert set(get_command(app).commands) <= set(re.findall(r"`([\w-]+)", text_of("commands.md")))
+    mentioned = set(re.findall(r"`([\w-]+)", doc_page("commands.md")))
+    assert set(get_command(app).commands) <= mentioned
 
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
-def test_every_rule_policy_and_member_of_the_view_is_in_the_manual(game):
-    view, builtins = inspect.getmodule(game.load_view()), game.load_policies()
-    assert {*view.__all__, *public(view.View)} <= set(re.findall(r"`(\w+)", text_of("bots.md")))
-    assert {each.name for each in (*game.house_rules, *builtins)} <= set(
-        re.findall(r"`(\w+)", text_of(f"{game.name}.md"))
-    )
-    for option in (option for policy in builtins if policy.name == "thumb" for option in policy.options):
-        assert f"| `{option.name}` | {str(option.default).lower().replace('-', '−')} |" in text_of("trettien.md")
+def test_every_member_of_the_view_is_in_the_manual(game):
+    view_module = inspect.getmodule(game.load_view())
+    names = {*view_module.__all__, *public_names(view_module.View)}
+    assert names <= names_in_backticks(doc_page("bots.md"))
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_every_house_rule_and_policy_is_in_the_manual(game):
+    mentioned = names_in_backticks(doc_page(f"{game.name}.md"))
+    assert {rule.name for rule in game.house_rules} <= mentioned
+    assert {policy.name for policy in game.load_policies()} <= mentioned
+
+
+def test_the_manual_gives_the_defaults_of_the_rules_of_thumb():
+    [thumb] = [policy for policy in find_game("trettien").load_policies() if policy.name == "thumb"]
+    for option in thumb.options:
+        default = str(option.default).lower().replace("-", "\N{MINUS SIGN}")
+        assert f"| `{option.name}` | {default} |" in doc_page("trettien.md")

@@ -1,8 +1,12 @@
+"""A study's report is whole, can be drawn again, treats users' text as text, and fits a browser."""
+
+import json
 import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -11,73 +15,123 @@ import pytest
 import cardsim
 
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+BROWSER_FLAGS = [
+    "--headless",
+    "--allow-file-access-from-files",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+# Shows the report in a wide and a narrow frame, and writes what it measures in each into its own title.
+MEASURING_PAGE = """
+<iframe src="index.html" width="1200"></iframe>
+<iframe src="index.html" width="360"></iframe>
+<script>
+function measure(frame) {
+    const images = [...frame.contentDocument.images];
+    const root = frame.contentDocument.documentElement;
+    return {
+        images: images.length,
+        images_drawn: images.filter(image => image.naturalWidth > 0).length,
+        overflow: root.scrollWidth - root.clientWidth,
+        chart_width: images[0].naturalWidth,
+    };
+}
+onload = () => {
+    document.title = JSON.stringify([...document.querySelectorAll("iframe")].map(measure));
+};
+</script>
+"""
+
+
+class Report(NamedTuple):
+    folder: Path
+    result: cardsim.Result
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
+    """Gives the report of one small sweep. Tests share it, so they must not change it."""
     folder = tmp_path_factory.mktemp("report")
-    return folder, cardsim.sweep("trettien", vary="knock=21..28", players="2,3", games=3000, seed=7, out=folder)
+    result = cardsim.sweep("trettien", vary="knock=21..28", players="2,3", games=3000, seed=7, out=folder)
+    return Report(folder, result)
 
 
-def test_a_report_is_whole_and_self_contained(report):
-    folder, result = report
-    page = (folder / "index.html").read_text("utf-8")
-    assert page.index(result.headline) < page.index("<img")
-    assert "--seed 7" in page and "threshold:knock=25" in page and "22, 23 and 24" in page and "max_circuits" in page
-    assert all(link.startswith("data:") for link in re.findall(r'(?:src|srcset|href)="([^"]*)"', page))
-    pd.testing.assert_frame_equal(pd.read_csv(folder / "results.csv"), result.table)
+def test_the_page_starts_with_the_finding_and_tells_what_was_played(report):
+    page = (report.folder / "index.html").read_text("utf-8")
+    assert page.index(report.result.headline) < page.index("<img")
+    assert "--seed 7" in page  # the command
+    assert "threshold:knock=25" in page  # the field
+    assert "22, 23 and 24" in page  # the values that play alike
+    assert "max_circuits" in page  # a house rule
+
+
+def test_the_page_needs_no_other_file(report):
+    page = (report.folder / "index.html").read_text("utf-8")
+    links = re.findall(r'(?:src|srcset|href)="([^"]*)"', page)
+    assert all(link.startswith("data:") for link in links)
+
+
+def test_the_table_and_the_charts_are_saved_as_files_too(report):
+    pd.testing.assert_frame_equal(pd.read_csv(report.folder / "results.csv"), report.result.table)
     for chart in ("win_share", "by_players", "by_players_relative", "seats"):
-        assert (folder / f"{chart}.png").read_bytes().startswith(b"\x89PNG")
-        assert ElementTree.parse(folder / f"{chart}.svg").getroot().tag.endswith("svg")
+        assert (report.folder / f"{chart}.png").read_bytes().startswith(b"\x89PNG")
+        assert ElementTree.parse(report.folder / f"{chart}.svg").getroot().tag.endswith("svg")
 
 
 def test_the_report_is_drawn_again_from_the_statistics_alone(report, monkeypatch):
     Path("copy").mkdir()
-    shutil.copy(report[0] / "statistics.json", "copy")
-    monkeypatch.setattr("cardsim.runs.jobs.base.Job.play_batch", None)
+    shutil.copy(report.folder / "statistics.json", "copy")
+    monkeypatch.setattr("cardsim.runs.jobs.base.Job.play_batch", None)  # so that playing any game fails
     cardsim.load("copy", redraw_report=True)
-    assert Path("copy/index.html").read_bytes() == (report[0] / "index.html").read_bytes()
+    assert Path("copy/index.html").read_bytes() == (report.folder / "index.html").read_bytes()
 
 
 def test_a_users_text_stays_text_and_reports_run_no_bot():
-    name = "=<b>$\\oops$ & [x](y).py"
-    Path(name).write_text("from cardsim.games.trettien.starter import decide\n")
-    cardsim.simulate("trettien", f"{name}:decide", field="random", games=400, out="out", export="games.csv")
-    Path(name).write_text("raise RuntimeError\n")
+    # Parts of this name mean something to a spreadsheet, to HTML, to matplotlib and to Markdown.
+    file_name = "=<b>$\\oops$ & [x](y).py"
+    Path(file_name).write_text("from cardsim.games.trettien.starter import decide\n")
+    cardsim.simulate("trettien", f"{file_name}:decide", field="random", games=400, out="out", export="games.csv")
+    Path(file_name).write_text("raise RuntimeError\n")
     cardsim.load("out", redraw_report=True)
-    assert "<b>" not in Path("out/index.html").read_text("utf-8") and "=&lt;b&gt;$" in Path("out/index.html").read_text(
-        "utf-8"
-    )
+
+    page = Path("out/index.html").read_text("utf-8")
+    assert "<b>" not in page
+    assert "=&lt;b&gt;$" in page
     assert r"\<b\>" in Path("out/README.md").read_text("utf-8")
-    assert any(name in text for text in ElementTree.parse("out/entrants.svg").getroot().itertext())
-    assert pd.read_csv("out/results.csv").policy[0] == pd.read_csv("games.csv").policy_1[0] == f"'{name}:decide"
+
+    chart_texts = ElementTree.parse("out/entrants.svg").getroot().itertext()
+    assert any(file_name in text for text in chart_texts)
+
+    # The apostrophe keeps a spreadsheet from taking the name for a formula.
+    assert pd.read_csv("out/results.csv").policy[0] == f"'{file_name}:decide"
+    assert pd.read_csv("games.csv").policy_1[0] == f"'{file_name}:decide"
+
+
+def title_in_browser(page):
+    """Opens a file in Chromium, and returns the page's title once its scripts have run."""
+    flags = [*BROWSER_FLAGS, f"--user-data-dir={page.parent / 'profile'}"]
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    if is_root:
+        flags.append("--no-sandbox")  # Chromium does not start as root without it
+    done = subprocess.run([BROWSER, *flags, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=120)
+    title = re.search("<title>(.*)</title>", done.stdout)
+    assert title, done.stderr
+    return title.group(1)
 
 
 @pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="no Chromium on PATH or in $CHROMIUM")
 def test_the_page_fits_a_wide_and_a_narrow_browser(report, tmp_path):
-    shutil.copy(report[0] / "index.html", "index.html")
-    Path("frames.html").write_text(
-        """<iframe src="index.html" width="1200"></iframe><iframe src="index.html" width="360"></iframe><script>
-        onload = () => document.title = [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
-            const images = [...page.images], root = page.documentElement;
-            return `drawn=${images.filter(image => image.naturalWidth).length}/${images.length}`
-                + ` overflow=${root.scrollWidth - root.clientWidth} chart=${images[0].naturalWidth}`;
-        }).join(" ")</script>"""
-    )
-    quiet = (
-        "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync"
-    )
-    flags = [*quiet.split(), f"--user-data-dir={tmp_path / 'profile'}", "--allow-file-access-from-files"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    done = subprocess.run(
-        [BROWSER, "--headless", *flags, "--dump-dom", (tmp_path / "frames.html").as_uri()],
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    wide, narrow = (
-        tuple(map(int, frame)) for frame in re.findall(r"drawn=(\d+)/(\d+) overflow=(\d+) chart=(\d+)", done.stdout)
-    )
-    assert wide[0] == wide[1] == narrow[0] >= 4 and wide[2] == narrow[2] == 0
-    assert narrow[3] < wide[3] / 2
+    shutil.copy(report.folder / "index.html", tmp_path)
+    measuring_page = tmp_path / "frames.html"
+    measuring_page.write_text(MEASURING_PAGE)
+    wide, narrow = json.loads(title_in_browser(measuring_page))
+
+    assert wide["images"] >= 4
+    assert wide["images_drawn"] == narrow["images_drawn"] == wide["images"]
+    assert wide["overflow"] == narrow["overflow"] == 0
+    assert narrow["chart_width"] < wide["chart_width"] / 2
