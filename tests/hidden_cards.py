@@ -1,68 +1,113 @@
-"""Deals that a seat cannot tell from the real one."""
+"""Stops a recorded game at any move, and varies the cards that the player to move has not seen."""
 
-from referee import REFEREES
+from referee import referee_after, referee_before
 from referee.cards import DECK
+from referee.errors import RuleBroken
+
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.play.records import open_record, replay_record
+from cardsim.text.cards import read_cards
+
+_CARD_SWAPS_TO_TRY = 150
 
 
-def cut(record, moves):
-    """The record up to just before one of its moves, counted from 0."""
-    if "moves" in record:
-        return record | {"moves": record["moves"][:moves]}
-    rounds = []
-    for each in record["rounds"]:
-        rounds.append(each | {"moves": each["moves"][:moves]})
-        if moves < len(each["moves"]):
-            break
-        moves -= len(each["moves"])
-    return record | {"rounds": rounds}
+# Stopping a game. A record holds either its "cards" and "moves", or "rounds" that each hold theirs.
 
 
 def count_moves(record):
-    return sum(len(each["moves"]) for each in record.get("rounds", [record]))
+    if "rounds" in record:
+        return sum(len(each["moves"]) for each in record["rounds"])
+    return len(record["moves"])
 
 
-def refereed(record):
-    referee = REFEREES[record["game"]](record)
-    list(referee.moves())
-    return referee
+def cut_before_move(record, number):
+    """Returns the record up to just before one of its moves, counted from 0."""
+    if "rounds" not in record:
+        return record | {"moves": record["moves"][:number]}
+    rounds = []
+    moves_to_keep = number
+    for each in record["rounds"]:
+        rounds.append(each | {"moves": each["moves"][:moves_to_keep]})
+        moves_to_keep -= len(each["moves"])
+        if moves_to_keep < 0:
+            break
+    return record | {"rounds": rounds}
 
 
-def twin(record, random):
-    """The same moves on a deal that differs only in what the mover has not seen."""
-    real = refereed(record)
-    return _trettien_twin(record, real, random) if "rounds" in record else _hopp_twin(record, real, random)
+def before_each_move(record):
+    """Plays a record in the engine and the referee side by side. Yields (match, referee) before each move."""
+    match, _ = open_record(record)
+    referee = referee_before(record)
+    rounds_to_come = iter(record.get("rounds", []))
+    if "rounds" not in record:
+        match.start(read_cards(record["cards"]))
+    for move in referee.follow_record():
+        # A round can end on the deal, so it may take several deals to reach a move.
+        while "rounds" in record and not match.is_round_open:
+            match.open_round(read_cards(next(rounds_to_come)["cards"]))
+        yield match, referee
+        match.play(match.read_move(move))
 
 
-def _trettien_twin(record, real, random):
+# Varying the unseen cards
+
+
+def with_other_hidden_cards(record, random):
+    """Returns the same moves on a deal that the player to move cannot tell from the real one."""
+    redeal = {"trettien": _redeal_trettien, "hopp-i-havet": _redeal_hopp_i_havet}[record["game"]]
+    return redeal(record, random)
+
+
+def _redeal_trettien(record, random):
+    """Shuffles the last round's unseen cards among themselves, until the round still runs as it did."""
+    real = referee_after(record)
     unseen = sorted(real.deck - real.shown - set(real.hands[real.mover]))
-    *earlier, last = record["rounds"]
+    *earlier_rounds, last_round = record["rounds"]
     while True:
-        other = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
-        cards = " ".join(other.get(card, card) for card in last["cards"].split())
-        attempt = record | {"rounds": [*earlier, last | {"cards": cards}]}
+        replacements = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
+        cards = [replacements.get(card, card) for card in last_round["cards"].split()]
+        redealt = record | {"rounds": [*earlier_rounds, last_round | {"cards": " ".join(cards)}]}
         try:
-            if refereed(attempt).mover == real.mover:
-                return attempt
-        except AssertionError:  # someone would have had 31
-            continue
+            if referee_after(redealt).mover == real.mover:
+                return redealt
+        except RuleBroken:
+            continue  # someone would have had 31, and ended the round sooner
 
 
-def _hopp_twin(record, real, random):
-    def witnessed(record):
-        referee = REFEREES["hopp-i-havet"](record)
-        watched = range(real.players) if real.rules["open_hands"] else [real.mover]
-
-        def hands():
-            return [list(referee.hands[seat]) for seat in watched]
-
-        return [hands() for _ in referee.moves()], hands(), referee.told, referee.mover, referee.over
-
-    cards, truth = record["cards"].split(), witnessed(record)
-    for _ in range(150):
-        a, b = random.sample(range(len(DECK)), 2)
-        cards[a], cards[b] = cards[b], cards[a]
+def _redeal_hopp_i_havet(record, random):
+    """Swaps two cards of the deck many times over, and keeps each swap that the player to move would not notice."""
+    real = referee_after(record)
+    visible_seats = range(real.players) if real.rules["open_hands"] else [real.mover]
+    really_seen = _seen_in_hopp_i_havet(record, visible_seats)
+    for _ in range(_CARD_SWAPS_TO_TRY):
+        cards = record["cards"].split()
+        first, second = random.sample(range(len(DECK)), 2)
+        cards[first], cards[second] = cards[second], cards[first]
+        redealt = record | {"cards": " ".join(cards)}
         try:
-            assert witnessed(record | {"cards": " ".join(cards)}) == truth
-        except AssertionError:
-            cards[a], cards[b] = cards[b], cards[a]
-    return record | {"cards": " ".join(cards)}
+            if _seen_in_hopp_i_havet(redealt, visible_seats) == really_seen:
+                record = redealt
+        except RuleBroken:
+            continue  # someone would have asked for a rank that they lack
+    return record
+
+
+def _seen_in_hopp_i_havet(record, visible_seats):
+    """Returns all that a game has shown to someone who sees these seats' hands."""
+    referee = referee_before(record)
+
+    def visible_hands():
+        return [list(referee.hands[seat]) for seat in visible_seats]
+
+    hands_before_each_move = [visible_hands() for _move in referee.follow_record()]
+    return hands_before_each_move, visible_hands(), referee.public_events, referee.mover, referee.is_over
+
+
+def guess_hidden_cards(record, others_policy, chains, guesses_per_chain):
+    """Returns the guesses that advice makes at the end of a record, if the others play by this policy."""
+    match = replay_record(record)
+    policy = PolicyReader(match.game).read(others_policy)
+    policies = CompiledPolicies(match.game, match.rules, [policy, policy])
+    seed = 5
+    return match.game.load_guessing().new_guesser(match, policies, seed).guess(chains, guesses_per_chain)

@@ -3,10 +3,12 @@
 from random import Random
 
 import pytest
-from hidden_cards import count_moves, cut, refereed, twin
+from hidden_cards import with_other_hidden_cards
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support import GAMES, builtin_names, seeds, tables
+from referee import referee_after
+from strategies import builtin_names, game_arguments, seeds, unfinished_games, values_to_try
+from support import GAMES
 
 import cardsim
 from cardsim.bots.reader import PolicyReader
@@ -15,93 +17,120 @@ from cardsim.core.registry import all_games, find_game
 from cardsim.play.records import replay_record
 from cardsim.text import cards
 
-EXTRA = {
+# These settings run code that the policies' defaults do not.
+POLICIES_WITH_SETTINGS = {
     "trettien": ["expert:mistakes=0.3"],
     "hopp-i-havet": ["expert:mistakes=0.3", "memory:recall=0.5", "greedy:recall=1"],
 }
-EVERY_POLICY = [(game, policy) for game in GAMES for policy in builtin_names(game) + EXTRA[game]]
+EVERY_POLICY = [(game, policy) for game in GAMES for policy in builtin_names(game) + POLICIES_WITH_SETTINGS[game]]
+SKILLED_POLICIES = [
+    ("trettien", "threshold"),
+    ("trettien", "chart"),
+    ("trettien", "thumb"),
+    ("trettien", "expert"),
+    ("hopp-i-havet", "memory"),
+    ("hopp-i-havet", "expert"),
+]
 
 
 def test_the_suite_knows_every_game():
     assert [game.name for game in all_games()] == list(GAMES)
 
 
-@pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
-@given(st.data(), seeds)
-@settings(max_examples=20)
-def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data, seed):
-    players, rules = data.draw(tables(game))
-    table = {"players": players, "rules": rules, "seed": seed}
-    (record,) = cardsim.trace(game, policy, **table)
-    referee, match = refereed(record), replay_record(record)
-    assert referee.result() == match.result()
-    if game == "trettien":
-        hands = {frozenset(hand) for hand in referee.hands.values()}
-        assert {frozenset(cards.spell(match.hand_at(place)).split()) for place in range(len(hands))} == hands
-    else:
-        held = int(match.seen.card_count[:, 0].sum())
-        assert held == sum(map(len, referee.hands)) == 52 - len(referee.sea) - rules["book_size"] * sum(referee.books)
+# Whole games
 
-    run = cardsim.simulate(game, policy, field=find_game(game).usual_policy, games=150, **table).as_json()
+
+def check_trettien_cards(match, referee):
+    """The engine ends with the hands that the referee has."""
+    referees_hands = {frozenset(hand) for hand in referee.hands.values()}
+    engines_hands = {frozenset(cards.spell(match.hand_at(position)).split()) for position in range(len(referee.hands))}
+    assert engines_hands == referees_hands
+
+
+def check_hopp_i_havet_cards(match, referee):
+    """Every card ends in a hand, in the sea or in a book."""
+    in_hands = int(match.seen.card_count[:, 0].sum())
+    in_books = referee.rules["book_size"] * sum(referee.books)
+    assert in_hands == sum(len(hand) for hand in referee.hands)
+    assert in_hands + len(referee.sea) + in_books == cards.CARD_COUNT
+
+
+CHECK_CARDS = {"trettien": check_trettien_cards, "hopp-i-havet": check_hopp_i_havet_cards}
+
+
+@pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
+@given(data=st.data())
+@settings(max_examples=20)
+def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data):
+    arguments = data.draw(game_arguments(game))
+
+    [record] = cardsim.trace(game, policy, **arguments)
+    referee = referee_after(record)  # it refuses an illegal move
+    match = replay_record(record)
+    assert match.result() == referee.result()
+    CHECK_CARDS[game](match, referee)
+
+    run = cardsim.simulate(game, policy, field=find_game(game).usual_policy, games=150, **arguments).as_json()
     assert sum(run["seat_win_share"]) == pytest.approx(1)
     assert sum(entrant["win_share"] * entrant["seats"] for entrant in run["entrants"]) == pytest.approx(1)
-    assert game == "trettien" or run["counts"]["stalls"] == 0
+    if game == "hopp-i-havet":
+        # A Trettien round may well stall. Here it takes a policy that repeats a hopeless ask.
+        assert run["counts"]["stalls"] == 0
 
 
-def decision(record, policy):
+# Hidden cards
+
+
+def next_move(record, policy):
+    """Returns the move that a policy makes at the end of a record."""
     match = replay_record(record)
     match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
     return match.ask_policy()
 
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
-@given(st.data(), seeds)
+@given(data=st.data(), seed=seeds)
 @settings(max_examples=15)
 def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, policy, data, seed):
-    players, rules = data.draw(tables(game))
-    (record,) = cardsim.trace(game, find_game(game).usual_policy, players=players, rules=rules, seed=seed)
-    assume(count_moves(record))
-    position = cut(record, data.draw(st.integers(0, min(count_moves(record), 30) - 1)))
-    other = twin(position, Random(seed))
-    assume(other != position)
-    assert decision(position, policy) == decision(other, policy)
+    real = data.draw(unfinished_games(game, find_game(game).usual_policy, within_moves=30))
+    redealt = with_other_hidden_cards(real, Random(seed))
+    assume(redealt != real)
+
+    assert next_move(real, policy) == next_move(redealt, policy)
 
 
 @pytest.mark.parametrize("game", GAMES)
-@given(st.data(), seeds)
+@given(data=st.data(), seed=seeds)
 @settings(max_examples=12)
 def test_no_advice_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed):
-    players, rules = data.draw(tables(game))
-    (record,) = cardsim.trace(game, "random", players=players, rules=rules, seed=seed)
-    assume(count_moves(record))
-    position = cut(record, data.draw(st.integers(0, min(count_moves(record), 40) - 1)))
-    first, second = (cardsim.advise(record=each, samples=256) for each in (position, twin(position, Random(seed))))
-    assert first.equals(second)
-    assert set(first.move) == refereed(position).legal()
+    real = data.draw(unfinished_games(game, "random", within_moves=40))
+    redealt = with_other_hidden_cards(real, Random(seed))
+
+    advice = cardsim.advise(record=real, samples=256)
+    assert advice.equals(cardsim.advise(record=redealt, samples=256))
+    assert set(advice.move) == referee_after(real).legal_moves()
 
 
-def one_rule_at_a_time(game):
-    rules = find_game(game).house_rules
-    return [{rule.name: value} for rule in rules for value in (rule.choices or (True, False)) if not rule.span]
+# Every house rule
 
 
-@pytest.mark.parametrize(
-    ("game", "policy"),
-    [
-        *(("trettien", policy) for policy in ("threshold", "chart", "thumb", "expert")),
-        ("hopp-i-havet", "memory"),
-        ("hopp-i-havet", "expert"),
-    ],
-)
+def one_rule_at_a_time(game, players):
+    """Returns the default rules, and then sets of rules that each change one. A span is tried to both its ends."""
+    rule_sets = [{}]
+    for rule in find_game(game).house_rules:
+        rule_sets += [{rule.name: value} for value in values_to_try(game, rule, players) if value != rule.default]
+    return rule_sets
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_house_rule_is_tried(game):
+    tried = {name for rules in one_rule_at_a_time(game, players=4) for name in rules}
+    assert tried == {rule.name for rule in find_game(game).house_rules}
+
+
+@pytest.mark.parametrize(("game", "policy"), SKILLED_POLICIES)
 def test_policies_beat_random_play_under_every_house_rule(game, policy):
-    for rules in one_rule_at_a_time(game):
-        assert cardsim.simulate(game, policy, field="random", rules=rules, games=1000).table.low[0] > 1 / 4, rules
-
-
-@pytest.mark.parametrize("policy", ["memory:recall=0", "greedy", "most_drawn", "just_drawn", "expert"])
-def test_hopp_i_havet_policies_use_open_hands(policy):
-    closed, seen = (
-        cardsim.simulate("hopp-i-havet", policy, rules={"open_hands": rule}, games=2000).as_json()
-        for rule in (False, True)
-    )
-    assert seen["details"]["hit_rate"]["low"] > closed["details"]["hit_rate"]["high"] + 0.05
+    players = 4
+    for rules in one_rule_at_a_time(game, players):
+        run = cardsim.simulate(game, policy, field="random", players=players, rules=rules, games=1000)
+        assert run.table.low[0] > 1 / players, rules

@@ -1,0 +1,63 @@
+"""Every game's deal is fair: any card is as likely as any other in each place, whatever lies before it."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from cardsim.core.registry import find_game
+from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
+from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
+from cardsim.games.trettien.engine import dealing as trettien_dealing
+from cardsim.games.trettien.engine import state as trettien_state
+from cardsim.text.cards import CARD_COUNT, read_card
+
+DEALS = 64_000
+SIGNIFICANCE = 0.001
+
+
+def trettien_deals(keys):
+    """Yields the 30 cards of a deal to nine players, for each key. The deck's lowest card is numbered 0."""
+    hidden, seen = trettien_state.empty_lanes(find_game("trettien").read_rules(), 9)
+    for key_of_each_lane in keys.reshape(-1, trettien_state.LANES):
+        hidden.deal_key[:] = key_of_each_lane
+        trettien_dealing.deal(hidden, seen)
+        cards_by_lane = hidden.dealt.reshape(30, trettien_state.LANES).T
+        yield from cards_by_lane - read_card("7C")
+
+
+def hopp_i_havet_deals(keys):
+    """Yields the whole shuffled deck, for each key."""
+    hidden, _ = hopp_i_havet_state.empty_lanes(find_game("hopp-i-havet").read_rules(), 2)
+    lane = np.uint64(0)
+    for key in keys:
+        hopp_i_havet_dealing.shuffle(hidden, lane, key)
+        yield hidden.deck[lane, :CARD_COUNT].copy()
+
+
+def count_cards(dealt, place, deck_size):
+    """Returns how often each card lies in a place."""
+    return np.bincount(dealt[:, place], minlength=deck_size)
+
+
+def count_pairs(dealt, place, deck_size):
+    """Returns how often each pair of different cards lies in a place and the next."""
+    counts = np.zeros((deck_size, deck_size), int)
+    np.add.at(counts, (dealt[:, place], dealt[:, place + 1]), 1)
+    return counts[~np.eye(deck_size, dtype=bool)]
+
+
+def check_evenness(counts_by_place):
+    """No place's counts are too uneven, and the places together are as uneven as chance makes them."""
+    p_values = [stats.chisquare(counts).pvalue for counts in counts_by_place]
+    assert min(p_values) > SIGNIFICANCE / len(p_values)
+    assert stats.kstest(p_values, "uniform").pvalue > SIGNIFICANCE
+
+
+@pytest.mark.parametrize(("deals", "deck_size"), [(trettien_deals, 32), (hopp_i_havet_deals, 52)])
+def test_the_deal_is_uniform(deals, deck_size):
+    dealt = np.array(list(deals(np.arange(DEALS)))).astype(int)
+    places = dealt.shape[1]
+
+    assert (np.diff(np.sort(dealt), axis=1) > 0).all(), "a card is dealt twice"
+    check_evenness(count_cards(dealt, place, deck_size) for place in range(places))
+    check_evenness(count_pairs(dealt, place, deck_size) for place in range(places - 1))
