@@ -6,11 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cardsim.cli import app
-from cardsim.core.registry import find_game
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -62,28 +60,3 @@ def stored_statistics(folder):
 def knock_at(value):
     """Returns the name of the Trettien policy that knocks with a hand of at least this value."""
     return f"threshold:knock={value}"
-
-
-def builtin_names(game):
-    return [policy.name for policy in find_game(game).load_policies()]
-
-
-@st.composite
-def tables(draw, game, **fixed):
-    """(players, rules), over every house rule."""
-    found = find_game(game)
-    players = draw(st.sampled_from(found.players))
-    numbers = {
-        "lives": [1, 2, 3, 5],
-        "max_circuits": [1, 2, 3, 12, 50],
-        "books_to_win": ["none", "none", 1, 2, 5, 13],
-        "hand_size": ["auto", "auto", 1, 2, 4, 51 // players],
-    }
-    rules = {
-        rule.name: draw(st.sampled_from(numbers.get(rule.name) or rule.choices or (True, False)))
-        for rule in found.house_rules
-    }
-    return players, rules | fixed
-
-
-seeds = st.integers(0, 2**32)
