@@ -13,8 +13,13 @@ def advice_with(**keywords):
     return dict(zip(table.move, table.value, strict=True))
 
 
-def test_the_hand_and_the_middle_give_the_swaps():
-    assert "swap 7C 8H" in advice_with()
+@pytest.fixture(scope="module")
+def usual_advice():
+    return advice_with()
+
+
+def test_the_hand_and_the_middle_give_the_swaps(usual_advice):
+    assert "swap 7C 8H" in usual_advice
 
 
 @pytest.mark.parametrize(
@@ -33,13 +38,13 @@ def test_the_hand_and_the_middle_give_the_swaps():
     ],
     ids=str,
 )
-def test_each_keyword_changes_the_advice(keywords):
-    assert advice_with(**keywords) != advice_with()
+def test_each_keyword_changes_the_advice(keywords, usual_advice):
+    assert advice_with(**keywords) != usual_advice
 
 
-def test_a_keyword_that_is_none_counts_as_not_given():
+def test_a_keyword_that_is_none_counts_as_not_given(usual_advice):
     nothing = dict.fromkeys(["players", "lives", "turn", "knocked_by", "rules", "preset"], None)
-    assert advice_with(**nothing) == advice_with()
+    assert advice_with(**nothing) == usual_advice
 
 
 def test_a_misspelt_keyword_is_refused():
