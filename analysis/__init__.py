@@ -1,1 +1,4 @@
-"""One short script per question, on the public API; and the benchmark."""
+"""The scripts behind `make run`, `make reports` and `make bench`.
+
+Each question in `reports/` has a script of the same name, which uses only cardsim's public API.
+"""

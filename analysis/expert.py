@@ -1,22 +1,28 @@
 """What does the expert do that a threshold does not?"""
 
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 import cardsim
-from analysis.writing import TITLES, USUAL, Page, Row, figure, rows
+from analysis.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
+from analysis.habits import GETS_31, HABITS, NEXT_PLAYER_GETS_31, TRACED_GAMES, Habit, measure_habits
+from analysis.page import FIGURES_FILE, Page
 
-SIZES = {"trettien": (2, 4, 9), "hopp-i-havet": (2, 4)}
-OTHER_FIELDS = {
-    "trettien": ("threshold:knock=21", "threshold:knock=29", "thumb"),
-    "hopp-i-havet": ("random", "greedy:recall=1"),
+KNOCK_25 = USUAL_POLICIES[TRETTIEN]
+TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
+# Habits and challengers are measured at these sizes only.
+SMALL_TABLE_SIZES = (2, 4)
+FIELDS = {
+    TRETTIEN: (KNOCK_25, "threshold:knock=21", "threshold:knock=29", "thumb"),
+    HOPP_I_HAVET: (USUAL_POLICIES[HOPP_I_HAVET], "random", "greedy:recall=1"),
 }
-CHALLENGES = {"trettien": "10M", "hopp-i-havet": "4M"}
-RULES = (
+# Rounds of Trettien, and games of Hopp i havet.
+CHALLENGER_EPISODES = {TRETTIEN: "10M", HOPP_I_HAVET: "4M"}
+STRENGTH_SEED = 2
+CHALLENGER_SEED = 2
+# The parameters of the policy `thumb`. Setting one to 0 turns its rule off.
+RULES_OF_THUMB = (
     "feed",
     "reserve",
     "bait",
@@ -30,167 +36,174 @@ RULES = (
     "calm",
     "squeeze",
 )
-HABITS = {
-    "its turns that are passes": ("passes", "turns"),
-    "rounds in which it knocks": ("knocks", "rounds"),
-    "its knocks on less than 24": ("low knocks", "knocks"),
-    "its knocks that cost it a life": ("lost knocks", "knocks"),
-    "rounds in which it gets 31": ("own 31", "rounds"),
-    "rounds in which the next player gets 31": ("next 31", "rounds"),
-}
 
-
-def deeds(record: dict[str, Any], policy: str) -> Counter[str]:
-    """What the seat with the policy did in one game."""
-    seat, opener, counts = record["seats"].index(policy), 0, Counter[str]()
-    for played, result in zip(record["rounds"], cardsim.replay(record)["rounds"], strict=True):
-        values = result["values"]
-        order = [each % len(values) for each in range(opener, opener + len(values)) if values[each % len(values)]]
-        if seat in order:
-            moves, following = (
-                played["moves"][order.index(seat) :: len(order)],
-                order[(order.index(seat) + 1) % len(order)],
-            )
-            knocked = "knock" in moves
-            counts.update({"rounds": 1, "turns": len(moves), "passes": moves.count("pass"), "knocks": knocked})
-            counts.update(
-                {"low knocks": knocked and values[seat] < 24, "lost knocks": knocked and seat + 1 in result["losers"]}
-            )
-            counts.update({"own 31": values[seat] == 31, "next 31": values[following] == 31})
-        opener = order[0] + 1
-    return counts
-
-
-def habits(policy: str, players: int) -> list[Row]:
-    """PairedShares with intervals by the delta method, over blocks of games on the same deals."""
-    records = cardsim.trace("trettien", policy, field=USUAL["trettien"], players=players, games=1600)
-    games = pd.DataFrame([deeds(record, policy) for record in records]).astype(int)
-    blocks, found = games.groupby(games.index // players).sum(), []
-    for habit, (top, bottom) in HABITS.items():
-        share = blocks[top].sum() / blocks[bottom].sum()
-        reach = 1.96 * (blocks[top] - share * blocks[bottom]).sem() / blocks[bottom].mean()
-        found.append(
-            {
-                "habit": habit,
-                "policy": policy,
-                "players": players,
-                "share": share,
-                "low": share - reach,
-                "high": share + reach,
-            }
-        )
-    return list(found)
-
-
-def strength(page: Page) -> dict[tuple[str, int], Row]:
-    lines = []
-    usual: dict[tuple[str, int], Row] = {}
-    for game, sizes in SIZES.items():
-        for number, field in enumerate((USUAL[game], *OTHER_FIELDS[game])):
-            line = {"game": TITLES[game], "field": f"`{field}`"} | {
-                f"{players} players": "" for players in SIZES["trettien"]
-            }
-            for players in sizes:
-                out = page.folder / f"{game}_{players}_field_{number}"
-                (row, _) = rows(
-                    cardsim.simulate(
-                        game, "expert", field=field, players=players, games="40k" if number else "200k", seed=2, out=out
-                    )
-                )
-                line[f"{players} players"] = figure(row, "win_share")
-                usual.setdefault((game, players), row)
-            lines.append(line)
-    page.text("## How strong it is\n\nThe win share of one `expert`. Par is 50%, 25% and 11.1%.")
-    page.table(lines)
-    return usual
-
-
-def challengers(page: Page) -> None:
-    def train(game: str) -> Path:
-        weights = page.folder / f"challenger_{game}.npz"
-        cardsim.train(game, weights, episodes=CHALLENGES[game], against=["expert"], start="shipped", seed=2)
-        return weights
-
-    with ThreadPoolExecutor() as pool:
-        trained = dict(zip(SIZES, pool.map(train, SIZES), strict=True))
-    lines = []
-    for game, weights in trained.items():
-        for players in (2, 4):
-            out = page.folder / f"challenger_{game}_{players}"
-            run = cardsim.simulate(
-                game, f"expert:weights={weights.as_posix()}", field="expert", players=players, games="80k", out=out
-            )
-            lines.append(
-                {
-                    "game": TITLES[game],
-                    "players": players,
-                    "the challenger over par (points)": figure(rows(run)[0], "win_share", "points", 1 / players),
-                }
-            )
-    page.text(
-        "## How far it can be exploited\n\nA challenger starts from the expert's weights and trains against the expert "
-        f"alone, for {CHALLENGES['trettien']} rounds of Trettien or "
-        f"{CHALLENGES['hopp-i-havet']} games of Hopp i havet. "
-        "Its gain is a floor: a learner of another kind might find more."
-    )
-    page.table(lines)
-
-
-def rules_of_thumb(page: Page, expert: dict[tuple[str, int], Row]) -> dict[int, Row]:
-    earned: dict[str, dict[str, str]] = {}
-    whole = {}
-    for players in SIZES["trettien"]:
-        policies = ["thumb", *(f"thumb:{rule}=0" for rule in RULES)]
-        result = cardsim.compare(
-            "trettien", policies, players=players, games="200k", out=page.folder / f"thumb_{players}"
-        )
-        whole[players], par = rows(result, "entrants")[0], 1 / players
-        part = (whole[players]["win_share"] - par) / (expert["trettien", players]["win_share"] - par)
-        column = {
-            "all rules: win share": figure(whole[players], "win_share"),
-            "as a part of the expert's edge": f"about {part:.0%}",
-        }
-        column |= {
-            f"`{rule}`": figure(pair, "difference", "points") for rule, pair in zip(RULES, rows(result), strict=False)
-        }
-        for name, cell in column.items():
-            earned.setdefault(name, {"": name})[f"{players} players"] = cell
-    page.text(
-        "## What a person can keep of it\n\nThe policy [`thumb`](../../docs/trettien.md#rules-of-thumb) turns the "
-        "expert's habits into rules. Each rule's row is the points lost when it alone is turned off, against "
-        "`threshold:knock=25`. The rules overlap, so the rows do not add up."
-    )
-    page.table(earned.values())
-    return whole
+# By policy and table size.
+Habits = dict[tuple[str, int], dict[Habit, Figure]]
+# By table size.
+WinShares = dict[int, Figure]
 
 
 def main() -> None:
     page = Page("expert", "What does the expert do that a threshold does not?")
-    seen = pd.DataFrame(
-        [row for players in (2, 4) for policy in ("expert", "threshold") for row in habits(policy, players)]
+    habits = add_habits(page)
+    expert_wins = add_strength(page)
+    thumb_wins = add_rules_of_thumb(page, expert_wins)
+    add_challengers(page)
+    page.write(answer(habits, expert_wins, thumb_wins))
+
+
+def add_habits(page: Page) -> Habits:
+    """Adds the expert's habits beside a threshold's, and returns both."""
+    habits: Habits = {}
+    for players in SMALL_TABLE_SIZES:
+        for policy in ("expert", "threshold"):
+            habits[policy, players] = measure_habits(policy, players)
+
+    lines = []
+    for habit in HABITS:
+        line: dict[str, object] = {"": habit.name}
+        for (policy, players), shares in habits.items():
+            page.record(habit.name, shares[habit], game=TRETTIEN, players=players, policy=policy, field=KNOCK_25)
+            line[f"`{policy}`, {players} players"] = shares[habit]
+        lines.append(line)
+
+    page.add_heading("Its habits")
+    page.add_text(
+        f"One seat of Trettien against `{KNOCK_25}`, "
+        f"in {TRACED_GAMES:,} traced games a column ([{FIGURES_FILE}]({FIGURES_FILE}))."
     )
-    seen.to_csv(page.folder / "habits.csv", index=False, float_format="%.5f")
-    cells = {(row["habit"], row["policy"], row["players"]): figure(row, "share") for row in seen.to_dict("records")}
-    page.text(
-        "## Its habits\n\nOne seat of Trettien against `threshold:knock=25`, "
-        "in 1,600 traced games a column ([habits.csv](habits.csv))."
+    page.add_table(lines)
+    return habits
+
+
+def add_strength(page: Page) -> WinShares:
+    """Adds what the expert wins against each field. Returns what it wins among players who knock at 25."""
+    wins: dict[tuple[str, str], WinShares] = {}
+    for game, fields in FIELDS.items():
+        for field in fields:
+            wins[game, field] = {players: measure_strength(page, game, field, players) for players in TABLE_SIZES[game]}
+
+    lines = []
+    for (game, field), win_shares in wins.items():
+        cells = {f"{players} players": win_share for players, win_share in win_shares.items()}
+        lines.append({"game": TITLES[game], "field": f"`{field}`", **cells})
+
+    page.add_heading("How strong it is")
+    page.add_text("The win share of one `expert`. Par is 50%, 25% and 11.1%.")
+    page.add_table(lines)
+    return wins[TRETTIEN, KNOCK_25]
+
+
+def measure_strength(page: Page, game: str, field: str, players: int) -> Figure:
+    """Returns the win share of one expert against a field."""
+    games = "200k" if field == USUAL_POLICIES[game] else "40k"
+    out = page.raw_folder / f"{game}_{players}_field_{FIELDS[game].index(field)}"
+    result = cardsim.simulate(
+        game, "expert", field=field, players=players, games=games, seed=STRENGTH_SEED, out=out, overwrite=True
     )
-    page.table(
-        {"": habit}
-        | {
-            f"`{policy}`, {players} players": cells[habit, policy, players]
-            for players in (2, 4)
-            for policy in ("expert", "threshold")
-        }
-        for habit in HABITS
+    win_share = read_share(find_row(read_rows(result), policy="expert"), "win_share")
+    page.record("win share", win_share, game=game, players=players, policy="expert", field=field)
+    return win_share
+
+
+def add_rules_of_thumb(page: Page, expert_wins: WinShares) -> WinShares:
+    """Adds what the rules of thumb earn, together and one by one. Returns what they win together."""
+    thumb_wins = {}
+    whole_line: dict[str, object] = {"": "all rules: win share"}
+    edge_line: dict[str, object] = {"": "as a part of the expert's edge"}
+    rule_lines: dict[str, dict[str, object]] = {rule: {"": f"`{rule}`"} for rule in RULES_OF_THUMB}
+    for players in TABLE_SIZES[TRETTIEN]:
+        win_share, earnings = measure_rules_of_thumb(page, players)
+        part_of_edge = round(100 * win_share.over_par(players).value / expert_wins[players].over_par(players).value)
+
+        column = f"{players} players"
+        setting = {"game": TRETTIEN, "players": players, "policy": "thumb", "field": KNOCK_25}
+        page.record("win share", win_share, **setting)
+        whole_line[column] = win_share
+        page.record_without_interval("part of the expert's edge", part_of_edge, "percent", **setting)
+        edge_line[column] = f"about {part_of_edge}%"
+        for rule, earning in earnings.items():
+            page.record(f"lost without the rule {rule}", earning, **setting)
+            rule_lines[rule][column] = earning
+        thumb_wins[players] = win_share
+
+    page.add_heading("What a person can keep of it")
+    page.add_text(
+        "The policy [`thumb`](../../docs/trettien.md#rules-of-thumb) turns the expert's habits into rules. "
+        f"Each rule's row is the points lost when it alone is turned off, against `{KNOCK_25}`. "
+        "The rules overlap, so the rows do not add up."
     )
-    shares = strength(page)
-    thumb = rules_of_thumb(page, shares)
-    challengers(page)
-    own, fed = ([cells[habit, policy, 4] for policy in ("expert", "threshold")] for habit in list(HABITS)[-2:])
-    page.finish(
-        f"Among three players who knock at 25, it gets 31 in {own[0]} "
-        f"of rounds against a threshold's {own[1]}, and lets "
-        f"the next player get it in {fed[0]} against {fed[1]}; it wins {figure(shares['trettien', 4], 'win_share')} of "
-        f"games, and rules of thumb drawn from it win {figure(thumb[4], 'win_share')}."
+    page.add_table([whole_line, edge_line, *rule_lines.values()])
+    return thumb_wins
+
+
+def measure_rules_of_thumb(page: Page, players: int) -> tuple[Figure, dict[str, Figure]]:
+    """Returns the win share of `thumb`, and the points that it loses without each of its rules."""
+    without = {rule: f"thumb:{rule}=0" for rule in RULES_OF_THUMB}
+    policies = ["thumb", *without.values()]
+    out = page.raw_folder / f"thumb_{players}"
+    result = cardsim.compare(TRETTIEN, policies, players=players, games="200k", out=out, overwrite=True)
+
+    win_share = read_share(find_row(read_rows(result, "entrants"), policy="thumb"), "win_share")
+    pairs = read_rows(result)
+    earnings = {rule: read_points(find_row(pairs, a="thumb", b=without[rule]), "difference") for rule in without}
+    return win_share, earnings
+
+
+def add_challengers(page: Page) -> None:
+    """Adds what a network gains by training against the expert alone."""
+    page.raw_folder.mkdir(parents=True, exist_ok=True)
+    # Training uses one thread, so the two games train side by side.
+    with ThreadPoolExecutor() as pool:
+        trainings = {game: pool.submit(train_challenger, game, page.raw_folder) for game in CHALLENGER_EPISODES}
+
+    lines = []
+    for game, training in trainings.items():
+        for players in SMALL_TABLE_SIZES:
+            gain = measure_challenger(page, game, training.result(), players)
+            lines.append({"game": TITLES[game], "players": players, "the challenger over par (points)": gain})
+
+    page.add_heading("How far it can be exploited")
+    page.add_text(
+        "A challenger starts from the expert's weights and trains against the expert alone, "
+        f"for {CHALLENGER_EPISODES[TRETTIEN]} rounds of Trettien "
+        f"or {CHALLENGER_EPISODES[HOPP_I_HAVET]} games of Hopp i havet. "
+        "Its gain is a floor: a learner of another kind might find more."
+    )
+    page.add_table(lines)
+
+
+def train_challenger(game: str, folder: Path) -> Path:
+    """Returns the file of a challenger's weights. It always trains afresh, since the expert may have changed."""
+    weights = folder / f"challenger_{game}.npz"
+    cardsim.train(
+        game,
+        weights,
+        episodes=CHALLENGER_EPISODES[game],
+        against=["expert"],
+        start="shipped",
+        seed=CHALLENGER_SEED,
+        overwrite=True,
+    )
+    return weights
+
+
+def measure_challenger(page: Page, game: str, weights: Path, players: int) -> Figure:
+    """Returns the challenger's win share over par among experts."""
+    challenger = f"expert:weights={weights.as_posix()}"
+    out = page.raw_folder / f"challenger_{game}_{players}"
+    result = cardsim.simulate(game, challenger, field="expert", players=players, games="80k", out=out, overwrite=True)
+    gain = read_share(find_row(read_rows(result), policy=challenger), "win_share").over_par(players)
+    page.record("win share over par", gain, game=game, players=players, policy="the challenger", field="expert")
+    return gain
+
+
+def answer(habits: Habits, expert_wins: WinShares, thumb_wins: WinShares) -> str:
+    expert = habits["expert", 4]
+    threshold = habits["threshold", 4]
+    return (
+        "Among three players who knock at 25, "
+        f"it gets 31 in {expert[GETS_31]} of rounds against a threshold's {threshold[GETS_31]}, "
+        f"and lets the next player get it in {expert[NEXT_PLAYER_GETS_31]} against {threshold[NEXT_PLAYER_GETS_31]}; "
+        f"it wins {expert_wins[4]} of games, and rules of thumb drawn from it win {thumb_wins[4]}."
     )

@@ -1,71 +1,144 @@
 """What do Trettien's house rules change?"""
 
+from typing import NamedTuple
+
 import cardsim
-from analysis.writing import Page, Row, direction, figure, rows
-
-FIRST = "knock_from=second_circuit"
-OTHERS = (
-    *("knock_from=first_turn", "lives=1", "lives=5", "swimming=false", "deck=36", "three_of_a_kind=30"),
-    *("three_of_a_kind=none", "three_aces=fire", "thirty_one_costs=lowest", "knock_after_swap=true"),
-    *(
-        "knocker_penalty=2",
-        "passing=false",
-        "dealer_choice=true",
-        "short_stock=showdown",
-        "max_circuits=3",
-        "schwimmen",
-    ),
+from analysis.figures import (
+    DEFAULT_RULES,
+    Figure,
+    find_row,
+    read_number,
+    read_points,
+    read_rows,
+    read_share,
+    rows_by_figure,
 )
+from analysis.games import TRETTIEN, USUAL_POLICIES
+from analysis.page import Page
+
+# The rule that the question is about. It gets more games than the others.
+MAIN_RULE = "knock_from=second_circuit"
+OTHER_RULES = (
+    "knock_from=first_turn",
+    "lives=1",
+    "lives=5",
+    "swimming=false",
+    "deck=36",
+    "three_of_a_kind=30",
+    "three_of_a_kind=none",
+    "three_aces=fire",
+    "thirty_one_costs=lowest",
+    "knock_after_swap=true",
+    "knocker_penalty=2",
+    "passing=false",
+    "dealer_choice=true",
+    "short_stock=showdown",
+    "max_circuits=3",
+    "schwimmen",
+)
+# The table that a `variants` study plays by default.
+SETTING = {"players": 4, "field": USUAL_POLICIES[TRETTIEN]}
 
 
-def changes(result: cardsim.Result) -> dict[str, Row]:
-    return {row["figure"]: row for row in rows(result, "figures") if row["rules"] != "default rules"}
+class Effect(NamedTuple):
+    """What one rule does. Each change is from the default rules."""
+
+    change_in_turns: Figure
+    change_in_expert_wins: Figure
+    seat_gap: Figure  # the best seat's win share less the worst seat's
+    change_in_seat_gap: Figure
+    rounds_stalled: Figure
+    best_knock: str
 
 
 def main() -> None:
     page = Page("house_rules", "What does barring knocks in the first circuit change? And the other house rules?")
-    results = {
-        rule: cardsim.variants(
-            "trettien", against=rule, games="2M" if rule == FIRST else "80k", out=page.folder / rule.replace("=", "_")
-        )
-        for rule in (FIRST, *OTHERS)
-    }
-    found = {rule: changes(result) for rule, result in results.items()}
-    usual = {row["figure"]: row for row in rows(results[FIRST], "figures") if row["rules"] == "default rules"}
-    page.text(
-        f"Four players who knock at 25 take {figure(usual['turns_per_game'], 'value', 'number')} "
-        "turns for a game under "
-        "the default rules, and one `expert` among them wins "
-        f"{figure(usual['better_policy_wins'], 'value')}. The expert "
-        "was trained under those rules, so its figure may understate what skill could do under others. Each row is one "
-        "rule changed; among so many intervals, a few will miss."
-    )
-    page.table(
-        {
-            "rule": f"`{rule}`",
-            "change in turns": figure(each["turns_per_game"], "change", "number"),
-            "change in the expert's wins (points)": figure(each["better_policy_wins"], "change", "points"),
-            "best seat over worst (points)": figure(each["best_seat_over_worst"], "value", "points"),
-            "rounds stalled": figure(each["rounds_stalled"], "value"),
-            "best knock": rows(results[rule], "best")[-1]["could_be_best"],
-        }
-        for rule, each in found.items()
-    )
-    page.text(
-        "Under the default rules the best seat leads the worst by "
-        f"{figure(usual['best_seat_over_worst'], 'value', 'points')} points."
-    )
-    page.chart(FIRST.replace("=", "_"), "seats")
-    page.chart(FIRST.replace("=", "_"), "length")
+    results = {MAIN_RULE: compare_with_default(page, MAIN_RULE, games="2M")}
+    for rule in OTHER_RULES:
+        results[rule] = compare_with_default(page, rule, games="80k")
+    effects = {rule: read_effect(result, rule) for rule, result in results.items()}
 
-    length, gap = found[FIRST]["turns_per_game"], found[FIRST]["best_seat_over_worst"]
-    largest = max(OTHERS[3:], key=lambda rule: abs(found[rule]["better_policy_wins"]["change"]))
-    page.finish(
-        f"Among four players who knock at 25, barring first-circuit knocks changes a game's length by "
-        f"{figure(length, 'change', 'number')} turns and "
-        f"{direction(gap, 'change', 'widens', 'narrows', 'makes no clear difference to')} "
-        f"the gap between the best and worst seats ({figure(gap, 'change', 'points')} points); "
-        "lives aside, the largest "
-        f"change measured in an expert's wins is from `{largest}` "
-        f"({figure(found[largest]['better_policy_wins'], 'change', 'points')} points)."
+    add_introduction(page, results[MAIN_RULE])
+    add_effects(page, effects)
+    add_default_seat_gap(page, results[MAIN_RULE])
+    page.add_chart(study_name(MAIN_RULE), "seats")
+    page.add_chart(study_name(MAIN_RULE), "length")
+    page.write(answer(effects))
+
+
+def study_name(rule: str) -> str:
+    return rule.replace("=", "_")
+
+
+def compare_with_default(page: Page, rule: str, games: str) -> cardsim.Result:
+    out = page.raw_folder / study_name(rule)
+    return cardsim.variants(TRETTIEN, against=rule, games=games, out=out, overwrite=True)
+
+
+def read_effect(result: cardsim.Result, rule: str) -> Effect:
+    rows = rows_by_figure(result, rule)
+    best = find_row(read_rows(result, "best"), rules=rule)
+    return Effect(
+        change_in_turns=read_number(rows["turns_per_game"], "change", "turns", is_difference=True),
+        change_in_expert_wins=read_points(rows["better_policy_wins"], "change"),
+        seat_gap=read_points(rows["best_seat_over_worst"], "value"),
+        change_in_seat_gap=read_points(rows["best_seat_over_worst"], "change"),
+        rounds_stalled=read_share(rows["rounds_stalled"], "value"),
+        best_knock=best["could_be_best"],
+    )
+
+
+def add_introduction(page: Page, result: cardsim.Result) -> None:
+    """Adds the game's length and the expert's win share under the default rules."""
+    rows = rows_by_figure(result, DEFAULT_RULES)
+    turns = read_number(rows["turns_per_game"], "value", "turns")
+    expert_wins = read_share(rows["better_policy_wins"], "value")
+    page.record("turns per game", turns, rules=DEFAULT_RULES, **SETTING)
+    page.record("the expert's wins", expert_wins, rules=DEFAULT_RULES, **SETTING)
+    page.add_text(
+        f"Four players who knock at 25 take {turns} turns for a game under the default rules, "
+        f"and one `expert` among them wins {expert_wins}. "
+        "The expert was trained under those rules, so its figure may understate what skill could do under others. "
+        "Each row is one rule changed; among so many intervals, a few will miss."
+    )
+
+
+def add_effects(page: Page, effects: dict[str, Effect]) -> None:
+    lines = []
+    for rule, effect in effects.items():
+        page.record("change in turns", effect.change_in_turns, rules=rule, **SETTING)
+        page.record("change in the expert's wins", effect.change_in_expert_wins, rules=rule, **SETTING)
+        page.record("best seat over worst", effect.seat_gap, rules=rule, **SETTING)
+        page.record("change in best seat over worst", effect.change_in_seat_gap, rules=rule, **SETTING)
+        page.record("rounds stalled", effect.rounds_stalled, rules=rule, **SETTING)
+        lines.append(
+            {
+                "rule": f"`{rule}`",
+                "change in turns": effect.change_in_turns,
+                "change in the expert's wins (points)": effect.change_in_expert_wins,
+                "best seat over worst (points)": effect.seat_gap,
+                "rounds stalled": effect.rounds_stalled,
+                "best knock": effect.best_knock,
+            }
+        )
+    page.add_table(lines)
+
+
+def add_default_seat_gap(page: Page, result: cardsim.Result) -> None:
+    seat_gap = read_points(rows_by_figure(result, DEFAULT_RULES)["best_seat_over_worst"], "value")
+    page.record("best seat over worst", seat_gap, rules=DEFAULT_RULES, **SETTING)
+    page.add_text(f"Under the default rules the best seat leads the worst by {seat_gap} points.")
+
+
+def answer(effects: dict[str, Effect]) -> str:
+    barring = effects[MAIN_RULE]
+    verb = barring.change_in_seat_gap.direction(up="widens", down="narrows", unclear="makes no clear difference to")
+    lives_aside = [rule for rule in effects if not rule.startswith("lives=")]
+    strongest_rule = max(lives_aside, key=lambda rule: abs(effects[rule].change_in_expert_wins.value))
+    return (
+        "Among four players who knock at 25, "
+        f"barring first-circuit knocks changes a game's length by {barring.change_in_turns} turns "
+        f"and {verb} the gap between the best and worst seats ({barring.change_in_seat_gap} points); "
+        f"lives aside, the largest change measured in an expert's wins is from `{strongest_rule}` "
+        f"({effects[strongest_rule].change_in_expert_wins} points)."
     )

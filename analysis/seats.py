@@ -1,37 +1,78 @@
 """Which seat is best?"""
 
-import cardsim
-from analysis.writing import TITLES, USUAL, Page, figure, rows
+from typing import NamedTuple
 
-SIZES = {"trettien": range(2, 10), "hopp-i-havet": range(2, 7)}
+import cardsim
+from analysis.figures import Figure, read_rows, read_share
+from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
+from analysis.page import Page
+
+TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7)}
+
+
+class SeatRanking(NamedTuple):
+    best_seats: str  # the leader, and every seat whose interval overlaps the leader's
+    best_over_par: Figure
+    lowest_seat: int
+    lowest_over_par: Figure
 
 
 def main() -> None:
-    page, answers = Page("seats", "Which seat is best, in each game?"), []
-    for game, sizes in SIZES.items():
-        lines = []
-        for players in sizes:
-            seats = rows(
-                cardsim.simulate(game, players=players, games="5M", out=page.folder / f"{game}_{players}"), "seats"
-            )
-            top, bottom = (pick(seats, key=lambda seat: seat["win_share"]) for pick in (max, min))
-            close = " or ".join(str(seat["seat"]) for seat in seats if seat["high"] >= top["low"])
-            edge, lack = (figure(seat, "win_share", "points", 1 / players) for seat in (top, bottom))
-            lines.append(
-                {
-                    "players": players,
-                    "best seat": close,
-                    "over par (points)": edge,
-                    "lowest seat": bottom["seat"],
-                    "its points": lack,
-                }
-            )
-            if players == 4:
-                answers.append(f"seat {close} in {TITLES[game]} ({edge} points over par, all playing `{USUAL[game]}`)")
-        page.text(
-            f"## {TITLES[game]}\n\nEveryone plays `{USUAL[game]}`. "
-            "Seats whose intervals overlap the leader's are named with it."
-        )
-        page.table(lines)
-        page.chart(f"{game}_{sizes[-1]}", "seats")
-    page.finish(f"With four players it is {answers[0]}, and {answers[1]}.")
+    page = Page("seats", "Which seat is best, in each game?")
+    trettien = add_game(page, TRETTIEN)
+    hopp_i_havet = add_game(page, HOPP_I_HAVET)
+    in_trettien = describe_best_seat(TRETTIEN, trettien[4])
+    in_hopp_i_havet = describe_best_seat(HOPP_I_HAVET, hopp_i_havet[4])
+    page.write(f"With four players it is {in_trettien}, and {in_hopp_i_havet}.")
+
+
+def add_game(page: Page, game: str) -> dict[int, SeatRanking]:
+    """Adds a game's best and lowest seats, and returns them for each table size."""
+    rankings = {players: rank_seats(measure_seats(page, game, players)) for players in TABLE_SIZES[game]}
+    lines = [
+        {
+            "players": players,
+            "best seat": ranking.best_seats,
+            "over par (points)": ranking.best_over_par,
+            "lowest seat": ranking.lowest_seat,
+            "its points": ranking.lowest_over_par,
+        }
+        for players, ranking in rankings.items()
+    ]
+    page.add_heading(TITLES[game])
+    page.add_text(
+        f"Everyone plays `{USUAL_POLICIES[game]}`. Seats whose intervals overlap the leader's are named with it."
+    )
+    page.add_table(lines)
+    largest_table = max(TABLE_SIZES[game])
+    page.add_chart(f"{game}_{largest_table}", "seats", saved_as=f"seats_{game}")
+    return rankings
+
+
+def measure_seats(page: Page, game: str, players: int) -> dict[int, Figure]:
+    """Returns each seat's win share over par, when everyone plays alike."""
+    out = page.raw_folder / f"{game}_{players}"
+    result = cardsim.simulate(game, players=players, games="5M", out=out, overwrite=True)
+    over_par = {row["seat"]: read_share(row, "win_share").over_par(players) for row in read_rows(result, "seats")}
+    for seat, figure in over_par.items():
+        page.record("win share over par", figure, game=game, policy=USUAL_POLICIES[game], players=players, seat=seat)
+    return over_par
+
+
+def rank_seats(over_par: dict[int, Figure]) -> SeatRanking:
+    leader = max(over_par, key=lambda seat: over_par[seat].value)
+    lowest = min(over_par, key=lambda seat: over_par[seat].value)
+    contenders = [seat for seat in over_par if over_par[seat].high >= over_par[leader].low]
+    return SeatRanking(
+        best_seats=" or ".join(str(seat) for seat in contenders),
+        best_over_par=over_par[leader],
+        lowest_seat=lowest,
+        lowest_over_par=over_par[lowest],
+    )
+
+
+def describe_best_seat(game: str, ranking: SeatRanking) -> str:
+    return (
+        f"seat {ranking.best_seats} in {TITLES[game]} "
+        f"({ranking.best_over_par} points over par, all playing `{USUAL_POLICIES[game]}`)"
+    )
