@@ -19,7 +19,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 bench: $(VENV)/.has-cluster build/yardstick  ## Speed and memory, side by side with the C yardstick
 	$(BIN)/python -m analysis.benchmark build/yardstick
 
-reports: $(VENV)/.has-core  ## The published findings in reports/
+reports: $(VENV)/.has-core  ## The published findings in reports/, with their raw results in out/reports
 	$(BIN)/python -m analysis.publish
 
 build/yardstick: analysis/benchmark/yardstick.c
