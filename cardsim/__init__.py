@@ -10,25 +10,25 @@ from cardsim.errors import BotError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import (
-        Result,
-        advise,
+    from cardsim.api.result import Result
+    from cardsim.api.single_games import advise, replay, trace
+    from cardsim.api.studies import (
         chart,
         compare,
         league,
         load,
         matrix,
         odds,
-        replay,
         run,
         series,
         simulate,
         sweep,
-        trace,
-        train,
         tune,
         variants,
     )
+    from cardsim.api.training import train
+
+_API_MODULES = ("result", "studies", "single_games", "training")
 
 __all__ = [
     "BotError",
@@ -57,7 +57,10 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # The names are imported on first use, so that `cardsim --help` does not wait for numba.
     if name in __all__:
-        return getattr(import_module("cardsim.api"), name)
+        for module_name in _API_MODULES:
+            module = import_module(f"cardsim.api.{module_name}")
+            if hasattr(module, name):
+                return getattr(module, name)
     raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

@@ -3,6 +3,7 @@
 import inspect
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,24 @@ def test_links_lead_somewhere():
             assert target.exists(), f"{page} links to {path}"
             if anchor:
                 assert anchor in anchors_in(target), f"{page} links to {path}#{anchor}"
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_the_architecture_page_names_functions_that_exist(game):
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    engine = f"{game.package}.engine"
+    _, _, after_heading = page.partition(f"In `{engine.replace('.', '/')}/`:\n\n")
+    rule_table, _, _ = after_heading.partition("\n\n")
+    places = re.findall(r"`(\w+)\.py`: ([^;|]+)", rule_table)
+    assert places
+    for module, functions in places:
+        assert names_in_backticks(functions) <= set(vars(import_module(f"{engine}.{module}")))
+
+
+def test_the_files_that_the_docs_name_exist():
+    for page in PAGES:
+        for path in re.findall(r"`((?:cardsim|tests|analysis)/[\w/.*]*)`", page.read_text("utf-8")):
+            assert list(ROOT.glob(path.rstrip("/"))), f"{page.name} names {path}"
 
 
 def public_names(namespace):

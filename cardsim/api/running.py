@@ -57,21 +57,17 @@ def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
 
 def run_study(study: str, game: str, options: Mapping[str, Any], **own_keys: object) -> Result:
     """Runs a study with the options that all studies take, and its own keys."""
-    options = _checked(options, [*Options.__annotations__, "export"], study)
-    settings = _RunSettings(**{key: value for key, value in options.items() if key in _RUN_SETTINGS})
-    common_keys = {key: value for key, value in options.items() if key not in _RUN_SETTINGS}
+    checked: dict[str, Any] = read_keys(options, [*Options.__annotations__, "export"], f"call of {study}")
+    settings = _RunSettings(**{key: value for key, value in checked.items() if key in _RUN_SETTINGS})
+    common_keys = {key: value for key, value in checked.items() if key not in _RUN_SETTINGS}
     return _run(new_setup(study, game, {**common_keys, **own_keys}), settings)
 
 
 def run_file(file: Path, options: Mapping[str, Any]) -> Result:
     """Runs the study in an experiment file. Bots are looked for beside the file first."""
-    settings = _RunSettings(**_checked(options, _RUN_SETTINGS, "run"))
+    checked: dict[str, Any] = read_keys(options, _RUN_SETTINGS, "call of run")
     experiment = read_experiment_file(file)
-    return _run(Setup(experiment, PolicyReader(find_game(experiment.game), file.parent)), settings)
-
-
-def _checked(options: Mapping[str, Any], known: list[str], function: str) -> dict[str, Any]:
-    return read_keys(options, known, f"call of {function}")
+    return _run(Setup(experiment, PolicyReader(find_game(experiment.game), file.parent)), _RunSettings(**checked))
 
 
 def _run(setup: Setup, settings: _RunSettings) -> Result:

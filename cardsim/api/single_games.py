@@ -73,20 +73,25 @@ def advise(
     game: str | None = None,
     *,
     record: Mapping[str, Any] | None = None,
+    hand: str | None = None,
+    players: int | None = None,
+    rules: Rules | None = None,
+    preset: str | None = None,
     field: Policy | None = None,
     policy: Policy | None = None,
     samples: Count | None = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
-    **position: object,
+    **own_flags: object,
 ) -> "pd.DataFrame":
     """Returns every legal move with its chance to win, best first. `attrs["assumptions"]` says what it assumed.
 
-    The position is a record, or else `hand`, `players`, `rules`, `preset` and the game's own position flags.
+    The position is a record, or else a hand with the game's own flags, as `cardsim advise --help` lists them.
     """
     from cardsim.report.tables import as_frame
 
-    match = read_position(game, None if record is None else dict(record), position)
+    recorded = None if record is None else dict(record)
+    match = read_position(game, recorded, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
     found = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     table = as_frame([move._asdict() for move in found.moves])
     table.attrs["assumptions"] = found.assumptions
@@ -104,7 +109,7 @@ def advise_on(
     return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)
 
 
-def read_position(game_name: str | None, record: object, flags: Mapping[str, object]) -> Match:
+def read_position(game_name: str | None, record: object, /, **flags: object) -> Match:
     """Returns the match that a record describes, or else the flags. A flag that is None counts as not given."""
     known_flags = [*_COMMON_POSITION_FLAGS, *(flag.name for game in all_games() for flag in game.position_flags)]
     for name in flags:

@@ -56,13 +56,13 @@ def train(
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
-    from cardsim import api
+    from cardsim.api import training
     from cardsim.runs.workers import read_threads
 
     found = find_game(game)
     read_threads(threads)
     with showing_progress(found.load_training().EPISODE_NAME) as progress:
-        api.train(
+        training.train(
             game,
             out,
             episodes=episodes,

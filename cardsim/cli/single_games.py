@@ -136,9 +136,9 @@ def advise(
     """
     from cardsim.api.single_games import advise_on, read_position
 
-    position = {"hand": hand, "players": players, **own_flags, "rules": rules, "preset": preset}
+    recorded = _only_record(record) if record else None
     with showing_progress():
-        match = read_position(game, _only_record(record) if record else None, position)
+        match = read_position(game, recorded, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
         advice = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     if as_json:
         print_json(advice.as_json())

@@ -38,7 +38,7 @@ def word_shift_right(bits: int, by: int) -> Word:
 
 @lowered_on_integers(int64, [int64, int64], lambda builder, bits, by: builder.lshr(bits, by))
 def unsigned_shift_right(bits: int, by: int) -> Long:
-    """Shifts 64 bits to the right, and fills with zeros."""
+    """Shifts 64 bits to the right, and fills with zeros. Plain Python gives the same bits, but never with a sign."""
     return (int(bits) & _ALL_64_BITS) >> by
 
 
@@ -49,7 +49,7 @@ def count_word_bits(bits: int) -> Word:
 
 @lowered_on_integers(int64, [int64], lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> Long:
-    return int(bits).bit_count()
+    return (int(bits) & _ALL_64_BITS).bit_count()
 
 
 @lowered_on_integers(int64, [int64], lambda builder, bits: builder.cttz(bits, cgutils.false_bit))

@@ -104,6 +104,15 @@ def lanes_where(row: Bytes, value: int) -> Iterator[int]:
 
 
 @inline
+def first_lane_without(row: Bytes, value: int) -> int:
+    """Returns the first lane of a row that does not hold `value`. There must be one."""
+    lane = 0
+    while row[lane] == value:
+        lane += 1
+    return lane
+
+
+@inline
 def swap_rows(first: Bytes | Words, second: Bytes | Words, where: Flags) -> None:
     """Swaps two rows, in the lanes where `where` is not 0."""
     for start in range(0, len(where), _GROUP):

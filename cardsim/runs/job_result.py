@@ -110,7 +110,7 @@ class JobResult:
     def histogram(self, cell: int = 0) -> dict[int, int]:
         """Returns the number of games of each length, or of dealt hands of each kind."""
         counts = self.tally.sums["lengths"][cell].tolist()
-        return {shortest_length_in(length_bin): count for length_bin, count in enumerate(counts) if count > 0}
+        return {shortest_length_in(number): count for number, count in enumerate(counts) if count > 0}
 
     def rates(self, cell: int = 0) -> dict[str, Estimate]:
         """Returns the figures that explain the wins, by name."""

@@ -19,11 +19,11 @@ STEPS_PER_DOUBLING = 32
 LENGTH_BINS = 1280
 
 
-def shortest_length_in(length_bin: int) -> int:
-    """Returns the shortest game that a bin of the histogram counts."""
-    if length_bin < EXACT_LENGTHS:
-        return length_bin
-    doublings, step = divmod(length_bin - EXACT_LENGTHS, STEPS_PER_DOUBLING)
+def shortest_length_in(bin_number: int) -> int:
+    """Returns the shortest game that a bin of the histogram counts. `jobs.games.length_bin` picks the bin."""
+    if bin_number < EXACT_LENGTHS:
+        return bin_number
+    doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
     return (EXACT_LENGTHS + step * EXACT_LENGTHS // STEPS_PER_DOUBLING) << doublings
 
 

@@ -18,7 +18,7 @@ import cardsim
 from cardsim.compiled.state import new_state
 from cardsim.core.registry import find_game
 from cardsim.games.hopp_i_havet.policies import expert_features as hopp_i_havet_features
-from cardsim.games.hopp_i_havet.policies.expert_training import _MOST_FEATURES
+from cardsim.games.hopp_i_havet.policies.expert_features import MOST_FEATURES
 from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
 from cardsim.games.hopp_i_havet.view import RANKS
 from cardsim.games.trettien.policies import expert_features as trettien_features
@@ -42,7 +42,7 @@ RULES_TO_TRY = {
     ],
 }
 # Hopp i havet's trainer keeps each ask's features in a shorter list of its own.
-LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, _MOST_FEATURES)}
+LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEATURES)}
 POSITIONS_PER_GAME = 12
 
 

@@ -3,7 +3,7 @@
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
 from cardsim.compiled.words import index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -42,7 +42,7 @@ def _play_batch(hidden: Hidden, seen: Seen, batch: Batch, calls: Longs) -> int:
         open_turn(hidden, seen)
         ask_policies(seen, calls)
         if not play_moves(hidden, seen):
-            return _first_faulty_game(hidden, seen)
+            return wide(seen.game[first_lane_without(hidden.verdict, LEGAL)])
         _free_finished_lanes(hidden, seen, batch)
     return NO_FAULT
 
@@ -82,11 +82,3 @@ def leave_lane(hidden: Hidden, seen: Seen, batch: Batch, lane: int) -> None:
         for other in range(seen.seats):
             place += finishes_ahead(seen.books[index(other), lane], books)
         batch.places[game, seat_at(seen, lane, position)] = place
-
-
-@inline
-def _first_faulty_game(hidden: Hidden, seen: Seen) -> int:
-    lane = 0
-    while hidden.verdict[lane] == LEGAL:
-        lane += 1
-    return wide(seen.game[lane])

@@ -49,6 +49,8 @@ PLACES_IN_ALL_HANDS = _layout.group(HOLDINGS, 8)
 _layout.leave_unused(358)
 
 ROWS = _layout.rows
+# Training keeps so many features of each ask, the shared ones included.
+MOST_FEATURES = 24
 
 
 @inline

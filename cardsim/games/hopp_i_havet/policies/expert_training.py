@@ -23,7 +23,7 @@ from cardsim.games.hopp_i_havet.engine.rules import finishes_ahead
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes
 from cardsim.games.hopp_i_havet.policies import expert_features
 from cardsim.games.hopp_i_havet.policies.expert import SCORED_ASKS, ScoredAsks, best_of, score_asks
-from cardsim.games.hopp_i_havet.policies.expert_features import list_ask_features, list_shared_features
+from cardsim.games.hopp_i_havet.policies.expert_features import MOST_FEATURES, list_ask_features, list_shared_features
 from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, View
 from cardsim.learning.network import WORKSPACE, Workspace, evaluate, gradient_step
@@ -40,14 +40,13 @@ _CRITIC_LEARNING_RATE = 0.005
 # A book more than the average is worth this part of a win. It tells more about an ask than the win alone does.
 _BOOK_REWARD = 0.1
 _TURNS_KEPT = 128  # of each game. Later ones overwrite the first.
-_MOST_FEATURES = 24  # of one ask
 
 
 class _Turn(State):
     """One of the learner's turns: the features of the ask that it made, and of the one drawn against it."""
 
-    made: Annotated[Shorts, _MOST_FEATURES]
-    other: Annotated[Shorts, _MOST_FEATURES]
+    made: Annotated[Shorts, MOST_FEATURES]
+    other: Annotated[Shorts, MOST_FEATURES]
     shared_count: Byte
     feature_count: Byte
     seat: Byte

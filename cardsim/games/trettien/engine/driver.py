@@ -9,7 +9,7 @@ import numpy as np
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Ints, Longs, Records
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
 from cardsim.compiled.words import byte, index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -49,7 +49,7 @@ def _play_every_size(hidden: Hidden, seen: Seen, batch: Batch, calls: Longs, par
                 unpark(hidden, seen, batch, parked, index(queue[index(started)]), lane)
                 started += 1
             if not _play_circuit(hidden, seen, calls):
-                return _first_faulty_game(hidden, seen)
+                return wide(seen.game[first_lane_without(hidden.verdict, LEGAL)])
             _park_smaller_games(hidden, seen, batch, parked)
     return NO_FAULT
 
@@ -88,11 +88,3 @@ def _park_smaller_games(hidden: Hidden, seen: Seen, batch: Batch, parked: Record
         hidden.marked[lane] = pick_byte(hidden.survivors[lane] < players, hidden.is_occupied[lane], False)
     for marked_lane in lanes_where(hidden.marked, True):
         park(hidden, seen, batch, parked, marked_lane)
-
-
-@inline
-def _first_faulty_game(hidden: Hidden, seen: Seen) -> int:
-    lane = 0
-    while hidden.verdict[lane] == LEGAL:
-        lane += 1
-    return wide(seen.game[lane])

@@ -138,8 +138,14 @@ def needs_new_middle(passes: Byte, players: Byte) -> bool:
 
 @inline
 def is_stock_short(cards_in_stock: int) -> bool:
-    """A middle takes three cards. With fewer, short_stock says whether to reshuffle or to show the hands."""
+    """A middle takes three cards. With fewer in the stock, the old middles are shuffled back into it."""
     return cards_in_stock < 3
+
+
+@inline
+def stock_ends_round(cards_in_stock: int, rules: HouseRules) -> bool:
+    """Under short_stock=showdown nothing is shuffled back. The hands are shown, and the round counts as stalled."""
+    return is_stock_short(cards_in_stock) & (not rules.reshuffles_short_stock)
 
 
 # The end of a round

@@ -209,11 +209,11 @@ def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
     seen.set_aside[lane] |= as_set(cards_in(seen.middle, lane))
     hidden.has_old_middles[lane] = True
     stock = stock_of(hidden, seen, lane)
+    if rules.stock_ends_round(count_bits(stock), seen.rules):
+        hidden.is_playing[lane] = False
+        hidden.ending[lane] = BY_STALL
+        return
     if rules.is_stock_short(count_bits(stock)):
-        if not seen.rules.reshuffles_short_stock:
-            hidden.is_playing[lane] = False
-            hidden.ending[lane] = BY_STALL
-            return
         stock |= seen.set_aside[lane]
         seen.reshuffled[lane] |= seen.set_aside[lane]
         seen.set_aside[lane] = 0

@@ -260,7 +260,7 @@ def _list_threat(survey: Survey, features: Shorts, count: int, outcome: _Outcome
     their_next_value = max(_in_slots(survey.value_with_card[row], outcome.left))
     lead_over_next = _lead(own_points - _rounded_up(max(their_next_value, outcome.middle_value)))
     x, y, z = _in_slots(survey.temptation[row], outcome.left)
-    new_cards = (x != PASSED_OVER) + (y != PASSED_OVER) + (z != PASSED_OVER)
+    new_cards = wide(x != PASSED_OVER) + wide(y != PASSED_OVER) + wide(z != PASSED_OVER)
     rows = (
         feature(THEIR_NEXT_VALUE, known_count, _level(their_next_value)),
         feature(LEAD_OVER_THEIR_NEXT, outcome.knock_state != NOBODY_KNOCKED, known_count, lead_over_next),

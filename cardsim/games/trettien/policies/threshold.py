@@ -47,13 +47,13 @@ def encode_knocks(settings: Settings, rules: Rules) -> tuple[int, ...]:
 
     So thresholds that play alike, such as 22 and 24, get equal arguments.
     """
-    values = _attainable_values(tuple(rules.items()))
+    values = attainable_values(tuple(rules.items()))
     wanted = [min(2 * float(knock), THIRTY_ONE) for knock in settings.values()]
     return tuple(values[bisect_left(values, half_points)] for half_points in wanted)
 
 
 @cache
-def _attainable_values(rules: tuple[tuple[str, Value], ...]) -> list[int]:
+def attainable_values(rules: tuple[tuple[str, Value], ...]) -> list[int]:
     """Returns every value that some hand has, in order."""
     house_rules = encode_house_rules(dict(rules))
     ranks = range(rank_of(house_rules.lowest_card), ACE + 1)
