@@ -67,7 +67,8 @@ class Folder:
             raise InputError(f"{self.path} holds results of {versions}. {_WAYS_OUT}")
         if stored.experiment.resume_key != current.experiment.resume_key:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
-        if any(job.sources_changed_since(earlier.plan) for job in first_jobs for earlier in stored.jobs):
+        stored_plans = [job.plan for job in stored.jobs]
+        if any(job.sources_changed_since(stored_plans) for job in first_jobs):
             raise InputError(f"{self.path} holds results from before a bot or its weights were changed. {_WAYS_OUT}")
         return stored
 

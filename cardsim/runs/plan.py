@@ -1,9 +1,7 @@
 """What a job plays, as plain data. The fields are stored by these names."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cardsim.core.game import Rules
@@ -66,11 +64,6 @@ class Plan:
     def total_games(self) -> int:
         """In all cells."""
         return self.blocks * self.games_per_block * len(self.cells)
-
-    @property
-    def signature(self) -> str:
-        """A hash of all but `stop`. It covers every default, so it differs between releases."""
-        return hashlib.sha256(json.dumps(asdict(self) | {"stop": 0}, sort_keys=True).encode()).hexdigest()
 
     @property
     def resume_key(self) -> "Plan":

@@ -3,8 +3,6 @@
 Chunks are added up in order. So what is saved is always an unbroken start, which a later run can go on from.
 """
 
-import hashlib
-import json
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +14,7 @@ from cardsim.runs.folder import Folder
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.slowness import SlownessNote
-from cardsim.runs.store import StoredRun
+from cardsim.runs.store import StoredRun, identity_for_release_1_0
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.text.log import note
@@ -133,8 +131,8 @@ class Runner:
     # Resuming
 
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
-        described = [self.stored_run.experiment.resume_key, [job.plan.signature for job in first_jobs]]
-        self.stored_run.identity = hashlib.sha256(json.dumps(described).encode()).hexdigest()[:16]
+        first_plans = [job.plan for job in first_jobs]
+        self.stored_run.identity = identity_for_release_1_0(self.stored_run.experiment, first_plans)
         if self._folder is None:
             return
         self._folder.hold()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ class StoredRun:
     """All that is kept of a run. Findings are drawn from this alone."""
 
     experiment: Experiment
-    identity: str = ""  # part of the format, since release 1.0.0 resumes by it
+    identity: str = ""  # see `identity_for_release_1_0`
     jobs: list[JobResult] = field(default_factory=list)
     spare: list[JobResult] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
     finished: bool = False
@@ -62,6 +62,12 @@ class StoredRun:
         # The checksum is spliced in, so that a large body is turned into text only once.
         text = _compact_json(body)
         return f'{text.removesuffix("}")},"checksum":"{_checksum(text)}"}}\n'
+
+
+def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]) -> str:
+    """Returns the hash by which release 1.0.0 knows a study again. It covers every default, so no later one uses it."""
+    signatures = [_checksum(json.dumps(asdict(plan) | {"stop": 0}, sort_keys=True)) for plan in first_plans]
+    return _checksum(json.dumps([experiment.resume_key, signatures]))[:16]
 
 
 def load_run(folder: Path) -> StoredRun:

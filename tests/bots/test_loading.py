@@ -73,6 +73,18 @@ def test_an_edited_bot_is_played_as_edited_and_never_merged(file, before, after,
     assert edited["seat_win_share"] == builtin["seat_win_share"]
 
 
+def test_a_bot_whose_default_was_edited_does_not_replace_its_stored_tuning(without_charts):
+    """Tuning tries values round the default, so after the edit no policy is spelled as before."""
+    source = "from cardsim.games.trettien.view import PASS\n\ndef decide(view, unused=25):\n    return PASS\n"
+    arguments = {"players": 2, "rules": {"lives": 1, "max_circuits": 1}, "games": 2, "out": "out"}
+    Path("bot.py").write_text(source)
+    cardsim.tune("trettien", "bot.py:decide", **arguments)
+
+    Path("bot.py").write_text(source.replace("25", "26"))
+    with pytest.raises(cardsim.InputError, match="were changed"):
+        cardsim.tune("trettien", "bot.py:decide", **arguments)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

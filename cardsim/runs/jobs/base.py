@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
@@ -17,7 +17,7 @@ from cardsim.stats.rounding import divide_rounding_up
 
 # Enough games to keep the lanes full, and few enough to stay in the processor's cache.
 _BATCH_GAMES = 32_768
-_BATCH_GAMES_WITH_NOTES = 2_048
+_BATCH_GAMES_WITH_MEMORY = 2_048
 
 IsCancelled = Callable[[], bool]
 
@@ -61,19 +61,24 @@ class Job(ABC):
 
     def can_resume(self, stored: Plan) -> bool:
         """Tells whether a stored plan played this job's games, with the same bots and weights."""
-        return stored.resume_key == self.plan.resume_key and not self.sources_changed_since(stored)
+        return stored.resume_key == self.plan.resume_key and not self.sources_changed_since([stored])
 
-    def sources_changed_since(self, stored: Plan) -> bool:
-        """Tells whether a policy of a stored plan has other code or weights in this job."""
+    def sources_changed_since(self, stored_plans: Sequence[Plan]) -> bool:
+        """Tells whether a bot's code or an expert's weights differ from those that the stored plans played."""
         stored_identities = {
             spelling: identity
-            for cell in stored.cells
+            for plan in stored_plans
+            for cell in plan.cells
             for spelling, identity in zip(cell.policies, cell.identities, strict=True)
         }
         for policies in self.cell_policies:
             for spelling, digest in zip(policies.spellings, policies.source_digests, strict=True):
-                # An identity quotes the policy's source digest.
-                if spelling in stored_identities and digest not in stored_identities[spelling]:
+                # A spelling can come from a bot's own defaults, and change with them. Then any identity will do.
+                matching = (
+                    [stored_identities[spelling]] if spelling in stored_identities else stored_identities.values()
+                )
+                # An identity quotes the policy's source digest, if it has one.
+                if digest and not any(digest in identity for identity in matching):
                     return True
         return False
 
@@ -81,8 +86,8 @@ class Job(ABC):
 
     def batches(self, start: int, stop: int) -> Iterator[tuple[int, Batch]]:
         """Yields the deals from `start` up to `stop` as unplayed batches of even size, each with its first deal."""
-        keeps_notes = any(policies.uses_memory for policies in self.cell_policies)
-        most_games = _BATCH_GAMES_WITH_NOTES if keeps_notes else _BATCH_GAMES
+        uses_memory = any(policies.uses_memory for policies in self.cell_policies)
+        most_games = _BATCH_GAMES_WITH_MEMORY if uses_memory else _BATCH_GAMES
         most_deals = max(most_games // self.plan.seating.games, 1)
         deals = stop - start
         batches = divide_rounding_up(deals, most_deals)
