@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TypedDict
 
+from cardsim.runs.runner import Progress
+
 Policy = str | Callable[..., int]
 Count = int | float | str
 Sizes = int | str | Iterable[int]
 Rules = Mapping[str, object]
 Vary = str | Sequence[str] | Mapping[str, object]
 File = str | PathLike[str]
-# Takes the work done and the work planned.
-Progress = Callable[[int, int], None]
 
 
 class RunOptions(TypedDict, total=False):

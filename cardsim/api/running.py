@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from cardsim.api.arguments import File, Options, Progress
+from cardsim.api.arguments import File, Options
 from cardsim.api.result import Result
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.registry import find_game
@@ -14,7 +14,7 @@ from cardsim.errors import InputError
 from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
 from cardsim.runs.export import check_export, export_games
 from cardsim.runs.folder import Folder
-from cardsim.runs.runner import Runner
+from cardsim.runs.runner import Progress, Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun, load_run
 from cardsim.runs.study import find_study

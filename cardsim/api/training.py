@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardsim.api.arguments import Count, File, Progress, Rules
+from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.game import Game
 from cardsim.core.registry import find_game
@@ -11,6 +11,7 @@ from cardsim.errors import InputError
 from cardsim.learning import trainer
 from cardsim.learning.expert import SHIPPED, weights_in
 from cardsim.learning.weights import aligned_copy, save_weights
+from cardsim.runs.runner import Progress
 from cardsim.text.files import check_new_file
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
 

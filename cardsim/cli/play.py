@@ -21,7 +21,7 @@ from cardsim.text.parsing import read_seed, read_whole
 if TYPE_CHECKING:
     from cardsim.core.match import Match
 
-_USUAL_PLAYERS = 3
+_DEFAULT_PLAYERS = 3
 _MOVES_IN_A_HINT = 5
 
 
@@ -50,8 +50,8 @@ def play(
 
     found = find_game(game)
     opponents = field or ["expert"]
-    usual_players = len(opponents) + 1 if len(opponents) > 1 else _USUAL_PLAYERS
-    player_count = found.read_players(players or usual_players)
+    default_players = len(opponents) + 1 if len(opponents) > 1 else _DEFAULT_PLAYERS
+    player_count = found.read_players(players or default_players)
     your_seat = read_whole(seat, "Your seat", 1, player_count) - 1
     match = _new_match(found, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed))
 
@@ -173,6 +173,13 @@ class _Terminal:
 
         # The usual policy plays out a hundred times the games that an expert would, and so tells moves apart.
         usual = self._match.game.usual_policy
-        advice = advise_on(self._match, field=usual, policy=usual, samples=None, seed=self._seed, threads=self._threads)
+        try:
+            advice = advise_on(
+                self._match, field=usual, policy=usual, samples=None, seed=self._seed, threads=self._threads
+            )
+        except InputError as error:
+            # A game may have no advice, and that must not end it.
+            print_paragraph(str(error))
+            return
         print_advice(advice, most_moves=_MOVES_IN_A_HINT)
         print_paragraph(f"The hint supposes that everyone plays on as {usual}.")

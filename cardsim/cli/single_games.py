@@ -134,7 +134,8 @@ def advise(
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
-    from cardsim.api.single_games import advise_on, read_position
+    from cardsim.api.single_games import advise_on
+    from cardsim.play.positions import read_position
 
     recorded = _only_record(record) if record else None
     with showing_progress():

@@ -42,7 +42,7 @@ class BaseSeen(State):
     move: Annotated[Shorts, LANE]  # filled in by the policies
     entrant: Annotated[Bytes, LANE]  # the number of the policy that is to move, or NOBODY
     seats: Long  # the players at the start of a game
-    memory: Address  # of the bots' notes
+    memory: Address  # of the bots' memory
 
 
 class BaseView:

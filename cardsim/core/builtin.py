@@ -26,6 +26,7 @@ class Builtin(PolicyFamily):
     options: tuple[Option, ...] = ()
     encode: Callable[[Settings, Rules], Arguments] = _settings_as_floats
     # For some arguments: a function that plays alike, and is short and pure enough to run in all lanes at once.
+    # If all policies have one, an engine may skip what it keeps lane by lane. So it must read none of that.
     vectorised_form: Callable[[Arguments], Decide | None] = lambda arguments: None
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True

@@ -83,7 +83,7 @@ class CompiledPolicies:
         return any(bot.uses_memory for bot in self.bots)
 
     def new_memory(self, games: int, seats: int) -> Doubles:
-        """Returns zeroed room for the bots' notes."""
+        """Returns zeroed room for the bots' memory."""
         return np.zeros(games * seats * MEMORY_SLOTS if self.uses_memory else 0)
 
     def unrepeatable_fault(self) -> BotError:

@@ -19,6 +19,10 @@ from cardsim.core.match import Match
 FIELD = 0
 ADVISED = 1
 
+# The sub-streams of the advice's key.
+GUESSING_STREAM = 0
+ROLLOUT_STREAM = 1
+
 MatchT = TypeVar("MatchT", bound=Match)
 HiddenT = TypeVar("HiddenT", bound=State)
 SeenT = TypeVar("SeenT", bound=BaseSeen)

@@ -187,7 +187,7 @@ class Match(ABC):
 
         policy = self.policies.policies[self.batch.seating[0, self.to_move]]
         assert isinstance(policy.family, BotFamily), objection
-        # The bot is asked again, in plain Python, with the notes and the random numbers that it had.
+        # The bot is asked again, in plain Python, with the memory and the random numbers that it had.
         self._memory[:] = memory_before
         self.seen.random_draws[0] = 0
         fault = policy.family.explain_fault(self.view, policy.settings) or f"made an illegal move. {objection}"

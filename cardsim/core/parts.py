@@ -21,7 +21,7 @@ class Driver(Protocol):
     """Plays whole batches."""
 
     def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
-        """Plays every game, and fills in the batch's places and counts. `memory` is the room for the bots' notes.
+        """Plays every game, and fills in the batch's places and counts. `memory` is the room for the bots' memory.
 
         Returns NO_FAULT, or else stops and returns the number of a game that had an illegal move.
         """
@@ -62,12 +62,13 @@ class Odds(Protocol):
 
 
 class ChartLayout(Protocol):
-    """Lays a policy's parameters out as a card to print, with a row for each number of players left."""
+    """Lays a policy's parameters out as a card to print, with a row for each number of players."""
 
     POLICY: str  # the built-in policy whose parameters are the cells
     TITLE: str
     HEADING: str
     HOW_TO_READ: str
+    ROW_NAME: str  # which players the rows count
     COLUMN_NAME: str  # what the columns count
     COLUMNS: Sequence[str]
     VALUE_NAME: str  # what a cell holds

@@ -53,11 +53,11 @@ class PolicyFamily(ABC):
 
     @abstractmethod
     def source_digest(self, arguments: Arguments) -> str:
-        """Returns a hash of the code or weights that it reads from outside cardsim's code, or else no text."""
+        """Returns a hash of the code or weights that it reads from outside cardsim's code, or else an empty string."""
 
     @abstractmethod
     def is_vectorised(self, arguments: Arguments) -> bool:
-        """Tells whether it decides in all lanes at once. Such a policy reads no notes that are kept lane by lane."""
+        """Tells whether it decides in all lanes at once. See `Builtin.vectorised_form`."""
 
     @abstractmethod
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
@@ -70,7 +70,7 @@ class PolicyFamily(ABC):
 
 
 class BotFamily(PolicyFamily):
-    """A user's own way of playing. Unlike a built-in one, it can be slow, keep notes, and go wrong."""
+    """A user's own way of playing. Unlike a built-in one, it can be slow, use `view.memory`, and go wrong."""
 
     uses_memory: bool
     is_interpreted: bool  # whether it plays as plain Python. That is known once it has been compiled.

@@ -1,1 +1,1 @@
-"""The games, one to a folder. `cardsim.game` says what a folder must provide."""
+"""The games, one to a package. `cardsim.core.game` says what each must provide."""

@@ -30,7 +30,8 @@ def seat_learner_and_rivals(entrants: Bytes, players: int, lane: int, batch: Tra
         if kind_of_game < batch.self_play:
             entrants[position, lane] = learner
         elif kind_of_game > 1 - _MIXED_SHARE:
-            entrants[position, lane] = min(below(child(key, 2 + position), rivals + learner_lots), learner)
+            lot = below(child(key, 2 + position), rivals + learner_lots)
+            entrants[position, lane] = lot if lot < rivals else learner
         else:
             entrants[position, lane] = one_rival
     entrants[below(spare_bits, players), lane] = learner

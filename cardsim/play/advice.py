@@ -13,7 +13,7 @@ from cardsim.core.findings import tidy
 from cardsim.core.match import Match
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.play.rollouts import play_out
+from cardsim.play.rollouts import roll_out
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
 
@@ -65,7 +65,7 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
     guesses = guesser.guess(CHAINS, samples_per_chain)
 
     def win_share_by_chain(move: int) -> Doubles:
-        is_winner = play_out(match, guesser, policies, guesses, move, key) == 1
+        is_winner = roll_out(match, guesser, policies, guesses, move, key) == 1
         win_shares = is_winner[:, seat] / is_winner.sum(axis=1)
         return win_shares.reshape(CHAINS, samples_per_chain).mean(axis=1)
 

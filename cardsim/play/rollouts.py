@@ -18,13 +18,11 @@ from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.guessing import ADVISED, Guesser
+from cardsim.core.guessing import ADVISED, ROLLOUT_STREAM, Guesser
 from cardsim.core.match import Match
 
-# A batch fills the lanes this many times. That bounds the room that the bots' notes take.
+# A batch fills the lanes this many times. That bounds the room that the bots' memory takes.
 _FILLS_PER_BATCH = 64
-# A guesser takes its own random numbers from other sub-streams of the same key.
-_ROLLOUT_STREAM = 1
 
 
 class _Start(NamedTuple):
@@ -40,7 +38,7 @@ class _Start(NamedTuple):
 _RolloutKernel = Callable[[_Start, State, BaseSeen, Batch, object, Longs], bool]
 
 
-def play_out(
+def roll_out(
     match: Match,
     guesser: Guesser[State, BaseSeen, object],
     policies: CompiledPolicies,
@@ -85,7 +83,7 @@ def _rollout_kernel(game: Game) -> _RolloutKernel:
     ) -> bool:
         """Plays the episode in hand to its end in every guess. Returns False at an illegal move."""
         lanes = len(seen.entrant)
-        stream = child(start.key, _ROLLOUT_STREAM)
+        stream = child(start.key, ROLLOUT_STREAM)
         for first_game in range(0, len(batch.places), lanes):
             overwrite(hidden, start.hidden)
             overwrite(seen, start.seen)

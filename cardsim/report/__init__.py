@@ -1,1 +1,1 @@
-"""Findings as people get them: tables, charts, a page, and text for the terminal."""
+"""Turns findings into files: tables, charts and pages."""

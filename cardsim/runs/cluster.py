@@ -37,7 +37,7 @@ _Answer = ChunkResult | str | None
 
 def build() -> str:
     """Returns the version that a worker must match. Other releases call this by its name, so that must stay."""
-    return f"cardsim {__version__} (engines {sources_digest()[:8]})"
+    return f"cardsim {__version__} (sources {sources_digest()[:8]})"
 
 
 @lru_cache(maxsize=4)

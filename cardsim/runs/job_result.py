@@ -58,7 +58,7 @@ class JobResult:
     def paired_shares(self, wanted: Sequence[tuple[int, int]], after_blocks: int | None = None) -> PairedShares:
         """Returns the win shares per seat held, for pairs of a cell and an entrant.
 
-        In a series, the place of a length stands in for the cell. `after_blocks` picks a mark of the history.
+        In a series, the number of a length stands in for the cell. `after_blocks` picks a mark of the history.
         """
         seating = self.plan.seating
         blocks = after_blocks or self.tally.blocks

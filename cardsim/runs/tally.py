@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 # An array of Python's own integers, which cannot overflow.
 ExactInts = NDArray[np.object_]
 
-# A win, in units that up to ten winners can share evenly.
+# A win, in units that so many winners can share evenly. No game may have more players.
 WIN = 2520
+MOST_WINNERS = 10
 
 # Game lengths are counted exactly below this, and beyond it in so many steps per doubling.
 EXACT_LENGTHS = 512

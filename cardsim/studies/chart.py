@@ -1,4 +1,4 @@
-"""Computes a strategy card to print, by tuning the game's chart policy cell by cell."""
+"""Computes a strategy card to print, by tuning the game's chart policy one square at a time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from cardsim.studies.shared.candidates import contenders
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
 
 
-class _Cell(NamedTuple):
+class _Square(NamedTuple):
     """The value that the search chose, and the span of those that could be best."""
 
     value: float
@@ -20,8 +20,8 @@ class _Cell(NamedTuple):
     high: float
 
 
-# By the number of players left. A cell that cannot come up is None.
-_Grid = dict[int, list[_Cell | None]]
+# By the number of players. A square that cannot come up is None.
+_Grid = dict[int, list[_Square | None]]
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
@@ -43,13 +43,13 @@ def findings(run: StoredRun) -> Findings:
         {
             "players": players,
             layout.COLUMN_NAME: column,
-            layout.VALUE_NAME: cell.value,
-            "low": cell.low,
-            "high": cell.high,
+            layout.VALUE_NAME: square.value,
+            "low": square.low,
+            "high": square.high,
         }
-        for players, cells in grid.items()
-        for column, cell in zip(layout.COLUMNS, cells, strict=True)
-        if cell
+        for players, squares in grid.items()
+        for column, square in zip(layout.COLUMNS, squares, strict=True)
+        if square
     ]
     job = confirmation.job
     return Findings(
@@ -71,14 +71,14 @@ def findings(run: StoredRun) -> Findings:
 def _grid(run: StoredRun, confirmation: Confirmation) -> _Grid:
     trials = last_trials(run)
 
-    def cell(parameter: str) -> _Cell:
+    def square(parameter: str) -> _Square:
         value = confirmation.settings[parameter]
         assert not isinstance(value, str)
         close_calls = _close_calls(trials[parameter])
-        return _Cell(value, min(close_calls), max(close_calls))
+        return _Square(value, min(close_calls), max(close_calls))
 
     parameters = run.game.load_chart().cell_parameters(dict(run.experiment.rules), confirmation.job.players)
-    return {players: [cell(name) if name else None for name in row] for players, row in parameters.items()}
+    return {players: [square(name) if name else None for name in row] for players, row in parameters.items()}
 
 
 def _close_calls(job: JobResult) -> Sequence[float]:
@@ -88,24 +88,26 @@ def _close_calls(job: JobResult) -> Sequence[float]:
 def _card_section(run: StoredRun, confirmation: Confirmation, grid: _Grid) -> Section:
     layout = run.game.load_chart()
 
-    def large_and_small(cell: _Cell | None) -> tuple[str, str]:
-        if cell is None:
+    def large_and_small(square: _Square | None) -> tuple[str, str]:
+        if square is None:
             return "–", ""
-        span = f"{layout.spell_cell(cell.low)} to {layout.spell_cell(cell.high)}" if cell.low < cell.high else ""
-        return layout.spell_cell(cell.value), span
+        span = (
+            f"{layout.spell_cell(square.low)} to {layout.spell_cell(square.high)}" if square.low < square.high else ""
+        )
+        return layout.spell_cell(square.value), span
 
-    texts = {str(players): [large_and_small(cell) for cell in cells] for players, cells in grid.items()}
+    texts = {str(players): [large_and_small(square) for square in squares] for players, squares in grid.items()}
     rows: list[Row] = []
-    for players, cells in texts.items():
-        row = {"players left": players}
-        for column, (large, small) in zip(layout.COLUMNS, cells, strict=True):
+    for players, squares in texts.items():
+        row = {layout.ROW_NAME: players}
+        for column, (large, small) in zip(layout.COLUMNS, squares, strict=True):
             row[f"{layout.COLUMN_NAME} {column}"] = f"{large} ({small})" if small else large
         rows.append(row)
 
     rules = run.game.describe_rules(dict(run.experiment.rules))
     card = PrintedCard(
         heading=layout.HEADING,
-        corner="players\nleft",
+        corner=layout.ROW_NAME.replace(" ", "\n"),
         columns=[f"{layout.COLUMN_NAME}\n{column}" for column in layout.COLUMNS],
         rows=texts,
         footer=(

@@ -35,6 +35,14 @@ _INVISIBLE_CHARACTERS = "\ufe0e\ufe0f\u200b\ufeff"
 _SYMBOLS_TO_LETTERS = str.maketrans(SYMBOLS + _HOLLOW_SYMBOLS, SUITS + SUITS, _INVISIBLE_CHARACTERS)
 
 
+def rank_of(card: int) -> int:
+    return card // 4
+
+
+def suit_of(card: int) -> int:
+    return card % 4
+
+
 def split_words(text: str) -> list[str]:
     """Returns typed text as upper-case words, with suit symbols turned into letters."""
     plain = unicodedata.normalize("NFKC", text).translate(_SYMBOLS_TO_LETTERS).upper()
@@ -73,12 +81,12 @@ def read_cards(text: object) -> list[int]:
 
 def spell(cards: Iterable[int]) -> str:
     """Returns cards as records hold them: `7C 10H`."""
-    return " ".join(RANKS[card // 4] + SUITS[card % 4] for card in cards)
+    return " ".join(RANKS[rank_of(card)] + SUITS[suit_of(card)] for card in cards)
 
 
 def show(cards: Iterable[int]) -> str:
     """Returns cards as people read them: `7♣ 10♥`."""
-    return " ".join(RANKS[card // 4] + SYMBOLS[card % 4] for card in cards)
+    return " ".join(RANKS[rank_of(card)] + SYMBOLS[suit_of(card)] for card in cards)
 
 
 def refuse_repeats(cards: list[int]) -> None:

@@ -84,12 +84,12 @@ class View(BaseView):
     @property
     def book_size(self) -> int:
         """The cards in a book: 4, or 2."""
-        return wide(self._seen.rules.book_size)
+        return wide(self._seen.house_rules.book_size)
 
     @property
     def open_hands(self) -> bool:
         """Whether hands lie open, so that `known` tells all."""
-        return self._seen.rules.open_hands
+        return self._seen.house_rules.open_hands
 
     def count(self, rank: int) -> int:
         """How many of a rank you hold."""

@@ -4,6 +4,8 @@ from cardsim.core.game import PositionFlag, Rate, UsualSweep
 from cardsim.games.trettien.parts import Trettien
 from cardsim.text.options import Option
 
+MOST_LIVES = 9
+
 HOUSE_RULES = (
     Option(
         "knock_from",
@@ -11,7 +13,7 @@ HOUSE_RULES = (
         "When knocking opens. second_circuit: once everyone has had a turn.",
         choices=("second_turn", "second_circuit", "first_turn"),
     ),
-    Option("lives", 3, "Lives at the start.", span=(1, 9)),
+    Option("lives", 3, "Lives at the start.", span=(1, MOST_LIVES)),
     Option("swimming", True, "A player with no lives left stays in until the next loss."),
     Option("deck", 32, "Cards in the deck. 36 adds the sixes.", choices=(32, 36)),
     Option("three_of_a_kind", 30.5, "Its worth. none: it counts as its best suit.", choices=(30.5, 30, "none")),

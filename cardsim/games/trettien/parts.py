@@ -61,6 +61,6 @@ class Trettien(Game):
         return expert_training
 
     def load_chart(self) -> ChartLayout:
-        from cardsim.games.trettien.policies import chart
+        from cardsim.games.trettien.policies import chart_card
 
-        return chart
+        return chart_card

@@ -22,8 +22,8 @@ from cardsim.games.trettien.engine.moves import (
     swap,
     swap_of_cards,
 )
-from cardsim.games.trettien.engine.rules import LEGAL, may_pass
-from cardsim.games.trettien.engine.scoring import card_value, hand_value
+from cardsim.games.trettien.engine.rules import LEGAL, lives_with, may_pass
+from cardsim.games.trettien.engine.scoring import card_value, hand_value, value_of_known
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, as_set, in_order
 from cardsim.text.cards import CARD_COUNT
@@ -120,12 +120,12 @@ class View(BaseView):
     @property
     def can_pass(self) -> bool:
         """Whether PASS is legal."""
-        return may_pass(self._seen.knocker[self._lane], self._seen.rules) & (not self.must_choose)
+        return may_pass(self._seen.knocker[self._lane], self._seen.house_rules) & (not self.must_choose)
 
     @property
     def can_swap_and_knock(self) -> bool:
         """Whether `and_knock(exchange)` is legal."""
-        return self._seen.rules.knock_after_swap & self.can_knock
+        return self._seen.house_rules.knock_after_swap & self.can_knock
 
     @property
     def knocked(self) -> bool:
@@ -177,7 +177,7 @@ class View(BaseView):
 
     def lives_of(self, opponent: int) -> int:
         """An opponent's lives."""
-        return self._losses_left(opponent) - wide(self._seen.rules.swimming)
+        return lives_with(self._losses_left(opponent), self._seen.house_rules)
 
     def known(self, opponent: int) -> Cards:
         """The cards that an opponent took openly and still holds, lowest first, with UNKNOWN for the rest."""
@@ -230,18 +230,10 @@ class View(BaseView):
         return self._seen.best_value[self._lane]
 
     def _half_points_of(self, a: int, b: int, c: int) -> int:
-        return wide(hand_value(byte(a), byte(b), byte(c), self._seen.rules))
+        return wide(hand_value(byte(a), byte(b), byte(c), self._seen.house_rules))
 
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
-        """Like `_half_points_of`, for cards of which some may be UNKNOWN."""
-        low, mid, high = in_order((wide(a), wide(b), wide(c)))  # UNKNOWN sorts first
-        if low != UNKNOWN:
-            return self._half_points_of(low, mid, high)
-        if high == UNKNOWN:
-            return 0
-        if mid != UNKNOWN and suit(mid) == suit(high):
-            return 2 * (pips(mid) + pips(high))
-        return 2 * pips(high)
+        return wide(value_of_known(byte(a), byte(b), byte(c), self._seen.house_rules))
 
     def _losses_left(self, opponent: int) -> int:
         """Returns how many more losses put a player out."""
@@ -255,7 +247,7 @@ class View(BaseView):
         shown |= as_set(self.hand) | as_set(self.middle)
         for position in range(self.players):
             shown |= as_set(_wide_cards_in(seen.known[index(position)], self._lane))
-        return whole_deck(seen.rules) & ~shown
+        return whole_deck(seen.house_rules) & ~shown
 
     def _position_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:

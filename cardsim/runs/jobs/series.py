@@ -56,10 +56,10 @@ def _score(batch: Batch, deals_before: int, lengths: Longs, points: Longs, serie
                 has_won = batch.places[game, seat_of(player, rotation, players)] == 1
                 points[opener, player] = carried + share * has_won
 
-        for place in range(len(lengths)):
-            if lengths[place] == games_before + 1:
+        for number in range(len(lengths)):
+            if lengths[number] == games_before + 1:
                 for opener in range(players):
-                    _award_series(points[opener], batch.seating[first_game], series_won[block, place])
+                    _award_series(points[opener], batch.seating[first_game], series_won[block, number])
 
 
 @inline

@@ -5,10 +5,10 @@ import numpy as np
 from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import index, wide
-from cardsim.runs.tally import WIN, WinSums, exact
+from cardsim.runs.tally import MOST_WINNERS, WIN, WinSums, exact
 
 # A lookup is quicker than a division.
-_SHARE_BY_WINNERS = (0, *(WIN // winners for winners in range(1, 11)))
+_SHARE_BY_WINNERS = (0, *(WIN // winners for winners in range(1, MOST_WINNERS + 1)))
 
 
 @inline

@@ -11,6 +11,8 @@ from referee.cards import DECK
 from strategies import unfinished_games
 
 import cardsim
+from cardsim.games.trettien.engine.rules import TOO_EARLY
+from cardsim.games.trettien.play import reading
 
 
 @given(record=unfinished_games("trettien", "random", lives=1))
@@ -52,3 +54,25 @@ def test_the_last_move_of_a_game_has_the_odds_that_counting_gives():
     # A threshold player who knocks holds 25 or more, which no move here can match.
     against_threshold = cardsim.advise(record=record, samples=5000)
     assert against_threshold.value[0] < value_of_passing - 0.2
+
+
+def test_the_stand_ins_for_hidden_hands_never_end_the_round():
+    """Without these six cards, the others in order would give one player Q♦ K♦ A♦."""
+    advice = cardsim.advise("trettien", hand="QH QS KC", middle="KH KS AC", players=9, lives=1, samples=256)
+    assert "the lives are 1, 1, 1, 1, 1, 1, 1, 1, 1," in advice.attrs["assumptions"][0]
+
+
+def test_no_hand_is_guessed_with_which_a_move_was_illegal(monkeypatch):
+    """No house rule makes a knock depend on the hand, so this test adds one: a knock takes 25 or more."""
+    real_open_turn = reading.open_turn
+
+    def open_turn_with_a_minimum(hidden, seen):
+        real_open_turn(hidden, seen)
+        seen.knock_verdict[seen.value < 2 * 25] = TOO_EARLY
+
+    monkeypatch.setattr(reading, "open_turn", open_turn_with_a_minimum)
+    knocked = {"cards": "7C 8D 9H AH KH 7H 10S JC 7S", "moves": ["pass", "knock"]}
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "rounds": [knocked]}
+    referee = referee_after(record)
+    for _own_hand, knockers_hand in guess_hidden_cards(record, "random", chains=8, guesses_per_chain=4):
+        assert referee.value({DECK[card] for card in knockers_hand}) >= 25

@@ -41,7 +41,7 @@ def top_of_sea(hidden: Hidden, seen: Seen, lane: int) -> Byte:
 def deal(hidden: Hidden, seen: Seen, lane: int) -> None:
     """Starts a game on a lane's deck. All dealt books are laid down before anyone can have won."""
     lane = index(lane)
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     hand_size = wide(house_rules.hand_size)
     book_size = wide(house_rules.book_size)
     laid_books = word(0)
@@ -78,7 +78,13 @@ def deal(hidden: Hidden, seen: Seen, lane: int) -> None:
     hidden.idle_asks[lane] = 0
     hidden.books_to_lay[lane] = books_to_lay
     # If the deal ends the game, it is through the player with most books.
-    leader = rules.Standing(byte(hand_size - most_books * book_size), byte(most_books), False, sea, books_to_lay)
+    leader = rules.Standing(
+        cards=byte(hand_size - most_books * book_size),
+        books=byte(most_books),
+        took_last_card=False,
+        sea=sea,
+        books_to_lay=books_to_lay,
+    )
     hidden.ending[lane] = rules.ending_of(leader, house_rules)
     if seen.keeps_notes:
         clear_notes(seen, lane)

@@ -28,18 +28,18 @@ def encode_safely(opponent: int, rank: int) -> int:
 
 
 @inline
-def opponent_of(move: int) -> Short:
+def asked_opponent(move: int) -> Short:
     return short(move >> _RANK_BITS)
 
 
 @inline
-def rank_of(move: int) -> Byte:
+def asked_rank(move: int) -> Byte:
     return byte(move & _FIELD_MAX)
 
 
 def spell_move(move: int, asker: int, players: int) -> str:
-    asked = (asker + opponent_of(move)) % players
-    return f"ask {asked + 1} {cards.RANKS[rank_of(move)]}"
+    asked = (asker + asked_opponent(move)) % players
+    return f"ask {asked + 1} {cards.RANKS[asked_rank(move)]}"
 
 
 def read_move(text: str, asker: int, players: int) -> int:

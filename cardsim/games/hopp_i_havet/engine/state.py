@@ -31,7 +31,7 @@ class Seen(BaseSeen):
     # The same in all lanes.
     all_opponents: Word  # as a set
     keeps_notes: Bool
-    rules: HouseRules
+    house_rules: HouseRules
 
     # The game.
     laid_books: Annotated[Words, LANE]  # a hand that counts the books of each rank
@@ -97,7 +97,7 @@ def empty_lanes(rules: Rules, seats: int, keeps_notes: bool = True) -> tuple[Hid
     hidden = new_state(Hidden)
     hidden.ending[:] = SEA_EMPTY  # any ending keeps a lane still
     seen = new_state(Seen)
-    seen.rules = encode_house_rules(rules, seats)
+    seen.house_rules = encode_house_rules(rules, seats)
     seen.entrant[:] = NOBODY
     seen.seats = seats
     seen.keeps_notes = keeps_notes

@@ -12,7 +12,7 @@ from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wid
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, count_of, without_rank
-from cardsim.games.hopp_i_havet.engine.moves import opponent_of, rank_of
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.engine.notes import take_notes
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
@@ -62,12 +62,24 @@ def _draw_or_skip(hidden: Hidden, seen: Seen, lane: int) -> None:
     hand = cards_of(rank, 1)
     hidden.hands[0, lane] = hand
     hidden.just_drawn[0, lane] = rank
-    seen.known[0, lane] = rules.visible_cards(0, hand, seen.rules)
+    seen.known[0, lane] = rules.visible_cards(0, hand, seen.house_rules)
     seen.card_count[0, lane] = 1
     seen.draws[0, lane] += 1
     seen.sea[lane] -= 1
-    standing = rules.Standing(byte(1), seen.books[0, lane], False, seen.sea[lane], hidden.books_to_lay[lane])
-    hidden.ending[lane] = rules.ending_of(standing, seen.rules)
+    standing = _standing(hidden, seen, lane, took_last_card=False)
+    hidden.ending[lane] = rules.ending_of(standing, seen.house_rules)
+
+
+@inline
+def _standing(hidden: Hidden, seen: Seen, lane: int, took_last_card: bool) -> rules.Standing:
+    """Returns how things stand for the mover."""
+    return rules.Standing(
+        cards=seen.card_count[0, lane],
+        books=seen.books[0, lane],
+        took_last_card=took_last_card,
+        sea=seen.sea[lane],
+        books_to_lay=hidden.books_to_lay[lane],
+    )
 
 
 @inline
@@ -85,7 +97,7 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
     players = short(seen.seats)
     for lane in range(LANES):
         move = seen.move[lane]
-        verdict = rules.judge_ask(opponent_of(move), rank_of(move), seen.hand[lane], players)
+        verdict = rules.judge_ask(asked_opponent(move), asked_rank(move), seen.hand[lane], players)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
     return count_lanes(hidden.verdict, LEGAL) == LANES
 
@@ -111,8 +123,8 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
 def _decode_moves(hidden: Hidden, seen: Seen) -> None:
     for lane in range(LANES):
         move = seen.move[lane]
-        hidden.opponent[lane] = pick_byte(seen.entrant[lane] == NOBODY, 0, opponent_of(move))
-        hidden.rank[lane] = rank_of(move)
+        hidden.opponent[lane] = pick_byte(seen.entrant[lane] == NOBODY, 0, asked_opponent(move))
+        hidden.rank[lane] = asked_rank(move)
 
 
 @inline
@@ -139,7 +151,7 @@ def _answer_asks(hidden: Hidden, seen: Seen, position: int) -> None:
 
 @inline
 def _draw_from_sea(hidden: Hidden, seen: Seen) -> None:
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         hidden.top_of_sea[lane] = top_of_sea(hidden, seen, index(lane))
     for lane in range(LANES):
@@ -161,7 +173,7 @@ def _cards_received(hidden: Hidden, lane: int) -> int:
 @inline
 def _receive_cards(hidden: Hidden, seen: Seen) -> None:
     """Adds what the asker got or drew to their hand, and lays down the book that it may complete."""
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         rank = pick_byte(hidden.drew[lane], hidden.top_of_sea[lane], hidden.rank[lane])
         hand, is_book = rules.receive(hidden.hands[0, lane], rank, _cards_received(hidden, lane), house_rules)
@@ -190,7 +202,7 @@ def _receive_cards(hidden: Hidden, seen: Seen) -> None:
 @inline
 def _end_asks(hidden: Hidden, seen: Seen) -> None:
     """Counts each ask, and works out whether the game is over and who moves next."""
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         seen.asks[lane] = word(seen.asks[lane] + (hidden.opponent[lane] != 0))
         hidden.hits[lane] = word(hidden.hits[lane] + (hidden.cards_got[lane] > 0))
@@ -199,13 +211,7 @@ def _end_asks(hidden: Hidden, seen: Seen) -> None:
     for lane in range(LANES):
         opponent = hidden.opponent[lane]
         has_asked = opponent != 0
-        standing = rules.Standing(
-            seen.card_count[0, lane],
-            seen.books[0, lane],
-            hidden.took_last_card[lane] != 0,
-            seen.sea[lane],
-            hidden.books_to_lay[lane],
-        )
+        standing = _standing(hidden, seen, lane, took_last_card=hidden.took_last_card[lane] != 0)
         ending = rules.ending_of(standing, house_rules)
         ending = pick_byte(rules.has_stalled(hidden.idle_asks[lane]), rules.STALLED, ending)
         hidden.ending[lane] = pick_byte(has_asked, ending, hidden.ending[lane])

@@ -17,7 +17,7 @@ from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.guessing import ADVISED, FIELD, Guesser
+from cardsim.core.guessing import ADVISED, FIELD, GUESSING_STREAM, Guesser
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet.engine.driver import leave_lane
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
@@ -65,7 +65,9 @@ class _DeckGuesser(Guesser[Hidden, Seen, Rollouts]):
         ]
 
     def guess(self, chains: int, guesses_per_chain: int) -> Bytes:
-        return sample_decks(self._reading.bounds, child(self._key, 0) // 2, chains, guesses_per_chain)
+        # Halved, so that it fits a signed integer. A seed's advice depends on this very key.
+        key = child(self._key, GUESSING_STREAM) // 2
+        return sample_decks(self._reading.bounds, key, chains, guesses_per_chain)
 
     def start_states(self) -> tuple[Hidden, Seen]:
         hidden = first_lane_in_all(Hidden, self._match.hidden)

@@ -66,7 +66,7 @@ class HoppIHavetMatch(Match):
     def start(self, given_cards: list[int] | None = None) -> None:
         """Deals the given cards, or else those of the game's key. Any that are left off go to the bottom, in order."""
         _enter_lane(self.hidden, self.seen, self.batch, 0, 0)
-        hand_size = int(self.seen.rules.hand_size)
+        hand_size = int(self.seen.house_rules.hand_size)
         if given_cards is not None:
             cards.refuse_repeats(given_cards)
             if len(given_cards) < hand_size * self.players:
@@ -116,8 +116,8 @@ class HoppIHavetMatch(Match):
         asker = self._mover
         self._spelled_moves.append(self.spell_move(move))
         make_moves(self.hidden, self.seen)
-        asked = (asker + moves.opponent_of(move)) % self.players
-        self._note_ask(Asked(asker, asked, moves.rank_of(move), int(self.hidden.cards_got[0])))
+        asked = (asker + moves.asked_opponent(move)) % self.players
+        self._note_ask(Asked(asker, asked, moves.asked_rank(move), int(self.hidden.cards_got[0])))
         if self.hidden.booked_rank[0] != NO_RANK:
             self._note_book(asker, int(self.hidden.booked_rank[0]))
         self._open_turn()
@@ -152,7 +152,7 @@ class HoppIHavetMatch(Match):
             card = self._note_draw(ask.asker, ask.rank, was_lucky=True)
             self.narrate(f"{asks}. Hopp i havet! The draw is a lucky {card}.")
         elif self.hidden.drew[0]:
-            card = self._note_draw(ask.asker, ask.rank if self.seen.rules.lucky_draw else None)
+            card = self._note_draw(ask.asker, ask.rank if self.seen.house_rules.lucky_draw else None)
             self._narrate_secret(ask.asker, f"{asks}. Hopp i havet! The draw is {card}.", f"{asks}. Hopp i havet!")
         else:
             self.narrate(f"{asks} and gets none. The sea is empty.")
@@ -171,7 +171,7 @@ class HoppIHavetMatch(Match):
         self.narrate(f"  Seat {seat + 1} lays down {cards.show(book)}.")
 
     def _cards_of_rank(self, seat: int, rank: int) -> list[int]:
-        return sorted(card for card in self._hands[seat] if card // 4 == rank)
+        return sorted(card for card in self._hands[seat] if cards.rank_of(card) == rank)
 
     def _remove_cards(self, seat: int, rank: int, count: int) -> list[int]:
         removed = self._cards_of_rank(seat, rank)[:count]

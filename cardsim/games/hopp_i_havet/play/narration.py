@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardsim.games.hopp_i_havet.engine import rules
-from cardsim.games.hopp_i_havet.engine.moves import opponent_of, rank_of
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.text import cards
 
 ENDINGS = {
@@ -18,8 +18,8 @@ ENDINGS = {
 
 def describe_broken_rule(verdict: int, move: int, seat: int, hand: Sequence[int]) -> str:
     """Returns the sentences for one of the reasons why an ask is illegal."""
-    whom = "cannot ask themselves" if opponent_of(move) == 0 else "asks an opponent who is not there"
-    rank = cards.RANKS[rank_of(move)] if rank_of(move) < cards.RANK_COUNT else "such rank"
+    whom = "cannot ask themselves" if asked_opponent(move) == 0 else "asks an opponent who is not there"
+    rank = cards.RANKS[asked_rank(move)] if asked_rank(move) < cards.RANK_COUNT else "such rank"
     sentences = {
         rules.NO_SUCH_OPPONENT: f"{whom}. A player asks one of the other players.",
         rules.NOT_HELD: f"holds no {rank}, but {cards.spell(hand)}. A player asks only for a rank that they hold.",

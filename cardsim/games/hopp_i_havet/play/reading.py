@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.games.hopp_i_havet.play.events import Asked, Drew, LaidBook
 from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
-from cardsim.text.cards import RANK_COUNT
+from cardsim.text.cards import RANK_COUNT, rank_of
 
 
 class Bound(NamedTuple):
@@ -69,7 +69,7 @@ class DeckReading:
         self._draw_since_ask = None if self._is_dealing else draw
         self.places_taken[draw.seat] |= 1 << draw.place
         if draw.seat in self._visible_seats:
-            self._add_card(draw.place, self._deck[draw.place] // 4, is_of_rank=True)
+            self._add_card(draw.place, rank_of(self._deck[draw.place]), is_of_rank=True)
         elif draw.asked_rank is not None:
             self._add_card(draw.place, draw.asked_rank, is_of_rank=draw.was_lucky)
 
@@ -84,7 +84,7 @@ class DeckReading:
 
 def _with_sorted_hands(match: HoppIHavetMatch) -> list[int]:
     """Returns the deck with each dealt hand in order. That order means nothing, and must not steer the guesses."""
-    hand_size = int(match.seen.rules.hand_size)
+    hand_size = int(match.seen.house_rules.hand_size)
     deck = list(match.deck)
     for start in range(0, hand_size * match.players, hand_size):
         deck[start : start + hand_size] = sorted(deck[start : start + hand_size])

@@ -22,6 +22,9 @@ CARD_COUNTS = 4  # 0 to 3
 HOLDINGS = 3 * 3  # of the asked rank: how near a book you are, and how much of that is secret
 CHANCE_LEVELS = 13  # a sure miss, eleven steps, and a sure hit
 
+_CHANCE_SCALE = 10.9  # just short of the eleven steps, so that no chance reaches the level of a sure hit
+_DENSITY_STEPS = 24  # from no loose card to one in every place
+
 _layout = FeatureLayout()
 
 # The position, whatever the ask.
@@ -90,8 +93,8 @@ def list_ask_features(
     nearness = 3 - (view.book_size - view.count(rank))
     holding = nearness * 3 + _secrecy(view, rank)
     # The square root spreads the small chances out, which are the common ones.
-    chance_level = pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(10.9 * chance**0.5), 0))
-    density = int(24 * whereabouts.loose / max(whereabouts.places, 1))
+    chance_level = pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(_CHANCE_SCALE * chance**0.5), 0))
+    density = int(_DENSITY_STEPS * whereabouts.loose / max(whereabouts.places, 1))
     most_rival_books = _most_rival_books(view)
     their_books = view.books(opponent)
     other_cards = bucket(view.cards(0) - view.count(rank), 0, 3)

@@ -18,7 +18,7 @@ from cardsim.core.game import Rules
 from cardsim.core.training import TrainingBatch, TrainingLanes
 from cardsim.games.hopp_i_havet.engine.dealing import deal, shuffle
 from cardsim.games.hopp_i_havet.engine.house_rules import hand_size, largest_hand_size
-from cardsim.games.hopp_i_havet.engine.moves import opponent_of, rank_of
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.engine.rules import finishes_ahead
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes
 from cardsim.games.hopp_i_havet.policies import expert_features
@@ -141,8 +141,8 @@ def _draw_ask(view: View, odds: ScoredAsks, total: float) -> int:
 
 @inline
 def _list_features_of(view: View, move: int, features: Shorts, count: int) -> int:
-    opponent = wide(opponent_of(move))
-    rank = wide(rank_of(move)) + LOWEST_RANK
+    opponent = wide(asked_opponent(move))
+    rank = wide(asked_rank(move)) + LOWEST_RANK
     whereabouts = whereabouts_of(view, rank)
     chance = hit_chance(view, opponent, rank, whereabouts)
     return list_ask_features(view, features, count, opponent, rank, whereabouts, chance)

@@ -23,7 +23,7 @@ def deal(hidden: Hidden, seen: Seen) -> None:
     for position in range(seen.players + 1):
         cards = hidden.dealt[index(position)]
         draws = hidden.draws[index(position)]
-        _draw_three(hidden.round_key, position, wide(seen.rules.lowest_card), draws)
+        _draw_three(hidden.round_key, position, wide(seen.house_rules.lowest_card), draws)
         _move_past_each_other(draws, cards)
         for earlier in range(position - 1, -1, -1):
             _move_past_earlier_draws(hidden.draws[index(earlier)], cards)
@@ -72,7 +72,7 @@ def whole_deck(rules: HouseRules) -> int:
 @inline
 def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
     """Returns the set of the cards that a new middle is dealt from: those in no hand, and not set aside."""
-    cards = whole_deck(seen.rules) & ~wide(seen.set_aside[lane])
+    cards = whole_deck(seen.house_rules) & ~wide(seen.set_aside[lane])
     for position in range(seen.players):
         cards &= ~as_set(cards_in(hidden.hands[index(position)], lane))
     return cards

@@ -13,7 +13,7 @@ FIRE = 2 * 32
 
 class HouseRules(State):
     first_knocker: Byte  # positions before this one may not knock in the first circuit
-    losses_to_go_out: Byte
+    lives: Byte
     swimming: Bool
     lowest_card: Byte
     triple_value: Byte  # 0 where three of a kind counts as its best suit
@@ -33,7 +33,7 @@ def encode_house_rules(rules: Rules) -> HouseRules:
     return filled_state(
         HouseRules,
         first_knocker=first_knocking_turn(rules, GAME.players[-1]) - 1,
-        losses_to_go_out=int(rules["lives"]) + int(rules["swimming"]),
+        lives=rules["lives"],
         swimming=rules["swimming"],
         lowest_card=4 * lowest_rank,
         triple_value=triple_value,

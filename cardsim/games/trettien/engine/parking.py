@@ -40,7 +40,7 @@ def new_parked_games(seen: Seen, games: int) -> Records:
     first_game: ParkedGame = one[0]
     first_game.players = seen.seats
     first_game.seat[:] = range(MAX_PLAYERS)
-    first_game.losses_left[:] = seen.rules.losses_to_go_out
+    first_game.losses_left[:] = rules.losses_left_with(seen.house_rules.lives, seen.house_rules)
     # numpy copies bytes much faster than records.
     return np.tile(one.view(np.uint8), games).view(one.dtype)
 

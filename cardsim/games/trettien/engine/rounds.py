@@ -31,9 +31,9 @@ _ABOVE_ANY_VALUE = 255
 @kernel
 def open_rounds(hidden: Hidden, seen: Seen) -> None:
     """Starts a round on the cards in `hidden.dealt`, in each lane that is not in the middle of one."""
-    is_dealers_choice = seen.rules.dealer_choice
+    is_dealers_choice = seen.house_rules.dealer_choice
     seen.is_dealers_choice = is_dealers_choice
-    seen.position = rules.first_position(seen.players, seen.rules)
+    seen.position = rules.first_position(seen.players, seen.house_rules)
 
     for lane in range(LANES):
         is_new = hidden.is_playing[lane] == 0
@@ -121,7 +121,7 @@ def _show_hands(hidden: Hidden, position: int) -> None:
 
 @inline
 def _work_out_losses(hidden: Hidden, seen: Seen, position: int) -> None:
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         showdown = rules.Showdown(hidden.lowest[lane], hidden.highest[lane])
         is_knocker = seen.knocker[lane] == byte(position)

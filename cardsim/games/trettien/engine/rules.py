@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import byte, pick, pick_byte
+from cardsim.compiled.words import byte, pick, pick_byte, wide
 from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, HouseRules
 from cardsim.games.trettien.engine.moves import (
     KIND_BLIND,
@@ -66,7 +66,8 @@ def after_choice(action: Action, hand: Cards, middle: Cards) -> tuple[Cards, Car
 def judge_knock(position: Byte, circuit: Short, knocker: Byte, rules: HouseRules) -> Byte:
     """A round has one knock, which may not come before the turn that knock_from names.
 
-    Returns LEGAL, or why the mover may not knock. The view's `can_knock` follows it.
+    Returns LEGAL, or why the mover may not knock. If there are several reasons, the last one below is named.
+    The view's `can_knock` follows it.
     """
     is_too_early = (circuit == 0) & (position < rules.first_knocker)
     verdict = pick_byte(is_too_early, TOO_EARLY, LEGAL)
@@ -200,8 +201,20 @@ def lives_lost(value: Byte, is_knocker: bool, showdown: Showdown, rules: HouseRu
 
 
 @inline
+def losses_left_with(lives: int, rules: HouseRules) -> int:
+    """A player can bear one loss for each life. Under swimming they stay in with no lives, until one more loss."""
+    return wide(lives) + wide(rules.swimming)
+
+
+@inline
+def lives_with(losses_left: int, rules: HouseRules) -> int:
+    """Undoes `losses_left_with`."""
+    return wide(losses_left) - wide(rules.swimming)
+
+
+@inline
 def losses_left_after(losses_left: Byte, loss: Byte) -> Byte:
-    """A player is out when no losses are left. They start with one for each life, and one more if they may swim."""
+    """A player is out when no losses are left."""
     return byte(losses_left - min(loss, losses_left))
 
 

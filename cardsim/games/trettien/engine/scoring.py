@@ -6,7 +6,7 @@ from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte
 from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.three_cards import Cards
+from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, in_order
 from cardsim.text.cards import ACE, TEN
 
 
@@ -47,6 +47,19 @@ def hand_value(a: Byte, b: Byte, c: Byte, rules: HouseRules) -> Byte:
     is_triple = (rank_of(a) == rank_of(b)) & (rank_of(a) == rank_of(c))
     triple_value = pick_byte(rank_of(a) == ACE, rules.three_aces_value, rules.triple_value)
     return max(best_suit, pick_byte(is_triple, triple_value, 0))
+
+
+@inline
+def value_of_known(a: Byte, b: Byte, c: Byte, rules: HouseRules) -> Byte:
+    """Like `hand_value`, for a hand of which only some cards are known. Those that are UNKNOWN count nothing."""
+    low, mid, high = in_order((a, b, c))  # UNKNOWN sorts first
+    if low != UNKNOWN:
+        return hand_value(low, mid, high, rules)
+    if high == UNKNOWN:
+        return byte(0)
+    if mid != UNKNOWN and same_suit(mid, high):
+        return byte(card_value(mid) + card_value(high))
+    return card_value(high)
 
 
 class Swap(NamedTuple):

@@ -41,7 +41,7 @@ class Seen(BaseSeen):
     players: Long  # still in
     position: Long  # to move
     is_dealers_choice: Bool  # only the lanes that were just dealt take part in it
-    rules: HouseRules
+    house_rules: HouseRules
 
     # The round.
     set_aside: Annotated[Longs, LANE]  # the cards of old middles, as a set
@@ -115,7 +115,7 @@ class Hidden(State):
 def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     """Returns the two states, with no game in any lane."""
     seen = new_state(Seen)
-    seen.rules = encode_house_rules(rules)
+    seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
     return new_state(Hidden), seen

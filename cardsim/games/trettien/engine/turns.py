@@ -26,7 +26,7 @@ def any_playing(hidden: Hidden) -> bool:
 @kernel
 def open_turn(hidden: Hidden, seen: Seen) -> None:
     """Shows each mover their hand, their best exchange, and whether they may knock."""
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     position = index(seen.position)
     is_dealers_choice = seen.is_dealers_choice
 
@@ -84,7 +84,7 @@ def _action(hidden: Hidden, lane: int) -> Action:
 @kernel
 def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     is_dealers_choice = seen.is_dealers_choice
     for lane in range(LANES):
         action = _action(hidden, lane)
@@ -155,7 +155,7 @@ def _record_moves(hidden: Hidden, seen: Seen) -> None:
 @inline
 def value_hands(hidden: Hidden, seen: Seen, position: int) -> None:
     """Values one position's hands, and ends the rounds that they end."""
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         a, b, c = cards_in(hidden.hands[position], lane)
         hidden.values[position, lane] = hand_value(a, b, c, house_rules)
@@ -185,7 +185,7 @@ def _end_turn(hidden: Hidden, seen: Seen, next_position: int) -> None:
 
 @inline
 def _end_circuit(hidden: Hidden, seen: Seen) -> None:
-    house_rules = local_copy(seen.rules)
+    house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         circuits_played = short(seen.circuit[lane] + 1)
         seen.circuit[lane] = circuits_played
@@ -209,7 +209,7 @@ def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
     seen.set_aside[lane] |= as_set(cards_in(seen.middle, lane))
     hidden.has_old_middles[lane] = True
     stock = stock_of(hidden, seen, lane)
-    if rules.stock_ends_round(count_bits(stock), seen.rules):
+    if rules.stock_ends_round(count_bits(stock), seen.house_rules):
         hidden.is_playing[lane] = False
         hidden.ending[lane] = BY_STALL
         return

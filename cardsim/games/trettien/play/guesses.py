@@ -14,7 +14,7 @@ from cardsim.compiled.state import first_lane_in_all
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.guessing import ADVISED, FIELD, Guesser
+from cardsim.core.guessing import ADVISED, FIELD, GUESSING_STREAM, Guesser
 from cardsim.errors import InputError
 from cardsim.games.trettien.engine.driver import play_parked_games
 from cardsim.games.trettien.engine.parking import new_parked_games, park
@@ -54,7 +54,8 @@ class _HandGuesser(Guesser[Hidden, Seen, Rollouts]):
 
         is_secret = visible == UNKNOWN
         secret_slots = is_secret.sum(axis=1).tolist()
-        samples = sample_secret_cards(weights, secret_slots, child_key(self._key, 0), chains, guesses_per_chain)
+        key = child_key(self._key, GUESSING_STREAM)
+        samples = sample_secret_cards(weights, secret_slots, key, chains, guesses_per_chain)
         guesses = np.tile(visible, (len(samples), 1, 1))
         guesses[:, is_secret] = np.array(unseen, np.uint8)[samples]
         return guesses

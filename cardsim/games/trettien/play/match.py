@@ -12,6 +12,7 @@ from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import moves, parking
 from cardsim.games.trettien.engine.dealing import deal, stock_of
 from cardsim.games.trettien.engine.rounds import close_rounds, open_rounds
+from cardsim.games.trettien.engine.rules import lives_with
 from cardsim.games.trettien.engine.scoring import in_points
 from cardsim.games.trettien.engine.state import BY_31, BY_KNOCK, BY_STALL, Seen, empty_lanes
 from cardsim.games.trettien.engine.turns import check_moves, decode_moves, make_moves, open_turn
@@ -84,8 +85,8 @@ class TrettienMatch(Match):
         """Each seat's lives, or None for a seat that is out."""
         lives: list[int | None] = [None] * self.players
         standing = self.between_rounds
-        for place in range(standing.players):
-            lives[standing.seat[place]] = int(standing.losses_left[place]) - int(self.seen.rules.swimming)
+        for position in range(standing.players):
+            lives[standing.seat[position]] = lives_with(standing.losses_left[position], self.seen.house_rules)
         return lives
 
     def hand_at(self, position: int) -> list[int]:
@@ -112,7 +113,7 @@ class TrettienMatch(Match):
         deal(self.hidden, self.seen)
         dealt = self.hidden.dealt[: players + 1, :, 0]
         if given_cards is not None:
-            check_round_cards(given_cards, players, self.seen.rules)
+            check_round_cards(given_cards, players, self.seen.house_rules)
             # A round that ends on the deal needs no middle.
             dealt.flat[:] = [*given_cards, UNKNOWN, UNKNOWN, UNKNOWN][: dealt.size]
         self.rounds.append(Round(given_cards or dealt.ravel().tolist(), cards_needed=dealt.size))

@@ -1,20 +1,19 @@
 """Builds a position from the flags of `cardsim advise`."""
 
+import random
 from collections.abc import Mapping
 
 from cardsim.core.game import Rules
 from cardsim.errors import InputError
-from cardsim.games.trettien import GAME
+from cardsim.games.trettien import GAME, MOST_LIVES
 from cardsim.games.trettien.engine.house_rules import first_knocking_turn
 from cardsim.games.trettien.engine.moves import KNOCK
-from cardsim.games.trettien.engine.rules import ends_round
+from cardsim.games.trettien.engine.rules import ends_round, losses_left_with
 from cardsim.games.trettien.engine.turns import open_turn
 from cardsim.games.trettien.play.match import TrettienMatch
 from cardsim.games.trettien.play.typed_cards import check_in_deck
 from cardsim.text import cards
 from cardsim.text.parsing import read_range, read_whole
-
-_MOST_LIVES = 9
 
 
 def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapping[str, object]) -> TrettienMatch:
@@ -29,13 +28,15 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
 
     seats = [(each - position) % players for each in range(players)]
     match.between_rounds.seat[:players] = seats
-    match.between_rounds.losses_left[:players] = [lives[seat] + int(rules["swimming"]) for seat in seats]
+    match.between_rounds.losses_left[:players] = [
+        losses_left_with(lives[seat], match.seen.house_rules) for seat in seats
+    ]
     match.open_round(_deal_around(match, hand, middle, position))
     match.has_history = False
     match.rules = rules
 
     seen = match.seen
-    seen.rules.dealer_choice = bool(rules["dealer_choice"])
+    seen.house_rules.dealer_choice = bool(rules["dealer_choice"])
     seen.position = position
     seen.circuit[0] = circuit
     if knocking_seat is not None:
@@ -51,7 +52,7 @@ def _check_cards(match: TrettienMatch, hand: list[int], middle: list[int]) -> No
     if len(hand) != 3 or len(middle) != 3:
         raise InputError(f"Give three cards each for --hand and --middle, as in {GAME.example_position}.")
     cards.refuse_repeats(hand + middle)
-    check_in_deck(hand + middle, match.seen.rules)
+    check_in_deck(hand + middle, match.seen.house_rules)
     if ends_round(match.view._half_points_of(*hand)):
         raise InputError(f"{cards.spell(hand)} has ended the round already, so there is no move to make.")
 
@@ -76,7 +77,7 @@ def _read_lives(flags: Mapping[str, object], rules: Rules, players: int) -> list
     """Returns each seat's lives."""
     fewest = 0 if rules["swimming"] else 1
     given = read_range(flags.get("lives", rules["lives"]), "lives")
-    lives = [read_whole(each, "Lives", fewest, _MOST_LIVES) for each in given]
+    lives = [read_whole(each, "Lives", fewest, MOST_LIVES) for each in given]
     if len(lives) == 1:
         return lives * players
     if len(lives) != players:
@@ -85,11 +86,13 @@ def _read_lives(flags: Mapping[str, object], rules: Rules, players: int) -> list
 
 
 def _deal_around(match: TrettienMatch, hand: list[int], middle: list[int], position: int) -> list[int]:
-    """Returns a round's cards, with stand-ins for the hidden hands.
-
-    The stand-ins are the other cards in order. Three in a row never make 31 or three aces, so the round stays open.
-    """
-    others = [card for card in range(match.seen.rules.lowest_card, cards.CARD_COUNT) if card not in hand + middle]
+    """Returns a round's cards, with stand-ins for the hidden hands. Advice never looks at those."""
+    others = [card for card in range(match.seen.house_rules.lowest_card, cards.CARD_COUNT) if card not in hand + middle]
+    hand_starts = range(0, 3 * (match.players - 1), 3)
+    shuffler = random.Random(0)
+    # A stand-in must not end the round before the move that is asked about.
+    while any(ends_round(match.view._half_points_of(*others[start : start + 3])) for start in hand_starts):
+        shuffler.shuffle(others)
     hands_before = others[: 3 * position]
     hands_after = others[3 * position : 3 * (match.players - 1)]
     return hands_before + hand + hands_after + middle

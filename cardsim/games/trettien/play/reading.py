@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs, Shorts
+from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import first_lane_in_all, new_state
 from cardsim.compiled.views import NOBODY
@@ -18,10 +18,11 @@ from cardsim.core.match import ask_for_moves
 from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, encode_house_rules
 from cardsim.games.trettien.engine.rounds import open_rounds
+from cardsim.games.trettien.engine.rules import LEGAL, losses_left_with
 from cardsim.games.trettien.engine.scoring import hand_value
 from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes
 from cardsim.games.trettien.engine.three_cards import UNKNOWN
-from cardsim.games.trettien.engine.turns import open_turn, play_moves
+from cardsim.games.trettien.engine.turns import check_moves, decode_moves, open_turn, play_moves
 from cardsim.games.trettien.play.match import TrettienMatch
 from cardsim.text.cards import CARD_COUNT
 from cardsim.text.options import Value
@@ -98,32 +99,41 @@ class HandReader:
         likelihood = np.ones(len(secrets))
         for _, _, shown in past_turns:
             likelihood *= self._values(_with_cards(secrets, shown)) < THIRTY_ONE
-        if self._field.reveals_hand:
-            for number, move, shown in past_turns[-_LATEST_MOVES_READ:]:
-                field_moves = self._field_moves(number, position, _with_cards(secrets, shown))
-                likelihood *= np.where(field_moves == move, 1, _STRAYING)
+        for number, move, shown in past_turns[-_LATEST_MOVES_READ:]:
+            likelihood *= self._likelihood_of_move(number, position, move, _with_cards(secrets, shown))
         return likelihood
 
-    def _field_moves(self, turn_number: int, position: int, hands: Longs) -> Shorts:
-        """Returns the move that the field would have made on an earlier turn, with each of these hands."""
+    def _likelihood_of_move(self, turn_number: int, position: int, move: int, hands: Longs) -> Doubles:
+        """Returns how likely an earlier move was with each of these hands. It is 0 where the rules forbid the move."""
         seen = first_lane_in_all(Seen, self._match.seen_before(turn_number))
         seen.game[:] = range(LANES)
         hidden = new_state(Hidden)
         hidden.is_playing[:] = True
         hidden.is_just_dealt[:] = True
-        moves = []
+        likelihood = []
         for start in range(0, len(hands), LANES):
             some_hands = hands[start : start + LANES]
             hidden.hands[position] = np.resize(some_hands, (LANES, 3)).T
             hidden.values[position] = np.resize(self._values(some_hands), LANES)
-            memory = self._policies.new_memory(LANES, self._match.players)
-            seen.memory = memory.ctypes.data
             # The key is halved, so that adding to it cannot overflow.
             seen.policy_key[:] = self._key // 2 + start + np.arange(LANES)
             open_turn(hidden, seen)
-            self._ask_field(seen)
-            moves.append(seen.move[: len(some_hands)].copy())
-        return np.concatenate(moves)
+            as_field_plays = self._agreement_with_field(seen, move)
+
+            seen.move[:] = move
+            decode_moves(hidden, seen)
+            check_moves(hidden, seen)
+            likelihood.append(np.where(hidden.verdict == LEGAL, as_field_plays, 0)[: len(some_hands)])
+        return np.concatenate(likelihood)
+
+    def _agreement_with_field(self, seen: Seen, move: int) -> Doubles:
+        """Returns 1 in each lane where the field would make this move, and less in the others."""
+        if not self._field.reveals_hand:
+            return np.ones(LANES)
+        memory = self._policies.new_memory(LANES, self._match.players)
+        seen.memory = memory.ctypes.data
+        self._ask_field(seen)
+        return np.where(seen.move == move, 1, _STRAYING)
 
     # Where they are not
 
@@ -149,7 +159,7 @@ class HandReader:
         seen.players = self._match.seen.players
         seen.game[:] = range(LANES)
         seen.seat[:] = np.arange(MAX_PLAYERS)[:, None]
-        seen.losses_left[:] = seen.rules.losses_to_go_out
+        seen.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
 
         counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
         for fill in range(max(_TRIAL_FILLS // self._field.cost, _FEWEST_TRIAL_FILLS)):

@@ -10,7 +10,7 @@ def check_in_deck(given: list[int], rules: HouseRules) -> None:
     """Refuses a card that the deck does not have."""
     for card in given:
         if card < rules.lowest_card:
-            lowest_rank = cards.RANKS[rules.lowest_card // 4]
+            lowest_rank = cards.RANKS[cards.rank_of(rules.lowest_card)]
             raise InputError(
                 f"{cards.spell([card])} is not in the {_deck_size(rules)}-card deck, "
                 f"which runs from {lowest_rank} to A."

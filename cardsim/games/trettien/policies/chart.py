@@ -1,10 +1,7 @@
-"""The policy `chart`, and how `cardsim chart` prints it.
+"""The policy `chart`. `chart_card` has how it is printed.
 
 It has a threshold for each number of players left, and for each stretch of turns.
 """
-
-import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,17 +13,15 @@ from cardsim.core.builtin import Builtin
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.house_rules import first_knocking_turn
 from cardsim.games.trettien.policies.threshold import KNOCK_VALUES, encode_knocks, threshold
 from cardsim.games.trettien.view import View
 from cardsim.text.options import Option, Settings
 
-_FIRST_TURNS = (1, 3, 5, 7, 10, 15)  # of the stretches
-_LAST_TURNS = (*(first - 1 for first in _FIRST_TURNS[1:]), math.inf)
-_STRETCHES = len(_FIRST_TURNS)
+FIRST_TURNS = (1, 3, 5, 7, 10, 15)  # of the stretches
+_STRETCHES = len(FIRST_TURNS)
 _FEWEST_PLAYERS = GAME.players[0]
 _CELLS = len(GAME.players) * _STRETCHES
-_ANY_HAND = 8  # in effect, since hardly any hand is worth less
+ANY_HAND = 8  # in effect, since hardly any hand is worth less
 
 
 @inline
@@ -40,18 +35,18 @@ def chart(view: View, knocks_address: Address) -> int:
     turn = short(view.turn)
     knock = byte(0)
     for stretch in range(_STRETCHES):
-        knock = pick_byte(turn >= short(_FIRST_TURNS[stretch]), knocks[index(first_cell + stretch)], knock)
+        knock = pick_byte(turn >= short(FIRST_TURNS[stretch]), knocks[index(first_cell + stretch)], knock)
     return threshold(view, knock)
 
 
-def _parameter_name(players: int, first_turn: int) -> str:
+def parameter_name(players: int, first_turn: int) -> str:
     return f"p{players}t{first_turn}"
 
 
 def _option(players: int, first_turn: int) -> Option:
     meaning = f"The hand to knock at with {players} players left, from turn {first_turn}."
-    tries = (_ANY_HAND, 11, 15, *KNOCK_VALUES)
-    return Option(_parameter_name(players, first_turn), 25, meaning, span=(0, 32), whole=False, tries=tries)
+    tries = (ANY_HAND, 11, 15, *KNOCK_VALUES)
+    return Option(parameter_name(players, first_turn), 25, meaning, span=(0, 32), whole=False, tries=tries)
 
 
 def _encode(settings: Settings, rules: Rules) -> Arguments:
@@ -60,46 +55,7 @@ def _encode(settings: Settings, rules: Rules) -> Arguments:
 
 CHART = Builtin(
     chart,
-    options=tuple(_option(players, first_turn) for players in GAME.players for first_turn in _FIRST_TURNS),
+    options=tuple(_option(players, first_turn) for players in GAME.players for first_turn in FIRST_TURNS),
     encode=_encode,
     vectorised_form=lambda arguments: chart,
 )
-
-# The printed card. See `ChartLayout`.
-
-POLICY = CHART.name
-TITLE = "Knock chart"
-HEADING = "Trettien: knock with this hand or better"
-HOW_TO_READ = (
-    "Count everyone's turns in the round. Take 31 if you can; or else knock with the chart's hand or better; "
-    "or else make your best swap if it gains; or else pass."
-)
-COLUMN_NAME = "turn"
-COLUMNS: Sequence[str] = [
-    f"{first}+" if last == math.inf else f"{first}–{last}"
-    for first, last in zip(_FIRST_TURNS, _LAST_TURNS, strict=True)
-]
-VALUE_NAME = "knock"
-
-
-def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
-    """Returns the parameters for each number of players left. A stretch in which nobody may knock has None."""
-
-    def parameter(left: int, first_turn: int, last_turn: float) -> str | None:
-        is_too_early = last_turn < first_knocking_turn(rules, left)
-        is_past_stall = first_turn > left * int(rules["max_circuits"])
-        return None if is_too_early or is_past_stall else _parameter_name(left, first_turn)
-
-    stretches = list(zip(_FIRST_TURNS, _LAST_TURNS, strict=True))
-    return {
-        left: [parameter(left, first, last) for first, last in stretches]
-        for left in range(_FEWEST_PLAYERS, players + 1)
-    }
-
-
-def spell_cell(value: float) -> str:
-    if value >= 31:
-        return "never"
-    if value <= _ANY_HAND:
-        return "any"
-    return f"{value:g}".replace(".5", "½")

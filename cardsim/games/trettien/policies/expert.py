@@ -44,7 +44,7 @@ def expert(view: View, mistakes: float, weights: Address) -> int:
     survey_position(view, survey)
     shared = list_shared_features(view, survey, workspace.features)
     best = best_choice(view, survey, weights, workspace, shared)
-    return as_move(view, best.kept, best.knocks)
+    return move_keeping(view, best.kept, best.knocks)
 
 
 @inline
@@ -71,7 +71,7 @@ def is_legal(view: View, kept: int, knocks: bool) -> bool:
 
 
 @inline
-def as_move(view: View, kept: int, knocks: bool) -> int:
+def move_keeping(view: View, kept: int, knocks: bool) -> int:
     if kept == HAND:
         move = PASS
     elif kept == MIDDLE:

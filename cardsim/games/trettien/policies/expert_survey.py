@@ -24,8 +24,7 @@ MIDDLE = 0b111000
 WATCHED_OPPONENTS = 3
 
 # An opponent's role.
-MOVES_NEXT = 0
-MOVES_SECOND = 1
+MOVES_NEXT = 0  # and 1 for the player after that
 MOVES_LATER = 2
 HAS_HAD_LAST_TURN = 3
 HAS_KNOCKED = 4

@@ -13,14 +13,14 @@ from cardsim.compiled.datatypes import Bytes, Key, Long, Records, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
 from cardsim.compiled.state import State, new_states, scratch_state
-from cardsim.compiled.words import wide
 from cardsim.core.game import Rules
 from cardsim.core.training import TrainingBatch, TrainingLanes
 from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.rounds import open_rounds, show_down
+from cardsim.games.trettien.engine.rules import losses_left_with
 from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies import expert_features
-from cardsim.games.trettien.policies.expert import KEPT_SLOTS, as_move, best_choice, is_legal
+from cardsim.games.trettien.policies.expert import KEPT_SLOTS, best_choice, is_legal, move_keeping
 from cardsim.games.trettien.policies.expert_features import list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
@@ -40,7 +40,9 @@ _TABLE_SIZES = (2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9)
 _LEARNING_RATE = 0.04
 # A position with many features takes a smaller step. With this many, it takes half the full one.
 _FEATURES_AT_HALF_STEP = 12
+# The chance of an exploring move is this, times the sum of the learning rate's scale and the floor.
 _EXPLORATION = 0.06
+_EXPLORATION_FLOOR = 0.25
 # An exploring move is drawn by lot. A knock has this many lots, where any other move has one.
 _KNOCK_LOTS = 3
 
@@ -69,7 +71,7 @@ def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experi
 def start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch, key: Key) -> None:
     """Deals a round in every lane, as if from somewhere in the middle of a game."""
     seen.players = _TABLE_SIZES[below(key, len(_TABLE_SIZES))]
-    most_losses = wide(seen.rules.losses_to_go_out)
+    most_losses = losses_left_with(seen.house_rules.lives, seen.house_rules)
     for lane in range(LANES):
         lane_key = child(key, lane)
         seen.game[lane] = lane
@@ -111,7 +113,7 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
     if pending.feature_count > 0:
         _learn_target(pending, score, batch)
 
-    if uniform(view._random_bits()) < _EXPLORATION * (0.25 + batch.learning_rate_scale):
+    if uniform(view._random_bits()) < _EXPLORATION * (_EXPLORATION_FLOOR + batch.learning_rate_scale):
         lot = below(view._random_bits(), len(KEPT_SLOTS) + _KNOCK_LOTS)
         other_knocks = lot >= len(KEPT_SLOTS)
         other_kept = HAND if other_knocks else KEPT_SLOTS[lot]
@@ -122,7 +124,7 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
     pending.feature_count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
     for place in range(pending.feature_count):
         pending.features[place] = workspace.features[place]
-    return as_move(view, kept, knocks)
+    return move_keeping(view, kept, knocks)
 
 
 @inline

@@ -14,7 +14,7 @@ _ROUTINE_KNOCK = 2 * 24  # half points
 @inline
 def is_routine(view: View) -> bool:
     """Tells whether this is the dealer's choice, or a 31 to take, or a round that drags on or is about to stall."""
-    drags_on = view.circuit > PATIENCE or view.circuit >= wide(view._seen.rules.max_circuits)
+    drags_on = view.circuit > PATIENCE or view.circuit >= wide(view._seen.house_rules.max_circuits)
     return view.must_choose or view._best_half_points >= THIRTY_ONE or drags_on
 
 

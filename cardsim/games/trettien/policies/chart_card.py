@@ -1,0 +1,48 @@
+"""Lays the policy `chart` out as the card that `cardsim chart` prints. See `ChartLayout`."""
+
+import math
+from collections.abc import Sequence
+
+from cardsim.core.game import Rules
+from cardsim.games.trettien import GAME
+from cardsim.games.trettien.engine.house_rules import first_knocking_turn
+from cardsim.games.trettien.policies.chart import ANY_HAND, CHART, FIRST_TURNS, parameter_name
+
+_LAST_TURNS = (*(first - 1 for first in FIRST_TURNS[1:]), math.inf)
+
+POLICY = CHART.name
+TITLE = "Knock chart"
+HEADING = "Trettien: knock with this hand or better"
+HOW_TO_READ = (
+    "Count everyone's turns in the round. Take 31 if you can; or else knock with the chart's hand or better; "
+    "or else make your best swap if it gains; or else pass."
+)
+ROW_NAME = "players left"
+COLUMN_NAME = "turn"
+COLUMNS: Sequence[str] = [
+    f"{first}+" if last == math.inf else f"{first}–{last}" for first, last in zip(FIRST_TURNS, _LAST_TURNS, strict=True)
+]
+VALUE_NAME = "knock"
+
+
+def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
+    """Returns the parameters for each number of players left. A stretch in which nobody may knock has None."""
+
+    def parameter(left: int, first_turn: int, last_turn: float) -> str | None:
+        is_too_early = last_turn < first_knocking_turn(rules, left)
+        is_past_stall = first_turn > left * int(rules["max_circuits"])
+        return None if is_too_early or is_past_stall else parameter_name(left, first_turn)
+
+    stretches = list(zip(FIRST_TURNS, _LAST_TURNS, strict=True))
+    return {
+        left: [parameter(left, first, last) for first, last in stretches]
+        for left in range(GAME.players[0], players + 1)
+    }
+
+
+def spell_cell(value: float) -> str:
+    if value >= 31:
+        return "never"
+    if value <= ANY_HAND:
+        return "any"
+    return f"{value:g}".replace(".5", "½")
