@@ -67,3 +67,8 @@ class Result:
             return Findings(title="No games yet", headline=warning)
         findings = find_study(run.experiment.study).findings(run)
         return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")
+
+
+def findings_of(result: Result) -> Findings:
+    """Returns the sections and charts behind a result, which are no part of the public API."""
+    return result._findings

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.api.arguments import File, Options
-from cardsim.api.result import Result
+from cardsim.api.result import Result, findings_of
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.findings import Findings
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
@@ -93,26 +94,27 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
         if export and study.exported_job:
             export_games(study.exported_job(setup), export, settings.progress)
         if folder:
-            _write_report(result, folder)
+            _write_report(run, findings_of(result), folder)
         return result
 
 
 def redraw(path: Path) -> Result:
     """Draws a folder's report again from its stored run."""
-    result = Result(load_run(path))
+    run = load_run(path)
+    result = Result(run)
     folder = Folder(path.parent if path.is_file() else path)
     # An unfinished run may be going on and holding the folder. Its report can be looked at meanwhile.
     if result.finished:
         folder.hold()
     try:
-        _write_report(result, folder)
+        _write_report(run, findings_of(result), folder)
     finally:
         folder.release()
     return result
 
 
-def _write_report(result: Result, folder: Folder) -> None:
+def _write_report(run: StoredRun, findings: Findings, folder: Folder) -> None:
     # Imported here, so that only a run with a report waits for pandas and matplotlib.
     from cardsim.report.page import report_files
 
-    folder.replace_report(report_files(result._run, result._findings))
+    folder.replace_report(report_files(run, findings))

@@ -72,11 +72,13 @@ def _command(
 
 
 def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
+    from cardsim.api.result import findings_of
+
     summary = result.as_json()
     if as_json:
         print_json(summary)
     else:
-        print_findings(result._findings)
+        print_findings(findings_of(result))
         speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
         print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. Each ± is a 95% interval.")
     if out:
