@@ -111,8 +111,9 @@ def _caption(run: StoredRun) -> str:
         rules = "rules as labelled"
     else:
         rules = run.game.describe_rules(dict(experiment.rules))
-    field = f", field {_field(run)}" if _field(run) else ""
-    return f"{warning}{run.game.title}, {rules}{field}. Intervals are 95%. Seed {experiment.seed}."
+    field = _field(run)
+    against = f", field {field}" if field else ""
+    return f"{warning}{run.game.title}, {rules}{against}. Intervals are 95%. Seed {experiment.seed}."
 
 
 def _rule_rows(run: StoredRun) -> list[_RuleRow]:

@@ -62,8 +62,9 @@ class Experiment:
     def as_command(self) -> str:
         """Returns the command line that runs this experiment."""
         words = ["cardsim", self.study, self.game]
+        are_positional = find_study(self.study).has_positional_policies
         for policy in self.policies:
-            words += [policy] if find_study(self.study).has_positional_policies else ["--policy", policy]
+            words += [policy] if are_positional else ["--policy", policy]
         for name, values in self.vary:
             words += ["--vary", f"{name}={_spell_range(values)}"]
 

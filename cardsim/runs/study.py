@@ -68,7 +68,8 @@ def study_names() -> list[str]:
 
 
 def find_study(name: object) -> Study:
-    if fold(name) not in study_names():
-        raise unknown_name("study", name, study_names())
+    names = study_names()
+    if fold(name) not in names:
+        raise unknown_name("study", name, names)
     study: Study = import_module(f"{_STUDY_PACKAGE}.{fold(name)}").STUDY
     return study

@@ -1,6 +1,6 @@
 """Compares several shares that were measured on the same blocks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from statistics import NormalDist
@@ -30,6 +30,8 @@ class PairedShares:
     covariance: NDArray[np.float64]  # of one block
     step: float  # the most that one game can change a block's share
     deals: int = 0  # the deals behind the means, where a block has several
+    # `rivals_z` is slow, and a report asks for it again and again.
+    _known_rivals_z: dict[int, float] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def leader(self) -> int:
@@ -82,8 +84,10 @@ class PairedShares:
         one_rival_z = bonferroni_z(1, sides=1)
         if rivals <= 1:
             return one_rival_z
-        z = np.quantile(self._worst_errors(candidate), 0.95)
-        return float(np.clip(z, one_rival_z, bonferroni_z(rivals, sides=1)))
+        if candidate not in self._known_rivals_z:
+            z = np.quantile(self._worst_errors(candidate), 0.95)
+            self._known_rivals_z[candidate] = float(np.clip(z, one_rival_z, bonferroni_z(rivals, sides=1)))
+        return self._known_rivals_z[candidate]
 
     def _is_beaten(self, candidate: int, z: float) -> bool:
         ahead = [rival for rival in range(len(self.means)) if self.means[rival] > self.means[candidate]]

@@ -36,11 +36,12 @@ def findings(run: StoredRun) -> Findings:
     [job] = run.stage("league")
     names = job.plan.cells[0].policies
     shares = job.paired_shares([(0, entrant) for entrant in range(len(names))])
-    standings = _standings(job, shares)
+    differences = shares.all_differences()
+    standings = _standings(job, shares, differences)
     rows = [standing._asdict() for standing in standings]
     pairs = [
         {"a": names[a], "b": names[b], "difference": difference, "verdict": verdict_on(difference)}
-        for (a, b), difference in shares.all_differences().items()
+        for (a, b), difference in differences.items()
     ]
     ranking = Section(
         name="ranking",
@@ -64,12 +65,12 @@ def findings(run: StoredRun) -> Findings:
     )
 
 
-def _standings(job: JobResult, shares: PairedShares) -> list[_Standing]:
+def _standings(job: JobResult, shares: PairedShares, differences: dict[tuple[int, int], Estimate]) -> list[_Standing]:
     """Returns the entrants, best first. Each rank is a range, which only clear differences narrow."""
     names = job.plan.cells[0].policies
     clear_wins = [0] * len(names)
     clear_losses = [0] * len(names)
-    for (a, b), difference in shares.all_differences().items():
+    for (a, b), difference in differences.items():
         verdict = verdict_on(difference)
         if verdict != "undecided":
             winner, loser = (a, b) if verdict == "a" else (b, a)
