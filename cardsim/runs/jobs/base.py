@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
@@ -73,12 +73,7 @@ class Job(ABC):
         }
         for policies in self.cell_policies:
             for spelling, digest in zip(policies.spellings, policies.source_digests, strict=True):
-                # A spelling can come from a bot's own defaults, and change with them. Then any identity will do.
-                matching = (
-                    [stored_identities[spelling]] if spelling in stored_identities else stored_identities.values()
-                )
-                # An identity quotes the policy's source digest, if it has one.
-                if digest and not any(digest in identity for identity in matching):
+                if digest and not _was_played(spelling, digest, stored_identities):
                     return True
         return False
 
@@ -105,9 +100,8 @@ class Job(ABC):
         policies = self.cell_policies[cell]
         batch.counts[:] = 0
         memory = policies.new_memory(*batch.seating.shape)
-        faulty_game = self.game.load_driver().play_games(
-            self.plan.cells[cell].rules, batch, policies, memory.ctypes.data
-        )
+        rules = self.plan.cells[cell].rules
+        faulty_game = self.game.load_driver().play_games(rules, batch, policies, memory.ctypes.data)
         if faulty_game != NO_FAULT:
             # Played move by move, the game raises an error that shows the position.
             self.match(cell, batch, faulty_game).play_out()
@@ -119,3 +113,11 @@ class Job(ABC):
         rules = self.plan.cells[cell].rules
         seating = batch.seating[game].tolist()
         return self.game.load_match()(rules, self.plan.players, keys, self.cell_policies[cell], seating)
+
+
+def _was_played(spelling: str, source_digest: str, stored_identities: Mapping[str, str]) -> bool:
+    """Tells whether a stored run played this code or these weights. A policy's identity quotes their digest."""
+    if spelling in stored_identities:
+        return source_digest in stored_identities[spelling]
+    # Tuning spells a bot by values round its defaults, so an edit to those can change every spelling.
+    return any(source_digest in identity for identity in stored_identities.values())

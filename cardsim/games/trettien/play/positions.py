@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from cardsim.core.game import Rules
 from cardsim.errors import InputError
 from cardsim.games.trettien import GAME, MOST_LIVES
-from cardsim.games.trettien.engine.house_rules import first_knocking_turn
+from cardsim.games.trettien.engine.house_rules import HouseRules, first_knocking_turn
 from cardsim.games.trettien.engine.moves import KNOCK
-from cardsim.games.trettien.engine.rules import ends_round, losses_left_with
+from cardsim.games.trettien.engine.rules import ends_round, lives_with, losses_left_with
 from cardsim.games.trettien.engine.turns import open_turn
 from cardsim.games.trettien.play.match import TrettienMatch
 from cardsim.games.trettien.play.typed_cards import check_in_deck
@@ -24,13 +24,12 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
     _check_cards(match, hand, middle)
     knocking_seat = _read_knocking_seat(flags, players)
     circuit, position = divmod(_read_turn(flags, rules, players, knocking_seat) - 1, players)
-    lives = _read_lives(flags, rules, players)
+    house_rules = match.seen.house_rules
+    lives = _read_lives(flags, house_rules, players)
 
     seats = [(each - position) % players for each in range(players)]
     match.between_rounds.seat[:players] = seats
-    match.between_rounds.losses_left[:players] = [
-        losses_left_with(lives[seat], match.seen.house_rules) for seat in seats
-    ]
+    match.between_rounds.losses_left[:players] = [losses_left_with(lives[seat], house_rules) for seat in seats]
     match.open_round(_deal_around(match, hand, middle, position))
     match.has_history = False
     match.rules = rules
@@ -73,10 +72,10 @@ def _read_turn(flags: Mapping[str, object], rules: Rules, players: int, knocking
     return read_whole(flags.get("turn", min(first_with_knock, latest)), "The turn", earliest, latest)
 
 
-def _read_lives(flags: Mapping[str, object], rules: Rules, players: int) -> list[int]:
+def _read_lives(flags: Mapping[str, object], rules: HouseRules, players: int) -> list[int]:
     """Returns each seat's lives."""
-    fewest = 0 if rules["swimming"] else 1
-    given = read_range(flags.get("lives", rules["lives"]), "lives")
+    fewest = lives_with(1, rules)  # of a player who is one loss from going out
+    given = read_range(flags.get("lives", int(rules.lives)), "lives")
     lives = [read_whole(each, "Lives", fewest, MOST_LIVES) for each in given]
     if len(lives) == 1:
         return lives * players
