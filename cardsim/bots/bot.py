@@ -35,7 +35,6 @@ class Bot(BotFamily):
         self.name = _name_of(self._function)
         self.options = read_parameters(self._function, self.name)
         self.reveals_hand = True
-        self.cost = _COMPILED_COST
         self.is_interpreted = False
         self.last_error = None
         self._code: dict[object, CFunction] = {}
@@ -59,13 +58,15 @@ class Bot(BotFamily):
     def is_vectorised(self, arguments: Arguments) -> bool:
         return False
 
+    def cost(self, arguments: Arguments) -> int:
+        return _INTERPRETED_COST if self.is_interpreted else _COMPILED_COST
+
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         if not self.is_interpreted:
             try:
                 return self._compiled(game, arguments).address
             except NotCompilableError as cause:
                 self.is_interpreted = True
-                self.cost = _INTERPRETED_COST
                 note(
                     f"The bot {self.name} cannot be compiled, and runs as plain Python with the same results: {cause}."
                 )

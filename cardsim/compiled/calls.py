@@ -10,6 +10,7 @@ and the address of its arguments.
 
 import ctypes
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from types import FunctionType
 from typing import Any
 
@@ -34,9 +35,21 @@ _SIGNATURE = types.void(types.int64, types.int64, types.int64)
 _CTYPES_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 _ARGUMENT_BYTES = 8
 
-Decide = Callable[..., int]
+Decide = Callable[..., int | None]  # see `Calling`
 # What compiled code can be handed. An array goes by its address, and text goes only to plain Python.
 PlainArguments = Sequence[bool | int | float | str]
+
+
+class Calling(Enum):
+    """How a built-in policy's function is called. Its own arguments always come last."""
+
+    # With a view, in each of its own lanes. It returns the move.
+    OWN_LANES = auto()
+    # The same, but in all lanes, so that the loop is vectorised. The function must be short and pure. If all policies
+    # are called so, an engine may skip what it keeps lane by lane. So the function must read none of that.
+    ALL_LANES = auto()
+    # Once a turn, with the seen state and its number as an entrant. It fills in the moves of its own lanes.
+    ONCE = auto()
 
 
 def _type_call(context: Any, code: Any, seen: Any, entrant: Any, arguments: Any) -> Any:
@@ -56,6 +69,12 @@ def ask_policies(seen: BaseSeen, calls: Longs) -> None:
     """Fills in every waiting lane's move. `calls` has a row per entrant: the addresses of its code and arguments."""
     for entrant in range(len(calls)):
         _call(calls[entrant, 0], seen, entrant, calls[entrant, 1])
+
+
+@inline
+def set_own_move(seen: BaseSeen, entrant: int, lane: int, move: int) -> None:
+    """Fills in a lane's move if the lane is this entrant's. It does not branch."""
+    seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), move, seen.move[lane])
 
 
 def pack_arguments(arguments: PlainArguments) -> Longs:
@@ -82,7 +101,7 @@ def _argument_reader(arguments: PlainArguments) -> Any:
     return intrinsic(lambda context, address: (tuple_type(types.int64), emit))
 
 
-# The next three functions are templates. `_fill_template` copies one with these four names bound.
+# The next four functions are templates. `_fill_template` copies one with these four names bound.
 # A closure over them would do the same, but numba could not cache it.
 _decide: Any = None
 _View: Any = None
@@ -95,8 +114,7 @@ def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address:
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     arguments = _read_arguments(arguments_address)
     for lane in range(len(seen.entrant)):
-        move = _decide(_View(seen, lane), *arguments)
-        seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), move, seen.move[lane])
+        set_own_move(seen, entrant, lane, _decide(_View(seen, lane), *arguments))
 
 
 def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
@@ -108,11 +126,16 @@ def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address:
         seen.move[lane] = short(move) if 0 <= move < FAULT else FAULT
 
 
+def _decide_once(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Leaves the loop over the lanes to the policy."""
+    _decide(state_at(seen_address, _LAYOUT), entrant, *_read_arguments(arguments_address))
+
+
 def _catch_exceptions(seen_address: Address, entrant: int, arguments_address: Address) -> None:
     """Runs a bot's loop. If the bot raises, that lane and its later ones are left holding FAULT."""
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     for lane in range(len(seen.entrant)):
-        seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), FAULT, seen.move[lane])
+        set_own_move(seen, entrant, lane, FAULT)
     try:  # noqa: SIM105 (numba has no `suppress`)
         _decide(seen_address, entrant, arguments_address)
     except Exception:
@@ -132,11 +155,15 @@ def _fill_template(
     return function
 
 
-def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArguments, vectorised: bool) -> CFunction:
+def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArguments, calling: Calling) -> CFunction:
     """Compiles a built-in policy for arguments of these types, or loads it from the cache."""
     name = f"{decide.__module__}.{decide.__name__}".replace(".", "_")
-    template = _decide_in_all_lanes if vectorised else _decide_in_own_lanes
-    return c_function(_SIGNATURE, _fill_template(template, name, decide, view, arguments))
+    templates = {
+        Calling.OWN_LANES: _decide_in_own_lanes,
+        Calling.ALL_LANES: _decide_in_all_lanes,
+        Calling.ONCE: _decide_once,
+    }
+    return c_function(_SIGNATURE, _fill_template(templates[calling], name, decide, view, arguments))
 
 
 def compile_bot(decide: Decide, view: type[BaseView], arguments: PlainArguments) -> CFunction:

@@ -6,10 +6,11 @@ numba widens all arithmetic to 64 bits. Narrowing each result again lets LLVM fi
 
 from typing import Any
 
+from llvmlite import ir
 from numba.types import boolean, int64, uint8, uint16, uint32, uint64
 
 from cardsim.compiled.datatypes import Byte, Long, Short, Word
-from cardsim.compiled.lowering import lowered_on_integers
+from cardsim.compiled.lowering import I64, lowered_on_integers
 
 
 def _unchanged(builder: Any, value: Any) -> Any:
@@ -45,6 +46,16 @@ def wide(value: int) -> Long:
 def index(value: int) -> int:
     """Marks an index as not negative, which spares numba its check for counting from the end."""
     return value
+
+
+def _hidden_from_optimiser(builder: Any, value: Any) -> Any:
+    return builder.asm(ir.FunctionType(I64, [I64]), "", "=r,0", [value], side_effect=False)
+
+
+@lowered_on_integers(int64, [int64], _hidden_from_optimiser)
+def not_unrolled(count: int) -> int:
+    """Hides a loop's length from LLVM, which would copy its body so many times, and take seconds longer to compile."""
+    return count
 
 
 @lowered_on_integers(uint8, [boolean, uint8, uint8], _select)

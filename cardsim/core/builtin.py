@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from cardsim.compiled.calls import Decide, compile_builtin
+from cardsim.compiled.calls import Calling, Decide, compile_builtin
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction
 from cardsim.core.game import Game, Rules
@@ -14,31 +15,40 @@ from cardsim.text.options import Option, Settings, Value
 _compiled: dict[Decide, CFunction] = {}
 
 
+class Form(NamedTuple):
+    """The code that plays a policy."""
+
+    decide: Decide  # an @inline function
+    calling: Calling = Calling.OWN_LANES
+    is_vectorised: bool = False
+    # See `PolicyFamily.cost`. A seed's advice depends on it, so a released policy keeps its cost when it gets faster.
+    cost: int = 1
+
+
 def _settings_as_floats(settings: Settings, rules: Rules) -> Arguments:
     return tuple(float(value) for value in settings.values())
 
 
 @dataclass(eq=False)
 class Builtin(PolicyFamily):
-    """A built-in policy. Users know it by the name of `decide`, and `cardsim policies` shows that docstring."""
+    """A built-in policy. Users know it by the name of its usual form's function, and are shown that docstring."""
 
-    decide: Decide  # an @inline function that takes the view and the arguments, and returns a move
+    usual_form: Form
     options: tuple[Option, ...] = ()
+    # Text among the arguments only picks the form, and is not passed to it.
     encode: Callable[[Settings, Rules], Arguments] = _settings_as_floats
-    # For some arguments: a function that plays alike, and is short and pure enough to run in all lanes at once.
-    # If all policies have one, an engine may skip what it keeps lane by lane. So it must read none of that.
-    vectorised_form: Callable[[Arguments], Decide | None] = lambda arguments: None
+    # The form for some arguments, where that is not the usual one. Each form is compiled only when it is needed.
+    special_form: Callable[[Arguments], Form | None] = lambda arguments: None
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True
-    cost: int = 1
 
     def __post_init__(self) -> None:
-        self.name = self.decide.__name__
+        self.name = self.usual_form.decide.__name__
         self.fingerprint = self.name
 
     @property
     def description(self) -> str:
-        return inspect.getdoc(self.decide) or ""
+        return inspect.getdoc(self.usual_form.decide) or ""
 
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         return self.encode(settings, rules)
@@ -47,11 +57,17 @@ class Builtin(PolicyFamily):
         return self.weights_digest(arguments)
 
     def is_vectorised(self, arguments: Arguments) -> bool:
-        return self.vectorised_form(arguments) is not None
+        return self._form(arguments).calling is Calling.ALL_LANES
+
+    def cost(self, arguments: Arguments) -> int:
+        return self._form(arguments).cost
 
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
-        vectorised = self.vectorised_form(tuple(arguments))
-        decide = vectorised or self.decide
-        if decide not in _compiled:
-            _compiled[decide] = compile_builtin(decide, game.load_view(), arguments, vectorised is not None)
-        return _compiled[decide].address
+        form = self._form(tuple(arguments))
+        if form.decide not in _compiled:
+            numbers = [argument for argument in arguments if not isinstance(argument, str)]
+            _compiled[form.decide] = compile_builtin(form.decide, game.load_view(), numbers, form.calling)
+        return _compiled[form.decide].address
+
+    def _form(self, arguments: Arguments) -> Form:
+        return self.special_form(arguments) or self.usual_form

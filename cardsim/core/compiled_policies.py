@@ -65,9 +65,9 @@ class CompiledPolicies:
         return [family.source_digest(arguments) for family, arguments in self._entrants]
 
     @property
-    def cost(self) -> int:
-        """That of the slowest policy."""
-        return max(policy.family.cost for policy in self.policies)
+    def costs(self) -> list[int]:
+        """See `PolicyFamily.cost`. A bot's is known after `compile`."""
+        return [family.cost(arguments) for family, arguments in self._entrants]
 
     @property
     def are_all_vectorised(self) -> bool:

@@ -44,7 +44,6 @@ class PolicyFamily(ABC):
     name: str
     options: tuple[Option, ...]
     fingerprint: str  # changes whenever its play may have
-    cost: int  # roughly how many times slower than the game's usual policy it plays
     reveals_hand: bool  # whether its moves say anything about its cards
 
     @abstractmethod
@@ -57,7 +56,11 @@ class PolicyFamily(ABC):
 
     @abstractmethod
     def is_vectorised(self, arguments: Arguments) -> bool:
-        """Tells whether it decides in all lanes at once. See `Builtin.vectorised_form`."""
+        """Tells whether it decides in all lanes at once. See `Calling.ALL_LANES`."""
+
+    @abstractmethod
+    def cost(self, arguments: Arguments) -> int:
+        """Returns roughly how many times slower than the game's usual policy it plays."""
 
     @abstractmethod
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cardsim.compiled.calls import Decide
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.learning.weights import load_weights
@@ -27,7 +27,8 @@ def expert_builtin(decide: Decide, shipped_weights: Path, rows: int, cost: int) 
         weights = load_weights(shipped_weights if file == SHIPPED else Path(file), rows)
         return float(settings["mistakes"]), weights
 
-    return Builtin(decide, _OPTIONS, encode, weights_digest=lambda arguments: weights_in(arguments).digest, cost=cost)
+    form = Form(decide, cost=cost)
+    return Builtin(form, _OPTIONS, encode, weights_digest=lambda arguments: weights_in(arguments).digest)
 
 
 def weights_in(arguments: Arguments) -> ArrayArgument:

@@ -60,7 +60,7 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
     moves = match.legal_moves()
     policies.compile()  # which tells what a bot costs
 
-    wanted_samples = samples or _affordable_samples(field, own, match.players, len(moves))
+    wanted_samples = samples or _affordable_samples(policies, match.players, len(moves))
     samples_per_chain = max(round(wanted_samples / CHAINS), 1)
     guesses = guesser.guess(CHAINS, samples_per_chain)
 
@@ -87,9 +87,9 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
     return Advice(match.describe_position(), assumptions, len(guesses), rated_moves)
 
 
-def _affordable_samples(field: Policy, own: Policy, players: int, moves: int) -> int:
+def _affordable_samples(policies: CompiledPolicies, players: int, moves: int) -> int:
     """The number follows the position alone, and never the clock, so that the advice can be repeated."""
-    game_cost = own.family.cost + (players - 1) * field.family.cost
+    game_cost = policies.costs[1] + (players - 1) * policies.costs[0]
     return _BUDGET // (max(game_cost, _LOWEST_GAME_COST) * moves)
 
 

@@ -203,7 +203,7 @@ class Runner:
 
 
 def _first_chunk_blocks(job: Job) -> int:
-    cost = max(policies.cost for policies in job.cell_policies)
+    cost = max(cost for policies in job.cell_policies for cost in policies.costs)
     return max(_FIRST_CHUNK_GAMES // cost // job.plan.games_per_block, 1)
 
 

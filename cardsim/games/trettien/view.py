@@ -24,7 +24,7 @@ from cardsim.games.trettien.engine.moves import (
 )
 from cardsim.games.trettien.engine.rules import LEGAL, lives_with, may_pass
 from cardsim.games.trettien.engine.scoring import card_value, hand_value, value_of_known
-from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.engine.state import Seen, position_of
 from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, as_set, in_order
 from cardsim.text.cards import CARD_COUNT
 
@@ -252,8 +252,7 @@ class View(BaseView):
     def _position_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:
             raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
-        position = wide(self._seen.position) + opponent
-        return index(position - self.players if position >= self.players else position)
+        return position_of(self._seen, opponent)
 
     @property
     def _decision_number(self) -> int:

@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import word
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.games.hopp_i_havet.engine.hands import (
     Hand,
     Set,
@@ -49,4 +49,4 @@ def _most_held(hand: Hand) -> Set:
     return unless_empty(ranks_held_thrice(hand), unless_empty(ranks_held_twice(hand), ranks_in(hand)))
 
 
-GREEDY = Builtin(greedy, options=(recall_option(0),))
+GREEDY = Builtin(Form(greedy), options=(recall_option(0),))

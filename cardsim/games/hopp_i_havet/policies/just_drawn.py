@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import word
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in, set_of
 from cardsim.games.hopp_i_havet.policies.asking import (
     opponents_with_cards,
@@ -25,4 +25,4 @@ def just_drawn(view: View, recall: float) -> int:
     return sure_ask_or(view, recall, random_ask(view, unless_empty(drawn, ranks), opponents_with_cards(view)))
 
 
-JUST_DRAWN = Builtin(just_drawn, options=(recall_option(0),))
+JUST_DRAWN = Builtin(Form(just_drawn), options=(recall_option(0),))

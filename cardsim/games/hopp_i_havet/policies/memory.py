@@ -1,8 +1,8 @@
 """The policy `memory`. The others are measured against it."""
 
-from cardsim.compiled.calls import Decide
+from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.core.policy import Arguments
 from cardsim.games.hopp_i_havet.policies.asking import recall_option, sure_ask_or
 from cardsim.games.hopp_i_havet.policies.random import random
@@ -25,9 +25,9 @@ def _perfect_memory(view: View, recall: float) -> int:
     return memory(view, 1.0)
 
 
-def _vectorised_form(arguments: Arguments) -> Decide | None:
+def _special_form(arguments: Arguments) -> Form | None:
     (recall,) = arguments
-    return _perfect_memory if recall == 1 else None
+    return Form(_perfect_memory, Calling.ALL_LANES) if recall == 1 else None
 
 
-MEMORY = Builtin(memory, options=(recall_option(1),), vectorised_form=_vectorised_form)
+MEMORY = Builtin(Form(memory), options=(recall_option(1),), special_form=_special_form)

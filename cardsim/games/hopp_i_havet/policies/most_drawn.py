@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import word
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.games.hopp_i_havet.engine.hands import Set, ranks_in, set_of
 from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, random_ask, recall_option, sure_ask_or
 from cardsim.games.hopp_i_havet.view import View
@@ -37,4 +37,4 @@ def _with_most_draws(view: View, opponents: Set) -> Set:
     return leaders
 
 
-MOST_DRAWN = Builtin(most_drawn, options=(recall_option(0),))
+MOST_DRAWN = Builtin(Form(most_drawn), options=(recall_option(0),))

@@ -7,8 +7,10 @@ the same position to move, but each is in a circuit of its own. Values are in ha
 from typing import Annotated
 
 from cardsim.compiled.datatypes import Bool, Bytes, Flags, Ints, Long, Longs, Shorts
+from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, State, new_state
 from cardsim.compiled.views import BaseSeen
+from cardsim.compiled.words import index, wide
 from cardsim.core.game import Rules
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.house_rules import HouseRules, encode_house_rules
@@ -110,6 +112,13 @@ class Hidden(State):
 
     # One loop marks some lanes here, for the next loop to work on.
     marked: Annotated[Flags, LANE]
+
+
+@inline
+def position_of(seen: Seen, opponent: int) -> int:
+    """Returns the position of an opponent, who is counted from the mover."""
+    position = wide(seen.position) + opponent
+    return index(position - seen.players if position >= seen.players else position)
 
 
 def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:

@@ -162,7 +162,7 @@ class HandReader:
         seen.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
 
         counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
-        for fill in range(max(_TRIAL_FILLS // self._field.cost, _FEWEST_TRIAL_FILLS)):
+        for fill in range(max(_TRIAL_FILLS // self._policies.costs[FIELD], _FEWEST_TRIAL_FILLS)):
             memory = self._policies.new_memory(LANES, self._match.players)
             seen.memory = memory.ctypes.data
             # The key is quartered, so that adding to it cannot overflow.

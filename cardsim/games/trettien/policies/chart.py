@@ -5,11 +5,12 @@ It has a threshold for each number of players left, and for each stretch of turn
 
 import numpy as np
 
+from cardsim.compiled.calls import Calling
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.words import byte, index, pick_byte, short
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.games.trettien import GAME
@@ -54,8 +55,7 @@ def _encode(settings: Settings, rules: Rules) -> Arguments:
 
 
 CHART = Builtin(
-    chart,
+    Form(chart, Calling.ALL_LANES),
     options=tuple(_option(players, first_turn) for players in GAME.players for first_turn in FIRST_TURNS),
     encode=_encode,
-    vectorised_form=lambda arguments: chart,
 )

@@ -1,9 +1,9 @@
 """The positions that `thumb` and `expert` leave to `threshold`."""
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import wide
+from cardsim.compiled.words import short
 from cardsim.games.trettien.engine.house_rules import THIRTY_ONE
-from cardsim.games.trettien.policies.threshold import threshold
+from cardsim.games.trettien.policies.knocking import hasty
 from cardsim.games.trettien.view import View
 
 # After so many circuits a round counts as dragging on. Waiting costs a policy nothing, so it could wait for ever.
@@ -14,11 +14,12 @@ _ROUTINE_KNOCK = 2 * 24  # half points
 @inline
 def is_routine(view: View) -> bool:
     """Tells whether this is the dealer's choice, or a 31 to take, or a round that drags on or is about to stall."""
-    drags_on = view.circuit > PATIENCE or view.circuit >= wide(view._seen.house_rules.max_circuits)
-    return view.must_choose or view._best_half_points >= THIRTY_ONE or drags_on
+    circuit = short(view.circuit)
+    drags_on = (circuit > PATIENCE) | (circuit >= view._seen.house_rules.max_circuits)
+    return view.must_choose | (view._best_half_points >= THIRTY_ONE) | drags_on
 
 
 @inline
 def routine_move(view: View) -> int:
     """Plays as threshold:knock=24."""
-    return threshold(view, _ROUTINE_KNOCK)
+    return hasty(view, _ROUTINE_KNOCK)

@@ -4,20 +4,19 @@ from bisect import bisect_left
 from functools import cache
 from itertools import combinations_with_replacement, product
 
+from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, pick_short
-from cardsim.core.builtin import Builtin
+from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.games.trettien.engine.house_rules import THIRTY_ONE, encode_house_rules
 from cardsim.games.trettien.engine.scoring import hand_value, rank_of
-from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, View, and_knock
+from cardsim.games.trettien.policies.knocking import hasty
+from cardsim.games.trettien.view import View
 from cardsim.text.cards import ACE
 from cardsim.text.options import Option, Settings, Value
 
 # The hands that it is worth trying to knock at. No hand is worth 22 or 23.
 KNOCK_VALUES = (17, 18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5, 31)
-# In half points. The mean dealt hand is worth 15.8.
-_WORTH_KEEPING = 2 * 16
 
 
 @inline
@@ -28,18 +27,7 @@ def threshold(view: View, knock: int) -> int:
     an exchange that gains and reaches `knock`. Where it may not pass, it makes its best exchange, even a worse one.
     As dealer it keeps a hand worth 16 or more.
     """
-    value = view._half_points
-    best_value = view._best_half_points
-    enough = byte(knock)
-    gains = best_value > value
-
-    # It runs in all lanes at once, so it has no branches. Each line overrules those above it.
-    move = pick_short(view.can_pass, PASS, view.best_swap)
-    move = pick_short(gains, view.best_swap, move)
-    move = pick_short(view.can_knock & (value >= enough), KNOCK, move)
-    move = pick_short(view.can_swap_and_knock & gains & (best_value >= enough), and_knock(view.best_swap), move)
-    move = pick_short(best_value >= THIRTY_ONE, view.best_swap, move)
-    return pick_short(view.must_choose, pick_short(value >= _WORTH_KEEPING, KEEP, BLIND), move)
+    return hasty(view, knock)
 
 
 def encode_knocks(settings: Settings, rules: Rules) -> tuple[int, ...]:
@@ -69,10 +57,9 @@ def attainable_values(rules: tuple[tuple[str, Value], ...]) -> list[int]:
 
 
 THRESHOLD = Builtin(
-    threshold,
+    Form(threshold, Calling.ALL_LANES),
     options=(
         Option("knock", 25, "The hand to knock at. 31 never knocks.", span=(0, 32), whole=False, tries=KNOCK_VALUES),
     ),
     encode=encode_knocks,
-    vectorised_form=lambda arguments: threshold,
 )

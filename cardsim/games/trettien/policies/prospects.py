@@ -1,0 +1,43 @@
+"""What three cards hold out the hope of. None of these functions branches. Values are in half points."""
+
+from cardsim.compiled.datatypes import Byte
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import byte, pick_byte
+from cardsim.games.trettien.engine.house_rules import THIRTY_ONE
+from cardsim.games.trettien.engine.scoring import card_value, rank_of, same_suit
+from cardsim.games.trettien.engine.three_cards import Cards
+from cardsim.text.cards import ACE
+
+TEN_POINTS = 2 * 10
+ACE_POINTS = 2 * 11
+
+
+@inline
+def count_aces(hand: Cards) -> Byte:
+    a, b, c = hand
+    return byte(byte(rank_of(a) == ACE) + byte(rank_of(b) == ACE) + byte(rank_of(c) == ACE))
+
+
+@inline
+def has_twins(hand: Cards) -> bool:
+    """Tells whether two of the cards have one rank."""
+    a, b, c = hand
+    return (rank_of(a) == rank_of(b)) | (rank_of(a) == rank_of(c)) | (rank_of(b) == rank_of(c))
+
+
+@inline
+def lacks_for_31(hand: Cards, missing: int) -> bool:
+    """Tells whether two of the cards would make 31 with a third of their suit that is worth `missing`."""
+    a, b, c = hand
+    wanted = byte(THIRTY_ONE - missing)
+    return (_suited_value(a, b) == wanted) | (_suited_value(a, c) == wanted) | (_suited_value(b, c) == wanted)
+
+
+@inline
+def is_one_card_from_31(hand: Cards) -> bool:
+    return lacks_for_31(hand, TEN_POINTS) | lacks_for_31(hand, ACE_POINTS)
+
+
+@inline
+def _suited_value(a: Byte, b: Byte) -> Byte:
+    return pick_byte(same_suit(a, b), card_value(a) + card_value(b), 0)
