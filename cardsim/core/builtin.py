@@ -41,6 +41,8 @@ class Builtin(PolicyFamily):
     special_form: Callable[[Arguments], Form | None] = lambda arguments: None
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True
+    # For every policy added after release 1.0.0. A user's function of the same name then keeps that name in results.
+    shares_name_with_bots: bool = False
 
     def __post_init__(self) -> None:
         self.name = self.usual_form.decide.__name__

@@ -32,7 +32,7 @@ def expert_builtin(decide: Decide, shipped_weights: Path, rows: int, cost: int) 
 
 
 def weights_in(arguments: Arguments) -> ArrayArgument:
-    """Returns the weights among an expert's arguments."""
-    _mistakes, weights = arguments
+    """Returns the weights among a policy's arguments, where they come last."""
+    weights = arguments[-1]
     assert isinstance(weights, ArrayArgument)
     return weights

@@ -11,7 +11,7 @@ from cardsim.compiled.jit import kernel
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.house_rules import encode_house_rules
 from cardsim.games.trettien.engine.scoring import hand_value
-from cardsim.games.trettien.policies.threshold import attainable_values
+from cardsim.games.trettien.policies.knock_values import attainable_values
 from cardsim.text import cards
 
 compiled_hand_value = kernel(hand_value)

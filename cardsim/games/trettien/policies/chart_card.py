@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from cardsim.core.game import Rules
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.house_rules import first_knocking_turn
-from cardsim.games.trettien.policies.chart import ANY_HAND, CHART, FIRST_TURNS, parameter_name
+from cardsim.games.trettien.policies.chart import CHART, parameter_name
+from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS
+from cardsim.games.trettien.policies.knock_values import ANY_HAND
 
 _LAST_TURNS = (*(first - 1 for first in FIRST_TURNS[1:]), math.inf)
 

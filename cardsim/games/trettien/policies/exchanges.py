@@ -16,6 +16,7 @@ from typing import Annotated
 
 import numpy as np
 
+from cardsim.compiled.calls import set_own_move
 from cardsim.compiled.datatypes import Bytes, Doubles, Long, Longs, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import lanes_where
@@ -26,7 +27,7 @@ from cardsim.games.trettien.engine.moves import PASS, SWAP_ALL, swap_of_cards
 from cardsim.games.trettien.engine.scoring import hand_value
 from cardsim.games.trettien.engine.state import LANES, Seen
 from cardsim.games.trettien.engine.three_cards import Cards
-from cardsim.games.trettien.policies.knocking import Exchange, plain_exchange
+from cardsim.games.trettien.policies.knocking import Exchange, knock_or_make, plain_exchange
 from cardsim.games.trettien.policies.routine import is_routine
 from cardsim.games.trettien.view import View
 
@@ -48,6 +49,11 @@ KEPT_SLOTS = np.array([sorted(kept) for kept in _KEPT], np.uint64)
 LEFT_SLOTS = np.array([sorted((_HAND | _MIDDLE) - kept) for kept in _KEPT], np.uint64)
 # The slots that each option gives and takes. They mean nothing for the first two.
 SWAPPED_SLOTS = np.array([(0, 0), (0, 0), *_SINGLE_SWAPS], np.uint64)
+
+# Added to whole scores, these break ties as `plain_exchange` does: the pass comes first, then the swap that gives the
+# lowest card and takes the highest, and last the swap of all three.
+_PREFERENCES = [OPTIONS, 0, *(1 + 3 * (2 - give) + (take - 3) for give, take in _SINGLE_SWAPS)]
+TIE_BREAKS = np.array(_PREFERENCES) / (OPTIONS + 1)
 
 # Every hand that the six cards can make, with the options' own first.
 _HANDS = _KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in _KEPT]
@@ -142,6 +148,14 @@ def choose_highest(seen: Seen, exchanges: Exchanges) -> None:
 def chosen_exchange(exchanges: Exchanges, lane: int) -> Exchange:
     """Returns what was chosen in one of the engine's lanes."""
     return Exchange(exchanges.chosen_move[lane], exchanges.chosen_value[lane])
+
+
+@inline
+def knock_or_make_chosen(seen: Seen, entrant: int, exchanges: Exchanges, knock: int) -> None:
+    """Fills in an entrant's moves. It knocks with `knock` or more, and otherwise makes the chosen exchange."""
+    for lane in range(LANES):
+        move = knock_or_make(View(seen, lane), chosen_exchange(exchanges, lane), knock, False)
+        set_own_move(seen, entrant, lane, move)
 
 
 # For the code that scores a group

@@ -9,8 +9,14 @@ from cardsim.compiled.bits import lowest_bit
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import scratch_state
+from cardsim.compiled.words import short
+from cardsim.games.trettien.engine.moves import decode
+from cardsim.games.trettien.engine.rules import after_turn
+from cardsim.games.trettien.engine.scoring import hand_value
+from cardsim.games.trettien.engine.three_cards import cards_in
 from cardsim.games.trettien.policies.expert_features import ROWS, list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, MIDDLE, SURVEY, Survey, survey_position
+from cardsim.games.trettien.policies.knocking import Exchange, plain_exchange
 from cardsim.games.trettien.policies.random import random
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import PASS, SWAP_ALL, View, and_knock, swap
@@ -39,23 +45,40 @@ def expert(view: View, mistakes: float, weights: Address) -> int:
         return random(view)
     if is_routine(view):
         return routine_move(view)
-    survey: Survey = scratch_state(SURVEY)
-    workspace: Workspace = scratch_state(WORKSPACE)
-    survey_position(view, survey)
-    shared = list_shared_features(view, survey, workspace.features)
-    best = best_choice(view, survey, weights, workspace, shared)
+    best = _rate_moves(view, weights, True)
     return move_keeping(view, best.kept, best.knocks)
 
 
 @inline
-def best_choice(view: View, survey: Survey, weights: Address, workspace: Workspace, shared: int) -> Choice:
+def expert_exchange(view: View, weights: Address) -> Exchange:
+    """Returns the move that the expert rates highest among those that do not knock."""
+    if is_routine(view):
+        return plain_exchange(view)
+    move = short(move_keeping(view, _rate_moves(view, weights, False).kept, False))
+    hand, _ = after_turn(decode(move), cards_in(view._seen.hand, view._lane), cards_in(view._seen.middle, view._lane))
+    return Exchange(move, hand_value(*hand, view._seen.house_rules))
+
+
+@inline
+def _rate_moves(view: View, weights: Address, may_knock: bool) -> Choice:
+    survey: Survey = scratch_state(SURVEY)
+    workspace: Workspace = scratch_state(WORKSPACE)
+    survey_position(view, survey)
+    shared = list_shared_features(view, survey, workspace.features)
+    return best_choice(view, survey, weights, workspace, shared, may_knock)
+
+
+@inline
+def best_choice(
+    view: View, survey: Survey, weights: Address, workspace: Workspace, shared: int, may_knock: bool
+) -> Choice:
     """Returns the legal move with the highest score. The workspace must list the `shared` features of all moves."""
     sum_shared_features(weights, workspace, shared)
     best = Choice(-np.inf, HAND, False)
     for number in range(2 * len(KEPT_SLOTS)):
         kept = KEPT_SLOTS[number // 2]
         knocks = number % 2 == 1
-        if is_legal(view, kept, knocks):
+        if is_legal(view, kept, knocks) and (may_knock or not knocks):
             count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
             score = evaluate_move(weights, workspace, shared, count)
             if score > best.score:

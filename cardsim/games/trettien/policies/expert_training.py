@@ -107,7 +107,7 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
     workspace: Workspace = scratch_state(WORKSPACE)
     survey_position(view, survey)
     shared = list_shared_features(view, survey, workspace.features)
-    score, kept, knocks = best_choice(view, survey, batch.weights, workspace, shared)
+    score, kept, knocks = best_choice(view, survey, batch.weights, workspace, shared, True)
 
     pending: _Pending = experience.pending[seen.position, lane]
     if pending.feature_count > 0:

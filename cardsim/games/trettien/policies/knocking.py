@@ -51,5 +51,11 @@ def knock_or_make(view: View, exchange: Exchange, knock: int, swaps_first: bool)
 
 @inline
 def hasty(view: View, knock: int) -> int:
-    """Plays as `threshold` does by default."""
+    """Plays as threshold:swaps=hasty."""
     return knock_or_make(view, plain_exchange(view), knock, False)
+
+
+@inline
+def patient(view: View, knock: int) -> int:
+    """Plays as threshold:swaps=patient."""
+    return knock_or_make(view, plain_exchange(view), knock, True)

@@ -42,6 +42,8 @@ class Points(NamedTuple):
 
 
 USUAL_POINTS = Points(feed=2.5, reserve=0.5, bait=8, made=1, outs=3, ace=3, twins=1)
+# Compiled code is made once for each type of argument, and `thumb` passes floats.
+USUAL_POINTS_AS_FLOATS = Points(*map(float, USUAL_POINTS))
 
 
 class ThumbChoices(State):

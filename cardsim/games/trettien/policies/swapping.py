@@ -1,0 +1,88 @@
+"""The ways of swapping that `threshold` and `chart` offer as their parameter `swaps`.
+
+The careful and the expert way take seconds to compile. So each has one form, which reads a chart. `threshold` hands it
+a chart with the same number in every cell.
+"""
+
+from cardsim.compiled.calls import Calling, set_own_move
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.jit import inline
+from cardsim.compiled.state import scratch_state
+from cardsim.core.builtin import Form
+from cardsim.core.game import Rules
+from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.games.trettien.engine.state import LANES, Seen
+from cardsim.games.trettien.policies.chart_cells import knock_in_chart
+from cardsim.games.trettien.policies.exchanges import chosen_exchange
+from cardsim.games.trettien.policies.expert import EXPERT, expert_exchange
+from cardsim.games.trettien.policies.knocking import knock_or_make
+from cardsim.games.trettien.policies.thumb_swaps import (
+    THUMB_CHOICES,
+    USUAL_POINTS_AS_FLOATS,
+    ThumbChoices,
+    choose_by_thumb,
+)
+from cardsim.games.trettien.view import View
+from cardsim.learning.expert import weights_in
+from cardsim.text.options import Option
+
+HASTY = "hasty"
+PATIENT = "patient"
+CAREFUL = "careful"
+AS_EXPERT = "expert"
+
+# It has no values to try, so `tune` leaves it alone unless it is asked.
+SWAPS = Option(
+    "swaps",
+    HASTY,
+    "hasty knocks even when a better card lies open. "
+    "patient first makes its best exchange, if that gains more than a point. "
+    "careful is as patient, but picks its exchange as thumb does. "
+    "expert picks it as expert does.",
+    choices=(HASTY, PATIENT, CAREFUL, AS_EXPERT),
+)
+
+
+@inline
+def _swap_carefully(seen: Seen, entrant: int, chart_address: Address) -> None:
+    choices: ThumbChoices = scratch_state(THUMB_CHOICES)
+    choose_by_thumb(seen, entrant, USUAL_POINTS_AS_FLOATS, choices)
+    for lane in range(LANES):
+        view = View(seen, lane)
+        exchange = chosen_exchange(choices.exchanges, lane)
+        set_own_move(seen, entrant, lane, knock_or_make(view, exchange, knock_in_chart(view, chart_address), True))
+
+
+@inline
+def _swap_as_expert(view: View, chart_address: Address, weights: Address) -> int:
+    return knock_or_make(view, expert_exchange(view, weights), knock_in_chart(view, chart_address), True)
+
+
+_SHARED_FORMS = {
+    CAREFUL: Form(_swap_carefully, Calling.ONCE, cost=5),
+    AS_EXPERT: Form(_swap_as_expert, cost=EXPERT.usual_form.cost),
+}
+
+
+def needs_chart(swaps: str) -> bool:
+    return swaps in _SHARED_FORMS
+
+
+def encode_swaps(swaps: str, knock: int | ArrayArgument, rules: Rules) -> Arguments:
+    """Returns a policy's arguments, given its threshold or its chart. Any way but the usual one is named first."""
+    if swaps == HASTY:
+        return (knock,)
+    if swaps == AS_EXPERT:
+        defaults = {option.name: option.default for option in EXPERT.options}
+        return swaps, knock, weights_in(EXPERT.arguments(defaults, rules))
+    return swaps, knock
+
+
+def form_for_swaps(arguments: Arguments, patient: Form) -> Form | None:
+    """Returns the form for what `encode_swaps` returned, or None for the usual way."""
+    swaps = arguments[0]
+    return {PATIENT: patient, **_SHARED_FORMS}[swaps] if isinstance(swaps, str) else None
+
+
+def weights_digest(arguments: Arguments) -> str:
+    return weights_in(arguments).digest if arguments[0] == AS_EXPERT else ""
