@@ -108,6 +108,10 @@ def guess_hidden_cards(record, others_policy, chains, guesses_per_chain):
     """Returns the guesses that advice makes at the end of a record, if the others play by this policy."""
     match = replay_record(record)
     policy = PolicyReader(match.game).read(others_policy)
-    policies = CompiledPolicies(match.game, match.rules, [policy, policy])
+    policies = CompiledPolicies(match.game, match.rules, [policy])
     seed = 5
-    return match.game.load_guessing().new_guesser(match, policies, seed).guess(chains, guesses_per_chain)
+    return (
+        match.game.load_guessing()
+        .new_guesser(match, policies, [0] * match.players, seed)
+        .guess(chains, guesses_per_chain)
+    )

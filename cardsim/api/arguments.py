@@ -7,6 +7,8 @@ from typing import TypedDict
 from cardsim.runs.runner import Progress
 
 Policy = str | Callable[..., int]
+# Several policies. A mapping gives the players names.
+Policies = Sequence[Policy] | Mapping[str, Policy]
 Count = int | float | str
 Sizes = int | str | Iterable[int]
 Rules = Mapping[str, object]

@@ -1,10 +1,11 @@
 """What a study returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cardsim.core.fields import join_fields
 from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import find_study
@@ -51,7 +52,8 @@ class Result:
             "rules": dict(experiment.rules),
             "finished": self.finished,
             "headline": self.headline,
-            **self._findings.json,
+            "assumptions": [caveat.text for caveat in self._findings.caveats],
+            **_with_fields(self._findings.json, experiment.field),
             "total_games": self._run.games,
             "games_per_second": self._games_per_second,
         }
@@ -67,6 +69,16 @@ class Result:
             return Findings(title="No games yet", headline=warning)
         findings = find_study(run.experiment.study).findings(run)
         return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")
+
+
+def _with_fields(summary: Mapping[str, Any], fields: Sequence[str]) -> Mapping[str, object]:
+    """Returns a study's JSON with its several fields listed: at the top, and beside the `field` of each row."""
+    if len(fields) <= 1:
+        return summary
+    both_forms = {"field": join_fields(fields), "fields": list(fields)}
+    if "rows" in summary:
+        summary = {**summary, "rows": [row | both_forms if "field" in row else row for row in summary["rows"]]}
+    return {**summary, **both_forms}
 
 
 def findings_of(result: Result) -> Findings:

@@ -22,8 +22,6 @@ from cardsim.runs.study import find_study
 from cardsim.runs.workers import Threads, Workers, read_threads
 from cardsim.text.parsing import read_keys
 
-_POLICY_KEYS = ("policies", "field")
-
 
 @dataclass(frozen=True)
 class _RunSettings:
@@ -51,8 +49,8 @@ _RUN_SETTINGS = [field.name for field in fields(_RunSettings)]
 def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
     """Reads a call's experiment keys. Among them, a bot may be a Python object."""
     reader = PolicyReader(find_game(game))
-    named_policies = {key: reader.name_objects(keys[key]) for key in _POLICY_KEYS if key in keys}
-    experiment = read_experiment({"study": study, "game": game, **keys, **named_policies})
+    policies, field = reader.name_objects(keys.get("policies"), keys.get("field"))
+    experiment = read_experiment({"study": study, "game": game, **keys, "policies": policies, "field": field})
     return Setup(experiment, reader)
 
 

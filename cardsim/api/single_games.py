@@ -1,12 +1,15 @@
 """The public functions on single games, and what the commands of the same names share with them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from cardsim.api.arguments import Count, Policy, Rules
+from cardsim.api.arguments import Count, Policies, Policy, Rules
 from cardsim.api.running import new_setup
-from cardsim.bots.reader import PolicyReader
+from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
+from cardsim.core.fields import check_room, usual_players
 from cardsim.core.match import Match
+from cardsim.core.registry import find_game
+from cardsim.errors import InputError
 from cardsim.play import advice
 from cardsim.play.positions import read_position
 from cardsim.play.records import replay_record
@@ -21,9 +24,9 @@ if TYPE_CHECKING:
 
 def trace(
     game: str,
-    policy: Policy | Sequence[Policy] | None = None,
+    policy: Policy | Policies | None = None,
     *,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: int | None = None,
     games: Count | None = None,
     number: Count | None = None,
@@ -71,8 +74,9 @@ def advise(
     players: int | None = None,
     rules: Rules | None = None,
     preset: str | None = None,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     policy: Policy | None = None,
+    keep_order: bool = False,
     samples: Count | None = None,
     seed: int = DEFAULT_SEED,
     threads: int | None = None,
@@ -81,16 +85,27 @@ def advise(
     """Returns every legal move with its chance to win, best first. `attrs["assumptions"]` says what it assumed.
 
     The position is a record, or else a hand with the game's own flags, which `cardsim advise --help` lists.
-    A flag such as `--knocked-by` is the keyword `knocked_by`.
+    A flag such as `--knocked-by` is the keyword `knocked_by`. Several fields always sit in the order given,
+    so `keep_order` changes nothing.
     """
     from cardsim.report.tables import as_frame
 
     recorded = None if record is None else dict(record)
-    match = read_position(game, recorded, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
+    match = position_to_advise_on(
+        game, recorded, field, hand=hand, players=players, rules=rules, preset=preset, **own_flags
+    )
     found = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     table = as_frame([move._asdict() for move in found.moves])
     table.attrs["assumptions"] = found.assumptions
     return table
+
+
+def position_to_advise_on(game: str | None, record: object, field: object, /, **flags: object) -> Match:
+    """Reads a position. Where its flags give no number of players, several fields get a seat each."""
+    fields = len(members_of(field))
+    if game is not None and record is None and flags.get("players") is None and fields > 1:
+        [flags["players"]] = usual_players(find_game(game), fields, other_seats=1, otherwise=())
+    return read_position(game, record, **flags)
 
 
 def advise_on(
@@ -98,7 +113,15 @@ def advise_on(
 ) -> advice.Advice:
     """Reads a user's arguments, and advises the player to move."""
     reader = PolicyReader(match.game)
-    others = reader.read(str(reader.name_objects(field or match.game.usual_policy)))
-    own = reader.read(str(reader.name_objects(policy))) if policy else others
+    usual = match.game.usual_policy
+    given_fields, given_policies = map(read_policy_list, reader.name_objects(field or usual, policy or ()))
+    if len(given_policies) > 1:
+        raise InputError(f"Advice takes one policy for you, not {len(given_policies)}. The others' go in field.")
+    check_room(match.game, match.players, len(given_fields), other_seats=1)
+    reader.refuse_repeated_names([*given_fields, *given_policies])
+
+    others = [reader.read(each) for each in given_fields]
+    usual_own = others[0] if len(others) == 1 else reader.read(usual)
+    own = reader.read(given_policies[0]) if given_policies else usual_own
     count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
     return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)

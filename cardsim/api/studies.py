@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from cardsim.api.arguments import Count, File, Options, Policy, Rules, RunOptions, Sizes, Vary
+from cardsim.api.arguments import Count, File, Options, Policies, Policy, Rules, RunOptions, Sizes, Vary
 from cardsim.api.result import Result
 from cardsim.api.running import redraw, run_file, run_study
 from cardsim.runs.store import load_run
@@ -12,9 +12,9 @@ from cardsim.runs.store import load_run
 
 def simulate(
     game: str,
-    policy: Policy | Sequence[Policy] | None = None,
+    policy: Policy | Policies | None = None,
     *,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: int | None = None,
     keep_order: bool = False,
     export: File | None = None,
@@ -32,22 +32,26 @@ def sweep(
     policy: Policy | None = None,
     *,
     vary: Vary | None = None,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: Sizes | None = None,
+    keep_order: bool = False,
     **options: Unpack[Options],
 ) -> Result:
-    """Tries a parameter's values against a field, at each table size."""
-    return run_study("sweep", game, options, policies=policy, vary=vary, field=field, players=players)
+    """Tries the values of one or two parameters against a field, at each table size."""
+    return run_study(
+        "sweep", game, options, policies=policy, vary=vary, field=field, players=players, keep_order=keep_order
+    )
 
 
 def compare(
     game: str,
-    policies: Sequence[Policy],
+    policies: Policies,
     *,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: int | None = None,
     precision: float | None = None,
     max_games: Count | None = None,
+    keep_order: bool = False,
     **options: Unpack[Options],
 ) -> Result:
     """Plays two or more policies against a field on the same deals, and gives a verdict on each pair."""
@@ -60,12 +64,13 @@ def compare(
         players=players,
         precision=precision,
         max_games=max_games,
+        keep_order=keep_order,
     )
 
 
 def matrix(
     game: str,
-    policy: Policy | Sequence[Policy] | None = None,
+    policy: Policy | Policies | None = None,
     *,
     vary: Vary | None = None,
     players: Sizes | None = None,
@@ -75,22 +80,25 @@ def matrix(
     return run_study("matrix", game, options, policies=policy, vary=vary, players=players)
 
 
-def league(game: str, policies: Sequence[Policy], *, players: int | None = None, **options: Unpack[Options]) -> Result:
+def league(game: str, policies: Policies, *, players: int | None = None, **options: Unpack[Options]) -> Result:
     """Ranks any number of policies at mixed tables."""
     return run_study("league", game, options, policies=policies, players=players)
 
 
 def series(
     game: str,
-    policy: Policy | Sequence[Policy] | None = None,
+    policy: Policy | Policies | None = None,
     *,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: int | None = None,
     length: Count | None = None,
+    keep_order: bool = False,
     **options: Unpack[Options],
 ) -> Result:
     """Finds each policy's chance to take a points series of up to `length` games."""
-    return run_study("series", game, options, policies=policy, field=field, players=players, length=length)
+    return run_study(
+        "series", game, options, policies=policy, field=field, players=players, length=length, keep_order=keep_order
+    )
 
 
 def variants(
@@ -99,13 +107,22 @@ def variants(
     *,
     vary: Vary | None = None,
     against: str | Sequence[str] | Rules | None = None,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: Sizes | None = None,
+    keep_order: bool = False,
     **options: Unpack[Options],
 ) -> Result:
     """Sets house rules side by side: one rule's values, or `rules` against other rules or a preset."""
     return run_study(
-        "variants", game, options, policies=policy, vary=vary, against=against, field=field, players=players
+        "variants",
+        game,
+        options,
+        policies=policy,
+        vary=vary,
+        against=against,
+        field=field,
+        players=players,
+        keep_order=keep_order,
     )
 
 
@@ -114,17 +131,31 @@ def tune(
     policy: Policy | None = None,
     *,
     vary: Vary | None = None,
-    field: Policy | None = None,
+    field: Policy | Policies | None = None,
     players: int | None = None,
+    keep_order: bool = False,
     **options: Unpack[Options],
 ) -> Result:
     """Searches for a policy's best parameters against a field, and confirms the winner on fresh deals."""
-    return run_study("tune", game, options, policies=policy, vary=vary, field=field, players=players)
+    return run_study(
+        "tune", game, options, policies=policy, vary=vary, field=field, players=players, keep_order=keep_order
+    )
 
 
-def chart(game: str, *, field: Policy | None = None, players: int | None = None, **options: Unpack[Options]) -> Result:
-    """Computes a strategy card to print, for a game that has one."""
-    return run_study("chart", game, options, field=field, players=players)
+def chart(
+    game: str,
+    *,
+    field: Policy | Policies | None = None,
+    players: int | None = None,
+    keep_order: bool = False,
+    swaps: str | None = None,
+    page: bool = False,
+    **options: Unpack[Options],
+) -> Result:
+    """Computes a strategy card to print, or with `page` a whole page, for a game that has one."""
+    return run_study(
+        "chart", game, options, field=field, players=players, keep_order=keep_order, swaps=swaps, page=page
+    )
 
 
 def odds(game: str, *, players: int | None = None, **options: Unpack[Options]) -> Result:

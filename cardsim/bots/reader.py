@@ -1,16 +1,51 @@
-"""Reads a policy's name, whether it is built in, in a user's file, or a Python object."""
+"""Reads a policy as users give it: built in, in a user's file, or as a Python object, and with or without a name."""
 
 import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from cardsim.core.game import Game
 from cardsim.core.policy import Policy, PolicyFamily
-from cardsim.errors import InputError, unknown_name
+from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.parsing import fold, read_settings
 
+MAX_POLICIES = 64
+MAX_NAME_LENGTH = 40
+
 _FILE_POLICY = re.compile(r"(?P<file>.+?\.py)(:(?P<function>[^:]*)(:(?P<settings>.*))?)?", re.IGNORECASE)
+_NAME_RULE = "A name has only letters, digits, spaces and _."
+
+
+def read_policy_list(given: object) -> tuple[str, ...]:
+    """Returns the policies in one text, in a list of texts, or in a mapping from players' names to texts."""
+    if isinstance(given, Mapping):
+        policies = [_with_name(str(name), policy) for name, policy in given.items()]
+    else:
+        policies = [_as_text(policy) for policy in (given if isinstance(given, list | tuple) else [given])]
+    if len(policies) > MAX_POLICIES:
+        raise InputError(f"{len(policies)} policies are past the limit of {MAX_POLICIES}. Split the study.")
+    return tuple(policies)
+
+
+def _as_text(policy: object) -> str:
+    if not isinstance(policy, str):
+        raise InputError(f"A policy is NAME, NAME:key=value or FILE.py:FUNCTION, not {quoted(policy)}.")
+    return policy
+
+
+def _with_name(name: str, policy: object) -> str:
+    if not _is_name(name):
+        raise InputError(f"{quoted(name)} cannot be a player's name. {_NAME_RULE}")
+    return f"{name}={_as_text(policy)}"
+
+
+def _is_name(text: str) -> bool:
+    # Letters may come with marks of their own, such as the ring of a decomposed Å.
+    has_only_letters = all(each in " _" or unicodedata.category(each)[0] in "LMN" for each in text)
+    return has_only_letters and bool(text.strip())
 
 
 class PolicyReader:
@@ -20,12 +55,14 @@ class PolicyReader:
         """A bot's file is looked for in `folder` first."""
         self._game = game
         self._folder = folder
-        self._builtins: dict[str, PolicyFamily] = {builtin.name: builtin for builtin in game.load_policies()}
+        self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
         self._bots: dict[str, PolicyFamily] = {}
         self._names_by_id: dict[int, str] = {}
+        self._kept_from_bots = {name for name, each in self._builtins.items() if not each.shares_name_with_bots}
 
-    def read(self, spelling: str) -> Policy:
-        """Reads `NAME` or `FILE.py:FUNCTION`, with or without `:key=value` after it."""
+    def read(self, typed: str) -> Policy:
+        """Reads `NAME` or `FILE.py:FUNCTION`. `:key=value` may follow it, and `PLAYER=` may come before it."""
+        name, spelling = self._split_name(typed)
         if parts := _FILE_POLICY.fullmatch(spelling.strip()):
             head = self._load_file(parts["file"], parts["function"])
             settings = parts["settings"] or ""
@@ -34,15 +71,53 @@ class PolicyReader:
 
         family = self._bots.get(head) or self._builtins.get(fold(head))
         if family is None:
-            error = unknown_name(f"policy for {self._game.title}:", head, self._builtins)
-            raise InputError(f"{error} Your own is written FILE.py:FUNCTION.")
+            raise self._unknown_policy(head, name)
         policy = Policy(head, head, family).with_settings(read_settings(settings, "parameter"))
-        return replace(policy, spelling=spelling)
+        return replace(policy, spelling=spelling, name=name)
 
-    def name_objects(self, given: object) -> object:
-        """Returns `given` with a name in place of each bot that is a Python object. `read` then knows those names."""
+    def builtin(self, name: str) -> Policy:
+        """Returns a built-in policy, even if a user's bot has the same name."""
+        return Policy(name, name, self._builtins[name])
+
+    def refuse_repeated_names(self, policies: Iterable[str]) -> None:
+        seen = set()
+        for name, _ in map(self._split_name, policies):
+            if name and fold(name) in seen:
+                raise InputError(f"The name {quoted(name)} is given to two players. Give each a name of their own.")
+            seen.add(fold(name))
+
+    def name_objects(self, *groups: object) -> list[object]:
+        """Returns each group of policies with a text in place of each Python object. `read` then knows those texts."""
+        for policy in (policy for group in groups for policy in members_of(group)):
+            if isinstance(policy, str):
+                self._kept_from_bots.add(fold(self._split_name(policy)[1].partition(":")[0]))
+        return [self._with_texts(group) for group in groups]
+
+    def _split_name(self, typed: str) -> tuple[str, str]:
+        """Returns the player's name, which may be empty, and the policy after it."""
+        name, equals_sign, policy = typed.partition("=")
+        file_policy = _FILE_POLICY.fullmatch(typed.strip())
+        is_bot_file = file_policy is not None and _is_file(self._find_file(file_policy["file"]))
+        if not equals_sign or not _is_name(name) or is_bot_file:
+            return "", typed
+        if len(name.strip()) > MAX_NAME_LENGTH:
+            raise InputError(f"The name {quoted(name)} is longer than {MAX_NAME_LENGTH} characters. Shorten it.")
+        return name.strip(), policy.strip()
+
+    def _unknown_policy(self, head: str, name: str) -> InputError:
+        if "=" in head:
+            return InputError(
+                f"{quoted(head)} is no policy. Name a player as in Anna={self._game.usual_policy}. {_NAME_RULE}"
+            )
+        error = unknown_name(f"policy for {self._game.title}:", head, self._builtins)
+        as_name = f" {quoted(name)} was read as a player's name; a parameter is written POLICY:key=value."
+        return InputError(f"{error} Your own is written FILE.py:FUNCTION.{as_name if name else ''}")
+
+    def _with_texts(self, given: object) -> object:
         if isinstance(given, list | tuple):
-            return [self.name_objects(each) for each in given]
+            return [self._with_texts(each) for each in given]
+        if isinstance(given, Mapping):
+            return {name: self._with_texts(each) for name, each in given.items()}
         if not callable(given):
             return given
         if id(given) not in self._names_by_id:
@@ -56,7 +131,12 @@ class PolicyReader:
 
     def _free_name(self, wanted: str) -> str:
         names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-        return next(name for name in names if name not in self._bots and name not in self._builtins)
+        is_builtin_wanted = self._kept_from_bots & self._builtins.keys()
+        return next(name for name in names if name not in self._bots and name not in is_builtin_wanted)
+
+    def _find_file(self, file: str) -> Path:
+        in_folder = self._folder / file
+        return in_folder if _is_file(in_folder) else Path(file)
 
     def _load_file(self, file: str, function: str | None) -> str:
         """Loads a bot unless it is loaded already, and returns its name."""
@@ -66,6 +146,20 @@ class PolicyReader:
         if head not in self._bots:
             from cardsim.bots.loading import load_bot
 
-            in_folder = self._folder / file
-            self._bots[head] = load_bot(in_folder if in_folder.exists() else Path(file), function)
+            self._bots[head] = load_bot(self._find_file(file), function)
         return head
+
+
+def _is_file(path: Path) -> bool:
+    """A text that no file could have as its name, such as a very long one, is no file."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def members_of(group: object) -> Sequence[object]:
+    """Returns the policies in a list or a mapping, or else the one policy."""
+    if isinstance(group, Mapping):
+        return list(group.values())
+    return group if isinstance(group, list | tuple) else [group]

@@ -1,6 +1,8 @@
 """The commands that list what there is."""
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Annotated
 
 from cardsim.cli import flags
@@ -9,9 +11,6 @@ from cardsim.core.game import Game
 from cardsim.core.registry import all_games, find_game
 from cardsim.text.options import Option
 from cardsim.text.wording import spell_value
-
-# A policy with more parameters than this shows only its first.
-_MOST_PARAMETERS_SHOWN = 16
 
 
 def games(as_json: flags.Json = False) -> None:
@@ -58,6 +57,7 @@ def policies(
     for each in chosen_games:
         _print_policies(each)
     print("Set parameters as NAME:key=value,key=value. `cardsim new-policy GAME` starts a bot of your own.")
+    print("Build a table by repeating --field, as in --field Anna=POLICY --field Bo=POLICY.")
 
 
 def _game_row(game: Game, players: object, also_known_as: object) -> dict[str, object]:
@@ -74,11 +74,12 @@ def _print_policies(game: Game) -> None:
         print(f"\n  {policy.name}")
         print_paragraph(" ".join(policy.description.split()), indent="    ")
         indent = "      "
-        if len(policy.options) > _MOST_PARAMETERS_SHOWN:
-            _print_options(policy.options[:1], indent)
-            print(f"{indent}... and so on, up to {policy.options[-1].name}")
-        else:
-            _print_options(policy.options, indent)
+        # Of parameters whose names differ only in their digits, such as a chart's cells, it shows the first.
+        for _, alike in groupby(policy.options, key=lambda option: re.sub(r"\d", "", option.name)):
+            first, *others = alike
+            _print_options([first], indent)
+            if others:
+                print(f"{indent}... and so on, up to {others[-1].name}")
     print()
 
 

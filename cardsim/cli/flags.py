@@ -48,6 +48,7 @@ def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) ->
 
 
 _POLICY_SYNTAX = "NAME, NAME:key=value or FILE.py:FUNCTION."
+SEVERAL_FIELDS = "Repeat it for a mixed table, and name a player as in Anna=POLICY."
 
 # What to play.
 Game = Annotated[str, argument("GAME", "The game: see `cardsim games`.")]
@@ -56,16 +57,25 @@ Policy = Annotated[list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Default
 PolicyPerSeat = Annotated[
     list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Once for all seats, or once per seat.", "--policy")
 ]
-Field = Annotated[str | None, option("POLICY", "What the other seats play. Default: the game's usual policy.")]
-OtherSeats = Annotated[str | None, option("POLICY", "What the seats play that --policy does not name.", "--field")]
-Players = Annotated[str | None, option("N", "The number of players. Default: 4.")]
-Sizes = Annotated[str | None, option("RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: all.", "--players")]
+Field = Annotated[
+    list[str] | None,
+    option("POLICY", f"What the other seats play. {SEVERAL_FIELDS} Default: the game's usual policy."),
+]
+OtherSeats = Annotated[
+    list[str] | None, option("POLICY", f"What the seats play that --policy does not name. {SEVERAL_FIELDS}", "--field")
+]
+Players = Annotated[str | None, option("N", "The number of players. Default: 4, or a seat each with several fields.")]
+Sizes = Annotated[
+    str | None,
+    option(
+        "RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: all, or a seat each with several fields.", "--players"
+    ),
+]
 Vary = Annotated[
     list[str] | None, option("NAME=RANGE", "A parameter and its values, as in knock=20..30 or recall=0..1:0.25.")
 ]
-KeepOrder = Annotated[
-    bool, switch("--keep-order", "Keep the neighbours as given; three or more policies are otherwise mixed.")
-]
+KeepOrder = Annotated[bool, switch("--keep-order", "Keep the order round the table as given. The seats still rotate.")]
+OrderIsKept = Annotated[bool, switch("--keep-order", "Accepted as elsewhere; here the order is always as given.")]
 Rule = Annotated[list[str] | None, option("KEY=VALUE", "A house rule; repeatable. See `cardsim rules GAME`.", "--rule")]
 Preset = Annotated[str | None, option("NAME", "A named set of house rules, under any --rule.")]
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]

@@ -54,6 +54,9 @@ def print_json(value: object) -> None:
 
 def print_findings(findings: Findings) -> None:
     print_paragraph(findings.headline)
+    for caveat in findings.caveats:
+        print()
+        print_paragraph(caveat.text)
     for section in findings.sections:
         if not section.in_terminal:
             continue

@@ -12,6 +12,7 @@ import typer
 from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
 from cardsim.cli.output import print_advice, print_paragraph
+from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
@@ -30,10 +31,17 @@ def play(
     field: Annotated[
         list[str] | None,
         option(
-            "POLICY", "What the opponents play: once for all, or once each. Default: expert.", "--field", "--policy"
+            "POLICY",
+            f"What the opponents play. {flags.SEVERAL_FIELDS} Default: expert.",
+            "--field",
+            "--policy",
         ),
     ] = None,
-    players: Annotated[str | None, option("N", "The number of players, you among them. Default: 3.")] = None,
+    players: Annotated[
+        str | None,
+        option("N", "The number of players, you among them. Default: 3, or a seat each with several fields."),
+    ] = None,
+    keep_order: flags.OrderIsKept = False,
     seat: Annotated[str, typer.Option(metavar="N", help="Your seat.")] = "1",
     save: Annotated[Path | None, option("FILE", "The file for the record. Default: a new one in this folder.")] = None,
     overwrite: Annotated[bool, switch("--overwrite", "Let --save replace a file.")] = False,
@@ -50,7 +58,7 @@ def play(
 
     found = find_game(game)
     opponents = field or ["expert"]
-    default_players = len(opponents) + 1 if len(opponents) > 1 else _DEFAULT_PLAYERS
+    [default_players] = usual_players(found, len(opponents), other_seats=1, otherwise=[_DEFAULT_PLAYERS])
     player_count = found.read_players(players or default_players)
     your_seat = read_whole(seat, "Your seat", 1, player_count) - 1
     match = _new_match(found, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed))
@@ -72,13 +80,12 @@ def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], you
     from cardsim.core.match import HUMAN, GameKeys
 
     game.check_playable(rules, players)
-    if len(opponents) not in (1, players - 1):
-        raise InputError(
-            f"Give --field once, or once for each of the {players - 1} opponents, not {len(opponents)} times."
-        )
-    seating = [number % len(opponents) for number in range(players - 1)]
+    check_room(game, players, len(opponents), other_seats=1)
+    reader = PolicyReader(game)
+    reader.refuse_repeated_names(opponents)
+    seating = deal_out(range(len(opponents)), players - 1)
     seating.insert(your_seat, HUMAN)
-    policies = CompiledPolicies(game, rules, map(PolicyReader(game).read, opponents))
+    policies = CompiledPolicies(game, rules, map(reader.read, opponents))
     # The cards of a seed depend on these two names.
     keys = GameKeys(deals=root_key(seed, "play/deals"), policies=root_key(seed, "play/luck"))
     return game.load_match()(rules, players, keys, policies, seating)
@@ -118,9 +125,8 @@ class _Terminal:
     def _welcome(self) -> None:
         game = self._match.game
         rules = game.describe_rules(self._match.rules)
-        others = [
-            f"seat {seat + 1} plays {name}" for seat, name in enumerate(self._match.seat_names) if seat != self._seat
-        ]
+        seated = enumerate(self._match.seated_players)
+        others = [player.describe_in_seat(seat) for seat, player in seated if seat != self._seat]
         print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}; {', '.join(others)}.")
         print_paragraph(
             f"Type {self._match.move_help}; or hint, moves, rules or quit. These are the cards of --seed {self._seed}."

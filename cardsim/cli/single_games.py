@@ -89,8 +89,9 @@ def _describe_rules(match: "Match") -> str:
 
 
 def _print_narration(match: "Match") -> None:
-    for seat, name in enumerate(match.seat_names, 1):
-        print(f"Seat {seat} plays {name}.")
+    for seat, player in enumerate(match.seated_players):
+        clause = player.describe_in_seat(seat)
+        print(f"{clause[0].upper()}{clause[1:]}.")
     print("\n".join(line.text for line in match.lines))
 
 
@@ -119,9 +120,15 @@ def advise(
     game: Annotated[str | None, argument("GAME", "Not needed with --record.")] = None,
     record: Annotated[Path | None, option("FILE", "Advise the player to move in this record.")] = None,
     hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
-    players: Annotated[str | None, option("N", "The players still in. Default: 4.")] = None,
+    players: Annotated[
+        str | None, option("N", "The players still in. Default: 4, or a seat each with several fields.")
+    ] = None,
     field: flags.Field = None,
-    policy: Annotated[str | None, option("POLICY", "How you play on after this move. Default: as the field.")] = None,
+    policy: Annotated[
+        str | None,
+        option("POLICY", "How you play on after this move. Default: as a single field, or else the usual policy."),
+    ] = None,
+    keep_order: flags.OrderIsKept = False,
     samples: Annotated[str | None, option("COUNT", "Games per move. Default: about two seconds' worth.")] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
@@ -134,12 +141,13 @@ def advise(
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
-    from cardsim.api.single_games import advise_on
-    from cardsim.play.positions import read_position
+    from cardsim.api.single_games import advise_on, position_to_advise_on
 
     recorded = _only_record(record) if record else None
     with showing_progress():
-        match = read_position(game, recorded, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
+        match = position_to_advise_on(
+            game, recorded, field, hand=hand, players=players, rules=rules, preset=preset, **own_flags
+        )
         advice = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     if as_json:
         print_json(advice.as_json())

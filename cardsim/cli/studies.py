@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cardsim.cli import flags
-from cardsim.cli.flags import argument, option
+from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.study_commands import file_command, show_result, study_command
 
 
@@ -31,14 +31,15 @@ def sweep(
     vary: flags.Vary = None,
     field: flags.Field = None,
     players: flags.Sizes = None,
+    keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("per row")] = None,
 ) -> None:
-    """Try a parameter's values at each table size.
+    """Try one or two parameters' values at each table size.
 
-    It names the values that could be best, and confirms its pick on fresh deals. If --vary names a house rule,
-    it runs as `variants`.
+    It names the values that could be best, and confirms its pick on fresh deals. With two --vary it tries every
+    combination, and the second may be a house rule. If --vary names only a house rule, it runs as `variants`.
 
-    Example: cardsim sweep trettien --vary knock=20..30 --players 2..9 --out out/knock
+    Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/knock
     """
 
 
@@ -52,6 +53,7 @@ def compare(
     max_games: Annotated[
         str | None, option("COUNT", "The cap on games per policy under --precision. Default: 100M.")
     ] = None,
+    keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("per policy")] = None,
 ) -> None:
     """Tell whether one policy is better than another.
@@ -99,6 +101,7 @@ def series(
     field: flags.OtherSeats = None,
     players: flags.Players = None,
     length: Annotated[str | None, option("N", "Games in a series. Shorter ones are shown too. Default: 20.")] = None,
+    keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("in all")] = None,
 ) -> None:
     """Find each policy's chance to take a points series.
@@ -120,6 +123,7 @@ def variants(
     ] = None,
     field: flags.Field = None,
     players: Annotated[str | None, option("RANGE", "Table sizes, as in 4 or 2..9. Default: 4.")] = None,
+    keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("per table")] = None,
 ) -> None:
     """Show what a house rule does to the game.
@@ -137,6 +141,7 @@ def tune(
     vary: flags.Vary = None,
     field: flags.Field = None,
     players: flags.Players = None,
+    keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("per value tried")] = None,
 ) -> None:
     """Search for a policy's best parameters.
@@ -152,13 +157,21 @@ def chart(
     game: flags.Game,
     field: flags.Field = None,
     players: flags.Players = None,
+    keep_order: flags.KeepOrder = False,
+    swaps: Annotated[
+        str | None,
+        option("WAY", "How you swap: hasty, patient, careful or expert. Default: hasty, or careful with --page."),
+    ] = None,
+    page: Annotated[
+        bool, switch("--page", "Make one page to play by, which has swapping habits too. With --out it is page.html.")
+    ] = False,
     games: Annotated[str | None, flags.games("per value tried")] = None,
 ) -> None:
-    """Compute a printable knock chart.
+    """Compute a knock chart, or a whole page, to print.
 
-    It gives the hand to knock at by turn and players left, for your rules and field.
+    The chart gives the hand to knock at by turn and players left, for your rules and opponents.
 
-    Example: cardsim chart trettien --players 4 --out out/chart
+    Example: cardsim chart trettien --page --field Anna=early --field Bo=holdout --field Kim=child --out out/page
     """
 
 

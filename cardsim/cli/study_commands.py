@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cardsim.cli import flags
 from cardsim.cli.flags import Command
 from cardsim.cli.output import print_findings, print_json, showing_progress
+from cardsim.core.findings import PRINTED_PAGE
 
 if TYPE_CHECKING:
     from cardsim.api.result import Result
@@ -81,5 +82,9 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
         print_findings(findings_of(result))
         speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
         print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. Each ± is a 95% interval.")
+    notes = sys.stderr if as_json else sys.stdout
     if out:
-        print(f"The report is {out / 'index.html'}", file=sys.stderr if as_json else sys.stdout)
+        print(f"The report is {out / 'index.html'}", file=notes)
+    if findings_of(result).page:
+        where = f"The page to print is {out / PRINTED_PAGE}" if out else "Add --out DIR to get this as a page to print."
+        print(where, file=notes)

@@ -57,6 +57,12 @@ class CompiledPolicies:
         return [policy.spelling for policy in self.policies]
 
     @property
+    def names(self) -> list[str]:
+        """The players' names, or an empty list if none has one."""
+        names = [policy.name for policy in self.policies]
+        return names if any(names) else []
+
+    @property
     def identities(self) -> list[str]:
         return [family.identity(arguments) for family, arguments in self._entrants]
 

@@ -3,14 +3,20 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from cardsim.core.game import Caveat
 from cardsim.stats.estimate import Estimate
 from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
 
 # A row of a table, by column. A cell is text, a number, an Estimate, or None.
 Row = Mapping[str, object]
+
+# What a printed card shows in a cell that the games could not decide.
+UNDECIDED = "undecided"
+# The file that holds a `PrintedPage`, in a report's folder.
+PRINTED_PAGE = "page.html"
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,26 @@ class PrintedCard:
     footer: str
 
 
+class Habit(NamedTuple):
+    title: str
+    words: str
+    worth: Estimate  # the points of win share that are lost without it
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintedPage:
+    """A way to play that fits one sheet of paper."""
+
+    heading: str
+    setting: str  # whom and which rules it is for
+    result: str  # what playing by it wins
+    steps: Sequence[str]
+    card: PrintedCard
+    habits: Sequence[Habit]
+    about_habits: str
+    small_print: Sequence[str]
+
+
 Chart = LineChart | Ranking | HeatMap | PrintedCard
 
 
@@ -88,7 +114,9 @@ class Section:
 class Findings:
     title: str
     headline: str
+    caveats: Sequence[Caveat] = ()  # shown right below the headline
     sections: Sequence[Section] = ()
+    page: PrintedPage | None = None
     # Tidy tables. Each is written as NAME.csv, and "results" is the main one.
     tables: Mapping[str, Sequence[Row]] = field(default_factory=lambda: {"results": []})
     json: Mapping[str, object] = field(default_factory=dict)  # the study's own part of what --json prints

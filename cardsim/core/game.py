@@ -6,7 +6,7 @@ The description is cheap to import. The parts need numba, so each is loaded only
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
     from cardsim.core.guessing import AnyGuessing
     from cardsim.core.match import Match
-    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds
+    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds, PageLayout
     from cardsim.core.training import AnyTraining
 
 # Every house rule's value, by name.
@@ -45,6 +45,28 @@ class UsualSweep(NamedTuple):
     policy: str
     parameter: str
     values: str  # a range, as users type it
+
+
+class Caveat(NamedTuple):
+    """A default that an answer about some policies rests on, and that users are apt to overlook."""
+
+    policies: tuple[str, ...]
+    parameter: str
+    value: str
+    text: str  # what it means, and how to try the other values
+
+    @property
+    def setting(self) -> str:
+        return f"{self.parameter}={self.value}"
+
+    def applies_to(self, spellings: Iterable[str]) -> bool:
+        """Tells whether some of these policies have the parameter, and all of those have this value."""
+        values = set()
+        for spelling in spellings:
+            head, _, settings = spelling.partition(":")
+            if fold(head) in self.policies:
+                values.add(fold(read_settings(settings, "parameter").get(self.parameter, self.value)))
+        return values == {self.value}
 
 
 class PositionFlag(NamedTuple):
@@ -72,6 +94,7 @@ class Game(ABC):
     rates: tuple[Rate, ...]
     usual_policy: str
     usual_sweep: UsualSweep
+    caveats: tuple[Caveat, ...] = ()
     position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players
     example_position: str = ""  # as flags of `cardsim advise`
 
@@ -114,6 +137,10 @@ class Game(ABC):
     def load_chart(self) -> ChartLayout:
         """Returns the layout of the card that `cardsim chart` prints."""
         raise self._lacks("chart")
+
+    def load_page(self) -> PageLayout:
+        """Returns the words and the layout of the page that `cardsim chart --page` prints."""
+        raise self._lacks("page to print")
 
     def check_playable(self, rules: Rules, players: int) -> None:  # noqa: B027 (most games have nothing to check)
         """Raises InputError if so many players cannot play by these rules."""

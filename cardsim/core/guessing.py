@@ -4,7 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Bytes, Key
@@ -14,10 +14,6 @@ from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
 from cardsim.core.match import Match
-
-# The entrants of a rollout.
-FIELD = 0
-ADVISED = 1
 
 # The sub-streams of the advice's key.
 GUESSING_STREAM = 0
@@ -41,7 +37,7 @@ class Guesser(ABC, Generic[HiddenT, SeenT, RolloutsT]):
 
     @abstractmethod
     def start_states(self) -> tuple[HiddenT, SeenT]:
-        """Returns states with the position in every lane. The mover is ADVISED, and all others are FIELD."""
+        """Returns states with the position in every lane, and with each seat's entrant."""
 
     @abstractmethod
     def new_rollouts(self, guesses: Bytes) -> RolloutsT:
@@ -58,8 +54,10 @@ class Guessing(Protocol[MatchT, HiddenT, SeenT, RolloutsT]):
     def position_from_flags(self, rules: Rules, players: int, hand: list[int], flags: Mapping[str, object]) -> MatchT:
         """Returns a match with seat 1 to move. `flags` are those of the game's `position_flags` that were given."""
 
-    def new_guesser(self, match: MatchT, policies: CompiledPolicies, key: Key) -> Guesser[HiddenT, SeenT, RolloutsT]:
-        """Returns a guesser for the player to move. `policies` are the FIELD and the ADVISED."""
+    def new_guesser(
+        self, match: MatchT, policies: CompiledPolicies, seating: Sequence[int], key: Key
+    ) -> Guesser[HiddenT, SeenT, RolloutsT]:
+        """Returns a guesser for the player to move. `seating` has each seat's entrant among the policies."""
 
     # Compiled code calls the next two.
 

@@ -14,7 +14,7 @@ from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.core.batch import new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import BotFamily
+from cardsim.core.policy import BotFamily, Player
 from cardsim.errors import BotError, InputError, quoted
 from cardsim.text.parsing import fold
 from cardsim.text.wording import listed
@@ -201,12 +201,12 @@ class Match(ABC):
     # Telling.
 
     @property
-    def seat_names(self) -> list[str]:
-        """Who plays in each seat. A replayed game has no names."""
+    def seated_players(self) -> list[Player]:
+        """Who plays in each seat. A replayed game has nobody."""
         if self.policies is None:
             return []
-        spellings = self.policies.spellings
-        return ["human" if entrant == HUMAN else spellings[entrant] for entrant in self.batch.seating[0]]
+        policies = self.policies.policies
+        return [Player("", "human") if each == HUMAN else policies[each].player for each in self.batch.seating[0]]
 
     @property
     def winners(self) -> list[int]:
@@ -224,7 +224,7 @@ class Match(ABC):
             "rules": self.game.changed_rules(self.rules),
         }
         if self.policies:
-            record["seats"] = self.seat_names
+            record["seats"] = [player.in_full for player in self.seated_players]
         return record | self._cards_and_moves()
 
     def result(self) -> dict[str, object]:

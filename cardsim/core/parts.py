@@ -12,6 +12,7 @@ from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
+from cardsim.text.options import Settings, Value
 
 HiddenT_contra = TypeVar("HiddenT_contra", bound=State, contravariant=True)
 SeenT_contra = TypeVar("SeenT_contra", bound=BaseSeen, contravariant=True)
@@ -61,13 +62,12 @@ class Odds(Protocol):
         """Returns the kind of the last player's first hand in each game, as the engine deals it."""
 
 
-class ChartLayout(Protocol):
-    """Lays a policy's parameters out as a card to print, with a row for each number of players."""
+class GridLayout(Protocol):
+    """Lays a policy's parameters out as a grid to print, with a row for each number of players."""
 
     POLICY: str  # the built-in policy whose parameters are the cells
     TITLE: str
     HEADING: str
-    HOW_TO_READ: str
     ROW_NAME: str  # which players the rows count
     COLUMN_NAME: str  # what the columns count
     COLUMNS: Sequence[str]
@@ -77,4 +77,30 @@ class ChartLayout(Protocol):
         """Returns each row's parameters. A cell that cannot come up under these rules has None."""
 
     def spell_cell(self, value: float) -> str:
-        """Returns a parameter's value as the card shows it."""
+        """Returns a parameter's value as the grid shows it."""
+
+
+class ChartLayout(GridLayout, Protocol):
+    """The card of `cardsim chart`."""
+
+    def how_to_read(self, swaps: str | None) -> str:
+        """Returns how to play by the card, given the command's --swaps."""
+
+
+class PageLayout(GridLayout, Protocol):
+    """The page of `cardsim chart --page`. Its words must say exactly how its policy plays.
+
+    A habit is a parameter of that policy. It is off by default, and the option lists the values to try.
+    """
+
+    def habits_to_try(self, swaps: str | None) -> Sequence[str]:
+        """Returns the habits that the page may have, given the command's --swaps. It may raise InputError."""
+
+    def describe_habit(self, habit: str, value: Value) -> tuple[str, str]:
+        """Returns a title, and the habit in a player's words."""
+
+    def steps(self, habits: Settings, rules: Rules) -> Sequence[str]:
+        """Returns what to do on a turn, with these habits."""
+
+    def small_print(self, habits: Settings, rules: Rules) -> Sequence[str]:
+        """Returns what to do in the rare cases."""

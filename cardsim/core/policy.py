@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats
 from cardsim.core.game import Game, Rules
@@ -85,14 +85,41 @@ class BotFamily(PolicyFamily):
         """Asks for a move in plain Python. Returns what went wrong, or None if a move came back."""
 
 
+class Player(NamedTuple):
+    """A policy as users know it."""
+
+    name: str  # empty unless the user gave one
+    policy: str  # as it was spelled
+
+    @property
+    def label(self) -> str:
+        """The name, or else the policy."""
+        return self.name or self.policy
+
+    @property
+    def in_full(self) -> str:
+        """`NAME=POLICY`, or else the policy."""
+        return f"{self.name}={self.policy}" if self.name else self.policy
+
+    def describe_in_seat(self, seat: int) -> str:
+        """Returns a clause such as "seat 2 plays expert" or "seat 2 is Anna (expert)". `seat` counts from 0."""
+        who = f"is {self.name} ({self.policy})" if self.name else f"plays {self.policy}"
+        return f"seat {seat + 1} {who}"
+
+
 @dataclass(frozen=True, eq=False)
 class Policy:
     """A family with its parameters set."""
 
-    spelling: str  # as the user wrote it
+    spelling: str  # as the user wrote it, without the player's name
     head: str  # the spelling without its parameters
     family: PolicyFamily
     given: Settings = field(default_factory=dict)
+    name: str = ""  # of the player
+
+    @property
+    def player(self) -> Player:
+        return Player(self.name, self.spelling)
 
     @property
     def settings(self) -> dict[str, Value]:
@@ -109,6 +136,13 @@ class Policy:
         for name, value in changes.items():
             option = self.option(name)
             given[option.name] = option.read(value)
+        return self._with_given(given)
+
+    def without(self, parameter: str) -> Policy:
+        """Returns this policy with one parameter back at its default."""
+        return self._with_given({name: value for name, value in self.given.items() if name != parameter})
+
+    def _with_given(self, given: Settings) -> Policy:
         settings = ",".join(f"{name}={spell_value(value)}" for name, value in given.items())
         spelling = f"{self.head}:{settings}" if given else self.head
         return replace(self, spelling=spelling, given=given)

@@ -1,5 +1,6 @@
 """Rates every legal move of a position, by playing each out over the same guesses at the hidden cards."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.fields import deal_out, join_fields
 from cardsim.core.findings import tidy
 from cardsim.core.match import Match
 from cardsim.core.policy import Policy
@@ -16,6 +18,7 @@ from cardsim.errors import InputError
 from cardsim.play.rollouts import roll_out
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
+from cardsim.text.wording import listed
 
 # Guesses come from this many independent Markov chains. A chain is one block of the intervals, so they hold
 # however alike the guesses within a chain may be.
@@ -40,32 +43,39 @@ class Advice:
     assumptions: list[str]
     samples: int  # games for each move
     moves: list[RatedMove]  # best first
+    fields: list[str]
 
     def as_json(self) -> dict[str, object]:
+        several_fields = {"field": join_fields(self.fields), "fields": self.fields} if len(self.fields) > 1 else {}
         return {
             "moves": [tidy(move._asdict()) for move in self.moves],
             "samples": self.samples,
             "assumptions": self.assumptions,
+            **several_fields,
         }
 
 
-def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int, samples: int | None = None) -> Advice:
-    """Advises the player to move. After that move they play as `own`, and all the others play as `field`."""
+def advise(
+    match: Match, fields: Sequence[Policy], own: Policy, *, seed: int, threads: int, samples: int | None = None
+) -> Advice:
+    """Advises the player to move. After that move they play as `own`, and `fields` fill the other seats."""
     if match.to_move is None:
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
     seat = match.to_move
-    policies = CompiledPolicies(match.game, match.rules, [field, own])
+    policies = CompiledPolicies(match.game, match.rules, [*fields, own])
+    seating = deal_out(range(len(fields)), match.players - 1)
+    seating.insert(seat, len(fields))
     key = root_key(seed, "advice")
-    guesser = match.game.load_guessing().new_guesser(match, policies, key)
+    guesser = match.game.load_guessing().new_guesser(match, policies, seating, key)
     moves = match.legal_moves()
     policies.compile()  # which tells what a bot costs
 
-    wanted_samples = samples or _affordable_samples(policies, match.players, len(moves))
+    wanted_samples = samples or _affordable_samples(policies, seating, len(moves))
     samples_per_chain = max(round(wanted_samples / CHAINS), 1)
     guesses = guesser.guess(CHAINS, samples_per_chain)
 
     def win_share_by_chain(move: int) -> Doubles:
-        is_winner = roll_out(match, guesser, policies, guesses, move, key) == 1
+        is_winner = roll_out(match, guesser, policies, seating, guesses, move, key) == 1
         win_shares = is_winner[:, seat] / is_winner.sum(axis=1)
         return win_shares.reshape(CHAINS, samples_per_chain).mean(axis=1)
 
@@ -80,16 +90,26 @@ def advise(match: Match, field: Policy, own: Policy, *, seed: int, threads: int,
     )
     assumptions = [
         *guesser.assumptions,
-        f"After this move you play as {own.spelling}, and the others as {field.spelling}.",
+        f"After this move you play as {own.spelling}, and {_describe_others(fields, seating, seat)}.",
+        *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
         f"The table plays by {match.game.describe_rules(match.rules)}.",
     ]
     rated_moves = _rate([match.spell_move(move) for move in moves], shares)
-    return Advice(match.describe_position(), assumptions, len(guesses), rated_moves)
+    return Advice(
+        match.describe_position(), assumptions, len(guesses), rated_moves, [field.player.in_full for field in fields]
+    )
 
 
-def _affordable_samples(policies: CompiledPolicies, players: int, moves: int) -> int:
+def _describe_others(fields: Sequence[Policy], seating: list[int], own_seat: int) -> str:
+    if len(fields) == 1:
+        return f"the others as {fields[0].spelling}"
+    others = [(seat, fields[entrant]) for seat, entrant in enumerate(seating) if seat != own_seat]
+    return listed([field.player.describe_in_seat(seat) for seat, field in others])
+
+
+def _affordable_samples(policies: CompiledPolicies, seating: list[int], moves: int) -> int:
     """The number follows the position alone, and never the clock, so that the advice can be repeated."""
-    game_cost = policies.costs[1] + (players - 1) * policies.costs[0]
+    game_cost = sum(policies.costs[entrant] for entrant in seating)
     return _BUDGET // (max(game_cost, _LOWEST_GAME_COST) * moves)
 
 

@@ -3,7 +3,7 @@
 What a guess is, and how it is laid out, is the game's own part. See `cardsim.core.guessing`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.guessing import ADVISED, ROLLOUT_STREAM, Guesser
+from cardsim.core.guessing import ROLLOUT_STREAM, Guesser
 from cardsim.core.match import Match
 
 # A batch fills the lanes this many times. That bounds the room that the bots' memory takes.
@@ -42,6 +42,7 @@ def roll_out(
     match: Match,
     guesser: Guesser[State, BaseSeen, object],
     policies: CompiledPolicies,
+    seating: Sequence[int],
     guesses: Bytes,
     move: int,
     key: Key,
@@ -57,7 +58,7 @@ def roll_out(
     for first_guess in range(0, len(guesses), batch_size):
         some_guesses = guesses[first_guess : first_guess + batch_size]
         batch = new_batch(len(some_guesses), match.players, len(match.game.counters))
-        batch.seating[:, match.to_move] = ADVISED
+        batch.seating[:] = seating
         memory = policies.new_memory(len(some_guesses), match.players)
         start_seen.memory = memory.ctypes.data
 

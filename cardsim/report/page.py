@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from cardsim.core.findings import Findings, Section, as_text_grid
+from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Section, as_text_grid
 from cardsim.report.figure import draw, without_title
 from cardsim.report.style import NARROW, WIDE
 from cardsim.report.tables import as_csv
@@ -51,7 +51,7 @@ _TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
 def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
     """Returns the content of every file of a report, by name."""
     files = {f"{name}.csv": as_csv(rows) for name, rows in findings.tables.items() if rows or name == "results"}
-    caption = _caption(run)
+    caption = _caption(run, findings)
     sections: list[tuple[Section, _Pictures | None]] = []
     for section in findings.sections:
         pictures = None
@@ -72,10 +72,16 @@ def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
         "rules": _rule_rows(run),
         "command": run.experiment.as_command(),
         "toml": toml,
+        "printed_page": PRINTED_PAGE,
     }
     files["experiment.toml"] = toml.encode()
     files["README.md"] = _TEMPLATES.get_template("summary.md").render(context).encode()
     files["index.html"] = _TEMPLATES.get_template("page.html").render(context).encode()
+    if findings.page:
+        printed = _TEMPLATES.get_template("printed_page.html")
+        files[PRINTED_PAGE] = printed.render(
+            page=findings.page, command=context["command"], undecided=UNDECIDED
+        ).encode()
     return files
 
 
@@ -84,10 +90,8 @@ def _data_url(svg: bytes) -> str:
 
 
 def _field(run: StoredRun) -> str | None:
-    if run.experiment.field:
-        return run.experiment.field
-    fields = {cell.policies[-1] for job in run.jobs for cell in job.plan.cells}
-    return fields.pop() if find_study(run.experiment.study).always_has_field and len(fields) == 1 else None
+    has_field = run.experiment.field or find_study(run.experiment.study).always_has_field
+    return run.field_text if has_field else None
 
 
 def _setting(run: StoredRun) -> dict[str, str]:
@@ -97,13 +101,14 @@ def _setting(run: StoredRun) -> dict[str, str]:
         "Rules": run.game.describe_rules(dict(experiment.rules)),
         "Players": ", ".join(map(str, experiment.players)),
         "Field": _field(run),
+        "Order round the table": "as given" if experiment.keep_order else None,
         "Games": f"{run.games:,}",
         "Seed": str(experiment.seed),
     }
     return {name: value for name, value in setting.items() if value}
 
 
-def _caption(run: StoredRun) -> str:
+def _caption(run: StoredRun, findings: Findings) -> str:
     """Returns the line that lets a chart be read away from its page."""
     experiment = run.experiment
     warning = "" if run.finished else "Unfinished run. "
@@ -113,7 +118,8 @@ def _caption(run: StoredRun) -> str:
         rules = run.game.describe_rules(dict(experiment.rules))
     field = _field(run)
     against = f", field {field}" if field else ""
-    return f"{warning}{run.game.title}, {rules}{against}. Intervals are 95%. Seed {experiment.seed}."
+    assumptions = "".join(f" It assumes {caveat.setting}." for caveat in findings.caveats)
+    return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. Seed {experiment.seed}."
 
 
 def _rule_rows(run: StoredRun) -> list[_RuleRow]:

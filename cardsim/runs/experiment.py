@@ -20,7 +20,7 @@ RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 _MAPPINGS = ("rules", "vary", "against")
 _SIZES = ("games", "precision", "max_games")
 # Any other field is one flag with one value, or a switch.
-_SPELLED_APART = ("study", "game", "policies", "players", "seed", *_MAPPINGS)
+_SPELLED_APART = ("study", "game", "policies", "field", "players", "seed", *_MAPPINGS)
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,15 @@ class Experiment:
 
     # A study takes those of the rest that it lists in its `keys`.
     policies: tuple[str, ...] = ()
-    field: str | None = None
+    field: tuple[str, ...] = ()  # one or more, as they were typed
     vary: RangePairs = ()
     against: RulePairs = ()
     precision: float | None = None
     max_games: int | None = None
     length: int | None = None
     keep_order: bool = False
+    swaps: str | None = None
+    page: bool = False
 
     @property
     def resume_key(self) -> dict[str, object]:
@@ -54,6 +56,8 @@ class Experiment:
         keys = {"format": FORMAT, **asdict(self)}
         for name in _MAPPINGS:
             keys[name] = dict(getattr(self, name))
+        if len(self.field) == 1:
+            keys["field"] = self.field[0]
         return {name: value for name, value in keys.items() if value or name == "seed"}
 
     def as_toml(self) -> str:
@@ -76,6 +80,8 @@ class Experiment:
                 words += ["--against", f"{name}={spell_value(value)}"]
 
         words += ["--players", _spell_range(self.players)]
+        for policy in self.field:
+            words += ["--field", policy]
         for field in fields(self):
             if field.name not in _SPELLED_APART:
                 words += _spell_flag(field.name, getattr(self, field.name))

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 
+from cardsim.bots.reader import read_policy_list
+from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
@@ -25,7 +27,6 @@ from cardsim.text.parsing import (
 
 USUAL_PLAYERS = 4
 MAX_FILE_BYTES = 100_000
-MAX_POLICIES = 64
 MAX_SERIES_LENGTH = 100_000
 MIN_PRECISION = 1e-5
 MAX_PRECISION = 0.5
@@ -33,7 +34,7 @@ DEFAULT_MAX_GAMES = 100_000_000
 
 _COMMON_KEYS = ("format", "study", "game", "players", "rules", "preset", "seed", "games")
 _ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields(Experiment))]))
-_SYNONYMS = {"policy": "policies", "rule": "rules"}
+_SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field"}
 
 _Keys = Mapping[str, object]
 
@@ -65,29 +66,32 @@ def read_experiment(given: _Keys) -> Experiment:
     game = find_game(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
     vary = _read_vary(keys.get("vary", {}))
-    varies_one_house_rule = len(vary) == 1 and vary[0][0] in rules
-    if study.study_for_house_rule and varies_one_house_rule:
+    varies_only_house_rules = bool(vary) and all(varied in rules for varied, _ in vary)
+    if study.study_for_house_rule and varies_only_house_rules:
         name = study.study_for_house_rule
         study = find_study(name)
 
     keys = {**study.defaults, **keys}
-    policies = _read_policies(keys.get("policies", ()))
+    policies = read_policy_list(keys.get("policies", ()))
+    field = _read_field(keys["field"]) if "field" in keys else ()
     precision, max_games = _read_precision(keys)
     return Experiment(
         study=name,
         game=game.name,
-        players=_read_players(keys, game, name, len(policies)),
+        players=_read_players(keys, game, name, len(policies), len(field)),
         rules=tuple(rules.items()),
         seed=read_seed(keys.get("seed", DEFAULT_SEED)),
         games=None if precision else read_count(keys.get("games", study.default_games), "The number of games"),
         policies=policies,
-        field=_read_field(keys["field"]) if "field" in keys else None,
+        field=field,
         vary=vary,
         against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
         precision=precision,
         max_games=max_games,
         length=read_count(keys["length"], "The length of a series", MAX_SERIES_LENGTH) if "length" in keys else None,
         keep_order=_read_switch(keys, "keep_order"),
+        swaps=fold(keys["swaps"]) if "swaps" in keys else None,
+        page=_read_switch(keys, "page"),
     )
 
 
@@ -116,9 +120,9 @@ def _check_common_keys(keys: _Keys) -> None:
         )
 
 
-def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int) -> tuple[int, ...]:
+def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int, field_count: int) -> tuple[int, ...]:
     table_sizes = find_study(study_name).table_sizes
-    policies_fill_the_table = policy_count > 1 and "field" not in keys
+    policies_fill_the_table = policy_count > 1 and field_count == 0
     if table_sizes is TableSizes.ALL:
         usual = list(game.players)
     elif table_sizes is TableSizes.ONE_PER_POLICY and policies_fill_the_table:
@@ -126,29 +130,23 @@ def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int) -
     else:
         usual = [USUAL_PLAYERS]
 
-    sizes = {game.read_players(each) for each in read_range(keys.get("players", usual), "players")}
+    other_seats = policy_count if table_sizes is TableSizes.ONE_PER_POLICY else 1
+    given = keys["players"] if "players" in keys else usual_players(game, field_count, other_seats, usual)
+    sizes = {game.read_players(each) for each in read_range(given, "players")}
     if len(sizes) > 1 and table_sizes not in (TableSizes.SEVERAL, TableSizes.ALL):
         raise InputError(
             f"{study_name} takes one number of players, not {len(sizes)}. Run it once for each, or use sweep."
         )
+    check_room(game, min(sizes), field_count, other_seats)
     return tuple(sorted(sizes))
 
 
-def _read_policies(given: object) -> tuple[str, ...]:
-    policies = tuple(given) if isinstance(given, list | tuple) else (given,)
-    if len(policies) > MAX_POLICIES:
-        raise InputError(f"{len(policies)} policies are past the limit of {MAX_POLICIES}. Split the study.")
-    for policy in policies:
-        if not isinstance(policy, str):
-            raise InputError(f"A policy is NAME, NAME:key=value or FILE.py:FUNCTION, not {quoted(policy)}.")
-    return policies
-
-
-def _read_field(given: object) -> str:
-    policies = _read_policies(given)
-    if len(policies) != 1:
-        raise InputError(f"The field is one policy, not {len(policies)}. `cardsim matrix` tries several fields.")
-    return policies[0]
+def _read_field(given: object) -> tuple[str, ...]:
+    policies = read_policy_list(given)
+    if not policies:
+        raise InputError("The list of fields is empty. Name one or more policies, or leave it out.")
+    # An empty text has always meant the usual field.
+    return () if policies == ("",) else policies
 
 
 def _read_vary(given: object) -> RangePairs:

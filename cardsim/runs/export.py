@@ -18,7 +18,19 @@ from cardsim.stats.rounding import divide_rounding_up
 from cardsim.text.files import check_new_file, open_atomically, spreadsheet_safe
 
 # Of the files that `simulate` writes to its folder.
-_REPORT_STEMS = ("results", "details", "seats", "places", "statistics", "index", "README", "experiment")
+_REPORT_STEMS = (
+    "results",
+    "details",
+    "seats",
+    "places",
+    "entrants",
+    "settling",
+    "sitting_after",
+    "statistics",
+    "index",
+    "README",
+    "experiment",
+)
 
 
 def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
@@ -51,7 +63,7 @@ def export_games(job: GamesJob, path: Path, progress: Progress | None) -> None:
     seats = range(1, job.plan.players + 1)
     policy_columns = [f"policy_{seat}" for seat in seats]
     place_columns = [f"place_{seat}" for seat in seats]
-    names = np.array([spreadsheet_safe(policy) for policy in job.plan.cells[0].policies], dtype=object)
+    names = np.array([spreadsheet_safe(player.in_full) for player in job.plan.cells[0].entrants], dtype=object)
 
     with open_atomically(path) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from cardsim.core.game import PER_GAME, Game, Rate
-from cardsim.runs.plan import Plan
+from cardsim.runs.plan import Cell, Plan
 from cardsim.runs.tally import WIN, Columns, Tally, columns_for, exact, shortest_length_in
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
@@ -21,6 +21,11 @@ class _Moments(NamedTuple):
     blocks: int
     mean: float
     variance: float
+
+
+def _moments(blocks: int, total: int, squares: int, divisor: int) -> _Moments:
+    """Returns the moments of a block's figure from its sums, once that is divided by `divisor`."""
+    return _Moments(blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2)
 
 
 @dataclass
@@ -77,9 +82,26 @@ class JobResult:
         return self.paired_shares([(cell, 0) for cell in range(len(self.plan.cells))])
 
     def win_share(self, cell: int = 0, entrant: int = 0, after_blocks: int | None = None) -> Estimate:
-        if self.plan.cells[cell].all_play_alike:
+        if self.played_cell(cell).all_play_alike:
             return exactly(self.par)
         return self.paired_shares([(cell, entrant)], after_blocks).interval(0)
+
+    def worth_of_sitting_after(self, cell: int, entrant: int) -> Estimate | None:
+        """Returns what the player right after an entrant wins, beyond their own average. None if it was not summed."""
+        if not self.plan.neighbours:
+            return None
+        if self.played_cell(cell).all_play_alike:
+            return exactly(0.0, "points")
+        seats_held = self.plan.seating.seats_held(entrant)
+        others = self.players - 1
+        total = self.tally.sums["after"][cell, entrant]
+        squares = self.tally.sums["after_squares"][cell, entrant]
+        blocks, mean, variance = _moments(self.tally.blocks, total, squares, WIN * seats_held * others)
+        return bounded_mean(blocks, mean - 1 / others, variance, step=1 / seats_held, span=(-1, 1))
+
+    def played_cell(self, cell: int) -> Cell:
+        """Returns the policies and rules behind a cell's figures. All lengths of a series have the same."""
+        return self.plan.cells[0 if self.plan.lengths else cell]
 
     def seat_shares(self, cell: int = 0, z: float = Z_95) -> list[Estimate]:
         """Returns each seat's share of the wins."""
@@ -148,11 +170,9 @@ class JobResult:
         return self._columns.counts + self.game.counters.index(counter)
 
     def _moments(self, cell: int, column: int, divisor: int) -> _Moments:
-        """Returns the moments of a block's figure, once that is divided by `divisor`."""
-        blocks = self.tally.blocks
         total = self.tally.sums["totals"][cell, column]
         squares = self.tally.sums["squares"][cell, column]
-        return _Moments(blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2)
+        return _moments(self.tally.blocks, total, squares, divisor)
 
     def _share(self, cell: int, column: int, occasions: int, unit: int = 1, z: float = Z_95) -> Estimate:
         """Returns how often something happens that has so many occasions in a block, and counts `unit` each time."""

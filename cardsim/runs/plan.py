@@ -1,10 +1,11 @@
 """What a job plays, as plain data. The fields are stored by these names."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cardsim.core.game import Rules
+from cardsim.core.policy import Player
 from cardsim.runs.seating import Seating
 
 MAIN_STREAM = "main"
@@ -14,11 +15,17 @@ FRESH_STREAM = "fresh"
 
 @dataclass(frozen=True)
 class Cell:
-    """Some policies under one set of rules. Both lists have an item per entrant."""
+    """Some policies under one set of rules. Each list has an item per entrant."""
 
     policies: list[str]  # as they were spelled
     identities: list[str]  # equal for those that play alike
     rules: Rules
+    names: list[str] = field(default_factory=list)  # of the players. It is empty if none has one.
+
+    @property
+    def entrants(self) -> list[Player]:
+        names = self.names or [""] * len(self.policies)
+        return [Player(name, policy) for name, policy in zip(names, self.policies, strict=True)]
 
     @property
     def all_play_alike(self) -> bool:
@@ -41,6 +48,7 @@ class Plan:
     lengths: list[int] = field(default_factory=list)  # at which a series is scored
     history: bool = False  # whether to keep the sums as they stood after 8, 16, 32, ... blocks
     labels: Mapping[str, object] = field(default_factory=dict)  # see `JobResult.labels`
+    neighbours: bool = False  # whether to sum what it is worth to sit after each entrant
 
     @property
     def players(self) -> int:
@@ -74,10 +82,18 @@ class Plan:
         cells = [replace(cell, identities=[]) for cell in self.cells]
         return replace(self, cells=cells, stop=0, labels={})
 
+    def to_stored(self) -> dict[str, Any]:
+        """Returns the plan as plain data. What only a mixed table has is left out of the others."""
+        stored = asdict(self)
+        if not self.neighbours:
+            del stored["neighbours"]
+        for cell in stored["cells"]:
+            if not cell["names"]:
+                del cell["names"]
+        return stored
+
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any], default_rules: Rules) -> "Plan":
         """Reads a stored plan. A house rule that is newer than the file takes its default."""
-        cells = [
-            Cell(cell["policies"], cell["identities"], {**default_rules, **cell["rules"]}) for cell in stored["cells"]
-        ]
+        cells = [replace(Cell(**cell), rules={**default_rules, **cell["rules"]}) for cell in stored["cells"]]
         return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]))

@@ -36,20 +36,16 @@ class Seating:
         return divide_rounding_up(games, self.games)
 
 
-def one_lineup(lineup: list[int], keep_order: bool = False) -> Seating:
-    """Moves one lineup through all seats. With three or more entrants it also mixes the neighbours."""
+def one_lineup(lineup: list[int], keep_order: bool = False, mixes_two: bool = False) -> Seating:
+    """Moves one lineup through all seats. It mixes the neighbours of three or more entrants, and on request of two."""
     entrants = len(set(lineup))
     rotations = len(lineup) if entrants > 1 else 1
-    return Seating([lineup], rotations, mixed=entrants > 2 and not keep_order)
+    fewest_to_mix = 2 if mixes_two else 3
+    return Seating([lineup], rotations, mixed=entrants >= fewest_to_mix and not keep_order)
 
 
 def all_alike(players: int) -> Seating:
     return one_lineup([0] * players)
-
-
-def one_against_field(players: int) -> Seating:
-    """Entrant 0 has one seat, and entrant 1 has the others."""
-    return one_lineup([0] + [1] * (players - 1))
 
 
 def league_seating(entrants: int, players: int) -> Seating:

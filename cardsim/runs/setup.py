@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar, Unpack
 
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.fields import deal_out
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.plan import MAIN_STREAM, Cell, Plan
-from cardsim.runs.seating import Seating, all_alike, one_against_field
+from cardsim.runs.seating import Seating, all_alike, one_lineup
 
 if TYPE_CHECKING:
     from cardsim.runs.jobs.base import Job
@@ -46,6 +47,9 @@ class Setup:
     experiment: Experiment
     reader: PolicyReader
 
+    def __post_init__(self) -> None:
+        self.reader.refuse_repeated_names([*self.experiment.policies, *self.experiment.field])
+
     @property
     def game(self) -> Game:
         return find_game(self.experiment.game)
@@ -70,36 +74,46 @@ class Setup:
     def policies(self) -> list[Policy]:
         return [self.reader.read(policy) for policy in self.experiment.policies]
 
-    @property
-    def field(self) -> Policy:
-        return self.reader.read(self.experiment.field or self.game.usual_policy)
-
     def one_policy(self, default: str) -> Policy:
         """Returns the policy of a study that takes one."""
         if len(self.experiment.policies) > 1:
             raise InputError(f"{self.experiment.study} takes one policy. `cardsim compare` takes several.")
         return self.policies[0] if self.experiment.policies else self.reader.read(default)
 
-    def whole_table(self) -> tuple[list[Policy], list[int]]:
-        """Returns the distinct policies of a study that names a whole table, and the entrant in each seat."""
-        seats = self._policy_by_seat()
-        spellings = list(dict.fromkeys(seats))
-        return [self.reader.read(spelling) for spelling in spellings], [spellings.index(seat) for seat in seats]
+    # Seats
+
+    def whole_table(self) -> tuple[list[Policy], Seating]:
+        """Returns the entrants of a study that names a whole table, and how they are seated."""
+        policies, lineup = self._entrants(self._policy_by_seat())
+        return policies, self._seating(lineup)
 
     def _policy_by_seat(self) -> list[str]:
-        named = list(self.experiment.policies)
-        field = self.experiment.field
-        if field and len(named) < self.players:
-            return named + [field] * (self.players - len(named))
-        if len(named) <= 1:
-            return (named or [self.game.usual_policy]) * self.players
-        if len(named) == self.players and not field:
-            return named
-        given = f"{len(named)} policies and a field" if field else f"{len(named)} policies"
+        given = list(self.experiment.policies)
+        if self.experiment.field:
+            return given + self._field_by_seat(self.players - len(given))
+        if len(given) <= 1:
+            return (given or [self.game.usual_policy]) * self.players
+        if len(given) == self.players:
+            return given
         raise InputError(
-            f"{given} do not seat {self.players} players. "
+            f"{len(given)} policies do not seat {self.players} players. "
             "Give one policy, or one for each player, or fewer and a --field for the other seats."
         )
+
+    def _field_by_seat(self, seats: int) -> list[str]:
+        return deal_out(self.experiment.field or [self.game.usual_policy], seats)
+
+    def _entrants(self, policy_by_seat: Sequence[str]) -> tuple[list[Policy], list[int]]:
+        """Returns the distinct policies, and each seat's number among them. Names tell equal policies apart."""
+        distinct = list(dict.fromkeys(policy_by_seat))
+        return [self.reader.read(typed) for typed in distinct], [distinct.index(typed) for typed in policy_by_seat]
+
+    def _seating(self, lineup: list[int]) -> Seating:
+        return one_lineup(lineup, self.experiment.keep_order, mixes_two=self._has_several_fields)
+
+    @property
+    def _has_several_fields(self) -> bool:
+        return len(self.experiment.field) > 1
 
     # Jobs
 
@@ -115,18 +129,25 @@ class Setup:
         policies: Sequence[Policy],
         players: int,
         field: Policy | None = None,
-        rules: Rules | None = None,
+        rules: Sequence[Rules] | None = None,
         **options: Unpack[JobOptions],
     ) -> GamesJob:
-        """Returns a job in which each policy has one seat against the field. Those two default to the experiment's."""
-        matchups = [Matchup(rules or self.rules, [policy, field or self.field]) for policy in policies]
-        return self.job(stage, matchups, one_against_field(players), **options)
+        """Returns a job with a cell for each policy. It has one seat there, and is entrant 0.
+
+        `field` stands in for the experiment's fields. `rules` gives each policy its own, in place of the experiment's.
+        """
+        fields, others = ([field], [0] * (players - 1)) if field else self._entrants(self._field_by_seat(players - 1))
+        rule_sets = rules or [self.rules] * len(policies)
+        matchups = [Matchup(each, [policy, *fields]) for policy, each in zip(policies, rule_sets, strict=True)]
+        lineup = [0, *(1 + entrant for entrant in others)]
+        return self.job(stage, matchups, self._seating(lineup), **options)
 
     def field_alone(
         self, stage: str, players: int, rules: Rules | None = None, **options: Unpack[JobOptions]
     ) -> GamesJob:
-        """Returns a job in which the field has every seat."""
-        return self.job(stage, [Matchup(rules or self.rules, [self.field])], all_alike(players), **options)
+        """Returns a job in which the fields have every seat."""
+        fields, lineup = self._entrants(self._field_by_seat(players))
+        return self.job(stage, [Matchup(rules or self.rules, fields)], self._seating(lineup), **options)
 
     def series_job(self, stage: str, matchup: Matchup, seating: Seating, lengths: list[int], blocks: int) -> SeriesJob:
         """Returns a job that plays so many series, and scores them at each of `lengths`."""
@@ -138,7 +159,8 @@ class Setup:
         """Returns a job that only deals."""
         from cardsim.runs.jobs.hands import HandsJob
 
-        return self._new_job(HandsJob, stage, [Matchup(self.rules, [self.field])], all_alike(self.players), [], {})
+        anyone = self.reader.read(self.game.usual_policy)
+        return self._new_job(HandsJob, stage, [Matchup(self.rules, [anyone])], all_alike(self.players), [], {})
 
     def _new_job(
         self,
@@ -157,8 +179,11 @@ class Setup:
         for matchup in matchups:
             game.check_playable(matchup.rules, seating.players)
             policies = CompiledPolicies(game, matchup.rules, matchup.policies)
-            cells.append(Cell(policies.spellings, policies.identities, matchup.rules))
+            cells.append(Cell(policies.spellings, policies.identities, matchup.rules, policies.names))
             cell_policies.append(policies)
+        # Stored runs of other tables lack these sums, and must still resume.
+        is_mixed_table = self._has_several_fields or any(cell.names for cell in cells)
+        has_shuffled_neighbours = seating.mixed and not seating.redrawn and seating.players > 2
         plan = Plan(
             stage,
             cells,
@@ -170,5 +195,6 @@ class Setup:
             lengths=lengths,
             history=options.get("keeps_history", False),
             labels=options.get("labels", {}),
+            neighbours=is_mixed_table and has_shuffled_neighbours,
         )
         return job_class(game, plan, cell_policies)

@@ -3,10 +3,11 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cardsim.core.fields import join_fields
 from cardsim.core.game import Game
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
@@ -22,6 +23,7 @@ FORMAT = "cardsim-results/1"
 FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
 
+_KEYS_SINCE_1_0 = ("swaps", "page")
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
 
@@ -39,6 +41,16 @@ class StoredRun:
     @property
     def game(self) -> Game:
         return find_game(self.experiment.game)
+
+    @property
+    def fields(self) -> Sequence[str]:
+        """As they were typed, or else the game's usual one."""
+        return self.experiment.field or [self.game.usual_policy]
+
+    @property
+    def field_text(self) -> str:
+        """All the fields, for a table or for JSON."""
+        return join_fields(self.fields)
 
     @property
     def games(self) -> int:
@@ -66,8 +78,10 @@ class StoredRun:
 
 def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]) -> str:
     """Returns the hash by which release 1.0.0 knows a study again. It covers every default, so no later one uses it."""
-    signatures = [_checksum(json.dumps(asdict(plan) | {"stop": 0}, sort_keys=True)) for plan in first_plans]
-    return _checksum(json.dumps([experiment.resume_key, signatures]))[:16]
+    signatures = [_checksum(json.dumps(plan.to_stored() | {"stop": 0}, sort_keys=True)) for plan in first_plans]
+    keys = {key: value for key, value in experiment.resume_key.items() if key not in _KEYS_SINCE_1_0}
+    keys["field"] = join_fields(experiment.field) or None
+    return _checksum(json.dumps([keys, signatures]))[:16]
 
 
 def load_run(folder: Path) -> StoredRun:
@@ -104,7 +118,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
 
 
 def _job_to_stored(job: JobResult) -> dict[str, object]:
-    return {"plan": asdict(job.plan), "tally": job.tally.to_stored()}
+    return {"plan": job.plan.to_stored(), "tally": job.tally.to_stored()}
 
 
 def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:

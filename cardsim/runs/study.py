@@ -1,6 +1,7 @@
 """The contract of a study, and how studies are found.
 
-Every module directly in `cardsim/studies` is a study. It holds a `Study` named STUDY, and gives it its name.
+Every module or package directly in `cardsim/studies` is a study, but for `shared`.
+It holds a `Study` named STUDY, and gives it its name.
 """
 
 from __future__ import annotations
@@ -64,7 +65,7 @@ class Study:
 
 def study_names() -> list[str]:
     modules = pkgutil.iter_modules(import_module(_STUDY_PACKAGE).__path__)
-    return [module.name for module in modules if not module.ispkg]
+    return [module.name for module in modules if module.name != "shared"]
 
 
 def find_study(name: object) -> Study:

@@ -70,6 +70,8 @@ class Tally:
     totals, squares    per cell: the sum of each of `Columns`, and of its square
     products           per cell: for each of the game's ratios, the sum of its two counters' product
     lengths            per cell: the histogram of game lengths, or of the kinds of hand
+    after, after_squares   per cell and entrant: the sum of a block's figure for sitting after them, and of its square.
+                       That figure is their own wins, plus players − 1 times the wins of the seats right after theirs.
 
     All are `ExactInts` but for the histograms. Those are long, and machine integers add faster.
     """

@@ -35,6 +35,10 @@ class Estimate:
         """Returns this figure multiplied by a positive factor, as a plain number."""
         return Estimate(self.value * factor, self.low * factor, self.high * factor, "number", self.is_exact)
 
+    def unsigned(self) -> str:
+        """Returns the text of a gain without its plus signs, for a sentence whose words tell the direction."""
+        return str(self).replace("+", "")
+
     def __neg__(self) -> "Estimate":
         return Estimate(-self.value, -self.high, -self.low, self.unit, self.is_exact)
 

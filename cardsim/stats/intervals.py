@@ -70,7 +70,11 @@ def unbounded_mean(blocks: int, mean: float, variance: float) -> Estimate:
 
 def proportion(hits: int, count: int, z: float = Z_95) -> Estimate:
     """Returns the share of hits among independent tries, with Wilson's interval."""
-    share = hits / count
+    return proportion_among(hits / count, count, z)
+
+
+def proportion_among(share: float, count: int, z: float = Z_95) -> Estimate:
+    """Returns a share with Wilson's interval for so many independent tries."""
     return bounded_mean(count, share, share * (1 - share), step=1, z=z)
 
 

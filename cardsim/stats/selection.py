@@ -1,6 +1,7 @@
 """Compares several shares that were measured on the same blocks."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from statistics import NormalDist
@@ -37,6 +38,17 @@ class PairedShares:
     def leader(self) -> int:
         """The candidate with the highest mean."""
         return int(self.means.argmax())
+
+    def averaged(self, groups: Sequence[Sequence[int]]) -> "PairedShares":
+        """Returns a new candidate for each group of these, whose share is the group's mean."""
+        weights = np.zeros((len(groups), len(self.means)))
+        for number, group in enumerate(groups):
+            np.add.at(weights[number], list(group), 1 / len(group))
+        return replace(self, means=weights @ self.means, covariance=weights @ self.covariance @ weights.T)
+
+    def among(self, candidates: Sequence[int]) -> "PairedShares":
+        """Returns only these candidates, numbered anew."""
+        return self.averaged([[candidate] for candidate in candidates])
 
     def interval(self, candidate: int, z: float = Z_95) -> Estimate:
         mean = float(self.means[candidate])

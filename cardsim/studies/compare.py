@@ -10,7 +10,9 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.stopping import FIRST_LOOK, games_to_settle, next_look
+from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.differences import Verdict, differences, verdict_on
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_opponents, identify
 from cardsim.studies.shared.sections import detail_rows, settling_sections
 from cardsim.text.wording import listed
 
@@ -54,10 +56,11 @@ def _widest_half_width(job: JobResult) -> float:
 def findings(run: StoredRun) -> Findings:
     job = joined(run.stage("compare"))
     names = _names(job)
-    field = job.plan.cells[0].policies[1]
+    field = describe_opponents(job)
+    lineups = Lineups([(job, job.candidates.leader)])
     pairs = _pairs(job)
     pair_rows = [pair._asdict() for pair in pairs]
-    entrants = [{"policy": name, "win_share": job.win_share(cell)} for cell, name in enumerate(names)]
+    entrants = [{**who, "win_share": job.win_share(cell)} for cell, who in enumerate(identify(candidates_of(job)))]
     contenders = [names[cell] for cell in job.candidates.could_be_best()]
     precision = run.experiment.precision
     precision_reached = None if precision is None else _widest_half_width(job) <= precision
@@ -77,25 +80,37 @@ def findings(run: StoredRun) -> Findings:
         rows=entrants,
         in_terminal=True,
     )
-    return Findings(
+    found = Findings(
         title="Which is better?",
         headline=headline,
-        sections=[entrants_section, _differences_section(pairs), *_settling_sections(job)],
-        tables={"results": pair_rows, "entrants": entrants, "details": detail_rows([job])},
+        sections=[
+            entrants_section,
+            _differences_section(pairs),
+            *lineups.sections(f"{names[job.candidates.leader]} has the seat"),
+            *_settling_sections(job),
+        ],
+        tables={
+            "results": pair_rows,
+            "entrants": entrants,
+            "details": detail_rows([job], run.field_text),
+            **lineups.tables,
+        },
         json={
             "players": job.players,
-            "field": field,
+            "field": run.field_text,
             "games": job.games,
             "precision_reached": precision_reached,
             "differences": tidy_all(pair_rows),
             "entrants": tidy_all(entrants),
             "could_be_best": contenders,
+            **lineups.json,
         },
     )
+    return with_caveats(found, run, candidates_of(job))
 
 
 def _names(job: JobResult) -> list[str]:
-    return [cell.policies[0] for cell in job.plan.cells]
+    return [player.label for player in candidates_of(job)]
 
 
 def _pairs(job: JobResult) -> list[_Pair]:
@@ -135,7 +150,7 @@ def _describe(pair: _Pair) -> str:
 
 
 def _describe_lead(better: str, worse: str, lead: Estimate) -> str:
-    return f"{better} is better than {worse}, by {str(lead).removeprefix('+')} points of win share."
+    return f"{better} is better than {worse}, by {lead.unsigned()} points of win share."
 
 
 def _differences_section(pairs: list[_Pair]) -> Section:
@@ -167,7 +182,7 @@ def _settling_sections(job: JobResult) -> list[Section]:
 STUDY = Study(
     play=play,
     findings=findings,
-    keys=("policies", "field", "precision", "max_games"),
+    keys=("policies", "field", "keep_order", "precision", "max_games"),
     default_games=200_000,
     has_positional_policies=True,
     always_has_field=True,

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.bots.reader import MAX_POLICIES
 from cardsim.core.findings import Curve, Findings, HeatMap, LineChart, Panel, Row, Section, tidy_all
 from cardsim.errors import InputError
-from cardsim.runs.experiment_reader import MAX_POLICIES
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
@@ -28,6 +28,8 @@ from cardsim.studies.shared.candidates import (
     requested_sweep,
     stored_candidates,
 )
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import candidates_of
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import by_players, describe_by_players
 from cardsim.text.wording import listed
@@ -70,19 +72,20 @@ def play(setup: Setup, runner: JobRunner) -> None:
 def _requested_candidates(setup: Setup) -> Sweep:
     """The candidates are several policies, or else one policy's values."""
     if len(setup.policies) > 1 and not setup.experiment.vary:
-        return Sweep("policy", group_alike(setup.policies, setup.experiment.policies, setup.rules))
+        labels = [policy.player.label for policy in setup.policies]
+        return Sweep("policy", group_alike(setup.policies, labels, setup.rules))
     return requested_sweep(setup)
 
 
 def findings(run: StoredRun) -> Findings:
     jobs = run.stage("matrix")
     parameter = jobs[0].labels(_Labels)["parameter"]
-    results = [result_row(job, cell) for job in jobs for cell in range(len(job.plan.cells))]
+    results = [result_row(job, cell, _field_in_full(job)) for job in jobs for cell in range(len(job.plan.cells))]
     regrets = [_regret_row(job) for job in jobs]
     stabilities = [_stability(group) for group in by_players(jobs).values()]
     stability_rows = [_stability_row(stability) for stability in stabilities]
     answers = describe_by_players({each.players: _describe_briefly(each, jobs[0]) for each in stabilities})
-    return Findings(
+    found = Findings(
         title="What is stable?",
         headline=(
             f"The stable choice of {parameter}, from which no one seat gains by changing to another of those tried, "
@@ -96,6 +99,11 @@ def findings(run: StoredRun) -> Findings:
             "stability": [stability._asdict() for stability in stabilities],
         },
     )
+    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
+
+
+def _field_in_full(job: JobResult) -> str:
+    return job.plan.cells[0].entrants[1].in_full
 
 
 def _field_label(job: JobResult) -> str:

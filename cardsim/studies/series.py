@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy, tidy_all
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.seating import one_lineup
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study, TableSizes
-from cardsim.stats.estimate import Estimate, exactly
+from cardsim.stats.estimate import Estimate
 from cardsim.stats.rounding import divide_rounding_up
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import SITTING_AFTER_HEADING, Seated, identify, seated_at, sitting_after_sections
+from cardsim.text.wording import counted
 
 _SURE = 0.95
 _ROUND_LENGTHS = [first_digits * 10**zeros for zeros in range(5) for first_digits in (10, 15, 20, 30, 40, 50, 70)]
@@ -17,10 +20,10 @@ _LONGEST_ON_LINEAR_AXIS = 30
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
-    policies, lineup = setup.whole_table()
+    policies, seating = setup.whole_table()
     longest = setup.experiment.length or 1
     # A series needs every rotation, even where all seats play alike.
-    seating = replace(one_lineup(lineup), rotations=setup.players)
+    seating = replace(seating, rotations=setup.players)
     blocks = divide_rounding_up(setup.games, longest * seating.games)
     runner.run([setup.series_job("series", Matchup(setup.rules, policies), seating, _scored_lengths(longest), blocks)])
 
@@ -34,20 +37,25 @@ def findings(run: StoredRun) -> Findings:
     [job] = run.stage("series")
     lengths = job.plan.lengths
     series_count = job.tally.blocks * job.plan.seating.games
-    chances = {policy: _chances(job, entrant) for entrant, policy in enumerate(job.plan.cells[0].policies)}
-    first_policy = job.plan.cells[0].policies[0]
-    enough = _enough_games(chances[first_policy])
-    too_few = _too_few_games(chances[first_policy])
+    players = job.plan.cells[0].entrants
+    chances = [_chances(job, entrant) for entrant in range(len(players))]
+    enough = _enough_games(chances[0])
+    too_few = _too_few_games(chances[0])
     rows = [
-        {"length": length, "policy": policy, "chance": by_length[length]}
+        {"length": length, **who, "chance": by_length[length]}
         for length in lengths
-        for policy, by_length in chances.items()
+        for who, by_length in zip(identify(players), chances, strict=True)
     ]
     longest = lengths[-1]
-    return Findings(
+    table = seated_at(job, len(lengths) - 1)
+    entrants = [
+        {**who, "chance": seated.win_share, **({"sitting_after": seated.sitting_after} if seated.sitting_after else {})}
+        for who, seated in zip(identify(players), table, strict=True)
+    ]
+    found = Findings(
         title="Points series",
-        headline=_headline(job, first_policy, chances[first_policy]),
-        sections=[_chances_section(job, chances, series_count)],
+        headline=_headline(job, players[0], chances[0]),
+        sections=[_chances_section(job, chances, series_count), *_sitting_after_sections(table, longest)],
         tables={"results": rows},
         json={
             "players": job.players,
@@ -56,17 +64,26 @@ def findings(run: StoredRun) -> Findings:
             "length": longest,
             "enough_games": enough,
             "too_few_games": too_few,
-            "entrants": [tidy({"policy": policy, "chance": each[longest]}) for policy, each in chances.items()],
+            "entrants": tidy_all(entrants),
             "rows": tidy_all(rows),
         },
     )
+    return with_caveats(found, run, players[:1])
+
+
+def _sitting_after_sections(table: list[Seated], longest: int) -> list[Section]:
+    text = (
+        f"The chance of the player right after them to take a series of {counted(longest, 'game')}, "
+        "beyond that player's own average. The order round the table is drawn afresh for each series."
+    )
+    rows = [{"player": each.player.label, SITTING_AFTER_HEADING: each.sitting_after} for each in table]
+    sections = sitting_after_sections([(each.player.label, each) for each in table])
+    return [replace(section, text=text, rows=rows, in_terminal=True) for section in sections]
 
 
 def _chances(job: JobResult, entrant: int) -> dict[int, Estimate]:
     """Returns an entrant's chance per seat to take a series of each length."""
-    if job.plan.cells[0].all_play_alike:
-        return dict.fromkeys(job.plan.lengths, exactly(job.par))
-    return {length: job.paired_shares([(place, entrant)]).interval(0) for place, length in enumerate(job.plan.lengths)}
+    return {length: job.win_share(place, entrant) for place, length in enumerate(job.plan.lengths)}
 
 
 def _enough_games(chances: dict[int, Estimate]) -> int | None:
@@ -80,21 +97,24 @@ def _too_few_games(chances: dict[int, Estimate]) -> int:
     return max((length for length, chance in chances.items() if chance.high < _SURE), default=0)
 
 
-def _headline(job: JobResult, policy: str, chances: dict[int, Estimate]) -> str:
+def _headline(job: JobResult, player: Player, chances: dict[int, Estimate]) -> str:
     longest = job.plan.lengths[-1]
     single_game = f", and a single game {chances[1]}" if longest > 1 else ""
+    who = player.name or f"a player of {player.policy}"
     headline = (
-        f"At this table of {job.players}, a player of {policy} "
-        f"takes a series of {longest:,} games {chances[longest]} of the time{single_game}."
+        f"At this table of {job.players}, {who} "
+        f"takes a series of {counted(longest, 'game')} {chances[longest]} of the time{single_game}."
     )
     if enough := _enough_games(chances):
         too_few = _too_few_games(chances)
-        lower_bound = f" and {too_few:,} are too few" if too_few else ""
-        headline += f" To take it 95% of the time, {enough:,} games are enough{lower_bound}."
+        upper_bound = "one game is" if enough == 1 else f"{enough:,} games are"
+        lower_bound = {0: "", 1: " and one is too few"}.get(too_few, f" and {too_few:,} are too few")
+        headline += f" To take it 95% of the time, {upper_bound} enough{lower_bound}."
     return headline
 
 
-def _chances_section(job: JobResult, chances: dict[str, dict[int, Estimate]], series_count: int) -> Section:
+def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], series_count: int) -> Section:
+    chances = dict(zip([player.label for player in job.plan.cells[0].entrants], by_entrant, strict=True))
     lengths = job.plan.lengths
     curves = [Curve(policy, lengths, list(by_length.values())) for policy, by_length in chances.items()]
     return Section(
@@ -118,7 +138,7 @@ def _chances_section(job: JobResult, chances: dict[str, dict[int, Estimate]], se
 STUDY = Study(
     play=play,
     findings=findings,
-    keys=("policies", "field", "length"),
+    keys=("policies", "field", "keep_order", "length"),
     default_games=1_000_000,
     defaults={"length": 20},
     table_sizes=TableSizes.ONE_PER_POLICY,

@@ -8,10 +8,18 @@ from typing import TYPE_CHECKING
 
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.seating import one_lineup
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import (
+    SITTING_AFTER_HEADING,
+    Seated,
+    describe_order,
+    identify,
+    seated_at,
+    sitting_after_sections,
+)
 from cardsim.studies.shared.sections import seat_rows, seats_section, settling_sections
 
 if TYPE_CHECKING:
@@ -19,8 +27,7 @@ if TYPE_CHECKING:
 
 
 def table_job(setup: Setup) -> GamesJob:
-    policies, lineup = setup.whole_table()
-    seating = one_lineup(lineup, setup.experiment.keep_order)
+    policies, seating = setup.whole_table()
     return setup.job("table", [Matchup(setup.rules, policies)], seating, keeps_history=True)
 
 
@@ -30,14 +37,15 @@ def play(setup: Setup, runner: JobRunner) -> None:
 
 def findings(run: StoredRun) -> Findings:
     [job] = run.stage("table")
-    entrants = _entrant_rows(job)
+    table = seated_at(job, 0)
+    entrants = _entrant_rows(job, table)
     places = _place_rows(job)
     rates = job.rates()
 
     sections = [_seats_section(job), _rates_section(job), _places_section(places)]
     if len(entrants) > 1:
-        sections = [_entrants_section(job, entrants), *sections, *_settling_sections(job)]
-    return Findings(
+        sections = [*_entrants_sections(job, table, entrants), *sections, *_settling_sections(job)]
+    found = Findings(
         title=f"One table of {job.players}",
         headline=_headline(job),
         sections=sections,
@@ -58,14 +66,15 @@ def findings(run: StoredRun) -> Findings:
             "details": {name: tidy({"value": rate}) for name, rate in rates.items()},
         },
     )
+    return with_caveats(found, run, [table[0].player])
 
 
-def _policies(job: JobResult) -> list[str]:
-    return job.plan.cells[0].policies
+def _labels(job: JobResult) -> list[str]:
+    return [player.label for player in job.plan.cells[0].entrants]
 
 
 def _headline(job: JobResult) -> str:
-    first_policy, *others = _policies(job)
+    first_policy, *others = _labels(job)
     if not others:
         seats = job.seat_shares()
         return (
@@ -87,37 +96,38 @@ def _headline(job: JobResult) -> str:
     )
 
 
-def _entrant_rows(job: JobResult) -> list[Row]:
-    [lineup] = job.plan.seating.lineups
+def _entrant_rows(job: JobResult, table: list[Seated]) -> list[Row]:
     return [
         {
-            "policy": policy,
-            "win_share": job.win_share(0, entrant),
-            "seats": lineup.count(entrant),
+            **who,
+            "win_share": seated.win_share,
+            "seats": seated.seats,
             "mean_place": job.mean_place(0, entrant),
+            **({"sitting_after": seated.sitting_after} if seated.sitting_after else {}),
         }
-        for entrant, policy in enumerate(_policies(job))
+        for entrant, (who, seated) in enumerate(zip(identify(job.plan.cells[0].entrants), table, strict=True))
     ]
 
 
 def _place_rows(job: JobResult) -> list[Row]:
     return [
-        {"policy": policy, "place": place, "share": share}
-        for entrant, policy in enumerate(_policies(job))
+        {**who, "place": place, "share": share}
+        for entrant, who in enumerate(identify(job.plan.cells[0].entrants))
         for place, share in enumerate(job.place_shares(0, entrant), 1)
     ]
 
 
-def _entrants_section(job: JobResult, rows: list[Row]) -> Section:
-    shares = [(policy, job.win_share(0, entrant)) for entrant, policy in enumerate(_policies(job))]
-    return Section(
+def _entrants_sections(job: JobResult, table: list[Seated], rows: list[Row]) -> list[Section]:
+    headings = {"sitting_after": SITTING_AFTER_HEADING}
+    section = Section(
         name="entrants",
         title="Who wins",
-        text="Every policy moves through all seats on the same deals.",
-        chart=Ranking("win share per seat held", shares, job.par),
-        rows=rows,
+        text=describe_order(job),
+        chart=Ranking("win share per seat held", [(each.player.label, each.win_share) for each in table], job.par),
+        rows=[{headings.get(column, column): cell for column, cell in row.items()} for row in rows],
         in_terminal=True,
     )
+    return [section, *sitting_after_sections([(each.player.label, each) for each in table])]
 
 
 def _seats_section(job: JobResult) -> Section:
@@ -136,7 +146,7 @@ def _places_section(rows: list[Row]) -> Section:
 
 
 def _settling_sections(job: JobResult) -> list[Section]:
-    shares = {policy: partial(job.win_share, 0, entrant) for entrant, policy in enumerate(_policies(job))}
+    shares = {label: partial(job.win_share, 0, entrant) for entrant, label in enumerate(_labels(job))}
     return settling_sections(job, shares, "win share", job.par)
 
 

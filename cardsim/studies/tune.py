@@ -9,6 +9,8 @@ from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
 from cardsim.studies.shared.candidates import contenders, describe_all, win_share_curve
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import Lineups, candidates_of
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
 from cardsim.text.options import Option, Value
 
@@ -58,18 +60,21 @@ def findings(run: StoredRun) -> Findings:
     fresh = Section(
         name="fresh", title="On fresh deals", text="The winner, and the starting point.", rows=confirmation.rows
     )
-    return Findings(
+    lineups = Lineups([(confirmation.job, 0)])
+    found = Findings(
         title="Tuning",
         headline=_headline(confirmation),
-        sections=[fresh, _search_section(trials, parameters)],
-        tables={"results": confirmation.rows, "parameters": parameters},
-        json={**confirmation.as_json(), "parameters": parameters},
+        sections=[fresh, _search_section(trials, parameters), *lineups.sections("you play the winner")],
+        tables={"results": confirmation.rows, "parameters": parameters, **lineups.tables},
+        json={**confirmation.as_json(), "parameters": parameters, **lineups.json},
     )
+    tried = [player for job in run.stage("search") for player in candidates_of(job)]
+    return with_caveats(found, run, tried, is_advice=True)
 
 
 def _headline(confirmation: Confirmation) -> str:
     share = confirmation.job.win_share()
-    opening = f"Against {confirmation.field} with {confirmation.job.players} players, the search found"
+    opening = f"Against {confirmation.opponents} with {confirmation.job.players} players, the search found"
     if confirmation.gain.is_exact:
         return f"{opening} nothing better than {confirmation.baseline}, which wins {share} on fresh deals."
     doubt = "" if confirmation.is_improvement else ", which is no clear gain"
@@ -97,7 +102,7 @@ def _search_section(trials: dict[str, JobResult], rows: list[Row]) -> Section:
 STUDY = Study(
     play=play,
     findings=findings,
-    keys=("policies", "field", "vary"),
+    keys=("policies", "field", "keep_order", "vary"),
     default_games=50_000,
     always_has_field=True,
 )

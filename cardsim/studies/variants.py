@@ -12,14 +12,15 @@ from cardsim.core.findings import Curve, Findings, LineChart, Panel, Ranking, Ro
 from cardsim.core.game import Game, Rules
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.seating import one_against_field
-from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.intervals import independent_difference, proportion, quantile
+from cardsim.stats.intervals import independent_difference, proportion_among, quantile
 from cardsim.stats.selection import bonferroni_z
 from cardsim.studies.shared.candidates import contenders, contest_job, describe_all, usual_sweep, win_share_curve
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, describe_opponents
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import by_players
 from cardsim.text.options import find_option
@@ -104,8 +105,9 @@ def _jobs(setup: Setup, rule_sets: dict[str, Rules], players: int) -> list[Games
         )
 
     better = setup.one_policy(default="expert")
-    matchups = [Matchup(rules, [better, setup.field]) for rules in rule_sets.values()]
-    jobs.append(setup.job("skill", matchups, one_against_field(players), labels=_SkillLabels(rules=list(rule_sets))))
+    skill_labels = _SkillLabels(rules=list(rule_sets))
+    all_rules = list(rule_sets.values())
+    jobs.append(setup.against_field("skill", [better] * len(all_rules), players, rules=all_rules, labels=skill_labels))
 
     simple_policy = setup.reader.read(setup.game.usual_sweep.policy)
     for label, rules in rule_sets.items():
@@ -122,14 +124,14 @@ def findings(run: StoredRun) -> Findings:
     field_jobs = by_players(run.stage("field"))
     skill_jobs = {job.players: job for job in run.stage("skill")}
     best_jobs = run.stage("best")
-    field = run.stage("field")[0].plan.cells[0].policies[0]
-    better = run.stage("skill")[0].plan.cells[0].policies[0] if skill_jobs else "the better policy"
+    field_alone = describe_field_alone(run.stage("field")[0])
+    better = candidates_of(run.stage("skill")[0])[0].label if skill_jobs else "the better policy"
     length_unit = run.game.length_counter
 
     figures = {players: _figures(jobs, skill_jobs.get(players)) for players, jobs in field_jobs.items()}
     figure_rows = [figure._asdict() for of_size in figures.values() for figure in of_size]
     results = [
-        {**result_row(job, cell), "rules": label}
+        {**result_row(job, cell, run.field_text), "rules": label}
         for job in skill_jobs.values()
         for cell, label in enumerate(job.labels(_SkillLabels)["rules"])
     ]
@@ -138,20 +140,23 @@ def findings(run: StoredRun) -> Findings:
         for job in best_jobs
     ]
 
-    sections = [_figures_section(of_size, field, better) for of_size in figures.values()]
+    sections = [_figures_section(of_size, field_alone, better) for of_size in figures.values()]
     sections += [_length_section(field_jobs, length_unit), _seats_section(field_jobs)]
     if skill_jobs:
-        sections.append(_skill_section(list(skill_jobs.values()), field, better))
+        sections.append(_skill_section(list(skill_jobs.values()), better))
     if best_jobs:
-        sections.append(_best_section(best_jobs, best, field))
+        sections.append(_best_section(best_jobs, best))
+    lineups = Lineups([(job, 0) for job in skill_jobs.values()])
+    sections += lineups.sections(f"{better} has a seat under {_rules_label(run.stage('field')[0])}")
     smallest_and_largest = sorted({min(figures), max(figures)})
-    return Findings(
+    found = Findings(
         title="What the house rules do",
         headline=" ".join(_describe_change(figures[players], length_unit, better) for players in smallest_and_largest),
         sections=sections,
-        tables={"results": results, "figures": figure_rows, "best": best},
-        json={"rows": tidy_all(results), "figures": tidy_all(figure_rows), "best": best},
+        tables={"results": results, "figures": figure_rows, "best": best, **lineups.tables},
+        json={"rows": tidy_all(results), "figures": tidy_all(figure_rows), "best": best, **lineups.json},
     )
+    return with_caveats(found, run, [player for job in best_jobs for player in candidates_of(job)])
 
 
 def _rules_label(job: JobResult) -> str:
@@ -176,9 +181,11 @@ def _figures(field_jobs: list[JobResult], skill_job: JobResult | None) -> list[_
 def _field_figures(job: JobResult) -> dict[str, Estimate]:
     unit = job.game.length_counter
     lengths = job.histogram()
+    # At a mixed table a block has several games, and only the blocks are independent.
+    samples = job.tally.blocks
     return {
         f"{unit}_per_game": job.mean_length(),
-        **{f"{unit}_{name}": quantile(lengths, level, job.games) for name, level in _LENGTH_QUANTILES.items()},
+        **{f"{unit}_{name}": quantile(lengths, level, samples) for name, level in _LENGTH_QUANTILES.items()},
         **job.rates(),
         "best_seat_over_worst": _best_seat_over_worst(job),
     }
@@ -214,7 +221,7 @@ def _change_clause(subject: str, change: Estimate, unit: str) -> str:
     return f"{subject} changes by {amount}" if is_clear else f"{subject} shows no clear change ({amount})"
 
 
-def _figures_section(figures: list[_Figure], field: str, better: str) -> Section:
+def _figures_section(figures: list[_Figure], field_alone: str, better: str) -> Section:
     players = figures[0].players
     has_two_rule_sets = len({each.rules for each in figures}) == 2
     rows: dict[str, dict[str, object]] = {}
@@ -226,7 +233,7 @@ def _figures_section(figures: list[_Figure], field: str, better: str) -> Section
     return Section(
         name=f"figures_{players}",
         title=f"Side by side, with {players} players",
-        text=f"Everyone plays {field}, except in the last row, where one seat plays {better}.",
+        text=f"In the last row one seat plays {better}. In the others, {field_alone}.",
         rows=list(rows.values()),
         in_terminal=True,
     )
@@ -252,7 +259,7 @@ def _survival_curve(job: JobResult) -> Curve:
     for length, games in sorted(job.histogram().items()):
         if games_left >= min(_FEWEST_LONG_GAMES, job.games):
             lengths.append(length)
-            shares.append(proportion(games_left, job.games))
+            shares.append(proportion_among(games_left / job.games, job.tally.blocks))
         games_left -= games
     return Curve(_rules_label(job), lengths, shares)
 
@@ -270,7 +277,7 @@ def _seats_section(field_jobs: dict[int, list[JobResult]]) -> Section:
     )
 
 
-def _skill_section(skill_jobs: list[JobResult], field: str, better: str) -> Section:
+def _skill_section(skill_jobs: list[JobResult], better: str) -> Section:
     edges = [
         (f"{label}, {job.players} players", job.win_share(cell).over(job.par))
         for job in skill_jobs
@@ -279,12 +286,12 @@ def _skill_section(skill_jobs: list[JobResult], field: str, better: str) -> Sect
     return Section(
         name="skill",
         title="What skill is worth",
-        text=f"What {better} wins beyond an equal share, against {field}.",
+        text=f"What {better} wins beyond an equal share, against {describe_opponents(skill_jobs[0])}.",
         chart=Ranking("win share over par (points)", edges, par=0),
     )
 
 
-def _best_section(best_jobs: list[JobResult], rows: list[Row], field: str) -> Section:
+def _best_section(best_jobs: list[JobResult], rows: list[Row]) -> Section:
     parameter = best_jobs[0].labels(_BestLabels)["parameter"]
     panels = [
         Panel(f"{players} players", [win_share_curve(job, _rules_label(job)) for job in jobs], par=1 / players)
@@ -293,7 +300,7 @@ def _best_section(best_jobs: list[JobResult], rows: list[Row], field: str) -> Se
     return Section(
         name="best",
         title=f"The best {parameter}",
-        text=f"For one seat against {field}.",
+        text=f"For one seat against {describe_opponents(best_jobs[0])}.",
         chart=LineChart(parameter, "win share", panels, marked_label="could be best"),
         rows=rows,
         in_terminal=True,
@@ -303,7 +310,7 @@ def _best_section(best_jobs: list[JobResult], rows: list[Row], field: str) -> Se
 STUDY = Study(
     play=play,
     findings=findings,
-    keys=("policies", "field", "vary", "against"),
+    keys=("policies", "field", "keep_order", "vary", "against"),
     default_games=50_000,
     table_sizes=TableSizes.SEVERAL,
     always_has_field=True,

@@ -9,6 +9,11 @@ def listed(items: Sequence[object], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def counted(count: int, noun: str) -> str:
+    """Returns a phrase such as "1 game" or "2,000 games"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def spell_value(value: object) -> str:
     """Returns a setting's value as users type it."""
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -69,7 +69,7 @@ def test_any_text_survives_the_file(text):
     experiment = read_experiment(keys)
     again = read_experiment_file(save(experiment))
     assert again == experiment
-    assert again.field == text
+    assert again.field == (text,)
 
 
 @pytest.mark.parametrize("seed", [0, 2**64 - 1])

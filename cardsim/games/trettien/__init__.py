@@ -1,6 +1,6 @@
 """Trettien: its names, house rules and statistics."""
 
-from cardsim.core.game import PositionFlag, Rate, UsualSweep
+from cardsim.core.game import Caveat, PositionFlag, Rate, UsualSweep
 from cardsim.games.trettien.parts import Trettien
 from cardsim.text.options import Option
 
@@ -69,6 +69,19 @@ GAME = Trettien(
     ),
     usual_policy="threshold:knock=25",
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="17..30,30.5,31"),
+    caveats=(
+        Caveat(
+            policies=("threshold", "chart"),
+            parameter="swaps",
+            value="hasty",
+            text=(
+                "With swaps=hasty, the default, a player knocks even when a better card lies open. "
+                "The best hand to knock at is often another for one who takes that card first. "
+                "Try swaps=patient, careful or expert: as in threshold:swaps=patient, with `chart --swaps patient`, "
+                "or side by side with `sweep --vary knock=20..30 --vary swaps=hasty,patient,careful`."
+            ),
+        ),
+    ),
     position_flags=(
         PositionFlag("middle", "CARDS", "The open cards."),
         PositionFlag(

@@ -10,7 +10,7 @@ from cardsim.core.game import Game
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
     from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import ChartLayout, Driver, Odds, Turns
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
     from cardsim.core.training import Training
     from cardsim.games.trettien.engine.state import Hidden, Seen
     from cardsim.games.trettien.play.guesses import Rollouts
@@ -64,3 +64,8 @@ class Trettien(Game):
         from cardsim.games.trettien.policies import chart_card
 
         return chart_card
+
+    def load_page(self) -> PageLayout:
+        from cardsim.games.trettien.policies import habits_page
+
+        return habits_page

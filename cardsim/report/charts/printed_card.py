@@ -4,13 +4,16 @@ import textwrap
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 
-from cardsim.core.findings import PrintedCard
+from cardsim.core.findings import UNDECIDED, PrintedCard
 from cardsim.report.style import GRID, INK, MUTED
 
 _FOOTER_CHARACTERS_PER_INCH = 12
-_ROW_HEIGHT = 0.68  # inches
+# In inches.
+_ROW_HEIGHT = 0.68
+_FOOTER_LINE_HEIGHT = 0.16
 
 
 def draw_printed_card(figure: Figure, chart: PrintedCard, width: float) -> float:
@@ -31,12 +34,18 @@ def draw_printed_card(figure: Figure, chart: PrintedCard, width: float) -> float
 
     footer = textwrap.fill(chart.footer, int(width * _FOOTER_CHARACTERS_PER_INCH / scale))
     ax.text(columns / 2, rows + 0.15, footer, ha="center", va="top", size=9.5 * scale)
-    return 1.0 + _ROW_HEIGHT * scale * rows
+    return 0.7 + scale * (_ROW_HEIGHT * rows + _FOOTER_LINE_HEIGHT * len(footer.splitlines()))
 
 
 def _draw_cell(ax: Axes, column: int, row: int, large: str, small: str, scale: float) -> None:
     background = GRID if column == 0 else "white"
     ax.add_patch(Rectangle((column, row), 1, 1, facecolor=background, edgecolor=MUTED, clip_on=False))
     centre = column + 0.5
-    ax.text(centre, row + (0.42 if small else 0.5), large, ha="center", va="center", size=17 * scale, weight="bold")
+    # An undecided cell must not look like advice.
+    font = (
+        FontProperties(size=10 * scale, style="italic")
+        if large == UNDECIDED
+        else FontProperties(size=17 * scale, weight="bold")
+    )
+    ax.text(centre, row + (0.42 if small else 0.5), large, ha="center", va="center", fontproperties=font)
     ax.text(centre, row + 0.8, small, ha="center", va="center", size=8.5 * scale, color=MUTED)

@@ -9,6 +9,7 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.runs.jobs.base import IsCancelled, Job
+from cardsim.runs.jobs.neighbours import count_wins_after, sum_neighbours
 from cardsim.runs.jobs.wins import count_winners, share_among, sum_wins
 from cardsim.runs.tally import (
     EXACT_LENGTHS,
@@ -60,11 +61,14 @@ class GamesJob(Job):
         counting = self._counting()
         blocks = len(batch.deal_keys) // counting.games_per_block
         cells = []
+        wins_after = []
         for cell in range(len(self.plan.cells)):
             if is_cancelled():
                 raise InterruptedError
             self.play_batch(cell, batch)
             cells.append(self._add_up(batch, blocks, counting))
+            if self.plan.neighbours:
+                wins_after.append(count_wins_after(batch, counting.games_per_block, self.plan.seating.entrants))
 
         wins = np.concatenate([each.block_wins.T for each in cells])
         sums = {
@@ -74,6 +78,8 @@ class GamesJob(Job):
             "products": exact([each.products.tolist() for each in cells]),
             "lengths": np.array([each.lengths for each in cells]),
         }
+        if self.plan.neighbours:
+            sums |= sum_neighbours(self.plan.players, [each.block_wins for each in cells], wins_after)
         return Tally(blocks, sums, _history(wins, first_block) if self.plan.history else {})
 
     def _counting(self) -> _Counting:

@@ -12,6 +12,7 @@ from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
 from cardsim.runs.jobs.base import IsCancelled, Job
 from cardsim.runs.jobs.layout import seat_of
+from cardsim.runs.jobs.neighbours import sum_neighbours
 from cardsim.runs.jobs.wins import count_winners, share_among, sum_wins
 from cardsim.runs.tally import Tally
 
@@ -28,20 +29,25 @@ class SeriesJob(Job):
         first_deal = start * plan.series_length
         points = np.zeros((plan.players, plan.players), np.int64)
         series_won = np.zeros((blocks, len(plan.lengths), plan.seating.entrants), np.int32)
+        won_after = np.zeros_like(series_won)
         for batch_start, batch in self.batches(first_deal, stop * plan.series_length):
             if is_cancelled():
                 raise InterruptedError
             self.play_batch(0, batch)
-            _score(batch, batch_start - first_deal, np.array(plan.lengths), points, series_won)
-        return Tally(blocks, sum_wins(series_won.reshape(blocks, -1).T)._asdict())
+            _score(batch, batch_start - first_deal, np.array(plan.lengths), points, series_won, won_after)
+
+        sums = sum_wins(series_won.reshape(blocks, -1).T)._asdict()
+        if plan.neighbours:
+            sums |= sum_neighbours(plan.players, list(series_won.swapaxes(0, 1)), list(won_after.swapaxes(0, 1)))
+        return Tally(blocks, sums)
 
 
 @kernel
-def _score(batch: Batch, deals_before: int, lengths: Longs, points: Longs, series_won: Ints) -> None:
+def _score(batch: Batch, deals_before: int, lengths: Longs, points: Longs, series_won: Ints, won_after: Ints) -> None:
     """Scores a batch, which follows so many deals of the chunk.
 
     `points[opener, player]` carries an unfinished series from batch to batch.
-    `series_won[block, length, entrant]` gets the wins.
+    `series_won[block, length, entrant]` gets the wins, and `won_after` those of whoever sits after the entrant.
     """
     games, players = batch.places.shape
     for deal in range(games // players):
@@ -59,11 +65,13 @@ def _score(batch: Batch, deals_before: int, lengths: Longs, points: Longs, serie
         for number in range(len(lengths)):
             if lengths[number] == games_before + 1:
                 for opener in range(players):
-                    _award_series(points[opener], batch.seating[first_game], series_won[block, number])
+                    _award_series(
+                        points[opener], batch.seating[first_game], series_won[block, number], won_after[block, number]
+                    )
 
 
 @inline
-def _award_series(points: Longs, entrants: Bytes, series_won: Ints) -> None:
+def _award_series(points: Longs, entrants: Bytes, series_won: Ints, won_after: Ints) -> None:
     """The players with most points share the series."""
     most = 0
     for player in range(len(points)):
@@ -74,3 +82,4 @@ def _award_series(points: Longs, entrants: Bytes, series_won: Ints) -> None:
     for player in range(len(points)):
         if points[player] == most:
             series_won[entrants[player]] += share_among(leaders)
+            won_after[entrants[player - 1]] += share_among(leaders)

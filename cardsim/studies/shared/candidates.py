@@ -13,6 +13,7 @@ from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import MAIN_STREAM
 from cardsim.runs.setup import Setup
+from cardsim.stats.estimate import Estimate
 from cardsim.text.options import Value
 from cardsim.text.parsing import read_range
 from cardsim.text.wording import listed, spell_value
@@ -45,15 +46,16 @@ class Candidate:
     policies: list[Policy] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
 
-    @property
-    def label(self) -> str:
-        """The values in short, such as "22–24" or "0.5/0.6"."""
-        whole = [value for value in self.values if type(value) is int]
-        are_in_a_row = len(whole) > 1 and self.values == whole == list(range(whole[0], whole[-1] + 1))
-        return f"{whole[0]}–{whole[-1]}" if are_in_a_row else "/".join(map(spell_value, self.values))
-
     def to_stored(self) -> StoredCandidate:
-        return {"label": self.label, "values": self.values, "policies": [each.spelling for each in self.policies]}
+        spellings = [each.spelling for each in self.policies]
+        return {"label": label_values(self.values), "values": self.values, "policies": spellings}
+
+
+def label_values(values: list[Value]) -> str:
+    """Returns values that play alike in short, such as "22–24" or "0.5/0.6"."""
+    whole = [value for value in values if type(value) is int]
+    are_in_a_row = len(whole) > 1 and values == whole == list(range(whole[0], whole[-1] + 1))
+    return f"{whole[0]}–{whole[-1]}" if are_in_a_row else "/".join(map(spell_value, values))
 
 
 class Sweep(NamedTuple):
@@ -62,10 +64,13 @@ class Sweep(NamedTuple):
 
 
 def group_alike(policies: Sequence[Policy], values: Sequence[Value], rules: Rules) -> list[Candidate]:
-    """Returns a candidate for each way of playing among the policies. Each policy is known by its value."""
-    by_identity: dict[str, Candidate] = {}
+    """Returns a candidate for each way of playing among the policies. Each policy is known by its value.
+
+    Players with different names stay apart.
+    """
+    by_identity: dict[tuple[str, str], Candidate] = {}
     for policy, value in zip(policies, values, strict=True):
-        candidate = by_identity.setdefault(policy.identity(rules), Candidate())
+        candidate = by_identity.setdefault((policy.name, policy.identity(rules)), Candidate())
         candidate.policies.append(policy)
         candidate.values.append(value)
     return list(by_identity.values())
@@ -89,7 +94,7 @@ def requested_sweep(setup: Setup) -> Sweep:
     policy = setup.one_policy(default=usual_policy)
     vary = setup.experiment.vary
     if len(vary) > 1:
-        raise InputError(f"{setup.experiment.study} varies one thing at a time. `cardsim tune` searches several.")
+        raise InputError(f"{setup.experiment.study} varies one thing at a time. `cardsim sweep` varies two.")
     if vary:
         [(parameter, values)] = vary
         return Sweep(parameter, candidates_for(policy, parameter, values, setup.rules))
@@ -113,7 +118,8 @@ def contest_job(
     """Returns a job with a cell for each candidate. The functions below read it."""
     stored = _CandidateLabels(candidates=[candidate.to_stored() for candidate in candidates])
     policies = [candidate.policies[0] for candidate in candidates]
-    return setup.against_field(stage, policies, players, field, rules, stream=stream, labels={**labels, **stored})
+    rule_sets = [rules or setup.rules] * len(policies)
+    return setup.against_field(stage, policies, players, field, rule_sets, stream=stream, labels={**labels, **stored})
 
 
 # Reading
@@ -147,19 +153,18 @@ def describe_briefly(candidates: Sequence[StoredCandidate]) -> str:
 
 def win_share_curve(job: JobResult, label: str = "") -> Curve:
     """Returns the win share of every value, with those that could be best marked."""
-    cell_of = {value: cell for cell, candidate in enumerate(stored_candidates(job)) for value in candidate["values"]}
-    numbers = _numbers_among(list(cell_of))
-    if len(numbers) == len(cell_of):
-        points: list[tuple[Value, int]] = [(number, cell_of[number]) for number in sorted(numbers)]
-    else:
-        points = [(spell_value(value), cell) for value, cell in cell_of.items()]
-    best_cells = job.candidates.could_be_best()
-    return Curve(
-        label,
-        x=[x for x, _ in points],
-        y=[job.win_share(cell) for _, cell in points],
-        marked=[x for x, cell in points if cell in best_cells],
-    )
+    candidates = stored_candidates(job)
+    shares = {value: job.win_share(cell) for cell, candidate in enumerate(candidates) for value in candidate["values"]}
+    return curve_by_value(label, shares, marked=[value for each in contenders(job) for value in each["values"]])
+
+
+def curve_by_value(label: str, shares: Mapping[Value, Estimate], marked: Sequence[Value]) -> Curve:
+    """Returns a curve over numbers in their order, or else over the values as text."""
+    numbers = _numbers_among(list(shares))
+    if len(numbers) == len(shares):
+        return Curve(label, sorted(numbers), [shares[number] for number in sorted(numbers)], marked=marked)
+    names = [spell_value(value) for value in shares]
+    return Curve(label, names, list(shares.values()), marked=[spell_value(value) for value in marked])
 
 
 def _numbers_among(values: Sequence[Value]) -> list[float]:

@@ -15,6 +15,7 @@ from cardsim.stats.estimate import Estimate
 from cardsim.stats.rounding import divide_rounding_up
 from cardsim.studies.shared.candidates import ParameterLabels, candidates_for, contest_job
 from cardsim.studies.shared.differences import differences, verdict_on
+from cardsim.studies.shared.players import candidates_of, describe_opponents, identify
 from cardsim.text.options import Value
 
 MAX_PASSES = 3
@@ -30,12 +31,21 @@ class _ConfirmLabels(TypedDict):
 def search(
     setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, Sequence[Value]], baseline: Policy
 ) -> None:
-    """Tries each parameter's values in turn, until a whole pass changes nothing. The winner then meets `baseline`."""
+    """Climbs from `start`. The winner then meets `baseline`."""
     for name, values in ranges.items():
         candidates_for(start, name, values, setup.rules)  # refuses a bad value before any game is played
-    cells_per_pass = sum(len(values) + 1 for values in ranges.values())
-    runner.check_size(setup.games * (MAX_PASSES * cells_per_pass + 2 * _CONFIRMING_FACTOR))
+    runner.check_size(games_to_search(setup, ranges))
+    confirm(setup, runner, climb(setup, runner, start, ranges), baseline)
 
+
+def games_to_search(setup: Setup, ranges: Mapping[str, Sequence[Value]]) -> int:
+    """Returns the most games that `climb` and `confirm` take together."""
+    cells_per_pass = sum(len(values) + 1 for values in ranges.values())
+    return setup.games * (MAX_PASSES * cells_per_pass + 2 * _CONFIRMING_FACTOR)
+
+
+def climb(setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, Sequence[Value]]) -> Policy:
+    """Tries each parameter's values in turn, until a whole pass changes nothing. Returns the winner."""
     best = start
     settled = 0  # parameters in a row that are at their best, given the others
     for name in list(ranges) * MAX_PASSES:
@@ -46,7 +56,11 @@ def search(
         settled += 1
         if settled == len(ranges):
             break
+    return best
 
+
+def confirm(setup: Setup, runner: JobRunner, best: Policy, baseline: Policy) -> None:
+    """Plays both on fresh deals."""
     confirming_job = setup.against_field(
         "confirm",
         [best, baseline],
@@ -67,8 +81,12 @@ def _improve(setup: Setup, runner: JobRunner, policy: Policy, name: str, values:
 
     current = next(cell for cell, candidate in enumerate(candidates) if current_value in candidate.values)
     leader = job.candidates.leader
-    is_clear = job.candidates.difference(leader, current, _LEAD_TO_MOVE).low > 0
-    return candidates[leader].policies[-1] if is_clear else None
+    return candidates[leader].policies[-1] if is_clear_lead(job, leader, current) else None
+
+
+def is_clear_lead(job: JobResult, leader: int, current: int) -> bool:
+    """Tells whether one cell leads another by enough to take its place."""
+    return job.candidates.difference(leader, current, _LEAD_TO_MOVE).low > 0
 
 
 def last_trials(run: StoredRun) -> dict[str, JobResult]:
@@ -81,6 +99,7 @@ class Confirmation:
     """The winner of a search and its baseline, on the fresh deals."""
 
     job: JobResult
+    field: str  # for tables
 
     @property
     def winner(self) -> str:
@@ -91,8 +110,9 @@ class Confirmation:
         return self.job.plan.cells[1].policies[0]
 
     @property
-    def field(self) -> str:
-        return self.job.plan.cells[0].policies[1]
+    def opponents(self) -> str:
+        """The field, for a sentence."""
+        return describe_opponents(self.job)
 
     @property
     def settings(self) -> dict[str, Value]:
@@ -109,8 +129,8 @@ class Confirmation:
     @property
     def rows(self) -> list[Row]:
         return [
-            {"policy": policy, "field": self.field, "games": self.job.games, "win_share": self.job.win_share(cell)}
-            for cell, policy in enumerate([self.winner, self.baseline])
+            {**candidate, "field": self.field, "games": self.job.games, "win_share": self.job.win_share(cell)}
+            for cell, candidate in enumerate(identify(candidates_of(self.job)))
         ]
 
     def as_json(self) -> dict[str, object]:
@@ -126,4 +146,4 @@ class Confirmation:
 def confirmation_of(run: StoredRun) -> Confirmation | None:
     """Returns None while the search is still going on."""
     jobs = run.stage("confirm")
-    return Confirmation(jobs[0]) if jobs else None
+    return Confirmation(jobs[0], run.field_text) if jobs else None

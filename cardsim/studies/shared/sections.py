@@ -5,34 +5,36 @@ from collections.abc import Callable, Mapping, Sequence
 from cardsim.core.findings import Curve, LineChart, Panel, Row, Section
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate
+from cardsim.studies.shared.players import candidates_of, identify
 
 # Earlier marks of the history have intervals so wide that they would flatten the chart.
 _FIRST_MARK_SHOWN = 32
 
 
-def result_row(job: JobResult, cell: int, policy: str | None = None) -> Row:
+def result_row(job: JobResult, cell: int, field: str, policy: str | None = None) -> Row:
     """Returns what a cell's policy wins against its field. `policy` names another one that plays alike."""
-    played, field = job.plan.cells[cell].policies
+    played = identify(candidates_of(job))[cell]
     return {
         "players": job.players,
-        "policy": policy or played,
+        **played,
+        "policy": policy or played["policy"],
         "field": field,
         "games": job.games,
         "win_share": job.win_share(cell),
     }
 
 
-def detail_rows(jobs: Sequence[JobResult]) -> list[Row]:
+def detail_rows(jobs: Sequence[JobResult], field: str) -> list[Row]:
     """Returns what explains each cell's wins, with one figure to a row."""
     rows: list[Row] = []
     for job in jobs:
-        for number, cell in enumerate(job.plan.cells):
+        for number, candidate in enumerate(identify(candidates_of(job))):
             figures = {
                 **job.rates(number),
                 "mean_place": job.mean_place(number, 0),
                 **{f"place_{place}": share for place, share in enumerate(job.place_shares(number, 0), 1)},
             }
-            where = {"players": job.players, "policy": cell.policies[0], "field": cell.policies[-1]}
+            where = {"players": job.players, **candidate, "field": field}
             rows += [{**where, "figure": name, "value": figure} for name, figure in figures.items()]
     return rows
 

@@ -14,6 +14,12 @@ def by_players(jobs: Sequence[JobResult]) -> dict[int, list[JobResult]]:
     return groups
 
 
+def describe_sizes(sizes: Sequence[int]) -> str:
+    """Returns a phrase such as "4", "2 or 4" or "3 to 9"."""
+    are_in_a_row = list(sizes) == list(range(sizes[0], sizes[-1] + 1))
+    return f"{sizes[0]} to {sizes[-1]}" if are_in_a_row and len(sizes) > 2 else listed(sizes, "or")
+
+
 class _Stretch(NamedTuple):
     answer: str
     sizes: list[int]
@@ -28,9 +34,6 @@ def describe_by_players(answers: Mapping[int, str]) -> str:
         else:
             stretches.append(_Stretch(answer, [players]))
 
-    phrases = []
-    for answer, sizes in stretches:
-        span = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 2 else listed(sizes, "or")
-        phrases.append(f"{answer} with {span}")
+    phrases = [f"{answer} with {describe_sizes(sizes)}" for answer, sizes in stretches]
     phrases[0] += " players"
     return "; ".join(phrases)

@@ -3,7 +3,7 @@
 A guess has the rank at each place of the deck.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.guessing import ADVISED, FIELD, GUESSING_STREAM, Guesser
+from cardsim.core.guessing import GUESSING_STREAM, Guesser
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet.engine.driver import leave_lane
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
@@ -54,7 +54,9 @@ class Rollouts(NamedTuple):
 
 
 class _DeckGuesser(Guesser[Hidden, Seen, Rollouts]):
-    def __init__(self, match: HoppIHavetMatch, policies: CompiledPolicies, key: Key) -> None:
+    def __init__(self, match: HoppIHavetMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key) -> None:
+        self._seats = [(match.view.seat - 1 + position) % match.players for position in range(match.players)]
+        self._entrants = [seating[seat] for seat in self._seats]  # by position
         self._match = match
         self._policies = policies
         self._key = key
@@ -72,20 +74,21 @@ class _DeckGuesser(Guesser[Hidden, Seen, Rollouts]):
     def start_states(self) -> tuple[Hidden, Seen]:
         hidden = first_lane_in_all(Hidden, self._match.hidden)
         seen = first_lane_in_all(Seen, self._match.seen)
-        hidden.entrant[:] = FIELD
-        hidden.entrant[0] = ADVISED
+        for position, entrant in enumerate(self._entrants):
+            hidden.entrant[position] = entrant
         seen.keeps_notes = not self._policies.are_all_vectorised
         return hidden, seen
 
     def new_rollouts(self, guesses: Bytes) -> Rollouts:
-        players = self._match.players
-        seats = [(self._match.view.seat - 1 + position) % players for position in range(players)]
+        seats = self._seats
         single_cards = np.array([cards_of(rank, 1) for rank in range(RANK_COUNT)])
         return Rollouts(guesses, np.array(self._reading.places_taken)[seats], self._reading.gains[seats] @ single_cards)
 
 
-def new_guesser(match: HoppIHavetMatch, policies: CompiledPolicies, key: Key) -> Guesser[Hidden, Seen, Rollouts]:
-    return _DeckGuesser(match, policies, key)
+def new_guesser(
+    match: HoppIHavetMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key
+) -> Guesser[Hidden, Seen, Rollouts]:
+    return _DeckGuesser(match, policies, seating, key)
 
 
 @inline

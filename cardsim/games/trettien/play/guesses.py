@@ -3,6 +3,7 @@
 A guess has three cards for each position. While the middle is face down, it has three more for that.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from cardsim.compiled.state import first_lane_in_all
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.guessing import ADVISED, FIELD, GUESSING_STREAM, Guesser
+from cardsim.core.guessing import GUESSING_STREAM, Guesser
 from cardsim.errors import InputError
 from cardsim.games.trettien.engine.driver import play_parked_games
 from cardsim.games.trettien.engine.parking import new_parked_games, park
@@ -37,7 +38,8 @@ class Rollouts(NamedTuple):
 
 
 class _HandGuesser(Guesser[Hidden, Seen, Rollouts]):
-    def __init__(self, match: TrettienMatch, policies: CompiledPolicies, key: Key) -> None:
+    def __init__(self, match: TrettienMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key) -> None:
+        self._entrants = [seating[seat] for seat in match.seen.seat[: match.seen.players, 0]]  # by position
         self._match = match
         self._policies = policies
         self._key = key
@@ -47,10 +49,15 @@ class _HandGuesser(Guesser[Hidden, Seen, Rollouts]):
         view = self._match.view
         unseen = [card for card in range(CARD_COUNT) if view.is_unseen(card)]
         visible = self._visible_cards()
-        reader = HandReader(self._match, self._policies, unseen, self._key)
+        # Opponents who play alike share a reader, and so its trial rounds.
+        readers = {
+            entrant: HandReader(self._match, self._policies, entrant, unseen, self._key) for entrant in self._entrants
+        }
         opponents = set(range(view.players)) - {self._match.seen.position}
         any_cards = np.ones((len(unseen),) * 3)
-        weights = [reader.weights(row) if row in opponents else any_cards for row in range(len(visible))]
+        weights = [
+            readers[self._entrants[row]].weights(row) if row in opponents else any_cards for row in range(len(visible))
+        ]
 
         is_secret = visible == UNKNOWN
         secret_slots = is_secret.sum(axis=1).tolist()
@@ -73,8 +80,8 @@ class _HandGuesser(Guesser[Hidden, Seen, Rollouts]):
     def start_states(self) -> tuple[Hidden, Seen]:
         hidden = first_lane_in_all(Hidden, self._match.hidden)
         seen = first_lane_in_all(Seen, self._match.seen)
-        hidden.entrant[:] = FIELD
-        hidden.entrant[seen.position] = ADVISED
+        for position, entrant in enumerate(self._entrants):
+            hidden.entrant[position] = entrant
         return hidden, seen
 
     def new_rollouts(self, guesses: Bytes) -> Rollouts:
@@ -84,10 +91,12 @@ class _HandGuesser(Guesser[Hidden, Seen, Rollouts]):
         return play_parked_games(hidden, seen, batch, self._policies.calls, rollouts.parked)
 
 
-def new_guesser(match: TrettienMatch, policies: CompiledPolicies, key: Key) -> Guesser[Hidden, Seen, Rollouts]:
+def new_guesser(
+    match: TrettienMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key
+) -> Guesser[Hidden, Seen, Rollouts]:
     if not match.is_round_open or match.lacks_cards:
         raise InputError("The record ends where new cards are to be dealt. Add them, and ask again.")
-    return _HandGuesser(match, policies, key)
+    return _HandGuesser(match, policies, seating, key)
 
 
 def _assumptions(match: TrettienMatch) -> list[str]:

@@ -13,7 +13,6 @@ from cardsim.compiled.rng import child
 from cardsim.compiled.state import first_lane_in_all, new_state
 from cardsim.compiled.views import NOBODY
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.guessing import FIELD
 from cardsim.core.match import ask_for_moves
 from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, encode_house_rules
@@ -40,12 +39,15 @@ _SHARE_FOR_UNSEEN_VALUES = 0.002
 
 
 class HandReader:
-    """Weighs the hands that each opponent in a match could hold."""
+    """Weighs the hands that an opponent could hold, who plays as one of the policies: here called the field."""
 
-    def __init__(self, match: TrettienMatch, policies: CompiledPolicies, unseen: list[int], key: Key) -> None:
+    def __init__(
+        self, match: TrettienMatch, policies: CompiledPolicies, entrant: int, unseen: list[int], key: Key
+    ) -> None:
         self._match = match
         self._policies = policies
-        self._field = policies.policies[FIELD].family
+        self._entrant = entrant
+        self._field = policies.policies[entrant].family
         self._unseen = unseen
         self._key = key
 
@@ -81,7 +83,8 @@ class HandReader:
         return _value_table(tuple(self._match.rules.items()))[tuple(hands.T)]
 
     def _ask_field(self, seen: Seen) -> None:
-        ask_for_moves(seen, self._policies.calls[: FIELD + 1])
+        """The states that the reader makes have entrant 0 in every seat."""
+        ask_for_moves(seen, self._policies.calls[self._entrant : self._entrant + 1])
 
     # Where the round's moves are known
 
@@ -162,7 +165,7 @@ class HandReader:
         seen.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
 
         counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
-        for fill in range(max(_TRIAL_FILLS // self._policies.costs[FIELD], _FEWEST_TRIAL_FILLS)):
+        for fill in range(max(_TRIAL_FILLS // self._policies.costs[self._entrant], _FEWEST_TRIAL_FILLS)):
             memory = self._policies.new_memory(LANES, self._match.players)
             seen.memory = memory.ctypes.data
             # The key is quartered, so that adding to it cannot overflow.

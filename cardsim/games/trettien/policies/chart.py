@@ -10,7 +10,7 @@ from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS, knock_in_chart
-from cardsim.games.trettien.policies.knock_values import cell_option, encode_cells
+from cardsim.games.trettien.policies.knock_values import ANY_HAND, KNOCK_VALUES, encode_cells, knock_option
 from cardsim.games.trettien.policies.knocking import hasty, patient
 from cardsim.games.trettien.policies.swapping import SWAPS, encode_swaps, form_for_swaps, weights_digest
 from cardsim.games.trettien.view import View
@@ -36,7 +36,11 @@ def parameter_name(players: int, first_turn: int) -> str:
 
 
 _CELL_OPTIONS = [
-    cell_option(parameter_name(players, turn), f"The hand to knock at with {players} players left, from turn {turn}.")
+    knock_option(
+        parameter_name(players, turn),
+        f"The hand to knock at with {players} players left, from turn {turn}.",
+        tries=(ANY_HAND, 11, 15, *KNOCK_VALUES),
+    )
     for players in GAME.players
     for turn in FIRST_TURNS
 ]

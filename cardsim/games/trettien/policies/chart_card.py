@@ -9,22 +9,35 @@ from cardsim.games.trettien.engine.house_rules import first_knocking_turn
 from cardsim.games.trettien.policies.chart import CHART, parameter_name
 from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS
 from cardsim.games.trettien.policies.knock_values import ANY_HAND
+from cardsim.games.trettien.policies.swapping import AS_EXPERT, CAREFUL, HASTY, PATIENT
 
 _LAST_TURNS = (*(first - 1 for first in FIRST_TURNS[1:]), math.inf)
 
 POLICY = CHART.name
 TITLE = "Knock chart"
 HEADING = "Trettien: knock with this hand or better"
-HOW_TO_READ = (
-    "Count everyone's turns in the round. Take 31 if you can; or else knock with the chart's hand or better; "
-    "or else make your best swap if it gains; or else pass."
-)
 ROW_NAME = "players left"
 COLUMN_NAME = "turn"
 COLUMNS: Sequence[str] = [
     f"{first}+" if last == math.inf else f"{first}–{last}" for first, last in zip(FIRST_TURNS, _LAST_TURNS, strict=True)
 ]
 VALUE_NAME = "knock"
+
+
+_KNOCK_INSTEAD = "and knock instead with the chart's hand or better, unless that swap gains more than a point"
+_HOW_TO_PLAY = {
+    HASTY: "knock with the chart's hand or better; or else make your best swap if it gains; or else pass",
+    PATIENT: (
+        "make your best swap if it gains more than a point; or else knock with the chart's hand or better; "
+        "or else make your best swap if it gains; or else pass"
+    ),
+    CAREFUL: f"pick a swap or the pass as thumb does, {_KNOCK_INSTEAD}",
+    AS_EXPERT: f"pick a swap or the pass as expert does, {_KNOCK_INSTEAD}",
+}
+
+
+def how_to_read(swaps: str | None) -> str:
+    return f"Count everyone's turns in the round. Take 31 if you can; or else {_HOW_TO_PLAY[swaps or HASTY]}."
 
 
 def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:

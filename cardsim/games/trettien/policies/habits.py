@@ -37,7 +37,7 @@ from cardsim.games.trettien.policies.exchanges import (
     start_choosing,
 )
 from cardsim.games.trettien.policies.feeding import Opponent, gather_opponent
-from cardsim.games.trettien.policies.knock_values import cell_option, encode_cells
+from cardsim.games.trettien.policies.knock_values import encode_cells, knock_option
 from cardsim.games.trettien.policies.knocking import knock_or_make
 from cardsim.games.trettien.policies.prospects import count_aces, has_twins, is_one_card_from_31
 from cardsim.games.trettien.view import View
@@ -74,7 +74,8 @@ def habits(
     """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as threshold.
 
     It counts each swap, and the pass, as the hand's value with the points of its habits added, and picks the highest.
-    It knocks instead by a chart of the players left and of its own turns. It drops the points when it can make 31,
+    It knocks instead by a chart of the players left and of its own turns: the first, the second, and the later ones.
+    It drops the points when it can make 31,
     after a knock, in a round's last circuit, and after eight circuits.
     """
     points = _Points(feed, reserve, hope, ace, twins)
@@ -161,7 +162,11 @@ _POINTS_OPTIONS = (
 )
 _POLISH = Option("polish", False, "Before knocking, make a swap that gains more than a point.", tries=(False, True))
 _CELL_OPTIONS = [
-    cell_option(parameter_name(players, turn), f"The hand to knock at with {players} players left, on own turn {turn}.")
+    knock_option(
+        parameter_name(players, turn),
+        f"The hand to knock at with {players} players left, on its own turn {turn}.",
+        tries=(18, 20, 21, 24, 25, 26, 27, 28, 29, 30, 31),
+    )
     for players in GAME.players
     for turn in OWN_TURNS
 ]

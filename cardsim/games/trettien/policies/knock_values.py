@@ -24,11 +24,6 @@ def knock_option(name: str, meaning: str, tries: tuple[float, ...] = KNOCK_VALUE
     return Option(name, USUAL_KNOCK, meaning, span=(0, 32), whole=False, tries=tries)
 
 
-def cell_option(name: str, meaning: str) -> Option:
-    """Returns the option for one cell of a chart. Late in a round it can pay to knock on very little."""
-    return knock_option(name, meaning, tries=(ANY_HAND, 11, 15, *KNOCK_VALUES))
-
-
 def encode_knock(knock: Value, rules: Rules) -> int:
     """Returns the lowest value that reaches a threshold and that some hand has, in half points.
 

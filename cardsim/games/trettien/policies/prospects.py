@@ -27,7 +27,7 @@ def has_twins(hand: Cards) -> bool:
 
 @inline
 def lacks_for_31(hand: Cards, missing: int) -> bool:
-    """Tells whether two of the cards would make 31 with a third of their suit that is worth `missing`."""
+    """Tells whether two of the cards share a suit, and are worth `missing` less than 31."""
     a, b, c = hand
     wanted = byte(THIRTY_ONE - missing)
     return (_suited_value(a, b) == wanted) | (_suited_value(a, c) == wanted) | (_suited_value(b, c) == wanted)
@@ -35,7 +35,14 @@ def lacks_for_31(hand: Cards, missing: int) -> bool:
 
 @inline
 def is_one_card_from_31(hand: Cards) -> bool:
-    return lacks_for_31(hand, TEN_POINTS) | lacks_for_31(hand, ACE_POINTS)
+    """Tells whether two of the cards share a suit, and are worth ten or more each."""
+    a, b, c = hand
+    return _are_high_and_suited(a, b) | _are_high_and_suited(a, c) | _are_high_and_suited(b, c)
+
+
+@inline
+def _are_high_and_suited(a: Byte, b: Byte) -> bool:
+    return same_suit(a, b) & (min(card_value(a), card_value(b)) >= TEN_POINTS)
 
 
 @inline

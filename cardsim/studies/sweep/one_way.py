@@ -1,14 +1,14 @@
-"""Tries a parameter's values at each table size: what each wins, which could be best, and the pick on fresh deals."""
+"""The sweep of one parameter."""
 
 from dataclasses import replace
 
-from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy, tidy_all
+from cardsim.core.findings import Findings, LineChart, Panel, Row, Section, tidy, tidy_all
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study, TableSizes
-from cardsim.stats.estimate import Estimate, exactly
+from cardsim.runs.study import JobRunner
+from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import (
     ParameterLabels,
     candidate_labels,
@@ -20,8 +20,11 @@ from cardsim.studies.shared.candidates import (
     stored_candidates,
     win_share_curve,
 )
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, describe_opponents
 from cardsim.studies.shared.sections import detail_rows, result_row, seat_rows, seats_section
 from cardsim.studies.shared.table_sizes import describe_by_players
+from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
 from cardsim.text.wording import listed, spell_value
 
 _MOST_CURVES = 5
@@ -50,29 +53,42 @@ def findings(run: StoredRun) -> Findings:
     field_jobs = run.stage("field")
     fresh_shares = {job.players: job.win_share() for job in run.stage("confirm")}
     parameter = jobs[0].labels(ParameterLabels)["parameter"]
-    field = jobs[0].plan.cells[0].policies[1]
+    opponents = describe_opponents(jobs[0])
+    lineups = Lineups([(job, 0) for job in run.stage("confirm")])
 
     results = [
-        result_row(job, cell, policy)
+        result_row(job, cell, run.field_text, policy)
         for job in jobs
         for cell, candidate in enumerate(stored_candidates(job))
         for policy in candidate["policies"]
     ]
     best = [_best_row(job, fresh_shares.get(job.players)) for job in jobs]
     answers = describe_by_players({job.players: describe_briefly(contenders(job)) for job in jobs})
-    return Findings(
+    found = Findings(
         title=f"Which value of {parameter} wins most?",
-        headline=f"Against opponents who play {field}, the best {parameter} value of those tried is {answers}.",
+        headline=f"Against {opponents}, the best {parameter} value of those tried is {answers}.",
         sections=[
             _best_section(best, parameter),
-            _win_share_section(jobs, parameter, field),
+            _win_share_section(jobs, parameter, opponents),
             *_close_up_sections(jobs, parameter),
             *_by_players_sections(jobs, parameter),
-            *_field_sections(field_jobs, field),
+            *lineups.sections("you play the pick"),
+            *_field_sections(field_jobs),
         ],
-        tables={"results": results, "best": best, "seats": seat_rows(field_jobs), "details": detail_rows(jobs)},
-        json={"rows": tidy_all(results), "best": [_best_json(job, fresh_shares.get(job.players)) for job in jobs]},
+        tables={
+            "results": results,
+            "best": best,
+            "seats": seat_rows(field_jobs),
+            "details": detail_rows(jobs, run.field_text),
+            **lineups.tables,
+        },
+        json={
+            "rows": tidy_all(results),
+            "best": [_best_json(job, fresh_shares.get(job.players)) for job in jobs],
+            **lineups.json,
+        },
     )
+    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
 
 
 def _best_row(job: JobResult, fresh_share: Estimate | None) -> Row:
@@ -99,20 +115,14 @@ def _best_section(rows: list[Row], parameter: str) -> Section:
     return Section(
         name="best",
         title=f"The best {parameter} value",
-        text=(
-            "“Could be best” holds the truly best value tried, 95 times in 100. "
-            "Picking the top of many flatters it, so the pick's figures come from fresh deals. "
-            "“Over par” is in percentage points."
-        ),
+        text=ABOUT_THE_BEST,
         rows=rows,
         in_terminal=True,
     )
 
 
-def _win_share_section(jobs: list[JobResult], parameter: str, field: str) -> Section:
-    text = (
-        f"One seat tries each value while the others play {field}. Par is an equal share. Each panel has its own scale."
-    )
+def _win_share_section(jobs: list[JobResult], parameter: str, opponents: str) -> Section:
+    text = f"One seat tries each value against {opponents}. Par is an equal share. Each panel has its own scale."
     value_groups = [candidate["values"] for candidate in stored_candidates(jobs[0])]
     alike = [listed([spell_value(value) for value in values]) for values in value_groups if len(values) > 1]
     if alike:
@@ -161,56 +171,17 @@ def _close_up_sections(jobs: list[JobResult], parameter: str) -> list[Section]:
 
 def _by_players_sections(jobs: list[JobResult], parameter: str) -> list[Section]:
     labels = candidate_labels(jobs[0])
-    sizes = [job.players for job in jobs]
-    shown_cells = _spread_evenly(len(labels), _MOST_CURVES)
-    absolute = []
-    relative = []
-    for cell in shown_cells:
-        label = f"{parameter} {labels[cell]}"
-        absolute.append(Curve(label, sizes, [job.win_share(cell) for job in jobs]))
-        relative.append(Curve(label, sizes, [job.win_share(cell).times(job.players) for job in jobs]))
-    par = Curve("par", sizes, [exactly(job.par) for job in jobs], style="par")
-
-    selection = "A spread of the values tried. " if len(shown_cells) < len(labels) else ""
-    return [
-        Section(
-            name="by_players",
-            title="Win rate by number of players",
-            text=f"{selection}Every share falls as the table grows, since more players split the wins.",
-            chart=LineChart("players", "win share", [Panel("", [*absolute, par])]),
-        ),
-        Section(
-            name="by_players_relative",
-            title="Win rate relative to par",
-            text="The same figures divided by par: 1.10 is a tenth more than an equal share.",
-            chart=LineChart("players", "win share ÷ par", [Panel("", relative, par=1)]),
-        ),
-    ]
+    shown_cells = spread_evenly(len(labels), _MOST_CURVES)
+    shares = {f"{parameter} {labels[cell]}": {job.players: job.win_share(cell) for job in jobs} for cell in shown_cells}
+    return by_players_sections(shares, "A spread of the values tried. " if len(shown_cells) < len(labels) else "")
 
 
-def _spread_evenly(count: int, most: int) -> list[int]:
-    """Returns at most so many of the places below `count`, with the first and the last among them."""
-    if count <= most:
-        return list(range(count))
-    return [round(step * (count - 1) / (most - 1)) for step in range(most)]
-
-
-def _field_sections(field_jobs: list[JobResult], field: str) -> list[Section]:
+def _field_sections(field_jobs: list[JobResult]) -> list[Section]:
     if not field_jobs:
         return []
+    circumstances = describe_field_alone(field_jobs[0])
     rows = [{"players": job.players, **job.rates()} for job in field_jobs]
     return [
-        seats_section(field_jobs, f"when everyone plays {field}"),
-        Section(name="rates", title="How the games go", text=f"When everyone plays {field}.", rows=rows),
+        seats_section(field_jobs, f"when {circumstances}"),
+        Section(name="rates", title="How the games go", text=f"When {circumstances}.", rows=rows),
     ]
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "vary"),
-    default_games=100_000,
-    table_sizes=TableSizes.ALL,
-    always_has_field=True,
-    study_for_house_rule="variants",
-)

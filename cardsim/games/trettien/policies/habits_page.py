@@ -1,0 +1,116 @@
+"""Puts the policy `habits` in a player's words, for `cardsim chart --page`. See `PageLayout`.
+
+A test plays a bot that is written from these words against the policy, move by move.
+"""
+
+from collections.abc import Sequence
+
+from cardsim.core.game import Rules
+from cardsim.errors import InputError
+from cardsim.games.trettien import GAME
+from cardsim.games.trettien.engine.house_rules import first_knocking_turn
+from cardsim.games.trettien.policies import chart_card
+from cardsim.games.trettien.policies.habits import HABITS, OWN_TURNS, parameter_name
+from cardsim.games.trettien.policies.routine import PATIENCE
+from cardsim.games.trettien.policies.swapping import AS_EXPERT, CAREFUL, HASTY, PATIENT, SWAPS
+from cardsim.text.options import Settings, Value
+from cardsim.text.wording import counted
+
+POLICY = HABITS.name
+TITLE = "A page to play by"
+HEADING = "Knock with this hand or better"
+ROW_NAME = "players left"
+COLUMN_NAME = "your_turn"
+COLUMNS: Sequence[str] = [*map(str, OWN_TURNS[:-1]), f"{OWN_TURNS[-1]}+"]
+VALUE_NAME = "knock"
+spell_cell = chart_card.spell_cell
+
+_POLISH = "polish"
+_WORDS = {
+    _POLISH: (
+        "Swap before you knock",
+        "If the move that you picked adds more than one point to your hand itself, make it, and do not knock yet.",
+    ),
+    "feed": (
+        "Do not feed the next player",
+        "Note the suits of the cards that they took and still hold. Take {points} off a move that leaves a card of "
+        "such a suit in the middle. A card that lay there when their last turn ended does not count.",
+    ),
+    "reserve": (
+        "Leave a card waiting",
+        "Add {points} to a move that leaves you under 24, "
+        "with a card in the middle that would bring you to 24 or more.",
+    ),
+    "hope": (
+        "Play for 31",
+        "Add {points} to a move that leaves you with two cards of one suit that are worth ten or more each.",
+    ),
+    "ace": ("Keep aces", "Add {points} for each ace that the move leaves in your hand."),
+    "twins": ("Keep pairs", "Add {points} to a move that leaves you with two cards of one rank."),
+}
+_HABITS_BY_SWAPS = {HASTY: (), PATIENT: (_POLISH,), CAREFUL: tuple(_WORDS)}
+
+
+def habits_to_try(swaps: str | None) -> Sequence[str]:
+    way = SWAPS.read(CAREFUL if swaps is None else swaps)
+    if way == AS_EXPERT:
+        raise InputError(
+            "A page cannot tell a person how the expert swaps. "
+            "Leave --swaps off to get the habits that earn most, or leave --page off to get the expert's chart."
+        )
+    return _HABITS_BY_SWAPS[str(way)]
+
+
+def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
+    """Returns the parameters for each number of players left. A turn on which nobody may knock has None."""
+
+    def parameter(left: int, own_turn: int) -> str | None:
+        is_too_early = own_turn * left < first_knocking_turn(rules, left)
+        is_past_stall = own_turn > int(rules["max_circuits"])
+        return None if is_too_early or is_past_stall else parameter_name(left, own_turn)
+
+    return {left: [parameter(left, turn) for turn in OWN_TURNS] for left in range(GAME.players[0], players + 1)}
+
+
+def describe_habit(habit: str, value: Value) -> tuple[str, str]:
+    title, words = _WORDS[habit]
+    return title, words.format(points=counted(int(value), "point"))
+
+
+def steps(habits: Settings, rules: Rules) -> Sequence[str]:
+    winning_hand = "31 or three aces" if rules["three_aces"] == "fire" else "31"
+    moves = "each swap, and of passing" if rules["passing"] else "each swap"
+    with_points = ", with the points of your habits" if _has_points(habits) else ""
+    knock = "If you may knock, and your hand as it is reaches the number in the chart, knock instead."
+    if _POLISH in habits:
+        knock += " But see “Swap before you knock”."
+    if rules["knock_after_swap"]:
+        knock = (
+            "If you may knock, and that move raises your hand to the number in the chart or more, make it and knock. "
+            f"Or else, {knock[0].lower()}{knock[1:]}"
+        )
+    return [
+        f"If a swap gives you {winning_hand}, make it.",
+        f"Think of {moves}. Count what your hand would be worth{with_points}. Pick the move that counts most.",
+        knock,
+        "Once someone has knocked, just make the best hand that you can, or pass if no swap gains.",
+    ]
+
+
+def small_print(habits: Settings, rules: Rules) -> Sequence[str]:
+    passing_first = "pass if that is one of them. Or else " if rules["passing"] else ""
+    lines = [
+        "Count only your own turns, and start again in each round.",
+        f"Among moves that count the same, {passing_first}give your lowest card and take the highest "
+        "(clubs are lowest, then diamonds, hearts and spades). Swap all three only if that counts most by itself.",
+    ]
+    if _has_points(habits):
+        first_plain_turn = min(PATIENCE + 1, int(rules["max_circuits"]))
+        lines.append(f"From your turn {first_plain_turn} of a round, count the hand alone, without the habits' points.")
+    if rules["dealer_choice"]:
+        lines.append("As dealer, keep a hand worth 16 or more.")
+    return lines
+
+
+def _has_points(habits: Settings) -> bool:
+    return any(habit != _POLISH for habit in habits)

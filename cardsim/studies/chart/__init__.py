@@ -1,0 +1,27 @@
+"""Computes a strategy to print, by tuning a policy one cell of its grid at a time."""
+
+from cardsim.core.findings import Findings
+from cardsim.runs.setup import Setup
+from cardsim.runs.store import StoredRun
+from cardsim.runs.study import JobRunner, Study
+from cardsim.studies.chart import card, page
+
+
+def play(setup: Setup, runner: JobRunner) -> None:
+    if setup.experiment.page:
+        page.play(setup, runner)
+    else:
+        card.play(setup, runner)
+
+
+def findings(run: StoredRun) -> Findings:
+    return page.findings(run) if run.experiment.page else card.findings(run)
+
+
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=("field", "keep_order", "swaps", "page"),
+    default_games=50_000,
+    always_has_field=True,
+)

@@ -1,0 +1,161 @@
+"""How reports name the players of a table, and the sections on a mixed one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.core.findings import Ranking, Row, Section, tidy_all
+from cardsim.core.policy import Player
+from cardsim.runs.job_result import JobResult
+from cardsim.stats.estimate import Estimate
+from cardsim.text.wording import listed
+
+SITTING_AFTER_HEADING = "sitting after them is worth (points)"
+
+_MEASURED_SEAT = "you"
+_LONGEST_POLICY_SHOWN = 40
+
+
+def identify(players: Sequence[Player]) -> list[Row]:
+    """Returns the columns that tell each player: `policy`, with `name` before it if any of them has one."""
+    if not any(player.name for player in players):
+        return [{"policy": player.policy} for player in players]
+    return [{"name": player.name or None, "policy": player.policy} for player in players]
+
+
+def candidates_of(job: JobResult) -> list[Player]:
+    """Returns the player whom each cell sets against the field."""
+    return [cell.entrants[0] for cell in job.plan.cells]
+
+
+def describe_opponents(job: JobResult) -> str:
+    """Returns a phrase such as "threshold:knock=25" or "Anna, Bo and thumb"."""
+    return listed([player.label for player in job.plan.cells[0].entrants[1:]])
+
+
+def describe_field_alone(job: JobResult) -> str:
+    """Returns a clause on a job in which the fields have every seat, such as "everyone plays thumb"."""
+    first, *others = job.plan.cells[0].entrants
+    if not others:
+        return f"everyone plays {first.policy}"
+    return f"the seats are dealt out among {listed([player.label for player in (first, *others)])}"
+
+
+class Seated(NamedTuple):
+    """How one entrant does at a table."""
+
+    player: Player
+    seats: int
+    win_share: Estimate  # per seat held
+    sitting_after: Estimate | None  # what it is worth to sit right after them, where that was measured
+
+
+def seated_at(job: JobResult, cell: int) -> list[Seated]:
+    [lineup] = job.plan.seating.lineups
+    return [
+        Seated(player, lineup.count(entrant), job.win_share(cell, entrant), job.worth_of_sitting_after(cell, entrant))
+        for entrant, player in enumerate(job.played_cell(cell).entrants)
+    ]
+
+
+def sitting_after_sections(tables: Sequence[tuple[str, Seated]]) -> list[Section]:
+    """Returns a chart of what it is worth to sit after each of these labelled players, if that was measured."""
+    worths = [(label, seated.sitting_after) for label, seated in tables if seated.sitting_after]
+    if not worths:
+        return []
+    section = Section(
+        name="sitting_after",
+        title="What it is worth to sit after each player",
+        text=(
+            "What the player who moves right after them wins, beyond that player's own average at this table. "
+            "The order round the table is drawn afresh for each deal."
+        ),
+        chart=Ranking("change in win share (points)", worths, par=0, par_label="no difference"),
+    )
+    return [section]
+
+
+class Lineups:
+    """Everyone's share at the tables where a candidate met named players, or several fields.
+
+    Each table is a job and one of its cells. Where the field is one policy with no name, all of this is empty.
+    """
+
+    def __init__(self, tables: Sequence[tuple[JobResult, int]]) -> None:
+        self._tables = [(job, seated_at(job, cell)) for job, cell in tables if _has_mixed_field(job)]
+
+    @property
+    def tables(self) -> dict[str, list[Row]]:
+        """For `Findings.tables`."""
+        rows: list[Row] = [
+            {
+                "players": job.players,
+                "name": each.player.name or None,
+                "policy": each.player.policy,
+                "seats": each.seats,
+                "win_share": each.win_share,
+                "sitting_after": each.sitting_after,
+            }
+            for job, table in self._tables
+            for each in table
+        ]
+        return {"lineup": rows} if rows else {}
+
+    @property
+    def json(self) -> dict[str, object]:
+        """For `Findings.json`."""
+        return {name: tidy_all(rows) for name, rows in self.tables.items()}
+
+    def sections(self, circumstances: str) -> list[Section]:
+        """`circumstances` says how the measured seat plays, as in "you play the pick"."""
+        if not self._tables:
+            return []
+        has_several = len(self._tables) > 1
+        rows: list[Row] = []
+        labelled = []
+        for job, table in self._tables:
+            for entrant, each in enumerate(table):
+                label = each.player.name or (_MEASURED_SEAT if entrant == 0 else each.player.policy)
+                labelled.append((f"{label}, {job.players} players" if has_several else label, each))
+                rows.append(
+                    {
+                        "players": job.players if has_several else None,
+                        "player": label,
+                        "win share": each.win_share,
+                        SITTING_AFTER_HEADING: each.sitting_after,
+                        "plays": _shortened(each.player.policy),
+                    }
+                )
+        first_job, _ = self._tables[0]
+        shares = [(label, each.win_share) for label, each in labelled]
+        section = Section(
+            name="lineup",
+            title=f"Everyone's share, when {circumstances}",
+            text=f"Win shares are per seat held. {describe_order(first_job)}",
+            chart=None if has_several else Ranking("win share per seat held", shares, first_job.par),
+            rows=rows,
+            in_terminal=True,
+        )
+        return [section, *sitting_after_sections(labelled)]
+
+
+def describe_order(job: JobResult) -> str:
+    """Returns a sentence or two on who sits where."""
+    seating = job.plan.seating
+    if seating.mixed:
+        return "Everyone moves through all seats on the same deals, and the neighbours are mixed."
+    if seating.entrants <= 2:
+        return "Everyone moves through all seats on the same deals."
+    return (
+        "Everyone moves through all seats on the same deals, in the order given. "
+        "Leave --keep-order off to see what it is worth to sit after each player."
+    )
+
+
+def _has_mixed_field(job: JobResult) -> bool:
+    fields = job.plan.cells[0].entrants[1:]
+    return len(fields) > 1 or any(field.name for field in fields)
+
+
+def _shortened(policy: str) -> str:
+    """A tuned chart's spelling would fill several lines. The tidy table has it whole."""
+    return policy if len(policy) <= _LONGEST_POLICY_SHOWN else policy[: _LONGEST_POLICY_SHOWN - 1] + "…"

@@ -1,0 +1,120 @@
+"""Plays a sweep of two things at once: a parameter, and another parameter or a house rule.
+
+All combinations meet the same deals. They form a grid, with a row for each value of the second.
+"""
+
+from typing import NamedTuple, TypedDict
+
+from cardsim.core.game import Rules
+from cardsim.core.policy import Policy
+from cardsim.errors import InputError
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.plan import FRESH_STREAM
+from cardsim.runs.setup import Setup
+from cardsim.runs.study import JobRunner
+from cardsim.text.options import Option, Value
+from cardsim.text.parsing import fold
+
+MAX_COMBINATIONS = 250
+
+
+class GridLabels(TypedDict):
+    first: str
+    second: str
+    second_is_rule: bool
+    first_values: list[Value]
+    second_values: list[Value]
+    # These two have a row for each value of the second, and a column for each value of the first.
+    policies: list[list[str]]
+    cells: list[list[int]]  # combinations that play alike share a cell
+
+
+class PickLabels(TypedDict):
+    swept_cells: list[int]  # the cell of the sweep that each cell plays again
+
+
+class _Combination(NamedTuple):
+    policy: Policy
+    rules: Rules
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.policy.identity(self.rules), *self.rules.values()
+
+
+def play(setup: Setup, runner: JobRunner) -> None:
+    labels, cells = _lay_out_grid(setup)
+    sizes = setup.experiment.players
+    runner.check_size(setup.games * len(sizes) * (len(cells) + len(labels["second_values"])))
+
+    policies = [cell.policy for cell in cells]
+    rules = [cell.rules for cell in cells]
+    swept = runner.run([setup.against_field("sweep", policies, size, rules=rules, labels=labels) for size in sizes])
+
+    pick_jobs = []
+    for job in swept:
+        picks = list(dict.fromkeys(pick_in_row(job, row) for row in labels["cells"]))
+        pick_jobs.append(
+            setup.against_field(
+                "confirm",
+                [policies[cell] for cell in picks],
+                job.players,
+                rules=[rules[cell] for cell in picks],
+                stream=FRESH_STREAM,
+                labels=PickLabels(swept_cells=picks),
+            )
+        )
+    runner.run(pick_jobs)
+
+
+def pick_in_row(job: JobResult, row: list[int]) -> int:
+    """Returns the cell with the highest win share among some."""
+    return max(row, key=lambda cell: job.candidates.means[cell])
+
+
+def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
+    """Returns the grid, and the combination that each cell plays."""
+    policy = setup.one_policy(default=setup.game.usual_sweep.policy)
+    (first_name, first_range), (second_name, second_range) = setup.experiment.vary
+    house_rules = {rule.name: rule for rule in setup.game.house_rules}
+    if first_name in house_rules and first_name not in [fold(option.name) for option in policy.family.options]:
+        raise InputError(
+            f"{first_name} is a house rule, and only the second --vary may be one. Put --vary {second_name}=... first."
+        )
+    first = policy.option(first_name)
+    second_is_rule = second_name in house_rules
+    second = house_rules[second_name] if second_is_rule else policy.option(second_name)
+    first_values = _read_values(first, first_range)
+    second_values = _read_values(second, second_range)
+    if len(first_values) * len(second_values) > MAX_COMBINATIONS:
+        raise InputError(
+            f"{len(first_values)} values of {first.name} by {len(second_values)} of {second.name} "
+            f"are past the limit of {MAX_COMBINATIONS} combinations. Narrow a range, or take larger steps."
+        )
+
+    def combination(first_value: Value, second_value: Value) -> _Combination:
+        varied = policy.with_settings({first.name: first_value})
+        if second_is_rule:
+            return _Combination(varied, {**setup.rules, second.name: second_value})
+        return _Combination(varied.with_settings({second.name: second_value}), setup.rules)
+
+    grid = [[combination(value, given) for value in first_values] for given in second_values]
+    by_identity: dict[tuple[object, ...], _Combination] = {}
+    for row in grid:
+        for each in row:
+            by_identity.setdefault(each.identity, each)
+    identities = list(by_identity)
+    labels = GridLabels(
+        first=first.name,
+        second=second.name,
+        second_is_rule=second_is_rule,
+        first_values=first_values,
+        second_values=second_values,
+        policies=[[each.policy.spelling for each in row] for row in grid],
+        cells=[[identities.index(each.identity) for each in row] for row in grid],
+    )
+    return labels, list(by_identity.values())
+
+
+def _read_values(option: Option, typed_values: tuple[Value, ...]) -> list[Value]:
+    return list(dict.fromkeys(map(option.read, typed_values)))

@@ -1,0 +1,276 @@
+"""Reports on a two-way sweep: which of the two matters more, and the best of the first for each value of the second."""
+
+from collections.abc import Mapping
+
+from cardsim.core.findings import Findings, LineChart, Panel, Row, Section, tidy, tidy_all
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.store import StoredRun
+from cardsim.studies.shared.candidates import curve_by_value, describe_all, describe_briefly
+from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_opponents
+from cardsim.studies.shared.sections import result_row
+from cardsim.studies.shared.table_sizes import describe_by_players, describe_sizes
+from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
+from cardsim.studies.sweep.grid import Best, Effect, SweptGrid
+from cardsim.text.options import Value
+from cardsim.text.wording import spell_value
+
+_MOST_CURVES = 7
+_MOST_PICKS_IN_HEADLINE = 4
+_RESULT_COLUMNS = ("players", "name", "policy", "field", "games", "win_share", "low", "high")
+_BEST_COLUMNS = ("could_be_best", "pick", "fresh_win_share", "over_par")
+
+
+def findings(run: StoredRun) -> Findings:
+    fresh_jobs = {job.players: job for job in run.stage("confirm")}
+    grids = [SweptGrid(job, fresh_jobs.get(job.players)) for job in run.stage("sweep")]
+    second = grids[0].labels["second"]
+
+    results = [result for grid in grids for result in _results(grid, run.field_text)]
+    best = [_best_row(grid, each) for grid in grids for each in grid.best]
+    effects = [_effect_row(grid, effect) for grid in grids for effect in grid.effects]
+    lineups = Lineups([table for grid in grids for table in _table_of_leader(grid)])
+    found = Findings(
+        title=f"{grids[0].labels['first']} by {second}",
+        headline=_headline(grids),
+        sections=[
+            _win_share_section(grids),
+            _best_section(grids, best),
+            _effects_section(grids),
+            *_by_players_sections(grids),
+            *lineups.sections(_describe_leader(grids[0])),
+        ],
+        tables={
+            "results": [{**row, **_as_columns(settings)} for row, settings in results],
+            "best": best,
+            "effects": effects,
+            **lineups.tables,
+        },
+        json={
+            "rows": [{**tidy(row), "settings": settings} for row, settings in results],
+            "best": [_best_json(grid, each) for grid in grids for each in grid.best],
+            "effects": tidy_all(effects),
+            **lineups.json,
+        },
+    )
+    return with_caveats(found, run, candidates_of(grids[0].job), is_advice=True)
+
+
+# Tables
+
+
+def _results(grid: SweptGrid, field: str) -> list[tuple[Row, dict[str, Value]]]:
+    """Returns each combination's row, and its settings."""
+    labels = grid.labels
+    return [
+        (result_row(grid.job, cell, field, policy), {labels["first"]: value, labels["second"]: given})
+        for given, cells, policies in zip(labels["second_values"], labels["cells"], labels["policies"], strict=True)
+        for value, cell, policy in zip(labels["first_values"], cells, policies, strict=True)
+    ]
+
+
+def _as_columns(settings: Mapping[str, Value]) -> Row:
+    """A bot's parameter may have the name of another column."""
+    taken = (*_RESULT_COLUMNS, *_BEST_COLUMNS)
+    return {f"setting_{name}" if name in taken else name: value for name, value in settings.items()}
+
+
+def _best_row(grid: SweptGrid, best: Best) -> Row:
+    return {
+        "players": grid.players,
+        **_as_columns({grid.labels["second"]: best.given}),
+        "could_be_best": describe_all(best.contenders),
+        "pick": best.pick["label"],
+        "fresh_win_share": best.fresh_share,
+        "over_par": best.fresh_share.over(grid.job.par) if best.fresh_share else None,
+    }
+
+
+def _best_json(grid: SweptGrid, best: Best) -> Row:
+    row = {
+        "players": grid.players,
+        "given": {grid.labels["second"]: best.given},
+        "could_be_best": [policy for candidate in best.contenders for policy in candidate["policies"]],
+        "pick": best.pick["policies"][0],
+        "settings": {grid.labels["first"]: best.pick["values"][0], grid.labels["second"]: best.given},
+        "fresh_win_share": best.fresh_share,
+    }
+    return tidy(row)
+
+
+def _effect_row(grid: SweptGrid, effect: Effect) -> Row:
+    return {"players": grid.players, **effect._asdict(), "matters_more": grid.matters_more == effect.parameter}
+
+
+def _row_of_leader(grid: SweptGrid) -> int:
+    """Returns the row with the highest share. Of a house rule's rows it is the first, since nobody picks among them."""
+    if grid.labels["second_is_rule"]:
+        return 0
+    return next(row for row, cells in enumerate(grid.labels["cells"]) if grid.job.candidates.leader in cells)
+
+
+def _table_of_leader(grid: SweptGrid) -> list[tuple[JobResult, int]]:
+    cell = grid.fresh_cell(_row_of_leader(grid))
+    return [(grid.fresh_job, cell)] if grid.fresh_job and cell is not None else []
+
+
+def _describe_leader(grid: SweptGrid) -> str:
+    if grid.labels["second_is_rule"]:
+        return f"you play the pick for {_describe_given(grid, grid.labels['second_values'][0])}"
+    return "you play the best combination"
+
+
+def _describe_given(grid: SweptGrid, given: Value) -> str:
+    return f"{grid.labels['second']}={spell_value(given)}"
+
+
+# The headline
+
+
+def _headline(grids: list[SweptGrid]) -> str:
+    sentences = [_which_matters_more(grids), _dependence(grids, 0)]
+    if len(grids) == 1 and len(grids[0].best) <= _MOST_PICKS_IN_HEADLINE:
+        picks = [
+            f"{describe_briefly(best.contenders)} for {_describe_given(grids[0], best.given)}" for best in grids[0].best
+        ]
+        sentences.append(f"It is {'; '.join(picks)}.")
+    if not grids[0].labels["second_is_rule"]:
+        sentences.append(_dependence(grids, 1))
+    return " ".join(sentences)
+
+
+def _which_matters_more(grids: list[SweptGrid]) -> str:
+    opponents = describe_opponents(grids[0].job)
+    smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
+
+    def verdict(grid: SweptGrid) -> str:
+        if grid.matters_more is None:
+            return "neither clearly matters more"
+        [other] = [effect.parameter for effect in grid.effects if effect.parameter != grid.matters_more]
+        return f"{grid.matters_more} matters more than {other}"
+
+    verdicts = describe_by_players({grid.players: verdict(grid) for grid in grids})
+    sentence = f"Against {opponents}, and over the values tried, {verdicts}."
+    if len(grids) > 1:
+        return sentence
+    return (
+        f"{sentence} From its worst value to its best, {larger.parameter} adds {larger.spread.unsigned()} points "
+        f"of win share, and {smaller.parameter} adds {smaller.spread.unsigned()}."
+    )
+
+
+def _dependence(grids: list[SweptGrid], which: int) -> str:
+    """Returns a sentence on whether the best value of the first (0) or the second (1) depends on the other."""
+    own = grids[0].effects[which].parameter
+    other = grids[0].effects[1 - which].parameter
+    where_it_does = [grid.players for grid in grids if grid.effects[which].best_depends_on_other]
+    elsewhere = [grid.players for grid in grids if grid.players not in where_it_does]
+    if not where_it_does:
+        return f"The best value of {own} does not clearly depend on {other}."
+    if not elsewhere:
+        return f"The best value of {own} depends on {other}."
+    return (
+        f"The best value of {own} depends on {other} with {describe_sizes(where_it_does)} players, "
+        f"and not clearly with {describe_sizes(elsewhere)}."
+    )
+
+
+# Sections
+
+
+def _win_share_section(grids: list[SweptGrid]) -> Section:
+    labels = grids[0].labels
+    shown_rows = spread_evenly(len(labels["second_values"]), _MOST_CURVES)
+    panels = []
+    for grid in grids:
+        curves = []
+        for row in shown_rows:
+            best = grid.best[row]
+            shares = dict(zip(labels["first_values"], map(grid.job.win_share, labels["cells"][row]), strict=True))
+            marked = [value for candidate in best.contenders for value in candidate["values"]]
+            curves.append(curve_by_value(_describe_given(grid, best.given), shares, marked))
+        panels.append(Panel(f"{grid.players} players", curves, grid.job.par))
+
+    rows: list[Row] = [
+        {
+            "players": grid.players,
+            **_as_columns({labels["first"]: spell_value(value)}),
+            **{
+                _describe_given(grid, given): grid.job.win_share(cells[column])
+                for given, cells in zip(labels["second_values"], labels["cells"], strict=True)
+            },
+        }
+        for grid in grids
+        for column, value in enumerate(labels["first_values"])
+    ]
+    selection = "" if len(shown_rows) == len(labels["second_values"]) else " The chart has a spread of the curves."
+    return Section(
+        name="win_share",
+        title=f"Win share by {labels['first']} and {labels['second']}",
+        text=(
+            f"One seat tries each combination against {describe_opponents(grids[0].job)}, all on the same deals. "
+            f"Par is an equal share. Each panel has its own scale.{selection}"
+        ),
+        chart=LineChart(labels["first"], "win share", panels, marked_label="could be best on its curve"),
+        rows=rows,
+        in_terminal=len(grids) == 1 and len(shown_rows) <= _MOST_PICKS_IN_HEADLINE,
+        is_folded=True,
+    )
+
+
+def _best_section(grids: list[SweptGrid], rows: list[Row]) -> Section:
+    labels = grids[0].labels
+    return Section(
+        name="best",
+        title=f"The best {labels['first']} value for each value of {labels['second']}",
+        text=ABOUT_THE_BEST,
+        rows=[
+            {column: spell_value(cell) if isinstance(cell, bool) else cell for column, cell in row.items()}
+            for row in rows
+        ],
+        in_terminal=True,
+    )
+
+
+def _effects_section(grids: list[SweptGrid]) -> Section:
+    def all_round(effect: Effect) -> str | None:
+        if effect.costs_at_most is None:
+            return None
+        return f"{effect.all_round_value}, which gives up at most {100 * effect.costs_at_most:.2f} points"
+
+    rows: list[Row] = [
+        {
+            "players": grid.players,
+            "what is varied": effect.parameter,
+            "worst to best (points)": effect.spread,
+            "best depends on the other": {True: "yes", False: "not clearly", None: None}[effect.best_depends_on_other],
+            "if one value must do": all_round(effect),
+        }
+        for grid in grids
+        for effect in grid.effects
+    ]
+    return Section(
+        name="effects",
+        title="How much each matters",
+        text=(
+            "“Worst to best” averages over the values of the other, and grows with the range that is tried. "
+            "The best value depends on the other if each value is clearly beaten somewhere. "
+            "“At most” is a 95% bound."
+        ),
+        rows=rows,
+        in_terminal=len(grids) == 1,
+    )
+
+
+def _by_players_sections(grids: list[SweptGrid]) -> list[Section]:
+    confirmed = [grid for grid in grids if grid.fresh_job]
+    if not confirmed:
+        return []
+    labels = grids[0].labels
+    shares = {
+        _describe_given(grids[0], labels["second_values"][row]): {
+            grid.players: share for grid in confirmed if (share := grid.best[row].fresh_share)
+        }
+        for row in spread_evenly(len(labels["second_values"]), _MOST_CURVES)
+    }
+    return by_players_sections(shares, f"Each with its best {labels['first']} value, on fresh deals. ")
