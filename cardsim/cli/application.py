@@ -1,5 +1,6 @@
 """Puts the commands together, in groups by what a user wants to do."""
 
+from copy import copy
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from cardsim.cli import bots, catalogue, play, single_games, studies
 from cardsim.cli.flags import DEFAULT_GAMES
+from cardsim.cli.repeated_flags import note_repeated_flag
 from cardsim.core.registry import all_games
 from cardsim.text.wording import listed
 from cardsim.version import __version__
@@ -39,15 +41,33 @@ class _GroupedCommands(TyperGroup):
 
 
 class _Command(TyperCommand):
-    """Looks a study's default number of games up only when its help is shown, since that loads the study."""
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Parses as usual, and then gives a note on each flag that got several values but keeps only one."""
+        words = list(args)
+        rest = super().parse_args(ctx, args)
+
+        single = [each for each in self.params if isinstance(each, TyperOption) and not (each.multiple or each.is_flag)]
+        keeping_all = copy(self)
+        keeping_all.params = [_as_repeatable(each) if each in single else each for each in self.params]
+        values_by_name, _, _ = keeping_all.make_parser(ctx).parse_args(words)
+        for flag in single:
+            note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
+        return rest
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Looks a study's default number of games up only now, since that loads the study."""
         for parameter in self.params:
             if isinstance(parameter, TyperOption) and parameter.help and DEFAULT_GAMES in parameter.help:
                 from cardsim.runs.study import find_study
 
                 parameter.help = parameter.help.replace(DEFAULT_GAMES, f"{find_study(self.name).default_games:,}")
         super().format_help(ctx, formatter)
+
+
+def _as_repeatable(flag: TyperOption) -> TyperOption:
+    repeatable = copy(flag)
+    repeatable.multiple = True
+    return repeatable
 
 
 app = typer.Typer(
