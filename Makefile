@@ -4,8 +4,8 @@ BIN := $(VENV)/bin
 
 .PHONY: run test lint bench reports clean
 
-run: $(VENV)/.has-core  ## The knock-threshold study, with its report in out/knock
-	$(BIN)/python analysis/quick_start.py
+run: $(VENV)/.has-core  ## When to knock and how to swap, with its report in out/knock
+	$(BIN)/python -m analysis.quick_start
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile

@@ -1,12 +1,30 @@
-"""Finds the hand to knock at, and prints it for each table size. `make run` runs it."""
+"""Finds how to swap and when to knock, at each table size. `make run` runs it."""
 
+import logging
+import math
+import multiprocessing
+import signal
 import sys
 import textwrap
+from itertools import groupby
 from pathlib import Path
 
 import cardsim
+from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share
+from analysis.games import TRETTIEN, WAYS_IN_WORDS
 
 OUT = Path("out/knock")
+OUT_IF_TAKEN = Path("out/knock_by_swaps")
+KNOCKS = (20, 21, 24, 26, 28, 30)
+# The ways that a person can follow. `swaps=expert` would take ten times as long.
+WAYS = ("hasty", "patient", "careful")
+GAMES = "50k"
+
+USUAL_PLAYERS = 4
+# The choice between these thresholds hardly matters where the worst is within so many points of the best.
+SOUND_KNOCKS = (24, 26, 28)
+SMALL_LOSS = 1
+
 BAR_WIDTH = 30
 TEXT_WIDTH = 100
 EXIT_BAD_INPUT = 2
@@ -14,19 +32,60 @@ EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
+    compile_on_two_cores()
+    out = OUT_IF_TAKEN if holds_another_study(OUT) else OUT
     result = cardsim.sweep(
-        "trettien",
+        TRETTIEN,
         "threshold",
-        vary="knock=17..30,30.5,31",
+        vary={"knock": KNOCKS, "swaps": WAYS},
         players="2..9",
-        games="250k",
-        out=OUT,
+        games=GAMES,
+        out=out,
         progress=show_progress if sys.stderr.isatty() else None,
     )
-    print(f"\n{textwrap.fill(result.headline, TEXT_WIDTH)}\n")
-    print_picks(result)
+    best = read_rows(result, "best")
+    print_paragraph(what_to_do(best))
+    print_paragraph(what_the_first_step_is_worth(best))
+    print_paragraph(where_it_hardly_matters(read_rows(result)))
+    print_table(best)
+    print_paragraph(
+        "This is against players who knock at 25 and swap hastily. Other opponents can move the best hand to knock at. "
+        "For a page of advice on your own table, try:"
+    )
+    print("  .venv/bin/cardsim chart trettien --page --field Anna=early --field Bo=child --out out/page")
     total_games = result.as_json()["total_games"]
-    print(f"\n{total_games:,} games. The report is {OUT / 'index.html'}")
+    print(f"\n{total_games:,} games, seed 1. Each ± is a 95% interval. The report is {out / 'index.html'}")
+
+
+# Playing
+
+
+def compile_on_two_cores() -> None:
+    """Compiles the engine here, while another process compiles the policies into the same cache."""
+    helper = multiprocessing.get_context("spawn").Process(target=compile_policies, daemon=True)
+    helper.start()
+    cardsim.simulate(TRETTIEN, games=1)
+    helper.join()
+
+
+def compile_policies() -> None:
+    # The public API would compile the engine too.
+    from cardsim.bots.reader import PolicyReader
+    from cardsim.core.compiled_policies import CompiledPolicies
+    from cardsim.games.trettien import GAME
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process tells of Ctrl-C, and ends this one
+    logging.getLogger("cardsim").disabled = True  # the main process tells of the compiling too
+    policies = [PolicyReader(GAME).read(f"threshold:swaps={way}") for way in WAYS[1:]]
+    CompiledPolicies(GAME, GAME.read_rules(), policies).compile()
+
+
+def holds_another_study(folder: Path) -> bool:
+    """Tells whether a folder has results that this study must not replace."""
+    if not (folder / "statistics.json").exists():
+        return False
+    stored = cardsim.load(folder)
+    return stored.finished and "effects" not in stored.tables
 
 
 def show_progress(done: int, total: int) -> None:
@@ -34,24 +93,91 @@ def show_progress(done: int, total: int) -> None:
     print(f"\r[{bar:<{BAR_WIDTH}}] {done:,} games", end="", file=sys.stderr, flush=True)
 
 
-def print_picks(result: cardsim.Result) -> None:
-    """Prints the threshold picked for each table size, and what it wins."""
-    print_line("players", "pick", "its win share on fresh deals (95% interval)", "par")
-    for row in result.tables["best"].to_dict("records"):
-        win_share = f"{row['fresh_win_share']:.2%} ({row['low']:.2%} to {row['high']:.2%})"
-        par = 1 / row["players"]
-        print_line(str(row["players"]), row["pick"], win_share, f"{par:.2%}")
+# The answer
 
 
-def print_line(players: str, pick: str, win_share: str, par: str) -> None:
-    print(f"{players:<9}{pick:<7}{win_share:<45}{par}")
+def what_to_do(best: list[Row]) -> str:
+    """Returns the way of swapping that wins most with the usual number of players, and the hands to knock at."""
+    usual = max((row for row in best if row["players"] == USUAL_PLAYERS), key=lambda row: row["fresh_win_share"])
+    rows = [row for row in best if row["swaps"] == usual["swaps"]]
+    return (
+        f"What to do: {WAYS_IN_WORDS[usual['swaps']]}. Knock with {describe_picks(rows)}. "
+        f"With {USUAL_PLAYERS} players that wins {read_share(usual, 'fresh_win_share')} of games, "
+        f"where an equal share is {1 / USUAL_PLAYERS:.0%}."
+    )
+
+
+def describe_picks(rows: list[Row]) -> str:
+    """Returns a phrase such as "21 or more with 2 players, and 24 or more with 3 to 9 players"."""
+    phrases = []
+    for pick, group in groupby(rows, key=lambda row: row["pick"]):
+        sizes = [row["players"] for row in group]
+        span = str(sizes[0]) if len(sizes) == 1 else f"{sizes[0]} to {sizes[-1]}"
+        phrases.append(f"{pick} or more with {span} players")
+    return ", and ".join(phrases)
+
+
+def what_the_first_step_is_worth(best: list[Row]) -> str:
+    patient = read_points(find_row(best, players=USUAL_PLAYERS, swaps="patient"), "over_par")
+    hasty = read_points(find_row(best, players=USUAL_PLAYERS, swaps="hasty"), "over_par")
+    return (
+        f"The easiest step is to {WAYS_IN_WORDS['patient']}. With {USUAL_PLAYERS} players that alone is worth "
+        f"{patient} points of win share. Without it, the best hand to knock at is worth {hasty}."
+    )
+
+
+def where_it_hardly_matters(results: list[Row]) -> str:
+    sizes = sorted({row["players"] for row in results})
+    losses = {players: largest_loss(results, players) for players in sizes}
+    last_that_matters = max((players for players in sizes if losses[players].value > SMALL_LOSS), default=sizes[0] - 1)
+    choice = f"between knocking at {SOUND_KNOCKS[0]} and at {SOUND_KNOCKS[-1]}"
+    with_fewest = f"With {sizes[0]} players it was up to {losses[sizes[0]].without_sign()} points."
+    if last_that_matters == sizes[-1]:
+        return f"The choice {choice} matters at every table size. {with_fewest}"
+    worst = max((losses[players] for players in sizes if players > last_that_matters), key=lambda loss: loss.value)
+    return (
+        f"With {last_that_matters + 1} or more players the choice {choice} hardly matters. "
+        f"However you swap, the largest loss was {worst.without_sign()} points. {with_fewest}"
+    )
+
+
+def largest_loss(results: list[Row], players: int) -> Figure:
+    """Returns the most that one of the sound thresholds loses to another, with any way of swapping."""
+    losses = []
+    for way in WAYS:
+        rows = [find_row(results, players=players, swaps=way, knock=knock) for knock in SOUND_KNOCKS]
+        worst, *_, best = sorted((read_share(row, "win_share") for row in rows), key=lambda share: share.value)
+        # The two met the same deals, so this interval is on the wide side.
+        loss = best.value - worst.value
+        margin = math.hypot(best.half_width, worst.half_width)
+        losses.append(Figure(loss, loss - margin, loss + margin, "points", is_difference=True))
+    return max(losses, key=lambda loss: loss.value)
+
+
+# Printing
+
+
+def print_paragraph(text: str) -> None:
+    print(f"\n{textwrap.fill(text, TEXT_WIDTH)}")
+
+
+def print_table(best: list[Row]) -> None:
+    print("\nThe best hand to knock at for each way of swapping, and what it wins on fresh deals:\n")
+    print_line("players", "equal share", list(WAYS))
+    for players, group in groupby(best, key=lambda row: row["players"]):
+        cells = [f"{row['pick']}: {read_share(row, 'fresh_win_share')}" for row in group]
+        print_line(str(players), f"{1 / players:.1%}", cells)
+
+
+def print_line(players: str, par: str, cells: list[str]) -> None:
+    print(f"  {players:<9}{par:<13}{''.join(f'{cell:<22}' for cell in cells)}".rstrip())
 
 
 if __name__ == "__main__":
     try:
         main()
     except cardsim.InputError as error:
-        print(f"Error: {error}\nHere, removing {OUT} does what --overwrite does.", file=sys.stderr)
+        print(f"Error: {error}\nHere, removing that folder does what --overwrite does.", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT)
     except KeyboardInterrupt:
         print("\nStopped. The same command resumes.", file=sys.stderr)

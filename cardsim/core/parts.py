@@ -93,6 +93,8 @@ class PageLayout(GridLayout, Protocol):
     A habit is a parameter of that policy. It is off by default, and the option lists the values to try.
     """
 
+    USUAL_PLAY: str  # the game's usual policy in a player's words, such as "always knocking at 25"
+
     def habits_to_try(self, swaps: str | None) -> Sequence[str]:
         """Returns the habits that the page may have, given the command's --swaps. It may raise InputError."""
 

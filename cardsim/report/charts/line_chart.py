@@ -60,11 +60,18 @@ def _set_x_ticks(ax: Axes, curve: Curve, is_logarithmic: bool, width: float) -> 
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
         ax.xaxis.set_minor_formatter(NullFormatter())
-    elif len(positions) <= _MOST_WHOLE_TICKS and all(type(x) is int for x in positions):
+    elif _has_room_for_every_tick(positions):
         ax.set_xticks(positions)
     else:
         spans_whole_numbers = max(positions) - min(positions) >= 4
         ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=spans_whole_numbers))
+
+
+def _has_room_for_every_tick(positions: list[float]) -> bool:
+    """Tells whether these are a few whole numbers, none of them much closer together than the rest."""
+    smallest_gap = min(np.diff(sorted(positions)), default=1)
+    fits = max(positions) - min(positions) < _MOST_WHOLE_TICKS * smallest_gap
+    return fits and all(type(x) is int for x in positions)
 
 
 def _x_positions(curve: Curve) -> list[float]:

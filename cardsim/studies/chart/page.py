@@ -157,7 +157,7 @@ def _printed_page(
         setting=f"For {job.players} players, against {confirmation.opponents}{order}, under {rules_in_words}.",
         result=(
             f"Played by exactly this page, you win {job.win_share()} of games, where an equal share is {job.par:.1%}. "
-            f"That is {confirmation.gain} points against playing {confirmation.baseline}."
+            f"That is {confirmation.gain} points against {layout.USUAL_PLAY}."
         ),
         steps=layout.steps(habits, rules),
         card=grid.card(about_grid, tells_value_played=True),

@@ -128,34 +128,46 @@ def _describe_given(grid: SweptGrid, given: Value) -> str:
 
 
 def _headline(grids: list[SweptGrid]) -> str:
-    sentences = [_which_matters_more(grids), _dependence(grids, 0)]
-    if len(grids) == 1 and len(grids[0].best) <= _MOST_PICKS_IN_HEADLINE:
+    first_grid = grids[0]
+    sentences = [_what_wins_most(grids), _which_matters_more(grids), _dependence(grids, 0)]
+    if len(grids) == 1 and len(first_grid.best) <= _MOST_PICKS_IN_HEADLINE:
         picks = [
-            f"{describe_briefly(best.contenders)} for {_describe_given(grids[0], best.given)}" for best in grids[0].best
+            f"{describe_briefly(each.contenders)} for {_describe_given(first_grid, each.given)}"
+            for each in first_grid.best
         ]
         sentences.append(f"It is {'; '.join(picks)}.")
-    if not grids[0].labels["second_is_rule"]:
+    if any(grid.effects[1].best_depends_on_other for grid in grids):
         sentences.append(_dependence(grids, 1))
     return " ".join(sentences)
 
 
-def _which_matters_more(grids: list[SweptGrid]) -> str:
+def _what_wins_most(grids: list[SweptGrid]) -> str:
+    labels = grids[0].labels
     opponents = describe_opponents(grids[0].job)
-    smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
+    if labels["second_is_rule"]:
+        return f"One seat tried each value of {labels['first']} against {opponents}."
 
+    def leader(grid: SweptGrid) -> str:
+        best = grid.best[_row_of_leader(grid)]
+        return f"{labels['first']}={best.pick['label']} and {_describe_given(grid, best.given)}"
+
+    leaders = describe_by_players({grid.players: leader(grid) for grid in grids})
+    return f"Against {opponents}, the combination that won most is {leaders}."
+
+
+def _which_matters_more(grids: list[SweptGrid]) -> str:
     def verdict(grid: SweptGrid) -> str:
         if grid.matters_more is None:
             return "neither clearly matters more"
         [other] = [effect.parameter for effect in grid.effects if effect.parameter != grid.matters_more]
         return f"{grid.matters_more} matters more than {other}"
 
-    verdicts = describe_by_players({grid.players: verdict(grid) for grid in grids})
-    sentence = f"Against {opponents}, and over the values tried, {verdicts}."
     if len(grids) > 1:
-        return sentence
+        return f"Over the values tried, {describe_by_players({grid.players: verdict(grid) for grid in grids})}."
+    smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
     return (
-        f"{sentence} From its worst value to its best, {larger.parameter} adds {larger.spread.unsigned()} points "
-        f"of win share, and {smaller.parameter} adds {smaller.spread.unsigned()}."
+        f"Over the values tried, {verdict(grids[0])}: {larger.parameter} moves the win share "
+        f"by {larger.spread.unsigned()} points, and {smaller.parameter} by {smaller.spread.unsigned()}."
     )
 
 

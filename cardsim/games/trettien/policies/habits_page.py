@@ -23,6 +23,7 @@ ROW_NAME = "players left"
 COLUMN_NAME = "your_turn"
 COLUMNS: Sequence[str] = [*map(str, OWN_TURNS[:-1]), f"{OWN_TURNS[-1]}+"]
 VALUE_NAME = "knock"
+USUAL_PLAY = "simply making the best swap and knocking at 25"
 spell_cell = chart_card.spell_cell
 
 _POLISH = "polish"
