@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
@@ -126,6 +126,12 @@ class Policy:
         """Every parameter's value: as given, or else its default."""
         defaults = {option.name: option.default for option in self.family.options}
         return defaults | dict(self.given)
+
+    def reported_settings(self, tried: Iterable[str]) -> dict[str, Value]:
+        """Returns the settings that a search lists, which tried these parameters. See `Option.is_later_addition`."""
+        later_additions = {option.name for option in self.family.options if option.is_later_addition}
+        left_out = later_additions - {*self.given, *tried}
+        return {name: value for name, value in self.settings.items() if name not in left_out}
 
     def option(self, name: str) -> Option:
         return find_option(self.family.options, name, f"parameter of {self.family.name}:")

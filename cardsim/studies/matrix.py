@@ -34,6 +34,9 @@ from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import by_players, describe_by_players
 from cardsim.text.wording import listed
 
+# Stands for the parameter where the candidates are different policies.
+_WHOLE_POLICY = "policy"
+
 
 class _Labels(ParameterLabels):
     field: int  # the cell whose candidate the field plays
@@ -73,7 +76,7 @@ def _requested_candidates(setup: Setup) -> Sweep:
     """The candidates are several policies, or else one policy's values."""
     if len(setup.policies) > 1 and not setup.experiment.vary:
         labels = [policy.player.label for policy in setup.policies]
-        return Sweep("policy", group_alike(setup.policies, labels, setup.rules))
+        return Sweep(_WHOLE_POLICY, group_alike(setup.policies, labels, setup.rules))
     return requested_sweep(setup)
 
 
@@ -99,7 +102,7 @@ def findings(run: StoredRun) -> Findings:
             "stability": [stability._asdict() for stability in stabilities],
         },
     )
-    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
+    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=parameter != _WHOLE_POLICY)
 
 
 def _field_in_full(job: JobResult) -> str:

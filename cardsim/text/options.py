@@ -25,6 +25,8 @@ class Option:
     span: tuple[float, float] | None = None  # the lowest and the highest valid number
     whole: bool = True  # whether a number in the span must be whole
     tries: tuple[Value, ...] = ()  # what `tune` tries where the user names no range
+    # For a parameter that is newer than its policy. Results list it only where it was set or tried, as scripts expect.
+    is_later_addition: bool = False
 
     @property
     def valid_values(self) -> str:

@@ -111,7 +111,13 @@ def findings(run: StoredRun) -> Findings:
     worths = _worths_of_kept_habits(run, confirmation)
     page = _printed_page(run, confirmation, grid, worths)
     habit_rows: list[Row] = [
-        {"habit": name, "value": confirmation.settings[name], "worth": habit.worth, "words": habit.words}
+        {
+            "habit": name,
+            "value": confirmation.settings[name],
+            "worth": habit.worth,
+            "title": habit.title,
+            "words": habit.words,
+        }
         for name, habit in zip(worths, page.habits, strict=True)
     ]
     lineups = Lineups([(confirmation.job, 0)])

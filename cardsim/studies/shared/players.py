@@ -32,6 +32,11 @@ def describe_opponents(job: JobResult) -> str:
     return listed([player.label for player in job.plan.cells[0].entrants[1:]])
 
 
+def introduce_opponents(job: JobResult) -> str:
+    """Like `describe_opponents`, but a lone policy becomes "opponents who play POLICY"."""
+    return describe_opponents(job) if _has_mixed_field(job) else f"opponents who play {describe_opponents(job)}"
+
+
 def describe_field_alone(job: JobResult) -> str:
     """Returns a clause on a job in which the fields have every seat, such as "everyone plays thumb"."""
     first, *others = job.plan.cells[0].entrants

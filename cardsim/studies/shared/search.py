@@ -35,7 +35,7 @@ def search(
     for name, values in ranges.items():
         candidates_for(start, name, values, setup.rules)  # refuses a bad value before any game is played
     runner.check_size(games_to_search(setup, ranges))
-    confirm(setup, runner, climb(setup, runner, start, ranges), baseline)
+    confirm(setup, runner, climb(setup, runner, start, ranges), baseline, tried=list(ranges))
 
 
 def games_to_search(setup: Setup, ranges: Mapping[str, Sequence[Value]]) -> int:
@@ -59,15 +59,15 @@ def climb(setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, S
     return best
 
 
-def confirm(setup: Setup, runner: JobRunner, best: Policy, baseline: Policy) -> None:
-    """Plays both on fresh deals."""
+def confirm(setup: Setup, runner: JobRunner, best: Policy, baseline: Policy, tried: Sequence[str] = ()) -> None:
+    """Plays both on fresh deals. `tried` are the parameters that were searched."""
     confirming_job = setup.against_field(
         "confirm",
         [best, baseline],
         setup.players,
         stream=FRESH_STREAM,
         blocks=divide_rounding_up(_CONFIRMING_FACTOR * setup.games, setup.players),
-        labels=_ConfirmLabels(settings=best.settings),
+        labels=_ConfirmLabels(settings=best.reported_settings(tried)),
     )
     runner.run([confirming_job])
 

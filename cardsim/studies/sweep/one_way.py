@@ -21,7 +21,7 @@ from cardsim.studies.shared.candidates import (
     win_share_curve,
 )
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, describe_opponents
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, introduce_opponents
 from cardsim.studies.shared.sections import detail_rows, result_row, seat_rows, seats_section
 from cardsim.studies.shared.table_sizes import describe_by_players
 from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
@@ -53,7 +53,7 @@ def findings(run: StoredRun) -> Findings:
     field_jobs = run.stage("field")
     fresh_shares = {job.players: job.win_share() for job in run.stage("confirm")}
     parameter = jobs[0].labels(ParameterLabels)["parameter"]
-    opponents = describe_opponents(jobs[0])
+    opponents = introduce_opponents(jobs[0])
     lineups = Lineups([(job, 0) for job in run.stage("confirm")])
 
     results = [

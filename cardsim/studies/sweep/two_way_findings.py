@@ -7,7 +7,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
 from cardsim.studies.shared.candidates import curve_by_value, describe_all, describe_briefly
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_opponents
+from cardsim.studies.shared.players import Lineups, candidates_of, introduce_opponents
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import describe_by_players, describe_sizes
 from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
@@ -143,7 +143,7 @@ def _headline(grids: list[SweptGrid]) -> str:
 
 def _what_wins_most(grids: list[SweptGrid]) -> str:
     labels = grids[0].labels
-    opponents = describe_opponents(grids[0].job)
+    opponents = introduce_opponents(grids[0].job)
     if labels["second_is_rule"]:
         return f"One seat tried each value of {labels['first']} against {opponents}."
 
@@ -220,7 +220,7 @@ def _win_share_section(grids: list[SweptGrid]) -> Section:
         name="win_share",
         title=f"Win share by {labels['first']} and {labels['second']}",
         text=(
-            f"One seat tries each combination against {describe_opponents(grids[0].job)}, all on the same deals. "
+            f"One seat tries each combination against {introduce_opponents(grids[0].job)}, all on the same deals. "
             f"Par is an equal share. Each panel has its own scale.{selection}"
         ),
         chart=LineChart(labels["first"], "win share", panels, marked_label="could be best on its curve"),

@@ -40,6 +40,7 @@ SWAPS = Option(
     "careful is as patient, but picks its exchange as thumb does. "
     "expert picks it as expert does.",
     choices=(HASTY, PATIENT, CAREFUL, AS_EXPERT),
+    is_later_addition=True,
 )
 
 
