@@ -8,7 +8,11 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
+import cardsim
+from cardsim.bots.reader import PolicyReader
 from cardsim.cli import app
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.play.records import replay_record
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -60,3 +64,16 @@ def stored_statistics(folder):
 def knock_at(value):
     """Returns the name of the Trettien policy that knocks with a hand of at least this value."""
     return f"threshold:knock={value}"
+
+
+def assert_same_games(policy, other_policy, game="trettien", **arguments):
+    """Plays each policy in all seats, and asserts that every move is the same."""
+    records, other_records = (list(cardsim.trace(game, each, **arguments)) for each in (policy, other_policy))
+    assert [record["rounds"] for record in records] == [record["rounds"] for record in other_records]
+
+
+def next_move(record, policy):
+    """Returns the move that a policy makes at the end of a record, as text."""
+    match = replay_record(record)
+    match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
+    return match.spell_move(match.ask_policy())

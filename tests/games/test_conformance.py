@@ -8,18 +8,22 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from referee import referee_after
 from strategies import builtin_names, game_arguments, seeds, unfinished_games, values_to_try
-from support import GAMES
+from support import GAMES, next_move
 
 import cardsim
-from cardsim.bots.reader import PolicyReader
-from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.registry import all_games, find_game
 from cardsim.play.records import replay_record
 from cardsim.text import cards
 
 # These settings run code that the policies' defaults do not.
 POLICIES_WITH_SETTINGS = {
-    "trettien": ["expert:mistakes=0.3"],
+    "trettien": [
+        "expert:mistakes=0.3",
+        "threshold:swaps=patient",
+        "threshold:swaps=careful",
+        "threshold:swaps=expert",
+        "habits:feed=4,reserve=6,hope=4,polish=true",
+    ],
     "hopp-i-havet": ["expert:mistakes=0.3", "memory:recall=0.5", "greedy:recall=1"],
 }
 EVERY_POLICY = [(game, policy) for game in GAMES for policy in builtin_names(game) + POLICIES_WITH_SETTINGS[game]]
@@ -79,13 +83,6 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data)
 
 
 # Hidden cards
-
-
-def next_move(record, policy):
-    """Returns the move that a policy makes at the end of a record."""
-    match = replay_record(record)
-    match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
-    return match.ask_policy()
 
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
