@@ -1,10 +1,56 @@
 """A policy's name, as people type it."""
 
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.registry import find_game
 
 
 def test_a_name_reads_in_any_case_and_keeps_its_spelling():
     policy = PolicyReader(find_game("trettien")).read("Threshold:KNOCK=30½")
-    assert policy.settings == {"knock": 30.5}
+    assert policy.given == {"knock": 30.5}
     assert policy.spelling == "Threshold:KNOCK=30½"
+
+
+def read(text):
+    return PolicyReader(find_game("trettien")).read(text)
+
+
+NAMES = st.text(st.characters(categories=["L", "Nd"], include_characters=" _"), min_size=1, max_size=20).filter(
+    str.strip
+)
+
+
+@given(name=NAMES, policy=st.sampled_from(["threshold", "threshold:knock=21,swaps=patient"]))
+def test_a_players_name_is_split_off(name, policy):
+    found = read(f"{name}={policy}")
+    assert found.player == (name.strip(), policy)
+    assert found.settings == read(policy).settings
+
+
+def test_a_parameter_is_no_name():
+    assert read("threshold:knock=25").player == ("", "threshold:knock=25")
+
+
+def test_the_path_of_a_bot_that_exists_is_never_split():
+    bot = "def decide(view):\n    return view.best_swap\n"
+    Path("bot.py").write_text(bot)
+    assert read("a=bot.py:decide").player == ("a", "bot.py:decide")
+    Path("a=bot.py").write_text(bot)
+    assert read("a=bot.py:decide").player == ("", "a=bot.py:decide")
+    assert read("Bo=a=bot.py:decide").player == ("Bo", "a=bot.py:decide")
+
+
+def test_a_function_keeps_its_name_when_a_later_release_has_a_policy_of_that_name():
+    def child(view):
+        return view.best_swap
+
+    def thumb(view):
+        return view.best_swap
+
+    assert PolicyReader(find_game("trettien")).name_objects(child, [thumb]) == ["child", ["thumb_2"]]
+    # Where the built-in policy is asked for too, the two must differ.
+    assert PolicyReader(find_game("trettien")).name_objects(child, ["Kim=child"]) == ["child_2", ["Kim=child"]]

@@ -22,7 +22,19 @@ knock = "29..30.5"
 [rules]
 swimming = false
 """
-KEYS_OF_VARIANTS = ["game", "players", "rules", "preset", "seed", "games", "policies", "field", "vary", "against"]
+KEYS_OF_VARIANTS = [
+    "game",
+    "players",
+    "rules",
+    "preset",
+    "seed",
+    "games",
+    "policies",
+    "field",
+    "keep_order",
+    "vary",
+    "against",
+]
 
 
 def read_as_file(text, encoding="utf-8"):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import DATA, timeless
+from support import DATA, stored_statistics, timeless
 
 import cardsim
 from cardsim.bots.reader import PolicyReader
@@ -70,7 +70,7 @@ def add_a_policy_parameter(monkeypatch):
 
     def encode(settings, rules):
         # The new argument comes last, where the compiled policy does not read it.
-        earlier_arguments = threshold.encode({"knock": settings["knock"]}, rules)
+        earlier_arguments = threshold.encode(settings, rules)
         return (*earlier_arguments, settings["bluff"])
 
     bluff = Option("bluff", 0, "A new parameter.", span=(0, 1))
@@ -123,3 +123,10 @@ def test_a_stored_run_is_not_extended_with_other_weights():
     cardsim.train("trettien", "1-trettien.npz", episodes=200)
     with pytest.raises(cardsim.InputError, match="weights were changed"):
         cardsim.simulate("trettien", "expert:weights=1-trettien.npz", field="chart", games=800, out="run")
+
+
+@pytest.mark.parametrize("name", ["sweep", "series", "simulate"])
+def test_a_study_keeps_the_identity_that_release_1_0_knows_it_by(name, without_charts):
+    folder = DATA / "stored" / f"1-{name}"
+    cardsim.run(folder / "experiment.toml", out="again")
+    assert json.loads(stored_statistics("again"))["identity"] == json.loads(stored_statistics(folder))["identity"]
