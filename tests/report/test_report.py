@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -13,6 +14,12 @@ import pandas as pd
 import pytest
 
 import cardsim
+from cardsim.api.result import findings_of
+from cardsim.core.findings import Habit
+from cardsim.core.registry import find_game
+from cardsim.report.page import report_files
+from cardsim.runs.store import load_run
+from cardsim.stats.estimate import Estimate
 
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 BROWSER_FLAGS = [
@@ -112,19 +119,29 @@ def test_a_users_text_stays_text_and_reports_run_no_bot():
     assert pd.read_csv("games.csv").policy_1[0] == f"'{file_name}:decide"
 
 
-def title_in_browser(page):
-    """Opens a file in Chromium, and returns the page's title once its scripts have run."""
+def run_browser(page, action):
+    """Opens a file in Chromium with a flag that says what to do, and returns the finished process."""
     flags = [*BROWSER_FLAGS, f"--user-data-dir={page.parent / 'profile'}"]
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     if is_root:
         flags.append("--no-sandbox")  # Chromium does not start as root without it
-    done = subprocess.run([BROWSER, *flags, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=120)
+    return subprocess.run([BROWSER, *flags, action, page.as_uri()], capture_output=True, text=True, timeout=120)
+
+
+def title_in_browser(page):
+    """Returns a page's title once its scripts have run."""
+    done = run_browser(page, "--dump-dom")
     title = re.search("<title>(.*)</title>", done.stdout)
     assert title, done.stderr
     return title.group(1)
 
 
-@pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="no Chromium on PATH or in $CHROMIUM")
+needs_browser = pytest.mark.skipif(
+    not BROWSER and not os.environ.get("CI"), reason="no Chromium on PATH or in $CHROMIUM"
+)
+
+
+@needs_browser
 def test_the_page_fits_a_wide_and_a_narrow_browser(report, tmp_path):
     shutil.copy(report.folder / "index.html", tmp_path)
     measuring_page = tmp_path / "frames.html"
@@ -135,3 +152,24 @@ def test_the_page_fits_a_wide_and_a_narrow_browser(report, tmp_path):
     assert wide["images_drawn"] == narrow["images_drawn"] == wide["images"]
     assert wide["overflow"] == narrow["overflow"] == 0
     assert narrow["chart_width"] < wide["chart_width"] / 2
+
+
+@needs_browser
+def test_the_fullest_page_prints_on_one_sheet(tmp_path):
+    names = [f"Great aunt Wilhelmina {number}=early" for number in range(8)]
+    rules = {"knock_after_swap": True, "dealer_choice": True, "three_aces": "fire", "lives": 1}
+    result = cardsim.chart("trettien", field=names, rules=rules, page=True, games=9, out="out")
+    # So few games find no habit, so the page is filled up with the longest ones.
+    findings = findings_of(result)
+    layout = find_game("trettien").load_page()
+    worth = Estimate(0.0123, 0.0111, 0.0135, "points")
+    habits = [Habit(*layout.describe_habit(name, 12), worth) for name in ("feed", "reserve", "polish", "hope")]
+    page = replace(
+        findings.page, habits=habits, small_print=layout.small_print({"feed": 12}, result.as_json()["rules"])
+    )
+    (tmp_path / "page.html").write_bytes(
+        report_files(load_run(Path("out")), replace(findings, page=page, sections=[]))["page.html"]
+    )
+
+    run_browser(tmp_path / "page.html", f"--print-to-pdf={tmp_path / 'page.pdf'}")
+    assert re.findall(rb"/Count (\d+)", (tmp_path / "page.pdf").read_bytes())[0] == b"1"

@@ -1,7 +1,10 @@
-"""The study that computes a knock chart."""
+"""The study that computes a knock chart, or a whole page."""
+
+import json
+import re
 
 import pytest
-from support import knock_at
+from support import cli_in_process, knock_at
 
 import cardsim
 
@@ -17,3 +20,77 @@ def test_the_knock_chart_is_a_policy_that_wins_what_it_says():
 
     on_other_deals = cardsim.simulate("trettien", chart["policy"], field=knock_at(30), players=2, games=100_000, seed=9)
     assert on_other_deals.table.win_share[0] == pytest.approx(chart["win_share"], abs=0.01)
+
+
+def test_the_chart_is_tuned_for_the_way_of_swapping():
+    chart = cardsim.chart("trettien", players=2, swaps="Patient", games=10_000).as_json()
+    assert chart["policy"].startswith("chart:swaps=patient")
+    assert chart["gain_low"] > 0.03
+
+
+def test_a_cell_that_the_games_cannot_decide_is_not_printed_as_advice():
+    arguments = ["chart", "trettien", "--players", 2, "--field", knock_at(20), "--games", 20_000]
+    cells = json.loads(cli_in_process(*arguments, "--json").stdout)["cells"]
+    # Against a player who knocks at 20, hardly a round gets to turn 15.
+    assert not cells[-1]["decided"]
+    assert any(cell["decided"] for cell in cells)
+
+    [row] = [line for line in cli_in_process(*arguments).stdout.splitlines() if line.startswith("  2 ")]
+    assert row.count("undecided") == sum(not cell["decided"] for cell in cells)
+    assert "25 (" not in row
+
+
+# The page
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    summary = cardsim.chart("trettien", players=2, page=True, games=10_000, out=folder).as_json()
+    return summary, (folder / "page.html").read_text("utf-8")
+
+
+def test_the_page_wins_what_it_says(page):
+    summary, html = page
+    on_other_deals = cardsim.simulate(
+        "trettien", summary["policy"], field="threshold", players=2, games=100_000, seed=9
+    )
+    assert on_other_deals.table.win_share[0] == pytest.approx(summary["win_share"], abs=0.008)
+    assert f"you win {summary['win_share']:.1%}" in html
+    assert summary["gain_low"] > 0.08
+
+
+def test_the_page_has_exactly_the_habits_that_its_policy_plays_and_each_earns_something(page):
+    summary, html = page
+    played = {name for name, value in summary["settings"].items() if value and not re.fullmatch(r"p\dc\d", name)}
+    assert {habit["habit"] for habit in summary["habits"]} == played
+    assert {"feed", "reserve", "polish"} <= played
+    assert len(played) <= 4
+    for habit in summary["habits"]:
+        assert habit["low"] > 0
+        assert habit["words"] in html
+
+
+def test_the_page_counts_your_own_turns(page):
+    summary, _ = page
+    assert [cell["your_turn"] for cell in summary["cells"]] == ["1", "2", "3+"]
+
+
+def test_a_habit_that_earns_nothing_under_the_rules_is_left_off():
+    # Where a player may swap and knock at once, there is no need to swap first.
+    rules = {"knock_after_swap": True}
+    summary = cardsim.chart("trettien", players=2, page=True, swaps="patient", rules=rules, games=2000).as_json()
+    assert summary["habits"] == []
+    assert not summary["settings"]["polish"]
+
+
+def test_a_habit_that_was_picked_by_luck_is_dropped():
+    # With so few games, some habit leads by chance.
+    result = cardsim.chart("trettien", players=5, page=True, games=100)
+    played = [
+        name for name, value in result.as_json()["settings"].items() if value and not re.fullmatch(r"p\dc\d", name)
+    ]
+    habits = result.as_json()["habits"]
+    assert sorted(played) == sorted(habit["habit"] for habit in habits)
+    assert len(habits) < 4
+    assert all(habit["low"] > 0 for habit in habits)

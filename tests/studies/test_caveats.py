@@ -1,0 +1,43 @@
+"""An answer about a hasty player says so."""
+
+from pathlib import Path
+
+import pytest
+from support import cli_in_process
+
+import cardsim
+
+HASTY_ANSWERS = [
+    "sweep trettien --players 2",
+    "matrix trettien --vary knock=21,24 --players 2",
+    "tune trettien",
+    "chart trettien --players 2",
+    "compare trettien threshold:knock=21 thumb",
+    "simulate trettien --policy Me=Threshold:SWAPS=Hasty",
+    "league trettien threshold random",
+    "series trettien",
+    "variants trettien --policy random --vary lives=1,2",
+]
+OTHER_ANSWERS = [
+    "sweep trettien --policy threshold:swaps=patient --players 2",
+    "sweep trettien --vary swaps=hasty,patient --players 2",
+    "sweep trettien --vary knock=21,24 --vary swaps=hasty,patient --players 2",
+    "chart trettien --swaps patient --players 2",
+    "compare trettien thumb random",
+    "sweep hopp-i-havet --players 2",
+]
+
+
+@pytest.mark.parametrize("command", HASTY_ANSWERS + OTHER_ANSWERS)
+def test_it_says_what_it_assumes_and_how_to_try_the_other_ways(command):
+    printed = " ".join(cli_in_process(*command.split(), "--games", 20).stdout.split())
+    assert ("knocks even when a better card lies open" in printed) == (command in HASTY_ANSWERS)
+    assert ("Try swaps=patient" in printed) == (command in HASTY_ANSWERS)
+
+
+def test_the_headline_the_json_the_page_and_the_charts_all_say_it():
+    result = cardsim.sweep("trettien", vary="knock=21,24", players=2, games=20, out="out")
+    assert result.headline.endswith("That holds for swaps=hasty.")
+    [assumption] = result.as_json()["assumptions"]
+    assert assumption in Path("out/index.html").read_text("utf-8")
+    assert "It assumes swaps=hasty" in Path("out/win_share.svg").read_text("utf-8")
