@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from analysis.benchmark.measures import (
     cardsim_speed,
     command_seconds,
+    decision_speed,
     local_cluster,
     matrix_overhead,
     open_spiel_speed,
@@ -25,6 +26,8 @@ Rows = Iterator[tuple[str, str]]
 KNOCK_25 = "threshold:knock=25"
 KNOCK_28 = "threshold:knock=28"
 FEW_REPEATS = 3
+# With the games to time each by.
+SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 
 
@@ -68,6 +71,15 @@ def policies(yardstick: str) -> Rows:
             yield f"`expert` in all {players} seats of {game} ÷ yardstick", speed_ratio(expert, theirs, FEW_REPEATS)
 
 
+def swapping() -> Rows:
+    """Sets Trettien's ways of swapping against the usual one. Their games differ in length, so it counts decisions."""
+    for players in (2, 4, 9):
+        hasty = decision_speed(KNOCK_25, games=1_000_000, players=players)
+        for policy, games in SWAPPING_POLICIES.items():
+            ours = decision_speed(policy, games=games, players=players)
+            yield f"`{policy}` ÷ `threshold`, per decision, in all {players} seats", speed_ratio(ours, hasty)
+
+
 def scaling() -> Rows:
     """Measures what a second thread gains, and what a cluster costs."""
     one_thread = cardsim_speed(TRETTIEN, KNOCK_28, games=3_000_000, field=KNOCK_25, threads=1)
@@ -108,6 +120,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
     sections: dict[str, Callable[[], Rows]] = {
         "engines": lambda: engines(yardstick),
         "policies": lambda: policies(yardstick),
+        "swapping": swapping,
         "scaling": scaling,
         "matrix": matrix,
         "commands": commands,

@@ -13,7 +13,7 @@ from statistics import median
 import cardsim
 from analysis.games import TRETTIEN
 
-# Each call plays some games, and returns the games a second.
+# Each call plays some games, and returns the games or the decisions a second.
 Speed = Callable[[], float]
 
 CARDSIM_COMMAND = [sys.executable, "-m", "cardsim"]
@@ -73,6 +73,17 @@ def cardsim_speed(
         return float(play(games).as_json()["games_per_second"])
 
     play(WARM_UP_GAMES)
+    return speed
+
+
+def decision_speed(policy: str, games: int, players: int) -> Speed:
+    """Like `cardsim_speed`, for a Trettien policy in all seats, but it measures decisions a second."""
+
+    def speed(count: int = games) -> float:
+        summary = cardsim.simulate(TRETTIEN, policy, games=count, players=players, threads=1).as_json()
+        return float(summary["games_per_second"] * summary["decisions_per_game"])
+
+    speed(WARM_UP_GAMES)
     return speed
 
 
