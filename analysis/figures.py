@@ -50,6 +50,12 @@ class Figure:
         par = 100 / players
         return Figure(self.value - par, self.low - par, self.high - par, "points", is_difference=True)
 
+    def less(self, other: "Figure") -> "Figure":
+        """Returns this share less another, in points. The interval is on the wide side if both met the same deals."""
+        value = self.value - other.value
+        margin = math.hypot(self.half_width, other.half_width)
+        return Figure(value, value - margin, value + margin, "points", is_difference=True)
+
     def direction(self, *, up: str, down: str, unclear: str) -> str:
         """Returns the words that this difference's interval allows."""
         if self.low > 0:
@@ -66,7 +72,7 @@ class Figure:
         percent = "%" if self.unit == "percent" else ""
         sign = "+" if self.is_difference else ""
         if self.is_exact:
-            return f"{self.value:g}{percent} (exact)"
+            return f"{self.value:.4g}{percent} (exact)"
         if self.value == self.low == 0:
             return f"none seen (under {self.high:.{self.decimals}f}{percent})"
         return f"{self.value:{sign}.{self.decimals}f}{percent} ± {self.half_width:.{self.decimals}f}"

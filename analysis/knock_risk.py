@@ -1,98 +1,146 @@
 """Is knocking riskier with more players?"""
 
+from typing import NamedTuple
+
 import cardsim
-from analysis.figures import DEFAULT_RULES, Figure, find_row, read_rows, read_share
-from analysis.games import TRETTIEN, USUAL_POLICIES
+from analysis.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.games import TRETTIEN
+from analysis.opponents import FAMILY, GOOD, HASTY, PATIENT, WAYS, WHO_THEY_ARE, Opponents
 from analysis.page import Page
 
-TABLE_SIZES = range(2, 10)
+OPPONENTS = (HASTY, PATIENT, GOOD, FAMILY)
+MOST_PLAYERS = 9
+USUAL_PLAYERS = 4
 # With one life and no swimming, a larger part of the rounds is played by a full table.
 ONE_LIFE = {"lives": 1, "swimming": False}
-LOW_THRESHOLDS = ("threshold:knock=20", "threshold:knock=21")
+LOW_KNOCK = 21
+USUAL_KNOCK = 24
+
+# By the kind of table, and then by the number of players.
+Risks = dict[Opponents, dict[int, Figure]]
+
+
+class LowerKnock(NamedTuple):
+    """What knocking at 21 gains over knocking at 24."""
+
+    opponents: Opponents
+    players: int
+    way: str
+    gain: Figure
 
 
 def main() -> None:
     page = Page("knock_risk", "Is knocking riskier with more players? Should one knock lower then?")
+    page.add_text(WHO_THEY_ARE)
     risks = add_risks(page)
-    sweep = add_thresholds(page)
-    page.write(f"{answer_on_risk(risks)}; and {answer_on_knocking_lower(sweep)}.")
+    lower_knocks = add_lower_knocks(page)
+    page.write(f"{answer_on_risk(risks)} {answer_on_knocking_lower(lower_knocks)}")
 
 
-def add_risks(page: Page) -> dict[int, Figure]:
-    """Adds how often the knocker loses a life, and returns that share for each table size."""
-    risks = {}
-    lines = []
-    for players in TABLE_SIZES:
-        usual = play_table(page, f"table_{players}", players, rules=None)
-        one_life = play_table(page, f"short_{players}", players, rules=ONE_LIFE)
-        risk = read_detail(usual, "knocker_loses")
-        risk_with_one_life = read_detail(one_life, "knocker_loses")
-        ended_by_31 = read_detail(usual, "rounds_ended_by_31")
-
-        setting = {"players": players, "field": USUAL_POLICIES[TRETTIEN]}
-        page.record("the knocker loses a life", risk, rules=DEFAULT_RULES, **setting)
-        page.record("the knocker loses a life", risk_with_one_life, rules="one life and no swimming", **setting)
-        page.record("rounds ended by 31", ended_by_31, rules=DEFAULT_RULES, **setting)
-        lines.append(
-            {
-                "players at the start": players,
-                "the knocker loses a life": risk,
-                "the same, with one life": risk_with_one_life,
-                "rounds ended by 31": ended_by_31,
-            }
-        )
-        risks[players] = risk
-
+def add_risks(page: Page) -> Risks:
+    """Adds how often the knocker loses a life."""
+    risks = {opponents: measure_risks(page, opponents, rules=None) for opponents in OPPONENTS}
+    with_one_life = measure_risks(page, HASTY, rules=ONE_LIFE)
+    lines = [
+        {
+            "players at the start": players,
+            **{opponents.words: risks[opponents].get(players, "") for opponents in OPPONENTS},
+            f"{HASTY.words}, with one life": with_one_life[players],
+        }
+        for players in with_one_life
+    ]
+    page.add_heading("How often a knock costs the knocker a life")
     page.add_text(
-        "Everyone knocks at 25. A large table shrinks as the game goes on, so its figures mix rounds of every size. "
+        "Each column's players have all the seats. "
+        "A large table shrinks as the game goes on, so its figures mix rounds of every size. "
         "A game of one life, with no swimming, has fewer of the small ones."
     )
     page.add_table(lines)
     return risks
 
 
-def play_table(page: Page, study: str, players: int, rules: dict[str, int] | None) -> cardsim.Result:
-    """Plays a table at which everyone knocks at 25."""
-    out = page.raw_folder / study
-    return cardsim.simulate(TRETTIEN, players=players, games="2M", rules=rules, out=out, overwrite=True)
+def measure_risks(page: Page, opponents: Opponents, rules: dict[str, int] | None) -> dict[int, Figure]:
+    risks = {}
+    for players in range(max(len(opponents.field), 2), MOST_PLAYERS + 1):
+        out = page.raw_folder / f"{'short' if rules else 'table'}_{opponents.name}_{players}"
+        table = cardsim.simulate(
+            TRETTIEN, field=opponents.field, players=players, games="300k", rules=rules, out=out, overwrite=True
+        )
+        risks[players] = read_share(find_row(read_rows(table, "details"), figure="knocker_loses"), "value")
+        setting = {"players": players, "field": " + ".join(opponents.field)}
+        page.record("the knocker loses a life", risks[players], rules="one life" if rules else "default", **setting)
+    return risks
 
 
-def read_detail(result: cardsim.Result, name: str) -> Figure:
-    """Returns a share from a study's table of details."""
-    return read_share(find_row(read_rows(result, "details"), figure=name), "value")
+def add_lower_knocks(page: Page) -> list[LowerKnock]:
+    found = []
+    lines = []
+    for opponents in OPPONENTS:
+        for players in opponents.sizes:
+            at_table = measure_lower_knocks(page, opponents, players)
+            lines.append({"against": opponents.words, "players": players, **{each.way: each.gain for each in at_table}})
+            found += at_table
+    page.add_heading("Knocking lower")
+    page.add_text(
+        f"The points of win share that one seat gains by knocking at {LOW_KNOCK} instead of {USUAL_KNOCK}, "
+        "with each way of swapping:"
+    )
+    page.add_table(lines)
+    return found
 
 
-def add_thresholds(page: Page) -> cardsim.Result:
-    """Adds what low and high thresholds win at each table size, and returns the sweep."""
-    out = page.raw_folder / "sweep"
-    sweep = cardsim.sweep(TRETTIEN, vary="knock=20,21,24,28,31", games="1M", out=out, overwrite=True)
-    page.record_win_shares("win share", sweep)
-    page.add_text("What each threshold wins against a field that knocks at 25, as a multiple of an equal share:")
-    page.add_chart("sweep", "by_players_relative")
-    return sweep
+def measure_lower_knocks(page: Page, opponents: Opponents, players: int) -> list[LowerKnock]:
+    pairs = {way: [f"threshold:knock={knock},swaps={way}" for knock in (LOW_KNOCK, USUAL_KNOCK)] for way in WAYS}
+    result = cardsim.compare(
+        TRETTIEN,
+        [policy for pair in pairs.values() for policy in pair],
+        field=opponents.field,
+        players=players,
+        games="100k",
+        out=page.raw_folder / f"lower_{opponents.name}_{players}",
+        overwrite=True,
+    )
+    found = []
+    for way, (low, usual) in pairs.items():
+        gain = read_points(find_row(read_rows(result), a=low, b=usual), "difference")
+        page.record(f"gain over {usual}", gain, players=players, field=" + ".join(opponents.field), policy=low)
+        found.append(LowerKnock(opponents, players, way, gain))
+    return found
 
 
-def answer_on_risk(risks: dict[int, Figure]) -> str:
-    with_two = risks[2]
-    with_nine = risks[9]
-    safest_size = min(risks, key=lambda players: risks[players].value)
-    if with_nine.low > with_two.high:
-        verdict = "It is riskier"
-    elif with_nine.high < with_two.low:
-        verdict = "It is safer"
+def answer_on_risk(risks: Risks) -> str:
+    changes = {opponents: risk[MOST_PLAYERS].less(risk[USUAL_PLAYERS]) for opponents, risk in risks.items()}
+    riskier = [opponents.words for opponents, change in changes.items() if change.low > 0]
+    others = [opponents.words for opponents, change in changes.items() if change.low <= 0]
+    if not others:
+        verdict = "A knock is riskier with nine players than with four, at every kind of table tried."
+    elif not riskier:
+        verdict = "A knock is no riskier with nine players than with four, at any kind of table tried."
     else:
-        verdict = "The data cannot tell"
+        verdict = (
+            f"That depends on the table. A knock is riskier with nine players than with four among {listed(riskier)}, "
+            f"but not in {listed(others)}."
+        )
     return (
-        f"{verdict}: among players who knock at 25, "
-        f"the knocker loses a life in {with_two} of knocks with two players and {with_nine} with nine, "
-        f"and least often with {safest_size}"
+        f"{verdict} With four players, the knocker loses a life in "
+        f"{risks[HASTY][USUAL_PLAYERS]} of knocks among hasty players, "
+        f"and in {risks[GOOD][USUAL_PLAYERS]} among good ones."
     )
 
 
-def answer_on_knocking_lower(sweep: cardsim.Result) -> str:
-    low_rows = [row for row in read_rows(sweep) if row["policy"] in LOW_THRESHOLDS]
-    sizes_that_may_pay = sorted({row["players"] for row in low_rows if row["high"] >= 1 / row["players"]})
-    verdict = f"may pay with {sizes_that_may_pay} players" if sizes_that_may_pay else "loses at every table size"
-    at_21 = find_row(low_rows, players=9, policy="threshold:knock=21")
-    gain = read_share(at_21, "win_share").over_par(players=9)
-    return f"knocking at 20 or 21 {verdict} ({gain} points for 21 with nine)"
+def listed(words: list[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def answer_on_knocking_lower(lower_knocks: list[LowerKnock]) -> str:
+    at_large_tables = [each for each in lower_knocks if each.players > 2]
+    losing = sum(each.gain.high < 0 for each in at_large_tables)
+    how_often = (
+        "in every case tried" if losing == len(at_large_tables) else f"in {losing} of {len(at_large_tables)} cases"
+    )
+    paying = dict.fromkeys(
+        f"a {each.way} player at a table of {each.players}" for each in lower_knocks if each.gain.low > 0
+    )
+    exception = f" It paid only for {' or '.join(paying)}." if paying else ""
+    return f"With four or nine players, knocking at {LOW_KNOCK} instead of {USUAL_KNOCK} loses {how_often}.{exception}"

@@ -1,7 +1,6 @@
 """Finds how to swap and when to knock, at each table size. `make run` runs it."""
 
 import logging
-import math
 import multiprocessing
 import signal
 import sys
@@ -147,10 +146,7 @@ def largest_loss(results: list[Row], players: int) -> Figure:
     for way in WAYS:
         rows = [find_row(results, players=players, swaps=way, knock=knock) for knock in SOUND_KNOCKS]
         worst, *_, best = sorted((read_share(row, "win_share") for row in rows), key=lambda share: share.value)
-        # The two met the same deals, so this interval is on the wide side.
-        loss = best.value - worst.value
-        margin = math.hypot(best.half_width, worst.half_width)
-        losses.append(Figure(loss, loss - margin, loss + margin, "points", is_difference=True))
+        losses.append(best.less(worst))
     return max(losses, key=lambda loss: loss.value)
 
 

@@ -23,7 +23,7 @@ class Result:
 
     @property
     def headline(self) -> str:
-        """The finding, in a sentence."""
+        """The finding, in a few sentences."""
         return self._findings.headline
 
     @property
