@@ -80,11 +80,13 @@ class PolicyReader:
         return Policy(name, name, self._builtins[name])
 
     def refuse_repeated_names(self, policies: Iterable[str]) -> None:
-        seen = set()
-        for name, _ in map(self._split_name, policies):
-            if name and fold(name) in seen:
+        """A name may be neither another player's name, nor the policy by which a player without a name is known."""
+        players = [self._split_name(policy) for policy in policies]
+        taken = {fold(policy) for name, policy in players if not name}
+        for name in (name for name, _ in players if name):
+            if fold(name) in taken:
                 raise InputError(f"The name {quoted(name)} is given to two players. Give each a name of their own.")
-            seen.add(fold(name))
+            taken.add(fold(name))
 
     def name_objects(self, *groups: object) -> list[object]:
         """Returns each group of policies with a text in place of each Python object. `read` then knows those texts."""
@@ -109,6 +111,8 @@ class PolicyReader:
             return InputError(
                 f"{quoted(head)} is no policy. Name a player as in Anna={self._game.usual_policy}. {_NAME_RULE}"
             )
+        if "," in head:
+            return InputError(f"{quoted(head)} is no policy. Give several one by one, as in --field A --field B.")
         error = unknown_name(f"policy for {self._game.title}:", head, self._builtins)
         as_name = f" {quoted(name)} was read as a player's name; a parameter is written POLICY:key=value."
         return InputError(f"{error} Your own is written FILE.py:FUNCTION.{as_name if name else ''}")
@@ -131,8 +135,8 @@ class PolicyReader:
 
     def _free_name(self, wanted: str) -> str:
         names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-        is_builtin_wanted = self._kept_from_bots & self._builtins.keys()
-        return next(name for name in names if name not in self._bots and name not in is_builtin_wanted)
+        reserved = self._kept_from_bots & self._builtins.keys()
+        return next(name for name in names if name not in self._bots and name not in reserved)
 
     def _find_file(self, file: str) -> Path:
         in_folder = self._folder / file

@@ -42,7 +42,7 @@ def print_table(rows: Sequence[Row]) -> None:
     widths = [max(len(line[column]) for line in lines) for column in range(len(headings) - 1)]
     for *cells, last_cell in lines:
         start = "  " + "".join(f"{cell:<{width}}  " for cell, width in zip(cells, widths, strict=True))
-        if last_cell and _line_width() - len(start) > _NARROWEST_WRAPPED_COLUMN:
+        if last_cell.strip() and _line_width() - len(start) > _NARROWEST_WRAPPED_COLUMN:
             print_paragraph(last_cell, indent=start)
         else:
             print(f"{start}{last_cell}".rstrip())
@@ -63,7 +63,7 @@ def print_findings(findings: Findings) -> None:
         print(f"\n{section.title}")
         if section.rows:
             print_table(section.rows)
-        else:
+        if section.needs_its_text or not section.rows:
             print_paragraph(section.text, indent="  ")
 
 

@@ -160,7 +160,7 @@ def chart(
     keep_order: flags.KeepOrder = False,
     swaps: Annotated[
         str | None,
-        option("WAY", "How you swap: hasty, patient, careful or expert. Default: hasty, or careful with --page."),
+        option("WAY", "How you swap: hasty, patient, careful or expert. Default: hasty. A page picks its own habits."),
     ] = None,
     page: Annotated[
         bool, switch("--page", "Make one page to play by, which has swapping habits too. With --out it is page.html.")

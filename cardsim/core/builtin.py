@@ -20,7 +20,6 @@ class Form(NamedTuple):
 
     decide: Decide  # an @inline function
     calling: Calling = Calling.OWN_LANES
-    is_vectorised: bool = False
     # See `PolicyFamily.cost`. A seed's advice depends on it, so a released policy keeps its cost when it gets faster.
     cost: int = 1
 

@@ -49,5 +49,5 @@ def _check_most_players(game: Game, fields: int, other_seats: int) -> None:
 
 
 def _describe(fields: int, other_seats: int) -> str:
-    others = f" and {counted(other_seats, 'more player')}" if other_seats else ""
-    return f"{counted(fields, 'field')}{others}"
+    others = {0: "", 1: "one player beside "}.get(other_seats, f"{other_seats} policies beside ")
+    return f"{others}{counted(fields, 'field')}"

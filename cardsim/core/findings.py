@@ -13,7 +13,7 @@ from cardsim.text.wording import spell_value
 # A row of a table, by column. A cell is text, a number, an Estimate, or None.
 Row = Mapping[str, object]
 
-# What a printed card shows in a cell that the games could not decide.
+# What a printed card shows first in a cell that the games could not decide.
 UNDECIDED = "undecided"
 # The file that holds a `PrintedPage`, in a report's folder.
 PRINTED_PAGE = "page.html"
@@ -107,6 +107,7 @@ class Section:
     chart: Chart | None = None
     rows: Sequence[Row] = ()
     in_terminal: bool = False  # whether the command prints it too
+    needs_its_text: bool = False  # whether the command prints the text too, and not only the table
     is_folded: bool = False  # its table is long, and the page opens it on request
 
 
@@ -117,6 +118,7 @@ class Findings:
     caveats: Sequence[Caveat] = ()  # shown right below the headline
     sections: Sequence[Section] = ()
     page: PrintedPage | None = None
+    varied_rules: Sequence[str] = ()  # the house rules that differ between its figures
     # Tidy tables. Each is written as NAME.csv, and "results" is the main one.
     tables: Mapping[str, Sequence[Row]] = field(default_factory=lambda: {"results": []})
     json: Mapping[str, object] = field(default_factory=dict)  # the study's own part of what --json prints

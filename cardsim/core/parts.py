@@ -93,10 +93,14 @@ class PageLayout(GridLayout, Protocol):
     A habit is a parameter of that policy. It is off by default, and the option lists the values to try.
     """
 
+    HOW_TO_READ: str  # the grid
     USUAL_PLAY: str  # the game's usual policy in a player's words, such as "always knocking at 25"
 
     def habits_to_try(self, swaps: str | None) -> Sequence[str]:
         """Returns the habits that the page may have, given the command's --swaps. It may raise InputError."""
+
+    def about_no_habits(self) -> str:
+        """Returns what a page assumes if it had no habits to try, and how to try them."""
 
     def describe_habit(self, habit: str, value: Value) -> tuple[str, str]:
         """Returns a title, and the habit in a player's words."""

@@ -68,8 +68,8 @@ def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
         "game": run.game,
         "findings": findings,
         "sections": sections,
-        "setting": _setting(run),
-        "rules": _rule_rows(run),
+        "setting": _setting(run, findings),
+        "rules": _rule_rows(run, findings),
         "command": run.experiment.as_command(),
         "toml": toml,
         "printed_page": PRINTED_PAGE,
@@ -94,11 +94,17 @@ def _field(run: StoredRun) -> str | None:
     return run.field_text if has_field else None
 
 
-def _setting(run: StoredRun) -> dict[str, str]:
+def _describe_rules(run: StoredRun, findings: Findings) -> str:
+    defaults = run.game.read_rules()
+    fixed = {name: defaults[name] if name in findings.varied_rules else value for name, value in run.experiment.rules}
+    return ", ".join([run.game.describe_rules(fixed), *(f"{name} as labelled" for name in findings.varied_rules)])
+
+
+def _setting(run: StoredRun, findings: Findings) -> dict[str, str]:
     """Returns what the figures assume, for the top of the page."""
     experiment = run.experiment
     setting = {
-        "Rules": run.game.describe_rules(dict(experiment.rules)),
+        "Rules": _describe_rules(run, findings),
         "Players": ", ".join(map(str, experiment.players)),
         "Field": _field(run),
         "Order round the table": "as given" if experiment.keep_order else None,
@@ -112,18 +118,16 @@ def _caption(run: StoredRun, findings: Findings) -> str:
     """Returns the line that lets a chart be read away from its page."""
     experiment = run.experiment
     warning = "" if run.finished else "Unfinished run. "
-    if find_study(experiment.study).varies_house_rules:
-        rules = "rules as labelled"
-    else:
-        rules = run.game.describe_rules(dict(experiment.rules))
+    varies_house_rules = find_study(experiment.study).varies_house_rules
+    rules = "rules as labelled" if varies_house_rules else _describe_rules(run, findings)
     field = _field(run)
     against = f", field {field}" if field else ""
     assumptions = "".join(f" It assumes {caveat.setting}." for caveat in findings.caveats)
     return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. Seed {experiment.seed}."
 
 
-def _rule_rows(run: StoredRun) -> list[_RuleRow]:
-    rules = dict(run.experiment.rules)
+def _rule_rows(run: StoredRun, findings: Findings) -> list[_RuleRow]:
+    rules = dict(run.experiment.rules) | dict.fromkeys(findings.varied_rules, "as labelled")
     return [
         _RuleRow(rule.name, spell_value(rules[rule.name]), rule.meaning, is_changed=rules[rule.name] != rule.default)
         for rule in run.game.house_rules

@@ -126,6 +126,7 @@ def _entrants_sections(job: JobResult, table: list[Seated], rows: list[Row]) -> 
         chart=Ranking("win share per seat held", [(each.player.label, each.win_share) for each in table], job.par),
         rows=[{headings.get(column, column): cell for column, cell in row.items()} for row in rows],
         in_terminal=True,
+        needs_its_text=job.plan.neighbours,
     )
     return [section, *sitting_after_sections([(each.player.label, each) for each in table])]
 

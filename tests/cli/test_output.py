@@ -61,3 +61,8 @@ def test_a_terminal_without_suit_symbols_gets_text_all_the_same():
     assert done.returncode == 0
     with_symbols = (DATA / "trettien.txt").read_text("utf-8")
     assert len(done.stdout.splitlines()) == len(with_symbols.splitlines())
+
+
+def test_a_table_keeps_its_headings_when_the_last_is_blank():
+    done = cli_in_process("advise", "trettien", "--hand", "AH KH 7C", "--middle", "8H 9S QD", "--samples", 256)
+    assert "chance to win" in done.stdout

@@ -2,11 +2,14 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from support import cli_in_process, knock_at
 
 import cardsim
+from cardsim.core.registry import find_game
+from cardsim.runs.store import load_run
 
 
 def test_the_default_chart_plays_as_the_default_threshold():
@@ -71,9 +74,49 @@ def test_the_page_has_exactly_the_habits_that_its_policy_plays_and_each_earns_so
         assert habit["words"] in html
 
 
-def test_the_page_counts_your_own_turns(page):
-    summary, _ = page
+def test_each_square_of_the_page_shows_what_its_policy_plays_on_that_own_turn(page):
+    summary, html = page
+    shown = re.findall(r"<td[^>]*><strong>(?:undecided, use )?([^<]+)</strong>", html)
+    played = [summary["settings"][f"p2c{turn}"] for turn in (1, 2, 3)]
+    assert [31 if text == "never" else int(text) for text in shown] == played
     assert [cell["your_turn"] for cell in summary["cells"]] == ["1", "2", "3+"]
+
+
+@pytest.mark.parametrize(
+    ("habits", "rules", "words"),
+    [
+        ({"polish": True}, {}, "unless that move adds more than one point"),
+        ({"ace": 2}, {}, "From your turn 9"),
+        ({"ace": 2}, {"max_circuits": 3}, "From your turn 3"),
+        ({}, {"knock_after_swap": True}, "make it and knock"),
+        ({}, {"dealer_choice": True}, "keep a hand worth 16"),
+        ({}, {"three_aces": "fire"}, "three aces"),
+        ({}, {"passing": False}, "Think of each swap. "),
+    ],
+)
+def test_the_pages_words_follow_its_habits_and_the_rules(habits, rules, words):
+    game = find_game("trettien")
+    layout = game.load_page()
+
+    def text(habits, rules):
+        all_rules = game.read_rules(rules)
+        return " ".join([*layout.steps(habits, all_rules), *layout.small_print(habits, all_rules)])
+
+    assert words in text(habits, rules)
+    assert words not in text({}, {})
+
+
+@pytest.mark.parametrize(
+    ("keep_order", "words"), [(False, "A (in 2 seats) and B,"), (True, "A, B and A, sitting in that order after you")]
+)
+def test_the_page_accounts_for_every_seat(keep_order, words):
+    table = {"field": ["A=early", "B=random"], "players": 4, "keep_order": keep_order}
+    assert words in cardsim.chart("trettien", page=True, swaps="hasty", games=4, **table).headline
+
+
+def test_a_hasty_page_says_what_it_assumes():
+    printed = cli_in_process("chart", "trettien", "--page", "--swaps", "hasty", "--players", 2, "--games", 4).stdout
+    assert "knocks even when a better card lies open" in " ".join(printed.split())
 
 
 def test_a_habit_that_earns_nothing_under_the_rules_is_left_off():
@@ -84,13 +127,11 @@ def test_a_habit_that_earns_nothing_under_the_rules_is_left_off():
     assert not summary["settings"]["polish"]
 
 
-def test_a_habit_that_was_picked_by_luck_is_dropped():
+def test_a_habit_that_was_picked_by_luck_is_dropped(without_charts):
     # With so few games, some habit leads by chance.
-    result = cardsim.chart("trettien", players=5, page=True, games=100)
-    played = [
-        name for name, value in result.as_json()["settings"].items() if value and not re.fullmatch(r"p\dc\d", name)
-    ]
-    habits = result.as_json()["habits"]
-    assert sorted(played) == sorted(habit["habit"] for habit in habits)
-    assert len(habits) < 4
-    assert all(habit["low"] > 0 for habit in habits)
+    summary = cardsim.chart("trettien", players=5, page=True, games=100, out="out").as_json()
+    checked = {habit for job in load_run(Path("out")).stage("check") for habit in job.plan.labels["habits"]}
+    dropped = checked - {habit["habit"] for habit in summary["habits"]}
+    assert dropped
+    assert not any(summary["settings"][habit] for habit in dropped)
+    assert all(habit["low"] > 0 for habit in summary["habits"])

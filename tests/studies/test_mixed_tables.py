@@ -212,6 +212,8 @@ def test_advice_gives_each_field_a_seat_and_says_who_sits_where():
         ({"policy": "threshold", "field": FIELDS, "players": 3}, "smallest that fits has 4 players"),
         ({"policy": "threshold", "field": ["random"] * 9}, "too many fields.*at most 9"),
         ({"policy": "Bo=threshold", "field": ["bo=random", "early"]}, "name 'bo' is given to two"),
+        ({"policy": ["thumb=early", "thumb"]}, "name 'thumb' is given to two"),
+        ({"field": "early,child"}, "one by one"),
         ({"field": []}, "list of fields is empty"),
         ({"field": {"Anne-Marie": "random"}}, "cannot be a player's name"),
     ],

@@ -80,6 +80,12 @@ def test_its_report_has_its_charts_and_is_drawn_again_from_the_folder():
     assert timeless(cardsim.load("out")) == timeless(result)
 
 
+def test_a_varied_house_rule_overrules_the_set_one_and_the_report_says_so(caplog, without_charts):
+    cardsim.sweep("trettien", vary=["knock=24", "lives=1,3"], rules={"lives": 2}, players=2, games=10, out="out")
+    assert "lives is varied, so lives=2 is not used" in caplog.text
+    assert "Rules: default rules, lives as labelled." in Path("out/README.md").read_text("utf-8")
+
+
 def test_it_copes_with_a_single_game_and_a_single_value():
     result = cardsim.sweep("trettien", vary=["knock=24", "swaps=patient"], players=2, games=1)
     assert "neither clearly matters more" in result.headline

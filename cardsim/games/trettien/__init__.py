@@ -76,9 +76,9 @@ GAME = Trettien(
             value="hasty",
             text=(
                 "With swaps=hasty, the default, a player knocks even when a better card lies open. "
-                "The best hand to knock at is often another for one who takes that card first. "
-                "Try swaps=patient, careful or expert: as in threshold:swaps=patient, with `chart --swaps patient`, "
-                "or side by side with `sweep --vary knock=20..30 --vary swaps=hasty,patient,careful`."
+                "Try swaps=patient, careful or expert too, since the answer may differ. "
+                "Write threshold:swaps=patient for a policy, or add --swaps to chart, "
+                "or sweep with --vary knock=20..30 --vary swaps=hasty,patient."
             ),
         ),
     ),

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from cardsim.core.findings import Curve, LineChart, Panel
@@ -37,7 +38,8 @@ def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
 def _draw_panel(ax: Axes, panel: Panel, chart: LineChart, width: float) -> None:
     for number, curve in enumerate(panel.curves):
         _draw_curve(ax, curve, number)
-        _ring_marked_points(ax, curve, chart.marked_label)
+        ring_colour = curve_style(number).colour if len(panel.curves) > 1 else INK
+        _ring_marked_points(ax, curve, chart.marked_label, ring_colour)
     if panel.par is not None:
         ax.axhline(panel.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label(chart.par_label))
     ax.set_title(wrap_label(panel.title, int(width * _TITLE_CHARACTERS_PER_INCH)))
@@ -103,18 +105,14 @@ def _draw_curve(ax: Axes, curve: Curve, number: int) -> None:
         ax.plot(x, values, color=colour, marker=marker, linestyle=dashes, linewidth=1.4, markevery=every, label=label)
 
 
-def _ring_marked_points(ax: Axes, curve: Curve, label: str) -> None:
+def _ring_marked_points(ax: Axes, curve: Curve, label: str, colour: str) -> None:
     places = [place for place, x in enumerate(curve.x) if x in curve.marked]
     if not places:
         return
     positions = _x_positions(curve)
-    ax.plot(
-        [positions[place] for place in places],
-        [curve.y[place].value for place in places],
-        linestyle="none",
-        marker="o",
-        markersize=10,
-        markerfacecolor="none",
-        markeredgecolor=INK,
-        label=key_label(label),
-    )
+    x = [positions[place] for place in places]
+    y = [curve.y[place].value for place in places]
+    ring = {"linestyle": "none", "marker": "o", "markersize": 10, "markerfacecolor": "none"}
+    ax.add_line(Line2D(x, y, markeredgecolor=colour)).set(**ring)
+    # The key has one plain ring for all curves.
+    ax.add_line(Line2D([], [], markeredgecolor=INK, label=key_label(label))).set(**ring)

@@ -4,7 +4,7 @@ from cardsim.core.findings import Findings
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
-from cardsim.studies.chart import card, page
+from cardsim.studies.chart import card, page, page_findings
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
@@ -15,7 +15,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
 
 
 def findings(run: StoredRun) -> Findings:
-    return page.findings(run) if run.experiment.page else card.findings(run)
+    return page_findings.findings(run) if run.experiment.page else card.findings(run)
 
 
 STUDY = Study(

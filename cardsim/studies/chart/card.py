@@ -49,20 +49,25 @@ def findings(run: StoredRun) -> Findings:
 def _card_section(run: StoredRun, confirmation: Confirmation, grid: TunedGrid) -> Section:
     how_to_read = run.game.load_chart().how_to_read(run.experiment.swaps)
     rules = run.game.describe_rules(dict(run.experiment.rules))
+    in_undecided_cells = (
+        ", with one of the hands that could be best in each undecided cell" if grid.has_undecided_cells else ""
+    )
     footer = (
-        f"{how_to_read} For {confirmation.job.players} players, against {confirmation.opponents}, under {rules}. "
-        f"Played by this card, one seat wins {confirmation.job.win_share()}. The small figures span what could be best."
+        f"{how_to_read} The small figures span what could be best. "
+        f"For {confirmation.job.players} players, against {confirmation.opponents}, under {rules}. "
+        f"Played by this card, one seat won {confirmation.job.win_share()}{in_undecided_cells}."
     )
     return Section(
         name="card",
         title="A card to print",
         text=(
             "The small figures span the values that could be best. "
-            "A cell is undecided where the games could neither confirm the value that the search started from, "
-            "nor rule it out. Such a cell seldom comes up, or matters little. More --games decide more cells."
+            "A cell is undecided where the games could neither narrow those down, nor rule out the value that the "
+            "search started from. The policy below has what was played there. More --games decide more cells."
         ),
         chart=grid.card(footer, tells_value_played=False),
         rows=grid.text_rows(tells_value_played=False),
         in_terminal=True,
+        needs_its_text=True,
         is_folded=True,
     )

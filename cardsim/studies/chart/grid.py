@@ -29,7 +29,7 @@ class _Cell(NamedTuple):
     # The span of the values that could be best.
     low: float
     high: float
-    # A cell is undecided if the games could neither rule its starting value out, nor rule all others out.
+    # A cell is decided if the games rule its starting value out, or rule out all values but one or two.
     is_decided: bool
 
 
@@ -51,6 +51,10 @@ class TunedGrid:
     @property
     def has_undecided_cells(self) -> bool:
         return any(cell and not cell.is_decided for row in self._cells.values() for cell in row)
+
+    @property
+    def has_empty_cells(self) -> bool:
+        return any(cell is None for row in self._cells.values() for cell in row)
 
     @property
     def tidy_rows(self) -> list[Row]:
@@ -101,7 +105,7 @@ class TunedGrid:
         span = f"{spell(cell.low)} to {spell(cell.high)}" if cell.low < cell.high else ""
         if cell.is_decided:
             return spell(cell.value), span
-        return UNDECIDED, f"{span}; use {spell(cell.value)}" if tells_value_played else span
+        return f"{UNDECIDED}, use {spell(cell.value)}" if tells_value_played else UNDECIDED, span
 
     def _in_one_line(self, cell: _Cell | None, tells_value_played: bool) -> str:
         large, small = self._large_and_small(cell, tells_value_played)
@@ -112,5 +116,5 @@ def _read_cell(trial: JobResult, start: Value, chosen: Value) -> _Cell:
     assert not isinstance(chosen, str)
     candidates = contenders(trial)
     close_calls = [value for candidate in candidates for value in candidate["values"] if not isinstance(value, str)]
-    is_decided = len(candidates) == 1 or start not in close_calls
+    is_decided = len(candidates) <= 2 or start not in close_calls
     return _Cell(chosen, min(close_calls), max(close_calls), is_decided)

@@ -11,7 +11,8 @@ from cardsim.text.wording import listed
 
 SITTING_AFTER_HEADING = "sitting after them is worth (points)"
 
-_MEASURED_SEAT = "you"
+ABOUT_SITTING_AFTER = "Sitting after someone is worth what the next player wins there, beyond their own average."
+
 _LONGEST_POLICY_SHOWN = 40
 
 
@@ -39,10 +40,10 @@ def introduce_opponents(job: JobResult) -> str:
 
 def describe_field_alone(job: JobResult) -> str:
     """Returns a clause on a job in which the fields have every seat, such as "everyone plays thumb"."""
-    first, *others = job.plan.cells[0].entrants
-    if not others:
-        return f"everyone plays {first.policy}"
-    return f"the seats are dealt out among {listed([player.label for player in (first, *others)])}"
+    entrants = job.plan.cells[0].entrants
+    if len(entrants) == 1:
+        return f"everyone plays {entrants[0].policy}"
+    return f"the seats are dealt out in turn among {listed([player.label for player in entrants])}"
 
 
 class Seated(NamedTuple):
@@ -70,10 +71,7 @@ def sitting_after_sections(tables: Sequence[tuple[str, Seated]]) -> list[Section
     section = Section(
         name="sitting_after",
         title="What it is worth to sit after each player",
-        text=(
-            "What the player who moves right after them wins, beyond that player's own average at this table. "
-            "The order round the table is drawn afresh for each deal."
-        ),
+        text=f"{ABOUT_SITTING_AFTER} The order round the table is drawn afresh for each deal.",
         chart=Ranking("change in win share (points)", worths, par=0, par_label="no difference"),
     )
     return [section]
@@ -118,13 +116,16 @@ class Lineups:
         rows: list[Row] = []
         labelled = []
         for job, table in self._tables:
+            is_you_taken = any(each.player.name.lower() == "you" for each in table)
+            measured_seat = "the measured seat" if is_you_taken else "you"
             for entrant, each in enumerate(table):
-                label = each.player.name or (_MEASURED_SEAT if entrant == 0 else each.player.policy)
+                label = each.player.name or (measured_seat if entrant == 0 else each.player.policy)
                 labelled.append((f"{label}, {job.players} players" if has_several else label, each))
                 rows.append(
                     {
                         "players": job.players if has_several else None,
                         "player": label,
+                        "seats": each.seats if len(table) < job.players else None,
                         "win share": each.win_share,
                         SITTING_AFTER_HEADING: each.sitting_after,
                         "plays": _shortened(each.player.policy),
@@ -135,17 +136,20 @@ class Lineups:
         section = Section(
             name="lineup",
             title=f"Everyone's share, when {circumstances}",
-            text=f"Win shares are per seat held. {describe_order(first_job)}",
+            text=describe_order(first_job),
             chart=None if has_several else Ranking("win share per seat held", shares, first_job.par),
             rows=rows,
             in_terminal=True,
+            needs_its_text=True,
         )
         return [section, *sitting_after_sections(labelled)]
 
 
 def describe_order(job: JobResult) -> str:
-    """Returns a sentence or two on who sits where."""
+    """Returns a few sentences on who sits where, for a table of everyone's shares."""
     seating = job.plan.seating
+    if job.plan.neighbours:
+        return f"Seats and neighbours are mixed. {ABOUT_SITTING_AFTER}"
     if seating.mixed:
         return "Everyone moves through all seats on the same deals, and the neighbours are mixed."
     if seating.entrants <= 2:

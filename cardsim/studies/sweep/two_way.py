@@ -12,6 +12,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.runs.study import JobRunner
+from cardsim.studies.shared.candidates import note_overruled_setting
 from cardsim.text.options import Option, Value
 from cardsim.text.parsing import fold
 
@@ -84,6 +85,8 @@ def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
     first = policy.option(first_name)
     second_is_rule = second_name in house_rules
     second = house_rules[second_name] if second_is_rule else policy.option(second_name)
+    note_overruled_setting(setup, policy, first, is_rule=False)
+    note_overruled_setting(setup, policy, second, is_rule=second_is_rule)
     first_values = _read_values(first, first_range)
     second_values = _read_values(second, second_range)
     if len(first_values) * len(second_values) > MAX_COMBINATIONS:

@@ -9,7 +9,7 @@ from cardsim.studies.shared.candidates import curve_by_value, describe_all, desc
 from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.players import Lineups, candidates_of, introduce_opponents
 from cardsim.studies.shared.sections import result_row
-from cardsim.studies.shared.table_sizes import describe_by_players, describe_sizes
+from cardsim.studies.shared.table_sizes import describe_sizes
 from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
 from cardsim.studies.sweep.grid import Best, Effect, SweptGrid
 from cardsim.text.options import Value
@@ -40,6 +40,7 @@ def findings(run: StoredRun) -> Findings:
             *_by_players_sections(grids),
             *lineups.sections(_describe_leader(grids[0])),
         ],
+        varied_rules=[second] if grids[0].labels["second_is_rule"] else [],
         tables={
             "results": [{**row, **_as_columns(settings)} for row, settings in results],
             "best": best,
@@ -151,8 +152,16 @@ def _what_wins_most(grids: list[SweptGrid]) -> str:
         best = grid.best[_row_of_leader(grid)]
         return f"{labels['first']}={best.pick['label']} and {_describe_given(grid, best.given)}"
 
-    leaders = describe_by_players({grid.players: leader(grid) for grid in grids})
-    return f"Against {opponents}, the combination that won most is {leaders}."
+    leaders = _by_size({grid.players: f"the combination that won most is {leader(grid)}" for grid in grids})
+    return f"One seat played against {opponents}. {leaders}"
+
+
+def _by_size(clauses: Mapping[int, str]) -> str:
+    """Returns a sentence for each different clause, which says with how many players it holds."""
+    sizes_by_clause: dict[str, list[int]] = {}
+    for players, clause in clauses.items():
+        sizes_by_clause.setdefault(clause, []).append(players)
+    return " ".join(f"With {describe_sizes(sizes)} players, {clause}." for clause, sizes in sizes_by_clause.items())
 
 
 def _which_matters_more(grids: list[SweptGrid]) -> str:
@@ -163,7 +172,7 @@ def _which_matters_more(grids: list[SweptGrid]) -> str:
         return f"{grid.matters_more} matters more than {other}"
 
     if len(grids) > 1:
-        return f"Over the values tried, {describe_by_players({grid.players: verdict(grid) for grid in grids})}."
+        return _by_size({grid.players: f"{verdict(grid)} over the values tried" for grid in grids})
     smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
     return (
         f"Over the values tried, {verdict(grids[0])}: {larger.parameter} moves the win share "
@@ -276,11 +285,11 @@ def _effects_section(grids: list[SweptGrid]) -> Section:
 
 def _by_players_sections(grids: list[SweptGrid]) -> list[Section]:
     confirmed = [grid for grid in grids if grid.fresh_job]
-    if not confirmed:
+    if len(confirmed) < 2:
         return []
     labels = grids[0].labels
     shares = {
-        _describe_given(grids[0], labels["second_values"][row]): {
+        f"{_describe_given(grids[0], labels['second_values'][row])}, best {labels['first']}": {
             grid.players: share for grid in confirmed if (share := grid.best[row].fresh_share)
         }
         for row in spread_evenly(len(labels["second_values"]), _MOST_CURVES)

@@ -5,14 +5,11 @@ Its habits are simpler than the rules of `thumb`, so that each fits in a sentenc
 
 from typing import Annotated, NamedTuple
 
-import numpy as np
-
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address, Byte, Flags
 from cardsim.compiled.jit import inline
-from cardsim.compiled.memory import array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
-from cardsim.compiled.words import byte, index, not_unrolled, pick_byte, pick_short, short
+from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
@@ -20,6 +17,7 @@ from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.scoring import same_suit
 from cardsim.games.trettien.engine.state import LANES, Seen
 from cardsim.games.trettien.engine.three_cards import UNKNOWN, cards_in, holds
+from cardsim.games.trettien.policies.chart_cells import knock_in_grid
 from cardsim.games.trettien.policies.exchanges import (
     EXCHANGES,
     GROUP,
@@ -44,9 +42,6 @@ from cardsim.games.trettien.view import View
 from cardsim.text.options import Option, Settings
 
 OWN_TURNS = (1, 2, 3)  # the last stands for the later ones too
-_COLUMNS = len(OWN_TURNS)
-_FEWEST_PLAYERS = GAME.players[0]
-_CELLS = len(GAME.players) * _COLUMNS
 
 
 class _Points(NamedTuple):
@@ -75,8 +70,7 @@ def habits(
 
     It counts each swap, and the pass, as the hand's value with the points of its habits added, and picks the highest.
     It knocks instead by a chart of the players left and of its own turns: the first, the second, and the later ones.
-    It drops the points when it can make 31,
-    after a knock, in a round's last circuit, and after eight circuits.
+    It drops the points when it can make 31, after a knock, in a round's last circuit, and after eight circuits.
     """
     points = _Points(feed, reserve, hope, ace, twins)
     exchanges: Exchanges = scratch_state(EXCHANGES)
@@ -92,7 +86,8 @@ def habits(
 
     for lane in range(LANES):
         view = View(seen, lane)
-        move = knock_or_make(view, chosen_exchange(exchanges, lane), _knock_now(view, knocks), polish)
+        knock = knock_in_grid(view, knocks, OWN_TURNS, view.circuit)
+        move = knock_or_make(view, chosen_exchange(exchanges, lane), knock, polish)
         set_own_move(seen, entrant, lane, move)
 
 
@@ -128,16 +123,6 @@ def _score(exchanges: Exchanges, option: int, next_player: _NextPlayer, points: 
         # Points for not feeding rank the options as points off for feeding do, and keep the sum from going negative.
         gained = short(gained + pick_short(feeds, 0, points.feed))
         exchanges.score[option, lane] = short(value + gained) + tie_break
-
-
-@inline
-def _knock_now(view: View, knocks_address: Address) -> Byte:
-    knocks = array_at(knocks_address, _CELLS, np.uint8)
-    first_cell = (view.players - _FEWEST_PLAYERS) * _COLUMNS
-    knock = byte(0)
-    for column in range(_COLUMNS):
-        knock = pick_byte(short(view.circuit) >= short(OWN_TURNS[column]), knocks[index(first_cell + column)], knock)
-    return knock
 
 
 def parameter_name(players: int, own_turn: int) -> str:

@@ -1,6 +1,6 @@
 """Puts the policy `habits` in a player's words, for `cardsim chart --page`. See `PageLayout`.
 
-A test plays a bot that is written from these words against the policy, move by move.
+`PageReader` in the tests is a bot that was written from these words. Keep the two in step.
 """
 
 from collections.abc import Sequence
@@ -26,6 +26,8 @@ VALUE_NAME = "knock"
 USUAL_PLAY = "simply making the best swap and knocking at 25"
 spell_cell = chart_card.spell_cell
 
+HOW_TO_READ = "Count only your own turns, and start again in each round."
+
 _POLISH = "polish"
 _WORDS = {
     _POLISH: (
@@ -40,7 +42,7 @@ _WORDS = {
     "reserve": (
         "Leave a card waiting",
         "Add {points} to a move that leaves you under 24, "
-        "with a card in the middle that would bring you to 24 or more.",
+        "with a card in the middle that would bring you to 24 or more. The card that you give counts too.",
     ),
     "hope": (
         "Play for 31",
@@ -62,6 +64,13 @@ def habits_to_try(swaps: str | None) -> Sequence[str]:
     return _HABITS_BY_SWAPS[str(way)]
 
 
+def about_no_habits() -> str:
+    return (
+        "With --swaps hasty the page has none, and it knocks even when a better card lies open. "
+        "Leave --swaps off to try them."
+    )
+
+
 def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
     """Returns the parameters for each number of players left. A turn on which nobody may knock has None."""
 
@@ -79,21 +88,20 @@ def describe_habit(habit: str, value: Value) -> tuple[str, str]:
 
 
 def steps(habits: Settings, rules: Rules) -> Sequence[str]:
-    winning_hand = "31 or three aces" if rules["three_aces"] == "fire" else "31"
+    winning_hand = "three aces, or else 31" if rules["three_aces"] == "fire" else "31"
     moves = "each swap, and of passing" if rules["passing"] else "each swap"
     with_points = ", with the points of your habits" if _has_points(habits) else ""
-    knock = "If you may knock, and your hand as it is reaches the number in the chart, knock instead."
+    knock = "your hand as it is reaches the number in the chart, knock instead"
     if _POLISH in habits:
-        knock += " But see “Swap before you knock”."
+        knock += ", unless that move adds more than one point to the hand itself"
     if rules["knock_after_swap"]:
-        knock = (
-            "If you may knock, and that move raises your hand to the number in the chart or more, make it and knock. "
-            f"Or else, {knock[0].lower()}{knock[1:]}"
-        )
+        knock = f"that move raises your hand to the number in the chart or more, make it and knock. Or else, if {knock}"
+    as_dealer = ["As dealer, before the first turn, keep a hand worth 16 or more."] if rules["dealer_choice"] else []
     return [
+        *as_dealer,
         f"If a swap gives you {winning_hand}, make it.",
         f"Think of {moves}. Count what your hand would be worth{with_points}. Pick the move that counts most.",
-        knock,
+        f"If you may knock, and {knock}.",
         "Once someone has knocked, just make the best hand that you can, or pass if no swap gains.",
     ]
 
@@ -101,15 +109,13 @@ def steps(habits: Settings, rules: Rules) -> Sequence[str]:
 def small_print(habits: Settings, rules: Rules) -> Sequence[str]:
     passing_first = "pass if that is one of them. Or else " if rules["passing"] else ""
     lines = [
-        "Count only your own turns, and start again in each round.",
-        f"Among moves that count the same, {passing_first}give your lowest card and take the highest "
-        "(clubs are lowest, then diamonds, hearts and spades). Swap all three only if that counts most by itself.",
+        f"Among moves that count the same, {passing_first}give your lowest card and take the highest. "
+        "Cards rank as 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades. "
+        "Swap all three only if that counts most by itself.",
     ]
     if _has_points(habits):
         first_plain_turn = min(PATIENCE + 1, int(rules["max_circuits"]))
         lines.append(f"From your turn {first_plain_turn} of a round, count the hand alone, without the habits' points.")
-    if rules["dealer_choice"]:
-        lines.append("As dealer, keep a hand worth 16 or more.")
     return lines
 
 

@@ -1,4 +1,4 @@
-"""The positions that `thumb` and `expert` leave to `threshold`."""
+"""The positions in which `expert`, and the policies that score their exchanges, play as `threshold` does."""
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import short
@@ -7,6 +7,7 @@ from cardsim.games.trettien.policies.knocking import hasty
 from cardsim.games.trettien.view import View
 
 # After so many circuits a round counts as dragging on. Waiting costs a policy nothing, so it could wait for ever.
+# The policies' descriptions quote this number.
 PATIENCE = 8
 _ROUTINE_KNOCK = 2 * 24  # half points
 

@@ -2,6 +2,9 @@
 
 The careful and the expert way take seconds to compile. So each has one form, which reads a chart. `threshold` hands it
 a chart with the same number in every cell.
+
+A policy's arguments are `(knock,)` if it is hasty, and otherwise `(swaps, knock, ...)`. The text in front picks the
+form. It also gives each way an identity of its own, and leaves that of a hasty policy as it was released.
 """
 
 from cardsim.compiled.calls import Calling, set_own_move
@@ -70,7 +73,7 @@ def needs_chart(swaps: str) -> bool:
 
 
 def encode_swaps(swaps: str, knock: int | ArrayArgument, rules: Rules) -> Arguments:
-    """Returns a policy's arguments, given its threshold or its chart. Any way but the usual one is named first."""
+    """Returns a policy's arguments, given its threshold or its chart."""
     if swaps == HASTY:
         return (knock,)
     if swaps == AS_EXPERT:
@@ -81,8 +84,8 @@ def encode_swaps(swaps: str, knock: int | ArrayArgument, rules: Rules) -> Argume
 
 def form_for_swaps(arguments: Arguments, patient: Form) -> Form | None:
     """Returns the form for what `encode_swaps` returned, or None for the usual way."""
-    swaps = arguments[0]
-    return {PATIENT: patient, **_SHARED_FORMS}[swaps] if isinstance(swaps, str) else None
+    is_hasty = len(arguments) == 1
+    return None if is_hasty else {PATIENT: patient, **_SHARED_FORMS}[str(arguments[0])]
 
 
 def weights_digest(arguments: Arguments) -> str:
