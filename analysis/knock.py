@@ -8,7 +8,7 @@ from analysis.games import TRETTIEN
 from analysis.opponents import ALL_OPPONENTS, FAMILY, HASTY, WAYS, WHO_THEY_ARE, Opponents
 from analysis.page import Page
 
-KNOCKS = (20, 21, 24, 26, 28, 29, 30)
+KNOCKS = (20, 21, 24, 26, 28, 29, 30, 30.5, 31)
 THREE_OF_A_SUIT = 24
 USUAL_PLAYERS = 4
 
@@ -43,8 +43,8 @@ def main() -> None:
     add_what_is_general(page, tables)
     add_what_depends(page, tables)
     add_best_replies(page)
-    add_pages(page)
-    page.write(answer(tables))
+    page_shares = add_pages(page)
+    page.write(answer(tables, page_shares[HASTY]))
 
 
 def play_tables(page: Page, opponents: Opponents) -> list[Table]:
@@ -80,7 +80,8 @@ def add_best_thresholds(page: Page, tables: list[Table]) -> None:
     knocks = ", ".join(map(str, KNOCKS))
     page.add_text(
         f"One seat tried knocking at {knocks}, with each of four ways of swapping. "
-        f"No hand is worth 22 or 23, so {THREE_OF_A_SUIT} means any three cards of one suit. {WHO_THEY_ARE}"
+        f"No hand is worth 22 or 23, so {THREE_OF_A_SUIT} means any three cards of one suit, and 31 means never. "
+        f"{WHO_THEY_ARE} With two players, each of the family is tried alone."
     )
     page.add_text("Each cell has the hands that could be best to knock at, and what the pick wins on fresh deals.")
     page.add_table(lines)
@@ -136,6 +137,9 @@ def add_what_depends(page: Page, tables: list[Table]) -> None:
 def add_best_replies(page: Page) -> None:
     """Adds the thresholds that a whole table could settle on."""
     page.add_heading("If everyone adapts")
+    page.add_text(
+        "The thresholds 21 and 24 to 29 were each tried against a whole table of each. `figures.csv` has the shares."
+    )
     for way in ("hasty", "patient"):
         matrix = cardsim.matrix(
             TRETTIEN,
@@ -150,8 +154,9 @@ def add_best_replies(page: Page) -> None:
         page.add_text(f"Among {way} players: {matrix.headline}")
 
 
-def add_pages(page: Page) -> None:
-    """Adds what a person can win by following one printed page."""
+def add_pages(page: Page) -> dict[Opponents, Figure]:
+    """Adds what a person can win by following one printed page, and returns those shares."""
+    shares = {}
     page.add_heading("One page to play by")
     page.add_text(
         "`cardsim chart trettien --page` picks the habits that earn most at a table, and when to knock there."
@@ -165,6 +170,7 @@ def add_pages(page: Page) -> None:
         summary = result.as_json()
         setting = {"players": USUAL_PLAYERS, "policy": summary["policy"], "field": summary["field"]}
         page.record("the page's win share on fresh deals", read_share(summary, "win_share"), **setting)
+        shares[opponents] = read_share(summary, "win_share")
         habits = []
         for habit in read_rows(result, "habits"):
             page.record(f"the worth of the habit {habit['habit']}", read_points(habit, "worth"), **setting)
@@ -178,22 +184,21 @@ def add_pages(page: Page) -> None:
             }
         )
     page.add_table(lines)
+    return shares
 
 
 def find_table(tables: list[Table], opponents: Opponents) -> Table:
     return next(table for table in tables if table.opponents is opponents and table.players == USUAL_PLAYERS)
 
 
-def answer(tables: list[Table]) -> str:
+def answer(tables: list[Table], page_share: Figure) -> str:
     gains = [table.best_share("careful").less(table.best_share("hasty")) for table in tables]
     clear_gains = sum(gain.low > 0 for gain in gains)
     where = "every table tried" if clear_gains == len(gains) else f"{clear_gains} of the {len(gains)} tables tried"
     usual = find_table(tables, HASTY)
-    family = find_table(tables, FAMILY)
     return (
-        f"Swap with care: that pays at {where}. "
-        f"Against three players who knock at 25, it lifts your wins from {usual.best_share('hasty')} "
-        f"to {usual.best_share('careful')}. The best hand to knock at depends on your swapping and on the opponents. "
-        f"For a careful player it is {usual.best_row('careful')['could_be_best']} at that table, "
-        f"and {family.best_row('careful')['could_be_best']} against an early knocker, a holdout and a child."
+        f"Swap with care: that pays at {where}. Against three players who knock at 25, "
+        f"the best threshold alone wins {usual.best_share('hasty')}, a printed page of habits wins {page_share}, "
+        f"and the computer's careful swapping wins {usual.best_share('careful')}. "
+        "No one hand is always the best to knock at, since that depends on your swapping and on the opponents."
     )

@@ -52,6 +52,7 @@ def add_risks(page: Page) -> Risks:
     page.add_heading("How often a knock costs the knocker a life")
     page.add_text(
         "Each column's players have all the seats. "
+        "The family's mix changes with its size: with four players, two knock early. "
         "A large table shrinks as the game goes on, so its figures mix rounds of every size. "
         "A game of one life, with no swimming, has fewer of the small ones."
     )
@@ -142,5 +143,5 @@ def answer_on_knocking_lower(lower_knocks: list[LowerKnock]) -> str:
     paying = dict.fromkeys(
         f"a {each.way} player at a table of {each.players}" for each in lower_knocks if each.gain.low > 0
     )
-    exception = f" It paid only for {' or '.join(paying)}." if paying else ""
+    exception = f" The only cases in which it paid were of {' or '.join(paying)}." if paying else ""
     return f"With four or nine players, knocking at {LOW_KNOCK} instead of {USUAL_KNOCK} loses {how_often}.{exception}"

@@ -25,6 +25,5 @@ ALL_OPPONENTS = (HASTY, PATIENT, GOOD, FAMILY, EARLY, HOLDOUT, CHILD)
 WHO_THEY_ARE = (
     "Hasty players knock at 25, and patient players at 24. Good players play by the rules of `thumb`. "
     "The family has one who knocks early, one who holds out for 31, and a child, repeated to fill the seats. "
-    "With two players, each of those three is tried alone. "
     "[The game's page](../../docs/trettien.md#policies) describes them all, and the ways of swapping."
 )

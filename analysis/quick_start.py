@@ -9,12 +9,12 @@ from itertools import groupby
 from pathlib import Path
 
 import cardsim
-from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN, WAYS_IN_WORDS
+from analysis.figures import Figure, Row, find_row, read_rows, read_share
+from analysis.games import TRETTIEN
 
 OUT = Path("out/knock")
 OUT_IF_TAKEN = Path("out/knock_by_swaps")
-KNOCKS = (20, 21, 24, 26, 28, 30)
+KNOCKS = (20, 21, 24, 26, 28, 29, 30)
 # The ways that a person can follow. `swaps=expert` would take ten times as long.
 WAYS = ("hasty", "patient", "careful")
 GAMES = "50k"
@@ -44,12 +44,12 @@ def main() -> None:
     )
     best = read_rows(result, "best")
     print_paragraph(what_to_do(best))
-    print_paragraph(what_the_first_step_is_worth(best))
+    print_paragraph(what_more_there_is(best))
     print_paragraph(where_it_hardly_matters(read_rows(result)))
     print_table(best)
     print_paragraph(
         "This is against players who knock at 25 and swap hastily. Other opponents can move the best hand to knock at. "
-        "For a page of advice on your own table, try:"
+        "For one page of simple habits and knocks for your own table, try:"
     )
     print("  .venv/bin/cardsim chart trettien --page --field Anna=early --field Bo=child --out out/page")
     total_games = result.as_json()["total_games"]
@@ -96,14 +96,19 @@ def show_progress(done: int, total: int) -> None:
 
 
 def what_to_do(best: list[Row]) -> str:
-    """Returns the way of swapping that wins most with the usual number of players, and the hands to knock at."""
-    usual = max((row for row in best if row["players"] == USUAL_PLAYERS), key=lambda row: row["fresh_win_share"])
-    rows = [row for row in best if row["swaps"] == usual["swaps"]]
+    """Returns the advice that anyone can follow at once, which is to be patient, and what that is worth."""
+    rows = [row for row in best if row["swaps"] == "patient"]
     return (
-        f"What to do: {WAYS_IN_WORDS[usual['swaps']]}. Knock with {describe_picks(rows)}. "
-        f"With {USUAL_PLAYERS} players that wins {read_share(usual, 'fresh_win_share')} of games, "
-        f"where an equal share is {1 / USUAL_PLAYERS:.0%}."
+        "What to do: before you knock, take any card that gains more than a point. "
+        f"Then knock with {describe_picks(rows)}. "
+        f"With {USUAL_PLAYERS} players that wins {usual_share(best, 'patient')} of games, "
+        f"where an equal share is {1 / USUAL_PLAYERS:.0%}. "
+        f"A hasty player, who knocks without taking that card, wins at best {usual_share(best, 'hasty')}."
     )
+
+
+def usual_share(best: list[Row], way: str) -> Figure:
+    return read_share(find_row(best, players=USUAL_PLAYERS, swaps=way), "fresh_win_share")
 
 
 def describe_picks(rows: list[Row]) -> str:
@@ -116,12 +121,12 @@ def describe_picks(rows: list[Row]) -> str:
     return ", and ".join(phrases)
 
 
-def what_the_first_step_is_worth(best: list[Row]) -> str:
-    patient = read_points(find_row(best, players=USUAL_PLAYERS, swaps="patient"), "over_par")
-    hasty = read_points(find_row(best, players=USUAL_PLAYERS, swaps="hasty"), "over_par")
+def what_more_there_is(best: list[Row]) -> str:
+    rows = [row for row in best if row["swaps"] == "careful"]
     return (
-        f"The easiest step is to {WAYS_IN_WORDS['patient']}. With {USUAL_PLAYERS} players that alone is worth "
-        f"{patient} points of win share. Without it, the best hand to knock at is worth {hasty}."
+        "The choice of swap counts too. A careful player scores each swap by seven rules of thumb, "
+        f"such as playing for 31, and knocks with {describe_picks(rows)}. "
+        f"With {USUAL_PLAYERS} players that wins {usual_share(best, 'careful')}."
     )
 
 

@@ -82,9 +82,10 @@ class PolicyReader:
     def refuse_repeated_names(self, policies: Iterable[str]) -> None:
         """A name may be neither another player's name, nor the policy by which a player without a name is known."""
         players = [self._split_name(policy) for policy in policies]
-        taken = {fold(policy) for name, policy in players if not name}
+        unnamed = {policy for name, policy in players if not name}
+        taken = set()
         for name in (name for name, _ in players if name):
-            if fold(name) in taken:
+            if fold(name) in taken or name in unnamed:
                 raise InputError(f"The name {quoted(name)} is given to two players. Give each a name of their own.")
             taken.add(fold(name))
 
