@@ -26,6 +26,7 @@ SMALL_LOSS = 1
 
 BAR_WIDTH = 30
 TEXT_WIDTH = 100
+NO_BREAK = "\N{NO-BREAK SPACE}"
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
 
@@ -159,7 +160,9 @@ def largest_loss(results: list[Row], players: int) -> Figure:
 
 
 def print_paragraph(text: str) -> None:
-    print(f"\n{textwrap.fill(text, TEXT_WIDTH)}")
+    # A line must not break inside a figure.
+    wrapped = textwrap.fill(text.replace(" ± ", f"{NO_BREAK}±{NO_BREAK}"), TEXT_WIDTH)
+    print(f"\n{wrapped.replace(NO_BREAK, ' ')}")
 
 
 def print_table(best: list[Row]) -> None:

@@ -19,8 +19,9 @@ _MARKERS_PER_CURVE = 18  # roughly, on a long one
 def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
     is_narrow = width == NARROW
     most_columns = 2 if is_narrow else 4
-    # A few panels with several curves each get twice the room.
-    if len(chart.panels) <= 4 and any(len(panel.curves) > 1 for panel in chart.panels):
+    # A few panels with several curves each get twice the room, unless that leaves a gap in a wide chart.
+    leaves_gap = len(chart.panels) == 3 and not is_narrow
+    if len(chart.panels) <= 4 and not leaves_gap and any(len(panel.curves) > 1 for panel in chart.panels):
         most_columns //= 2
     grid = add_panels(figure, len(chart.panels), most_columns, chart.same_y)
 

@@ -83,7 +83,7 @@ def _describe_table(job: JobResult) -> str:
 
 
 def _about_grid(grid: TunedGrid) -> str:
-    sentences = ["The figures beside a number span the hands that could be best."]
+    sentences = ["The brackets span the hands that could be best."]
     if grid.has_undecided_cells:
         sentences.append(
             "In an undecided square the games could not single one out, "
