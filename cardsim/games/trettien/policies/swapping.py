@@ -84,8 +84,8 @@ def encode_swaps(swaps: str, knock: int | ArrayArgument, rules: Rules) -> Argume
 
 def form_for_swaps(arguments: Arguments, patient: Form) -> Form | None:
     """Returns the form for what `encode_swaps` returned, or None for the usual way."""
-    is_hasty = len(arguments) == 1
-    return None if is_hasty else {PATIENT: patient, **_SHARED_FORMS}[str(arguments[0])]
+    forms_by_first_argument = {PATIENT: patient, **_SHARED_FORMS}
+    return forms_by_first_argument.get(str(arguments[0]))
 
 
 def weights_digest(arguments: Arguments) -> str:
