@@ -15,7 +15,7 @@ from analysis.games import TRETTIEN
 OUT = Path("out/knock")
 OUT_IF_TAKEN = Path("out/knock_by_swaps")
 KNOCKS = (20, 21, 24, 26, 28, 29, 30)
-# The ways that a person can follow. `swaps=expert` would take ten times as long.
+# `swaps=expert` is left out, since it would take ten times as long.
 WAYS = ("hasty", "patient", "careful")
 GAMES = "50k"
 

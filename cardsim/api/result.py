@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cardsim.core.fields import join_fields
+from cardsim.core.fields import several_fields_as_json
 from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import find_study
@@ -73,9 +73,7 @@ class Result:
 
 def _with_fields(summary: Mapping[str, Any], fields: Sequence[str]) -> Mapping[str, object]:
     """Returns a study's JSON with its several fields listed: at the top, and beside the `field` of each row."""
-    if len(fields) <= 1:
-        return summary
-    both_forms = {"field": join_fields(fields), "fields": list(fields)}
+    both_forms = several_fields_as_json(fields)
     if "rows" in summary:
         summary = {**summary, "rows": [row | both_forms if "field" in row else row for row in summary["rows"]]}
     return {**summary, **both_forms}

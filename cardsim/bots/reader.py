@@ -24,7 +24,7 @@ def read_policy_list(given: object) -> tuple[str, ...]:
     if isinstance(given, Mapping):
         policies = [_with_name(str(name), policy) for name, policy in given.items()]
     else:
-        policies = [_as_text(policy) for policy in (given if isinstance(given, list | tuple) else [given])]
+        policies = [_as_text(policy) for policy in members_of(given)]
     if len(policies) > MAX_POLICIES:
         raise InputError(f"{len(policies)} policies are past the limit of {MAX_POLICIES}. Split the study.")
     return tuple(policies)
@@ -83,17 +83,21 @@ class PolicyReader:
         """A name may be neither another player's name, nor the policy by which a player without a name is known."""
         players = [self._split_name(policy) for policy in policies]
         unnamed = {policy for name, policy in players if not name}
+        names = [name for name, _ in players if name]
         taken = set()
-        for name in (name for name, _ in players if name):
+        for name in names:
             if fold(name) in taken or name in unnamed:
                 raise InputError(f"The name {quoted(name)} is given to two players. Give each a name of their own.")
             taken.add(fold(name))
 
     def name_objects(self, *groups: object) -> list[object]:
         """Returns each group of policies with a text in place of each Python object. `read` then knows those texts."""
-        for policy in (policy for group in groups for policy in members_of(group)):
-            if isinstance(policy, str):
-                self._kept_from_bots.add(fold(self._split_name(policy)[1].partition(":")[0]))
+        texts = [policy for group in groups for policy in members_of(group) if isinstance(policy, str)]
+        for text in texts:
+            # A function must not take the name of a policy that the same call asks for.
+            _, spelling = self._split_name(text)
+            head, _, _ = spelling.partition(":")
+            self._kept_from_bots.add(fold(head))
         return [self._with_texts(group) for group in groups]
 
     def _split_name(self, typed: str) -> tuple[str, str]:

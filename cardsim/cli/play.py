@@ -12,7 +12,7 @@ import typer
 from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
 from cardsim.cli.output import print_advice, print_paragraph
-from cardsim.core.fields import check_room, deal_out, usual_players
+from cardsim.core.fields import check_room, seating_round, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
@@ -83,8 +83,7 @@ def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], you
     check_room(game, players, len(opponents), other_seats=1)
     reader = PolicyReader(game)
     reader.refuse_repeated_names(opponents)
-    seating = deal_out(range(len(opponents)), players - 1)
-    seating.insert(your_seat, HUMAN)
+    seating = seating_round(your_seat, HUMAN, len(opponents), players)
     policies = CompiledPolicies(game, rules, map(reader.read, opponents))
     # The cards of a seed depend on these two names.
     keys = GameKeys(deals=root_key(seed, "play/deals"), policies=root_key(seed, "play/luck"))

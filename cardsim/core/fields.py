@@ -16,9 +16,21 @@ def deal_out(fields: Sequence[ItemT], seats: int) -> list[ItemT]:
     return list(islice(cycle(fields), seats))
 
 
+def seating_round(seat: int, entrant: int, fields: int, players: int) -> list[int]:
+    """Returns each seat's entrant in one game. `entrant` has `seat`, and the fields, numbered from 0, have the rest."""
+    seating = deal_out(range(fields), players - 1)
+    seating.insert(seat, entrant)
+    return seating
+
+
 def join_fields(fields: Sequence[str]) -> str:
     """Returns the fields as one text, for tables and JSON."""
     return " + ".join(fields)
+
+
+def several_fields_as_json(fields: Sequence[str]) -> dict[str, object]:
+    """Returns the keys `field` and `fields`. With a single field it returns none."""
+    return {"field": join_fields(fields), "fields": list(fields)} if len(fields) > 1 else {}
 
 
 def usual_players(game: Game, fields: int, other_seats: int, otherwise: Sequence[int]) -> Sequence[int]:
@@ -49,5 +61,8 @@ def _check_most_players(game: Game, fields: int, other_seats: int) -> None:
 
 
 def _describe(fields: int, other_seats: int) -> str:
-    others = {0: "", 1: "one player beside "}.get(other_seats, f"{other_seats} policies beside ")
-    return f"{others}{counted(fields, 'field')}"
+    the_fields = counted(fields, "field")
+    if other_seats == 0:
+        return the_fields
+    others = "one player" if other_seats == 1 else f"{other_seats} policies"
+    return f"{others} beside {the_fields}"

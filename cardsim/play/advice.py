@@ -10,7 +10,7 @@ import numpy as np
 from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.fields import deal_out, join_fields
+from cardsim.core.fields import seating_round, several_fields_as_json
 from cardsim.core.findings import tidy
 from cardsim.core.match import Match
 from cardsim.core.policy import Policy
@@ -46,12 +46,11 @@ class Advice:
     fields: list[str]
 
     def as_json(self) -> dict[str, object]:
-        several_fields = {"field": join_fields(self.fields), "fields": self.fields} if len(self.fields) > 1 else {}
         return {
             "moves": [tidy(move._asdict()) for move in self.moves],
             "samples": self.samples,
             "assumptions": self.assumptions,
-            **several_fields,
+            **several_fields_as_json(self.fields),
         }
 
 
@@ -63,8 +62,8 @@ def advise(
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
     seat = match.to_move
     policies = CompiledPolicies(match.game, match.rules, [*fields, own])
-    seating = deal_out(range(len(fields)), match.players - 1)
-    seating.insert(seat, len(fields))
+    own_entrant = len(fields)
+    seating = seating_round(seat, own_entrant, len(fields), match.players)
     key = root_key(seed, "advice")
     guesser = match.game.load_guessing().new_guesser(match, policies, seating, key)
     moves = match.legal_moves()

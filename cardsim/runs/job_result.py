@@ -23,7 +23,7 @@ class _Moments(NamedTuple):
     variance: float
 
 
-def _moments(blocks: int, total: int, squares: int, divisor: int) -> _Moments:
+def _moments_from_sums(blocks: int, total: int, squares: int, divisor: int) -> _Moments:
     """Returns the moments of a block's figure from its sums, once that is divided by `divisor`."""
     return _Moments(blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2)
 
@@ -96,7 +96,7 @@ class JobResult:
         others = self.players - 1
         total = self.tally.sums["after"][cell, entrant]
         squares = self.tally.sums["after_squares"][cell, entrant]
-        blocks, mean, variance = _moments(self.tally.blocks, total, squares, WIN * seats_held * others)
+        blocks, mean, variance = _moments_from_sums(self.tally.blocks, total, squares, WIN * seats_held * others)
         return bounded_mean(blocks, mean - 1 / others, variance, step=1 / seats_held, span=(-1, 1))
 
     def played_cell(self, cell: int) -> Cell:
@@ -172,7 +172,7 @@ class JobResult:
     def _moments(self, cell: int, column: int, divisor: int) -> _Moments:
         total = self.tally.sums["totals"][cell, column]
         squares = self.tally.sums["squares"][cell, column]
-        return _moments(self.tally.blocks, total, squares, divisor)
+        return _moments_from_sums(self.tally.blocks, total, squares, divisor)
 
     def _share(self, cell: int, column: int, occasions: int, unit: int = 1, z: float = Z_95) -> Estimate:
         """Returns how often something happens that has so many occasions in a block, and counts `unit` each time."""

@@ -37,7 +37,10 @@ class Seating:
 
 
 def one_lineup(lineup: list[int], keep_order: bool = False, mixes_two: bool = False) -> Seating:
-    """Moves one lineup through all seats. It mixes the neighbours of three or more entrants, and on request of two."""
+    """Moves one lineup through all seats. With three or more entrants it also mixes the neighbours.
+
+    `mixes_two` does that with two entrants as well. It is off for the tables that were released without it.
+    """
     entrants = len(set(lineup))
     rotations = len(lineup) if entrants > 1 else 1
     fewest_to_mix = 2 if mixes_two else 3

@@ -136,7 +136,11 @@ class Setup:
 
         `field` stands in for the experiment's fields. `rules` gives each policy its own, in place of the experiment's.
         """
-        fields, others = ([field], [0] * (players - 1)) if field else self._entrants(self._field_by_seat(players - 1))
+        if field:
+            fields = [field]
+            others = [0] * (players - 1)
+        else:
+            fields, others = self._entrants(self._field_by_seat(players - 1))
         rule_sets = rules or [self.rules] * len(policies)
         matchups = [Matchup(each, [policy, *fields]) for policy, each in zip(policies, rule_sets, strict=True)]
         lineup = [0, *(1 + entrant for entrant in others)]

@@ -43,14 +43,9 @@ class StoredRun:
         return find_game(self.experiment.game)
 
     @property
-    def fields(self) -> Sequence[str]:
-        """As they were typed, or else the game's usual one."""
-        return self.experiment.field or [self.game.usual_policy]
-
-    @property
     def field_text(self) -> str:
-        """All the fields, for a table or for JSON."""
-        return join_fields(self.fields)
+        """The fields as they were typed, or else the game's usual one, for a table or for JSON."""
+        return join_fields(self.experiment.field) or self.game.usual_policy
 
     @property
     def games(self) -> int:

@@ -49,7 +49,7 @@ def findings(run: StoredRun) -> Findings:
     longest = lengths[-1]
     table = seated_at(job, len(lengths) - 1)
     entrants = [
-        {**who, "chance": seated.win_share, **({"sitting_after": seated.sitting_after} if seated.sitting_after else {})}
+        {**who, "chance": seated.win_share, **seated.sitting_after_column}
         for who, seated in zip(identify(players), table, strict=True)
     ]
     found = Findings(
@@ -108,7 +108,8 @@ def _headline(job: JobResult, player: Player, chances: dict[int, Estimate]) -> s
     if enough := _enough_games(chances):
         too_few = _too_few_games(chances)
         upper_bound = "one game is" if enough == 1 else f"{enough:,} games are"
-        lower_bound = {0: "", 1: " and one is too few"}.get(too_few, f" and {too_few:,} are too few")
+        shorter = "one is" if too_few == 1 else f"{too_few:,} are"
+        lower_bound = f" and {shorter} too few" if too_few else ""
         headline += f" To take it 95% of the time, {upper_bound} enough{lower_bound}."
     return headline
 

@@ -103,7 +103,7 @@ def _entrant_rows(job: JobResult, table: list[Seated]) -> list[Row]:
             "win_share": seated.win_share,
             "seats": seated.seats,
             "mean_place": job.mean_place(0, entrant),
-            **({"sitting_after": seated.sitting_after} if seated.sitting_after else {}),
+            **seated.sitting_after_column,
         }
         for entrant, (who, seated) in enumerate(zip(identify(job.plan.cells[0].entrants), table, strict=True))
     ]

@@ -105,7 +105,9 @@ class TunedGrid:
         span = f"{spell(cell.low)} to {spell(cell.high)}" if cell.low < cell.high else ""
         if cell.is_decided:
             return spell(cell.value), span
-        return f"{UNDECIDED}, use {spell(cell.value)}" if tells_value_played else UNDECIDED, span
+        if tells_value_played:
+            return f"{UNDECIDED}, use {spell(cell.value)}", span
+        return UNDECIDED, span
 
     def _in_one_line(self, cell: _Cell | None, tells_value_played: bool) -> str:
         large, small = self._large_and_small(cell, tells_value_played)

@@ -7,20 +7,16 @@ What a habit earns depends on when the page knocks. So after those, the search l
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TypedDict
 
 from cardsim.core.policy import Policy
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.setup import JobOptions, Setup
+from cardsim.runs.setup import Setup
 from cardsim.runs.study import JobRunner
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.rounding import divide_rounding_up
 from cardsim.studies.chart.grid import cell_ranges
-from cardsim.studies.shared.search import climb, confirm, games_to_search, is_clear_lead
+from cardsim.studies.shared.search import climb, confirm, games_to_search, is_clear_lead, play_longer
 from cardsim.text.options import Value
-
-if TYPE_CHECKING:
-    from cardsim.runs.jobs.games import GamesJob
 
 MOST_HABITS = 4
 _MOST_ROUNDS = 3
@@ -35,9 +31,6 @@ _Ranges = dict[str, Sequence[Value]]
 
 class _CheckLabels(TypedDict):
     habits: list[str]  # cell 0 plays the page, and each later cell plays it without one of these
-
-
-# Playing
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
@@ -79,7 +72,7 @@ def _add_habits(setup: Setup, runner: JobRunner, page: Policy, ranges: _Ranges) 
     while len(_habits_of(page, ranges)) < min(MOST_HABITS, len(ranges)):
         unused = [name for name in ranges if name not in page.given]
         policies = [page, *(page.with_settings({name: value}) for name in unused for value in ranges[name])]
-        [job] = runner.run([_job(setup, "pick", policies, _PICKING_FACTOR)])
+        job = play_longer(setup, runner, "pick", policies, _PICKING_FACTOR)
         if not is_clear_lead(job, job.candidates.leader, 0):
             break
         page = policies[job.candidates.leader]
@@ -102,7 +95,7 @@ def _drop_idle_habits(setup: Setup, runner: JobRunner, page: Policy, habits: lis
     while habits:
         policies = [page, *(page.without(habit) for habit in habits)]
         labels = _CheckLabels(habits=habits)
-        [job] = runner.run([_job(setup, "check", policies, _CHECKING_FACTOR, stream=_CHECKING_STREAM, labels=labels)])
+        job = play_longer(setup, runner, "check", policies, _CHECKING_FACTOR, stream=_CHECKING_STREAM, labels=labels)
         worths = habit_worths(job)
         habits = sorted(habits, key=lambda habit: -worths[habit].low)
         if worths[habits[-1]].low > 0:
@@ -110,12 +103,6 @@ def _drop_idle_habits(setup: Setup, runner: JobRunner, page: Policy, habits: lis
         *habits, weakest = habits
         page = page.without(weakest)
     return page, habits
-
-
-def _job(setup: Setup, stage: str, policies: list[Policy], factor: int, **options: Unpack[JobOptions]) -> GamesJob:
-    """Returns a job of so many times the experiment's games."""
-    options["blocks"] = divide_rounding_up(factor * setup.games, setup.players)
-    return setup.against_field(stage, policies, setup.players, **options)
 
 
 def habit_worths(job: JobResult) -> dict[str, Estimate]:

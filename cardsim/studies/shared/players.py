@@ -18,9 +18,18 @@ _LONGEST_POLICY_SHOWN = 40
 
 def identify(players: Sequence[Player]) -> list[Row]:
     """Returns the columns that tell each player: `policy`, with `name` before it if any of them has one."""
-    if not any(player.name for player in players):
-        return [{"policy": player.policy} for player in players]
-    return [{"name": player.name or None, "policy": player.policy} for player in players]
+    with_name = any(player.name for player in players)
+    return [_columns_of(player, with_name) for player in players]
+
+
+def identify_candidate(job: JobResult, cell: int) -> Row:
+    """Returns `identify`'s columns for one cell's candidate, without making them for all the others."""
+    candidate = job.plan.cells[cell].entrants[0]
+    return _columns_of(candidate, with_name=any(each.names and each.names[0] for each in job.plan.cells))
+
+
+def _columns_of(player: Player, with_name: bool) -> Row:
+    return {"name": player.name or None, "policy": player.policy} if with_name else {"policy": player.policy}
 
 
 def candidates_of(job: JobResult) -> list[Player]:
@@ -53,6 +62,11 @@ class Seated(NamedTuple):
     seats: int
     win_share: Estimate  # per seat held
     sitting_after: Estimate | None  # what it is worth to sit right after them, where that was measured
+
+    @property
+    def sitting_after_column(self) -> Row:
+        """For a row of `entrants`. It is empty where that was not measured."""
+        return {"sitting_after": self.sitting_after} if self.sitting_after else {}
 
 
 def seated_at(job: JobResult, cell: int) -> list[Seated]:
@@ -92,8 +106,7 @@ class Lineups:
         rows: list[Row] = [
             {
                 "players": job.players,
-                "name": each.player.name or None,
-                "policy": each.player.policy,
+                **_columns_of(each.player, with_name=True),
                 "seats": each.seats,
                 "win_share": each.win_share,
                 "sitting_after": each.sitting_after,

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
 from cardsim.core.findings import Row, tidy
 from cardsim.core.policy import Policy
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
-from cardsim.runs.setup import Setup
+from cardsim.runs.setup import JobOptions, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner
 from cardsim.stats.estimate import Estimate
@@ -61,15 +61,17 @@ def climb(setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, S
 
 def confirm(setup: Setup, runner: JobRunner, best: Policy, baseline: Policy, tried: Sequence[str] = ()) -> None:
     """Plays both on fresh deals. `tried` are the parameters that were searched."""
-    confirming_job = setup.against_field(
-        "confirm",
-        [best, baseline],
-        setup.players,
-        stream=FRESH_STREAM,
-        blocks=divide_rounding_up(_CONFIRMING_FACTOR * setup.games, setup.players),
-        labels=_ConfirmLabels(settings=best.reported_settings(tried)),
-    )
-    runner.run([confirming_job])
+    labels = _ConfirmLabels(settings=best.reported_settings(tried))
+    play_longer(setup, runner, "confirm", [best, baseline], _CONFIRMING_FACTOR, stream=FRESH_STREAM, labels=labels)
+
+
+def play_longer(
+    setup: Setup, runner: JobRunner, stage: str, policies: Sequence[Policy], factor: int, **options: Unpack[JobOptions]
+) -> JobResult:
+    """Plays each policy against the field, for `factor` times the games of one step of a search."""
+    options["blocks"] = divide_rounding_up(factor * setup.games, setup.players)
+    [job] = runner.run([setup.against_field(stage, policies, setup.players, **options)])
+    return job
 
 
 def _improve(setup: Setup, runner: JobRunner, policy: Policy, name: str, values: Sequence[Value]) -> Policy | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from cardsim.core.findings import Curve, LineChart, Panel, Row, Section
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.players import candidates_of, identify
+from cardsim.studies.shared.players import candidates_of, identify, identify_candidate
 
 # Earlier marks of the history have intervals so wide that they would flatten the chart.
 _FIRST_MARK_SHOWN = 32
@@ -13,7 +13,7 @@ _FIRST_MARK_SHOWN = 32
 
 def result_row(job: JobResult, cell: int, field: str, policy: str | None = None) -> Row:
     """Returns what a cell's policy wins against its field. `policy` names another one that plays alike."""
-    played = identify(candidates_of(job))[cell]
+    played = identify_candidate(job, cell)
     return {
         "players": job.players,
         **played,

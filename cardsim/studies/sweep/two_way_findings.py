@@ -254,6 +254,11 @@ def _best_section(grids: list[SweptGrid], rows: list[Row]) -> Section:
 
 
 def _effects_section(grids: list[SweptGrid]) -> Section:
+    def dependence(effect: Effect) -> str | None:
+        if effect.best_depends_on_other is None:
+            return None
+        return "yes" if effect.best_depends_on_other else "not clearly"
+
     def all_round(effect: Effect) -> str | None:
         if effect.costs_at_most is None:
             return None
@@ -264,7 +269,7 @@ def _effects_section(grids: list[SweptGrid]) -> Section:
             "players": grid.players,
             "what is varied": effect.parameter,
             "worst to best (points)": effect.spread,
-            "best depends on the other": {True: "yes", False: "not clearly", None: None}[effect.best_depends_on_other],
+            "best depends on the other": dependence(effect),
             "if one value must do": all_round(effect),
         }
         for grid in grids

@@ -39,7 +39,7 @@ _SHARE_FOR_UNSEEN_VALUES = 0.002
 
 
 class HandReader:
-    """Weighs the hands that an opponent could hold, who plays as one of the policies: here called the field."""
+    """Weighs the hands that an opponent could hold. The opponent plays as `entrant`, which is called the field here."""
 
     def __init__(
         self, match: TrettienMatch, policies: CompiledPolicies, entrant: int, unseen: list[int], key: Key
@@ -83,7 +83,7 @@ class HandReader:
         return _value_table(tuple(self._match.rules.items()))[tuple(hands.T)]
 
     def _ask_field(self, seen: Seen) -> None:
-        """The states that the reader makes have entrant 0 in every seat."""
+        # The reader's own states have entrant 0 in every seat, so the field is passed as the only entrant.
         ask_for_moves(seen, self._policies.calls[self._entrant : self._entrant + 1])
 
     # Where the round's moves are known

@@ -10,6 +10,7 @@ from cardsim.games.trettien.view import View
 # In half points.
 _KNOCK_AT_FIRST = 2 * 20
 _KNOCK_LATER = 2 * 18
+
 _FIRST_LATE_CIRCUIT = 3
 
 

@@ -50,10 +50,11 @@ LEFT_SLOTS = np.array([sorted((_HAND | _MIDDLE) - kept) for kept in _KEPT], np.u
 # The slots that each option gives and takes. They mean nothing for the first two.
 SWAPPED_SLOTS = np.array([(0, 0), (0, 0), *_SINGLE_SWAPS], np.uint64)
 
-# Added to whole scores, these break ties as `plain_exchange` does: the pass comes first, then the swap that gives the
-# lowest card and takes the highest, and last the swap of all three.
-_PREFERENCES = [OPTIONS, 0, *(1 + 3 * (2 - give) + (take - 3) for give, take in _SINGLE_SWAPS)]
-TIE_BREAKS = np.array(_PREFERENCES) / (OPTIONS + 1)
+# `plain_exchange` breaks ties in this order: the pass, the swap that gives the lowest card and takes the highest,
+# and last the swap of all three. Adding these fractions to whole scores does the same.
+_SWAPS_BY_PREFERENCE = [(give, take) for give in sorted(_HAND) for take in sorted(_MIDDLE, reverse=True)]
+_KEPT_BY_PREFERENCE = [_HAND, *(_HAND ^ set(swap) for swap in _SWAPS_BY_PREFERENCE), _MIDDLE]
+TIE_BREAKS = np.array([-_KEPT_BY_PREFERENCE.index(kept) / OPTIONS for kept in _KEPT])
 
 # Every hand that the six cards can make, with the options' own first.
 _HANDS = _KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in _KEPT]

@@ -11,11 +11,11 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import State, layout_of, local_copy, scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.games.trettien.engine.house_rules import THIRTY_ONE, HouseRules
-from cardsim.games.trettien.engine.scoring import card_value, hand_value, same_suit
+from cardsim.games.trettien.engine.scoring import hand_value, same_suit
 from cardsim.games.trettien.engine.state import Seen, position_of
 from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, cards_in, holds, in_order
 from cardsim.games.trettien.policies.exchanges import GROUP, MADE, SLOTS, Exchanges, gather_cards
-from cardsim.games.trettien.policies.prospects import TEN_POINTS
+from cardsim.games.trettien.policies.prospects import are_both_high
 
 # Feeding is counted in quarters, so that it fits a byte.
 QUARTERS = 4
@@ -75,8 +75,7 @@ def _feeding(known: Cards, card: Byte, weight: Byte, rules: HouseRules) -> Byte:
     keeping_low = max(hand_value(low, mid, card, rules), hand_value(low, high, card, rules))
     with_card = max(hand_value(mid, high, card, rules), pick_byte(knows_three, keeping_low, 0))
     lifts_them = (with_card >= MADE) & (with_card > their_value)
-    are_both_high = min(card_value(card), card_value(high)) >= TEN_POINTS
 
     helps = pick_byte(knows_two, lifts_them, knows_one & same_suit(card, high))
-    could_give_31 = pick_byte(knows_two, with_card >= THIRTY_ONE, are_both_high)
+    could_give_31 = pick_byte(knows_two, with_card >= THIRTY_ONE, are_both_high(card, high))
     return pick_byte(helps, pick_byte(could_give_31, 3 * weight, weight), 0)

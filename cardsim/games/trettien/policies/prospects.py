@@ -1,4 +1,4 @@
-"""What three cards hold out the hope of. None of these functions branches. Values are in half points."""
+"""Facts about a hand that tell how it could improve. None of these functions branches. Values are in half points."""
 
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
@@ -42,7 +42,13 @@ def is_one_card_from_31(hand: Cards) -> bool:
 
 @inline
 def _are_high_and_suited(a: Byte, b: Byte) -> bool:
-    return same_suit(a, b) & (min(card_value(a), card_value(b)) >= TEN_POINTS)
+    return same_suit(a, b) & are_both_high(a, b)
+
+
+@inline
+def are_both_high(a: Byte, b: Byte) -> bool:
+    """Tells whether two cards are worth ten or more each."""
+    return min(card_value(a), card_value(b)) >= TEN_POINTS
 
 
 @inline

@@ -13,7 +13,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.policy import Arguments, ArrayArgument, Policy
 from cardsim.games.trettien.engine.state import LANES, Seen
 from cardsim.games.trettien.policies.chart_cells import knock_in_chart
 from cardsim.games.trettien.policies.exchanges import chosen_exchange
@@ -77,8 +77,8 @@ def encode_swaps(swaps: str, knock: int | ArrayArgument, rules: Rules) -> Argume
     if swaps == HASTY:
         return (knock,)
     if swaps == AS_EXPERT:
-        defaults = {option.name: option.default for option in EXPERT.options}
-        return swaps, knock, weights_in(EXPERT.arguments(defaults, rules))
+        shipped_expert = Policy(EXPERT.name, EXPERT.name, EXPERT)
+        return swaps, knock, weights_in(shipped_expert.arguments(rules))
     return swaps, knock
 
 

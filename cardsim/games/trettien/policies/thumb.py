@@ -183,5 +183,5 @@ _OPTIONS = (
     Option("calm", True, "With three or more players: do not knock over a middle that feeds."),
     Option("squeeze", True, "With two players, knock on any hand that theirs is known not to reach."),
 )
-# It plays about as fast as cost 5. It keeps the cost that it was released with, since advice depends on that.
+# Its true cost is about 5. It keeps the one that it was released with, since a seed's advice depends on that.
 THUMB = Builtin(Form(thumb, Calling.ONCE, cost=25), _OPTIONS)
