@@ -27,11 +27,16 @@ def sources_digest(package: Path = PACKAGE_FOLDER) -> str:
 
 @cache
 def cache_folder() -> Path | None:
-    """Returns the folder for this version of the sources, or None if it cannot be written."""
+    """Returns the folder for this version of the sources, or None if there is none and it cannot be made."""
     try:
         root = os.environ.get("CARDSIM_CACHE") or user_cache_path("cardsim", appauthor=False)
-        folder = Path(root) / sources_digest()
+        folder = Path(root).absolute() / sources_digest()
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return None
-    return folder if os.access(folder, os.W_OK) else None
+    return folder
+
+
+def is_cache_writable() -> bool:
+    folder = cache_folder()
+    return folder is not None and os.access(folder, os.W_OK)

@@ -151,7 +151,7 @@ def _fill_template(
 ) -> FunctionType:
     bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": _argument_reader(arguments)}
     function = FunctionType(template.__code__, globals() | bound, name)
-    function.__qualname__ = name  # which numba names the cached code after
+    function.__qualname__ = name  # which the cached code is named after
     return function
 
 

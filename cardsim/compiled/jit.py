@@ -1,15 +1,16 @@
 """The decorators that compile our code. Every numba setting is here."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import ccallback, event
 from numba.extending import register_jitable
 
-from cardsim.compiled.cache import cache_folder
+from cardsim.compiled.cache import is_cache_writable
+from cardsim.compiled.cached_code import CachedCode
+from cardsim.errors import InputError
 from cardsim.text.log import note
 from cardsim.text.parsing import fold
 
@@ -18,7 +19,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reference counting would cost a third of the speed, so it is off. Without it nothing can allocate,
 # and kernels are handed their arrays.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_config_lock = threading.RLock()
+
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "NUMBA_DISABLE_JIT is set, and the engines run only as compiled code. Unset it. "
+        "To run a bot as plain Python, put breakpoint() in it."
+    )
 
 
 class CFunction(Protocol):
@@ -30,15 +36,16 @@ class CFunction(Protocol):
 
 def kernel(function: Function) -> Function:
     """Compiles a function on its first call, and caches it. It runs without the GIL."""
-    with _our_cache_folder() as can_cache:
-        return cast(Function, numba.njit(nogil=True, cache=can_cache, **_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = CachedCode(function)
+    return cast(Function, dispatcher)
 
 
 def kernel_for(variant: str) -> Callable[[Function], Function]:
     """Like `kernel`, for an inner function that is compiled once for each game. It may enclose only modules."""
 
     def compile_variant(function: Function) -> Function:
-        # numba names cached code and its symbols after this name, so each variant needs its own.
+        # Cached code and its symbols are named after this name, so each variant needs its own.
         function.__qualname__ = f"{function.__name__}_{fold(variant)}"
         return kernel(function)
 
@@ -52,20 +59,10 @@ def inline(function: Function) -> Function:
 
 def c_function(signature: Any, function: Callable[..., None]) -> CFunction:
     """Compiles a function at once as a C function, and caches it."""
-    with _our_cache_folder() as can_cache:
-        return numba.cfunc(signature, cache=can_cache, **_OPTIONS)(function)
-
-
-@contextmanager
-def _our_cache_folder() -> Iterator[bool]:
-    """Points numba at our folder while a function is declared. Yields whether there is one."""
-    with _config_lock:
-        users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() or users_folder)
-        try:
-            yield cache_folder() is not None
-        finally:
-            numba.config.CACHE_DIR = users_folder
+    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), locals={}, options=_OPTIONS)
+    compiled._cache = CachedCode(function)
+    compiled.compile()
+    return compiled
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -78,7 +75,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if self.is_silent or not module.startswith("cardsim."):
             return
         self.is_silent = True
-        keeping = "later runs reuse it" if cache_folder() else "set CARDSIM_CACHE to a writable folder to keep it"
+        keeping = "later runs reuse it" if is_cache_writable() else "set CARDSIM_CACHE to a writable folder to keep it"
         note(f"Compiling for this machine. That takes some seconds; {keeping}.")
 
     def on_end(self, ended: Any) -> None:

@@ -1,11 +1,16 @@
-"""Compiled code is never stale, and is kept outside the package."""
+"""Compiled code is never stale, is kept outside the package, and costs only a compile when it is damaged."""
 
+import os
 import shutil
 from pathlib import Path
 
-from support import ROOT
+import numba
+import pytest
+from numba.core.codegen import JITCPUCodegen
+from support import ROOT, cli
 
 from cardsim.compiled.cache import cache_folder, sources_digest
+from cardsim.compiled.jit import c_function, kernel
 
 
 def test_an_edit_to_any_source_file_changes_the_digest():
@@ -23,7 +28,7 @@ def test_an_edit_to_any_source_file_changes_the_digest():
 
 def test_the_cache_folder_is_named_after_the_digest(monkeypatch):
     monkeypatch.setenv("CARDSIM_CACHE", "chosen")
-    assert cache_folder.__wrapped__() == Path("chosen", sources_digest())
+    assert cache_folder.__wrapped__() == Path("chosen", sources_digest()).absolute()
 
 
 def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path):
@@ -32,3 +37,72 @@ def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path
     folder = cache_folder.__wrapped__()
     assert "cardsim" in folder.parts
     assert ROOT not in folder.parents
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: tmp_path)
+    return tmp_path
+
+
+def double(number):
+    return 2 * number
+
+
+def compiles_needed():
+    """Declares a kernel and a C function as a new process would, checks both, and counts those that were compiled."""
+    as_kernel = kernel(double)
+    assert as_kernel(21) == 42
+    as_c_function = c_function(numba.float64(numba.float64), double)
+    assert as_c_function.ctypes(1.5) == 3
+    return 2 - as_kernel._cache_hits.total() - as_c_function.cache_hits
+
+
+def with_one_bit_flipped(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda content: b"", id="emptied"),
+        pytest.param(lambda content: content[:-100], id="cut short"),
+        pytest.param(lambda content: bytes(len(content)), id="zeroed"),
+        with_one_bit_flipped,
+    ],
+)
+def test_a_damaged_file_costs_one_compile(empty_cache, damage):
+    assert compiles_needed() == 2
+    for path in empty_cache.iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    assert compiles_needed() == 2
+    assert compiles_needed() == 0
+
+
+def test_a_cache_that_cannot_be_written_costs_a_compile_each_time(empty_cache):
+    compiles_needed()
+    paths = sorted(empty_cache.iterdir())
+    for path in paths:
+        path.unlink()
+        path.mkdir()
+    assert compiles_needed() == 2
+    assert sorted(empty_cache.iterdir()) == paths
+
+    shutil.rmtree(empty_cache)
+    assert compiles_needed() == 2
+
+
+def test_each_processor_keeps_its_own_code(empty_cache, monkeypatch):
+    compiles_needed()
+    with monkeypatch.context() as patch:
+        patch.setattr(JITCPUCodegen, "magic_tuple", lambda codegen: ("x86_64", "another processor", "+avx512f"))
+        assert compiles_needed() == 2
+        assert compiles_needed() == 0
+    assert compiles_needed() == 0
+
+
+def test_numba_without_its_compiler_is_refused_in_words():
+    done = cli("simulate", "trettien", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert done.returncode == 2
+    assert done.stderr.startswith("Error: NUMBA_DISABLE_JIT is set")
