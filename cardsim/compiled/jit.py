@@ -59,7 +59,7 @@ def inline(function: Function) -> Function:
 
 def c_function(signature: Any, function: Callable[..., None]) -> CFunction:
     """Compiles a function at once as a C function, and caches it."""
-    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), locals={}, options=_OPTIONS)
+    compiled: Any = ccallback.CFunc(function, (signature.args, signature.return_type), locals={}, options=_OPTIONS)
     compiled._cache = CachedCode(function)
     compiled.compile()
     return compiled

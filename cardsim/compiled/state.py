@@ -129,6 +129,11 @@ def fast_fields(state: StateT) -> StateT:
     return cast(StateT, _FastFields(state))
 
 
+def close_fast_fields(stand_in: State) -> None:
+    """Makes every later read of a stand-in an error. Call it before the record is freed."""
+    vars(stand_in).clear()
+
+
 class _FastFields:
     """Looks each array of a record up once, and keeps it."""
 
@@ -136,14 +141,17 @@ class _FastFields:
         self._record = cast(np.void, state)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "_record":
+            raise RuntimeError("a view is good for one move, and this one is from an earlier move")
+        if name.startswith("_"):
+            raise AttributeError(name)
         field = self._record[name]
         if isinstance(field, np.ndarray | np.void):
             # Both are windows on the record, so they stay up to date.
             kept = field if isinstance(field, np.ndarray) else _FastFields(field)
             setattr(self, name, kept)
             return kept
-        # A numpy bool stays one, so that `~` negates it as it does in compiled code.
-        return field if isinstance(field, np.bool_) else field.item()
+        return field.item()
 
 
 # Compiled code cannot allocate. The functions below give it records in other ways.

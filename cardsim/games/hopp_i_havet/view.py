@@ -125,7 +125,7 @@ class View(BaseView):
         """The ask made `back` asks ago, from 1 for the latest. The last 256 are kept."""
         if not 1 <= back <= min(self.asks, HISTORY):
             raise IndexError("there is no such ask: they count back from 1 to view.asks, and to 256 at most")
-        noted = noted_ask(self._seen, self._lane, self.asks - back)
+        noted = noted_ask(self._seen, self._lane, self.asks - wide(back))
         own_seat = self.seat - 1
         asker = (noted.asker_seat - own_seat) % self.players
         asked = (noted.asked_seat - own_seat) % self.players

@@ -72,6 +72,12 @@ def _wide_cards_in(rows: Bytes, lane: int) -> Cards:
     return wide(rows[0, lane]), wide(rows[1, lane]), wide(rows[2, lane])
 
 
+@inline
+def _is_in_set(number: int, cards: int) -> bool:
+    """Tells whether a number, which need not be a card, is in a set of cards."""
+    return 0 <= wide(number) < CARD_COUNT and has_bit(cards, wide(number))
+
+
 @compiled_view
 class View(BaseView):
     """What a seat sees as it is about to move. A view is good for that one move."""
@@ -115,12 +121,12 @@ class View(BaseView):
     @property
     def can_knock(self) -> bool:
         """Whether KNOCK is legal."""
-        return self._seen.knock_verdict[self._lane] == LEGAL
+        return bool(self._seen.knock_verdict[self._lane] == LEGAL)
 
     @property
     def can_pass(self) -> bool:
         """Whether PASS is legal."""
-        return may_pass(self._seen.knocker[self._lane], self._seen.house_rules) & (not self.must_choose)
+        return bool(may_pass(self._seen.knocker[self._lane], self._seen.house_rules)) & (not self.must_choose)
 
     @property
     def can_swap_and_knock(self) -> bool:
@@ -130,7 +136,7 @@ class View(BaseView):
     @property
     def knocked(self) -> bool:
         """Whether someone has knocked, which makes this your last turn."""
-        return self._seen.knocker[self._lane] != NOBODY
+        return bool(self._seen.knocker[self._lane] != NOBODY)
 
     @property
     def knocker(self) -> int:
@@ -177,7 +183,7 @@ class View(BaseView):
 
     def lives_of(self, opponent: int) -> int:
         """An opponent's lives."""
-        return lives_with(self._losses_left(opponent), self._seen.house_rules)
+        return wide(lives_with(self._losses_left(opponent), self._seen.house_rules))
 
     def known(self, opponent: int) -> Cards:
         """The cards that an opponent took openly and still holds, lowest first, with UNKNOWN for the rest."""
@@ -195,11 +201,11 @@ class View(BaseView):
 
     def is_set_aside(self, card: int) -> bool:
         """Whether a card lies in an old middle, out of play until a reshuffle."""
-        return 0 <= card < CARD_COUNT and has_bit(wide(self._seen.set_aside[self._lane]), card)
+        return _is_in_set(card, wide(self._seen.set_aside[self._lane]))
 
     def is_unseen(self, card: int) -> bool:
         """Whether you have not seen a card in this round, so that it could be in any hand."""
-        return 0 <= card < CARD_COUNT and has_bit(self._unseen, card)
+        return _is_in_set(card, self._unseen)
 
     def value_of(self, a: int, b: int, c: int) -> float:
         """What three cards are worth under the table's rules. UNKNOWN cards count nothing."""
@@ -216,7 +222,7 @@ class View(BaseView):
             best = max(
                 self._half_points_of(a, b, card), self._half_points_of(a, c, card), self._half_points_of(b, c, card)
             )
-            outs += best >= 2 * value
+            outs += wide(best >= 2 * value)
         return outs
 
     # The rest is for the built-in policies. They count in half points, since bytes vectorise better than floats.
