@@ -1,0 +1,138 @@
+"""Lets a bot import the user's modules inside its functions.
+
+Their files are read when the bot is loaded, and run when it first imports them. So the bot's digest covers what is
+run, a cluster's workers get it too, and no other bot sees these modules.
+"""
+
+import hashlib
+import importlib.util
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import NamedTuple
+
+from cardsim.bots.bytecode import imported_packages_in
+from cardsim.bots.own_code import is_standard, is_users_file, places_of, python_files
+
+# All threads share `sys.modules`.
+_modules_lock = threading.RLock()
+
+
+class _ModuleFile(NamedTuple):
+    path: str
+    source: bytes
+    is_package: bool
+
+    def compile(self) -> CodeType:
+        return compile(self.source, self.path, "exec", dont_inherit=True)
+
+
+class LateImports(MetaPathFinder, Loader):
+    def __init__(self, packages: Iterable[str], folder: Path | None, loaded: Mapping[str, ModuleType]) -> None:
+        """Reads the packages that are the user's, and all that those import.
+
+        `folder` is that of a bot's file, and `loaded` are the modules which that file has imported already.
+        """
+        self.other_packages: set[str] = set()  # which are imported too, but are not the user's
+        self._files: dict[str, _ModuleFile] = {}
+        self._modules = dict(loaded)
+        # A bot that came as a Python object imports as the rest of its program does.
+        self._is_needed = folder is not None
+
+        waiting = set(packages)
+        while waiting:
+            package = waiting.pop()
+            files = _read_package(package, folder)
+            if not files:
+                self.other_packages.add(package)
+            self._files |= files
+            waiting |= _imported_by(files.values()) - self._files.keys() - self.other_packages
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_modules": {}, "_is_needed": True}
+
+    @property
+    def digest(self) -> str:
+        """A hash of the files, or an empty text if there are none."""
+        sources = [(name, file.source) for name, file in sorted(self._files.items())]
+        return hashlib.sha256(repr(sources).encode()).hexdigest() if sources else ""
+
+    def importable(self) -> AbstractContextManager[None]:
+        """Lets the modules be imported for a while."""
+        return self._in_sys_modules() if self._files and self._is_needed else nullcontext()
+
+    @contextmanager
+    def _in_sys_modules(self) -> Iterator[None]:
+        with _modules_lock:
+            names = [name for name in self._files if not self._is_shared(name)]
+            displaced = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+            sys.modules.update({name: self._modules[name] for name in names if name in self._modules})
+            # The list is replaced and not changed, since another thread may be going through it.
+            sys.meta_path = [self, *sys.meta_path]
+            try:
+                yield
+            finally:
+                sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
+                self._modules |= {name: sys.modules.pop(name) for name in names if name in sys.modules}
+                sys.modules.update(displaced)
+
+    def _is_shared(self, name: str) -> bool:
+        """Tells whether the user's program has imported this very file itself."""
+        return getattr(sys.modules.get(name), "__file__", None) == self._files[name].path
+
+    # Python's import system calls these two.
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        file = self._files.get(name)
+        if file is None:
+            return None
+        folders = [str(Path(file.path).parent)] if file.is_package else None
+        return importlib.util.spec_from_file_location(name, file.path, loader=self, submodule_search_locations=folders)
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(self._files[module.__name__].compile(), vars(module))
+
+
+def _read_package(package: str, folder: Path | None) -> dict[str, _ModuleFile]:
+    """Returns the files of a top-level package or module of the user's, by their modules' names."""
+    files: dict[str, _ModuleFile] = {}
+    for place in _users_places(package, folder):
+        for path in python_files(place):
+            parts = path.relative_to(place.parent).with_suffix("").parts
+            for depth in range(1, len(parts)):
+                # A folder without an `__init__.py` is a package too.
+                missing_file = place.parent.joinpath(*parts[:depth], "__init__.py")
+                files.setdefault(".".join(parts[:depth]), _ModuleFile(str(missing_file), b"", is_package=True))
+            is_package = parts[-1] == "__init__"
+            with suppress(OSError):
+                name = ".".join(parts[:-1] if is_package else parts)
+                files[name] = _ModuleFile(str(path), path.read_bytes(), is_package)
+    return files
+
+
+def _users_places(package: str, folder: Path | None) -> list[Path]:
+    """Returns the folders or the file that an import finds, if they are the user's. It looks in `folder` first."""
+    if is_standard(package):
+        return []
+    places = places_of(package)
+    if folder and (folder / package / "__init__.py").is_file():
+        places = (folder / package,)
+    elif folder and (folder / f"{package}.py").is_file():
+        places = (folder / f"{package}.py",)
+    elif folder and not places:
+        places = (folder / package,)
+    return [place for place in places if is_users_file(str(place)) and (place.is_dir() or place.suffix == ".py")]
+
+
+def _imported_by(files: Iterable[_ModuleFile]) -> set[str]:
+    packages: set[str] = set()
+    for file in files:
+        # A file that does not compile fails when the bot imports it.
+        with suppress(SyntaxError, ValueError):
+            packages |= imported_packages_in(file.compile())
+    return packages
