@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import mmap
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def reserved_zeros(count: int) -> NDArray[np.float64]:
+    """Returns zeros that take neither time nor memory until they are used. Using them is slower than usual."""
+    return np.frombuffer(mmap.mmap(-1, count * np.dtype(np.float64).itemsize))
 
 
 def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,0 +1,159 @@
+"""Plays a few games with a bot, notes its moves, and then asks it for the same moves again."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from cardsim.compiled.calls import FAULT
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.python_calls import PythonCallback, Turn, raise_waiting_error
+from cardsim.compiled.rng import child_key, root_key
+from cardsim.core.batch import NO_FAULT, Batch, new_batch
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import GameKeys
+from cardsim.core.policy import Policy
+
+_BOT = 0  # as an entrant
+# The trial games are the same under every seed, so the seed has no say in how a bot is run.
+_DEALS_KEY = root_key(0, "trial/deals")
+_POLICIES_KEY = root_key(0, "trial/luck")
+
+# The bot's moves in each game, by the game's number.
+Moves = Mapping[int, Sequence[int]]
+
+
+class TrialSize(NamedTuple):
+    batches: tuple[int, ...]  # the games in each. They grow, so that a slow bot finishes some games.
+    seconds: float  # of the bot's own time, after which it stops early
+
+
+class Difference(NamedTuple):
+    """A position in which a bot did not make the move that was noted."""
+
+    game: int
+    earlier_moves: Sequence[int]
+    noted_move: int
+    new_move: int  # or FAULT
+
+
+class Trial(NamedTuple):
+    """A bot in one seat, which moves on with each game. The opponents take turns in the other seats."""
+
+    game: Game
+    rules: Rules
+    players: int
+    bot: Policy
+    opponents: Sequence[Policy]  # with none, the bot has every seat
+
+    def note_moves(self, code: Address, size: TrialSize) -> Moves | None:
+        """Returns the moves that some code makes for the bot, or None if one of them is a fault."""
+        seconds_left = size.seconds
+        moves: dict[int, list[int]] = {}
+        for games in size.batches:
+            noter = _MoveNoter(code, range(len(moves), len(moves) + games), seconds_left)
+            is_finished = self._play(noter.games, noter.fill_in_moves)
+            if noter.is_out_of_time:
+                # A part of a game is kept only if there is nothing else.
+                return moves or noter.moves
+            if not is_finished:
+                return None
+            moves |= noter.moves
+            seconds_left = noter.seconds_left
+        return moves
+
+    def first_difference(self, code: Address, moves: Moves) -> Difference | None:
+        """Plays the noted games again, all at once and in another order, so that state shared between games shows."""
+        checker = _MoveChecker(code, moves, games=sorted(moves, reverse=True))
+        self._play(checker.games, checker.fill_in_moves)
+        return checker.difference
+
+    def describe(self, difference: Difference) -> tuple[str, str, str]:
+        """Returns the position of a difference, the noted move and the new one, as words."""
+        policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents])
+        seating = self._seating(difference.game)
+        match = self.game.load_match()(self.rules, self.players, _keys_of(difference.game), policies, seating)
+        earlier_moves = list(difference.earlier_moves)
+        while match.to_move is not None:
+            if seating[match.to_move] != _BOT:
+                match.play(match.ask_policy())
+            elif earlier_moves:
+                match.play(earlier_moves.pop(0))
+            else:
+                break
+        is_legal = match.objection(difference.new_move) is None
+        new_move = match.spell_move(difference.new_move) if is_legal else "no legal move"
+        return match.describe_position(), match.spell_move(difference.noted_move), new_move
+
+    def _play(self, games: Sequence[int], fill_in_moves: Callable[[Turn], None]) -> bool:
+        """Plays some games side by side, and tells whether they all came to an end."""
+        callback = PythonCallback(fill_in_moves, self.game.load_view())
+        policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents], {_BOT: callback.address})
+        memory = policies.new_memory(len(games), self.players)
+        faulty_game = self.game.load_driver().play_games(self.rules, self._batch(games), policies, memory.ctypes.data)
+        raise_waiting_error()
+        return faulty_game == NO_FAULT
+
+    def _batch(self, games: Sequence[int]) -> Batch:
+        batch = new_batch(len(games), self.players, len(self.game.counters))
+        for row, game in enumerate(games):
+            batch.deal_keys[row], batch.policy_keys[row] = _keys_of(game)
+            batch.seating[row] = self._seating(game)
+        return batch
+
+    def _seating(self, game: int) -> list[int]:
+        if not self.opponents:
+            return [_BOT] * self.players
+        seating = [1 + (game + seat) % len(self.opponents) for seat in range(self.players)]
+        seating[game % self.players] = _BOT
+        return seating
+
+
+def _keys_of(game: int) -> GameKeys:
+    return GameKeys(deals=child_key(_DEALS_KEY, game), policies=child_key(_POLICIES_KEY, game))
+
+
+class _MoveNoter:
+    """Stands in for the bot. It passes each turn on, and notes the moves."""
+
+    def __init__(self, code: Address, games: Sequence[int], seconds_left: float) -> None:
+        self.games = games
+        self.moves: dict[int, list[int]] = {game: [] for game in games}
+        self.is_out_of_time = False
+        self.seconds_left = seconds_left
+        self._code = code
+
+    def fill_in_moves(self, turn: Turn) -> None:
+        if self.seconds_left <= 0:
+            self.is_out_of_time = True
+            return
+        began = time.monotonic()
+        turn.call(self._code)
+        self.seconds_left -= time.monotonic() - began
+        for lane in turn.lanes:
+            self.moves[self.games[turn.seen.game[lane]]].append(int(turn.seen.move[lane]))
+
+
+class _MoveChecker:
+    """Stands in for the bot. It passes each turn on, and stops the games at a move that is not the noted one."""
+
+    def __init__(self, code: Address, moves: Moves, games: Sequence[int]) -> None:
+        self.games = games
+        self.difference: Difference | None = None
+        self._code = code
+        self._moves = moves
+        self._moves_made = dict.fromkeys(games, 0)
+
+    def fill_in_moves(self, turn: Turn) -> None:
+        games = [self.games[turn.seen.game[lane]] for lane in turn.lanes]
+        if any(self._moves_made[game] == len(self._moves[game]) for game in games):
+            return
+        turn.call(self._code)
+        for lane, game in zip(turn.lanes, games, strict=True):
+            made = self._moves_made[game]
+            new_move = int(turn.seen.move[lane])
+            if new_move != self._moves[game][made]:
+                self.difference = Difference(game, self._moves[game][:made], self._moves[game][made], new_move)
+                turn.seen.move[lane] = FAULT
+                return
+            self._moves_made[game] += 1
