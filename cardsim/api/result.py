@@ -9,6 +9,7 @@ from cardsim.core.fields import several_fields_as_json
 from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import find_study
+from cardsim.text.wording import unrepeatable_warning
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +52,7 @@ class Result:
             "seed": experiment.seed,
             "rules": dict(experiment.rules),
             "finished": self.finished,
+            "repeatable": not self._run.unrepeatable_bots,
             "headline": self.headline,
             "assumptions": [caveat.text for caveat in self._findings.caveats],
             **_with_fields(self._findings.json, experiment.field),
@@ -68,6 +70,8 @@ class Result:
         if not run.jobs or run.jobs[0].tally.blocks == 0:
             return Findings(title="No games yet", headline=warning)
         findings = find_study(run.experiment.study).findings(run)
+        if run.unrepeatable_bots:
+            findings = replace(findings, headline=f"{findings.headline} {unrepeatable_warning(run.unrepeatable_bots)}")
         return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")
 
 

@@ -38,8 +38,12 @@ class _RunSettings:
     def connect(self) -> Workers:
         if self.scheduler is None:
             return Threads(read_threads(self.threads))
-        from cardsim.runs.cluster import Cluster
-
+        try:
+            from cardsim.runs.cluster import Cluster
+        except ImportError:
+            raise InputError(
+                '--scheduler needs Dask. Install it with `pip install ".[cluster]"` in the cardsim checkout.'
+            ) from None
         return Cluster(self.scheduler)
 
 

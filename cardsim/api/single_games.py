@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.api.arguments import Count, Policies, Policy, Rules
 from cardsim.api.running import new_setup
+from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.match import Match
@@ -54,6 +55,7 @@ def trace(
 def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, Match]]:
     """Returns the games of a trace with their numbers. One game is played without those before it."""
     job = table_job(new_setup("simulate", game, {**keys, "games": 1 if games is None else games}))
+    check_bots(job.cell_policies[0], job.plan.players, only_compiled=True)
     if number is None:
         return enumerate(played_matches(job, 1, job.plan.total_games), 1)
     highest = MAX_COUNT if games is None else job.plan.total_games

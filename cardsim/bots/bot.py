@@ -1,21 +1,27 @@
 """A user's function as a policy. It is compiled if numba can do that, and runs as plain Python if not."""
 
+import hashlib
 import re
-import traceback
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple, cast
 
-from cardsim.bots.compiling import NotCompilableError, compile_function
+from cardsim.bots.compiling import NotCompilableError, check_indices_in, compile_function
+from cardsim.bots.errors import describe_error
+from cardsim.bots.late_imports import LateImports
+from cardsim.bots.own_code import NOT_INSTALLED, OwnCode, files_digest, installed_places, package_of, unwrapped
 from cardsim.bots.parameters import read_parameters
 from cardsim.bots.sources import Sources
-from cardsim.compiled.calls import FAULT, PythonCallback, as_move
+from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction
+from cardsim.compiled.python_calls import PlainView, PythonCallback, Turn, as_move, plain_view_class, save_memory
 from cardsim.compiled.views import BaseView
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Arguments, BotFamily
-from cardsim.errors import quoted
+from cardsim.errors import InputError, quoted
 from cardsim.text.log import note
 from cardsim.text.options import Settings, Value
 
@@ -23,37 +29,77 @@ _COMPILED_COST = 4
 _INTERPRETED_COST = 2000
 
 
+class BotFile(NamedTuple):
+    """The file that a bot was loaded from."""
+
+    digest: str
+    folder: Path | None
+    helpers: Mapping[str, ModuleType]  # the user's modules that it imported
+
+
+_NO_FILE = BotFile(digest="", folder=None, helpers={})
+
+
 class Bot(BotFamily):
     """A function, or a callable object, that takes a view and returns a move."""
 
-    def __init__(
-        self, function: Callable[..., object], file_digest: str = "", helpers: Sequence[ModuleType] = ()
-    ) -> None:
-        """For a bot from a file, `file_digest` is the hash of that file, and `helpers` are the modules it imported."""
+    def __init__(self, function: Callable[..., object], file: BotFile = _NO_FILE) -> None:
         # A function that the user has compiled with numba is compiled again, from its Python source.
         self._function: Callable[..., object] = getattr(function, "py_func", function)
         self.name = _name_of(self._function)
         self.options = read_parameters(self._function, self.name)
         self.reveals_hand = True
         self.is_interpreted = False
-        self.last_error = None
-        self._code: dict[object, CFunction] = {}
+        self.python_reason = ""  # why it is interpreted
+        self.last_fault = None
+        self.has_used_memory = False
+        # `cardsim.bots.checking` sets these two.
+        self.is_repeatable = True
+        self.checked_tables: set[Hashable] = set()
+        self._code: dict[Hashable, CFunction] = {}
 
-        sources = Sources(file_digest, self._function, *helpers)
-        self.fingerprint = f"bot@{sources.digest}"
-        self.own_modules = list(sources.own_modules.values())
-        self.uses_memory = bool({"memory", "getattr"} & sources.names)
-        if _draws_own_random_numbers(sources):
-            note(f"The bot {self.name} seems to draw random numbers of its own. Only view.random() follows the seed.")
+        roots = (file.digest, self._function, *filter(NOT_INSTALLED.has_module, file.helpers.values()))
+        sources = Sources(self._own_code, *roots)
+        check_indices_in(sources.jitted_functions)
+        self.users_modules = list(sources.users_modules.values())  # which a cluster's workers need too
+        self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
+        self._own_package_digest = self._digest_of_own_package()
+        self.fingerprint = f"bot@{_whole_digest(sources, self._late_imports)}"
+        is_installed = self._own_code != NOT_INSTALLED
+        self._fingerprint_in_1_0 = f"bot@{(Sources(NOT_INSTALLED, *roots) if is_installed else sources).digest}"
+
+    @cached_property
+    def _own_code(self) -> OwnCode:
+        return OwnCode.of(self._function)
+
+    # On a cluster
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_code": {}, "last_error": None, "own_modules": []}
+        state: dict[str, object] = vars(self) | {"_code": {}, "last_fault": None, "users_modules": []}
+        state.pop("_own_code", None)  # a worker has its packages in other places
+        return state
+
+    def ready_on_worker(self) -> None:
+        """Raises InputError if the bot is installed, and this machine has another version of it."""
+        if self._digest_of_own_package() != self._own_package_digest:
+            package = package_of(unwrapped(self._function))
+            raise InputError(f"A worker has another version of {package}. Install the same one on all machines.")
+        check_indices_in(Sources(self._own_code, self._function).jitted_functions)
+
+    def _digest_of_own_package(self) -> str:
+        return files_digest(installed_places(package_of(unwrapped(self._function))))
+
+    # As a policy
 
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
-        return self._values(settings)
+        """Returns the settings in the function's order. One whose default is a float is always a float."""
+        return tuple(
+            float(settings[option.name]) if isinstance(option.default, float) else settings[option.name]
+            for option in self.options
+        )
 
-    def source_digest(self, arguments: Arguments) -> str:
-        return self.fingerprint
+    def source_digests(self, arguments: Arguments) -> list[str]:
+        return [self.fingerprint, self._fingerprint_in_1_0]
 
     def is_vectorised(self, arguments: Arguments) -> bool:
         return False
@@ -62,58 +108,57 @@ class Bot(BotFamily):
         return _INTERPRETED_COST if self.is_interpreted else _COMPILED_COST
 
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
-        if not self.is_interpreted:
-            try:
-                return self._compiled(game, arguments).address
-            except NotCompilableError as cause:
-                self.is_interpreted = True
-                note(
-                    f"The bot {self.name} cannot be compiled, and runs as plain Python with the same results: {cause}."
-                )
-        return self._interpreted(game, arguments).address
-
-    def explain_fault(self, view: BaseView, settings: Settings) -> str | None:
-        if isinstance(self.last_error, KeyboardInterrupt):
-            self.last_error = None
-            raise KeyboardInterrupt
-        try:
-            returned = self._function(view, **self._by_name(self._values(settings)))
-        except (Exception, SystemExit) as error:
-            return f"raised {type(error).__name__}{_place_in_bot(error)}: {error}"
-        if as_move(returned) == FAULT:
-            return f"returned {quoted(returned)}, which is no move. Return one of the moves in its game's view module."
-        return None
-
-    def _values(self, settings: Settings) -> tuple[Value, ...]:
-        """Returns the settings in the function's order. One whose default is a float is always a float."""
-        return tuple(
-            float(settings[option.name]) if isinstance(option.default, float) else settings[option.name]
-            for option in self.options
-        )
-
-    def _by_name(self, arguments: Sequence[Value]) -> dict[str, Value]:
-        return {option.name: value for option, value in zip(self.options, arguments, strict=True)}
-
-    def _compiled(self, game: Game, arguments: Sequence[Value]) -> CFunction:
-        """Compiled code serves all arguments of the same types."""
+        # Compiled code serves all arguments of the same types.
         key = (game.name, *map(type, arguments))
-        if key not in self._code:
-            self._code[key] = compile_function(self._function, game.load_view(), arguments)
-        return self._code[key]
+        if not self.is_interpreted and key not in self._code:
+            try:
+                self._code[key] = compile_function(self._function, self._own_code, game.load_view(), arguments)
+            except NotCompilableError as cause:
+                self.use_python(f"it cannot be compiled: {cause}")
+        return self.python_address(game, arguments) if self.is_interpreted else self._code[key].address
 
-    def _interpreted(self, game: Game, arguments: Sequence[Value]) -> CFunction:
-        """A callback holds its arguments itself."""
-        key = (game.name, repr(arguments))
-        if key not in self._code:
-            self._code[key] = PythonCallback(partial(self._call, self._by_name(arguments)), game.load_view())
-        return self._code[key]
+    # In plain Python
 
-    def _call(self, settings: Settings, view: BaseView) -> object:
+    def use_python(self, reason: str) -> None:
+        if not self.is_interpreted:
+            self.is_interpreted = True
+            self.python_reason = reason
+            note(f"The bot {self.name} runs as plain Python, since {reason}.")
+
+    def python_address(self, game: Game, arguments: Sequence[Value]) -> Address:
+        # A callback holds its arguments itself.
+        key = (game.name, repr(list(arguments)))
+        if key not in self._code:
+            by_name = {option.name: value for option, value in zip(self.options, arguments, strict=True)}
+            decide = partial(self._function, **by_name)
+            view = plain_view_class(cast(type, game.load_view()))
+            self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, view), view)
+        return self._code[key].address
+
+    def _fill_in_moves(self, decide: Callable[[BaseView], object], view: type[PlainView], turn: Turn) -> None:
+        """Asks for each lane's move, and stops at the first fault."""
+        with self._late_imports.importable():
+            for lane in turn.lanes:
+                move = self._ask(decide, view(turn.seen, lane))
+                if move == FAULT:
+                    return
+                turn.seen.move[lane] = move
+
+    def _ask(self, decide: Callable[[BaseView], object], view: PlainView) -> int:
+        """Returns a move, or else notes what went wrong and returns FAULT."""
         try:
-            return self._function(view, **settings)
-        except BaseException as error:
-            self.last_error = error
+            returned = decide(view)
+        except KeyboardInterrupt:
             raise
+        except BaseException as error:
+            self.last_fault = f"raised {describe_error(error, self._own_code)}"
+            return FAULT
+        if save_memory(view):
+            self.has_used_memory = True
+        move = as_move(returned)
+        if move == FAULT:
+            self.last_fault = f"returned {quoted(returned)}, which is no move of its game's view module"
+        return move
 
 
 def _name_of(function: Callable[..., object]) -> str:
@@ -121,13 +166,8 @@ def _name_of(function: Callable[..., object]) -> str:
     return re.sub(r"\W", "", getattr(inner, "__name__", type(inner).__name__))
 
 
-def _draws_own_random_numbers(sources: Sources) -> bool:
-    uses_numpy_random = "random" in sources.names and bool({"rand", "randint", "default_rng"} & sources.names)
-    return "random" in sources.module_names or uses_numpy_random
-
-
-def _place_in_bot(error: BaseException) -> str:
-    """Returns the innermost line of a traceback that lies outside the games' own code, in words."""
-    _our_call, *frames = traceback.extract_tb(error.__traceback__)
-    frames = [frame for frame in frames if "/cardsim/games/" not in frame.filename]
-    return f" on line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
+def _whole_digest(sources: Sources, late_imports: LateImports) -> str:
+    """Returns a hash of a bot's own code and data, of what it imports later, and of the installed packages it uses."""
+    installed = [installed_places(package) for package in sorted(sources.packages | late_imports.other_packages)]
+    others = late_imports.digest + "".join(files_digest(places) for places in installed if places)
+    return hashlib.sha256((sources.digest + others).encode()).hexdigest()[:16] if others else sources.digest

@@ -3,11 +3,13 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from types import CellType, FunctionType
+from types import CellType, FunctionType, ModuleType
 
 import numba
+from numba.core.dispatcher import Dispatcher
 
-from cardsim.bots.sources import is_users_function, names_in
+from cardsim.bots.bytecode import global_names_in, names_in
+from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.calls import Decide, compile_bot
 from cardsim.compiled.jit import CFunction, without_compile_notice
 from cardsim.compiled.views import BaseView
@@ -22,44 +24,86 @@ class NotCompilableError(Exception):
     """A bot cannot be compiled. The message says why."""
 
 
-def compile_function(function: Callable[..., object], view: type[BaseView], arguments: Sequence[Value]) -> CFunction:
+def compile_function(
+    function: Callable[..., object], own_code: OwnCode, view: type[BaseView], arguments: Sequence[Value]
+) -> CFunction:
     """Compiles a bot for arguments of these types, or raises NotCompilableError."""
     if not isinstance(function, FunctionType):
         raise NotCompilableError("it is an object, not a plain function")
     are_positional = function.__code__.co_argcount == 1 + len(arguments)
     if not are_positional or any(isinstance(argument, str) for argument in arguments):
         raise NotCompilableError("not all of its parameters are positional, and numbers or true/false")
+    if numba.config.BOUNDSCHECK == 0:
+        raise NotCompilableError("NUMBA_BOUNDSCHECK=0 would leave its indices unchecked")
     try:
         with warnings.catch_warnings(action="ignore"), without_compile_notice():
-            return compile_bot(_jitted_copy(function, {}), view, arguments)
+            return compile_bot(_Copier(own_code).jitted_copy(function), view, arguments)
+    except NotCompilableError:
+        raise
     except Exception as error:
         raise NotCompilableError(_cause(error)) from None
 
 
-def _jitted_copy(function: FunctionType, copies: dict[FunctionType, Decide]) -> Decide:
-    """Returns a compiled copy of a function, which calls compiled copies of the user's other functions."""
-    if function in copies:
-        return copies[function]
+def check_indices_in(jitted_functions: Sequence[Dispatcher]) -> None:
+    """Has functions that the user compiled check their indices, so that none can write past `view.memory`."""
+    unchecked = [function for function in jitted_functions if not function.targetoptions.get("boundscheck")]
+    for function in unchecked:
+        function.targetoptions["boundscheck"] = True
+    # A function is found after its callers, and must be compiled before them.
+    for function in reversed(unchecked):
+        function.recompile()
 
-    def compiled_if_users(value: object) -> object:
-        return _jitted_copy(value, copies) if is_users_function(value) else value
 
-    original_cells = function.__closure__ or ()
-    cells = tuple(CellType() for _ in original_cells)
-    scope = dict(function.__globals__)
-    copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
-    copy.__module__ = "cardsim_bot"
-    is_the_bot_itself = not copies
-    # Checked indices make it fail where Python would.
-    copies[function] = numba.njit(boundscheck=True, forceinline=is_the_bot_itself)(copy)
+class _Copier:
+    """Makes compiled copies of a bot's functions, which call one another as the originals do."""
 
-    # The scope is filled last, so that functions that call each other find their copies.
-    for name in names_in(function.__code__):
-        if name in function.__globals__:
-            scope[name] = compiled_if_users(function.__globals__[name])
-    for cell, original in zip(cells, original_cells, strict=True):
-        cell.cell_contents = compiled_if_users(original.cell_contents)
-    return copies[function]
+    def __init__(self, own_code: OwnCode) -> None:
+        self._own_code = own_code
+        self._copies: dict[FunctionType, Decide] = {}
+        self._callers: list[FunctionType] = []  # of the function that is being copied
+
+    def jitted_copy(self, function: FunctionType) -> Decide:
+        if function not in self._copies:
+            self._refuse_unsafe(function)
+            self._callers.append(function)
+            copy = self._plain_copy(function)
+            self._callers.pop()
+            is_the_bot_itself = not self._callers
+            # Checked indices make it fail where Python would.
+            self._copies[function] = numba.njit(boundscheck=True, forceinline=is_the_bot_itself)(copy)
+        return self._copies[function]
+
+    def _refuse_unsafe(self, function: FunctionType) -> None:
+        """Refuses what raises an exception in Python, but could end the whole process once it is compiled."""
+        if function in self._callers:
+            raise NotCompilableError(f"{function.__name__} is recursive, and compiled code has no limit on the depth")
+        if "flat" in names_in(function.__code__) and "flat" not in global_names_in(function.__code__):
+            raise NotCompilableError(f"{function.__name__} uses .flat, whose indices compiled code does not check")
+
+    def _plain_copy(self, function: FunctionType) -> FunctionType:
+        attributes = names_in(function.__code__)
+        scope = dict(function.__globals__)
+        for name in global_names_in(function.__code__):
+            if name in scope:
+                scope[name] = self._stand_in(function.__globals__[name], attributes)
+        cells = tuple(CellType(self._stand_in(cell.cell_contents, attributes)) for cell in function.__closure__ or ())
+        copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
+        copy.__module__ = "cardsim_bot"
+        return copy
+
+    def _stand_in(self, value: object, attributes: Sequence[str], outer: Sequence[ModuleType] = ()) -> object:
+        """Returns what compiled code uses in place of a value, which it reaches through the `outer` modules.
+
+        Of a module, it reads at most these attributes.
+        """
+        if self._own_code.has_function(value):
+            return self.jitted_copy(value)
+        if not (self._own_code.has_module(value) or self._own_code.has_namespace_package(value)) or value in outer:
+            return value
+        module = ModuleType(value.__name__)
+        for name in vars(value).keys() & attributes:
+            setattr(module, name, self._stand_in(vars(value)[name], attributes, [*outer, value]))
+        return module
 
 
 def _cause(error: Exception) -> str:

@@ -1,15 +1,16 @@
 """Loads a bot from a file. A file that the user names as a policy is the one thing that we execute."""
 
 import hashlib
+import importlib
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from cardsim.bots.bot import Bot
-from cardsim.bots.sources import is_users_module
+from cardsim.bots.bot import Bot, BotFile
+from cardsim.bots.errors import describe_error
+from cardsim.bots.own_code import NOT_INSTALLED, OwnCode
 from cardsim.errors import InputError, unknown_name
 
 
@@ -24,49 +25,50 @@ def load_bot(path: Path, function_name: str) -> Bot:
 
     module = ModuleType(f"_cardsim_bot_{path.stem}")
     module.__file__ = str(path)
-    with _isolated_imports(module, path.resolve().parent) as helpers:
+    folder = path.resolve().parent
+    with _isolated_imports(module, folder) as helpers:
         _execute(source, path, module)
 
     function = getattr(module, function_name.strip(), None)
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
-    return Bot(function, hashlib.sha256(source).hexdigest(), helpers)
+    return Bot(function, BotFile(hashlib.sha256(source).hexdigest(), folder, helpers))
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        where = f" on line {lines[-1]}" if lines else ""
-        raise InputError(
-            f"The bot {path} cannot be loaded{where}: {type(error).__name__}: {error}. Mend the file."
-        ) from None
+        cause = describe_error(error, OwnCode(installed_places=(path,)))
+        raise InputError(f"The bot {path} cannot be loaded: {cause}. Mend the file.") from None
 
 
 @contextmanager
-def _isolated_imports(module: ModuleType, folder: Path) -> Iterator[list[ModuleType]]:
+def _isolated_imports(module: ModuleType, folder: Path) -> Iterator[dict[str, ModuleType]]:
     """Lets a module import from its folder. No bytecode and none of the user's modules stay behind to go stale.
 
-    The list that it yields is filled at the end, with the user's modules that were imported.
+    The dictionary that it yields is filled at the end, with the user's modules that were imported.
     """
     loaded_before = set(sys.modules)
     search_path = list(sys.path)
     dont_write_bytecode = sys.dont_write_bytecode
-    helpers: list[ModuleType] = []
+    helpers: dict[str, ModuleType] = {}
 
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True
+    importlib.invalidate_caches()  # Python may have listed the folder before a file was added
     try:
         yield helpers
     finally:
-        sys.dont_write_bytecode = dont_write_bytecode
-        sys.path[:] = search_path
         del sys.modules[module.__name__]
         for name in sorted(set(sys.modules) - loaded_before):
-            if is_users_module(sys.modules[name]):
-                helpers.append(sys.modules.pop(name))
+            if NOT_INSTALLED.has_module(sys.modules[name]) or NOT_INSTALLED.has_namespace_package(sys.modules[name]):
+                helpers[name] = sys.modules[name]
+        for name in helpers:
+            del sys.modules[name]
+        sys.dont_write_bytecode = dont_write_bytecode
+        sys.path[:] = search_path
 
 
 def _own_callables(module: ModuleType) -> list[str]:

@@ -74,6 +74,7 @@ def play(
 
 
 def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], your_seat: int, seed: int) -> Match:
+    from cardsim.bots.checking import check_bots
     from cardsim.bots.reader import PolicyReader
     from cardsim.compiled.rng import root_key
     from cardsim.core.compiled_policies import CompiledPolicies
@@ -85,6 +86,7 @@ def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], you
     reader.refuse_repeated_names(opponents)
     seating = seating_round(your_seat, HUMAN, len(opponents), players)
     policies = CompiledPolicies(game, rules, map(reader.read, opponents))
+    check_bots(policies, players, only_compiled=True)
     # The cards of a seed depend on these two names.
     keys = GameKeys(deals=root_key(seed, "play/deals"), policies=root_key(seed, "play/luck"))
     return game.load_match()(rules, players, keys, policies, seating)

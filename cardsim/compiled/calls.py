@@ -8,7 +8,6 @@ Every policy is a C function of three integers: the address of the seen state, t
 and the address of its arguments.
 """
 
-import ctypes
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from types import FunctionType
@@ -24,7 +23,7 @@ from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import CFunction, c_function, inline
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.lowering import I64
-from cardsim.compiled.state import fast_fields, state_at
+from cardsim.compiled.state import state_at
 from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.compiled.words import byte, pick_short, short
 
@@ -32,7 +31,6 @@ from cardsim.compiled.words import byte, pick_short, short
 FAULT = 0xFFFF
 
 _SIGNATURE = types.void(types.int64, types.int64, types.int64)
-_CTYPES_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 _ARGUMENT_BYTES = 8
 
 Decide = Callable[..., int | None]  # see `Calling`
@@ -170,34 +168,3 @@ def compile_bot(decide: Decide, view: type[BaseView], arguments: PlainArguments)
     """Compiles a user's bot, or raises what numba raises. It is never cached, so it is never stale."""
     loop = numba.njit(_SIGNATURE)(_fill_template(_decide_in_own_lanes, "bot_lanes", decide, view, arguments))
     return numba.cfunc(_SIGNATURE)(_fill_template(_catch_exceptions, "bot", loop, view, arguments))
-
-
-def as_move(returned: object) -> int:
-    """Returns what a plain Python bot returned as a move, or FAULT."""
-    if isinstance(returned, bool) or not isinstance(returned, int | np.integer):
-        return FAULT
-    return int(returned) if 0 <= int(returned) < FAULT else FAULT
-
-
-class PythonCallback:
-    """A C function that calls back into Python, for a bot that cannot be compiled."""
-
-    def __init__(self, decide: Callable[[BaseView], object], view: type[BaseView]) -> None:
-        self._decide = decide
-        self._view = view
-        self._c_function = _CTYPES_SIGNATURE(self._decide_in_own_lanes)
-
-    @property
-    def address(self) -> Address:
-        return ctypes.cast(self._c_function, ctypes.c_void_p).value or 0
-
-    def _decide_in_own_lanes(self, seen_address: Address, entrant: int, arguments_address: Address) -> None:
-        seen: BaseSeen = fast_fields(state_at(seen_address, self._view._layout))
-        lanes = list(lanes_where(seen.entrant, entrant))
-        seen.move[lanes] = FAULT
-        try:
-            for lane in lanes:
-                seen.move[lane] = as_move(self._decide(self._view(seen, lane)))
-        except BaseException:
-            # Nothing can be raised through C. The engine stops at the FAULT.
-            return

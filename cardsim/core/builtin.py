@@ -54,8 +54,9 @@ class Builtin(PolicyFamily):
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         return self.encode(settings, rules)
 
-    def source_digest(self, arguments: Arguments) -> str:
-        return self.weights_digest(arguments)
+    def source_digests(self, arguments: Arguments) -> list[str]:
+        digest = self.weights_digest(arguments)
+        return [digest] if digest else []
 
     def is_vectorised(self, arguments: Arguments) -> bool:
         return self._form(arguments).calling is Calling.ALL_LANES

@@ -1,19 +1,33 @@
 """The policies that play one another, in the form that an engine calls."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
-from cardsim.compiled.calls import pack_arguments
-from cardsim.compiled.datatypes import Doubles, Longs
-from cardsim.compiled.views import MEMORY_SLOTS
+from cardsim.compiled.calls import FAULT, ask_policies, pack_arguments
+from cardsim.compiled.datatypes import Address, Doubles, Longs
+from cardsim.compiled.jit import kernel
+from cardsim.compiled.memory import reserved_zeros
+from cardsim.compiled.python_calls import raise_waiting_error
+from cardsim.compiled.views import MEMORY_SLOTS, BaseSeen
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import ArrayArgument, BotFamily, Policy
+from cardsim.core.policy import BotFamily, Policy, plain_arguments
 from cardsim.errors import BotError
+
+FAILS_ONLY_COMPILED = "its compiled code failed in a position where Python does not"
+
+T = TypeVar("T")
 
 # Threads share the families, and a family must be compiled only once.
 _compile_lock = threading.RLock()
+
+
+@kernel
+def ask_for_moves(seen: BaseSeen, calls: Longs) -> None:
+    """Lets Python call `ask_policies`."""
+    ask_policies(seen, calls)
 
 
 class CompiledPolicies:
@@ -22,35 +36,67 @@ class CompiledPolicies:
     `calls` holds addresses, and this object keeps alive what they point to.
     """
 
-    def __init__(self, game: Game, rules: Rules, policies: Iterable[Policy]) -> None:
+    def __init__(
+        self, game: Game, rules: Rules, policies: Iterable[Policy], stand_ins: Mapping[int, Address] | None = None
+    ) -> None:
+        """`stand_ins` has code that is called in place of some entrants' own. The caller keeps it alive."""
         self.game = game
+        self.rules = rules
         self.policies = tuple(policies)
         self.bots = [policy.family for policy in self.policies if isinstance(policy.family, BotFamily)]
         self._entrants = [(policy.family, policy.arguments(rules)) for policy in self.policies]
-        self._calls: Longs | None = None
+        self._stand_ins = stand_ins or {}
         self._packed_arguments: list[Longs] = []
+        self._calls_by_python_bots: dict[frozenset[BotFamily], Longs] = {}
 
     def __getstate__(self) -> dict[str, object]:
         # Addresses mean nothing in another process.
-        return vars(self) | {"_calls": None, "_packed_arguments": []}
+        return vars(self) | {"_packed_arguments": [], "_calls_by_python_bots": {}}
+
+    # Calling them
 
     @property
     def calls(self) -> Longs:
         """A row per entrant, with the addresses of its code and of its arguments."""
         return self.compile()
 
+    @property
+    def python_calls(self) -> Longs:
+        """The same, with every bot in plain Python."""
+        return self._calls_with(frozenset(self.bots))
+
     def compile(self) -> Longs:
         """Compiles what is not compiled yet, and returns `calls`."""
+        return self._calls_with(self._python_bots)
+
+    @property
+    def _python_bots(self) -> frozenset[BotFamily]:
+        return frozenset(bot for bot in self.bots if bot.is_interpreted)
+
+    def _calls_with(self, python_bots: frozenset[BotFamily]) -> Longs:
         with _compile_lock:
-            if self._calls is None:
-                rows = []
-                for family, arguments in self._entrants:
-                    plain = [each.address if isinstance(each, ArrayArgument) else each for each in arguments]
-                    packed = pack_arguments(plain)
-                    self._packed_arguments.append(packed)
-                    rows.append([family.code_address(self.game, plain), packed.ctypes.data])
-                self._calls = np.array(rows, np.int64)
-            return self._calls
+            if python_bots not in self._calls_by_python_bots:
+                rows = [self._call_of(entrant, python_bots) for entrant in range(len(self._entrants))]
+                self._calls_by_python_bots[python_bots] = np.array(rows, np.int64)
+            return self._calls_by_python_bots[python_bots]
+
+    def _call_of(self, entrant: int, python_bots: frozenset[BotFamily]) -> tuple[Address, Address]:
+        family, arguments = self._entrants[entrant]
+        plain = plain_arguments(arguments)
+        packed = pack_arguments(plain)
+        self._packed_arguments.append(packed)
+        if entrant in self._stand_ins:
+            return self._stand_ins[entrant], packed.ctypes.data
+        if isinstance(family, BotFamily) and family in python_bots:
+            return family.python_address(self.game, plain), packed.ctypes.data
+        return family.code_address(self.game, plain), packed.ctypes.data
+
+    def new_memory(self, games: int, seats: int) -> Doubles:
+        """Returns zeroed room for the bots' memory. Every bot gets it, since nothing can prove that one needs none."""
+        slots = games * seats * MEMORY_SLOTS if self.bots else 0
+        return np.zeros(slots) if self.has_used_memory or slots == 0 else reserved_zeros(slots)
+
+    # What they are
 
     @property
     def spellings(self) -> list[str]:
@@ -67,12 +113,12 @@ class CompiledPolicies:
         return [family.identity(arguments) for family, arguments in self._entrants]
 
     @property
-    def source_digests(self) -> list[str]:
-        return [family.source_digest(arguments) for family, arguments in self._entrants]
+    def source_digests(self) -> list[list[str]]:
+        return [family.source_digests(arguments) for family, arguments in self._entrants]
 
     @property
     def costs(self) -> list[int]:
-        """See `PolicyFamily.cost`. A bot's is known after `compile`."""
+        """See `PolicyFamily.cost`. A bot's is known once it has been checked."""
         return [family.cost(arguments) for family, arguments in self._entrants]
 
     @property
@@ -81,23 +127,47 @@ class CompiledPolicies:
 
     @property
     def has_interpreted_bot(self) -> bool:
-        """Whether a bot plays as plain Python. That is known after `compile`."""
-        return any(bot.is_interpreted for bot in self.bots)
+        """Whether a bot plays as plain Python. That is known once the bots have been checked."""
+        return bool(self._python_bots)
 
     @property
-    def uses_memory(self) -> bool:
-        return any(bot.uses_memory for bot in self.bots)
+    def has_used_memory(self) -> bool:
+        return any(bot.has_used_memory for bot in self.bots)
 
-    def new_memory(self, games: int, seats: int) -> Doubles:
-        """Returns zeroed room for the bots' memory."""
-        return np.zeros(games * seats * MEMORY_SLOTS if self.uses_memory else 0)
+    # When a bot goes wrong
 
-    def unrepeatable_fault(self) -> BotError:
-        """Returns the error for an illegal move that cannot be played again and looked at."""
-        suspects = [policy for policy in self.policies if policy.family in self.bots] or self.policies
-        names = " or ".join(dict.fromkeys(policy.spelling for policy in suspects))
-        raised = "".join(f" It raised {bot.last_error!r}." for bot in self.bots if bot.last_error)
+    def retrying_in_python(self, play: Callable[[], T]) -> T:
+        """Calls `play`. If that ends in a BotError that only compiled code has, it calls it again."""
+        while True:
+            python_bots = self._python_bots
+            try:
+                return play()
+            except BotError:
+                if self._python_bots == python_bots:
+                    raise
+
+    def fault_in(self, seen: BaseSeen) -> BotError:
+        """Returns the error for the turn that an engine has stopped at, in games that have no record."""
+        raise_waiting_error()
+        failed_entrants = seen.entrant[seen.move == FAULT]
+        failed = {policy.family for entrant, policy in enumerate(self.policies) if entrant in failed_entrants}
+        if failed - self._python_bots:
+            # Compiled code cannot say what it raised, so the turn is played again in Python.
+            seen.random_draws[:] = 0
+            ask_for_moves(seen, self.python_calls)
+        for bot in self.bots:
+            if bot in failed and bot.last_fault is None:
+                bot.use_python(FAILS_ONLY_COMPILED)
+        return self.fault_without_record()
+
+    def fault_without_record(self) -> BotError:
+        """Returns the error for a bot's fault in a game that cannot be played again and looked at."""
+        raise_waiting_error()
+        bots = {policy.head: policy.family for policy in self.policies if isinstance(policy.family, BotFamily)}
+        faults = [f"{name} {bot.last_fault}" for name, bot in bots.items() if bot.last_fault]
+        fault = faults[0] if faults else f"{' or '.join(bots or self.spellings)} made an illegal move."
         return BotError(
-            f"The bot {names} raised an exception or made an illegal move, in a game that cannot be repeated.{raised} "
-            "Try it with `cardsim simulate`, and keep its notes in view.memory and its chance in view.random()."
+            f"The bot {fault}\nThat game cannot be played again, so there is no record of it. "
+            "`cardsim simulate` gives one, if the bot keeps notes only in view.memory "
+            "and takes chance only from view.random()."
         )

@@ -7,12 +7,11 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Key, Longs
-from cardsim.compiled.jit import kernel
+from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.core.batch import new_batch
-from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import BotFamily, Player
 from cardsim.errors import BotError, InputError, quoted
@@ -39,12 +38,6 @@ class Line(NamedTuple):
 
     def seen_by(self, seat: int) -> str | None:
         return self.text if self.owner in (None, seat) else self.masked
-
-
-@kernel
-def ask_for_moves(seen: BaseSeen, calls: Longs) -> None:
-    """Lets Python call `ask_policies`."""
-    ask_policies(seen, calls)
 
 
 def count_listed_moves(part: object) -> int:
@@ -178,22 +171,40 @@ class Match(ABC):
     def ask_policy(self) -> int:
         """Returns the move of the policy whose turn it is. A bot's illegal move raises BotError."""
         assert self.policies is not None and self.to_move is not None
-        memory_before = self._memory.copy()
-        ask_for_moves(self.seen, self.policies.calls)
-        move = int(self.seen.move[0])
-        objection = self.objection(move)
-        if objection is None:
+        entrant = int(self.batch.seating[0, self.to_move])
+        policy = self.policies.policies[entrant]
+        bot = policy.family
+        if not isinstance(bot, BotFamily):
+            move, objection = self._ask(self.policies.calls)
+            assert objection is None, objection
             return move
 
-        policy = self.policies.policies[self.batch.seating[0, self.to_move]]
-        assert isinstance(policy.family, BotFamily), objection
-        # The bot is asked again, in plain Python, with the memory and the random numbers that it had.
-        self._memory[:] = memory_before
-        self.seen.random_draws[0] = 0
-        fault = policy.family.explain_fault(self.view, policy.settings) or f"made an illegal move. {objection}"
+        memory_before = self._memory.copy()
+        was_compiled = not bot.is_interpreted
+        bot.last_fault = None
+        move, objection = self._ask(self.policies.calls)
+        if objection and was_compiled:
+            # The bot is asked again, in plain Python, with the memory and the random numbers that it had.
+            self._memory[:] = memory_before
+            self.seen.random_draws[0] = 0
+            move, objection = self._ask(self.policies.python_calls)
+            if objection is None:
+                bot.use_python(FAILS_ONLY_COMPILED)
+        if objection:
+            raise self._bot_error(policy.spelling, bot.last_fault or f"made an illegal move. {objection}")
+        return move
+
+    def _ask(self, calls: Longs) -> tuple[int, str | None]:
+        """Returns the move of the policy whose turn it is, and the objection to it."""
+        ask_for_moves(self.seen, calls)
+        raise_waiting_error()
+        move = int(self.seen.move[0])
+        return move, self.objection(move)
+
+    def _bot_error(self, bot: str, fault: str) -> BotError:
         record = self.record()
-        raise BotError(
-            f"The bot {policy.spelling}, in seat {self.to_move + 1}, {fault}\n{self.describe_position()}\n"
+        return BotError(
+            f"The bot {bot}, in seat {self.view.seat}, {fault}\n{self.describe_position()}\n"
             f"This record replays the game up to there, with `cardsim replay`:\n{json.dumps(record)}",
             record,
         )

@@ -7,16 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
-from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats
 from cardsim.core.game import Game, Rules
 from cardsim.text.options import Option, Settings, Value, find_option
 from cardsim.text.wording import spell_value
-
-if TYPE_CHECKING:
-    from cardsim.compiled.views import BaseView
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +34,11 @@ class ArrayArgument:
 Arguments = tuple[Value | ArrayArgument, ...]
 
 
+def plain_arguments(arguments: Arguments) -> list[Value]:
+    """Returns the arguments with an address in place of each array."""
+    return [each.address if isinstance(each, ArrayArgument) else each for each in arguments]
+
+
 class PolicyFamily(ABC):
     """A way of playing, before its parameters are set: a built-in policy, or a user's bot."""
 
@@ -51,8 +52,11 @@ class PolicyFamily(ABC):
         """Returns what its code is called with. Settings that play alike give equal arguments."""
 
     @abstractmethod
-    def source_digest(self, arguments: Arguments) -> str:
-        """Returns a hash of the code or weights that it reads from outside cardsim's code, or else an empty string."""
+    def source_digests(self, arguments: Arguments) -> list[str]:
+        """Returns a hash of the code or weights that it reads from outside cardsim's code, if it reads any.
+
+        There is one in each form that a release has put in `identity`.
+        """
 
     @abstractmethod
     def is_vectorised(self, arguments: Arguments) -> bool:
@@ -75,14 +79,17 @@ class PolicyFamily(ABC):
 class BotFamily(PolicyFamily):
     """A user's own way of playing. Unlike a built-in one, it can be slow, use `view.memory`, and go wrong."""
 
-    uses_memory: bool
-    is_interpreted: bool  # whether it plays as plain Python. That is known once it has been compiled.
-    last_error: BaseException | None
-    own_modules: Sequence[ModuleType]  # the user's, which a cluster's workers need too
+    is_interpreted: bool  # whether it plays as plain Python. That is known once it has been checked.
+    has_used_memory: bool  # in plain Python, as in its check. That proves nothing about its later moves.
+    last_fault: str | None  # what went wrong when plain Python last gave no move, as in "returned None"
 
     @abstractmethod
-    def explain_fault(self, view: BaseView, settings: Settings) -> str | None:
-        """Asks for a move in plain Python. Returns what went wrong, or None if a move came back."""
+    def python_address(self, game: Game, arguments: Sequence[Value]) -> Address:
+        """Like `code_address`, but always of plain Python."""
+
+    @abstractmethod
+    def use_python(self, reason: str) -> None:
+        """Has it play as plain Python from now on, and tells the user why."""
 
 
 class Player(NamedTuple):

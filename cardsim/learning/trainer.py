@@ -4,10 +4,11 @@ What the network learns from an episode is the game's own part. See `cardsim.cor
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
+from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.compiled.calls import ask_policies
-from cardsim.compiled.datatypes import Floats, Key
+from cardsim.compiled.datatypes import Doubles, Floats, Key
 from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.rng import child, root_key
@@ -19,6 +20,8 @@ from cardsim.core.policy import Policy
 from cardsim.core.training import TrainingBatch
 from cardsim.learning.opponents import learner_entrant
 from cardsim.learning.weights import aligned_copy, fresh_weights
+from cardsim.text.log import note
+from cardsim.text.wording import unrepeatable_warning
 
 # Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
 _EPISODES_PER_BATCH = 6400
@@ -26,7 +29,7 @@ _SELF_PLAY_SHARE = 0.2
 # Weights that are good already are only polished.
 _POLISHING_SCALE = 0.3
 
-_EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Key, int], bool]
+_EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Doubles, Key, int], bool]
 
 
 def train(
@@ -43,6 +46,9 @@ def train(
     """Returns trained weights. It uses one thread, so that nothing but the seed decides them."""
     rows = game.load_training().ROWS
     policies = CompiledPolicies(game, rules, rivals)
+    check_bots(policies, players=game.players[0])  # which all house rules allow
+    if unrepeatable := unrepeatable_bots([policies]):
+        note(unrepeatable_warning(unrepeatable))
     first_weights = fresh_weights(rows, seed) if start is None else start
     weights = aligned_copy(first_weights)
     critic = fresh_weights(rows, seed + 1)
@@ -57,7 +63,8 @@ def train(
             rival_calls=policies.calls,
         )
         size = min(_EPISODES_PER_BATCH, episodes - done)
-        _train_batch(game, rules, policies, batch, size, root_key(seed, f"training/{done}"))
+        key = root_key(seed, f"training/{done}")
+        policies.retrying_in_python(partial(_train_batch, game, rules, policies, batch, size, key))
         if progress:
             progress(done + size, episodes)
 
@@ -81,10 +88,11 @@ def _train_batch(
     width = len(all_lanes[0].seen.entrant)
     fills = max(episodes // len(all_lanes) // width, 1)
     memory = rivals.new_memory(width, game.players[-1])
+    batch = batch._replace(rival_calls=rivals.calls)  # a bot may have gone over to plain Python
     for lanes in all_lanes:
         lanes.seen.memory = memory.ctypes.data
-        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, lanes.key, fills):
-            raise rivals.unrepeatable_fault()
+        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, memory, lanes.key, fills):
+            raise rivals.fault_in(lanes.seen)
 
 
 @cache
@@ -94,10 +102,12 @@ def _episode_kernel(game: Game) -> _EpisodeKernel:
 
     @kernel_for(game.name)
     def play_episodes(
-        hidden: State, seen: BaseSeen, experience: object, batch: TrainingBatch, key: Key, fills: int
+        hidden: State, seen: BaseSeen, experience: object, batch: TrainingBatch, memory: Doubles, key: Key, fills: int
     ) -> bool:
         """Plays and learns from an episode in every lane, `fills` times. Returns False at an illegal move."""
         for fill in range(fills):
+            for slot in range(len(memory)):
+                memory[slot] = 0
             training.start_episodes(hidden, seen, experience, batch, child(key, fill))
             while turns.any_playing(hidden):
                 turns.open_turn(hidden, seen)

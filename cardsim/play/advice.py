@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -18,7 +19,7 @@ from cardsim.errors import InputError
 from cardsim.play.rollouts import roll_out
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
-from cardsim.text.wording import listed
+from cardsim.text.wording import listed, unrepeatable_warning
 
 # Guesses come from this many independent Markov chains. A chain is one block of the intervals, so they hold
 # however alike the guesses within a chain may be.
@@ -44,12 +45,14 @@ class Advice:
     samples: int  # games for each move
     moves: list[RatedMove]  # best first
     fields: list[str]
+    is_repeatable: bool
 
     def as_json(self) -> dict[str, object]:
         return {
             "moves": [tidy(move._asdict()) for move in self.moves],
             "samples": self.samples,
             "assumptions": self.assumptions,
+            "repeatable": self.is_repeatable,
             **several_fields_as_json(self.fields),
         }
 
@@ -62,12 +65,20 @@ def advise(
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
     seat = match.to_move
     policies = CompiledPolicies(match.game, match.rules, [*fields, own])
+    check_bots(policies, match.players)
+    return policies.retrying_in_python(lambda: _advise(match, seat, policies, seed, threads, samples))
+
+
+def _advise(
+    match: Match, seat: int, policies: CompiledPolicies, seed: int, threads: int, samples: int | None
+) -> Advice:
+    *fields, own = policies.policies
     own_entrant = len(fields)
     seating = seating_round(seat, own_entrant, len(fields), match.players)
     key = root_key(seed, "advice")
     guesser = match.game.load_guessing().new_guesser(match, policies, seating, key)
     moves = match.legal_moves()
-    policies.compile()  # which tells what a bot costs
+    policies.compile()  # here, and not in each thread
 
     wanted_samples = samples or _affordable_samples(policies, seating, len(moves))
     samples_per_chain = max(round(wanted_samples / CHAINS), 1)
@@ -93,9 +104,16 @@ def advise(
         *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
         f"The table plays by {match.game.describe_rules(match.rules)}.",
     ]
-    rated_moves = _rate([match.spell_move(move) for move in moves], shares)
+    unrepeatable = unrepeatable_bots([policies])
+    if unrepeatable:
+        assumptions.append(unrepeatable_warning(unrepeatable))
     return Advice(
-        match.describe_position(), assumptions, len(guesses), rated_moves, [field.player.in_full for field in fields]
+        position=match.describe_position(),
+        assumptions=assumptions,
+        samples=len(guesses),
+        moves=_rate([match.spell_move(move) for move in moves], shares),
+        fields=[field.player.in_full for field in fields],
+        is_repeatable=not unrepeatable,
     )
 
 

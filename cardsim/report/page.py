@@ -72,6 +72,7 @@ def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
         "rules": _rule_rows(run, findings),
         "command": run.experiment.as_command(),
         "toml": toml,
+        "is_repeatable": not run.unrepeatable_bots,
         "printed_page": PRINTED_PAGE,
     }
     files["experiment.toml"] = toml.encode()
@@ -123,7 +124,8 @@ def _caption(run: StoredRun, findings: Findings) -> str:
     field = _field(run)
     against = f", field {field}" if field else ""
     assumptions = "".join(f" It assumes {caveat.setting}." for caveat in findings.caveats)
-    return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. Seed {experiment.seed}."
+    seed = f"Seed {experiment.seed}{', but a bot is not repeatable' if run.unrepeatable_bots else ''}"
+    return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. {seed}."
 
 
 def _rule_rows(run: StoredRun, findings: Findings) -> list[_RuleRow]:

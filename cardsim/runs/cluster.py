@@ -1,38 +1,37 @@
-"""Plays chunks on a Dask cluster. Jobs travel as pickles, so the cluster must be one that the user trusts."""
+"""Plays chunks on a Dask cluster."""
 
 from __future__ import annotations
 
 import logging
-import pickle
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import cast
+
+from distributed import Client, Future, KilledWorker
+from distributed.client import VersionsDict
+from distributed.versions import VersionMismatchWarning
 
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.remote import Answer, RemoteResult, bots_in, pickle_job, remote_task
 from cardsim.runs.workers import CHUNKS_PER_WORKER, PendingChunk
 from cardsim.text.log import note
 from cardsim.version import __version__
 
-if TYPE_CHECKING:
-    from distributed import Future
-
+_DASK_LOGGERS = ("distributed", "distributed.client", "tornado.application")
 _CONNECT_SECONDS = 10
+_SILENT_SECONDS = 30  # after which a scheduler counts as lost
 _WORKERLESS_SECONDS = 30
 _SECONDS_BETWEEN_COUNTS = 2
 _POLL_SECONDS = 0.05
-
-# A worker answers with a result, or with the text of an error for the user.
-_Answer = ChunkResult | str | None
-
-
-# On the workers
+# Dask gives a chunk up when a few workers have died with it. That can be bad luck, so it gets more tries.
+_EXTRA_TRIES = 3
+_HOW_TO_GO_ON = "With --out, the same command goes on from here."
 
 
 def build() -> str:
@@ -40,64 +39,17 @@ def build() -> str:
     return f"cardsim {__version__} (sources {sources_digest()[:8]})"
 
 
-@lru_cache(maxsize=4)
-def unpickle_job(pickled_job: bytes) -> Job:
-    job: Job = pickle.loads(pickled_job)
-    job.compile()
-    return job
-
-
-def _remote_task() -> Callable[[str, bytes, int, int], _Answer]:
-    """An inner function is sent whole. So it can answer on a worker whose cardsim is another, or is missing."""
-
-    def play_chunk(wanted_build: str, pickled_job: bytes, start: int, stop: int) -> _Answer:
-        """With no job, it only checks the build."""
-        try:
-            from cardsim.runs import cluster
-
-            found = cluster.build()
-        except (ImportError, AttributeError):
-            found = "no usable cardsim"
-        if found != wanted_build:
-            return (
-                f"A worker has {found}, and this machine has {wanted_build}. Install the same version on all of them."
-            )
-        if not pickled_job:
-            return None
-        try:
-            return cluster.unpickle_job(pickled_job).play_chunk(start, stop)
-        except ImportError as error:
-            return f"A worker cannot load a bot: {error}. Install what the bot imports on every worker."
-
-    return play_chunk
-
-
-# On this machine
-
-
 class Cluster:
     chunk_seconds = 0.5
 
     def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError(
-                '--scheduler needs Dask. Install it with `pip install ".[cluster]"` in the cardsim checkout.'
-            ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        try:
-            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except Exception as error:
-            cause = str(error).partition("\n")[0] or "no answer"
-            raise InputError(
-                f"Cannot reach a Dask scheduler at {address}: {cause}. "
-                "Check the address (tcp://HOST:PORT), or leave --scheduler off to play on this machine."
-            ) from None
-
+        with ExitStack() as cleanup:
+            self._client = _connect(address, cleanup)
+            self._cleanup = cleanup.pop_all()
         self._address = address
-        self._task = _remote_task()
+        self._task = remote_task()
         self._has_checked_builds = False
+        self._checked_workers: set[str] = set()  # for their Python
         self._sent_job: Job | None = None
         self._sent_pickle: Future[bytes] | None = None
         self._threads = 0
@@ -111,26 +63,25 @@ class Cluster:
     def prepare(self, job: Job) -> None:
         if not self._has_checked_builds:
             with self.reporting_failures():
+                # The task is sent as bytecode, which can crash another Python.
+                self._check_python()
                 answers = self._client.run(self._task, build(), b"", 0, 0)
             for answer in answers.values():
                 _unless_error(answer)
             self._has_checked_builds = True
-        # Bots are compiled here too, for the note on one that cannot be.
-        for policies in job.cell_policies:
-            if policies.bots:
-                policies.compile()
+        job.check_bots()
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
         with self.reporting_failures():
             if job is not self._sent_job:
                 # As a task and not as scattered data, so that the cluster can make it again when a worker dies.
-                self._sent_pickle = self._client.submit(bytes, _pickle_job(job), pure=False)
+                self._sent_pickle = self._client.submit(bytes, pickle_job(job), pure=False)
                 self._sent_job = job
             future = self._client.submit(self._task, build(), self._sent_pickle, start, stop, pure=False)
-        return _ClusterChunk(self, future)
+        return _ClusterChunk(self, job, future)
 
     def close(self) -> None:
-        self._client.close(timeout=1)
+        self._cleanup.close()
 
     def count_threads(self) -> None:
         """Counts the workers' threads now and then. A cluster that has had none for long raises InputError."""
@@ -139,7 +90,7 @@ class Cluster:
             return
         had_workers = self._threads > 0
         with self.reporting_failures():
-            self._threads = sum(self._client.nthreads().values())
+            self._threads = sum(self._check_new_workers().values())
         self._last_counted = now
 
         seconds_without = now - self._last_saw_workers
@@ -150,6 +101,25 @@ class Cluster:
         elif had_workers or seconds_without < _SECONDS_BETWEEN_COUNTS:
             note(f"The scheduler has no workers. Waiting {_WORKERLESS_SECONDS} seconds for one.")
 
+    def _check_new_workers(self) -> dict[str, int]:
+        """Checks the Python of the workers that have joined since last time. Returns each worker's threads."""
+        threads_by_worker: dict[str, int] = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
+        if not threads_by_worker.keys() <= self._checked_workers:
+            self._check_python()
+        return threads_by_worker
+
+    def _check_python(self) -> None:
+        workers = cast(VersionsDict, self._client.get_versions())["workers"]
+        ours = "{}.{}".format(*sys.version_info)
+        for address, versions in workers.items():
+            theirs = "{}.{}".format(*versions["host"]["python"].split("."))
+            if theirs != ours:
+                raise InputError(
+                    f"The worker at {address} has Python {theirs}, and this machine has {ours}. "
+                    "Use the same on all of them."
+                )
+        self._checked_workers = set(workers)
+
     @contextmanager
     def reporting_failures(self) -> Iterator[None]:
         """Turns whatever Dask raises into an error for the user."""
@@ -158,15 +128,33 @@ class Cluster:
         except InputError:
             raise
         except Exception as error:
+            self._raise_if_cluster_is_unfit()
+            if isinstance(error, KilledWorker):
+                raise InputError(
+                    "Worker after worker has died while playing the same games. A bot may be ending its process, "
+                    f"or the workers may be short of memory: see their logs. {_HOW_TO_GO_ON}"
+                ) from None
+            raise InputError(f"The cluster at {self._address} failed: {error!r}. {_HOW_TO_GO_ON}") from None
+
+    def _raise_if_cluster_is_unfit(self) -> None:
+        """Raises InputError if the scheduler is lost, or a new worker has another Python."""
+        try:
+            self._client.nthreads(callback_timeout=_SECONDS_BETWEEN_COUNTS)
+            self._check_new_workers()
+        except InputError as error:
+            raise error from None
+        except Exception:
             raise InputError(
-                f"The cluster at {self._address} failed: {error!r}. With --out, the same command goes on from here."
+                f"The connection to the scheduler at {self._address} is lost. Start it again. {_HOW_TO_GO_ON}"
             ) from None
 
 
-@dataclass(frozen=True)
+@dataclass
 class _ClusterChunk:
     cluster: Cluster
-    future: Future[_Answer]
+    job: Job
+    future: Future[Answer]
+    extra_tries: int = 0
 
     def poll(self) -> ChunkResult | None:
         # Not `result(timeout=...)`: a timeout that strikes while Dask fetches the result breaks the fetch.
@@ -175,42 +163,54 @@ class _ClusterChunk:
             self.cluster.count_threads()
             return None
         with self.cluster.reporting_failures():
-            return _unless_error(self.future.result())
+            result = _unless_error(self._answer())
+        if result is None:
+            return None
+        for bot, reason in zip(bots_in(self.job), result.python_reasons, strict=True):
+            if reason:
+                bot.use_python(reason)
+        return result.chunk
+
+    def _answer(self) -> Answer:
+        """Returns the answer, or else None after sending the chunk again."""
+        try:
+            return self.future.result()
+        except KilledWorker:
+            if self.extra_tries == _EXTRA_TRIES:
+                raise
+        self.extra_tries += 1
+        self.future.retry()
+        return None
 
 
-def _unless_error(answer: _Answer) -> ChunkResult | None:
+def _unless_error(answer: Answer) -> RemoteResult | None:
     if isinstance(answer, str):
         raise InputError(answer)
     return answer
 
 
-def _pickle_job(job: Job) -> bytes:
-    import cloudpickle
-
-    modules = [module for policies in job.cell_policies for bot in policies.bots for module in bot.own_modules]
+def _connect(address: str, cleanup: ExitStack) -> Client:
+    """Connects to a scheduler. Closing `cleanup` disconnects."""
+    # Dask logs a traceback for each failure that we report in words. The user's program may want its log afterwards.
+    for name in _DASK_LOGGERS:
+        logger = logging.getLogger(name)
+        cleanup.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL)
     try:
-        with _pickled_by_value(modules):
-            return cloudpickle.dumps(job)
-    except (pickle.PicklingError, TypeError) as error:
+        # We check the versions that matter ourselves.
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        cause = str(error).partition("\n")[0] or "no answer"
         raise InputError(
-            f"A bot cannot be sent to the cluster: {error}. Keep open files and the like out of it."
+            f"Cannot reach a Dask scheduler at {address}: {cause}. "
+            "Check the address (tcp://HOST:PORT), or leave --scheduler off to play on this machine."
         ) from None
+    cleanup.callback(_disconnect, client)
+    return client
 
 
-@contextmanager
-def _pickled_by_value(modules: Sequence[ModuleType]) -> Iterator[None]:
-    """Has cloudpickle send the code of these modules along, since the workers do not have the user's files."""
-    import cloudpickle
-
-    by_name = {module.__name__: module for module in modules}
-    displaced = {name: sys.modules[name] for name in by_name if name in sys.modules}
-    sys.modules.update(by_name)
-    for module in by_name.values():
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for name, module in by_name.items():
-            cloudpickle.unregister_pickle_by_value(module)
-            del sys.modules[name]
-        sys.modules.update(displaced)
+def _disconnect(client: Client) -> None:
+    # A scheduler that is lost does not answer, and there is nothing more to say to it.
+    with suppress(Exception):
+        client.close(timeout=1)

@@ -59,6 +59,7 @@ def check_export(path: Path, out: Path | None, overwrite: bool) -> None:
 
 def export_games(job: GamesJob, path: Path, progress: Progress | None) -> None:
     """Plays the games again, one batch at a time, and writes a row for each."""
+    job.check_bots()  # which the run has not done, if it found all its games stored
     games_per_block = job.plan.seating.games
     seats = range(1, job.plan.players + 1)
     policy_columns = [f"policy_{seat}" for seat in seats]

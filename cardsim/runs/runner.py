@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from cardsim.bots.checking import unrepeatable_bots
 from cardsim.errors import InputError
 from cardsim.runs.folder import Folder
 from cardsim.runs.job_result import JobResult
@@ -107,6 +108,7 @@ class Runner:
             if not result.is_finished:
                 self._workers.prepare(job)
                 open_jobs.append(_OpenJob(job, result, _first_chunk_blocks(job)))
+        self._note_unrepeatable(unrepeatable_bots(policies for job in jobs for policies in job.cell_policies))
         began = time.perf_counter()
         self._play(open_jobs, self._workers)
         self._seconds_played += time.perf_counter() - began
@@ -128,6 +130,9 @@ class Runner:
             if self._workers:
                 self._workers.close()
 
+    def _note_unrepeatable(self, bots: Sequence[str]) -> None:
+        self.stored_run.unrepeatable_bots += [bot for bot in bots if bot not in self.stored_run.unrepeatable_bots]
+
     # Resuming
 
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
@@ -138,6 +143,7 @@ class Runner:
         self._folder.hold()
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
             self.stored_run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+            self._note_unrepeatable(earlier.unrepeatable_bots)
             note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
 
     def _earlier_tally(self, job: Job) -> Tally:

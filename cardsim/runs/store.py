@@ -37,6 +37,7 @@ class StoredRun:
     spare: list[JobResult] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
     finished: bool = False
     engine: int = ENGINE_VERSION
+    unrepeatable_bots: list[str] = field(default_factory=list)
 
     @property
     def game(self) -> Game:
@@ -66,6 +67,8 @@ class StoredRun:
             "jobs": [_job_to_stored(job) for job in self.jobs],
             "spare": [_job_to_stored(job) for job in self.spare],
         }
+        if self.unrepeatable_bots:
+            body["unrepeatable_bots"] = self.unrepeatable_bots
         # The checksum is spliced in, so that a large body is turned into text only once.
         text = _compact_json(body)
         return f'{text.removesuffix("}")},"checksum":"{_checksum(text)}"}}\n'
@@ -109,6 +112,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
         engine=body["engine"],
+        unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
 
 

@@ -28,7 +28,7 @@ class Workers(Protocol):
         """Returns how many chunks may be pending at once."""
 
     def prepare(self, job: Job) -> None:
-        """Gets ready for a job, before any of its chunks is submitted."""
+        """Checks a job's bots and gets ready for it, before any of its chunks is submitted."""
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
         """Has the blocks from `start` up to `stop` played."""
@@ -62,22 +62,26 @@ class Threads:
     def __init__(self, count: int) -> None:
         self._count = count
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="cardsim")
+        # Plain Python gains nothing from threads, and its author need not have thought of them.
+        self._python_thread = ThreadPoolExecutor(1, thread_name_prefix="cardsim-python")
         self._closed = threading.Event()
 
     def capacity(self, job: Job) -> int:
-        # Plain Python gains nothing from threads, and its author need not have thought of them.
         return 1 if job.has_interpreted_bot else CHUNKS_PER_WORKER * self._count
 
     def prepare(self, job: Job) -> None:
-        # Compiling off the main thread leaves that one free to hear Ctrl-C.
-        compiling = self._pool.submit(job.compile)
-        while not compiling.done():
-            wait([compiling], _POLL_SECONDS)
-        compiling.result()
+        # Working off the main thread leaves that one free to hear Ctrl-C.
+        for step in (job.check_bots, job.compile):
+            working = self._python_thread.submit(step)
+            while not working.done():
+                wait([working], _POLL_SECONDS)
+            working.result()
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
-        return _ThreadChunk(self._pool.submit(job.play_chunk, start, stop, self._closed.is_set))
+        pool = self._python_thread if job.has_interpreted_bot else self._pool
+        return _ThreadChunk(pool.submit(job.play_chunk, start, stop, self._closed.is_set))
 
     def close(self) -> None:
         self._closed.set()
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for pool in (self._pool, self._python_thread):
+            pool.shutdown(wait=False, cancel_futures=True)

@@ -17,3 +17,12 @@ def counted(count: int, noun: str) -> str:
 def spell_value(value: object) -> str:
     """Returns a setting's value as users type it."""
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def unrepeatable_warning(bots: Sequence[str]) -> str:
+    """Returns the warning that goes with every figure of some bots."""
+    who = f"the bot {bots[0]}" if len(bots) == 1 else f"the bots {listed(bots)}"
+    return (
+        f"This result is not repeatable, since {who} made other moves when the same games were played twice. "
+        "A bot should take chance only from view.random(), and keep notes only in view.memory."
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
+from cardsim.bots.checking import check_bots
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
@@ -53,6 +54,10 @@ class Job(ABC):
         """Returns the same job for other blocks."""
         return replace(self, plan=replace(self.plan, start=start, stop=stop))
 
+    def check_bots(self) -> None:
+        for policies in self.cell_policies:
+            check_bots(policies, self.plan.players)
+
     @property
     def has_interpreted_bot(self) -> bool:
         return any(policies.has_interpreted_bot for policies in self.cell_policies)
@@ -72,8 +77,8 @@ class Job(ABC):
             for spelling, identity in zip(cell.policies, cell.identities, strict=True)
         }
         for policies in self.cell_policies:
-            for spelling, digest in zip(policies.spellings, policies.source_digests, strict=True):
-                if digest and not _was_played(spelling, digest, stored_identities):
+            for spelling, digests in zip(policies.spellings, policies.source_digests, strict=True):
+                if digests and not any(_was_played(spelling, digest, stored_identities) for digest in digests):
                     return True
         return False
 
@@ -81,7 +86,7 @@ class Job(ABC):
 
     def batches(self, start: int, stop: int) -> Iterator[tuple[int, Batch]]:
         """Yields the deals from `start` up to `stop` as unplayed batches of even size, each with its first deal."""
-        uses_memory = any(policies.uses_memory for policies in self.cell_policies)
+        uses_memory = any(policies.has_used_memory for policies in self.cell_policies)
         most_games = _BATCH_GAMES_WITH_MEMORY if uses_memory else _BATCH_GAMES
         most_deals = max(most_games // self.plan.seating.games, 1)
         deals = stop - start
@@ -97,15 +102,19 @@ class Job(ABC):
 
     def play_batch(self, cell: int, batch: Batch) -> None:
         """Plays a batch with one cell's policies and rules. A bot's illegal move raises BotError."""
+        self.cell_policies[cell].retrying_in_python(lambda: self._play_batch_once(cell, batch))
+
+    def _play_batch_once(self, cell: int, batch: Batch) -> None:
         policies = self.cell_policies[cell]
         batch.counts[:] = 0
         memory = policies.new_memory(*batch.seating.shape)
         rules = self.plan.cells[cell].rules
         faulty_game = self.game.load_driver().play_games(rules, batch, policies, memory.ctypes.data)
         if faulty_game != NO_FAULT:
-            # Played move by move, the game raises an error that shows the position.
+            error = policies.fault_without_record()
+            # Played move by move, the game raises a better error, which shows the position.
             self.match(cell, batch, faulty_game).play_out()
-            raise policies.unrepeatable_fault()
+            raise error
 
     def match(self, cell: int, batch: Batch, game: int) -> Match:
         """Returns one of a batch's games, to be played move by move."""

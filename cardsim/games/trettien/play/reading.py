@@ -9,11 +9,11 @@ from itertools import combinations, permutations
 import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
+from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import first_lane_in_all, new_state
 from cardsim.compiled.views import NOBODY
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.match import ask_for_moves
+from cardsim.core.compiled_policies import CompiledPolicies, ask_for_moves
 from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, encode_house_rules
 from cardsim.games.trettien.engine.rounds import open_rounds
@@ -45,8 +45,8 @@ class HandReader:
         self, match: TrettienMatch, policies: CompiledPolicies, entrant: int, unseen: list[int], key: Key
     ) -> None:
         self._match = match
-        self._policies = policies
-        self._entrant = entrant
+        # The reader's own states have entrant 0 in every seat, so the field is the only entrant.
+        self._policies = CompiledPolicies(policies.game, policies.rules, [policies.policies[entrant]])
         self._field = policies.policies[entrant].family
         self._unseen = unseen
         self._key = key
@@ -83,8 +83,8 @@ class HandReader:
         return _value_table(tuple(self._match.rules.items()))[tuple(hands.T)]
 
     def _ask_field(self, seen: Seen) -> None:
-        # The reader's own states have entrant 0 in every seat, so the field is passed as the only entrant.
-        ask_for_moves(seen, self._policies.calls[self._entrant : self._entrant + 1])
+        ask_for_moves(seen, self._policies.calls)
+        raise_waiting_error()
 
     # Where the round's moves are known
 
@@ -165,7 +165,7 @@ class HandReader:
         seen.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
 
         counts = np.zeros((2, _TURNS_TOLD_APART + 1, FIRE + 1))
-        for fill in range(max(_TRIAL_FILLS // self._policies.costs[self._entrant], _FEWEST_TRIAL_FILLS)):
+        for fill in range(max(_TRIAL_FILLS // self._policies.costs[0], _FEWEST_TRIAL_FILLS)):
             memory = self._policies.new_memory(LANES, self._match.players)
             seen.memory = memory.ctypes.data
             # The key is quartered, so that adding to it cannot overflow.
@@ -193,7 +193,7 @@ class HandReader:
         open_turn(hidden, seen)
         self._ask_field(seen)
         if not play_moves(hidden, seen):
-            raise self._policies.unrepeatable_fault()
+            raise self._policies.fault_in(seen)
 
 
 def _with_cards(secrets: Longs, shown: list[int]) -> Longs:

@@ -1,0 +1,122 @@
+"""What a cluster's workers run, and how a job travels to them. It goes as a pickle, so the cluster must be trusted."""
+
+import io
+import marshal
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType, ModuleType
+from typing import NamedTuple
+
+import cloudpickle
+
+from cardsim.bots.bot import Bot
+from cardsim.errors import InputError
+from cardsim.runs.jobs.base import ChunkResult, Job
+
+# A worker may have many threads, and plain Python bots are promised one.
+_python_thread = ThreadPoolExecutor(1, thread_name_prefix="cardsim-python")
+
+
+class RemoteResult(NamedTuple):
+    chunk: ChunkResult
+    python_reasons: list[str]  # for each of `bots_in(job)`: why it plays as plain Python on the worker, or ""
+
+
+# A worker answers with a result, or with the text of an error for the user.
+Answer = RemoteResult | str | None
+
+
+def bots_in(job: Job) -> list[Bot]:
+    bots = [bot for policies in job.cell_policies for bot in policies.bots if isinstance(bot, Bot)]
+    return list(dict.fromkeys(bots))
+
+
+# On the workers
+
+
+def remote_task() -> Callable[[str, bytes, int, int], Answer]:
+    """An inner function is sent whole. So it can answer on a worker whose cardsim is another, or is missing."""
+
+    def check_and_play(wanted_build: str, pickled_job: bytes, start: int, stop: int) -> Answer:
+        """With no job, it only checks the build."""
+        try:
+            from cardsim.runs import cluster
+
+            found = cluster.build()
+        except (ImportError, AttributeError):
+            found = "no usable cardsim"
+        if found != wanted_build:
+            return (
+                f"A worker has {found}, and this machine has {wanted_build}. Install the same version on all of them."
+            )
+        from cardsim.runs import remote
+
+        return remote.play_chunk(pickled_job, start, stop) if pickled_job else None
+
+    return check_and_play
+
+
+def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:
+    try:
+        job = _unpickle_job(pickled_job)
+    except (ImportError, AttributeError) as error:
+        return f"A worker cannot load a bot: {error}. Install what the bot imports on every worker, in one version."
+    if job.has_interpreted_bot:
+        chunk = _python_thread.submit(job.play_chunk, start, stop).result()
+    else:
+        chunk = job.play_chunk(start, stop)
+    return RemoteResult(chunk, [bot.python_reason for bot in bots_in(job)])
+
+
+@lru_cache(maxsize=4)
+def _unpickle_job(pickled_job: bytes) -> Job:
+    job: Job = pickle.loads(pickled_job)
+    for bot in bots_in(job):
+        bot.ready_on_worker()
+    job.compile()
+    return job
+
+
+# On this machine
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> object:
+        # cloudpickle drops the name of a function's file, and an error must be able to give it.
+        if isinstance(value, CodeType):
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
+def pickle_job(job: Job) -> bytes:
+    file = io.BytesIO()
+    modules = [module for bot in bots_in(job) for module in bot.users_modules]
+    try:
+        with _pickled_by_value(modules):
+            _Pickler(file).dump(job)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(
+            f"A bot cannot be sent to the cluster: {error}. Keep open files and the like out of it."
+        ) from None
+    return file.getvalue()
+
+
+@contextmanager
+def _pickled_by_value(modules: Sequence[ModuleType]) -> Iterator[None]:
+    """Has cloudpickle send the code of these modules along, since the workers do not have the user's files."""
+    by_name = {module.__name__: module for module in modules}
+    displaced = {name: sys.modules[name] for name in by_name if name in sys.modules}
+    sys.modules.update(by_name)
+    for module in by_name.values():
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for name, module in by_name.items():
+            cloudpickle.unregister_pickle_by_value(module)
+            del sys.modules[name]
+        sys.modules.update(displaced)
