@@ -77,3 +77,9 @@ def next_move(record, policy):
     match = replay_record(record)
     match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
     return match.spell_move(match.ask_policy())
+
+
+def bot_outcome(policy, game="trettien", games=200, **options):
+    """Returns the counters and each seat's wins against random players. Any change of play shows in them."""
+    run = cardsim.simulate(game, policy, field="random", games=games, **options).as_json()
+    return run["counts"], run["seat_win_share"]

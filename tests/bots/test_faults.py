@@ -30,6 +30,9 @@ def decide(view):
         ("return PASS + int(view.memory[64])", "IndexError"),
         ("return PASS + view.known(view.players)[0]", "no such opponent"),
         ("raise SystemExit", "SystemExit"),
+        ("return __import__('json').loads('{')", "JSONDecodeError on line 4 of bot.py"),
+        ("return __import__('numpy').random.choice([])", "ValueError on line 4 of bot.py"),
+        ("return decide(view)", "RecursionError on line 4 of bot.py"),
     ],
 )
 def test_a_fault_stops_the_run_with_a_record_that_replays(body, message):
@@ -43,3 +46,19 @@ def test_a_fault_stops_the_run_with_a_record_that_replays(body, message):
     assert json.loads(last_line) == record
     seat_to_move = cardsim.replay(record)["to_move"]
     assert record["seats"][seat_to_move - 1] == "bot.py:decide"
+
+
+@pytest.mark.parametrize("call", [0, 1500, 10_000], ids=["in the trial", "as that is played again", "in the run"])
+def test_a_fault_that_does_not_come_again_still_names_its_line(call):
+    decide = f"def decide(view):\n    assert next(calls) != {call}\n    return view.best_swap\n"
+    Path("bot.py").write_text(f"calls = iter(range(10**9))\n\n{decide}")
+    with pytest.raises(cardsim.BotError, match=r"(?s)AssertionError on line 4 of bot\.py.*no record"):
+        cardsim.simulate("trettien", "bot.py:decide", field="threshold", players=2, games=2000)
+
+
+def test_ctrl_c_inside_a_bot_is_no_fault_of_the_bot():
+    def interrupted(view):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        next(cardsim.trace("trettien", interrupted))

@@ -1,10 +1,11 @@
 """Bots in files: their helpers, their parameters, and what happens when they are edited or broken."""
 
 import inspect
+import sys
 from pathlib import Path
 
 import pytest
-from support import knock_at, timeless
+from support import bot_outcome, knock_at, timeless
 
 import cardsim
 from cardsim.games.trettien import starter
@@ -89,7 +90,7 @@ def test_a_bot_whose_default_was_edited_does_not_replace_its_stored_tuning(witho
     ("source", "message"),
     [
         ("def decide(view:\n", "SyntaxError"),
-        ("1 / 0\n", "line 1: ZeroDivisionError"),
+        ("1 / 0\n", "ZeroDivisionError on line 1 of bot.py"),
         ("def decid(view): pass\n", "Did you mean 'decid'"),
         ("def decide(view, knock): pass\n", "needs a default"),
     ],
@@ -98,3 +99,63 @@ def test_a_bot_that_cannot_be_loaded_is_refused_with_the_reason(source, message)
     Path("bot.py").write_text(source)
     with pytest.raises(cardsim.InputError, match=message):
         cardsim.simulate("trettien", "bot.py:decide")
+
+
+@pytest.mark.parametrize(
+    ("statement", "call"),
+    [
+        ("import helper", "helper.extra()"),
+        ("import helper as other", "other.extra()"),
+        ("import tools.helper", "tools.helper.extra()"),
+        ("from tools import helper", "helper.extra()"),
+    ],
+)
+def test_a_function_in_a_module_is_compiled_and_never_stale(statement, call, caplog):
+    Path("tools").mkdir()
+    Path("bot.py").write_text(f"{BOT_START}\n{statement}\n\ndef decide(view):\n    return usual(view, 20 + {call})\n")
+    for extra in (1, 7):
+        for path in ("helper.py", "tools/helper.py"):
+            Path(path).write_text(HELPER_TO_EDIT.replace("1", str(extra)))
+        assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(20 + extra))
+    assert "plain Python" not in caplog.text
+
+
+def write_bot_that_imports_late(folder, statement, extra):
+    Path(folder, "tools").mkdir(parents=True, exist_ok=True)
+    Path(folder, "numbers_to_add.py").write_text(f"EXTRA = {extra}\n")
+    Path(folder, "helper.py").write_text("from numbers_to_add import EXTRA\n")
+    Path(folder, "tools", "helper.py").write_text("from .inner import EXTRA\n")
+    Path(folder, "tools", "inner.py").write_text("from numbers_to_add import EXTRA\n")
+    decide = f"def decide(view):\n    {statement}\n    return usual(view, 20 + helper.EXTRA)\n"
+    Path(folder, "bot.py").write_text(f"import importlib\n{BOT_START}\n{decide}")
+
+
+@pytest.mark.parametrize(
+    "statement", ["import helper", "from tools import helper", "helper = importlib.import_module('helper')"]
+)
+def test_a_sibling_can_be_imported_inside_a_function_and_an_edit_to_it_counts(statement, without_charts):
+    write_bot_that_imports_late("bots", statement, extra=1)
+    assert bot_outcome("bots/bot.py:decide", out="out") == bot_outcome(knock_at(21))
+
+    write_bot_that_imports_late("bots", statement, extra=7)
+    assert bot_outcome("bots/bot.py:decide") == bot_outcome(knock_at(27))
+    with pytest.raises(cardsim.InputError, match="were changed"):
+        bot_outcome("bots/bot.py:decide", out="out")
+    assert not {"helper", "tools", "numbers_to_add"} & set(sys.modules)
+    assert not list(Path().rglob("__pycache__"))
+
+
+def test_two_bots_at_one_table_each_import_their_own_sibling():
+    write_bot_that_imports_late("early", "import helper", extra=1)
+    write_bot_that_imports_late("late", "import helper", extra=7)
+    bots = cardsim.simulate("trettien", ["early/bot.py:decide", "late/bot.py:decide"], games=200)
+    builtins = cardsim.simulate("trettien", [knock_at(21), knock_at(27)], games=200)
+    assert list(bots.table.win_share) == list(builtins.table.win_share)
+
+
+def test_an_error_in_a_sibling_names_the_siblings_line():
+    Path("helper.py").write_text("\n1 / 0\n")
+    for source in ("import helper\n", "def decide(view):\n    import helper\n"):
+        Path("bot.py").write_text(source)
+        with pytest.raises(cardsim.InputError, match=r"ZeroDivisionError on line 2 of .*helper\.py"):
+            cardsim.simulate("trettien", "bot.py:decide")

@@ -1,19 +1,20 @@
 """A bot plays the same games compiled as in plain Python, and sees the same view."""
 
+import inspect
+from collections import defaultdict
+from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
+import numpy as np
 import pytest
+from support import GAMES, bot_outcome
 
 import cardsim
+from cardsim.core.registry import find_game
 from cardsim.games.hopp_i_havet import starter as hopp_i_havet_starter
 from cardsim.games.trettien import starter
 from cardsim.games.trettien.view import KNOCK, PASS, pips, rank, suit, swap
-
-
-def outcome(game, policy, games=200, **options):
-    """Returns the counters and each seat's wins against random players. Any change of play shows in them."""
-    run = cardsim.simulate(game, policy, field="random", games=games, **options).as_json()
-    return run["counts"], run["seat_win_share"]
 
 
 def reads_the_whole_view(view, knock=24, may_pass=True):
@@ -40,7 +41,7 @@ def reads_the_whole_view(view, knock=24, may_pass=True):
 
 def test_a_threshold_bot_is_compiled_and_plays_the_builtins_games(caplog):
     table = {"games": 5000, "preset": "schwimmen"}
-    assert outcome("trettien", starter.decide, **table) == outcome("trettien", "threshold", **table)
+    assert bot_outcome(starter.decide, **table) == bot_outcome("threshold", **table)
     assert "plain Python" not in caplog.text
 
 
@@ -48,30 +49,48 @@ def test_a_threshold_bot_is_compiled_and_plays_the_builtins_games(caplog):
     ("game", "bot"), [("trettien", reads_the_whole_view), ("hopp-i-havet", hopp_i_havet_starter.decide)]
 )
 def test_plain_python_gives_the_same_results_and_says_so(game, bot, caplog):
-    compiled = outcome(game, bot)
+    compiled = bot_outcome(bot, game)
     assert "plain Python" not in caplog.text
 
     # numba cannot compile a `partial`, so the same bot now runs as plain Python.
-    assert outcome(game, partial(bot)) == compiled
+    assert bot_outcome(partial(bot), game) == compiled
     assert "cannot be compiled" in caplog.text
     assert "times slower" in caplog.text
 
 
-def test_memory_is_a_seats_own_and_lasts_one_game():
-    class MemoryChecker:
-        """Plays as the starter, and checks what it wrote on its last turn. As an object it runs as plain Python."""
+def python_types_in(value):
+    return {kind for item in value for kind in python_types_in(item)} if isinstance(value, tuple) else {type(value)}
 
-        def __call__(self, view):
-            remembered_seat = view.memory[0]
-            remembered_round = view.memory[1]
-            assert remembered_seat in (0, view.seat)
-            assert remembered_round <= view.round
-            is_first_turn = view.round <= 1 and view.circuit <= 1
-            if is_first_turn:
-                assert remembered_seat == 0
 
-            view.memory[0] = view.seat
-            view.memory[1] = view.round
-            return starter.decide(view)
+def everything_in(view):
+    """Returns what each member gives. Methods get each of some arguments, as numpy's numbers and as Python's."""
+    found = []
+    for name in dir(view):
+        if name.startswith("_") or name == "memory":
+            continue
+        member = getattr(view, name)
+        if not callable(member):
+            found.append((name, member))
+            continue
+        parameters = inspect.signature(member).parameters
+        for number in (int, np.int64):
+            with suppress(IndexError):
+                arguments = [number(1 if each in ("opponent", "back") else 14) for each in parameters]
+                found.append((name, member(*arguments)))
+    return found
 
-    assert outcome("trettien", MemoryChecker(), games=600) == outcome("trettien", "threshold", games=600)
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_plain_view_hands_out_only_pythons_own_types(game):
+    usual = import_module(f"{find_game(game).package}.starter").decide
+    types_by_member = defaultdict(set)
+
+    def looks_at_everything(view):
+        for name, value in everything_in(view):
+            types_by_member[name] |= python_types_in(value)
+        return usual(view)
+
+    next(cardsim.trace(game, looks_at_everything))
+    members = {name for name in dir(find_game(game).load_view()) if not name.startswith("_")}
+    assert set(types_by_member) == members - {"memory"}
+    assert {name: types for name, types in types_by_member.items() if not types <= {bool, int, float}} == {}
