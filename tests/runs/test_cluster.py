@@ -1,6 +1,7 @@
 """Studies on a real Dask cluster of separate processes on this computer."""
 
 import json
+import logging
 import os
 import shutil
 import signal
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
-from support import ROOT, timeless, wait_until
+from support import ROOT, started, timeless, wait_until
 
 import cardsim
 
@@ -29,33 +30,78 @@ from cardsim.games.trettien.starter import decide as usual
 def decide(view):
     return usual(view, knock())
 """
+# It runs as plain Python, imports its helpers in two ways, and wants to stay on one thread.
+PLAIN_BOT = """\
+import threading
+import tools.extra
+from cardsim.games.trettien.starter import decide as usual
+
+def decide(view):
+    import helper
+    assert threading.current_thread().name.startswith(("cardsim-python", "MainThread"))
+    return usual(view, helper.knock() + tools.extra.points())
+"""
+# These two go wrong only on a worker.
+FAILS_IN_A_LIBRARY = """\
+import json, os
+
+def decide(view):
+    return view.best_swap if os.getpid() == {here} else json.loads("[")
+"""
+KILLS_ITS_WORKER = """\
+import os
+from pathlib import Path
+
+def decide(view):
+    deaths = Path("deaths").read_text() if Path("deaths").exists() else ""
+    if os.getpid() != {here} and len(deaths) < {times}:
+        Path("deaths").write_text(deaths + "x")
+        os._exit(1)
+    return view.best_swap
+"""
+ANOTHER_PYTHON = """\
+import distributed.versions
+
+true_info = distributed.versions.get_system_info
+distributed.versions.get_system_info = lambda: true_info() | {"python": "3.99.0.final.0"}
+"""
 
 
 class LocalCluster:
     """A scheduler, and the workers that a test adds to it. Closing `cleanup` stops them all."""
 
     def __init__(self, folder, cleanup):
-        self._folder = folder
+        self.folder = folder
         self._cleanup = cleanup
         scheduler_file = folder / "scheduler.json"
-        self._start("dask_scheduler", ["--port", "0", "--scheduler-file", scheduler_file], variables={})
+        # Dask then gives a chunk up at its first death, and not at its fourth.
+        impatient = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+        self._scheduler = self._start("dask_scheduler", ["--port", "0", "--scheduler-file", scheduler_file], impatient)
         wait_until(lambda: scheduler_file.exists() and scheduler_file.read_text().endswith("}"))
         self.address = json.loads(scheduler_file.read_text())["address"]
         self._client = cleanup.enter_context(Client(self.address, set_as_default=False))
 
-    def add_worker(self, **variables):
+    def add_worker(self, threads=1, **variables):
         """Starts a worker with these environment variables, and returns its process once it has joined."""
         earlier_workers = self._worker_addresses()
-        process = self._start("dask_worker", [self.address, "--nthreads", "1", "--no-nanny"], variables)
+        process = self._start("dask_worker", [self.address, "--nthreads", str(threads), "--no-nanny"], variables)
         wait_until(lambda: self._worker_addresses() - earlier_workers)
         return process
+
+    def add_workers(self, count):
+        for _ in range(count):
+            self.add_worker()
+
+    def kill_scheduler(self):
+        self._client.close()
+        self._scheduler.kill()
 
     def _worker_addresses(self):
         return set(self._client.nthreads())
 
     def _start(self, program, arguments, variables):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *LOOPBACK_ONLY, *arguments]
-        process = subprocess.Popen(command, cwd=self._folder, env=os.environ | variables, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, cwd=self.folder, env=os.environ | variables, stderr=subprocess.DEVNULL)
         self._cleanup.callback(kill_and_wait, process)
         return process
 
@@ -73,26 +119,35 @@ def cluster(tmp_path_factory):
 
 
 def test_results_equal_the_local_ones_with_bots_and_with_a_worker_killed(cluster):
-    # These three checks share one cluster, since workers are slow to start.
-    cluster.add_worker()
+    # These checks share one cluster, since workers are slow to start.
+    cluster.add_worker(threads=3)
     second_worker = cluster.add_worker()
+    log_level = logging.getLogger("distributed").level
     check_a_bot_is_sent_with_its_helper(cluster)
     check_a_bots_fault_comes_back(cluster)
     check_a_killed_worker_changes_no_result(cluster, second_worker)
+    assert logging.getLogger("distributed").level == log_level != logging.CRITICAL
 
 
 def check_a_bot_is_sent_with_its_helper(cluster):
     Path("helper.py").write_text(HELPER)
-    Path("bot.py").write_text(BOT)
-    table = {"policy": "bot.py:decide", "field": "threshold", "games": 200}
-    remote = cardsim.simulate("trettien", scheduler=cluster.address, **table)
-    local = cardsim.simulate("trettien", **table)
-    assert timeless(remote) == timeless(local)
+    Path("tools").mkdir()
+    Path("tools/extra.py").write_text("def points():\n    return -1\n")
+    for source in (BOT, PLAIN_BOT):
+        Path("bot.py").write_text(source)
+        table = {"policy": "bot.py:decide", "field": "threshold", "games": 200}
+        remote = cardsim.simulate("trettien", scheduler=cluster.address, **table)
+        local = cardsim.simulate("trettien", **table)
+        assert timeless(remote) == timeless(local)
 
 
 def check_a_bots_fault_comes_back(cluster):
     with pytest.raises(cardsim.BotError, match="returned None"):
         cardsim.simulate("trettien", lambda view: None, scheduler=cluster.address)
+    Path("bot.py").write_text(FAILS_IN_A_LIBRARY.format(here=os.getpid()))
+    with pytest.raises(cardsim.BotError, match=r"JSONDecodeError on line 4 of bot\.py") as caught:
+        cardsim.simulate("trettien", "bot.py:decide", scheduler=cluster.address)
+    assert cardsim.replay(caught.value.record)["to_move"] == 1
 
 
 def check_a_killed_worker_changes_no_result(cluster, worker):
@@ -132,3 +187,39 @@ def test_an_unreachable_scheduler_is_named_and_nothing_is_written(monkeypatch):
         with pytest.raises(cardsim.InputError, match="Cannot reach a Dask scheduler"):
             cardsim.simulate("trettien", scheduler=f"tcp://{host}:{port}", out="out")
     assert not Path("out").exists()
+
+
+def test_a_worker_with_another_python_is_refused(cluster, tmp_path):
+    # Dask asks the worker for its version, and this makes it give another.
+    Path("sitecustomize.py").write_text(ANOTHER_PYTHON)
+    cluster.add_worker(PYTHONPATH=str(tmp_path))
+    with pytest.raises(cardsim.InputError, match=r"has Python 3\.99, and this machine has 3\."):
+        cardsim.simulate("trettien", scheduler=cluster.address)
+
+
+def test_workers_that_keep_dying_end_the_run_in_words(cluster, monkeypatch):
+    monkeypatch.setattr("cardsim.runs.cluster._EXTRA_TRIES", 1)
+    Path("bot.py").write_text(KILLS_ITS_WORKER.format(here=os.getpid(), times=99))
+    cluster.add_workers(3)
+    with pytest.raises(cardsim.InputError, match="Worker after worker has died"):
+        cardsim.simulate("trettien", "bot.py:decide", games=1, scheduler=cluster.address)
+
+
+def test_a_chunk_that_dask_gives_up_is_sent_again(cluster):
+    Path("bot.py").write_text(KILLS_ITS_WORKER.format(here=os.getpid(), times=1))
+    cluster.add_workers(2)
+    remote = cardsim.simulate("trettien", "bot.py:decide", games=1, scheduler=cluster.address)
+    assert (cluster.folder / "deaths").read_text() == "x"
+    assert timeless(remote) == timeless(cardsim.simulate("trettien", "bot.py:decide", games=1))
+
+
+def test_a_lost_scheduler_ends_the_run_in_words_and_keeps_its_games(cluster):
+    cluster.add_worker()
+    run = started("simulate", "trettien", "--games", "1e10", "--scheduler", cluster.address, "--out", "out")
+    wait_until(Path("out/statistics.json").exists)
+    cluster.kill_scheduler()
+    _, errors = run.communicate(timeout=100)
+    assert run.returncode == 2
+    assert errors.startswith("Error: The connection to the scheduler")
+    assert errors.count("\n") == 1
+    assert not cardsim.load("out").finished
