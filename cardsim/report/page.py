@@ -7,11 +7,11 @@ from typing import NamedTuple
 import jinja2
 
 from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Section, as_text_grid
-from cardsim.report.figure import draw, without_title
+from cardsim.report.charts.figure import draw, without_title
 from cardsim.report.style import NARROW, WIDE
 from cardsim.report.tables import as_csv
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import find_study
+from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE, SUMMARY_PAGE, find_study
 from cardsim.text.wording import spell_value
 
 # An underscore inside a word means nothing to Markdown, so it is left alone there.
@@ -48,9 +48,10 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
 
 
-def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
+def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False) -> dict[str, bytes]:
     """Returns the content of every file of a report, by name."""
-    files = {f"{name}.csv": as_csv(rows) for name, rows in findings.tables.items() if rows or name == "results"}
+    tables = {name: rows for name, rows in findings.tables.items() if rows or name == "results"}
+    files = {f"{name}.csv": as_csv(rows, decimal_comma) for name, rows in tables.items()}
     caption = _caption(run, findings)
     sections: list[tuple[Section, _Pictures | None]] = []
     for section in findings.sections:
@@ -75,9 +76,9 @@ def report_files(run: StoredRun, findings: Findings) -> dict[str, bytes]:
         "is_repeatable": not run.unrepeatable_bots,
         "printed_page": PRINTED_PAGE,
     }
-    files["experiment.toml"] = toml.encode()
-    files["README.md"] = _TEMPLATES.get_template("summary.md").render(context).encode()
-    files["index.html"] = _TEMPLATES.get_template("page.html").render(context).encode()
+    files[EXPERIMENT_FILE] = toml.encode()
+    files[SUMMARY_PAGE] = _TEMPLATES.get_template("summary.md").render(context).encode()
+    files[MAIN_PAGE] = _TEMPLATES.get_template("page.html").render(context).encode()
     if findings.page:
         printed = _TEMPLATES.get_template("printed_page.html")
         files[PRINTED_PAGE] = printed.render(

@@ -5,7 +5,7 @@ import re
 import textwrap
 import warnings
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
@@ -30,7 +30,8 @@ _NO_METADATA = {"png": {"Software": None}, "svg": {"Date": None}}
 
 def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
     """Returns a chart as a file in each format. Without a title it has no caption either."""
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
+    # "default" sets the user's own settings aside, which could give black on black, or call for LaTeX.
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(layout="constrained")
         chart_height = _draw_chart(figure, chart, width)
