@@ -23,6 +23,7 @@ class RunOptions(TypedDict, total=False):
     threads: int | None
     scheduler: str | None
     overwrite: bool
+    decimal_comma: bool
     allow_large: bool
     progress: Progress | None
 

@@ -1,10 +1,12 @@
 """Runs any study, from a call's arguments to its result and report."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardsim.api.arguments import File, Options
 from cardsim.api.result import Result, findings_of
@@ -12,15 +14,18 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.core.findings import Findings
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
+from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
 from cardsim.runs.export import check_export, export_games
-from cardsim.runs.folder import Folder
 from cardsim.runs.runner import Progress, Runner
 from cardsim.runs.setup import Setup
-from cardsim.runs.store import StoredRun, load_run
+from cardsim.runs.store import StoredRun, load_run, stored_file
 from cardsim.runs.study import find_study
 from cardsim.runs.workers import Threads, Workers, read_threads
 from cardsim.text.parsing import read_keys
+
+if TYPE_CHECKING:
+    from cardsim.runs.report_folder import ReportFolder
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class _RunSettings:
     threads: object = None
     scheduler: str | None = None
     overwrite: bool = False
+    decimal_comma: bool = False
     allow_large: bool = False
     progress: Progress | None = None
     export: File | None = None
@@ -81,11 +87,19 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
     if export:
         if study.exported_job is None:
             raise InputError("Only simulate exports its games. It can play any one table of another study.")
-        check_export(export, out, settings.overwrite)
+        check_export(export, study, out, settings.overwrite)
+    if out or export:
+        _check_can_be_written(setup.experiment)
+    elif settings.decimal_comma:
+        raise InputError("--decimal-comma is for CSV files, and this run writes none. Add --out DIR.")
 
     with ExitStack() as cleanup:
-        folder = None if out is None else Folder(out, settings.overwrite)
-        if folder:
+        folder = None
+        if out:
+            # Imported here, since file locks are slow to import and most runs have no folder.
+            from cardsim.runs.folder import Folder
+
+            folder = Folder(out, settings.overwrite)
             cleanup.callback(folder.release)
         run = StoredRun(setup.experiment)
         with closing(Runner(run, settings.connect, folder, settings.progress, settings.allow_large)) as runner:
@@ -94,29 +108,41 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
 
         result = Result(run, runner.games_per_second)
         if export and study.exported_job:
-            export_games(study.exported_job(setup), export, settings.progress)
+            export_games(
+                study.exported_job(setup), export, settings.overwrite, settings.decimal_comma, settings.progress
+            )
         if folder:
-            _write_report(run, findings_of(result), folder)
+            _write_report(run, findings_of(result), folder.report, settings.decimal_comma)
         return result
 
 
-def redraw(path: Path) -> Result:
+def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> Result:
     """Draws a folder's report again from its stored run."""
-    run = load_run(path)
-    result = Result(run)
-    folder = Folder(path.parent if path.is_file() else path)
-    # An unfinished run may be going on and holding the folder. Its report can be looked at meanwhile.
-    if result.finished:
-        folder.hold()
-    try:
-        _write_report(run, findings_of(result), folder)
-    finally:
-        folder.release()
+    from cardsim.runs.report_folder import ReportFolder
+
+    folder = ReportFolder(stored_file(path).parent, overwrite)
+    # The run may be going on. If it ends meanwhile, its own report must come after this one.
+    with folder.held():
+        run = load_run(path)
+        _check_can_be_written(run.experiment)
+        result = Result(run)
+        _write_report(run, findings_of(result), folder, decimal_comma)
     return result
 
 
-def _write_report(run: StoredRun, findings: Findings, folder: Folder) -> None:
+def _check_can_be_written(experiment: Experiment) -> None:
+    """Refuses an experiment that names a file in bytes which are no text. No report or CSV file could name it."""
+    try:
+        experiment.as_command().encode()
+    except UnicodeEncodeError:
+        raise InputError(
+            f"A name in `{experiment.as_command()}` is not UTF-8 text, so it cannot be written to a file. "
+            "Rename that file or player."
+        ) from None
+
+
+def _write_report(run: StoredRun, findings: Findings, folder: ReportFolder, decimal_comma: bool) -> None:
     # Imported here, so that only a run with a report waits for pandas and matplotlib.
     from cardsim.report.page import report_files
 
-    folder.replace_report(report_files(run, findings))
+    folder.replace(report_files(run, findings, decimal_comma), run.experiment)

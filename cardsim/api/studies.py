@@ -7,6 +7,7 @@ from typing import Unpack
 from cardsim.api.arguments import Count, File, Options, Policies, Policy, Rules, RunOptions, Sizes, Vary
 from cardsim.api.result import Result
 from cardsim.api.running import redraw, run_file, run_study
+from cardsim.errors import InputError
 from cardsim.runs.store import load_run
 
 
@@ -168,6 +169,10 @@ def run(file: File, **options: Unpack[RunOptions]) -> Result:
     return run_file(Path(file), options)
 
 
-def load(folder: File, *, redraw_report: bool = False) -> Result:
+def load(folder: File, *, redraw_report: bool = False, overwrite: bool = False, decimal_comma: bool = False) -> Result:
     """Returns the stored results in a folder, finished or not. It plays no games and runs no bots."""
-    return redraw(Path(folder)) if redraw_report else Result(load_run(Path(folder)))
+    if redraw_report:
+        return redraw(Path(folder), overwrite, decimal_comma)
+    if overwrite or decimal_comma:
+        raise InputError("overwrite and decimal_comma are for the report's files. Add redraw_report=True.")
+    return Result(load_run(Path(folder)))

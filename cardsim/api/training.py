@@ -62,7 +62,7 @@ def train(
         progress=progress,
     )
     made_by = f"{found.name}, {found.describe_rules(house_rules)}, {count} {unit}, seed {seed}"
-    save_weights(Path(out), weights, made_by)
+    save_weights(Path(out), weights, made_by, overwrite)
 
 
 def _rival_names(game: Game, against: Sequence[str] | None) -> Sequence[str]:

@@ -18,10 +18,9 @@ def load_bot(path: Path, function_name: str) -> Bot:
     """Runs a file afresh, and returns one of its functions as a bot."""
     try:
         source = path.read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"Cannot read the bot {path}: {error.strerror}. `cardsim new-policy GAME` writes one."
-        ) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read the bot {path}: {cause}. `cardsim new-policy GAME` writes one.") from None
 
     module = ModuleType(f"_cardsim_bot_{path.stem}")
     module.__file__ = str(path)

@@ -10,6 +10,7 @@ from pathlib import Path
 from cardsim.core.game import Game
 from cardsim.core.policy import Policy, PolicyFamily
 from cardsim.errors import InputError, quoted, unknown_name
+from cardsim.text.files import is_file
 from cardsim.text.parsing import fold, read_settings
 
 MAX_POLICIES = 64
@@ -104,7 +105,7 @@ class PolicyReader:
         """Returns the player's name, which may be empty, and the policy after it."""
         name, equals_sign, policy = typed.partition("=")
         file_policy = _FILE_POLICY.fullmatch(typed.strip())
-        is_bot_file = file_policy is not None and _is_file(self._find_file(file_policy["file"]))
+        is_bot_file = file_policy is not None and is_file(self._find_file(file_policy["file"]))
         if not equals_sign or not _is_name(name) or is_bot_file:
             return "", typed
         if len(name.strip()) > MAX_NAME_LENGTH:
@@ -145,7 +146,7 @@ class PolicyReader:
 
     def _find_file(self, file: str) -> Path:
         in_folder = self._folder / file
-        return in_folder if _is_file(in_folder) else Path(file)
+        return in_folder if is_file(in_folder) else Path(file)
 
     def _load_file(self, file: str, function: str | None) -> str:
         """Loads a bot unless it is loaded already, and returns its name."""
@@ -157,14 +158,6 @@ class PolicyReader:
 
             self._bots[head] = load_bot(self._find_file(file), function)
         return head
-
-
-def _is_file(path: Path) -> bool:
-    """A text that no file could have as its name, such as a very long one, is no file."""
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def members_of(group: object) -> Sequence[object]:

@@ -26,9 +26,9 @@ def new_policy(
         raise InputError(f"A bot's file name ends in .py, as in {file.name}.py.")
     check_new_file(file, overwrite)
     starter = resources.files(found.package).joinpath("starter.py").read_text("utf-8")
-    # The name goes into a docstring, which these two characters could end.
-    safe_name = file.name.replace("\\", "").replace('"', "")
-    write_atomically(file, starter.replace("FILE.py", safe_name))
+    # The name goes into a docstring. It must be text there, and these two characters could end it.
+    safe_name = file.name.encode(errors="replace").decode().replace("\\", "").replace('"', "")
+    write_atomically(file, starter.replace("FILE.py", safe_name), overwrite)
     print(f"Wrote {file}. Try it:\n\n  cardsim compare {found.name} {file}:decide {found.usual_policy}")
 
 

@@ -87,7 +87,13 @@ AllowLarge = Annotated[bool, switch("--allow-large", "Allow more than 20 billion
 
 # Where the results go.
 Out = Annotated[Path | None, option("DIR", "Save the statistics and a report here. The same command resumes.")]
-Overwrite = Annotated[bool, switch("--overwrite", "Replace stored results that this run cannot go on from.")]
+Overwrite = Annotated[
+    bool, switch("--overwrite", "Replace results that this run cannot go on from, and any file in its way.")
+]
+OverwriteReport = Annotated[bool, switch("--overwrite", "Also replace files that cardsim did not write.")]
+DecimalComma = Annotated[
+    bool, switch("--decimal-comma", "Write CSV with semicolons and decimal commas, for a Nordic or German Excel.")
+]
 OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
 Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per game.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]

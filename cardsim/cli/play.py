@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +17,7 @@ from cardsim.core.fields import check_room, seating_round, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
-from cardsim.text.files import check_new_file, write_atomically
+from cardsim.text.files import check_new_file, is_file, write_atomically
 from cardsim.text.parsing import read_seed, read_whole
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def play(
     try:
         terminal.play(path)
     finally:
-        if path.exists():
+        if is_file(path):
             print(f"The game is saved. To see all its cards: cardsim replay {path}")
 
 
@@ -94,7 +95,7 @@ def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], you
 
 def _free_file_name(game: Game) -> Path:
     paths = (Path(f"{game.name}-{number}.json") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 class _Terminal:

@@ -194,9 +194,12 @@ def run(
 
 def report(
     folder: Annotated[Path, argument("DIR", "A folder that a study wrote with --out.")],
+    overwrite: flags.OverwriteReport = False,
+    decimal_comma: flags.DecimalComma = False,
     as_json: flags.Json = False,
 ) -> None:
     """Draw a stored study's report again, without playing."""
     from cardsim.api.running import redraw
 
-    show_result(redraw(folder), folder.parent if folder.is_file() else folder, as_json)
+    result = redraw(folder, overwrite, decimal_comma)
+    show_result(result, folder.parent if folder.is_file() else folder, as_json)

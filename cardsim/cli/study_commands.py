@@ -26,6 +26,7 @@ def _running_flags(
     threads: flags.Threads = None,
     out: flags.Out = None,
     overwrite: flags.Overwrite = False,
+    decimal_comma: flags.DecimalComma = False,
     allow_large: flags.AllowLarge = False,
     scheduler: flags.Scheduler = None,
     as_json: flags.Json = False,

@@ -37,25 +37,32 @@ def fresh_weights(rows: int, seed: int) -> Floats:
     return aligned_copy(weights)
 
 
-def save_weights(path: Path, weights: Floats, made_by: str) -> None:
+def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool = True) -> None:
     """Writes the weights as one byte each, with a scale for each row."""
     largest = np.maximum(np.abs(weights).max(axis=1), 1e-9)
     scale = largest.astype(np.float32) / _LARGEST_STEP
     steps = np.rint(weights / scale[:, None]).astype(np.int8)
     file = io.BytesIO()
     np.savez_compressed(file, format=FORMAT, made_by=made_by, steps=steps, scale=scale)
-    write_atomically(path, file.getvalue())
+    write_atomically(path, file.getvalue(), overwrite)
 
 
 def load_weights(path: Path, rows: int) -> ArrayArgument:
     """Returns the weights in a file. They are shared between callers, so nobody may change them."""
     try:
         status = path.stat()
+        path.open("rb").close()
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read the weights {path}: {cause}. `cardsim train` makes them.") from None
+    try:
         return _load_once(path, rows, file_version=(status.st_mtime_ns, status.st_size))
-    except OSError as error:
-        raise InputError(f"Cannot read the weights {path}: {error.strerror}. `cardsim train` makes them.") from None
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-        raise InputError(f"{path} holds no {FORMAT} weights for this game. `cardsim train` makes them.") from None
+    except Exception:
+        # zipfile, zlib and numpy raise a dozen kinds of error for a damaged file.
+        raise InputError(
+            f"{path} is damaged, or holds no {FORMAT} weights for this game. "
+            "Restore it from a copy, or make it again with `cardsim train`."
+        ) from None
 
 
 @lru_cache(maxsize=8)
@@ -64,8 +71,12 @@ def _load_once(path: Path, rows: int, file_version: tuple[int, int]) -> ArrayArg
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise ValueError("too large")
-    with np.load(path, allow_pickle=False) as stored:
+        # numpy reads only as much as a header asks for, and so may never reach a member's checksum.
+        if archive.testzip():
+            raise ValueError("wrong checksum")
+    with np.load(path, allow_pickle=False) as stored, np.errstate(all="ignore"):
         weights = stored["steps"].astype(np.float32) * stored["scale"][:, None]
-        if str(stored["format"]) != FORMAT or weights.shape != (rows, WIDTH) or not np.isfinite(weights).all():
+        shapes = (stored["steps"].shape, stored["scale"].shape)
+        if str(stored["format"]) != FORMAT or shapes != ((rows, WIDTH), (rows,)) or not np.isfinite(weights).all():
             raise ValueError("other weights")
     return ArrayArgument(aligned_copy(weights))

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cardsim.core.findings import Row, tidy_all
-from cardsim.text.files import spreadsheet_safe
+from cardsim.text.spreadsheets import spreadsheet_safe, with_decimal_commas
 
 
 def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
     return pd.DataFrame(tidy_all(rows))
 
 
-def as_csv(rows: Sequence[Row]) -> bytes:
+def as_csv(rows: Sequence[Row], decimal_comma: bool = False) -> bytes:
     safe_rows = [
         {column: spreadsheet_safe(cell) if isinstance(cell, str) else cell for column, cell in row.items()}
         for row in rows
     ]
-    return as_frame(safe_rows).to_csv(index=False, lineterminator="\n", float_format="%.10g").encode()
+    text = as_frame(safe_rows).to_csv(index=False, lineterminator="\n", float_format="%.10g")
+    return with_decimal_commas(text) if decimal_comma else text.encode()

@@ -3,8 +3,7 @@
 Games are numbered from 1, and are those of the job's first cell.
 """
 
-import csv
-import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,23 +13,11 @@ from cardsim.core.match import Match
 from cardsim.errors import InputError
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Progress
+from cardsim.runs.store import FILE_NAME
+from cardsim.runs.study import Study
 from cardsim.stats.rounding import divide_rounding_up
-from cardsim.text.files import check_new_file, open_atomically, spreadsheet_safe
-
-# Of the files that `simulate` writes to its folder.
-_REPORT_STEMS = (
-    "results",
-    "details",
-    "seats",
-    "places",
-    "entrants",
-    "settling",
-    "sitting_after",
-    "statistics",
-    "index",
-    "README",
-    "experiment",
-)
+from cardsim.text.files import check_new_file, open_large_file
+from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 
 
 def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
@@ -47,17 +34,18 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
                 yield match
 
 
-def check_export(path: Path, out: Path | None, overwrite: bool) -> None:
+def check_export(path: Path, study: Study, out: Path | None, overwrite: bool) -> None:
     """Refuses a file that cannot be written. It may lie in the study's own folder, which need not be there yet."""
-    if out and path.parent.resolve() == out.resolve():
-        if path.stem in _REPORT_STEMS:
-            raise InputError(f"The report has a file of its own named {path.stem}. Export to games.csv, say.")
-        if not out.exists():
+    if out and os.path.realpath(path.parent) == os.path.realpath(out):
+        own_files = [name.lower() for name in (FILE_NAME, *study.report_files)]
+        if path.name.lower() in own_files or path.suffix.lower() in (".png", ".svg"):
+            raise InputError(f"The report may have a file of its own named {path.name}. Export to games.csv, say.")
+        if not os.path.lexists(out):
             return
     check_new_file(path, overwrite)
 
 
-def export_games(job: GamesJob, path: Path, progress: Progress | None) -> None:
+def export_games(job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool, progress: Progress | None) -> None:
     """Plays the games again, one batch at a time, and writes a row for each."""
     job.check_bots()  # which the run has not done, if it found all its games stored
     games_per_block = job.plan.seating.games
@@ -66,9 +54,7 @@ def export_games(job: GamesJob, path: Path, progress: Progress | None) -> None:
     place_columns = [f"place_{seat}" for seat in seats]
     names = np.array([spreadsheet_safe(player.in_full) for player in job.plan.cells[0].entrants], dtype=object)
 
-    with open_atomically(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        writer = csv.writer(text, lineterminator="\n")
+    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma) as writer:
         writer.writerow(["game", "block", *policy_columns, *place_columns, *job.game.counters])
         for first_block, batch in job.batches(0, job.plan.stop):
             job.play_batch(0, batch)
@@ -79,4 +65,3 @@ def export_games(job: GamesJob, path: Path, progress: Progress | None) -> None:
             writer.writerows(zip(*(column.tolist() for column in columns), strict=True))
             if progress:
                 progress(int(game_numbers[-1]), job.plan.total_games)
-        text.detach()  # which flushes it, and leaves the file open

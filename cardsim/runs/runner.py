@@ -3,15 +3,17 @@
 Chunks are added up in order. So what is saved is always an unbroken start, which a later run can go on from.
 """
 
+from __future__ import annotations
+
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cardsim.bots.checking import unrepeatable_bots
 from cardsim.errors import InputError
-from cardsim.runs.folder import Folder
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.slowness import SlownessNote
@@ -19,6 +21,9 @@ from cardsim.runs.store import StoredRun, identity_for_release_1_0
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.text.log import note
+
+if TYPE_CHECKING:
+    from cardsim.runs.folder import Folder
 
 # Takes the games done and the games planned.
 Progress = Callable[[int, int], None]
@@ -76,6 +81,7 @@ class Runner:
         self._progress = progress
         self._allow_large = allow_large
         self._workers: Workers | None = None
+        self._earlier_command = ""  # of the run that the folder holds
         self._slowness = SlownessNote()
         self._has_unsaved_games = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
@@ -143,6 +149,7 @@ class Runner:
         self._folder.hold()
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
             self.stored_run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+            self._earlier_command = earlier.experiment.as_command()
             self._note_unrepeatable(earlier.unrepeatable_bots)
             note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
 
@@ -158,10 +165,9 @@ class Runner:
             return Tally()
 
         self._has_unsaved_games = False  # so that closing leaves the longer run in the folder
-        games = job.plan.blocks * job.plan.games_per_block
         raise InputError(
-            f"The folder holds a longer run of this study ({spare[place].games:,} games where this one has {games:,}). "
-            "Ask for at least as many, choose another folder, or add --overwrite."
+            f"The folder holds a longer run of this study: `{self._earlier_command}`. "
+            "Ask for at least as many games, choose another folder, or add --overwrite."
         )
 
     # Playing
@@ -203,7 +209,7 @@ class Runner:
         if self._folder and self._has_unsaved_games:
             self._has_unsaved_games = False
             self._folder.save(self.stored_run)
-            self._folder.clear_report()
+            self._folder.report.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, _PLAYING_PER_SAVING * (now - began))
 

@@ -16,7 +16,7 @@ from cardsim.runs.experiment_reader import read_experiment
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
-from cardsim.text.files import read_text_file
+from cardsim.text.files import is_file, read_text_file
 from cardsim.version import ENGINE_VERSION
 
 FORMAT = "cardsim-results/1"
@@ -82,11 +82,16 @@ def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]
     return _checksum(json.dumps([keys, signatures]))[:16]
 
 
-def load_run(folder: Path) -> StoredRun:
-    """Reads the run in a folder. The path of its file will do as well."""
+def stored_file(folder: Path) -> Path:
+    """Returns the file of the run in a folder. The path of that file will do as well."""
     path = folder if folder.name == FILE_NAME else folder / FILE_NAME
-    if not path.is_file():
+    if not is_file(path):
         raise InputError(f"{folder} holds no {FILE_NAME}. Give the folder that a study wrote with --out.")
+    return path
+
+
+def load_run(folder: Path) -> StoredRun:
+    path = stored_file(folder)
     try:
         body = json.loads(read_text_file(path, MAX_FILE_BYTES))
         if body["format"] != FORMAT:

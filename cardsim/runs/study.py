@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 
 _STUDY_PACKAGE = "cardsim.studies"
 
+# Every report has these files.
+MAIN_PAGE = "index.html"
+SUMMARY_PAGE = "README.md"
+EXPERIMENT_FILE = "experiment.toml"
+
 
 class JobRunner(Protocol):
     """What a study plays its jobs with."""
@@ -54,6 +59,9 @@ class Study:
     findings: Callable[[StoredRun], Findings]
     keys: tuple[str, ...]  # the fields of `Experiment` that it takes, beyond those that every study takes
     default_games: int
+    # What all its reports have, beyond the table "results". A user's file of such a name is noticed before the games.
+    tables: tuple[str, ...] = ()
+    charts: tuple[str, ...] = ()
     defaults: Mapping[str, object] = field(default_factory=dict)  # for its own keys
     table_sizes: TableSizes = TableSizes.ONE
     has_positional_policies: bool = False  # on the command line
@@ -61,6 +69,13 @@ class Study:
     varies_house_rules: bool = False
     study_for_house_rule: str | None = None  # runs in this one's place, if what is varied is a house rule
     exported_job: Callable[[Setup], GamesJob] | None = None  # for --export
+
+    @property
+    def report_files(self) -> list[str]:
+        """The files that all its reports have."""
+        tables = [f"{name}.csv" for name in ("results", *self.tables)]
+        charts = [f"{name}.{suffix}" for name in self.charts for suffix in ("png", "svg")]
+        return [MAIN_PAGE, SUMMARY_PAGE, EXPERIMENT_FILE, *tables, *charts]
 
 
 def study_names() -> list[str]:

@@ -184,6 +184,8 @@ STUDY = Study(
     findings=findings,
     keys=("policies", "field", "keep_order", "precision", "max_games"),
     default_games=200_000,
+    tables=("entrants", "details"),
+    charts=("differences",),
     has_positional_policies=True,
     always_has_field=True,
 )

@@ -116,5 +116,7 @@ STUDY = Study(
     findings=findings,
     keys=("policies",),
     default_games=200_000,
+    tables=("differences",),
+    charts=("ranking",),
     has_positional_policies=True,
 )

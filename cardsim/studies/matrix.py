@@ -231,5 +231,7 @@ STUDY = Study(
     findings=findings,
     keys=("policies", "vary"),
     default_games=100_000,
+    tables=("regret", "stable"),
+    charts=("matrix", "regret"),
     table_sizes=TableSizes.ALL,
 )

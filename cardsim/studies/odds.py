@@ -100,4 +100,10 @@ def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
     )
 
 
-STUDY = Study(play=play, findings=findings, keys=(), default_games=1_000_000)
+STUDY = Study(
+    play=play,
+    findings=findings,
+    keys=(),
+    default_games=1_000_000,
+    charts=("odds",),
+)

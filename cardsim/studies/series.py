@@ -141,6 +141,7 @@ STUDY = Study(
     findings=findings,
     keys=("policies", "field", "keep_order", "length"),
     default_games=1_000_000,
+    charts=("series",),
     defaults={"length": 20},
     table_sizes=TableSizes.ONE_PER_POLICY,
 )

@@ -156,6 +156,8 @@ STUDY = Study(
     findings=findings,
     keys=("policies", "field", "keep_order"),
     default_games=100_000,
+    tables=("seats", "places", "details"),
+    charts=("seats",),
     table_sizes=TableSizes.ONE_PER_POLICY,
     exported_job=table_job,
 )

@@ -104,5 +104,7 @@ STUDY = Study(
     findings=findings,
     keys=("policies", "field", "keep_order", "vary"),
     default_games=50_000,
+    tables=("parameters",),
+    charts=("search",),
     always_has_field=True,
 )

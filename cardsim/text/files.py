@@ -2,20 +2,30 @@
 
 import codecs
 import os
-from collections.abc import Iterator
+import re
+import tempfile
+import time
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from cardsim.errors import InputError
 
-PARTIAL_SUFFIX = ".partial"
+T = TypeVar("T")
+
+_PARTIAL_NAME = re.compile(r"\.(?P<whole_name>.+)\.\d+\.partial", re.DOTALL)
+_SECONDS_TO_WAIT_FOR_READERS = 5
+_SECONDS_TO_WAIT_FOR_WRITERS = 0.5
+_SECONDS_BETWEEN_TRIES = 0.05
+_BYTES_PER_MOVE = 1 << 24
 
 
 def read_text_file(path: Path, limit: int) -> str:
     """Reads a file with any byte-order mark and line ends. One of more than `limit` bytes is refused."""
     try:
-        with path.open("rb") as file:
+        with _waiting_while_busy(lambda: path.open("rb"), _SECONDS_TO_WAIT_FOR_WRITERS) as file:
             raw = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -30,26 +40,90 @@ def read_text_file(path: Path, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, it never raises. A path that is too long, or may not be looked at, is no file."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
+    """Tries for so long. Windows will not replace a file that is being read, nor open one being replaced."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+# Writing
+
+
+def write_atomically(path: Path, content: bytes | str, overwrite: bool = True) -> None:
+    """Writes a file whole or not at all. `overwrite` says whether it may replace one."""
+    with _open_partial(path, overwrite) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
 @contextmanager
-def open_atomically(path: Path) -> Iterator[BinaryIO]:
+def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
+    """Like `write_atomically`, for content that takes long to make.
+
+    Until that is whole, it is in a file that the system removes when the process ends, however it ends.
+    """
+    remove_partial_files(path.parent, [path.name])
+    try:
+        with tempfile.TemporaryFile(dir=path.parent) as scratch:
+            yield scratch
+            with _open_partial(path, overwrite) as file:
+                _move_content(scratch, file)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def _move_content(source: BinaryIO, target: BinaryIO) -> None:
+    """It works from the end and shortens the source as it goes, so that the disk need not hold both."""
+    for start in reversed(range(0, source.seek(0, os.SEEK_END), _BYTES_PER_MOVE)):
+        source.seek(start)
+        target.seek(start)
+        target.write(source.read())
+        source.truncate(start)
+
+
+@contextmanager
+def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """Opens a hidden file for writing, which takes the place of `path` once it is whole."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        target = path if overwrite else free_path(path)
+        _waiting_while_busy(lambda: partial.replace(target), _SECONDS_TO_WAIT_FOR_READERS)
     except OSError as error:
         raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+    if target != path:
+        raise InputError(f"{path} was made by something else meanwhile, and is left alone. The new file is {target}.")
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    with open_atomically(path) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+def free_path(path: Path) -> Path:
+    """Returns the path, or else the first of NAME-2, NAME-3 and so on that is not taken."""
+    paths = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(each for each in paths if not os.path.lexists(each))
+
+
+def remove_partial_files(folder: Path, names: Container[str]) -> None:
+    """Removes what a killed process left half written of the files with these names."""
+    with suppress(OSError):
+        for path in folder.glob(".*.partial"):
+            parts = _PARTIAL_NAME.fullmatch(path.name)
+            if parts and parts["whole_name"] in names:
+                path.unlink()
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:
@@ -58,14 +132,8 @@ def cannot_write(path: Path, error: OSError) -> InputError:
 
 def check_new_file(path: Path, overwrite: bool) -> None:
     """Refuses a file that is there already or that cannot be made. Call it before any work is done."""
-    if os.path.lexists(path) and not (overwrite and path.is_file()):
+    if os.path.lexists(path) and not (overwrite and is_file(path)):
         raise InputError(f"{path} exists already. Choose another name, or add --overwrite to replace a file.")
     is_folder = os.path.isdir(path.parent)  # noqa: PTH112 (unlike Path.is_dir, it never raises)
     if not (is_folder and os.access(path.parent, os.W_OK)):
         raise InputError(f"Cannot write {path}: {path.parent} is no writable folder. Choose another place.")
-
-
-def spreadsheet_safe(text: str) -> str:
-    """Returns the text in a form that no spreadsheet takes for a formula."""
-    looks_like_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-    return "'" + text if looks_like_formula else text

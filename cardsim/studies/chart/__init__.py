@@ -23,5 +23,7 @@ STUDY = Study(
     findings=findings,
     keys=("field", "keep_order", "swaps", "page"),
     default_games=50_000,
+    tables=("fresh",),
+    charts=("card",),
     always_has_field=True,
 )
