@@ -11,6 +11,8 @@ from pathlib import Path
 import cardsim
 from analysis.figures import Figure, Row, find_row, read_rows, read_share
 from analysis.games import TRETTIEN
+from cardsim.cli.exiting import INTERRUPTED, exiting_on_errors
+from cardsim.cli.streams import ready_streams
 
 OUT = Path("out/knock")
 OUT_IF_TAKEN = Path("out/knock_by_swaps")
@@ -27,8 +29,6 @@ SMALL_LOSS = 1
 BAR_WIDTH = 30
 TEXT_WIDTH = 100
 NO_BREAK = "\N{NO-BREAK SPACE}"
-EXIT_BAD_INPUT = 2
-EXIT_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -178,11 +178,12 @@ def print_line(players: str, par: str, cells: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except cardsim.InputError as error:
-        print(f"Error: {error}\nHere, removing that folder does what --overwrite does.", file=sys.stderr)
-        sys.exit(EXIT_BAD_INPUT)
-    except KeyboardInterrupt:
-        print("\nStopped. The same command resumes.", file=sys.stderr)
-        sys.exit(EXIT_INTERRUPTED)
+    ready_streams()
+    with exiting_on_errors():
+        try:
+            main()
+        except cardsim.InputError as error:
+            raise cardsim.InputError(f"{error}\nHere, removing that folder does what --overwrite does.") from None
+        except KeyboardInterrupt:
+            print("\nStopped. The same command resumes.", file=sys.stderr)
+            sys.exit(INTERRUPTED)

@@ -1,28 +1,62 @@
 """Ends the process promptly, even while threads are deep in compiled code. Files are only ever replaced whole."""
 
+import errno
 import os
 import signal
 import socket
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from cardsim.errors import InputError
+
+OUTPUT_CLOSED = 1  # as typer has it
 BAD_INPUT = 2
 INTERRUPTED = 130
 
 # After Ctrl-C the main thread has this long to save the run and exit by itself.
 _GRACE_SECONDS = 0.7
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _STDERR = 2
 _SHOW_CURSOR = b"\x1b[?25h"
 
 
-def exit_at_once(status: int) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
+def exit_at_once(status: int, message: str = "") -> NoReturn:
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
+    with suppress(OSError, ValueError):
+        print(message, end="\n" if message else "", file=sys.stderr, flush=True)
     os._exit(status)
+
+
+@contextmanager
+def exiting_on_errors() -> Iterator[None]:
+    """Ends the process with a message, and no traceback, on bad input or where the system refuses something."""
+    try:
+        try:
+            yield
+        except SystemExit:
+            sys.stdout.flush()  # a short output fails only now
+            raise
+        sys.stdout.flush()
+    except InputError as error:
+        exit_at_once(BAD_INPUT, f"Error: {error}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        exit_at_once(OUTPUT_CLOSED)
+    except OSError as error:
+        exit_at_once(BAD_INPUT, f"Error: {_describe_refusal(error)}")
+
+
+def _describe_refusal(error: OSError) -> str:
+    # Our own files report their failures themselves, so a write that fails here is one to a standard stream.
+    if error.filename is None and error.errno in _WRITE_ERRORS:
+        return f"Cannot write the output: {error.strerror}. Make room for it, or send it somewhere else."
+    place = "" if error.filename is None else f" {error.filename}"
+    return f"The system refused{place}: {error.strerror or error}. Mend that, and run again."
 
 
 def watch_for_interrupts() -> None:
