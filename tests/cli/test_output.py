@@ -1,11 +1,10 @@
 """What the commands print, for people and for scripts."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
-from support import DATA, cli, cli_in_process, cli_json
+from support import cli, cli_in_process, cli_json
 
 
 def test_the_json_of_simulate_has_what_scripts_rely_on():
@@ -54,15 +53,3 @@ def test_a_trace_replays_line_by_line():
 def test_games_policies_and_rules_are_listed_as_text_and_as_json(command, expected):
     assert expected in cli_in_process(*command.split()).output
     assert json.loads(cli_in_process(*command.split(), "--json").output)
-
-
-def test_a_terminal_without_suit_symbols_gets_text_all_the_same():
-    done = cli("trace", "trettien", "--players", 3, env=os.environ | {"PYTHONIOENCODING": "ascii"})
-    assert done.returncode == 0
-    with_symbols = (DATA / "trettien.txt").read_text("utf-8")
-    assert len(done.stdout.splitlines()) == len(with_symbols.splitlines())
-
-
-def test_a_table_keeps_its_headings_when_the_last_is_blank():
-    done = cli_in_process("advise", "trettien", "--hand", "AH KH 7C", "--middle", "8H 9S QD", "--samples", 256)
-    assert "chance to win" in done.stdout

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import GAMES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import DATA, GAMES
 
 import cardsim
 from cardsim.core.registry import find_game
+from cardsim.learning.weights import load_weights
 
 
 def least_win_share(game, policy, **arguments):
@@ -68,3 +71,20 @@ def test_weights_are_never_unpickled():
     with pytest.raises(cardsim.InputError, match="holds no"):
         cardsim.simulate("trettien", "expert:weights=pickled.npz")
     assert not Path("unpickled").exists()
+
+
+@given(place=st.integers(0, 10**6), damage=st.binary(max_size=3), length=st.integers(1, 200))
+@settings(max_examples=300)
+def test_damaged_weights_are_refused_in_words_or_read_as_they_were(place, damage, length):
+    sample = DATA / "weights" / "1-hopp-i-havet.npz"
+    rows = find_game("hopp-i-havet").load_training().ROWS
+    whole = sample.read_bytes()
+    # The headers at both ends have the most ways to go wrong.
+    start = [place % 700, len(whole) - 1 - place % 400, place % len(whole)][place % 3]
+    stop = start + (len(damage) or length)
+    path = Path(f"{place}-{damage.hex()}-{length}.npz")
+    path.write_bytes(whole[:start] + damage + whole[stop:])
+    try:
+        assert load_weights(path, rows).digest == load_weights(sample, rows).digest
+    except cardsim.InputError as error:
+        assert "is damaged" in str(error)

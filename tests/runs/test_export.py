@@ -1,5 +1,8 @@
 """The CSV file with a row per game."""
 
+import codecs
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -31,3 +34,48 @@ def test_an_export_replaces_no_file_unasked():
     with pytest.raises(cardsim.InputError, match="exists already"):
         cardsim.simulate("trettien", export="games.csv")
     assert Path("games.csv").read_bytes() == before
+
+
+def test_a_file_that_turns_up_during_an_export_is_left_alone():
+    def make_the_file(done, planned):
+        Path("games.csv").write_text("mine")
+
+    with pytest.raises(cardsim.InputError, match=r"The new file is games-2\.csv"):
+        cardsim.simulate("trettien", games=10, export="games.csv", progress=make_the_file)
+    assert Path("games.csv").read_text() == "mine"
+    assert len(pd.read_csv("games-2.csv")) == 10
+
+
+def test_a_killed_export_leaves_no_file():
+    script = (
+        "import os, cardsim, cardsim.runs.export as export\n"
+        "from cardsim.api import running\n"
+        "running.export_games = lambda *given: export.export_games(*given[:-1], lambda *done: os._exit(9))\n"
+        "cardsim.simulate('trettien', games='100k', export='games.csv')\n"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+    assert not list(Path().iterdir())
+
+
+def test_an_export_of_many_pieces_is_whole_and_clears_what_an_earlier_one_left(monkeypatch):
+    cardsim.simulate("trettien", games=500, export="at_once.csv")
+    Path(".games.csv.123.partial").touch()
+    monkeypatch.setattr("cardsim.text.files._BYTES_PER_MOVE", 1000)
+    cardsim.simulate("trettien", games=500, export="games.csv")
+    assert Path("games.csv").read_bytes() == Path("at_once.csv").read_bytes()
+    assert len(list(Path().iterdir())) == 2
+
+
+def test_decimal_commas_give_the_same_tables_as_a_norwegian_excel_reads_them(without_charts):
+    study = {"policy": "Åse=threshold:knock=30.5,swaps=patient", "field": "threshold", "games": 40}
+    cardsim.simulate("trettien", out="plain", export="plain/games.csv", **study)
+    cardsim.simulate("trettien", out="nordic", export="nordic/games.csv", decimal_comma=True, **study)
+    names = [path.name for path in Path("plain").glob("*.csv")]
+    assert {"games.csv", "results.csv"} < set(names)
+    for name in names:
+        assert Path("nordic", name).read_bytes().startswith(codecs.BOM_UTF8)
+        nordic = pd.read_csv(Path("nordic", name), sep=";", decimal=",")
+        pd.testing.assert_frame_equal(nordic, pd.read_csv(Path("plain", name)))
+
+    cardsim.load("plain", redraw_report=True, decimal_comma=True)
+    assert Path("plain/results.csv").read_bytes() == Path("nordic/results.csv").read_bytes()

@@ -1,9 +1,12 @@
 """What a folder already holds is never merged with other results, or replaced unasked."""
 
+import errno
+import json
+import os
 from pathlib import Path
 
 import pytest
-from support import stored_statistics
+from support import cli_in_process, stored_statistics
 
 import cardsim
 
@@ -70,3 +73,99 @@ def test_a_damaged_file_is_noticed_and_left_alone(damage):
     with pytest.raises(cardsim.InputError, match="damaged"):
         cardsim.simulate("trettien", games=100, out="out")
     assert stored_statistics("out") == damaged
+
+
+def simulate_into(folder, games=100, **options):
+    return cardsim.simulate("trettien", games=games, out=folder, **options)
+
+
+def write_mine(path):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text("mine")
+
+
+@pytest.mark.parametrize("name", ["seats.csv", "seats.png", "README.md", "experiment.toml", ".report"])
+def test_a_users_file_is_noticed_before_any_game_is_played(name):
+    write_mine(f"out/{name}")
+    with pytest.raises(cardsim.InputError, match=f"replace {name} in out.*--overwrite"):
+        simulate_into("out")
+    assert Path("out", name).read_text() == "mine"
+    assert not Path("out/statistics.json").exists()
+
+    simulate_into("out", overwrite=True)
+    assert Path("out", name).read_bytes() != b"mine"
+
+
+def test_a_file_that_only_some_reports_have_is_noticed_before_any_is_written():
+    write_mine("out/entrants.png")
+    with pytest.raises(cardsim.InputError, match=r"entrants\.png"):
+        simulate_into("out", policy="random", field="threshold")
+    assert {path.name for path in Path("out").glob("[!.]*")} == {"entrants.png", "statistics.json"}
+    assert cardsim.load("out").finished
+
+
+@pytest.mark.parametrize(
+    "write_again",
+    [
+        pytest.param(lambda **options: simulate_into("out", games=200, **options), id="a longer run"),
+        pytest.param(lambda **options: cardsim.load("out", redraw_report=True, **options), id="load"),
+        pytest.param(
+            lambda **options: cli_in_process("report", "out", *[f"--{each}" for each in options]), id="report"
+        ),
+    ],
+)
+def test_a_report_file_that_the_user_has_changed_is_theirs(write_again):
+    simulate_into("out")
+    write_mine("out/seats.csv")
+    with pytest.raises(cardsim.InputError, match=r"seats\.csv"):
+        write_again()
+    assert Path("out/seats.csv").read_text() == "mine"
+
+    write_again(overwrite=True)
+    assert Path("out/seats.csv").read_text().startswith("players,")
+
+
+def test_clearing_up_removes_nothing_of_the_users():
+    sweep_into("out")
+    mine = ["out/best.csv", "out/.download.partial", "out/.notes.txt.12.partial"]
+    ours = ["out/.statistics.json.12.partial", "out/.results.csv.12.partial"]
+    for path in mine + ours:
+        write_mine(path)
+    cardsim.odds("trettien", games=100, out="out", overwrite=True)
+    assert [path for path in mine + ours if Path(path).exists()] == mine
+
+
+def test_the_users_own_experiment_file_can_be_run_into_its_folder():
+    text = '# My notes.\nstudy = "odds"\ngame = "trettien"\ngames = 100\n'
+    Path("experiment.toml").write_text(text)
+    cardsim.run("experiment.toml", out=".")
+    cardsim.load(".", redraw_report=True)
+    assert Path("experiment.toml").read_text() == text
+    with pytest.raises(cardsim.InputError, match=r"experiment\.toml"):
+        cardsim.odds("trettien", games=200, out=".")
+
+
+@pytest.mark.parametrize("list_of_files", ["as release 1.0.0 wrote it", "lost in a copy"])
+def test_a_report_without_checksums_is_still_ours(list_of_files):
+    simulate_into("out")
+    names = list(json.loads(Path("out/.report").read_text()))
+    Path("out/.report").unlink()
+    if list_of_files == "as release 1.0.0 wrote it":
+        Path("out/.report").write_text(json.dumps(names))
+    before = Path("out/results.csv").read_text()
+    simulate_into("out", games=200)
+    assert Path("out/results.csv").read_text() != before
+
+
+def test_a_save_waits_while_windows_lets_a_reader_hold_the_file(monkeypatch):
+    refusals = iter(range(3))
+
+    def replace_unless_busy(source, target, replace=os.replace):
+        if Path(target).name == "statistics.json" and next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace_unless_busy)
+    simulate_into("out")
+    assert next(refusals, None) is None
+    assert cardsim.load("out").finished

@@ -18,6 +18,7 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
 from cardsim.runs import experiment
+from cardsim.runs.study import find_study
 from cardsim.text.options import Option
 
 STORED = sorted((DATA / "stored").iterdir())
@@ -44,7 +45,8 @@ def assert_table_is(result, expected_file):
 def test_stored_results_open_whole(folder):
     shutil.copytree(folder, "old")
     assert_table_is(cardsim.load("old", redraw_report=True), folder / "expected.csv")
-    assert Path("old/index.html").exists()
+    study = find_study(cardsim.load("old").as_json()["study"])
+    assert set(study.report_files) <= {path.name for path in Path("old").iterdir()}
 
 
 @pytest.mark.parametrize("name", ["sweep", "series", "odds"])

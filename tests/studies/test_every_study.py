@@ -17,7 +17,7 @@ from cardsim.runs.study import find_study, study_names
 
 # The parameters of a study's command that are not among the study's own keys.
 COMMON_PARAMETERS = {"game", "players", "games", "rules", "preset", "seed"}
-RUNNING_PARAMETERS = {"threads", "out", "overwrite", "allow_large", "scheduler", "as_json", "export"}
+RUNNING_PARAMETERS = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "scheduler", "as_json", "export"}
 
 NEW_STUDY = """
 from cardsim.core.findings import Findings
