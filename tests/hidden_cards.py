@@ -7,7 +7,7 @@ from referee.errors import RuleBroken
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.play.records import open_record, replay_record
-from cardsim.text.cards import read_cards
+from cardsim.text.card_reading import read_cards
 
 _CARD_SWAPS_TO_TRY = 150
 

@@ -8,7 +8,7 @@ from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError, unknown_name
 from cardsim.play.records import replay_record
 from cardsim.runs.experiment_reader import USUAL_PLAYERS
-from cardsim.text.cards import read_cards
+from cardsim.text.card_reading import read_cards
 
 _COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
 

@@ -9,7 +9,8 @@ from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
 from cardsim.games.trettien.engine import dealing as trettien_dealing
 from cardsim.games.trettien.engine import state as trettien_state
-from cardsim.text.cards import CARD_COUNT, read_card
+from cardsim.text.card_reading import read_cards
+from cardsim.text.cards import CARD_COUNT
 
 DEALS = 64_000
 SIGNIFICANCE = 0.001
@@ -22,7 +23,7 @@ def trettien_deals(keys):
         hidden.deal_key[:] = key_of_each_lane
         trettien_dealing.deal(hidden, seen)
         cards_by_lane = hidden.dealt.reshape(30, trettien_state.LANES).T
-        yield from cards_by_lane - read_card("7C")
+        yield from cards_by_lane - read_cards("7C")[0]
 
 
 def hopp_i_havet_deals(keys):

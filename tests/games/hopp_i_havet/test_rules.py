@@ -6,7 +6,7 @@ from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.hands import cards_of
 from cardsim.games.hopp_i_havet.engine.house_rules import encode_house_rules
-from cardsim.text.cards import read_rank
+from cardsim.text.cards import RANKS
 
 PLAYERS = 4
 MID_GAME = rules.Standing(cards=5, books=2, took_last_card=False, sea=10, books_to_lay=9)
@@ -19,7 +19,7 @@ def house_rules(changes):
 
 def hand_of(ranks):
     """Returns the engine's hand for ranks such as "7 7 K"."""
-    return sum(cards_of(read_rank(rank), 1) for rank in ranks.split())
+    return sum(cards_of(RANKS.index(rank), 1) for rank in ranks.split())
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def hand_of(ranks):
     ],
 )
 def test_which_asks_are_legal(opponent, rank, verdict):
-    assert rules.judge_ask(opponent, read_rank(rank), hand_of("7 7 K"), PLAYERS) == verdict
+    assert rules.judge_ask(opponent, RANKS.index(rank), hand_of("7 7 K"), PLAYERS) == verdict
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_which_asks_are_legal(opponent, rank, verdict):
     ],
 )
 def test_which_draws_are_lucky(changes, drawn, asked, is_lucky):
-    assert rules.is_lucky(read_rank(drawn), read_rank(asked), house_rules(changes)) == is_lucky
+    assert rules.is_lucky(RANKS.index(drawn), RANKS.index(asked), house_rules(changes)) == is_lucky
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_which_draws_are_lucky(changes, drawn, asked, is_lucky):
     ],
 )
 def test_a_book_is_laid_down_at_once(changes, before, sevens_got, after, is_book):
-    hand, made_book = rules.receive(hand_of(before), read_rank("7"), sevens_got, house_rules(changes))
+    hand, made_book = rules.receive(hand_of(before), RANKS.index("7"), sevens_got, house_rules(changes))
     assert hand == hand_of(after)
     assert made_book == is_book
 

@@ -7,7 +7,7 @@ from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import rules
 from cardsim.games.trettien.engine.house_rules import encode_house_rules
 from cardsim.games.trettien.engine.moves import decode, read_move
-from cardsim.text.cards import read_cards
+from cardsim.text.card_reading import read_cards
 
 HAND = tuple(read_cards("7C 8C 9C"))
 MIDDLE = tuple(read_cards("JH QH KH"))

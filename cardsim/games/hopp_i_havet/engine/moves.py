@@ -8,6 +8,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
+from cardsim.text.card_reading import read_rank, split_words
 
 _RANK_BITS = 4
 _FIELD_MAX = (1 << _RANK_BITS) - 1
@@ -43,11 +44,11 @@ def spell_move(move: int, asker: int, players: int) -> str:
 
 
 def read_move(text: str, asker: int, players: int) -> int:
-    words = cards.split_words(text)
-    if len(words) != 3 or words[0] != "ASK":
+    words = [word for word in split_words(text) if word.plain != "FOR"]
+    if len(words) != 3 or words[0].plain != "ASK":
         raise InputError(f"{quoted(text)} is not a move. Write ask SEAT RANK, as in ask 2 Q.")
     _, seat, rank = words
-    if seat not in [str(number) for number in range(1, players + 1)]:
-        raise InputError(f"There is no seat {quoted(seat)}. The seats are 1 to {players}.")
-    opponent = (int(seat) - 1 - asker) % players
-    return encode(opponent, cards.read_rank(rank))
+    if seat.plain not in [str(number) for number in range(1, players + 1)]:
+        raise InputError(f"There is no seat {quoted(seat.typed)}. The seats are 1 to {players}.")
+    opponent = (int(seat.plain) - 1 - asker) % players
+    return encode(opponent, read_rank(rank))

@@ -17,6 +17,7 @@ from cardsim.games.hopp_i_havet.play import narration
 from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
 from cardsim.text import cards
+from cardsim.text.card_reading import read_cards
 from cardsim.text.cards import CARD_COUNT, RANK_COUNT
 
 _enter_lane = kernel(driver.enter_lane)
@@ -201,7 +202,7 @@ class HoppIHavetMatch(Match):
         return 1 + count_listed_moves(record)
 
     def follow(self, record: Mapping[str, object]) -> None:
-        self.start(cards.read_cards(record.get("cards")))
+        self.start(read_cards(record.get("cards")))
         self.play_typed(record.get("moves", []))
 
     def _cards_and_moves(self) -> dict[str, object]:

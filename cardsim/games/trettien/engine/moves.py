@@ -10,6 +10,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
+from cardsim.text.card_reading import cards_in, split_words
 
 _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
@@ -128,12 +129,13 @@ def spell_move(move: int) -> str:
 
 
 def read_move(text: str) -> int:
-    words = tuple(cards.split_words(text.replace("-", " ").replace("_", " ")))
-    if words in _MOVES_BY_WORDS:
-        return _MOVES_BY_WORDS[words]
-    match words:
-        case ("SWAP", give, take):
-            return swap(cards.read_card(give), cards.read_card(take))
-        case ("SWAP", give, take, "KNOCK"):
-            return and_knock(swap(cards.read_card(give), cards.read_card(take)))
+    words = split_words(text)
+    plain = tuple(word.plain for word in words)
+    if plain in _MOVES_BY_WORDS:
+        return _MOVES_BY_WORDS[plain]
+    if plain[:1] == ("SWAP",):
+        also_knocks = plain[-1] == "KNOCK"
+        named_cards = cards_in(words[1:-1] if also_knocks else words[1:])
+        if len(named_cards) == 2:
+            return and_knock(swap(*named_cards)) if also_knocks else swap(*named_cards)
     raise InputError(f"{quoted(text)} is not a move. Write swap GIVE TAKE, swap-all, pass or knock.")

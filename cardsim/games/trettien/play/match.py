@@ -20,6 +20,7 @@ from cardsim.games.trettien.play import narration
 from cardsim.games.trettien.play.typed_cards import check_new_middle, check_round_cards
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, UNKNOWN, View, and_knock, swap
 from cardsim.text import cards
+from cardsim.text.card_reading import read_cards
 from cardsim.text.parsing import read_keys
 
 _unpark = kernel(parking.unpark)
@@ -236,7 +237,7 @@ class TrettienMatch(Match):
         if self.to_move is None:
             raise InputError("The game is over already.")
         parts = read_keys(typed_round, ("cards", "moves"), "round")
-        self.open_round(cards.read_cards(parts.get("cards")))
+        self.open_round(read_cards(parts.get("cards")))
         self.play_typed(parts.get("moves", []))
 
     def seen_before(self, turn_number: int) -> Seen:

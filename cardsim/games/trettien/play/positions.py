@@ -13,6 +13,7 @@ from cardsim.games.trettien.engine.turns import open_turn
 from cardsim.games.trettien.play.match import TrettienMatch
 from cardsim.games.trettien.play.typed_cards import check_in_deck
 from cardsim.text import cards
+from cardsim.text.card_reading import read_cards
 from cardsim.text.parsing import read_range, read_whole
 
 
@@ -20,7 +21,7 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
     """Returns a match with seat 1 to move. Nothing is known of the moves before, except for a knock."""
     # The dealer's choice lies in the past, so this round is opened without one.
     match = TrettienMatch({**rules, "dealer_choice": False}, players)
-    middle = cards.read_cards(flags.get("middle", ""))
+    middle = read_cards(flags.get("middle", ""))
     _check_cards(match, hand, middle)
     knocking_seat = _read_knocking_seat(flags, players)
     circuit, position = divmod(_read_turn(flags, rules, players, knocking_seat) - 1, players)

@@ -1,0 +1,178 @@
+"""Reads cards as people and card libraries write them. A spelling is read only if it has one sensible reading."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Container, Iterable
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from cardsim.errors import InputError, quoted
+from cardsim.text.card_names import (
+    AMBIGUOUS_RANKS,
+    BETWEEN_CARDS_WORDS,
+    RANK_SPELLINGS,
+    RANK_TO_SUIT_WORDS,
+    SUIT_SPELLINGS,
+    TO_USUAL_SYMBOLS,
+    ambiguous_spellings,
+    card_spellings,
+)
+from cardsim.text.cards import RANKS, SYMBOLS, spell
+
+_LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
+_LONGEST_SPELLING = 20
+
+_SPACES = "-_–"
+_PUNCTUATION = ",;.:/|+&\"'“”„‘’«»()[]{}<>"
+# Variation selectors pick between a symbol and an emoji, and a keycap frames a digit.
+_DECORATIONS = "\ufe0e\ufe0f\u20e3"
+_NEGATIVE_NUMBER = re.compile(r"(?<!\S)-\d+(?!\S)")
+
+# Unicode has a character for each card. A suit takes 16 places, which start with a back and an ace.
+_FIRST_PICTURE = 0x1F0A0
+_PICTURE_SUITS = "♠♥♦♣"
+_PICTURE_RANKS = dict(enumerate(("A", *RANKS[:-3]), 1)) | {13: "Q", 14: "K"}
+_PICTURES = {
+    _FIRST_PICTURE + 16 * row + place: rank + suit
+    for row, suit in enumerate(_PICTURE_SUITS)
+    for place, rank in _PICTURE_RANKS.items()
+} | {ord("\N{KEYCAP TEN}"): "10"}
+
+
+class Word(NamedTuple):
+    typed: str
+    plain: str  # as `card_names` has it
+    follows_punctuation: bool  # and so cannot go on with the card before it
+
+
+def read_cards(text: object) -> list[int]:
+    """Reads cards from a text, or from a list of texts."""
+    if isinstance(text, list | tuple) and all(isinstance(item, str) for item in text):
+        text = ", ".join(text)
+    if not isinstance(text, str):
+        raise InputError(f'Cards are written as text, such as "7C 10H AS", not as {quoted(text)}.')
+    return cards_in(split_words(text))
+
+
+def read_rank(word: Word) -> int:
+    if word.plain in AMBIGUOUS_RANKS:
+        raise InputError(f"The rank {quoted(word.typed)} is ambiguous: {AMBIGUOUS_RANKS[word.plain]}.")
+    if word.plain not in RANK_SPELLINGS:
+        raise InputError(f"{quoted(word.typed)} is not a rank. The ranks are {' '.join(RANKS)}.")
+    return RANK_SPELLINGS[word.plain]
+
+
+# Text into words
+
+
+def split_words(text: str) -> list[Word]:
+    if negative := _NEGATIVE_NUMBER.search(text):
+        raise InputError(f"{quoted(negative[0])} is no seat and no rank. Leave the minus sign off.")
+    words = []
+    follows_punctuation = False
+    for kind, characters in groupby(text, _kind_of):
+        if kind == "punctuation":
+            follows_punctuation = True
+        elif kind == "word" and (plain := _plain(typed := "".join(characters))):
+            words.append(Word(typed, plain, follows_punctuation))
+            follows_punctuation = False
+    return words
+
+
+@cache
+def _kind_of(character: str) -> Literal["space", "punctuation", "word"]:
+    plain = unicodedata.normalize("NFKC", character)
+    if plain.isspace() or plain in _SPACES:
+        return "space"
+    return "punctuation" if plain in _PUNCTUATION else "word"
+
+
+@lru_cache(maxsize=1024)
+def _plain(word: str) -> str:
+    visible = [each for each in word if each not in _DECORATIONS and unicodedata.category(each) != "Cf"]
+    normal = unicodedata.normalize("NFKC", "".join(visible))
+    return normal.translate(_PICTURES).translate(TO_USUAL_SYMBOLS).upper()
+
+
+# Words into cards
+
+
+def cards_in(words: Iterable[Word]) -> list[int]:
+    """A word holds one or more whole cards, or else a rank or a suit that goes with the word after it."""
+    cards = []
+    waiting = deque(words)
+    while waiting:
+        word = waiting.popleft()
+        if word.plain in BETWEEN_CARDS_WORDS:
+            continue
+        has_joining_word = bool(waiting) and waiting[0].plain in RANK_TO_SUIT_WORDS
+        # Some words are both, as AS is the ace of spades and a German ace.
+        is_whole_card = word.plain in card_spellings() and not has_joining_word
+        if _is_half_a_card(word) and not is_whole_card:
+            joining_words = [waiting.popleft()] if has_joining_word else []
+            rest = [waiting.popleft()] if waiting and not waiting[0].follows_punctuation else []
+            cards.append(_card_of_two_words(word, joining_words, rest))
+        else:
+            cards += _cards_in_one_word(word)
+    return cards
+
+
+def _is_half_a_card(word: Word) -> bool:
+    return _is_rank(word) or word.plain in SUIT_SPELLINGS
+
+
+def _is_rank(word: Word) -> bool:
+    return word.plain in RANK_SPELLINGS or word.plain in AMBIGUOUS_RANKS
+
+
+def _card_of_two_words(first: Word, joining_words: list[Word], rest: list[Word]) -> int:
+    """`rest` holds the second word, if there is one."""
+    for second in filter(_is_half_a_card, rest):
+        spelling = first.plain + second.plain
+        has_suit = first.plain in SUIT_SPELLINGS or second.plain in SUIT_SPELLINGS
+        if has_suit and spelling in card_spellings():
+            return card_spellings()[spelling]
+        if has_suit and spelling in ambiguous_spellings():
+            typed = " ".join(word.typed for word in (first, *joining_words, second))
+            raise _ambiguous(typed, ambiguous_spellings()[spelling])
+    if _is_rank(first):
+        raise _ambiguous(first.typed, f"it has no suit. Add C, D, H or S, or one of {' '.join(SYMBOLS)}")
+    raise _ambiguous(first.typed, "it has no rank. Give each card both, as in 7C, 10H or A♠")
+
+
+def _cards_in_one_word(word: Word) -> list[int]:
+    spellings = card_spellings()
+    if word.plain in spellings:
+        return [spellings[word.plain]]
+    if len(word.plain) > _LONGEST_WORD:
+        raise InputError(f"{quoted(word.typed)} is longer than {_LONGEST_WORD:,} characters. Put spaces between cards.")
+
+    readings = [[spellings[part] for part in parts] for parts in _ways_to_split(word.plain, spellings)]
+    if len(readings) == 1:
+        return readings[0]
+    if readings:
+        raise _ambiguous(word.typed, f"it could be {' or '.join(map(spell, readings))}. Put spaces between the cards")
+    for parts in _ways_to_split(word.plain, spellings.keys() | ambiguous_spellings().keys()):
+        raise _ambiguous(word.typed, next(ambiguous_spellings()[part] for part in parts if part not in spellings))
+    raise InputError(
+        f"{quoted(word.typed)} is not a card. Write a rank and a suit, as in 7C, 10H, A♠ or ace of hearts."
+    )
+
+
+def _ways_to_split(text: str, spellings: Container[str]) -> list[tuple[str, ...]]:
+    """Returns up to two ways to split a text into spellings. A number is never split."""
+    ways_up_to: list[list[tuple[str, ...]]] = [[()]]
+    for end in range(1, len(text) + 1):
+        is_within_number = text[end - 1].isdigit() and text[end : end + 1].isdigit()
+        starts = () if is_within_number else range(max(end - _LONGEST_SPELLING, 0), end)
+        ways = [
+            (*way, text[start:end]) for start in starts if text[start:end] in spellings for way in ways_up_to[start]
+        ]
+        ways_up_to.append(ways[:2])
+    return ways_up_to[-1]
+
+
+def _ambiguous(typed: str, why: str) -> InputError:
+    return InputError(f"The card {quoted(typed)} is ambiguous: {why}.")
