@@ -1,5 +1,6 @@
 """Integer sums over blocks. They take the same room for any number of games, and they merge exactly."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, NamedTuple, TypedDict
@@ -26,6 +27,12 @@ def shortest_length_in(bin_number: int) -> int:
         return bin_number
     doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
     return (EXACT_LENGTHS + step * EXACT_LENGTHS // STEPS_PER_DOUBLING) << doublings
+
+
+def longest_length_beside(length: int) -> int:
+    """Returns the longest game that the histogram counts in the same bin as one of this length."""
+    next_bin = bisect_right(range(LENGTH_BINS), length, key=shortest_length_in)
+    return shortest_length_in(next_bin) - 1
 
 
 def exact(numbers: ArrayLike) -> ExactInts:

@@ -4,7 +4,9 @@
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import accumulate
 from statistics import NormalDist
 
 from cardsim.stats.estimate import Estimate, Unit
@@ -97,17 +99,27 @@ def independent_difference(a: Estimate, b: Estimate) -> Estimate:
 
 
 def quantile(histogram: Mapping[int, int], level: float, samples: int) -> Estimate:
-    """Returns a quantile, with the interval from the order statistics of so many independent samples."""
+    """Returns a quantile, with the exact interval from the order statistics of so many independent samples.
+
+    The histogram may count several values for each sample.
+    """
+    # Imported here, so that only the commands that show a quantile wait for scipy.
+    from scipy.special import betainc
+
     total = sum(histogram.values())
+    values = sorted(histogram)
+    running_counts = list(accumulate(histogram[value] for value in values))
 
-    def value_at(share: float) -> float:
-        running = 0
-        for value in sorted(histogram):
-            running += histogram[value]
-            if running >= share * total:
-                return value
-        return math.inf
+    def value_at(rank: float) -> float:
+        """Ranks count from 1."""
+        return values[bisect_left(running_counts, rank)] if rank <= total else math.inf
 
-    margin = Z_95 * math.sqrt(level * (1 - level) / samples)
-    low = value_at(level - margin) if level > margin else 0
-    return Estimate(value_at(level), low, value_at(level + margin), "number")
+    def chance_of_at_most(count: int) -> float:
+        """Returns the chance that at most so many samples lie below the true quantile, which is binomial."""
+        return float(betainc(samples - count, count + 1, 1 - level))
+
+    per_sample = total // samples
+    lowest = bisect_left(range(samples), 1 - _UPPER_TAIL, key=chance_of_at_most)
+    highest = bisect_left(range(samples), _UPPER_TAIL, key=chance_of_at_most) + 1
+    low = value_at((lowest - 1) * per_sample + 1) if lowest > 0 else 0
+    return Estimate(value_at(level * total), low, value_at(highest * per_sample), "number")

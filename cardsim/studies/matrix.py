@@ -148,8 +148,7 @@ def _stability(jobs: list[JobResult]) -> _Stability:
         payoff = np.array([job.candidates.means for job in jobs]).T
         cycle = [labels[cell] for cell in best_reply_cycle(payoff, start=int(np.argmin(measured_regrets)))]
         weights = symmetric_mixture(payoff)
-        if weights is not None:
-            mixture = {labels[cell]: float(weights[cell]) for cell in np.flatnonzero(weights)}
+        mixture = {labels[cell]: float(weights[cell]) for cell in np.flatnonzero(weights)}
     return _Stability(jobs[0].players, stable, could_be_stable, cycle, mixture)
 
 

@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cardsim.runs.jobs.games import length_bin
-from cardsim.runs.tally import EXACT_LENGTHS, LENGTH_BINS, shortest_length_in
+from cardsim.runs.tally import EXACT_LENGTHS, LENGTH_BINS, longest_length_beside, shortest_length_in
 
 LAST_BIN = LENGTH_BINS - 1
 
@@ -27,3 +27,9 @@ def test_every_bin_starts_exactly_at_its_shortest_length():
 @given(st.integers(shortest_length_in(LAST_BIN), 2**62))
 def test_the_last_bin_counts_all_longer_games(length):
     assert length_bin(length) == LAST_BIN
+
+
+def test_a_percentiles_interval_can_end_with_the_longest_game_of_its_bin():
+    for length in (0, 511, 512, 527, 1023, 1024, 99_999):
+        longest = longest_length_beside(length)
+        assert length_bin(length) == length_bin(longest) == length_bin(longest + 1) - 1

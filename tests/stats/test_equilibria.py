@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from made_up_blocks import seeded_generator
 from scipy import optimize
 
@@ -23,3 +26,26 @@ def test_mixtures_agree_with_linear_programming():
         # The weights add up to 1, and no strategy wins more than 0 against them.
         solved = optimize.linprog(np.zeros(6), A_ub=zero_sum_payoff, b_ub=np.zeros(6), A_eq=np.ones((1, 6)), b_eq=[1])
         assert equilibria.symmetric_mixture(zero_sum_payoff) == pytest.approx(solved.x, abs=1e-6)
+
+
+def assert_is_equilibrium(payoff, mixture):
+    assert mixture.min() >= 0
+    assert mixture.sum() == pytest.approx(1)
+    assert (payoff @ mixture).max() == pytest.approx(mixture @ payoff @ mixture, abs=1e-8)
+
+
+def test_a_mixture_of_many_is_found_too():
+    """Each strategy beats the ten after it, so the only equilibrium mixes all 21. There are two million supports."""
+    payoff = np.array([np.roll([0] + [1] * 10 + [-1] * 10, shift) for shift in range(21)])
+    assert equilibria.symmetric_mixture(payoff) == pytest.approx(np.full(21, 1 / 21))
+
+
+@given(arrays(int, st.integers(1, 7).map(lambda size: (size, size)), elements=st.integers(0, 2)))
+def test_pivoting_ends_in_an_equilibrium_even_with_many_ties(payoff):
+    assert_is_equilibrium(payoff, equilibria.lemke_howson(payoff))
+
+
+def test_pivoting_solves_the_largest_matrix():
+    noise = seeded_generator().normal(size=(64, 64))
+    payoff = 0.5 + 0.01 * (noise - noise.T)
+    assert_is_equilibrium(payoff, equilibria.lemke_howson(payoff))
