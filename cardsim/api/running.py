@@ -15,7 +15,7 @@ from cardsim.core.findings import Findings
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
+from cardsim.runs.experiment_reader import read_experiment, read_experiment_file, typed_ranges, typed_ranges_in_file
 from cardsim.runs.export import check_export, export_games
 from cardsim.runs.runner import Progress, Runner
 from cardsim.runs.setup import Setup
@@ -61,7 +61,7 @@ def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
     reader = PolicyReader(find_game(game))
     policies, field = reader.name_objects(keys.get("policies"), keys.get("field"))
     experiment = read_experiment({"study": study, "game": game, **keys, "policies": policies, "field": field})
-    return Setup(experiment, reader)
+    return Setup(experiment, reader, typed_ranges({"vary": keys.get("vary")}))
 
 
 def run_study(study: str, game: str, options: Mapping[str, Any], **own_keys: object) -> Result:
@@ -76,7 +76,8 @@ def run_file(file: Path, options: Mapping[str, Any]) -> Result:
     """Runs the study in an experiment file. Bots are looked for beside the file first."""
     checked: dict[str, Any] = read_keys(options, _RUN_SETTINGS, "call of run")
     experiment = read_experiment_file(file)
-    return _run(Setup(experiment, PolicyReader(find_game(experiment.game), file.parent)), _RunSettings(**checked))
+    reader = PolicyReader(find_game(experiment.game), file.parent)
+    return _run(Setup(experiment, reader, typed_ranges_in_file(file)), _RunSettings(**checked))
 
 
 def _run(setup: Setup, settings: _RunSettings) -> Result:

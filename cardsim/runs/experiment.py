@@ -13,6 +13,10 @@ from cardsim.text.wording import spell_value
 
 FORMAT = "cardsim-experiment/1"
 
+# In front of a name to vary, these say which is meant where a bot's parameter is named as a house rule.
+PARAMETER_PREFIX = "policy."
+RULE_PREFIX = "rule."
+
 # Mappings are held as pairs, so that an experiment can be hashed.
 RulePairs = tuple[tuple[str, Value], ...]
 RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]

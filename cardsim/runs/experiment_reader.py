@@ -1,5 +1,6 @@
 """Reads and checks an experiment, from keys or from a TOML file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields
@@ -10,8 +11,9 @@ from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.experiment import FORMAT, Experiment, RangePairs, RulePairs
+from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, RangePairs, RulePairs
 from cardsim.runs.study import TableSizes, find_study, study_names
+from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
 from cardsim.text.options import Option, Value
 from cardsim.text.parsing import (
@@ -36,23 +38,46 @@ _COMMON_KEYS = ("format", "study", "game", "players", "rules", "preset", "seed",
 _ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields(Experiment))]))
 _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field"}
 
+# A quoted text, or else a no-break space, which comes with text that was pasted from a web page.
+_TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\N{NO-BREAK SPACE}""")
+_LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?P<name>[\w.]+)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
+
 _Keys = Mapping[str, object]
 
 
 def read_experiment_file(path: Path) -> Experiment:
-    text = read_text_file(path, MAX_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
-    try:
-        keys = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. "
-            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M", '
-            "and true and false are lower case."
-        ) from None
+    _, keys = _read_toml(path)
     try:
         return read_experiment(keys)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def typed_ranges_in_file(path: Path) -> dict[str, str]:
+    """Like `typed_ranges`, for a file that `read_experiment_file` has accepted. It has lists such as [30,5] too."""
+    text, keys = _read_toml(path)
+    lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
+    return lists | typed_ranges(keys)
+
+
+def typed_ranges(given: _Keys) -> dict[str, str]:
+    """Returns each range to vary that was given as text, by its name."""
+    ranges = _ranges_by_name(_fold_keys(given).get("vary", {}))
+    return {name: typed for name, typed in ranges.items() if isinstance(typed, str)}
+
+
+def _read_toml(path: Path) -> tuple[str, _Keys]:
+    """Returns a file's text and its keys."""
+    typed = read_text_file(path, MAX_FILE_BYTES)
+    text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
+    try:
+        return text, tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. "
+            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
+            "A decimal is written with a point, and true and false are lower case."
+        ) from None
 
 
 def read_experiment(given: _Keys) -> Experiment:
@@ -66,7 +91,7 @@ def read_experiment(given: _Keys) -> Experiment:
     game = find_game(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
     vary = _read_vary(keys.get("vary", {}))
-    varies_only_house_rules = bool(vary) and all(varied in rules for varied, _ in vary)
+    varies_only_house_rules = bool(vary) and all(each in rules or each.startswith(RULE_PREFIX) for each, _ in vary)
     if study.study_for_house_rule and varies_only_house_rules:
         name = study.study_for_house_rule
         study = find_study(name)
@@ -149,9 +174,20 @@ def _read_field(given: object) -> tuple[str, ...]:
     return () if policies == ("",) else policies
 
 
+def _ranges_by_name(given: object) -> dict[str, object]:
+    ranges: dict[str, object] = {}
+    for name, value in read_settings(given, "range to vary").items():
+        # TOML reads `policy.lives = ...` as a table named policy.
+        if f"{name}." in (PARAMETER_PREFIX, RULE_PREFIX) and isinstance(value, Mapping):
+            ranges |= {f"{name}.{inner}": each for inner, each in read_settings(value, "range to vary").items()}
+        else:
+            ranges[name] = value
+    return ranges
+
+
 def _read_vary(given: object) -> RangePairs:
     pairs = []
-    for name, typed_range in read_settings(given, "range to vary").items():
+    for name, typed_range in _ranges_by_name(given).items():
         values = [_read_value_to_try(value) for value in read_range(typed_range, name)]
         pairs.append((name, tuple(dict.fromkeys(values))))
     return tuple(pairs)
@@ -189,7 +225,7 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
     if precision is None or not MIN_PRECISION <= precision <= MAX_PRECISION:
         raise InputError(
             f"The precision must be from {MIN_PRECISION:.5f} to {MAX_PRECISION}, such as 0.002, "
-            f"not {quoted(keys['precision'])}."
+            f"not {quoted(keys['precision'])}.{decimal_hint(keys['precision'])}"
         )
     return float(precision), read_count(keys.get("max_games", DEFAULT_MAX_GAMES), "max_games")
 

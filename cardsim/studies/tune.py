@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cardsim.core.findings import Findings, LineChart, Panel, Row, Section
 from cardsim.errors import InputError
+from cardsim.runs.experiment import PARAMETER_PREFIX
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
@@ -12,6 +13,7 @@ from cardsim.studies.shared.candidates import contenders, describe_all, win_shar
 from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.players import Lineups, candidates_of
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
+from cardsim.studies.shared.varied import read_varied
 from cardsim.text.options import Option, Value
 
 _STEPS_ROUND_DEFAULT = range(-4, 5)
@@ -20,7 +22,11 @@ _STEPS_ROUND_DEFAULT = range(-4, 5)
 def play(setup: Setup, runner: JobRunner) -> None:
     start = setup.one_policy(default=setup.game.usual_sweep.policy)
     usual_ranges = {option.name: values for option in start.family.options if (values := _values_to_try(option))}
-    ranges = dict(setup.experiment.vary) or usual_ranges
+    given_ranges = {
+        name.removeprefix(PARAMETER_PREFIX): read_varied(setup, start, name, "parameter").values
+        for name, _ in setup.experiment.vary
+    }
+    ranges = given_ranges or usual_ranges
     if not ranges:
         raise InputError(f"{start.spelling} has no parameters to tune. `cardsim policies` lists those that have.")
     search(setup, runner, start, ranges, baseline=start)

@@ -6,6 +6,8 @@ and "best" is the game's usual sweep.
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Ranking, Row, Section, tidy_all
@@ -15,6 +17,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.runs.tally import longest_length_beside
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, proportion_among, quantile
 from cardsim.stats.selection import bonferroni_z
@@ -23,7 +26,7 @@ from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, describe_opponents
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import by_players
-from cardsim.text.options import find_option
+from cardsim.studies.shared.varied import read_varied
 from cardsim.text.wording import listed, spell_value
 
 if TYPE_CHECKING:
@@ -73,10 +76,10 @@ def _rule_sets(setup: Setup) -> dict[str, Rules]:
     experiment = setup.experiment
     game = setup.game
     if len(experiment.vary) == 1 and not experiment.against:
-        [(name, values)] = experiment.vary
-        rule = find_option(game.house_rules, name, f"house rule for {game.title}:")
+        [(name, _)] = experiment.vary
+        rule, _, values = read_varied(setup, setup.one_policy(default="expert"), name, "house rule")
         rule_sets: dict[str, Rules] = {
-            f"{rule.name}={spell_value(value)}": {**setup.rules, rule.name: value} for value in map(rule.read, values)
+            f"{rule.name}={spell_value(value)}": {**setup.rules, rule.name: value} for value in values
         }
     elif experiment.against and not experiment.vary:
         rule_sets = {_label(game, rules): rules for rules in (setup.rules, dict(experiment.against))}
@@ -185,10 +188,16 @@ def _field_figures(job: JobResult) -> dict[str, Estimate]:
     samples = job.tally.blocks
     return {
         f"{unit}_per_game": job.mean_length(),
-        **{f"{unit}_{name}": quantile(lengths, level, samples) for name, level in _LENGTH_QUANTILES.items()},
+        **{f"{unit}_{name}": _length_quantile(lengths, level, samples) for name, level in _LENGTH_QUANTILES.items()},
         **job.rates(),
         "best_seat_over_worst": _best_seat_over_worst(job),
     }
+
+
+def _length_quantile(lengths: dict[int, int], level: float, samples: int) -> Estimate:
+    """Long games are counted in bins, by the shortest length in each. The interval ends with the longest."""
+    found = quantile(lengths, level, samples)
+    return found if found.high == math.inf else replace(found, high=longest_length_beside(int(found.high)))
 
 
 def _best_seat_over_worst(job: JobResult) -> Estimate:

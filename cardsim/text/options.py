@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cardsim.errors import InputError, quoted, unknown_name
+from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.parsing import as_number, fold
 from cardsim.text.wording import spell_value
 
@@ -39,6 +40,11 @@ class Option:
             parts.append(f"{kind} from {self.span[0]:g} to {self.span[1]:g}")
         return ", ".join(parts) or "any text"
 
+    @property
+    def takes_decimals(self) -> bool:
+        has_decimal_choice = any(isinstance(choice, float) for choice in self.choices)
+        return has_decimal_choice or (self.span is not None and not self.whole)
+
     def read(self, given: object) -> Value:
         """Returns the valid value that `given` spells, or raises InputError."""
         word = fold(given)
@@ -55,9 +61,11 @@ class Option:
         if number is not None and self._is_in_span(number):
             return number
 
+        hint = decimal_hint(given) if self.takes_decimals else ""
         if self.choices and not self.span:
-            raise unknown_name(f"value for {self.name}:", given, map(spell_value, self.choices))
-        raise InputError(f"{self.name} cannot be {quoted(given)}. Valid values: {self.valid_values}.")
+            error = unknown_name(f"value for {self.name}:", given, map(spell_value, self.choices))
+            raise InputError(f"{error}{hint}")
+        raise InputError(f"{self.name} cannot be {quoted(given)}. Valid values: {self.valid_values}.{hint}")
 
     def _is_in_span(self, number: float) -> bool:
         if self.span is None or (self.whole and not isinstance(number, int)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from cardsim.errors import InputError, quoted, unknown_name
+from cardsim.text.decimal_commas import decimal_hint
 
 DEFAULT_SEED = 1
 MAX_COUNT = 10**12
@@ -61,6 +62,7 @@ def read_count(value: object, what: str, high: int = MAX_COUNT) -> int:
     if not isinstance(count, int) or not 1 <= count <= high:
         raise InputError(
             f"{what} must be a whole number from 1 to {high:,}, such as 5000, 500k or 1e6, not {quoted(value)}."
+            f"{decimal_hint(value) if multiplier > 1 else ''}"
         )
     return count
 
@@ -73,7 +75,7 @@ def read_range(value: object, what: str) -> list[object]:
         if not isinstance(part, str):
             values.append(part)
         elif ".." in part:
-            values += _read_span(part, what)
+            values += _read_span(part, what, hint=decimal_hint(value))
         else:
             values.append(part.strip())
         if len(values) > MAX_RANGE:
@@ -117,15 +119,15 @@ def _int_or_float(exact: Decimal) -> int | float:
     return int(exact) if exact == exact.to_integral_value() else float(exact)
 
 
-def _read_span(text: str, what: str) -> list[int | float]:
-    """Reads `FIRST..LAST` or `FIRST..LAST:STEP`. Both ends are always among the values."""
+def _read_span(text: str, what: str, hint: str) -> list[int | float]:
+    """Reads `FIRST..LAST` or `FIRST..LAST:STEP`. Both ends are always among the values. `hint` ends the error."""
     ends, _, step_text = text.partition(":")
     first_text, _, last_text = ends.partition("..")
     first = _as_decimal(first_text)
     last = _as_decimal(last_text)
     step = _as_decimal(step_text or "1")
     if first is None or last is None or step is None or step <= 0 or first > last:
-        raise InputError(f"{what} {quoted(text)} is not a range. Write it upwards, like 20..30 or 0..1:0.25.")
+        raise InputError(f"{what} {quoted(text)} is not a range. Write it upwards, like 20..30 or 0..1:0.25.{hint}")
 
     # The caller refuses a range that is too long, so it need not be built in full.
     steps = min(int((last - first) / step), MAX_RANGE)

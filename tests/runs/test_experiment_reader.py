@@ -83,3 +83,10 @@ def test_junk_in_an_experiment_is_read_or_refused_with_a_message(key, junk):
     else:
         # Hashing fails if a list or a dictionary got through unread.
         assert isinstance(hash(experiment), int)
+
+
+def test_a_no_break_space_is_a_space_between_values_and_stays_inside_a_text():
+    Path("study.toml").write_text(
+        'study\xa0=\xa0"simulate"\ngame = "trettien"\npolicy = "my\xa0bot.py:decide"', "utf-8"
+    )
+    assert read_experiment_file(Path("study.toml")).policies == ("my\xa0bot.py:decide",)

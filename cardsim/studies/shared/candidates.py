@@ -10,12 +10,13 @@ from cardsim.core.findings import Curve
 from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+from cardsim.runs.experiment import PARAMETER_PREFIX
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import MAIN_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.stats.estimate import Estimate
-from cardsim.text.log import note
-from cardsim.text.options import Option, Value
+from cardsim.studies.shared.varied import read_varied
+from cardsim.text.options import Value
 from cardsim.text.parsing import read_range
 from cardsim.text.wording import listed, spell_value
 
@@ -97,20 +98,14 @@ def requested_sweep(setup: Setup) -> Sweep:
     if len(vary) > 1:
         raise InputError(f"{setup.experiment.study} varies one thing at a time. `cardsim sweep` varies two.")
     if vary:
-        [(parameter, values)] = vary
-        note_overruled_setting(setup, policy, policy.option(parameter), is_rule=False)
+        [(name, _)] = vary
+        parameter = name.removeprefix(PARAMETER_PREFIX)
+        values = read_varied(setup, policy, name, "parameter").values
         return Sweep(parameter, candidates_for(policy, parameter, values, setup.rules))
     if policy.family is not setup.reader.read(usual_policy).family:
         names = ", ".join(option.name for option in policy.family.options) or "none"
         raise InputError(f"Say what to vary, as in --vary NAME=20..30. The parameters of {policy.head}: {names}.")
     return usual_sweep(setup, policy, setup.rules)
-
-
-def note_overruled_setting(setup: Setup, policy: Policy, varied: Option, is_rule: bool) -> None:
-    """Says so if the user also set a parameter or a house rule that is varied."""
-    settings = setup.game.changed_rules(setup.rules) if is_rule else policy.given
-    if varied.name in settings:
-        note(f"Note: {varied.name} is varied, so {varied.name}={spell_value(settings[varied.name])} is not used.")
 
 
 def contest_job(

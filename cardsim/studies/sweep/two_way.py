@@ -12,9 +12,8 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.runs.study import JobRunner
-from cardsim.studies.shared.candidates import note_overruled_setting
-from cardsim.text.options import Option, Value
-from cardsim.text.parsing import fold
+from cardsim.studies.shared.varied import Kind, names_house_rule, names_parameter, read_varied
+from cardsim.text.options import Value
 
 MAX_COMBINATIONS = 250
 
@@ -76,19 +75,16 @@ def pick_in_row(job: JobResult, row: list[int]) -> int:
 def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
     """Returns the grid, and the combination that each cell plays."""
     policy = setup.one_policy(default=setup.game.usual_sweep.policy)
-    (first_name, first_range), (second_name, second_range) = setup.experiment.vary
-    house_rules = {rule.name: rule for rule in setup.game.house_rules}
-    if first_name in house_rules and first_name not in [fold(option.name) for option in policy.family.options]:
+    first_name, second_name = dict(setup.experiment.vary)
+    if names_house_rule(setup, first_name) and not names_parameter(policy, first_name):
         raise InputError(
             f"{first_name} is a house rule, and only the second --vary may be one. Put --vary {second_name}=... first."
         )
-    first = policy.option(first_name)
-    second_is_rule = second_name in house_rules
-    second = house_rules[second_name] if second_is_rule else policy.option(second_name)
-    note_overruled_setting(setup, policy, first, is_rule=False)
-    note_overruled_setting(setup, policy, second, is_rule=second_is_rule)
-    first_values = _read_values(first, first_range)
-    second_values = _read_values(second, second_range)
+    second_kind: Kind = "house rule" if names_house_rule(setup, second_name) else "parameter"
+    first, _, first_values = read_varied(setup, policy, first_name, "parameter")
+    second, second_is_rule, second_values = read_varied(setup, policy, second_name, second_kind)
+    if first.name == second.name:
+        raise InputError(f"Both --vary are named {first.name}, so no table could tell them apart. Run two sweeps.")
     if len(first_values) * len(second_values) > MAX_COMBINATIONS:
         raise InputError(
             f"{len(first_values)} values of {first.name} by {len(second_values)} of {second.name} "
@@ -117,7 +113,3 @@ def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
         cells=[[identities.index(each.identity) for each in row] for row in grid],
     )
     return labels, list(by_identity.values())
-
-
-def _read_values(option: Option, typed_values: tuple[Value, ...]) -> list[Value]:
-    return list(dict.fromkeys(map(option.read, typed_values)))
