@@ -9,6 +9,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--renew-transcripts", action="store_true", help="Write what the commands now print to their files."
+    )
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     """Runs each test in an empty folder of its own, so that it can write files by their plain names."""
