@@ -82,8 +82,9 @@ def run_file(file: Path, options: Mapping[str, Any]) -> Result:
 
 def _run(setup: Setup, settings: _RunSettings) -> Result:
     study = find_study(setup.experiment.study)
-    out = None if settings.out is None else Path(settings.out)
-    export = None if settings.export is None else Path(settings.export)
+    # A bot may change the working folder.
+    out = None if settings.out is None else Path(settings.out).absolute()
+    export = None if settings.export is None else Path(settings.export).absolute()
     read_threads(settings.threads)  # so that a bad number is refused before any work, and on a cluster too
     if export:
         if study.exported_job is None:

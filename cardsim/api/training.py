@@ -35,7 +35,8 @@ def train(
     """Trains weights for `expert:weights=FILE`, and writes them to `out`."""
     found = find_game(game)
     training = found.load_training()
-    check_new_file(Path(out), overwrite)
+    path = Path(out).absolute()  # a bot may change the working folder
+    check_new_file(path, overwrite)
     house_rules = found.read_rules(rules, preset)
     found.check_playable(house_rules, found.players[0])
     unit = training.EPISODE_NAME
@@ -62,7 +63,7 @@ def train(
         progress=progress,
     )
     made_by = f"{found.name}, {found.describe_rules(house_rules)}, {count} {unit}, seed {seed}"
-    save_weights(Path(out), weights, made_by, overwrite)
+    save_weights(path, weights, made_by, overwrite)
 
 
 def _rival_names(game: Game, against: Sequence[str] | None) -> Sequence[str]:

@@ -10,8 +10,9 @@ from typing import NamedTuple, cast
 
 from cardsim.bots.compiling import NotCompilableError, check_indices_in, compile_function
 from cardsim.bots.errors import describe_error
+from cardsim.bots.installed import digest_as_imported, files_digest
 from cardsim.bots.late_imports import LateImports
-from cardsim.bots.own_code import NOT_INSTALLED, OwnCode, files_digest, installed_places, package_of, unwrapped
+from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of, unwrapped
 from cardsim.bots.parameters import read_parameters
 from cardsim.bots.sources import Sources
 from cardsim.compiled.calls import FAULT
@@ -32,12 +33,13 @@ _INTERPRETED_COST = 2000
 class BotFile(NamedTuple):
     """The file that a bot was loaded from."""
 
+    label: str  # as in FILE.py:FUNCTION
     digest: str
     folder: Path | None
     helpers: Mapping[str, ModuleType]  # the user's modules that it imported
 
 
-_NO_FILE = BotFile(digest="", folder=None, helpers={})
+_NO_FILE = BotFile(label="", digest="", folder=None, helpers={})
 
 
 class Bot(BotFamily):
@@ -47,26 +49,29 @@ class Bot(BotFamily):
         # A function that the user has compiled with numba is compiled again, from its Python source.
         self._function: Callable[..., object] = getattr(function, "py_func", function)
         self.name = _name_of(self._function)
+        self._label = file.label or self.name
         self.options = read_parameters(self._function, self.name)
         self.reveals_hand = True
         self.is_interpreted = False
         self.python_reason = ""  # why it is interpreted
         self.last_fault = None
         self.has_used_memory = False
-        # `cardsim.bots.checking` sets these two.
+        # `cardsim.bots.checking` sets these three.
+        self.is_miscompiled = False
         self.is_repeatable = True
         self.checked_tables: set[Hashable] = set()
         self._code: dict[Hashable, CFunction] = {}
 
-        roots = (file.digest, self._function, *filter(NOT_INSTALLED.has_module, file.helpers.values()))
+        roots = (file.digest, self._function, *filter(USERS_CODE.has_module, file.helpers.values()))
         sources = Sources(self._own_code, *roots)
         check_indices_in(sources.jitted_functions)
         self.users_modules = list(sources.users_modules.values())  # which a cluster's workers need too
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._own_package_digest = self._digest_of_own_package()
         self.fingerprint = f"bot@{_whole_digest(sources, self._late_imports)}"
-        is_installed = self._own_code != NOT_INSTALLED
-        self._fingerprint_in_1_0 = f"bot@{(Sources(NOT_INSTALLED, *roots) if is_installed else sources).digest}"
+        # Release 1.0.0 looked into nothing that is installed.
+        sources_in_1_0 = sources if self._own_code == USERS_CODE else Sources(USERS_CODE, *roots)
+        self._fingerprint_in_1_0 = f"bot@{sources_in_1_0.digest}"
 
     @cached_property
     def _own_code(self) -> OwnCode:
@@ -87,7 +92,7 @@ class Bot(BotFamily):
         check_indices_in(Sources(self._own_code, self._function).jitted_functions)
 
     def _digest_of_own_package(self) -> str:
-        return files_digest(installed_places(package_of(unwrapped(self._function))))
+        return files_digest(package_of(unwrapped(self._function)))
 
     # As a policy
 
@@ -123,7 +128,7 @@ class Bot(BotFamily):
         if not self.is_interpreted:
             self.is_interpreted = True
             self.python_reason = reason
-            note(f"The bot {self.name} runs as plain Python, since {reason}.")
+            note(f"The bot {self._label} runs as plain Python, since {reason}.")
 
     def python_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         # A callback holds its arguments itself.
@@ -168,6 +173,6 @@ def _name_of(function: Callable[..., object]) -> str:
 
 def _whole_digest(sources: Sources, late_imports: LateImports) -> str:
     """Returns a hash of a bot's own code and data, of what it imports later, and of the installed packages it uses."""
-    installed = [installed_places(package) for package in sorted(sources.packages | late_imports.other_packages)]
-    others = late_imports.digest + "".join(files_digest(places) for places in installed if places)
+    packages = sorted(sources.packages | late_imports.other_packages)
+    others = late_imports.digest + "".join(map(digest_as_imported, packages))
     return hashlib.sha256((sources.digest + others).encode()).hexdigest()[:16] if others else sources.digest

@@ -1,10 +1,9 @@
 """Checks bots before they play: whether each can be repeated, and whether its compiled code plays as its Python."""
 
-import io
-from collections.abc import Iterable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterable
 
 from cardsim.bots.bot import Bot
+from cardsim.bots.muting import muted_stdout
 from cardsim.bots.trial import Difference, Moves, Trial, TrialSize
 from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
@@ -37,8 +36,17 @@ def check_bots(policies: CompiledPolicies, players: int, only_compiled: bool = F
 
 def unrepeatable_bots(tables: Iterable[CompiledPolicies]) -> list[str]:
     """Returns the bots that a check has found to be unrepeatable, as users know them."""
+    return _bots_that(lambda bot: not bot.is_repeatable, tables)
+
+
+def miscompiled_bots(tables: Iterable[CompiledPolicies]) -> list[str]:
+    """Returns the bots whose compiled code has failed its check, as users know them."""
+    return _bots_that(lambda bot: bot.is_miscompiled, tables)
+
+
+def _bots_that(condition: Callable[[Bot], bool], tables: Iterable[CompiledPolicies]) -> list[str]:
     policies = [policy for table in tables for policy in table.policies]
-    names = [policy.head for policy in policies if isinstance(policy.family, Bot) and not policy.family.is_repeatable]
+    names = [policy.head for policy in policies if isinstance(policy.family, Bot) and condition(policy.family)]
     return list(dict.fromkeys(names))
 
 
@@ -48,39 +56,51 @@ def _check(bot: Bot, trial: Trial, only_compiled: bool) -> None:
     compiled = bot.code_address(trial.game, arguments)
     if not bot.is_interpreted:
         # What it prints in the trial games would bury what it prints in the user's.
-        with redirect_stdout(io.StringIO()):
+        with muted_stdout():
             _check_compiled(bot, trial, python, compiled)
     elif not only_compiled:
         size = _LATER_TRIAL if bot.checked_tables else _FIRST_PYTHON_TRIAL
         if moves := _python_moves(bot, trial, python, size):
-            _check_repeatable(bot, trial, python, moves)
+            bot.is_repeatable = _repeats_its_moves(bot, trial, python, moves)
 
 
 def _check_compiled(bot: Bot, trial: Trial, python: Address, compiled: Address) -> None:
     moves = _python_moves(bot, trial, python, _LATER_TRIAL if bot.checked_tables else _FIRST_COMPILED_TRIAL)
     if moves is None:
         # Compiled code might play on where Python stops.
+        bot.is_miscompiled = True
         bot.use_python(f"in a trial game it {_fault_of(bot)}")
-    elif difference := trial.first_difference(compiled, moves):
-        _check_repeatable(bot, trial, python, moves)
-        unrepeatable = "it is not repeatable, and so its compiled code cannot be checked"
-        bot.use_python(_describe(trial, difference) if bot.is_repeatable else unrepeatable)
+        return
+    difference = trial.first_difference(compiled, moves)
+    if difference is None:
+        return
+    if _repeats_its_moves(bot, trial, python, moves):
+        bot.is_miscompiled = True
+        bot.use_python(_describe(trial, difference))
+    else:
+        bot.is_repeatable = False
+        bot.use_python("it is not repeatable, and so its compiled code cannot be checked")
 
 
-def _check_repeatable(bot: Bot, trial: Trial, python: Address, moves: Moves) -> None:
+def _repeats_its_moves(bot: Bot, trial: Trial, python: Address, moves: Moves) -> bool:
     difference = trial.first_difference(python, moves)
     if difference and difference.new_move == FAULT:
-        raise _passing_fault(bot, trial)
-    bot.is_repeatable = difference is None
+        raise _one_off_fault_error(trial, _fault_of(bot))
+    return difference is None
 
 
 def _python_moves(bot: Bot, trial: Trial, python: Address, size: TrialSize) -> Moves | None:
-    """Returns None after a fault that comes again. The run itself reports that one, with a record, if it meets it."""
+    """Returns the moves of the bot's Python, or None after a fault.
+
+    A fault that comes again is left to the run, which gives a record of it. One that does not is raised here,
+    since the run might never meet it.
+    """
     moves = trial.note_moves(python, size)
     if moves is None:
-        error = _passing_fault(bot, trial)
-        if trial.note_moves(python, size) is not None:
-            raise error
+        fault = _fault_of(bot)
+        comes_again = trial.note_moves(python, size) is None
+        if not comes_again:
+            raise _one_off_fault_error(trial, fault)
     return moves
 
 
@@ -88,9 +108,9 @@ def _fault_of(bot: Bot) -> str:
     return bot.last_fault or "made an illegal move"
 
 
-def _passing_fault(bot: Bot, trial: Trial) -> BotError:
+def _one_off_fault_error(trial: Trial, fault: str) -> BotError:
     return BotError(
-        f"The bot {trial.bot.spelling} {_fault_of(bot)}\nThat happened only once in a game that was played twice, "
+        f"The bot {trial.bot.spelling} {fault}\nThat happened only once in a game that was played twice, "
         "as a check before the run. So the bot is not repeatable, and there is no record of the game."
     )
 

@@ -8,7 +8,7 @@ from types import CellType, FunctionType, ModuleType
 import numba
 from numba.core.dispatcher import Dispatcher
 
-from cardsim.bots.bytecode import global_names_in, names_in
+from cardsim.bots.bytecode import global_names_in, has_imports, names_in
 from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.calls import Decide, compile_bot
 from cardsim.compiled.jit import CFunction, without_compile_notice
@@ -17,6 +17,7 @@ from cardsim.text.options import Value
 
 _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
 _PLACE_IN_USERS_FILE = re.compile(r'File "(?P<file>(?!.*cardsim/compiled)[^"]+)", line (?P<line>\d+)')
 
 
@@ -30,9 +31,13 @@ def compile_function(
     """Compiles a bot for arguments of these types, or raises NotCompilableError."""
     if not isinstance(function, FunctionType):
         raise NotCompilableError("it is an object, not a plain function")
-    are_positional = function.__code__.co_argcount == 1 + len(arguments)
-    if not are_positional or any(isinstance(argument, str) for argument in arguments):
-        raise NotCompilableError("not all of its parameters are positional, and numbers or true/false")
+    if function.__code__.co_argcount != 1 + len(arguments):
+        raise NotCompilableError(
+            "it has a parameter that is keyword-only, or whose default is no number or truth value"
+        )
+    for name, argument in zip(function.__code__.co_varnames[1:], arguments, strict=False):
+        if isinstance(argument, str):
+            raise NotCompilableError(f"its parameter {name} is text")
     if numba.config.BOUNDSCHECK == 0:
         raise NotCompilableError("NUMBA_BOUNDSCHECK=0 would leave its indices unchecked")
     try:
@@ -64,6 +69,8 @@ class _Copier:
 
     def jitted_copy(self, function: FunctionType) -> Decide:
         if function not in self._copies:
+            if has_imports(function.__code__):
+                raise NotCompilableError(f"{function.__name__} has an import inside it, and not at the top of its file")
             self._refuse_unsafe(function)
             self._callers.append(function)
             copy = self._plain_copy(function)
@@ -113,4 +120,8 @@ def _cause(error: Exception) -> str:
     cause = lines[0] if lines else type(error).__name__
     place = _PLACE_IN_USERS_FILE.search(text)
     where = f" at line {place['line']} of {place['file']}" if place else ""
+    if unknown := _UNKNOWN_NAME.match(cause):
+        return f"numba does not know {unknown['name']}{where}"
+    if " object at 0x" in cause:
+        return f"it uses an object that numba cannot take{where}"
     return f"numba says “{cause[:_LONGEST_CAUSE].rstrip('.:')}”{where}"

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from cardsim.bots.bot import Bot, BotFile
 from cardsim.bots.errors import describe_error
-from cardsim.bots.own_code import NOT_INSTALLED, OwnCode
+from cardsim.bots.own_code import USERS_CODE, OwnCode
 from cardsim.errors import InputError, unknown_name
 
 
@@ -31,14 +31,16 @@ def load_bot(path: Path, function_name: str) -> Bot:
     function = getattr(module, function_name.strip(), None)
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
-    return Bot(function, BotFile(hashlib.sha256(source).hexdigest(), folder, helpers))
+    return Bot(
+        function, BotFile(f"{path}:{function_name.strip()}", hashlib.sha256(source).hexdigest(), folder, helpers)
+    )
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        cause = describe_error(error, OwnCode(installed_places=(path,)))
+        cause = describe_error(error, OwnCode(more_places=(path,)))
         raise InputError(f"The bot {path} cannot be loaded: {cause}. Mend the file.") from None
 
 
@@ -62,7 +64,7 @@ def _isolated_imports(module: ModuleType, folder: Path) -> Iterator[dict[str, Mo
     finally:
         del sys.modules[module.__name__]
         for name in sorted(set(sys.modules) - loaded_before):
-            if NOT_INSTALLED.has_module(sys.modules[name]) or NOT_INSTALLED.has_namespace_package(sys.modules[name]):
+            if USERS_CODE.has_module(sys.modules[name]) or USERS_CODE.has_namespace_package(sys.modules[name]):
                 helpers[name] = sys.modules[name]
         for name in helpers:
             del sys.modules[name]

@@ -1,6 +1,5 @@
-"""Tells a bot's own code from the libraries that it uses, and finds the files of installed packages."""
+"""Tells a bot's own code from the libraries that it uses, and finds a package's files."""
 
-import hashlib
 import importlib.util
 import os
 import sys
@@ -25,7 +24,7 @@ _STANDARD_PACKAGES = sys.stdlib_module_names | {"cardsim", "llvmlite", "numba", 
 class OwnCode:
     """All code that is not installed, and the installed package that the bot itself comes from, if any."""
 
-    installed_places: tuple[Path, ...] = ()  # that package's folders, or its one file
+    more_places: tuple[Path, ...] = ()  # that package's folders, or the bot's one file
 
     @classmethod
     def of(cls, bot: Callable[..., object]) -> Self:
@@ -38,7 +37,7 @@ class OwnCode:
         return cls(installed_places(package) or ((Path(loaded_file),) if is_installed_file else ()))
 
     def has_file(self, file: str) -> bool:
-        return is_users_file(file) or any(Path(file).is_relative_to(place) for place in self.installed_places)
+        return is_users_file(file) or any(Path(file).is_relative_to(place) for place in self.more_places)
 
     def has_module(self, value: object) -> TypeGuard[ModuleType]:
         file = str(getattr(value, "__file__", None) or "") if isinstance(value, ModuleType) else ""
@@ -57,7 +56,7 @@ class OwnCode:
         return any(self.has_function(member) for base in kind.__mro__ for member in vars(base).values())
 
 
-NOT_INSTALLED = OwnCode()
+USERS_CODE = OwnCode()  # all that is not installed
 
 
 def is_users_file(file: str) -> bool:
@@ -99,13 +98,3 @@ def installed_places(package: str) -> tuple[Path, ...]:
 def python_files(place: Path) -> list[Path]:
     """Returns the Python files in a package's folder, or else its one file."""
     return sorted(path for path in (place.rglob("*.py") if place.is_dir() else [place]) if path.is_file())
-
-
-def files_digest(places: tuple[Path, ...]) -> str:
-    """Returns a hash of an installed package's Python files, which is the same wherever it is installed."""
-    digest = hashlib.sha256()
-    for place in places:
-        for path in python_files(place):
-            with suppress(OSError):
-                digest.update(path.relative_to(place).as_posix().encode(errors="replace") + b"\0" + path.read_bytes())
-    return digest.hexdigest()

@@ -56,6 +56,7 @@ class PolicyReader:
         """A bot's file is looked for in `folder` first."""
         self._game = game
         self._folder = folder
+        self._working_folder = Path.cwd()
         self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
         self._bots: dict[str, PolicyFamily] = {}
         self._names_by_id: dict[int, str] = {}
@@ -145,8 +146,10 @@ class PolicyReader:
         return next(name for name in names if name not in self._bots and name not in reserved)
 
     def _find_file(self, file: str) -> Path:
-        in_folder = self._folder / file
-        return in_folder if is_file(in_folder) else Path(file)
+        # A bot may have changed the working folder as it was loaded.
+        start = Path() if Path.cwd() == self._working_folder else self._working_folder
+        in_folder = start / self._folder / file
+        return in_folder if is_file(in_folder) else start / file
 
     def _load_file(self, file: str, function: str | None) -> str:
         """Loads a bot unless it is loaded already, and returns its name."""

@@ -14,9 +14,10 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 from numba.core.dispatcher import Dispatcher
+from numba.experimental.jitclass.base import JitClassType
 
 from cardsim.bots.bytecode import has_imports, imported_packages_in, names_in
-from cardsim.bots.own_code import NOT_INSTALLED, OwnCode, package_of
+from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of
 
 
 class Sources:
@@ -46,8 +47,10 @@ class Sources:
 
     def _take_note_of(self, value: object) -> None:
         self.packages.add(package_of(value if isinstance(value, ModuleType | FunctionType | type) else type(value)))
-        if isinstance(value, Dispatcher) and self._own_code.has_function(value.py_func):
-            self.jitted_functions.append(value)
+        methods = value.class_type.jit_methods.values() if isinstance(value, JitClassType) else []
+        for function in (value, *methods):
+            if isinstance(function, Dispatcher) and self._own_code.has_function(function.py_func):
+                self.jitted_functions.append(function)
 
     def _parts(self, value: object) -> list[object]:
         """Returns what a value is made of."""
@@ -95,7 +98,7 @@ class Sources:
         return [module.__name__]
 
     def _note_module(self, module: object) -> None:
-        is_users = NOT_INSTALLED.has_module(module) or NOT_INSTALLED.has_namespace_package(module)
+        is_users = USERS_CODE.has_module(module) or USERS_CODE.has_namespace_package(module)
         if isinstance(module, ModuleType) and is_users and module.__name__ != "__main__":
             self.users_modules[module.__name__] = module
 

@@ -19,6 +19,9 @@ _BOT = 0  # as an entrant
 _DEALS_KEY = root_key(0, "trial/deals")
 _POLICIES_KEY = root_key(0, "trial/luck")
 
+# A trial of a few moves would prove nothing, so the first batch of games gets so many times the trial's seconds.
+_PATIENCE_WITH_FIRST_BATCH = 10
+
 # The bot's moves in each game, by the game's number.
 Moves = Mapping[int, Sequence[int]]
 
@@ -48,10 +51,11 @@ class Trial(NamedTuple):
 
     def note_moves(self, code: Address, size: TrialSize) -> Moves | None:
         """Returns the moves that some code makes for the bot, or None if one of them is a fault."""
-        seconds_left = size.seconds
+        clock = _BotsClock()
         moves: dict[int, list[int]] = {}
         for games in size.batches:
-            noter = _MoveNoter(code, range(len(moves), len(moves) + games), seconds_left)
+            time_limit = size.seconds if moves else _PATIENCE_WITH_FIRST_BATCH * size.seconds
+            noter = _MoveNoter(code, range(len(moves), len(moves) + games), clock, time_limit)
             is_finished = self._play(noter.games, noter.fill_in_moves)
             if noter.is_out_of_time:
                 # A part of a game is kept only if there is nothing else.
@@ -59,7 +63,6 @@ class Trial(NamedTuple):
             if not is_finished:
                 return None
             moves |= noter.moves
-            seconds_left = noter.seconds_left
         return moves
 
     def first_difference(self, code: Address, moves: Moves) -> Difference | None:
@@ -113,23 +116,40 @@ def _keys_of(game: int) -> GameKeys:
     return GameKeys(deals=child_key(_DEALS_KEY, game), policies=child_key(_POLICIES_KEY, game))
 
 
+class _BotsClock:
+    """Adds up the time of a bot's turns. It leaves the slowest out, since a bot may load a library or a model once."""
+
+    def __init__(self) -> None:
+        self._total = 0.0
+        self._slowest = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return self._total - self._slowest
+
+    def add_turn(self, seconds: float) -> None:
+        self._total += seconds
+        self._slowest = max(self._slowest, seconds)
+
+
 class _MoveNoter:
     """Stands in for the bot. It passes each turn on, and notes the moves."""
 
-    def __init__(self, code: Address, games: Sequence[int], seconds_left: float) -> None:
+    def __init__(self, code: Address, games: Sequence[int], clock: _BotsClock, time_limit: float) -> None:
         self.games = games
         self.moves: dict[int, list[int]] = {game: [] for game in games}
         self.is_out_of_time = False
-        self.seconds_left = seconds_left
+        self._clock = clock
+        self._time_limit = time_limit
         self._code = code
 
     def fill_in_moves(self, turn: Turn) -> None:
-        if self.seconds_left <= 0:
+        if self._clock.seconds > self._time_limit:
             self.is_out_of_time = True
-            return
+            return  # without a move, which stops the games
         began = time.monotonic()
         turn.call(self._code)
-        self.seconds_left -= time.monotonic() - began
+        self._clock.add_turn(time.monotonic() - began)
         for lane in turn.lanes:
             self.moves[self.games[turn.seen.game[lane]]].append(int(turn.seen.move[lane]))
 
@@ -147,7 +167,7 @@ class _MoveChecker:
     def fill_in_moves(self, turn: Turn) -> None:
         games = [self.games[turn.seen.game[lane]] for lane in turn.lanes]
         if any(self._moves_made[game] == len(self._moves[game]) for game in games):
-            return
+            return  # The noted moves have run out. Making no move stops the games.
         turn.call(self._code)
         for lane, game in zip(turn.lanes, games, strict=True):
             made = self._moves_made[game]

@@ -62,15 +62,17 @@ def play(
     [default_players] = usual_players(found, len(opponents), other_seats=1, otherwise=[_DEFAULT_PLAYERS])
     player_count = found.read_players(players or default_players)
     your_seat = read_whole(seat, "Your seat", 1, player_count) - 1
+    # A bot may change the working folder as it is loaded.
+    path = save or _free_file_name(found)
+    full_path = path.absolute()
     match = _new_match(found, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed))
 
-    path = save or _free_file_name(found)
-    check_new_file(path, overwrite)
+    check_new_file(full_path, overwrite)
     terminal = _Terminal(match, your_seat, read_seed(seed), read_threads(threads))
     try:
-        terminal.play(path)
+        terminal.play(full_path)
     finally:
-        if is_file(path):
+        if is_file(full_path):
             print(f"The game is saved. To see all its cards: cardsim replay {path}")
 
 
@@ -114,7 +116,7 @@ class _Terminal:
         self._welcome()
         while True:
             # After every move, so that a closed window loses nothing.
-            write_atomically(path, json.dumps(match.record()) + "\n")
+            write_atomically(path, json.dumps(match.record()) + "\n", overwrite=True)
             self._show_new_lines()
             if match.to_move is None:
                 print("You win!" if self._seat + 1 in match.winners else "Better luck next time, with another --seed.")

@@ -23,7 +23,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 if numba.config.DISABLE_JIT:
     raise InputError(
         "NUMBA_DISABLE_JIT is set, and the engines run only as compiled code. Unset it. "
-        "To run a bot as plain Python, put breakpoint() in it."
+        'To run a bot as plain Python, give it a text parameter, as in decide(view, mode="python").'
     )
 
 

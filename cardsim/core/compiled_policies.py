@@ -146,8 +146,11 @@ class CompiledPolicies:
                 if self._python_bots == python_bots:
                     raise
 
-    def fault_in(self, seen: BaseSeen) -> BotError:
-        """Returns the error for the turn that an engine has stopped at, in games that have no record."""
+    def look_into_fault(self, seen: BaseSeen) -> BotError:
+        """Returns the error for the turn that an engine has stopped at, in games that have no record.
+
+        A bot that fails there only when compiled goes over to plain Python, so that `retrying_in_python` tries again.
+        """
         raise_waiting_error()
         failed_entrants = seen.entrant[seen.move == FAULT]
         failed = {policy.family for entrant, policy in enumerate(self.policies) if entrant in failed_entrants}

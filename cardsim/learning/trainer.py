@@ -55,16 +55,16 @@ def train(
     first_scale = 1.0 if start is None else _POLISHING_SCALE
 
     for done in range(0, episodes, _EPISODES_PER_BATCH):
-        batch = TrainingBatch(
+        batch_with = partial(
+            TrainingBatch,
             learning_rate_scale=first_scale * _decay(1 - done / episodes),
             self_play=_SELF_PLAY_SHARE if self_play else 0.0,
             weights=weights.ctypes.data,
             critic=critic.ctypes.data,
-            rival_calls=policies.calls,
         )
         size = min(_EPISODES_PER_BATCH, episodes - done)
         key = root_key(seed, f"training/{done}")
-        policies.retrying_in_python(partial(_train_batch, game, rules, policies, batch, size, key))
+        policies.retrying_in_python(partial(_train_batch, game, rules, policies, batch_with, size, key))
         if progress:
             progress(done + size, episodes)
 
@@ -81,18 +81,23 @@ def _decay(share_left: float) -> float:
 
 
 def _train_batch(
-    game: Game, rules: Rules, rivals: CompiledPolicies, batch: TrainingBatch, episodes: int, key: Key
+    game: Game,
+    rules: Rules,
+    rivals: CompiledPolicies,
+    batch_with: Callable[..., TrainingBatch],
+    episodes: int,
+    key: Key,
 ) -> None:
     """Trains on about so many episodes. Each set of lanes is filled a whole number of times, and at least once."""
     all_lanes = game.load_training().new_lanes(rules, key)
     width = len(all_lanes[0].seen.entrant)
     fills = max(episodes // len(all_lanes) // width, 1)
     memory = rivals.new_memory(width, game.players[-1])
-    batch = batch._replace(rival_calls=rivals.calls)  # a bot may have gone over to plain Python
+    batch = batch_with(rival_calls=rivals.calls)  # which change when a bot goes over to plain Python
     for lanes in all_lanes:
         lanes.seen.memory = memory.ctypes.data
         if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, memory, lanes.key, fills):
-            raise rivals.fault_in(lanes.seen)
+            raise rivals.look_into_fault(lanes.seen)
 
 
 @cache

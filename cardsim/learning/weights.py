@@ -37,7 +37,7 @@ def fresh_weights(rows: int, seed: int) -> Floats:
     return aligned_copy(weights)
 
 
-def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool = True) -> None:
+def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool) -> None:
     """Writes the weights as one byte each, with a scale for each row."""
     largest = np.maximum(np.abs(weights).max(axis=1), 1e-9)
     scale = largest.astype(np.float32) / _LARGEST_STEP

@@ -68,7 +68,7 @@ def roll_out(
         rollouts = guesser.new_rollouts(some_guesses)
         all_legal = _rollout_kernel(match.game)(start, hidden, seen, batch, rollouts, policies.calls)
         if not all_legal or guesser.finish_games(hidden, seen, batch, rollouts) != NO_FAULT:
-            raise policies.fault_in(seen)
+            raise policies.look_into_fault(seen)
         places.append(batch.places)
     return np.concatenate(places)
 

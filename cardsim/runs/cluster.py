@@ -6,7 +6,7 @@ import logging
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import cast
@@ -90,23 +90,24 @@ class Cluster:
             return
         had_workers = self._threads > 0
         with self.reporting_failures():
-            self._threads = sum(self._check_new_workers().values())
+            threads_by_worker = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
+            self._check_new_workers(threads_by_worker.keys())
+        self._threads = sum(threads_by_worker.values())
         self._last_counted = now
 
         seconds_without = now - self._last_saw_workers
         if self._threads > 0:
             self._last_saw_workers = now
         elif seconds_without > _WORKERLESS_SECONDS:
-            raise InputError(f"The scheduler has no workers. Start some with `dask worker {self._address}`.")
+            raise InputError(
+                f"The scheduler has no workers. Start some with `dask worker {self._address}`. {_HOW_TO_GO_ON}"
+            )
         elif had_workers or seconds_without < _SECONDS_BETWEEN_COUNTS:
             note(f"The scheduler has no workers. Waiting {_WORKERLESS_SECONDS} seconds for one.")
 
-    def _check_new_workers(self) -> dict[str, int]:
-        """Checks the Python of the workers that have joined since last time. Returns each worker's threads."""
-        threads_by_worker: dict[str, int] = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
-        if not threads_by_worker.keys() <= self._checked_workers:
+    def _check_new_workers(self, workers: Set[str]) -> None:
+        if not workers <= self._checked_workers:
             self._check_python()
-        return threads_by_worker
 
     def _check_python(self) -> None:
         workers = cast(VersionsDict, self._client.get_versions())["workers"]
@@ -139,13 +140,13 @@ class Cluster:
     def _raise_if_cluster_is_unfit(self) -> None:
         """Raises InputError if the scheduler is lost, or a new worker has another Python."""
         try:
-            self._client.nthreads(callback_timeout=_SECONDS_BETWEEN_COUNTS)
-            self._check_new_workers()
+            self._check_new_workers(self._client.nthreads(callback_timeout=_SECONDS_BETWEEN_COUNTS).keys())
         except InputError as error:
             raise error from None
         except Exception:
             raise InputError(
-                f"The connection to the scheduler at {self._address} is lost. Start it again. {_HOW_TO_GO_ON}"
+                f"The connection to the scheduler at {self._address} is lost. "
+                f"Check that it runs and can be reached. {_HOW_TO_GO_ON}"
             ) from None
 
 

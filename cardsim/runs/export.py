@@ -36,6 +36,8 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
 
 def check_export(path: Path, study: Study, out: Path | None, overwrite: bool) -> None:
     """Refuses a file that cannot be written. It may lie in the study's own folder, which need not be there yet."""
+    if out and Path(os.path.realpath(out)).is_relative_to(os.path.realpath(path)):
+        raise InputError(f"--out makes {path} a folder. Export to a file, such as {out / 'games.csv'}.")
     if out and os.path.realpath(path.parent) == os.path.realpath(out):
         own_files = [name.lower() for name in (FILE_NAME, *study.report_files)]
         if path.name.lower() in own_files or path.suffix.lower() in (".png", ".svg"):

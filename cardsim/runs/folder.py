@@ -48,6 +48,8 @@ class Folder:
             if self.overwrite:
                 return None
             raise
+        if earlier:
+            self.report.claim_experiment_file(earlier.experiment)
         self.report.check(find_study(current.experiment.study).report_files, current.experiment)
         return earlier
 
@@ -66,4 +68,4 @@ class Folder:
         return stored
 
     def save(self, run: StoredRun) -> None:
-        write_atomically(self.path / FILE_NAME, run.to_text())
+        write_atomically(self.path / FILE_NAME, run.to_text(), overwrite=True)

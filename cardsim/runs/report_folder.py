@@ -13,16 +13,15 @@ from cardsim.errors import InputError
 from cardsim.runs.experiment import FORMAT, Experiment
 from cardsim.runs.experiment_reader import MAX_FILE_BYTES, read_experiment_file
 from cardsim.runs.store import FILE_NAME
-from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE
+from cardsim.runs.study import EXPERIMENT_FILE
 from cardsim.text.files import cannot_write, is_file, read_text_file, remove_partial_files, write_atomically
 from cardsim.text.wording import listed
 
 _LOCK_FILE = ".report.lock"
-# It has the name of each file that was written, with the checksums that the file may have.
+# It has the name of each file that we wrote, with the checksums that the file may have.
 _LIST_FILE = ".report"
-# Release 1.0.0 listed only the names.
+# Stands for the checksum of a file in an older list, which has only names.
 _ANY_CONTENT = "any"
-_MARK_OF_OUR_PAGE = b"<code>cardsim run experiment.toml</code>"
 
 _Checksums = dict[str, list[str]]
 
@@ -49,43 +48,53 @@ class ReportFolder:
         """Refuses to go on if a report of these files would replace one that is not ours."""
         if self._overwrite:
             return
-        replaced = [*names, _LIST_FILE]
-        if self._is_users_own_copy(experiment) or _says_no_more_than(experiment, self._path / EXPERIMENT_FILE):
-            replaced = [name for name in replaced if name != EXPERIMENT_FILE]
-        checksums = self._listed(unless_listed=replaced)
-        taken = [name for name in replaced if os.path.lexists(self._path / name) and not self._is_ours(name, checksums)]
-        if taken:
-            them = "it" if len(taken) == 1 else "them"
+        checksums = self._read_list()
+        existing = [name for name in self._names_to_write(names, experiment) if os.path.lexists(self._path / name)]
+        in_the_way = [name for name in existing if not self._is_ours(name, checksums or {})]
+        if checksums is None:
+            in_the_way.append(_LIST_FILE)
+        if in_the_way:
+            them = "it" if len(in_the_way) == 1 else "them"
             raise InputError(
-                f"The report would replace {listed(taken)} in {self._path}, which cardsim did not write, "
-                f"or which someone has changed since. Move {them} away, choose another folder, or add --overwrite."
+                f"The report would replace {listed(in_the_way)} in {self._path}. cardsim has no record of writing "
+                f"{them}, or someone has changed {them} since. "
+                f"Move {them} away, choose another folder, or add --overwrite."
             )
 
     def replace(self, files: Mapping[str, bytes], experiment: Experiment) -> None:
         """Writes a report, and removes what is left of the old one."""
-        if self._is_users_own_copy(experiment):
-            files = {name: content for name, content in files.items() if name != EXPERIMENT_FILE}
-        new = {name: [_checksum(content)] for name, content in files.items()}
         with self.held():
-            self.check([name for name in files if [self._checksum_of(name)] != new[name]], experiment)
-            old = self._listed()
+            new = {name: _checksum(files[name]) for name in self._names_to_write(files, experiment)}
+            self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
+            old = self._read_list() or {}
             remove_partial_files(self._path, {*old, *new, _LIST_FILE})
             # Both reports are listed at first, so that a crash leaves no file of either unlisted.
-            self._write_list({name: old.get(name, []) + new.get(name, []) for name in old | new})
-            for name, content in files.items():
-                write_atomically(self._path / name, content)
+            self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
+            for name in new:
+                write_atomically(self._path / name, files[name], overwrite=True)
             self._remove(old.keys() - new.keys(), old)
-            self._write_list(new)
+            self._write_list({name: [checksum] for name, checksum in new.items()})
 
     def clear(self) -> None:
         """Removes the report. Call it when the sums move on, so that no page shows other results than theirs."""
-        if self._listed().keys() <= {EXPERIMENT_FILE}:
+        if (self._read_list() or {}).keys() <= {EXPERIMENT_FILE}:
             return
         # A report that is being written or read now is cleared next time.
         with suppress(Timeout, OSError, InputError), self._lock.acquire(timeout=0):
-            old = self._listed()
+            old = self._read_list() or {}
             self._remove(old.keys() - {EXPERIMENT_FILE}, old)
             self._write_list({name: old[name] for name in old if self._is_ours(name, old)})
+
+    def claim_experiment_file(self, stored: Experiment) -> None:
+        """Lists an experiment file that holds the stored run's experiment as we write it, and nothing more.
+
+        So a run can be extended in a folder that has only its statistics and that file.
+        """
+        if self._read_list() != {} or not self._has_experiment(stored):
+            return
+        text = read_text_file(self._path / EXPERIMENT_FILE, MAX_FILE_BYTES)
+        if text.startswith(f'format = "{FORMAT}"') and "#" not in text:
+            self._write_list({EXPERIMENT_FILE: [str(self._checksum_of(EXPERIMENT_FILE))]})
 
     def _remove(self, names: Iterable[str], checksums: _Checksums) -> None:
         for name in names:
@@ -95,16 +104,23 @@ class ReportFolder:
 
     # Whose a file is
 
-    def _is_ours(self, name: str, checksums: _Checksums) -> bool:
-        if name == _LIST_FILE:
-            return self._read_list() is not None
-        found = self._checksum_of(name)
-        return found is not None and not {found, _ANY_CONTENT}.isdisjoint(checksums.get(name, []))
+    def _names_to_write(self, names: Iterable[str], experiment: Experiment) -> list[str]:
+        """Leaves the experiment file out if the user has written one for this very study. Theirs serves as well."""
+        is_ours = self._is_ours(EXPERIMENT_FILE, self._read_list() or {})
+        keeps_the_users = not is_ours and self._has_experiment(experiment)
+        return [name for name in names if not (name == EXPERIMENT_FILE and keeps_the_users)]
 
-    def _is_users_own_copy(self, experiment: Experiment) -> bool:
-        """Tells whether the user has written the experiment file, for this very study. It then serves as well."""
-        is_ours = self._is_ours(EXPERIMENT_FILE, self._listed())
-        return not is_ours and _experiment_in(self._path / EXPERIMENT_FILE) == experiment
+    def _has_experiment(self, experiment: Experiment) -> bool:
+        path = self._path / EXPERIMENT_FILE
+        try:
+            return is_file(path) and read_experiment_file(path) == experiment
+        except InputError:
+            return False
+
+    def _is_ours(self, name: str, checksums: _Checksums) -> bool:
+        found = self._checksum_of(name)
+        allowed = checksums.get(name, [])
+        return found is not None and (found in allowed or _ANY_CONTENT in allowed)
 
     def _checksum_of(self, name: str) -> str | None:
         if is_file(self._path / name):
@@ -114,45 +130,25 @@ class ReportFolder:
 
     # The list
 
-    def _listed(self, unless_listed: Iterable[str] = ()) -> _Checksums:
-        """Returns the listed files. A report that was copied without its hidden files has those in `unless_listed`."""
-        checksums = self._read_list()
-        if checksums is None and self._has_our_page():
-            return {name: [_ANY_CONTENT] for name in unless_listed if name != EXPERIMENT_FILE}
-        return checksums or {}
-
-    def _has_our_page(self) -> bool:
-        with suppress(OSError):
-            return is_file(self._path / FILE_NAME) and _MARK_OF_OUR_PAGE in (self._path / MAIN_PAGE).read_bytes()
-        return False
-
     def _read_list(self) -> _Checksums | None:
-        """A name that leads out of the folder, or to the sums, is left out."""
+        """Returns an empty list if there is no file, and None if the file is not a list of ours."""
         try:
             stored = json.loads((self._path / _LIST_FILE).read_bytes())
             pairs = [(name, [_ANY_CONTENT]) for name in stored] if isinstance(stored, list) else stored.items()
-            return {name: list(map(str, sums)) for name, sums in pairs if name == Path(name).name != FILE_NAME}
+            return {name: list(map(str, checksums)) for name, checksums in pairs if _can_be_in_a_report(name)}
+        except FileNotFoundError:
+            return {}
         except (OSError, ValueError, TypeError, AttributeError, RecursionError):
             return None
 
     def _write_list(self, checksums: _Checksums) -> None:
-        write_atomically(self._path / _LIST_FILE, json.dumps(checksums, sort_keys=True))
+        write_atomically(self._path / _LIST_FILE, json.dumps(checksums, sort_keys=True), overwrite=True)
+
+
+def _can_be_in_a_report(name: str) -> bool:
+    """A name that leads out of the folder cannot, and neither can that of the sums."""
+    return name == Path(name).name and name != FILE_NAME
 
 
 def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _experiment_in(path: Path) -> Experiment | None:
-    with suppress(InputError):
-        return read_experiment_file(path) if is_file(path) else None
-    return None
-
-
-def _says_no_more_than(experiment: Experiment, path: Path) -> bool:
-    """Tells whether a file has the same study at any length, starts as ours do, and has no comment."""
-    found = _experiment_in(path)
-    if found is None or found.resume_key != experiment.resume_key:
-        return False
-    text = read_text_file(path, MAX_FILE_BYTES)
-    return text.startswith(f'format = "{FORMAT}"') and "#" not in text

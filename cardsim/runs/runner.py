@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cardsim.bots.checking import unrepeatable_bots
+from cardsim.bots.checking import miscompiled_bots, unrepeatable_bots
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
@@ -21,6 +21,7 @@ from cardsim.runs.store import StoredRun, identity_for_release_1_0
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.text.log import note
+from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder
@@ -82,6 +83,8 @@ class Runner:
         self._allow_large = allow_large
         self._workers: Workers | None = None
         self._earlier_command = ""  # of the run that the folder holds
+        self._has_bots = False
+        self._has_unchecked_games = False  # from an earlier run, whose release did not check bots
         self._slowness = SlownessNote()
         self._has_unsaved_games = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
@@ -106,6 +109,9 @@ class Runner:
         if self._workers is None:
             self._workers = self._connect()
             self._open_folder(jobs)
+        if jobs_with_bots := [job for job in jobs if job.has_bots]:
+            self._has_bots = True
+            self._check_earlier_games(jobs_with_bots, self._workers)
         results = [JobResult(job.game, job.plan, self._earlier_tally(job)) for job in jobs]
         self.stored_run.jobs += results
 
@@ -123,6 +129,7 @@ class Runner:
     def finish(self) -> None:
         """Saves the run as finished."""
         self.stored_run.finished = True
+        self.stored_run.bots_checked = self._has_bots
         self.stored_run.spare = []
         self._has_unsaved_games = True
         self._save()
@@ -149,9 +156,28 @@ class Runner:
         self._folder.hold()
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
             self.stored_run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+            self._has_unchecked_games = not earlier.bots_checked
             self._earlier_command = earlier.experiment.as_command()
             self._note_unrepeatable(earlier.unrepeatable_bots)
             note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
+
+    def _check_earlier_games(self, jobs: Sequence[Job], workers: Workers) -> None:
+        """Refuses stored games that a bot played as compiled code, if that turns out to differ from its Python."""
+        self.stored_run.bots_checked = not self._has_unchecked_games
+        if not self._has_unchecked_games or self._folder is None:
+            return
+        for job in jobs:
+            workers.prepare(job)
+        miscompiled = miscompiled_bots(policies for job in jobs for policies in job.cell_policies)
+        if miscompiled and not self._folder.overwrite:
+            raise InputError(
+                f"The games in {self._folder.path} were played by compiled code that differs from the Python of "
+                f"{listed(miscompiled)}. Choose another folder, or add --overwrite to play them again."
+            )
+        if miscompiled:
+            self.stored_run.spare = []
+            self._has_unchecked_games = False
+            self.stored_run.bots_checked = True
 
     def _earlier_tally(self, job: Job) -> Tally:
         """Takes what an earlier run played of a job out of the spare jobs."""

@@ -38,6 +38,7 @@ class StoredRun:
     finished: bool = False
     engine: int = ENGINE_VERSION
     unrepeatable_bots: list[str] = field(default_factory=list)
+    bots_checked: bool = False  # whether it has bots, and all its games were played after their checks
 
     @property
     def game(self) -> Game:
@@ -67,6 +68,8 @@ class StoredRun:
             "jobs": [_job_to_stored(job) for job in self.jobs],
             "spare": [_job_to_stored(job) for job in self.spare],
         }
+        if self.bots_checked:
+            body["bots_checked"] = True
         if self.unrepeatable_bots:
             body["unrepeatable_bots"] = self.unrepeatable_bots
         # The checksum is spliced in, so that a large body is turned into text only once.
@@ -104,7 +107,10 @@ def load_run(folder: Path) -> StoredRun:
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise InputError(f"{path} is damaged: it is not whole {FORMAT} JSON. {_HOW_TO_MEND}") from None
+        raise InputError(
+            f"{path} is not whole {FORMAT} JSON. If it is another program's, choose another folder. "
+            f"If it is cardsim's, it is damaged. {_HOW_TO_MEND}"
+        ) from None
 
 
 def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
@@ -117,6 +123,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
         engine=body["engine"],
+        bots_checked=body.get("bots_checked", False),
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
 

@@ -26,6 +26,8 @@ def play(setup: Setup, runner: JobRunner) -> None:
         name.removeprefix(PARAMETER_PREFIX): read_varied(setup, start, name, "parameter").values
         for name, _ in setup.experiment.vary
     }
+    if len(given_ranges) < len(setup.experiment.vary):
+        raise InputError(f"A parameter is varied twice, with and without {PARAMETER_PREFIX} in front. Keep one.")
     ranges = given_ranges or usual_ranges
     if not ranges:
         raise InputError(f"{start.spelling} has no parameters to tune. `cardsim policies` lists those that have.")

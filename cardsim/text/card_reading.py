@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
 from cardsim.errors import InputError, quoted
@@ -19,10 +19,12 @@ from cardsim.text.card_names import (
     ambiguous_spellings,
     card_spellings,
 )
-from cardsim.text.cards import RANKS, SYMBOLS, spell
+from cardsim.text.cards import RANKS, SUITS, SYMBOLS, spell
 
 _LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
 _LONGEST_SPELLING = 20
+
+_HOW_TO_WRITE = "Write a rank and a suit, as in 7C, 10H, A♠ or ace of hearts."
 
 _SPACES = "-_–"
 _PUNCTUATION = ",;.:/|+&\"'“”„‘’«»()[]{}<>"
@@ -99,47 +101,73 @@ def _plain(word: str) -> str:
 # Words into cards
 
 
-def cards_in(words: Iterable[Word]) -> list[int]:
+def cards_in(words: Sequence[Word]) -> list[int]:
     """A word holds one or more whole cards, or else a rank or a suit that goes with the word after it."""
+    _refuse_lone_dk(words)
     cards = []
     waiting = deque(words)
     while waiting:
         word = waiting.popleft()
         if word.plain in BETWEEN_CARDS_WORDS:
             continue
-        has_joining_word = bool(waiting) and waiting[0].plain in RANK_TO_SUIT_WORDS
-        # Some words are both, as AS is the ace of spades and a German ace.
-        is_whole_card = word.plain in card_spellings() and not has_joining_word
-        if _is_half_a_card(word) and not is_whole_card:
-            joining_words = [waiting.popleft()] if has_joining_word else []
-            rest = [waiting.popleft()] if waiting and not waiting[0].follows_punctuation else []
-            cards.append(_card_of_two_words(word, joining_words, rest))
+        if _starts_a_card_of_two_words(word, waiting):
+            if waiting and waiting[0].plain in RANK_TO_SUIT_WORDS:
+                waiting.popleft()
+            second = waiting.popleft() if waiting and not waiting[0].follows_punctuation else None
+            cards.append(_card_of_two_words(word, second))
         else:
             cards += _cards_in_one_word(word)
     return cards
 
 
-def _is_half_a_card(word: Word) -> bool:
-    return _is_rank(word) or word.plain in SUIT_SPELLINGS
+def _refuse_lone_dk(words: Sequence[Word]) -> None:
+    """DK is the king of diamonds only among cards that have their suit first too."""
+    others = [word.plain for word in words if word.plain != "DK"]
+    for word in words:
+        if word.plain == "DK" and not any(other[0] in SUITS and other[1:] in RANK_SPELLINGS for other in others):
+            raise _ambiguous(word.typed, "it could be the king of diamonds, or dame kløver. Write KD or QC")
+
+
+def _starts_a_card_of_two_words(word: Word, following: deque[Word]) -> bool:
+    if word.plain not in card_spellings():
+        return _is_rank(word) or _is_suit(word)
+    # AS is the ace of spades, but it is a German ace in front of a suit that has no other rank.
+    next_words = list(takewhile(lambda each: not each.follows_punctuation, islice(following, 2)))
+    if not _is_rank(word) or not next_words:
+        return False
+    has_suit_to_itself = _is_suit(next_words[0]) and not any(map(_is_rank, next_words[1:]))
+    return has_suit_to_itself or next_words[0].plain in RANK_TO_SUIT_WORDS
 
 
 def _is_rank(word: Word) -> bool:
     return word.plain in RANK_SPELLINGS or word.plain in AMBIGUOUS_RANKS
 
 
-def _card_of_two_words(first: Word, joining_words: list[Word], rest: list[Word]) -> int:
-    """`rest` holds the second word, if there is one."""
-    for second in filter(_is_half_a_card, rest):
-        spelling = first.plain + second.plain
-        has_suit = first.plain in SUIT_SPELLINGS or second.plain in SUIT_SPELLINGS
-        if has_suit and spelling in card_spellings():
-            return card_spellings()[spelling]
-        if has_suit and spelling in ambiguous_spellings():
-            typed = " ".join(word.typed for word in (first, *joining_words, second))
-            raise _ambiguous(typed, ambiguous_spellings()[spelling])
-    if _is_rank(first):
-        raise _ambiguous(first.typed, f"it has no suit. Add C, D, H or S, or one of {' '.join(SYMBOLS)}")
-    raise _ambiguous(first.typed, "it has no rank. Give each card both, as in 7C, 10H or A♠")
+def _is_suit(word: Word) -> bool:
+    return word.plain in SUIT_SPELLINGS
+
+
+def _card_of_two_words(first: Word, second: Word | None) -> int:
+    if second is None:
+        raise _half_a_card(first)
+    if not (_is_rank(second) or _is_suit(second)):
+        if second.plain in card_spellings():
+            raise _half_a_card(first)
+        wanted = "suit" if _is_rank(first) else "rank"
+        raise InputError(f"{quoted(second.typed)} is no {wanted}, so {quoted(first.typed)} has none. {_HOW_TO_WRITE}")
+
+    rank, suit = (first, second) if _is_rank(first) and _is_suit(second) else (second, first)
+    if not (_is_rank(rank) and _is_suit(suit)):
+        raise _half_a_card(first)
+    if why := ambiguous_spellings().get(rank.plain + suit.plain):
+        raise _ambiguous(f"{first.typed} {second.typed}", why)
+    return 4 * RANK_SPELLINGS[rank.plain] + SUIT_SPELLINGS[suit.plain]
+
+
+def _half_a_card(word: Word) -> InputError:
+    if _is_rank(word):
+        return _ambiguous(word.typed, f"it has no suit. Add C, D, H or S, or one of {' '.join(SYMBOLS)}")
+    return _ambiguous(word.typed, "it has no rank. Give each card both, as in 7C, 10H or A♠")
 
 
 def _cards_in_one_word(word: Word) -> list[int]:
@@ -154,11 +182,10 @@ def _cards_in_one_word(word: Word) -> list[int]:
         return readings[0]
     if readings:
         raise _ambiguous(word.typed, f"it could be {' or '.join(map(spell, readings))}. Put spaces between the cards")
-    for parts in _ways_to_split(word.plain, spellings.keys() | ambiguous_spellings().keys()):
-        raise _ambiguous(word.typed, next(ambiguous_spellings()[part] for part in parts if part not in spellings))
-    raise InputError(
-        f"{quoted(word.typed)} is not a card. Write a rank and a suit, as in 7C, 10H, A♠ or ace of hearts."
-    )
+    reasons = ambiguous_spellings()
+    if doubtful_ways := _ways_to_split(word.plain, spellings.keys() | reasons.keys()):
+        raise _ambiguous(word.typed, next(reasons[part] for part in doubtful_ways[0] if part in reasons))
+    raise InputError(f"{quoted(word.typed)} is not a card. {_HOW_TO_WRITE}")
 
 
 def _ways_to_split(text: str, spellings: Container[str]) -> list[tuple[str, ...]]:

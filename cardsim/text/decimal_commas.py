@@ -22,17 +22,20 @@ def possible_decimal(typed_list: str) -> str | None:
     """
     if _DECIMAL_POINT.search(typed_list) or len(typed_list) > _LONGEST_TEXT:
         return None
-    pairs = _PAIR.findall(typed_list)
     numbers = [int(number) for number in re.findall(r"\d+", typed_list)]
-    has_one_comma = typed_list.count(",") == 1
     is_rising = all(earlier < later for earlier, later in pairwise(numbers))
-    for left, right in pairs:
-        has_leading_zero = len(right) > 1 and right.startswith("0")
-        has_one_digit = min(len(left), len(right)) == 1
-        if (
-            has_leading_zero
-            or (has_one_digit and (has_one_comma or not is_rising))
-            or (has_one_comma and not is_rising)
-        ):
+    has_one_comma = typed_list.count(",") == 1
+    for left, right in _PAIR.findall(typed_list):
+        if _looks_like_decimal(left, right, has_one_comma, is_rising):
             return f"{left}.{right}"
     return None
+
+
+def _looks_like_decimal(left: str, right: str, has_one_comma: bool, is_rising: bool) -> bool:
+    """Judges the digits on both sides of a comma. The last two arguments describe the whole list."""
+    has_lone_digit = len(left) == 1 or len(right) == 1
+    if len(right) > 1 and right.startswith("0"):  # 1,05
+        return True
+    if has_one_comma:  # 0,25 or 30,25 or 12,75
+        return has_lone_digit or not is_rising or right in ("50", "75")
+    return has_lone_digit and not is_rising  # 21,24,30,5

@@ -60,7 +60,7 @@ def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
 # Writing
 
 
-def write_atomically(path: Path, content: bytes | str, overwrite: bool = True) -> None:
+def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
     """Writes a file whole or not at all. `overwrite` says whether it may replace one."""
     with _open_partial(path, overwrite) as file:
         file.write(content.encode() if isinstance(content, str) else content)

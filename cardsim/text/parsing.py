@@ -57,12 +57,13 @@ def read_count(value: object, what: str, high: int = MAX_COUNT) -> int:
     if text[-1:] in _MULTIPLIERS:
         multiplier = _MULTIPLIERS[text[-1]]
         text = text[:-1]
+    # In 1,500k the comma may well group the thousands.
+    hint = decimal_hint(value) if multiplier > 1 and not _GROUPED_DIGITS.fullmatch(text) else ""
     exact = _as_decimal(text)
     count = None if exact is None else _int_or_float(exact * multiplier)
     if not isinstance(count, int) or not 1 <= count <= high:
         raise InputError(
-            f"{what} must be a whole number from 1 to {high:,}, such as 5000, 500k or 1e6, not {quoted(value)}."
-            f"{decimal_hint(value) if multiplier > 1 else ''}"
+            f"{what} must be a whole number from 1 to {high:,}, such as 5000, 500k or 1e6, not {quoted(value)}.{hint}"
         )
     return count
 

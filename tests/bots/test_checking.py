@@ -4,6 +4,7 @@ import json
 import random
 import threading
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from support import bot_outcome, cli_in_process
 import cardsim
 from cardsim.api.running import new_setup
 from cardsim.bots import checking
+from cardsim.bots.muting import muted_stdout
 from cardsim.bots.trial import TrialSize
 from cardsim.games.trettien.view import KNOCK, PASS
 from cardsim.studies.simulate import table_job
@@ -98,9 +100,47 @@ def test_a_slow_bots_trial_is_cut_short(monkeypatch):
         time.sleep(0.02)
         return knock_at(view, 25)
 
-    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 500), seconds=0.05))
+    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 500), seconds=0.005))
     table_job(new_setup("simulate", "trettien", {"policies": slow})).check_bots()
-    assert 2 <= len(calls) <= 6
+    assert 4 <= len(calls) <= 8
+
+
+def test_one_slow_move_does_not_use_up_the_trial(monkeypatch):
+    loaded = []
+
+    def loads_a_model(view):
+        if not loaded:
+            loaded.append(time.sleep(1.1))
+        return knock_at(view, 25 if view.round < 3 else 20 + 10 * random.random())
+
+    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.1))
+    assert cardsim.simulate("trettien", loads_a_model, games=1).as_json()["repeatable"] is False
+
+
+def test_games_that_were_stored_without_a_check_are_checked_now(monkeypatch, without_charts):
+    with monkeypatch.context() as patch:
+        patch.setattr(checking, "_check", lambda *arguments: None)
+        for bot in (negative_power, own_numpy_dice):
+            run = cardsim.simulate("trettien", bot, field="random", games=200, out=bot.__name__)._run
+            Path(bot.__name__, "statistics.json").write_text(replace(run, bots_checked=False).to_text())
+
+    dice = cardsim.simulate("trettien", own_numpy_dice, field="random", games=200, out="own_numpy_dice")
+    assert dice.as_json()["repeatable"] is False
+    with pytest.raises(cardsim.InputError, match="compiled code that differs"):
+        bot_outcome(negative_power, games=400, out="negative_power")
+    right = bot_outcome(negative_power, games=400)
+    assert bot_outcome(negative_power, games=400, out="negative_power", overwrite=True) == right
+    assert bot_outcome(negative_power, games=400, out="negative_power") == right
+
+
+def test_a_trial_mutes_only_its_own_thread(capsys):
+    with muted_stdout():
+        print("from the bot")
+        other = threading.Thread(target=print, args=["from the program"])
+        other.start()
+        other.join()
+    print("afterwards")
+    assert capsys.readouterr().out == "from the program\nafterwards\n"
 
 
 def test_an_error_that_only_python_raises_stops_the_run():

@@ -88,6 +88,18 @@ def test_an_edit_stops_a_resume(source, without_charts, caplog):
         run(12)
 
 
+def test_games_of_code_that_changed_after_its_import_are_not_taken_for_the_new_codes(without_charts, caplog):
+    Path("bot.py").write_text("from notebot import play\n\ndef decide(view):\n    return play.decide(view)\n")
+    cardsim.simulate("trettien", "bot.py:decide", games=4)
+    edit_a_helper()
+    cardsim.simulate("trettien", "bot.py:decide", games=4, out="out")
+    assert "notebot has changed since it was imported" in caplog.text
+
+    forget_the_package()
+    with pytest.raises(cardsim.InputError, match="were changed"):
+        cardsim.simulate("trettien", "bot.py:decide", games=8, out="out")
+
+
 def test_a_run_that_an_earlier_release_stored_resumes(without_charts, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         # What release 1.0.0 stored for any installed function of this name.

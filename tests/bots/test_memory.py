@@ -5,6 +5,7 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from numba.experimental import jitclass
 from support import bot_outcome
 
 import cardsim
@@ -65,13 +66,29 @@ def writes_through_its_own_compiled_helper(view):
     return view.best_swap
 
 
+@jitclass([])
+class Writer:
+    def __init__(self):
+        pass
+
+    def write(self, notes, slot):
+        notes[slot] = 1
+
+
+def writes_through_a_compiled_class(view):
+    Writer().write(view.memory, 10**9)
+    return view.best_swap
+
+
 def writes_through_flat(view):
     view.memory.flat[10**9] = 1
     return view.best_swap
 
 
 @pytest.mark.parametrize("is_checked", [True, False])
-@pytest.mark.parametrize("bot", [writes_through_its_own_compiled_helper, writes_through_flat])
+@pytest.mark.parametrize(
+    "bot", [writes_through_its_own_compiled_helper, writes_through_a_compiled_class, writes_through_flat]
+)
 def test_a_write_past_the_end_is_an_error(bot, is_checked, monkeypatch):
     write_unchecked(np.zeros(1), 0)  # as a notebook may have compiled it earlier
     if not is_checked:

@@ -40,7 +40,7 @@ def test_a_file_that_turns_up_during_an_export_is_left_alone():
     def make_the_file(done, planned):
         Path("games.csv").write_text("mine")
 
-    with pytest.raises(cardsim.InputError, match=r"The new file is games-2\.csv"):
+    with pytest.raises(cardsim.InputError, match=r"The new file is .*games-2\.csv"):
         cardsim.simulate("trettien", games=10, export="games.csv", progress=make_the_file)
     assert Path("games.csv").read_text() == "mine"
     assert len(pd.read_csv("games-2.csv")) == 10

@@ -3,10 +3,12 @@
 import errno
 import json
 import os
+import re
+import shutil
 from pathlib import Path
 
 import pytest
-from support import cli_in_process, stored_statistics
+from support import DATA, cli_in_process, stored_statistics
 
 import cardsim
 
@@ -87,7 +89,7 @@ def write_mine(path):
 @pytest.mark.parametrize("name", ["seats.csv", "seats.png", "README.md", "experiment.toml", ".report"])
 def test_a_users_file_is_noticed_before_any_game_is_played(name):
     write_mine(f"out/{name}")
-    with pytest.raises(cardsim.InputError, match=f"replace {name} in out.*--overwrite"):
+    with pytest.raises(cardsim.InputError, match=f"replace {name} in .*out.*--overwrite"):
         simulate_into("out")
     assert Path("out", name).read_text() == "mine"
     assert not Path("out/statistics.json").exists()
@@ -145,16 +147,49 @@ def test_the_users_own_experiment_file_can_be_run_into_its_folder():
         cardsim.odds("trettien", games=200, out=".")
 
 
-@pytest.mark.parametrize("list_of_files", ["as release 1.0.0 wrote it", "lost in a copy"])
-def test_a_report_without_checksums_is_still_ours(list_of_files):
+def test_a_list_of_names_without_checksums_still_tells_what_is_ours():
     simulate_into("out")
     names = list(json.loads(Path("out/.report").read_text()))
-    Path("out/.report").unlink()
-    if list_of_files == "as release 1.0.0 wrote it":
-        Path("out/.report").write_text(json.dumps(names))
+    Path("out/.report").write_text(json.dumps(names))
     before = Path("out/results.csv").read_text()
     simulate_into("out", games=200)
     assert Path("out/results.csv").read_text() != before
+
+
+def test_without_its_list_a_report_is_replaced_only_where_nothing_would_change():
+    simulate_into("out")
+    Path("out/.report").unlink()
+    cardsim.load("out", redraw_report=True)
+
+    Path("out/.report").unlink()
+    write_mine("out/seats.csv")
+    with pytest.raises(cardsim.InputError, match=r"replace seats\.csv in"):
+        cardsim.load("out", redraw_report=True)
+
+
+def test_a_folder_with_only_the_statistics_and_the_experiment_can_be_extended():
+    shutil.copytree(DATA / "stored" / "1-odds", "out")
+    Path("longer.toml").write_text(re.sub(r"games = \d+", r"\g<0>0", Path("out/experiment.toml").read_text()))
+    cardsim.run("longer.toml", out="out")
+    assert cardsim.run("out/experiment.toml").headline == cardsim.run("longer.toml").headline
+
+
+def test_an_edited_experiment_file_is_not_put_back():
+    simulate_into("out")
+    Path("out/experiment.toml").write_text(Path("out/experiment.toml").read_text().replace("100", "300"))
+    with pytest.raises(cardsim.InputError, match=r"experiment\.toml"):
+        cardsim.load("out", redraw_report=True)
+    assert cardsim.run("out/experiment.toml", out="out").as_json()["games"] == 300
+
+
+def test_a_bot_that_changes_the_working_folder_moves_no_file(tmp_path):
+    write_mine("bots/README.md")
+    decide = "def decide(view):\n    return view.best_swap\n"
+    Path("bots/moving.py").write_text(f"import os\nos.chdir('bots')\n{decide}")
+    Path("other.py").write_text(decide)
+    simulate_into(".", games=2, policy=["bots/moving.py:decide", "other.py:decide"], overwrite=True)
+    assert (tmp_path / "bots/README.md").read_text() == "mine"
+    assert (tmp_path / "index.html").exists()
 
 
 def test_a_save_waits_while_windows_lets_a_reader_hold_the_file(monkeypatch):

@@ -4,7 +4,7 @@ import json
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import DATA
 
@@ -41,6 +41,7 @@ def short_spellings(draw, card):
 def test_signs_read_in_either_order_with_anything_between_the_cards(hand, separator, is_suit_first, data):
     pairs = [data.draw(short_spellings(card)) for card in hand]
     text = separator.join(suit + rank if is_suit_first else rank + suit for rank, suit in pairs)
+    assume(not is_suit_first or set(hand) != set(read_cards("KD")))  # DK needs company
     assert read_cards(f"[{text}]") == hand
 
 
@@ -69,7 +70,8 @@ def test_unicodes_own_cards_read_as_their_names_say():
         ("KD KS AS aces kings fivec TENH", "KD KS AS AS KS 5C 10H"),
         ("Herz As AS", "AH AS"),
         ("[ A ♥ ],[ 10 ♠ ]", "AH 10S"),
-        ("DK D♦ Kn♣ R8 0H 13S", "KD QD JC 8D 10H KS"),
+        ("HA DK D♦ Kn♣ R8 0H 13S", "AH KD QD JC 8D 10H KS"),
+        ("As Herz, AS Herz 7, Dame H, Herz Bauer", "AH AS 7H QH JH"),
         ("ace_of_spades, TenOfClubs and the 7 of ♦", "AS 10C 7D"),
         ("ess i spar og kloever aatte", "AS 8C"),
         ("7️⃣♣️ 🔟♥️", "7C 10H"),
@@ -89,6 +91,7 @@ def test_what_has_one_reading_is_read(text, meant):
         ("Dh", "Dh", "queen"),
         ("HK K7 R8", "K7", "Karo"),
         ("HKK7", "HKK7", "Karo"),
+        ("DK 7H", "DK", "dame kløver"),
         ("A", "A", "no suit"),
         ("A K Q", "A", "no suit"),
         ("seks", "seks", "no suit"),
@@ -105,6 +108,11 @@ def test_what_is_ambiguous_is_quoted_as_typed_with_the_reason(text, quote, why):
 def test_what_is_no_card_is_quoted_as_typed(text):
     with pytest.raises(InputError, match=f"'{text}' is not a card"):
         read_cards(text)
+
+
+def test_an_unknown_word_is_blamed_and_not_its_neighbour():
+    with pytest.raises(InputError, match="'knægt' is no rank"):
+        read_cards("ruter knægt")
 
 
 def test_moves_take_the_same_spellings():

@@ -59,6 +59,10 @@ class Job(ABC):
             check_bots(policies, self.plan.players)
 
     @property
+    def has_bots(self) -> bool:
+        return any(policies.bots for policies in self.cell_policies)
+
+    @property
     def has_interpreted_bot(self) -> bool:
         return any(policies.has_interpreted_bot for policies in self.cell_policies)
 

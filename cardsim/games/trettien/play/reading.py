@@ -193,7 +193,7 @@ class HandReader:
         open_turn(hidden, seen)
         self._ask_field(seen)
         if not play_moves(hidden, seen):
-            raise self._policies.fault_in(seen)
+            raise self._policies.look_into_fault(seen)
 
 
 def _with_cards(secrets: Longs, shown: list[int]) -> Longs:
