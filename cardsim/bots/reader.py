@@ -56,7 +56,7 @@ class PolicyReader:
         """A bot's file is looked for in `folder` first."""
         self._game = game
         self._folder = folder
-        self._working_folder = Path.cwd()
+        self._first_working_folder = _working_folder()
         self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
         self._bots: dict[str, PolicyFamily] = {}
         self._names_by_id: dict[int, str] = {}
@@ -147,7 +147,7 @@ class PolicyReader:
 
     def _find_file(self, file: str) -> Path:
         # A bot may have changed the working folder as it was loaded.
-        start = Path() if Path.cwd() == self._working_folder else self._working_folder
+        start = Path() if _working_folder() == self._first_working_folder else self._first_working_folder
         in_folder = start / self._folder / file
         return in_folder if is_file(in_folder) else start / file
 
@@ -161,6 +161,14 @@ class PolicyReader:
 
             self._bots[head] = load_bot(self._find_file(file), function)
         return head
+
+
+def _working_folder() -> Path:
+    """A run that needs no file works even in a folder that has been removed."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path()
 
 
 def members_of(group: object) -> Sequence[object]:

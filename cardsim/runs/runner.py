@@ -12,16 +12,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cardsim.bots.checking import miscompiled_bots, unrepeatable_bots
+from cardsim.bots.checking import unrepeatable_bots
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.resuming import Resumption
 from cardsim.runs.slowness import SlownessNote
 from cardsim.runs.store import StoredRun, identity_for_release_1_0
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
-from cardsim.text.log import note
-from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder
@@ -82,9 +81,8 @@ class Runner:
         self._progress = progress
         self._allow_large = allow_large
         self._workers: Workers | None = None
-        self._earlier_command = ""  # of the run that the folder holds
+        self._resumption: Resumption | None = None
         self._has_bots = False
-        self._has_unchecked_games = False  # from an earlier run, whose release did not check bots
         self._slowness = SlownessNote()
         self._has_unsaved_games = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
@@ -109,10 +107,8 @@ class Runner:
         if self._workers is None:
             self._workers = self._connect()
             self._open_folder(jobs)
-        if jobs_with_bots := [job for job in jobs if job.has_bots]:
-            self._has_bots = True
-            self._check_earlier_games(jobs_with_bots, self._workers)
-        results = [JobResult(job.game, job.plan, self._earlier_tally(job)) for job in jobs]
+        tallies = self._earlier_tallies(jobs, self._workers)
+        results = [JobResult(job.game, job.plan, tally) for job, tally in zip(jobs, tallies, strict=True)]
         self.stored_run.jobs += results
 
         open_jobs = []
@@ -120,7 +116,7 @@ class Runner:
             if not result.is_finished:
                 self._workers.prepare(job)
                 open_jobs.append(_OpenJob(job, result, _first_chunk_blocks(job)))
-        self._note_unrepeatable(unrepeatable_bots(policies for job in jobs for policies in job.cell_policies))
+        self._note_checks(jobs)
         began = time.perf_counter()
         self._play(open_jobs, self._workers)
         self._seconds_played += time.perf_counter() - began
@@ -143,10 +139,7 @@ class Runner:
             if self._workers:
                 self._workers.close()
 
-    def _note_unrepeatable(self, bots: Sequence[str]) -> None:
-        self.stored_run.unrepeatable_bots += [bot for bot in bots if bot not in self.stored_run.unrepeatable_bots]
-
-    # Resuming
+    # The stored run
 
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
         first_plans = [job.plan for job in first_jobs]
@@ -155,46 +148,24 @@ class Runner:
             return
         self._folder.hold()
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
-            self.stored_run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
-            self._has_unchecked_games = not earlier.bots_checked
-            self._earlier_command = earlier.experiment.as_command()
-            self._note_unrepeatable(earlier.unrepeatable_bots)
-            note(f"Going on from the {earlier.games:,} games in {self._folder.path}.")
+            self._resumption = Resumption(self.stored_run, earlier, self._folder)
 
-    def _check_earlier_games(self, jobs: Sequence[Job], workers: Workers) -> None:
-        """Refuses stored games that a bot played as compiled code, if that turns out to differ from its Python."""
-        self.stored_run.bots_checked = not self._has_unchecked_games
-        if not self._has_unchecked_games or self._folder is None:
-            return
-        for job in jobs:
-            workers.prepare(job)
-        miscompiled = miscompiled_bots(policies for job in jobs for policies in job.cell_policies)
-        if miscompiled and not self._folder.overwrite:
-            raise InputError(
-                f"The games in {self._folder.path} were played by compiled code that differs from the Python of "
-                f"{listed(miscompiled)}. Choose another folder, or add --overwrite to play them again."
-            )
-        if miscompiled:
-            self.stored_run.spare = []
-            self._has_unchecked_games = False
-            self.stored_run.bots_checked = True
+    def _earlier_tallies(self, jobs: Sequence[Job], workers: Workers) -> list[Tally]:
+        if self._resumption is None:
+            return [Tally() for _ in jobs]
+        try:
+            return self._resumption.take_tallies(jobs, workers)
+        except InputError:
+            self._has_unsaved_games = False  # so that closing leaves the earlier run in the folder
+            raise
 
-    def _earlier_tally(self, job: Job) -> Tally:
-        """Takes what an earlier run played of a job out of the spare jobs."""
-        spare = self.stored_run.spare
-        place = next((place for place, earlier in enumerate(spare) if job.can_resume(earlier.plan)), None)
-        if place is None:
-            return Tally()
-        if spare[place].tally.blocks <= job.plan.blocks:
-            return spare.pop(place).tally
-        if self._folder and self._folder.overwrite:
-            return Tally()
-
-        self._has_unsaved_games = False  # so that closing leaves the longer run in the folder
-        raise InputError(
-            f"The folder holds a longer run of this study: `{self._earlier_command}`. "
-            "Ask for at least as many games, choose another folder, or add --overwrite."
-        )
+    def _note_checks(self, jobs: Sequence[Job]) -> None:
+        """Stores what the checks of these jobs' bots have found."""
+        self._has_bots |= any(job.has_bots for job in jobs)
+        has_unchecked_games = self._resumption is not None and self._resumption.has_unchecked_games
+        self.stored_run.bots_checked = self._has_bots and not has_unchecked_games
+        tables = [policies for job in jobs for policies in job.cell_policies]
+        self.stored_run.add_unrepeatable_bots(unrepeatable_bots(tables))
 
     # Playing
 

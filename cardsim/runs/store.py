@@ -54,6 +54,9 @@ class StoredRun:
         """Played so far, in all jobs."""
         return sum(job.games * len(job.plan.cells) for job in self.jobs)
 
+    def add_unrepeatable_bots(self, bots: Sequence[str]) -> None:
+        self.unrepeatable_bots += [bot for bot in bots if bot not in self.unrepeatable_bots]
+
     def stage(self, name: str) -> list[JobResult]:
         """Returns the jobs of a stage that have played any games."""
         return [job for job in self.jobs if job.plan.stage == name and job.tally.blocks > 0]

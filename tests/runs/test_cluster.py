@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,7 @@ def decide(view):
 """
 KILLS_ITS_WORKER = """\
 import os
+from importlib import import_module
 from pathlib import Path
 
 def decide(view):
@@ -223,3 +225,19 @@ def test_a_lost_scheduler_ends_the_run_in_words_and_keeps_its_games(cluster):
     assert errors.startswith("Error: The connection to the scheduler")
     assert errors.count("\n") == 1
     assert not cardsim.load("out").finished
+
+
+def test_a_worker_with_another_version_of_an_installed_bot_is_refused(cluster, monkeypatch, tmp_path):
+    here, there = (tmp_path / machine / "site-packages" for machine in ("here", "there"))
+    for folder in (here, there):
+        folder.mkdir(parents=True)
+        (folder / "cluster_bot.py").write_text("def decide(view):\n    return view.best_swap\n")
+    monkeypatch.syspath_prepend(here)
+    bot = import_module("cluster_bot").decide
+    cluster.add_worker(PYTHONPATH=str(there))
+    remote = cardsim.simulate("trettien", bot, games=10, scheduler=cluster.address)
+    assert timeless(remote) == timeless(cardsim.simulate("trettien", bot, games=10))
+
+    (there / "cluster_bot.py").write_text("def decide(view):\n    return 0\n")
+    with pytest.raises(cardsim.InputError, match="another version of cluster_bot"):
+        cardsim.simulate("trettien", bot, games=20, scheduler=cluster.address)
