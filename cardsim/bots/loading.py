@@ -31,9 +31,8 @@ def load_bot(path: Path, function_name: str) -> Bot:
     function = getattr(module, function_name.strip(), None)
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
-    return Bot(
-        function, BotFile(f"{path}:{function_name.strip()}", hashlib.sha256(source).hexdigest(), folder, helpers)
-    )
+    label = f"{path}:{function_name.strip()}"
+    return Bot(function, BotFile(label, hashlib.sha256(source).hexdigest(), folder, helpers))
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:
