@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from types import CellType, FunctionType, ModuleType
 
 import numba
+from numba.core.caching import NullCache
 from numba.core.dispatcher import Dispatcher
 
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
@@ -54,6 +55,8 @@ def check_indices_in(jitted_functions: Sequence[Dispatcher]) -> None:
     unchecked = [function for function in jitted_functions if not function.targetoptions.get("boundscheck")]
     for function in unchecked:
         function.targetoptions["boundscheck"] = True
+        # Its cache holds the unchecked code, and must not get code that names the module of a bot's file.
+        function._cache = NullCache()
     # A function is found after its callers, and must be compiled before them.
     for function in reversed(unchecked):
         function.recompile()

@@ -97,6 +97,15 @@ def test_a_write_past_the_end_is_an_error(bot, is_checked, monkeypatch):
         bot_outcome(bot)
 
 
+def test_a_helper_that_numba_caches_is_checked_and_loads_again():
+    helper = "@numba.njit(cache=True)\ndef write(notes, slot):\n    notes[slot] = 1\n\nwrite(numpy.zeros(1), 0)\n"
+    decide = "def decide(view):\n    write(view.memory, 64)\n    return view.best_swap\n"
+    Path("bot.py").write_text(f"import numba, numpy\n\n{helper}\n{decide}")
+    for _ in range(2):
+        with pytest.raises(cardsim.BotError, match="IndexError on line"):
+            bot_outcome("bot.py:decide")
+
+
 def test_an_array_that_a_bot_keeps_is_no_part_of_any_game():
     kept = []
 
