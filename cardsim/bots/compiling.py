@@ -56,7 +56,7 @@ def check_indices_in(jitted_functions: Sequence[Dispatcher]) -> None:
     for function in unchecked:
         function.targetoptions["boundscheck"] = True
         # Its cache holds the unchecked code, and must not get code that names the module of a bot's file.
-        function._cache = NullCache()
+        function._cache = NullCache()  # type: ignore[attr-defined]
     # A function is found after its callers, and must be compiled before them.
     for function in reversed(unchecked):
         function.recompile()

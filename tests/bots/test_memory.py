@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pytest
 from numba.experimental import jitclass
-from support import bot_outcome
+from support import bot_outcome, cli
 
 import cardsim
 from cardsim.bots import checking
@@ -102,8 +102,7 @@ def test_a_helper_that_numba_caches_is_checked_and_loads_again():
     decide = "def decide(view):\n    write(view.memory, 64)\n    return view.best_swap\n"
     Path("bot.py").write_text(f"import numba, numpy\n\n{helper}\n{decide}")
     for _ in range(2):
-        with pytest.raises(cardsim.BotError, match="IndexError on line"):
-            bot_outcome("bot.py:decide")
+        assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
 
 
 def test_an_array_that_a_bot_keeps_is_no_part_of_any_game():
