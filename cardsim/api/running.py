@@ -15,7 +15,7 @@ from cardsim.core.findings import Findings
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.experiment_reader import read_experiment, read_experiment_file, typed_ranges, typed_ranges_in_file
+from cardsim.runs.experiment_reader import read_experiment, read_file_with_typed_ranges, typed_ranges
 from cardsim.runs.export import check_export, export_games
 from cardsim.runs.runner import Progress, Runner
 from cardsim.runs.setup import Setup
@@ -75,9 +75,9 @@ def run_study(study: str, game: str, options: Mapping[str, Any], **own_keys: obj
 def run_file(file: Path, options: Mapping[str, Any]) -> Result:
     """Runs the study in an experiment file. Bots are looked for beside the file first."""
     checked: dict[str, Any] = read_keys(options, _RUN_SETTINGS, "call of run")
-    experiment = read_experiment_file(file)
+    experiment, ranges = read_file_with_typed_ranges(file)
     reader = PolicyReader(find_game(experiment.game), file.parent)
-    return _run(Setup(experiment, reader, typed_ranges_in_file(file)), _RunSettings(**checked))
+    return _run(Setup(experiment, reader, ranges), _RunSettings(**checked))
 
 
 def _run(setup: Setup, settings: _RunSettings) -> Result:
@@ -133,7 +133,7 @@ def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> 
 
 
 def _check_can_be_written(experiment: Experiment) -> None:
-    """Refuses an experiment that names a file in bytes which are no text. No report or CSV file could name it."""
+    """Refuses an experiment with a name that is not UTF-8, since no report or CSV file could hold that name."""
     try:
         experiment.as_command().encode()
     except UnicodeEncodeError:

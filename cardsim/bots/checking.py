@@ -20,7 +20,7 @@ _LATER_TRIAL = TrialSize(batches=(16,), seconds=0.2)
 def check_bots(policies: CompiledPolicies, players: int, only_compiled: bool = False) -> None:
     """Tries each bot against the built-in policies among these, and has it run as plain Python if need be.
 
-    `only_compiled` spares plain Python bots the extra games, where nobody is told whether they are repeatable.
+    With `only_compiled`, a plain Python bot plays no trial games. Use that where repeatability is not reported.
     """
     opponents = [policy for policy in policies.policies if not isinstance(policy.family, Bot)]
     for policy in policies.policies:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from cardsim.bots.own_code import installed_places, python_files
 from cardsim.text.log import note
 
-# Of the files of each imported package, when we first saw it.
+# For each imported package, the digest that its files had when a bot first used it.
 _first_digests: WeakKeyDictionary[ModuleType, str] = WeakKeyDictionary()
 
 

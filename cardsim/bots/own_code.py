@@ -28,13 +28,17 @@ class OwnCode:
 
     @classmethod
     def of(cls, bot: Callable[..., object]) -> Self:
-        package = package_of(unwrapped(bot))
+        function = unwrapped(bot)
+        package = package_of(function)
         if is_standard(package):
             return cls()
-        # A bot that was loaded from its file is in no package, wherever that file lies.
-        loaded_file = getattr(unwrapped(bot), "__globals__", {}).get("__file__", "")
-        is_installed_file = loaded_file and not is_users_file(loaded_file)
-        return cls(installed_places(package) or ((Path(loaded_file),) if is_installed_file else ()))
+        if places := installed_places(package):
+            return cls(places)
+        # A bot that was loaded from its file is in no package, even if that file lies among the installed ones.
+        loaded_file = getattr(function, "__globals__", {}).get("__file__", "")
+        if loaded_file and not is_users_file(loaded_file):
+            return cls((Path(loaded_file),))
+        return cls()
 
     def has_file(self, file: str) -> bool:
         return is_users_file(file) or any(Path(file).is_relative_to(place) for place in self.more_places)
@@ -65,7 +69,7 @@ def is_users_file(file: str) -> bool:
 
 
 def is_standard(package: str) -> bool:
-    """`__main__` counts too, since it is whichever program is running."""
+    """Tells whether a package comes with Python or cardsim. `__main__`, the running program, counts as one."""
     return package in _STANDARD_PACKAGES or package == "__main__"
 
 

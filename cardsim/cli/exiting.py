@@ -28,7 +28,9 @@ def exit_at_once(status: int, message: str = "") -> NoReturn:
     with suppress(OSError, ValueError):
         sys.stdout.flush()
     with suppress(OSError, ValueError):
-        print(message, end="\n" if message else "", file=sys.stderr, flush=True)
+        if message:
+            print(message, file=sys.stderr)
+        sys.stderr.flush()
     os._exit(status)
 
 

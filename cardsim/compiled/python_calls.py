@@ -80,7 +80,7 @@ class PlainView(BaseView):
 
 
 def save_memory(view: PlainView) -> bool:
-    """Puts the copy back after a move. Tells whether the bot has asked for one."""
+    """Puts the copy back after a move, and tells whether the bot asked for one. As a method, bots would see it."""
     if view._copy is None:
         return False
     super(PlainView, view).memory[:] = view._copy

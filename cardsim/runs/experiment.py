@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields
 
 import tomli_w
 
+from cardsim.core.game import Rules
 from cardsim.core.registry import find_game
 from cardsim.runs.study import find_study
 from cardsim.text.options import Value
@@ -90,6 +91,11 @@ class Experiment:
             if field.name not in _SPELLED_APART:
                 words += _spell_flag(field.name, getattr(self, field.name))
         return shlex.join([*words, "--seed", str(self.seed)])
+
+
+def names_house_rule(varied: str, rules: Rules) -> bool:
+    """Tells whether a name in --vary can be one of these house rules."""
+    return varied.startswith(RULE_PREFIX) or varied in rules
 
 
 def _spell_flag(name: str, value: object) -> list[str]:

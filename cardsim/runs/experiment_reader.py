@@ -11,7 +11,15 @@ from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, RangePairs, RulePairs
+from cardsim.runs.experiment import (
+    FORMAT,
+    PARAMETER_PREFIX,
+    RULE_PREFIX,
+    Experiment,
+    RangePairs,
+    RulePairs,
+    names_house_rule,
+)
 from cardsim.runs.study import TableSizes, find_study, study_names
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
@@ -46,18 +54,19 @@ _Keys = Mapping[str, object]
 
 
 def read_experiment_file(path: Path) -> Experiment:
-    _, keys = _read_toml(path)
+    experiment, _ = read_file_with_typed_ranges(path)
+    return experiment
+
+
+def read_file_with_typed_ranges(path: Path) -> tuple[Experiment, dict[str, str]]:
+    """Returns a file's experiment, and its ranges as they were typed. Lists such as [30,5] are among those."""
+    text, keys = _read_toml(path)
     try:
-        return read_experiment(keys)
+        experiment = read_experiment(keys)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def typed_ranges_in_file(path: Path) -> dict[str, str]:
-    """Like `typed_ranges`, for a file that `read_experiment_file` has accepted. It has lists such as [30,5] too."""
-    text, keys = _read_toml(path)
     lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
-    return lists | typed_ranges(keys)
+    return experiment, lists | typed_ranges(keys)
 
 
 def typed_ranges(given: _Keys) -> dict[str, str]:
@@ -91,7 +100,7 @@ def read_experiment(given: _Keys) -> Experiment:
     game = find_game(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
     vary = _read_vary(keys.get("vary", {}))
-    varies_only_house_rules = bool(vary) and all(each in rules or each.startswith(RULE_PREFIX) for each, _ in vary)
+    varies_only_house_rules = bool(vary) and all(names_house_rule(varied, rules) for varied, _ in vary)
     if study.study_for_house_rule and varies_only_house_rules:
         name = study.study_for_house_rule
         study = find_study(name)

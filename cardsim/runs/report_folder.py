@@ -66,7 +66,7 @@ class ReportFolder:
         with self.held():
             new = {name: _checksum(files[name]) for name in self._names_to_write(files, experiment)}
             self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
-            old = self._read_list() or {}
+            old = self._listed_files()
             remove_partial_files(self._path, {*old, *new, _LIST_FILE})
             # Both reports are listed at first, so that a crash leaves no file of either unlisted.
             self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
@@ -77,11 +77,11 @@ class ReportFolder:
 
     def clear(self) -> None:
         """Removes the report. Call it when the sums move on, so that no page shows other results than theirs."""
-        if (self._read_list() or {}).keys() <= {EXPERIMENT_FILE}:
+        if self._listed_files().keys() <= {EXPERIMENT_FILE}:
             return
         # A report that is being written or read now is cleared next time.
         with suppress(Timeout, OSError, InputError), self._lock.acquire(timeout=0):
-            old = self._read_list() or {}
+            old = self._listed_files()
             self._remove(old.keys() - {EXPERIMENT_FILE}, old)
             self._write_list({name: old[name] for name in old if self._is_ours(name, old)})
 
@@ -106,7 +106,7 @@ class ReportFolder:
 
     def _names_to_write(self, names: Iterable[str], experiment: Experiment) -> list[str]:
         """Leaves the experiment file out if the user has written one for this very study. Theirs serves as well."""
-        is_ours = self._is_ours(EXPERIMENT_FILE, self._read_list() or {})
+        is_ours = self._is_ours(EXPERIMENT_FILE, self._listed_files())
         keeps_the_users = not is_ours and self._has_experiment(experiment)
         return [name for name in names if not (name == EXPERIMENT_FILE and keeps_the_users)]
 
@@ -130,8 +130,11 @@ class ReportFolder:
 
     # The list
 
+    def _listed_files(self) -> _Checksums:
+        return self._read_list() or {}
+
     def _read_list(self) -> _Checksums | None:
-        """Returns an empty list if there is no file, and None if the file is not a list of ours."""
+        """Returns the listed files, which are none without a list. It returns None for a file that is not our list."""
         try:
             stored = json.loads((self._path / _LIST_FILE).read_bytes())
             pairs = [(name, [_ANY_CONTENT]) for name in stored] if isinstance(stored, list) else stored.items()

@@ -56,12 +56,14 @@ def lemke_howson(payoff: NDArray[np.float64]) -> NDArray[np.float64]:
         row = _leaving_row(tableau[:, :first_weight], tableau[:, entering])
         pivot = tableau[row, entering]
         others = np.arange(strategies) != row
-        tableau[others] = (tableau[others] * pivot - np.outer(tableau[others, entering], tableau[row])) // last_pivot
+        without_entering = tableau[others] * pivot - np.outer(tableau[others, entering], tableau[row])
+        tableau[others] = without_entering // last_pivot  # which always divides it, and keeps the numbers small
         last_pivot = pivot
         leaving = solved_for[row]
         solved_for[row] = entering
         if leaving in (first_slack, first_weight):
             break
+        # A strategy that has lost its slack may now get weight, and the other way round.
         entering = leaving + strategies if leaving < first_weight else leaving - strategies
 
     values = dict(zip(solved_for, tableau[:, 0], strict=True))

@@ -77,7 +77,7 @@ def _rule_sets(setup: Setup) -> dict[str, Rules]:
     game = setup.game
     if len(experiment.vary) == 1 and not experiment.against:
         [(name, _)] = experiment.vary
-        rule, _, values = read_varied(setup, setup.one_policy(default="expert"), name, "house rule")
+        rule, values = read_varied(setup, setup.one_policy(default="expert"), name, "house rule")
         rule_sets: dict[str, Rules] = {
             f"{rule.name}={spell_value(value)}": {**setup.rules, rule.name: value} for value in values
         }

@@ -20,8 +20,9 @@ _ENGLISH_RANKS = (
     "KING",
     "ACE",
 )
-# A row for each rank, from the two up. Libraries that give a rank one character write the ten as 0.
-_OTHER_RANK_SIGNS = ("", "", "", "", "", "", "", "", "0", "B KN", "12", "13", "E 14")
+# Each with the rank that it stands for. Libraries that give a rank one character write the ten as 0.
+_OTHER_RANK_SIGNS = {"0": "10", "B": "J", "KN": "J", "12": "Q", "13": "K", "E": "A", "14": "A"}
+# A row for each rank, from the two up.
 _OTHER_RANK_NAMES = (
     "DEUCE TO TOER TOERE TVÅ TVÅA TVÅOR ZWEI ZWEIEN",
     "TRE TREER TREERE TREA TREOR DREI DREIEN",
@@ -37,8 +38,8 @@ _OTHER_RANK_NAMES = (
     "KONGE KONGER KUNG KUNGAR KÖNIG KÖNIGE",
     "ESS ÄSS AS ASS ASSE DAUS SAU",
 )
+_OTHER_SUIT_LETTERS = {"R": "D", "P": "S"}  # ruter and Pik
 # A row for each suit. Eichel, Schellen, Rot and Laub or Grün are the suits of the German deck.
-_OTHER_SUIT_LETTERS = ("", "R", "", "P")
 _SUIT_NAMES = (
     "CLUB CLUBS KLØVER KLÖVER KREUZ TREFF EICHEL",
     "DIAMOND DIAMONDS RUTER KARO SCHELLEN",
@@ -74,8 +75,8 @@ def _numbered(rows: Iterable[str]) -> dict[str, int]:
 _RELEASED_RANKS = _numbered(RANKS) | _numbered(f"{name} {name}S" for name in _ENGLISH_RANKS) | {"T": TEN}
 _RELEASED_SUITS = _numbered(SUITS)
 
-_RANK_SIGNS = _RELEASED_RANKS | _numbered(_OTHER_RANK_SIGNS)
-_SUIT_LETTERS = _RELEASED_SUITS | _numbered(_OTHER_SUIT_LETTERS)
+_RANK_SIGNS = _RELEASED_RANKS | {sign: RANKS.index(rank) for sign, rank in _OTHER_RANK_SIGNS.items()}
+_SUIT_LETTERS = _RELEASED_SUITS | {letter: SUITS.index(suit) for letter, suit in _OTHER_SUIT_LETTERS.items()}
 _SUIT_WORDS = _numbered(SYMBOLS) | _numbered(_SUIT_NAMES)
 
 RANK_SPELLINGS = _RANK_SIGNS | _numbered(_OTHER_RANK_NAMES)

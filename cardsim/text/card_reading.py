@@ -32,10 +32,10 @@ _PUNCTUATION = ",;.:/|+&\"'“”„‘’«»()[]{}<>"
 _DECORATIONS = "\ufe0e\ufe0f\u20e3"
 _NEGATIVE_NUMBER = re.compile(r"(?<!\S)-\d+(?!\S)")
 
-# Unicode has a character for each card. A suit takes 16 places, which start with a back and an ace.
+# Unicode has a character for each card. A suit takes 16 places. The ace has place 1, and place 12 is a knight.
 _FIRST_PICTURE = 0x1F0A0
 _PICTURE_SUITS = "♠♥♦♣"
-_PICTURE_RANKS = dict(enumerate(("A", *RANKS[:-3]), 1)) | {13: "Q", 14: "K"}
+_PICTURE_RANKS = {1: "A", **{pips: str(pips) for pips in range(2, 11)}, 11: "J", 13: "Q", 14: "K"}
 _PICTURES = {
     _FIRST_PICTURE + 16 * row + place: rank + suit
     for row, suit in enumerate(_PICTURE_SUITS)
@@ -55,7 +55,7 @@ def read_cards(text: object) -> list[int]:
         text = ", ".join(text)
     if not isinstance(text, str):
         raise InputError(f'Cards are written as text, such as "7C 10H AS", not as {quoted(text)}.')
-    return cards_in(split_words(text))
+    return read_card_words(split_words(text))
 
 
 def read_rank(word: Word) -> int:
@@ -77,7 +77,9 @@ def split_words(text: str) -> list[Word]:
     for kind, characters in groupby(text, _kind_of):
         if kind == "punctuation":
             follows_punctuation = True
-        elif kind == "word" and (plain := _plain(typed := "".join(characters))):
+        typed = "".join(characters)
+        plain = _plain(typed) if kind == "word" else ""
+        if plain:  # a word may hold nothing but invisible characters
             words.append(Word(typed, plain, follows_punctuation))
             follows_punctuation = False
     return words
@@ -101,8 +103,8 @@ def _plain(word: str) -> str:
 # Words into cards
 
 
-def cards_in(words: Sequence[Word]) -> list[int]:
-    """A word holds one or more whole cards, or else a rank or a suit that goes with the word after it."""
+def read_card_words(words: Sequence[Word]) -> list[int]:
+    """Returns the cards in some words. A word holds whole cards, or else half a card that the next word completes."""
     _refuse_lone_dk(words)
     cards = []
     waiting = deque(words)
@@ -122,10 +124,13 @@ def cards_in(words: Sequence[Word]) -> list[int]:
 
 def _refuse_lone_dk(words: Sequence[Word]) -> None:
     """DK is the king of diamonds only among cards that have their suit first too."""
-    others = [word.plain for word in words if word.plain != "DK"]
-    for word in words:
-        if word.plain == "DK" and not any(other[0] in SUITS and other[1:] in RANK_SPELLINGS for other in others):
-            raise _ambiguous(word.typed, "it could be the king of diamonds, or dame kløver. Write KD or QC")
+    dk = next((word for word in words if word.plain == "DK"), None)
+    if dk and not any(_has_suit_letter_first(word) for word in words if word.plain != "DK"):
+        raise _ambiguous(dk.typed, "it could be the king of diamonds, or dame kløver. Write KD or QC")
+
+
+def _has_suit_letter_first(word: Word) -> bool:
+    return word.plain[0] in SUITS and word.plain[1:] in RANK_SPELLINGS
 
 
 def _starts_a_card_of_two_words(word: Word, following: deque[Word]) -> bool:

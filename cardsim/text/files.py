@@ -46,7 +46,10 @@ def is_file(path: Path) -> bool:
 
 
 def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
-    """Tries for so long. Windows will not replace a file that is being read, nor open one being replaced."""
+    """Calls `action`, and tries again for some seconds while it is denied.
+
+    Windows will not replace a file that is being read, nor open one that is being replaced.
+    """
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -83,7 +86,7 @@ def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
 
 
 def _move_content(source: BinaryIO, target: BinaryIO) -> None:
-    """It works from the end and shortens the source as it goes, so that the disk need not hold both."""
+    """Moves a file's content to another. It starts at the end and shortens the source, so the disk never holds both."""
     for start in reversed(range(0, source.seek(0, os.SEEK_END), _BYTES_PER_MOVE)):
         source.seek(start)
         target.seek(start)
@@ -100,7 +103,7 @@ def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        target = path if overwrite else free_path(path)
+        target = path if overwrite else _free_path(path)
         _waiting_while_busy(lambda: partial.replace(target), _SECONDS_TO_WAIT_FOR_READERS)
     except OSError as error:
         raise cannot_write(path, error) from None
@@ -111,7 +114,7 @@ def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
         raise InputError(f"{path} was made by something else meanwhile, and is left alone. The new file is {target}.")
 
 
-def free_path(path: Path) -> Path:
+def _free_path(path: Path) -> Path:
     """Returns the path, or else the first of NAME-2, NAME-3 and so on that is not taken."""
     paths = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
     return next(each for each in paths if not os.path.lexists(each))

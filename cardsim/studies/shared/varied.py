@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX
+from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX, names_house_rule
 from cardsim.runs.setup import Setup
 from cardsim.text.decimal_commas import possible_decimal
 from cardsim.text.log import note
@@ -19,13 +19,7 @@ _MOST_VALUES_IN_A_NOTE = 12
 
 class Varied(NamedTuple):
     option: Option
-    is_rule: bool
     values: list[Value]
-
-
-def names_house_rule(setup: Setup, name: str) -> bool:
-    """Tells whether a name in --vary can be a house rule."""
-    return name.startswith(RULE_PREFIX) or name in setup.rules
 
 
 def names_parameter(policy: Policy, name: str) -> bool:
@@ -42,7 +36,7 @@ def read_varied(setup: Setup, policy: Policy, name: str, kind: Kind) -> Varied:
     settings = setup.game.changed_rules(setup.rules) if kind == "house rule" else policy.given
     if option.name in settings and setup.experiment.study != "tune":  # which starts from the given value
         note(f"Note: {option.name} is varied, so {option.name}={spell_value(settings[option.name])} is not used.")
-    return Varied(option, kind == "house rule", list(dict.fromkeys(map(option.read, given_values))))
+    return Varied(option, list(dict.fromkeys(map(option.read, given_values))))
 
 
 def _find_option(setup: Setup, policy: Policy, name: str, kind: Kind) -> Option:
@@ -59,7 +53,7 @@ def _find_option(setup: Setup, policy: Policy, name: str, kind: Kind) -> Option:
 
 
 def _note_other_meaning(setup: Setup, policy: Policy, name: str, kind: Kind) -> None:
-    if not (names_house_rule(setup, name) and names_parameter(policy, name)):
+    if not (names_house_rule(name, setup.rules) and names_parameter(policy, name)):
         return
     if kind == "house rule":
         other = f"To vary the parameter, write `cardsim sweep` with --vary {PARAMETER_PREFIX}{name}=..."

@@ -8,11 +8,12 @@ from typing import NamedTuple, TypedDict
 from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+from cardsim.runs.experiment import names_house_rule
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.runs.study import JobRunner
-from cardsim.studies.shared.varied import Kind, names_house_rule, names_parameter, read_varied
+from cardsim.studies.shared.varied import names_parameter, read_varied
 from cardsim.text.options import Value
 
 MAX_COMBINATIONS = 250
@@ -76,13 +77,13 @@ def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
     """Returns the grid, and the combination that each cell plays."""
     policy = setup.one_policy(default=setup.game.usual_sweep.policy)
     first_name, second_name = dict(setup.experiment.vary)
-    if names_house_rule(setup, first_name) and not names_parameter(policy, first_name):
+    if names_house_rule(first_name, setup.rules) and not names_parameter(policy, first_name):
         raise InputError(
             f"{first_name} is a house rule, and only the second --vary may be one. Put --vary {second_name}=... first."
         )
-    second_kind: Kind = "house rule" if names_house_rule(setup, second_name) else "parameter"
-    first, _, first_values = read_varied(setup, policy, first_name, "parameter")
-    second, second_is_rule, second_values = read_varied(setup, policy, second_name, second_kind)
+    second_is_rule = names_house_rule(second_name, setup.rules)
+    first, first_values = read_varied(setup, policy, first_name, "parameter")
+    second, second_values = read_varied(setup, policy, second_name, "house rule" if second_is_rule else "parameter")
     if first.name == second.name:
         raise InputError(f"Both --vary are named {first.name}, so no table could tell them apart. Run two sweeps.")
     if len(first_values) * len(second_values) > MAX_COMBINATIONS:

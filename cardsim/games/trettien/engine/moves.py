@@ -10,7 +10,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
-from cardsim.text.card_reading import cards_in, split_words
+from cardsim.text.card_reading import read_card_words, split_words
 
 _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
@@ -135,7 +135,7 @@ def read_move(text: str) -> int:
         return _MOVES_BY_WORDS[plain]
     if plain[:1] == ("SWAP",):
         also_knocks = plain[-1] == "KNOCK"
-        named_cards = cards_in(words[1:-1] if also_knocks else words[1:])
+        named_cards = read_card_words(words[1:-1] if also_knocks else words[1:])
         if len(named_cards) == 2:
             return and_knock(swap(*named_cards)) if also_knocks else swap(*named_cards)
     raise InputError(f"{quoted(text)} is not a move. Write swap GIVE TAKE, swap-all, pass or knock.")
