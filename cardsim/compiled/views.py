@@ -1,6 +1,7 @@
 """What every game shows its policies, and how one view class serves compiled code and plain Python alike."""
 
 import inspect
+from collections import ChainMap
 from collections.abc import Callable
 from types import FunctionType
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -88,7 +89,8 @@ ViewClass = TypeVar("ViewClass", bound=type[BaseView])
 def compiled_view(view_class: ViewClass) -> ViewClass:
     """Lets compiled code make and read a view, through the same properties and methods that Python uses."""
     numba_class = _register_type(view_class)
-    for name, member in (vars(BaseView) | vars(view_class)).items():
+    members = ChainMap(*(dict(vars(each)) for each in view_class.__mro__))
+    for name, member in members.items():
         if isinstance(member, property):
             overload_attribute(numba_class, name, **_INLINED)(_overload_with(member.fget))
         elif isinstance(member, FunctionType) and not name.startswith("__"):

@@ -80,13 +80,13 @@ def test_single_games_and_advice_are_checked_too():
 
 def test_time_spent_outside_the_bot_does_not_shorten_its_trial(monkeypatch, caplog):
     """The first games wait for the engine to be compiled."""
-    from cardsim.games.trettien.engine import driver
+    from cardsim.games.trettien.engine.driver import ENGINE
 
-    def slow_play_games(*arguments, play_games=driver.play_games):
+    def slow_play_games(*arguments, play_games=ENGINE.play_games):
         time.sleep(0.2)
         return play_games(*arguments)
 
-    monkeypatch.setattr(driver, "play_games", slow_play_games)
+    monkeypatch.setattr(ENGINE, "play_games", slow_play_games)
     monkeypatch.setattr(checking, "_FIRST_COMPILED_TRIAL", TrialSize(batches=(8,), seconds=0.1))
     bot_outcome(negative_power, games=4)
     assert "plays differently" in caplog.text

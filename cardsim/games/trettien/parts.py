@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from cardsim.core.guessing import Guessing
     from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
     from cardsim.core.training import Training
+    from cardsim.games.thirty_one.play.guesses import Rollouts
+    from cardsim.games.thirty_one.policies.training import Experience
     from cardsim.games.trettien.engine.state import Hidden, Seen
-    from cardsim.games.trettien.play.guesses import Rollouts
     from cardsim.games.trettien.play.match import TrettienMatch
-    from cardsim.games.trettien.policies.expert_training import Experience
     from cardsim.games.trettien.view import View
 
 
 class Trettien(Game):
     def load_driver(self) -> Driver:
-        from cardsim.games.trettien.engine import driver
+        from cardsim.games.trettien.engine.driver import ENGINE
 
-        return driver
+        return ENGINE
 
     def load_turns(self) -> Turns[Hidden, Seen]:
         from cardsim.games.trettien.engine import turns
@@ -46,9 +46,10 @@ class Trettien(Game):
         return TrettienMatch
 
     def load_odds(self) -> Odds:
-        from cardsim.games.trettien import odds
+        from cardsim.games.thirty_one.odds import HandOdds
+        from cardsim.games.trettien.engine.driver import ENGINE
 
-        return odds
+        return HandOdds(ENGINE)
 
     def load_guessing(self) -> Guessing[TrettienMatch, Hidden, Seen, Rollouts]:
         from cardsim.games.trettien.play import guesses

@@ -11,7 +11,7 @@ from referee.cards import DECK
 from strategies import unfinished_games
 
 import cardsim
-from cardsim.games.trettien.engine.rules import TOO_EARLY
+from cardsim.games.thirty_one.engine.rules import TOO_EARLY
 from cardsim.games.trettien.play import reading
 
 

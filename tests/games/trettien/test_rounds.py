@@ -42,3 +42,32 @@ def test_the_knockers_penalty_is_for_losing_by_the_lowest_hand(thirty_one_costs,
 def test_a_knock_on_the_last_turn_gets_its_circuit(moves, endings):
     result = play_round(["7C 8C 9C", "7D 8D KD"], "KH QS JH", moves, max_circuits=1)
     assert [each["ended_by"] for each in result["rounds"]] == endings
+
+
+SEVENS = "7C 7D 7H"
+KINGS = "KC KD KH"
+SUITED_30 = "10S JS QS"
+
+
+@pytest.mark.parametrize(
+    ("hands", "rules", "lives"),
+    [
+        ([SEVENS, KINGS, "AC AD AH"], {}, [2, 3, 3]),
+        ([SEVENS, KINGS, SUITED_30], {}, [3, 3, 2]),
+        ([SEVENS, KINGS, SUITED_30], {"three_of_a_kind": 30}, [2, 3, 2]),
+        (["10C 10D 10H", KINGS, SUITED_30], {"three_of_a_kind": "none"}, [2, 2, 3]),
+        # Seat 2 knocks. Once the kings are ranked above its sevens, it ties with nobody.
+        ([KINGS, SEVENS, "AC AD AH"], {"knocker_tie": "safe", "knocker_penalty": 2}, [3, 1, 3]),
+        ([KINGS, SEVENS, SUITED_30], {"knocker_tie": "safe", "three_of_a_kind": 30}, [3, 3, 2]),
+    ],
+)
+def test_ranked_triples_decide_only_among_themselves(hands, rules, lives):
+    result = play_round(hands, "8S 9D 8C", ["pass", "knock", "pass", "pass"], ranked_triples=True, **rules)
+    assert result["lives"] == lives
+
+
+@pytest.mark.parametrize(("knocker_tie", "winners"), [("loses", []), ("safe", [2])])
+def test_of_two_last_players_who_tie_a_safe_knocker_wins(knocker_tie, winners):
+    rules = {"lives": 1, "swimming": False, "knocker_tie": knocker_tie}
+    result = play_round(["KC QC 7D", "KH QH 7S"], "8S 9D 10C", ["pass", "knock", "pass"], **rules)
+    assert result["winners"] == winners

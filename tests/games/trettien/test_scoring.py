@@ -4,14 +4,14 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
-from referee import trettien as referee
+from referee import thirty_one as referee
 
 import cardsim
 from cardsim.compiled.jit import kernel
+from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.policies.knock_values import attainable_values
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.house_rules import encode_house_rules
-from cardsim.games.trettien.engine.scoring import hand_value
-from cardsim.games.trettien.policies.knock_values import attainable_values
 from cardsim.text import cards
 
 compiled_hand_value = kernel(hand_value)
@@ -37,7 +37,7 @@ def test_every_hand_in_every_order_has_the_referees_value(changes):
             assert compiled_hand_value(*reordered, house_rules) == half_points
         values_found.add(half_points)
 
-    assert attainable_values(tuple(rules.items())) == sorted(values_found)
+    assert attainable_values(house_rules) == sorted(values_found)
 
 
 def test_the_published_odds():

@@ -1,14 +1,12 @@
-"""Trettien's engine.
+"""Trettien's own part of its engine. `cardsim.games.thirty_one.engine` has the part that it shares with Scat.
 
-house_rules  the house rules, as numbers
-scoring      what a hand is worth
-rules        every other rule, each as a function of one game
+house_rules  its own house rules, as numbers
+rules        the rules of a turn, each as a function of one game
+best_swap    the best that one swap can make of a hand
 dealing      where the cards come from
 moves        a move as a number
-three_cards  helpers for a hand or a middle
-state        the games in the lanes
+state        what it adds to the games in the lanes
 turns        applies the rules of a turn to all lanes
-rounds       applies the rules of a round's start and end to all lanes
-parking      moves games into lanes and out of them
-driver       plays a batch of games
+rounds       opens rounds in all lanes
+driver       puts the engine together
 """

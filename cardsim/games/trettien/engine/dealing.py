@@ -9,9 +9,10 @@ from cardsim.compiled.datatypes import Byte, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, draw_below
 from cardsim.compiled.words import byte, index, wide
+from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
+from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
 from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen
-from cardsim.games.trettien.engine.three_cards import as_set, cards_in, put_cards
+from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.text.cards import CARD_COUNT
 
 

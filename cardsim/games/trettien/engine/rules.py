@@ -1,18 +1,18 @@
-"""The rules of Trettien, in the order that they come up. `scoring` has what a hand is worth.
+"""Trettien's own rules, in the order that they come up. `thirty_one.engine.rules` has knocking and the showdown.
 
 Each rule is a function of one game. `turns` and `rounds` apply it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 
-Positions and circuits count from 0, and position 0 opens the round. Values are in half points.
+Positions count from 0, and position 0 opens the round.
 """
 
-from typing import NamedTuple
-
-from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import byte, pick, pick_byte, wide
-from cardsim.games.trettien.engine.house_rules import FIRE, THIRTY_ONE, HouseRules
+from cardsim.compiled.words import pick, pick_byte
+from cardsim.games.thirty_one.engine.rules import FIRST_OWN_REASON, LEGAL
+from cardsim.games.thirty_one.engine.three_cards import Cards, holds, pick_cards, replaced
+from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import (
     KIND_BLIND,
     KIND_KEEP,
@@ -22,18 +22,15 @@ from cardsim.games.trettien.engine.moves import (
     NO_CARD,
     Action,
 )
-from cardsim.games.trettien.engine.three_cards import UNKNOWN, Cards, holds, pick_cards, replaced
+from cardsim.games.trettien.engine.state import UNKNOWN
 
 # Why a move is illegal. play/narration.py puts each reason into words.
-LEGAL = 0
-NOT_A_TURN = 1
-NOT_A_CHOICE = 2
-NOT_HELD = 3
-NOT_IN_MIDDLE = 4
-TOO_EARLY = 5
-SECOND_KNOCK = 6
-SWAP_AND_KNOCK = 7
-NO_PASSING = 8
+NOT_A_TURN = FIRST_OWN_REASON
+NOT_A_CHOICE = FIRST_OWN_REASON + 1
+NOT_HELD = FIRST_OWN_REASON + 2
+NOT_IN_MIDDLE = FIRST_OWN_REASON + 3
+SWAP_AND_KNOCK = FIRST_OWN_REASON + 4
+NO_PASSING = FIRST_OWN_REASON + 5
 
 
 # The start of a round
@@ -60,18 +57,6 @@ def after_choice(action: Action, hand: Cards, middle: Cards) -> tuple[Cards, Car
 
 
 # Which moves are legal on a turn
-
-
-@inline
-def judge_knock(position: Byte, circuit: Short, knocker: Byte, rules: HouseRules) -> Byte:
-    """A round has one knock, which may not come before the turn that knock_from names.
-
-    Returns LEGAL, or why the mover may not knock. If there are several reasons, the last one below is named.
-    The view's `can_knock` follows it.
-    """
-    is_too_early = (circuit == 0) & (position < rules.first_knocker)
-    verdict = pick_byte(is_too_early, TOO_EARLY, LEGAL)
-    return pick_byte(knocker != NOBODY, SECOND_KNOCK, verdict)
 
 
 @inline
@@ -147,84 +132,3 @@ def is_stock_short(cards_in_stock: int) -> bool:
 def stock_ends_round(cards_in_stock: int, rules: HouseRules) -> bool:
     """Under short_stock=showdown nothing is shuffled back. The hands are shown, and the round counts as stalled."""
     return is_stock_short(cards_in_stock) & (not rules.reshuffles_short_stock)
-
-
-# The end of a round
-
-
-@inline
-def ends_round(value: Byte) -> bool:
-    """A hand of 31 or more ends the round at once. So does one that is dealt."""
-    return value >= THIRTY_ONE
-
-
-@inline
-def knock_has_gone_round(knocker: Byte, next_position: Byte) -> bool:
-    """After a knock each of the others moves once more, and then the hands are shown."""
-    return knocker == next_position
-
-
-@inline
-def has_stalled(circuits_played: Short, knocker: Byte, rules: HouseRules) -> bool:
-    """After max_circuits with no knock, the hands are shown."""
-    return (circuits_played >= rules.max_circuits) & (knocker == NOBODY)
-
-
-# The showdown
-
-
-class Showdown(NamedTuple):
-    """The lowest and the highest value among the hands."""
-
-    lowest: Byte
-    highest: Byte
-
-
-@inline
-def all_others_pay(showdown: Showdown, rules: HouseRules) -> bool:
-    """Fire costs all the others a life. So does 31, unless thirty_one_costs=lowest."""
-    is_costly_31 = (showdown.highest == THIRTY_ONE) & (not rules.only_lowest_pays_for_31)
-    return (showdown.highest == FIRE) | is_costly_31
-
-
-@inline
-def lives_lost(value: Byte, is_knocker: bool, showdown: Showdown, rules: HouseRules) -> Byte:
-    """The lowest hands lose a life, and a knocker among them loses knocker_penalty. A 31 is never among them.
-
-    Where all the others pay, every hand below the highest loses one life instead.
-    """
-    is_lowest = (value == showdown.lowest) & (value < THIRTY_ONE)
-    stake = pick_byte(is_knocker, rules.knocker_penalty, 1)
-    loss_as_lowest = pick_byte(is_lowest, stake, 0)
-    loss_to_highest = pick_byte(value < showdown.highest, 1, 0)
-    return pick_byte(all_others_pay(showdown, rules), loss_to_highest, loss_as_lowest)
-
-
-@inline
-def losses_left_with(lives: int, rules: HouseRules) -> int:
-    """A player can bear one loss for each life. Under swimming they stay in with no lives, until one more loss."""
-    return wide(lives) + wide(rules.swimming)
-
-
-@inline
-def lives_with(losses_left: int, rules: HouseRules) -> int:
-    """Undoes `losses_left_with`."""
-    return wide(losses_left) - wide(rules.swimming)
-
-
-@inline
-def losses_left_after(losses_left: Byte, loss: Byte) -> Byte:
-    """A player is out when no losses are left."""
-    return byte(losses_left - min(loss, losses_left))
-
-
-@inline
-def is_round_void(survivors: Byte) -> bool:
-    """A round that would put everyone out costs nobody a life."""
-    return survivors == 0
-
-
-@inline
-def place_of(losses_left: Byte, survivors: Byte) -> Byte:
-    """The last player in wins. Players who go out together share the better place."""
-    return pick_byte(losses_left > 0, 1, survivors + 1)

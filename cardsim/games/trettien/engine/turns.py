@@ -8,19 +8,19 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
+from cardsim.compiled.words import byte, index, pick_byte, pick_short
+from cardsim.games.thirty_one.engine.rules import LEGAL
+from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.state import BY_STALL, LANES
+from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
+from cardsim.games.thirty_one.engine.turns import any_playing, note_turns, pass_turn_on, show_own_hands, value_hands
 from cardsim.games.trettien.engine import rules
+from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
 from cardsim.games.trettien.engine.moves import KIND_NONE, NO_CARD, NO_MOVE, Action, decode
-from cardsim.games.trettien.engine.scoring import best_single_swap, hand_value
-from cardsim.games.trettien.engine.state import BY_KNOCK, BY_STALL, LANES, Hidden, Seen
-from cardsim.games.trettien.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
+from cardsim.games.trettien.engine.state import Hidden, Seen
 
-
-@inline
-def any_playing(hidden: Hidden) -> bool:
-    """Tells whether any lane's round goes on."""
-    return count_lanes(hidden.is_playing, True) > 0
+__all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
 
 
 @kernel
@@ -29,10 +29,10 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
     house_rules = local_copy(seen.house_rules)
     position = index(seen.position)
     is_dealers_choice = seen.is_dealers_choice
+    show_own_hands(hidden, seen)
 
     for lane in range(LANES):
-        put_cards(seen.hand, lane, in_order(cards_in(hidden.hands[position], lane)))
-        seen.value[lane] = hidden.values[position, lane]
+        seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, seen.knock_verdict[lane])
         takes_part = pick_byte(is_dealers_choice, hidden.is_just_dealt[lane], True)
         seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[position, lane], NOBODY)
 
@@ -44,13 +44,6 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
         seen.best_value[lane] = pick_byte(is_dealers_choice, 0, max(single.value, all_three))
         seen.best_give[lane] = pick_byte(all_three > single.value, NO_CARD, single.give)
         seen.best_take[lane] = single.take
-
-    for lane in range(LANES):
-        verdict = rules.judge_knock(byte(position), seen.circuit[lane], seen.knocker[lane], house_rules)
-        seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, verdict)
-
-    for lane in range(LANES):
-        seen.random_draws[lane] = 0
 
 
 @inline
@@ -92,27 +85,26 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
         middle = cards_in(seen.middle, lane)
         as_turn = rules.judge_turn(action, hand, middle, seen.knocker[lane], seen.knock_verdict[lane], house_rules)
         verdict = pick_byte(is_dealers_choice, rules.judge_choice(action), as_turn)
-        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, rules.LEGAL, verdict)
-    return count_lanes(hidden.verdict, rules.LEGAL) == LANES
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
+    return count_lanes(hidden.verdict, LEGAL) == LANES
 
 
 @kernel
 def make_moves(hidden: Hidden, seen: Seen) -> None:
     """Makes the moves that `check_moves` found legal, and passes the turn on."""
-    next_position = 0 if seen.position + 1 == seen.players else seen.position + 1
     if seen.is_dealers_choice:
         _make_choices(hidden, seen)
     else:
+        note_turns(hidden, seen)
         _make_exchanges(hidden, seen)
     _record_moves(hidden, seen)
     value_hands(hidden, seen, index(seen.position))
-    if not seen.is_dealers_choice:
-        _end_turn(hidden, seen, next_position)
-        if next_position == 0:
-            _end_circuit(hidden, seen)
+    if seen.is_dealers_choice:
+        seen.is_dealers_choice = False
+        seen.position = 0
+    else:
+        pass_turn_on(hidden, seen)
         _renew_middles(hidden, seen)
-    seen.position = next_position
-    seen.is_dealers_choice = False
 
 
 @inline
@@ -153,52 +145,13 @@ def _record_moves(hidden: Hidden, seen: Seen) -> None:
 
 
 @inline
-def value_hands(hidden: Hidden, seen: Seen, position: int) -> None:
-    """Values one position's hands, and ends the rounds that they end."""
-    house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
-        a, b, c = cards_in(hidden.hands[position], lane)
-        hidden.values[position, lane] = hand_value(a, b, c, house_rules)
-    for lane in range(LANES):
-        is_over = rules.ends_round(hidden.values[position, lane])
-        hidden.is_playing[lane] = pick_byte(is_over, False, hidden.is_playing[lane])
-
-
-@inline
-def _end_round_if(condition: bool, ending: int, hidden: Hidden, lane: int) -> None:
-    ends_now = condition & (hidden.is_playing[lane] != 0)
-    hidden.ending[lane] = pick_byte(ends_now, ending, hidden.ending[lane])
-    hidden.is_playing[lane] = pick_byte(ends_now, False, hidden.is_playing[lane])
-
-
-@inline
-def _end_turn(hidden: Hidden, seen: Seen, next_position: int) -> None:
-    mover = byte(seen.position)
-    for lane in range(LANES):
-        action = _action(hidden, lane)
-        knocker = pick_byte(action.knocks, mover, seen.knocker[lane])
-        seen.knocker[lane] = knocker
-        seen.passes[lane] = rules.passes_after_turn(action, seen.passes[lane])
-        hidden.uncounted_turns[lane] = byte(hidden.uncounted_turns[lane] + (action.kind != KIND_NONE))
-        _end_round_if(rules.knock_has_gone_round(knocker, byte(next_position)), BY_KNOCK, hidden, lane)
-
-
-@inline
-def _end_circuit(hidden: Hidden, seen: Seen) -> None:
-    house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
-        circuits_played = short(seen.circuit[lane] + 1)
-        seen.circuit[lane] = circuits_played
-        _end_round_if(rules.has_stalled(circuits_played, seen.knocker[lane], house_rules), BY_STALL, hidden, lane)
-
-
-@inline
 def _renew_middles(hidden: Hidden, seen: Seen) -> None:
+    """Counts the passes, and deals a new middle wherever everyone has passed."""
     players = byte(seen.players)
     for lane in range(LANES):
-        hidden.marked[lane] = pick_byte(
-            rules.needs_new_middle(seen.passes[lane], players), hidden.is_playing[lane], False
-        )
+        passes = rules.passes_after_turn(_action(hidden, lane), seen.passes[lane])
+        seen.passes[lane] = passes
+        hidden.marked[lane] = pick_byte(rules.needs_new_middle(passes, players), hidden.is_playing[lane], False)
     for marked_lane in lanes_where(hidden.marked, True):
         _renew_middle(hidden, seen, marked_lane)
 

@@ -17,10 +17,8 @@ def check_in_deck(given: list[int], rules: HouseRules) -> None:
             )
 
 
-def check_round_cards(given: list[int], players: int, rules: HouseRules) -> None:
+def check_round_cards(given: list[int], rules: HouseRules) -> None:
     """Checks a round's cards: the hands, and then each middle in turn."""
-    if len(given) < 3 * players:
-        raise InputError(f"The deal needs three cards for each of {players} players, not {len(given)} in all.")
     check_in_deck(given, rules)
     # After the stock has run out and been reshuffled, a card can come again.
     dealt_before_reshuffle = _deck_size(rules) // 3 * 3

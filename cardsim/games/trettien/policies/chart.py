@@ -8,9 +8,10 @@ from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
+from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS, knock_in_chart
-from cardsim.games.trettien.policies.knock_values import ANY_HAND, KNOCK_VALUES, encode_cells, knock_option
+from cardsim.games.trettien.policies.knock_values import ANY_HAND, KNOCK_ENCODER, KNOCK_VALUES
 from cardsim.games.trettien.policies.knocking import hasty, patient
 from cardsim.games.trettien.policies.swapping import SWAPS, encode_swaps, form_for_swaps, weights_digest
 from cardsim.games.trettien.view import View
@@ -47,7 +48,7 @@ _CELL_OPTIONS = [
 
 
 def _encode(settings: Settings, rules: Rules) -> Arguments:
-    cells = encode_cells([settings[option.name] for option in _CELL_OPTIONS], rules)
+    cells = KNOCK_ENCODER.cells([settings[option.name] for option in _CELL_OPTIONS], rules)
     return encode_swaps(str(settings["swaps"]), cells, rules)
 
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from cardsim.core.game import Rules
+from cardsim.games.thirty_one.engine.house_rules import first_knocking_turn
+from cardsim.games.thirty_one.policies.knock_grid import column_headings
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.house_rules import first_knocking_turn
 from cardsim.games.trettien.policies.chart import CHART, parameter_name
 from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS
 from cardsim.games.trettien.policies.knock_values import ANY_HAND
@@ -18,9 +19,7 @@ TITLE = "Knock chart"
 HEADING = "Trettien: knock with this hand or better"
 ROW_NAME = "players left"
 COLUMN_NAME = "turn"
-COLUMNS: Sequence[str] = [
-    f"{first}+" if last == math.inf else f"{first}–{last}" for first, last in zip(FIRST_TURNS, _LAST_TURNS, strict=True)
-]
+COLUMNS: Sequence[str] = column_headings(FIRST_TURNS)
 VALUE_NAME = "knock"
 
 

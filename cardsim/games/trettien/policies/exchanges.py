@@ -22,11 +22,12 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
+from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import PASS, SWAP_ALL, swap_of_cards
-from cardsim.games.trettien.engine.scoring import hand_value
-from cardsim.games.trettien.engine.state import LANES, Seen
-from cardsim.games.trettien.engine.three_cards import Cards
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.knocking import Exchange, knock_or_make, plain_exchange
 from cardsim.games.trettien.policies.routine import is_routine
 from cardsim.games.trettien.view import View

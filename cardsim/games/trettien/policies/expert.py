@@ -10,10 +10,10 @@ from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import short
+from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.three_cards import cards_in
 from cardsim.games.trettien.engine.moves import decode
 from cardsim.games.trettien.engine.rules import after_turn
-from cardsim.games.trettien.engine.scoring import hand_value
-from cardsim.games.trettien.engine.three_cards import cards_in
 from cardsim.games.trettien.policies.expert_features import ROWS, list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, MIDDLE, SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.knocking import Exchange, plain_exchange

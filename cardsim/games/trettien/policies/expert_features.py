@@ -9,9 +9,9 @@ from cardsim.compiled.bits import count_bits, lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Longs, Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, pick, wide
+from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
-from cardsim.games.trettien.engine.state import MAX_PLAYERS
 from cardsim.games.trettien.policies.card_sets import (
     ACES,
     TEN_POINTERS,

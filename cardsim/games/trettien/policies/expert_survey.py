@@ -10,9 +10,9 @@ from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index, pick
+from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
+from cardsim.games.thirty_one.engine.three_cards import Cards, holds
 from cardsim.games.trettien.engine.moves import KIND_SWAP, card_taken, kind_of
-from cardsim.games.trettien.engine.state import MAX_PLAYERS
-from cardsim.games.trettien.engine.three_cards import Cards, holds
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
 

@@ -1,33 +1,35 @@
-"""Trains the expert by temporal differences, one round at a time.
-
-The network learns what a position is worth by the end of the round. That is the change in the chance to win the
-game, as the lives suggest it.
-"""
+"""Trettien's part in training its expert. `thirty_one.policies.training` has how it learns."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from cardsim.compiled.datatypes import Bytes, Key, Long, Records, Shorts
+from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.rng import below, child, draw_below, uniform
-from cardsim.compiled.state import State, new_states, scratch_state
+from cardsim.compiled.rng import below
+from cardsim.compiled.state import scratch_state
 from cardsim.core.game import Rules
 from cardsim.core.training import TrainingBatch, TrainingLanes
+from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
+from cardsim.games.thirty_one.policies.training import (
+    Experience,
+    explores,
+    learn,
+    learn_from_best_score,
+    new_experience,
+    remember_position,
+    seat_players,
+)
 from cardsim.games.trettien.engine.dealing import deal
-from cardsim.games.trettien.engine.rounds import open_rounds, show_down
-from cardsim.games.trettien.engine.rules import losses_left_with
-from cardsim.games.trettien.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes
+from cardsim.games.trettien.engine.rounds import open_rounds
+from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies import expert_features
 from cardsim.games.trettien.policies.expert import KEPT_SLOTS, best_choice, is_legal, move_keeping
 from cardsim.games.trettien.policies.expert_features import list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.features import MAX_LISTED
-from cardsim.learning.network import WORKSPACE, Workspace, evaluate, gradient_step
-from cardsim.learning.opponents import seat_learner_and_rivals
+from cardsim.learning.network import WORKSPACE, Workspace
+
+__all__ = ["EPISODE_NAME", "RIVALS", "ROWS", "SHIPPED_EPISODES", "choose_move", "learn", "new_lanes", "start_episodes"]
 
 ROWS = expert_features.ROWS
 EPISODE_NAME = "rounds"
@@ -35,66 +37,21 @@ SHIPPED_EPISODES = 150_000_000
 _RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
 RIVALS: Sequence[str] = (*(f"threshold:knock={knock}" for knock in _RIVAL_KNOCKS), "random")
 
-# Every game ends with few players, so those sizes get most of the practice.
-_TABLE_SIZES = (2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9)
-_LEARNING_RATE = 0.04
-# A position with many features takes a smaller step. With this many, it takes half the full one.
-_FEATURES_AT_HALF_STEP = 12
-# The chance of an exploring move is this, times the sum of the learning rate's scale and the floor.
-_EXPLORATION = 0.06
-_EXPLORATION_FLOOR = 0.25
 # An exploring move is drawn by lot. A knock has this many lots, where any other move has one.
 _KNOCK_LOTS = 3
 
 
-class _Pending(State):
-    """The position after a learner's last move. It waits for what comes next, and learns from that."""
-
-    features: Annotated[Shorts, MAX_LISTED]
-    feature_count: Long  # 0 while none waits
-
-
-class Experience(NamedTuple):
-    """Each array has a row per position, and a column per lane."""
-
-    pending: Records
-    losses_left_before: Bytes  # at the start of the round
-
-
 def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:
     hidden, seen = empty_lanes(rules, MAX_PLAYERS)
-    experience = Experience(new_states(_Pending, MAX_PLAYERS, LANES), np.zeros((MAX_PLAYERS, LANES), np.uint8))
-    return [TrainingLanes(hidden, seen, experience, key)]
+    return [TrainingLanes(hidden, seen, new_experience(), key)]
 
 
 @inline
 def start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch, key: Key) -> None:
     """Deals a round in every lane, as if from somewhere in the middle of a game."""
-    seen.players = _TABLE_SIZES[below(key, len(_TABLE_SIZES))]
-    most_losses = losses_left_with(seen.house_rules.lives, seen.house_rules)
-    for lane in range(LANES):
-        lane_key = child(key, lane)
-        seen.game[lane] = lane
-        hidden.is_occupied[lane] = True
-        hidden.deal_key[lane] = child(lane_key, 0)
-        seen.policy_key[lane] = child(lane_key, 1)
-        seat_learner_and_rivals(hidden.entrant, seen.players, lane, batch, child(lane_key, 2))
-
-        typical_losses = 1 + below(child(lane_key, 3), most_losses)
-        for position in range(seen.players):
-            losses_left = _draw_losses_left(child(lane_key, 4 + position), typical_losses, most_losses)
-            seen.seat[position, lane] = position
-            seen.losses_left[position, lane] = losses_left
-            experience.losses_left_before[position, lane] = losses_left
+    seat_players(hidden, seen, experience, batch, key)
     deal(hidden, seen)
     open_rounds(hidden, seen)
-
-
-@inline
-def _draw_losses_left(key: Key, typical: int, most: int) -> int:
-    """Returns the higher of two draws. So the players of one game tend to be near `typical`, and near each other."""
-    first, bits = draw_below(key, min(typical + 1, most))
-    return 1 + max(first, below(bits, typical))
 
 
 @kernel
@@ -108,12 +65,9 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
     survey_position(view, survey)
     shared = list_shared_features(view, survey, workspace.features)
     score, kept, knocks = best_choice(view, survey, batch.weights, workspace, shared, True)
+    learn_from_best_score(view, score, experience, batch)
 
-    pending: _Pending = experience.pending[seen.position, lane]
-    if pending.feature_count > 0:
-        _learn_target(pending, score, batch)
-
-    if uniform(view._random_bits()) < _EXPLORATION * (_EXPLORATION_FLOOR + batch.learning_rate_scale):
+    if explores(view, batch):
         lot = below(view._random_bits(), len(KEPT_SLOTS) + _KNOCK_LOTS)
         other_knocks = lot >= len(KEPT_SLOTS)
         other_kept = HAND if other_knocks else KEPT_SLOTS[lot]
@@ -121,61 +75,6 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
             kept = other_kept
             knocks = other_knocks
 
-    pending.feature_count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
-    for place in range(pending.feature_count):
-        pending.features[place] = workspace.features[place]
+    count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
+    remember_position(view, workspace.features, count, experience)
     return move_keeping(view, kept, knocks)
-
-
-@inline
-def learn(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch) -> None:
-    """Shows the hands. Each learner's last position learns from the round's reward."""
-    show_down(hidden, seen)
-    for position in range(seen.players):
-        for lane in range(LANES):
-            pending: _Pending = experience.pending[position, lane]
-            if pending.feature_count > 0:
-                _learn_target(pending, _reward(seen, experience.losses_left_before, position, lane), batch)
-
-
-@kernel
-def _learn_target(pending: _Pending, target: float, batch: TrainingBatch) -> None:
-    """Moves the score of a pending position towards a target."""
-    workspace: Workspace = scratch_state(WORKSPACE)
-    count = pending.feature_count
-    error = target - evaluate(batch.weights, pending.features, count, workspace.sums)
-    full_step = _LEARNING_RATE * batch.learning_rate_scale * error
-    step = full_step * _FEATURES_AT_HALF_STEP / (_FEATURES_AT_HALF_STEP + count)
-    gradient_step(batch.weights, pending.features, count, workspace.sums, step)
-    pending.feature_count = 0
-
-
-@inline
-def _reward(seen: Seen, losses_left_before: Bytes, position: int, lane: int) -> float:
-    """Returns the round's change in the chance to win, scaled so that a whole round's stake is 2."""
-    rivals_before = 0.0
-    rivals_after = 0.0
-    rivals_if_all_lose = 0.0
-    for other in range(seen.players):
-        if other != position:
-            before = float(losses_left_before[other, lane])
-            rivals_before += _strength(before)
-            rivals_after += _strength(float(seen.losses_left[other, lane]))
-            rivals_if_all_lose += _strength(before - 1)
-
-    own_before = float(losses_left_before[position, lane])
-    own_after = float(seen.losses_left[position, lane])
-    change = _chance_to_win(own_after, rivals_after) - _chance_to_win(own_before, rivals_before)
-    stake = _chance_to_win(own_before, rivals_if_all_lose) - _chance_to_win(own_before - 1, rivals_before)
-    return 2 * change / stake
-
-
-@inline
-def _strength(losses_left: float) -> float:
-    """A player's chance to win is taken to go by the square of the losses that they can still bear."""
-    return losses_left * losses_left
-
-
-@inline
-def _chance_to_win(losses_left: float, rivals_strength: float) -> float:
-    return _strength(losses_left) / (_strength(losses_left) + rivals_strength)

@@ -13,11 +13,11 @@ from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
-from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.scoring import same_suit
-from cardsim.games.trettien.engine.state import LANES, Seen
-from cardsim.games.trettien.engine.three_cards import UNKNOWN, cards_in, holds
-from cardsim.games.trettien.policies.chart_cells import knock_in_grid
+from cardsim.games.thirty_one.engine.scoring import same_suit
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.games.thirty_one.engine.three_cards import cards_in, holds
+from cardsim.games.thirty_one.policies.knock_grid import knock_in_grid, own_turn_options
+from cardsim.games.trettien.engine.state import UNKNOWN, Seen
 from cardsim.games.trettien.policies.exchanges import (
     EXCHANGES,
     GROUP,
@@ -35,7 +35,7 @@ from cardsim.games.trettien.policies.exchanges import (
     start_choosing,
 )
 from cardsim.games.trettien.policies.feeding import Opponent, gather_opponent
-from cardsim.games.trettien.policies.knock_values import encode_cells, knock_option
+from cardsim.games.trettien.policies.knock_values import KNOCK_ENCODER
 from cardsim.games.trettien.policies.knocking import knock_or_make
 from cardsim.games.trettien.policies.prospects import count_aces, has_twins, is_one_card_from_31
 from cardsim.games.trettien.view import View
@@ -125,10 +125,6 @@ def _score(exchanges: Exchanges, option: int, next_player: _NextPlayer, points: 
         exchanges.score[option, lane] = short(value + gained) + tie_break
 
 
-def parameter_name(players: int, own_turn: int) -> str:
-    return f"p{players}c{own_turn}"
-
-
 def _points_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
     return Option(name, 0, meaning, span=(0, 32), tries=tries)
 
@@ -146,20 +142,12 @@ _POINTS_OPTIONS = (
     _points_option("twins", "Points for two cards of one rank.", (0, 1, 2, 4)),
 )
 _POLISH = Option("polish", False, "Before knocking, make a swap that gains more than a point.", tries=(False, True))
-_CELL_OPTIONS = [
-    knock_option(
-        parameter_name(players, turn),
-        f"The hand to knock at with {players} players left, on its own turn {turn}.",
-        tries=(18, 20, 21, 24, 25, 26, 27, 28, 29, 30, 31),
-    )
-    for players in GAME.players
-    for turn in OWN_TURNS
-]
+_CELL_OPTIONS = own_turn_options(OWN_TURNS, tries=(18, 20, 21, 24, 25, 26, 27, 28, 29, 30, 31))
 
 
 def _encode(settings: Settings, rules: Rules) -> Arguments:
     half_points = [2 * int(settings[option.name]) for option in _POINTS_OPTIONS]
-    cells = encode_cells([settings[option.name] for option in _CELL_OPTIONS], rules)
+    cells = KNOCK_ENCODER.cells([settings[option.name] for option in _CELL_OPTIONS], rules)
     return (*half_points, bool(settings[_POLISH.name]), cells)
 
 

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from cardsim.core.game import Rules
 from cardsim.errors import InputError
-from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.house_rules import first_knocking_turn
+from cardsim.games.thirty_one.policies.knock_grid import column_headings, own_turn_parameters
 from cardsim.games.trettien.policies import chart_card
-from cardsim.games.trettien.policies.habits import HABITS, OWN_TURNS, parameter_name
+from cardsim.games.trettien.policies.habits import HABITS, OWN_TURNS
 from cardsim.games.trettien.policies.routine import PATIENCE
 from cardsim.games.trettien.policies.swapping import AS_EXPERT, CAREFUL, HASTY, PATIENT, SWAPS
 from cardsim.text.options import Settings, Value
@@ -21,7 +20,7 @@ TITLE = "A page to play by"
 HEADING = "Knock with this hand or better"
 ROW_NAME = "players left"
 COLUMN_NAME = "your_turn"
-COLUMNS: Sequence[str] = [*map(str, OWN_TURNS[:-1]), f"{OWN_TURNS[-1]}+"]
+COLUMNS: Sequence[str] = column_headings(OWN_TURNS)
 VALUE_NAME = "knock"
 USUAL_PLAY = "simply making the best swap and knocking at 25"
 spell_cell = chart_card.spell_cell
@@ -72,14 +71,7 @@ def about_no_habits() -> str:
 
 
 def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
-    """Returns the parameters for each number of players left. A turn on which nobody may knock has None."""
-
-    def parameter(left: int, own_turn: int) -> str | None:
-        is_too_early = own_turn * left < first_knocking_turn(rules, left)
-        is_past_stall = own_turn > int(rules["max_circuits"])
-        return None if is_too_early or is_past_stall else parameter_name(left, own_turn)
-
-    return {left: [parameter(left, turn) for turn in OWN_TURNS] for left in range(GAME.players[0], players + 1)}
+    return own_turn_parameters(OWN_TURNS, rules, players)
 
 
 def describe_habit(habit: str, value: Value) -> tuple[str, str]:

@@ -14,7 +14,8 @@ from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument, Policy
-from cardsim.games.trettien.engine.state import LANES, Seen
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.chart_cells import knock_in_chart
 from cardsim.games.trettien.policies.exchanges import chosen_exchange
 from cardsim.games.trettien.policies.expert import EXPERT, expert_exchange

@@ -7,8 +7,9 @@ from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
+from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.trettien.policies.chart_cells import CELLS
-from cardsim.games.trettien.policies.knock_values import encode_cells, encode_knock, knock_option
+from cardsim.games.trettien.policies.knock_values import KNOCK_ENCODER, KNOCK_VALUES
 from cardsim.games.trettien.policies.knocking import hasty, patient
 from cardsim.games.trettien.policies.swapping import SWAPS, encode_swaps, form_for_swaps, needs_chart, weights_digest
 from cardsim.games.trettien.view import View
@@ -29,13 +30,13 @@ def threshold(view: View, knock: int) -> int:
 def _encode(settings: Settings, rules: Rules) -> Arguments:
     swaps = str(settings["swaps"])
     if needs_chart(swaps):
-        return encode_swaps(swaps, encode_cells([settings["knock"]] * CELLS, rules), rules)
-    return encode_swaps(swaps, encode_knock(settings["knock"], rules), rules)
+        return encode_swaps(swaps, KNOCK_ENCODER.cells([settings["knock"]] * CELLS, rules), rules)
+    return encode_swaps(swaps, KNOCK_ENCODER.one(settings["knock"], rules), rules)
 
 
 THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
-    options=(knock_option("knock", "The hand to knock at. 31 never knocks."), SWAPS),
+    options=(knock_option("knock", "The hand to knock at. 31 never knocks.", KNOCK_VALUES), SWAPS),
     encode=_encode,
     special_form=partial(form_for_swaps, patient=Form(patient, Calling.ALL_LANES)),
     weights_digest=weights_digest,

@@ -12,10 +12,12 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form
+from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.state import LANES, position_of
+from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds
+from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.scoring import best_single_swap, hand_value
-from cardsim.games.trettien.engine.state import LANES, Seen, position_of
-from cardsim.games.trettien.engine.three_cards import Cards, cards_in, holds
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import chosen_exchange
 from cardsim.games.trettien.policies.knocking import ONE_POINT
 from cardsim.games.trettien.policies.routine import is_routine, routine_move

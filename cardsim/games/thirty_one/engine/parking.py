@@ -13,16 +13,16 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
-from cardsim.games.trettien.engine import rules
-from cardsim.games.trettien.engine.state import (
+from cardsim.games.thirty_one.engine import rules
+from cardsim.games.thirty_one.engine.state import (
     COUNTERS,
     ENDED_BY_31,
     ENDED_BY_KNOCK,
     MAX_PLAYERS,
     ROUNDS,
     STALLS,
-    Hidden,
-    Seen,
+    SharedHidden,
+    SharedSeen,
 )
 
 
@@ -34,7 +34,7 @@ class ParkedGame(State):
     losses_left: Annotated[Bytes, MAX_PLAYERS]
 
 
-def new_parked_games(seen: Seen, games: int) -> Records:
+def new_parked_games(seen: SharedSeen, games: int) -> Records:
     """Returns so many games before their first round."""
     one = np.zeros(1, layout_of(ParkedGame))
     first_game: ParkedGame = one[0]
@@ -46,7 +46,7 @@ def new_parked_games(seen: Seen, games: int) -> Records:
 
 
 @inline
-def unpark(hidden: Hidden, seen: Seen, batch: Batch, parked: Records, game: int, lane: int) -> None:
+def unpark(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, game: int, lane: int) -> None:
     """Puts a parked game into a free lane."""
     parked_game: ParkedGame = parked[game]
     hidden.is_occupied[lane] = True
@@ -65,7 +65,7 @@ def unpark(hidden: Hidden, seen: Seen, batch: Batch, parked: Records, game: int,
 
 
 @inline
-def park(hidden: Hidden, seen: Seen, batch: Batch, parked: Records, lane: int) -> None:
+def park(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, lane: int) -> None:
     """Takes a game out of its lane after `close_rounds`, and writes its counts and places so far to the batch."""
     game = index(seen.game[lane])
     parked_game: ParkedGame = parked[game]

@@ -1,4 +1,4 @@
-"""Helpers for three cards: a hand, or a middle. None of them branches."""
+"""Helpers for three cards, such as a hand. None of them branches."""
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
@@ -6,13 +6,11 @@ from cardsim.compiled.words import byte, pick_byte, wide
 
 Cards = tuple[Byte, Byte, Byte]
 
-# Stands for a card that is face down. It is the 2 of clubs, which no Trettien deck has.
-UNKNOWN = 0
-
 
 @inline
-def face_down() -> Cards:
-    return byte(UNKNOWN), byte(UNKNOWN), byte(UNKNOWN)
+def face_down(unknown: int) -> Cards:
+    """`unknown` is the number by which a game shows a card that is face down."""
+    return byte(unknown), byte(unknown), byte(unknown)
 
 
 @inline

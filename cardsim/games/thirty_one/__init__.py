@@ -1,0 +1,66 @@
+"""What Trettien and Scat share. It is no game itself.
+
+Both are played in rounds with three cards each. They count a hand, knock, show down and lose lives alike.
+They differ in the deal and in what a turn may do.
+
+This module has the shared parts of their descriptions. The package has the same shape as a game's.
+"""
+
+from cardsim.core.game import PositionFlag, Rate
+from cardsim.text.options import Option
+
+PLAYERS = range(2, 10)
+MOST_LIVES = 9
+
+# The house rules, with Trettien's defaults.
+KNOCK_FROM = Option(
+    "knock_from",
+    "second_turn",
+    "When knocking opens. second_circuit: once everyone has had a turn.",
+    choices=("second_turn", "second_circuit", "first_turn"),
+)
+LIVES = Option("lives", 3, "Lives at the start.", span=(1, MOST_LIVES))
+SWIMMING = Option("swimming", True, "A player with no lives left stays in until the next loss.")
+THREE_OF_A_KIND = Option(
+    "three_of_a_kind", 30.5, "Its worth. none: it counts as its best suit.", choices=(30.5, 30, "none")
+)
+THREE_ACES = Option(
+    "three_aces",
+    "triple",
+    "fire: worth 32, ends the round at once, and all the others lose a life.",
+    choices=("triple", "fire"),
+)
+THIRTY_ONE_COSTS = Option(
+    "thirty_one_costs",
+    "all_others",
+    "Who loses a life when someone has 31. lowest: only the lowest hands, and never a 31.",
+    choices=("all_others", "lowest"),
+)
+KNOCKER_PENALTY = Option("knocker_penalty", 1, "Lives lost by a knocker who has the lowest hand.", choices=(1, 2))
+MAX_CIRCUITS = Option("max_circuits", 50, "Turns per player after which a round with no knock stalls.", span=(1, 1000))
+RANKED_TRIPLES = Option(
+    "ranked_triples", False, "Of several threes of a kind that tie for lowest, only the lowest rank loses."
+)
+KNOCKER_TIE = Option(
+    "knocker_tie",
+    "loses",
+    "safe: a knocker who ties with someone else for the lowest hand loses nothing.",
+    choices=("loses", "safe"),
+)
+
+COUNTERS = ("turns", "rounds", "ended_by_knock", "ended_by_31", "stalls", "knocks", "knocker_losses")
+RATES = (
+    Rate("rounds_per_game", "rounds"),
+    Rate("rounds_ended_by_knock", "ended_by_knock", per="rounds", is_share=True),
+    Rate("rounds_ended_by_31", "ended_by_31", per="rounds", is_share=True),
+    Rate("rounds_stalled", "stalls", per="rounds", is_share=True),
+    Rate("knocker_loses", "knocker_losses", per="knocks", is_share=True),
+)
+
+POSITION_FLAGS = (
+    PositionFlag(
+        "lives", "LIST", "Everyone's lives, yours first and then clockwise, as in 3,1,0. Default: as at the start."
+    ),
+    PositionFlag("turn", "N", "The round's turn, counting everyone's. Default: the first that allows a knock."),
+    PositionFlag("knocked_by", "SEAT", "The seat that has knocked. You are 1, and 2 moves next."),
+)
