@@ -17,6 +17,7 @@ DEFAULTS = {
     "lucky_draw": True,
     "turn_passes_to": "left",
     "book_size": 4,
+    "refill": 1,
 }
 MAX_IDLE_ASKS = 1000
 
@@ -93,11 +94,13 @@ class HoppIHavet:
     # A turn
 
     def start_turn(self):
-        """A player who is to ask with an empty hand first draws a card. If the sea is empty too, they are skipped."""
+        """A player who is to ask with an empty hand first draws `refill` cards. With no sea, they are skipped."""
         while not self.is_over and not self.hands[self.mover]:
             if self.sea:
-                self.draw(self.mover)
-                self.end_if_over()
+                for _ in range(min(self.rules["refill"], len(self.sea))):
+                    self.draw(self.mover)
+                self.lay_down_books(self.mover)
+                self.end_if_over(has_booked_out=not self.hands[self.mover])
             else:
                 self.mover = self.left_of(self.mover)
 

@@ -24,15 +24,25 @@ def with_deck(record, ranks):
     return record | {"cards": " ".join(cards)}
 
 
-@given(record=unfinished_games("hopp-i-havet", "random"))
-@settings(max_examples=40)
-def test_every_guess_agrees_with_what_was_seen(record):
+def check_guesses(record):
     real = referee_after(record)
     for guess in guess_hidden_cards(record, "random", chains=4, guesses_per_chain=3):
         guessed = referee_after(with_deck(record, ranks_of(guess)))
         assert guessed.public_events == real.public_events
         assert guessed.mover == real.mover
         assert sorted(guessed.hands[real.mover]) == sorted(real.hands[real.mover])
+
+
+@given(record=unfinished_games("hopp-i-havet", "random"))
+@settings(max_examples=40)
+def test_every_guess_agrees_with_what_was_seen(record):
+    check_guesses(record)
+
+
+@given(record=unfinished_games("hopp-i-havet", "memory", hand_size=1, refill=5, ending="all_books"))
+@settings(max_examples=20)
+def test_guesses_allow_for_the_books_in_a_refill(record):
+    check_guesses(record)
 
 
 # Each seat has missed once and drawn a card. Seat 1 is to move.

@@ -13,6 +13,7 @@ class HouseRules(State):
     books_to_win: Byte
     hand_size: Byte
     book_size: Byte
+    refill: Byte
     open_hands: Bool
     giving_last_card_ends: Bool
     plays_all_books: Bool
@@ -26,6 +27,7 @@ def encode_house_rules(rules: Rules, players: int) -> HouseRules:
         books_to_win=_NEVER if rules["books_to_win"] == "none" else rules["books_to_win"],
         hand_size=hand_size(rules, players),
         book_size=rules["book_size"],
+        refill=rules["refill"],
         open_hands=rules["open_hands"],
         giving_last_card_ends=rules["ending"] == "any_empty_hand",
         plays_all_books=rules["ending"] == "all_books",

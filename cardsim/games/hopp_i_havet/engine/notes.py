@@ -52,6 +52,12 @@ def clear_notes(seen: Seen, lane: int) -> None:
             seen.last_had_none[lane, index(seat), rank] = 0
 
 
+@inline
+def note_none_held(seen: Seen, lane: int, rank: int) -> None:
+    """Notes that the mover had none of a rank, as of the draws that have been counted."""
+    seen.last_had_none[lane, seat_at(seen, lane, 0), rank] = 1 + seen.draws[0, lane]
+
+
 @kernel
 def take_notes(hidden: Hidden, seen: Seen) -> None:
     """Notes the ask that was just made in each lane. Call it before the ask is counted and the turn moves on."""
@@ -66,7 +72,7 @@ def take_notes(hidden: Hidden, seen: Seen) -> None:
         number = seen.asks[lane]
 
         seen.last_had_none[lane, asked, rank] = 1 + seen.draws[opponent, lane]
-        seen.last_had_none[lane, asker, hidden.booked_rank[lane]] = 1 + seen.draws[0, lane]
+        note_none_held(seen, lane, hidden.booked_rank[lane])
         times_before = pick(is_news, 0, seen.times_asked[lane, asker, rank])
         seen.times_asked[lane, asker, rank] = min(times_before + 1, _MOST_ASKS_COUNTED)
         seen.first_ask[lane, asker, rank] = pick(is_news, number, seen.first_ask[lane, asker, rank])

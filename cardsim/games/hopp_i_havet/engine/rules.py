@@ -36,8 +36,14 @@ PLAYING = len(GAME.counters)
 
 
 @inline
+def refill_size(sea: Byte, rules: HouseRules) -> Byte:
+    """A player who is to ask with an empty hand first draws `refill` cards, or as many as the sea has."""
+    return min(rules.refill, sea)
+
+
+@inline
 def is_skipped(sea: Byte) -> bool:
-    """A player who is to ask with an empty hand first draws a card. If the sea is empty too, they are skipped."""
+    """If the sea is empty too, that player is skipped."""
     return sea == 0
 
 

@@ -13,7 +13,7 @@ from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, count_of, without_rank
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
-from cardsim.games.hopp_i_havet.engine.notes import take_notes
+from cardsim.games.hopp_i_havet.engine.notes import note_none_held, take_notes
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
 
@@ -26,7 +26,7 @@ def any_playing(hidden: Hidden) -> bool:
 
 @kernel
 def open_turn(hidden: Hidden, seen: Seen) -> None:
-    """Gets a card into each mover's hand if it is empty, and shows them the hand."""
+    """Refills each mover's hand if it is empty, and shows them the hand."""
     while _mark_empty_handed(hidden, seen):
         for marked_lane in lanes_where(hidden.marked, True):
             _draw_or_skip(hidden, seen, marked_lane)
@@ -58,16 +58,30 @@ def _draw_or_skip(hidden: Hidden, seen: Seen, lane: int) -> None:
     if rules.is_skipped(seen.sea[lane]):
         hidden.steps[lane] = 1
         return
-    rank = top_of_sea(hidden, seen, lane)
-    hand = cards_of(rank, 1)
-    hidden.hands[0, lane] = hand
-    hidden.just_drawn[0, lane] = rank
-    seen.known[0, lane] = rules.visible_cards(0, hand, seen.house_rules)
-    seen.card_count[0, lane] = 1
-    seen.draws[0, lane] += 1
-    seen.sea[lane] -= 1
+    cards = rules.refill_size(seen.sea[lane], seen.house_rules)
+    for _ in range(cards):
+        _draw_into_new_hand(hidden, seen, lane)
+    seen.draws[0, lane] += cards
+    seen.known[0, lane] = rules.visible_cards(0, hidden.hands[0, lane], seen.house_rules)
     standing = _standing(hidden, seen, lane, took_last_card=False)
     hidden.ending[lane] = rules.ending_of(standing, seen.house_rules)
+
+
+@inline
+def _draw_into_new_hand(hidden: Hidden, seen: Seen, lane: int) -> None:
+    rank = top_of_sea(hidden, seen, lane)
+    hand, is_book = rules.receive(hidden.hands[0, lane], rank, 1, seen.house_rules)
+    hidden.hands[0, lane] = hand
+    hidden.just_drawn[0, lane] = rank
+    seen.card_count[0, lane] += 1
+    seen.sea[lane] -= 1
+    if is_book:
+        seen.card_count[0, lane] -= seen.house_rules.book_size
+        seen.books[0, lane] += 1
+        seen.laid_books[lane] += cards_of(rank, 1)
+        hidden.books_to_lay[lane] -= 1
+        # A third card of a pair may still be held, so the note is of the empty hand before these draws.
+        note_none_held(seen, lane, rank)
 
 
 @inline

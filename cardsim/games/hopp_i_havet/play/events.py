@@ -15,6 +15,7 @@ class Drew(NamedTuple):
 
     seat: int
     place: int  # in the deck
+    follows_ask: bool = False  # or else the card is part of a new hand
     asked_rank: int | None = None  # if the others can tell whether the card was of this rank
     was_lucky: bool = False
 

@@ -9,8 +9,8 @@ from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, count_of
-from cardsim.games.hopp_i_havet.engine.rules import PLAYING
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
+from cardsim.games.hopp_i_havet.engine.rules import PLAYING, refill_size
 from cardsim.games.hopp_i_havet.engine.state import Seen, empty_lanes
 from cardsim.games.hopp_i_havet.engine.turns import check_moves, make_moves, open_turn
 from cardsim.games.hopp_i_havet.play import narration
@@ -89,9 +89,7 @@ class HoppIHavetMatch(Match):
         self._hands[seat] = sorted(self.deck[place] for place in places)
         self.events += [Drew(seat, place) for place in places]
         self._narrate_secret(seat, f"Seat {seat + 1} is dealt {cards.show(self._hands[seat])}.", masked=None)
-        for rank in range(RANK_COUNT):
-            while len(self._cards_of_rank(seat, rank)) > count_of(self.hidden.hands[seat, 0], rank):
-                self._note_book(seat, rank)
+        self._note_books_of_new_hand(seat)
 
     # Moving
 
@@ -124,14 +122,12 @@ class HoppIHavetMatch(Match):
         self._open_turn()
 
     def _open_turn(self) -> None:
-        sea_before = self.view.sea
+        sea = self.view.sea
         seat = self._mover
         open_turn(self.hidden, self.seen)
-        if self.view.sea < sea_before:
-            card = self._note_draw(seat)
-            draws = f"Seat {seat + 1} has no cards and draws"
-            self._narrate_secret(seat, f"{draws} {card}.", masked=f"{draws} one.")
-        elif self._mover != seat:
+        while sea > self.view.sea:
+            sea -= self._note_refill(seat, sea)
+        if self._mover != seat:
             self.narrate(f"Seat {seat + 1} has no cards, and the turn goes on to seat {self._mover + 1}.")
 
         if self.to_move is None:
@@ -150,21 +146,40 @@ class HoppIHavetMatch(Match):
             self._hands[ask.asker] += given
             self.narrate(f"{asks} and gets {cards.show(given)}.")
         elif self.hidden.was_lucky[0]:
-            card = self._note_draw(ask.asker, ask.rank, was_lucky=True)
+            card = self._note_draw_after_ask(ask.asker, ask.rank, was_lucky=True)
             self.narrate(f"{asks}. Hopp i havet! The draw is a lucky {card}.")
         elif self.hidden.drew[0]:
-            card = self._note_draw(ask.asker, ask.rank if self.seen.house_rules.lucky_draw else None)
+            card = self._note_draw_after_ask(ask.asker, ask.rank if self.seen.house_rules.lucky_draw else None)
             self._narrate_secret(ask.asker, f"{asks}. Hopp i havet! The draw is {card}.", f"{asks}. Hopp i havet!")
         else:
             self.narrate(f"{asks} and gets none. The sea is empty.")
 
-    def _note_draw(self, seat: int, asked_rank: int | None = None, was_lucky: bool = False) -> str:
+    def _note_draw_after_ask(self, seat: int, asked_rank: int | None, was_lucky: bool = False) -> str:
         """Notes the card that the engine has just taken from the sea, and returns it in words."""
         place = CARD_COUNT - self.view.sea - 1
-        self._hands[seat].append(self.deck[place])
-        self.events.append(Drew(seat, place, asked_rank, was_lucky))
-        card = cards.show([self.deck[place]])
-        return card if place < self._cards_given else f"{card} (a card that the record leaves off)"
+        return self._note_draw(Drew(seat, place, follows_ask=True, asked_rank=asked_rank, was_lucky=was_lucky))
+
+    def _note_refill(self, seat: int, sea: int) -> int:
+        """Notes the cards that an empty hand drew from a sea of this size, and returns their number."""
+        count = int(refill_size(sea, self.seen.house_rules))
+        top = CARD_COUNT - sea
+        drawn = " ".join(self._note_draw(Drew(seat, place)) for place in range(top, top + count))
+        draws = f"Seat {seat + 1} has no cards and draws"
+        self._narrate_secret(seat, f"{draws} {drawn}.", masked=f"{draws} {'one' if count == 1 else count}.")
+        self._note_books_of_new_hand(seat)
+        return count
+
+    def _note_draw(self, draw: Drew) -> str:
+        """Puts a card of the sea into a hand, and returns it in words."""
+        self._hands[draw.seat].append(self.deck[draw.place])
+        self.events.append(draw)
+        card = cards.show([self.deck[draw.place]])
+        return card if draw.place < self._cards_given else f"{card} (a card that the record leaves off)"
+
+    def _note_books_of_new_hand(self, seat: int) -> None:
+        for rank in range(RANK_COUNT):
+            while len(self._cards_of_rank(seat, rank)) >= self.view.book_size:
+                self._note_book(seat, rank)
 
     def _note_book(self, seat: int, rank: int) -> None:
         self.events.append(LaidBook(seat, rank))
