@@ -10,9 +10,7 @@ from cardsim.compiled.datatypes import Longs, Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, pick, wide
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
-from cardsim.games.trettien.policies.card_sets import (
+from cardsim.games.thirty_one.policies.card_sets import (
     ACES,
     TEN_POINTERS,
     cards_of_same_rank,
@@ -21,12 +19,13 @@ from cardsim.games.trettien.policies.card_sets import (
     completing_suit,
     outs_to_31,
 )
+from cardsim.games.thirty_one.policies.roles import HAS_HAD_LAST_TURN, ROLES
+from cardsim.games.trettien import GAME
+from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
 from cardsim.games.trettien.policies.expert_survey import (
     HAND,
-    HAS_HAD_LAST_TURN,
     MIDDLE,
     PASSED_OVER,
-    ROLES,
     TEMPTATIONS,
     WATCHED_OPPONENTS,
     Survey,

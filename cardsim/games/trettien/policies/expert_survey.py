@@ -12,6 +12,7 @@ from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index, pick
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds
+from cardsim.games.thirty_one.policies.roles import role_of
 from cardsim.games.trettien.engine.moves import KIND_SWAP, card_taken, kind_of
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
@@ -22,13 +23,6 @@ MIDDLE = 0b111000
 
 # The middle that a move leaves matters for so many of the next players.
 WATCHED_OPPONENTS = 3
-
-# An opponent's role.
-MOVES_NEXT = 0  # and 1 for the player after that
-MOVES_LATER = 2
-HAS_HAD_LAST_TURN = 3
-HAS_KNOCKED = 4
-ROLES = 5
 
 # How much a card may tempt an opponent. In the suit that they collect it is WANTED for an 8 or less, and one more
 # for each point above that.
@@ -100,7 +94,7 @@ def _survey_opponent(view: View, survey: Survey, opponent: int) -> None:
     known_value = view._half_points_of_known(low, mid, high)
     collected_suit = _collected_suit(known, view.last_move(opponent))
     row = index(opponent)
-    survey.role[row] = _role(view, opponent)
+    survey.role[row] = role_of(view, opponent)
     survey.known_count[row] = known_count
     survey.known_value[row] = known_value
     survey.collected_suit[row] = collected_suit
@@ -119,13 +113,6 @@ def _survey_opponent(view: View, survey: Survey, opponent: int) -> None:
         as_other_card = pick(pips(card) >= 10, OTHER_HIGH_CARD, OTHER_LOW_CARD)
         temptation = pick(is_wanted, WANTED + bucket(pips(card), 8, 11), as_other_card)
         survey.temptation[row, slot] = pick(holds(left_behind, card), PASSED_OVER, temptation)
-
-
-@inline
-def _role(view: View, opponent: int) -> int:
-    if view.knocked and opponent >= view.knocker:
-        return HAS_KNOCKED if opponent == view.knocker else HAS_HAD_LAST_TURN
-    return min(MOVES_NEXT + opponent - 1, MOVES_LATER)
 
 
 @inline

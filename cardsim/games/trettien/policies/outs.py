@@ -13,8 +13,8 @@ from cardsim.compiled.words import byte, index, pick_byte, pick_word, word
 from cardsim.games.thirty_one.engine.scoring import same_suit
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit
 from cardsim.games.trettien.engine.state import Seen
-from cardsim.games.trettien.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit
 from cardsim.games.trettien.policies.exchanges import GROUP, Exchanges, engine_lane, group_size
 from cardsim.games.trettien.policies.prospects import ACE_POINTS, TEN_POINTS, lacks_for_31
 from cardsim.text.cards import TEN

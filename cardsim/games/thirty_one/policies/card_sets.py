@@ -1,8 +1,8 @@
-"""Sets of cards that `thumb` and `expert` count. A set has one bit for each card of the deck."""
+"""Sets of cards that policies count. A set has one bit for each card of the deck."""
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick
-from cardsim.games.trettien.view import pips, suit
+from cardsim.games.thirty_one.view import pips, suit
 from cardsim.text.cards import ACE, CARD_COUNT, TEN
 
 _CLUBS = sum(1 << card for card in range(0, CARD_COUNT, 4))
