@@ -94,6 +94,8 @@ class PageLayout(GridLayout, Protocol):
     """
 
     HOW_TO_READ: str  # the grid
+    # The parameters that every page tunes and that its steps quote, each with a phrase for what it is.
+    STEP_PARAMETERS: Mapping[str, str]
     USUAL_PLAY: str  # the game's usual policy in a player's words, such as "always knocking at 25"
 
     def habits_to_try(self, swaps: str | None) -> Sequence[str]:
@@ -105,8 +107,8 @@ class PageLayout(GridLayout, Protocol):
     def describe_habit(self, habit: str, value: Value) -> tuple[str, str]:
         """Returns a title, and the habit in a player's words."""
 
-    def steps(self, habits: Settings, rules: Rules) -> Sequence[str]:
-        """Returns what to do on a turn, with these habits."""
+    def steps(self, settings: Settings, rules: Rules) -> Sequence[str]:
+        """Returns what to do on a turn. `settings` has the page's habits and its STEP_PARAMETERS."""
 
-    def small_print(self, habits: Settings, rules: Rules) -> Sequence[str]:
+    def small_print(self, settings: Settings, rules: Rules) -> Sequence[str]:
         """Returns what to do in the rare cases."""

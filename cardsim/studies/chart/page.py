@@ -37,10 +37,11 @@ def play(setup: Setup, runner: JobRunner) -> None:
     layout = setup.game.load_page()
     start = setup.reader.builtin(layout.POLICY)
     ranges = {name: _values_when_on(start, name) for name in layout.habits_to_try(setup.experiment.swaps)}
-    cells = cell_ranges(setup, layout, start)
+    step_ranges = {name: start.option(name).tries for name in layout.STEP_PARAMETERS}
+    always_tuned = step_ranges | cell_ranges(setup, layout, start)
     picking_cells = MOST_HABITS * _PICKING_FACTOR * (1 + sum(map(len, ranges.values())))
     checking_cells = MOST_HABITS * _CHECKING_FACTOR * (1 + MOST_HABITS)
-    games_per_round = games_to_search(setup, ranges | cells) + setup.games * (picking_cells + checking_cells)
+    games_per_round = games_to_search(setup, ranges | always_tuned) + setup.games * (picking_cells + checking_cells)
     runner.check_size(_MOST_ROUNDS * games_per_round)
 
     draft = _add_habits(setup, runner, start, ranges)
@@ -49,7 +50,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
         habits = _habits_of(draft, ranges)
         tried_sets.append(set(habits))
         points = {name: ranges[name] for name in habits if len(ranges[name]) > 1}
-        page, kept = _drop_idle_habits(setup, runner, climb(setup, runner, draft, points | cells), habits)
+        page, kept = _drop_idle_habits(setup, runner, climb(setup, runner, draft, points | always_tuned), habits)
         if len(tried_sets) == _MOST_ROUNDS:
             break
         draft = _with_better_habit(setup, runner, page, kept, ranges)

@@ -6,8 +6,9 @@ from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.chart.grid import TunedGrid
 from cardsim.studies.chart.page import MOST_HABITS, habit_worths
+from cardsim.studies.shared.candidates import contenders, describe_all
 from cardsim.studies.shared.players import Lineups
-from cardsim.studies.shared.search import Confirmation, confirmation_of
+from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials
 from cardsim.text.wording import listed
 
 
@@ -54,6 +55,7 @@ def _printed_page(
     rules = dict(run.experiment.rules)
     job = confirmation.job
     habits = {name: confirmation.settings[name] for name in worths}
+    settings = habits | {name: confirmation.settings[name] for name in layout.STEP_PARAMETERS}
     return PrintedPage(
         heading=f"{run.game.title} at your table",
         setting=f"For {job.players} players, against {_describe_table(job)}, under {run.game.describe_rules(rules)}.",
@@ -61,12 +63,20 @@ def _printed_page(
             f"Played by exactly this page, you win {job.win_share()} of games, where an equal share is {job.par:.1%}. "
             f"That is {confirmation.gain} games in a hundred, compared with {layout.USUAL_PLAY}."
         ),
-        steps=layout.steps(habits, rules),
+        steps=layout.steps(settings, rules),
         card=grid.card(f"{layout.HOW_TO_READ} {_about_grid(grid)}", tells_value_played=True),
         habits=[Habit(*layout.describe_habit(name, value), worths[name]) for name, value in habits.items()],
         about_habits=_about_habits(run, len(habits)),
-        small_print=layout.small_print(habits, rules),
+        small_print=[*layout.small_print(settings, rules), *_about_step_parameters(run)],
     )
+
+
+def _about_step_parameters(run: StoredRun) -> list[str]:
+    trials = last_trials(run)
+    return [
+        f"For {phrase}, {describe_all(contenders(trials[name]))} could be best."
+        for name, phrase in run.game.load_page().STEP_PARAMETERS.items()
+    ]
 
 
 def _describe_table(job: JobResult) -> str:

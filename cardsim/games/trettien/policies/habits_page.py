@@ -3,7 +3,7 @@
 `PageReader` in the tests is a bot that was written from these words. Keep the two in step.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Rules
 from cardsim.errors import InputError
@@ -26,6 +26,7 @@ USUAL_PLAY = "simply making the best swap and knocking at 25"
 spell_cell = chart_card.spell_cell
 
 HOW_TO_READ = "Count only your own turns, and start again in each round."
+STEP_PARAMETERS: Mapping[str, str] = {}
 
 _POLISH = "polish"
 _WORDS = {
@@ -79,12 +80,12 @@ def describe_habit(habit: str, value: Value) -> tuple[str, str]:
     return title, words.format(points=counted(int(value), "point"))
 
 
-def steps(habits: Settings, rules: Rules) -> Sequence[str]:
+def steps(settings: Settings, rules: Rules) -> Sequence[str]:
     winning_hand = "three aces, or else 31" if rules["three_aces"] == "fire" else "31"
     moves = "each swap, and of passing" if rules["passing"] else "each swap"
-    with_points = ", with the points of your habits" if _has_points(habits) else ""
+    with_points = ", with the points of your habits" if _has_points(settings) else ""
     knock = "your hand as it is reaches the number in the chart, knock instead"
-    if _POLISH in habits:
+    if _POLISH in settings:
         knock += ", unless that move adds more than one point to the hand itself"
     if rules["knock_after_swap"]:
         knock = f"that move raises your hand to the number in the chart or more, make it and knock. Or else, if {knock}"
@@ -98,14 +99,14 @@ def steps(habits: Settings, rules: Rules) -> Sequence[str]:
     ]
 
 
-def small_print(habits: Settings, rules: Rules) -> Sequence[str]:
+def small_print(settings: Settings, rules: Rules) -> Sequence[str]:
     passing_first = "pass if that is one of them. Or else " if rules["passing"] else ""
     lines = [
         f"Among moves that count the same, {passing_first}give your lowest card and take the highest. "
         "Cards rank as 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades. "
         "Swap all three only if that counts most by itself.",
     ]
-    if _has_points(habits):
+    if _has_points(settings):
         first_plain_turn = min(PATIENCE + 1, int(rules["max_circuits"]))
         lines.append(f"From your turn {first_plain_turn} of a round, count the hand alone, without the habits' points.")
     return lines
