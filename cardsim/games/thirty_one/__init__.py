@@ -9,6 +9,20 @@ This module has the shared parts of their descriptions. The package has the same
 from cardsim.core.game import PositionFlag, Rate
 from cardsim.text.options import Option
 
+# People use each of these names for either game.
+NAMES = (
+    "31",
+    "Thirty-one",
+    "Trettioett",
+    "Trettioen",
+    "Enogtredve",
+    "Enogtredive",
+    "Enogtretti",
+    "Trettiein",
+    "Einunddreißig",
+    "Eenendertig",
+)
+
 PLAYERS = range(2, 10)
 MOST_LIVES = 9
 

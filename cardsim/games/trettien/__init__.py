@@ -32,8 +32,10 @@ GAME = Trettien(
     name="trettien",
     title="Trettien",
     also_known_as=("Schwimmen", "Thirty-one"),
+    other_names=(*thirty_one.NAMES, "Schnauz", "Knack", "Hosn obe", "Zwemmen"),
     package=__name__,
     players=thirty_one.PLAYERS,
+    known_by="32 cards, three of which lie open in the middle to swap with",
     summary=(
         "Everyone holds three cards, and three lie open in the middle. "
         "A turn is to swap one card, swap all three, pass or knock. "

@@ -1,0 +1,67 @@
+"""Scat: its names, house rules and statistics."""
+
+from dataclasses import replace
+
+from cardsim.core.game import Caveat, PositionFlag, UsualSweep
+from cardsim.games import thirty_one
+from cardsim.games.scat.parts import Scat
+from cardsim.text.options import Option
+
+HOUSE_RULES = (
+    replace(thirty_one.KNOCK_FROM, default="first_turn"),
+    thirty_one.LIVES,
+    thirty_one.SWIMMING,
+    replace(thirty_one.THREE_OF_A_KIND, default="none"),
+    thirty_one.THREE_ACES,
+    thirty_one.THIRTY_ONE_COSTS,
+    replace(thirty_one.KNOCKER_PENALTY, default=2),
+    thirty_one.RANKED_TRIPLES,
+    replace(thirty_one.KNOCKER_TIE, default="safe"),
+    thirty_one.MAX_CIRCUITS,
+    Option("instant_31", True, "false: a 31, or fire, ends nothing and is a hand like any other."),
+)
+
+GAME = Scat(
+    name="scat",
+    title="Scat",
+    also_known_as=("Thirty-one", "Blitz"),
+    other_names=(*thirty_one.NAMES, "Ride the Bus", "Cadillac"),
+    package=__name__,
+    players=thirty_one.PLAYERS,
+    known_by="52 cards, a stock to draw from and a discard pile",
+    summary=(
+        "Everyone holds three of 52 cards. "
+        "A turn is to take the top discard or draw from the stock, and then discard; or else to knock. "
+        "A hand is worth its best suit. "
+        "After a knock the others move once more, and the lowest hand loses a life. "
+        "A knocker who is lowest alone loses two, and one who ties loses none. "
+        "31 costs all the others a life at once. "
+        "The last player in wins."
+    ),
+    house_rules=HOUSE_RULES,
+    counters=thirty_one.COUNTERS,
+    length_counter="turns",
+    rates=thirty_one.RATES,
+    usual_policy="threshold:knock=25",
+    usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),
+    caveats=(
+        Caveat(
+            policies=("threshold", "chart"),
+            parameter="gain",
+            value="4",
+            text=(
+                "With gain=4, the default, a player takes the top discard only if it gains 4 points or makes 31. "
+                "The answer may differ for those who take it more or less readily. "
+                "Write threshold:gain=2 for a policy, or add --page to chart, "
+                "or sweep with --vary knock=18..28 --vary gain=2..6."
+            ),
+        ),
+    ),
+    position_flags=(
+        PositionFlag("top", "CARD", "The top of the discard pile."),
+        PositionFlag("drawn", "CARD", "The card that you have just drawn, to ask what to discard."),
+        PositionFlag("stock", "N", "The cards left in the stock. Default: as if every earlier turn drew one."),
+        *thirty_one.POSITION_FLAGS,
+    ),
+    example_position='--hand "AH 9H 7C" --top 5H',
+)

@@ -1,0 +1,96 @@
+"""A move as a number, and as text. The lowest six bits name the card given up, and those above them the move's kind."""
+
+from typing import NamedTuple
+
+from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import byte, pick, pick_byte, short, wide
+from cardsim.errors import InputError, quoted
+from cardsim.text import cards
+from cardsim.text.card_reading import read_card_words, split_words
+
+CARD_BITS = 6
+CARD_MASK = (1 << CARD_BITS) - 1
+
+# The kinds of move. Those that start a turn come first.
+KIND_NONE = 0
+KIND_TAKE = 1
+KIND_DRAW = 2
+KIND_KNOCK = 3
+KIND_DISCARD = 4
+
+# The moves that name no card.
+NO_MOVE = KIND_NONE << CARD_BITS
+DRAW = KIND_DRAW << CARD_BITS
+KNOCK = KIND_KNOCK << CARD_BITS
+
+# What those moves give up. No hand holds it.
+NO_CARD = 255
+
+_WORDS = {KIND_TAKE: "take", KIND_DRAW: "draw", KIND_KNOCK: "knock", KIND_DISCARD: "discard"}
+_KINDS_BY_WORD = {word.upper(): kind for kind, word in _WORDS.items()}
+
+
+@inline
+def take(give: int) -> int:
+    """The move that takes the top discard, and gives up a card of the hand."""
+    return wide(giving(KIND_TAKE, _cut_to_field(give)))
+
+
+@inline
+def discard(card: int) -> int:
+    """The move that follows a draw. It gives up the card drawn, or one of the hand."""
+    return wide(giving(KIND_DISCARD, _cut_to_field(card)))
+
+
+@inline
+def giving(kind: int, card: int) -> Short:
+    """Like `take` and `discard`, for a number that is known to be a card."""
+    return short((short(kind) << CARD_BITS) | short(card))
+
+
+@inline
+def _cut_to_field(card: int) -> int:
+    """A number that is no card must not pass for one, or spill into the kind."""
+    return pick(0 <= wide(card) <= CARD_MASK, card, CARD_MASK)
+
+
+class Action(NamedTuple):
+    """A move taken apart into bytes. A loop over bytes runs twice as fast as one over whole moves."""
+
+    kind: Byte
+    give: Byte
+
+
+@inline
+def decode(move: Short) -> Action:
+    """Takes a move apart. A number that is no move gets KIND_NONE."""
+    kind = short(move >> CARD_BITS)
+    names_card = (kind == KIND_TAKE) | (kind == KIND_DISCARD)
+    is_well_formed = names_card | (move == DRAW) | (move == KNOCK)
+    return Action(pick_byte(is_well_formed, kind, KIND_NONE), pick_byte(names_card, byte(move & CARD_MASK), NO_CARD))
+
+
+def is_move(number: int) -> bool:
+    """Tells whether a number is a move in some position."""
+    return number in (DRAW, KNOCK) or decode(number).give < cards.CARD_COUNT
+
+
+def spell_move(move: int) -> str:
+    kind, give = decode(move)
+    return _WORDS[kind] if give == NO_CARD else f"{_WORDS[kind]} {cards.spell([give])}"
+
+
+def read_move(text: str) -> int:
+    words = split_words(text)
+    kind = _KINDS_BY_WORD.get(words[0].plain) if words else None
+    if kind in (KIND_DRAW, KIND_KNOCK) and len(words) == 1:
+        return kind << CARD_BITS
+    if kind in (KIND_TAKE, KIND_DISCARD):
+        named_cards = read_card_words(words[1:])
+        if len(named_cards) == 1:
+            return giving(kind, named_cards[0])
+    raise InputError(
+        f"{quoted(text)} is not a move. Write draw, discard CARD, knock, "
+        "or take GIVE, where GIVE is the card that you give for the top discard."
+    )

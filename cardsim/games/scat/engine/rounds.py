@@ -1,0 +1,45 @@
+"""Deals and opens Scat's rounds in every lane."""
+
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.rng import child
+from cardsim.compiled.words import index, pick_byte
+from cardsim.games.scat.engine import rules
+from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
+from cardsim.games.scat.engine.stock import fill_stock, take_from_stock
+from cardsim.games.thirty_one.engine.rounds import start_rounds
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.text.cards import CARD_COUNT
+
+
+@kernel
+def deal(hidden: Hidden, seen: Seen) -> None:
+    """Fills `hidden.dealt` with the hands and the first discard, in each lane that is due a new round."""
+    for lane in range(LANES):
+        hidden.marked[lane] = pick_byte(hidden.is_playing[lane], False, hidden.is_occupied[lane])
+    for marked_lane in lanes_where(hidden.marked, True):
+        _deal_in_lane(hidden, seen, marked_lane)
+
+
+@inline
+def _deal_in_lane(hidden: Hidden, seen: Seen, lane: int) -> None:
+    hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
+    seen.buried[lane] = 0
+    fill_stock(hidden, lane)
+    size = CARD_COUNT
+    for position in range(seen.players):
+        for slot in range(3):
+            hidden.dealt[index(position), slot, lane] = take_from_stock(hidden, lane, size)
+            size -= 1
+    hidden.dealt[index(seen.players), 0, lane] = take_from_stock(hidden, lane, size)
+
+
+@kernel
+def open_rounds(hidden: Hidden, seen: Seen) -> None:
+    """Starts a round on the cards in `hidden.dealt`, in each lane that is not in the middle of one."""
+    start_rounds(hidden, seen, UNKNOWN)
+    first_discard = hidden.dealt[index(seen.players), 0]
+    stock = rules.stock_after_deal(seen.players)
+    for lane in range(LANES):
+        seen.top[lane] = pick_byte(hidden.is_just_dealt[lane], first_discard[lane], seen.top[lane])
+        seen.stock[lane] = pick_byte(hidden.is_just_dealt[lane], stock, seen.stock[lane])

@@ -1,0 +1,54 @@
+"""What Scat adds to the shared state of the lanes.
+
+A turn has two steps. In the first, each mover takes the top discard, draws or knocks. In the second, those who drew
+discard, and the other lanes wait.
+"""
+
+from typing import Annotated
+
+from cardsim.compiled.datatypes import Bool, Bytes, Long, Longs
+from cardsim.compiled.state import LANE, new_state
+from cardsim.core.game import Rules
+from cardsim.games.scat.engine.house_rules import encode_house_rules
+from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
+from cardsim.text.cards import CARD_COUNT
+
+# Stands for a card that is face down, or that is not there. It sorts after all cards.
+UNKNOWN = CARD_COUNT
+
+LOG_ROWS = 256
+STOCK_SLOTS = 64  # more than the cards, so that each lane's stock fills a cache line
+
+
+class Seen(SharedSeen):
+    """What the players to move may know. This is all that a policy is handed."""
+
+    # The same in all lanes.
+    is_discarding: Bool  # the second step of a turn
+    turns_logged: Long
+
+    # The round.
+    buried: Annotated[Longs, LANE]  # the discards that nobody can take any more, as a set
+    top: Annotated[Bytes, LANE]  # of the discard pile
+    stock: Annotated[Bytes, LANE]  # the number of its cards
+    turn_log: Annotated[Bytes, LOG_ROWS, LANE]
+
+    # The mover.
+    drawn: Annotated[Bytes, LANE]  # UNKNOWN until they draw
+    best_give: Annotated[Bytes, LANE]
+
+
+class Hidden(SharedHidden):
+    """The hidden cards, and the engine's own book-keeping."""
+
+    stock: Annotated[Bytes, LANE, STOCK_SLOTS]  # its cards come first, in no order
+
+
+def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
+    """Returns the two states, with no game in any lane."""
+    seen = new_state(Seen)
+    seen.house_rules = encode_house_rules(rules)
+    seen.seats = seats
+    seen.players = seats
+    seen.drawn[:] = UNKNOWN
+    return new_state(Hidden), seen

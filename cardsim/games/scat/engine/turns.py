@@ -1,0 +1,135 @@
+"""Plays one step of a turn in every lane, by applying `rules`. Every driver plays through these functions.
+
+The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
+"""
+
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.state import local_copy
+from cardsim.compiled.views import NOBODY
+from cardsim.compiled.words import index, pick_byte, pick_short, wide
+from cardsim.games.scat.engine import rules
+from cardsim.games.scat.engine.best_swap import Swap, best_keeping, better_of
+from cardsim.games.scat.engine.moves import KIND_DRAW, KIND_KNOCK, NO_MOVE, Action, decode
+from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
+from cardsim.games.scat.engine.stock import take_from_stock
+from cardsim.games.scat.engine.turn_log import log_turns
+from cardsim.games.thirty_one.engine.rules import LEGAL
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.games.thirty_one.engine.three_cards import cards_in, put_cards
+from cardsim.games.thirty_one.engine.turns import (
+    any_playing,
+    end_round_if,
+    note_turns,
+    pass_turn_on,
+    show_own_hands,
+    value_hands,
+)
+
+__all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
+
+
+@kernel
+def open_turn(hidden: Hidden, seen: Seen) -> None:
+    """Shows each mover their hand, their best use of the card on offer, and whether they may knock."""
+    house_rules = local_copy(seen.house_rules)
+    position = index(seen.position)
+    is_discarding = seen.is_discarding
+    show_own_hands(hidden, seen)
+
+    for lane in range(LANES):
+        seen.knock_verdict[lane] = pick_byte(is_discarding, rules.MUST_DISCARD, seen.knock_verdict[lane])
+        is_to_move = pick_byte(is_discarding, seen.drawn[lane] != UNKNOWN, hidden.is_playing[lane])
+        seen.entrant[lane] = pick_byte(is_to_move, hidden.entrant[position, lane], NOBODY)
+
+    for lane in range(LANES):
+        offer = rules.card_on_offer(seen.top[lane], seen.drawn[lane])
+        # Only a card that was drawn may be given up again.
+        giving_it_up = Swap(pick_byte(is_discarding, seen.value[lane], 0), offer)
+        best = better_of(best_keeping(offer, cards_in(seen.hand, lane), house_rules), giving_it_up)
+        seen.best_value[lane] = best.value
+        seen.best_give[lane] = best.give
+
+
+@inline
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
+    decode_moves(hidden, seen)
+    if not check_moves(hidden, seen):
+        return False
+    make_moves(hidden, seen)
+    return True
+
+
+@kernel
+def decode_moves(hidden: Hidden, seen: Seen) -> None:
+    """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
+    for lane in range(LANES):
+        action = decode(pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane]))
+        hidden.kind[lane] = action.kind
+        hidden.knocks[lane] = action.kind == KIND_KNOCK
+        hidden.card_given[lane] = action.give
+
+
+@inline
+def _action(hidden: Hidden, lane: int) -> Action:
+    return Action(hidden.kind[lane], hidden.card_given[lane])
+
+
+@kernel
+def check_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
+    is_discarding = seen.is_discarding
+    for lane in range(LANES):
+        action = _action(hidden, lane)
+        hand = cards_in(seen.hand, lane)
+        as_turn = rules.judge_turn(action, hand, seen.top[lane], seen.knock_verdict[lane])
+        verdict = pick_byte(is_discarding, rules.judge_discard(action, hand, seen.drawn[lane]), as_turn)
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
+    return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@kernel
+def make_moves(hidden: Hidden, seen: Seen) -> None:
+    """Makes the moves that `check_moves` found legal. The turn is then over, unless someone has to discard."""
+    if not seen.is_discarding:
+        note_turns(hidden, seen)
+        log_turns(hidden, seen)
+    _exchange_cards(hidden, seen)
+    seen.is_discarding = count_lanes(hidden.kind, KIND_DRAW) > 0
+    if seen.is_discarding:
+        _draw_cards(hidden, seen)
+    else:
+        _end_turn(hidden, seen)
+
+
+@inline
+def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
+    known = seen.known[index(seen.position)]
+    hand = hidden.hands[index(seen.position)]
+    for lane in range(LANES):
+        put_cards(known, lane, rules.known_after_move(_action(hidden, lane), cards_in(known, lane), seen.top[lane]))
+    for lane in range(LANES):
+        cards, top = rules.after_move(_action(hidden, lane), cards_in(hand, lane), seen.top[lane], seen.drawn[lane])
+        put_cards(hand, lane, cards)
+        seen.top[lane] = top
+        seen.drawn[lane] = UNKNOWN
+
+
+@inline
+def _draw_cards(hidden: Hidden, seen: Seen) -> None:
+    """The discard that must follow will cover the top one, so that counts as buried at once."""
+    for lane in lanes_where(hidden.kind, KIND_DRAW):
+        seen.drawn[lane] = take_from_stock(hidden, lane, seen.stock[lane])
+        seen.stock[lane] -= 1
+        seen.buried[lane] |= 1 << wide(seen.top[lane])
+
+
+@inline
+def _end_turn(hidden: Hidden, seen: Seen) -> None:
+    seen.turns_logged += 1
+    value_hands(hidden, seen, index(seen.position))
+    for lane in range(LANES):
+        ending = rules.ending_by_empty_stock(seen.knocker[lane])
+        end_round_if(rules.stock_ends_round(seen.stock[lane]), ending, hidden, lane)
+    pass_turn_on(hidden, seen)

@@ -1,0 +1,72 @@
+"""Says which module is which part of Scat. mypy checks each against its contract."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardsim.core.game import Game
+
+if TYPE_CHECKING:
+    from cardsim.core.builtin import Builtin
+    from cardsim.core.guessing import Guessing
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
+    from cardsim.core.training import Training
+    from cardsim.games.scat.engine.state import Hidden, Seen
+    from cardsim.games.scat.play.match import ScatMatch
+    from cardsim.games.scat.view import View
+    from cardsim.games.thirty_one.play.guesses import Rollouts
+    from cardsim.games.thirty_one.policies.training import Experience
+
+
+class Scat(Game):
+    def load_driver(self) -> Driver:
+        from cardsim.games.scat.engine.driver import ENGINE
+
+        return ENGINE
+
+    def load_turns(self) -> Turns[Hidden, Seen]:
+        from cardsim.games.scat.engine import turns
+
+        return turns
+
+    def load_view(self) -> type[View]:
+        from cardsim.games.scat.view import View
+
+        return View
+
+    def load_policies(self) -> Sequence[Builtin]:
+        from cardsim.games.scat.policies import BUILTINS
+
+        return BUILTINS
+
+    def load_match(self) -> type[ScatMatch]:
+        from cardsim.games.scat.play.match import ScatMatch
+
+        return ScatMatch
+
+    def load_odds(self) -> Odds:
+        from cardsim.games.scat.engine.driver import ENGINE
+        from cardsim.games.thirty_one.odds import HandOdds
+
+        return HandOdds(ENGINE)
+
+    def load_guessing(self) -> Guessing[ScatMatch, Hidden, Seen, Rollouts]:
+        from cardsim.games.scat.play import guesses
+
+        return guesses
+
+    def load_training(self) -> Training[Hidden, Seen, Experience]:
+        from cardsim.games.scat.policies import expert_training
+
+        return expert_training
+
+    def load_chart(self) -> ChartLayout:
+        from cardsim.games.scat.policies import chart_card
+
+        return chart_card
+
+    def load_page(self) -> PageLayout:
+        from cardsim.games.scat.policies import habits_page
+
+        return habits_page
