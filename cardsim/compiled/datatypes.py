@@ -17,6 +17,7 @@ Long = Annotated[int, np.int64]
 Address = Long  # of an array that someone else keeps alive
 Key = Long  # of a random stream
 
+Bools = Annotated[NDArray[np.bool_], np.bool_]
 Bytes = Annotated[NDArray[np.uint8], np.uint8]
 Shorts = Annotated[NDArray[np.uint16], np.uint16]
 Words = Annotated[NDArray[np.uint32], np.uint32]

@@ -1,0 +1,1 @@
+"""One game of Scat, move by move, and guesses at its hidden cards."""

@@ -1,0 +1,95 @@
+"""One game of Scat, played move by move in lane 0 of the engine."""
+
+from functools import cached_property
+
+from cardsim.compiled.state import fast_fields
+from cardsim.games.scat import GAME
+from cardsim.games.scat.engine import moves
+from cardsim.games.scat.engine.driver import ENGINE
+from cardsim.games.scat.engine.rules import stock_after_deal
+from cardsim.games.scat.engine.state import Hidden, Seen
+from cardsim.games.scat.engine.stock import take_down_to
+from cardsim.games.scat.engine.turns import make_moves
+from cardsim.games.scat.play import narration
+from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, discard, take
+from cardsim.games.thirty_one.play.match import SharedMatch
+from cardsim.text import cards
+from cardsim.text.wording import counted
+
+
+class ScatMatch(SharedMatch):
+    game = GAME
+    engine = ENGINE
+    move_help = "draw and then discard CARD; or take GIVE (take 7C gives your 7C for the top discard); or knock"
+    unknown = UNKNOWN
+    table_cards = 1
+    table_cards_in_words = "one for the discard pile"
+    about_lacking_cards = "The round's cards lack the one that was just drawn from the stock."
+    hidden: Hidden
+    seen: Seen
+
+    @cached_property
+    def view(self) -> View:
+        return View(fast_fields(self.seen), 0)
+
+    # Dealing
+
+    def _check_round_cards(self, given: list[int]) -> None:
+        cards.refuse_repeats(given)
+
+    def _dealt_cards(self) -> list[int]:
+        """Returns the whole deck, by drawing the rest of it. From then on `_put_in_drawn_card` supplies the draws."""
+        take_down_to(self.hidden, 0, stock_after_deal(int(self.seen.players)), 0)
+        return self.hidden.stock[0, : cards.CARD_COUNT][::-1].tolist()
+
+    def _put_in_drawn_card(self) -> None:
+        """Puts the round's next card in place of the one that the engine has just drawn."""
+        this_round = self.rounds[-1]
+        this_round.cards_needed += 1
+        if not self.lacks_cards:
+            self.seen.drawn[0] = this_round.cards[this_round.cards_needed - 1]
+
+    # Moving
+
+    def read_move(self, text: str) -> int:
+        return moves.read_move(text)
+
+    def spell_move(self, move: int) -> str:
+        return moves.spell_move(move)
+
+    def _is_move(self, number: int) -> bool:
+        return moves.is_move(number)
+
+    def candidate_moves(self) -> list[int]:
+        hand = self.view.hand
+        return [*map(take, hand), DRAW, KNOCK, *map(discard, sorted([*hand, self.view.drawn]))]
+
+    def _make_and_narrate(self, position: int, move: int) -> None:
+        seat = self._seat_at(position)
+        deed = f"  Seat {seat + 1} {narration.describe_move(move, self.view.top)}"
+        make_moves(self.hidden, self.seen)
+        if move == DRAW:
+            self._put_in_drawn_card()
+            self._narrate_draw(seat, deed)
+        else:
+            self.narrate(f"{deed}, holding {self._describe_hand(position)}.", owner=seat, masked=f"{deed}.")
+
+    # Words
+
+    def _describe_broken_rule(self, verdict: int) -> str:
+        return narration.describe_broken_rule(verdict, self.view, self.rules)
+
+    def _describe_table(self) -> str:
+        view = self.view
+        stock = f"The stock has {counted(view.stock, 'card')}."
+        if view.must_discard:
+            return f"It has drawn {cards.show([view.drawn])}, and must discard one of the four. {stock}"
+        return f"The top discard is {cards.show([view.top])}. {stock}"
+
+    def _narrate_table(self) -> None:
+        self.narrate(f"  The discard pile starts with {cards.show([self.view.top])}.")
+
+    def _narrate_draw(self, seat: int, deed: str) -> None:
+        card = "a card that the record leaves off" if self.lacks_cards else cards.show([self.view.drawn])
+        remark = " That was the last card of the stock." if self.view.stock == 0 else ""
+        self.narrate(f"{deed} {card}.{remark}", owner=seat, masked=f"{deed}.{remark}")

@@ -1,0 +1,34 @@
+"""Puts Scat's own moves and rules into words."""
+
+from cardsim.core.game import Rules
+from cardsim.games.scat.engine import rules
+from cardsim.games.scat.engine.moves import DRAW, KIND_TAKE, KNOCK, decode
+from cardsim.games.scat.view import UNKNOWN, View
+from cardsim.games.thirty_one.play.narration import describe_illegal_knocks
+from cardsim.text import cards
+
+
+def describe_broken_rule(verdict: int, view: View, house_rules: Rules) -> str:
+    """Returns the sentence for one of the reasons why a move is illegal."""
+    held = cards.spell(card for card in sorted([*view.hand, view.drawn]) if card != UNKNOWN)
+    sentences = {
+        **describe_illegal_knocks(house_rules, view.players),
+        rules.NOT_A_TURN: "A discard comes only after a draw. A turn starts with draw, take GIVE or knock.",
+        rules.NOT_HELD: f"Seat {view.seat} does not hold the card to give, but {held}.",
+        rules.GIVES_TOP_BACK: (
+            f"The discard that is taken cannot go straight back. After take, name the card to give: one of {held}."
+        ),
+        rules.MUST_DISCARD: f"After a draw the only move is to discard one of {held}.",
+    }
+    return sentences[verdict]
+
+
+def describe_move(move: int, top: int) -> str:
+    """Returns what a player does, as in "takes A♥ and discards 7♣". `top` is the discard before the move."""
+    if move == DRAW:
+        return "draws"
+    if move == KNOCK:
+        return "knocks"
+    kind, give = decode(move)
+    discards = f"discards {cards.show([give])}"
+    return f"takes {cards.show([top])} and {discards}" if kind == KIND_TAKE else discards

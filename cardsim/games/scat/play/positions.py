@@ -1,0 +1,54 @@
+"""Builds a position from the flags of `cardsim advise`."""
+
+from collections.abc import Mapping
+
+from cardsim.core.game import Rules
+from cardsim.errors import InputError
+from cardsim.games.scat import GAME
+from cardsim.games.scat.engine.moves import KIND_KNOCK, KIND_NONE
+from cardsim.games.scat.engine.rules import stock_after_deal
+from cardsim.games.scat.engine.turn_log import log_entry
+from cardsim.games.scat.engine.turns import open_turn
+from cardsim.games.scat.play.match import ScatMatch
+from cardsim.games.scat.view import DRAW, UNKNOWN, View
+from cardsim.games.thirty_one.play.positions import open_position
+from cardsim.text import cards
+from cardsim.text.card_reading import read_cards
+from cardsim.text.parsing import read_whole
+
+
+def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapping[str, object]) -> ScatMatch:
+    """Returns a match with seat 1 to move. Nothing is known of the moves before, except for a knock."""
+    top = read_cards(flags.get("top", ""))
+    drawn = read_cards(flags.get("drawn", ""))
+    if len(hand) != 3 or len(top) != 1 or len(drawn) != ("drawn" in flags):
+        raise InputError(
+            f"Give three cards for --hand and one for --top, as in {GAME.example_position}. "
+            "After a draw, add that one card with --drawn."
+        )
+    cards.refuse_repeats(hand + top + drawn)
+
+    match = ScatMatch(rules, players)
+    open_position(match, hand, top + drawn, flags)
+    _log_unknown_turns(match)
+    match.seen.stock[0] = _read_stock(flags, match.view, len(drawn)) + len(drawn)
+    open_turn(match.hidden, match.seen)
+    if drawn:
+        match.play(DRAW)
+    return match
+
+
+def _log_unknown_turns(match: ScatMatch) -> None:
+    """The log is empty so far, so its last row stands for the latest turn."""
+    log = match.seen.turn_log[:, 0]
+    log[:] = log_entry(KIND_NONE, UNKNOWN)
+    if match.view.knocked:
+        log[match.view.knocker - match.players] = log_entry(KIND_KNOCK, UNKNOWN)
+
+
+def _read_stock(flags: Mapping[str, object], view: View, own_draws: int) -> int:
+    """Returns the cards in the stock now. Only the turn in hand can have drawn the last of them."""
+    earlier_draws = view.turn - 1 - int(view.knocked)
+    most = stock_after_deal(view.players) - own_draws
+    fewest = max(most - earlier_draws, 1 - own_draws)
+    return read_whole(flags.get("stock", fewest), f"At --turn {view.turn}, the stock", fewest, most)
