@@ -84,6 +84,8 @@ class Game(ABC):
     name: str
     title: str
     also_known_as: tuple[str, ...]
+    other_names: tuple[str, ...] = ()  # too many to list, but whoever types one is pointed to this game
+    known_by: str = ""  # what tells it from another game of the same name, such as "52 cards"
     package: str  # it also holds starter.py, the file that `cardsim new-policy` copies
     players: range
     summary: str
@@ -146,6 +148,10 @@ class Game(ABC):
         """Raises InputError if so many players cannot play by these rules."""
 
     # What all games do alike.
+
+    @property
+    def everyday_names(self) -> tuple[str, ...]:
+        return (*self.also_known_as, *self.other_names)
 
     @property
     def ratios(self) -> list[Rate]:

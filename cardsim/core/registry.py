@@ -3,12 +3,13 @@
 from importlib import import_module
 
 from cardsim.core.game import Game
-from cardsim.errors import InputError, unknown_name
+from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.parsing import fold
 
 GAME_PACKAGES = (
     "cardsim.games.trettien",
     "cardsim.games.hopp_i_havet",
+    "cardsim.games.scat",
 )
 
 
@@ -22,10 +23,17 @@ def find_game(name: object) -> Game:
     for game in games:
         if fold(name) == fold(game.name):
             return game
-    for game in games:
-        # Not taken as the game itself, since under another name it often has other rules.
-        if _run_together(name) in map(_run_together, game.also_known_as):
-            raise InputError(f"That game is called {game.name!r} here. `cardsim rules {game.name}` shows its rules.")
+    # An everyday name is not taken as the game itself, since under that name it often has other rules.
+    meant = [game for game in games if _run_together(name) in map(_run_together, game.everyday_names)]
+    if len(meant) == 1:
+        raise InputError(
+            f"That game is called {meant[0].name!r} here. `cardsim rules {meant[0].name}` shows its rules."
+        )
+    if meant:
+        differences = " ".join(f"Write {game.name} for the one with {game.known_by}." for game in meant)
+        raise InputError(
+            f"{quoted(name)} is the name of more than one game. {differences} `cardsim rules GAME` shows their rules."
+        )
     raise unknown_name("game", name, [game.name for game in games])
 
 
