@@ -55,14 +55,14 @@ def before_each_move(record):
 
 def with_other_hidden_cards(record, random):
     """Returns the same moves on a deal that the player to move cannot tell from the real one."""
-    redeal = {"trettien": _redeal_trettien, "hopp-i-havet": _redeal_hopp_i_havet}[record["game"]]
+    redeal = _redeal_last_round if "rounds" in record else _redeal_hopp_i_havet
     return redeal(record, random)
 
 
-def _redeal_trettien(record, random):
+def _redeal_last_round(record, random):
     """Shuffles the last round's unseen cards among themselves, until the round still runs as it did."""
     real = referee_after(record)
-    unseen = sorted(real.deck - real.shown - set(real.hands[real.mover]))
+    unseen = sorted(real.deck - real.shown - {*real.hands[real.mover], getattr(real, "drawn", None)})
     *earlier_rounds, last_round = record["rounds"]
     while True:
         replacements = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))

@@ -15,6 +15,7 @@ seeds = st.integers(0, 2**32)
 VARIED_POLICIES = {
     "trettien": ["random", "threshold:knock=31", "threshold:knock=21"],
     "hopp-i-havet": ["random", "memory", "greedy"],
+    "scat": ["random", "threshold:knock=32,gain=6", "threshold:knock=21,gain=1"],
 }
 
 # Above these values a game is too long to follow move by move. Any other rule is drawn from its whole span.

@@ -17,7 +17,7 @@ from cardsim.play.records import replay_record
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "cardsim"]
-GAMES = ("trettien", "hopp-i-havet")
+GAMES = ("trettien", "hopp-i-havet", "scat")
 
 
 def cli(*words, **options):

@@ -13,6 +13,7 @@ from support import GAMES, bot_outcome
 import cardsim
 from cardsim.core.registry import find_game
 from cardsim.games.hopp_i_havet import starter as hopp_i_havet_starter
+from cardsim.games.scat import view as scat
 from cardsim.games.trettien import starter
 from cardsim.games.trettien.view import KNOCK, PASS, pips, rank, suit, swap
 
@@ -39,6 +40,21 @@ def reads_the_whole_view(view, knock=24, may_pass=True):
     return view.best_swap
 
 
+def reads_the_whole_scat_view(view):
+    view.memory[0] += view.random() + view.outs(25) + view.stock + view.top + view.drawn + view.is_buried(view.turn)
+    for back in range(1, view.turn):
+        turn = view.past_turn(back)
+        view.memory[1] += turn.player + turn.took + 2 * turn.drew + 3 * turn.knocked + turn.top + turn.discarded
+    first, second, third = view.known(1)
+    checksum = int(view.memory[0] + view.memory[1] + view.value_of(first, second, third)) % 5
+
+    if view.must_discard:
+        return scat.discard(view.drawn) if checksum == 0 else view.best_swap
+    if view.can_knock and view.value >= 24 - checksum:
+        return scat.KNOCK
+    return scat.take(view.hand[0]) if checksum == 0 else scat.DRAW
+
+
 def test_a_threshold_bot_is_compiled_and_plays_the_builtins_games(caplog):
     table = {"games": 5000, "preset": "schwimmen"}
     assert bot_outcome(starter.decide, **table) == bot_outcome("threshold", **table)
@@ -46,7 +62,12 @@ def test_a_threshold_bot_is_compiled_and_plays_the_builtins_games(caplog):
 
 
 @pytest.mark.parametrize(
-    ("game", "bot"), [("trettien", reads_the_whole_view), ("hopp-i-havet", hopp_i_havet_starter.decide)]
+    ("game", "bot"),
+    [
+        ("trettien", reads_the_whole_view),
+        ("hopp-i-havet", hopp_i_havet_starter.decide),
+        ("scat", reads_the_whole_scat_view),
+    ],
 )
 def test_plain_python_gives_the_same_results_and_says_so(game, bot, caplog):
     compiled = bot_outcome(bot, game)

@@ -25,6 +25,7 @@ POLICIES_WITH_SETTINGS = {
         "habits:feed=4,reserve=6,hope=4,polish=true",
     ],
     "hopp-i-havet": ["expert:mistakes=0.3", "memory:recall=0.5", "greedy:recall=1"],
+    "scat": ["expert:mistakes=0.3", "habits:wait=28,hope=3,feed=2,wary=2,polish=1"],
 }
 EVERY_POLICY = [(game, policy) for game in GAMES for policy in builtin_names(game) + POLICIES_WITH_SETTINGS[game]]
 SKILLED_POLICIES = [
@@ -34,6 +35,8 @@ SKILLED_POLICIES = [
     ("trettien", "expert"),
     ("hopp-i-havet", "memory"),
     ("hopp-i-havet", "expert"),
+    ("scat", "threshold"),
+    ("scat", "expert"),
 ]
 
 
@@ -44,7 +47,7 @@ def test_the_suite_knows_every_game():
 # Whole games
 
 
-def check_trettien_cards(match, referee):
+def check_hands(match, referee):
     """The engine ends with the hands that the referee has."""
     referees_hands = {frozenset(hand) for hand in referee.hands.values()}
     engines_hands = {frozenset(cards.spell(match.hand_at(position)).split()) for position in range(len(referee.hands))}
@@ -59,7 +62,7 @@ def check_hopp_i_havet_cards(match, referee):
     assert in_hands + len(referee.sea) + in_books == cards.CARD_COUNT
 
 
-CHECK_CARDS = {"trettien": check_trettien_cards, "hopp-i-havet": check_hopp_i_havet_cards}
+CHECK_CARDS = {"trettien": check_hands, "hopp-i-havet": check_hopp_i_havet_cards, "scat": check_hands}
 
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
@@ -78,7 +81,7 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data)
     assert sum(run["seat_win_share"]) == pytest.approx(1)
     assert sum(entrant["win_share"] * entrant["seats"] for entrant in run["entrants"]) == pytest.approx(1)
     if game == "hopp-i-havet":
-        # A Trettien round may well stall. Here it takes a policy that repeats a hopeless ask.
+        # A round of the other games may well stall. Here it takes a policy that repeats a hopeless ask.
         assert run["counts"]["stalls"] == 0
 
 

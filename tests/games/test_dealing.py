@@ -7,6 +7,10 @@ from scipy import stats
 from cardsim.core.registry import find_game
 from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
+from cardsim.games.scat.engine import rounds as scat_rounds
+from cardsim.games.scat.engine import state as scat_state
+from cardsim.games.scat.engine.stock import take_down_to
+from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine import dealing as trettien_dealing
 from cardsim.games.trettien.engine import state as trettien_state
 from cardsim.text.card_reading import read_cards
@@ -19,10 +23,10 @@ SIGNIFICANCE = 0.001
 def trettien_deals(keys):
     """Yields the 30 cards of a deal to nine players, for each key. The deck's lowest card is numbered 0."""
     hidden, seen = trettien_state.empty_lanes(find_game("trettien").read_rules(), 9)
-    for key_of_each_lane in keys.reshape(-1, trettien_state.LANES):
+    for key_of_each_lane in keys.reshape(-1, LANES):
         hidden.deal_key[:] = key_of_each_lane
         trettien_dealing.deal(hidden, seen)
-        cards_by_lane = hidden.dealt.reshape(30, trettien_state.LANES).T
+        cards_by_lane = hidden.dealt.reshape(30, LANES).T
         yield from cards_by_lane - read_cards("7C")[0]
 
 
@@ -33,6 +37,18 @@ def hopp_i_havet_deals(keys):
     for key in keys:
         hopp_i_havet_dealing.shuffle(hidden, lane, key)
         yield hidden.deck[lane, :CARD_COUNT].copy()
+
+
+def scat_deals(keys):
+    """Yields the cards of a deal to two players and then the whole stock from the top, for each key."""
+    hidden, seen = scat_state.empty_lanes(find_game("scat").read_rules(), 2)
+    hidden.is_occupied[:] = True
+    for key_of_each_lane in keys.reshape(-1, LANES):
+        hidden.deal_key[:] = key_of_each_lane
+        scat_rounds.deal(hidden, seen)
+        for lane in range(LANES):
+            take_down_to(hidden, lane, CARD_COUNT - 7, 0)
+        yield from hidden.stock[:, CARD_COUNT - 1 :: -1].copy()
 
 
 def count_cards(dealt, place, deck_size):
@@ -54,7 +70,7 @@ def check_evenness(counts_by_place):
     assert stats.kstest(p_values, "uniform").pvalue > SIGNIFICANCE
 
 
-@pytest.mark.parametrize(("deals", "deck_size"), [(trettien_deals, 32), (hopp_i_havet_deals, 52)])
+@pytest.mark.parametrize(("deals", "deck_size"), [(trettien_deals, 32), (hopp_i_havet_deals, 52), (scat_deals, 52)])
 def test_the_deal_is_uniform(deals, deck_size):
     dealt = np.array(list(deals(np.arange(DEALS)))).astype(int)
     places = dealt.shape[1]

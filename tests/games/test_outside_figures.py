@@ -32,6 +32,8 @@ OUTSIDE_FIGURES = [
     Figures("hopp-i-havet", "memory", 2, 53.92, [0.4991, 0.5009]),
     Figures("hopp-i-havet", "memory", 4, 49.61, [0.2490, 0.2488, 0.2493, 0.2530]),
     Figures("hopp-i-havet", "memory", 5, 43.92, [0.1947, 0.1943, 0.1992, 0.2041, 0.2078]),
+    Figures("scat", "threshold", 2, 47.9, [0.5099, 0.4901], their_error=0.001),
+    Figures("scat", "threshold", 4, 140.0, [0.2515, 0.2545, 0.2510, 0.2429], their_error=0.002),
     from_open_spiel(4, 70.80, [0.2588, 0.2529, 0.2467, 0.2415]),
     from_open_spiel(2, 55.46, None),
 ]
@@ -47,3 +49,9 @@ def test_our_figures_agree_with_theirs(theirs):
     assert ours["decisions_per_game"] == pytest.approx(theirs.decisions_per_game, abs=length_tolerance)
     if theirs.seat_win_share is not None:
         assert ours["seat_win_share"] == pytest.approx(theirs.seat_win_share, abs=share_tolerance)
+
+
+def test_nine_scat_players_empty_the_stock_as_often_as_theirs():
+    ours = cardsim.simulate("scat", players=9, games=200_000).as_json()
+    assert ours["decisions_per_game"] == pytest.approx(312.2, abs=0.4)
+    assert ours["counts"]["stalls"] / ours["counts"]["rounds"] == pytest.approx(0.033, abs=0.001)

@@ -74,7 +74,7 @@ class RefereesTotals:
 def test_a_simulation_adds_up_to_the_referees_totals(game, data):
     arguments = data.draw(game_arguments(game))
     seats = data.draw(varied_seats(game, arguments["players"]))
-    if game == "trettien":
+    if "lives" in arguments["rules"]:
         # So many games must each be short.
         rules = arguments["rules"]
         rules["lives"] = min(rules["lives"], 2)

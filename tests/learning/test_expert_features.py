@@ -21,13 +21,18 @@ from cardsim.games.hopp_i_havet.policies import expert_features as hopp_i_havet_
 from cardsim.games.hopp_i_havet.policies.expert_features import MOST_FEATURES
 from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
 from cardsim.games.hopp_i_havet.view import RANKS
+from cardsim.games.scat.policies import expert as scat_expert
+from cardsim.games.scat.policies import expert_features as scat_features
+from cardsim.games.scat.policies import expert_survey as scat_survey
+from cardsim.games.scat.policies.choices import choice_count
+from cardsim.games.thirty_one.policies.roles import ROLES
 from cardsim.games.trettien.policies import expert_features as trettien_features
 from cardsim.games.trettien.policies.expert import KEPT_SLOTS, is_legal
-from cardsim.games.trettien.policies.expert_survey import ROLES, Survey, survey_position
+from cardsim.games.trettien.policies.expert_survey import Survey, survey_position
 from cardsim.games.trettien.policies.routine import is_routine
 from cardsim.learning.features import MAX_LISTED, Group, feature
 
-FEATURE_MODULES = {"trettien": trettien_features, "hopp-i-havet": hopp_i_havet_features}
+FEATURE_MODULES = {"trettien": trettien_features, "hopp-i-havet": hopp_i_havet_features, "scat": scat_features}
 RULES_TO_TRY = {
     "trettien": [
         {},
@@ -39,10 +44,12 @@ RULES_TO_TRY = {
         {"book_size": 2, "ending": "all_books"},
         {"open_hands": True, "hand_size": 8, "ending": "all_books"},
         {"hand_size": 1, "lucky_draw": False, "turn_passes_to": "asked", "ending": "all_books"},
+        {"hand_size": 1, "refill": 7, "book_size": 2, "ending": "all_books"},
     ],
+    "scat": [{"lives": 1}, {"three_of_a_kind": 30.5, "three_aces": "fire", "instant_31": False, "lives": 2}],
 }
 # Hopp i havet's trainer keeps each ask's features in a shorter list of its own.
-LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEATURES)}
+LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEATURES), "scat": MAX_LISTED}
 POSITIONS_PER_GAME = 12
 
 
@@ -54,16 +61,26 @@ def groups_of(game):
 # The layout
 
 
+# Some groups have a copy for each role of an opponent. These are the first of each run, with the rows of one copy.
+COPIED_GROUPS = {
+    "trettien": [
+        (trettien_features.KNOWN_CARDS, trettien_features.OPPONENT_ROWS),
+        (trettien_features.LEAD_OVER_KNOWN, trettien_features.THREAT_ROWS),
+    ],
+    "hopp-i-havet": [],
+    "scat": [
+        (scat_features.KNOWN_CARDS, scat_features.OPPONENT_ROWS),
+        (scat_features.LEAD_OVER_KNOWN, scat_features.LEAD_ROWS),
+    ],
+}
+
+
 def rows_of(game, group):
-    """Returns the rows of a group, and of all its copies. Trettien copies some groups for each role of an opponent."""
+    """Returns the rows of a group, and of all its copies."""
     rows = range(group.first_row, group.first_row + prod(group.sizes))
-    if game == "trettien":
-        for first_copied, rows_per_copy in [
-            (trettien_features.KNOWN_CARDS, trettien_features.OPPONENT_ROWS),
-            (trettien_features.LEAD_OVER_KNOWN, trettien_features.THREAT_ROWS),
-        ]:
-            if 0 <= group.first_row - first_copied.first_row < rows_per_copy:
-                return {row + role * rows_per_copy for row in rows for role in range(ROLES)}
+    for first_copied, rows_per_copy in COPIED_GROUPS[game]:
+        if 0 <= group.first_row - first_copied.first_row < rows_per_copy:
+            return {row + role * rows_per_copy for row in rows for role in range(ROLES)}
     return set(rows)
 
 
@@ -129,7 +146,24 @@ def hopp_i_havet_feature_lists(view):
         yield listed[:count]
 
 
-FEATURE_LISTS = {"trettien": trettien_feature_lists, "hopp-i-havet": hopp_i_havet_feature_lists}
+def scat_feature_lists(view):
+    """Yields the rows that the expert lists for each legal move."""
+    if scat_expert.is_routine(view):
+        return
+    survey = new_state(scat_survey.Survey)
+    scat_survey.survey_position(view, survey)
+    listed = new_feature_list()
+    shared = scat_features.list_shared_features(view, survey, listed)
+    for choice in range(choice_count(view)):
+        count = scat_features.list_choice_features(view, survey, listed, shared, choice)
+        yield listed[:count]
+
+
+FEATURE_LISTS = {
+    "trettien": trettien_feature_lists,
+    "hopp-i-havet": hopp_i_havet_feature_lists,
+    "scat": scat_feature_lists,
+}
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -26,6 +26,8 @@ def least_win_share(game, policy, **arguments):
         ("trettien", 9, 15_000, 0.16),
         ("hopp-i-havet", 2, 50_000, 0.575),
         ("hopp-i-havet", 4, 15_000, 0.375),
+        ("scat", 2, 15_000, 0.68),
+        ("scat", 4, 10_000, 0.38),
     ],
 )
 def test_the_expert_is_strong(game, players, games, floor):
@@ -43,10 +45,11 @@ def test_more_mistakes_make_a_weaker_expert(game):
 TRAINING_RULES = {
     "trettien": {"knock_after_swap": True, "lives": 2},
     "hopp-i-havet": {"turn_passes_to": "asked"},
+    "scat": {"knocker_penalty": 1, "lives": 2},
 }
 
 
-@pytest.mark.parametrize(("game", "episodes"), [("trettien", 200_000), ("hopp-i-havet", 6400)])
+@pytest.mark.parametrize(("game", "episodes"), [("trettien", 200_000), ("hopp-i-havet", 6400), ("scat", 200_000)])
 def test_training_learns_under_house_rules(game, episodes):
     rules = TRAINING_RULES[game]
     cardsim.train(game, "trained.npz", episodes=episodes, rules=rules)

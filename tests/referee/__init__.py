@@ -5,9 +5,10 @@ A new house rule goes into its game's DEFAULTS here, and into the method that st
 """
 
 from referee.hopp_i_havet import HoppIHavet
+from referee.scat import Scat
 from referee.trettien import Trettien
 
-REFEREES = {"trettien": Trettien, "hopp-i-havet": HoppIHavet}
+REFEREES = {"trettien": Trettien, "hopp-i-havet": HoppIHavet, "scat": Scat}
 
 
 def referee_before(record):

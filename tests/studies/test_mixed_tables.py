@@ -9,6 +9,7 @@ from support import GAMES, cli_in_process, knock_at, timeless
 
 import cardsim
 from cardsim import InputError
+from cardsim.core.registry import find_game
 
 FIELDS = [f"Early={knock_at(19)}", f"Greedy={knock_at(31)}", "random"]
 FIELD_FLAGS = [word for field in FIELDS for word in ("--field", field)]
@@ -183,12 +184,16 @@ def test_play_deals_the_fields_out_round_you():
     assert f"seat 1 is {early}, seat 3 is {greedy}, seat 4 is {early}, seat 5 is {greedy}." in words
 
 
-POSITIONS = {"trettien": {"hand": "AH KH 7H", "middle": "8C 9S QD"}, "hopp-i-havet": {"hand": "2C 2D 5H 9S KD 3C 4C"}}
+POSITIONS = {
+    "trettien": {"hand": "AH KH 7H", "middle": "8C 9S QD"},
+    "hopp-i-havet": {"hand": "2C 2D 5H 9S KD 3C 4C"},
+    "scat": {"hand": "AH 9H 7C", "top": "5S"},
+}
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_advice_seats_each_field(game):
-    usual = {"trettien": "threshold", "hopp-i-havet": "memory"}[game]
+    usual = find_game(game).usual_policy
 
     def chances(field):
         return cardsim.advise(game, **POSITIONS[game], field=field, policy=usual, players=3, samples=2000).value
