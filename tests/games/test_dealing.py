@@ -9,7 +9,7 @@ from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
 from cardsim.games.scat.engine import rounds as scat_rounds
 from cardsim.games.scat.engine import state as scat_state
-from cardsim.games.scat.engine.stock import take_down_to
+from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine import dealing as trettien_dealing
 from cardsim.games.trettien.engine import state as trettien_state
@@ -47,8 +47,9 @@ def scat_deals(keys):
         hidden.deal_key[:] = key_of_each_lane
         scat_rounds.deal(hidden, seen)
         for lane in range(LANES):
-            take_down_to(hidden, lane, CARD_COUNT - 7, 0)
-        yield from hidden.stock[:, CARD_COUNT - 1 :: -1].copy()
+            draw_down_to(hidden, lane, CARD_COUNT - 7, 0)
+        dealt = hidden.dealt.reshape(-1, LANES).T[:, :7]
+        yield from np.hstack([dealt, hidden.stock[:, : CARD_COUNT - 7][:, ::-1]])
 
 
 def count_cards(dealt, place, deck_size):

@@ -1,4 +1,4 @@
-"""A seed gives the same games as it did in release 1.0.0.
+"""A seed gives the same games as it did in the first release that had the game.
 
 If a fingerprint or transcript changes on purpose, raise ENGINE_VERSION.
 """

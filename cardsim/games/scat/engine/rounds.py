@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.rng import child
+from cardsim.compiled.rng import below, child, draw_below
 from cardsim.compiled.words import index, pick_byte
 from cardsim.games.scat.engine import rules
 from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
@@ -23,15 +23,20 @@ def deal(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _deal_in_lane(hidden: Hidden, seen: Seen, lane: int) -> None:
-    hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
+    round_key = child(hidden.deal_key[lane], seen.rounds_played[lane])
+    hidden.round_key[lane] = round_key
     seen.buried[lane] = 0
     fill_stock(hidden, lane)
     size = CARD_COUNT
+    bits = 0
     for position in range(seen.players):
-        for slot in range(3):
-            hidden.dealt[index(position), slot, lane] = take_from_stock(hidden, lane, size)
+        bits = child(round_key, position)
+        for card in range(3):
+            slot, bits = draw_below(bits, size)
+            hidden.dealt[index(position), card, lane] = take_from_stock(hidden, lane, slot, size)
             size -= 1
-    hidden.dealt[index(seen.players), 0, lane] = take_from_stock(hidden, lane, size)
+    # The last hand's bits are good for one more card.
+    hidden.dealt[index(seen.players), 0, lane] = take_from_stock(hidden, lane, below(bits, size), size)
 
 
 @kernel

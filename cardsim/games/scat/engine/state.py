@@ -42,6 +42,7 @@ class Hidden(SharedHidden):
     """The hidden cards, and the engine's own book-keeping."""
 
     stock: Annotated[Bytes, LANE, STOCK_SLOTS]  # its cards come first, in no order
+    slot_to_draw: Annotated[Bytes, LANE]
 
 
 def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:

@@ -7,12 +7,12 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import index, pick_byte, pick_short, wide
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, wide
 from cardsim.games.scat.engine import rules
 from cardsim.games.scat.engine.best_swap import Swap, best_keeping, better_of
 from cardsim.games.scat.engine.moves import KIND_DRAW, KIND_KNOCK, NO_MOVE, Action, decode
 from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
-from cardsim.games.scat.engine.stock import take_from_stock
+from cardsim.games.scat.engine.stock import slot_to_draw, take_from_stock
 from cardsim.games.scat.engine.turn_log import log_turns
 from cardsim.games.thirty_one.engine.rules import LEGAL
 from cardsim.games.thirty_one.engine.state import LANES
@@ -119,10 +119,14 @@ def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
 @inline
 def _draw_cards(hidden: Hidden, seen: Seen) -> None:
     """The discard that must follow will cover the top one, so that counts as buried at once."""
+    for lane in range(LANES):
+        hidden.slot_to_draw[lane] = slot_to_draw(hidden.round_key[lane], seen.stock[lane])
     for lane in lanes_where(hidden.kind, KIND_DRAW):
-        seen.drawn[lane] = take_from_stock(hidden, lane, seen.stock[lane])
-        seen.stock[lane] -= 1
-        seen.buried[lane] |= 1 << wide(seen.top[lane])
+        seen.drawn[lane] = take_from_stock(hidden, lane, hidden.slot_to_draw[lane], seen.stock[lane])
+    for lane in range(LANES):
+        seen.stock[lane] = byte(seen.stock[lane] - (hidden.kind[lane] == KIND_DRAW))
+    for lane in range(LANES):
+        seen.buried[lane] |= wide(hidden.kind[lane] == KIND_DRAW) << wide(seen.top[lane])
 
 
 @inline

@@ -12,7 +12,7 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.policy import BotFamily, Policy
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine.state import Hidden, Seen
-from cardsim.games.scat.engine.stock import take_down_to
+from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.scat.play.match import ScatMatch
 from cardsim.games.scat.play.positions import position_from_flags
 from cardsim.games.scat.play.reading import ScatReader
@@ -73,4 +73,4 @@ def _lay_stock(hidden: Hidden, seen: Seen, lane: int) -> None:
         hidden.stock[lane, slot] = lowest_bit(cards)
         cards = without_lowest_bit(cards)
     # Where the round's past is not known, some of those cards lie in the discard pile.
-    take_down_to(hidden, lane, size, wide(seen.stock[lane]))
+    draw_down_to(hidden, lane, size, wide(seen.stock[lane]))

@@ -8,7 +8,7 @@ from cardsim.games.scat.engine import moves
 from cardsim.games.scat.engine.driver import ENGINE
 from cardsim.games.scat.engine.rules import stock_after_deal
 from cardsim.games.scat.engine.state import Hidden, Seen
-from cardsim.games.scat.engine.stock import take_down_to
+from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.scat.engine.turns import make_moves
 from cardsim.games.scat.play import narration
 from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, discard, take
@@ -39,8 +39,10 @@ class ScatMatch(SharedMatch):
 
     def _dealt_cards(self) -> list[int]:
         """Returns the whole deck, by drawing the rest of it. From then on `_put_in_drawn_card` supplies the draws."""
-        take_down_to(self.hidden, 0, stock_after_deal(int(self.seen.players)), 0)
-        return self.hidden.stock[0, : cards.CARD_COUNT][::-1].tolist()
+        size = stock_after_deal(int(self.seen.players))
+        draw_down_to(self.hidden, 0, size, 0)
+        dealt = self.hidden.dealt[:, :, 0].ravel()[: cards.CARD_COUNT - size]
+        return [*dealt.tolist(), *self.hidden.stock[0, :size][::-1].tolist()]
 
     def _put_in_drawn_card(self) -> None:
         """Puts the round's next card in place of the one that the engine has just drawn."""
@@ -83,7 +85,7 @@ class ScatMatch(SharedMatch):
         view = self.view
         stock = f"The stock has {counted(view.stock, 'card')}."
         if view.must_discard:
-            return f"It has drawn {cards.show([view.drawn])}, and must discard one of the four. {stock}"
+            return f"The draw is {cards.show([view.drawn])}, so discard one of the four. {stock}"
         return f"The top discard is {cards.show([view.top])}. {stock}"
 
     def _narrate_table(self) -> None:

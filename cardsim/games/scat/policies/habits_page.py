@@ -25,7 +25,7 @@ cell_parameters = chart_card.cell_parameters
 spell_cell = chart_card.spell_cell
 
 HOW_TO_READ = "Count only your own turns, and start again in each round."
-STEP_PARAMETERS: Mapping[str, str] = {GAIN.name: "the points that a discard must gain"}
+STEP_PARAMETERS: Mapping[str, str] = {GAIN.name: "gain to take the discard for"}
 
 _WORDS = {
     "wait": (
