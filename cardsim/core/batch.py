@@ -11,16 +11,18 @@ NO_FAULT = -1
 
 
 class Batch(NamedTuple):
-    """Each array has a row per game. An engine reads the first three, and fills in the last two."""
+    """Each array has a row per game. An engine reads the first three, and fills in the others."""
 
     deal_keys: Longs  # the key that the game's cards come from
     policy_keys: Longs  # the key that its policies' random numbers come from
     seating: Bytes  # per seat: the entrant, which is the number of the policy that sits there
     places: Bytes  # per seat: the finishing place. All winners have 1.
     counts: Ints  # per counter of the game
+    # The counts as they stood when the first player went out. It has no rows unless they are wanted.
+    counts_at_first_out: Ints
 
 
-def new_batch(games: int, players: int, counters: int) -> Batch:
+def new_batch(games: int, players: int, counters: int, notes_first_out: bool = False) -> Batch:
     """Returns a batch of zeros."""
     return Batch(
         deal_keys=np.zeros(games, np.int64),
@@ -28,4 +30,5 @@ def new_batch(games: int, players: int, counters: int) -> Batch:
         seating=np.zeros((games, players), np.uint8),
         places=np.zeros((games, players), np.uint8),
         counts=np.zeros((games, counters), np.int32),
+        counts_at_first_out=np.zeros((games if notes_first_out else 0, counters), np.int32),
     )

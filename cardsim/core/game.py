@@ -54,6 +54,7 @@ class Caveat(NamedTuple):
     parameter: str
     value: str
     text: str  # what it means, and how to try the other values
+    brief: str = ""  # for a chart's caption, where its setting would not say enough
 
     @property
     def setting(self) -> str:
@@ -67,6 +68,19 @@ class Caveat(NamedTuple):
             if fold(head) in self.policies:
                 values.add(fold(read_settings(settings, "parameter").get(self.parameter, self.value)))
         return values == {self.value}
+
+
+# For any game's expert, wherever it plays by other rules than the default ones.
+UNTRAINED_EXPERT = Caveat(
+    policies=("expert",),
+    parameter="weights",
+    value="shipped",
+    text=(
+        "The expert was trained on the default rules. So a drop under other rules may only mean that it is unfit "
+        "for them, and not that skill counts less. The command train makes one for your rules."
+    ),
+    brief="an expert that was trained on the default rules",
+)
 
 
 class PositionFlag(NamedTuple):
@@ -93,6 +107,8 @@ class Game(ABC):
     presets: Mapping[str, Rules] = field(default_factory=dict)
     counters: tuple[str, ...]  # what the engine counts in each game. Stored results rely on their order.
     length_counter: str  # the counter of decisions, which measures a game's length
+    deal_counter: str | None = None  # None where a game has one deal
+    players_go_out: bool = False  # before the end. Its driver then fills in `Batch.counts_at_first_out`.
     rates: tuple[Rate, ...]
     usual_policy: str
     usual_sweep: UsualSweep
@@ -175,6 +191,11 @@ class Game(ABC):
     def changed_rules(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules that are not at their defaults."""
         return {rule.name: rules[rule.name] for rule in self.house_rules if rules[rule.name] != rule.default}
+
+    def rules_to_store(self, rules: Rules) -> dict[str, Value]:
+        """Returns the rules as files hold them. See `Option.is_later_addition`."""
+        left_out = {rule.name for rule in self.house_rules if rule.is_later_addition} - set(self.changed_rules(rules))
+        return {name: value for name, value in rules.items() if name not in left_out}
 
     def describe_rules(self, rules: Rules) -> str:
         """Returns the changed rules as users type them, or "default rules"."""

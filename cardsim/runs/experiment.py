@@ -22,8 +22,10 @@ RULE_PREFIX = "rule."
 RulePairs = tuple[tuple[str, Value], ...]
 RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
-_MAPPINGS = ("rules", "vary", "against")
+_MAPPINGS = ("rules", "vary", "against", "limits")
 _SIZES = ("games", "precision", "max_games")
+# These change how the games are judged, and not which are played.
+_JUDGING = ("rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 # Any other field is one flag with one value, or a switch.
 _SPELLED_APART = ("study", "game", "policies", "field", "players", "seed", *_MAPPINGS)
 
@@ -50,20 +52,35 @@ class Experiment:
     keep_order: bool = False
     swaps: str | None = None
     page: bool = False
+    rank_by: str | None = None
+    limits: tuple[tuple[str, str], ...] = ()  # each figure with its bounds, as in 10..20
+    seconds_per_turn: float | None = None
+    seconds_per_deal: float | None = None
 
     @property
     def resume_key(self) -> dict[str, object]:
-        """All but how long it plays. A run can go on from a stored one that has the same."""
-        return asdict(self) | dict.fromkeys(_SIZES)
+        """What decides its games, but for their number. A run can go on from a stored one that has the same."""
+        return asdict(self) | dict.fromkeys([*_SIZES, *_JUDGING])
 
     def as_keys(self) -> dict[str, object]:
         """Returns the keys that `read_experiment` turns into this experiment again."""
         keys = {"format": FORMAT, **asdict(self)}
         for name in _MAPPINGS:
             keys[name] = dict(getattr(self, name))
+        keys |= self.rules_to_store()
         if len(self.field) == 1:
             keys["field"] = self.field[0]
-        return {name: value for name, value in keys.items() if value or name == "seed"}
+        return {name: value for name, value in keys.items() if value or _is_zero(value)}
+
+    def rules_to_store(self) -> dict[str, Rules]:
+        """Returns `rules` and `against` as files hold them."""
+        game = find_game(self.game)
+        rules = game.rules_to_store(dict(self.rules))
+        # `against` is read as changes to `rules`, so it must also name what only `rules` has changed.
+        against = {name: value for name, value in self.against if name in rules}
+        if self.against:
+            against |= game.rules_to_store(dict(self.against))
+        return {"rules": rules, "against": against}
 
     def as_toml(self) -> str:
         return tomli_w.dumps(self.as_keys())
@@ -84,6 +101,8 @@ class Experiment:
             if value != rules[name]:
                 words += ["--against", f"{name}={spell_value(value)}"]
 
+        for name, bounds in self.limits:
+            words += ["--limit", f"{name}={bounds}"]
         words += ["--players", _spell_range(self.players)]
         for policy in self.field:
             words += ["--field", policy]
@@ -96,6 +115,10 @@ class Experiment:
 def names_house_rule(varied: str, rules: Rules) -> bool:
     """Tells whether a name in --vary can be one of these house rules."""
     return varied.startswith(RULE_PREFIX) or varied in rules
+
+
+def _is_zero(value: object) -> bool:
+    return value == 0 and value is not False
 
 
 def _spell_flag(name: str, value: object) -> list[str]:

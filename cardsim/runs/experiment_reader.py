@@ -21,6 +21,7 @@ from cardsim.runs.experiment import (
     names_house_rule,
 )
 from cardsim.runs.study import TableSizes, find_study, study_names
+from cardsim.text.bounds import read_bounds
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
 from cardsim.text.options import Option, Value
@@ -38,13 +39,14 @@ from cardsim.text.parsing import (
 USUAL_PLAYERS = 4
 MAX_FILE_BYTES = 100_000
 MAX_SERIES_LENGTH = 100_000
+MAX_SECONDS = 3600  # of a turn or a deal
 MIN_PRECISION = 1e-5
 MAX_PRECISION = 0.5
 DEFAULT_MAX_GAMES = 100_000_000
 
 _COMMON_KEYS = ("format", "study", "game", "players", "rules", "preset", "seed", "games")
 _ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields(Experiment))]))
-_SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field"}
+_SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": "limits"}
 
 # A quoted text, or else a no-break space, which comes with text that was pasted from a web page.
 _TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\N{NO-BREAK SPACE}""")
@@ -126,6 +128,10 @@ def read_experiment(given: _Keys) -> Experiment:
         keep_order=_read_switch(keys, "keep_order"),
         swaps=fold(keys["swaps"]) if "swaps" in keys else None,
         page=_read_switch(keys, "page"),
+        rank_by=fold(keys["rank_by"]) if "rank_by" in keys else None,
+        limits=_read_limits(keys.get("limits", {})),
+        seconds_per_turn=_read_seconds(keys, "seconds_per_turn"),
+        seconds_per_deal=_read_seconds(keys, "seconds_per_deal"),
     )
 
 
@@ -241,3 +247,13 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
 
 def _read_switch(keys: _Keys, name: str) -> bool:
     return bool(Option(name, default=False, meaning="").read(keys.get(name, False)))
+
+
+def _read_limits(given: object) -> tuple[tuple[str, str], ...]:
+    return tuple((name, read_bounds(bounds, name).spelling) for name, bounds in read_settings(given, "limit").items())
+
+
+def _read_seconds(keys: _Keys, name: str) -> float | None:
+    if name not in keys:
+        return None
+    return float(Option(name, default=0, meaning="", span=(0, MAX_SECONDS), whole=False).read(keys[name]))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from cardsim.core.game import PER_GAME, Game, Rate
 from cardsim.runs.plan import Cell, Plan
-from cardsim.runs.tally import WIN, Columns, Tally, columns_for, exact, shortest_length_in
+from cardsim.runs.tally import MILLISECONDS, WIN, Columns, Tally, columns_for, exact, shortest_length_in
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
@@ -129,9 +129,9 @@ class JobResult:
         """Returns the decisions per game."""
         return self._mean_per_game(cell, self.game.length_counter)
 
-    def histogram(self, cell: int = 0) -> dict[int, int]:
+    def histogram(self, cell: int = 0, of: Literal["lengths", "seconds"] = "lengths") -> dict[int, int]:
         """Returns the number of games of each length, or of dealt hands of each kind."""
-        counts = self.tally.sums["lengths"][cell].tolist()
+        counts = self.tally.sums[of][cell].tolist()
         return {shortest_length_in(number): count for number, count in enumerate(counts) if count > 0}
 
     def rates(self, cell: int = 0) -> dict[str, Estimate]:
@@ -159,6 +159,21 @@ class JobResult:
         top = self._column_of(rate.counter)
         bottom = self._column_of(rate.per)
         return ratio_share(self.tally.blocks, totals[top], totals[bottom], squares[top], squares[bottom], products)
+
+    # Times, where the plan has a pace
+
+    def mean_seconds(self, cell: int = 0) -> Estimate:
+        return self._mean_time(cell, column=0)
+
+    def mean_seconds_after_first_out(self, cell: int = 0) -> Estimate:
+        """With two players the game ends there."""
+        return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, column=1)
+
+    def _mean_time(self, cell: int, column: int) -> Estimate:
+        total = self.tally.sums["times"][cell, column]
+        squares = self.tally.sums["time_squares"][cell, column]
+        divisor = MILLISECONDS * self.plan.seating.games
+        return unbounded_mean(*_moments_from_sums(self.tally.blocks, total, squares, divisor))
 
     # The sums behind them
 

@@ -2,15 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from cardsim.core.game import Rules
+from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Player
 from cardsim.runs.seating import Seating
 
 MAIN_STREAM = "main"
 # For measuring a candidate that was picked on the main stream.
 FRESH_STREAM = "fresh"
+
+
+class Pace(NamedTuple):
+    """The seconds that people take."""
+
+    turn: float
+    deal: float
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Plan:
     history: bool = False  # whether to keep the sums as they stood after 8, 16, 32, ... blocks
     labels: Mapping[str, object] = field(default_factory=dict)  # see `JobResult.labels`
     neighbours: bool = False  # whether to sum what it is worth to sit after each entrant
+    pace: Pace | None = None  # at which to sum how long the games take
 
     @property
     def players(self) -> int:
@@ -82,12 +90,15 @@ class Plan:
         cells = [replace(cell, identities=[]) for cell in self.cells]
         return replace(self, cells=cells, stop=0, labels={})
 
-    def to_stored(self) -> dict[str, Any]:
-        """Returns the plan as plain data. What only a mixed table has is left out of the others."""
+    def to_stored(self, game: Game) -> dict[str, Any]:
+        """Returns the plan as plain data. What only some plans have is left out of the others."""
         stored = asdict(self)
         if not self.neighbours:
             del stored["neighbours"]
+        if self.pace is None:
+            del stored["pace"]
         for cell in stored["cells"]:
+            cell["rules"] = game.rules_to_store(cell["rules"])
             if not cell["names"]:
                 del cell["names"]
         return stored
@@ -96,4 +107,5 @@ class Plan:
     def from_stored(cls, stored: Mapping[str, Any], default_rules: Rules) -> "Plan":
         """Reads a stored plan. A house rule that is newer than the file takes its default."""
         cells = [replace(Cell(**cell), rules={**default_rules, **cell["rules"]}) for cell in stored["cells"]]
-        return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]))
+        pace = Pace(*stored["pace"]) if "pace" in stored else None
+        return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]), pace=pace)

@@ -16,7 +16,7 @@ from cardsim.core.policy import Policy
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.plan import MAIN_STREAM, Cell, Plan
+from cardsim.runs.plan import MAIN_STREAM, Cell, Pace, Plan
 from cardsim.runs.seating import Seating, all_alike, one_lineup
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class JobOptions(TypedDict, total=False):
     blocks: int  # by default, enough for the experiment's games
     stream: str  # jobs of one stream meet the same deals
     keeps_history: bool
+    pace: Pace  # to sum how long the games take
     labels: Mapping[str, object]  # a TypedDict of plain data, for `JobResult.labels`
 
 
@@ -201,5 +202,6 @@ class Setup:
             history=options.get("keeps_history", False),
             labels=options.get("labels", {}),
             neighbours=is_mixed_table and has_shuffled_neighbours,
+            pace=options.get("pace"),
         )
         return job_class(game, plan, cell_policies)

@@ -23,7 +23,7 @@ FORMAT = "cardsim-results/1"
 FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
 
-_KEYS_SINCE_1_0 = ("swaps", "page")
+_KEYS_SINCE_1_0 = ("swaps", "page", "rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
 
@@ -82,8 +82,10 @@ class StoredRun:
 
 def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]) -> str:
     """Returns the hash by which release 1.0.0 knows a study again. It covers every default, so no later one uses it."""
-    signatures = [_checksum(json.dumps(plan.to_stored() | {"stop": 0}, sort_keys=True)) for plan in first_plans]
+    game = find_game(experiment.game)
+    signatures = [_checksum(json.dumps(plan.to_stored(game) | {"stop": 0}, sort_keys=True)) for plan in first_plans]
     keys = {key: value for key, value in experiment.resume_key.items() if key not in _KEYS_SINCE_1_0}
+    keys |= {name: list(rules.items()) for name, rules in experiment.rules_to_store().items()}
     keys["field"] = join_fields(experiment.field) or None
     return _checksum(json.dumps([keys, signatures]))[:16]
 
@@ -132,7 +134,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
 
 
 def _job_to_stored(job: JobResult) -> dict[str, object]:
-    return {"plan": job.plan.to_stored(), "tally": job.tally.to_stored()}
+    return {"plan": job.plan.to_stored(job.game), "tally": job.tally.to_stored()}
 
 
 def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:

@@ -19,10 +19,13 @@ MOST_WINNERS = 10
 EXACT_LENGTHS = 512
 STEPS_PER_DOUBLING = 32
 LENGTH_BINS = 1280
+_HISTOGRAMS = ("lengths", "seconds")
+
+MILLISECONDS = 1000  # in a second
 
 
 def shortest_length_in(bin_number: int) -> int:
-    """Returns the shortest game that a bin of the histogram counts. `jobs.games.length_bin` picks the bin."""
+    """Returns the shortest game that a bin of the histogram counts. `jobs.length_bins` picks the bin."""
     if bin_number < EXACT_LENGTHS:
         return bin_number
     doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
@@ -77,6 +80,9 @@ class Tally:
     totals, squares    per cell: the sum of each of `Columns`, and of its square
     products           per cell: for each of the game's ratios, the sum of its two counters' product
     lengths            per cell: the histogram of game lengths, or of the kinds of hand
+    times, time_squares    per cell: the sum of a block's milliseconds, and of its square. First come those of its whole
+                       games, and then those after the first player went out.
+    seconds            per cell: the histogram of the games' whole seconds
     after, after_squares   per cell and entrant: the sum of a block's figure for sitting after them, and of its square.
                        That figure is their own wins, plus players − 1 times the wins of the seats right after theirs.
 
@@ -104,16 +110,18 @@ class Tally:
 
     def to_stored(self) -> StoredTally:
         sums = {name: array.tolist() for name, array in self.sums.items()}
-        if "lengths" in sums:
-            sums["lengths"] = [np.trim_zeros(row, "b").tolist() for row in self.sums["lengths"]]
+        for name in _HISTOGRAMS:
+            if name in sums:
+                sums[name] = [np.trim_zeros(row, "b").tolist() for row in self.sums[name]]
         history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in self.history.items()]
         return {"blocks": self.blocks, "sums": sums, "history": history}
 
     @classmethod
     def from_stored(cls, stored: StoredTally) -> "Tally":
-        sums = {name: exact(rows) for name, rows in stored["sums"].items() if name != "lengths"}
-        if "lengths" in stored["sums"]:
-            rows = [row + [0] * (LENGTH_BINS - len(row)) for row in stored["sums"]["lengths"]]
-            sums["lengths"] = np.array(rows, np.int64)
+        sums = {name: _padded(rows) if name in _HISTOGRAMS else exact(rows) for name, rows in stored["sums"].items()}
         history = {mark: WinSums(exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
         return cls(stored["blocks"], sums, history)
+
+
+def _padded(histograms: list[list[int]]) -> NDArray[Any]:
+    return np.array([row + [0] * (LENGTH_BINS - len(row)) for row in histograms], np.int64)

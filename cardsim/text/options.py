@@ -26,7 +26,8 @@ class Option:
     span: tuple[float, float] | None = None  # the lowest and the highest valid number
     whole: bool = True  # whether a number in the span must be whole
     tries: tuple[Value, ...] = ()  # what `tune` tries where the user names no range
-    # For a parameter that is newer than its policy. Results list it only where it was set or tried, as scripts expect.
+    # For an option that is newer than its policy or game. Results list such a parameter only where it was set or tried,
+    # as scripts expect. Files hold such a house rule only where it was changed, so that earlier releases read the rest.
     is_later_addition: bool = False
 
     @property

@@ -41,6 +41,8 @@ GAME = Scat(
     house_rules=HOUSE_RULES,
     counters=thirty_one.COUNTERS,
     length_counter="turns",
+    deal_counter="rounds",
+    players_go_out=True,
     rates=thirty_one.RATES,
     usual_policy="threshold:knock=25",
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),

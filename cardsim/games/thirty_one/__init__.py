@@ -53,13 +53,17 @@ THIRTY_ONE_COSTS = Option(
 KNOCKER_PENALTY = Option("knocker_penalty", 1, "Lives lost by a knocker who has the lowest hand.", choices=(1, 2))
 MAX_CIRCUITS = Option("max_circuits", 50, "Turns per player after which a round with no knock stalls.", span=(1, 1000))
 RANKED_TRIPLES = Option(
-    "ranked_triples", False, "Of several threes of a kind that tie for lowest, only the lowest rank loses."
+    "ranked_triples",
+    False,
+    "Of several threes of a kind that tie for lowest, only the lowest rank loses.",
+    is_later_addition=True,
 )
 KNOCKER_TIE = Option(
     "knocker_tie",
     "loses",
     "safe: a knocker who ties with someone else for the lowest hand loses nothing.",
     choices=("loses", "safe"),
+    is_later_addition=True,
 )
 
 COUNTERS = ("turns", "rounds", "ended_by_knock", "ended_by_31", "stalls", "knocks", "knocker_losses")

@@ -48,6 +48,8 @@ GAME = Trettien(
     presets={"schwimmen": {"dealer_choice": True, "three_aces": "fire", "thirty_one_costs": "lowest"}},
     counters=thirty_one.COUNTERS,
     length_counter="turns",
+    deal_counter="rounds",
+    players_go_out=True,
     rates=thirty_one.RATES,
     usual_policy="threshold:knock=25",
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="17..30,30.5,31"),

@@ -9,12 +9,12 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.runs.jobs.base import IsCancelled, Job
+from cardsim.runs.jobs.length_bins import length_bin
 from cardsim.runs.jobs.neighbours import count_wins_after, sum_neighbours
+from cardsim.runs.jobs.times import sum_times
 from cardsim.runs.jobs.wins import count_winners, share_among, sum_wins
 from cardsim.runs.tally import (
-    EXACT_LENGTHS,
     LENGTH_BINS,
-    STEPS_PER_DOUBLING,
     Columns,
     Tally,
     WinSums,
@@ -62,6 +62,7 @@ class GamesJob(Job):
         blocks = len(batch.deal_keys) // counting.games_per_block
         cells = []
         wins_after = []
+        times = []
         for cell in range(len(self.plan.cells)):
             if is_cancelled():
                 raise InterruptedError
@@ -69,6 +70,8 @@ class GamesJob(Job):
             cells.append(self._add_up(batch, blocks, counting))
             if self.plan.neighbours:
                 wins_after.append(count_wins_after(batch, counting.games_per_block, self.plan.seating.entrants))
+            if self.plan.pace:
+                times.append(sum_times(self.game, batch, self.plan.pace, counting.games_per_block))
 
         wins = np.concatenate([each.block_wins.T for each in cells])
         sums = {
@@ -80,6 +83,8 @@ class GamesJob(Job):
         }
         if self.plan.neighbours:
             sums |= sum_neighbours(self.plan.players, [each.block_wins for each in cells], wins_after)
+        if times:
+            sums |= {name: np.array([cell[name] for cell in times]) for name in times[0]}
         return Tally(blocks, sums, _history(wins, first_block) if self.plan.history else {})
 
     def _counting(self) -> _Counting:
@@ -156,15 +161,3 @@ def _add_game(batch: Batch, game: int, columns: Columns, figures: Longs) -> None
     figures[index(columns.shared_wins)] += winners > 1
     for counter in range(batch.counts.shape[1]):
         figures[index(columns.counts + counter)] += batch.counts[game, index(counter)]
-
-
-@inline
-def length_bin(length: int) -> int:
-    """Returns the bin of the histogram that counts a game of this length."""
-    if length < EXACT_LENGTHS:
-        return wide(length)
-    doublings = 0
-    while length >> doublings >= 2 * EXACT_LENGTHS:
-        doublings += 1
-    step = ((length >> doublings) - EXACT_LENGTHS) * STEPS_PER_DOUBLING // EXACT_LENGTHS
-    return min(EXACT_LENGTHS + STEPS_PER_DOUBLING * doublings + step, LENGTH_BINS - 1)

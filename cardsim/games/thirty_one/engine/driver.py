@@ -21,7 +21,7 @@ from cardsim.core.parts import HiddenT_contra, SeenT_contra, Turns
 from cardsim.games.thirty_one.engine.parking import new_parked_games, park, unpark
 from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.rules import LEGAL
-from cardsim.games.thirty_one.engine.state import LANES, SharedHidden, SharedSeen
+from cardsim.games.thirty_one.engine.state import COUNTERS, LANES, SharedHidden, SharedSeen
 
 HiddenT = TypeVar("HiddenT", bound=SharedHidden)
 SeenT = TypeVar("SeenT", bound=SharedSeen)
@@ -101,6 +101,8 @@ def _driver_kernel(
                         return wide(seen.game[first_lane_without(hidden.verdict, LEGAL)])
                 close_rounds(hidden, seen)
                 _park_smaller_games(hidden, seen, batch, parked)
+            if players == seen.seats:
+                _note_first_out(batch)
         return NO_FAULT
 
     return play_every_size
@@ -137,3 +139,11 @@ def _park_smaller_games(hidden: SharedHidden, seen: SharedSeen, batch: Batch, pa
         hidden.marked[lane] = pick_byte(hidden.survivors[lane] < players, hidden.is_occupied[lane], False)
     for marked_lane in lanes_where(hidden.marked, True):
         park(hidden, seen, batch, parked, marked_lane)
+
+
+@inline
+def _note_first_out(batch: Batch) -> None:
+    """Call it when every game has been played until someone went out, and no further."""
+    for game in range(len(batch.counts_at_first_out)):
+        for counter in range(COUNTERS):
+            batch.counts_at_first_out[game, counter] = batch.counts[game, counter]
