@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _WIDEST_LINE = 110
 # A table's last column wraps only if it has more room than this.
 _NARROWEST_WRAPPED_COLUMN = 30
+_NARROWEST_HEADING = 8
+# Headings are wrapped only if that makes their table this much narrower.
+_LEAST_SAVING = 15
 
 
 def _line_width() -> int:
@@ -38,7 +41,7 @@ def print_paragraph(text: str, indent: str = "") -> None:
 def print_table(rows: Sequence[Row]) -> None:
     """Prints columns under their headings. The last one wraps, where there is room for that."""
     headings, body = as_text_grid(rows)
-    lines = [headings, *body]
+    lines = [*_heading_lines(headings, body), *body]
     widths = [max(len(line[column]) for line in lines) for column in range(len(headings) - 1)]
     for *cells, last_cell in lines:
         start = "  " + "".join(f"{cell:<{width}}  " for cell, width in zip(cells, widths, strict=True))
@@ -46,6 +49,20 @@ def print_table(rows: Sequence[Row]) -> None:
             print_paragraph(last_cell, indent=start)
         else:
             print(f"{start}{last_cell}".rstrip())
+
+
+def _heading_lines(headings: list[str], body: list[list[str]]) -> list[list[str]]:
+    """Returns the headings on one line. If they make the table too wide, they are wrapped to their columns' cells."""
+    cell_widths = [max(len(line[column]) for line in body) for column in range(len(headings))]
+    room = [max(width, _NARROWEST_HEADING) for width in cell_widths]
+    table_width = sum(max(len(heading), width) + 2 for heading, width in zip(headings, cell_widths, strict=True))
+    overhang = sum(max(len(heading) - width, 0) for heading, width in zip(headings, room, strict=True))
+    if table_width <= _line_width() or overhang < _LEAST_SAVING:
+        return [headings]
+    wrapped = [textwrap.wrap(text, width, break_long_words=False) for text, width in zip(headings, room, strict=True)]
+    height = max(map(len, wrapped))
+    columns = [[""] * (height - len(lines)) + lines for lines in wrapped]
+    return [list(line) for line in zip(*columns, strict=True)]
 
 
 def print_json(value: object) -> None:

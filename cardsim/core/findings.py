@@ -58,6 +58,24 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class ScoreColumn:
+    heading: str
+    estimates: Sequence[Sequence[Estimate]]  # by row, and then by series
+    par: float | None = None
+    allowed: tuple[float, float] | None = None  # shaded. The ends are as the figures are shown, and may be infinite.
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """Named rows, with a panel for each of a few figures."""
+
+    rows: Sequence[str]
+    is_faded: Sequence[bool]  # by row
+    series: Sequence[str]
+    columns: Sequence[ScoreColumn]
+
+
+@dataclass(frozen=True)
 class HeatMap:
     """What each candidate wins over par against each as the field."""
 
@@ -96,7 +114,7 @@ class PrintedPage:
     small_print: Sequence[str]
 
 
-Chart = LineChart | Ranking | HeatMap | PrintedCard
+Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +126,7 @@ class Section:
     rows: Sequence[Row] = ()
     in_terminal: bool = False  # whether the command prints it too
     needs_its_text: bool = False  # whether the command prints the text too, and not only the table
+    has_text_below: bool = False  # on the page, so that the chart and the table come first
     is_folded: bool = False  # its table is long, and the page opens it on request
 
 

@@ -124,7 +124,7 @@ def _caption(run: StoredRun, findings: Findings) -> str:
     rules = "rules as labelled" if varies_house_rules else _describe_rules(run, findings)
     field = _field(run)
     against = f", field {field}" if field else ""
-    assumptions = "".join(f" It assumes {caveat.setting}." for caveat in findings.caveats)
+    assumptions = "".join(f" It assumes {caveat.brief or caveat.setting}." for caveat in findings.caveats)
     seed = f"Seed {experiment.seed}{', but a bot is not repeatable' if run.unrepeatable_bots else ''}"
     return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. {seed}."
 

@@ -9,6 +9,7 @@ NARROW = 4.4
 INK = "#1c2430"
 MUTED = "#596273"
 GRID = "#e3e6eb"
+ALLOWED = "#e2f1e6"
 PAR_DASHES = (0, (4, 3))
 
 # Okabe and Ito's colours, which are told apart under the common kinds of colour blindness.

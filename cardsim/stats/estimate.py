@@ -27,6 +27,11 @@ class Estimate:
         """How far the interval goes from the figure, on its longer side."""
         return max(self.high - self.value, self.value - self.low)
 
+    @property
+    def scale(self) -> int:
+        """What the figure is multiplied by when it is shown."""
+        return 1 if self.unit == "number" else 100
+
     def over(self, par: float) -> "Estimate":
         """Returns this share less `par`, in points."""
         return Estimate(self.value - par, self.low - par, self.high - par, "points", self.is_exact)
@@ -43,7 +48,7 @@ class Estimate:
         return Estimate(-self.value, -self.high, -self.low, self.unit, self.is_exact)
 
     def __str__(self) -> str:
-        scale = 1 if self.unit == "number" else 100
+        scale = self.scale
         half_width = self.half_width * scale
         decimals = self._decimals(half_width)
         sign = "+" if self.unit == "points" else ""

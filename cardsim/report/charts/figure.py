@@ -9,12 +9,13 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
-from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking
+from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking, Scorecard
 from cardsim.report.charts.axes import key_label, wrap_label
 from cardsim.report.charts.heat_map import draw_heat_map
 from cardsim.report.charts.line_chart import draw_line_chart
 from cardsim.report.charts.printed_card import draw_printed_card
 from cardsim.report.charts.ranking import draw_ranking
+from cardsim.report.charts.scorecard import draw_scorecard
 from cardsim.report.style import MUTED, SETTINGS
 
 _TITLE_HEIGHT = 0.35
@@ -62,6 +63,8 @@ def _draw_chart(figure: Figure, chart: Chart, width: float) -> float:
         return draw_line_chart(figure, chart, width)
     if isinstance(chart, Ranking):
         return draw_ranking(figure, chart, width)
+    if isinstance(chart, Scorecard):
+        return draw_scorecard(figure, chart, width)
     if isinstance(chart, HeatMap):
         return draw_heat_map(figure, chart, width)
     return draw_printed_card(figure, chart, width)

@@ -23,6 +23,9 @@ def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
     leaves_gap = len(chart.panels) == 3 and not is_narrow
     if len(chart.panels) <= 4 and not leaves_gap and any(len(panel.curves) > 1 for panel in chart.panels):
         most_columns //= 2
+    # A title is wrapped between its words, so each panel must have room for the longest.
+    longest_word = max((len(word) for panel in chart.panels for word in panel.title.split()), default=1)
+    most_columns = max(min(most_columns, int(width * _TITLE_CHARACTERS_PER_INCH) // longest_word), 1)
     grid = add_panels(figure, len(chart.panels), most_columns, chart.same_y)
 
     for panel, ax in zip(chart.panels, grid.axes, strict=True):

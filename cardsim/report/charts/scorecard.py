@@ -1,0 +1,93 @@
+"""Draws named rows across a few panels. In each panel a row has a dot and an interval for each series."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from cardsim.core.findings import Scorecard, ScoreColumn
+from cardsim.report.charts.axes import key_label, tick_formatter, wrap_label
+from cardsim.report.style import ALLOWED, INK, MUTED, NARROW, PAR_DASHES, curve_style
+
+_NAME_CHARACTERS = 30
+_HEADING_CHARACTERS = 24
+# In inches.
+_LINE_HEIGHT = 0.16
+_SERIES_HEIGHT = 0.085
+_ROW_PADDING = 0.16
+_PANEL_FRAME = 0.85
+_SERIES_SPREAD = 0.7  # of a row
+
+
+def draw_scorecard(figure: Figure, chart: Scorecard, width: float) -> float:
+    """The panels stand side by side, or on a narrow page one below the other."""
+    is_stacked = width == NARROW
+    shape = (len(chart.columns), 1) if is_stacked else (1, len(chart.columns))
+    axes = list(figure.subplots(*shape, squeeze=False).flat)
+    names = [_wrap_name(name) for name in chart.rows]
+    for ax, column in zip(axes, chart.columns, strict=True):
+        _draw_column(ax, column, chart)
+        _name_rows(ax, names if is_stacked or ax is axes[0] else [""] * len(names), chart)
+
+    most_lines = max(name.count("\n") + 1 for name in names)
+    row_height = _ROW_PADDING + max(_LINE_HEIGHT * most_lines, _SERIES_HEIGHT * len(chart.series))
+    return shape[0] * (_PANEL_FRAME + len(names) * row_height)
+
+
+def _wrap_name(name: str) -> str:
+    """Breaks a long name at its commas, and at as few as it can."""
+    lines: list[str] = []
+    for part in name.split(", "):
+        if lines and len(lines[-1]) + len(part) < _NAME_CHARACTERS:
+            lines[-1] += f", {part}"
+        else:
+            lines.append(part)
+    return "\n".join(wrap_label(line, _NAME_CHARACTERS + 2) for line in lines)
+
+
+def _draw_column(ax: Axes, column: ScoreColumn, chart: Scorecard) -> None:
+    series_count = len(chart.series)
+    for series, label in enumerate(chart.series):
+        colour, marker, _ = curve_style(series)
+        estimates = [row[series] for row in column.estimates]
+        values = np.array([each.value for each in estimates])
+        sides = np.array([[each.value - each.low, each.high - each.value] for each in estimates]).T
+        whiskers = np.where(np.isfinite(sides), np.maximum(sides, 0), 0)
+        offset = _SERIES_SPREAD * ((series + 0.5) / series_count - 0.5)
+        rows = np.arange(len(estimates)) + offset
+        ax.errorbar(values, rows, xerr=whiskers, linestyle="none", color=colour, marker=marker, label=key_label(label))
+
+    if column.par is not None:
+        ax.axvline(column.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label("par"))
+    else:
+        ax.update_datalim([(0, 0)])
+    unit = column.estimates[0][0].unit
+    if column.allowed:
+        _shade(ax, [bound / column.estimates[0][0].scale for bound in column.allowed])
+    ax.set_title(wrap_label(column.heading, _HEADING_CHARACTERS))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(tick_formatter(unit))
+
+
+def _shade(ax: Axes, bounds: list[float]) -> None:
+    """Shades what lies between two bounds. An end that has none runs to the panel's edge."""
+    ax.update_datalim([(bound, 0) for bound in bounds if math.isfinite(bound)])
+    ax.autoscale_view()
+    left, right = ax.get_xlim()
+    low, high = bounds
+    ax.axvspan(max(low, left), min(high, right), color=ALLOWED, zorder=0, label=key_label("within your limits"))
+    ax.set_xlim(left, right)
+
+
+def _name_rows(ax: Axes, names: list[str], chart: Scorecard) -> None:
+    """Lines run between the rows, so that each row's dots are seen together."""
+    ax.set_yticks(range(len(names)), names)
+    for label, is_faded in zip(ax.get_yticklabels(), chart.is_faded, strict=True):
+        label.set(color=MUTED if is_faded else INK, style="italic" if is_faded else "normal")
+    ax.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.tick_params(axis="y", which="both", length=0)
+    ax.grid(visible=False, axis="y", which="major")
+    ax.grid(visible=True, axis="y", which="minor")
