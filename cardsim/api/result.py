@@ -9,6 +9,7 @@ from cardsim.core.fields import several_fields_as_json
 from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import find_study
+from cardsim.studies.shared.caveats import expert_caveats
 from cardsim.text.wording import unrepeatable_warning
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ class Result:
         if not run.jobs or run.jobs[0].tally.blocks == 0:
             return Findings(title="No games yet", headline=warning)
         findings = find_study(run.experiment.study).findings(run)
+        findings = replace(findings, caveats=[*expert_caveats(run), *findings.caveats])
         if run.unrepeatable_bots:
             findings = replace(findings, headline=f"{findings.headline} {unrepeatable_warning(run.unrepeatable_bots)}")
         return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")

@@ -1,9 +1,9 @@
-"""An answer about a hasty player says so."""
+"""An answer about a hasty player, or about an expert under house rules, says so."""
 
 from pathlib import Path
 
 import pytest
-from support import cli_in_process
+from support import DATA, cli_in_process
 
 import cardsim
 
@@ -41,3 +41,26 @@ def test_the_headline_the_json_the_page_and_the_charts_all_say_it():
     [assumption] = result.as_json()["assumptions"]
     assert assumption in Path("out/index.html").read_text("utf-8")
     assert "It assumes swaps=hasty" in Path("out/win_share.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("command", "applies"),
+    [
+        ("variants hopp-i-havet --against book_size=2", True),
+        ("variants hopp-i-havet --against book_size=2 --policy memory", False),
+        ("simulate scat --policy Anna=expert:mistakes=0.1 --field random --rule lives=1", True),
+        ("simulate scat --policy expert", False),
+        (
+            f"simulate hopp-i-havet --policy expert:weights={DATA / 'weights' / '1-hopp-i-havet.npz'} --rule refill=2",
+            False,
+        ),
+    ],
+)
+def test_the_shipped_expert_under_house_rules_is_said_to_be_trained_without_them(command, applies):
+    printed = " ".join(cli_in_process(*command.split(), "--games", 20).stdout.split())
+    assert ("may only mean that it is unfit" in printed) == applies
+
+
+def test_advice_says_so_too():
+    advice = cardsim.advise("scat", hand="AH 9H 7C", top="5H", field="expert", rules={"lives": 1}, samples=256)
+    assert any("trained on the default rules" in assumption for assumption in advice.attrs["assumptions"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardsim.core.findings import Findings
+from cardsim.core.game import UNTRAINED_EXPERT, Caveat
 from cardsim.core.policy import Player
 from cardsim.runs.store import StoredRun
 
@@ -14,3 +15,10 @@ def with_caveats(findings: Findings, run: StoredRun, players: Sequence[Player], 
     caveats = [caveat for caveat in run.game.caveats if caveat.applies_to(spellings)]
     remarks = [f"That holds for {caveat.setting}." for caveat in caveats if is_advice]
     return replace(findings, headline=" ".join([findings.headline, *remarks]), caveats=caveats)
+
+
+def expert_caveats(run: StoredRun) -> list[Caveat]:
+    """Returns the caveat on the shipped expert if it has played by house rules in this run, or else none."""
+    cells = [cell for job in run.jobs for cell in job.plan.cells if run.game.changed_rules(cell.rules)]
+    spellings = {spelling for cell in cells for spelling in cell.policies}
+    return [UNTRAINED_EXPERT] if any(UNTRAINED_EXPERT.applies_to([each]) for each in spellings) else []
