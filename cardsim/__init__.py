@@ -1,4 +1,4 @@
-"""Monte Carlo strategy analysis for Trettien and Hopp i havet.
+"""Monte Carlo strategy analysis for Trettien, Scat and Hopp i havet.
 
 The public API is the names below, and each game's `view` module. Everything else may change.
 """

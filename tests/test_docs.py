@@ -66,10 +66,10 @@ def test_links_lead_somewhere():
                 assert anchor in anchors_in(target), f"{page} links to {path}#{anchor}"
 
 
-@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
-def test_the_architecture_page_names_functions_that_exist(game):
+@pytest.mark.parametrize("package", [*(game.package for game in all_games()), "cardsim.games.thirty_one"])
+def test_the_architecture_page_names_functions_that_exist(package):
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-    engine = f"{game.package}.engine"
+    engine = f"{package}.engine"
     _, _, after_heading = page.partition(f"In `{engine.replace('.', '/')}/`:\n\n")
     rule_table, _, _ = after_heading.partition("\n\n")
     places = re.findall(r"`(\w+)\.py`: ([^;|]+)", rule_table)

@@ -13,6 +13,7 @@ Count = int | float | str
 Sizes = int | str | Iterable[int]
 Rules = Mapping[str, object]
 Vary = str | Sequence[str] | Mapping[str, object]
+Limits = str | Sequence[str] | Mapping[str, object]
 File = str | PathLike[str]
 
 

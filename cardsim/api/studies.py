@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from cardsim.api.arguments import Count, File, Options, Policies, Policy, Rules, RunOptions, Sizes, Vary
+from cardsim.api.arguments import Count, File, Limits, Options, Policies, Policy, Rules, RunOptions, Sizes, Vary
 from cardsim.api.result import Result
 from cardsim.api.running import redraw, run_file, run_study
 from cardsim.errors import InputError
@@ -111,9 +111,13 @@ def variants(
     field: Policy | Policies | None = None,
     players: Sizes | None = None,
     keep_order: bool = False,
+    rank_by: str | None = None,
+    limits: Limits | None = None,
+    seconds_per_turn: float | None = None,
+    seconds_per_deal: float | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Sets house rules side by side: one rule's values, or `rules` against other rules or a preset."""
+    """Sets house rules side by side and ranks them: every combination in `vary`, or `rules` and `against`."""
     return run_study(
         "variants",
         game,
@@ -124,6 +128,10 @@ def variants(
         field=field,
         players=players,
         keep_order=keep_order,
+        rank_by=rank_by,
+        limits=limits,
+        seconds_per_turn=seconds_per_turn,
+        seconds_per_deal=seconds_per_deal,
     )
 
 

@@ -113,7 +113,13 @@ def series(
 @study_command
 def variants(
     game: flags.Game,
-    vary: Annotated[list[str] | None, option("RULE=RANGE", "A house rule and its values, as in lives=1..5.")] = None,
+    vary: Annotated[
+        list[str] | None,
+        option(
+            "RULE=RANGE",
+            "A house rule and its values, as in lives=1..5. Repeat it to play every combination, up to 64.",
+        ),
+    ] = None,
     against: Annotated[
         list[str] | None, option("RULES", "Or the other rule set: a preset or KEY=VALUE; repeatable.")
     ] = None,
@@ -125,12 +131,28 @@ def variants(
     players: Annotated[str | None, option("RANGE", "Table sizes, as in 4 or 2..9. Default: 4.")] = None,
     keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("per table")] = None,
+    rank_by: Annotated[
+        str | None,
+        option(
+            "FIGURE",
+            "skill (the default, highest first), or seat_gap, minutes, waiting or a rate (lowest first). "
+            "Add :high or :low to pick the order.",
+        ),
+    ] = None,
+    limits: Annotated[
+        list[str] | None,
+        option(
+            "FIGURE=LOW..HIGH", "Put first those that fit, as in minutes=10..20 or waiting=..5; repeatable.", "--limit"
+        ),
+    ] = None,
+    seconds_per_turn: Annotated[str | None, option("N", "For the minutes. Default: 6.")] = None,
+    seconds_per_deal: Annotated[str | None, option("N", "With shuffling and scoring. Default: 30.")] = None,
 ) -> None:
-    """Show what a house rule does to the game.
+    """Show what house rules do to the game, and rank them.
 
-    It compares length, seat fairness, the worth of skill, ties, stalls and the best simple play.
+    It compares the worth of skill, seat fairness, length, waiting, ties, stalls and the best simple play.
 
-    Example: cardsim variants trettien --vary lives=1..3
+    Example: cardsim variants scat --vary lives=1..3 --vary swimming=true,false --limit minutes=10..20
     """
 
 

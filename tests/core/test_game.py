@@ -18,7 +18,7 @@ def test_house_rules_read_in_any_case_and_go_over_a_preset():
 
 @pytest.mark.parametrize("name", ["31", 31, "enogtredve", "Thirty one", "trettioett"])
 def test_a_name_of_both_games_is_told_how_they_differ(name):
-    with pytest.raises(InputError, match="trettien for the one with 32 cards.* scat for the one with 52 cards"):
+    with pytest.raises(InputError, match=r"trettien for the one with 32 cards.* scat for the one with 52 cards"):
         find_game(name)
 
 

@@ -43,6 +43,9 @@ def run_command(monkeypatch):
         "compare trettien random threshold --precision 0.05",
         "series trettien --policy random --field threshold --length 3 --games 300",
         "variants trettien --policy threshold --rule lives=1 --against schwimmen --against lives=3 --games 300",
+        "variants trettien --policy random --rule knocker_tie=safe --against knocker_tie=loses --games 300",
+        "variants scat --policy random --vary lives=1,2 --vary instant_31=true,false --games 300 "
+        "--limit minutes=..2.5 --limit skill=-20.. --rank-by waiting:high --seconds-per-turn 1.5 --seconds-per-deal 0",
         "league trettien random threshold --games 300",
     ],
 )

@@ -34,6 +34,10 @@ KEYS_OF_VARIANTS = [
     "keep_order",
     "vary",
     "against",
+    "rank_by",
+    "limits",
+    "seconds_per_turn",
+    "seconds_per_deal",
 ]
 
 

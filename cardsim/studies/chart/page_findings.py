@@ -6,7 +6,7 @@ from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.chart.grid import TunedGrid
 from cardsim.studies.chart.page import MOST_HABITS, habit_worths
-from cardsim.studies.shared.candidates import contenders, describe_all
+from cardsim.studies.shared.candidates import contenders, describe_briefly
 from cardsim.studies.shared.players import Lineups
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials
 from cardsim.text.wording import listed
@@ -74,7 +74,7 @@ def _printed_page(
 def _about_step_parameters(run: StoredRun) -> list[str]:
     trials = last_trials(run)
     return [
-        f"For {phrase}, {describe_all(contenders(trials[name]))} could be best."
+        f"The best {phrase} is {describe_briefly(contenders(trials[name]))}."
         for name, phrase in run.game.load_page().STEP_PARAMETERS.items()
     ]
 

@@ -1,0 +1,105 @@
+"""The sections that follow the ranking: length, seats, skill, the best simple play, and all figures side by side."""
+
+from cardsim.core.findings import Curve, LineChart, Panel, Ranking, Row, Section
+from cardsim.core.game import Game
+from cardsim.runs.job_result import JobResult
+from cardsim.studies.shared.candidates import win_share_curve
+from cardsim.studies.shared.players import describe_opponents
+from cardsim.studies.variants import figure_names as names
+from cardsim.studies.variants.figures import RuleSet
+from cardsim.studies.variants.overview import scorecard
+from cardsim.studies.variants.playing import BestLabels
+from cardsim.studies.variants.ranking import RuleRanking
+
+# With more rule sets than this, a table has a row for each of them and not a column.
+MOST_SIDE_BY_SIDE = 4
+
+
+def length_section(ranking: RuleRanking, game: Game) -> Section:
+    unit = game.length_counter
+    times = [name for name in (names.MEDIAN_MINUTES, names.LONG_MINUTES, names.WAITING) if ranking.has(name)]
+    text = "Half the games are over by the first figure, and nine in ten by the second."
+    if names.WAITING in times:
+        text += " The third is how long the first player out sits and watches, on average."
+    return Section(
+        name="length",
+        title="How long a game lasts",
+        text=text,
+        chart=scorecard(ranking, game, times or [f"{unit}_median", f"{unit}_90th_percentile"]),
+    )
+
+
+def seats_section(ranking: RuleRanking) -> Section:
+    players = ranking.sizes[-1]
+    panels = []
+    for row in ranking.shown:
+        advantages = [share.over(1 / players) for share in row.rule_set.seat_shares[players]]
+        bars = Curve("", range(1, players + 1), advantages, style="bars")
+        panels.append(Panel(row.rule_set.label, [bars], par=0))
+    return Section(
+        name="seats",
+        title=f"Seat fairness, with {players} players",
+        text="What each seat wins beyond an equal share. Seat 1 moves first. In a fair game every bar is flat.",
+        chart=LineChart("seat", "win share over par (points)", panels, same_y=True),
+    )
+
+
+def skill_section(ranking: RuleRanking, better: str, opponents: str, caveat: str) -> Section:
+    edges = [(row.rule_set.label, row.rule_set.mean(names.SKILL, ranking.sizes)) for row in ranking.rows]
+    on_average = ", on average over the table sizes" if len(ranking.sizes) > 1 else ""
+    return Section(
+        name="skill",
+        title="What skill is worth, under every rule set",
+        text=f"What {better} wins beyond an equal share against {opponents}{on_average}. {caveat}".strip(),
+        chart=Ranking("win share over par (points)", sorted(edges, key=lambda edge: -edge[1].value), par=0),
+    )
+
+
+def best_section(best_jobs: list[JobResult], rows: list[Row], labels_shown: list[str], in_terminal: bool) -> Section:
+    parameter = best_jobs[0].labels(BestLabels)["parameter"]
+    players = best_jobs[-1].players
+    jobs = {job.labels(BestLabels)["rules"]: job for job in best_jobs if job.players == players}
+    panels = [Panel(label, [win_share_curve(jobs[label])], par=1 / players) for label in labels_shown if label in jobs]
+    return Section(
+        name="best",
+        title=f"The best {parameter}",
+        text=f"For one seat against {describe_opponents(best_jobs[0])}. The chart is for {players} players.",
+        chart=LineChart(parameter, "win share", panels, same_y=True, marked_label="could be best") if panels else None,
+        rows=rows,
+        in_terminal=in_terminal,
+        is_folded=True,
+    )
+
+
+def figures_section(
+    rule_sets: list[RuleSet], players: int, game: Game, better: str, field_alone: str, in_terminal: bool
+) -> Section:
+    measured = [rule_set for rule_set in rule_sets if players in rule_set.figures]
+    figures = [name for name in measured[0].figures[players] if name not in (names.SKILL, names.SEAT_GAP)]
+    headings = {name: names.heading_of(name, game) for name in figures}
+    if names.SKILL_WINS in headings:
+        headings[names.SKILL_WINS] = f"{better} wins (par is {1 / players:.1%})"
+    text = f"For the win share, one seat plays {better}. For the other figures, {field_alone}."
+    if len(measured) > MOST_SIDE_BY_SIDE:
+        rows: list[Row] = [
+            {"rules": each.label, **{heading: each.figures[players].get(name) for name, heading in headings.items()}}
+            for each in measured
+        ]
+    else:
+        rows = [_figure_row(measured, players, name, heading) for name, heading in headings.items()]
+    return Section(
+        name=f"figures_{players}",
+        title=f"Side by side, with {players} players",
+        text=f"{text} A change in a percentage is in points." if len(measured) == 2 else text,
+        rows=rows,
+        in_terminal=in_terminal,
+        is_folded=True,
+    )
+
+
+def _figure_row(rule_sets: list[RuleSet], players: int, figure: str, heading: str) -> Row:
+    row: dict[str, object] = {"figure": heading}
+    row |= {each.label: each.figures[players].get(figure) for each in rule_sets}
+    if len(rule_sets) == 2:
+        row["change"] = rule_sets[1].changes.get(players, {}).get(figure)
+    return row

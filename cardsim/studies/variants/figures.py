@@ -1,0 +1,118 @@
+"""Reads each rule set's figures from a stored run, which may be unfinished."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from cardsim.core.game import Rules
+from cardsim.runs.experiment import RULE_PREFIX
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.store import StoredRun
+from cardsim.runs.tally import longest_length_beside
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import independent_difference, quantile
+from cardsim.stats.selection import bonferroni_z
+from cardsim.studies.variants import figure_names as names
+from cardsim.studies.variants.playing import FieldLabels, SkillLabels
+
+_SECONDS_PER_MINUTE = 60
+
+Figures = dict[str, Estimate]
+
+
+@dataclass
+class RuleSet:
+    """What has been measured under one set of rules. Each mapping goes by the number of players."""
+
+    label: str
+    settings: Rules  # the values of the varied rules, where there are several
+    figures: dict[int, Figures] = field(default_factory=dict)
+    changes: dict[int, Figures] = field(default_factory=dict)  # from the first rule set, which has none
+    seat_shares: dict[int, list[Estimate]] = field(default_factory=dict)
+
+    def mean(self, figure: str, sizes: list[int]) -> Estimate:
+        """Returns a figure's mean over table sizes. The ends are averaged too, which holds however they correlate."""
+        estimates = [self.figures[players][figure] for players in sizes]
+        ends = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
+        value, low, high = (sum(each) / len(sizes) for each in ends)
+        return Estimate(value, low, high, estimates[0].unit, all(each.is_exact for each in estimates))
+
+
+def varied_rules(run: StoredRun) -> list[str]:
+    return [name.removeprefix(RULE_PREFIX) for name, _ in run.experiment.vary]
+
+
+def read_rule_sets(run: StoredRun) -> list[RuleSet]:
+    """Returns the rule sets that have been played, in the order that they were given."""
+    varied = varied_rules(run)
+    by_label: dict[str, RuleSet] = {}
+    for job in run.stage("field"):
+        label = job.labels(FieldLabels)["rules"]
+        settings = {name: job.plan.cells[0].rules[name] for name in varied} if len(varied) > 1 else {}
+        rule_set = by_label.setdefault(label, RuleSet(label, settings))
+        rule_set.figures[job.players] = _field_figures(job) | _times(job)
+        rule_set.seat_shares[job.players] = job.seat_shares()
+
+    first, *others = by_label.values()
+    for rule_set in others:
+        for players, figures in rule_set.figures.items():
+            before = first.figures.get(players, {})
+            shared = [name for name in figures if name in before]
+            rule_set.changes[players] = {name: independent_difference(figures[name], before[name]) for name in shared}
+    for job in run.stage("skill"):
+        _add_skill(job, by_label)
+    return list(by_label.values())
+
+
+def _add_skill(job: JobResult, rule_sets: dict[str, RuleSet]) -> None:
+    for cell, label in enumerate(job.labels(SkillLabels)["rules"]):
+        # A resumed run may have this stage before it has played the field again.
+        if label not in rule_sets or job.players not in rule_sets[label].figures:
+            continue
+        share = job.win_share(cell)
+        rule_sets[label].figures[job.players] |= {names.SKILL_WINS: share, names.SKILL: share.over(job.par)}
+        if cell > 0:
+            rule_sets[label].changes[job.players][names.SKILL_WINS] = job.candidates.difference(cell, 0)
+
+
+def _field_figures(job: JobResult) -> Figures:
+    unit = job.game.length_counter
+    lengths = job.histogram()
+    seat_gap = _best_seat_over_worst(job)
+    return {
+        f"{unit}_per_game": job.mean_length(),
+        **{f"{unit}_{name}": _quantile(job, lengths, level) for name, level in names.LENGTH_QUANTILES.items()},
+        **job.rates(),
+        names.BEST_SEAT_OVER_WORST: seat_gap,
+        names.SEAT_GAP: seat_gap,
+    }
+
+
+def _times(job: JobResult) -> Figures:
+    """A run that an earlier release stored has none."""
+    if job.plan.pace is None:
+        return {}
+    seconds = job.histogram(of="seconds")
+    times = {
+        names.MINUTES: job.mean_seconds(),
+        names.MEDIAN_MINUTES: _quantile(job, seconds, names.LENGTH_QUANTILES["median"]),
+        names.LONG_MINUTES: _quantile(job, seconds, names.LENGTH_QUANTILES["90th_percentile"]),
+    }
+    if job.game.players_go_out:
+        times[names.WAITING] = job.mean_seconds_after_first_out()
+    return {name: time.times(1 / _SECONDS_PER_MINUTE) for name, time in times.items()}
+
+
+def _quantile(job: JobResult, lengths: dict[int, int], level: float) -> Estimate:
+    """Long games are counted in bins, by the shortest length in each. The interval ends with the longest."""
+    # At a mixed table a block has several games, and only the blocks are independent.
+    found = quantile(lengths, level, job.tally.blocks)
+    return found if found.high == math.inf else replace(found, high=longest_length_beside(int(found.high)))
+
+
+def _best_seat_over_worst(job: JobResult) -> Estimate:
+    """Returns the best seat's share less the worst's, from intervals that hold for all seats together."""
+    shares = job.seat_shares(z=bonferroni_z(job.players))
+    values = [share.value for share in shares]
+    lows = [share.low for share in shares]
+    highs = [share.high for share in shares]
+    return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0), max(highs) - min(lows), "points")

@@ -1,0 +1,85 @@
+"""Ranks the rule sets. Those that keep the limits at more table sizes come first, and then the figure decides."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import Z_95
+from cardsim.stats.selection import bonferroni_z
+from cardsim.studies.variants.figure_names import SKILL
+from cardsim.studies.variants.figures import RuleSet
+from cardsim.studies.variants.question import Question
+
+# The report's first table and its charts show so many rule sets. The files have them all.
+MOST_SHOWN = 8
+
+
+class Ranked(NamedTuple):
+    rule_set: RuleSet
+    score: Estimate  # the ranking's figure. These intervals hold for all rule sets together.
+    fitting_sizes: list[int]  # at which it keeps every limit
+    is_close_call: bool  # whether some interval lies on both sides of a limit
+
+
+@dataclass(frozen=True)
+class RuleRanking:
+    question: Question
+    sizes: list[int]  # the numbers of players that it covers
+    rows: list[Ranked]  # the first comes first
+
+    @property
+    def shown(self) -> list[Ranked]:
+        return self.rows[:MOST_SHOWN]
+
+    def has(self, figure: str) -> bool:
+        return all(figure in row.rule_set.figures[players] for row in self.rows for players in self.sizes)
+
+    def fits(self, row: Ranked) -> bool:
+        return row.fitting_sizes == self.sizes
+
+    def could_be_first(self, row: Ranked) -> bool:
+        """Tells whether a rule set fits as well as the first one, and the two intervals overlap."""
+        first = self.rows[0]
+        overlaps = row.score.low <= first.score.high and first.score.low <= row.score.high
+        return overlaps and len(row.fitting_sizes) == len(first.fitting_sizes)
+
+
+def rank(rule_sets: list[RuleSet], question: Question) -> RuleRanking | None:
+    """Ranks at the table sizes that all rule sets have been measured at. Returns None while there is no such size."""
+    needed = {SKILL, *question.figures}
+    sizes = [
+        players
+        for players in rule_sets[0].figures
+        if all(needed <= set(rule_set.figures.get(players, {})) for rule_set in rule_sets)
+    ]
+    if not sizes:
+        return None
+    widening = bonferroni_z(len(rule_sets)) / Z_95
+    rows = [_judge(rule_set, question, sizes, widening) for rule_set in rule_sets]
+
+    def place(row: Ranked) -> tuple[int, float]:
+        score = -row.score.value if question.is_highest_first else row.score.value
+        return -len(row.fitting_sizes), math.inf if math.isnan(score) else score
+
+    return RuleRanking(question, sizes, sorted(rows, key=place))
+
+
+def _judge(rule_set: RuleSet, question: Question, sizes: list[int], widening: float) -> Ranked:
+    figures = rule_set.figures
+    limits = question.limits
+    return Ranked(
+        rule_set,
+        score=_widened(rule_set.mean(question.rank_by, sizes), widening),
+        fitting_sizes=[size for size in sizes if all(limit.is_kept(figures[size][limit.figure]) for limit in limits)],
+        is_close_call=any(limit.is_close_call(figures[size][limit.figure]) for size in sizes for limit in limits),
+    )
+
+
+def _widened(estimate: Estimate, factor: float) -> Estimate:
+    """Returns an interval with both its sides stretched. It does not cross zero unless it did before."""
+    if math.isnan(estimate.value):
+        return estimate
+    low = estimate.value - factor * (estimate.value - estimate.low)
+    high = estimate.value + factor * (estimate.high - estimate.value)
+    return replace(estimate, low=low if estimate.low < 0 else max(low, 0), high=high)
