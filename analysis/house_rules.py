@@ -34,6 +34,8 @@ OTHER_RULES = (
     "dealer_choice=true",
     "short_stock=showdown",
     "max_circuits=3",
+    "ranked_triples=true",
+    "knocker_tie=safe",
     "schwimmen",
 )
 # The table that a `variants` study plays by default.

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import cardsim
 from analysis.figures import Figure, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
+from analysis.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_POLICIES
 from analysis.page import Page
 
-TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7)}
+TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7), SCAT: range(2, 10)}
 
 
 class SeatRanking(NamedTuple):
@@ -19,11 +19,8 @@ class SeatRanking(NamedTuple):
 
 def main() -> None:
     page = Page("seats", "Which seat is best, in each game?")
-    trettien = add_game(page, TRETTIEN)
-    hopp_i_havet = add_game(page, HOPP_I_HAVET)
-    in_trettien = describe_best_seat(TRETTIEN, trettien[4])
-    in_hopp_i_havet = describe_best_seat(HOPP_I_HAVET, hopp_i_havet[4])
-    page.write(f"With four players it is {in_trettien}, and {in_hopp_i_havet}.")
+    best_seats = [describe_best_seat(game, add_game(page, game)[4]) for game in TABLE_SIZES]
+    page.write(f"With four players it is {', '.join(best_seats[:-1])}, and {best_seats[-1]}.")
 
 
 def add_game(page: Page, game: str) -> dict[int, SeatRanking]:

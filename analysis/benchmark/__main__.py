@@ -17,7 +17,7 @@ from analysis.benchmark.measures import (
     speed_ratio,
     yardstick_speed,
 )
-from analysis.games import HOPP_I_HAVET, TRETTIEN
+from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.games.trettien.starter import decide as threshold_bot
 
 # Each row is what was measured, and its figure.
@@ -53,6 +53,18 @@ def engines(yardstick: str) -> Rows:
             yield measure, speed_ratio(ours, open_spiel, FEW_REPEATS)
 
 
+def scat(yardstick: str) -> Rows:
+    """Sets Scat against the yardstick, which plays only the other games. So it counts turns."""
+    for players in (2, 4, 9):
+        ours = decision_speed(SCAT, KNOCK_25, games=2_000_000 // players, players=players)
+        theirs = yardstick_speed(yardstick, TRETTIEN, players, counts_decisions=True)
+        yield f"Scat, `threshold`, {players} players ÷ Trettien yardstick, per turn", speed_ratio(ours, theirs)
+
+    expert = decision_speed(SCAT, "expert", games=4000, players=4)
+    theirs = yardstick_speed(yardstick, TRETTIEN, 4, counts_decisions=True)
+    yield "Scat, `expert` in all 4 seats ÷ Trettien yardstick, per turn", speed_ratio(expert, theirs, FEW_REPEATS)
+
+
 def policies(yardstick: str) -> Rows:
     """Measures what a user's bot and the expert cost."""
     for players in (2, 4, 9):
@@ -74,9 +86,9 @@ def policies(yardstick: str) -> Rows:
 def swapping() -> Rows:
     """Sets Trettien's ways of swapping against the usual one. Their games differ in length, so it counts decisions."""
     for players in (2, 4, 9):
-        hasty = decision_speed(KNOCK_25, games=1_000_000, players=players)
+        hasty = decision_speed(TRETTIEN, KNOCK_25, games=1_000_000, players=players)
         for policy, games in SWAPPING_POLICIES.items():
-            ours = decision_speed(policy, games=games, players=players)
+            ours = decision_speed(TRETTIEN, policy, games=games, players=players)
             yield f"`{policy}` ÷ `threshold`, per decision, in all {players} seats", speed_ratio(ours, hasty)
 
 
@@ -109,6 +121,7 @@ def commands() -> Rows:
         "`simulate`, 1,000 games": f"{simulate} --games 1000",
         "`compare` to ±0.001": f"compare trettien {KNOCK_25} {KNOCK_28} --precision 0.001",
         "`advise`, Trettien": "advise trettien --hand AH,KH,7C --middle 8H,9S,QD",
+        "`advise`, Scat": "advise scat --hand AH,9H,7C --top 5H",
         "`advise`, Hopp i havet": "advise hopp-i-havet --hand 2C,2D,5H,9S,KD",
     }
     for measure, arguments in timed_commands.items():
@@ -119,6 +132,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
     """Prints the wanted sections, or all if none is named. `yardstick` is the path of the compiled C program."""
     sections: dict[str, Callable[[], Rows]] = {
         "engines": lambda: engines(yardstick),
+        "scat": lambda: scat(yardstick),
         "policies": lambda: policies(yardstick),
         "swapping": swapping,
         "scaling": scaling,

@@ -76,19 +76,19 @@ def cardsim_speed(
     return speed
 
 
-def decision_speed(policy: str, games: int, players: int) -> Speed:
-    """Like `cardsim_speed`, for a Trettien policy in all seats, but it measures decisions a second."""
+def decision_speed(game: str, policy: str, games: int, players: int) -> Speed:
+    """Like `cardsim_speed`, for a policy in all seats, but it measures decisions a second."""
 
     def speed(count: int = games) -> float:
-        summary = cardsim.simulate(TRETTIEN, policy, games=count, players=players, threads=1).as_json()
+        summary = cardsim.simulate(game, policy, games=count, players=players, threads=1).as_json()
         return float(summary["games_per_second"] * summary["decisions_per_game"])
 
     speed(WARM_UP_GAMES)
     return speed
 
 
-def yardstick_speed(program: str, game: str, players: int) -> Speed:
-    """Returns the measure of the C yardstick's speed."""
+def yardstick_speed(program: str, game: str, players: int, counts_decisions: bool = False) -> Speed:
+    """Returns the measure of the C yardstick's speed, in games or in decisions a second."""
     if game == TRETTIEN:
         command = [program, "trettien", str(players), YARDSTICK_TRETTIEN_GAMES, YARDSTICK_KNOCK]
     else:
@@ -96,7 +96,7 @@ def yardstick_speed(program: str, game: str, players: int) -> Speed:
 
     def speed() -> float:
         output = json.loads(subprocess.check_output(command))
-        return float(output["games_per_second"])
+        return float(output["games_per_second"] * (output["decisions_per_game"] if counts_decisions else 1))
 
     return speed
 
