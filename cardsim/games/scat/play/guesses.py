@@ -28,6 +28,8 @@ __all__ = ["lay_guesses", "leave_lanes", "new_guesser", "position_from_flags"]
 class _Guesser(HandGuesser[ScatMatch, Hidden, Seen]):
     hidden_class = Hidden
     seen_class = Seen
+    # With nine players, a tenth as many steps left the knocker's guessed hand too weak.
+    burn_in_steps = 30_000
 
     def __init__(self, match: ScatMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key) -> None:
         super().__init__(match, policies, seating, key)

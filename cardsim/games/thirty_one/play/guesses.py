@@ -38,6 +38,7 @@ class Rollouts(NamedTuple):
 class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, SeenT]):
     hidden_class: type[HiddenT]
     seen_class: type[SeenT]
+    burn_in_steps: int  # of each chain
 
     def __init__(self, match: MatchT, policies: CompiledPolicies, seating: Sequence[int], key: Key) -> None:
         if not match.is_round_open or match.lacks_cards:
@@ -67,7 +68,7 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         is_secret = visible == self._match.unknown
         secret_slots = is_secret.sum(axis=1).tolist()
         key = child_key(self._key, GUESSING_STREAM)
-        samples = sample_secret_cards(weights, secret_slots, key, chains, guesses_per_chain)
+        samples = sample_secret_cards(weights, secret_slots, key, self.burn_in_steps, chains, guesses_per_chain)
         guesses = np.tile(visible, (len(samples), 1, 1))
         guesses[:, is_secret] = np.array(unseen, np.uint8)[samples]
         return guesses

@@ -12,8 +12,6 @@ from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
 
-_BURN_IN_STEPS = 3000
-
 
 class _Hands(NamedTuple):
     """The hands to fill. The stock counts as one more hand, which has no slots and in which every card weighs 1."""
@@ -25,7 +23,7 @@ class _Hands(NamedTuple):
 
 
 def sample_secret_cards(
-    weights: list[Doubles], secret_slots: list[int], key: Key, chains: int, samples_per_chain: int
+    weights: list[Doubles], secret_slots: list[int], key: Key, burn_in_steps: int, chains: int, samples_per_chain: int
 ) -> Bytes:
     """Returns a row per sample. It has for each secret slot the number of the unseen card that fills it."""
     unseen = len(weights[0])
@@ -38,12 +36,12 @@ def sample_secret_cards(
     )
     samples = np.zeros((chains, samples_per_chain, secrets), np.uint8)
     if secrets > 0:
-        _run_chains(hands, key, np.zeros(unseen, np.uint8), samples)
+        _run_chains(hands, key, burn_in_steps, np.zeros(unseen, np.uint8), samples)
     return samples.reshape(chains * samples_per_chain, secrets)
 
 
 @kernel
-def _run_chains(hands: _Hands, key: Key, order: Bytes, samples: Bytes) -> None:
+def _run_chains(hands: _Hands, key: Key, burn_in_steps: int, order: Bytes, samples: Bytes) -> None:
     chains, samples_per_chain, secrets = samples.shape
     steps_between_samples = 2 * secrets + 4
     for chain in range(chains):
@@ -52,7 +50,7 @@ def _run_chains(hands: _Hands, key: Key, order: Bytes, samples: Bytes) -> None:
             order[place] = place
         step = 0
         for sample in range(samples_per_chain):
-            for _ in range(_BURN_IN_STEPS if sample == 0 else steps_between_samples):
+            for _ in range(burn_in_steps if sample == 0 else steps_between_samples):
                 _try_trade(hands, secrets, order, child(chain_key, 2 * step), child(chain_key, 2 * step + 1))
                 step += 1
             for place in range(secrets):

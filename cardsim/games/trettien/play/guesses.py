@@ -20,6 +20,7 @@ __all__ = ["lay_guesses", "leave_lanes", "new_guesser", "position_from_flags"]
 class _Guesser(HandGuesser[TrettienMatch, Hidden, Seen]):
     hidden_class = Hidden
     seen_class = Seen
+    burn_in_steps = 3000
 
     def _new_reader(self, field: Policy, unseen: list[int]) -> TrettienReader:
         return TrettienReader(self._match, field, unseen, self._key)
