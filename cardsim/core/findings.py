@@ -41,7 +41,6 @@ class LineChart:
     y_label: str
     panels: Sequence[Panel]
     log_x: bool = False
-    log_y: bool = False
     same_y: bool = False  # whether all panels share one scale
     par_label: str = "par"
     marked_label: str = ""

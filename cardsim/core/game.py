@@ -71,7 +71,7 @@ class Caveat(NamedTuple):
 
 
 # For any game's expert, wherever it plays by other rules than the default ones.
-UNTRAINED_EXPERT = Caveat(
+_UNTRAINED_EXPERT = Caveat(
     policies=("expert",),
     parameter="weights",
     value="shipped",
@@ -191,6 +191,11 @@ class Game(ABC):
     def changed_rules(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules that are not at their defaults."""
         return {rule.name: rules[rule.name] for rule in self.house_rules if rules[rule.name] != rule.default}
+
+    def expert_caveats(self, rules: Rules, spellings: Iterable[str]) -> list[Caveat]:
+        """Returns the caveat on the shipped expert if it is among these policies and the rules are changed."""
+        has_expert = any(_UNTRAINED_EXPERT.applies_to([spelling]) for spelling in spellings)
+        return [_UNTRAINED_EXPERT] if has_expert and self.changed_rules(rules) else []
 
     def rules_to_store(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules as files hold them. See `Option.is_later_addition`."""

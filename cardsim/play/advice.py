@@ -13,7 +13,6 @@ from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import seating_round, several_fields_as_json
 from cardsim.core.findings import tidy
-from cardsim.core.game import UNTRAINED_EXPERT
 from cardsim.core.match import Match
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
@@ -103,12 +102,9 @@ def _advise(
         *guesser.assumptions,
         f"After this move you play as {own.spelling}, and {_describe_others(fields, seating, seat)}.",
         *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
+        *(caveat.text for caveat in match.game.expert_caveats(match.rules, policies.spellings)),
         f"The table plays by {match.game.describe_rules(match.rules)}.",
     ]
-    if match.game.changed_rules(match.rules) and any(
-        UNTRAINED_EXPERT.applies_to([each]) for each in policies.spellings
-    ):
-        assumptions.append(UNTRAINED_EXPERT.text)
     unrepeatable = unrepeatable_bots([policies])
     if unrepeatable:
         assumptions.append(unrepeatable_warning(unrepeatable))

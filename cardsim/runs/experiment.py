@@ -24,7 +24,7 @@ RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
 _MAPPINGS = ("rules", "vary", "against", "limits")
 _SIZES = ("games", "precision", "max_games")
-# These change how the games are judged, and not which are played.
+# These change how the games are judged, and not how they go. Only the jobs that sum seconds depend on any of them.
 _JUDGING = ("rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 # Any other field is one flag with one value, or a switch.
 _SPELLED_APART = ("study", "game", "policies", "field", "players", "seed", *_MAPPINGS)
@@ -67,12 +67,12 @@ class Experiment:
         keys = {"format": FORMAT, **asdict(self)}
         for name in _MAPPINGS:
             keys[name] = dict(getattr(self, name))
-        keys |= self.rules_to_store()
+        keys |= self.rule_sets_to_store()
         if len(self.field) == 1:
             keys["field"] = self.field[0]
         return {name: value for name, value in keys.items() if value or _is_zero(value)}
 
-    def rules_to_store(self) -> dict[str, Rules]:
+    def rule_sets_to_store(self) -> dict[str, Rules]:
         """Returns `rules` and `against` as files hold them."""
         game = find_game(self.game)
         rules = game.rules_to_store(dict(self.rules))

@@ -9,7 +9,17 @@ import numpy as np
 
 from cardsim.core.game import PER_GAME, Game, Rate
 from cardsim.runs.plan import Cell, Plan
-from cardsim.runs.tally import MILLISECONDS, WIN, Columns, Tally, columns_for, exact, shortest_length_in
+from cardsim.runs.tally import (
+    AFTER_FIRST_OUT,
+    MILLISECONDS,
+    WHOLE_GAMES,
+    WIN,
+    Columns,
+    Tally,
+    columns_for,
+    exact,
+    shortest_length_in,
+)
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
@@ -163,11 +173,11 @@ class JobResult:
     # Times, where the plan has a pace
 
     def mean_seconds(self, cell: int = 0) -> Estimate:
-        return self._mean_time(cell, column=0)
+        return self._mean_time(cell, WHOLE_GAMES)
 
     def mean_seconds_after_first_out(self, cell: int = 0) -> Estimate:
         """With two players the game ends there."""
-        return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, column=1)
+        return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, AFTER_FIRST_OUT)
 
     def _mean_time(self, cell: int, column: int) -> Estimate:
         total = self.tally.sums["times"][cell, column]

@@ -85,7 +85,7 @@ def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]
     game = find_game(experiment.game)
     signatures = [_checksum(json.dumps(plan.to_stored(game) | {"stop": 0}, sort_keys=True)) for plan in first_plans]
     keys = {key: value for key, value in experiment.resume_key.items() if key not in _KEYS_SINCE_1_0}
-    keys |= {name: list(rules.items()) for name, rules in experiment.rules_to_store().items()}
+    keys |= {name: list(rules.items()) for name, rules in experiment.rule_sets_to_store().items()}
     keys["field"] = join_fields(experiment.field) or None
     return _checksum(json.dumps([keys, signatures]))[:16]
 

@@ -22,6 +22,9 @@ LENGTH_BINS = 1280
 _HISTOGRAMS = ("lengths", "seconds")
 
 MILLISECONDS = 1000  # in a second
+# The columns of `times` and `time_squares`.
+WHOLE_GAMES = 0
+AFTER_FIRST_OUT = 1
 
 
 def shortest_length_in(bin_number: int) -> int:
@@ -80,8 +83,7 @@ class Tally:
     totals, squares    per cell: the sum of each of `Columns`, and of its square
     products           per cell: for each of the game's ratios, the sum of its two counters' product
     lengths            per cell: the histogram of game lengths, or of the kinds of hand
-    times, time_squares    per cell: the sum of a block's milliseconds, and of its square. First come those of its whole
-                       games, and then those after the first player went out.
+    times, time_squares    per cell: the sum of a block's milliseconds, and of its square
     seconds            per cell: the histogram of the games' whole seconds
     after, after_squares   per cell and entrant: the sum of a block's figure for sitting after them, and of its square.
                        That figure is their own wins, plus players − 1 times the wins of the seats right after theirs.

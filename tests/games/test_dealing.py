@@ -49,7 +49,7 @@ def scat_deals(keys):
         for lane in range(LANES):
             draw_down_to(hidden, lane, CARD_COUNT - 7, 0)
         dealt = hidden.dealt.reshape(-1, LANES).T[:, :7]
-        yield from np.hstack([dealt, hidden.stock[:, : CARD_COUNT - 7][:, ::-1]])
+        yield from np.hstack([dealt, hidden.stock_cards[:, : CARD_COUNT - 7][:, ::-1]])
 
 
 def count_cards(dealt, place, deck_size):

@@ -46,7 +46,8 @@ def test_stored_results_open_whole(folder):
     shutil.copytree(folder, "old")
     assert_table_is(cardsim.load("old", redraw_report=True), folder / "expected.csv")
     study = find_study(cardsim.load("old").as_json()["study"])
-    assert set(study.report_files) <= {path.name for path in Path("old").iterdir()}
+    # The minutes of `variants` are newer than these runs.
+    assert set(study.report_files) - {"times.csv"} <= {path.name for path in Path("old").iterdir()}
 
 
 @pytest.mark.parametrize("name", ["sweep", "series", "odds"])

@@ -16,6 +16,11 @@ from cardsim.api.running import new_setup
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Pace
 from cardsim.runs.store import load_run
+from cardsim.stats.estimate import Estimate
+from cardsim.studies.variants.figures import RuleSet
+from cardsim.studies.variants.question import Limit, Question
+from cardsim.studies.variants.ranking import rank
+from cardsim.text.bounds import Bounds
 
 
 def test_sweeping_a_house_rule_shows_what_it_does():
@@ -181,3 +186,34 @@ def test_a_run_from_before_the_minutes_gains_them_when_it_is_run_again(without_c
     again = cardsim.run("old/experiment.toml", out="old")
     assert again.tables["figures"].equals(stored.tables["figures"])
     assert not again.tables["times"].empty
+
+
+def test_an_edge_that_is_not_clear_of_zero_is_shown_so():
+    rule_set = RuleSet("lives=1", {}, {4: {"skill": Estimate(0.02, 0.001, 0.039, "points")}})
+    ranking = rank([rule_set] * 16, Question("skill", is_highest_first=True, limits=[]))
+    assert ranking.rows[0].score.low == pytest.approx(0.02 - 0.019 * 2.955 / 1.96, abs=1e-4)
+
+
+@pytest.mark.parametrize(("minutes", "is_close"), [(7, False), (15, True)])
+def test_it_is_no_close_call_where_another_limit_is_clearly_broken(minutes, is_close):
+    limits = [Limit("minutes", Bounds(10, 20)), Limit("seat_gap", Bounds(0, 5))]
+    figures = {
+        "minutes": Estimate(minutes, minutes - 1, minutes + 1, "number"),
+        "seat_gap": Estimate(0.04, 0.01, 0.07, "points"),
+    }
+    assert Question("skill", True, limits).is_close_call(figures) == is_close
+
+
+def test_a_figure_that_no_game_gave_ranks_nothing():
+    nobody_knocks = {"policy": "threshold", "field": knock_at(31), "games": 40}
+    assert (
+        "cannot be ranked"
+        in cardsim.variants("trettien", vary="lives=1,2", rank_by="knocker_loses", **nobody_knocks).headline
+    )
+
+
+def test_nothing_is_ranked_until_the_field_has_played_every_rule_set(designed):
+    _, folder = designed
+    whole = load_run(folder)
+    jobs = [job for job in whole.jobs if job.plan.stage != "field" or job.plan.stream == "set 0"]
+    assert Result(replace(whole, jobs=jobs, finished=False)).tables["ranking"].empty

@@ -77,7 +77,7 @@ class View(BaseView):
 
     @property
     def just_drawn(self) -> int:
-        """The rank that you drew face down since your last ask, or 0."""
+        """The rank that you drew face down since your last ask, or 0. After a refill it is the last card's."""
         rank = wide(self._just_drawn)
         return 0 if rank == NO_RANK else rank + LOWEST_RANK
 

@@ -48,9 +48,6 @@ def _draw_panel(ax: Axes, panel: Panel, chart: LineChart, width: float) -> None:
         ax.axhline(panel.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label(chart.par_label))
     ax.set_title(wrap_label(panel.title, int(width * _TITLE_CHARACTERS_PER_INCH)))
     ax.margins(y=0.08)
-    if chart.log_y:
-        ax.set_yscale("log")
-        ax.yaxis.set_minor_formatter(NullFormatter())
     first_curve = panel.curves[0]
     ax.yaxis.set_major_formatter(tick_formatter(first_curve.y[0].unit))
     _set_x_ticks(ax, first_curve, chart.log_x, width)

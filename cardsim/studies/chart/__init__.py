@@ -1,6 +1,7 @@
 """Computes a strategy to print, by tuning a policy one cell of its grid at a time."""
 
 from cardsim.core.findings import Findings
+from cardsim.errors import InputError
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
@@ -8,10 +9,17 @@ from cardsim.studies.chart import card, page, page_findings
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
+    if setup.experiment.swaps is not None:
+        _check_has_ways_of_swapping(setup)
     if setup.experiment.page:
         page.play(setup, runner)
     else:
         card.play(setup, runner)
+
+
+def _check_has_ways_of_swapping(setup: Setup) -> None:
+    if "swaps" not in setup.reader.builtin(setup.game.load_chart().POLICY).settings:
+        raise InputError(f"{setup.game.title} has no ways of swapping to choose from. Leave --swaps off.")
 
 
 def findings(run: StoredRun) -> Findings:

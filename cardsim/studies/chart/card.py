@@ -1,7 +1,6 @@
 """The card of `cardsim chart`: a grid for one way of swapping."""
 
 from cardsim.core.findings import Findings, Section
-from cardsim.errors import InputError
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner
@@ -15,8 +14,6 @@ def play(setup: Setup, runner: JobRunner) -> None:
     layout = setup.game.load_chart()
     start = setup.reader.builtin(layout.POLICY)
     if setup.experiment.swaps is not None:
-        if "swaps" not in start.settings:
-            raise InputError(f"{setup.game.title} has no ways of swapping to choose from. Leave --swaps off.")
         start = start.with_settings({"swaps": setup.experiment.swaps})
     baseline = setup.reader.read(setup.game.usual_policy)
     search(setup, runner, start, cell_ranges(setup, layout, start), baseline)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardsim.core.findings import Findings
-from cardsim.core.game import UNTRAINED_EXPERT, Caveat
+from cardsim.core.game import Caveat
 from cardsim.core.policy import Player
 from cardsim.runs.store import StoredRun
 
@@ -19,6 +19,5 @@ def with_caveats(findings: Findings, run: StoredRun, players: Sequence[Player], 
 
 def expert_caveats(run: StoredRun) -> list[Caveat]:
     """Returns the caveat on the shipped expert if it has played by house rules in this run, or else none."""
-    cells = [cell for job in run.jobs for cell in job.plan.cells if run.game.changed_rules(cell.rules)]
-    spellings = {spelling for cell in cells for spelling in cell.policies}
-    return [UNTRAINED_EXPERT] if any(UNTRAINED_EXPERT.applies_to([each]) for each in spellings) else []
+    cells = [cell for job in run.jobs for cell in job.plan.cells]
+    return list({caveat for cell in cells for caveat in run.game.expert_caveats(cell.rules, cell.policies)})

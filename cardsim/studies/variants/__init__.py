@@ -19,7 +19,7 @@ STUDY = Study(
         "seconds_per_deal",
     ),
     default_games=50_000,
-    tables=("figures", "best", "ranking", "seats"),
+    tables=("figures", "times", "best", "ranking", "seats"),
     charts=("ranking", "length", "seats", "skill", "best"),
     table_sizes=TableSizes.SEVERAL,
     always_has_field=True,

@@ -75,8 +75,8 @@ def figures_section(
     rule_sets: list[RuleSet], players: int, game: Game, better: str, field_alone: str, in_terminal: bool
 ) -> Section:
     measured = [rule_set for rule_set in rule_sets if players in rule_set.figures]
-    figures = [name for name in measured[0].figures[players] if name not in (names.SKILL, names.SEAT_GAP)]
-    headings = {name: names.heading_of(name, game) for name in figures}
+    figures = [name for name in measured[0].figures[players] if name != names.SKILL]
+    headings = {name: names.words_of(name, game).heading for name in figures}
     if names.SKILL_WINS in headings:
         headings[names.SKILL_WINS] = f"{better} wins (par is {1 / players:.1%})"
     text = f"For the win share, one seat plays {better}. For the other figures, {field_alone}."

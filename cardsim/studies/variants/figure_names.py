@@ -1,5 +1,7 @@
 """The names of a rule set's figures, and their words and units."""
 
+from typing import NamedTuple
+
 from cardsim.core.game import Game
 
 SKILL = "skill"  # the better policy's win share, less par
@@ -12,18 +14,22 @@ LONG_MINUTES = "minutes_90th_percentile"
 TIMES = (MINUTES, MEDIAN_MINUTES, LONG_MINUTES, WAITING)
 LENGTH_QUANTILES = {"median": 0.5, "90th_percentile": 0.9, "99th_percentile": 0.99}
 
-# The table `figures` has two of them under these names.
-SKILL_WINS = "better_policy_wins"
-BEST_SEAT_OVER_WORST = "best_seat_over_worst"
+SKILL_WINS = "better_policy_wins"  # the win share that SKILL is drawn from
 
-_HEADINGS = {
-    SKILL: "skill (points over par)",
-    SEAT_GAP: "best seat over worst (points)",
-    BEST_SEAT_OVER_WORST: "best seat over worst (points)",
-    MINUTES: "minutes per game",
-    MEDIAN_MINUTES: "half end within (minutes)",
-    LONG_MINUTES: "9 in 10 end within (minutes)",
-    WAITING: "first out waits (minutes)",
+
+class Words(NamedTuple):
+    noun: str  # for a sentence
+    unit: str  # to follow a number, with any space before it
+    heading: str  # for a table or an axis. It has the unit, unless the figure shows that itself.
+
+
+_WORDS = {
+    SKILL: Words("skill", " points", "skill (points over par)"),
+    SEAT_GAP: Words("the best seat's lead over the worst", " points", "best seat over worst (points)"),
+    MINUTES: Words("a game's length", " minutes", "minutes per game"),
+    MEDIAN_MINUTES: Words("the median game's length", " minutes", "half end within (minutes)"),
+    LONG_MINUTES: Words("the time in which 9 games in 10 end", " minutes", "9 in 10 end within (minutes)"),
+    WAITING: Words("the wait of the first player out", " minutes", "first out waits (minutes)"),
 }
 _QUANTILE_WORDS = {"median": "half", "90th_percentile": "9 in 10", "99th_percentile": "99 in 100"}
 
@@ -34,10 +40,12 @@ def names_to_ask_about(game: Game) -> list[str]:
     return [SKILL, SEAT_GAP, *times, f"{game.length_counter}_per_game", *(rate.name for rate in game.rates)]
 
 
-def heading_of(name: str, game: Game) -> str:
-    """Returns a figure's name for a table or an axis. It has the unit, unless the figure shows that itself."""
-    unit = game.length_counter
-    for quantile, words in _QUANTILE_WORDS.items():
-        if name == f"{unit}_{quantile}":
-            return f"{words} end within ({unit})"
-    return _HEADINGS.get(name, name.replace("_", " "))
+def words_of(name: str, game: Game) -> Words:
+    if name in _WORDS:
+        return _WORDS[name]
+    plain = name.replace("_", " ")
+    for quantile, how_many in _QUANTILE_WORDS.items():
+        if name == f"{game.length_counter}_{quantile}":
+            return Words(plain, "", f"{how_many} end within ({game.length_counter})")
+    is_share = any(rate.name == name and rate.is_share for rate in game.rates)
+    return Words(f'the figure "{plain}"', "%" if is_share else "", plain)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from cardsim.core.game import Rules
 from cardsim.runs.experiment import RULE_PREFIX
@@ -32,9 +33,13 @@ class RuleSet:
     def mean(self, figure: str, sizes: list[int]) -> Estimate:
         """Returns a figure's mean over table sizes. The ends are averaged too, which holds however they correlate."""
         estimates = [self.figures[players][figure] for players in sizes]
-        ends = zip(*((each.value, each.low, each.high) for each in estimates), strict=True)
-        value, low, high = (sum(each) / len(sizes) for each in ends)
-        return Estimate(value, low, high, estimates[0].unit, all(each.is_exact for each in estimates))
+        return Estimate(
+            value=fmean(each.value for each in estimates),
+            low=fmean(each.low for each in estimates),
+            high=fmean(each.high for each in estimates),
+            unit=estimates[0].unit,
+            is_exact=all(each.is_exact for each in estimates),
+        )
 
 
 def varied_rules(run: StoredRun) -> list[str]:
@@ -77,13 +82,11 @@ def _add_skill(job: JobResult, rule_sets: dict[str, RuleSet]) -> None:
 def _field_figures(job: JobResult) -> Figures:
     unit = job.game.length_counter
     lengths = job.histogram()
-    seat_gap = _best_seat_over_worst(job)
     return {
         f"{unit}_per_game": job.mean_length(),
         **{f"{unit}_{name}": _quantile(job, lengths, level) for name, level in names.LENGTH_QUANTILES.items()},
         **job.rates(),
-        names.BEST_SEAT_OVER_WORST: seat_gap,
-        names.SEAT_GAP: seat_gap,
+        names.SEAT_GAP: _best_seat_over_worst(job),
     }
 
 

@@ -18,11 +18,16 @@ from cardsim.studies.variants.playing import BestLabels, SkillLabels
 from cardsim.studies.variants.question import read_question
 from cardsim.studies.variants.ranking import RuleRanking, rank
 
+# Scripts know this figure by its released name.
+_NAMES_IN_TABLES = {names.SEAT_GAP: "best_seat_over_worst"}
+
 
 def findings(run: StoredRun) -> Findings:
     rule_sets = read_rule_sets(run)
-    ranking = rank(rule_sets, read_question(run.experiment, run.game))
     skill_jobs = run.stage("skill")
+    # A skill job has a cell for every rule set. In an unfinished run, the field may not have played them all.
+    has_all = bool(skill_jobs) and len(skill_jobs[0].plan.cells) == len(rule_sets)
+    ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
     better = candidates_of(skill_jobs[0])[0].label if skill_jobs else "the better policy"
     best: list[Row] = [
@@ -47,7 +52,7 @@ def findings(run: StoredRun) -> Findings:
 
     results = _result_rows(run)
     tables = {
-        "figures": _figure_rows(rule_sets, lambda name: name not in (names.SKILL, names.SEAT_GAP, *names.TIMES)),
+        "figures": _figure_rows(rule_sets, lambda name: name not in (names.SKILL, *names.TIMES)),
         "times": _figure_rows(rule_sets, lambda name: name in names.TIMES),
         "ranking": _ranking_rows(ranking) if ranking else [],
         "seats": _seat_rows(rule_sets),
@@ -114,7 +119,7 @@ def _figure_rows(rule_sets: list[RuleSet], is_wanted: Callable[[str], bool]) -> 
         {
             "players": players,
             "rules": each.label,
-            "figure": name,
+            "figure": _NAMES_IN_TABLES.get(name, name),
             "value": value,
             "change": each.changes.get(players, {}).get(name),
         }

@@ -1,9 +1,11 @@
 """Answers in a few sentences: which rule set ranks first, or what one change of the rules does."""
 
+import math
+
 from cardsim.core.game import Game
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.table_sizes import describe_sizes
-from cardsim.studies.variants.figure_names import MINUTES, SEAT_GAP, SKILL, SKILL_WINS, WAITING, heading_of
+from cardsim.studies.variants.figure_names import MINUTES, SKILL, SKILL_WINS, words_of
 from cardsim.studies.variants.figures import RuleSet
 from cardsim.studies.variants.ranking import Ranked, RuleRanking
 from cardsim.text.wording import counted, listed
@@ -11,6 +13,9 @@ from cardsim.text.wording import counted, listed
 
 def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
     first = ranking.rows[0]
+    if all(math.isnan(row.score.value) for row in ranking.rows):
+        noun = words_of(ranking.question.rank_by, game).noun
+        return f"The rule sets cannot be ranked, since no game gave {noun}. Rank by another, or try another --field."
     sentences = [
         _describe_first(ranking),
         _describe_score(ranking, game, better),
@@ -44,14 +49,16 @@ def _describe_first(ranking: RuleRanking) -> str:
 def _describe_score(ranking: RuleRanking, game: Game, better: str) -> str:
     figure = ranking.question.rank_by
     score = ranking.rows[0].score
+    if math.isnan(score.value):
+        return ""
     on_average = ", on average over the table sizes" if len(ranking.sizes) > 1 else ""
     if figure == SKILL:
         return f"There {better} wins {score} points over an equal share{on_average}."
-    if figure == SEAT_GAP:
-        return f"There the best seat leads the worst by {score.unsigned()} points{on_average}."
-    if figure == WAITING:
-        return f"There the first player out waits for {score} minutes{on_average}."
-    return "" if figure == MINUTES else f"Its figure for {heading_of(figure, game)} is {score}{on_average}."
+    if figure == MINUTES:
+        return ""  # the next sentence has it
+    noun, unit, _ = words_of(figure, game)
+    # A share shows its own percent sign.
+    return f"There {noun} is {score.unsigned()}{unit.removeprefix('%')}{on_average}."
 
 
 def _describe_minutes(row: Ranked, sizes: list[int]) -> str:

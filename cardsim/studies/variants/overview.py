@@ -7,9 +7,9 @@ from cardsim.core.game import Game
 from cardsim.runs.plan import Pace
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.table_sizes import describe_sizes
-from cardsim.studies.variants.figure_names import MINUTES, SEAT_GAP, SKILL, WAITING, heading_of
+from cardsim.studies.variants.figure_names import MINUTES, SEAT_GAP, SKILL, WAITING, words_of
 from cardsim.studies.variants.ranking import Ranked, RuleRanking
-from cardsim.text.wording import listed, spell_value
+from cardsim.text.wording import spell_value
 
 _MOST_PANELS = 3
 _ZERO_LINES = (SKILL, SEAT_GAP)
@@ -30,7 +30,7 @@ def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pa
     ]
     return Section(
         name="ranking",
-        title=f"Ranked by {heading_of(ranking.question.rank_by, game).partition(' (')[0]}, {order} first",
+        title=f"Ranked by {words_of(ranking.question.rank_by, game).noun}, {order} first",
         text=" ".join(sentences),
         chart=scorecard(ranking, game, figures[:_MOST_PANELS]),
         rows=[_table_row(ranking, row, game, figures) for row in ranking.shown],
@@ -50,8 +50,11 @@ def describe_pace(game: Game, pace: Pace | None) -> str:
 
 
 def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
-    limits = [f"{heading_of(limit.figure, game)} {limit.bounds.in_words}" for limit in ranking.question.limits]
-    return [f"Your limits are {listed(limits)}. Rule sets that keep them at more tables come first."] if limits else []
+    sentences = []
+    for limit in ranking.question.limits:
+        noun, unit, _ = words_of(limit.figure, game)
+        sentences.append(f"You asked that {noun} be {limit.bounds.in_words}{unit}.")
+    return [*sentences, "Rule sets that keep your limits at more tables come first."] if sentences else []
 
 
 def _about_table(ranking: RuleRanking) -> list[str]:
@@ -68,7 +71,7 @@ def scorecard(ranking: RuleRanking, game: Game, figures: Sequence[str]) -> Score
     limits = {limit.figure: limit.bounds for limit in ranking.question.limits}
     columns = [
         ScoreColumn(
-            heading_of(name, game),
+            words_of(name, game).heading,
             [[row.rule_set.figures[players][name] for players in ranking.sizes] for row in ranking.shown],
             par=0 if name in _ZERO_LINES else None,
             allowed=limits.get(name),
@@ -98,10 +101,10 @@ def _cells_of(figure: str, ranking: RuleRanking, row: Ranked, game: Game) -> dic
     """A game's length depends much on the table, so it is given for the smallest and the largest."""
     sizes = ranking.sizes
     if figure == ranking.question.rank_by:
-        return {heading_of(figure, game): row.score}
+        return {words_of(figure, game).heading: row.score}
     if figure == MINUTES and len(sizes) > 1:
         return {f"minutes with {players}": row.rule_set.figures[players][figure] for players in (sizes[0], sizes[-1])}
-    return {heading_of(figure, game): row.rule_set.mean(figure, sizes)}
+    return {words_of(figure, game).heading: row.rule_set.mean(figure, sizes)}
 
 
 def _describe_fit(ranking: RuleRanking, row: Ranked) -> str:

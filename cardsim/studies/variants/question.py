@@ -1,5 +1,6 @@
 """Reads what a designer asks: the figure to rank the rule sets by, and the limits that they should keep."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardsim.core.game import Game
@@ -21,9 +22,11 @@ class Limit(NamedTuple):
     def is_kept(self, estimate: Estimate) -> bool:
         return self.bounds.low <= estimate.value * estimate.scale <= self.bounds.high
 
-    def is_close_call(self, estimate: Estimate) -> bool:
-        """Tells whether the figure's interval lies on both sides of the limit."""
-        return any(estimate.low * estimate.scale < bound < estimate.high * estimate.scale for bound in self.bounds)
+    def could_be_kept(self, estimate: Estimate) -> bool:
+        return self.bounds.low <= estimate.high * estimate.scale and estimate.low * estimate.scale <= self.bounds.high
+
+    def is_surely_kept(self, estimate: Estimate) -> bool:
+        return self.bounds.low <= estimate.low * estimate.scale and estimate.high * estimate.scale <= self.bounds.high
 
 
 class Question(NamedTuple):
@@ -35,6 +38,14 @@ class Question(NamedTuple):
     def figures(self) -> list[str]:
         """Those that the answer rests on."""
         return list(dict.fromkeys([self.rank_by, *(limit.figure for limit in self.limits)]))
+
+    def is_kept_by(self, figures: Mapping[str, Estimate]) -> bool:
+        return all(limit.is_kept(figures[limit.figure]) for limit in self.limits)
+
+    def is_close_call(self, figures: Mapping[str, Estimate]) -> bool:
+        """Tells whether the intervals leave it open if all limits are kept."""
+        could_be_kept = all(limit.could_be_kept(figures[limit.figure]) for limit in self.limits)
+        return could_be_kept and not all(limit.is_surely_kept(figures[limit.figure]) for limit in self.limits)
 
 
 def read_question(experiment: Experiment, game: Game) -> Question:

@@ -19,7 +19,7 @@ class Ranked(NamedTuple):
     rule_set: RuleSet
     score: Estimate  # the ranking's figure. These intervals hold for all rule sets together.
     fitting_sizes: list[int]  # at which it keeps every limit
-    is_close_call: bool  # whether some interval lies on both sides of a limit
+    is_close_call: bool  # whether more games could change those sizes
 
 
 @dataclass(frozen=True)
@@ -67,19 +67,20 @@ def rank(rule_sets: list[RuleSet], question: Question) -> RuleRanking | None:
 
 def _judge(rule_set: RuleSet, question: Question, sizes: list[int], widening: float) -> Ranked:
     figures = rule_set.figures
-    limits = question.limits
+    score = rule_set.mean(question.rank_by, sizes)
     return Ranked(
         rule_set,
-        score=_widened(rule_set.mean(question.rank_by, sizes), widening),
-        fitting_sizes=[size for size in sizes if all(limit.is_kept(figures[size][limit.figure]) for limit in limits)],
-        is_close_call=any(limit.is_close_call(figures[size][limit.figure]) for size in sizes for limit in limits),
+        score=_widened(score, widening, can_be_negative=question.rank_by == SKILL),
+        fitting_sizes=[players for players in sizes if question.is_kept_by(figures[players])],
+        is_close_call=any(question.is_close_call(figures[players]) for players in sizes),
     )
 
 
-def _widened(estimate: Estimate, factor: float) -> Estimate:
-    """Returns an interval with both its sides stretched. It does not cross zero unless it did before."""
+def _widened(estimate: Estimate, factor: float, can_be_negative: bool) -> Estimate:
+    """Returns an interval with both its sides stretched, as far as the figure itself can go."""
     if math.isnan(estimate.value):
         return estimate
     low = estimate.value - factor * (estimate.value - estimate.low)
     high = estimate.value + factor * (estimate.high - estimate.value)
-    return replace(estimate, low=low if estimate.low < 0 else max(low, 0), high=high)
+    highest = math.inf if estimate.unit == "number" else 1
+    return replace(estimate, low=max(low, -1 if can_be_negative else 0), high=min(high, highest))

@@ -41,8 +41,8 @@ class Seen(SharedSeen):
 class Hidden(SharedHidden):
     """The hidden cards, and the engine's own book-keeping."""
 
-    stock: Annotated[Bytes, LANE, STOCK_SLOTS]  # its cards come first, in no order
-    slot_to_draw: Annotated[Bytes, LANE]
+    stock_cards: Annotated[Bytes, LANE, STOCK_SLOTS]  # they fill the first slots, in no order
+    drawn_slot: Annotated[Bytes, LANE]  # of the move in hand
 
 
 def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:

@@ -21,7 +21,7 @@ _FRACTION_BITS = 26
 def fill_stock(hidden: Hidden, lane: int) -> None:
     """Puts the whole deck in the stock."""
     for slot in range(STOCK_SLOTS):
-        hidden.stock[lane, slot] = slot
+        hidden.stock_cards[lane, slot] = slot
 
 
 @inline
@@ -41,8 +41,8 @@ def slot_to_draw(round_key: Key, size: Byte) -> Byte:
 @inline
 def take_from_stock(hidden: Hidden, lane: int, slot: int, size: int) -> Byte:
     """Returns the card in a slot of a stock of this size. The last card takes its place."""
-    card = hidden.stock[lane, index(slot)]
-    hidden.stock[lane, index(slot)] = hidden.stock[lane, index(wide(size) - 1)]
+    card = hidden.stock_cards[lane, index(slot)]
+    hidden.stock_cards[lane, index(slot)] = hidden.stock_cards[lane, index(wide(size) - 1)]
     return card
 
 
@@ -51,4 +51,4 @@ def draw_down_to(hidden: Hidden, lane: int, size: int, smaller_size: int) -> Non
     """Draws from a stock until it has a smaller size. Each card is left in the slot that its draw freed."""
     for size_now in range(size, smaller_size, -1):
         slot = slot_to_draw(hidden.round_key[lane], byte(size_now))
-        hidden.stock[lane, size_now - 1] = take_from_stock(hidden, index(lane), slot, size_now)
+        hidden.stock_cards[lane, size_now - 1] = take_from_stock(hidden, index(lane), slot, size_now)

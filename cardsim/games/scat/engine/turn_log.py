@@ -16,7 +16,8 @@ TURNS_KEPT = LOG_ROWS - 1
 
 
 @inline
-def _row(seen: Seen, back: int) -> int:
+def row_of(seen: Seen, back: int) -> int:
+    """Returns the row of an earlier turn, from 0 back for the turn in hand."""
     return index((wide(seen.turns_logged) - back) % LOG_ROWS)
 
 
@@ -28,7 +29,7 @@ def log_entry(kind: int, top: int) -> int:
 @inline
 def log_turns(hidden: Hidden, seen: Seen) -> None:
     """Writes the row of the turn in hand. `seen.turns_logged` counts it once the turn is over."""
-    row = seen.turn_log[_row(seen, 0)]
+    row = seen.turn_log[row_of(seen, 0)]
     for lane in range(LANES):
         row[lane] = log_entry(hidden.kind[lane], seen.top[lane])
 
@@ -36,7 +37,7 @@ def log_turns(hidden: Hidden, seen: Seen) -> None:
 @inline
 def logged_kind(seen: Seen, lane: int, back: int) -> int:
     """Returns how a turn began, from 1 back for the latest."""
-    return wide(seen.turn_log[_row(seen, back), lane]) >> CARD_BITS
+    return wide(seen.turn_log[row_of(seen, back), lane]) >> CARD_BITS
 
 
 @inline
@@ -44,4 +45,4 @@ def logged_top(seen: Seen, lane: int, back: int) -> int:
     """Returns the top discard at the start of a turn, from 0 back for the turn in hand."""
     if back == 0:
         return wide(seen.top[lane])
-    return wide(seen.turn_log[_row(seen, back), lane]) & CARD_MASK
+    return wide(seen.turn_log[row_of(seen, back), lane]) & CARD_MASK

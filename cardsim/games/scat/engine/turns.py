@@ -120,9 +120,9 @@ def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
 def _draw_cards(hidden: Hidden, seen: Seen) -> None:
     """The discard that must follow will cover the top one, so that counts as buried at once."""
     for lane in range(LANES):
-        hidden.slot_to_draw[lane] = slot_to_draw(hidden.round_key[lane], seen.stock[lane])
+        hidden.drawn_slot[lane] = slot_to_draw(hidden.round_key[lane], seen.stock[lane])
     for lane in lanes_where(hidden.kind, KIND_DRAW):
-        seen.drawn[lane] = take_from_stock(hidden, lane, hidden.slot_to_draw[lane], seen.stock[lane])
+        seen.drawn[lane] = take_from_stock(hidden, lane, hidden.drawn_slot[lane], seen.stock[lane])
     for lane in range(LANES):
         seen.stock[lane] = byte(seen.stock[lane] - (hidden.kind[lane] == KIND_DRAW))
     for lane in range(LANES):

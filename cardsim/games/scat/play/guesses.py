@@ -72,7 +72,7 @@ def _lay_stock(hidden: Hidden, seen: Seen, lane: int) -> None:
         cards &= ~as_set(cards_in(hidden.hands[index(position)], lane))
     size = count_bits(cards)
     for slot in range(size):
-        hidden.stock[lane, slot] = lowest_bit(cards)
+        hidden.stock_cards[lane, slot] = lowest_bit(cards)
         cards = without_lowest_bit(cards)
     # Where the round's past is not known, some of those cards lie in the discard pile.
     draw_down_to(hidden, lane, size, wide(seen.stock[lane]))

@@ -42,7 +42,7 @@ class ScatMatch(SharedMatch):
         size = stock_after_deal(int(self.seen.players))
         draw_down_to(self.hidden, 0, size, 0)
         dealt = self.hidden.dealt[:, :, 0].ravel()[: cards.CARD_COUNT - size]
-        return [*dealt.tolist(), *self.hidden.stock[0, :size][::-1].tolist()]
+        return [*dealt.tolist(), *self.hidden.stock_cards[0, :size][::-1].tolist()]
 
     def _put_in_drawn_card(self) -> None:
         """Puts the round's next card in place of the one that the engine has just drawn."""

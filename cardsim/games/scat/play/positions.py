@@ -7,7 +7,7 @@ from cardsim.errors import InputError
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine.moves import KIND_KNOCK, KIND_NONE
 from cardsim.games.scat.engine.rules import stock_after_deal
-from cardsim.games.scat.engine.turn_log import log_entry
+from cardsim.games.scat.engine.turn_log import log_entry, row_of
 from cardsim.games.scat.engine.turns import open_turn
 from cardsim.games.scat.play.match import ScatMatch
 from cardsim.games.scat.view import DRAW, UNKNOWN, View
@@ -21,7 +21,8 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
     """Returns a match with seat 1 to move. Nothing is known of the moves before, except for a knock."""
     top = read_cards(flags.get("top", ""))
     drawn = read_cards(flags.get("drawn", ""))
-    if len(hand) != 3 or len(top) != 1 or len(drawn) != ("drawn" in flags):
+    cards_drawn = 1 if "drawn" in flags else 0
+    if len(hand) != 3 or len(top) != 1 or len(drawn) != cards_drawn:
         raise InputError(
             f"Give three cards for --hand and one for --top, as in {GAME.example_position}. "
             "After a draw, add that one card with --drawn."
@@ -31,7 +32,7 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
     match = ScatMatch(rules, players)
     open_position(match, hand, top + drawn, flags)
     _log_unknown_turns(match)
-    match.seen.stock[0] = _read_stock(flags, match.view, len(drawn)) + len(drawn)
+    match.seen.stock[0] = _read_stock(flags, match.view, cards_drawn) + cards_drawn
     open_turn(match.hidden, match.seen)
     if drawn:
         match.play(DRAW)
@@ -39,11 +40,10 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
 
 
 def _log_unknown_turns(match: ScatMatch) -> None:
-    """The log is empty so far, so its last row stands for the latest turn."""
-    log = match.seen.turn_log[:, 0]
-    log[:] = log_entry(KIND_NONE, UNKNOWN)
+    match.seen.turn_log[:, 0] = log_entry(KIND_NONE, UNKNOWN)
     if match.view.knocked:
-        log[match.view.knocker - match.players] = log_entry(KIND_KNOCK, UNKNOWN)
+        turns_since_knock = match.players - match.view.knocker
+        match.seen.turn_log[row_of(match.seen, turns_since_knock), 0] = log_entry(KIND_KNOCK, UNKNOWN)
 
 
 def _read_stock(flags: Mapping[str, object], view: View, own_draws: int) -> int:

@@ -52,7 +52,7 @@ class ScatReader(HandReader[ScatMatch]):
         holdings = _without_draw(dealt, np.ones(len(dealt)))
         for earlier, played in self._match.before_each_move():
             if played.position == position:
-                holdings = holdings.where(self._let_round_go_on(holdings.hands) == 1)
+                holdings = holdings.where(self._ends_no_round(holdings.hands))
                 holdings = self._after_move(holdings, earlier, played.move, secret_cards)
                 secret_cards.discard(decode(played.move).give)
 

@@ -32,7 +32,11 @@ PLANS = 5
 WAIT, DRAW_NOW, KNOCK_NOW, SHOW, DRAW_AND_SHOW = range(PLANS)
 
 # What a discard could be to an opponent.
-NOTHING_KNOWN, THEIR_SUIT, OTHER_SUIT = range(3)
+INTERESTS = 3
+NOTHING_KNOWN, THEIR_SUIT, OTHER_SUIT = range(INTERESTS)
+REFUSALS = 3  # see `_refusal`
+# Whoever refuses a card of so many pips is unlikely to collect its suit.
+_TELLING_PIPS = 7
 
 _layout = FeatureLayout()
 
@@ -67,10 +71,10 @@ VALUE_AFTER_A_DRAW = _layout.group(PLANS, 2 * LEVELS)
 CARDS_FOR_31 = _layout.group(PLANS, 5, 4)
 CARDS_FOR_25 = _layout.group(PLANS, 12, 4)
 CARDS_FOR_20 = _layout.group(PLANS, 16)
-SUPPLY = _layout.group(CARD_COUNTS, 3, 3)
+SUPPLY = _layout.group(CARD_COUNTS, INTERESTS, REFUSALS)
 
 # The card left on top of the discard pile.
-LEFT_FOR_NEXT = _layout.group(2, 3 * 3, PIPS)
+LEFT_FOR_NEXT = _layout.group(2, INTERESTS * REFUSALS, PIPS)
 NEXT_WITH_CARD = _layout.group(2, CARD_COUNTS, LEVELS + 1)
 
 # Each opponent, after the choice. This group has a copy for each role.
@@ -120,7 +124,7 @@ def _list_opponent(view: View, survey: Survey, features: Shorts, count: int, opp
     refused_in_own_suit = survey.refused[row, index(collected_suit)] if collected_suit < SUITS else 0
     suits_refused = 0
     for each_suit in range(SUITS):
-        suits_refused += survey.refused[row, each_suit] >= 7
+        suits_refused += survey.refused[row, each_suit] >= _TELLING_PIPS
     rows = (
         feature(KNOWN_CARDS, known_count, _level(survey.known_value[row])),
         feature(LAST_TURN, survey.last_turn[row], survey.last_discard[row], known_count),
@@ -224,7 +228,7 @@ def _list_card_left(view: View, survey: Survey, features: Shorts, count: int, ca
     with_card = view._half_points_of_known(low, mid, card)
     if high != UNKNOWN:
         with_card = max(with_card, view._half_points_of(low, card, high), view._half_points_of(card, mid, high))
-    signs = 3 * _interest(survey, 1, suit(card)) + _refusal(survey, 1, suit(card))
+    signs = REFUSALS * _interest(survey, 1, suit(card)) + _refusal(survey, 1, suit(card))
     rows = (
         feature(LEFT_FOR_NEXT, is_last_turn, signs, pips(card)),
         feature(NEXT_WITH_CARD, is_last_turn, survey.known_count[1], bucket(with_card >> 1, 0, LEVELS)),
@@ -245,7 +249,7 @@ def _interest(survey: Survey, opponent: int, some_suit: int) -> int:
 def _refusal(survey: Survey, opponent: int, some_suit: int) -> int:
     """Returns 0 if an opponent has refused no card of a suit, 1 for only low ones, and 2 for a high one."""
     refused = survey.refused[index(opponent), index(some_suit)]
-    return wide(refused > 0) + wide(refused >= 7)
+    return wide(refused > 0) + wide(refused >= _TELLING_PIPS)
 
 
 @inline

@@ -6,7 +6,6 @@
 from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Rules
-from cardsim.errors import InputError
 from cardsim.games.scat.policies import chart_card
 from cardsim.games.scat.policies.habits import HABITS
 from cardsim.games.scat.policies.threshold import GAIN
@@ -54,8 +53,6 @@ _POINTS_HABITS = ("hope", "feed")
 
 
 def habits_to_try(swaps: str | None) -> Sequence[str]:
-    if swaps is not None:
-        raise InputError("Scat has no ways of swapping to choose from. Leave --swaps off.")
     return tuple(_WORDS)
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
+from cardsim.compiled.datatypes import Bools, Bytes, Doubles, Key, Longs
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.words import byte
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -56,7 +56,7 @@ class HandReader(ABC, Generic[MatchT]):
         places = np.array(list(combinations(range(len(self._unseen)), secret_slots)))
         secrets = np.array(self._unseen)[places]
         hands = with_cards(secrets, known)
-        likelihood = self._let_round_go_on(hands).astype(float)
+        likelihood = self._ends_no_round(hands).astype(float)
         if self._match.has_history:
             likelihood *= self._likelihood_of_moves(position, secrets, known)
         else:
@@ -75,9 +75,9 @@ class HandReader(ABC, Generic[MatchT]):
         _value_each(np.ascontiguousarray(hands), self._match.seen.house_rules, values)
         return values
 
-    def _let_round_go_on(self, hands: Longs) -> Bytes:
-        """Returns 1 for each hand that would not have ended the round, and 0 for the others."""
-        return (self._values(hands) < self._match.seen.house_rules.instant_value).astype(np.uint8)
+    def _ends_no_round(self, hands: Longs) -> Bools:
+        """Tells for each hand whether the round would have gone on with it."""
+        return self._values(hands) < self._match.seen.house_rules.instant_value
 
 
 def with_cards(secrets: Longs, shown: list[int]) -> Longs:

@@ -29,7 +29,7 @@ class TrettienReader(HandReader[TrettienMatch]):
         }
         likelihood = np.ones(len(secrets))
         for shown in shown_by_move.values():
-            likelihood *= self._let_round_go_on(with_cards(secrets, shown))
+            likelihood *= self._ends_no_round(with_cards(secrets, shown))
 
         moves_to_read = list(shown_by_move)[-_LATEST_MOVES_READ:]
         for number, (earlier, played) in enumerate(self._match.before_each_move()):
