@@ -121,7 +121,7 @@ def variants(
         ),
     ] = None,
     against: Annotated[
-        list[str] | None, option("RULES", "Or the other rule set: a preset or KEY=VALUE; repeatable.")
+        list[str] | None, option("RULES", "Or the other rule set: a preset or KEY=VALUE. Several make one set.")
     ] = None,
     policies: Annotated[
         list[str] | None,
@@ -152,7 +152,7 @@ def variants(
 
     It compares the worth of skill, seat fairness, length, waiting, ties, stalls and the best simple play.
 
-    Example: cardsim variants scat --vary lives=1..3 --vary swimming=true,false --limit minutes=10..20
+    Example: cardsim variants scat --vary lives=1..3 --vary knocker_penalty=1,2 --limit minutes=10..20
     """
 
 

@@ -77,7 +77,7 @@ _UNTRAINED_EXPERT = Caveat(
     value="shipped",
     text=(
         "The expert was trained on the default rules. So a drop under other rules may only mean that it is unfit "
-        "for them, and not that skill counts less. The command train makes one for your rules."
+        "for them, and not that skill counts less. To check, train an expert on your own rules."
     ),
     brief="an expert that was trained on the default rules",
 )

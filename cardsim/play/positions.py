@@ -46,7 +46,8 @@ def _position_from_flags(game: Game, flags: Mapping[str, object]) -> Match:
     for name in own_flags:
         if name not in [flag.name for flag in game.position_flags]:
             raise InputError(
-                f"A position in {game.title} has no --{name.replace('_', '-')}. Leave it off, or give --record FILE."
+                f"A position in {game.title} has no --{name.replace('_', '-')}. "
+                f"Describe one as in {game.example_position}, or give --record FILE."
             )
     rules = game.read_rules(flags.get("rules"), flags.get("preset"))
     players = game.read_players(flags.get("players", USUAL_PLAYERS))

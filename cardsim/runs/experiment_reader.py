@@ -24,6 +24,7 @@ from cardsim.runs.study import TableSizes, find_study, study_names
 from cardsim.text.bounds import read_bounds
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
+from cardsim.text.log import note
 from cardsim.text.options import Option, Value
 from cardsim.text.parsing import (
     DEFAULT_SEED,
@@ -220,12 +221,25 @@ def _read_value_to_try(given: object) -> Value:
 def _read_against(given: object, game: Game, rules: Rules) -> RulePairs:
     """Returns the other rule set of a comparison: `rules` with presets or settings laid over it."""
     other_rules: dict[str, object] = dict(rules)
+    typed: dict[str, object] = {}
     for item in given if isinstance(given, list | tuple) else [given]:
         if isinstance(item, str) and "=" not in item:
             other_rules.update(game.changed_rules(game.read_rules(preset=item)))
         else:
-            other_rules.update(read_settings(item, "house rule"))
+            settings = read_settings(item, "house rule")
+            _note_overruled(typed, settings)
+            typed |= settings
+            other_rules |= settings
     return tuple(game.read_rules(other_rules).items())
+
+
+def _note_overruled(earlier: _Keys, later: _Keys) -> None:
+    for name, value in later.items():
+        if name in earlier and fold(earlier[name]) != fold(value):
+            note(
+                f"Note: all --against make one rule set, so only {name}={value} is used. "
+                f"For both, write --vary {name}={earlier[name]},{value}."
+            )
 
 
 def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:

@@ -62,7 +62,8 @@ class Estimate:
         if self.value == self.low == 0 < self.high:
             return f"0{percent} (at most {high}{percent})"
         shorter_side = min(self.high - self.value, self.value - self.low)
-        if shorter_side <= _LOPSIDED * self.half_width:
+        is_cut_off_at_zero = self.low == 0 and self.unit == "points"
+        if shorter_side <= _LOPSIDED * self.half_width or is_cut_off_at_zero:
             return f"{value}{percent} ({low} to {high})"
         return f"{value}{percent} ± {half_width:,.{decimals}f}"
 

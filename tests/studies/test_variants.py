@@ -101,9 +101,9 @@ def test_the_user_picks_the_figure_and_its_order(rank_by, first):
 
 
 def test_rule_sets_that_play_alike_could_both_be_first():
-    result = cardsim.variants("trettien", vary="max_circuits=900,1000", rank_by="seat_gap", **QUICK)
+    result = cardsim.variants("trettien", vary="short_stock=reshuffle,showdown", rank_by="seat_gap", **QUICK)
     assert result.tables["ranking"].could_be_first.all()
-    assert "cannot tell it from 1 other" in result.headline
+    assert list(result.tables["ranking"].same_games_as.notna()) == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -217,3 +217,13 @@ def test_nothing_is_ranked_until_the_field_has_played_every_rule_set(designed):
     whole = load_run(folder)
     jobs = [job for job in whole.jobs if job.plan.stage != "field" or job.plan.stream == "set 0"]
     assert Result(replace(whole, jobs=jobs, finished=False)).tables["ranking"].empty
+
+
+def test_where_no_rule_set_suits_every_table_each_table_gets_its_own():
+    result = cardsim.variants("scat", vary="lives=1,3", players="2,9", limits="minutes=5..25", **QUICK)
+    assert "is lives=3 with 2 players; lives=1 with 9." in result.headline
+
+
+def test_a_rule_that_is_set_twice_in_against_gets_a_note(caplog):
+    cardsim.variants("trettien", against=["lives=1", "lives=2"], **QUICK)
+    assert "only lives=2 is used. For both, write --vary lives=1,2." in caplog.text

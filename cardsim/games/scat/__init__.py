@@ -18,7 +18,11 @@ HOUSE_RULES = (
     thirty_one.RANKED_TRIPLES,
     replace(thirty_one.KNOCKER_TIE, default="safe"),
     thirty_one.MAX_CIRCUITS,
-    Option("instant_31", True, "false: a 31, or fire, ends nothing and is a hand like any other."),
+    Option(
+        "instant_31",
+        True,
+        "false: a 31, or fire, ends nothing and is a hand like any other. thirty_one_costs then has no effect.",
+    ),
 )
 
 GAME = Scat(
@@ -52,10 +56,8 @@ GAME = Scat(
             parameter="gain",
             value="4",
             text=(
-                "With gain=4, the default, a player takes the top discard only if it gains 4 points or makes 31. "
-                "The answer may differ for those who take it more or less readily. "
-                "Write threshold:gain=2 for a policy, or add --page to chart, "
-                "or sweep with --vary knock=18..28 --vary gain=2..6."
+                "With gain=4, the default, a threshold player takes the top discard only if it gains 4 points or "
+                "makes 31. The answer may differ for another gain, such as threshold:gain=2."
             ),
         ),
     ),

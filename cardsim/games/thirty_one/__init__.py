@@ -55,7 +55,8 @@ MAX_CIRCUITS = Option("max_circuits", 50, "Turns per player after which a round 
 RANKED_TRIPLES = Option(
     "ranked_triples",
     False,
-    "Of several threes of a kind that tie for lowest, only the lowest rank loses.",
+    "Of several threes of a kind that tie for lowest, only the lowest rank loses. "
+    "It has no effect under three_of_a_kind=none.",
     is_later_addition=True,
 )
 KNOCKER_TIE = Option(

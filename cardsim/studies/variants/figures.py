@@ -29,6 +29,8 @@ class RuleSet:
     figures: dict[int, Figures] = field(default_factory=dict)
     changes: dict[int, Figures] = field(default_factory=dict)  # from the first rule set, which has none
     seat_shares: dict[int, list[Estimate]] = field(default_factory=dict)
+    # The sums of the skill games. All rule sets play those on the same deals, so equal sums mean equal games.
+    skill_sums: list[list[int]] = field(default_factory=list)
 
     def mean(self, figure: str, sizes: list[int]) -> Estimate:
         """Returns a figure's mean over table sizes. The ends are averaged too, which holds however they correlate."""
@@ -75,6 +77,7 @@ def _add_skill(job: JobResult, rule_sets: dict[str, RuleSet]) -> None:
             continue
         share = job.win_share(cell)
         rule_sets[label].figures[job.players] |= {names.SKILL_WINS: share, names.SKILL: share.over(job.par)}
+        rule_sets[label].skill_sums.append(job.tally.sums["totals"][cell].tolist())
         if cell > 0:
             rule_sets[label].changes[job.players][names.SKILL_WINS] = job.candidates.difference(cell, 0)
 

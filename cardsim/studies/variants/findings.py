@@ -151,6 +151,7 @@ def _ranking_rows(ranking: RuleRanking) -> list[Row]:
             "fits": ranking.fits(row),
             "fits_players": " ".join(map(str, row.fitting_sizes)),
             "close_call": row.is_close_call,
+            "same_games_as": twin.rule_set.label if (twin := ranking.twin_of(row)) else None,
             **{name: row.rule_set.mean(name, ranking.sizes) for name in figures if ranking.has(name)},
         }
         for place, row in enumerate(ranking.rows, 1)

@@ -4,11 +4,11 @@ import math
 
 from cardsim.core.game import Game
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.table_sizes import describe_sizes
+from cardsim.studies.shared.table_sizes import describe_by_players, describe_sizes
 from cardsim.studies.variants.figure_names import MINUTES, SKILL, SKILL_WINS, words_of
 from cardsim.studies.variants.figures import RuleSet
 from cardsim.studies.variants.ranking import Ranked, RuleRanking
-from cardsim.text.wording import counted, listed
+from cardsim.text.wording import listed
 
 
 def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
@@ -21,7 +21,8 @@ def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
         _describe_score(ranking, game, better),
         _describe_minutes(first, ranking.sizes),
         _describe_rivals(ranking),
-        "Whether it keeps your limits is a close call." if first.is_close_call else "",
+        "Whether it keeps your limits is a close call, which more --games may settle." if first.is_close_call else "",
+        "" if ranking.fits(first) else _describe_each_size(ranking),
     ]
     return " ".join(sentence for sentence in sentences if sentence)
 
@@ -53,12 +54,12 @@ def _describe_score(ranking: RuleRanking, game: Game, better: str) -> str:
         return ""
     on_average = ", on average over the table sizes" if len(ranking.sizes) > 1 else ""
     if figure == SKILL:
-        return f"There {better} wins {score} points over an equal share{on_average}."
+        return f"Under those rules {better} wins {score} points over an equal share{on_average}."
     if figure == MINUTES:
         return ""  # the next sentence has it
     noun, unit, _ = words_of(figure, game)
     # A share shows its own percent sign.
-    return f"There {noun} is {score.unsigned()}{unit.removeprefix('%')}{on_average}."
+    return f"Under those rules {noun} is {score.unsigned()}{unit.removeprefix('%')}{on_average}."
 
 
 def _describe_minutes(row: Ranked, sizes: list[int]) -> str:
@@ -73,8 +74,18 @@ def _describe_minutes(row: Ranked, sizes: list[int]) -> str:
 
 
 def _describe_rivals(ranking: RuleRanking) -> str:
-    rivals = sum(map(ranking.could_be_first, ranking.rows[1:]))
-    return f"The games cannot tell it from {counted(rivals, 'other')}." if rivals else ""
+    rivals = [row for row in ranking.rows[1:] if ranking.could_be_first(row) and not ranking.twin_of(row)]
+    if len(rivals) == 1:
+        return f"Within chance, {rivals[0].rule_set.label} could rank first too."
+    return f"Within chance, {len(rivals)} others could rank first too." if rivals else ""
+
+
+def _describe_each_size(ranking: RuleRanking) -> str:
+    """Where no rule set suits every table, each table may still have its own."""
+    firsts = {players: ranking.first_at(players) for players in ranking.sizes}
+    answers = {players: row.rule_set.label if row else "none" for players, row in firsts.items()}
+    labels = set(answers.values()) - {"none", ranking.rows[0].rule_set.label}
+    return f"Table by table, the first to keep your limits is {describe_by_players(answers)}." if labels else ""
 
 
 def describe_change(rule_sets: list[RuleSet], game: Game, better: str) -> str:

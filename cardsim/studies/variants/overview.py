@@ -21,6 +21,7 @@ def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pa
         name for name in dict.fromkeys([*ranking.question.figures, SKILL, MINUTES, SEAT_GAP]) if ranking.has(name)
     ]
     order = "highest" if ranking.question.is_highest_first else "lowest"
+    ranked_by = "Ranked by your limits, and then by" if ranking.question.limits else "Ranked by"
     sentences = [
         *_about_limits(ranking, game),
         players_in_words,
@@ -30,7 +31,7 @@ def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pa
     ]
     return Section(
         name="ranking",
-        title=f"Ranked by {words_of(ranking.question.rank_by, game).noun}, {order} first",
+        title=f"{ranked_by} {words_of(ranking.question.rank_by, game).noun}, {order} first",
         text=" ".join(sentences),
         chart=scorecard(ranking, game, figures[:_MOST_PANELS]),
         rows=[_table_row(ranking, row, game, figures) for row in ranking.shown],
@@ -54,11 +55,24 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
     for limit in ranking.question.limits:
         noun, unit, _ = words_of(limit.figure, game)
         sentences.append(f"You asked that {noun} be {limit.bounds.in_words}{unit}.")
-    return [*sentences, "Rule sets that keep your limits at more tables come first."] if sentences else []
+    if not all(map(ranking.fits, ranking.shown)):
+        sentences.append(
+            "Rule sets that keep your limits at fewer table sizes come later, and a chart has them in italics."
+        )
+    if any(row.is_close_call for row in ranking.shown):
+        sentences.append('Where it says "close", more --games could change the verdict.')
+        if SEAT_GAP in ranking.question.figures:
+            sentences.append("With few games, chance alone puts the best seat some points ahead.")
+    return sentences
 
 
 def _about_table(ranking: RuleRanking) -> list[str]:
-    sentences = ["The intervals of the ranking's own figure hold for all rule sets together."]
+    sentences = ["The figure that they are ranked by has wider intervals, which allow for picking the best of many."]
+    for row in ranking.shown:
+        if twin := ranking.twin_of(row):
+            sentences.append(
+                f"The same deals gave the same games under {row.rule_set.label} as under {twin.rule_set.label}."
+            )
     if len(ranking.sizes) > 1:
         sentences.append(f"A column that names no table size has the mean for {describe_sizes(ranking.sizes)} players.")
     if len(ranking.shown) < len(ranking.rows):

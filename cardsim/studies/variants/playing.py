@@ -49,7 +49,9 @@ def play(setup: Setup, runner: JobRunner) -> None:
 def _rule_sets(setup: Setup) -> dict[str, Rules]:
     """Returns the rule sets by their labels."""
     experiment = setup.experiment
-    if bool(experiment.vary) == bool(experiment.against):
+    if experiment.vary and experiment.against:
+        raise InputError("Give --vary or --against, not both. To fix a rule in all the rule sets, use --rule.")
+    if not experiment.vary and not experiment.against:
         raise InputError(
             "Give at least one rule to vary, as in --vary RULE=A,B, "
             "or else the other rules, as in --against RULE=B or --against PRESET."

@@ -1,5 +1,6 @@
 """Reads what a designer asks: the figure to rank the rule sets by, and the limits that they should keep."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -38,6 +39,12 @@ class Question(NamedTuple):
     def figures(self) -> list[str]:
         """Those that the answer rests on."""
         return list(dict.fromkeys([self.rank_by, *(limit.figure for limit in self.limits)]))
+
+    def order(self, score: Estimate) -> float:
+        """Returns a key that sorts the first rank first, and a figure that no game gave last."""
+        if math.isnan(score.value):
+            return math.inf
+        return -score.value if self.is_highest_first else score.value
 
     def is_kept_by(self, figures: Mapping[str, Estimate]) -> bool:
         return all(limit.is_kept(figures[limit.figure]) for limit in self.limits)

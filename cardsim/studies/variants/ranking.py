@@ -38,6 +38,17 @@ class RuleRanking:
     def fits(self, row: Ranked) -> bool:
         return row.fitting_sizes == self.sizes
 
+    def twin_of(self, row: Ranked) -> Ranked | None:
+        """Returns the first rule set above this one that played all the skill games just as this one did."""
+        first_alike = next(each for each in self.rows if each.rule_set.skill_sums == row.rule_set.skill_sums)
+        return None if first_alike is row else first_alike
+
+    def first_at(self, players: int) -> Ranked | None:
+        """Returns the rule set that would rank first at one table size, among those that keep the limits there."""
+        fitting = [row for row in self.rows if players in row.fitting_sizes]
+        figure = self.question.rank_by
+        return min(fitting, key=lambda row: self.question.order(row.rule_set.figures[players][figure]), default=None)
+
     def could_be_first(self, row: Ranked) -> bool:
         """Tells whether a rule set fits as well as the first one, and the two intervals overlap."""
         first = self.rows[0]
@@ -57,12 +68,8 @@ def rank(rule_sets: list[RuleSet], question: Question) -> RuleRanking | None:
         return None
     widening = bonferroni_z(len(rule_sets)) / Z_95
     rows = [_judge(rule_set, question, sizes, widening) for rule_set in rule_sets]
-
-    def place(row: Ranked) -> tuple[int, float]:
-        score = -row.score.value if question.is_highest_first else row.score.value
-        return -len(row.fitting_sizes), math.inf if math.isnan(score) else score
-
-    return RuleRanking(question, sizes, sorted(rows, key=place))
+    rows.sort(key=lambda row: (-len(row.fitting_sizes), question.order(row.score)))
+    return RuleRanking(question, sizes, rows)
 
 
 def _judge(rule_set: RuleSet, question: Question, sizes: list[int], widening: float) -> Ranked:

@@ -114,7 +114,7 @@ def test_the_card_to_be_drawn_is_any_unseen_one():
 
 def test_a_typed_position_shows_a_bot_the_knock_and_no_made_up_past():
     position = {"hand": "AH 9H 7C", "top": "5H", "turn": 9, "knocked_by": 4, "stock": 30}
-    with pytest.raises(cardsim.InputError, match="the stock must be a whole number from 32 to 39"):
+    with pytest.raises(cardsim.InputError, match=r"at least 32 cards\. Give a later --turn"):
         cardsim.advise("scat", **position)
 
     view = read_position("scat", None, **position | {"stock": 33}).view

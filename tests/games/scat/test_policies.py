@@ -67,7 +67,9 @@ def test_the_page_says_when_to_take_the_discard_and_wins_what_it_says():
     assert on_other_deals.table.win_share[0] == pytest.approx(summary["win_share"], abs=0.015)
     assert summary["gain_low"] > 0.03
 
-    assert f"counts at least {summary['settings']['gain']} points more" in Path("out/page.html").read_text("utf-8")
+    assert f"raises your hand by {summary['settings']['gain']} points or more" in Path("out/page.html").read_text(
+        "utf-8"
+    )
 
 
 @pytest.mark.parametrize("page", [False, True])

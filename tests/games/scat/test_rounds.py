@@ -83,7 +83,7 @@ def test_the_turn_that_draws_the_last_card_ends_the_round(last_moves, ending):
 @pytest.mark.parametrize(
     ("cards", "moves", "words"),
     [
-        ("7H", ["take 7H"], "cannot go straight back"),
+        ("7H", ["take 7H"], "itself cannot go back"),
         ("7H", ["take AS"], "does not hold the card to give, but 2C 3D 4H"),
         ("7H", ["discard 2C"], "only after a draw"),
         ("7H AS", ["draw", "knock"], "the only move is to discard one of 2C 3D 4H AS"),
@@ -91,6 +91,7 @@ def test_the_turn_that_draws_the_last_card_ends_the_round(last_moves, ending):
         ("7H", ["draw", "discard 2C"], "lack the one that was just drawn"),
         ("7H", ["knock", "knock"], "one knock per round"),
         ("7H", ["take"], "is not a move"),
+        ("7H", ["take 7H discard 2C"], "is not a move"),
         ("7H", ["draw 2C"], "is not a move"),
         ("7H", ["swap 2C 7H"], "is not a move"),
         ("", [], "needs 7 cards"),

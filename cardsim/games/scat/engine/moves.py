@@ -86,7 +86,8 @@ def read_move(text: str) -> int:
     kind = _KINDS_BY_WORD.get(words[0].plain) if words else None
     if kind in (KIND_DRAW, KIND_KNOCK) and len(words) == 1:
         return kind << CARD_BITS
-    if kind in (KIND_TAKE, KIND_DISCARD):
+    names_one_move = not any(word.plain in _KINDS_BY_WORD for word in words[1:])
+    if kind in (KIND_TAKE, KIND_DISCARD) and names_one_move:
         named_cards = read_card_words(words[1:])
         if len(named_cards) == 1:
             return giving(kind, named_cards[0])

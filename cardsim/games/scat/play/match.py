@@ -86,7 +86,9 @@ class ScatMatch(SharedMatch):
         stock = f"The stock has {counted(view.stock, 'card')}."
         if view.must_discard:
             return f"The draw is {cards.show([view.drawn])}, so discard one of the four. {stock}"
-        return f"The top discard is {cards.show([view.top])}. {stock}"
+        lowest = [view.hand[0]]
+        how_to_take = f'"take {cards.spell(lowest)}" would give {cards.show(lowest)} for it'
+        return f"The top discard is {cards.show([view.top])}, and {how_to_take}. {stock}"
 
     def _narrate_table(self) -> None:
         self.narrate(f"  The discard pile starts with {cards.show([self.view.top])}.")

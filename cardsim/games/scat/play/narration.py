@@ -16,7 +16,7 @@ def describe_broken_rule(verdict: int, view: View, house_rules: Rules) -> str:
         rules.NOT_A_TURN: "A discard comes only after a draw. A turn starts with draw, take GIVE or knock.",
         rules.NOT_HELD: f"Seat {view.seat} does not hold the card to give, but {held}.",
         rules.GIVES_TOP_BACK: (
-            f"The discard that is taken cannot go straight back. After take, name the card to give: one of {held}."
+            f"After take, name the card to give for the top discard: one of {held}. The discard itself cannot go back."
         ),
         rules.MUST_DISCARD: f"After a draw the only move is to discard one of {held}.",
     }

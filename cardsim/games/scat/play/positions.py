@@ -51,4 +51,7 @@ def _read_stock(flags: Mapping[str, object], view: View, own_draws: int) -> int:
     earlier_draws = view.turn - 1 - int(view.knocked)
     most = stock_after_deal(view.players) - own_draws
     fewest = max(most - earlier_draws, 1 - own_draws)
-    return read_whole(flags.get("stock", fewest), f"At --turn {view.turn}, the stock", fewest, most)
+    stock = read_whole(flags.get("stock", fewest), "The stock", 1 - own_draws, most)
+    if stock < fewest:
+        raise InputError(f"At turn {view.turn} the stock has at least {fewest} cards. Give a later --turn as well.")
+    return stock

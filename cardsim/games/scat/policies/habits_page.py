@@ -50,6 +50,11 @@ _WORDS = {
     ),
 }
 _POINTS_HABITS = ("hope", "feed")
+_HOW_TO_COUNT = (
+    "When you weigh a swap or a discard, add the points of your habits, until someone has knocked. "
+    "They count neither for 31 nor for a knock."
+)
+_SEE_HABITS = ", unless a habit below says otherwise"
 
 
 def habits_to_try(swaps: str | None) -> Sequence[str]:
@@ -69,17 +74,20 @@ def steps(settings: Settings, rules: Rules) -> Sequence[str]:
     winning_hand = "three aces, or else 31" if rules["three_aces"] == "fire" else "31"
     gain = counted(int(settings[GAIN.name]), "point")
     has_points = any(habit in settings for habit in _POINTS_HABITS)
-    with_points = ", with the points of your habits until someone has knocked" if has_points else ""
+    but_polish = _SEE_HABITS if "polish" in settings else ""
+    but_knock = _SEE_HABITS if "wait" in settings or "wary" in settings else ""
+    counting = [_HOW_TO_COUNT] if has_points else []
     return [
-        f"If a card raises your hand to {winning_hand}, keep it. Otherwise count a hand by its worth{with_points}.",
-        f"Take the top discard if your best swap for it counts at least {gain} more than your hand does now.",
-        "Or else knock, if you may and your hand itself reaches the number in the chart.",
-        "Or else draw, and make the discard that counts most.",
+        *counting,
+        f"If the top discard or a drawn card raises your hand to {winning_hand}, keep it.",
+        f"Take the top discard if a swap for it raises your hand by {gain} or more{but_polish}.",
+        f"Or else knock, if you may and your hand reaches the number in the chart{but_knock}.",
+        "Or else draw, and keep the three cards that make the best hand.",
     ]
 
 
 def small_print(settings: Settings, rules: Rules) -> Sequence[str]:
     return [
         "Among moves that count the same, give up your lowest card. "
-        "Cards rank as 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades."
+        "Cards rank from 2 up to 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades."
     ]

@@ -11,7 +11,7 @@ from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine import parking
 from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.rounds import close_rounds
-from cardsim.games.thirty_one.engine.rules import ends_round, lives_with
+from cardsim.games.thirty_one.engine.rules import UNRANKED, ends_round, lives_with
 from cardsim.games.thirty_one.engine.scoring import hand_value, in_points
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.play import narration
@@ -215,6 +215,9 @@ class SharedMatch(Match):
             self.narrate(f"  Seat {seat + 1} {narration.describe_loss(losses[seat], self.lives[seat])}.")
         if not losers:
             self.narrate("  Nobody loses a life.")
+        for seat in seats:
+            if losers and values[seat] == min(values.values()) and seat not in losers:
+                self.narrate(f"  Seat {seat + 1} ties, but {self._why_spared(position_of[seat])}.")
 
         self._round_results.append(
             {
@@ -289,6 +292,12 @@ class SharedMatch(Match):
     def _describe_hand(self, position: int) -> str:
         value = narration.describe_value(int(self.hidden.values[position, 0]))
         return f"{cards.show(self.hand_at(position))} ({value})"
+
+    def _why_spared(self, position: int) -> str:
+        """Tells why a hand of the lowest value has lost nothing, where another has."""
+        if self.hidden.lowest_triple_rank[0] < self.hidden.triple_rank[position, 0] < UNRANKED:
+            return "has the higher three of a kind"
+        return "is safe as the knocker"
 
     def _narrate_deal(self) -> None:
         self.narrate(f"\nRound {len(self.rounds)}. Lives: {narration.describe_lives(self.lives)}.")

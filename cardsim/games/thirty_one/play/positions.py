@@ -61,7 +61,10 @@ def _read_lives(flags: Mapping[str, object], rules: SharedRules, players: int) -
     if len(lives) == 1:
         return lives * players
     if len(lives) != players:
-        raise InputError(f"Give --lives once for all, or for each of the {players} players, yours first, as in 3,1,0.")
+        raise InputError(
+            f"--lives has {len(lives)} values, and there are {players} players. "
+            "Give one for all, or one for each with yours first, or change --players."
+        )
     return lives
 
 

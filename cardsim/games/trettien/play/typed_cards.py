@@ -13,7 +13,7 @@ def check_in_deck(given: list[int], rules: HouseRules) -> None:
             lowest_rank = cards.RANKS[cards.rank_of(rules.lowest_card)]
             raise InputError(
                 f"{cards.spell([card])} is not in the {_deck_size(rules)}-card deck, "
-                f"which runs from {lowest_rank} to A."
+                f"which runs from {lowest_rank} to A. The 31 with 52 cards is the game scat."
             )
 
 
