@@ -75,7 +75,7 @@ class Figure:
             return f"{self.value:.4g}{percent} (exact)"
         if self.value == self.low == 0:
             return f"none seen (under {self.high:.{self.decimals}f}{percent})"
-        return f"{self.value:{sign}.{self.decimals}f}{percent} ± {self.half_width:.{self.decimals}f}"
+        return f"{self.value:{sign}z.{self.decimals}f}{percent} ± {self.half_width:.{self.decimals}f}"
 
 
 def read_share(row: Row, column: str) -> Figure:

@@ -8,7 +8,8 @@ from analysis.games import SCAT, USUAL_POLICIES
 from analysis.page import Page
 
 USUAL = USUAL_POLICIES[SCAT]
-FIELDS = {"knock at 21": "threshold:knock=21", "knock at 25": USUAL, "knock at 28": "threshold:knock=28"}
+EARLY = "threshold:knock=21"
+FIELDS = {"knock at 21": EARLY, "knock at 25": USUAL, "knock at 28": "threshold:knock=28"}
 SIZES = (2, 4, 6, 9)
 USUAL_PLAYERS = 4
 GAINS = (2, 4, 6)
@@ -16,22 +17,22 @@ USUAL_GAIN = 4
 
 # The opener's hands, by their worth. The top discard helps none of them.
 FIRST_HANDS = {
-    "15, two suited cards": "8H 7H 3C",
-    "17, two suited cards": "9H 8H 3C",
-    "18, two suited cards": "10H 8H 3C",
-    "19, two suited cards": "10H 9H 3C",
-    "20, two suited cards": "KH QH 3C",
-    "21, two suited cards": "AH KH 3C",
-    "21, three suited cards": "10H 7H 4H",
-    "24, three suited cards": "10H 8H 6H",
-    "28, three suited cards": "AH KH 7H",
+    "15 in two suited cards": "8H 7H 3C",
+    "17 in two suited cards": "9H 8H 3C",
+    "18 in two suited cards": "10H 8H 3C",
+    "19 in two suited cards": "10H 9H 3C",
+    "20 in two suited cards": "KH QH 3C",
+    "21 in two suited cards": "AH KH 3C",
+    "21 in three suited cards": "10H 7H 4H",
+    "24 in three suited cards": "10H 8H 6H",
+    "28 in three suited cards": "AH KH 7H",
 }
 USELESS_DISCARD = "2S"
 FIRST_TURN_KNOCKS = (15, 17, 18, 19, 20, 21, 22, 25)
 NEVER = 32
 
-# By the number of players.
-BestRows = dict[int, Row]
+# By the field and the number of players.
+BestRows = dict[tuple[str, int], Row]
 
 
 class FirstKnock(NamedTuple):
@@ -45,36 +46,35 @@ def main() -> None:
     page = Page("scat_knock", "When should I knock in Scat? Does it pay on the first turn?")
     best = add_best_thresholds(page)
     first_knocks = add_first_turn(page)
-    add_opening_hands(page)
+    opening_hands = add_opening_hands(page)
     add_better_play(page)
-    page.write(answer(best, first_knocks))
+    page.write(answer(best, first_knocks, opening_hands))
 
 
 def add_best_thresholds(page: Page) -> BestRows:
-    """Adds the best hand to knock at, and returns its rows against the usual field."""
+    """Adds the best hand to knock at, and returns its rows for the usual gain."""
     lines = []
-    against_usual = {}
+    best = {}
     for words, field in FIELDS.items():
         out = page.raw_folder / words.replace(" ", "_")
-        vary = {"knock": "18..30", "gain": GAINS}
+        vary = {"knock": "18..31", "gain": GAINS}
         sweep = cardsim.sweep(SCAT, vary=vary, field=field, players=SIZES, games="100k", out=out, overwrite=True)
         page.record_win_shares("win share in the sweep", sweep)
         for players in SIZES:
             rows = {gain: find_row(read_rows(sweep, "best"), players=players, gain=gain) for gain in GAINS}
             cells = {f"gain {gain}": best_cell(page, row, field, gain) for gain, row in rows.items()}
             lines.append({"the others": words, "players": players, "par": f"{1 / players:.1%}", **cells})
-            if field == USUAL:
-                against_usual[players] = rows[USUAL_GAIN]
+            best[field, players] = rows[USUAL_GAIN]
 
     page.add_heading("One hand to knock at")
     page.add_text(
-        "One seat tried knocking at 18 to 30. It took the top discard if that gained 2, 4 or 6 points. "
-        "The others took it for 4. "
+        "One seat tried knocking at 18 to 31, where 31 means never. "
+        "It took the top discard if that gained 2, 4 or 6 points. The others took it for 4. "
         "Each cell has the hands that could be best to knock at, and what the pick wins on fresh deals."
     )
     page.add_table(lines)
     page.add_chart("knock_at_25", "win_share")
-    return against_usual
+    return best
 
 
 def best_cell(page: Page, row: Row, field: str, gain: int) -> str:
@@ -124,22 +124,21 @@ def first_turn_gains(page: Page, players: int, knocks: tuple[int, ...], seed: in
     return gains
 
 
-def add_opening_hands(page: Page) -> None:
+def add_opening_hands(page: Page) -> list[str]:
+    """Adds what the opener gains by knocking at once. Returns the hands with which it pays at the usual table."""
+    gains = {words: {size: knock_over_draw(page, hand, size) for size in SIZES} for words, hand in FIRST_HANDS.items()}
     page.add_heading("The very first turn of a game")
     page.add_text(
         f"You open the game, and the top discard is {USELESS_DISCARD}. The table has the points of win share that "
         "a knock gains over a draw. Everyone plays on as players who knock at 25. "
         "`cardsim advise scat` gives these figures for any hand."
     )
-    page.add_table(
-        [
-            {
-                "your hand": f"{words}: {hand}",
-                **{f"{size} players": knock_over_draw(page, hand, size) for size in SIZES},
-            }
-            for words, hand in FIRST_HANDS.items()
-        ]
-    )
+    lines = []
+    for words, hand in FIRST_HANDS.items():
+        cells = {f"{size} players": gain for size, gain in gains[words].items()}
+        lines.append({"your hand": f"{words}: {hand}", **cells})
+    page.add_table(lines)
+    return [words for words in FIRST_HANDS if gains[words][USUAL_PLAYERS].low > 0]
 
 
 def knock_over_draw(page: Page, hand: str, players: int) -> Figure:
@@ -181,14 +180,20 @@ def better_play_line(page: Page, players: int) -> dict[str, object]:
     }
 
 
-def answer(best: BestRows, first_knocks: dict[int, FirstKnock]) -> str:
-    usual = best[USUAL_PLAYERS]
+def as_advice(best: Row) -> str:
+    return "never knock" if best["could_be_best"] == "31" else f"knock at {best['could_be_best']}"
+
+
+def answer(best: BestRows, first_knocks: dict[int, FirstKnock], opening_hands: list[str]) -> str:
+    usual = best[USUAL, USUAL_PLAYERS]
     first = first_knocks[USUAL_PLAYERS]
     verb = first.gain.direction(up="gains", down="loses", unclear="makes no clear difference of")
+    paying_hands = f"only with {' or '.join(opening_hands)}" if opening_hands else "with none"
     return (
-        f"Against three players who knock at 25, knock at {usual['could_be_best']}. "
+        f"Against three players who knock at 25, {as_advice(usual)}. "
         f"That wins {read_share(usual, 'fresh_win_share')} of games, where a fair share is 25%. "
-        f"Against one, knock at {best[2]['could_be_best']}. "
-        f"On your first turn at the table of four, knocking with {first.knock} or more {verb} "
-        f"{first.gain.without_sign()} points over never knocking that early."
+        f"Against three who knock at 21, {as_advice(best[EARLY, USUAL_PLAYERS])}. "
+        f"Among those who knock at 25, knocking on your own first turn with {first.knock} or more {verb} "
+        f"{first.gain.without_sign()} points over never knocking that early. "
+        f"Of the {len(FIRST_HANDS)} hands tried as the game's very first move, a knock paid there {paying_hands}."
     )
