@@ -14,7 +14,7 @@ def test_the_json_of_simulate_has_what_scripts_rely_on():
     assert run["players"] == 4
     assert run["games"] == 1000
     assert run["seed"] == 1
-    assert len(run["rules"]) == 13
+    assert len(run["rules"]) == 15
     assert [entrant["policy"] for entrant in run["entrants"]] == ["Threshold:knock=28", "threshold:knock=25"]
     assert all(entrant["low"] < entrant["win_share"] < entrant["high"] for entrant in run["entrants"])
     assert len(run["seat_win_share"]) == 4

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pexpect
@@ -42,7 +43,7 @@ def asks_for_another_move(terminal):
 def shows_hidden_cards_of_seat_2(line):
     """Tells whether a line gives away the computer's hand or draw. A lucky draw is shown to everyone."""
     is_about_seat_2 = line.startswith(("Seat 2", "  Seat 2"))
-    names_cards = "holding" in line or "draw is" in line
+    names_cards = "holding" in line or "draw is" in line or re.search("draws .*[♣♦♥♠]", line)
     return is_about_seat_2 and names_cards and "lucky" not in line
 
 

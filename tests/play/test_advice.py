@@ -53,7 +53,7 @@ def test_moves_that_are_alike_are_not_told_apart():
         ({"hand": "AH KH"}, "three cards"),
         ({"hand": "AH KH QH"}, "ended the round"),
         ({"middle": "AH 9S QD"}, "twice"),
-        ({"lives": "3,2"}, "each of the 4"),
+        ({"lives": "3,2"}, "there are 4 players"),
         ({"knocked_by": 2, "turn": 2}, "from 5"),
     ],
 )

@@ -17,15 +17,14 @@ _ZERO_LINES = (SKILL, SEAT_GAP)
 
 def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pace: Pace | None) -> Section:
     """`players_in_words` says whose games the figures come from."""
-    figures = [
-        name for name in dict.fromkeys([*ranking.question.figures, SKILL, MINUTES, SEAT_GAP]) if ranking.has(name)
-    ]
+    wanted = dict.fromkeys([*ranking.question.figures, SKILL, MINUTES, SEAT_GAP, WAITING])
+    figures = [name for name in wanted if ranking.has(name)]
     order = "highest" if ranking.question.is_highest_first else "lowest"
     ranked_by = "Ranked by your limits, and then by" if ranking.question.limits else "Ranked by"
     sentences = [
         *_about_limits(ranking, game),
         players_in_words,
-        describe_pace(game, pace),
+        _describe_pace(game, pace),
         "In a fair game the best seat leads the worst by 0.",
         *_about_table(ranking),
     ]
@@ -41,7 +40,7 @@ def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pa
     )
 
 
-def describe_pace(game: Game, pace: Pace | None) -> str:
+def _describe_pace(game: Game, pace: Pace | None) -> str:
     if pace is None:
         return "This stored run has no minutes. Run its command again, with the same --out, to add them."
     return (
@@ -106,7 +105,7 @@ def _table_row(ranking: RuleRanking, row: Ranked, game: Game, figures: Sequence[
         cells["rules"] = row.rule_set.label
     if ranking.question.limits:
         cells["keeps limits"] = _describe_fit(ranking, row)
-    for name in dict.fromkeys([*figures, *([WAITING] if ranking.has(WAITING) else [])]):
+    for name in figures:
         cells |= _cells_of(name, ranking, row, game)
     return cells
 

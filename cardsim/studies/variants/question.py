@@ -12,7 +12,7 @@ from cardsim.studies.variants.figure_names import MINUTES, SEAT_GAP, SKILL, WAIT
 from cardsim.text.bounds import Bounds, read_bounds
 from cardsim.text.parsing import fold
 
-_SYNONYMS = {"fairness": SEAT_GAP, "length": MINUTES}
+_SYNONYMS = {"fairness": SEAT_GAP, "best_seat_over_worst": SEAT_GAP, "length": MINUTES}
 _DIRECTIONS = {"high": True, "low": False}
 
 
