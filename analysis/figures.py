@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
+
 import cardsim
 
 # A row of a study's table, by column. The column decides whether a cell is text or a number.
@@ -104,7 +106,11 @@ def _value_and_ends(row: Row, column: str) -> tuple[float, float, float]:
 
 def read_rows(result: cardsim.Result, table: str = "results") -> list[Row]:
     """Returns the rows of one of a study's tables."""
-    records = result.tables[table].to_dict("records")
+    return rows_of(result.tables[table])
+
+
+def rows_of(frame: pd.DataFrame) -> list[Row]:
+    records = frame.to_dict("records")
     return [{str(column): cell for column, cell in record.items()} for record in records]
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share
+from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share, rows_of
 from analysis.games import SCAT, USUAL_POLICIES
 from analysis.page import Page
 
@@ -143,7 +143,7 @@ def add_opening_hands(page: Page) -> list[str]:
 
 def knock_over_draw(page: Page, hand: str, players: int) -> Figure:
     advice = cardsim.advise(SCAT, hand=hand, top=USELESS_DISCARD, players=players, samples="100k")
-    rows = [{str(column): cell for column, cell in row.items()} for row in advice.to_dict("records")]
+    rows = rows_of(advice)
     knock, draw = (read_share(find_row(rows, move=move), "value") for move in ("knock", "draw"))
     page.record(f"knock over draw with {hand}", knock.less(draw), players=players, field=USUAL)
     return knock.less(draw)

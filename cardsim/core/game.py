@@ -71,7 +71,7 @@ class Caveat(NamedTuple):
 
 
 # For any game's expert, wherever it plays by other rules than the default ones.
-_UNTRAINED_EXPERT = Caveat(
+_EXPERT_UNDER_HOUSE_RULES = Caveat(
     policies=("expert",),
     parameter="weights",
     value="shipped",
@@ -194,8 +194,8 @@ class Game(ABC):
 
     def expert_caveats(self, rules: Rules, spellings: Iterable[str]) -> list[Caveat]:
         """Returns the caveat on the shipped expert if it is among these policies and the rules are changed."""
-        has_expert = any(_UNTRAINED_EXPERT.applies_to([spelling]) for spelling in spellings)
-        return [_UNTRAINED_EXPERT] if has_expert and self.changed_rules(rules) else []
+        has_expert = any(_EXPERT_UNDER_HOUSE_RULES.applies_to([spelling]) for spelling in spellings)
+        return [_EXPERT_UNDER_HOUSE_RULES] if has_expert and self.changed_rules(rules) else []
 
     def rules_to_store(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules as files hold them. See `Option.is_later_addition`."""

@@ -24,7 +24,7 @@ RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
 _MAPPINGS = ("rules", "vary", "against", "limits")
 _SIZES = ("games", "precision", "max_games")
-# These change how the games are judged, and not how they go. Only the jobs that sum seconds depend on any of them.
+# These change how the games are judged, and not how they go. With other seconds, the jobs that sum them play again.
 _JUDGING = ("rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 # Any other field is one flag with one value, or a switch.
 _SPELLED_APART = ("study", "game", "policies", "field", "players", "seed", *_MAPPINGS)
@@ -59,7 +59,7 @@ class Experiment:
 
     @property
     def resume_key(self) -> dict[str, object]:
-        """What decides its games, but for their number. A run can go on from a stored one that has the same."""
+        """The keys that decide how its games go. A run can go on from a stored one that has the same."""
         return asdict(self) | dict.fromkeys([*_SIZES, *_JUDGING])
 
     def as_keys(self) -> dict[str, object]:

@@ -176,7 +176,7 @@ class JobResult:
         return self._mean_time(cell, WHOLE_GAMES)
 
     def mean_seconds_after_first_out(self, cell: int = 0) -> Estimate:
-        """With two players the game ends there."""
+        """Returns how long the first player out waits. With two players that is 0, since the game is then over."""
         return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, AFTER_FIRST_OUT)
 
     def _mean_time(self, cell: int, column: int) -> Estimate:

@@ -25,7 +25,7 @@ from cardsim.games.scat.policies import expert as scat_expert
 from cardsim.games.scat.policies import expert_features as scat_features
 from cardsim.games.scat.policies import expert_survey as scat_survey
 from cardsim.games.scat.policies.choices import choice_count
-from cardsim.games.thirty_one.policies.roles import ROLES
+from cardsim.games.thirty_one.policies.shared_features import ROLES
 from cardsim.games.trettien.policies import expert_features as trettien_features
 from cardsim.games.trettien.policies.expert import KEPT_SLOTS, is_legal
 from cardsim.games.trettien.policies.expert_survey import Survey, survey_position

@@ -23,13 +23,12 @@ from cardsim.games.scat.engine.moves import (
 )
 from cardsim.games.scat.engine.state import UNKNOWN, Seen
 from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_top
+from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit
-from cardsim.text.cards import CARD_COUNT
 
 __all__ = ["DRAW", "KNOCK", "UNKNOWN", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
 
-_WHOLE_DECK = (1 << CARD_COUNT) - 1
 # More than any round has moves. A seed's random moves depend on this number.
 _MOVES_PER_ROUND = 1 << 15
 
@@ -95,7 +94,7 @@ class View(SharedView):
     @property
     def _unseen(self) -> int:
         pile = wide(self._seen.buried[self._lane]) | (1 << self.top)
-        return _WHOLE_DECK & ~(pile | (1 << self.drawn) | self._seen_in_hands)
+        return whole_deck(self._seen.house_rules) & ~(pile | (1 << self.drawn) | self._seen_in_hands)
 
     @property
     def _decision_number(self) -> int:

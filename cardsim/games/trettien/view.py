@@ -6,10 +6,10 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick_short, wide
+from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit, wide_cards_in
-from cardsim.games.trettien.engine.dealing import whole_deck
 from cardsim.games.trettien.engine.moves import (
     BLIND,
     KEEP,

@@ -1,13 +1,16 @@
 """What several kinds of chart do with their axes and labels."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
+from numpy.typing import NDArray
 
-from cardsim.stats.estimate import Unit
+from cardsim.stats.estimate import Estimate, Unit
 from cardsim.stats.rounding import divide_rounding_up
 
 
@@ -33,6 +36,13 @@ def tick_formatter(unit: Unit) -> FuncFormatter:
     if unit == "points":
         return FuncFormatter(lambda value, _: f"{round(100 * value, 8):+.6g}" if round(value, 10) else "0")
     return FuncFormatter(lambda value, _: f"{value:,.6g}")
+
+
+def whiskers_of(estimates: Sequence[Estimate]) -> NDArray[np.float64]:
+    """Returns how far the intervals reach below their figures, and how far above, as `errorbar` takes them."""
+    below = [each.value - each.low for each in estimates]
+    above = [each.high - each.value for each in estimates]
+    return np.maximum([below, above], 0)
 
 
 def wrap_label(label: str, characters: int) -> str:

@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from cardsim.core.findings import Curve, LineChart, Panel
-from cardsim.report.charts.axes import add_panels, key_label, tick_formatter, wrap_label
+from cardsim.report.charts.axes import add_panels, key_label, tick_formatter, whiskers_of, wrap_label
 from cardsim.report.style import INK, NARROW, PAR_DASHES, curve_style
 
 _TITLE_CHARACTERS_PER_INCH = 10
@@ -89,7 +89,7 @@ def _draw_curve(ax: Axes, curve: Curve, number: int) -> None:
     values = np.array([each.value for each in curve.y])
     lows = np.array([each.low for each in curve.y])
     highs = np.array([each.high for each in curve.y])
-    whiskers = np.maximum([values - lows, highs - values], 0)
+    whiskers = whiskers_of(curve.y)
 
     if curve.style == "bars":
         smallest_gap = min(np.diff(x), default=1)

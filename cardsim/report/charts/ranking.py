@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cardsim.core.findings import Ranking
-from cardsim.report.charts.axes import tick_formatter, wrap_label
+from cardsim.report.charts.axes import tick_formatter, whiskers_of, wrap_label
 from cardsim.report.style import INK, MUTED, PAR_DASHES, curve_style
 
 _NAME_CHARACTERS_PER_INCH = 5  # of the whole width, so that names take about half of it
@@ -18,7 +18,7 @@ def draw_ranking(figure: Figure, chart: Ranking, width: float) -> float:
     colour = curve_style(0).colour
     for row, estimate in enumerate(estimates):
         value = estimate.value
-        whiskers = [[max(value - estimate.low, 0)], [max(estimate.high - value, 0)]]
+        whiskers = whiskers_of([estimate])
         ax.errorbar([value], [row], xerr=whiskers, color=colour, marker="o", markersize=6, capsize=3)
         ax.annotate(str(estimate), (value, row), (0, 7), textcoords="offset points", ha="center", size=8.5, color=MUTED)
     ax.axvline(chart.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=chart.par_label)

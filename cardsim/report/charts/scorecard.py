@@ -8,32 +8,31 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cardsim.core.findings import Scorecard, ScoreColumn
-from cardsim.report.charts.axes import key_label, tick_formatter, wrap_label
+from cardsim.report.charts.axes import add_panels, key_label, tick_formatter, whiskers_of, wrap_label
 from cardsim.report.style import ALLOWED, INK, MUTED, NARROW, PAR_DASHES, curve_style
 
 _NAME_CHARACTERS = 30
 _HEADING_CHARACTERS = 24
+_SERIES_SPREAD = 0.7  # of a row
 # In inches.
 _LINE_HEIGHT = 0.16
 _SERIES_HEIGHT = 0.085
 _ROW_PADDING = 0.16
 _PANEL_FRAME = 0.85
-_SERIES_SPREAD = 0.7  # of a row
 
 
 def draw_scorecard(figure: Figure, chart: Scorecard, width: float) -> float:
     """The panels stand side by side, or on a narrow page one below the other."""
     is_stacked = width == NARROW
-    shape = (len(chart.columns), 1) if is_stacked else (1, len(chart.columns))
-    axes = list(figure.subplots(*shape, squeeze=False).flat)
+    grid = add_panels(figure, len(chart.columns), most_columns=1 if is_stacked else len(chart.columns))
     names = [_wrap_name(name) for name in chart.rows]
-    for ax, column in zip(axes, chart.columns, strict=True):
+    for ax, column in zip(grid.axes, chart.columns, strict=True):
         _draw_column(ax, column, chart)
-        _name_rows(ax, names if is_stacked or ax is axes[0] else [""] * len(names), chart)
+        _name_rows(ax, names if is_stacked or ax is grid.axes[0] else [""] * len(names), chart)
 
     most_lines = max(name.count("\n") + 1 for name in names)
     row_height = _ROW_PADDING + max(_LINE_HEIGHT * most_lines, _SERIES_HEIGHT * len(chart.series))
-    return shape[0] * (_PANEL_FRAME + len(names) * row_height)
+    return grid.rows * (_PANEL_FRAME + len(names) * row_height)
 
 
 def _wrap_name(name: str) -> str:
@@ -53,8 +52,7 @@ def _draw_column(ax: Axes, column: ScoreColumn, chart: Scorecard) -> None:
         colour, marker, _ = curve_style(series)
         estimates = [row[series] for row in column.estimates]
         values = np.array([each.value for each in estimates])
-        sides = np.array([[each.value - each.low, each.high - each.value] for each in estimates]).T
-        whiskers = np.where(np.isfinite(sides), np.maximum(sides, 0), 0)
+        whiskers = np.nan_to_num(whiskers_of(estimates), posinf=0)  # too few games give no interval
         offset = _SERIES_SPREAD * ((series + 0.5) / series_count - 0.5)
         rows = np.arange(len(estimates)) + offset
         ax.errorbar(values, rows, xerr=whiskers, linestyle="none", color=colour, marker=marker, label=key_label(label))
@@ -63,12 +61,12 @@ def _draw_column(ax: Axes, column: ScoreColumn, chart: Scorecard) -> None:
         ax.axvline(column.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label("par"))
     else:
         ax.update_datalim([(0, 0)])
-    unit = column.estimates[0][0].unit
+    example = column.estimates[0][0]  # all have the same unit
     if column.allowed:
-        _shade(ax, [bound / column.estimates[0][0].scale for bound in column.allowed])
+        _shade(ax, [bound / example.scale for bound in column.allowed])
     ax.set_title(wrap_label(column.heading, _HEADING_CHARACTERS))
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    ax.xaxis.set_major_formatter(tick_formatter(unit))
+    ax.xaxis.set_major_formatter(tick_formatter(example.unit))
 
 
 def _shade(ax: Axes, bounds: list[float]) -> None:

@@ -47,17 +47,22 @@ def seat_rows(jobs: Sequence[JobResult]) -> list[Row]:
     ]
 
 
-def seats_section(jobs: Sequence[JobResult], circumstances: str) -> Section:
+def seats_chart(tables: Sequence[tuple[str, Sequence[Estimate]]]) -> LineChart:
+    """Returns a panel of bars for each table, which is given as a title and its seats' win shares."""
     panels = []
-    for job in jobs:
-        advantages = [share.over(job.par) for share in job.seat_shares()]
-        bars = Curve("", range(1, job.players + 1), advantages, style="bars")
-        panels.append(Panel(f"{job.players} players", [bars], par=0))
+    for title, shares in tables:
+        advantages = [share.over(1 / len(shares)) for share in shares]
+        bars = Curve("", range(1, len(shares) + 1), advantages, style="bars")
+        panels.append(Panel(title, [bars], par=0))
+    return LineChart("seat", "win share over par (points)", panels, same_y=True)
+
+
+def seats_section(jobs: Sequence[JobResult], circumstances: str) -> Section:
     return Section(
         name="seats",
         title="The advantage of each seat",
         text=f"What each seat wins beyond an equal share, {circumstances}. Seat 1 moves first.",
-        chart=LineChart("seat", "win share over par (points)", panels, same_y=True),
+        chart=seats_chart([(f"{job.players} players", job.seat_shares()) for job in jobs]),
         rows=seat_rows(jobs),
         is_folded=True,
     )

@@ -1,10 +1,11 @@
 """The sections that follow the ranking: length, seats, skill, the best simple play, and all figures side by side."""
 
-from cardsim.core.findings import Curve, LineChart, Panel, Ranking, Row, Section
+from cardsim.core.findings import LineChart, Panel, Ranking, Row, Section
 from cardsim.core.game import Game
 from cardsim.runs.job_result import JobResult
 from cardsim.studies.shared.candidates import win_share_curve
 from cardsim.studies.shared.players import describe_opponents
+from cardsim.studies.shared.sections import seats_chart
 from cardsim.studies.variants import figure_names as names
 from cardsim.studies.variants.figures import RuleSet
 from cardsim.studies.variants.overview import scorecard
@@ -31,16 +32,11 @@ def length_section(ranking: RuleRanking, game: Game) -> Section:
 
 def seats_section(ranking: RuleRanking) -> Section:
     players = ranking.sizes[-1]
-    panels = []
-    for row in ranking.shown:
-        advantages = [share.over(1 / players) for share in row.rule_set.seat_shares[players]]
-        bars = Curve("", range(1, players + 1), advantages, style="bars")
-        panels.append(Panel(row.rule_set.label, [bars], par=0))
     return Section(
         name="seats",
         title=f"Seat fairness, with {players} players",
         text="What each seat wins beyond an equal share. Seat 1 moves first. In a fair game every bar is flat.",
-        chart=LineChart("seat", "win share over par (points)", panels, same_y=True),
+        chart=seats_chart([(row.rule_set.label, row.rule_set.seat_shares[players]) for row in ranking.shown]),
     )
 
 

@@ -94,7 +94,7 @@ def _field_figures(job: JobResult) -> Figures:
 
 
 def _times(job: JobResult) -> Figures:
-    """A run that an earlier release stored has none."""
+    """Returns the figures in minutes. A run that an earlier release stored has none."""
     if job.plan.pace is None:
         return {}
     seconds = job.histogram(of="seconds")

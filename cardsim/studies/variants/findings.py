@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cardsim.core.findings import Findings, Row, Section, tidy, tidy_all
+from cardsim.core.findings import Findings, Row, Section, tidy_all
 from cardsim.core.game import Rules
 from cardsim.runs.store import StoredRun
 from cardsim.studies.shared.candidates import contenders, describe_all
@@ -30,14 +30,7 @@ def findings(run: StoredRun) -> Findings:
     ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
     better = candidates_of(skill_jobs[0])[0].label if skill_jobs else "the better policy"
-    best: list[Row] = [
-        {
-            "players": job.players,
-            "rules": job.labels(BestLabels)["rules"],
-            "could_be_best": describe_all(contenders(job)),
-        }
-        for job in best_jobs
-    ]
+    best = _best_rows(run)
     lineups = Lineups([(job, 0) for job in skill_jobs])
 
     sections = _ranking_sections(run, ranking, better) if ranking else []
@@ -82,7 +75,7 @@ def findings(run: StoredRun) -> Findings:
 
 
 def _asks_for_ranking(run: StoredRun) -> bool:
-    """Someone who changes one rule, and says no more, wants to know first of all what that does."""
+    """Tells whether the headline should name the first rule set. Otherwise it tells what one change does."""
     experiment = run.experiment
     return len(experiment.vary) > 1 or experiment.rank_by is not None or bool(experiment.limits)
 
@@ -111,6 +104,17 @@ def _result_rows(run: StoredRun) -> list[Row]:
         {**result_row(job, cell, run.field_text), "rules": label}
         for job in run.stage("skill")
         for cell, label in enumerate(job.labels(SkillLabels)["rules"])
+    ]
+
+
+def _best_rows(run: StoredRun) -> list[Row]:
+    return [
+        {
+            "players": job.players,
+            "rules": job.labels(BestLabels)["rules"],
+            "could_be_best": describe_all(contenders(job)),
+        }
+        for job in run.stage("best")
     ]
 
 
@@ -161,7 +165,11 @@ def _ranking_rows(ranking: RuleRanking) -> list[Row]:
 def _with_settings(rows: list[Row], rule_sets: list[RuleSet]) -> list[dict[str, object]]:
     """Returns rows as JSON. Where several rules are varied, each row gets their values."""
     settings: dict[object, Rules] = {each.label: each.settings for each in rule_sets if each.settings}
-    return [tidy(row) | ({"settings": settings[row["rules"]]} if row["rules"] in settings else {}) for row in rows]
+    json_rows = tidy_all(rows)
+    for row in json_rows:
+        if row["rules"] in settings:
+            row["settings"] = settings[row["rules"]]
+    return json_rows
 
 
 def _pace_as_json(run: StoredRun) -> dict[str, float]:

@@ -37,11 +37,11 @@ class Question(NamedTuple):
 
     @property
     def figures(self) -> list[str]:
-        """Those that the answer rests on."""
+        """The figure to rank by, and those that have a limit."""
         return list(dict.fromkeys([self.rank_by, *(limit.figure for limit in self.limits)]))
 
     def order(self, score: Estimate) -> float:
-        """Returns a key that sorts the first rank first, and a figure that no game gave last."""
+        """Returns a key to sort by. A figure that no game gave sorts last."""
         if math.isnan(score.value):
             return math.inf
         return -score.value if self.is_highest_first else score.value

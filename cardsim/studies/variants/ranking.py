@@ -26,7 +26,7 @@ class Ranked(NamedTuple):
 class RuleRanking:
     question: Question
     sizes: list[int]  # the numbers of players that it covers
-    rows: list[Ranked]  # the first comes first
+    rows: list[Ranked]  # in ranked order
 
     @property
     def shown(self) -> list[Ranked]:

@@ -33,7 +33,6 @@ class DeckReading:
         self._book_size = match.view.book_size
         self._visible_seats = range(match.players) if match.view.open_hands else [match.to_move]
         self._deck = _with_sorted_hands(match)
-        self._is_new_hand = True  # whether the latest cards were dealt, or refilled an empty hand
         self._draw_since_ask: Drew | None = None
 
         for event in match.events:
@@ -58,7 +57,6 @@ class DeckReading:
         self.bounds.add(Bound(rank, 1 << place, count, count))
 
     def _read_ask(self, ask: Asked) -> None:
-        self._is_new_hand = False
         self._draw_since_ask = None
         self._add_holding(ask.asker, ask.rank, 1, self._book_size - 1)
         self._add_holding(ask.asked, ask.rank, ask.cards_got, ask.cards_got)
@@ -66,8 +64,7 @@ class DeckReading:
         self.gains[ask.asked, ask.rank] -= ask.cards_got
 
     def _read_draw(self, draw: Drew) -> None:
-        self._is_new_hand = not draw.follows_ask
-        self._draw_since_ask = draw if draw.follows_ask else None
+        self._draw_since_ask = draw
         self.places_taken[draw.seat] |= 1 << draw.place
         if draw.seat in self._visible_seats:
             self._add_card(draw.place, rank_of(self._deck[draw.place]), is_of_rank=True)
@@ -75,12 +72,14 @@ class DeckReading:
             self._add_card(draw.place, draw.asked_rank, is_of_rank=draw.was_lucky)
 
     def _read_book(self, book: LaidBook) -> None:
+        draw = self._draw_since_ask
+        is_new_hand = draw is not None and not draw.follows_ask
         # A new hand can hold more than one pair of a rank.
-        most = 4 if self._is_new_hand else self._book_size
+        most = 4 if is_new_hand else self._book_size
         self._add_holding(book.seat, book.rank, self._book_size, most)
         self.gains[book.seat, book.rank] -= self._book_size
-        if self._draw_since_ask is not None:
-            self._add_card(self._draw_since_ask.place, book.rank, is_of_rank=True)
+        if draw is not None and draw.follows_ask:
+            self._add_card(draw.place, book.rank, is_of_rank=True)
 
 
 def _with_sorted_hands(match: HoppIHavetMatch) -> list[int]:

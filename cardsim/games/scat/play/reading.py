@@ -16,7 +16,7 @@ from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import first_lane_in_all, new_state
 from cardsim.compiled.words import index
-from cardsim.games.scat.engine.moves import KIND_DISCARD, KIND_TAKE, decode
+from cardsim.games.scat.engine.moves import KIND_DISCARD, KIND_TAKE, NO_CARD, decode
 from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
 from cardsim.games.scat.engine.turns import open_turn
 from cardsim.games.scat.play.match import ScatMatch
@@ -38,7 +38,7 @@ class _Holdings(NamedTuple):
     def where(self, is_kept: Bools) -> "_Holdings":
         return _Holdings(self.hands[is_kept], self.drawn[is_kept], self.weights[is_kept])
 
-    def hold(self, card: int) -> Bools:
+    def has_card(self, card: int) -> Bools:
         return (self.hands == card).any(axis=1)
 
 
@@ -61,22 +61,23 @@ class ScatReader(HandReader[ScatMatch]):
         return weight_by_hand[_numbers_of(with_cards(secrets, known))]
 
     def _secret_discards(self, position: int) -> set[int]:
-        """Returns the cards that a player gave up without having taken them openly."""
-        taken = set()
+        """Returns the cards that were first seen when this player gave them up."""
+        this_round = self._match.rounds[-1]
+        first_discard = this_round.cards[3 * self._match.view.players]
+        shown = {first_discard, NO_CARD}  # a draw and a knock give up NO_CARD
         discards = set()
-        for earlier, played in self._match.before_each_move():
-            kind, give = decode(played.move)
-            if played.position == position and kind in (KIND_TAKE, KIND_DISCARD) and give not in taken:
-                discards.add(give)
-            if played.position == position and kind == KIND_TAKE:
-                taken.add(earlier.view.top)
+        for played in this_round.moves:
+            card = decode(played.move).give
+            if played.position == position and card not in shown:
+                discards.add(card)
+            shown.add(card)
         return discards
 
     def _after_move(self, holdings: _Holdings, earlier: ScatMatch, move: int, secret_cards: set[int]) -> _Holdings:
         """Returns the holdings that a move leaves, with their new weights."""
         kind, give = decode(move)
         if kind == KIND_TAKE:
-            holdings = holdings.where(holdings.hold(give))
+            holdings = holdings.where(holdings.has_card(give))
         elif kind == KIND_DISCARD:
             holdings = _with_draws_that_allow(give, holdings, secret_cards)
 
@@ -109,7 +110,7 @@ def _with_draws_that_allow(discard: int, holdings: _Holdings, secret_cards: set[
     """Pairs each hand with every card that it could have drawn, such that the discard is among the four."""
     draws = np.array(sorted(secret_cards))
     is_new = (holdings.hands[:, :, None] != draws).all(axis=1)
-    has_discard = holdings.hold(discard)[:, None] | (draws == discard)
+    has_discard = holdings.has_card(discard)[:, None] | (draws == discard)
     rows, columns = np.nonzero(is_new & has_discard)
     return _Holdings(holdings.hands[rows], draws[columns], holdings.weights[rows])
 

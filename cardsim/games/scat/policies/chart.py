@@ -12,7 +12,7 @@ from cardsim.games.thirty_one.policies.knock_grid import knock_in_grid, own_turn
 from cardsim.text.options import Settings
 
 OWN_TURNS = (1, 2, 3, 4, 6)  # each stands for those up to the next
-CELL_OPTIONS = own_turn_options(OWN_TURNS, tries=(*range(16, 32),))
+CELL_OPTIONS = own_turn_options(OWN_TURNS, tries=tuple(range(16, 32)))
 
 
 @inline

@@ -14,14 +14,13 @@ from cardsim.games.scat.policies.expert_prospects import SuitCards, cards_reachi
 from cardsim.games.scat.policies.expert_survey import ACE_PIPS, KNOCKED, SUITS, Survey
 from cardsim.games.scat.view import UNKNOWN, View, pips, suit
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.thirty_one.policies.roles import HAS_HAD_LAST_TURN, ROLES
+from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
 from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
 
 # How many values each kind of number has.
 LEVELS = 31  # of a hand's value, rounded down: 0 to 30
 LEADS = 27  # of one value over another
 PIPS = ACE_PIPS + 1
-TABLE_SIZES = 4  # 2, 3, 4, and more
 CIRCUITS = 12  # 1 to 11, and later
 TURNS = 20  # 1 to 19, and later
 CARD_COUNTS = 4  # 0 to 3
@@ -95,7 +94,7 @@ class _Outcome(NamedTuple):
 @inline
 def list_shared_features(view: View, survey: Survey, features: Shorts) -> int:
     """Lists the features that no choice changes, and returns their number."""
-    table_size = _table_size(view)
+    table_size = table_size_of(view)
     aces = 0
     aces_and_tens = 0
     for each_suit in range(SUITS):
@@ -169,7 +168,7 @@ def _plan(view: View, choice: int) -> int:
 @inline
 def _list_value(view: View, features: Shorts, count: int, outcome: _Outcome) -> int:
     plan = outcome.plan
-    table_size = _table_size(view)
+    table_size = table_size_of(view)
     rows = (
         feature(VALUE_BY_TABLE_SIZE, plan, table_size, outcome.value),
         feature(VALUE_BY_CIRCUIT, plan, _circuit(view), outcome.value),
@@ -255,11 +254,6 @@ def _refusal(survey: Survey, opponent: int, some_suit: int) -> int:
 @inline
 def _level(points: int) -> int:
     return bucket(points, 0, LEVELS - 1)
-
-
-@inline
-def _table_size(view: View) -> int:
-    return bucket(view.players, 2, 5)
 
 
 @inline

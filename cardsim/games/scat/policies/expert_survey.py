@@ -11,7 +11,7 @@ from cardsim.games.scat.engine.turn_log import TURNS_KEPT
 from cardsim.games.scat.view import UNKNOWN, Turn, View, pips, suit
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.policies.card_sets import cards_of_suit, cards_worth_at_least
-from cardsim.games.thirty_one.policies.roles import role_of
+from cardsim.games.thirty_one.policies.shared_features import role_of
 
 SUITS = 4
 ACE_PIPS = 11

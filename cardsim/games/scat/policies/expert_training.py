@@ -36,9 +36,11 @@ __all__ = ["EPISODE_NAME", "RIVALS", "ROWS", "SHIPPED_EPISODES", "choose_move", 
 ROWS = expert_features.ROWS
 EPISODE_NAME = "rounds"
 SHIPPED_EPISODES = 100_000_000
-# Each is a hand to knock at, and a gain to take the discard for.
-_RIVAL_SETTINGS = (*[(25, 4)] * 8, (17, 4), (19, 3), (21, 4), (22, 2), (25, 2), (27, 3), (29, 5))
-RIVALS: Sequence[str] = (*(f"threshold:knock={knock},gain={gain}" for knock, gain in _RIVAL_SETTINGS), "random")
+# Each pair is a hand to knock at, and a gain to take the discard for. Half the rivals play by the defaults.
+_USUAL_RIVALS = [(25, 4)] * 8
+_OTHER_RIVALS = [(17, 4), (19, 3), (21, 4), (22, 2), (25, 2), (27, 3), (29, 5)]
+_THRESHOLDS = [f"threshold:knock={knock},gain={gain}" for knock, gain in _USUAL_RIVALS + _OTHER_RIVALS]
+RIVALS: Sequence[str] = (*_THRESHOLDS, "random")
 
 
 def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:

@@ -21,7 +21,7 @@ GAIN = Option(
     "The points that the top discard must gain to be taken.",
     span=(0, 32),
     whole=False,
-    tries=(*range(1, 9),),
+    tries=tuple(range(1, 9)),
 )
 
 
@@ -56,6 +56,6 @@ def _encode(settings: Settings, rules: Rules) -> Arguments:
 
 THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
-    options=(knock_option("knock", "The hand to knock at.", tries=(*range(15, 32),)), GAIN),
+    options=(knock_option("knock", "The hand to knock at.", tries=tuple(range(15, 32))), GAIN),
     encode=_encode,
 )

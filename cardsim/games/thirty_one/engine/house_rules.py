@@ -1,9 +1,12 @@
 """The shared house rules as numbers, for compiled code. Users' words for them are read here and nowhere else."""
 
 from cardsim.compiled.datatypes import Bool, Byte, Short
+from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State
+from cardsim.compiled.words import wide
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one import PLAYERS
+from cardsim.text.cards import CARD_COUNT
 
 # The engine counts a hand's value in half points, so that 30½ is a whole number.
 THIRTY_ONE = 2 * 31
@@ -51,3 +54,9 @@ def first_knocking_turn(rules: Rules, players: int) -> int:
     """Returns the first turn of a round on which a knock is allowed. Turns count from 1, and count everyone's."""
     turns = {"first_turn": 1, "second_turn": 2, "second_circuit": players + 1}
     return turns[str(rules["knock_from"])]
+
+
+@inline
+def whole_deck(rules: SharedRules) -> int:
+    """Returns the set of all cards in play."""
+    return (1 << CARD_COUNT) - (1 << wide(rules.lowest_card))

@@ -14,7 +14,8 @@ from cardsim.compiled.jit import kernel
 from cardsim.compiled.words import byte
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.policy import Policy
-from cardsim.games.thirty_one.engine.house_rules import SharedRules
+from cardsim.games.thirty_one.engine.house_rules import ABOVE_ANY_VALUE, SharedRules
+from cardsim.games.thirty_one.engine.rules import ends_round
 from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.games.thirty_one.play.usual_hands import UsualHands
@@ -77,7 +78,9 @@ class HandReader(ABC, Generic[MatchT]):
 
     def _ends_no_round(self, hands: Longs) -> Bools:
         """Tells for each hand whether the round would have gone on with it."""
-        return self._values(hands) < self._match.seen.house_rules.instant_value
+        house_rules = self._match.seen.house_rules
+        by_value = np.array([not ends_round(value, house_rules) for value in range(ABOVE_ANY_VALUE)])
+        return by_value[self._values(hands)]
 
 
 def with_cards(secrets: Longs, shown: list[int]) -> Longs:

@@ -9,9 +9,9 @@ from cardsim.compiled.datatypes import Byte, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, draw_below
 from cardsim.compiled.words import byte, index, wide
+from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
-from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.text.cards import CARD_COUNT
 
@@ -62,12 +62,6 @@ def _move_past_earlier_draws(draws: Bytes, cards: Bytes) -> None:
         cards[0, lane] = _past(_past(_past(cards[0, lane], third), second), first)
         cards[1, lane] = _past(_past(_past(cards[1, lane], third), second), first)
         cards[2, lane] = _past(_past(_past(cards[2, lane], third), second), first)
-
-
-@inline
-def whole_deck(rules: HouseRules) -> int:
-    """Returns the set of all cards in play."""
-    return (1 << CARD_COUNT) - (1 << wide(rules.lowest_card))
 
 
 @inline

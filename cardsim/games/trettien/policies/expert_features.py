@@ -19,7 +19,7 @@ from cardsim.games.thirty_one.policies.card_sets import (
     completing_suit,
     outs_to_31,
 )
-from cardsim.games.thirty_one.policies.roles import HAS_HAD_LAST_TURN, ROLES
+from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
 from cardsim.games.trettien.policies.expert_survey import (
@@ -37,7 +37,6 @@ from cardsim.learning.features import FeatureLayout, add_features, bucket, featu
 # How many values each kind of number has.
 LEVELS = 26  # of a hand's value, rounded up: 7 or less, 8, and so on up to 32
 LEADS = 21  # of one value over another
-TABLE_SIZES = 4  # 2, 3, 4, and more
 TURNS = 10  # 1 to 9, and later
 CARD_COUNTS = 4  # 0 to 3
 KNOCK_STATES = 3
@@ -106,7 +105,7 @@ class _Outcome(NamedTuple):
 @inline
 def list_shared_features(view: View, survey: Survey, features: Shorts) -> int:
     """Lists the features that no move changes, and returns their number."""
-    table_size = _table_size(view)
+    table_size = table_size_of(view)
     rows = (
         feature(PLAYERS_AND_TURN, view.players - 2, _turn(view)),
         feature(OWN_LOSSES_LEFT, table_size, bucket(view._losses_left(0), 1, 5)),
@@ -168,7 +167,7 @@ def list_move_features(view: View, survey: Survey, features: Shorts, count: int,
 def _list_hand_and_middle(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
     state = outcome.knock_state
     level = _level(outcome.value)
-    table_size = _table_size(view)
+    table_size = table_size_of(view)
     # The middle matters only if someone moves after this.
     is_last_turn = view.knocker == 1
     middle_slots = pick(is_last_turn, 0, (HAND | MIDDLE) ^ outcome.kept)
@@ -193,7 +192,7 @@ def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, ou
     a, b, c = survey.cards[i], survey.cards[j], survey.cards[k]
     value = outcome.value
     unseen = survey.unseen
-    table_size = _table_size(view)
+    table_size = table_size_of(view)
 
     best_pair = bucket(max(_suited_pips(a, b), _suited_pips(a, c), _suited_pips(b, c)), 13, 21)
     outs = unseen & (outs_to_31(a, b) | outs_to_31(a, c) | outs_to_31(b, c))
@@ -289,11 +288,6 @@ def _level(half_points: int) -> int:
 @inline
 def _lead(points: int) -> int:
     return bucket(points, -3, 17)
-
-
-@inline
-def _table_size(view: View) -> int:
-    return bucket(view.players, 2, 5)
 
 
 @inline

@@ -12,7 +12,7 @@ from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index, pick
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds
-from cardsim.games.thirty_one.policies.roles import role_of
+from cardsim.games.thirty_one.policies.shared_features import role_of
 from cardsim.games.trettien.engine.moves import KIND_SWAP, card_taken, kind_of
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
