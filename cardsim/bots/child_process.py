@@ -1,0 +1,87 @@
+"""Starts a process that cannot outlive ours, however ours ends."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, cast
+
+# A guard leads the child's process group. Its input ends when we close it or die, and it then kills the whole group.
+_GUARD = "import os, signal; os.read(0, 1); os.killpg(0, signal.SIGKILL)"
+_ERROR_LINES_KEPT = 20
+_LONGEST_ERROR_LINE = 1000  # bytes. A longer line counts as several.
+_SECONDS_FOR_LAST_WORDS = 0.5
+
+
+class ChildProcess:
+    """`input` and `output` are its standard streams. Its error output goes on to ours."""
+
+    def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
+        """Raises OSError if the command cannot be started."""
+        self._guard = _start_guard()
+        try:
+            self._process = subprocess.Popen(
+                command,
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                process_group=self._guard.pid if self._guard else None,
+            )
+        except BaseException:
+            self._kill_group()
+            raise
+        self.input = cast(IO[bytes], self._process.stdin)
+        self.output = cast(IO[bytes], self._process.stdout)
+        self._error_lines: deque[str] = deque(maxlen=_ERROR_LINES_KEPT)
+        self._error_reader = threading.Thread(target=self._pass_errors_on, daemon=True)
+        self._error_reader.start()
+
+    def _pass_errors_on(self) -> None:
+        with cast(IO[bytes], self._process.stderr) as errors:
+            while line := errors.readline(_LONGEST_ERROR_LINE):
+                text = line.decode(errors="replace")
+                self._error_lines.append(text)
+                with suppress(OSError, ValueError):
+                    sys.stderr.write(text)
+
+    @property
+    def last_error_output(self) -> str:
+        """It is whole once the process has been stopped."""
+        return "".join(self._error_lines.copy()).strip("\r\n")
+
+    def stop(self, grace_seconds: float = 0) -> str:
+        """Gives the process some time to exit, and then kills it and all that it has started.
+
+        Returns how it ended, such as "exit status 1". That is empty if it had to be killed.
+        """
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(grace_seconds)
+        status = self._process.returncode
+        self._kill_group()
+        self._process.kill()  # it may have left the group
+        self._process.wait()
+        self._error_reader.join(_SECONDS_FOR_LAST_WORDS)
+        if status is None:
+            return ""
+        return f"exit status {status}" if status >= 0 else f"signal {-status}"
+
+    def _kill_group(self) -> None:
+        if self._guard and self._guard.returncode is None:
+            with suppress(OSError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            cast(IO[bytes], self._guard.stdin).close()
+            self._guard.wait()
+
+
+def _start_guard() -> subprocess.Popen[bytes] | None:
+    """Windows has no such groups. There a child is only ended by `stop`, or by the end of its input."""
+    if os.name != "posix":
+        return None
+    command = [sys.executable, "-I", "-S", "-c", _GUARD]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0)
