@@ -1,0 +1,22 @@
+"""A class as a bot. Each seat of each game gets an instance of its own, which is asked for that seat's moves."""
+
+from collections.abc import Callable
+
+from cardsim.compiled.bot_memory import memory_at
+from cardsim.compiled.views import BaseView
+
+# The method that takes the view is the first of these that the class has.
+_METHODS = ("decide", "__call__")
+
+
+def deciding_method(kind: type) -> str | None:
+    """Returns the name of the method that takes the view, or None if the class has none."""
+    return next((name for name in _METHODS if any(name in vars(base) for base in kind.__mro__)), None)
+
+
+def ask_instance(new_instance: Callable[[], object], view: BaseView) -> object:
+    def new_decider() -> Callable[[BaseView], object]:
+        instance = new_instance()
+        return getattr(instance, deciding_method(type(instance)) or "")
+
+    return memory_at(view._seen.memory).object_of(view._place, new_decider)(view)

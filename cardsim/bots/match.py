@@ -1,0 +1,201 @@
+"""`cardsim.Match`: one game that a user's program plays step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+
+from cardsim.bots.plain_view import plain_view_class, read_move
+from cardsim.bots.policy_cache import PolicyCache
+from cardsim.compiled.bot_memory import MEMORY_SLOTS, BotMemory
+from cardsim.compiled.fast_fields import fast_copy
+from cardsim.compiled.views import BaseView
+from cardsim.core import match as core
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS
+from cardsim.core.match import GameKeys
+from cardsim.core.positions import read_position
+from cardsim.core.records import LABEL_KEYS, open_record
+from cardsim.core.registry import find_game
+from cardsim.errors import InputError
+from cardsim.text.parsing import DEFAULT_SEED, read_seed
+
+
+class Match:
+    """One game, step by step. Seats count from 1, and moves are text, as records spell them."""
+
+    def __init__(
+        self,
+        game: str,
+        players: int | None = None,
+        *,
+        rules: Mapping[str, object] | None = None,
+        preset: str | None = None,
+        seed: int = DEFAULT_SEED,
+    ) -> None:
+        """Deals a game. Its cards are those of the first game that `trace` plays with the same seed."""
+        found = find_game(game)
+        house_rules = found.read_rules(rules, preset)
+        player_count = found.read_players(USUAL_PLAYERS if players is None else players)
+        found.check_playable(house_rules, player_count)
+        self._start(found.load_match()(house_rules, player_count, _first_keys(seed)))
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
+        """Returns the game after a record's last move. The seed deals any cards that are needed beyond the record's."""
+        match, parts = open_record(dict(record) if isinstance(record, Mapping) else record)
+        match.set_keys(_first_keys(seed))
+        match.follow(parts)
+        followed = cls._around(match)
+        followed._labels = {key: deepcopy(parts[key]) for key in LABEL_KEYS if key in parts}
+        return followed
+
+    @classmethod
+    def from_position(cls, game: str, *, hand: str, seed: int = DEFAULT_SEED, **position: object) -> Self:
+        """Returns a typed position, with seat 1 to move. It takes the same keywords for that as `cardsim.advise`.
+
+        The seed deals the cards that seat 1 cannot see.
+        """
+        return cls._around(read_position(game, None, hand=hand, **position))._redealt(seed)
+
+    @classmethod
+    def _around(cls, match: core.Match, policies: PolicyCache | None = None) -> Self:
+        new = object.__new__(cls)
+        new._start(match, policies)
+        return new
+
+    def _start(self, match: core.Match, policies: PolicyCache | None = None) -> None:
+        self._match = match
+        self._policies = policies or PolicyCache(match.game, match.rules)
+        self._labels: dict[str, object] = {}  # what a record said beyond its game
+        self._notes = np.zeros((match.players, MEMORY_SLOTS))  # each seat's `view().memory`
+        self._memories: dict[CompiledPolicies, BotMemory] = {}  # of the policies that have suggested moves
+
+    # The position
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat to move, or None once the game is over."""
+        seat = self._dealt().to_move
+        return None if seat is None else seat + 1
+
+    def legal_moves(self) -> list[str]:
+        """Returns every move that the seat to move may make. There are none once the game is over."""
+        match = self._dealt()
+        return [] if match.to_move is None else match.view._spell_moves(match.legal_moves())
+
+    def view(self) -> Any:
+        """Returns what a bot in the seat to move would be handed. It stays as it is when the game goes on."""
+        match = self._in_play("there is no view")
+        seen = fast_copy(match.seen)
+        seen.random_draws[0] = 0
+        return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
+
+    def _dealt(self) -> core.Match:
+        """A record may end where cards are due. They are dealt only now, so that it first reads back as it came."""
+        if not self._match.deals_for_itself:
+            self._match.deal_on()
+        return self._match
+
+    def _in_play(self, what_is_lacking: str) -> core.Match:
+        match = self._dealt()
+        if match.to_move is None:
+            raise InputError(f"The game is over, so {what_is_lacking}. Check `to_move` first.")
+        return match
+
+    # Playing
+
+    def play(self, move: str | int) -> None:
+        """Makes a move, given as text or as a bot returns it. An illegal one raises InputError, and changes nothing."""
+        match = self._in_play("no move can be made")
+        match.play(read_move(move, match.view))
+
+    def suggest(self, policy: str | Callable[..., object]) -> str:
+        """Returns the move that a policy would make, and does not make it. A bot keeps its memory from call to call."""
+        match = self._in_play("there is no move to suggest")
+        policies = self._policies.read(policy)
+        if policies not in self._memories:
+            self._memories[policies] = policies.new_memory(1, match.players)
+        return match.spell_move(match.ask(policies, self._memories[policies]))
+
+    # Other matches
+
+    def copy(self) -> Self:
+        """Returns the same game, with the same cards to come, to be played on by itself."""
+        twin = self._around(self._match.copy(), self._policies)
+        twin._labels = self._labels
+        twin._notes[:] = self._notes
+        twin._memories = {policies: memory.copy() for policies, memory in self._memories.items()}
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def guess(self, seed: int = DEFAULT_SEED) -> Self:
+        """Returns a copy in which all that the seat to move has not seen is dealt anew, to agree with what it has seen.
+
+        The bots' memory starts afresh there, since the other seats' notes may tell of their real cards.
+        """
+        self._in_play("there is nothing to guess")
+        guess = self._redealt(seed)
+        guess._labels = self._labels
+        return guess
+
+    def _redealt(self, seed: int) -> Self:
+        match = self._match
+        if match.to_move is None:
+            raise InputError("That deal ends the game at once, so there is no move to make.")
+        redealing = match.game.load_redealing()
+        if match.has_history:
+            return self._around(redealing.redealt(match, _guess_keys(seed)), self._policies)
+        return self._around(redealing.match_from_view(match.rules, match.view, _guess_keys(seed)), self._policies)
+
+    # The game so far
+
+    def record(self) -> dict[str, Any]:
+        """Returns the game so far with all its cards, as `trace` gives it."""
+        if not self._match.has_history:
+            raise InputError(
+                "This match began in the middle of a game, from a view or a typed position, so it has no record. "
+                "For one that has, use Match.from_record or match.guess."
+            )
+        return self._match.record() | deepcopy(self._labels)
+
+    def result(self) -> dict[str, Any]:
+        """Returns how the game stands, as `replay` gives it."""
+        return self._match.result()
+
+    def __str__(self) -> str:
+        """The position as the seat to move sees it."""
+        match = self._dealt()
+        return match.describe_winners() if match.to_move is None else match.describe_position()
+
+    def __repr__(self) -> str:
+        match = self._match
+        standing = "finished" if match.to_move is None else f"seat {match.to_move + 1} to move"
+        return f"<cardsim.Match: {match.game.title}, {match.players} players, {standing}>"
+
+
+def new_match(policies: PolicyCache, players: int, keys: GameKeys) -> Match:
+    """Returns a new game whose suggestions come from policies that have been read already."""
+    return Match._around(policies.game.load_match()(policies.rules, players, keys), policies)
+
+
+def guess_from_view(view: BaseView, policies: PolicyCache, seed: int) -> Match:
+    """Returns a match that has the same view, with the hidden cards dealt at random."""
+    match = policies.game.load_redealing().match_from_view(policies.rules, view, _guess_keys(seed))
+    return Match._around(match, policies)
+
+
+def _first_keys(seed: int) -> GameKeys:
+    return GameKeys.of_stream(read_seed(seed), MAIN_STREAM).of_deal(0)
+
+
+def _guess_keys(seed: int) -> GameKeys:
+    return GameKeys.of_stream(read_seed(seed), "guess")

@@ -1,0 +1,49 @@
+"""Reads the policies that `Match.suggest` is asked about, each of them once."""
+
+import weakref
+from collections.abc import Hashable
+from functools import cached_property
+
+from cardsim.bots.reader import PolicyReader, read_policy_list
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.errors import InputError
+
+
+class PolicyCache:
+    """A match shares one with its copies and guesses. So a new match reads a bot's file anew, and they do not."""
+
+    def __init__(self, game: Game, rules: Rules) -> None:
+        self.game = game
+        self.rules = rules
+        self._policies: dict[Hashable, CompiledPolicies] = {}
+
+    @cached_property
+    def _reader(self) -> PolicyReader:
+        reader = PolicyReader(self.game)
+        weakref.finalize(self, reader.close)
+        return reader
+
+    def read(self, policy: object) -> CompiledPolicies:
+        """Returns a policy as the only entrant. It is given as text, or as a Python object."""
+        key = policy if isinstance(policy, Hashable) else id(policy)
+        if key not in self._policies:
+            self._policies[key] = self._read_anew(policy)
+        return self._policies[key]
+
+    def close(self) -> None:
+        """Ends the programs among the policies. Any policy that is asked for later is read anew."""
+        if reader := vars(self).pop("_reader", None):
+            reader.close()
+        self._policies.clear()
+
+    def _read_anew(self, policy: object) -> CompiledPolicies:
+        if isinstance(policy, list | tuple | dict):
+            raise InputError("suggest takes one policy. Call it once for each.")
+        [named] = self._reader.name_objects(policy)
+        [text] = read_policy_list(named)
+        policies = CompiledPolicies(self.game, self.rules, [self._reader.read(text)])
+        for bot in policies.bots:
+            # To compile and check a bot takes seconds, and would save microseconds on single moves.
+            bot.is_interpreted = True
+        return policies
