@@ -1,0 +1,129 @@
+"""Tries a bot of any kind on a few games, and says how it did. `cardsim check-policy` prints that."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardsim.bots.checking import check_bots, one_off_fault_error
+from cardsim.bots.program import ProgramBot
+from cardsim.bots.reader import PolicyReader
+from cardsim.bots.trial import Trial, TrialSize
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import USUAL_PLAYERS, Game, Rules
+from cardsim.core.policy import BotFamily, plain_arguments
+from cardsim.errors import InputError
+from cardsim.text.parsing import read_range
+
+# It has all the games of the checks before a run, which leave a fault for the run itself to raise.
+_TRIAL = TrialSize(batches=(1, 3, 12, 48, 192, 256), seconds=2)
+# Random players bring up positions that the usual policy never does.
+_OTHER_OPPONENT = "random"
+
+
+class TableChecked(NamedTuple):
+    players: int
+    games: int
+    moves: int  # the bot's own
+
+
+@dataclass(frozen=True)
+class Checkup:
+    """What was found of a bot that has made no fault."""
+
+    game: Game
+    rules: Rules
+    policy: str
+    bot: BotFamily
+    tables: list[TableChecked]
+
+    @property
+    def runs_as(self) -> str:
+        if isinstance(self.bot, ProgramBot):
+            return "program"
+        return "plain Python" if self.bot.is_interpreted else "compiled"
+
+    @property
+    def headline(self) -> str:
+        setting = f"{self.game.title}, {self.game.describe_rules(self.rules)}"
+        opponents = f"{self.game.usual_policy} and {_OTHER_OPPONENT}"
+        return f"Every move of {self.policy} was legal. It played {setting}, against {opponents}."
+
+    @property
+    def remarks(self) -> list[str]:
+        return [self._how_it_runs(), self._whether_it_repeats(), "A fault in a rare position can pass this check."]
+
+    def _how_it_runs(self) -> str:
+        if isinstance(self.bot, ProgramBot):
+            return "It is a program, and it keeps to the protocol."
+        if self.bot.is_interpreted:
+            return "It runs as plain Python, which is much slower than a compiled bot."
+        return "It is compiled, and its compiled code made the same moves as its Python."
+
+    def _whether_it_repeats(self) -> str:
+        if self.bot.is_repeatable:
+            return "It is repeatable: it made the same moves when games were played again."
+        if isinstance(self.bot, ProgramBot):
+            advice = "Take chance only from a question's `random`, and keep notes only under its `id`."
+        else:
+            advice = "Take chance only from view.random(), and keep notes only in view.memory or in an instance."
+        return f"It is not repeatable, so the same seed will give other figures each time. {advice}"
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "game": self.game.name,
+            "rules": dict(self.rules),
+            "policy": self.policy,
+            "runs_as": self.runs_as,
+            "repeatable": self.bot.is_repeatable,
+            "tables": [table._asdict() for table in self.tables],
+        }
+
+
+def check_up(game: Game, typed_policy: str, rules: Rules, players: object) -> Checkup:
+    """Plays a bot at some table sizes. A fault raises BotError, with the record of its game."""
+    sizes = _read_sizes(game, rules, players)
+    with closing(PolicyReader(game)) as reader:
+        policy = reader.read(typed_policy)
+        bot = policy.family
+        if not isinstance(bot, BotFamily):
+            raise InputError(
+                f"{policy.spelling} is built in, and needs no check. Name your own bot, "
+                'as in my_bot.py:decide or "exec:node my_bot.js".'
+            )
+        opponents = [reader.read(game.usual_policy), reader.read(_OTHER_OPPONENT)]
+        tables = [_play(bot, Trial(game, rules, size, policy, opponents)) for size in sizes]
+        for size in sizes:
+            check_bots(CompiledPolicies(game, rules, [policy, *opponents]), size)
+    return Checkup(game, rules, policy.spelling, bot, tables)
+
+
+def _read_sizes(game: Game, rules: Rules, players: object) -> list[int]:
+    if players is None:
+        playable = [size for size in game.players if _is_playable(game, rules, size)] or [game.players[0]]
+        sizes = {playable[0], min(USUAL_PLAYERS, playable[-1]), playable[-1]}
+    else:
+        sizes = {game.read_players(size) for size in read_range(players, "--players")}
+    for size in sizes:
+        game.check_playable(rules, size)
+    return sorted(sizes)
+
+
+def _is_playable(game: Game, rules: Rules, players: int) -> bool:
+    try:
+        game.check_playable(rules, players)
+    except InputError:
+        return False
+    return True
+
+
+def _play(bot: BotFamily, trial: Trial) -> TableChecked:
+    code = bot.python_address(trial.game, trial.rules, plain_arguments(trial.bot.arguments(trial.rules)))
+    noted = trial.note_moves(code, _TRIAL)
+    if noted is None:
+        error = one_off_fault_error(bot, trial)
+        # Played move by move, the same games raise a better error, which shows the position.
+        bot.is_interpreted = True
+        for game in range(sum(_TRIAL.batches)):
+            trial.new_match(game).play_out()
+        raise error
+    return TableChecked(trial.players, len(noted.moves), sum(map(len, noted.moves.values())))
