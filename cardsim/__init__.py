@@ -1,6 +1,6 @@
 """Monte Carlo strategy analysis for Trettien, Scat and Hopp i havet.
 
-The public API is the names below, and each game's `view` module. Everything else may change.
+The public API is the names below, `cardsim.pettingzoo`, and each game's `view` module. Everything else may change.
 """
 
 from importlib import import_module
@@ -11,7 +11,7 @@ from cardsim.version import __version__
 
 if TYPE_CHECKING:
     from cardsim.api.result import Result
-    from cardsim.api.single_games import advise, replay, trace
+    from cardsim.api.single_games import advise, decisions, replay, trace
     from cardsim.api.studies import (
         chart,
         compare,
@@ -27,17 +27,20 @@ if TYPE_CHECKING:
         variants,
     )
     from cardsim.api.training import train
+    from cardsim.bots.match import Match
 
-_API_MODULES = ("result", "studies", "single_games", "training")
+_API_MODULES = ("api.result", "api.studies", "api.single_games", "api.training", "bots.match")
 
 __all__ = [
     "BotError",
     "InputError",
+    "Match",
     "Result",
     "__version__",
     "advise",
     "chart",
     "compare",
+    "decisions",
     "league",
     "load",
     "matrix",
@@ -56,11 +59,15 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # The names are imported on first use, so that `cardsim --help` does not wait for numba.
+    if name == "pettingzoo":
+        return import_module("cardsim.pettingzoo")
     if name in __all__:
         for module_name in _API_MODULES:
-            module = import_module(f"cardsim.api.{module_name}")
-            if hasattr(module, name):
-                return getattr(module, name)
+            module = import_module(f"cardsim.{module_name}")
+            found = getattr(module, name, None)
+            if getattr(found, "__module__", None) == module.__name__:
+                globals()[name] = found  # so that a loop over matches does not search each time
+                return found
     raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

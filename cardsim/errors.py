@@ -1,6 +1,6 @@
 """The errors that a user can mend, and helpers for their messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -17,6 +17,25 @@ class BotError(InputError):
     def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.record = record or {}
+
+
+class ProgramError(BotError):
+    """A bot that is a program of its own gave no legal move. Whoever can play its game again adds the record."""
+
+    def __init__(
+        self, bot: str, fault: str, position: str, game: int, moves_by_seat: Mapping[int, Sequence[int]]
+    ) -> None:
+        """`game` is the game's row in its batch. `moves_by_seat` has the moves that programs made in it."""
+        super().__init__(f"The bot {bot} {fault}\nThe position was {position}. There is no record of that game.")
+        self.bot = bot
+        self.fault = fault
+        self.position = position
+        self.game = game
+        self.moves_by_seat = moves_by_seat
+
+    def __reduce__(self) -> tuple[type[BotError], tuple[str]]:
+        """From a worker process it comes as a plain BotError."""
+        return BotError, (str(self),)
 
 
 def quoted(value: object, limit: int = 60) -> str:

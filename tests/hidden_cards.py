@@ -6,7 +6,7 @@ from referee.errors import RuleBroken
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.play.records import open_record, replay_record
+from cardsim.core.records import open_record, replay_record
 from cardsim.text.card_reading import read_cards
 
 _CARD_SWAPS_TO_TRY = 150

@@ -1,18 +1,17 @@
 """Paths, names and small helpers that several test modules share."""
 
 import json
+import math
 import subprocess
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 from typer.testing import CliRunner
 
 import cardsim
-from cardsim.bots.reader import PolicyReader
 from cardsim.cli import app
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.play.records import replay_record
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -74,9 +73,20 @@ def assert_same_games(policy, other_policy, game="trettien", **arguments):
 
 def next_move(record, policy):
     """Returns the move that a policy makes at the end of a record, as text."""
-    match = replay_record(record)
-    match.policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(policy)])
-    return match.spell_move(match.ask_policy())
+    return cardsim.Match.from_record(record).suggest(policy)
+
+
+def play_randomly(match, moves=math.inf):
+    """Makes seeded random moves until the game is over, or so many are made. Returns the match."""
+    random = Random(1)
+    while match.to_move is not None and moves > 0:
+        match.play(random.choice(match.legal_moves()))
+        moves -= 1
+    return match
+
+
+def without_seats(record):
+    return {key: value for key, value in record.items() if key != "seats"}
 
 
 def bot_outcome(policy, game="trettien", games=200, **options):

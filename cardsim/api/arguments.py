@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from cardsim.runs.runner import Progress
 
-Policy = str | Callable[..., int]
+Policy = str | Callable[..., object]
 # Several policies. A mapping gives the players names.
 Policies = Sequence[Policy] | Mapping[str, Policy]
 Count = int | float | str
@@ -22,6 +22,7 @@ class RunOptions(TypedDict, total=False):
 
     out: File | None
     threads: int | None
+    processes: bool
     scheduler: str | None
     overwrite: bool
     decimal_comma: bool

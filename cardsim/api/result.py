@@ -14,6 +14,7 @@ from cardsim.text.wording import unrepeatable_warning
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 class Result:
@@ -44,6 +45,12 @@ class Result:
 
         return {name: as_frame(rows) for name, rows in self._findings.tables.items()}
 
+    def figures(self) -> dict[str, "Figure"]:
+        """Draws every chart of the report anew, and returns them by name. The first is the main one."""
+        from cardsim.report import notebook
+
+        return notebook.figures(self._run, self._findings)
+
     def as_json(self) -> dict[str, Any]:
         """Returns what `--json` prints."""
         experiment = self._run.experiment
@@ -63,6 +70,12 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<cardsim.Result: {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from cardsim.report import notebook
+
+        return notebook.as_html(self._run, self._findings)
 
     @cached_property
     def _findings(self) -> Findings:

@@ -13,10 +13,11 @@ from cardsim.api.result import Result, findings_of
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.findings import Findings
 from cardsim.core.registry import find_game
-from cardsim.errors import InputError
+from cardsim.errors import InputError, quoted
+from cardsim.runs.decisions import export_decisions
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_file_with_typed_ranges, typed_ranges
-from cardsim.runs.export import check_export, export_games
+from cardsim.runs.export import check_exports, export_games
 from cardsim.runs.runner import Progress, Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun, load_run, stored_file
@@ -30,20 +31,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class _RunSettings:
-    """`RunOptions` with their defaults, and the file to export to."""
+    """`RunOptions` with their defaults, and the files to export to."""
 
     out: File | None = None
     threads: object = None
+    processes: bool = False
     scheduler: str | None = None
     overwrite: bool = False
     decimal_comma: bool = False
     allow_large: bool = False
     progress: Progress | None = None
     export: File | None = None
+    export_decisions: File | None = None
 
     def connect(self) -> Workers:
         if self.scheduler is None:
-            return Threads(read_threads(self.threads))
+            return Threads(read_threads(self.threads), sends_objects=self.processes)
         try:
             from cardsim.runs.cluster import Cluster
         except ImportError:
@@ -53,6 +56,8 @@ class _RunSettings:
         return Cluster(self.scheduler)
 
 
+# Each setting that names a file to export to, with what writes that file.
+_EXPORTERS = {"export": export_games, "export_decisions": export_decisions}
 _RUN_SETTINGS = [field.name for field in fields(_RunSettings)]
 
 
@@ -66,7 +71,7 @@ def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
 
 def run_study(study: str, game: str, options: Mapping[str, Any], **own_keys: object) -> Result:
     """Runs a study with the options that all studies take, and its own keys."""
-    checked: dict[str, Any] = read_keys(options, [*Options.__annotations__, "export"], f"call of {study}")
+    checked: dict[str, Any] = read_keys(options, [*Options.__annotations__, *_EXPORTERS], f"call of {study}")
     settings = _RunSettings(**{key: value for key, value in checked.items() if key in _RUN_SETTINGS})
     common_keys = {key: value for key, value in checked.items() if key not in _RUN_SETTINGS}
     return _run(new_setup(study, game, {**common_keys, **own_keys}), settings)
@@ -84,18 +89,18 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
     study = find_study(setup.experiment.study)
     # A bot may change the working folder.
     out = None if settings.out is None else Path(settings.out).absolute()
-    export = None if settings.export is None else Path(settings.export).absolute()
+    exports = {name: Path(file).absolute() for name in _EXPORTERS if (file := getattr(settings, name)) is not None}
     read_threads(settings.threads)  # so that a bad number is refused before any work, and on a cluster too
-    if export:
-        if study.exported_job is None:
-            raise InputError("Only simulate exports its games. It can play any one table of another study.")
-        check_export(export, study, out, settings.overwrite)
-    if out or export:
+    if not isinstance(settings.processes, bool):
+        raise InputError(f"processes is True or False, not {quoted(settings.processes)}. Their number is threads.")
+    check_exports(list(exports.values()), study, out, settings.overwrite)
+    if out or exports:
         _check_can_be_written(setup.experiment)
     elif settings.decimal_comma:
         raise InputError("--decimal-comma is for CSV files, and this run writes none. Add --out DIR.")
 
     with ExitStack() as cleanup:
+        cleanup.callback(setup.reader.close)
         folder = None
         if out:
             # Imported here, since file locks are slow to import and most runs have no folder.
@@ -109,10 +114,10 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
             runner.finish()
 
         result = Result(run, runner.games_per_second)
-        if export and study.exported_job:
-            export_games(
-                study.exported_job(setup), export, settings.overwrite, settings.decimal_comma, settings.progress
-            )
+        for name, path in exports.items():
+            assert study.exported_job is not None
+            job = study.exported_job(setup)
+            _EXPORTERS[name](job, path, settings.overwrite, settings.decimal_comma, settings.progress)
         if folder:
             _write_report(run, findings_of(result), folder.report, settings.decimal_comma)
         return result

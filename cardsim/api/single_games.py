@@ -1,6 +1,7 @@
 """The public functions on single games, and what the commands of the same names share with them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from cardsim.api.arguments import Count, Policies, Policy, Rules
@@ -9,18 +10,24 @@ from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.match import Match
+from cardsim.core.positions import read_position
+from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.play import advice
-from cardsim.play.positions import read_position
-from cardsim.play.records import replay_record
+from cardsim.runs.decisions import decisions_by_batch
 from cardsim.runs.export import played_matches
+from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.workers import read_threads
 from cardsim.studies.simulate import table_job
 from cardsim.text.parsing import DEFAULT_SEED, MAX_COUNT, read_count, read_seed
 
 if TYPE_CHECKING:
     import pandas as pd
+
+USUAL_DECISION_GAMES = 1000
+# A game has some hundred decisions, and a DataFrame holds them all in memory.
+MAX_DECISION_GAMES = 10_000
 
 
 def trace(
@@ -54,13 +61,48 @@ def trace(
 
 def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, Match]]:
     """Returns the games of a trace with their numbers. One game is played without those before it."""
-    job = table_job(new_setup("simulate", game, {**keys, "games": 1 if games is None else games}))
+    setup = new_setup("simulate", game, {**keys, "games": 1 if games is None else games})
+    job = table_job(setup)
     check_bots(job.cell_policies[0], job.plan.players, only_compiled=True)
     if number is None:
-        return enumerate(played_matches(job, 1, job.plan.total_games), 1)
+        return _numbered_matches(job, 1, job.plan.total_games, setup.reader)
     highest = MAX_COUNT if games is None else job.plan.total_games
     wanted = read_count(number, "The game's number", highest)
-    return enumerate(played_matches(job, wanted, wanted), wanted)
+    return _numbered_matches(job, wanted, wanted, setup.reader)
+
+
+def _numbered_matches(job: GamesJob, first: int, last: int, reader: PolicyReader) -> Iterator[tuple[int, Match]]:
+    with closing(reader):
+        yield from enumerate(played_matches(job, first, last), first)
+
+
+def decisions(
+    game: str,
+    policy: Policy | Policies | None = None,
+    *,
+    field: Policy | Policies | None = None,
+    players: int | None = None,
+    games: Count | None = None,
+    seed: int = DEFAULT_SEED,
+    rules: Rules | None = None,
+    preset: str | None = None,
+    keep_order: bool = False,
+) -> "pd.DataFrame":
+    """Returns a row for each decision in the games that `simulate` plays with the same arguments."""
+    import pandas as pd
+
+    count = read_count(USUAL_DECISION_GAMES if games is None else games, "The number of games")
+    if count > MAX_DECISION_GAMES:
+        raise InputError(
+            f"A DataFrame takes the decisions of at most {MAX_DECISION_GAMES:,} games, not {count:,}. "
+            'For more, stream them to a file with cardsim.simulate(..., export_decisions="decisions.csv").'
+        )
+    table = {"policies": policy, "field": field, "players": players, "keep_order": keep_order}
+    setup = new_setup("simulate", game, {**table, "games": count, "seed": seed, "rules": rules, "preset": preset})
+    with closing(setup.reader):
+        frames = [pd.DataFrame(rows) for rows in decisions_by_batch(table_job(setup)) if rows]
+    # A column may be empty throughout one batch, and so have no type there.
+    return pd.concat(frames, ignore_index=True).infer_objects() if frames else pd.DataFrame()
 
 
 def replay(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -126,4 +168,5 @@ def advise_on(
     usual_own = others[0] if len(others) == 1 else reader.read(usual)
     own = reader.read(given_policies[0]) if given_policies else usual_own
     count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
-    return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)
+    with closing(reader):
+        return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)

@@ -19,10 +19,11 @@ def simulate(
     players: int | None = None,
     keep_order: bool = False,
     export: File | None = None,
+    export_decisions: File | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Plays one table: a policy in every seat, a policy against a field, or one policy per seat."""
-    all_options = {**options, "export": export}
+    all_options = {**options, "export": export, "export_decisions": export_decisions}
     return run_study(
         "simulate", game, all_options, policies=policy, field=field, players=players, keep_order=keep_order
     )

@@ -1,6 +1,7 @@
 """The public function that trains an expert."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from cardsim.api.arguments import Count, File, Rules
@@ -52,16 +53,17 @@ def train(
         expert = reader.read("expert").with_settings({"weights": str(start) or SHIPPED})
         first_weights = aligned_copy(weights_in(expert.arguments(house_rules)).array)
 
-    weights = trainer.train(
-        found,
-        house_rules,
-        rivals,
-        episodes=count,
-        seed=seed,
-        start=first_weights,
-        self_play=not against,
-        progress=progress,
-    )
+    with closing(reader):
+        weights = trainer.train(
+            found,
+            house_rules,
+            rivals,
+            episodes=count,
+            seed=seed,
+            start=first_weights,
+            self_play=not against,
+            progress=progress,
+        )
     made_by = f"{found.name}, {found.describe_rules(house_rules)}, {count} {unit}, seed {seed}"
     save_weights(path, weights, made_by, overwrite)
 

@@ -1,33 +1,34 @@
-"""A user's function as a policy. It is compiled if numba can do that, and runs as plain Python if not."""
+"""A user's function or class as a policy. It is compiled if numba can do that, and runs as plain Python if not."""
 
 import hashlib
+import inspect
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from cardsim.bots.classes import ask_instance
 from cardsim.bots.compiling import NotCompilableError, check_indices_in, compile_function
 from cardsim.bots.errors import describe_error
 from cardsim.bots.installed import digest_as_imported, files_digest
 from cardsim.bots.late_imports import LateImports
 from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of, unwrapped
 from cardsim.bots.parameters import read_parameters
+from cardsim.bots.plain_view import PlainView, plain_view_class, read_move, save_memory
+from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.sources import Sources
 from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
+from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction
-from cardsim.compiled.python_calls import PlainView, PythonCallback, Turn, as_move, plain_view_class, save_memory
-from cardsim.compiled.views import BaseView
+from cardsim.compiled.python_calls import PythonCallback, Turn
+from cardsim.compiled.views import BaseSeen
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Arguments, BotFamily
 from cardsim.errors import InputError, quoted
-from cardsim.text.log import note
 from cardsim.text.options import Settings, Value
-
-_COMPILED_COST = 4
-_INTERPRETED_COST = 2000
 
 
 class BotFile(NamedTuple):
@@ -43,29 +44,21 @@ _NO_FILE = BotFile(label="", digest="", folder=None, helpers={})
 
 
 class Bot(BotFamily):
-    """A function, or a callable object, that takes a view and returns a move."""
+    """A function, or a callable object, that takes a view and returns a move. Or a class of such objects."""
 
     def __init__(self, function: Callable[..., object], file: BotFile = _NO_FILE) -> None:
         # A function that the user has compiled with numba is compiled again, from its Python source.
         self._function: Callable[..., object] = getattr(function, "py_func", function)
-        self.name = _name_of(self._function)
+        # Its caller may want to see what an object has gathered, so that stays in the caller's process.
+        super().__init__(_name_of(self._function), can_leave_process=file is not _NO_FILE)
         self._label = file.label or self.name
         self.options = read_parameters(self._function, self.name)
-        self.reveals_hand = True
-        self.is_interpreted = False
-        self.python_reason = ""  # why it is interpreted
-        self.last_fault = None
-        self.has_used_memory = False
-        # `cardsim.bots.checking` sets these three.
-        self.is_miscompiled = False
-        self.is_repeatable = True
-        self.checked_tables: set[Hashable] = set()
         self._code: dict[Hashable, CFunction] = {}
 
         roots = (file.digest, self._function, *filter(USERS_CODE.has_module, file.helpers.values()))
         sources = Sources(self._own_code, *roots)
         check_indices_in(sources.jitted_functions)
-        self.users_modules = list(sources.users_modules.values())  # which a cluster's workers need too
+        self.users_modules = list(sources.users_modules.values())
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._own_package_digest = self._digest_of_own_package()
         self.fingerprint = f"bot@{_whole_digest(sources, self._late_imports)}"
@@ -73,11 +66,15 @@ class Bot(BotFamily):
         sources_in_1_0 = sources if self._own_code == USERS_CODE else Sources(USERS_CODE, *roots)
         self._fingerprint_in_1_0 = f"bot@{sources_in_1_0.digest}"
 
+    @property
+    def label(self) -> str:
+        return self._label
+
     @cached_property
     def _own_code(self) -> OwnCode:
         return OwnCode.of(self._function)
 
-    # On a cluster
+    # In another process
 
     def __getstate__(self) -> dict[str, object]:
         state: dict[str, object] = vars(self) | {"_code": {}, "last_fault": None, "users_modules": []}
@@ -106,50 +103,49 @@ class Bot(BotFamily):
     def source_digests(self, arguments: Arguments) -> list[str]:
         return [self.fingerprint, self._fingerprint_in_1_0]
 
-    def is_vectorised(self, arguments: Arguments) -> bool:
-        return False
-
-    def cost(self, arguments: Arguments) -> int:
-        return _INTERPRETED_COST if self.is_interpreted else _COMPILED_COST
-
-    def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
-        # Compiled code serves all arguments of the same types.
-        key = (game.name, *map(type, arguments))
+    def compiles(self, game: Game, arguments: Sequence[Value]) -> bool:
+        key = _compiled_key(game, arguments)
         if not self.is_interpreted and key not in self._code:
             try:
                 self._code[key] = compile_function(self._function, self._own_code, game.load_view(), arguments)
             except NotCompilableError as cause:
                 self.use_python(f"it cannot be compiled: {cause}")
-        return self.python_address(game, arguments) if self.is_interpreted else self._code[key].address
+        return not self.is_interpreted
+
+    def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
+        return self._code[_compiled_key(game, arguments)].address
 
     # In plain Python
 
-    def use_python(self, reason: str) -> None:
-        if not self.is_interpreted:
-            self.is_interpreted = True
-            self.python_reason = reason
-            note(f"The bot {self._label} runs as plain Python, since {reason}.")
-
-    def python_address(self, game: Game, arguments: Sequence[Value]) -> Address:
-        # A callback holds its arguments itself.
-        key = (game.name, repr(list(arguments)))
+    def python_address(self, game: Game, rules: Rules, arguments: Sequence[Value]) -> Address:
+        # A callback holds its rules and arguments itself.
+        key = (game.name, tuple(rules.items()), repr(list(arguments)))
         if key not in self._code:
             by_name = {option.name: value for option, value in zip(self.options, arguments, strict=True)}
             decide = partial(self._function, **by_name)
-            view = plain_view_class(cast(type, game.load_view()))
-            self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, view), view)
+            if inspect.isclass(self._function):
+                decide = partial(ask_instance, decide)
+                self.has_used_memory = True  # for its instances
+            new_view = partial(plain_view_class(game), policies=PolicyCache(game, rules))
+            self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), game.load_view())
         return self._code[key].address
 
-    def _fill_in_moves(self, decide: Callable[[BaseView], object], view: type[PlainView], turn: Turn) -> None:
+    def _fill_in_moves(
+        self, decide: Callable[[PlainView], object], new_view: Callable[[BaseSeen, int], PlainView], turn: Turn
+    ) -> None:
         """Asks for each lane's move, and stops at the first fault."""
-        with self._late_imports.importable():
-            for lane in turn.lanes:
-                move = self._ask(decide, view(turn.seen, lane))
-                if move == FAULT:
-                    return
-                turn.seen.move[lane] = move
+        seen = fast_copy(turn.seen)
+        try:
+            with self._late_imports.importable():
+                for lane in turn.lanes:
+                    move = self._ask(decide, new_view(seen, lane))
+                    if move == FAULT:
+                        return
+                    turn.seen.move[lane] = move
+        finally:
+            seen.memory = 0  # a bot may have kept a view, and the memory is soon another game's
 
-    def _ask(self, decide: Callable[[BaseView], object], view: PlainView) -> int:
+    def _ask(self, decide: Callable[[PlainView], object], view: PlainView) -> int:
         """Returns a move, or else notes what went wrong and returns FAULT."""
         try:
             returned = decide(view)
@@ -160,10 +156,17 @@ class Bot(BotFamily):
             return FAULT
         if save_memory(view):
             self.has_used_memory = True
-        move = as_move(returned)
-        if move == FAULT:
-            self.last_fault = f"returned {quoted(returned)}, which is no move of its game's view module"
-        return move
+        try:
+            return read_move(returned, view)
+        except InputError as error:
+            why = f". {error}" if isinstance(returned, str) else ", which is no move of its game's view module"
+            self.last_fault = f"returned {quoted(returned)}{why}"
+            return FAULT
+
+
+def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
+    """Compiled code serves all arguments of the same types."""
+    return (game.name, *map(type, arguments))
 
 
 def _name_of(function: Callable[..., object]) -> str:

@@ -12,10 +12,11 @@ from numba.core.dispatcher import Dispatcher
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
 from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.calls import Decide, compile_bot
-from cardsim.compiled.jit import CFunction, without_compile_notice
-from cardsim.compiled.views import BaseView
+from cardsim.compiled.jit import CFunction, Function, without_compile_notice
+from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
 from cardsim.text.options import Value
 
+_REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"
 _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
@@ -26,10 +27,20 @@ class NotCompilableError(Exception):
     """A bot cannot be compiled. The message says why."""
 
 
+def only_in_python(function: Function, reason: str) -> Function:
+    """Marks a bot of our own making, so that no time goes into trying to compile it."""
+    setattr(function, _REASON_NOT_TO_COMPILE, reason)
+    return function
+
+
 def compile_function(
     function: Callable[..., object], own_code: OwnCode, view: type[BaseView], arguments: Sequence[Value]
 ) -> CFunction:
     """Compiles a bot for arguments of these types, or raises NotCompilableError."""
+    if reason := getattr(function, "__dict__", {}).get(_REASON_NOT_TO_COMPILE):
+        raise NotCompilableError(reason)
+    if isinstance(function, type):
+        raise NotCompilableError("it is a class")
     if not isinstance(function, FunctionType):
         raise NotCompilableError("it is an object, not a plain function")
     if function.__code__.co_argcount != 1 + len(arguments):
@@ -47,7 +58,14 @@ def compile_function(
     except NotCompilableError:
         raise
     except Exception as error:
-        raise NotCompilableError(_cause(error)) from None
+        raise NotCompilableError(_use_of_plain_view(function) or _cause(error)) from None
+
+
+def _use_of_plain_view(function: FunctionType) -> str:
+    """Returns a plainer cause than numba's, if a function seems to use what a compiled view lacks."""
+    attributes = set(names_in(function.__code__)) - set(global_names_in(function.__code__))
+    used = [name for name in ONLY_IN_PLAIN_PYTHON if name in attributes]
+    return f"it uses view.{used[0]}, which only plain Python has" if used else ""
 
 
 def check_indices_in(jitted_functions: Sequence[Dispatcher]) -> None:

@@ -1,4 +1,4 @@
-"""Loads a bot from a file. A file that the user names as a policy is the one thing that we execute."""
+"""Loads a bot from a file. A bot that the user names as a policy is the one thing that we execute."""
 
 import hashlib
 import importlib
@@ -15,7 +15,7 @@ from cardsim.errors import InputError, unknown_name
 
 
 def load_bot(path: Path, function_name: str) -> Bot:
-    """Runs a file afresh, and returns one of its functions as a bot."""
+    """Runs a file afresh, and returns one of its functions or classes as a bot."""
     try:
         source = path.read_bytes()
     except (OSError, ValueError) as error:

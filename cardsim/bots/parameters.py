@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Callable
 from inspect import Parameter
 
+from cardsim.bots.classes import deciding_method
+from cardsim.compiled.moves import BaseMove
 from cardsim.errors import InputError
 from cardsim.text.options import Option
 
@@ -11,20 +13,14 @@ _ANY_NUMBER = (-1e15, 1e15)
 
 
 def read_parameters(function: Callable[..., object], bot_name: str) -> tuple[Option, ...]:
-    """Returns an option for each argument after the view whose default is a number, a truth value or text."""
-    try:
-        _view, *parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        raise InputError(f"The bot {bot_name} must take the view as its first argument, as in decide(view).") from None
-    if inspect.isclass(function):
-        raise InputError(
-            f"{bot_name} is a class. Give a function of the view, or an instance that can be called with it."
-        )
-
+    """Returns an option for each parameter whose default is a number, a truth value or text."""
+    parameters = _of_class(function, bot_name) if inspect.isclass(function) else _after_view(function, bot_name)
     options = []
     for parameter in parameters:
         name = parameter.name
         default = parameter.default
+        if isinstance(default, BaseMove):
+            default = int(default)  # a stored run knows the parameter by its number
         is_variadic = parameter.kind in (Parameter.VAR_KEYWORD, Parameter.VAR_POSITIONAL)
         if default is Parameter.empty and not is_variadic:
             raise InputError(f"The parameter {name} of the bot {bot_name} needs a default, as in {name}=25.")
@@ -34,3 +30,21 @@ def read_parameters(function: Callable[..., object], bot_name: str) -> tuple[Opt
             is_whole = parameter.annotation in (int, "int")
             options.append(Option(name, default, meaning="", span=_ANY_NUMBER, whole=is_whole))
     return tuple(options)
+
+
+def _after_view(function: Callable[..., object], bot_name: str) -> list[Parameter]:
+    try:
+        _view, *parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        raise InputError(f"The bot {bot_name} must take the view as its first argument, as in decide(view).") from None
+    return parameters
+
+
+def _of_class(kind: type, bot_name: str) -> list[Parameter]:
+    """A class has the parameters of its `__init__`."""
+    if deciding_method(kind) is None:
+        raise InputError(f"The class {bot_name} needs a method decide(self, view) that returns a move.")
+    try:
+        return list(inspect.signature(kind).parameters.values())
+    except ValueError:
+        return []  # it has the `__init__` of one of Python's own types

@@ -1,4 +1,4 @@
-"""Reads a policy as users give it: built in, in a user's file, or as a Python object, and with or without a name."""
+"""Reads a policy as users give it: built in, in a file, as a command or as an object, and with or without a name."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from cardsim.core.game import Game
-from cardsim.core.policy import Policy, PolicyFamily
+from cardsim.core.policy import BotFamily, Policy
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.files import is_file
 from cardsim.text.parsing import fold, read_settings
@@ -17,6 +17,7 @@ MAX_POLICIES = 64
 MAX_NAME_LENGTH = 40
 
 _FILE_POLICY = re.compile(r"(?P<file>.+?\.py)(:(?P<function>[^:]*)(:(?P<settings>.*))?)?", re.IGNORECASE)
+_COMMAND_PREFIX = "exec:"
 _NAME_RULE = "A name has only letters, digits, spaces and _."
 
 
@@ -33,7 +34,10 @@ def read_policy_list(given: object) -> tuple[str, ...]:
 
 def _as_text(policy: object) -> str:
     if not isinstance(policy, str):
-        raise InputError(f"A policy is NAME, NAME:key=value or FILE.py:FUNCTION, not {quoted(policy)}.")
+        hint = " Pass its class, and each seat gets an instance." if hasattr(policy, "decide") else ""
+        raise InputError(
+            f"A policy is NAME, NAME:key=value, FILE.py:FUNCTION or exec:COMMAND, not {quoted(policy)}.{hint}"
+        )
     return policy
 
 
@@ -50,7 +54,10 @@ def _is_name(text: str) -> bool:
 
 
 class PolicyReader:
-    """Reads the policies of one study. It loads each bot once, so that all its seats play the same code."""
+    """Reads the policies of one study. It loads each bot once, so that all its seats play the same code.
+
+    Close it when its policies have played, since a bot may be a process.
+    """
 
     def __init__(self, game: Game, folder: Path = Path()) -> None:
         """A bot's file is looked for in `folder` first."""
@@ -58,14 +65,17 @@ class PolicyReader:
         self._folder = folder
         self._first_working_folder = _working_folder()
         self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
-        self._bots: dict[str, PolicyFamily] = {}
+        self._bots: dict[str, BotFamily] = {}
         self._names_by_id: dict[int, str] = {}
         self._kept_from_bots = {name for name, each in self._builtins.items() if not each.shares_name_with_bots}
 
     def read(self, typed: str) -> Policy:
-        """Reads `NAME` or `FILE.py:FUNCTION`. `:key=value` may follow it, and `PLAYER=` may come before it."""
+        """Reads `exec:COMMAND`, or `NAME` or `FILE.py:FUNCTION` with any `:key=value`. `PLAYER=` may come first."""
         name, spelling = self._split_name(typed)
-        if parts := _FILE_POLICY.fullmatch(spelling.strip()):
+        if _is_command(spelling):
+            head = self._load_program(spelling.strip())
+            settings = ""
+        elif parts := _FILE_POLICY.fullmatch(spelling.strip()):
             head = self._load_file(parts["file"], parts["function"])
             settings = parts["settings"] or ""
         else:
@@ -76,6 +86,10 @@ class PolicyReader:
             raise self._unknown_policy(head, name)
         policy = Policy(head, head, family).with_settings(read_settings(settings, "parameter"))
         return replace(policy, spelling=spelling, name=name)
+
+    def close(self) -> None:
+        for bot in self._bots.values():
+            bot.close()
 
     def builtin(self, name: str) -> Policy:
         """Returns a built-in policy, even if a user's bot has the same name."""
@@ -114,6 +128,10 @@ class PolicyReader:
         return name.strip(), policy.strip()
 
     def _unknown_policy(self, head: str, name: str) -> InputError:
+        if Path(head).suffix and is_file(self._find_file(head)):
+            return InputError(
+                f'{quoted(head)} is no Python file. Give the command that runs it, as in "exec:node bot.js".'
+            )
         if "=" in head:
             return InputError(
                 f"{quoted(head)} is no policy. Name a player as in Anna={self._game.usual_policy}. {_NAME_RULE}"
@@ -122,7 +140,7 @@ class PolicyReader:
             return InputError(f"{quoted(head)} is no policy. Give several one by one, as in --field A --field B.")
         error = unknown_name(f"policy for {self._game.title}:", head, self._builtins)
         as_name = f" {quoted(name)} was read as a player's name; a parameter is written POLICY:key=value."
-        return InputError(f"{error} Your own is written FILE.py:FUNCTION.{as_name if name else ''}")
+        return InputError(f"{error} Your own is written FILE.py:FUNCTION or exec:COMMAND.{as_name if name else ''}")
 
     def _with_texts(self, given: object) -> object:
         if isinstance(given, list | tuple):
@@ -145,22 +163,39 @@ class PolicyReader:
         reserved = self._kept_from_bots & self._builtins.keys()
         return next(name for name in names if name not in self._bots and name not in reserved)
 
+    @property
+    def _start(self) -> Path:
+        """The folder that paths start from. A bot may have changed the working folder as it was loaded."""
+        return Path() if _working_folder() == self._first_working_folder else self._first_working_folder
+
     def _find_file(self, file: str) -> Path:
-        # A bot may have changed the working folder as it was loaded.
-        start = Path() if _working_folder() == self._first_working_folder else self._first_working_folder
-        in_folder = start / self._folder / file
-        return in_folder if is_file(in_folder) else start / file
+        in_folder = self._start / self._folder / file
+        return in_folder if is_file(in_folder) else self._start / file
+
+    def _load_program(self, spelling: str) -> str:
+        """Reads a command unless it has been read already, and returns its name."""
+        if spelling not in self._bots:
+            from cardsim.bots.command import Command
+            from cardsim.bots.program import ProgramBot
+
+            command = Command.read(spelling[len(_COMMAND_PREFIX) :], self._start / self._folder, self._start)
+            self._bots[spelling] = ProgramBot(spelling, command)
+        return spelling
 
     def _load_file(self, file: str, function: str | None) -> str:
         """Loads a bot unless it is loaded already, and returns its name."""
         if not function:
-            raise InputError(f"Name the function too, as in {file}:decide.")
+            raise InputError(f"Name the function or class too, as in {file}:decide.")
         head = f"{file}:{function}"
         if head not in self._bots:
             from cardsim.bots.loading import load_bot
 
             self._bots[head] = load_bot(self._find_file(file), function)
         return head
+
+
+def _is_command(spelling: str) -> bool:
+    return spelling.lstrip().lower().startswith(_COMMAND_PREFIX)
 
 
 def _working_folder() -> Path:

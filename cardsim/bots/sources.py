@@ -18,6 +18,7 @@ from numba.experimental.jitclass.base import JitClassType
 
 from cardsim.bots.bytecode import has_imports, imported_packages_in, names_in
 from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of
+from cardsim.compiled.moves import BaseMove
 
 
 class Sources:
@@ -35,6 +36,8 @@ class Sources:
         waiting: list[object] = [roots]
         while waiting:
             value = waiting.pop()
+            if isinstance(value, BaseMove):
+                value = int(value)
             if value is None or isinstance(value, bool | int | float | complex | str | bytes | range | np.generic):
                 digest.update(repr(value).encode() + b"\0")
             elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
@@ -92,7 +95,9 @@ class Sources:
     def _parts_of_module(self, module: ModuleType) -> list[object]:
         self._note_module(module)
         if self._own_code.has_module(module):
-            return [member for name, member in vars(module).items() if not name.startswith("__")]
+            members = [member for name, member in vars(module).items() if not name.startswith("__")]
+            # `import *` from a view module brings its Move along. It did not when older runs were stored.
+            return [member for member in members if not (isinstance(member, type) and issubclass(member, BaseMove))]
         if self._own_code.has_namespace_package(module):
             self.late_imports.add(package_of(module))  # so that its files count, though it is not walked
         return [module.__name__]

@@ -7,17 +7,16 @@ from typing import NamedTuple
 from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.python_calls import PythonCallback, Turn, raise_waiting_error
-from cardsim.compiled.rng import child_key, root_key
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import GameKeys
+from cardsim.core.match import GameKeys, Match
 from cardsim.core.policy import Policy
+from cardsim.errors import ProgramError
 
 _BOT = 0  # as an entrant
 # The trial games are the same under every seed, so the seed has no say in how a bot is run.
-_DEALS_KEY = root_key(0, "trial/deals")
-_POLICIES_KEY = root_key(0, "trial/luck")
+_KEYS = GameKeys.of_stream(0, "trial")
 
 # A trial of a few moves would prove nothing, so the first batch of games gets so many times the trial's seconds.
 _PATIENCE_WITH_FIRST_BATCH = 10
@@ -29,6 +28,11 @@ Moves = Mapping[int, Sequence[int]]
 class TrialSize(NamedTuple):
     batches: tuple[int, ...]  # the games in each. They grow, so that a slow bot finishes some games.
     seconds: float  # of the bot's own time, after which it stops early
+
+
+class NotedMoves(NamedTuple):
+    moves: Moves
+    seconds_per_seat: float  # of one game
 
 
 class Difference(NamedTuple):
@@ -49,7 +53,7 @@ class Trial(NamedTuple):
     bot: Policy
     opponents: Sequence[Policy]  # with none, the bot has every seat
 
-    def note_moves(self, code: Address, size: TrialSize) -> Moves | None:
+    def note_moves(self, code: Address, size: TrialSize) -> NotedMoves | None:
         """Returns the moves that some code makes for the bot, or None if one of them is a fault."""
         clock = _BotsClock()
         moves: dict[int, list[int]] = {}
@@ -59,11 +63,13 @@ class Trial(NamedTuple):
             is_finished = self._play(noter.games, noter.fill_in_moves)
             if noter.is_out_of_time:
                 # A part of a game is kept only if there is nothing else.
-                return moves or noter.moves
+                moves = moves or noter.moves
+                break
             if not is_finished:
                 return None
             moves |= noter.moves
-        return moves
+        seats = len(moves) * (1 if self.opponents else self.players)
+        return NotedMoves(moves, clock.seconds_per_move * sum(map(len, moves.values())) / seats)
 
     def first_difference(self, code: Address, moves: Moves) -> Difference | None:
         """Plays the noted games again, all at once and in another order, so that state shared between games shows."""
@@ -73,9 +79,8 @@ class Trial(NamedTuple):
 
     def describe(self, difference: Difference) -> tuple[str, str, str]:
         """Returns the position of a difference, the noted move and the new one, as words."""
-        policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents])
         seating = self._seating(difference.game)
-        match = self.game.load_match()(self.rules, self.players, _keys_of(difference.game), policies, seating)
+        match = self.new_match(difference.game)
         earlier_moves = list(difference.earlier_moves)
         while match.to_move is not None:
             if seating[match.to_move] != _BOT:
@@ -88,19 +93,26 @@ class Trial(NamedTuple):
         new_move = match.spell_move(difference.new_move) if is_legal else "no legal move"
         return match.describe_position(), match.spell_move(difference.noted_move), new_move
 
+    def new_match(self, game: int) -> Match:
+        policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents])
+        return self.game.load_match()(self.rules, self.players, _KEYS.of_deal(game), policies, self._seating(game))
+
     def _play(self, games: Sequence[int], fill_in_moves: Callable[[Turn], None]) -> bool:
         """Plays some games side by side, and tells whether they all came to an end."""
         callback = PythonCallback(fill_in_moves, self.game.load_view())
         policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents], {_BOT: callback.address})
         memory = policies.new_memory(len(games), self.players)
-        faulty_game = self.game.load_driver().play_games(self.rules, self._batch(games), policies, memory.ctypes.data)
-        raise_waiting_error()
+        faulty_game = self.game.load_driver().play_games(self.rules, self._batch(games), policies, memory.address)
+        try:
+            raise_waiting_error()
+        except ProgramError as error:
+            raise self.new_match(games[error.game]).error_with_record(error) from None
         return faulty_game == NO_FAULT
 
     def _batch(self, games: Sequence[int]) -> Batch:
         batch = new_batch(len(games), self.players, len(self.game.counters))
         for row, game in enumerate(games):
-            batch.deal_keys[row], batch.policy_keys[row] = _keys_of(game)
+            batch.deal_keys[row], batch.policy_keys[row] = _KEYS.of_deal(game)
             batch.seating[row] = self._seating(game)
         return batch
 
@@ -112,22 +124,24 @@ class Trial(NamedTuple):
         return seating
 
 
-def _keys_of(game: int) -> GameKeys:
-    return GameKeys(deals=child_key(_DEALS_KEY, game), policies=child_key(_POLICIES_KEY, game))
-
-
 class _BotsClock:
     """Adds up the time of a bot's turns. It leaves the slowest out, since a bot may load a library or a model once."""
 
     def __init__(self) -> None:
         self._total = 0.0
         self._slowest = 0.0
+        self._moves = 0
 
     @property
     def seconds(self) -> float:
         return self._total - self._slowest
 
-    def add_turn(self, seconds: float) -> None:
+    @property
+    def seconds_per_move(self) -> float:
+        return self.seconds / max(self._moves, 1)
+
+    def add_turn(self, seconds: float, moves: int) -> None:
+        self._moves += moves
         self._total += seconds
         self._slowest = max(self._slowest, seconds)
 
@@ -149,7 +163,7 @@ class _MoveNoter:
             return  # without a move, which stops the games
         began = time.monotonic()
         turn.call(self._code)
-        self._clock.add_turn(time.monotonic() - began)
+        self._clock.add_turn(time.monotonic() - began, len(turn.lanes))
         for lane in turn.lanes:
             self.moves[self.games[turn.seen.game[lane]]].append(int(turn.seen.move[lane]))
 

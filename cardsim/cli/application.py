@@ -17,7 +17,14 @@ _GROUPS = {
     "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, studies.odds, play.play),
     "Play better": (studies.sweep, studies.chart, single_games.advise, studies.matrix),
     "Try out your table and its house rules": (studies.simulate, studies.variants, studies.series),
-    "Build and measure a bot": (bots.new_policy, studies.compare, studies.league, studies.tune, bots.train),
+    "Build and measure a bot": (
+        bots.new_policy,
+        bots.check_policy,
+        studies.compare,
+        studies.league,
+        studies.tune,
+        bots.train,
+    ),
     "Look at single games": (single_games.trace, single_games.replay),
     "Come back to a study": (studies.run, studies.report),
 }

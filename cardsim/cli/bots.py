@@ -1,35 +1,71 @@
-"""The commands that make a new policy."""
+"""The commands that make a new policy, and check one."""
 
-from importlib import resources
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cardsim.bots.starters import policy_for, starter_for
 from cardsim.cli import flags
-from cardsim.cli.flags import option
-from cardsim.cli.output import showing_progress
+from cardsim.cli.flags import argument, option
+from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.registry import find_game
-from cardsim.errors import InputError
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_settings
 
 
 def new_policy(
     game: flags.Game,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")] = Path("my_bot.py"),
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The file to write: .py for Python, or .js for JavaScript.")
+    ] = Path("my_bot.py"),
     overwrite: flags.OverwriteFile = False,
 ) -> None:
-    """Write a working bot to start from."""
+    """Write a working bot to start from.
+
+    Example: cardsim new-policy trettien my_bot.js
+    """
     found = find_game(game)
-    if file.suffix != ".py":
-        raise InputError(f"A bot's file name ends in .py, as in {file.name}.py.")
+    policy = policy_for(file)
     check_new_file(file, overwrite)
-    starter = resources.files(found.package).joinpath("starter.py").read_text("utf-8")
-    # The name goes into a docstring. It must be text there, and these two characters could end it.
-    safe_name = file.name.encode(errors="replace").decode().replace("\\", "").replace('"', "")
-    write_atomically(file, starter.replace("FILE.py", safe_name), overwrite)
-    print(f"Wrote {file}. Try it:\n\n  cardsim compare {found.name} {file}:decide {found.usual_policy}")
+    write_atomically(file, starter_for(found, file), overwrite)
+    print(f"Wrote {file}. Check it, and then measure it:\n")
+    print(f"  cardsim check-policy {found.name} {policy}")
+    print(f"  cardsim compare {found.name} {policy} {found.usual_policy}")
+
+
+def check_policy(
+    game: flags.Game,
+    policy: Annotated[str, argument("POLICY", "Your bot: FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.")],
+    players: Annotated[
+        str | None, option("RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: the smallest, 4 and the largest.")
+    ] = None,
+    rules: flags.Rule = None,
+    preset: flags.Preset = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Check that a bot of any kind plays legally.
+
+    It plays for a few seconds at each table size. It also tells how the bot runs, and whether it is repeatable.
+
+    Example: cardsim check-policy trettien "exec:node my_bot.js"
+    """
+    from cardsim.bots.checkup import check_up
+
+    found = find_game(game)
+    with showing_progress():
+        checkup = check_up(found, policy, found.read_rules(rules, preset), players)
+    if as_json:
+        print_json(checkup.as_json())
+        return
+    print_paragraph(checkup.headline)
+    print()
+    print_table([table._asdict() for table in checkup.tables])
+    print()
+    for remark in checkup.remarks:
+        print_paragraph(remark)
+    print(f"\nMeasure it:\n\n  cardsim compare {found.name} {shlex.quote(policy)} {found.usual_policy}")
 
 
 def train(

@@ -47,7 +47,7 @@ def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) ->
     return command
 
 
-_POLICY_SYNTAX = "NAME, NAME:key=value or FILE.py:FUNCTION."
+_POLICY_SYNTAX = "NAME, NAME:key=value, FILE.py:FUNCTION or exec:COMMAND."
 SEVERAL_FIELDS = "Repeat it for a mixed table, and name a player as in Anna=POLICY."
 
 # What to play.
@@ -96,4 +96,5 @@ DecimalComma = Annotated[
 ]
 OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
 Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per game.")]
+ExportDecisions = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per decision.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]

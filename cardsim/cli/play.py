@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +22,7 @@ from cardsim.text.files import check_new_file, is_file, write_atomically
 from cardsim.text.parsing import read_seed, read_whole
 
 if TYPE_CHECKING:
+    from cardsim.bots.reader import PolicyReader
     from cardsim.core.match import Match
 
 _DEFAULT_PLAYERS = 3
@@ -55,6 +57,7 @@ def play(
 
     Example: cardsim play trettien --field expert:mistakes=0.2 --seed 7
     """
+    from cardsim.bots.reader import PolicyReader
     from cardsim.runs.workers import read_threads
 
     found = find_game(game)
@@ -65,33 +68,35 @@ def play(
     # A bot may change the working folder as it is loaded.
     path = save or _free_file_name(found)
     full_path = path.absolute()
-    match = _new_match(found, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed))
+    reader = PolicyReader(found)
+    match = _new_match(
+        found, reader, found.read_rules(rules, preset), player_count, opponents, your_seat, read_seed(seed)
+    )
 
     check_new_file(full_path, overwrite)
     terminal = _Terminal(match, your_seat, read_seed(seed), read_threads(threads))
     try:
-        terminal.play(full_path)
+        with closing(reader):
+            terminal.play(full_path)
     finally:
         if is_file(full_path):
             print(f"The game is saved. To see all its cards: cardsim replay {path}")
 
 
-def _new_match(game: Game, rules: Rules, players: int, opponents: list[str], your_seat: int, seed: int) -> Match:
+def _new_match(
+    game: Game, reader: PolicyReader, rules: Rules, players: int, opponents: list[str], your_seat: int, seed: int
+) -> Match:
     from cardsim.bots.checking import check_bots
-    from cardsim.bots.reader import PolicyReader
-    from cardsim.compiled.rng import root_key
     from cardsim.core.compiled_policies import CompiledPolicies
     from cardsim.core.match import HUMAN, GameKeys
 
     game.check_playable(rules, players)
     check_room(game, players, len(opponents), other_seats=1)
-    reader = PolicyReader(game)
     reader.refuse_repeated_names(opponents)
     seating = seating_round(your_seat, HUMAN, len(opponents), players)
     policies = CompiledPolicies(game, rules, map(reader.read, opponents))
     check_bots(policies, players, only_compiled=True)
-    # The cards of a seed depend on these two names.
-    keys = GameKeys(deals=root_key(seed, "play/deals"), policies=root_key(seed, "play/luck"))
+    keys = GameKeys.of_stream(seed, "play")  # the cards of a seed depend on this name
     return game.load_match()(rules, players, keys, policies, seating)
 
 
@@ -137,11 +142,12 @@ class _Terminal:
         )
 
     def _show_new_lines(self) -> None:
-        for line in self._match.lines[self._lines_shown :]:
+        lines = self._match.narrate()
+        for line in lines[self._lines_shown :]:
             text = line.seen_by(self._seat)
             if text is not None:
                 print(text)
-        self._lines_shown = len(self._match.lines)
+        self._lines_shown = len(lines)
 
     def _ask_for_move(self) -> int | None:
         """Asks until the answer is a legal move. Returns None if the person quits."""

@@ -71,7 +71,7 @@ def replay(
     as_json: Annotated[bool, switch("--json", "Print one result per line.")] = False,
 ) -> None:
     """Play a record through the engine, refusing any illegal move."""
-    from cardsim.play.records import replay_file
+    from cardsim.core.records import replay_file
 
     for match in replay_file(file):
         if as_json:
@@ -92,7 +92,7 @@ def _print_narration(match: "Match") -> None:
     for seat, player in enumerate(match.seated_players):
         clause = player.describe_in_seat(seat)
         print(f"{clause[0].upper()}{clause[1:]}.")
-    print("\n".join(line.text for line in match.lines))
+    print("\n".join(line.text for line in match.narrate()))
 
 
 def _with_position_flags(command: Command) -> Command:
@@ -160,7 +160,7 @@ def advise(
 
 
 def _only_record(file: Path) -> object:
-    from cardsim.play.records import read_records
+    from cardsim.core.records import read_records
 
     first, *others = [record for _, record in islice(read_records(file), 2)]
     if others:

@@ -16,6 +16,7 @@ def simulate(
     players: flags.Players = None,
     keep_order: flags.KeepOrder = False,
     export: flags.Export = None,
+    export_decisions: flags.ExportDecisions = None,
     games: Annotated[str | None, flags.games()] = None,
 ) -> None:
     """Play one table: who wins, and how the games go.
@@ -210,6 +211,7 @@ def odds(
 def run(
     file: Annotated[Path, argument("FILE", "An experiment file, such as a report's experiment.toml.")],
     export: flags.Export = None,
+    export_decisions: flags.ExportDecisions = None,
 ) -> None:
     """Run the study that a TOML file describes."""
 

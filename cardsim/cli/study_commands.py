@@ -59,7 +59,11 @@ def file_command(declaration: Command) -> Command:
 def _command(
     declaration: Command, start: Callable[[_Keywords, _Keywords], "Result"], *shared_flags: Command
 ) -> Command:
-    option_names = {"export", *(parameter.name for parameter in flags.parameters_of(_running_flags))}
+    option_names = {
+        "export",
+        "export_decisions",
+        *(parameter.name for parameter in flags.parameters_of(_running_flags)),
+    }
 
     @wraps(declaration)
     def command(as_json: bool, **given: object) -> None:

@@ -3,20 +3,16 @@
 import ctypes
 import threading
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from cardsim.compiled.calls import FAULT
-from cardsim.compiled.datatypes import Address, Doubles
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.fast_fields import fast_fields_at
 from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.state import close_fast_fields, fast_fields, state_at
 from cardsim.compiled.views import BaseSeen, BaseView
 
 _SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
-_INTEGERS = (int, np.integer)
 
 # Nothing can be raised through C. So an exception, such as that of Ctrl-C, waits here until the engine has stopped.
 _waiting = threading.local()
@@ -25,7 +21,7 @@ _waiting = threading.local()
 class Turn(NamedTuple):
     """One call of a policy by an engine."""
 
-    seen: BaseSeen
+    seen: BaseSeen  # the engine's own, which is freed soon after the turn
     lanes: list[int]  # in which the policy is to move
     c_arguments: tuple[Address, int, Address]
 
@@ -47,7 +43,7 @@ class PythonCallback:
         return ctypes.cast(self._c_function, ctypes.c_void_p).value or 0
 
     def _play_turn(self, seen_address: Address, entrant: int, arguments_address: Address) -> None:
-        seen: BaseSeen = fast_fields(state_at(seen_address, self._layout))
+        seen: BaseSeen = fast_fields_at(seen_address, self._layout)
         lanes = list(lanes_where(seen.entrant, entrant))
         try:
             if lanes:
@@ -56,46 +52,9 @@ class PythonCallback:
         except BaseException as error:
             _waiting.error = error
             seen.move[lanes] = FAULT
-        finally:
-            # A bot may have kept a view, and the state behind it is soon freed.
-            close_fast_fields(seen)
 
 
 def raise_waiting_error() -> None:
     """Raises the exception that ended a callback on this thread, if there was one. Call it when an engine stops."""
     if error := vars(_waiting).pop("error", None):
         raise error
-
-
-class PlainView(BaseView):
-    """Hands out a copy of the seat's memory, so that a bot which keeps the array holds no part of the engine's."""
-
-    _copy: Doubles | None = None
-
-    @property
-    def memory(self) -> Doubles:
-        if self._copy is None:
-            self._copy = super().memory.copy()
-        return self._copy
-
-
-def save_memory(view: PlainView) -> bool:
-    """Puts the copy back after a move, and tells whether the bot asked for one. As a method, bots would see it."""
-    if view._copy is None:
-        return False
-    super(PlainView, view).memory[:] = view._copy
-    return True
-
-
-@cache
-def plain_view_class(view: type) -> type[PlainView]:
-    """Returns a game's view as plain Python bots get it."""
-    return type(view.__name__, (PlainView, view), {"__module__": view.__module__})
-
-
-def as_move(returned: object) -> int:
-    """Returns what a plain Python bot returned as a move, or FAULT."""
-    if isinstance(returned, bool) or not isinstance(returned, _INTEGERS):
-        return FAULT
-    move = int(returned)
-    return move if 0 <= move < FAULT else FAULT

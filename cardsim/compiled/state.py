@@ -34,6 +34,7 @@ class State:
 
 StateT = TypeVar("StateT", bound=State)
 _layouts: dict[type[State], Layout] = {}
+_axes: dict[type[State], dict[str, int]] = {}
 
 
 class _Record(np.void):  # type: ignore[misc]
@@ -115,43 +116,28 @@ def copy_of(state: StateT) -> StateT:
 
 
 def first_lane_in_all(declaration: type[StateT], state: StateT) -> StateT:
-    """Returns a copy of a record in which every lane holds the game of lane 0."""
-    copy = copy_of(state)
-    for name, (_, shape) in _declared_fields(declaration).items():
-        if LANE in shape:
-            field = getattr(copy, name)
-            field[:] = field.take([0], axis=shape.index(LANE))
-    return copy
+    """Returns a copy of a record, or of a stand-in for one, in which every lane holds the game of lane 0."""
+    copies = new_states(declaration, 1)
+    copies[:] = np.frombuffer(cast(bytes, state), copies.dtype)
+    for name, axis in _lane_axes(declaration).items():
+        field = copies[0][name]
+        field[:] = field.take([0], axis)
+    return cast(StateT, copies[0])
 
 
-def fast_fields(state: StateT) -> StateT:
-    """Returns a stand-in for a record, which Python reads faster. Compiled code cannot take it."""
-    return cast(StateT, _FastFields(state))
+def move_to_first_lane(declaration: type[StateT], state: StateT, lane: int) -> None:
+    """Copies one lane's game to lane 0 of the same record."""
+    for name, axis in _lane_axes(declaration).items():
+        by_lane = getattr(state, name).swapaxes(0, axis)
+        by_lane[0] = by_lane[lane]
 
 
-def close_fast_fields(stand_in: State) -> None:
-    """Makes every later read of a stand-in an error. Call it before the record is freed."""
-    vars(stand_in).clear()
-
-
-class _FastFields:
-    """Looks each array of a record up once, and keeps it."""
-
-    def __init__(self, state: object) -> None:
-        self._record = cast(np.void, state)
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "_record":
-            raise RuntimeError("a view is good for one move, and this one is from an earlier move")
-        if name.startswith("_"):
-            raise AttributeError(name)
-        field = self._record[name]
-        if isinstance(field, np.ndarray | np.void):
-            # Both are windows on the record, so they stay up to date.
-            kept = field if isinstance(field, np.ndarray) else _FastFields(field)
-            setattr(self, name, kept)
-            return kept
-        return field.item()
+def _lane_axes(declaration: type[State]) -> dict[str, int]:
+    """Returns the axis of the lanes, for each field that has one."""
+    if declaration not in _axes:
+        shapes = {name: shape for name, (_, shape) in _declared_fields(declaration).items()}
+        _axes[declaration] = {name: shape.index(LANE) for name, shape in shapes.items() if LANE in shape}
+    return _axes[declaration]
 
 
 # Compiled code cannot allocate. The functions below give it records in other ways.

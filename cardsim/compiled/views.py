@@ -2,9 +2,9 @@
 
 import inspect
 from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import numba
 import numpy as np
@@ -19,19 +19,28 @@ from numba.extending import (
     type_callable,
 )
 
+from cardsim.compiled.bot_memory import MEMORY_SLOTS, SLOTS_PER_SEAT
 from cardsim.compiled.datatypes import Address, Bytes, Doubles, Ints, Long, Longs, Shorts, Words
 from cardsim.compiled.memory import array_at
+from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import LANE, Layout, State
 from cardsim.compiled.words import wide
+from cardsim.text.options import Value
+
+if TYPE_CHECKING:
+    from cardsim.bots.match import Match
 
 NOBODY = 255
-MEMORY_SLOTS = 64
-_MEMORY_BYTES = MEMORY_SLOTS * np.dtype(np.float64).itemsize
+# More than any position of any game has.
+MOST_LEGAL_MOVES = 128
+_MEMORY_BYTES_PER_SEAT = SLOTS_PER_SEAT * np.dtype(np.float64).itemsize
 # Each decision has this many numbers of its policy's random stream to itself.
 DRAWS_PER_DECISION = 1 << 24
 
 _INLINED = {"strict": False, "jit_options": {"forceinline": True}}
+# A bot that uses one of these members cannot be compiled.
+ONLY_IN_PLAIN_PYTHON = ("rules", "as_dict", "guess")
 
 
 class BaseSeen(State):
@@ -47,7 +56,7 @@ class BaseSeen(State):
 
 
 class BaseView:
-    """What a seat sees as it is about to move. A view is good for that one move."""
+    """What a seat sees as it is about to move."""
 
     __slots__ = ("_lane", "_seen")
     _layout: ClassVar[Layout]  # of the game's seen state
@@ -64,17 +73,64 @@ class BaseView:
     @property
     def memory(self) -> Doubles:
         """64 numbers that are this seat's to keep notes in. Each game starts them at zero."""
-        place = wide(self._seen.game[self._lane]) * wide(self._seen.seats) + self.seat - 1
-        return array_at(wide(self._seen.memory) + _MEMORY_BYTES * place, MEMORY_SLOTS, np.float64)
+        return array_at(wide(self._seen.memory) + _MEMORY_BYTES_PER_SEAT * self._place, MEMORY_SLOTS, np.float64)
 
     def random(self) -> float:
         """A random number from 0 up to 1, from a stream that the seed fixes and the deals never touch."""
         return uniform(self._random_bits())
 
+    def legal_moves(self) -> Sequence[Any]:
+        """Every move that is legal now: a tuple, or in compiled code an array."""
+        moves = np.empty(MOST_LEGAL_MOVES, np.int64)
+        return moves[: self._list_legal_moves(moves)]  # type: ignore[return-value]
+
+    # `cardsim.bots.plain_view` supplies the next three.
+
+    @property
+    def rules(self) -> Mapping[str, Value]:
+        """Every house rule's value, by name."""
+        raise NotImplementedError
+
+    def as_dict(self) -> dict[str, Any]:
+        """The view as plain data for JSON, with cards and moves as text."""
+        raise NotImplementedError
+
+    def guess(self, seed: int | None = None) -> "Match":
+        """A match in this position, with the hidden cards dealt at random. Without a seed, each call gives another."""
+        raise NotImplementedError
+
+    # Each game supplies the next five.
+
+    def _list_legal_moves(self, moves: Longs) -> int:
+        """Writes the legal moves to the start of an array, and returns their number."""
+        raise NotImplementedError
+
+    def _as_moves(self, numbers: list[int]) -> tuple[BaseMove, ...]:
+        """Returns some moves of this position, as plain Python hands them out."""
+        raise NotImplementedError
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        """Returns some moves of this position as records spell them."""
+        raise NotImplementedError
+
+    def _read_move(self, text: str) -> int:
+        """Returns the move that a text spells, or raises InputError. The move need not be legal."""
+        raise NotImplementedError
+
     @property
     def _decision_number(self) -> int:
         """A number that no other decision of this game has."""
         raise NotImplementedError
+
+    def _legal_numbers(self) -> list[int]:
+        """Like `legal_moves`, for our own Python code."""
+        moves = np.empty(MOST_LEGAL_MOVES, np.int64)
+        return moves[: self._list_legal_moves(moves)].tolist()
+
+    @property
+    def _place(self) -> int:
+        """The seat's place in the bots' memory."""
+        return wide(self._seen.game[self._lane]) * wide(self._seen.seats) + self.seat - 1
 
     def _random_bits(self) -> int:
         """Returns the next 64 bits of this decision's random stream."""
@@ -91,6 +147,8 @@ def compiled_view(view_class: ViewClass) -> ViewClass:
     numba_class = _register_type(view_class)
     members = ChainMap(*(dict(vars(each)) for each in view_class.__mro__))
     for name, member in members.items():
+        if name in ONLY_IN_PLAIN_PYTHON:
+            continue
         if isinstance(member, property):
             overload_attribute(numba_class, name, **_INLINED)(_overload_with(member.fget))
         elif isinstance(member, FunctionType) and not name.startswith("__"):

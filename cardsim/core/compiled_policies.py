@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from cardsim.compiled.bot_memory import BotMemory
 from cardsim.compiled.calls import FAULT, ask_policies, pack_arguments
-from cardsim.compiled.datatypes import Address, Doubles, Longs
+from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.memory import reserved_zeros
 from cardsim.compiled.python_calls import raise_waiting_error
-from cardsim.compiled.views import MEMORY_SLOTS, BaseSeen
+from cardsim.compiled.views import BaseSeen
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import BotFamily, Policy, plain_arguments
 from cardsim.errors import BotError
@@ -87,14 +87,13 @@ class CompiledPolicies:
         self._packed_arguments.append(packed)
         if entrant in self._stand_ins:
             return self._stand_ins[entrant], packed.ctypes.data
-        if isinstance(family, BotFamily) and family in python_bots:
-            return family.python_address(self.game, plain), packed.ctypes.data
+        if isinstance(family, BotFamily) and (family in python_bots or not family.compiles(self.game, plain)):
+            return family.python_address(self.game, self.rules, plain), packed.ctypes.data
         return family.code_address(self.game, plain), packed.ctypes.data
 
-    def new_memory(self, games: int, seats: int) -> Doubles:
+    def new_memory(self, games: int, seats: int) -> BotMemory:
         """Returns zeroed room for the bots' memory. Every bot gets it, since nothing can prove that one needs none."""
-        slots = games * seats * MEMORY_SLOTS if self.bots else 0
-        return np.zeros(slots) if self.has_used_memory or slots == 0 else reserved_zeros(slots)
+        return BotMemory(games * seats if self.bots else 0, is_likely_used=self.has_used_memory)
 
     # What they are
 
@@ -123,7 +122,8 @@ class CompiledPolicies:
 
     @property
     def are_all_vectorised(self) -> bool:
-        return all(family.is_vectorised(arguments) for family, arguments in self._entrants)
+        """A stand-in may read anything, and so it is not."""
+        return not self._stand_ins and all(family.is_vectorised(arguments) for family, arguments in self._entrants)
 
     @property
     def has_interpreted_bot(self) -> bool:

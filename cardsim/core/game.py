@@ -18,15 +18,19 @@ from cardsim.text.wording import spell_value
 if TYPE_CHECKING:
     from cardsim.compiled.views import BaseView
     from cardsim.core.builtin import Builtin
+    from cardsim.core.encoding import AnyEncoding
     from cardsim.core.guessing import AnyGuessing
     from cardsim.core.match import Match
-    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds, PageLayout
+    from cardsim.core.parts import AnyRedealing, AnyTurns, ChartLayout, Driver, Odds, PageLayout
     from cardsim.core.training import AnyTraining
+    from cardsim.core.view_data import AnyViewData
 
 # Every house rule's value, by name.
 Rules = Mapping[str, Value]
 
 PER_GAME = "games"
+USUAL_PLAYERS = 4
+MAIN_STREAM = "main"  # of a seed's deals
 
 
 @dataclass(frozen=True)
@@ -141,6 +145,18 @@ class Game(ABC):
     @abstractmethod
     def load_odds(self) -> Odds:
         """Returns the part that measures a dealt hand."""
+
+    @abstractmethod
+    def load_redealing(self) -> AnyRedealing:
+        """Returns the part that deals a position's hidden cards anew."""
+
+    @abstractmethod
+    def load_view_data(self) -> AnyViewData:
+        """Returns the part that gives views as plain data."""
+
+    @abstractmethod
+    def load_encoding(self) -> AnyEncoding:
+        """Returns the part that gives a view and its moves as PettingZoo's numbers."""
 
     # The optional parts.
 

@@ -3,18 +3,22 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from functools import lru_cache
+from typing import ClassVar, NamedTuple, Self
 
-import numpy as np
-
+from cardsim.compiled.bot_memory import BotMemory
 from cardsim.compiled.datatypes import Key, Longs
+from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.python_calls import raise_waiting_error
+from cardsim.compiled.rng import child_key, root_key
+from cardsim.compiled.state import State, move_to_first_lane
 from cardsim.compiled.views import BaseSeen, BaseView
-from cardsim.core.batch import new_batch
+from cardsim.core.batch import Batch, new_batch
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import BotFamily, Player
-from cardsim.errors import BotError, InputError, quoted
+from cardsim.errors import BotError, InputError, ProgramError, quoted
+from cardsim.text.options import Value
 from cardsim.text.parsing import fold
 from cardsim.text.wording import listed
 
@@ -27,6 +31,15 @@ class GameKeys(NamedTuple):
 
     deals: Key
     policies: Key
+
+    @classmethod
+    def of_stream(cls, seed: int, stream: str) -> Self:
+        """Returns the keys of a whole stream of games. The games of a seed depend on these names."""
+        return cls(root_key(seed, f"{stream}/deals"), root_key(seed, f"{stream}/luck"))
+
+    def of_deal(self, number: int) -> Self:
+        """Returns the keys of one of a stream's deals, counted from 0."""
+        return type(self)(child_key(self.deals, number), child_key(self.policies, number))
 
 
 class Line(NamedTuple):
@@ -48,12 +61,19 @@ def count_listed_moves(part: object) -> int:
 
 
 class Match(ABC):
-    """A game in lane 0 of its engine. Seats count from 0 in this code, and from 1 in all text."""
+    """A game in lane 0 of its engine. Seats count from 0 in this code, and from 1 in all text.
+
+    Its two states are stand-ins from `cardsim.compiled.fast_fields`.
+    """
 
     game: ClassVar[Game]
+    view_class: ClassVar[type[BaseView]]
+    seen_class: ClassVar[type[BaseSeen]]
     record_keys: ClassVar[tuple[str, ...]]  # what its records hold beyond the keys that all records have
     move_help: ClassVar[str]  # how to type a move
+    hidden: State
     seen: BaseSeen
+    view: BaseView  # of the player to move. It follows the game.
 
     def __init__(
         self,
@@ -67,63 +87,77 @@ class Match(ABC):
         self.rules = rules
         self.players = players
         self.policies = policies
-        self.deals_for_itself = keys is not None
-        self.lines: list[Line] = []
+        self.deals_for_itself = False
+        self.has_history = True  # False for a position that has no moves behind it, and so no record
 
         self.batch = new_batch(1, players, len(self.game.counters))
         if seating:
             self.batch.seating[0] = seating
+        self._memory = policies.new_memory(1, players) if policies else None
+        self._take_copies(*_blank_states(type(self), tuple(rules.items()), players))
         self._set_up()
-        self._memory = policies.new_memory(1, players) if policies else np.zeros(0)
-        self.seen.memory = self._memory.ctypes.data
         if keys:
-            self.batch.deal_keys[0] = keys.deals
-            self.batch.policy_keys[0] = keys.policies
-            self._deal_from_key()
+            self.set_keys(keys)
+            self.deal_on()
+
+    def _take_copies(self, hidden: State, seen: BaseSeen) -> None:
+        self.hidden = fast_copy(hidden)
+        self.seen = fast_copy(seen)
+        self.view = self.view_class(self.seen, 0)
+
+    def copy(self) -> Self:
+        """Returns a match that goes on by itself from here. Each game adds its own history to it."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._take_copies(self.hidden, self.seen)
+        twin.batch = Batch._make(array.copy() for array in self.batch)
+        twin._memory = self._memory and self._memory.copy()
+        return twin
 
     # What each game supplies.
 
+    @classmethod
+    @abstractmethod
+    def empty_lanes(cls, rules: Rules, players: int) -> tuple[State, BaseSeen]:
+        """Returns the engine's two states, with no cards dealt."""
+
     @abstractmethod
     def _set_up(self) -> None:
-        """Makes the engine's states, `seen` among them, with no cards dealt."""
+        """Starts the game's own history."""
 
     @abstractmethod
     def _deal_from_key(self) -> None:
-        """Deals the cards that the game's key gives."""
+        """Deals what the next move needs and no record has given, from the game's key."""
 
     @property
     @abstractmethod
     def to_move(self) -> int | None:
         """The seat to move, or None once the game is over."""
 
-    @property
-    @abstractmethod
-    def view(self) -> BaseView:
-        """The view of the player to move."""
-
-    @abstractmethod
-    def read_move(self, text: str) -> int:
-        """Returns the move that a text spells, or raises InputError. The move need not be legal."""
-
-    @abstractmethod
-    def spell_move(self, move: int) -> str:
-        """Returns a move of the player to move as records hold it."""
-
-    @abstractmethod
-    def candidate_moves(self) -> list[int]:
-        """Returns moves that include all the legal ones."""
-
     @abstractmethod
     def objection(self, move: int) -> str | None:
         """Returns the rule that a move breaks, in words, or None if it is legal."""
 
     @abstractmethod
-    def _make_move(self, move: int) -> None:
-        """Makes and narrates the move that `objection` has just found legal."""
+    def _try_move(self, move: int) -> bool:
+        """Makes a move if it is legal, and tells whether it was."""
 
     @abstractmethod
     def describe_position(self) -> str:
         """Returns what the player to move sees, in words."""
+
+    @abstractmethod
+    def narrate(self) -> list[Line]:
+        """Returns the story of the game so far."""
+
+    @property
+    @abstractmethod
+    def episode(self) -> int:
+        """The number of the episode in hand, from 0."""
+
+    @abstractmethod
+    def outcome(self, episode: int, seat: int) -> dict[str, object]:
+        """Returns how a finished episode ended for a seat, as columns of a table."""
 
     @staticmethod
     @abstractmethod
@@ -144,14 +178,41 @@ class Match(ABC):
 
     # Playing.
 
+    def set_keys(self, keys: GameKeys) -> None:
+        """Call it before any cards are dealt."""
+        self.batch.deal_keys[0] = keys.deals
+        self.batch.policy_keys[0] = keys.policies
+
+    def take_position(self, view: BaseView) -> None:
+        """Takes over all that a view of another game shows. The match keeps its own hidden cards and keys."""
+        self._take_copies(self.hidden, view._seen)
+        move_to_first_lane(self.seen_class, self.seen, view._lane)
+        self.seen.game[0] = 0
+        self.seen.policy_key[0] = self.batch.policy_keys[0]
+        self.has_history = False
+
+    def deal_on(self) -> None:
+        """Has the match deal for itself from here on."""
+        self.deals_for_itself = True
+        self._deal_from_key()
+
     def legal_moves(self) -> list[int]:
-        return [move for move in self.candidate_moves() if self.objection(move) is None]
+        """Returns those of the player to move, of whom there must be one."""
+        return self.view._legal_numbers()
+
+    def read_move(self, text: str) -> int:
+        """Returns the move that a text spells, or raises InputError. The move need not be legal."""
+        return self.view._read_move(text)
+
+    def spell_move(self, move: int) -> str:
+        """Returns a move of the player to move as records hold it."""
+        [text] = self.view._spell_moves([move])
+        return text
 
     def play(self, move: int) -> None:
         """Makes a move, or raises InputError if it is illegal."""
-        if objection := self.objection(move):
-            raise InputError(objection)
-        self._make_move(move)
+        if not self._try_move(move):
+            raise InputError(self.objection(move))
 
     def play_typed(self, moves: object) -> None:
         """Makes a record's moves."""
@@ -166,48 +227,70 @@ class Match(ABC):
     def play_out(self) -> None:
         """Lets the policies play until the game is over."""
         while self.to_move is not None:
-            self._make_move(self.ask_policy())
+            self.play(self.ask_policy())
 
     def ask_policy(self) -> int:
         """Returns the move of the policy whose turn it is. A bot's illegal move raises BotError."""
-        assert self.policies is not None and self.to_move is not None
-        entrant = int(self.batch.seating[0, self.to_move])
-        policy = self.policies.policies[entrant]
-        bot = policy.family
-        if not isinstance(bot, BotFamily):
-            move, objection = self._ask(self.policies.calls)
-            assert objection is None, objection
-            return move
+        assert self.policies is not None and self._memory is not None
+        return self.ask(self.policies, self._memory)
 
-        memory_before = self._memory.copy()
+    def ask(self, policies: CompiledPolicies, memory: BotMemory) -> int:
+        """Like `ask_policy`, for policies that need not be the match's own. Without a seating, entrant 0 moves."""
+        policy = policies.policies[self.seen.entrant[0]]
+        bot = policy.family
+        self.seen.memory = memory.address
+        if not isinstance(bot, BotFamily):
+            return self._call(policies.calls)
+
+        slots_before = memory.slots.copy()
         was_compiled = not bot.is_interpreted
         bot.last_fault = None
-        move, objection = self._ask(self.policies.calls)
+        move = self._call(policies.calls)
+        objection = self.objection(move)
         if objection and was_compiled:
-            # The bot is asked again, in plain Python, with the memory and the random numbers that it had.
-            self._memory[:] = memory_before
-            self.seen.random_draws[0] = 0
-            move, objection = self._ask(self.policies.python_calls)
+            # The bot is asked again, in plain Python, with the memory that it had.
+            memory.slots[:] = slots_before
+            move = self._call(policies.python_calls)
+            objection = self.objection(move)
             if objection is None:
                 bot.use_python(FAILS_ONLY_COMPILED)
         if objection:
             raise self._bot_error(policy.spelling, bot.last_fault or f"made an illegal move. {objection}")
         return move
 
-    def _ask(self, calls: Longs) -> tuple[int, str | None]:
-        """Returns the move of the policy whose turn it is, and the objection to it."""
+    def _call(self, calls: Longs) -> int:
+        self.seen.random_draws[0] = 0
         ask_for_moves(self.seen, calls)
-        raise_waiting_error()
-        move = int(self.seen.move[0])
-        return move, self.objection(move)
+        try:
+            raise_waiting_error()
+        except ProgramError as error:
+            raise self._bot_error(error.bot, error.fault) from None
+        return int(self.seen.move[0])
+
+    def error_with_record(self, error: ProgramError) -> BotError:
+        """Plays a new match up to where a program failed in the same game, and returns the error with the record.
+
+        The program is not asked again, since it might answer otherwise, or take long to fail.
+        """
+        moves_left = {seat: list(moves) for seat, moves in error.moves_by_seat.items()}
+        while self.to_move is not None:
+            if self.to_move not in moves_left:
+                self.play(self.ask_policy())
+            elif moves_left[self.to_move] and self.objection(moves_left[self.to_move][0]) is None:
+                self.play(moves_left[self.to_move].pop(0))
+            else:
+                break
+        # An opponent that is not repeatable may have led the game elsewhere.
+        is_same_position = self.to_move is not None and repr(self.view) == error.position
+        return self._bot_error(error.bot, error.fault) if is_same_position else error
 
     def _bot_error(self, bot: str, fault: str) -> BotError:
+        message = f"The bot {bot}, in seat {self.view.seat}, {fault}\n{self.describe_position()}"
+        if not self.has_history:
+            return BotError(message)
         record = self.record()
-        return BotError(
-            f"The bot {bot}, in seat {self.view.seat}, {fault}\n{self.describe_position()}\n"
-            f"This record replays the game up to there, with `cardsim replay`:\n{json.dumps(record)}",
-            record,
-        )
+        replay = f"This record replays the game up to there, with `cardsim replay`:\n{json.dumps(record)}"
+        return BotError(f"{message}\n{replay}", record)
 
     # Telling.
 
@@ -244,11 +327,14 @@ class Match(ABC):
         result: dict[str, object] = {"finished": to_move is None, "to_move": to_move, "winners": self.winners}
         return result | self._standing()
 
-    def narrate(self, text: str, owner: int | None = None, masked: str | None = None) -> None:
-        self.lines.append(Line(text, owner, masked))
-
-    def narrate_winners(self) -> None:
+    def describe_winners(self) -> str:
         if len(self.winners) == 1:
-            self.narrate(f"Seat {self.winners[0]} wins.")
-        else:
-            self.narrate(f"Seats {listed(self.winners)} share the win.")
+            return f"Seat {self.winners[0]} wins."
+        return f"Seats {listed(self.winners)} share the win."
+
+
+@lru_cache(maxsize=64)
+def _blank_states(kind: type[Match], rules: tuple[tuple[str, Value], ...], players: int) -> tuple[State, BaseSeen]:
+    """To copy these is many times quicker than to make them."""
+    hidden, seen = kind.empty_lanes(dict(rules), players)
+    return fast_copy(hidden), fast_copy(seen)

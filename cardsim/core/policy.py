@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
+from types import ModuleType
 from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats
 from cardsim.core.game import Game, Rules
+from cardsim.text.log import note
 from cardsim.text.options import Option, Settings, Value, find_option
 from cardsim.text.wording import spell_value
+
+_COMPILED_BOT_COST = 4
+_INTERPRETED_COST = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,19 +82,62 @@ class PolicyFamily(ABC):
 
 
 class BotFamily(PolicyFamily):
-    """A user's own way of playing. Unlike a built-in one, it can be slow, use `view.memory`, and go wrong."""
+    """A user's own way of playing. Unlike a built-in one, it can be slow, use `view.memory`, and go wrong.
 
-    is_interpreted: bool  # whether it plays as plain Python. That is known once it has been checked.
-    has_used_memory: bool  # in plain Python, as in its check. That proves nothing about its later moves.
-    last_fault: str | None  # what went wrong when plain Python last gave no move, as in "returned None"
+    A bot is *interpreted* if the engine asks it through Python. So a program in another language is too.
+    """
+
+    def __init__(self, name: str, can_leave_process: bool) -> None:
+        self.name = name
+        self.reveals_hand = True
+        self.can_leave_process = can_leave_process  # whether worker processes may play it without being told to
+        self.is_interpreted = False  # that is known once it has been checked
+        self.needs_full_lanes = False  # whether a turn costs it much, however few lanes it has to move in
+        self.python_reason = ""  # why a Python bot is interpreted
+        self.has_used_memory = False  # in plain Python, as in its check. That proves nothing about its later moves.
+        self.last_fault: str | None = None  # what went wrong when plain Python last gave no move: "returned None"
+        self.users_modules: list[ModuleType] = []  # which workers need too
+        # `cardsim.bots.checking` sets the rest.
+        self.is_miscompiled = False
+        self.is_repeatable = True
+        self.checked_tables: set[Hashable] = set()
+        self.seconds_by_players: dict[int, float] = {}  # that it took for one seat of one trial game, interpreted
+
+    @property
+    def label(self) -> str:
+        """How notes name it."""
+        return self.name
+
+    def seconds_per_seat(self, players: int) -> float:
+        """Returns its time for one game. It has no trials at other sizes once it has been found unrepeatable."""
+        return self.seconds_by_players.get(players, max(self.seconds_by_players.values(), default=0.0))
+
+    def is_vectorised(self, arguments: Arguments) -> bool:
+        return False
+
+    def cost(self, arguments: Arguments) -> int:
+        return _INTERPRETED_COST if self.is_interpreted else _COMPILED_BOT_COST
+
+    def compiles(self, game: Game, arguments: Sequence[Value]) -> bool:
+        """Tells whether `code_address` has code for these arguments. If it cannot have, the bot becomes interpreted."""
+        return False
 
     @abstractmethod
-    def python_address(self, game: Game, arguments: Sequence[Value]) -> Address:
-        """Like `code_address`, but always of plain Python."""
+    def python_address(self, game: Game, rules: Rules, arguments: Sequence[Value]) -> Address:
+        """Like `code_address`, but of the bot as it is interpreted."""
 
-    @abstractmethod
     def use_python(self, reason: str) -> None:
         """Has it play as plain Python from now on, and tells the user why."""
+        if not self.is_interpreted:
+            self.is_interpreted = True
+            self.python_reason = reason
+            note(f"The bot {self.label} runs as plain Python, since {reason}.")
+
+    def ready_on_worker(self) -> None:
+        """Raises InputError if it cannot play as itself in the process that it has been sent to."""
+
+    def close(self) -> None:
+        """Ends any processes that it has started. It plays no more after that."""
 
 
 class Player(NamedTuple):

@@ -1,5 +1,6 @@
 """Finds the games. This is the only place outside `cardsim/games` that names them."""
 
+from functools import cache
 from importlib import import_module
 
 from cardsim.core.game import Game
@@ -13,8 +14,9 @@ GAME_PACKAGES = (
 )
 
 
-def all_games() -> list[Game]:
-    return [import_module(package).GAME for package in GAME_PACKAGES]
+@cache
+def all_games() -> tuple[Game, ...]:
+    return tuple(import_module(package).GAME for package in GAME_PACKAGES)
 
 
 def find_game(name: object) -> Game:

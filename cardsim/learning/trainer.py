@@ -95,8 +95,8 @@ def _train_batch(
     memory = rivals.new_memory(width, game.players[-1])
     batch = batch_with(rival_calls=rivals.calls)  # which change when a bot goes over to plain Python
     for lanes in all_lanes:
-        lanes.seen.memory = memory.ctypes.data
-        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, memory, lanes.key, fills):
+        lanes.seen.memory = memory.address
+        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, memory.slots, lanes.key, fills):
             raise rivals.look_into_fault(lanes.seen)
 
 

@@ -1,1 +1,1 @@
-"""Records, advice and rollouts, for any game."""
+"""Advice and rollouts, for any game."""

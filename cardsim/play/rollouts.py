@@ -60,7 +60,7 @@ def roll_out(
         batch = new_batch(len(some_guesses), match.players, len(match.game.counters))
         batch.seating[:] = seating
         memory = policies.new_memory(len(some_guesses), match.players)
-        start_seen.memory = memory.ctypes.data
+        start_seen.memory = memory.address
 
         start = _Start(start_hidden, start_seen, move, key, first_guess)
         hidden = copy_of(start_hidden)

@@ -37,7 +37,7 @@ def _escape_markdown(text: object) -> str:
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line)
 
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("cardsim.report"),
     autoescape=jinja2.select_autoescape(["html"]),
     undefined=jinja2.StrictUndefined,
@@ -45,14 +45,14 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
+TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
 
 
 def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False) -> dict[str, bytes]:
     """Returns the content of every file of a report, by name."""
     tables = {name: rows for name, rows in findings.tables.items() if rows or name == "results"}
     files = {f"{name}.csv": as_csv(rows, decimal_comma) for name, rows in tables.items()}
-    caption = _caption(run, findings)
+    caption = chart_caption(run, findings)
     sections: list[tuple[Section, _Pictures | None]] = []
     for section in findings.sections:
         pictures = None
@@ -61,7 +61,7 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
             [narrow_svg] = draw(section.chart, "", "", NARROW, ("svg",))
             files[f"{section.name}.png"] = png
             files[f"{section.name}.svg"] = svg
-            pictures = _Pictures(_data_url(without_title(svg)), _data_url(narrow_svg))
+            pictures = _Pictures(data_url(without_title(svg)), data_url(narrow_svg))
         sections.append((section, pictures))
 
     toml = run.experiment.as_toml()
@@ -69,7 +69,7 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
         "game": run.game,
         "findings": findings,
         "sections": sections,
-        "setting": _setting(run, findings),
+        "setting": describe_setting(run, findings),
         "rules": _rule_rows(run, findings),
         "command": run.experiment.as_command(),
         "toml": toml,
@@ -77,17 +77,17 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
         "printed_page": PRINTED_PAGE,
     }
     files[EXPERIMENT_FILE] = toml.encode()
-    files[SUMMARY_PAGE] = _TEMPLATES.get_template("summary.md").render(context).encode()
-    files[MAIN_PAGE] = _TEMPLATES.get_template("page.html").render(context).encode()
+    files[SUMMARY_PAGE] = TEMPLATES.get_template("summary.md").render(context).encode()
+    files[MAIN_PAGE] = TEMPLATES.get_template("page.html").render(context).encode()
     if findings.page:
-        printed = _TEMPLATES.get_template("printed_page.html")
+        printed = TEMPLATES.get_template("printed_page.html")
         files[PRINTED_PAGE] = printed.render(
             page=findings.page, command=context["command"], undecided=UNDECIDED
         ).encode()
     return files
 
 
-def _data_url(svg: bytes) -> str:
+def data_url(svg: bytes) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
@@ -102,7 +102,7 @@ def _describe_rules(run: StoredRun, findings: Findings) -> str:
     return ", ".join([run.game.describe_rules(fixed), *(f"{name} as labelled" for name in findings.varied_rules)])
 
 
-def _setting(run: StoredRun, findings: Findings) -> dict[str, str]:
+def describe_setting(run: StoredRun, findings: Findings) -> dict[str, str]:
     """Returns what the figures assume, for the top of the page."""
     experiment = run.experiment
     setting = {
@@ -116,7 +116,7 @@ def _setting(run: StoredRun, findings: Findings) -> dict[str, str]:
     return {name: value for name, value in setting.items() if value}
 
 
-def _caption(run: StoredRun, findings: Findings) -> str:
+def chart_caption(run: StoredRun, findings: Findings) -> str:
     """Returns the line that lets a chart be read away from its page."""
     experiment = run.experiment
     warning = "" if run.finished else "Unfinished run. "

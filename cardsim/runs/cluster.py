@@ -15,11 +15,12 @@ from distributed import Client, Future, KilledWorker
 from distributed.client import VersionsDict
 from distributed.versions import VersionMismatchWarning
 
+from cardsim.bots.program import ProgramBot
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
-from cardsim.runs.remote import Answer, RemoteResult, bots_in, pickle_job, remote_task
-from cardsim.runs.workers import CHUNKS_PER_WORKER, PendingChunk
+from cardsim.runs.remote import Answer, RemoteResult, pickle_job, remote_task
+from cardsim.runs.workers import PendingChunk
 from cardsim.text.log import note
 from cardsim.version import __version__
 
@@ -40,8 +41,6 @@ def build() -> str:
 
 
 class Cluster:
-    chunk_seconds = 0.5
-
     def __init__(self, address: str) -> None:
         with ExitStack() as cleanup:
             self._client = _connect(address, cleanup)
@@ -56,11 +55,19 @@ class Cluster:
         self._last_counted = 0.0
         self._last_saw_workers = time.monotonic()
 
-    def capacity(self, job: Job) -> int:
+    def chunk_seconds(self, job: Job) -> float:
+        return 0.5
+
+    def cores_for(self, job: Job) -> int:
         self.count_threads()
-        return CHUNKS_PER_WORKER * max(self._threads, 1)
+        return max(self._threads, 1)
 
     def prepare(self, job: Job) -> None:
+        for bot in job.bots:
+            if isinstance(bot, ProgramBot):
+                raise InputError(
+                    f"The program of {bot.name} cannot be sent to a cluster. Leave --scheduler off to play it here."
+                )
         if not self._has_checked_builds:
             with self.reporting_failures():
                 # The task is sent as bytecode, which can crash another Python.
@@ -165,12 +172,7 @@ class _ClusterChunk:
             return None
         with self.cluster.reporting_failures():
             result = _unless_error(self._answer())
-        if result is None:
-            return None
-        for bot, reason in zip(bots_in(self.job), result.python_reasons, strict=True):
-            if reason:
-                bot.use_python(reason)
-        return result.chunk
+        return None if result is None else result.taken_over_by(self.job)
 
     def _answer(self) -> Answer:
         """Returns the answer, or else None after sending the chunk again."""

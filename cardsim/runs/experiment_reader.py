@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import Game, Rules
+from cardsim.core.game import USUAL_PLAYERS, Game, Rules
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import (
@@ -37,7 +37,6 @@ from cardsim.text.parsing import (
     read_settings,
 )
 
-USUAL_PLAYERS = 4
 MAX_FILE_BYTES = 100_000
 MAX_SERIES_LENGTH = 100_000
 MAX_SECONDS = 3600  # of a turn or a deal

@@ -4,7 +4,7 @@ Games are numbered from 1, and are those of the job's first cell.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +34,17 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
                 yield match
 
 
-def check_export(path: Path, study: Study, out: Path | None, overwrite: bool) -> None:
+def check_exports(paths: Sequence[Path], study: Study, out: Path | None, overwrite: bool) -> None:
+    """Refuses files that a study cannot export to."""
+    if paths and study.exported_job is None:
+        raise InputError("Only simulate exports its games. It can play any one table of another study.")
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise InputError(f"The games and the decisions cannot both go to {paths[0]}. Give each a file of its own.")
+    for path in paths:
+        _check_export(path, study, out, overwrite)
+
+
+def _check_export(path: Path, study: Study, out: Path | None, overwrite: bool) -> None:
     """Refuses a file that cannot be written. It may lie in the study's own folder, which need not be there yet."""
     if out and Path(os.path.realpath(out)).is_relative_to(os.path.realpath(path)):
         raise InputError(f"--out makes {path} a folder. Export to a file, such as {out / 'games.csv'}.")

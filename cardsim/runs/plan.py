@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
-from cardsim.core.game import Game, Rules
+from cardsim.core.game import MAIN_STREAM, Game, Rules
 from cardsim.core.policy import Player
 from cardsim.runs.seating import Seating
 
-MAIN_STREAM = "main"
 # For measuring a candidate that was picked on the main stream.
 FRESH_STREAM = "fresh"
 
@@ -79,7 +78,11 @@ class Plan:
     @property
     def total_games(self) -> int:
         """In all cells."""
-        return self.blocks * self.games_per_block * len(self.cells)
+        return self.games_in(self.blocks)
+
+    def games_in(self, blocks: int) -> int:
+        """Returns the games of so many blocks, in all cells."""
+        return blocks * self.games_per_block * len(self.cells)
 
     @property
     def resume_key(self) -> "Plan":

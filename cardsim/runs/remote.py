@@ -1,4 +1,4 @@
-"""What a cluster's workers run, and how a job travels to them. It goes as a pickle, so the cluster must be trusted."""
+"""What workers in other processes run, and how a job travels to them. It is a pickle, so a cluster must be trusted."""
 
 import io
 import marshal
@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import cloudpickle
 
-from cardsim.bots.bot import Bot
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
 
@@ -23,16 +22,18 @@ _python_thread = ThreadPoolExecutor(1, thread_name_prefix="cardsim-python")
 
 class RemoteResult(NamedTuple):
     chunk: ChunkResult
-    python_reasons: list[str]  # for each of `bots_in(job)`: why it plays as plain Python on the worker, or ""
+    python_reasons: list[str]  # for each of the job's bots: why it plays as plain Python on the worker, or ""
+
+    def taken_over_by(self, job: Job) -> ChunkResult:
+        """Has the job's own bots go over to plain Python where the worker's have, and returns the chunk."""
+        for bot, reason in zip(job.bots, self.python_reasons, strict=True):
+            if reason:
+                bot.use_python(reason)
+        return self.chunk
 
 
 # A worker answers with a result, or with the text of an error for the user.
 Answer = RemoteResult | str | None
-
-
-def bots_in(job: Job) -> list[Bot]:
-    bots = [bot for policies in job.cell_policies for bot in policies.bots if isinstance(bot, Bot)]
-    return list(dict.fromkeys(bots))
 
 
 # On the workers
@@ -63,22 +64,31 @@ def remote_task() -> Callable[[str, bytes, int, int], Answer]:
 def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:
     try:
         job = _unpickle_job(pickled_job)
-    except (ImportError, AttributeError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # a bot's own objects may raise anything
         return f"A worker cannot load a bot: {error}. Install what the bot imports on every worker, in one version."
     if job.has_interpreted_bot:
         chunk = _python_thread.submit(job.play_chunk, start, stop).result()
     else:
         chunk = job.play_chunk(start, stop)
-    return RemoteResult(chunk, [bot.python_reason for bot in bots_in(job)])
+    return RemoteResult(chunk, [bot.python_reason for bot in job.bots])
 
 
 @lru_cache(maxsize=4)
 def _unpickle_job(pickled_job: bytes) -> Job:
     job: Job = pickle.loads(pickled_job)
-    for bot in bots_in(job):
+    for bot in job.bots:
         bot.ready_on_worker()
     job.compile()
     return job
+
+
+def close_bots(pickled_job: bytes) -> None:
+    """Ends the programs of a job that this worker has played, and will play no more."""
+    for bot in _unpickle_job(pickled_job).bots:
+        bot.close()
+    _unpickle_job.cache_clear()
 
 
 # On this machine
@@ -94,13 +104,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def pickle_job(job: Job) -> bytes:
     file = io.BytesIO()
-    modules = [module for bot in bots_in(job) for module in bot.users_modules]
+    modules = [module for bot in job.bots for module in bot.users_modules]
     try:
         with _pickled_by_value(modules):
             _Pickler(file).dump(job)
-    except (pickle.PicklingError, TypeError) as error:
+    except Exception as error:  # a bot's own objects may raise anything
         raise InputError(
-            f"A bot cannot be sent to the cluster: {error}. Keep open files and the like out of it."
+            f"A bot cannot be sent to a worker: {error}. Keep open files and the like out of it."
         ) from None
     return file.getvalue()
 

@@ -33,7 +33,7 @@ class Resumption:
     def take_tallies(self, jobs: Sequence[Job], workers: Workers) -> list[Tally]:
         """Returns what was played of each job. It raises InputError if those games must not be used or lost."""
         if self.has_unchecked_games:
-            self._check_bots([job for job in jobs if job.has_bots], workers)
+            self._check_bots([job for job in jobs if job.bots], workers)
         return [self._take_tally(job) for job in jobs]
 
     def _check_bots(self, jobs: Sequence[Job], workers: Workers) -> None:

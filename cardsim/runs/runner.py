@@ -17,10 +17,11 @@ from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.resuming import Resumption
-from cardsim.runs.slowness import SlownessNote
+from cardsim.runs.slowness import SlownessNotes, Work
 from cardsim.runs.store import StoredRun, identity_for_release_1_0
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
+from cardsim.stats.rounding import divide_rounding_up
 
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder
@@ -34,8 +35,13 @@ _SAVE_SECONDS = 2.0
 # A large file is saved more seldom, so that playing takes at least this many times as long as saving.
 _PLAYING_PER_SAVING = 30
 
+# So that no worker waits for the runner to hand it the next chunk.
+_CHUNKS_PER_CORE = 3
 _FIRST_CHUNK_GAMES = 16_384  # at cost 1
+_FIRST_INTERPRETED_CHUNK_GAMES = 256
+_LONGEST_FIRST_CHUNK_SECONDS = 0.5
 _MOST_CHUNK_GROWTH = 8
+_MOST_CHUNK_SHRINKING = 4
 # Each cell ends with its own half-empty lanes, so a job with more cells gets longer chunks, up to a limit.
 _CHUNK_SECONDS_PER_CELL = 0.02
 _MOST_SECONDS_FOR_CELLS = 0.25
@@ -47,19 +53,29 @@ class _OpenJob:
 
     job: Job
     result: JobResult
+    cores: int
     chunk_blocks: int  # it follows the measured speed, and changes no result
+
+    @property
+    def blocks_left(self) -> int:
+        return self.job.plan.blocks - self.result.tally.blocks
 
     def chunks(self) -> Iterator[tuple[int, int]]:
         """Yields the start and stop of each chunk that is left, sized as late as possible."""
         start = self.job.plan.start + self.result.tally.blocks
         while start < self.job.plan.stop:
-            stop = min(start + self.chunk_blocks, self.job.plan.stop)
+            stop = min(start + self._next_chunk_blocks(self.job.plan.stop - start), self.job.plan.stop)
             yield start, stop
             start = stop
 
+    def _next_chunk_blocks(self, blocks_left: int) -> int:
+        """The last chunks are smaller, so that all cores finish at about the same time."""
+        smallest = divide_rounding_up(self.chunk_blocks, _MOST_CHUNK_SHRINKING)
+        return min(max(blocks_left // self.cores, smallest), self.chunk_blocks)
+
     def resize_chunks(self, latest: ChunkResult, workers: Workers) -> None:
         seconds_for_cells = min(_CHUNK_SECONDS_PER_CELL * len(self.job.plan.cells), _MOST_SECONDS_FOR_CELLS)
-        wanted_seconds = max(workers.chunk_seconds, seconds_for_cells)
+        wanted_seconds = max(workers.chunk_seconds(self.job), seconds_for_cells)
         growth = min(wanted_seconds / max(latest.seconds, 1e-6), _MOST_CHUNK_GROWTH)
         self.chunk_blocks = max(int(latest.tally.blocks * growth), 1)
 
@@ -83,7 +99,8 @@ class Runner:
         self._workers: Workers | None = None
         self._resumption: Resumption | None = None
         self._has_bots = False
-        self._slowness = SlownessNote()
+        self._slowness = SlownessNotes(stored_run.experiment)
+        self._most_games = 0  # that the study has said that it may play
         self._has_unsaved_games = False
         self._next_save = time.monotonic() + _SAVE_SECONDS
         self._games_played = 0
@@ -95,6 +112,7 @@ class Runner:
         return round(self._games_played / self._seconds_played) if self._games_played else 0
 
     def check_size(self, games: int) -> None:
+        self._most_games = max(self._most_games, games)
         if games > LARGE_STUDY and not self._allow_large:
             raise InputError(
                 f"This study comes to {games:,} games, and past {LARGE_STUDY:,} that is seldom meant. "
@@ -115,8 +133,10 @@ class Runner:
         for job, result in zip(jobs, results, strict=True):
             if not result.is_finished:
                 self._workers.prepare(job)
-                open_jobs.append(_OpenJob(job, result, _first_chunk_blocks(job)))
+                open_jobs.append(_OpenJob(job, result, self._workers.cores_for(job), _first_chunk_blocks(job)))
         self._note_checks(jobs)
+        work = [Work(each.job, each.blocks_left, each.cores) for each in open_jobs]
+        self._slowness.start(work, self._most_games - self.stored_run.games)
         began = time.perf_counter()
         self._play(open_jobs, self._workers)
         self._seconds_played += time.perf_counter() - began
@@ -161,7 +181,7 @@ class Runner:
 
     def _note_checks(self, jobs: Sequence[Job]) -> None:
         """Stores what the checks of these jobs' bots have found."""
-        self._has_bots |= any(job.has_bots for job in jobs)
+        self._has_bots |= any(job.bots for job in jobs)
         has_unchecked_games = self._resumption is not None and self._resumption.has_unchecked_games
         self.stored_run.bots_checked = self._has_bots and not has_unchecked_games
         tables = [policies for job in jobs for policies in job.cell_policies]
@@ -196,9 +216,9 @@ class Runner:
         result = open_job.result
         result.tally = result.tally.followed_by(chunk.tally)
         self._has_unsaved_games = True
-        games = chunk.tally.blocks * result.plan.games_per_block * len(result.plan.cells)
+        games = result.plan.games_in(chunk.tally.blocks)
         self._games_played += games
-        self._slowness.add_chunk(open_job.job, games, chunk.seconds, is_last=result.is_finished)
+        self._slowness.add_chunk(open_job.job, chunk, is_last=result.is_finished)
         return games
 
     def _save(self) -> None:
@@ -212,6 +232,9 @@ class Runner:
 
 
 def _first_chunk_blocks(job: Job) -> int:
+    if seconds_per_block := job.expected_seconds(1):
+        most_blocks = _FIRST_INTERPRETED_CHUNK_GAMES // job.plan.games_per_block
+        return max(min(int(_LONGEST_FIRST_CHUNK_SECONDS / seconds_per_block), most_blocks), 1)
     cost = max(cost for policies in job.cell_policies for cost in policies.costs)
     return max(_FIRST_CHUNK_GAMES // cost // job.plan.games_per_block, 1)
 
@@ -221,4 +244,4 @@ def _has_room(pending: deque[tuple[_OpenJob, PendingChunk]], workers: Workers) -
     if not pending:
         return True
     latest, _ = pending[-1]
-    return len(pending) < workers.capacity(latest.job)
+    return len(pending) < _CHUNKS_PER_CORE * workers.cores_for(latest.job)

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar, Unpack
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.fields import deal_out
-from cardsim.core.game import Game, Rules
+from cardsim.core.game import MAIN_STREAM, Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.plan import MAIN_STREAM, Cell, Pace, Plan
+from cardsim.runs.plan import Cell, Pace, Plan
 from cardsim.runs.seating import Seating, all_alike, one_lineup
 
 if TYPE_CHECKING:

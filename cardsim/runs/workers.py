@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.python_workers import PythonWorkers
 from cardsim.text.parsing import read_whole
 
 MAX_THREADS = 256
-# So that no worker waits for the runner to hand it the next chunk.
-CHUNKS_PER_WORKER = 3
 # The runner never waits for longer than this, so that it can show progress and hear Ctrl-C.
 _POLL_SECONDS = 0.1
 
@@ -22,10 +21,11 @@ class PendingChunk(Protocol):
 
 
 class Workers(Protocol):
-    chunk_seconds: float  # how long a chunk should take
+    def chunk_seconds(self, job: Job) -> float:
+        """Returns how long a chunk should take."""
 
-    def capacity(self, job: Job) -> int:
-        """Returns how many chunks may be pending at once."""
+    def cores_for(self, job: Job) -> int:
+        """Returns how many of a prepared job's chunks can be played at once."""
 
     def prepare(self, job: Job) -> None:
         """Checks a job's bots and gets ready for it, before any of its chunks is submitted."""
@@ -55,33 +55,40 @@ class _ThreadChunk:
 
 
 class Threads:
-    """Threads are enough, since the kernels let go of the GIL."""
+    """Threads are enough for compiled code, since the kernels let go of the GIL."""
 
-    chunk_seconds = 0.04
-
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, sends_objects: bool = False) -> None:
         self._count = count
         self._pool = ThreadPoolExecutor(count, thread_name_prefix="cardsim")
-        # Plain Python gains nothing from threads, and its author need not have thought of them.
-        self._python_thread = ThreadPoolExecutor(1, thread_name_prefix="cardsim-python")
+        self._python = PythonWorkers(count, sends_objects)
         self._closed = threading.Event()
 
-    def capacity(self, job: Job) -> int:
-        return 1 if job.has_interpreted_bot else CHUNKS_PER_WORKER * self._count
+    def chunk_seconds(self, job: Job) -> float:
+        # The last games of a chunk leave most lanes empty.
+        if any(bot.needs_full_lanes for bot in job.bots):
+            return 3
+        # An interpreted bot's chunk must also make up for its way to a process.
+        return 0.4 if job.has_interpreted_bot else 0.04
+
+    def cores_for(self, job: Job) -> int:
+        return self._python.cores_for(job) if job.has_interpreted_bot else self._count
 
     def prepare(self, job: Job) -> None:
         # Working off the main thread leaves that one free to hear Ctrl-C.
         for step in (job.check_bots, job.compile):
-            working = self._python_thread.submit(step)
+            working = self._python.own_thread.submit(step)
             while not working.done():
                 wait([working], _POLL_SECONDS)
             working.result()
+        if job.has_interpreted_bot:
+            self._python.prepare(job)
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
-        pool = self._python_thread if job.has_interpreted_bot else self._pool
-        return _ThreadChunk(pool.submit(job.play_chunk, start, stop, self._closed.is_set))
+        if job.has_interpreted_bot:
+            return _ThreadChunk(self._python.submit(job, start, stop))
+        return _ThreadChunk(self._pool.submit(job.play_chunk, start, stop, self._closed.is_set))
 
     def close(self) -> None:
         self._closed.set()
-        for pool in (self._pool, self._python_thread):
-            pool.shutdown(wait=False, cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._python.close()

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby, islice, takewhile
 from typing import Literal, NamedTuple
@@ -19,10 +20,12 @@ from cardsim.text.card_names import (
     ambiguous_spellings,
     card_spellings,
 )
-from cardsim.text.cards import RANKS, SUITS, SYMBOLS, spell
+from cardsim.text.cards import NAMES, RANKS, SUITS, SYMBOLS, spell
 
 _LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
 _LONGEST_SPELLING = 20
+
+_CARDS_BY_NAME = {name: card for card, name in enumerate(NAMES)}
 
 _HOW_TO_WRITE = "Write a rank and a suit, as in 7C, 10H, A♠ or ace of hearts."
 
@@ -55,6 +58,9 @@ def read_cards(text: object) -> list[int]:
         text = ", ".join(text)
     if not isinstance(text, str):
         raise InputError(f'Cards are written as text, such as "7C 10H AS", not as {quoted(text)}.')
+    with suppress(KeyError):
+        # Most records spell the cards as we do, and those need no more than this.
+        return [_CARDS_BY_NAME[name] for name in text.split()]
     return read_card_words(split_words(text))
 
 

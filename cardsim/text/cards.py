@@ -12,6 +12,8 @@ SUITS = "CDHS"
 SYMBOLS = "♣♦♥♠"
 RANK_COUNT = len(RANKS)
 CARD_COUNT = len(RANKS) * len(SUITS)
+# Each card as records hold it.
+NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 
 SIX = RANKS.index("6")
 SEVEN = RANKS.index("7")
@@ -27,9 +29,14 @@ def suit_of(card: int) -> int:
     return card % 4
 
 
+def cards_in_set(card_set: int) -> list[int]:
+    """Returns the cards of a set that has one bit for each card, lowest first."""
+    return [card for card in range(CARD_COUNT) if card_set >> card & 1]
+
+
 def spell(cards: Iterable[int]) -> str:
     """Returns cards as records hold them: `7C 10H`."""
-    return " ".join(RANKS[rank_of(card)] + SUITS[suit_of(card)] for card in cards)
+    return " ".join([NAMES[card] for card in cards])
 
 
 def show(cards: Iterable[int]) -> str:
@@ -39,6 +46,6 @@ def show(cards: Iterable[int]) -> str:
 
 def refuse_repeats(cards: list[int]) -> None:
     """Raises InputError if a card is there twice."""
-    for place, card in enumerate(cards):
-        if card in cards[:place]:
-            raise InputError(f"{spell([card])} is dealt twice, and the deck has one of each card.")
+    if len(set(cards)) < len(cards):
+        repeat = next(card for place, card in enumerate(cards) if card in cards[:place])
+        raise InputError(f"{spell([repeat])} is dealt twice, and the deck has one of each card.")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from functools import lru_cache
 
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.decimal_commas import decimal_hint
@@ -23,7 +24,12 @@ _COMMA_BEFORE_KEY = re.compile(r",(?=[^,]*=)")
 
 def fold(name: object) -> str:
     """Returns a name as it is looked up: in lower case, with underscores for hyphens and spaces."""
-    plain = unicodedata.normalize("NFKC", str(name))
+    return _fold_text(str(name))
+
+
+@lru_cache(maxsize=256)  # a record has the same keys in every round
+def _fold_text(name: str) -> str:
+    plain = unicodedata.normalize("NFKC", name)
     return re.sub(r"[-\s]+", "_", plain.strip().lower())
 
 

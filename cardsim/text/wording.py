@@ -14,6 +14,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def describe_duration(seconds: float) -> str:
+    """Returns a phrase such as "40 seconds" or "3 hours", to two digits."""
+    units = {"day": 86_400, "hour": 3600, "minute": 60}
+    unit = next((name for name, size in units.items() if seconds >= 2 * size), "second")
+    count = seconds / units.get(unit, 1)
+    return counted(round(float(f"{count:.2g}")), unit)
+
+
 def spell_value(value: object) -> str:
     """Returns a setting's value as users type it."""
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -118,13 +118,15 @@ def test_an_array_that_a_bot_keeps_is_no_part_of_any_game():
     assert bot_outcome(spoils_old_arrays) == bot_outcome("threshold")
 
 
-def test_a_view_that_a_bot_keeps_cannot_be_read_later():
+def test_a_view_that_a_bot_keeps_stays_as_it_was_but_for_its_memory():
     kept = []
 
     def keeps_its_views(view):
-        kept.append(view)
+        kept.append((view, view.as_dict()))
         return starter.decide(view)
 
     bot_outcome(keeps_its_views, games=4)
-    with pytest.raises(RuntimeError, match="a view is good for one move"):
-        kept[0].hand  # noqa: B018
+    assert all(view.as_dict() == as_it_was for view, as_it_was in kept)
+    first_view, _ = kept[0]
+    with pytest.raises(RuntimeError, match="memory is good for one move"):
+        first_view.memory  # noqa: B018

@@ -10,8 +10,8 @@ import pytest
 from support import COMMAND, GAMES, cli
 
 import cardsim
+from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
-from cardsim.play.records import replay_record
 
 PROMPT = "Your move: "
 INTERRUPTED = 130

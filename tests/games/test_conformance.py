@@ -11,8 +11,8 @@ from strategies import builtin_names, game_arguments, seeds, unfinished_games, v
 from support import GAMES, next_move
 
 import cardsim
+from cardsim.core.records import replay_record
 from cardsim.core.registry import all_games, find_game
-from cardsim.play.records import replay_record
 from cardsim.text import cards
 
 # These settings run code that the policies' defaults do not.

@@ -50,7 +50,7 @@ def test_a_killed_export_leaves_no_file():
     script = (
         "import os, cardsim, cardsim.runs.export as export\n"
         "from cardsim.api import running\n"
-        "running.export_games = lambda *given: export.export_games(*given[:-1], lambda *done: os._exit(9))\n"
+        "running._EXPORTERS['export'] = lambda *given: export.export_games(*given[:-1], lambda *done: os._exit(9))\n"
         "cardsim.simulate('trettien', games='100k', export='games.csv')\n"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9

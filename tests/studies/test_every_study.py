@@ -17,7 +17,8 @@ from cardsim.runs.study import find_study, study_names
 
 # The parameters of a study's command that are not among the study's own keys.
 COMMON_PARAMETERS = {"game", "players", "games", "rules", "preset", "seed"}
-RUNNING_PARAMETERS = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "scheduler", "as_json", "export"}
+EXPORTS = {"export", "export_decisions"}
+RUNNING_PARAMETERS = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "scheduler", "as_json", *EXPORTS}
 
 NEW_STUDY = """
 from cardsim.core.findings import Findings
@@ -56,7 +57,7 @@ def test_a_study_has_a_command_with_a_flag_for_each_key(name):
     study = find_study(name)
     parameters = {parameter.name for parameter in get_command(app).commands[name].params}
     assert parameters - RUNNING_PARAMETERS == COMMON_PARAMETERS | set(study.keys)
-    assert ("export" in parameters) == (study.exported_job is not None)
+    assert parameters & EXPORTS == (set() if study.exported_job is None else EXPORTS)
 
 
 @pytest.fixture

@@ -9,9 +9,11 @@ from cardsim.core.game import Game, Rules
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import Driver, Odds, Turns
+    from cardsim.core.parts import Driver, Odds, Redealing, Turns
     from cardsim.core.training import Training
+    from cardsim.core.view_data import ViewData
     from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
     from cardsim.games.hopp_i_havet.play.guesses import Rollouts
     from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
@@ -54,6 +56,21 @@ class HoppIHavet(Game):
         from cardsim.games.hopp_i_havet import odds
 
         return odds
+
+    def load_redealing(self) -> Redealing[HoppIHavetMatch, View]:
+        from cardsim.games.hopp_i_havet.play import redealing
+
+        return redealing
+
+    def load_view_data(self) -> ViewData[Seen]:
+        from cardsim.games.hopp_i_havet.play import view_data
+
+        return view_data
+
+    def load_encoding(self) -> Encoding[View]:
+        from cardsim.games.hopp_i_havet.play.encoding import ENCODING
+
+        return ENCODING
 
     def load_guessing(self) -> Guessing[HoppIHavetMatch, Hidden, Seen, Rollouts]:
         from cardsim.games.hopp_i_havet.play import guesses

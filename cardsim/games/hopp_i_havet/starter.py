@@ -1,6 +1,6 @@
 """A Hopp i havet bot. Try it against the usual policy:
 
-cardsim compare hopp-i-havet FILE.py:decide memory
+cardsim compare hopp-i-havet POLICY memory
 """
 
 from cardsim.games.hopp_i_havet.view import RANKS, View, ask

@@ -3,20 +3,24 @@
 Ranks run from 2 to 14 (the ace). Opponents are counted from the asker: 1 sits to the left, and 0 is you.
 """
 
+from functools import cache
 from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Byte, Word
+from cardsim.compiled.datatypes import Byte, Longs, Word
 from cardsim.compiled.jit import inline
+from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import BaseView, compiled_view
 from cardsim.compiled.words import index, wide, word
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
-from cardsim.games.hopp_i_havet.engine.moves import encode_safely
+from cardsim.games.hopp_i_havet.engine.legal_moves import list_legal_moves
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
 from cardsim.games.hopp_i_havet.engine.notes import noted_ask
 from cardsim.games.hopp_i_havet.engine.state import HISTORY, RANK_SLOTS, Seen, seat_at
+from cardsim.text import cards
 
-__all__ = ["RANKS", "Ask", "View", "ask"]
+__all__ = ["RANKS", "Ask", "Move", "View", "ask"]
 
 # The engine counts ranks from 0, and a view counts them from this.
 LOWEST_RANK = 2
@@ -34,10 +38,61 @@ class Ask(NamedTuple):
     lucky: bool
 
 
+@compiled_as_integer
+class Move(BaseMove):
+    """An ask. It is an integer.
+
+    Records name the seat that is asked, and `ask` knows only the opponent. So only a move from `legal_moves` prints
+    as records spell it.
+    """
+
+    _text = ""
+
+    @property
+    def kind(self) -> str:
+        """Always ask."""
+        return "ask"
+
+    @property
+    def opponent(self) -> int:
+        """The player who is asked, counted from the asker."""
+        return asked_opponent(self)
+
+    @property
+    def rank(self) -> int:
+        """The rank that is asked for."""
+        return asked_rank(self) + LOWEST_RANK
+
+    def _spell(self) -> str:
+        if self.rank > HIGHEST_RANK:
+            return "no move"
+        return self._text or f"ask opponent {self.opponent} for {_spell_rank(self.rank)}"
+
+
+@cache
+def _spellings(seat: int, players: int) -> dict[int, str]:
+    """Returns the text of every ask that names a player and a rank, for an asker in this seat."""
+    return {
+        int(ask(opponent, rank)): spell_ask((seat - 1 + opponent) % players, rank - LOWEST_RANK)
+        for opponent in range(players)
+        for rank in RANKS
+    }
+
+
+def _with_text(number: int, text: str) -> Move:
+    move = Move(number)
+    move._text = text
+    return move
+
+
+def _spell_rank(rank: int) -> str:
+    return cards.RANKS[rank - LOWEST_RANK]
+
+
 @inline
-def ask(opponent: int, rank: int) -> int:
+def ask(opponent: int, rank: int) -> Move:
     """The move that asks an opponent for a rank."""
-    return encode_safely(opponent, rank - LOWEST_RANK)
+    return Move(encode_safely(opponent, rank - LOWEST_RANK))
 
 
 @inline
@@ -49,7 +104,7 @@ def _engine_rank(rank: int) -> int:
 
 @compiled_view
 class View(BaseView):
-    """What a seat sees as it is about to ask. A view is good for that one move."""
+    """What a seat sees as it is about to ask."""
 
     __slots__ = ()
     _layout = layout_of(Seen)
@@ -130,6 +185,24 @@ class View(BaseView):
         asker = (noted.asker_seat - own_seat) % self.players
         asked = (noted.asked_seat - own_seat) % self.players
         return Ask(asker, asked, noted.rank + LOWEST_RANK, noted.cards_got, noted.was_lucky)
+
+    def __repr__(self) -> str:
+        hand = " ".join(_spell_rank(rank) for rank in RANKS for _ in range(self.count(rank)))
+        position = f"hand {hand}, books {self.books(0)}, sea {self.sea}"
+        return f"<Hopp i havet, seat {self.seat}, ask {self.asks + 1}: {position}>"
+
+    def _list_legal_moves(self, moves: Longs) -> int:
+        return list_legal_moves(self._seen, self._lane, moves)
+
+    def _as_moves(self, numbers: list[int]) -> tuple[Move, ...]:
+        return tuple(map(_with_text, numbers, self._spell_moves(numbers)))
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        spellings = _spellings(self.seat, self.players)
+        return [spellings[number] for number in numbers]
+
+    def _read_move(self, text: str) -> int:
+        return read_move(text, self.seat - 1, self.players)
 
     # The rest is for the built-in policies. They work on whole hands at once, with the engine's ranks.
 

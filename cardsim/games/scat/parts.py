@@ -9,9 +9,11 @@ from cardsim.core.game import Game
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
     from cardsim.core.training import Training
+    from cardsim.core.view_data import ViewData
     from cardsim.games.scat.engine.state import Hidden, Seen
     from cardsim.games.scat.play.match import ScatMatch
     from cardsim.games.scat.view import View
@@ -50,6 +52,21 @@ class Scat(Game):
         from cardsim.games.thirty_one.odds import HandOdds
 
         return HandOdds(ENGINE)
+
+    def load_redealing(self) -> Redealing[ScatMatch, View]:
+        from cardsim.games.scat.play import redealing
+
+        return redealing
+
+    def load_view_data(self) -> ViewData[Seen]:
+        from cardsim.games.scat.play import view_data
+
+        return view_data
+
+    def load_encoding(self) -> Encoding[View]:
+        from cardsim.games.scat.play.encoding import ENCODING
+
+        return ENCODING
 
     def load_guessing(self) -> Guessing[ScatMatch, Hidden, Seen, Rollouts]:
         from cardsim.games.scat.play import guesses

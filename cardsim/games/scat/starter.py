@@ -1,6 +1,6 @@
 """A Scat bot. Try it against the usual policy:
 
-cardsim compare scat FILE.py:decide threshold
+cardsim compare scat POLICY threshold
 """
 
 from cardsim.games.scat.view import DRAW, KNOCK, View

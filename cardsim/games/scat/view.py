@@ -6,10 +6,12 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 
 from typing import NamedTuple
 
+from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick, pick_byte, wide
+from cardsim.games.scat.engine.legal_moves import list_legal_moves
 from cardsim.games.scat.engine.moves import (
     DRAW,
     KIND_DISCARD,
@@ -17,8 +19,11 @@ from cardsim.games.scat.engine.moves import (
     KIND_KNOCK,
     KIND_TAKE,
     KNOCK,
+    Move,
     discard,
     giving,
+    read_move,
+    spell_move,
     take,
 )
 from cardsim.games.scat.engine.state import UNKNOWN, Seen
@@ -26,8 +31,9 @@ from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_t
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit
+from cardsim.text import cards
 
-__all__ = ["DRAW", "KNOCK", "UNKNOWN", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
+__all__ = ["DRAW", "KNOCK", "UNKNOWN", "Move", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
 
 # More than any round has moves. A seed's random moves depend on this number.
 _MOVES_PER_ROUND = 1 << 15
@@ -46,7 +52,7 @@ class Turn(NamedTuple):
 
 @compiled_view
 class View(SharedView):
-    """What a seat sees as it is about to move. A view is good for that one move."""
+    """What a seat sees as it is about to move."""
 
     __slots__ = ()
     _layout = layout_of(Seen)
@@ -68,10 +74,10 @@ class View(SharedView):
         return self._seen.is_discarding
 
     @property
-    def best_swap(self) -> int:
+    def best_swap(self) -> Move:
         """The move that leaves the most valuable hand: a take, even one that loses, or after a draw a discard."""
         kind = pick_byte(self.must_discard, KIND_DISCARD, KIND_TAKE)
-        return wide(giving(kind, self._seen.best_give[self._lane]))
+        return Move(giving(kind, self._seen.best_give[self._lane]))
 
     @property
     def stock(self) -> int:
@@ -87,6 +93,22 @@ class View(SharedView):
         if not 1 <= back <= min(self.turn - 1, TURNS_KEPT):
             raise IndexError("there is no such turn: they count back from 1 to view.turn - 1, and to 255 at most")
         return _logged_turn(self._seen, self._lane, wide(back))
+
+    def __repr__(self) -> str:
+        drawn = f", drawn {cards.spell([self.drawn])}" if self.must_discard else ""
+        return self._repr_with("Scat", f"top {cards.spell([self.top])}{drawn}")
+
+    def _list_legal_moves(self, moves: Longs) -> int:
+        return list_legal_moves(self._seen, self._lane, moves)
+
+    def _as_moves(self, numbers: list[int]) -> tuple[Move, ...]:
+        return tuple(map(Move, numbers))
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        return list(map(spell_move, numbers))
+
+    def _read_move(self, text: str) -> int:
+        return read_move(text)
 
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
         return wide(value_of_known((byte(a), byte(b), byte(c)), UNKNOWN, self._seen.house_rules))

@@ -12,7 +12,7 @@ from cardsim.games.thirty_one.engine.rules import LEGAL, lives_with
 from cardsim.games.thirty_one.engine.scoring import card_value, hand_value
 from cardsim.games.thirty_one.engine.state import SharedSeen, position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
-from cardsim.text.cards import CARD_COUNT
+from cardsim.text.cards import CARD_COUNT, spell
 
 
 @inline
@@ -46,7 +46,7 @@ def is_in_set(number: int, cards: int) -> bool:
 
 
 class SharedView(BaseView):
-    """What a seat sees as it is about to move. A view is good for that one move."""
+    """What a seat sees as it is about to move."""
 
     __slots__ = ()
     _seen: SharedSeen
@@ -143,6 +143,11 @@ class SharedView(BaseView):
             )
             outs += wide(best >= 2 * value)
         return outs
+
+    def _repr_with(self, title: str, table: str) -> str:
+        hand = f"hand {spell(self.hand)} worth {self.value:g}"
+        knock = f", opponent {self.knocker} has knocked" if self.knocked else ""
+        return f"<{title}, seat {self.seat}, round {self.round}, turn {self.turn}: {hand}, {table}{knock}>"
 
     # Each game supplies the next two.
 

@@ -9,9 +9,11 @@ from cardsim.core.game import Game
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
     from cardsim.core.training import Training
+    from cardsim.core.view_data import ViewData
     from cardsim.games.thirty_one.play.guesses import Rollouts
     from cardsim.games.thirty_one.policies.training import Experience
     from cardsim.games.trettien.engine.state import Hidden, Seen
@@ -50,6 +52,21 @@ class Trettien(Game):
         from cardsim.games.trettien.engine.driver import ENGINE
 
         return HandOdds(ENGINE)
+
+    def load_redealing(self) -> Redealing[TrettienMatch, View]:
+        from cardsim.games.trettien.play import redealing
+
+        return redealing
+
+    def load_view_data(self) -> ViewData[Seen]:
+        from cardsim.games.trettien.play import view_data
+
+        return view_data
+
+    def load_encoding(self) -> Encoding[View]:
+        from cardsim.games.trettien.play.encoding import ENCODING
+
+        return ENCODING
 
     def load_guessing(self) -> Guessing[TrettienMatch, Hidden, Seen, Rollouts]:
         from cardsim.games.trettien.play import guesses

@@ -1,6 +1,6 @@
 """A Trettien bot. Try it against the usual policy:
 
-cardsim compare trettien FILE.py:decide threshold
+cardsim compare trettien POLICY threshold
 """
 
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, View

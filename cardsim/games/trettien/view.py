@@ -3,6 +3,7 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick_short, wide
@@ -10,6 +11,7 @@ from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit, wide_cards_in
+from cardsim.games.trettien.engine.legal_moves import list_legal_moves
 from cardsim.games.trettien.engine.moves import (
     BLIND,
     KEEP,
@@ -18,12 +20,16 @@ from cardsim.games.trettien.engine.moves import (
     NO_MOVE,
     PASS,
     SWAP_ALL,
+    Move,
     and_knock,
+    read_move,
+    spell_move,
     swap,
     swap_of_cards,
 )
 from cardsim.games.trettien.engine.rules import may_pass
 from cardsim.games.trettien.engine.state import UNKNOWN, Seen
+from cardsim.text import cards
 
 __all__ = [
     "BLIND",
@@ -33,6 +39,7 @@ __all__ = [
     "PASS",
     "SWAP_ALL",
     "UNKNOWN",
+    "Move",
     "View",
     "and_knock",
     "pips",
@@ -47,7 +54,7 @@ _TURNS_PER_ROUND = 1 << 14
 
 @compiled_view
 class View(SharedView):
-    """What a seat sees as it is about to move. A view is good for that one move."""
+    """What a seat sees as it is about to move."""
 
     __slots__ = ()
     _layout = layout_of(Seen)
@@ -59,11 +66,11 @@ class View(SharedView):
         return wide_cards_in(self._seen.middle, self._lane)
 
     @property
-    def best_swap(self) -> int:
+    def best_swap(self) -> Move:
         """The exchange that leaves the most valuable hand, even if that is worse than yours."""
         give = self._seen.best_give[self._lane]
         take = self._seen.best_take[self._lane]
-        return wide(pick_short(give == NO_CARD, SWAP_ALL, swap_of_cards(give, take)))
+        return Move(pick_short(give == NO_CARD, SWAP_ALL, swap_of_cards(give, take)))
 
     @property
     def must_choose(self) -> bool:
@@ -90,9 +97,9 @@ class View(SharedView):
         """The passes in a row just before you. At `players`, a new middle is dealt."""
         return wide(self._seen.passes[self._lane])
 
-    def last_move(self, opponent: int) -> int:
+    def last_move(self, opponent: int) -> Move:
         """An opponent's latest move in this round, or NO_MOVE."""
-        return wide(self._seen.last_move[self._position_of(opponent), self._lane])
+        return Move(self._seen.last_move[self._position_of(opponent), self._lane])
 
     def left_behind(self, opponent: int) -> Cards:
         """The middle as an opponent's latest move left it, lowest first, or UNKNOWN cards."""
@@ -103,6 +110,22 @@ class View(SharedView):
     def is_set_aside(self, card: int) -> bool:
         """Whether a card lies in an old middle, out of play until a reshuffle."""
         return is_in_set(card, wide(self._seen.set_aside[self._lane]))
+
+    def __repr__(self) -> str:
+        middle = "face down" if self.must_choose else cards.spell(self.middle)
+        return self._repr_with("Trettien", f"middle {middle}")
+
+    def _list_legal_moves(self, moves: Longs) -> int:
+        return list_legal_moves(self._seen, self._lane, moves)
+
+    def _as_moves(self, numbers: list[int]) -> tuple[Move, ...]:
+        return tuple(map(Move, numbers))
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        return list(map(spell_move, numbers))
+
+    def _read_move(self, text: str) -> int:
+        return read_move(text)
 
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
         return wide(value_of_known((byte(a), byte(b), byte(c)), UNKNOWN, self._seen.house_rules))

@@ -1,9 +1,11 @@
-"""Draws a chart as image files, with its title above it and its key and caption below. Lengths are in inches."""
+"""Draws a chart as a figure or as files, with its title above and its key and caption below. Lengths are in inches."""
 
 import io
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -29,14 +31,27 @@ _SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<h
 _NO_METADATA = {"png": {"Software": None}, "svg": {"Date": None}}
 
 
-def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
-    """Returns a chart as a file in each format. Without a title it has no caption either."""
+class _ShownFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot is in use, and we do not use pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        self.savefig(file, format="png")
+        return file.getvalue()
+
+
+@contextmanager
+def _in_own_style() -> Iterator[None]:
     # "default" sets the user's own settings aside, which could give black on black, or call for LaTeX.
     with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(layout="constrained")
-        chart_height = _draw_chart(figure, chart, width)
-        _frame(figure, title, caption, width, chart_height)
+        yield
+
+
+def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[str, ...]) -> list[bytes]:
+    """Returns a chart as a file in each format. Without a title it has no caption either."""
+    with _in_own_style():
+        figure = _new_figure(chart, title, caption, width)
         images = []
         for image_format in formats:
             file = io.BytesIO()
@@ -44,6 +59,21 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
             figure.set_layout_engine("none")  # laid out once, for all formats
             images.append(file.getvalue())
         return images
+
+
+def as_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
+    """Returns a chart for a user to restyle."""
+    with _in_own_style():
+        figure = _new_figure(chart, title, caption, width)
+        figure.draw_without_rendering()  # the ticks are made only now, and must get our style too
+        return figure
+
+
+def _new_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
+    figure = _ShownFigure(layout="constrained")
+    chart_height = _draw_chart(figure, chart, width)
+    _frame(figure, title, caption, width, chart_height)
+    return figure
 
 
 def without_title(svg: bytes) -> bytes:

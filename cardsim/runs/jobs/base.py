@@ -11,6 +11,8 @@ from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.match import GameKeys, Match
+from cardsim.core.policy import BotFamily
+from cardsim.errors import ProgramError
 from cardsim.runs.jobs.layout import lay_out_batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
@@ -59,12 +61,22 @@ class Job(ABC):
             check_bots(policies, self.plan.players)
 
     @property
-    def has_bots(self) -> bool:
-        return any(policies.bots for policies in self.cell_policies)
+    def bots(self) -> list[BotFamily]:
+        return list(dict.fromkeys(bot for policies in self.cell_policies for bot in policies.bots))
 
     @property
     def has_interpreted_bot(self) -> bool:
         return any(policies.has_interpreted_bot for policies in self.cell_policies)
+
+    def expected_seconds(self, blocks: int) -> float:
+        """Returns how long the interpreted bots take for so many blocks on one core, going by their trial games."""
+        seconds_per_deal = 0.0
+        for policies in self.cell_policies:
+            for entrant, policy in enumerate(policies.policies):
+                if isinstance(policy.family, BotFamily) and policy.family.is_interpreted:
+                    seats = self.plan.seating.seats_held(entrant)
+                    seconds_per_deal += seats * policy.family.seconds_per_seat(self.plan.players)
+        return blocks * self.plan.series_length * seconds_per_deal
 
     # Resuming
 
@@ -106,16 +118,20 @@ class Job(ABC):
 
     def play_batch(self, cell: int, batch: Batch) -> None:
         """Plays a batch with one cell's policies and rules. A bot's illegal move raises BotError."""
-        self.cell_policies[cell].retrying_in_python(lambda: self._play_batch_once(cell, batch))
-
-    def _play_batch_once(self, cell: int, batch: Batch) -> None:
         policies = self.cell_policies[cell]
+        policies.retrying_in_python(lambda: self.play_batch_once(cell, batch, policies))
+
+    def play_batch_once(self, cell: int, batch: Batch, policies: CompiledPolicies) -> None:
+        """`policies` are the cell's own, or the same with stand-ins."""
         batch.counts[:] = 0
         memory = policies.new_memory(*batch.seating.shape)
         rules = self.plan.cells[cell].rules
-        faulty_game = self.game.load_driver().play_games(rules, batch, policies, memory.ctypes.data)
+        faulty_game = self.game.load_driver().play_games(rules, batch, policies, memory.address)
         if faulty_game != NO_FAULT:
-            error = policies.fault_without_record()
+            try:
+                error = policies.fault_without_record()
+            except ProgramError as fault:
+                raise self.match(cell, batch, fault.game).error_with_record(fault) from None
             # Played move by move, the game raises a better error, which shows the position.
             self.match(cell, batch, faulty_game).play_out()
             raise error

@@ -13,6 +13,7 @@ from cardsim.compiled.rng import below, child, root_key
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch, new_batch
 from cardsim.core.game import Game
+from cardsim.core.match import GameKeys
 from cardsim.runs.plan import Plan
 
 
@@ -32,11 +33,11 @@ class _Layout(NamedTuple):
 def lay_out_batch(game: Game, plan: Plan, first_deal: int, deals: int) -> Batch:
     """Returns the unplayed games of some deals."""
     seating = plan.seating
-    # The games of a seed depend on these three names.
+    keys = GameKeys.of_stream(plan.seed, plan.stream)
     layout = _Layout(
-        deals_key=root_key(plan.seed, f"{plan.stream}/deals"),
-        policies_key=root_key(plan.seed, f"{plan.stream}/luck"),
-        seats_key=root_key(plan.seed, f"{plan.stream}/seats"),
+        deals_key=keys.deals,
+        policies_key=keys.policies,
+        seats_key=root_key(plan.seed, f"{plan.stream}/seats"),  # the games of a seed depend on this name
         lineups=np.array(seating.lineups, np.uint8),
         rotations=seating.rotations,
         is_mixed=seating.mixed,

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from cardsim.core.findings import Curve
-from cardsim.core.game import Rules
+from cardsim.core.game import MAIN_STREAM, Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import PARAMETER_PREFIX
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.plan import MAIN_STREAM
 from cardsim.runs.setup import Setup
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.varied import read_varied

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardsim.play.records import replay_record
+from cardsim.core.records import replay_record
 
 
 def after_two_pairs(sea, **rules):
@@ -19,11 +19,11 @@ def test_under_all_books_a_player_whose_refill_is_all_books_draws_again():
     match = after_two_pairs(f"{FOUR_TWOS} 3C 3D 3H 4C")
     assert match.result()["books"] == [5, 0]
     assert [match.view.count(3), match.view.count(4)] == [1, 1]
-    assert sum("has no cards and draws" in line.text for line in match.lines) == 2
+    assert sum("has no cards and draws" in line.text for line in match.narrate()) == 2
 
 
 def test_the_others_see_only_how_many_cards_were_drawn():
-    [line] = [line for line in after_two_pairs("2C 3C 4C 5C").lines if "has no cards" in line.text]
+    [line] = [line for line in after_two_pairs("2C 3C 4C 5C").narrate() if "has no cards" in line.text]
     assert line.seen_by(0) == "Seat 1 has no cards and draws 2♣ 3♣ 4♣ 5♣."
     assert line.seen_by(1) == "Seat 1 has no cards and draws 4."
 

@@ -15,10 +15,10 @@ from referee.cards import DECK, suit_of
 from strategies import unfinished_games
 
 import cardsim
+from cardsim.core.positions import read_position
 from cardsim.games.scat import starter
 from cardsim.games.scat.play import reading
 from cardsim.games.scat.view import UNKNOWN
-from cardsim.play.positions import read_position
 
 
 def record_of(cards, moves, **rules):

@@ -9,8 +9,8 @@ from referee.scat import Turn
 from strategies import finished_games
 
 import cardsim
+from cardsim.core.records import replay_record
 from cardsim.games.scat.view import DRAW, UNKNOWN, discard, take
-from cardsim.play.records import replay_record
 
 ALL_CARDS = range(len(DECK))
 

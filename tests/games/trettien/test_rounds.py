@@ -3,7 +3,7 @@
 import pytest
 
 import cardsim
-from cardsim.play.records import replay_record
+from cardsim.core.records import replay_record
 
 
 def play_round(hands, middle, moves, **rules):
@@ -78,7 +78,7 @@ def test_the_narration_says_why_a_tied_hand_is_spared():
     rules = {"ranked_triples": True, "knocker_tie": "safe", "three_of_a_kind": 30}
     rounds = [{"cards": f"{KINGS} {SEVENS} {SUITED_30} 8S 9D 8C", "moves": ["pass", "knock", "pass", "pass"]}]
     record = {"format": "cardsim-record/1", "game": "trettien", "players": 3, "rules": rules, "rounds": rounds}
-    assert [line.text.strip() for line in replay_record(record).lines[-3:]] == [
+    assert [line.text.strip() for line in replay_record(record).narrate()[-3:]] == [
         "Seat 3 loses a life.",
         "Seat 1 ties, but has the higher three of a kind.",
         "Seat 2 ties, but is safe as the knocker.",

@@ -3,6 +3,8 @@
 The low four bits are the rank, from 0 for a two. The bits above them are the opponent, counted from the asker.
 """
 
+from functools import lru_cache
+
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, short, wide
@@ -38,11 +40,17 @@ def asked_rank(move: int) -> Byte:
     return byte(move & _FIELD_MAX)
 
 
-def spell_move(move: int, asker: int, players: int) -> str:
-    asked = (asker + asked_opponent(move)) % players
-    return f"ask {asked + 1} {cards.RANKS[asked_rank(move)]}"
+def decode(move: int) -> tuple[int, int]:
+    """Returns the opponent and the rank."""
+    return move >> _RANK_BITS, move & _FIELD_MAX
 
 
+def spell_ask(asked_seat: int, rank: int) -> str:
+    """The seat counts from 0."""
+    return f"ask {asked_seat + 1} {cards.RANKS[rank]}"
+
+
+@lru_cache(maxsize=4096)
 def read_move(text: str, asker: int, players: int) -> int:
     words = [word for word in split_words(text) if word.plain != "FOR"]
     if len(words) != 3 or words[0].plain != "ASK":

@@ -34,7 +34,11 @@ def _pack(ask: NotedAsk) -> Short:
 @inline
 def noted_ask(seen: Seen, lane: int, number: int) -> NotedAsk:
     """Returns one of the latest asks, by its number in the game from 0."""
-    entry = wide(seen.history[lane, index(number % HISTORY)])
+    return unpack_ask(wide(seen.history[lane, index(number % HISTORY)]))
+
+
+@inline
+def unpack_ask(entry: int) -> NotedAsk:
     return NotedAsk(
         entry >> _ASKER_SHIFT,
         (entry >> _ASKED_SHIFT) & 0b111,

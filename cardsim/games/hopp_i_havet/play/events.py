@@ -1,4 +1,4 @@
-"""What everyone sees happen in a game. Advice works the hidden cards out from these."""
+"""What everyone sees happen in a game. Advice works the hidden cards out from these, and narration tells of them."""
 
 from typing import NamedTuple
 
@@ -25,4 +25,11 @@ class LaidBook(NamedTuple):
     rank: int
 
 
-Event = Asked | Drew | LaidBook
+class Skipped(NamedTuple):
+    """A seat had no cards, and the sea had none either."""
+
+    seat: int
+    next_seat: int
+
+
+Event = Asked | Drew | LaidBook | Skipped

@@ -1,68 +1,107 @@
 """One game of Hopp i havet, played move by move in lane 0 of the engine."""
 
 from collections.abc import Mapping
+from typing import Self
 
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.state import fast_fields
-from cardsim.core.match import Match, count_listed_moves
+from cardsim.core.game import Rules
+from cardsim.core.match import Line, Match, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
 from cardsim.games.hopp_i_havet.engine.rules import PLAYING, refill_size
-from cardsim.games.hopp_i_havet.engine.state import Seen, empty_lanes
-from cardsim.games.hopp_i_havet.engine.turns import check_moves, make_moves, open_turn
+from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
+from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
 from cardsim.games.hopp_i_havet.play import narration
-from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
+from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook, Skipped
+from cardsim.games.hopp_i_havet.play.narrator import Narrator
+from cardsim.games.hopp_i_havet.play.suits import Hands
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
 from cardsim.text import cards
 from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT
+from cardsim.text.cards import CARD_COUNT
 
 _enter_lane = kernel(driver.enter_lane)
 _leave_lane = kernel(driver.leave_lane)
+
+
+@kernel
+def _ask(hidden: Hidden, seen: Seen, move: int) -> tuple[bool, int, bool, bool, int]:
+    """Tells whether an ask was legal, and then the cards got, whether it drew, whether luckily, and the rank booked."""
+    seen.move[0] = move
+    is_legal = play_moves(hidden, seen)
+    return is_legal, hidden.cards_got[0], hidden.drew[0] != 0, hidden.was_lucky[0] != 0, hidden.booked_rank[0]
+
+
+@kernel
+def _open_turn(hidden: Hidden, seen: Seen) -> tuple[int, int, int, bool]:
+    """Returns the seat whose turn it was, and then the seat to move, the sea's size, and whether the game goes on."""
+    seat = seen.mover[0]
+    open_turn(hidden, seen)
+    return seat, seen.mover[0], seen.sea[0], hidden.ending[0] == PLAYING
 
 
 class HoppIHavetMatch(Match):
     game = GAME
     record_keys = ("cards", "moves")
     move_help = "ask SEAT RANK, as in ask 2 Q"
+    view_class = View
+    seen_class = Seen
+    hidden: Hidden
     seen: Seen
+    view: View
+
+    @classmethod
+    def empty_lanes(cls, rules: Rules, players: int) -> tuple[Hidden, Seen]:
+        return empty_lanes(rules, players)
 
     def _set_up(self) -> None:
-        self.hidden, self.seen = empty_lanes(self.rules, self.players)
         self.deck: list[int] = []
+        self.cards_given = CARD_COUNT  # a record may leave off the bottom of the sea
         self.events: list[Event] = []
-        self._view = View(fast_fields(self.seen), 0)
-        self._spelled_moves: list[str] = []
-        self._cards_given = CARD_COUNT  # a record may leave off the bottom of the sea
-        # The engine knows only ranks, and the narration shows suits too.
-        self._hands: list[list[int]] = [[] for _ in range(self.players)]
+        # The engine has these too, but is slower to read.
+        self._mover = 0
+        self._sea = 0
+        self._goes_on = False
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.events = list(self.events)
+        return twin
 
     # How things stand
 
     @property
     def to_move(self) -> int | None:
-        return self._mover if self.hidden.ending[0] == PLAYING else None
+        return self._mover if self._goes_on else None
 
     @property
-    def view(self) -> View:
-        return self._view
+    def spelled_moves(self) -> list[str]:
+        return [moves.spell_ask(event.asked, event.rank) for event in self.events if isinstance(event, Asked)]
 
     @property
-    def _mover(self) -> int:
-        return int(self.seen.mover[0])
-
-    @property
-    def _books(self) -> list[int]:
+    def books(self) -> list[int]:
         """Each seat's books."""
         return [self.view.books((seat - self._mover) % self.players) for seat in range(self.players)]
+
+    @property
+    def movers_cards(self) -> list[int]:
+        return Hands(self.deck, self.players, self.view.book_size, self.events).of(self._mover)
+
+    @property
+    def episode(self) -> int:
+        return 0
+
+    def refill_size(self, sea: int) -> int:
+        return int(refill_size(sea, self.seen.house_rules))
 
     # Dealing
 
     def _deal_from_key(self) -> None:
-        self.start()
+        if not self.deck:
+            self.start()
 
     def start(self, given_cards: list[int] | None = None) -> None:
         """Deals the given cards, or else those of the game's key. Any that are left off go to the bottom, in order."""
@@ -75,32 +114,22 @@ class HoppIHavetMatch(Match):
                     f"The deal needs {hand_size} cards for each of {self.players} players, "
                     f"not {len(given_cards)} in all."
                 )
-            self._cards_given = len(given_cards)
+            self.cards_given = len(given_cards)
             left_off = [card for card in range(CARD_COUNT) if card not in given_cards]
             self.hidden.deck[0, :CARD_COUNT] = given_cards + left_off
         self.deck = self.hidden.deck[0, :CARD_COUNT].tolist()
 
         deal(self.hidden, self.seen, 0)
         for seat in range(self.players):
-            self._note_dealt_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
-        self._open_turn()
+            self._note_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+        self.open_first_turn()
 
-    def _note_dealt_hand(self, seat: int, places: range) -> None:
-        self._hands[seat] = sorted(self.deck[place] for place in places)
-        self.events += [Drew(seat, place) for place in places]
-        self._narrate_secret(seat, f"Seat {seat + 1} is dealt {cards.show(self._hands[seat])}.", masked=None)
-        self._note_books_of_new_hand(seat)
+    def open_first_turn(self) -> None:
+        """Call it once the engine has the cards."""
+        self._sea = self.view.sea
+        self._next_turn()
 
     # Moving
-
-    def read_move(self, text: str) -> int:
-        return moves.read_move(text, self._mover, self.players)
-
-    def spell_move(self, move: int) -> str:
-        return moves.spell_move(move, self._mover, self.players)
-
-    def candidate_moves(self) -> list[int]:
-        return [moves.encode(opponent, rank) for rank in range(RANK_COUNT) for opponent in range(1, self.players)]
 
     def objection(self, move: int) -> str | None:
         if self.to_move is None:
@@ -108,94 +137,50 @@ class HoppIHavetMatch(Match):
         self.seen.move[0] = move
         if check_moves(self.hidden, self.seen):
             return None
-        hand = sorted(self._hands[self.to_move])
-        return narration.describe_broken_rule(self.hidden.verdict[0], move, self.to_move, hand)
+        return narration.describe_broken_rule(self.hidden.verdict[0], move, self._mover, self.movers_cards)
 
-    def _make_move(self, move: int) -> None:
+    def _try_move(self, move: int) -> bool:
+        if not self._goes_on:
+            return False
+        is_legal, cards_got, drew, was_lucky, booked_rank = _ask(self.hidden, self.seen, move)
+        if not is_legal:
+            return False
         asker = self._mover
-        self._spelled_moves.append(self.spell_move(move))
-        make_moves(self.hidden, self.seen)
-        asked = (asker + moves.asked_opponent(move)) % self.players
-        self._note_ask(Asked(asker, asked, moves.asked_rank(move), int(self.hidden.cards_got[0])))
-        if self.hidden.booked_rank[0] != NO_RANK:
-            self._note_book(asker, int(self.hidden.booked_rank[0]))
-        self._open_turn()
+        opponent, rank = moves.decode(move)
+        self.events.append(Asked(asker, (asker + opponent) % self.players, rank, cards_got))
+        if drew:
+            asked_rank = rank if self.rules["lucky_draw"] else None
+            place = CARD_COUNT - self._sea
+            self.events.append(Drew(asker, place, follows_ask=True, asked_rank=asked_rank, was_lucky=was_lucky))
+            self._sea -= 1
+        if booked_rank != NO_RANK:
+            self.events.append(LaidBook(asker, booked_rank))
+        self._next_turn()
+        return True
 
-    def _open_turn(self) -> None:
-        sea = self.view.sea
-        seat = self._mover
-        open_turn(self.hidden, self.seen)
-        while sea > self.view.sea:
-            sea -= self._note_refill(seat, sea)
+    def _next_turn(self) -> None:
+        seat, self._mover, sea_left, self._goes_on = _open_turn(self.hidden, self.seen)
+        while self._sea > sea_left:
+            top = CARD_COUNT - self._sea
+            self._sea -= self.refill_size(self._sea)
+            self._note_new_hand(seat, range(top, CARD_COUNT - self._sea))
         if self._mover != seat:
-            self.narrate(f"Seat {seat + 1} has no cards, and the turn goes on to seat {self._mover + 1}.")
-
-        if self.to_move is None:
+            self.events.append(Skipped(seat, self._mover))
+        if not self._goes_on:
             _leave_lane(self.hidden, self.seen, self.batch, 0)
-            books = ", ".join(f"seat {number} has {count}" for number, count in enumerate(self._books, 1))
-            self.narrate(f"{narration.ENDINGS[self.hidden.ending[0]]} Books: {books}.")
-            self.narrate_winners()
 
-    # Following the engine with the suits, the events and the narration
+    def _note_new_hand(self, seat: int, places: range) -> None:
+        """Notes the cards that an empty hand has been dealt or has drawn, and the books among them."""
+        self.events += [Drew(seat, place) for place in places]
+        book_size = self.view.book_size
+        ranks = [cards.rank_of(self.deck[place]) for place in places]
+        for rank in sorted(set(ranks)):
+            self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
 
-    def _note_ask(self, ask: Asked) -> None:
-        self.events.append(ask)
-        asks = f"Seat {ask.asker + 1} asks seat {ask.asked + 1} for {cards.RANKS[ask.rank]}s"
-        if ask.cards_got > 0:
-            given = self._remove_cards(ask.asked, ask.rank, ask.cards_got)
-            self._hands[ask.asker] += given
-            self.narrate(f"{asks} and gets {cards.show(given)}.")
-        elif self.hidden.was_lucky[0]:
-            card = self._note_draw_after_ask(ask.asker, ask.rank, was_lucky=True)
-            self.narrate(f"{asks}. Hopp i havet! The draw is a lucky {card}.")
-        elif self.hidden.drew[0]:
-            card = self._note_draw_after_ask(ask.asker, ask.rank if self.seen.house_rules.lucky_draw else None)
-            self._narrate_secret(ask.asker, f"{asks}. Hopp i havet! The draw is {card}.", f"{asks}. Hopp i havet!")
-        else:
-            self.narrate(f"{asks} and gets none. The sea is empty.")
+    # Words
 
-    def _note_draw_after_ask(self, seat: int, asked_rank: int | None, was_lucky: bool = False) -> str:
-        """Notes the card that the engine has just taken from the sea, and returns it in words."""
-        place = CARD_COUNT - self.view.sea - 1
-        return self._note_draw(Drew(seat, place, follows_ask=True, asked_rank=asked_rank, was_lucky=was_lucky))
-
-    def _note_refill(self, seat: int, sea: int) -> int:
-        """Notes the cards that an empty hand drew from a sea of this size, and returns their number."""
-        count = int(refill_size(sea, self.seen.house_rules))
-        top = CARD_COUNT - sea
-        drawn = " ".join(self._note_draw(Drew(seat, place)) for place in range(top, top + count))
-        draws = f"Seat {seat + 1} has no cards and draws"
-        self._narrate_secret(seat, f"{draws} {drawn}.", masked=f"{draws} {'one' if count == 1 else count}.")
-        self._note_books_of_new_hand(seat)
-        return count
-
-    def _note_draw(self, draw: Drew) -> str:
-        """Puts a card of the sea into a hand, and returns it in words."""
-        self._hands[draw.seat].append(self.deck[draw.place])
-        self.events.append(draw)
-        card = cards.show([self.deck[draw.place]])
-        return card if draw.place < self._cards_given else f"{card} (a card that the record leaves off)"
-
-    def _note_books_of_new_hand(self, seat: int) -> None:
-        for rank in range(RANK_COUNT):
-            while len(self._cards_of_rank(seat, rank)) >= self.view.book_size:
-                self._note_book(seat, rank)
-
-    def _note_book(self, seat: int, rank: int) -> None:
-        self.events.append(LaidBook(seat, rank))
-        book = self._remove_cards(seat, rank, self.view.book_size)
-        self.narrate(f"  Seat {seat + 1} lays down {cards.show(book)}.")
-
-    def _cards_of_rank(self, seat: int, rank: int) -> list[int]:
-        return sorted(card for card in self._hands[seat] if cards.rank_of(card) == rank)
-
-    def _remove_cards(self, seat: int, rank: int, count: int) -> list[int]:
-        removed = self._cards_of_rank(seat, rank)[:count]
-        self._hands[seat] = [card for card in self._hands[seat] if card not in removed]
-        return removed
-
-    def _narrate_secret(self, seat: int, text: str, masked: str | None) -> None:
-        self.narrate(text, owner=None if self.view.open_hands else seat, masked=masked)
+    def narrate(self) -> list[Line]:
+        return Narrator(self).narrate()
 
     def describe_position(self) -> str:
         view = self.view
@@ -205,9 +190,7 @@ class HoppIHavetMatch(Match):
             known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(view.known(opponent, rank))]
             shown = f", known: {' '.join(known)}" if known else ""
             lines.append(f"Seat {seat + 1}: books {view.books(opponent)}, cards {view.cards(opponent)}{shown}.")
-        lines.append(
-            f"Seat {view.seat}: books {view.books(0)}, holding {cards.show(sorted(self._hands[self._mover]))}."
-        )
+        lines.append(f"Seat {view.seat}: books {view.books(0)}, holding {cards.show(self.movers_cards)}.")
         return "\n".join(lines)
 
     # Records
@@ -221,7 +204,10 @@ class HoppIHavetMatch(Match):
         self.play_typed(record.get("moves", []))
 
     def _cards_and_moves(self) -> dict[str, object]:
-        return {"cards": cards.spell(self.deck), "moves": list(self._spelled_moves)}
+        return {"cards": cards.spell(self.deck), "moves": self.spelled_moves}
 
     def _standing(self) -> dict[str, object]:
-        return {"books": self._books}
+        return {"books": self.books}
+
+    def outcome(self, episode: int, seat: int) -> dict[str, object]:
+        return {"ended_by": GAME.counters[self.hidden.ending[0]], "final_books": self.books[seat]}

@@ -40,7 +40,7 @@ class DeckReading:
                 self._read_ask(event)
             elif isinstance(event, Drew):
                 self._read_draw(event)
-            else:
+            elif isinstance(event, LaidBook):
                 self._read_book(event)
         # Nobody holds a whole book now.
         for seat in range(match.players):

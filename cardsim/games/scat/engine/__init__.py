@@ -5,6 +5,7 @@ rules        the rules of a turn, each as a function of one game
 best_swap    the best that one more card can make of a hand
 stock        where the cards come from
 moves        a move as a number
+legal_moves  lists the legal moves of one game
 state        what it adds to the games in the lanes
 turns        applies the rules of a turn to all lanes
 turn_log     keeps what everyone saw of each turn

@@ -1,9 +1,11 @@
 """A move as a number, and as text. The lowest six bits name the card given up, and those above them the move's kind."""
 
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
+from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
@@ -19,10 +21,32 @@ KIND_DRAW = 2
 KIND_KNOCK = 3
 KIND_DISCARD = 4
 
+
+@compiled_as_integer
+class Move(BaseMove):
+    """A move of Scat. It is an integer that prints as records spell it."""
+
+    __slots__ = ()
+
+    @property
+    def kind(self) -> str:
+        """One of take, draw, discard and knock."""
+        return _WORDS.get(decode(self).kind, "none")
+
+    @property
+    def give(self) -> int | None:
+        """The card that a take or a discard gives up."""
+        give = decode(self).give
+        return None if give == NO_CARD else give
+
+    def _spell(self) -> str:
+        return spell_move(self) if is_move(self) else "no move"
+
+
 # The moves that name no card.
 NO_MOVE = KIND_NONE << CARD_BITS
-DRAW = KIND_DRAW << CARD_BITS
-KNOCK = KIND_KNOCK << CARD_BITS
+DRAW = Move(KIND_DRAW << CARD_BITS)
+KNOCK = Move(KIND_KNOCK << CARD_BITS)
 
 # What those moves give up. No hand holds it.
 NO_CARD = 255
@@ -32,15 +56,15 @@ _KINDS_BY_WORD = {word.upper(): kind for kind, word in _WORDS.items()}
 
 
 @inline
-def take(give: int) -> int:
+def take(give: int) -> Move:
     """The move that takes the top discard, and gives up a card of the hand."""
-    return wide(giving(KIND_TAKE, _cut_to_field(give)))
+    return Move(giving(KIND_TAKE, _cut_to_field(give)))
 
 
 @inline
-def discard(card: int) -> int:
+def discard(card: int) -> Move:
     """The move that follows a draw. It gives up the card drawn, or one of the hand."""
-    return wide(giving(KIND_DISCARD, _cut_to_field(card)))
+    return Move(giving(KIND_DISCARD, _cut_to_field(card)))
 
 
 @inline
@@ -76,11 +100,13 @@ def is_move(number: int) -> bool:
     return number in (DRAW, KNOCK) or decode(number).give < cards.CARD_COUNT
 
 
+@cache
 def spell_move(move: int) -> str:
     kind, give = decode(move)
     return _WORDS[kind] if give == NO_CARD else f"{_WORDS[kind]} {cards.spell([give])}"
 
 
+@lru_cache(maxsize=4096)
 def read_move(text: str) -> int:
     words = split_words(text)
     kind = _KINDS_BY_WORD.get(words[0].plain) if words else None

@@ -3,6 +3,7 @@
 The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
 """
 
+from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
@@ -81,12 +82,17 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
     is_discarding = seen.is_discarding
     for lane in range(LANES):
-        action = _action(hidden, lane)
-        hand = cards_in(seen.hand, lane)
-        as_turn = rules.judge_turn(action, hand, seen.top[lane], seen.knock_verdict[lane])
-        verdict = pick_byte(is_discarding, rules.judge_discard(action, hand, seen.drawn[lane]), as_turn)
+        verdict = judge_move(_action(hidden, lane), seen, lane, is_discarding)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
     return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@inline
+def judge_move(action: Action, seen: Seen, lane: int, is_discarding: bool) -> Byte:
+    """Returns LEGAL, or the rule that a move would break in one lane."""
+    hand = cards_in(seen.hand, lane)
+    as_turn = rules.judge_turn(action, hand, seen.top[lane], seen.knock_verdict[lane])
+    return pick_byte(is_discarding, rules.judge_discard(action, hand, seen.drawn[lane]), as_turn)
 
 
 @kernel

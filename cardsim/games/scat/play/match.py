@@ -1,17 +1,16 @@
 """One game of Scat, played move by move in lane 0 of the engine."""
 
-from functools import cached_property
+from random import Random
 
-from cardsim.compiled.state import fast_fields
+from cardsim.core.match import Line
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import moves
 from cardsim.games.scat.engine.driver import ENGINE
 from cardsim.games.scat.engine.rules import stock_after_deal
 from cardsim.games.scat.engine.state import Hidden, Seen
 from cardsim.games.scat.engine.stock import draw_down_to
-from cardsim.games.scat.engine.turns import make_moves
 from cardsim.games.scat.play import narration
-from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, discard, take
+from cardsim.games.scat.view import DRAW, UNKNOWN, View
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.text import cards
 from cardsim.text.wording import counted
@@ -20,6 +19,8 @@ from cardsim.text.wording import counted
 class ScatMatch(SharedMatch):
     game = GAME
     engine = ENGINE
+    view_class = View
+    seen_class = Seen
     move_help = "draw and then discard CARD; or take GIVE (take 7C gives your 7C for the top discard); or knock"
     unknown = UNKNOWN
     table_cards = 1
@@ -27,10 +28,7 @@ class ScatMatch(SharedMatch):
     about_lacking_cards = "The round's cards lack the one that was just drawn from the stock."
     hidden: Hidden
     seen: Seen
-
-    @cached_property
-    def view(self) -> View:
-        return View(fast_fields(self.seen), 0)
+    view: View
 
     # Dealing
 
@@ -44,37 +42,30 @@ class ScatMatch(SharedMatch):
         dealt = self.hidden.dealt[:, :, 0].ravel()[: cards.CARD_COUNT - size]
         return [*dealt.tolist(), *self.hidden.stock_cards[0, :size][::-1].tolist()]
 
+    def _deal_left_off_cards(self) -> None:
+        given = self.rounds[-1].cards
+        left_off = sorted(set(range(cards.CARD_COUNT)) - set(given))
+        Random(int(self.hidden.round_key[0])).shuffle(left_off)
+        given += left_off
+        if self.view.must_discard:
+            self._put_in_drawn_card()
+
+    def _take_new_cards(self, move: int) -> None:
+        if move == DRAW:
+            self.rounds[-1].cards_needed += 1
+            self._put_in_drawn_card()
+
     def _put_in_drawn_card(self) -> None:
         """Puts the round's next card in place of the one that the engine has just drawn."""
         this_round = self.rounds[-1]
-        this_round.cards_needed += 1
         if not self.lacks_cards:
             self.seen.drawn[0] = this_round.cards[this_round.cards_needed - 1]
+            self.open_turn()
 
     # Moving
 
-    def read_move(self, text: str) -> int:
-        return moves.read_move(text)
-
-    def spell_move(self, move: int) -> str:
-        return moves.spell_move(move)
-
     def _is_move(self, number: int) -> bool:
         return moves.is_move(number)
-
-    def candidate_moves(self) -> list[int]:
-        hand = self.view.hand
-        return [*map(take, hand), DRAW, KNOCK, *map(discard, sorted([*hand, self.view.drawn]))]
-
-    def _make_and_narrate(self, position: int, move: int) -> None:
-        seat = self._seat_at(position)
-        deed = f"  Seat {seat + 1} {narration.describe_move(move, self.view.top)}"
-        make_moves(self.hidden, self.seen)
-        if move == DRAW:
-            self._put_in_drawn_card()
-            self._narrate_draw(seat, deed)
-        else:
-            self.narrate(f"{deed}, holding {self._describe_hand(position)}.", owner=seat, masked=f"{deed}.")
 
     # Words
 
@@ -90,10 +81,16 @@ class ScatMatch(SharedMatch):
         how_to_take = f'"take {cards.spell(lowest)}" would give {cards.show(lowest)} for it'
         return f"The top discard is {cards.show([view.top])}, and {how_to_take}. {stock}"
 
-    def _narrate_table(self) -> None:
-        self.narrate(f"  The discard pile starts with {cards.show([self.view.top])}.")
+    def narrate_table(self) -> list[Line]:
+        return [Line(f"  The discard pile starts with {cards.show([self.view.top])}.")]
 
-    def _narrate_draw(self, seat: int, deed: str) -> None:
+    def play_and_narrate(self, move: int) -> list[Line]:
+        position = self.seen.position
+        seat = self.seat_at(position)
+        deed = f"  Seat {seat + 1} {narration.describe_move(move, self.view.top)}"
+        self.play(move)
+        if move != DRAW:
+            return [Line(f"{deed}, holding {self.describe_hand(position)}.", owner=seat, masked=f"{deed}.")]
         card = "a card that the record leaves off" if self.lacks_cards else cards.show([self.view.drawn])
         remark = " That was the last card of the stock." if self.view.stock == 0 else ""
-        self.narrate(f"{deed} {card}.{remark}", owner=seat, masked=f"{deed}.{remark}")
+        return [Line(f"{deed} {card}.{remark}", owner=seat, masked=f"{deed}.{remark}")]

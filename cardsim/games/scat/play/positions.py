@@ -8,7 +8,6 @@ from cardsim.games.scat import GAME
 from cardsim.games.scat.engine.moves import KIND_KNOCK, KIND_NONE
 from cardsim.games.scat.engine.rules import stock_after_deal
 from cardsim.games.scat.engine.turn_log import log_entry, row_of
-from cardsim.games.scat.engine.turns import open_turn
 from cardsim.games.scat.play.match import ScatMatch
 from cardsim.games.scat.view import DRAW, UNKNOWN, View
 from cardsim.games.thirty_one.play.positions import open_position
@@ -33,7 +32,7 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
     open_position(match, hand, top + drawn, flags)
     _log_unknown_turns(match)
     match.seen.stock[0] = _read_stock(flags, match.view, cards_drawn) + cards_drawn
-    open_turn(match.hidden, match.seen)
+    match.open_turn()
     if drawn:
         match.play(DRAW)
     return match

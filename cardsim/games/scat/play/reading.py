@@ -95,9 +95,9 @@ class ScatReader(HandReader[ScatMatch]):
         seen = first_lane_in_all(Seen, seen_then)
         seen.game[:] = range(LANES)
         memory = self._field.new_memory(LANES, self._match.players)
-        seen.memory = memory.ctypes.data
+        seen.memory = memory.address
         moves = np.zeros(count, np.uint16)
-        _ask_about_each(holdings, new_state(Hidden), seen, self._field.calls, memory, self._key, moves)
+        _ask_about_each(holdings, new_state(Hidden), seen, self._field.calls, memory.slots, self._key, moves)
         raise_waiting_error()
         return np.where(moves == move, 1, STRAYING)
 

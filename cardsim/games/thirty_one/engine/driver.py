@@ -63,6 +63,7 @@ class Engine(Generic[HiddenT, SeenT]):
         self.empty_lanes = empty_lanes
         self.rounds = rounds
         self.turns = turns
+        self.play_first_lane = _first_lane_kernel(game_name, turns)
         self._play_every_size = _driver_kernel(game_name, rounds, turns)
 
     def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
@@ -79,6 +80,22 @@ class Engine(Generic[HiddenT, SeenT]):
 
 
 AnyEngine = Engine[Any, Any]
+
+
+def _first_lane_kernel(
+    game_name: str, turns: Turns[HiddenT, SeenT]
+) -> Callable[[HiddenT, SeenT, int], tuple[bool, bool]]:
+    @kernel_for(game_name)
+    def play_first_lane(hidden: HiddenT, seen: SeenT, move: int) -> tuple[bool, bool]:
+        """Makes a match's move and opens the next turn. Tells whether it was legal, and whether the round goes on."""
+        seen.move[0] = move
+        is_legal = turns.play_moves(hidden, seen)
+        goes_on = hidden.is_playing[0] != 0
+        if goes_on:
+            turns.open_turn(hidden, seen)
+        return is_legal, goes_on
+
+    return play_first_lane
 
 
 def _driver_kernel(

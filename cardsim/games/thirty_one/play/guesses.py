@@ -27,7 +27,7 @@ from cardsim.games.thirty_one.engine.turns import value_hands
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.games.thirty_one.play.reading import HandReader, MatchT
 from cardsim.games.thirty_one.play.sampling import sample_secret_cards
-from cardsim.text.cards import CARD_COUNT
+from cardsim.text.cards import cards_in_set
 
 
 class Rollouts(NamedTuple):
@@ -55,7 +55,7 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
 
     def guess(self, chains: int, guesses_per_chain: int) -> Bytes:
         view = self._match.view
-        unseen = [card for card in range(CARD_COUNT) if view.is_unseen(card)]
+        unseen = cards_in_set(view._unseen)
         visible = self._visible_cards()
         # Opponents who play alike share a reader, and so its trial rounds.
         readers = {entrant: self._new_reader(self._policies.policies[entrant], unseen) for entrant in self._entrants}

@@ -5,16 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
+from cardsim.compiled.datatypes import Records
+from cardsim.compiled.fast_fields import fast_fields_of_first
 from cardsim.compiled.jit import kernel
-from cardsim.core.match import Match, count_listed_moves
+from cardsim.core.game import Rules
+from cardsim.core.match import Line, Match, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine import parking
 from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.rounds import close_rounds
-from cardsim.games.thirty_one.engine.rules import UNRANKED, ends_round, lives_with
+from cardsim.games.thirty_one.engine.rules import ends_round, lives_with
 from cardsim.games.thirty_one.engine.scoring import hand_value, in_points
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL, SharedHidden, SharedSeen
-from cardsim.games.thirty_one.play import narration
+from cardsim.games.thirty_one.play import narration, narrator
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text import cards
 from cardsim.text.card_reading import read_cards
@@ -27,15 +30,27 @@ _ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
 class PlayedMove(NamedTuple):
     position: int
-    hand: list[int]  # before the move
     move: int
+
+
+class Showdown(NamedTuple):
+    """How a round ended. The lists go by position."""
+
+    ending: int
+    values: list[int]
+    losses: list[int]
 
 
 @dataclass
 class Round:
+    seats: list[int]  # by position
     cards: list[int]  # in the order that they are dealt, as far as they are known
     cards_needed: int  # for the round so far
     moves: list[PlayedMove] = field(default_factory=list)
+    showdown: Showdown | None = None
+
+    def copy(self) -> "Round":
+        return Round(self.seats, list(self.cards), self.cards_needed, list(self.moves), self.showdown)
 
 
 class SharedMatch(Match):
@@ -47,20 +62,30 @@ class SharedMatch(Match):
     about_lacking_cards: ClassVar[str]  # why no move can follow, once a record's cards have run out
     hidden: SharedHidden
     seen: SharedSeen
+    view: SharedView
+
+    @classmethod
+    def empty_lanes(cls, rules: Rules, players: int) -> tuple[SharedHidden, SharedSeen]:
+        return cls.engine.empty_lanes(rules, players)
 
     def _set_up(self) -> None:
-        self.hidden, self.seen = self.engine.empty_lanes(self.rules, self.players)
         self.rounds: list[Round] = []
-        self.has_history = True  # False for a position that flags describe, with no moves behind it
-        self._parked_games = parking.new_parked_games(self.seen, 1)
-        self._round_results: list[dict[str, object]] = []
+        self.is_round_open = False
+        self._park_in(parking.new_parked_games(self.seen, 1))
+
+    def _park_in(self, parked_games: Records) -> None:
+        self._parked_games = parked_games
+        # Who is in, as of the last finished round.
+        self.between_rounds: parking.ParkedGame = fast_fields_of_first(parked_games)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._park_in(self._parked_games.copy())
+        # A finished round never changes, and so it can be shared.
+        twin.rounds = self.rounds[:-1] + [each.copy() for each in self.rounds[-1:]]
+        return twin
 
     # What each game supplies, beyond what `Match` asks for
-
-    @property
-    @abstractmethod
-    def view(self) -> SharedView:
-        """The view of the player to move."""
 
     @abstractmethod
     def _check_round_cards(self, given: list[int]) -> None:
@@ -71,6 +96,10 @@ class SharedMatch(Match):
         """Returns the cards that the engine has just dealt, as a record lists them."""
 
     @abstractmethod
+    def _deal_left_off_cards(self) -> None:
+        """Deals the cards of the open round that a record has left off, as far as they are needed."""
+
+    @abstractmethod
     def _is_move(self, number: int) -> bool:
         """Tells whether a number is a move in some position."""
 
@@ -79,37 +108,33 @@ class SharedMatch(Match):
         """Returns the sentence for one of the reasons why a move is illegal."""
 
     @abstractmethod
-    def _make_and_narrate(self, position: int, move: int) -> None:
-        """Has the engine make a move that it has just found legal, and tells of it."""
+    def _take_new_cards(self, move: int) -> None:
+        """If a move has had the engine deal more cards, puts the round's own in their place."""
 
     @abstractmethod
     def _describe_table(self) -> str:
         """Returns what lies on the table, in whole sentences."""
 
     @abstractmethod
-    def _narrate_table(self) -> None:
-        """Tells what was dealt to the table."""
+    def narrate_table(self) -> list[Line]:
+        """Tells what has just been dealt to the table."""
+
+    @abstractmethod
+    def play_and_narrate(self, move: int) -> list[Line]:
+        """Makes a move, and tells of it."""
 
     # How things stand
 
     @property
-    def between_rounds(self) -> parking.ParkedGame:
-        """Who is in, as of the last finished round."""
-        return self._parked_games[0]
-
-    @property
-    def is_round_open(self) -> bool:
-        return bool(self.hidden.is_playing[0])
-
-    @property
     def lacks_cards(self) -> bool:
         """Whether a record has left off a card that is in play."""
-        return len(self.rounds[-1].cards) < self.rounds[-1].cards_needed
+        this_round = self.rounds[-1]
+        return len(this_round.cards) < this_round.cards_needed
 
     @property
     def to_move(self) -> int | None:
         if self.is_round_open:
-            return self._seat_at(self.seen.position)
+            return self.rounds[-1].seats[self.seen.position]
         return int(self.between_rounds.seat[0]) if self.between_rounds.players > 1 else None
 
     @property
@@ -128,12 +153,21 @@ class SharedMatch(Match):
         a, b, c = hand
         return ends_round(hand_value(a, b, c, self.seen.house_rules), self.seen.house_rules)
 
-    def _seat_at(self, position: int) -> int:
-        return int(self.seen.seat[position, 0])
+    def seat_at(self, position: int) -> int:
+        return self.rounds[-1].seats[position]
+
+    @property
+    def episode(self) -> int:
+        return len(self.rounds) - 1
 
     # Dealing
 
     def _deal_from_key(self) -> None:
+        if self.is_round_open:
+            self._deal_left_off_cards()
+        self._deal_next_round()
+
+    def _deal_next_round(self) -> None:
         # A dealt 31 ends a round at once, so it can take several deals to get someone to move.
         while not self.is_round_open and self.to_move is not None:
             self.open_round()
@@ -146,17 +180,25 @@ class SharedMatch(Match):
         self.engine.rounds.deal(self.hidden, self.seen)
         if given_cards is not None:
             self._deal_instead(given_cards)
+        seats = self.between_rounds.seat[:players].tolist()
         cards_needed = 3 * players + self.table_cards
-        self.rounds.append(Round(given_cards or self._dealt_cards(), cards_needed))
+        self.rounds.append(Round(seats, given_cards or self._dealt_cards(), cards_needed))
 
         self.engine.rounds.open_rounds(self.hidden, self.seen)
+        self.is_round_open = bool(self.hidden.is_playing[0])
         if self.is_round_open and self.lacks_cards:
             raise InputError(
                 f"The deal needs {cards_needed} cards, three each and {self.table_cards_in_words}, "
                 f"not {len(self.rounds[-1].cards)}."
             )
-        self._narrate_deal()
-        self._go_on()
+        if self.is_round_open:
+            self.open_turn()
+        else:
+            self._close_round()
+
+    def open_turn(self) -> None:
+        """Brings the mover's view up to date. Call it after any change to the cards."""
+        self.engine.turns.open_turn(self.hidden, self.seen)
 
     def _deal_instead(self, given: list[int]) -> None:
         players = int(self.seen.players)
@@ -183,57 +225,44 @@ class SharedMatch(Match):
         reason = self._describe_broken_rule(int(self.hidden.verdict[0]))
         return f"Seat {self.view.seat} cannot play {self.spell_move(move)}. {reason}"
 
-    def _make_move(self, move: int) -> None:
-        position = int(self.seen.position)
-        self.rounds[-1].moves.append(PlayedMove(position, self.hand_at(position), move))
-        self._make_and_narrate(position, move)
-        self._go_on()
-        if self.deals_for_itself:
-            self._deal_from_key()
-
-    def _go_on(self) -> None:
+    def _try_move(self, move: int) -> bool:
+        if not self.is_round_open or self.lacks_cards:
+            return False
+        position = self.seen.position
+        is_legal, self.is_round_open = self.engine.play_first_lane(self.hidden, self.seen, move)
+        if not is_legal:
+            return False
+        self.rounds[-1].moves.append(PlayedMove(position, move))
         if self.is_round_open:
-            self.engine.turns.open_turn(self.hidden, self.seen)
+            self._take_new_cards(move)
         else:
             self._close_round()
+            if self.deals_for_itself:
+                self._deal_next_round()
+        return True
 
     def _close_round(self) -> None:
-        # Closing a round moves the seats on to their next positions, so they are noted first.
-        position_of = {self._seat_at(position): position for position in range(self.seen.players)}
-        seats = sorted(position_of)
-        values = {seat: int(self.hidden.values[position_of[seat], 0]) for seat in seats}
-        ending = int(self.hidden.ending[0])
-        self.narrate(f"  {narration.describe_ending(ending, max(values.values()))}:")
-        for seat in seats:
-            self.narrate(f"    Seat {seat + 1}: {self._describe_hand(position_of[seat])}")
-
         close_rounds(self.hidden, self.seen)
         _park(self.hidden, self.seen, self.batch, self._parked_games, 0)
-        losses = {seat: int(self.hidden.loss[position_of[seat], 0]) for seat in seats}
-        losers = [seat for seat in seats if losses[seat] > 0]
-        for seat in losers:
-            self.narrate(f"  Seat {seat + 1} {narration.describe_loss(losses[seat], self.lives[seat])}.")
-        if not losers:
-            self.narrate("  Nobody loses a life.")
-        for seat in seats:
-            if losers and values[seat] == min(values.values()) and seat not in losers:
-                self.narrate(f"  Seat {seat + 1} ties, but {self._why_spared(position_of[seat])}.")
-
-        self._round_results.append(
-            {
-                "ended_by": _ENDING_NAMES[ending],
-                "values": [in_points(values[seat]) if seat in values else None for seat in range(self.players)],
-                "losers": [seat + 1 for seat in losers],
-            }
+        players = self.seen.players
+        self.rounds[-1].showdown = Showdown(
+            ending=int(self.hidden.ending[0]),
+            values=self.hidden.values[:players, 0].tolist(),
+            losses=self.hidden.loss[:players, 0].tolist(),
         )
-        if self.to_move is None:
-            self.narrate_winners()
+
+    def before_open_round(self) -> Self:
+        """Returns a new match that stands where this one did before its open round was dealt."""
+        earlier = type(self)(self.rules, self.players)
+        earlier.rounds = self.rounds[:-1]
+        earlier._parked_games[:] = self._parked_games
+        earlier.batch.counts[:] = self.batch.counts
+        earlier.batch.places[:] = self.batch.places
+        return earlier
 
     def before_each_move(self) -> Iterator[tuple[Self, PlayedMove]]:
         """Plays the open round again, and yields each move with the match as it stood before it."""
-        earlier = type(self)(self.rules, self.players)
-        earlier._parked_games[:] = self._parked_games
-        earlier.batch.counts[:] = self.batch.counts
+        earlier = self.before_open_round()
         earlier.open_round(self.rounds[-1].cards)
         for played in self.rounds[-1].moves:
             yield earlier, played
@@ -273,7 +302,26 @@ class SharedMatch(Match):
         return {"rounds": rounds}
 
     def _standing(self) -> dict[str, object]:
-        return {"lives": self.lives, "rounds": self._round_results}
+        results = [self._round_result(each.seats, each.showdown) for each in self.rounds if each.showdown]
+        return {"lives": self.lives, "rounds": results}
+
+    def _round_result(self, seats: list[int], showdown: Showdown) -> dict[str, object]:
+        values = dict(zip(seats, map(in_points, showdown.values), strict=True))
+        return {
+            "ended_by": _ENDING_NAMES[showdown.ending],
+            "values": [values.get(seat) for seat in range(self.players)],
+            "losers": sorted(seat + 1 for seat, loss in zip(seats, showdown.losses, strict=True) if loss > 0),
+        }
+
+    def outcome(self, episode: int, seat: int) -> dict[str, object]:
+        showdown = self.rounds[episode].showdown
+        assert showdown is not None
+        position = self.rounds[episode].seats.index(seat)
+        return {
+            "round_ended_by": _ENDING_NAMES[showdown.ending],
+            "round_value": showdown.values[position] / 2,
+            "lives_lost": showdown.losses[position],
+        }
 
     # Words
 
@@ -281,28 +329,17 @@ class SharedMatch(Match):
         view = self.view
         lines = [f"Round {view.round}, turn {view.turn}. Lives: {narration.describe_lives(self.lives)}."]
         for opponent in range(1, view.players):
-            seat = self._seat_at((self.seen.position + opponent) % view.players) + 1
+            seat = self.seat_at((self.seen.position + opponent) % view.players) + 1
             if known := [card for card in view.known(opponent) if card != self.unknown]:
                 lines.append(f"Seat {seat} is known to hold {cards.show(known)}.")
             if view.knocker == opponent:
                 lines.append(f"Seat {seat} has knocked, so this is the last turn.")
-        lines.append(f"Seat {view.seat} holds {self._describe_hand(self.seen.position)}. {self._describe_table()}")
+        lines.append(f"Seat {view.seat} holds {self.describe_hand(self.seen.position)}. {self._describe_table()}")
         return "\n".join(lines)
 
-    def _describe_hand(self, position: int) -> str:
+    def describe_hand(self, position: int) -> str:
         value = narration.describe_value(int(self.hidden.values[position, 0]))
         return f"{cards.show(self.hand_at(position))} ({value})"
 
-    def _why_spared(self, position: int) -> str:
-        """Tells why a hand of the lowest value has lost nothing, where another has."""
-        if self.hidden.lowest_triple_rank[0] < self.hidden.triple_rank[position, 0] < UNRANKED:
-            return "has the higher three of a kind"
-        return "is safe as the knocker"
-
-    def _narrate_deal(self) -> None:
-        self.narrate(f"\nRound {len(self.rounds)}. Lives: {narration.describe_lives(self.lives)}.")
-        for position in range(self.seen.players):
-            seat = self._seat_at(position)
-            self.narrate(f"  Seat {seat + 1} is dealt {self._describe_hand(position)}.", owner=seat)
-        if self.is_round_open:
-            self._narrate_table()
+    def narrate(self) -> list[Line]:
+        return narrator.narrate(self)

@@ -56,7 +56,7 @@ class UsualHands:
         counts = np.zeros((2, self._turns_told_apart + 1, ABOVE_ANY_VALUE))
         for fill in range(max(_TRIAL_FILLS // self._field.costs[0], _FEWEST_TRIAL_FILLS)):
             memory = self._field.new_memory(LANES, self._match.players)
-            seen.memory = memory.ctypes.data
+            seen.memory = memory.address
             # The key is quartered, so that adding to it cannot overflow.
             keys = child(self._key, fill) // 4 + np.arange(LANES)
             hidden.deal_key[:] = keys

@@ -11,7 +11,7 @@ from cardsim.compiled.rng import child, draw_below
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
-from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
+from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, cards_in, put_cards
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.text.cards import CARD_COUNT
 
@@ -76,10 +76,23 @@ def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
 @inline
 def deal_new_middle(hidden: Hidden, seen: Seen, lane: int, stock: int) -> None:
     hidden.new_middles[lane] += 1
+    put_cards(seen.middle, lane, new_middle(hidden, lane, stock))
+
+
+@inline
+def new_middle(hidden: Hidden, lane: int, stock: int) -> Cards:
+    """Returns the latest of a round's new middles, in the order that it is dealt from this stock."""
     # The round's sub-streams up to MAX_PLAYERS belong to the hands and the first middle.
     bits = child(hidden.round_key[lane], MAX_PLAYERS + wide(hidden.new_middles[lane]))
-    for slot in range(3):
-        place, bits = draw_below(bits, count_bits(stock))
-        card = nth_bit(stock, place)
-        seen.middle[slot, lane] = card
-        stock &= ~(1 << card)
+    first, stock, bits = _draw_from(stock, bits)
+    second, stock, bits = _draw_from(stock, bits)
+    third, _, _ = _draw_from(stock, bits)
+    return first, second, third
+
+
+@inline
+def _draw_from(stock: int, bits: int) -> tuple[int, int, int]:
+    """Returns a card, the stock without it, and the random bits that are left."""
+    place, bits = draw_below(bits, count_bits(stock))
+    card = nth_bit(stock, place)
+    return card, stock & ~(1 << card), bits

@@ -3,10 +3,12 @@
 From the top, the bits are: 1 for a knock, 3 for the move's kind, 6 for the card given, and 6 for the card taken.
 """
 
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
+from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
@@ -27,18 +29,51 @@ KIND_SWAP_ALL = 3
 KIND_KEEP = 4
 KIND_BLIND = 5
 
+_KIND_NAMES = {KIND_PASS: "pass", KIND_SWAP: "swap", KIND_SWAP_ALL: "swap-all", KIND_KEEP: "keep", KIND_BLIND: "blind"}
+
+
+@compiled_as_integer
+class Move(BaseMove):
+    """A move of Trettien. It is an integer that prints as records spell it."""
+
+    __slots__ = ()
+
+    @property
+    def kind(self) -> str:
+        """One of swap, swap-all, pass, knock, keep and blind. NO_MOVE has the kind none."""
+        return "knock" if self == KNOCK else _KIND_NAMES.get(kind_of(self), "none")
+
+    @property
+    def give(self) -> int | None:
+        """The card that a single swap gives."""
+        return card_given(self) if kind_of(self) == KIND_SWAP else None
+
+    @property
+    def take(self) -> int | None:
+        """The card that a single swap takes."""
+        return card_taken(self) if kind_of(self) == KIND_SWAP else None
+
+    @property
+    def knocks(self) -> bool:
+        """Whether it is a knock, alone or with an exchange."""
+        return knocks(self)
+
+    def _spell(self) -> str:
+        return spell_move(self) if is_move(self) else "no move"
+
+
 # The moves that name no card.
-NO_MOVE = KIND_NONE << _KIND_SHIFT
-PASS = KIND_PASS << _KIND_SHIFT
-KNOCK = PASS | _KNOCK_BIT
-SWAP_ALL = KIND_SWAP_ALL << _KIND_SHIFT
-KEEP = KIND_KEEP << _KIND_SHIFT
-BLIND = KIND_BLIND << _KIND_SHIFT
+NO_MOVE = Move(KIND_NONE << _KIND_SHIFT)
+PASS = Move(KIND_PASS << _KIND_SHIFT)
+KNOCK = Move(PASS | _KNOCK_BIT)
+SWAP_ALL = Move(KIND_SWAP_ALL << _KIND_SHIFT)
+KEEP = Move(KIND_KEEP << _KIND_SHIFT)
+BLIND = Move(KIND_BLIND << _KIND_SHIFT)
 
 # What a move that is no single swap gives and takes. No hand or middle holds it.
 NO_CARD = 255
 
-_NAMES = {
+_NAMES: dict[int, str] = {
     PASS: "pass",
     KNOCK: "knock",
     SWAP_ALL: "swap-all",
@@ -50,10 +85,10 @@ _MOVES_BY_WORDS = {tuple(name.upper().replace("-", " ").split()): move for move,
 
 
 @inline
-def swap(give: int, take: int) -> int:
+def swap(give: int, take: int) -> Move:
     """The move that gives one card of the hand for one of the middle."""
     # A number that is no card must not spill into the other fields, and pass for another move.
-    return wide(swap_of_cards(_cut_to_field(give), _cut_to_field(take)))
+    return Move(swap_of_cards(_cut_to_field(give), _cut_to_field(take)))
 
 
 @inline
@@ -68,9 +103,9 @@ def _cut_to_field(card: int) -> int:
 
 
 @inline
-def and_knock(move: int) -> int:
+def and_knock(move: int) -> Move:
     """An exchange and a knock in one turn, where the house rule `knock_after_swap` allows it."""
-    return move | _KNOCK_BIT
+    return Move(move | _KNOCK_BIT)
 
 
 @inline
@@ -121,6 +156,7 @@ def is_move(number: int) -> bool:
     return number in _NAMES or (kind_of(number) == KIND_SWAP and names_two_cards)
 
 
+@cache
 def spell_move(move: int) -> str:
     if move in _NAMES:
         return _NAMES[move]
@@ -128,6 +164,7 @@ def spell_move(move: int) -> str:
     return f"{text} knock" if knocks(move) else text
 
 
+@lru_cache(maxsize=4096)
 def read_move(text: str) -> int:
     words = split_words(text)
     plain = tuple(word.plain for word in words)

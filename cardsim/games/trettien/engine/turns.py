@@ -4,6 +4,7 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.bits import count_bits
+from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
@@ -17,6 +18,7 @@ from cardsim.games.thirty_one.engine.turns import any_playing, note_turns, pass_
 from cardsim.games.trettien.engine import rules
 from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
+from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import KIND_NONE, NO_CARD, NO_MOVE, Action, decode
 from cardsim.games.trettien.engine.state import Hidden, Seen
 
@@ -80,13 +82,18 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
     house_rules = local_copy(seen.house_rules)
     is_dealers_choice = seen.is_dealers_choice
     for lane in range(LANES):
-        action = _action(hidden, lane)
-        hand = cards_in(seen.hand, lane)
-        middle = cards_in(seen.middle, lane)
-        as_turn = rules.judge_turn(action, hand, middle, seen.knocker[lane], seen.knock_verdict[lane], house_rules)
-        verdict = pick_byte(is_dealers_choice, rules.judge_choice(action), as_turn)
+        verdict = judge_move(_action(hidden, lane), seen, lane, is_dealers_choice, house_rules)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
     return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@inline
+def judge_move(action: Action, seen: Seen, lane: int, is_dealers_choice: bool, house_rules: HouseRules) -> Byte:
+    """Returns LEGAL, or the rule that a move would break in one lane."""
+    hand = cards_in(seen.hand, lane)
+    middle = cards_in(seen.middle, lane)
+    as_turn = rules.judge_turn(action, hand, middle, seen.knocker[lane], seen.knock_verdict[lane], house_rules)
+    return pick_byte(is_dealers_choice, rules.judge_choice(action), as_turn)
 
 
 @kernel

@@ -7,7 +7,6 @@ from cardsim.errors import InputError
 from cardsim.games.thirty_one.play.positions import open_position
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.moves import KNOCK
-from cardsim.games.trettien.engine.turns import open_turn
 from cardsim.games.trettien.play.match import TrettienMatch
 from cardsim.games.trettien.play.typed_cards import check_in_deck
 from cardsim.text import cards
@@ -32,5 +31,5 @@ def position_from_flags(rules: Rules, players: int, hand: list[int], flags: Mapp
         knocker = seen.knocker[0]
         seen.last_move[knocker, 0] = KNOCK
         seen.left_behind[knocker, :, 0] = middle
-    open_turn(match.hidden, seen)
+    match.open_turn()
     return match

@@ -22,10 +22,13 @@ class TrettienReader(HandReader[TrettienMatch]):
     def _likelihood_of_moves(self, position: int, secrets: Longs, known: list[int]) -> Doubles:
         # The rest of each earlier hand has been shown since. The real secret cards serve only to find that rest.
         real_secret = set(self._match.hand_at(position)) - set(known)
+        hands_by_move = {
+            number: set(earlier.hand_at(position))
+            for number, (earlier, played) in enumerate(self._match.before_each_move())
+            if played.position == position
+        }
         shown_by_move = {
-            number: sorted(set(played.hand) - real_secret)
-            for number, played in enumerate(self._match.rounds[-1].moves)
-            if played.position == position and real_secret <= set(played.hand)
+            number: sorted(hand - real_secret) for number, hand in hands_by_move.items() if real_secret <= hand
         }
         likelihood = np.ones(len(secrets))
         for shown in shown_by_move.values():
@@ -66,7 +69,7 @@ class TrettienReader(HandReader[TrettienMatch]):
         if not self._field.policies[0].family.reveals_hand:
             return np.ones(LANES)
         memory = self._field.new_memory(LANES, self._match.players)
-        seen.memory = memory.ctypes.data
+        seen.memory = memory.address
         ask_for_moves(seen, self._field.calls)
         raise_waiting_error()
         return np.where(seen.move == move, 1, STRAYING)

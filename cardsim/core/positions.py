@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from cardsim.core.game import Game
+from cardsim.core.game import USUAL_PLAYERS, Game
 from cardsim.core.match import Match
+from cardsim.core.records import replay_record
 from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError, unknown_name
-from cardsim.play.records import replay_record
-from cardsim.runs.experiment_reader import USUAL_PLAYERS
 from cardsim.text.card_reading import read_cards
 
 _COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
