@@ -1,0 +1,136 @@
+"""An interpreted bot plays on every core, in worker processes, and the result stays the same."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from programs import assert_all_end, noted_processes, write_program
+from support import started, timeless, wait_until
+
+import cardsim
+from cardsim.runs import python_workers
+from cardsim.runs.worker_process import WorkerProcess
+
+BOT = """\
+import os
+from pathlib import Path
+from helper import KNOCK_AT
+from cardsim.games.trettien import starter
+
+def decide(view):
+    if view.turn == 1 and view.round == 1:
+        with open("processes.txt", "a") as file:
+            print(os.getpid(), file=file)
+    {extra}
+    return starter.decide(view, KNOCK_AT + 4 * view.random())
+"""
+TABLE = {"field": "threshold", "players": 2, "games": 1500}
+
+
+def write_bot(extra="pass"):
+    Path("helper.py").write_text("KNOCK_AT = 23\n")
+    Path("bot.py").write_text(BOT.format(extra=extra))
+    return "bot.py:decide"
+
+
+def other_processes():
+    return set(noted_processes()) - {os.getpid()}
+
+
+@pytest.fixture
+def with_worker_at_once(monkeypatch):
+    """Has even a short run start a worker process, and wait for it."""
+
+    class ReadyProcess(WorkerProcess):
+        def __init__(self):
+            super().__init__()
+            assert super().wait_until_ready()
+
+        def wait_until_ready(self):
+            return True
+
+    monkeypatch.setattr(python_workers, "_SECONDS_PER_PROCESS", 1e-9)
+    monkeypatch.setattr("cardsim.runs.worker_process.WorkerProcess", ReadyProcess)
+
+
+@pytest.mark.parametrize("write", [write_bot, write_program])
+def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
+    policy = write()
+    alone = cardsim.simulate("trettien", policy, threads=1, **TABLE)
+    assert len(set(noted_processes())) == 1
+
+    Path("processes.txt").unlink()
+    assert timeless(cardsim.simulate("trettien", policy, threads=2, **TABLE)) == timeless(alone)
+    assert len(set(noted_processes())) == 2
+    assert_all_end(other_processes())
+
+
+def test_a_short_run_starts_no_process():
+    cardsim.simulate("trettien", write_bot(), games=8, threads=2)
+    assert not other_processes()
+
+
+def test_an_object_stays_in_the_callers_process_unless_they_say_otherwise(with_worker_at_once):
+    def notes_its_process(view):
+        Path(f"process-{os.getpid()}").touch()
+        return view.best_swap
+
+    at_home = cardsim.simulate("trettien", notes_its_process, threads=2, **TABLE)
+    assert len(list(Path().glob("process-*"))) == 1
+    sent = cardsim.simulate("trettien", notes_its_process, threads=2, processes=True, **TABLE)
+    assert len(list(Path().glob("process-*"))) == 2
+    assert timeless(sent) == timeless(at_home)
+
+
+def test_a_bot_that_cannot_be_sent_plays_on_at_home(with_worker_at_once, caplog):
+    policy = write_bot("with LOCK: pass")
+    Path("bot.py").write_text("import threading\nLOCK = threading.Lock()\n" + Path("bot.py").read_text())
+    assert cardsim.simulate("trettien", policy, threads=2, **TABLE).finished
+    assert "the bots stay on one core" in caplog.text
+    assert not other_processes()
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [("1 / 0", "(?s)ZeroDivisionError on line 10 of bot.py.*cardsim replay"), ("os._exit(7)", "exit status 7")],
+)
+def test_a_fault_in_a_worker_stops_the_run(fault, message, with_worker_at_once):
+    policy = write_bot(f"if os.getpid() != {os.getpid()} and view.round == 2: {fault}")
+    with pytest.raises(cardsim.InputError, match=message):
+        cardsim.simulate("trettien", policy, threads=2, **TABLE)
+    assert_all_end(other_processes())
+
+
+def test_a_script_needs_no_main_guard():
+    script = f"""\
+import cardsim
+from pathlib import Path
+
+def stop_once_two_play(done, planned):
+    if len(set(Path("processes.txt").read_text().split())) == 2:
+        raise SystemExit
+
+print("started")
+cardsim.simulate("trettien", "{write_bot()}", games="100M", threads=2, progress=stop_once_two_play)
+"""
+    Path("script.py").write_text(script)
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=200)
+    assert done.returncode == 0, done.stderr
+    assert (done.stdout + done.stderr).count("started") == 1
+    assert_all_end(other_processes())
+
+
+def test_no_worker_outlives_a_run_that_is_killed():
+    with started("simulate", "trettien", "--policy", write_bot(), "--games", "100M", "--threads", 2) as run:
+        wait_until(lambda: Path("processes.txt").exists() and len(other_processes()) == 2)
+        children = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
+        run.kill()
+    assert_all_end(children)
+
+
+def test_processes_is_no_number():
+    with pytest.raises(cardsim.InputError, match="Their number is threads"):
+        cardsim.simulate("trettien", processes=4)
