@@ -3,9 +3,19 @@
 python -m analysis.benchmark YARDSTICK [SECTION...]
 """
 
+import logging
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 
+from analysis.benchmark.bot_builders import (
+    among_starters,
+    match_speed,
+    moves_a_second,
+    node_speed,
+    plain_python_speed,
+    replay_speed,
+)
 from analysis.benchmark.measures import (
     cardsim_speed,
     command_seconds,
@@ -26,6 +36,7 @@ Rows = Iterator[tuple[str, str]]
 KNOCK_25 = "threshold:knock=25"
 KNOCK_28 = "threshold:knock=28"
 FEW_REPEATS = 3
+PLAIN_PYTHON_GAMES = 100_000
 # With the games to time each by.
 SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
@@ -104,6 +115,30 @@ def scaling() -> Rows:
         yield "Two single-thread Dask workers ÷ two threads, 40 million games", speed_ratio(remote, local, FEW_REPEATS)
 
 
+def single_games(yardstick: str) -> Rows:
+    """Measures games that Python steps through."""
+    for game in (TRETTIEN, SCAT, HOPP_I_HAVET):
+        yield f"`Match`, {game}: thousand moves a second", moves_a_second(match_speed(game))
+        yield f"`replay`, {game}: thousand moves a second", moves_a_second(replay_speed(game))
+    theirs = yardstick_speed(yardstick, TRETTIEN, 4, counts_decisions=True)
+    yield "`Match`, trettien ÷ yardstick, per move", speed_ratio(match_speed(TRETTIEN), theirs)
+
+
+def interpreted_bots() -> Rows:
+    """Measures the bots that are not compiled."""
+    for game in (TRETTIEN, SCAT, HOPP_I_HAVET):
+        measure = f"A Node bot, {game}: thousand moves a second"
+        with among_starters(game):
+            figure = moves_a_second(node_speed(game), FEW_REPEATS) if shutil.which("node") else "Node.js is missing"
+        yield measure, figure
+
+    with among_starters(TRETTIEN):
+        two_cores = plain_python_speed(PLAIN_PYTHON_GAMES, threads=2)
+        one_core = plain_python_speed(PLAIN_PYTHON_GAMES, threads=1)
+        ratio = speed_ratio(two_cores, one_core, FEW_REPEATS)
+    yield "A plain Python bot, two cores ÷ one", ratio
+
+
 def matrix() -> Rows:
     """Measures what a large study costs beyond its games."""
     yield "Time of a 12 × 12 × 8 matrix at 100,000 games a cell ÷ its games alone", f"{matrix_overhead():.2f}"
@@ -136,6 +171,8 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "policies": lambda: policies(yardstick),
         "swapping": swapping,
         "scaling": scaling,
+        "single-games": lambda: single_games(yardstick),
+        "interpreted-bots": interpreted_bots,
         "matrix": matrix,
         "commands": commands,
     }
@@ -143,6 +180,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
         if name not in sections:
             sys.exit(f"There is no section {name!r}. Choose from: {', '.join(sections)}.")
 
+    logging.getLogger("cardsim").disabled = True  # its notes on slow bots would break the table up
     print("| measure | median (range) |")
     print("|---|---|")
     for name, section in sections.items():
