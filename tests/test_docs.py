@@ -3,6 +3,7 @@
 import inspect
 import re
 import shlex
+import shutil
 from importlib import import_module
 from pathlib import Path
 
@@ -40,8 +41,12 @@ def run_commands(script):
 
 
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
-def test_the_examples_run(page):
-    for language, file_name, code in CODE_BLOCK.findall(page.read_text("utf-8")):
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    text = page.read_text("utf-8")
+    if 'cardsim check-policy trettien "exec:node' in text and not shutil.which("node"):
+        pytest.skip("Node.js is not installed.")
+    monkeypatch.syspath_prepend(tmp_path)  # as for a script in that folder
+    for language, file_name, code in CODE_BLOCK.findall(text):
         if file_name:
             Path(file_name).write_text(code, "utf-8")
         elif language == "python":
@@ -95,13 +100,17 @@ def names_in_backticks(text):
 
 
 def test_the_manual_names_exactly_the_public_api():
-    assert set(re.findall(r"`cardsim\.(\w+)", doc_page("python.md"))) == set(cardsim.__all__)
+    assert set(re.findall(r"`cardsim\.(\w+)", doc_page("python.md"))) == {*cardsim.__all__, "pettingzoo"}
 
 
 def test_the_manual_lists_exactly_the_members_of_a_result():
     # Such a row starts with | `name` | or | `name()` |.
     listed = re.findall(r"^\| `(\w+)(?:\(\))?` \|", doc_page("python.md"), re.MULTILINE)
     assert set(listed) == public_names(cardsim.Result)
+
+
+def test_the_manual_lists_exactly_the_members_of_a_match():
+    assert set(re.findall(r"^\| `[Mm]atch\.(\w+)", doc_page("python.md"), re.MULTILINE)) == public_names(cardsim.Match)
 
 
 def test_the_manual_lists_the_arguments_of_each_study_in_order():
@@ -122,8 +131,9 @@ def test_every_command_is_in_the_manual():
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_member_of_the_view_is_in_the_manual(game):
     view_module = inspect.getmodule(game.load_view())
-    names = {*view_module.__all__, *public_names(view_module.View)}
-    assert names <= names_in_backticks(doc_page("bots.md"))
+    parts_of_a_move = public_names(view_module.Move) - public_names(int)
+    names = {*view_module.__all__, *public_names(view_module.View), *parts_of_a_move}
+    assert names | set(cardsim.Match(game.name).view().as_dict()) <= names_in_backticks(doc_page("views.md"))
 
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
