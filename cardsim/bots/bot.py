@@ -1,7 +1,6 @@
 """A user's function or class as a policy. It is compiled if numba can do that, and runs as plain Python if not."""
 
 import hashlib
-import inspect
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from cardsim.bots.classes import ask_instance
+from cardsim.bots.classes import ask_instance, class_of
 from cardsim.bots.compiling import NotCompilableError, check_indices_in, compile_function
 from cardsim.bots.errors import describe_error
 from cardsim.bots.installed import digest_as_imported, files_digest
@@ -31,6 +30,14 @@ from cardsim.errors import InputError, quoted
 from cardsim.text.options import Settings, Value
 
 
+class Origin(NamedTuple):
+    """What it takes to load a bot again."""
+
+    working_folder: Path
+    path: Path
+    function_name: str
+
+
 class BotFile(NamedTuple):
     """The file that a bot was loaded from."""
 
@@ -38,6 +45,7 @@ class BotFile(NamedTuple):
     digest: str
     folder: Path | None
     helpers: Mapping[str, ModuleType]  # the user's modules that it imported
+    origin: Origin | None = None
 
 
 _NO_FILE = BotFile(label="", digest="", folder=None, helpers={})
@@ -53,12 +61,15 @@ class Bot(BotFamily):
         super().__init__(_name_of(self._function), can_leave_process=file is not _NO_FILE)
         self._label = file.label or self.name
         self.options = read_parameters(self._function, self.name)
+        self.origin = file.origin
         self._code: dict[Hashable, CFunction] = {}
+        self._policy_caches: list[PolicyCache] = []  # of the matches that it guesses
 
         roots = (file.digest, self._function, *filter(USERS_CODE.has_module, file.helpers.values()))
         sources = Sources(self._own_code, *roots)
         check_indices_in(sources.jitted_functions)
         self.users_modules = list(sources.users_modules.values())
+        self.has_file_open_for_writing = sources.has_file_open_for_writing
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._own_package_digest = self._digest_of_own_package()
         self.fingerprint = f"bot@{_whole_digest(sources, self._late_imports)}"
@@ -77,7 +88,12 @@ class Bot(BotFamily):
     # In another process
 
     def __getstate__(self) -> dict[str, object]:
-        state: dict[str, object] = vars(self) | {"_code": {}, "last_fault": None, "users_modules": []}
+        state: dict[str, object] = vars(self) | {
+            "_code": {},
+            "_policy_caches": [],
+            "last_fault": None,
+            "users_modules": [],
+        }
         state.pop("_own_code", None)  # a worker has its packages in other places
         return state
 
@@ -123,12 +139,17 @@ class Bot(BotFamily):
         if key not in self._code:
             by_name = {option.name: value for option, value in zip(self.options, arguments, strict=True)}
             decide = partial(self._function, **by_name)
-            if inspect.isclass(self._function):
+            if class_of(self._function):
                 decide = partial(ask_instance, decide)
                 self.has_used_memory = True  # for its instances
-            new_view = partial(plain_view_class(game), policies=PolicyCache(game, rules))
+            self._policy_caches.append(PolicyCache(game, rules))
+            new_view = partial(plain_view_class(game), policies=self._policy_caches[-1])
             self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), game.load_view())
         return self._code[key].address
+
+    def close(self) -> None:
+        for policies in self._policy_caches:
+            policies.close()
 
     def _fill_in_moves(
         self, decide: Callable[[PlainView], object], new_view: Callable[[BaseSeen, int], PlainView], turn: Turn

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.bots.checking import check_bots, one_off_fault_error
-from cardsim.bots.program import ProgramBot
 from cardsim.bots.reader import PolicyReader
 from cardsim.bots.trial import Trial, TrialSize
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -13,8 +12,9 @@ from cardsim.core.game import USUAL_PLAYERS, Game, Rules
 from cardsim.core.policy import BotFamily, plain_arguments
 from cardsim.errors import InputError
 from cardsim.text.parsing import read_range
+from cardsim.text.wording import how_to_be_repeatable
 
-# It has all the games of the checks before a run, which leave a fault for the run itself to raise.
+# It covers all the games of the checks before a run. Those leave a fault for the run to raise, and here is no run.
 _TRIAL = TrialSize(batches=(1, 3, 12, 48, 192, 256), seconds=2)
 # Random players bring up positions that the usual policy never does.
 _OTHER_OPPONENT = "random"
@@ -38,7 +38,7 @@ class Checkup:
 
     @property
     def runs_as(self) -> str:
-        if isinstance(self.bot, ProgramBot):
+        if self.bot.is_program:
             return "program"
         return "plain Python" if self.bot.is_interpreted else "compiled"
 
@@ -53,7 +53,7 @@ class Checkup:
         return [self._how_it_runs(), self._whether_it_repeats(), "A fault in a rare position can pass this check."]
 
     def _how_it_runs(self) -> str:
-        if isinstance(self.bot, ProgramBot):
+        if self.bot.is_program:
             return "It is a program, and it keeps to the protocol."
         if self.bot.is_interpreted:
             return "It runs as plain Python, which is much slower than a compiled bot."
@@ -62,10 +62,7 @@ class Checkup:
     def _whether_it_repeats(self) -> str:
         if self.bot.is_repeatable:
             return "It is repeatable: it made the same moves when games were played again."
-        if isinstance(self.bot, ProgramBot):
-            advice = "Take chance only from a question's `random`, and keep notes only under its `id`."
-        else:
-            advice = "Take chance only from view.random(), and keep notes only in view.memory or in an instance."
+        advice = how_to_be_repeatable(self.bot.is_program)
         return f"It is not repeatable, so the same seed will give other figures each time. {advice}"
 
     def as_json(self) -> dict[str, object]:

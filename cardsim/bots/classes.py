@@ -1,12 +1,19 @@
 """A class as a bot. Each seat of each game gets an instance of its own, which is asked for that seat's moves."""
 
 from collections.abc import Callable
+from functools import partial
 
 from cardsim.compiled.bot_memory import memory_at
 from cardsim.compiled.views import BaseView
 
 # The method that takes the view is the first of these that the class has.
 _METHODS = ("decide", "__call__")
+
+
+def class_of(bot: object) -> type | None:
+    """Returns the class of a class bot, which may have come as a `partial` with some parameters set."""
+    inner = bot.func if isinstance(bot, partial) else bot
+    return inner if isinstance(inner, type) else None
 
 
 def deciding_method(kind: type) -> str | None:

@@ -10,6 +10,7 @@ from numba.core.caching import NullCache
 from numba.core.dispatcher import Dispatcher
 
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
+from cardsim.bots.classes import class_of
 from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.calls import Decide, compile_bot
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
@@ -39,7 +40,7 @@ def compile_function(
     """Compiles a bot for arguments of these types, or raises NotCompilableError."""
     if reason := getattr(function, "__dict__", {}).get(_REASON_NOT_TO_COMPILE):
         raise NotCompilableError(reason)
-    if isinstance(function, type):
+    if class_of(function):
         raise NotCompilableError("it is a class")
     if not isinstance(function, FunctionType):
         raise NotCompilableError("it is an object, not a plain function")

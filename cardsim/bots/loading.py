@@ -4,14 +4,17 @@ import hashlib
 import importlib
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from cardsim.bots.bot import Bot, BotFile
+from cardsim.bots.bot import Bot, BotFile, Origin
 from cardsim.bots.errors import describe_error
+from cardsim.bots.muting import muted_stdout
 from cardsim.bots.own_code import USERS_CODE, OwnCode
 from cardsim.errors import InputError, unknown_name
+from cardsim.text.files import working_folder
 
 
 def load_bot(path: Path, function_name: str) -> Bot:
@@ -22,6 +25,7 @@ def load_bot(path: Path, function_name: str) -> Bot:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read the bot {path}: {cause}. `cardsim new-policy GAME` writes one.") from None
 
+    origin = Origin(working_folder(), path, function_name)  # before the bot can change that folder
     module = ModuleType(f"_cardsim_bot_{path.stem}")
     module.__file__ = str(path)
     folder = path.resolve().parent
@@ -29,10 +33,22 @@ def load_bot(path: Path, function_name: str) -> Bot:
         _execute(source, path, module)
 
     function = getattr(module, function_name.strip(), None)
+    if not callable(function) and hasattr(function, "decide"):
+        raise InputError(f"{function_name} is an instance. Name its class, as in {path}:{type(function).__name__}.")
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
     label = f"{path}:{function_name.strip()}"
-    return Bot(function, BotFile(label, hashlib.sha256(source).hexdigest(), folder, helpers))
+    return Bot(function, BotFile(label, hashlib.sha256(source).hexdigest(), folder, helpers, origin))
+
+
+@cache
+def load_again(origin: Origin, fingerprint: str) -> Bot:
+    """Loads a bot in a worker process, once. Raises InputError unless it is the bot that the run itself has."""
+    with chdir(origin.working_folder), muted_stdout():
+        bot = load_bot(origin.path, origin.function_name)
+    if bot.fingerprint != fingerprint:
+        raise InputError(f"{origin.path} gave other code or data when it was loaded again.")
+    return bot
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from inspect import Parameter
 
-from cardsim.bots.classes import deciding_method
+from cardsim.bots.classes import class_of, deciding_method
 from cardsim.compiled.moves import BaseMove
 from cardsim.errors import InputError
 from cardsim.text.options import Option
@@ -14,7 +14,7 @@ _ANY_NUMBER = (-1e15, 1e15)
 
 def read_parameters(function: Callable[..., object], bot_name: str) -> tuple[Option, ...]:
     """Returns an option for each parameter whose default is a number, a truth value or text."""
-    parameters = _of_class(function, bot_name) if inspect.isclass(function) else _after_view(function, bot_name)
+    parameters = _of_class(function, bot_name) if class_of(function) else _after_view(function, bot_name)
     options = []
     for parameter in parameters:
         name = parameter.name
@@ -40,11 +40,11 @@ def _after_view(function: Callable[..., object], bot_name: str) -> list[Paramete
     return parameters
 
 
-def _of_class(kind: type, bot_name: str) -> list[Parameter]:
+def _of_class(new_instance: Callable[..., object], bot_name: str) -> list[Parameter]:
     """A class has the parameters of its `__init__`."""
-    if deciding_method(kind) is None:
+    if deciding_method(class_of(new_instance) or object) is None:
         raise InputError(f"The class {bot_name} needs a method decide(self, view) that returns a move.")
     try:
-        return list(inspect.signature(kind).parameters.values())
+        return list(inspect.signature(new_instance).parameters.values())
     except ValueError:
         return []  # it has the `__init__` of one of Python's own types

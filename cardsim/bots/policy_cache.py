@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Self
 
 from cardsim.bots.reader import PolicyReader, read_policy_list
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -26,10 +27,17 @@ class PolicyCache:
 
     def read(self, policy: object) -> CompiledPolicies:
         """Returns a policy as the only entrant. It is given as text, or as a Python object."""
-        key = policy if isinstance(policy, Hashable) else id(policy)
+        key = _key_of(policy)
         if key not in self._policies:
             self._policies[key] = self._read_anew(policy)
         return self._policies[key]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Game, Rules]]:
+        """In another process it starts empty."""
+        return type(self), (self.game, self.rules)
 
     def close(self) -> None:
         """Ends the programs among the policies. Any policy that is asked for later is read anew."""
@@ -47,3 +55,12 @@ class PolicyCache:
             # To compile and check a bot takes seconds, and would save microseconds on single moves.
             bot.is_interpreted = True
         return policies
+
+
+def _key_of(policy: object) -> Hashable:
+    """Equal policies count as one, since each mention of a method makes a new object."""
+    try:
+        hash(policy)
+    except TypeError:
+        return id(policy)
+    return policy

@@ -27,12 +27,13 @@ from cardsim.text.options import Settings, Value
 class ProgramBot(BotFamily):
     """It runs one process for each set of rules, since a program is told the rules once."""
 
+    is_program = True
+
     def __init__(self, spelling: str, command: Command) -> None:
         super().__init__(name=spelling, can_leave_process=True)
         self.options = ()
         self.is_interpreted = True
         self.has_used_memory = True
-        self.needs_full_lanes = True
         self._command = command
         self.fingerprint = f"program@{self._command.digest()}"
         self._time_limit = read_time_limit()
@@ -66,6 +67,7 @@ class _Seat:
     """One seat of one game. It lives as long as the bots' memory of that game."""
 
     id: str
+    seat: int
     session: "_Session"
     moves: list[int] = field(default_factory=list)
 
@@ -74,7 +76,7 @@ class _Seat:
 
     def __deepcopy__(self, memo: object) -> "_Seat":
         """To the program, a copy of a match is another game."""
-        return self.session.new_seat(int(self.id.rpartition("/")[2]))
+        return self.session.new_seat(self.seat)
 
 
 class _Session:
@@ -95,7 +97,7 @@ class _Session:
         self.callback = PythonCallback(self._fill_in_moves, self._view_class)
 
     def new_seat(self, seat: int) -> _Seat:
-        return _Seat(f"{next(self._numbers)}/{seat}", self)
+        return _Seat(f"{next(self._numbers)}/{seat}", seat, self)
 
     def close(self) -> None:
         with self._starting:
@@ -116,7 +118,7 @@ class _Session:
         legal_texts = [view._spell_moves(each.legal_moves) for view, each in zip(views, questions, strict=True)]
         plain_views = views_as_dicts(self._view_data, turn.seen, turn.lanes)
 
-        view = views[0]
+        answered = 0
         try:
             connection = self._connection or self._start()
             connection.send(map(self._message, questions, seats, plain_views, legal_texts))
@@ -124,8 +126,10 @@ class _Session:
                 move = _read_answer(connection.receive(), texts, question.legal_moves, view)
                 seat.moves.append(move)
                 turn.seen.move[question.lane] = move
+                answered += 1
         except ProtocolError as fault:
-            raise self._error(f"{fault}{self._abandon()}", view, memory) from None
+            last_words = self._abandon()
+            raise self._error(f"{fault}{last_words}", views[answered], memory) from None
         except BaseException:
             self._abandon()  # its answers would be taken for those to later questions
             raise
@@ -178,7 +182,7 @@ def _read_answer(answer: object, legal_texts: list[str], legal_moves: list[int],
     text = answer.get("move") if isinstance(answer, dict) else None
     if not isinstance(text, str):
         example = f'{{"move": "{legal_texts[0]}"}}'
-        raise ProtocolError(f"answered {quote_answer(answer)}, which has no move. Answer as in {example}.")
+        raise ProtocolError(f"answered {quote_answer(answer)}, which has no move as text. Answer as in {example}.")
     if text in legal_texts:
         return legal_moves[legal_texts.index(text)]
     with suppress(InputError):

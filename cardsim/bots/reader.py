@@ -10,7 +10,7 @@ from pathlib import Path
 from cardsim.core.game import Game
 from cardsim.core.policy import BotFamily, Policy
 from cardsim.errors import InputError, quoted, unknown_name
-from cardsim.text.files import is_file
+from cardsim.text.files import is_file, working_folder
 from cardsim.text.parsing import fold, read_settings
 
 MAX_POLICIES = 64
@@ -63,7 +63,7 @@ class PolicyReader:
         """A bot's file is looked for in `folder` first."""
         self._game = game
         self._folder = folder
-        self._first_working_folder = _working_folder()
+        self._first_working_folder = working_folder()
         self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
         self._bots: dict[str, BotFamily] = {}
         self._names_by_id: dict[int, str] = {}
@@ -166,7 +166,7 @@ class PolicyReader:
     @property
     def _start(self) -> Path:
         """The folder that paths start from. A bot may have changed the working folder as it was loaded."""
-        return Path() if _working_folder() == self._first_working_folder else self._first_working_folder
+        return Path() if working_folder() == self._first_working_folder else self._first_working_folder
 
     def _find_file(self, file: str) -> Path:
         in_folder = self._start / self._folder / file
@@ -196,14 +196,6 @@ class PolicyReader:
 
 def _is_command(spelling: str) -> bool:
     return spelling.lstrip().lower().startswith(_COMMAND_PREFIX)
-
-
-def _working_folder() -> Path:
-    """A run that needs no file works even in a folder that has been removed."""
-    try:
-        return Path.cwd()
-    except OSError:
-        return Path()
 
 
 def members_of(group: object) -> Sequence[object]:

@@ -5,6 +5,7 @@ Stored runs hold the digest that is computed here. So the order and the form of 
 
 import hashlib
 import inspect
+import io
 import pickle
 import sys
 from collections.abc import Mapping
@@ -29,6 +30,7 @@ class Sources:
         self.users_modules: dict[str, ModuleType] = {}  # those that are not installed
         self.packages: set[str] = set()  # of all that it reaches
         self.late_imports: set[str] = set()  # the packages that its functions import
+        self.has_file_open_for_writing = False
         self.jitted_functions: list[Dispatcher] = []  # its own, which the user has compiled with numba
 
         digest = hashlib.sha256()
@@ -50,6 +52,7 @@ class Sources:
 
     def _take_note_of(self, value: object) -> None:
         self.packages.add(package_of(value if isinstance(value, ModuleType | FunctionType | type) else type(value)))
+        self.has_file_open_for_writing |= _is_file_open_for_writing(value)
         methods = value.class_type.jit_methods.values() if isinstance(value, JitClassType) else []
         for function in (value, *methods):
             if isinstance(function, Dispatcher) and self._own_code.has_function(function.py_func):
@@ -68,7 +71,7 @@ class Sources:
         if isinstance(value, Mapping):
             return [part for pair in value.items() for part in pair]
         if isinstance(value, set | frozenset):
-            return sorted(value, key=repr)
+            return sorted(value, key=lambda member: repr(_with_moves_as_numbers(member)))
         if isinstance(value, list | tuple | np.ndarray):
             return list(value)
         if isinstance(value, partial):
@@ -117,6 +120,38 @@ class Sources:
         if not self._own_code.has_class(type(value)):
             # A library's object, such as a trained model, knows its own state best.
             with suppress(Exception):
-                return [pickle.dumps(value)]
+                return [_pickled_with_moves_as_numbers(value)]
         slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
         return [type(value), getattr(value, "__dict__", None), *slots]
+
+
+def _is_file_open_for_writing(value: object) -> bool:
+    if not isinstance(value, io.IOBase) or isinstance(value, io.StringIO | io.BytesIO) or value.closed:
+        return False
+    is_standard_stream = any(value is stream for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__))
+    return value.writable() and not is_standard_stream
+
+
+# Moves were plain integers when older runs were stored, and so they are hashed as those.
+
+
+def _with_moves_as_numbers(value: object) -> object:
+    if isinstance(value, tuple | frozenset) and type(value) in (tuple, frozenset):
+        return type(value)(map(_with_moves_as_numbers, value))
+    return int(value) if isinstance(value, BaseMove) else value
+
+
+class _NumberPickler(pickle._Pickler):
+    """Only the slow pickler, which is written in Python, lets one value stand in for another."""
+
+    def save(self, value: object, save_persistent_id: bool = True) -> None:
+        super().save(int(value) if isinstance(value, BaseMove) else value, save_persistent_id)  # type: ignore[misc]
+
+
+def _pickled_with_moves_as_numbers(value: object) -> bytes:
+    pickled = pickle.dumps(value)
+    if b"cardsim.games." not in pickled:
+        return pickled
+    file = io.BytesIO()
+    _NumberPickler(file).dump(value)
+    return file.getvalue()

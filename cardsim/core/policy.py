@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from types import ModuleType
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats
 from cardsim.core.game import Game, Rules
@@ -87,12 +87,14 @@ class BotFamily(PolicyFamily):
     A bot is *interpreted* if the engine asks it through Python. So a program in another language is too.
     """
 
+    is_program: ClassVar[bool] = False
+
     def __init__(self, name: str, can_leave_process: bool) -> None:
         self.name = name
         self.reveals_hand = True
         self.can_leave_process = can_leave_process  # whether worker processes may play it without being told to
         self.is_interpreted = False  # that is known once it has been checked
-        self.needs_full_lanes = False  # whether a turn costs it much, however few lanes it has to move in
+        self.has_file_open_for_writing = False
         self.python_reason = ""  # why a Python bot is interpreted
         self.has_used_memory = False  # in plain Python, as in its check. That proves nothing about its later moves.
         self.last_fault: str | None = None  # what went wrong when plain Python last gave no move: "returned None"
@@ -101,7 +103,7 @@ class BotFamily(PolicyFamily):
         self.is_miscompiled = False
         self.is_repeatable = True
         self.checked_tables: set[Hashable] = set()
-        self.seconds_by_players: dict[int, float] = {}  # that it took for one seat of one trial game, interpreted
+        self.seconds_by_players: dict[int, float] = {}  # per seat and game in its trials, as it is interpreted
 
     @property
     def label(self) -> str:
@@ -137,7 +139,7 @@ class BotFamily(PolicyFamily):
         """Raises InputError if it cannot play as itself in the process that it has been sent to."""
 
     def close(self) -> None:
-        """Ends any processes that it has started. It plays no more after that."""
+        """Ends any processes that it has started."""
 
 
 class Player(NamedTuple):

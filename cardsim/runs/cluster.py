@@ -15,7 +15,6 @@ from distributed import Client, Future, KilledWorker
 from distributed.client import VersionsDict
 from distributed.versions import VersionMismatchWarning
 
-from cardsim.bots.program import ProgramBot
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
@@ -64,7 +63,7 @@ class Cluster:
 
     def prepare(self, job: Job) -> None:
         for bot in job.bots:
-            if isinstance(bot, ProgramBot):
+            if bot.is_program:
                 raise InputError(
                     f"The program of {bot.name} cannot be sent to a cluster. Leave --scheduler off to play it here."
                 )
@@ -172,7 +171,10 @@ class _ClusterChunk:
             return None
         with self.cluster.reporting_failures():
             result = _unless_error(self._answer())
-        return None if result is None else result.taken_over_by(self.job)
+        if result is None:
+            return None
+        result.apply_python_fallbacks(self.job)
+        return result.chunk
 
     def _answer(self) -> Answer:
         """Returns the answer, or else None after sending the chunk again."""

@@ -16,7 +16,7 @@ from cardsim.text.log import note
 if TYPE_CHECKING:
     from cardsim.runs.worker_process import WorkerProcess
 
-# A process takes about this long to start. So one is started for each such time that the bots are expected to take.
+# A process takes about this long to start, so one is started per this many seconds of expected play.
 _SECONDS_PER_PROCESS = 1.5
 
 
@@ -40,8 +40,9 @@ class PythonWorkers:
         self._processes: list[WorkerProcess] = []
         self._waiting: SimpleQueue[_Chunk | None] = SimpleQueue()  # for whoever is free first. None ends a worker.
         self._expected_seconds = 0.0
-        self._pickled_jobs: dict[int, tuple[Job, bytes]] = {}  # by the job's id, which the job itself keeps taken
-        self._has_submitted = False  # since a job was last prepared
+        # By the job's id. The job is kept too, so that its id is not used again.
+        self._pickled_jobs: dict[int, tuple[Job, bytes]] = {}
+        self._has_stage_begun = False  # a study prepares all of a stage's jobs, and then plays them
         self._has_given_up = False
 
     def cores_for(self, job: Job) -> int:
@@ -50,9 +51,9 @@ class PythonWorkers:
 
     def prepare(self, job: Job) -> None:
         """Starts as many processes as the run is worth so far. Call it when no chunk is being played."""
-        if self._has_submitted:
-            self._has_submitted = False
-            self._pickled_jobs.clear()  # those jobs are over
+        if self._has_stage_begun:
+            self._has_stage_begun = False
+            self._pickled_jobs.clear()  # this job starts the next stage
         if self._has_given_up or not (self._sends_objects or all(bot.can_leave_process for bot in job.bots)):
             return
         self._expected_seconds += job.expected_seconds(job.plan.blocks)
@@ -67,7 +68,10 @@ class PythonWorkers:
         from cardsim.runs.remote import pickle_job
         from cardsim.runs.worker_process import WorkerProcess
 
-        self._pickled_jobs[id(job)] = (job, pickle_job(job))
+        for bot in job.bots:
+            if bot.has_file_open_for_writing:
+                raise InputError(f"{bot.label} keeps a file open, and several processes would garble that.")
+        self._pickled_jobs[id(job)] = (job, pickle_job(job, is_for_this_machine=True))
         while len(self._processes) < processes:
             self._processes.append(WorkerProcess())
             threading.Thread(target=self._feed, args=(self._processes[-1],), daemon=True).start()
@@ -78,7 +82,7 @@ class PythonWorkers:
             note(f"Note: the bots stay on one core. {reason}")
 
     def submit(self, job: Job, start: int, stop: int) -> Future[ChunkResult]:
-        self._has_submitted = True
+        self._has_stage_begun = True
         if self.cores_for(job) == 1:
             return self.own_thread.submit(job.play_chunk, start, stop, self._is_closed.is_set)
         _, pickled_job = self._pickled_jobs[id(job)]
@@ -130,7 +134,8 @@ class PythonWorkers:
             self._give_up(str(answer))
             self._offer(chunk)
             return False
-        chunk.future.set_result(answer.taken_over_by(chunk.job))
+        answer.apply_python_fallbacks(chunk.job)
+        chunk.future.set_result(answer.chunk)
         return True
 
     def close(self) -> None:

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import cloudpickle
 
+from cardsim.bots.bot import Bot, Origin
+from cardsim.bots.loading import load_again
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
 
@@ -24,15 +26,14 @@ class RemoteResult(NamedTuple):
     chunk: ChunkResult
     python_reasons: list[str]  # for each of the job's bots: why it plays as plain Python on the worker, or ""
 
-    def taken_over_by(self, job: Job) -> ChunkResult:
-        """Has the job's own bots go over to plain Python where the worker's have, and returns the chunk."""
+    def apply_python_fallbacks(self, job: Job) -> None:
+        """Has the job's own bots go over to plain Python where the worker's have."""
         for bot, reason in zip(job.bots, self.python_reasons, strict=True):
             if reason:
                 bot.use_python(reason)
-        return self.chunk
 
 
-# A worker answers with a result, or with the text of an error for the user.
+# A worker answers with a result, or with the text of an error for the user. None says only that it is ready.
 Answer = RemoteResult | str | None
 
 
@@ -63,7 +64,7 @@ def remote_task() -> Callable[[str, bytes, int, int], Answer]:
 
 def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:
     try:
-        job = _unpickle_job(pickled_job)
+        job = unpickle_job(pickled_job)
     except InputError:
         raise
     except Exception as error:  # a bot's own objects may raise anything
@@ -76,7 +77,7 @@ def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:
 
 
 @lru_cache(maxsize=4)
-def _unpickle_job(pickled_job: bytes) -> Job:
+def unpickle_job(pickled_job: bytes) -> Job:
     job: Job = pickle.loads(pickled_job)
     for bot in job.bots:
         bot.ready_on_worker()
@@ -86,9 +87,9 @@ def _unpickle_job(pickled_job: bytes) -> Job:
 
 def close_bots(pickled_job: bytes) -> None:
     """Ends the programs of a job that this worker has played, and will play no more."""
-    for bot in _unpickle_job(pickled_job).bots:
+    for bot in unpickle_job(pickled_job).bots:
         bot.close()
-    _unpickle_job.cache_clear()
+    unpickle_job.cache_clear()
 
 
 # On this machine
@@ -102,12 +103,31 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def pickle_job(job: Job) -> bytes:
+class _LocalPickler(_Pickler):
+    """A worker on this machine loads a bot's file itself. A copy would lack the globals that no function names."""
+
+    def reducer_override(self, value: object) -> object:
+        if isinstance(value, Bot) and value.origin:
+            return _loaded_bot, (value.origin, value.fingerprint, value.python_reason, value.has_used_memory)
+        return super().reducer_override(value)
+
+
+def _loaded_bot(origin: Origin, fingerprint: str, python_reason: str, has_used_memory: bool) -> Bot:
+    """Returns a bot from its file, with what its checks have found."""
+    bot = load_again(origin, fingerprint)
+    bot.has_used_memory = has_used_memory
+    if python_reason:
+        bot.use_python(python_reason)
+    return bot
+
+
+def pickle_job(job: Job, is_for_this_machine: bool = False) -> bytes:
     file = io.BytesIO()
+    pickler = _LocalPickler(file) if is_for_this_machine else _Pickler(file)
     modules = [module for bot in job.bots for module in bot.users_modules]
     try:
         with _pickled_by_value(modules):
-            _Pickler(file).dump(job)
+            pickler.dump(job)
     except Exception as error:  # a bot's own objects may raise anything
         raise InputError(
             f"A bot cannot be sent to a worker: {error}. Keep open files and the like out of it."

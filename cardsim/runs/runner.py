@@ -69,7 +69,9 @@ class _OpenJob:
             start = stop
 
     def _next_chunk_blocks(self, blocks_left: int) -> int:
-        """The last chunks are smaller, so that all cores finish at about the same time."""
+        """An interpreted bot's chunks are long. Its last ones are shorter, so that all cores finish together."""
+        if not self.job.has_interpreted_bot:
+            return self.chunk_blocks
         smallest = divide_rounding_up(self.chunk_blocks, _MOST_CHUNK_SHRINKING)
         return min(max(blocks_left // self.cores, smallest), self.chunk_blocks)
 

@@ -105,6 +105,10 @@ def serve() -> None:
 
 def _play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer | BaseException:
     try:
+        remote.unpickle_job(pickled_job)
+    except Exception as error:  # a bot's own objects may raise anything
+        return f"A worker process cannot load them: {error}"
+    try:
         return remote.play_chunk(pickled_job, start, stop)
     except (InputError, KeyboardInterrupt) as error:
         return error

@@ -14,6 +14,12 @@ MAX_THREADS = 256
 # The runner never waits for longer than this, so that it can show progress and hear Ctrl-C.
 _POLL_SECONDS = 0.1
 
+_COMPILED_CHUNK_SECONDS = 0.04
+# Plain Python needs longer to keep the lanes full, and to make up for a chunk's way to a process.
+_PYTHON_CHUNK_SECONDS = 0.4
+# A program's turn is costly however few lanes it has, and a chunk's last games leave most lanes empty.
+_PROGRAM_CHUNK_SECONDS = 3
+
 
 class PendingChunk(Protocol):
     def poll(self) -> ChunkResult | None:
@@ -64,11 +70,9 @@ class Threads:
         self._closed = threading.Event()
 
     def chunk_seconds(self, job: Job) -> float:
-        # The last games of a chunk leave most lanes empty.
-        if any(bot.needs_full_lanes for bot in job.bots):
-            return 3
-        # An interpreted bot's chunk must also make up for its way to a process.
-        return 0.4 if job.has_interpreted_bot else 0.04
+        if any(bot.is_program for bot in job.bots):
+            return _PROGRAM_CHUNK_SECONDS
+        return _PYTHON_CHUNK_SECONDS if job.has_interpreted_bot else _COMPILED_CHUNK_SECONDS
 
     def cores_for(self, job: Job) -> int:
         return self._python.cores_for(job) if job.has_interpreted_bot else self._count

@@ -140,3 +140,11 @@ def check_new_file(path: Path, overwrite: bool) -> None:
     is_folder = os.path.isdir(path.parent)  # noqa: PTH112 (unlike Path.is_dir, it never raises)
     if not (is_folder and os.access(path.parent, os.W_OK)):
         raise InputError(f"Cannot write {path}: {path.parent} is no writable folder. Choose another place.")
+
+
+def working_folder() -> Path:
+    """A run that needs no file works even in a folder that has been removed."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path()

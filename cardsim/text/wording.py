@@ -30,7 +30,12 @@ def spell_value(value: object) -> str:
 def unrepeatable_warning(bots: Sequence[str]) -> str:
     """Returns the warning that goes with every figure of some bots."""
     who = f"the bot {bots[0]}" if len(bots) == 1 else f"the bots {listed(bots)}"
-    return (
-        f"This result is not repeatable, since {who} made other moves when the same games were played twice. "
-        "A bot should take chance only from view.random(), and keep notes only in view.memory."
-    )
+    cause = f"This result is not repeatable, since {who} made other moves when the same games were played twice."
+    are_programs = all(bot.lower().startswith("exec:") for bot in bots)
+    return f"{cause} {how_to_be_repeatable(are_programs)}"
+
+
+def how_to_be_repeatable(is_program: bool) -> str:
+    if is_program:
+        return 'A program should take chance only from "random" in each question, and keep notes only under its "id".'
+    return "A bot should take chance only from view.random(), and keep notes only in view.memory or a class's instance."

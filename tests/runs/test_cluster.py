@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
+from programs import write_program
 from support import ROOT, started, timeless, wait_until
 
 import cardsim
@@ -178,6 +179,11 @@ def test_no_workers_and_a_worker_of_another_version_are_refused(cluster, monkeyp
     cluster.add_worker(PYTHONPATH=str(tmp_path / "other"))
     with pytest.raises(cardsim.InputError, match=r"worker has cardsim 0\.0\.1"):
         cardsim.simulate("trettien", scheduler=cluster.address)
+
+
+def test_a_program_is_refused_on_a_cluster(cluster):
+    with pytest.raises(cardsim.InputError, match="cannot be sent to a cluster"):
+        cardsim.simulate("trettien", write_program(), scheduler=cluster.address)
 
 
 def test_an_unreachable_scheduler_is_named_and_nothing_is_written(monkeypatch):

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import psutil
@@ -17,22 +18,24 @@ from cardsim.runs.worker_process import WorkerProcess
 BOT = """\
 import os
 from pathlib import Path
-from helper import KNOCK_AT
+from helper import SPREAD
 from cardsim.games.trettien import starter
 
-def decide(view):
+def decide(view, lowest=23):
     if view.turn == 1 and view.round == 1:
         with open("processes.txt", "a") as file:
             print(os.getpid(), file=file)
     {extra}
-    return starter.decide(view, KNOCK_AT + 4 * view.random())
+    return starter.decide(view, lowest + SPREAD * view.random())
+
+{at_load}
 """
 TABLE = {"field": "threshold", "players": 2, "games": 1500}
 
 
-def write_bot(extra="pass"):
-    Path("helper.py").write_text("KNOCK_AT = 23\n")
-    Path("bot.py").write_text(BOT.format(extra=extra))
+def write_bot(extra="pass", at_load=""):
+    Path("helper.py").write_text("SPREAD = 4\n")
+    Path("bot.py").write_text(BOT.format(extra=extra, at_load=at_load))
     return "bot.py:decide"
 
 
@@ -68,9 +71,17 @@ def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
     assert_all_end(other_processes())
 
 
-def test_a_short_run_starts_no_process():
-    cardsim.simulate("trettien", write_bot(), games=8, threads=2)
-    assert not other_processes()
+def test_a_study_of_many_stages_gives_the_same_result_on_two_cores(with_worker_at_once):
+    policy = write_bot()
+    study = {"vary": "lowest=22,24,26", "players": 2, "games": 400}
+    on_two_cores = cardsim.tune("trettien", policy, threads=2, **study)
+    assert len(other_processes()) == 1
+    assert timeless(on_two_cores) == timeless(cardsim.tune("trettien", policy, threads=1, **study))
+
+
+def test_a_short_run_starts_no_process(monkeypatch):
+    monkeypatch.setattr("cardsim.runs.worker_process.WorkerProcess", lambda: pytest.fail("A process was started."))
+    assert cardsim.simulate("trettien", write_bot(), games=8, threads=2).finished
 
 
 def test_an_object_stays_in_the_callers_process_unless_they_say_otherwise(with_worker_at_once):
@@ -85,17 +96,45 @@ def test_an_object_stays_in_the_callers_process_unless_they_say_otherwise(with_w
     assert timeless(sent) == timeless(at_home)
 
 
-def test_a_bot_that_cannot_be_sent_plays_on_at_home(with_worker_at_once, caplog):
-    policy = write_bot("with LOCK: pass")
-    Path("bot.py").write_text("import threading\nLOCK = threading.Lock()\n" + Path("bot.py").read_text())
-    assert cardsim.simulate("trettien", policy, threads=2, **TABLE).finished
+def test_a_worker_has_all_that_a_bots_file_defines(with_worker_at_once):
+    at_load = "import functools, threading\nLOCK = threading.Lock()\n@functools.cache\ndef unnamed(): pass"
+    policy = write_bot("with LOCK: globals()['un' + 'named']()", at_load)
+    cardsim.simulate("trettien", policy, threads=2, **TABLE)
+    assert other_processes()
+
+
+@pytest.mark.parametrize(
+    ("extra", "at_load", "reason"),
+    [
+        ("LOG.write('.')", "LOG = open('log.txt', 'w')", "keeps a file open"),
+        ("OWN", "OWN = os.getpid()", "other code or data"),
+    ],
+)
+def test_a_bot_that_a_worker_would_change_plays_on_at_home(extra, at_load, reason, with_worker_at_once, caplog):
+    assert cardsim.simulate("trettien", write_bot(extra, at_load), threads=2, **TABLE).finished
     assert "the bots stay on one core" in caplog.text
+    assert reason in caplog.text
     assert not other_processes()
+
+
+def test_an_object_that_cannot_be_sent_plays_on_at_home(with_worker_at_once, caplog):
+    lock = threading.Lock()
+
+    def holds_a_lock(view):
+        with lock:
+            return view.best_swap
+
+    assert cardsim.simulate("trettien", holds_a_lock, threads=2, processes=True, **TABLE).finished
+    assert "the bots stay on one core" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("fault", "message"),
-    [("1 / 0", "(?s)ZeroDivisionError on line 10 of bot.py.*cardsim replay"), ("os._exit(7)", "exit status 7")],
+    [
+        ("1 / 0", "(?s)ZeroDivisionError on line 10 of bot.py.*cardsim replay"),
+        ("os._exit(7)", "exit status 7"),
+        ("os._exit(7) if os.fork() else __import__('time').sleep(100)", "exit status 7"),
+    ],
 )
 def test_a_fault_in_a_worker_stops_the_run(fault, message, with_worker_at_once):
     policy = write_bot(f"if os.getpid() != {os.getpid()} and view.round == 2: {fault}")
