@@ -1,5 +1,6 @@
 """Each game is a PettingZoo environment, and an agent from there plays in any study."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -124,10 +125,16 @@ def test_an_illegal_action_changes_nothing(action):
     assert environment.match.record() == before
 
 
-def test_an_environment_renders_and_can_be_sent_to_another_process():
-    environment = pickle.loads(pickle.dumps(env("scat", render_mode="ansi", field="expert")))
-    environment.reset()
-    assert "Seat 1 holds" in environment.render()
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))])
+def test_a_copy_of_an_environment_has_its_game(duplicate):
+    environment = env("scat", render_mode="ansi", field="expert")
+    environment.reset(seed=3)
+    twin = duplicate(environment)
+    twin.step(3)
+    assert "The draw is" in twin.render()
+    assert "The draw is" not in environment.render()
+    environment.step(3)
+    assert environment.render() == twin.render()
 
 
 def test_without_pettingzoo_an_agent_still_plays_and_an_environment_says_what_to_install():

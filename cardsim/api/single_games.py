@@ -9,7 +9,7 @@ from cardsim.api.running import new_setup
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 from cardsim.core.positions import read_position
 from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
@@ -59,7 +59,7 @@ def trace(
     return (match.record() for _, match in matches)
 
 
-def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, Match]]:
+def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, EngineMatch]]:
     """Returns the games of a trace with their numbers. One game is played without those before it."""
     setup = new_setup("simulate", game, {**keys, "games": 1 if games is None else games})
     job = table_job(setup)
@@ -71,7 +71,7 @@ def traced_matches(game: str, games: object, number: object, **keys: object) -> 
     return _numbered_matches(job, wanted, wanted, setup.reader)
 
 
-def _numbered_matches(job: GamesJob, first: int, last: int, reader: PolicyReader) -> Iterator[tuple[int, Match]]:
+def _numbered_matches(job: GamesJob, first: int, last: int, reader: PolicyReader) -> Iterator[tuple[int, EngineMatch]]:
     with closing(reader):
         yield from enumerate(played_matches(job, first, last), first)
 
@@ -144,7 +144,7 @@ def advise(
     return table
 
 
-def position_to_advise_on(game: str | None, record: object, field: object, /, **flags: object) -> Match:
+def position_to_advise_on(game: str | None, record: object, field: object, /, **flags: object) -> EngineMatch:
     """Reads a position. Where its flags give no number of players, several fields get a seat each."""
     fields = len(members_of(field))
     if game is not None and record is None and flags.get("players") is None and fields > 1:
@@ -153,7 +153,7 @@ def position_to_advise_on(game: str | None, record: object, field: object, /, **
 
 
 def advise_on(
-    match: Match, *, field: object, policy: object, samples: object, seed: object, threads: object
+    match: EngineMatch, *, field: object, policy: object, samples: object, seed: object, threads: object
 ) -> advice.Advice:
     """Reads a user's arguments, and advises the player to move."""
     reader = PolicyReader(match.game)

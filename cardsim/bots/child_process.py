@@ -24,6 +24,7 @@ class ChildProcess:
     def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
         """Raises OSError if the command cannot be started."""
         self._guard = _start_guard()
+        self._killing = threading.Lock()
         try:
             self._process = subprocess.Popen(
                 command,
@@ -41,6 +42,12 @@ class ChildProcess:
         self._error_lines: deque[str] = deque(maxlen=_ERROR_LINES_KEPT)
         self._error_reader = threading.Thread(target=self._pass_errors_on, daemon=True)
         self._error_reader.start()
+        threading.Thread(target=self._end_group_after_exit, daemon=True).start()
+
+    def _end_group_after_exit(self) -> None:
+        """What the process has started may hold its output open, and so hide that it has gone."""
+        self._process.wait()
+        self._kill_group()
 
     def _pass_errors_on(self) -> None:
         with cast(IO[bytes], self._process.stderr) as errors:
@@ -72,11 +79,12 @@ class ChildProcess:
         return f"exit status {status}" if status >= 0 else f"signal {-status}"
 
     def _kill_group(self) -> None:
-        if self._guard and self._guard.returncode is None:
-            with suppress(OSError):
-                os.killpg(self._guard.pid, signal.SIGKILL)
-            cast(IO[bytes], self._guard.stdin).close()
-            self._guard.wait()
+        with self._killing:
+            if self._guard and self._guard.returncode is None:
+                with suppress(OSError):
+                    os.killpg(self._guard.pid, signal.SIGKILL)
+                cast(IO[bytes], self._guard.stdin).close()
+                self._guard.wait()
 
 
 def _start_guard() -> subprocess.Popen[bytes] | None:

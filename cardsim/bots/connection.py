@@ -59,7 +59,10 @@ class Connection:
 
     def greet(self, game: str, rules: Mapping[str, object]) -> None:
         self.send([{"protocol": PROTOCOL, "game": game, "rules": rules}])
-        answer = self.receive()
+        try:
+            answer = self.receive()
+        except ProtocolError as fault:
+            raise ProtocolError(f'{fault} It had yet to answer the first line, with {{"ready": true}}.') from None
         if not (isinstance(answer, dict) and answer.get("ready") is True):
             raise ProtocolError(f'answered the first line with {quote_answer(answer)}, and not with {{"ready": true}}.')
 

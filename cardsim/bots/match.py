@@ -13,10 +13,9 @@ from cardsim.bots.policy_cache import PolicyCache
 from cardsim.compiled.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.views import BaseView
-from cardsim.core import match as core
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS
-from cardsim.core.match import GameKeys
+from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.core.positions import read_position
 from cardsim.core.records import LABEL_KEYS, open_record
 from cardsim.core.registry import find_game
@@ -45,7 +44,9 @@ class Match:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
-        """Returns the game after a record's last move. The seed deals any cards that are needed beyond the record's."""
+        """Returns the game after a record's last move. The seed deals any cards that the record leaves open."""
+        if isinstance(record, str):
+            raise InputError("from_record takes a dictionary, not text. Read a record's text with json.loads first.")
         match, parts = open_record(dict(record) if isinstance(record, Mapping) else record)
         match.set_keys(_first_keys(seed))
         match.follow(parts)
@@ -59,15 +60,15 @@ class Match:
 
         The seed deals the cards that seat 1 cannot see.
         """
-        return cls._around(read_position(game, None, hand=hand, **position))._redealt(seed)
+        return cls._around(read_position(game, None, hand=hand, **position))._redealt(_keys(seed, "position"))
 
     @classmethod
-    def _around(cls, match: core.Match, policies: PolicyCache | None = None) -> Self:
+    def _around(cls, match: EngineMatch, policies: PolicyCache | None = None) -> Self:
         new = object.__new__(cls)
         new._start(match, policies)
         return new
 
-    def _start(self, match: core.Match, policies: PolicyCache | None = None) -> None:
+    def _start(self, match: EngineMatch, policies: PolicyCache | None = None) -> None:
         self._match = match
         self._policies = policies or PolicyCache(match.game, match.rules)
         self._labels: dict[str, object] = {}  # what a record said beyond its game
@@ -94,13 +95,13 @@ class Match:
         seen.random_draws[0] = 0
         return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
 
-    def _dealt(self) -> core.Match:
+    def _dealt(self) -> EngineMatch:
         """A record may end where cards are due. They are dealt only now, so that it first reads back as it came."""
         if not self._match.deals_for_itself:
             self._match.deal_on()
         return self._match
 
-    def _in_play(self, what_is_lacking: str) -> core.Match:
+    def _in_play(self, what_is_lacking: str) -> EngineMatch:
         match = self._dealt()
         if match.to_move is None:
             raise InputError(f"The game is over, so {what_is_lacking}. Check `to_move` first.")
@@ -137,24 +138,28 @@ class Match:
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
+    def __getstate__(self) -> dict[str, object]:
+        # Policies that have been read may hold compiled code or processes.
+        return vars(self) | {"_memories": {}}
+
     def guess(self, seed: int = DEFAULT_SEED) -> Self:
         """Returns a copy in which all that the seat to move has not seen is dealt anew, to agree with what it has seen.
 
         The bots' memory starts afresh there, since the other seats' notes may tell of their real cards.
         """
         self._in_play("there is nothing to guess")
-        guess = self._redealt(seed)
+        guess = self._redealt(_keys(seed, "guess"))
         guess._labels = self._labels
         return guess
 
-    def _redealt(self, seed: int) -> Self:
+    def _redealt(self, keys: GameKeys) -> Self:
         match = self._match
         if match.to_move is None:
             raise InputError("That deal ends the game at once, so there is no move to make.")
         redealing = match.game.load_redealing()
         if match.has_history:
-            return self._around(redealing.redealt(match, _guess_keys(seed)), self._policies)
-        return self._around(redealing.match_from_view(match.rules, match.view, _guess_keys(seed)), self._policies)
+            return self._around(redealing.redealt(match, keys), self._policies)
+        return self._around(redealing.match_from_view(match.rules, match.view, keys), self._policies)
 
     # The game so far
 
@@ -189,13 +194,14 @@ def new_match(policies: PolicyCache, players: int, keys: GameKeys) -> Match:
 
 def guess_from_view(view: BaseView, policies: PolicyCache, seed: int) -> Match:
     """Returns a match that has the same view, with the hidden cards dealt at random."""
-    match = policies.game.load_redealing().match_from_view(policies.rules, view, _guess_keys(seed))
+    match = policies.game.load_redealing().match_from_view(policies.rules, view, _keys(seed, "guess from view"))
     return Match._around(match, policies)
 
 
 def _first_keys(seed: int) -> GameKeys:
-    return GameKeys.of_stream(read_seed(seed), MAIN_STREAM).of_deal(0)
+    return _keys(seed, MAIN_STREAM).of_deal(0)
 
 
-def _guess_keys(seed: int) -> GameKeys:
-    return GameKeys.of_stream(read_seed(seed), "guess")
+def _keys(seed: int, stream: str) -> GameKeys:
+    """Each way of dealing has a stream of its own. Otherwise a guess with a match's seed would be the truth."""
+    return GameKeys.of_stream(read_seed(seed), stream)

@@ -13,6 +13,7 @@ from cardsim.bots.policy_cache import PolicyCache
 from cardsim.compiled.bot_memory import memory_at
 from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Doubles
+from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.core.game import Game
@@ -58,6 +59,16 @@ class PlainView(BaseView):
 
         return guess_from_view(self, self._policies, self._random_bits() if seed is None else seed)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Its class is made as the program runs, so pickle cannot find it by name."""
+        seen = fast_copy(self._seen)
+        seen.memory = 0
+        return _unpickled_view, (seen, self._lane, self._policies, self._notes)
+
+
+def _unpickled_view(seen: BaseSeen, lane: int, policies: PolicyCache, notes: Doubles | None) -> PlainView:
+    return plain_view_class(policies.game)(seen, lane, policies, notes)
+
 
 def plain_view_class(game: Game) -> type[PlainView]:
     return _plain_form_of(cast(type, game.load_view()))
@@ -69,7 +80,10 @@ def _plain_form_of(view: type) -> type[PlainView]:
 
 
 def save_memory(view: PlainView) -> bool:
-    """Puts the copy back after a move, and tells whether the bot asked for one. As a method, bots would see it."""
+    """Stores the bot's copy of its memory after a move, and tells whether it had one.
+
+    It is no method, so that bots do not see it.
+    """
     if view._notes is None:
         return False
     memory_at(view._seen.memory).numbers_of(view._place)[:] = view._notes

@@ -17,7 +17,10 @@ def policy_for(file: Path) -> str:
         return shlex.quote(f"{file}:decide")
     if file.suffix in _JAVASCRIPT_SUFFIXES:
         return shlex.quote(f"exec:node {shlex.quote(str(file))}")
-    raise InputError(f"A bot's file name ends in .py for Python or in .js for JavaScript, as in {file.name}.py.")
+    raise InputError(
+        f"A starter's file name ends in .py for Python or in .js for JavaScript, as in {file.stem}.py. "
+        "For any other language, see docs/protocol.md."
+    )
 
 
 def starter_for(game: Game, file: Path) -> str:

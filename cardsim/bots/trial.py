@@ -10,7 +10,7 @@ from cardsim.compiled.python_calls import PythonCallback, Turn, raise_waiting_er
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import GameKeys, Match
+from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.core.policy import Policy
 from cardsim.errors import ProgramError
 
@@ -93,7 +93,7 @@ class Trial(NamedTuple):
         new_move = match.spell_move(difference.new_move) if is_legal else "no legal move"
         return match.describe_position(), match.spell_move(difference.noted_move), new_move
 
-    def new_match(self, game: int) -> Match:
+    def new_match(self, game: int) -> EngineMatch:
         policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents])
         return self.game.load_match()(self.rules, self.players, _KEYS.of_deal(game), policies, self._seating(game))
 

@@ -13,6 +13,7 @@ from cardsim.cli.output import print_json, print_paragraph, print_table, showing
 from cardsim.core.registry import find_game
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_settings
+from cardsim.text.wording import spell_value
 
 
 def new_policy(
@@ -65,7 +66,9 @@ def check_policy(
     print()
     for remark in checkup.remarks:
         print_paragraph(remark)
-    print(f"\nMeasure it:\n\n  cardsim compare {found.name} {shlex.quote(policy)} {found.usual_policy}")
+    rule_flags = [f"--rule={name}={spell_value(value)}" for name, value in found.changed_rules(checkup.rules).items()]
+    command = shlex.join(["cardsim", "compare", found.name, policy, found.usual_policy, *rule_flags])
+    print(f"\nMeasure it:\n\n  {command}")
 
 
 def train(

@@ -81,7 +81,12 @@ Preset = Annotated[str | None, option("NAME", "A named set of house rules, under
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]
 
 # How to run it.
-Threads = Annotated[str | None, option("N", "Default: one per core. It never changes the result.")]
+Threads = Annotated[
+    str | None,
+    option(
+        "N", "Threads, or processes for a bot that is not compiled. Default: one per core. It never changes the result."
+    ),
+]
 Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster, which you must trust.")]
 AllowLarge = Annotated[bool, switch("--allow-large", "Allow more than 20 billion games.")]
 

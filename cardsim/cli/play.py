@@ -23,7 +23,7 @@ from cardsim.text.parsing import read_seed, read_whole
 
 if TYPE_CHECKING:
     from cardsim.bots.reader import PolicyReader
-    from cardsim.core.match import Match
+    from cardsim.core.match import EngineMatch
 
 _DEFAULT_PLAYERS = 3
 _MOVES_IN_A_HINT = 5
@@ -85,7 +85,7 @@ def play(
 
 def _new_match(
     game: Game, reader: PolicyReader, rules: Rules, players: int, opponents: list[str], your_seat: int, seed: int
-) -> Match:
+) -> EngineMatch:
     from cardsim.bots.checking import check_bots
     from cardsim.core.compiled_policies import CompiledPolicies
     from cardsim.core.match import HUMAN, GameKeys
@@ -108,7 +108,7 @@ def _free_file_name(game: Game) -> Path:
 class _Terminal:
     """Shows a person their side of a match, and asks for their moves."""
 
-    def __init__(self, match: Match, seat: int, seed: int, threads: int) -> None:
+    def __init__(self, match: EngineMatch, seat: int, seed: int, threads: int) -> None:
         self._match = match
         self._seat = seat
         self._seed = seed

@@ -16,7 +16,7 @@ from cardsim.errors import InputError
 from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
-    from cardsim.core.match import Match
+    from cardsim.core.match import EngineMatch
 
 
 def trace(
@@ -84,11 +84,11 @@ def replay(
         print()
 
 
-def _describe_rules(match: "Match") -> str:
+def _describe_rules(match: "EngineMatch") -> str:
     return match.game.describe_rules(match.rules)
 
 
-def _print_narration(match: "Match") -> None:
+def _print_narration(match: "EngineMatch") -> None:
     for seat, player in enumerate(match.seated_players):
         clause = player.describe_in_seat(seat)
         print(f"{clause[0].upper()}{clause[1:]}.")

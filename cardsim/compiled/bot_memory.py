@@ -9,6 +9,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Address, Doubles
 from cardsim.compiled.memory import reserved_zeros
+from cardsim.errors import InputError
 
 MEMORY_SLOTS = 64  # of `view.memory`
 # One more slot tells whether the seat has its object. So setting the slots to zero starts a new game in every way.
@@ -51,7 +52,10 @@ class BotMemory:
     def copy(self) -> Self:
         copy = type(self)(len(self.slots) // SLOTS_PER_SEAT)
         copy.slots[:] = self.slots
-        copy._objects = deepcopy(self._objects)
+        try:
+            copy._objects = deepcopy(self._objects)
+        except TypeError as error:
+            raise InputError(f"A bot's instance cannot be copied: {error}. Give its class a __deepcopy__.") from None
         return copy
 
 

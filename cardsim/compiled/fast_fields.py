@@ -31,6 +31,9 @@ class _FastFields(ctypes.Union):
         """numba finds a record's bytes through this name."""
         return self
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _from_bytes, (self.record_layout, bytes(self))
+
 
 class _ArrayField:
     """Makes a field's array when it is first read. The stand-in keeps it from then on."""
@@ -72,6 +75,10 @@ def _on_bytes(kind: type[_FastFields], raw_bytes: Any) -> Any:
     fields = kind.from_buffer(raw_bytes)
     fields.raw_bytes = raw_bytes
     return fields
+
+
+def _from_bytes(layout: Layout, content: bytes) -> Any:
+    return _on_bytes(_class_for(layout), bytearray(content))
 
 
 def fast_copy(state: StateT) -> StateT:

@@ -16,6 +16,11 @@ class BaseMove(int):
     def __repr__(self) -> str:
         return self._spell()
 
+    def __format__(self, spec: str) -> str:
+        """It is text, unless a format such as "d" asks for the number."""
+        wants_number = spec.endswith(tuple("bcdeEfFgGnoxX%,_"))
+        return format(int(self) if wants_number else self._spell(), spec)
+
     def _spell(self) -> str:
         raise NotImplementedError
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
     from cardsim.core.encoding import AnyEncoding
     from cardsim.core.guessing import AnyGuessing
-    from cardsim.core.match import Match
+    from cardsim.core.match import EngineMatch
     from cardsim.core.parts import AnyRedealing, AnyTurns, ChartLayout, Driver, Odds, PageLayout
     from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import AnyViewData
@@ -139,7 +139,7 @@ class Game(ABC):
         """Returns the built-in policies."""
 
     @abstractmethod
-    def load_match(self) -> type[Match]:
+    def load_match(self) -> type[EngineMatch]:
         """Returns the class that plays one game move by move."""
 
     @abstractmethod

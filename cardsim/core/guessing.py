@@ -13,13 +13,13 @@ from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 
 # The sub-streams of the advice's key.
 GUESSING_STREAM = 0
 ROLLOUT_STREAM = 1
 
-MatchT = TypeVar("MatchT", bound=Match)
+MatchT = TypeVar("MatchT", bound=EngineMatch)
 HiddenT = TypeVar("HiddenT", bound=State)
 SeenT = TypeVar("SeenT", bound=BaseSeen)
 # A named tuple of the arrays that the game needs to play some guesses out.

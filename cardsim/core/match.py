@@ -1,4 +1,4 @@
-"""The contract of one game that is played move by move: for traces, replays, advice and play at the terminal."""
+"""The contract of one game that is played move by move. Traces, replays, advice and `cardsim.Match` rest on it."""
 
 import json
 from abc import ABC, abstractmethod
@@ -60,7 +60,7 @@ def count_listed_moves(part: object) -> int:
     return sum(len(value) for key, value in part.items() if fold(key) == "moves" and isinstance(value, list))
 
 
-class Match(ABC):
+class EngineMatch(ABC):
     """A game in lane 0 of its engine. Seats count from 0 in this code, and from 1 in all text.
 
     Its two states are stand-ins from `cardsim.compiled.fast_fields`.
@@ -113,6 +113,14 @@ class Match(ABC):
         twin.batch = Batch._make(array.copy() for array in self.batch)
         twin._memory = self._memory and self._memory.copy()
         return twin
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"view": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        # Some members share their bytes, and to copy them joins them up again.
+        vars(self).update(vars(self.copy()))
 
     # What each game supplies.
 
@@ -334,7 +342,9 @@ class Match(ABC):
 
 
 @lru_cache(maxsize=64)
-def _blank_states(kind: type[Match], rules: tuple[tuple[str, Value], ...], players: int) -> tuple[State, BaseSeen]:
+def _blank_states(
+    kind: type[EngineMatch], rules: tuple[tuple[str, Value], ...], players: int
+) -> tuple[State, BaseSeen]:
     """To copy these is many times quicker than to make them."""
     hidden, seen = kind.empty_lanes(dict(rules), players)
     return fast_copy(hidden), fast_copy(seen)

@@ -12,13 +12,13 @@ from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.match import GameKeys, Match
+from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.text.options import Settings, Value
 
 HiddenT_contra = TypeVar("HiddenT_contra", bound=State, contravariant=True)
 SeenT_contra = TypeVar("SeenT_contra", bound=BaseSeen, contravariant=True)
 ViewT_contra = TypeVar("ViewT_contra", bound=BaseView, contravariant=True)
-MatchT = TypeVar("MatchT", bound=Match)
+MatchT = TypeVar("MatchT", bound=EngineMatch)
 
 
 class Driver(Protocol):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cardsim.core.game import USUAL_PLAYERS, Game
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 from cardsim.core.records import replay_record
 from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError, unknown_name
@@ -12,7 +12,7 @@ from cardsim.text.card_reading import read_cards
 _COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
 
 
-def read_position(game_name: str | None, record: object, /, **flags: object) -> Match:
+def read_position(game_name: str | None, record: object, /, **flags: object) -> EngineMatch:
     """Returns the match that a record describes, or else the flags. A flag that is None counts as not given."""
     known_flags = [*_COMMON_POSITION_FLAGS, *(flag.name for game in all_games() for flag in game.position_flags)]
     for name in flags:
@@ -31,7 +31,7 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
     return _position_from_flags(find_game(game_name), given)
 
 
-def _position_from_record(game_name: str | None, record: object, flags: Mapping[str, object]) -> Match:
+def _position_from_record(game_name: str | None, record: object, flags: Mapping[str, object]) -> EngineMatch:
     if flags:
         raise InputError(f"A record tells the whole position, so leave off: {', '.join(flags)}.")
     match = replay_record(record)
@@ -40,7 +40,7 @@ def _position_from_record(game_name: str | None, record: object, flags: Mapping[
     return match
 
 
-def _position_from_flags(game: Game, flags: Mapping[str, object]) -> Match:
+def _position_from_flags(game: Game, flags: Mapping[str, object]) -> EngineMatch:
     own_flags = {name: value for name, value in flags.items() if name not in _COMMON_POSITION_FLAGS}
     for name in own_flags:
         if name not in [flag.name for flag in game.position_flags]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from cardsim.core.match import RECORD_FORMAT, Match
+from cardsim.core.match import RECORD_FORMAT, EngineMatch
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.text.files import read_text_file
@@ -60,7 +60,7 @@ def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return entries
 
 
-def open_record(record: object) -> tuple[Match, dict[str, object]]:
+def open_record(record: object) -> tuple[EngineMatch, dict[str, object]]:
     """Checks a record's common keys. Returns a match at its start, and the record with its keys folded."""
     if not isinstance(record, dict):
         raise InputError(f"A record is a JSON object, not {quoted(record)}. `cardsim trace GAME --json` shows one.")
@@ -87,14 +87,14 @@ def open_record(record: object) -> tuple[Match, dict[str, object]]:
     return match_class(rules, players), parts
 
 
-def replay_record(record: object) -> Match:
+def replay_record(record: object) -> EngineMatch:
     """Returns the match after a record's last move."""
     match, parts = open_record(record)
     match.follow(parts)
     return match
 
 
-def replay_file(path: Path) -> Iterator[Match]:
+def replay_file(path: Path) -> Iterator[EngineMatch]:
     """Yields the match after each record in a file."""
     for line, record in read_records(path):
         try:

@@ -1,12 +1,10 @@
 """A game as a PettingZoo AEC environment. It plays through `cardsim.Match`."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 
 from cardsim.api.arguments import Policies, Policy, Rules
@@ -27,7 +25,7 @@ _RENDER_MODES = ("ansi", "human")
 _MOST_DEALS_TO_TRY = 1000
 
 
-class Environment(AECEnv, EzPickle):  # type: ignore[misc]
+class Environment(AECEnv):  # type: ignore[misc]
     """The agents are named `seat_1` and so on. When the game is over, each gets its share of the win as its reward."""
 
     def __init__(
@@ -40,8 +38,7 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
         seats: int | Sequence[int] | None,
         render_mode: str | None,
     ) -> None:
-        EzPickle.__init__(self, game, players, rules, preset, field, seats, render_mode)
-        AECEnv.__init__(self)
+        super().__init__()
         found = find_game(game)
         if render_mode is not None and render_mode not in _RENDER_MODES:
             raise unknown_name("render_mode", render_mode, _RENDER_MODES)
@@ -66,6 +63,7 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
         self._blank = np.zeros(encoding.size, np.float32)
         self._no_actions = np.zeros(encoding.actions, np.int8)
         self._match: Match | None = None
+        self.agent_selection = self.possible_agents[0]
         self._start_seed(DEFAULT_SEED)
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -97,14 +95,15 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
 
         # PettingZoo has no place for a game that is over before any agent has moved.
         for _ in range(_MOST_DEALS_TO_TRY):
-            self._match = new_match(self._policies, self._players, self._keys.of_deal(next(self._deals)))
+            self._match = new_match(self._policies, self._players, self._keys.of_deal(self._games_dealt))
+            self._games_dealt += 1
             if self._play_until_agent_moves():
                 return
         raise InputError(f"{_MOST_DEALS_TO_TRY:,} games in a row ended before an agent had moved. Change the rules.")
 
     def _start_seed(self, seed: int) -> None:
         self._keys = GameKeys.of_stream(read_seed(seed), MAIN_STREAM)
-        self._deals = count()
+        self._games_dealt = 0
 
     def step(self, action: object) -> None:
         """Makes the selected agent's move. An illegal action raises InputError, and changes nothing."""
@@ -140,7 +139,7 @@ class Environment(AECEnv, EzPickle):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, True)
 
     def observe(self, agent: str) -> Observation:
-        """An agent that is not to move gets what it saw at its latest move, and no legal action."""
+        """An agent that is not to move gets no legal action, and what it saw at its latest move, or else zeros."""
         is_to_move = self.match.to_move == self._seats_by_agent[agent]
         mask = self._legal_actions if is_to_move else self._no_actions
         return {"observation": self._latest_seen[agent].copy(), "action_mask": mask.copy()}

@@ -13,7 +13,7 @@ from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import seating_round, several_fields_as_json
 from cardsim.core.findings import tidy
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.play.rollouts import roll_out
@@ -58,7 +58,7 @@ class Advice:
 
 
 def advise(
-    match: Match, fields: Sequence[Policy], own: Policy, *, seed: int, threads: int, samples: int | None = None
+    match: EngineMatch, fields: Sequence[Policy], own: Policy, *, seed: int, threads: int, samples: int | None = None
 ) -> Advice:
     """Advises the player to move. After that move they play as `own`, and `fields` fill the other seats."""
     if match.to_move is None:
@@ -70,7 +70,7 @@ def advise(
 
 
 def _advise(
-    match: Match, seat: int, policies: CompiledPolicies, seed: int, threads: int, samples: int | None
+    match: EngineMatch, seat: int, policies: CompiledPolicies, seed: int, threads: int, samples: int | None
 ) -> Advice:
     *fields, own = policies.policies
     own_entrant = len(fields)

@@ -19,7 +19,7 @@ from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.guessing import ROLLOUT_STREAM, Guesser
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 
 # A batch fills the lanes this many times. That bounds the room that the bots' memory takes.
 _FILLS_PER_BATCH = 64
@@ -39,7 +39,7 @@ _RolloutKernel = Callable[[_Start, State, BaseSeen, Batch, object, Longs], bool]
 
 
 def roll_out(
-    match: Match,
+    match: EngineMatch,
     guesser: Guesser[State, BaseSeen, object],
     policies: CompiledPolicies,
     seating: Sequence[int],

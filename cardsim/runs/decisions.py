@@ -12,7 +12,7 @@ import numpy as np
 from cardsim.compiled.python_calls import PythonCallback, Turn
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Progress
 from cardsim.text.files import open_large_file
@@ -22,7 +22,7 @@ from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 _GAMES_PER_BATCH = 256
 _UNKNOWN = "?"
 
-Row = dict[str, object]
+Row = dict[str, Any]
 
 
 class _Decision(NamedTuple):
@@ -55,10 +55,10 @@ def export_decisions(
                 writer.writerow(rows[0])
                 has_heading = True
             for row in rows:
-                row["policy"] = spreadsheet_safe(str(row["policy"]))
+                row["policy"] = spreadsheet_safe(row["policy"])
                 writer.writerow(map(_with_decimal_comma, row.values()) if decimal_comma else row.values())
             if progress:
-                progress(int(str(rows[-1]["game"])), job.plan.total_games)
+                progress(rows[-1]["game"], job.plan.total_games)
 
 
 def _with_decimal_comma(cell: object) -> object:
@@ -110,7 +110,7 @@ def _as_cells(values: Sequence[Any]) -> Sequence[object]:
 # How things ended
 
 
-def _with_outcomes(match: Match, decisions: list[_Decision]) -> Iterator[Row]:
+def _with_outcomes(match: EngineMatch, decisions: list[_Decision]) -> Iterator[Row]:
     """Plays a game's moves again in a new match, since a batch does not keep how each round ended."""
     made = []
     for decision in decisions:

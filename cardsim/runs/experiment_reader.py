@@ -175,7 +175,7 @@ def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int, f
     sizes = {game.read_players(each) for each in read_range(given, "players")}
     if len(sizes) > 1 and table_sizes not in (TableSizes.SEVERAL, TableSizes.ALL):
         raise InputError(
-            f"{study_name} takes one number of players, not {len(sizes)}. Run it once for each, or use sweep."
+            f"{study_name} takes one number of players, not a list of {len(sizes)}. Run it for each, or use sweep."
         )
     check_room(game, min(sizes), field_count, other_seats)
     return tuple(sorted(sizes))

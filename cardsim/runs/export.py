@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cardsim.core.match import Match
+from cardsim.core.match import EngineMatch
 from cardsim.errors import InputError
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Progress
@@ -20,7 +20,7 @@ from cardsim.text.files import check_new_file, open_large_file
 from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 
 
-def played_matches(job: GamesJob, first: int, last: int) -> Iterator[Match]:
+def played_matches(job: GamesJob, first: int, last: int) -> Iterator[EngineMatch]:
     """Yields the games from `first` to `last`, each played to its end."""
     games_per_block = job.plan.seating.games
     start = (first - 1) // games_per_block

@@ -19,7 +19,7 @@ _LONGEST_WAIT_FOR_FIRST_LOOK = 5
 _YARDSTICK_GAMES = 8192
 _LONG_RUN_SECONDS = 10
 # A run that turns out so many times longer or shorter than it was said to be gets a new note.
-_ERROR_FOR_NEW_NOTE = 2
+_FACTOR_FOR_NEW_NOTE = 2
 
 
 class Work(NamedTuple):
@@ -70,9 +70,10 @@ class SlownessNotes:
             self._tell_duration()
 
     def _is_news(self, seconds: float) -> bool:
-        if self._has_told_of_this_work and seconds * _ERROR_FOR_NEW_NOTE < self._seconds_told:
+        """Tells whether a run of this length is long, or far from what the user was last told."""
+        if self._has_told_of_this_work and seconds * _FACTOR_FOR_NEW_NOTE < self._seconds_told:
             return True
-        return seconds > max(_LONG_RUN_SECONDS, _ERROR_FOR_NEW_NOTE * self._seconds_told)
+        return seconds > max(_LONG_RUN_SECONDS, _FACTOR_FOR_NEW_NOTE * self._seconds_told)
 
     def _tell_duration(self) -> None:
         correction = self._seconds / self._expected_seconds if self._expected_seconds else 1

@@ -43,7 +43,7 @@ def test_it_checks_a_program_at_the_smallest_the_usual_and_the_largest_table():
 
 def test_it_leaves_out_the_tables_that_the_rules_cannot_seat():
     found = check(write_bot("return view.legal_moves()[0]"), "--rule", "hand_size=13", game="hopp-i-havet")
-    assert max(table["players"] for table in found["tables"]) <= 4
+    assert [table["players"] for table in found["tables"]] == [2, 3]
 
 
 def test_a_fault_at_one_table_size_comes_with_its_record():

@@ -1,6 +1,7 @@
 """A class is a bot, with a fresh instance for each seat of each game."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,12 @@ def test_a_class_in_a_file_has_the_parameters_of_its_init():
     assert bot_outcome("bot.py:Knocker:knock=28") == bot_outcome("threshold:knock=28")
 
 
+def test_a_partial_sets_a_classs_parameters():
+    scope = {}
+    exec(CLASS_FILE, scope)
+    assert bot_outcome(partial(scope["Knocker"], knock=28)) == bot_outcome("threshold:knock=28")
+
+
 def test_a_class_may_be_called_in_place_of_having_decide():
     class Called:
         def __call__(self, view):
@@ -64,6 +71,7 @@ def test_a_copy_of_a_match_has_copies_of_its_instances():
 
         def decide(self, view):
             self.moves += 1
+            self.latest_view = view
             counts.append(self.moves)
             return "pass"
 
@@ -93,3 +101,19 @@ def test_an_instance_that_cannot_be_called_points_to_its_class():
     exec(CLASS_FILE, scope)
     with pytest.raises(cardsim.InputError, match="Pass its class"):
         bot_outcome(scope["Knocker"]())
+
+    Path("bot.py").write_text(f"{CLASS_FILE}\nmine = Knocker()\n")
+    with pytest.raises(cardsim.InputError, match=r"Name its class, as in bot\.py:Knocker"):
+        bot_outcome("bot.py:mine")
+
+
+def test_an_instance_that_cannot_be_copied_is_named_as_the_cause():
+    class HoldsAGenerator:
+        def decide(self, view):
+            self.moves = (move for move in view.legal_moves())
+            return next(self.moves)
+
+    match = cardsim.Match("trettien")
+    match.suggest(HoldsAGenerator)
+    with pytest.raises(cardsim.InputError, match="instance cannot be copied"):
+        match.copy()

@@ -81,6 +81,24 @@ def test_every_unseen_card_is_about_as_likely(guesser):
     assert 105 < min(counts.values()) < max(counts.values()) < 195
 
 
+@pytest.mark.parametrize(
+    ("game", "position"),
+    [
+        ("trettien", {"hand": "AH KH 7C", "middle": "10H 9S QD"}),
+        ("scat", {"hand": "AH KH 7C", "top": "2S"}),
+        ("hopp-i-havet", {"hand": "2C 2D 5H 9S KD"}),
+    ],
+)
+def test_a_guess_with_the_seed_of_the_deal_is_not_the_truth(game, position):
+    def next_players_hand(match):
+        while match.to_move == 1:
+            match.play(match.legal_moves()[0])
+        return tuple(match.view().as_dict()["hand"])
+
+    match = cardsim.Match.from_position(game, seed=7, **position)
+    assert len({next_players_hand(each) for each in (match.copy(), match.guess(7), match.view().guess(7))}) == 3
+
+
 def test_a_view_gives_another_guess_each_time_and_the_same_ones_in_each_run():
     def guessed_hands():
         view = cardsim.Match("trettien").view()

@@ -2,8 +2,11 @@
 
 import copy
 import json
+import pickle
+from dataclasses import dataclass
 from random import Random
 
+import numpy as np
 import pytest
 from hidden_cards import count_moves
 from hypothesis import given, settings
@@ -88,10 +91,15 @@ def test_a_finished_match_says_so():
     assert repr(match) == "<cardsim.Match: Trettien, 4 players, finished>"
 
 
+def through_pickle(match):
+    return pickle.loads(pickle.dumps(match))
+
+
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("duplicate", [cardsim.Match.copy, copy.copy, copy.deepcopy])
+@pytest.mark.parametrize("duplicate", [cardsim.Match.copy, copy.copy, copy.deepcopy, through_pickle])
 def test_a_copy_has_the_same_cards_to_come_and_plays_by_itself(game, duplicate):
     match = play_randomly(cardsim.Match(game), moves=5)
+    match.suggest("expert")
     before = match.record()
     finished_copy = play_randomly(duplicate(match))
     assert match.record() == before
@@ -186,3 +194,19 @@ def test_a_bots_illegal_suggestion_comes_with_the_record():
     with pytest.raises(cardsim.BotError, match="cannot play knock") as caught:
         match.suggest(lambda view: KNOCK)
     assert caught.value.record == match.record()
+
+
+def test_a_bot_that_cannot_be_hashed_can_be_asked():
+    @dataclass(frozen=True)
+    class Trained:
+        weights: np.ndarray
+
+        def __call__(self, view):
+            return "pass"
+
+    assert cardsim.Match("trettien").suggest(Trained(np.zeros(3))) == "pass"
+
+
+def test_a_record_as_text_is_refused_with_the_way_out():
+    with pytest.raises(cardsim.InputError, match=r"json\.loads"):
+        cardsim.Match.from_record(json.dumps(TYPED_RECORD))

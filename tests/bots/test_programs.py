@@ -67,7 +67,9 @@ def test_all_that_follows_exec_is_the_command_and_no_shell_reads_it():
 
 def test_a_program_with_chance_of_its_own_is_not_repeatable():
     policy = write_program('move = random.choice(question["legal"])', start="import random")
-    assert not cardsim.simulate("trettien", policy, games=8).as_json()["repeatable"]
+    result = cardsim.simulate("trettien", policy, games=8)
+    assert not result.as_json()["repeatable"]
+    assert 'only from "random"' in result.headline
 
 
 # Faults
@@ -78,6 +80,8 @@ def test_a_program_with_chance_of_its_own_is_not_repeatable():
     [
         ("sys.exit(3)", "crashed, with exit status 3"),
         ("os.kill(os.getpid(), 9)", "crashed, with signal 9"),
+        ("subprocess.Popen(['sleep', '100']); sys.exit(3)", "crashed, with exit status 3"),
+        ("os.close(1); time.sleep(100)", "closed its output"),
         ("sys.exit()", "exited before it had answered"),
         ("time.sleep(100)", "gave no answer within 2 seconds.*flush"),
         ("print('thinking')", "answered 'thinking', which is not JSON"),
@@ -100,6 +104,14 @@ def test_a_fault_has_its_own_message_with_the_error_output_and_a_record(fault, m
     assert_all_end(noted_processes())
 
 
+def test_an_answer_too_many_is_not_taken_for_the_next_questions():
+    policy = write_program("""sys.stdout.write('{"move": "pass"}\\n' * 2); sys.stdout.flush(); continue""")
+    match = cardsim.Match("trettien")
+    match.suggest(policy)
+    with pytest.raises(cardsim.BotError, match="printed more lines than it was asked for"):
+        match.suggest(policy)
+
+
 def test_a_fault_among_many_games_has_the_record_of_its_own_game():
     start = "calls = iter(range(10**9))"
     policy = write_program("if next(calls) == 12_000: sys.exit(' '.join(view['hand'] + view['middle']))", start)
@@ -114,7 +126,10 @@ def test_a_fault_among_many_games_has_the_record_of_its_own_game():
     [
         ("import missing_module", "crashed.*No module named 'missing_module'"),
         ("print('{}', flush=True)", "answered the first line with '{}'"),
-        ("sys.stdout = open(1, 'w', buffering=9999); input(); print('{\"ready\": true}'); input()", "then flush"),
+        (
+            "sys.stdout = open(1, 'w', buffering=9999); print('{\"ready\": true}'); sys.stdin.read()",
+            "flush.*the first line",
+        ),
     ],
 )
 def test_a_fault_at_the_start_has_its_message_too(start, message, monkeypatch):
@@ -151,23 +166,30 @@ def test_a_bad_time_limit_is_refused(seconds, monkeypatch):
 START_A_HELPER = "note_process(subprocess.Popen(['sleep', '100']).pid)"
 
 
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda policy: list(cardsim.trace("trettien", policy)),
-        lambda policy: next(cardsim.trace("trettien", policy, games=9)),
-        lambda policy: cardsim.decisions("trettien", policy, games=1),
-        lambda policy: cardsim.advise("trettien", hand="AH KH 7C", middle="8H 9S QD", policy=policy, samples=8),
-        lambda policy: cardsim.train("trettien", "weights.npz", against=[policy], episodes=1),
-        lambda policy: cardsim.Match("trettien").suggest(policy),
-        lambda policy: cli_in_process("play", "trettien", "--field", policy, "--seat", 3),
-    ],
-    ids=["trace", "part of a trace", "decisions", "advise", "train", "a match", "play"],
-)
+def asks_in_its_guesses(policy):
+    return lambda view: view.guess().suggest(policy)
+
+
+USES = {
+    "trace": lambda policy: list(cardsim.trace("trettien", policy)),
+    "part of a trace": lambda policy: next(cardsim.trace("trettien", policy, games=9)),
+    "decisions": lambda policy: cardsim.decisions("trettien", policy, games=1),
+    "advise": lambda policy: cardsim.advise("trettien", hand="AH KH 7C", middle="8H 9S QD", policy=policy, samples=8),
+    "train": lambda policy: cardsim.train("trettien", "weights.npz", against=[policy], episodes=1),
+    "play": lambda policy: cli_in_process("play", "trettien", "--field", policy, "--seat", 3),
+    "a match": lambda policy: cardsim.Match("trettien").suggest(policy),
+    "another bot": lambda policy: list(cardsim.trace("trettien", asks_in_its_guesses(policy))),
+}
+
+
+@pytest.mark.parametrize("use", USES)
 def test_a_program_and_its_helpers_end_with_whatever_used_them(use):
-    use(write_program(start=START_A_HELPER))
-    gc.collect()
-    assert_all_end(noted_processes())
+    gc.disable()  # they must end without waiting for a collection
+    try:
+        USES[use](write_program(start=START_A_HELPER))
+        assert_all_end(noted_processes())
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -1,6 +1,9 @@
 """A view lists its legal moves, prints well, and has the same content as plain data."""
 
 import json
+import pickle
+from collections import deque
+from types import SimpleNamespace
 
 import numba
 import pytest
@@ -10,6 +13,8 @@ from strategies import unfinished_games
 from support import GAMES, bot_outcome
 
 import cardsim
+from cardsim.bots.own_code import USERS_CODE
+from cardsim.bots.sources import Sources
 from cardsim.games.hopp_i_havet import view as hopp_i_havet
 from cardsim.games.scat import view as scat
 from cardsim.games.trettien import view as trettien
@@ -157,6 +162,13 @@ def test_a_view_prints_its_position(game, position, text):
     assert repr(cardsim.Match.from_position(game, **position).view()) == text
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_a_view_can_be_sent_to_another_process(game):
+    view = cardsim.Match(game).view()
+    sent = pickle.loads(pickle.dumps(view))
+    assert sent.as_dict() == sent.guess().view().as_dict() == view.as_dict()
+
+
 # Moves
 
 
@@ -177,6 +189,16 @@ def test_a_move_is_still_the_integer_that_it_always_was():
     assert (trettien.PASS, trettien.swap(20, 22), scat.DRAW) == (4096, 9494, 128)
     assert {4096: "found"}[trettien.PASS] == "found"
     assert json.dumps([trettien.PASS]) == "[4096]"
+    assert f"{trettien.PASS:d}, {trettien.PASS:>6}" == "4096,   pass"
+
+
+def test_a_bots_moves_are_hashed_as_integers_so_that_older_runs_resume():
+    def digest_with(first, second, third):
+        holders = [{first, second, third, (third, 1), (first, 2)}, deque([first, second]), SimpleNamespace(move=third)]
+        return Sources(USERS_CODE, holders).digest
+
+    moves = (trettien.KNOCK, trettien.PASS, trettien.swap(30, 40))
+    assert digest_with(*moves) == digest_with(*map(int, moves))
 
 
 def test_a_users_own_compiled_code_takes_moves():

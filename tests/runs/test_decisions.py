@@ -1,5 +1,7 @@
 """The table with a row per decision, as a DataFrame and as a CSV file."""
 
+import re
+
 import pandas as pd
 import pytest
 from support import GAMES
@@ -7,6 +9,7 @@ from support import GAMES
 import cardsim
 from cardsim.runs import decisions
 
+CARD = re.compile(r"\b(?:\d+|[JQKA])[CDHS]\b")
 TABLE = {"policy": "Anna=random", "field": "expert", "players": 3, "games": 6, "seed": 4}
 
 
@@ -44,6 +47,8 @@ def test_a_row_holds_what_the_mover_saw_and_no_other_card(game):
         view = match.view().as_dict()
         assert (row.seat, row.hand) == (view["seat"], " ".join(view["hand"]))
         assert row.known_1 == " ".join(card or "?" for card in view["known"][1])
+        cards_seen = set(CARD.findall(str(view)))
+        assert set(CARD.findall(str(row))) <= cards_seen
         match.play(row.move)
     assert match.to_move is None
 

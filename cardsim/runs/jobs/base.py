@@ -10,7 +10,7 @@ from cardsim.bots.checking import check_bots
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.match import GameKeys, Match
+from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.core.policy import BotFamily
 from cardsim.errors import ProgramError
 from cardsim.runs.jobs.layout import lay_out_batch
@@ -136,7 +136,7 @@ class Job(ABC):
             self.match(cell, batch, faulty_game).play_out()
             raise error
 
-    def match(self, cell: int, batch: Batch, game: int) -> Match:
+    def match(self, cell: int, batch: Batch, game: int) -> EngineMatch:
         """Returns one of a batch's games, to be played move by move."""
         keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
         rules = self.plan.cells[cell].rules

@@ -5,7 +5,7 @@ from typing import Self
 
 from cardsim.compiled.jit import kernel
 from cardsim.core.game import Rules
-from cardsim.core.match import Line, Match, count_listed_moves
+from cardsim.core.match import EngineMatch, Line, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import driver, moves
@@ -43,7 +43,7 @@ def _open_turn(hidden: Hidden, seen: Seen) -> tuple[int, int, int, bool]:
     return seat, seen.mover[0], seen.sea[0], hidden.ending[0] == PLAYING
 
 
-class HoppIHavetMatch(Match):
+class HoppIHavetMatch(EngineMatch):
     game = GAME
     record_keys = ("cards", "moves")
     move_help = "ask SEAT RANK, as in ask 2 Q"

@@ -9,7 +9,7 @@ from cardsim.compiled.datatypes import Records
 from cardsim.compiled.fast_fields import fast_fields_of_first
 from cardsim.compiled.jit import kernel
 from cardsim.core.game import Rules
-from cardsim.core.match import Line, Match, count_listed_moves
+from cardsim.core.match import EngineMatch, Line, count_listed_moves
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine import parking
 from cardsim.games.thirty_one.engine.driver import AnyEngine
@@ -53,7 +53,7 @@ class Round:
         return Round(self.seats, list(self.cards), self.cards_needed, list(self.moves), self.showdown)
 
 
-class SharedMatch(Match):
+class SharedMatch(EngineMatch):
     record_keys = ("rounds",)
     engine: ClassVar[AnyEngine]
     unknown: ClassVar[int]  # the game's number for a card that is face down
@@ -85,7 +85,7 @@ class SharedMatch(Match):
         twin.rounds = self.rounds[:-1] + [each.copy() for each in self.rounds[-1:]]
         return twin
 
-    # What each game supplies, beyond what `Match` asks for
+    # What each game supplies, beyond what `EngineMatch` asks for
 
     @abstractmethod
     def _check_round_cards(self, given: list[int]) -> None:
@@ -221,7 +221,7 @@ class SharedMatch(Match):
         if self.engine.turns.check_moves(self.hidden, self.seen):
             return None
         if not self._is_move(move):
-            return "That is no move of this game."
+            return "That is no move of this game. Each game has its own moves, in its own view module."
         reason = self._describe_broken_rule(int(self.hidden.verdict[0]))
         return f"Seat {self.view.seat} cannot play {self.spell_move(move)}. {reason}"
 
