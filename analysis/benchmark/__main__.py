@@ -135,7 +135,7 @@ def interpreted_bots() -> Rows:
     with among_starters(TRETTIEN):
         two_cores = plain_python_speed(PLAIN_PYTHON_GAMES, threads=2)
         one_core = plain_python_speed(PLAIN_PYTHON_GAMES, threads=1)
-        ratio = speed_ratio(two_cores, one_core, FEW_REPEATS)
+        ratio = speed_ratio(two_cores, one_core)
     yield "A plain Python bot, two cores ÷ one", ratio
 
 

@@ -3,6 +3,7 @@
 Python runs one thread at a time, so more threads would gain nothing. Nor need a bot be safe to call from several.
 """
 
+import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -16,8 +17,11 @@ from cardsim.text.log import note
 if TYPE_CHECKING:
     from cardsim.runs.worker_process import WorkerProcess
 
-# A process takes about this long to start, so one is started per this many seconds of expected play.
+# A process takes about a second to start, so one is started per this many seconds of expected play.
 _SECONDS_PER_PROCESS = 1.5
+# A thread claims the GIL only after another has held it for this long. A bot lets go for an instant at every turn,
+# so under Python's usual 5 ms the threads that feed the processes would seldom get it.
+_SWITCH_SECONDS = 0.0001
 
 
 class _Chunk(NamedTuple):
@@ -44,6 +48,7 @@ class PythonWorkers:
         self._pickled_jobs: dict[int, tuple[Job, bytes]] = {}
         self._has_stage_begun = False  # a study prepares all of a stage's jobs, and then plays them
         self._has_given_up = False
+        self._switch_seconds_before: float | None = None
 
     def cores_for(self, job: Job) -> int:
         is_shared = id(job) in self._pickled_jobs and not self._has_given_up
@@ -72,6 +77,9 @@ class PythonWorkers:
             if bot.has_file_open_for_writing:
                 raise InputError(f"{bot.label} keeps a file open, and several processes would garble that.")
         self._pickled_jobs[id(job)] = (job, pickle_job(job, is_for_this_machine=True))
+        if self._switch_seconds_before is None:
+            self._switch_seconds_before = sys.getswitchinterval()
+            sys.setswitchinterval(_SWITCH_SECONDS)
         while len(self._processes) < processes:
             self._processes.append(WorkerProcess())
             threading.Thread(target=self._feed, args=(self._processes[-1],), daemon=True).start()
@@ -140,6 +148,8 @@ class PythonWorkers:
 
     def close(self) -> None:
         self._is_closed.set()
+        if self._switch_seconds_before is not None:
+            sys.setswitchinterval(self._switch_seconds_before)
         self.own_thread.shutdown(wait=False, cancel_futures=True)
         for process in self._processes:
             self._waiting.put(None)

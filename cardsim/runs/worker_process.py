@@ -4,6 +4,7 @@ It is a fresh Python, and never runs the user's script. So that script needs no 
 The two talk in pickles, over the worker's standard input and output.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -12,13 +13,21 @@ from contextlib import suppress
 from io import BufferedReader
 from typing import IO
 
+from numba.core.registry import cpu_target
+
 from cardsim.bots.child_process import ChildProcess
 from cardsim.errors import InputError
 from cardsim.runs import remote
 from cardsim.runs.remote import Answer
 
 # The worker looks for modules where the run's own process does, and so finds the same cardsim.
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from cardsim.runs.worker_process import serve; serve()"
+_PROGRAM = """
+import gc, sys
+gc.disable()
+sys.path[:] = sys.argv[1:]
+from cardsim.runs.worker_process import serve
+serve()
+"""
 _SECONDS_TO_EXIT = 3
 
 
@@ -88,6 +97,7 @@ def _send(message: object, stream: IO[bytes]) -> None:
 def serve() -> None:
     requests, answers = _take_standard_streams()
     logging.getLogger("cardsim").disabled = True  # the run's own process gives the notes
+    _finish_starting()
     pickled_job = b""
     has_loaded_job = False
     _send(None, answers)
@@ -101,6 +111,16 @@ def serve() -> None:
         _send(answer, answers)
     if has_loaded_job:
         remote.close_bots(pickled_job)
+
+
+def _finish_starting() -> None:
+    """Readies numba, and has the garbage collector pass over all that is loaded by then.
+
+    It was off until now. To search numba's many objects would slow the start, and the exit that the run waits for.
+    """
+    cpu_target.target_context.refresh()
+    gc.freeze()
+    gc.enable()
 
 
 def _play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer | BaseException:

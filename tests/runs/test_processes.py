@@ -62,6 +62,7 @@ def with_worker_at_once(monkeypatch):
 @pytest.mark.parametrize("write", [write_bot, write_program])
 def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
     policy = write()
+    switch_seconds = sys.getswitchinterval()
     alone = cardsim.simulate("trettien", policy, threads=1, **TABLE)
     assert len(set(noted_processes())) == 1
 
@@ -69,6 +70,7 @@ def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
     assert timeless(cardsim.simulate("trettien", policy, threads=2, **TABLE)) == timeless(alone)
     assert len(set(noted_processes())) == 2
     assert_all_end(other_processes())
+    assert sys.getswitchinterval() == switch_seconds
 
 
 def test_a_study_of_many_stages_gives_the_same_result_on_two_cores(with_worker_at_once):
