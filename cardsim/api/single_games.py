@@ -9,6 +9,7 @@ from cardsim.api.running import new_setup
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
+from cardsim.core.game import USUAL_PLAYERS
 from cardsim.core.match import EngineMatch
 from cardsim.core.positions import read_position
 from cardsim.core.records import replay_record
@@ -26,8 +27,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 USUAL_DECISION_GAMES = 1000
-# A game has some hundred decisions, and a DataFrame holds them all in memory.
+# A DataFrame holds all decisions in memory. A game has about a hundred, and at a large table up to a thousand.
 MAX_DECISION_GAMES = 10_000
+MAX_DECISION_GAMES_AT_LARGE_TABLES = 2000
 
 
 def trace(
@@ -92,17 +94,22 @@ def decisions(
     import pandas as pd
 
     count = read_count(USUAL_DECISION_GAMES if games is None else games, "The number of games")
-    if count > MAX_DECISION_GAMES:
-        raise InputError(
-            f"A DataFrame takes the decisions of at most {MAX_DECISION_GAMES:,} games, not {count:,}. "
-            'For more, stream them to a file with cardsim.simulate(..., export_decisions="decisions.csv").'
-        )
     table = {"policies": policy, "field": field, "players": players, "keep_order": keep_order}
     setup = new_setup("simulate", game, {**table, "games": count, "seed": seed, "rules": rules, "preset": preset})
+    _check_decisions_fit(count, *setup.experiment.players)
     with closing(setup.reader):
         frames = [pd.DataFrame(rows) for rows in decisions_by_batch(table_job(setup)) if rows]
     # A column may be empty throughout one batch, and so have no type there.
     return pd.concat(frames, ignore_index=True).infer_objects() if frames else pd.DataFrame()
+
+
+def _check_decisions_fit(games: int, players: int) -> None:
+    most_games = MAX_DECISION_GAMES if players <= USUAL_PLAYERS else MAX_DECISION_GAMES_AT_LARGE_TABLES
+    if games > most_games:
+        raise InputError(
+            f"With {players} players, a DataFrame takes the decisions of at most {most_games:,} games, not {games:,}. "
+            'For more, stream them to a file with cardsim.simulate(..., export_decisions="decisions.csv").'
+        )
 
 
 def replay(record: Mapping[str, Any]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from cardsim.text.files import open_large_file
 from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 
 # The rows of one batch are held in memory.
-_GAMES_PER_BATCH = 256
+_GAMES_PER_BATCH = 128
 _UNKNOWN = "?"
 
 Row = dict[str, Any]

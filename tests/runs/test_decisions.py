@@ -73,6 +73,8 @@ def test_the_file_has_the_same_rows_in_either_form(game):
 def test_too_many_games_for_a_frame_are_refused_at_once():
     with pytest.raises(cardsim.InputError, match=r"at most 10,000 games.*export_decisions"):
         cardsim.decisions("trettien", games="1M")
+    with pytest.raises(cardsim.InputError, match="at most 2,000 games"):
+        cardsim.decisions("trettien", players=5, games=2001)
 
 
 def test_the_two_exports_need_a_file_each():
