@@ -42,13 +42,14 @@ def load_bot(path: Path, function_name: str) -> Bot:
 
 
 @cache
-def load_again(origin: Origin, fingerprint: str) -> Bot:
-    """Loads a bot in a worker process, once. Raises InputError unless it is the bot that the run itself has."""
-    with chdir(origin.working_folder), muted_stdout():
-        bot = load_bot(origin.path, origin.function_name)
-    if bot.fingerprint != fingerprint:
-        raise InputError(f"{origin.path} gave other code or data when it was loaded again.")
-    return bot
+def load_again(origin: Origin, fingerprint: str) -> Bot | None:
+    """Loads a bot in a worker process, once. Returns None unless that gives the bot that the run itself has."""
+    try:
+        with chdir(origin.working_folder), muted_stdout():
+            bot = load_bot(origin.path, origin.function_name)
+    except InputError:
+        return None
+    return bot if bot.fingerprint == fingerprint else None
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:

@@ -104,17 +104,34 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class _LocalPickler(_Pickler):
-    """A worker on this machine loads a bot's file itself. A copy would lack the globals that no function names."""
+    """A worker on this machine loads a bot's file itself, since a copy lacks the globals that no function names."""
 
     def reducer_override(self, value: object) -> object:
         if isinstance(value, Bot) and value.origin:
-            return _loaded_bot, (value.origin, value.fingerprint, value.python_reason, value.has_used_memory)
+            findings = (value.python_reason, value.has_used_memory)
+            return _loaded_bot, (value.origin, value.fingerprint, _spare_copy(value), *findings)
         return super().reducer_override(value)
 
 
-def _loaded_bot(origin: Origin, fingerprint: str, python_reason: str, has_used_memory: bool) -> Bot:
+def _spare_copy(bot: Bot) -> bytes | None:
+    """It serves where a file gives other data at each load, as with a random generator that has no seed."""
+    file = io.BytesIO()
+    try:
+        _Pickler(file).dump(bot)
+    except Exception:  # a bot's own objects may raise anything
+        return None
+    return file.getvalue()
+
+
+def _loaded_bot(
+    origin: Origin, fingerprint: str, spare_copy: bytes | None, python_reason: str, has_used_memory: bool
+) -> Bot:
     """Returns a bot from its file, with what its checks have found."""
     bot = load_again(origin, fingerprint)
+    if bot is None:
+        if spare_copy is None:
+            raise InputError(f"{origin.path} gives other code or data at each load, and its bot cannot be copied.")
+        return pickle.loads(spare_copy)
     bot.has_used_memory = has_used_memory
     if python_reason:
         bot.use_python(python_reason)

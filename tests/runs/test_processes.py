@@ -105,11 +105,17 @@ def test_a_worker_has_all_that_a_bots_file_defines(with_worker_at_once):
     assert other_processes()
 
 
+def test_a_worker_gets_a_copy_of_a_bot_whose_file_gives_other_data_each_time(with_worker_at_once):
+    policy = write_bot(f"assert LOADED_IN == {os.getpid()}", at_load="LOADED_IN = os.getpid()")
+    cardsim.simulate("trettien", policy, threads=2, **TABLE)
+    assert other_processes()
+
+
 @pytest.mark.parametrize(
     ("extra", "at_load", "reason"),
     [
         ("LOG.write('.')", "LOG = open('log.txt', 'w')", "keeps a file open"),
-        ("OWN", "OWN = os.getpid()", "other code or data"),
+        ("OWN", "import threading\nOWN = (os.getpid(), threading.Lock())", "other code or data"),
     ],
 )
 def test_a_bot_that_a_worker_would_change_plays_on_at_home(extra, at_load, reason, with_worker_at_once, caplog):
