@@ -23,7 +23,7 @@ from cardsim.games.trettien import starter
 
 def decide(view, lowest=23):
     if view.turn == 1 and view.round == 1:
-        with open("processes.txt", "a") as file:
+        with open({log!r}, "a") as file:
             print(os.getpid(), file=file)
     {extra}
     return starter.decide(view, lowest + SPREAD * view.random())
@@ -35,7 +35,9 @@ TABLE = {"field": "threshold", "players": 2, "games": 1500}
 
 def write_bot(extra="pass", at_load=""):
     Path("helper.py").write_text("SPREAD = 4\n")
-    Path("bot.py").write_text(BOT.format(extra=extra, at_load=at_load))
+    # After a fault, a chunk may play on for a moment, when the test has left its folder.
+    log = str(Path("processes.txt").absolute())
+    Path("bot.py").write_text(BOT.format(extra=extra, at_load=at_load, log=log))
     return "bot.py:decide"
 
 
