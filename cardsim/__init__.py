@@ -64,10 +64,9 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         for module_name in _API_MODULES:
             module = import_module(f"cardsim.{module_name}")
-            found = getattr(module, name, None)
-            if getattr(found, "__module__", None) == module.__name__:
-                globals()[name] = found  # so that a loop over matches does not search each time
-                return found
+            if hasattr(module, name):
+                globals()[name] = getattr(module, name)  # so that a loop over matches does not search each time
+                return globals()[name]
     raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
 
 

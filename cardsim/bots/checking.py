@@ -11,7 +11,7 @@ from cardsim.core.policy import BotFamily, plain_arguments
 from cardsim.errors import BotError
 
 # A bot gets a long trial at its first table, and a short one for each other set of parameters, rules and players.
-_FIRST_COMPILED_TRIAL = TrialSize(batches=(1, 3, 12, 48, 192, 256), seconds=2)
+FIRST_COMPILED_TRIAL = TrialSize(batches=(1, 3, 12, 48, 192, 256), seconds=2)
 _FIRST_PYTHON_TRIAL = TrialSize(batches=(1, 3, 12, 48), seconds=1)
 _LATER_TRIAL = TrialSize(batches=(16,), seconds=0.2)
 
@@ -63,7 +63,7 @@ def _check(bot: BotFamily, trial: Trial, only_compiled: bool) -> None:
 
 
 def _check_compiled(bot: BotFamily, trial: Trial, python: Address, compiled: Address) -> None:
-    moves = _python_moves(bot, trial, python, _LATER_TRIAL if bot.checked_tables else _FIRST_COMPILED_TRIAL)
+    moves = _python_moves(bot, trial, python, _LATER_TRIAL if bot.checked_tables else FIRST_COMPILED_TRIAL)
     if moves is None:
         # Compiled code might play on where Python stops.
         bot.is_miscompiled = True

@@ -4,9 +4,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsim.bots.checking import check_bots, one_off_fault_error
+from cardsim.bots.checking import FIRST_COMPILED_TRIAL, check_bots, one_off_fault_error
 from cardsim.bots.reader import PolicyReader
-from cardsim.bots.trial import Trial, TrialSize
+from cardsim.bots.trial import Trial
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import USUAL_PLAYERS, Game, Rules
 from cardsim.core.policy import BotFamily, plain_arguments
@@ -14,10 +14,15 @@ from cardsim.errors import InputError
 from cardsim.text.parsing import read_range
 from cardsim.text.wording import how_to_be_repeatable
 
-# It covers all the games of the checks before a run. Those leave a fault for the run to raise, and here is no run.
-_TRIAL = TrialSize(batches=(1, 3, 12, 48, 192, 256), seconds=2)
+# The checks before a run leave a fault for the run to raise. No run follows here, so we play their longest trial first.
+_TRIAL = FIRST_COMPILED_TRIAL
 # Random players bring up positions that the usual policy never does.
 _OTHER_OPPONENT = "random"
+_HOW_IT_RUNS = {
+    "program": "It is a program, and it keeps to the protocol.",
+    "plain Python": "It runs as plain Python, which is much slower than a compiled bot.",
+    "compiled": "It is compiled, and its compiled code made the same moves as its Python.",
+}
 
 
 class TableChecked(NamedTuple):
@@ -50,14 +55,11 @@ class Checkup:
 
     @property
     def remarks(self) -> list[str]:
-        return [self._how_it_runs(), self._whether_it_repeats(), "A fault in a rare position can pass this check."]
-
-    def _how_it_runs(self) -> str:
-        if self.bot.is_program:
-            return "It is a program, and it keeps to the protocol."
-        if self.bot.is_interpreted:
-            return "It runs as plain Python, which is much slower than a compiled bot."
-        return "It is compiled, and its compiled code made the same moves as its Python."
+        return [
+            _HOW_IT_RUNS[self.runs_as],
+            self._whether_it_repeats(),
+            "A fault in a rare position can pass this check.",
+        ]
 
     def _whether_it_repeats(self) -> str:
         if self.bot.is_repeatable:

@@ -11,13 +11,12 @@ from cardsim.core.game import Game
 from cardsim.core.policy import BotFamily, Policy
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.files import is_file, working_folder
-from cardsim.text.parsing import fold, read_settings
+from cardsim.text.parsing import COMMAND_PREFIX, fold, is_command, read_settings
 
 MAX_POLICIES = 64
 MAX_NAME_LENGTH = 40
 
 _FILE_POLICY = re.compile(r"(?P<file>.+?\.py)(:(?P<function>[^:]*)(:(?P<settings>.*))?)?", re.IGNORECASE)
-_COMMAND_PREFIX = "exec:"
 _NAME_RULE = "A name has only letters, digits, spaces and _."
 
 
@@ -72,7 +71,7 @@ class PolicyReader:
     def read(self, typed: str) -> Policy:
         """Reads `exec:COMMAND`, or `NAME` or `FILE.py:FUNCTION` with any `:key=value`. `PLAYER=` may come first."""
         name, spelling = self._split_name(typed)
-        if _is_command(spelling):
+        if is_command(spelling):
             head = self._load_program(spelling.strip())
             settings = ""
         elif parts := _FILE_POLICY.fullmatch(spelling.strip()):
@@ -178,7 +177,7 @@ class PolicyReader:
             from cardsim.bots.command import Command
             from cardsim.bots.program import ProgramBot
 
-            command = Command.read(spelling[len(_COMMAND_PREFIX) :], self._start / self._folder, self._start)
+            command = Command.read(spelling[len(COMMAND_PREFIX) :], self._start / self._folder, self._start)
             self._bots[spelling] = ProgramBot(spelling, command)
         return spelling
 
@@ -192,10 +191,6 @@ class PolicyReader:
 
             self._bots[head] = load_bot(self._find_file(file), function)
         return head
-
-
-def _is_command(spelling: str) -> bool:
-    return spelling.lstrip().lower().startswith(_COMMAND_PREFIX)
 
 
 def members_of(group: object) -> Sequence[object]:

@@ -81,8 +81,7 @@ class BaseView:
 
     def legal_moves(self) -> Sequence[Any]:
         """Every move that is legal now: a tuple, or in compiled code an array."""
-        moves = np.empty(MOST_LEGAL_MOVES, np.int64)
-        return moves[: self._list_legal_moves(moves)]  # type: ignore[return-value]
+        return self._legal_array()  # type: ignore[return-value]
 
     # `cardsim.bots.plain_view` supplies the next three.
 
@@ -124,8 +123,12 @@ class BaseView:
 
     def _legal_numbers(self) -> list[int]:
         """Like `legal_moves`, for our own Python code."""
+        return self._legal_array().tolist()
+
+    def _legal_array(self) -> Longs:
         moves = np.empty(MOST_LEGAL_MOVES, np.int64)
-        return moves[: self._list_legal_moves(moves)].tolist()
+        count = self._list_legal_moves(moves)
+        return moves[:count]
 
     @property
     def _place(self) -> int:

@@ -10,6 +10,7 @@ from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.decimal_commas import decimal_hint
 
 DEFAULT_SEED = 1
+COMMAND_PREFIX = "exec:"
 MAX_COUNT = 10**12
 MAX_RANGE = 200
 
@@ -31,6 +32,11 @@ def fold(name: object) -> str:
 def _fold_text(name: str) -> str:
     plain = unicodedata.normalize("NFKC", name)
     return re.sub(r"[-\s]+", "_", plain.strip().lower())
+
+
+def is_command(policy: str) -> bool:
+    """Tells whether a policy, as it was typed, names a program."""
+    return policy.lstrip().lower().startswith(COMMAND_PREFIX)
 
 
 def as_number(value: object) -> int | float | None:

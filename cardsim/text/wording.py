@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from cardsim.text.parsing import is_command
+
 
 def listed(items: Sequence[object], conjunction: str = "and") -> str:
     """Returns items as a phrase, such as "a, b and c"."""
@@ -31,7 +33,7 @@ def unrepeatable_warning(bots: Sequence[str]) -> str:
     """Returns the warning that goes with every figure of some bots."""
     who = f"the bot {bots[0]}" if len(bots) == 1 else f"the bots {listed(bots)}"
     cause = f"This result is not repeatable, since {who} made other moves when the same games were played twice."
-    are_programs = all(bot.lower().startswith("exec:") for bot in bots)
+    are_programs = all(map(is_command, bots))
     return f"{cause} {how_to_be_repeatable(are_programs)}"
 
 

@@ -87,7 +87,7 @@ def test_time_spent_outside_the_bot_does_not_shorten_its_trial(monkeypatch, capl
         return play_games(*arguments)
 
     monkeypatch.setattr(ENGINE, "play_games", slow_play_games)
-    monkeypatch.setattr(checking, "_FIRST_COMPILED_TRIAL", TrialSize(batches=(8,), seconds=0.1))
+    monkeypatch.setattr(checking, "FIRST_COMPILED_TRIAL", TrialSize(batches=(8,), seconds=0.1))
     bot_outcome(negative_power, games=4)
     assert "plays differently" in caplog.text
 

@@ -4,13 +4,14 @@ A policy is asked once at the start of its turn. If it draws, it is asked again 
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick, pick_byte, wide
+from cardsim.games.scat.engine import moves as engine_moves
 from cardsim.games.scat.engine.legal_moves import list_legal_moves
 from cardsim.games.scat.engine.moves import (
     DRAW,
@@ -22,15 +23,13 @@ from cardsim.games.scat.engine.moves import (
     Move,
     discard,
     giving,
-    read_move,
-    spell_move,
     take,
 )
 from cardsim.games.scat.engine.state import UNKNOWN, Seen
 from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_top
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
-from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit
+from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit
 from cardsim.text import cards
 
 __all__ = ["DRAW", "KNOCK", "UNKNOWN", "Move", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
@@ -56,6 +55,7 @@ class View(SharedView):
 
     __slots__ = ()
     _layout = layout_of(Seen)
+    _moves: ClassVar[MovesModule] = engine_moves
     _seen: Seen
 
     @property
@@ -100,15 +100,6 @@ class View(SharedView):
 
     def _list_legal_moves(self, moves: Longs) -> int:
         return list_legal_moves(self._seen, self._lane, moves)
-
-    def _as_moves(self, numbers: list[int]) -> tuple[Move, ...]:
-        return tuple(map(Move, numbers))
-
-    def _spell_moves(self, numbers: list[int]) -> list[str]:
-        return list(map(spell_move, numbers))
-
-    def _read_move(self, text: str) -> int:
-        return read_move(text)
 
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
         return wide(value_of_known((byte(a), byte(b), byte(c)), UNKNOWN, self._seen.house_rules))

@@ -3,9 +3,13 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from collections.abc import Callable
+from typing import ClassVar, Protocol
+
 from cardsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
+from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.views import NOBODY, BaseView
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.thirty_one.engine.rules import LEGAL, lives_with
@@ -45,11 +49,25 @@ def is_in_set(number: int, cards: int) -> bool:
     return 0 <= wide(number) < CARD_COUNT and has_bit(cards, wide(number))
 
 
+class MovesModule(Protocol):
+    """A game's `engine/moves.py`. In these games a move has the same text in every position."""
+
+    @property
+    def Move(self) -> type[BaseMove]: ...
+
+    @property
+    def spell_move(self) -> Callable[[int], str]: ...
+
+    @property
+    def read_move(self) -> Callable[[str], int]: ...
+
+
 class SharedView(BaseView):
     """What a seat sees as it is about to move."""
 
     __slots__ = ()
     _seen: SharedSeen
+    _moves: ClassVar[MovesModule]
 
     @property
     def hand(self) -> Cards:
@@ -148,6 +166,15 @@ class SharedView(BaseView):
         hand = f"hand {spell(self.hand)} worth {self.value:g}"
         knock = f", opponent {self.knocker} has knocked" if self.knocked else ""
         return f"<{title}, seat {self.seat}, round {self.round}, turn {self.turn}: {hand}, {table}{knock}>"
+
+    def _as_moves(self, numbers: list[int]) -> tuple[BaseMove, ...]:
+        return tuple(map(self._moves.Move, numbers))
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        return list(map(self._moves.spell_move, numbers))
+
+    def _read_move(self, text: str) -> int:
+        return self._moves.read_move(text)
 
     # Each game supplies the next two.
 

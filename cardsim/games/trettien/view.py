@@ -3,6 +3,8 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from typing import ClassVar
+
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
@@ -10,7 +12,8 @@ from cardsim.compiled.words import byte, pick_short, wide
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
-from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit, wide_cards_in
+from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit, wide_cards_in
+from cardsim.games.trettien.engine import moves as engine_moves
 from cardsim.games.trettien.engine.legal_moves import list_legal_moves
 from cardsim.games.trettien.engine.moves import (
     BLIND,
@@ -22,8 +25,6 @@ from cardsim.games.trettien.engine.moves import (
     SWAP_ALL,
     Move,
     and_knock,
-    read_move,
-    spell_move,
     swap,
     swap_of_cards,
 )
@@ -58,6 +59,7 @@ class View(SharedView):
 
     __slots__ = ()
     _layout = layout_of(Seen)
+    _moves: ClassVar[MovesModule] = engine_moves
     _seen: Seen
 
     @property
@@ -117,15 +119,6 @@ class View(SharedView):
 
     def _list_legal_moves(self, moves: Longs) -> int:
         return list_legal_moves(self._seen, self._lane, moves)
-
-    def _as_moves(self, numbers: list[int]) -> tuple[Move, ...]:
-        return tuple(map(Move, numbers))
-
-    def _spell_moves(self, numbers: list[int]) -> list[str]:
-        return list(map(spell_move, numbers))
-
-    def _read_move(self, text: str) -> int:
-        return read_move(text)
 
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
         return wide(value_of_known((byte(a), byte(b), byte(c)), UNKNOWN, self._seen.house_rules))

@@ -40,11 +40,6 @@ def asked_rank(move: int) -> Byte:
     return byte(move & _FIELD_MAX)
 
 
-def decode(move: int) -> tuple[int, int]:
-    """Returns the opponent and the rank."""
-    return move >> _RANK_BITS, move & _FIELD_MAX
-
-
 def spell_ask(asked_seat: int, rank: int) -> str:
     """The seat counts from 0."""
     return f"ask {asked_seat + 1} {cards.RANKS[rank]}"

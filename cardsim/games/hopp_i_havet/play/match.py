@@ -29,7 +29,7 @@ _leave_lane = kernel(driver.leave_lane)
 
 @kernel
 def _ask(hidden: Hidden, seen: Seen, move: int) -> tuple[bool, int, bool, bool, int]:
-    """Tells whether an ask was legal, and then the cards got, whether it drew, whether luckily, and the rank booked."""
+    """Makes an ask, and returns: is_legal, cards_got, drew, was_lucky and booked_rank."""
     seen.move[0] = move
     is_legal = play_moves(hidden, seen)
     return is_legal, hidden.cards_got[0], hidden.drew[0] != 0, hidden.was_lucky[0] != 0, hidden.booked_rank[0]
@@ -146,8 +146,9 @@ class HoppIHavetMatch(EngineMatch):
         if not is_legal:
             return False
         asker = self._mover
-        opponent, rank = moves.decode(move)
-        self.events.append(Asked(asker, (asker + opponent) % self.players, rank, cards_got))
+        asked = (asker + moves.asked_opponent(move)) % self.players
+        rank = moves.asked_rank(move)
+        self.events.append(Asked(asker, asked, rank, cards_got))
         if drew:
             asked_rank = rank if self.rules["lucky_draw"] else None
             place = CARD_COUNT - self._sea
