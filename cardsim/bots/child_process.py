@@ -45,7 +45,7 @@ class ChildProcess:
         threading.Thread(target=self._end_group_after_exit, daemon=True).start()
 
     def _end_group_after_exit(self) -> None:
-        """What the process has started may hold its output open, and so hide that it has gone."""
+        """Kills the process's children when it exits. They could hold its output open, and so hide a crash."""
         self._process.wait()
         self._kill_group()
 

@@ -19,8 +19,8 @@ class Command(NamedTuple):
     folder: Path  # to start it in
 
     @classmethod
-    def read(cls, text: str, folder: Path, otherwise: Path) -> Self:
-        """It starts in `folder` if it names a file there, and otherwise in the other folder."""
+    def read(cls, text: str, folder: Path, working_folder: Path) -> Self:
+        """Reads a command. It will start in `folder` if it names a file there, and else in `working_folder`."""
         if os.name != "posix":
             raise InputError("A bot that is a program needs Linux or macOS. On Windows, run cardsim under WSL.")
         try:
@@ -32,7 +32,7 @@ class Command(NamedTuple):
 
         in_folder = cls(words, folder.absolute())
         is_found_there = any(not name.is_absolute() for name in in_folder._named_files())
-        command = in_folder if is_found_there else cls(words, otherwise.absolute())
+        command = in_folder if is_found_there else cls(words, working_folder.absolute())
         if command._program() is None:
             raise InputError(
                 f"Cannot start {quoted(text.strip())}: there is no program {quoted(words[0])} that can be run. "

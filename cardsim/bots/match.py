@@ -60,7 +60,8 @@ class Match:
 
         The seed deals the cards that seat 1 cannot see.
         """
-        return cls._around(read_position(game, None, hand=hand, **position))._redealt(_keys(seed, "position"))
+        typed = cls._around(read_position(game, None, hand=hand, **position))
+        return typed._redealt(_keys(seed, "position"))
 
     @classmethod
     def _around(cls, match: EngineMatch, policies: PolicyCache | None = None) -> Self:
@@ -96,7 +97,10 @@ class Match:
         return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
 
     def _dealt(self) -> EngineMatch:
-        """A record may end where cards are due. They are dealt only now, so that it first reads back as it came."""
+        """Returns the game, after dealing any cards that are due at the end of its record.
+
+        `from_record` does not deal them, so that `record()` and `result()` at first agree with the record.
+        """
         if not self._match.deals_for_itself:
             self._match.deal_on()
         return self._match

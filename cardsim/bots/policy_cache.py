@@ -12,7 +12,7 @@ from cardsim.errors import InputError
 
 
 class PolicyCache:
-    """A match shares one with its copies and guesses. So a new match reads a bot's file anew, and they do not."""
+    """A match shares one cache with its copies and guesses. Only a new match reads a bot's file again."""
 
     def __init__(self, game: Game, rules: Rules) -> None:
         self.game = game

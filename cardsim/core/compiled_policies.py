@@ -122,7 +122,7 @@ class CompiledPolicies:
 
     @property
     def are_all_vectorised(self) -> bool:
-        """A stand-in may read anything, and so it is not."""
+        """Code that stands in for a policy may read anything, and so never counts as vectorised."""
         return not self._stand_ins and all(family.is_vectorised(arguments) for family, arguments in self._entrants)
 
     @property

@@ -119,7 +119,7 @@ class EngineMatch(ABC):
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
-        # Some members share their bytes, and to copy them joins them up again.
+        # The view must read `seen` itself, and pickling loses such links. `copy` makes them anew.
         vars(self).update(vars(self.copy()))
 
     # What each game supplies.
@@ -205,7 +205,7 @@ class EngineMatch(ABC):
         self._deal_from_key()
 
     def legal_moves(self) -> list[int]:
-        """Returns those of the player to move, of whom there must be one."""
+        """Returns the legal moves of the player to move. The game must not be over."""
         return self.view._legal_numbers()
 
     def read_move(self, text: str) -> int:
@@ -345,6 +345,6 @@ class EngineMatch(ABC):
 def _blank_states(
     kind: type[EngineMatch], rules: tuple[tuple[str, Value], ...], players: int
 ) -> tuple[State, BaseSeen]:
-    """To copy these is many times quicker than to make them."""
+    """Returns the states that every new match copies, since copying is many times quicker than making them."""
     hidden, seen = kind.empty_lanes(dict(rules), players)
     return fast_copy(hidden), fast_copy(seen)

@@ -111,7 +111,7 @@ class BotFamily(PolicyFamily):
         return self.name
 
     def seconds_per_seat(self, players: int) -> float:
-        """Returns its time for one game. It has no trials at other sizes once it has been found unrepeatable."""
+        """Returns its time in one seat of one game. At a table size that had no trial, it is the longest measured."""
         return self.seconds_by_players.get(players, max(self.seconds_by_players.values(), default=0.0))
 
     def is_vectorised(self, arguments: Arguments) -> bool:

@@ -116,7 +116,7 @@ def serve() -> None:
 def _finish_starting() -> None:
     """Readies numba, and has the garbage collector pass over all that is loaded by then.
 
-    It was off until now. To search numba's many objects would slow the start, and the exit that the run waits for.
+    The collector is off until then. Searching numba's many objects would slow both the start and the exit.
     """
     cpu_target.target_context.refresh()
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Deals Hopp i havet's unseen cards anew. Both ways put what is known as bounds, and draw a deck that keeps them."""
+"""Deals Hopp i havet's unseen cards anew. What is known becomes bounds, and a deck is drawn within them."""
 
 from collections.abc import Iterable, Mapping
 

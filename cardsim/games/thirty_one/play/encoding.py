@@ -9,7 +9,7 @@ from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.cards import CARD_COUNT, cards_in_set
 
 _HIGHEST_VALUE = 32
-_LATEST_CIRCUIT = 20  # that is told from those after it
+_LATEST_CIRCUIT = 20  # all later circuits look the same to an agent
 
 
 def sets_of_cards(sets: Iterable[Iterable[int]], unknown: int) -> Iterator[int]:

@@ -48,7 +48,7 @@ class TrettienMatch(SharedMatch):
             self._take_new_middle()
 
     def _take_new_cards(self, move: int) -> None:
-        # A pass after which none are counted was the last of a whole circuit of them.
+        # When everyone has passed, the engine deals a new middle and sets its count of passes back to 0.
         if move == PASS and self.seen.passes[0] == 0:
             self.rounds[-1].cards_needed += 3
             self._take_new_middle()
