@@ -40,6 +40,7 @@ class Builtin(PolicyFamily):
     special_form: Callable[[Arguments], Form | None] = lambda arguments: None
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True
+    reads_track_records: bool = False
     # For every policy added after release 1.0.0. A user's function of the same name then keeps that name in results.
     shares_name_with_bots: bool = False
 

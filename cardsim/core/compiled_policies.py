@@ -126,6 +126,11 @@ class CompiledPolicies:
         return not self._stand_ins and all(family.is_vectorised(arguments) for family, arguments in self._entrants)
 
     @property
+    def may_read_track_records(self) -> bool:
+        """A bot in plain Python may, since it can ask any policy for a move."""
+        return self.has_interpreted_bot or any(family.reads_track_records for family, _ in self._entrants)
+
+    @property
     def has_interpreted_bot(self) -> bool:
         """Whether a bot plays as plain Python. That is known once the bots have been checked."""
         return bool(self._python_bots)

@@ -10,7 +10,7 @@ from hashlib import sha256
 from types import ModuleType
 from typing import ClassVar, NamedTuple
 
-from cardsim.compiled.datatypes import Address, Bytes, Floats
+from cardsim.compiled.datatypes import Address, Bytes, Floats, SignedShorts
 from cardsim.core.game import Game, Rules
 from cardsim.text.log import note
 from cardsim.text.options import Option, Settings, Value, find_option
@@ -24,7 +24,7 @@ _INTERPRETED_COST = 2000
 class ArrayArgument:
     """An array that a policy's code is handed by its address."""
 
-    array: Bytes | Floats
+    array: Bytes | SignedShorts | Floats
 
     @property
     def address(self) -> Address:
@@ -51,6 +51,7 @@ class PolicyFamily(ABC):
     options: tuple[Option, ...]
     fingerprint: str  # changes whenever its play may have
     reveals_hand: bool  # whether its moves say anything about its cards
+    reads_track_records = False  # what earlier rounds have shown of each player, in a game that keeps that
 
     @abstractmethod
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:

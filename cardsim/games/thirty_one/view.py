@@ -203,6 +203,11 @@ class SharedView(BaseView):
         """Returns how many more losses put a player out."""
         return wide(self._seen.losses_left[self._position_of(opponent), self._lane])
 
+    def _track_record(self, opponent: int, entry: int) -> int:
+        """Returns an entry of a player's track record. Only a family that `reads_track_records` may call it."""
+        seat = self._seen.seat[self._position_of(opponent), self._lane]
+        return wide(self._seen.track_record[seat, entry, self._lane])
+
     @property
     def _turn(self) -> int:
         return (self.circuit - 1) * self.players + wide(self._seen.position) + 1

@@ -71,6 +71,7 @@ class Engine(Generic[HiddenT, SeenT]):
         games, seats = batch.seating.shape
         hidden, seen = self.empty_lanes(rules, seats)
         seen.memory = memory
+        seen.keeps_track_records &= policies.may_read_track_records
         return self.play_parked_games(hidden, seen, batch, policies.calls, new_parked_games(seen, games))
 
     def play_parked_games(self, hidden: HiddenT, seen: SeenT, batch: Batch, calls: Longs, parked: Records) -> int:

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from cardsim.compiled.datatypes import Byte, Bytes, Records
-from cardsim.compiled.jit import inline
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
@@ -21,6 +21,7 @@ from cardsim.games.thirty_one.engine.state import (
     MAX_PLAYERS,
     ROUNDS,
     STALLS,
+    TRACK_ENTRIES,
     SharedHidden,
     SharedSeen,
 )
@@ -32,6 +33,7 @@ class ParkedGame(State):
     players: Byte
     seat: Annotated[Bytes, MAX_PLAYERS]
     losses_left: Annotated[Bytes, MAX_PLAYERS]
+    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES]  # by seat
 
 
 def new_parked_games(seen: SharedSeen, games: int) -> Records:
@@ -62,6 +64,16 @@ def unpark(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records
         seen.seat[position, lane] = seat
         seen.losses_left[position, lane] = parked_game.losses_left[position]
         hidden.entrant[position, lane] = batch.seating[game, seat]
+    if seen.keeps_track_records:
+        _unpark_track_records(hidden, seen, parked_game, lane)
+
+
+@kernel
+def _unpark_track_records(hidden: SharedHidden, seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
+    for seat in range(seen.seats):
+        for entry in range(TRACK_ENTRIES):
+            seen.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
+            hidden.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
 
 
 @inline
@@ -88,3 +100,12 @@ def park(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, 
         parked_game.seat[index(listed)] = seat
         parked_game.losses_left[index(listed)] = losses_left
         listed += losses_left > 0
+    if seen.keeps_track_records:
+        _park_track_records(seen, parked_game, lane)
+
+
+@kernel
+def _park_track_records(seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
+    for seat in range(seen.seats):
+        for entry in range(TRACK_ENTRIES):
+            parked_game.track_record[seat, entry] = seen.track_record[seat, entry, lane]

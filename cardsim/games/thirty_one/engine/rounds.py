@@ -23,6 +23,7 @@ from cardsim.games.thirty_one.engine.state import (
     SharedSeen,
 )
 from cardsim.games.thirty_one.engine.three_cards import cards_in, face_down, pick_cards, put_cards
+from cardsim.games.thirty_one.engine.track_records import show_track_records
 from cardsim.games.thirty_one.engine.turns import value_hands
 
 
@@ -63,6 +64,8 @@ def _pick_up_hands(hidden: SharedHidden, seen: SharedSeen, position: int, unknow
 def close_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
     """Takes the lives that each finished round costs, counts the round, and moves the opening on."""
     show_down(hidden, seen)
+    if seen.keeps_track_records:
+        show_track_records(hidden, seen)
     _count_rounds(hidden, seen)
     _move_opening_on(hidden, seen)
 

@@ -32,6 +32,10 @@ STALLS = thirty_one.COUNTERS.index("stalls")
 KNOCKS = thirty_one.COUNTERS.index("knocks")
 KNOCKER_LOSSES = thirty_one.COUNTERS.index("knocker_losses")
 
+# The entries of a seat's track record. `track_records` says what they mean.
+TRACK_ENTRIES = 4
+TURNS_SHOWN, UNUSUAL_TURNS, LOWEST_KNOCK, HIGHEST_WAIT = range(TRACK_ENTRIES)
+
 
 class SharedSeen(BaseSeen):
     """What the players to move may know."""
@@ -41,6 +45,7 @@ class SharedSeen(BaseSeen):
     # The same in all lanes.
     players: Long  # still in
     position: Long  # to move
+    keeps_track_records: Bool
     house_rules: SharedRules
 
     # The round.
@@ -59,6 +64,9 @@ class SharedSeen(BaseSeen):
     losses_left: Annotated[Bytes, MAX_PLAYERS, LANE]  # so many more put the player out
     known: Annotated[Bytes, MAX_PLAYERS, 3, LANE]  # cards taken openly and still held
 
+    # Each seat.
+    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES, LANE]  # as of the last showdown
+
 
 class SharedHidden(State):
     """The hidden cards, and the engine's own book-keeping."""
@@ -73,6 +81,7 @@ class SharedHidden(State):
     counts: Annotated[Ints, COUNTERS, LANE]
     is_occupied: Annotated[Flags, LANE]
     entrant: Annotated[Bytes, MAX_PLAYERS, LANE]
+    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES, LANE]  # by seat, with the round in hand
 
     # The next deal. After the last hand come the cards for the table.
     round_key: Annotated[Longs, LANE]

@@ -48,6 +48,7 @@ def open_as_seen(
     match.between_rounds.players = view.players
     match.between_rounds.seat[:] = seen.seat[:, view._lane]
     match.between_rounds.losses_left[:] = seen.losses_left[:, view._lane]
+    match.between_rounds.track_record[:] = seen.track_record[:, :, view._lane]
     match.batch.counts[0, ROUNDS] = view.round - 1
 
     visible_hands = seen.known[: view.players, :, view._lane].tolist()

@@ -54,4 +54,5 @@ def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
+    seen.keeps_track_records = True
     return new_state(Hidden), seen

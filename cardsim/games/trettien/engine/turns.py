@@ -10,16 +10,18 @@ from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
+from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.rules import LEGAL
 from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.engine.state import BY_STALL, LANES
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
+from cardsim.games.thirty_one.engine.track_records import ShownTurn, add_turn
 from cardsim.games.thirty_one.engine.turns import any_playing, note_turns, pass_turn_on, show_own_hands, value_hands
 from cardsim.games.trettien.engine import rules
 from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
 from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.moves import KIND_NONE, NO_CARD, NO_MOVE, Action, decode
+from cardsim.games.trettien.engine.moves import KIND_NONE, KIND_PASS, NO_CARD, NO_MOVE, Action, decode
 from cardsim.games.trettien.engine.state import Hidden, Seen
 
 __all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
@@ -106,6 +108,8 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
         _make_exchanges(hidden, seen)
     _record_moves(hidden, seen)
     value_hands(hidden, seen, index(seen.position))
+    if seen.keeps_track_records and not seen.is_dealers_choice:
+        _add_to_track_records(hidden, seen)
     if seen.is_dealers_choice:
         seen.is_dealers_choice = False
         seen.position = 0
@@ -149,6 +153,25 @@ def _record_moves(hidden: Hidden, seen: Seen) -> None:
     for lane in range(LANES):
         move = seen.move[lane]
         seen.last_move[position, lane] = pick_short(move != NO_MOVE, move, seen.last_move[position, lane])
+
+
+@kernel
+def _add_to_track_records(hidden: Hidden, seen: Seen) -> None:
+    """Adds the turn that each mover has just made. A turn after a knock, or with 31 in reach, tells nothing."""
+    position = index(seen.position)
+    for lane in range(LANES):
+        knocks = hidden.knocks[lane] != 0
+        is_after_knock = seen.knocker[lane] != NOBODY and not knocks
+        if seen.entrant[lane] == NOBODY or is_after_knock or seen.best_value[lane] >= THIRTY_ONE:
+            continue
+        before = seen.value[lane]
+        after = hidden.values[position, lane]
+        if seen.best_value[lane] > before or not seen.house_rules.passing:
+            is_usual = after == seen.best_value[lane]
+        else:
+            is_usual = hidden.kind[lane] == KIND_PASS
+        turn = ShownTurn(before, after, seen.knock_verdict[lane] == LEGAL, knocks, not (is_usual or knocks))
+        add_turn(hidden, seen.seat[position, lane], lane, turn)
 
 
 @inline
