@@ -1,4 +1,4 @@
-"""The public function that trains an expert."""
+"""The public function that trains an expert or a master."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -6,12 +6,22 @@ from pathlib import Path
 
 from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.game import Game
+from cardsim.compiled.datatypes import Floats
 from cardsim.core.registry import find_game
+from cardsim.core.training import Recipe
 from cardsim.errors import InputError
 from cardsim.learning import trainer
-from cardsim.learning.expert import SHIPPED, weights_in
-from cardsim.learning.weights import aligned_copy, save_weights
+from cardsim.learning.checkpoints import Checkpoint
+from cardsim.learning.learner import Learner
+from cardsim.learning.trainer import TrainingPlan
+from cardsim.learning.weights import (
+    SHIPPED,
+    WEIGHTS_OPTION,
+    aligned_copy,
+    load_weights,
+    save_weights,
+    weights_file,
+)
 from cardsim.runs.runner import Progress
 from cardsim.text.files import check_new_file
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
@@ -24,6 +34,7 @@ def train(
     game: str,
     out: File,
     *,
+    policy: str = "expert",
     episodes: Count | None = None,
     against: Sequence[str] | None = None,
     start: File | None = None,
@@ -33,43 +44,61 @@ def train(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    """Trains weights for `expert:weights=FILE`, and writes them to `out`."""
+    """Trains weights for `expert:weights=FILE` or `master:weights=FILE`, and writes them to `out`.
+
+    If it is stopped, the same call goes on from a checkpoint beside `out`.
+    """
     found = find_game(game)
-    training = found.load_training()
+    policy = found.read_trained_policy(policy)
+    recipe = found.load_training(policy).RECIPE
     path = Path(out).absolute()  # a bot may change the working folder
     check_new_file(path, overwrite)
     house_rules = found.read_rules(rules, preset)
     found.check_playable(house_rules, found.players[0])
-    unit = training.EPISODE_NAME
-    count = read_count(
-        training.SHIPPED_EPISODES if episodes is None else episodes, f"The number of {unit}", MAX_EPISODES
-    )
-    seed = read_seed(seed)
+    unit = recipe.episode_name
+    count = read_count(recipe.episodes if episodes is None else episodes, f"The number of {unit}", MAX_EPISODES)
 
     reader = PolicyReader(found)
-    rivals = [reader.read(rival) for rival in _rival_names(found, against)]
-    first_weights = None
-    if start is not None:
-        expert = reader.read("expert").with_settings({"weights": str(start) or SHIPPED})
-        first_weights = aligned_copy(weights_in(expert.arguments(house_rules)).array)
-
+    plan = TrainingPlan(
+        game=found,
+        policy=policy,
+        rules=house_rules,
+        episodes=count,
+        seed=read_seed(seed),
+        rivals=[reader.read(rival) for rival in _rival_names(recipe, against)],
+        start=None if start is None else _first_weights(recipe, start),
+        self_play=0.0 if against else recipe.self_play,
+        other_rules=() if against or found.changed_rules(house_rules) else recipe.other_rules,
+    )
+    checkpoint = Checkpoint(path, plan)
     with closing(reader):
-        weights = trainer.train(
-            found,
-            house_rules,
-            rivals,
-            episodes=count,
-            seed=seed,
-            start=first_weights,
-            self_play=not against,
-            progress=progress,
-        )
-    made_by = f"{found.name}, {found.describe_rules(house_rules)}, {count} {unit}, seed {seed}"
-    save_weights(path, weights, made_by, overwrite)
+        weights = _train_with_checkpoint(plan, checkpoint, overwrite, progress)
+    save_weights(path, weights, plan.describe(), overwrite)
+    checkpoint.remove()
 
 
-def _rival_names(game: Game, against: Sequence[str] | None) -> Sequence[str]:
-    names = [against] if isinstance(against, str) else against or game.load_training().RIVALS
+def _train_with_checkpoint(
+    plan: TrainingPlan, checkpoint: Checkpoint, overwrite: bool, progress: Progress | None
+) -> Floats:
+    def after_batch(learner: Learner) -> None:
+        checkpoint.keep(learner)
+        if progress:
+            progress(learner.episodes_done, plan.episodes)
+
+    try:
+        return trainer.train(plan, checkpoint.resume(overwrite), after_batch)
+    except BaseException:
+        checkpoint.save()
+        raise
+
+
+def _rival_names(recipe: Recipe, against: Sequence[str] | None) -> Sequence[str]:
+    names = [against] if isinstance(against, str) else against or recipe.rivals
     if len(names) > MAX_RIVALS:
         raise InputError(f"Train against at most {MAX_RIVALS} policies, not {len(names)}.")
     return names
+
+
+def _first_weights(recipe: Recipe, start: File) -> Floats:
+    path = weights_file(WEIGHTS_OPTION.read(str(start) or SHIPPED), recipe.shipped_weights)
+    return aligned_copy(load_weights(path, recipe.shape).array)

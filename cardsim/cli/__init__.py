@@ -30,5 +30,5 @@ def main() -> None:
 
 
 def _saves_as_it_goes(words: list[str]) -> bool:
-    """Tells whether a command line is a study with a folder. `train` has an --out too, but writes it last."""
-    return any(word.startswith("--out") for word in words) and "train" not in words
+    """Tells whether a command line is a training, or a study with a folder. Some commands write their --out last."""
+    return any(word.startswith("--out") for word in words) and not {"exploit", "review"} & set(words)

@@ -8,7 +8,7 @@ import typer
 
 from cardsim.bots.starters import policy_for, starter_for
 from cardsim.cli import flags
-from cardsim.cli.flags import argument, option
+from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.registry import find_game
 from cardsim.text.files import check_new_file, write_atomically
@@ -74,8 +74,9 @@ def check_policy(
 def train(
     game: flags.Game,
     out: Annotated[Path, option("FILE", "The file for the weights.")],
+    policy: Annotated[str, option("NAME", "The policy to train: expert or master. Default: expert.")] = "expert",
     episodes: Annotated[
-        str | None, option("COUNT", "Rounds or games to learn from. Default: as for the shipped expert.")
+        str | None, option("COUNT", "Rounds or games to learn from. Default: as for the shipped weights.")
     ] = None,
     against: Annotated[
         list[str] | None, option("POLICY", "Learn only against this policy, and not against itself; repeatable.")
@@ -87,11 +88,14 @@ def train(
     threads: Annotated[
         str | None, option("N", "Accepted as elsewhere; training uses one, so that it can be repeated.")
     ] = None,
-    overwrite: flags.OverwriteFile = False,
+    overwrite: Annotated[
+        bool, switch("--overwrite", "Replace the file, and a stopped training that this one cannot go on from.")
+    ] = False,
 ) -> None:
-    """Train weights for the policy expert, under any house rules.
+    """Train weights for the policy expert or master, under any house rules.
 
-    With the defaults it rebuilds the shipped weights, which takes up to half an hour.
+    With the defaults it rebuilds the shipped weights. That takes up to half an hour for an expert, and up to two hours
+    for a master. If it is stopped, the same command resumes.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
@@ -100,10 +104,12 @@ def train(
 
     found = find_game(game)
     read_threads(threads)
-    with showing_progress(found.load_training().EPISODE_NAME) as progress:
+    trained = found.read_trained_policy(policy)
+    with showing_progress(found.load_training(trained).RECIPE.episode_name) as progress:
         training.train(
             game,
             out,
+            policy=trained,
             episodes=episodes,
             against=against,
             start=start,
@@ -113,4 +119,4 @@ def train(
             overwrite=overwrite,
             progress=progress,
         )
-    print(f"Wrote {out}. Measure it:\n\n  cardsim compare {found.name} expert:weights={out} expert")
+    print(f"Wrote {out}. Measure it:\n\n  cardsim compare {found.name} {trained}:weights={out} {trained}")

@@ -20,6 +20,7 @@ Key = Long  # of a random stream
 Bools = Annotated[NDArray[np.bool_], np.bool_]
 Bytes = Annotated[NDArray[np.uint8], np.uint8]
 Shorts = Annotated[NDArray[np.uint16], np.uint16]
+SignedShorts = Annotated[NDArray[np.int16], np.int16]
 Words = Annotated[NDArray[np.uint32], np.uint32]
 Ints = Annotated[NDArray[np.int32], np.int32]
 Longs = Annotated[NDArray[np.int64], np.int64]

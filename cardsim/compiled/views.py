@@ -66,6 +66,11 @@ class BaseView:
         self._lane = lane
 
     @property
+    def players(self) -> int:
+        """How many are still in, you among them."""
+        raise NotImplementedError
+
+    @property
     def seat(self) -> int:
         """Your seat, from 1."""
         raise NotImplementedError

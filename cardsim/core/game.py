@@ -18,6 +18,7 @@ from cardsim.text.wording import spell_value
 if TYPE_CHECKING:
     from cardsim.compiled.views import BaseView
     from cardsim.core.builtin import Builtin
+    from cardsim.core.coaching import AnyCoaching
     from cardsim.core.encoding import AnyEncoding
     from cardsim.core.guessing import AnyGuessing
     from cardsim.core.match import EngineMatch
@@ -116,6 +117,7 @@ class Game(ABC):
     rates: tuple[Rate, ...]
     usual_policy: str
     usual_sweep: UsualSweep
+    trained_policies: tuple[str, ...] = ("expert",)  # those that are networks, the strongest last
     caveats: tuple[Caveat, ...] = ()
     position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players
     example_position: str = ""  # as flags of `cardsim advise`
@@ -164,8 +166,12 @@ class Game(ABC):
         """Returns the part that guesses at the hidden cards, for advice."""
         raise self._lacks("advice")
 
-    def load_training(self) -> AnyTraining:
-        """Returns the part that trains the policy `expert`."""
+    def load_coaching(self) -> AnyCoaching:
+        """Returns the part that puts moves into words, for reviews and `exploit`. It needs the part for advice."""
+        raise self._lacks("reviews")
+
+    def load_training(self, policy: str) -> AnyTraining:
+        """Returns the part that trains one of `trained_policies`."""
         raise self._lacks("training")
 
     def load_chart(self) -> ChartLayout:
@@ -186,12 +192,21 @@ class Game(ABC):
         return (*self.also_known_as, *self.other_names)
 
     @property
+    def strongest_policy(self) -> str:
+        return self.trained_policies[-1]
+
+    @property
     def ratios(self) -> list[Rate]:
         """The rates that set one counter against another."""
         return [rate for rate in self.rates if rate.per != PER_GAME]
 
     def read_players(self, given: object) -> int:
         return read_whole(given, f"The number of players in {self.title}", self.players[0], self.players[-1])
+
+    def read_trained_policy(self, given: object) -> str:
+        if fold(given) not in self.trained_policies:
+            raise unknown_name(f"policy to train in {self.title}:", given, self.trained_policies)
+        return fold(given)
 
     def read_rules(self, given: object = None, preset: object = None) -> dict[str, Value]:
         """Returns every rule's value: as given, or else as in the preset, or else the default."""

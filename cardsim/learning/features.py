@@ -12,7 +12,7 @@ from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, wide
 
-MAX_LISTED = 128  # features of one position
+MAX_LISTED = 192  # features of one position
 
 
 class Group(NamedTuple):
@@ -25,8 +25,9 @@ class Group(NamedTuple):
 class FeatureLayout:
     """Hands out the rows of the weights, group by group."""
 
-    def __init__(self) -> None:
-        self.rows = 1  # row 0 leads to the network's output
+    def __init__(self, rows_taken: int = 1) -> None:
+        """Row 0 leads to the network's output. A master's groups come after all the rows of the game's expert."""
+        self.rows = rows_taken
 
     def group(self, first: int, second: int = 1, third: int = 1) -> Group:
         """Returns a new group, for numbers with so many values each."""

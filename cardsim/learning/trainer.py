@@ -1,78 +1,113 @@
-"""Trains an expert's network, for any game: sets the learning rate and plays the episodes.
+"""Trains a network, for any game: sets the learning rate, picks the house rules and plays the episodes.
 
 What the network learns from an episode is the game's own part. See `cardsim.core.training`.
 """
 
+import json
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
+from hashlib import sha256
+from itertools import count
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Doubles, Floats, Key
 from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.rng import child, root_key
+from cardsim.compiled.rng import child, root_key, uniform
 from cardsim.compiled.state import State
 from cardsim.compiled.views import BaseSeen
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
-from cardsim.core.training import TrainingBatch
+from cardsim.core.training import AnyTraining, TrainingBatch
+from cardsim.learning.learner import Learner
 from cardsim.learning.opponents import learner_entrant
-from cardsim.learning.weights import aligned_copy, fresh_weights
+from cardsim.learning.weights import aligned_copy
+from cardsim.learning.wide_network import playing_copy
 from cardsim.text.log import note
+from cardsim.text.parsing import read_settings
 from cardsim.text.wording import unrepeatable_warning
 
 # Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
 _EPISODES_PER_BATCH = 6400
-_SELF_PLAY_SHARE = 0.2
 # Weights that are good already are only polished.
 _POLISHING_SCALE = 0.3
+
+# Where a recipe has other house rules, this share of the batches have one. Each time, the same share get one more.
+_OTHER_RULES_SHARE = 0.4
 
 _EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Doubles, Key, int], bool]
 
 
-def train(
-    game: Game,
-    rules: Rules,
-    rivals: Sequence[Policy],
-    *,
-    episodes: int,
-    seed: int,
-    start: Floats | None = None,
-    self_play: bool = True,
-    progress: Callable[[int, int], None] | None = None,
-) -> Floats:
-    """Returns trained weights. It uses one thread, so that nothing but the seed decides them."""
-    rows = game.load_training().ROWS
-    policies = CompiledPolicies(game, rules, rivals)
-    check_bots(policies, players=game.players[0])  # which all house rules allow
+@dataclass(frozen=True, kw_only=True)
+class TrainingPlan:
+    """All that decides the weights. Training uses one thread, so that nothing else does."""
+
+    game: Game
+    policy: str  # one of the game's `trained_policies`
+    rules: Rules
+    rivals: Sequence[Policy]
+    episodes: int
+    seed: int
+    start: Floats | None = None
+    self_play: float = 0.0
+    other_rules: Sequence[str] = ()
+    players: int | None = None  # at the start of a game, or None for all table sizes
+
+    @property
+    def training(self) -> AnyTraining:
+        return self.game.load_training(self.policy)
+
+    def new_learner(self) -> Learner:
+        return Learner.new(self.training.RECIPE.shape, self.seed, self.start)
+
+    def describe(self) -> str:
+        """Returns what a file of weights says about where it came from."""
+        episodes = f"{self.episodes} {self.training.RECIPE.episode_name}"
+        return f"{self.game.name}, {self.game.describe_rules(self.rules)}, {episodes}, seed {self.seed}"
+
+    def identity(self) -> str:
+        """Returns a hash that is equal for plans that give the same weights, and for no others."""
+        start = None if self.start is None else sha256(self.start.tobytes()).hexdigest()
+        rivals = [rival.identity(self.rules) for rival in self.rivals]
+        table = [self.game.name, self.game.rules_to_store(self.rules), self.other_rules, self.players, rivals]
+        schedule = [self.policy, self.episodes, self.seed, start, self.self_play]
+        return sha256(json.dumps([table, schedule], sort_keys=True).encode()).hexdigest()
+
+
+def train(plan: TrainingPlan, learner: Learner, after_batch: Callable[[Learner], None]) -> Floats:
+    """Trains a learner on the episodes that it has left, and returns its weights."""
+    policies = CompiledPolicies(plan.game, plan.rules, plan.rivals)
+    check_bots(policies, players=plan.players or plan.game.players[0])  # which all house rules allow
     if unrepeatable := unrepeatable_bots([policies]):
         note(unrepeatable_warning(unrepeatable))
-    first_weights = fresh_weights(rows, seed) if start is None else start
-    weights = aligned_copy(first_weights)
-    critic = fresh_weights(rows, seed + 1)
-    first_scale = 1.0 if start is None else _POLISHING_SCALE
 
-    for done in range(0, episodes, _EPISODES_PER_BATCH):
-        batch_with = partial(
-            TrainingBatch,
-            learning_rate_scale=first_scale * _decay(1 - done / episodes),
-            self_play=_SELF_PLAY_SHARE if self_play else 0.0,
-            weights=weights.ctypes.data,
-            critic=critic.ctypes.data,
-        )
-        size = min(_EPISODES_PER_BATCH, episodes - done)
-        key = root_key(seed, f"training/{done}")
-        policies.retrying_in_python(partial(_train_batch, game, rules, policies, batch_with, size, key))
-        if progress:
-            progress(done + size, episodes)
+    while learner.episodes_done < plan.episodes:
+        size = min(_EPISODES_PER_BATCH, plan.episodes - learner.episodes_done)
+        rules = _rules_for_batch(plan, learner.episodes_done)
+        rivals = policies if rules == plan.rules else CompiledPolicies(plan.game, rules, plan.rivals)
+        rivals.retrying_in_python(partial(_train_batch, plan, learner, rivals, size))
+        learner.episodes_done += size
+        after_batch(learner)
 
-    if start is None:
+    weights = aligned_copy(learner.weights)
+    if plan.start is None:
         # Features that never came up say nothing, and zeros pack well.
-        never_changed = (weights == first_weights).all(axis=1)
+        never_changed = (weights == plan.new_learner().weights).all(axis=1)
         weights[never_changed] = 0
     return weights
+
+
+def _rules_for_batch(plan: TrainingPlan, episodes_done: int) -> Rules:
+    key = root_key(plan.seed, f"training rules/{episodes_done}")
+    lots = (uniform(child(key, number)) for number in count())
+    settings: dict[str, object] = dict(plan.rules)
+    while plan.other_rules and next(lots) < _OTHER_RULES_SHARE:
+        change = plan.other_rules[int(next(lots) * len(plan.other_rules))]
+        settings.update(read_settings(change, "house rule"))
+    return plan.game.read_rules(settings)
 
 
 def _decay(share_left: float) -> float:
@@ -80,32 +115,38 @@ def _decay(share_left: float) -> float:
     return 0.01 + 0.99 * share_left * share_left
 
 
-def _train_batch(
-    game: Game,
-    rules: Rules,
-    rivals: CompiledPolicies,
-    batch_with: Callable[..., TrainingBatch],
-    episodes: int,
-    key: Key,
-) -> None:
+def _train_batch(plan: TrainingPlan, learner: Learner, rivals: CompiledPolicies, episodes: int) -> None:
     """Trains on about so many episodes. Each set of lanes is filled a whole number of times, and at least once."""
-    all_lanes = game.load_training().new_lanes(rules, key)
+    key = root_key(plan.seed, f"training/{learner.episodes_done}")
+    all_lanes = plan.training.new_lanes(rivals.rules, plan.players, key)
     width = len(all_lanes[0].seen.entrant)
     fills = max(episodes // len(all_lanes) // width, 1)
-    memory = rivals.new_memory(width, game.players[-1])
-    batch = batch_with(rival_calls=rivals.calls)  # which change when a bot goes over to plain Python
+    memory = rivals.new_memory(width, plan.game.players[-1])
+    first_scale = 1.0 if plan.start is None else _POLISHING_SCALE
+    playing_weights = playing_copy(learner.weights) if plan.training.RECIPE.has_playing_copy else learner.weights
+    batch = TrainingBatch(
+        learning_rate_scale=first_scale * _decay(1 - learner.episodes_done / plan.episodes),
+        self_play=plan.self_play,
+        weights=learner.weights.ctypes.data,
+        playing_weights=playing_weights.ctypes.data,
+        visits=learner.visits[0].ctypes.data,
+        critic=learner.critic.ctypes.data,
+        critic_visits=learner.visits[1].ctypes.data,
+        rival_calls=rivals.calls,
+    )
+    play_episodes = _episode_kernel(plan.game, plan.policy)
     for lanes in all_lanes:
         lanes.seen.memory = memory.address
-        if not _episode_kernel(game)(lanes.hidden, lanes.seen, lanes.experience, batch, memory.slots, lanes.key, fills):
+        if not play_episodes(lanes.hidden, lanes.seen, lanes.experience, batch, memory.slots, lanes.key, fills):
             raise rivals.look_into_fault(lanes.seen)
 
 
 @cache
-def _episode_kernel(game: Game) -> _EpisodeKernel:
+def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
     turns = game.load_turns()
-    training = game.load_training()
+    training = game.load_training(policy)
 
-    @kernel_for(game.name)
+    @kernel_for(f"{game.name}_{policy}")
     def play_episodes(
         hidden: State, seen: BaseSeen, experience: object, batch: TrainingBatch, memory: Doubles, key: Key, fills: int
     ) -> bool:

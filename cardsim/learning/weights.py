@@ -1,21 +1,28 @@
-"""Makes, saves and loads an expert's weights."""
+"""Makes, saves and loads a network's weights."""
 
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 from numpy.typing import ArrayLike
 
 from cardsim.compiled.datatypes import Floats
 from cardsim.compiled.memory import aligned_zeros
-from cardsim.core.policy import ArrayArgument
+from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.training import Shape
 from cardsim.errors import InputError
-from cardsim.learning.network import WIDTH
 from cardsim.text.files import write_atomically
+from cardsim.text.options import Option
 
 FORMAT = "cardsim-weights/1"
+SHIPPED = "shipped"
+WEIGHTS_OPTION = Option("weights", SHIPPED, "A file from `cardsim train`.")
+
 _MAX_UNPACKED_BYTES = 8_000_000
 _LARGEST_STEP = np.float32(127)  # of a signed byte
 
@@ -27,13 +34,13 @@ def aligned_copy(weights: ArrayLike) -> Floats:
     return copy
 
 
-def fresh_weights(rows: int, seed: int) -> Floats:
+def fresh_weights(shape: Shape, seed: int) -> Floats:
     """Returns small random weights to start training from."""
     # RandomState, unlike Generator, promises the same numbers in every numpy release.
     random = np.random.RandomState(seed % 2**32)
-    weights = random.uniform(-0.02, 0.02, (rows, WIDTH))
+    weights = random.uniform(-0.02, 0.02, shape)
     # Half of the hidden units speak for a move, and half against it.
-    weights[0] = np.resize([0.15, -0.15], WIDTH)
+    weights[0] = np.resize([0.15, -0.15], shape.width)
     return aligned_copy(weights)
 
 
@@ -47,7 +54,19 @@ def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool) -> 
     write_atomically(path, file.getvalue(), overwrite)
 
 
-def load_weights(path: Path, rows: int) -> ArrayArgument:
+def weights_file(given: object, shipped: Path) -> Path:
+    """Returns the file that a value of the parameter `weights` names."""
+    return shipped if given == SHIPPED else Path(str(given))
+
+
+def weights_in(arguments: Arguments) -> ArrayArgument:
+    """Returns the weights among a policy's arguments, where they come last."""
+    weights = arguments[-1]
+    assert isinstance(weights, ArrayArgument)
+    return weights
+
+
+def load_weights(path: Path, shape: Shape) -> ArrayArgument:
     """Returns the weights in a file. They are shared between callers, so nobody may change them."""
     try:
         status = path.stat()
@@ -56,27 +75,36 @@ def load_weights(path: Path, rows: int) -> ArrayArgument:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read the weights {path}: {cause}. `cardsim train` makes them.") from None
     try:
-        return _load_once(path, rows, file_version=(status.st_mtime_ns, status.st_size))
+        return _load_once(path, shape, file_version=(status.st_mtime_ns, status.st_size))
     except Exception:
         # zipfile, zlib and numpy raise a dozen kinds of error for a damaged file.
         raise InputError(
-            f"{path} is damaged, or holds no {FORMAT} weights for this game. "
+            f"{path} is damaged, or holds no {FORMAT} weights for this game and policy. "
             "Restore it from a copy, or make it again with `cardsim train`."
         ) from None
 
 
 @lru_cache(maxsize=8)
-def _load_once(path: Path, rows: int, file_version: tuple[int, int]) -> ArrayArgument:
+def _load_once(path: Path, shape: Shape, file_version: tuple[int, int]) -> ArrayArgument:
     """`file_version` is part of the cache's key, so that a changed file is read again."""
+    with open_arrays(path, FORMAT, _MAX_UNPACKED_BYTES) as stored, np.errstate(all="ignore"):
+        weights = stored["steps"].astype(np.float32) * stored["scale"][:, None]
+        shapes = (stored["steps"].shape, stored["scale"].shape)
+        if shapes != (shape, (shape.rows,)) or not np.isfinite(weights).all():
+            raise ValueError("other weights")
+    return ArrayArgument(aligned_copy(weights))
+
+
+@contextmanager
+def open_arrays(path: Path, expected_format: str, max_unpacked_bytes: int) -> Iterator[NpzFile]:
+    """Opens a file of numpy arrays, and never unpickles. Raises if it is damaged, too large or of another format."""
     with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
+        if sum(member.file_size for member in archive.infolist()) > max_unpacked_bytes:
             raise ValueError("too large")
         # numpy reads only as much as a header asks for, and so may never reach a member's checksum.
         if archive.testzip():
             raise ValueError("wrong checksum")
-    with np.load(path, allow_pickle=False) as stored, np.errstate(all="ignore"):
-        weights = stored["steps"].astype(np.float32) * stored["scale"][:, None]
-        shapes = (stored["steps"].shape, stored["scale"].shape)
-        if str(stored["format"]) != FORMAT or shapes != ((rows, WIDTH), (rows,)) or not np.isfinite(weights).all():
-            raise ValueError("other weights")
-    return ArrayArgument(aligned_copy(weights))
+    with np.load(path, allow_pickle=False) as stored:
+        if str(stored["format"]) != expected_format:
+            raise ValueError("another format")
+        yield stored

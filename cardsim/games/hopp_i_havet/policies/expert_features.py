@@ -52,8 +52,6 @@ PLACES_IN_ALL_HANDS = _layout.group(HOLDINGS, 8)
 _layout.leave_unused(358)
 
 ROWS = _layout.rows
-# Training keeps so many features of each ask, the shared ones included.
-MOST_FEATURES = 24
 
 
 @inline
@@ -71,7 +69,7 @@ def list_shared_features(view: View, features: Shorts) -> int:
     triples = count_members(ranks_held_thrice(hand))
     rows = (
         feature(PLAYERS_AND_SEA, view.players - 2, bucket(view.sea // 3, 0, 13)),
-        feature(LEAD_BY_STAGE, _table_size(view), _stage(view), lead),
+        feature(LEAD_BY_STAGE, table_size_of(view), stage_of(view), lead),
         feature(OWN_CARDS, bucket(view.cards(0), 1, 16)),
         feature(RANKS_AND_PAIRS, bucket(ranks, 1, 8), bucket(pairs, 0, 4)),
         feature(SURE_RANKS_AND_TRIPLES, bucket(count_members(sure_ranks(view)), 0, 3), bucket(triples, 0, 3)),
@@ -89,20 +87,17 @@ def list_ask_features(
     """Lists the features of one ask, behind the `count` that are listed. Returns the new count."""
     known = view.known(opponent, rank)
     is_sure = known > 0
-    # It is counted back from a whole book, so that one card of a pair looks like three of a four.
-    nearness = 3 - (view.book_size - view.count(rank))
-    holding = nearness * 3 + _secrecy(view, rank)
-    # The square root spreads the small chances out, which are the common ones.
-    chance_level = pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(_CHANCE_SCALE * chance**0.5), 0))
+    nearness = _nearness(view, rank)
+    holding = holding_of(view, rank)
     density = int(_DENSITY_STEPS * whereabouts.loose / max(whereabouts.places, 1))
     most_rival_books = _most_rival_books(view)
     their_books = view.books(opponent)
     other_cards = bucket(view.cards(0) - view.count(rank), 0, 3)
     lead = bucket(view.books(0) - most_rival_books, -3, 2)
     rows = (
-        feature(CHANCE_TO_HIT, _table_size(view), holding, chance_level),
+        feature(CHANCE_TO_HIT, table_size_of(view), holding, chance_level(chance, is_sure)),
         feature(LOCATED_CARDS, holding, known, whereabouts.located - known),
-        feature(HOLDING_BY_STAGE, holding, _stage(view), is_sure),
+        feature(HOLDING_BY_STAGE, holding, stage_of(view), is_sure),
         feature(LOOSE_CARD_DENSITY, holding, bucket(density, 0, 7)),
         feature(WHO_IS_ASKED, view.players - 2, opponent - 1, pick(is_sure, 2, chance > 0)),
         feature(THEIR_CARDS, bucket(view.cards(opponent), 0, 9), known),
@@ -112,6 +107,24 @@ def list_ask_features(
         feature(PLACES_IN_ALL_HANDS, holding, bucket(whereabouts.places - view.sea, 0, 15) // 2),
     )
     return add_features(features, count, rows)
+
+
+@inline
+def chance_level(chance: float, is_sure: bool) -> int:
+    # The square root spreads the small chances out, which are the common ones.
+    return pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(_CHANCE_SCALE * chance**0.5), 0))
+
+
+@inline
+def holding_of(view: View, rank: int) -> int:
+    """Returns one of the HOLDINGS, for a rank that you hold."""
+    return _nearness(view, rank) * 3 + _secrecy(view, rank)
+
+
+@inline
+def _nearness(view: View, rank: int) -> int:
+    """It is counted back from a whole book, so that one card of a pair looks like three of a four."""
+    return 3 - (view.book_size - view.count(rank))
 
 
 @inline
@@ -130,10 +143,10 @@ def _most_rival_books(view: View) -> int:
 
 
 @inline
-def _table_size(view: View) -> int:
+def table_size_of(view: View) -> int:
     return bucket(view.players, 2, 5)
 
 
 @inline
-def _stage(view: View) -> int:
+def stage_of(view: View) -> int:
     return bucket(view.sea // 6, 0, STAGES - 1)

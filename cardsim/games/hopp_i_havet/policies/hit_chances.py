@@ -1,4 +1,4 @@
-"""Works out, for the expert, where the cards of a rank can be and how likely an ask is to hit."""
+"""Works out, for the trained policies, where the cards of a rank can be and how likely an ask is to hit."""
 
 from typing import NamedTuple
 
@@ -55,7 +55,13 @@ def hit_chance(view: View, opponent: int, rank: int, whereabouts: Whereabouts) -
     """Returns the chance that an opponent holds a rank, if each loose card is equally likely in every free place."""
     if view.known(opponent, rank) > 0:
         return 1.0
-    places_elsewhere = whereabouts.places - places_with(view, opponent, rank)
+    return chance_of_any(places_with(view, opponent, rank), whereabouts)
+
+
+@inline
+def chance_of_any(places: int, whereabouts: Whereabouts) -> float:
+    """Returns the chance that a loose card lies in any of so many of the free places."""
+    places_elsewhere = whereabouts.places - places
     miss_chance = 1.0
     for placed in range(whereabouts.loose):
         miss_chance *= max(places_elsewhere - placed, 0) / max(whereabouts.places - placed, 1)

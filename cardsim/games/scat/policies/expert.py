@@ -13,9 +13,9 @@ from cardsim.games.scat.policies.expert_features import ROWS, list_choice_featur
 from cardsim.games.scat.policies.expert_survey import SURVEY, Survey, survey_position
 from cardsim.games.scat.policies.random import random
 from cardsim.games.scat.policies.threshold import threshold
-from cardsim.games.scat.view import View
+from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
-from cardsim.learning.expert import expert_builtin
+from cardsim.learning.expert import Levels, expert_builtin
 from cardsim.learning.network import WORKSPACE, Workspace, evaluate_move, sum_shared_features
 
 # Players who only take discards never empty the stock. After so many circuits the expert stops waiting.
@@ -23,6 +23,9 @@ _PATIENCE = 25
 # In half points.
 _ROUTINE_KNOCK = 2 * 25
 _ROUTINE_GAIN = 2 * 4
+_CASUAL_KNOCK = 2 * 23
+
+_CASUAL_OVERLOOK = 0.5  # the chance
 
 
 class RatedChoice(NamedTuple):
@@ -72,4 +75,22 @@ def best_choice(view: View, survey: Survey, weights: Address, workspace: Workspa
     return best
 
 
-EXPERT = expert_builtin(expert, Path(__file__).with_name("expert.npz"), ROWS, cost=60)
+@inline
+def _lower_level(view: View, casual_chance: float, mistakes: float, weights: Address) -> int:
+    """A casual player often overlooks the top discard, ignores what the others collect, and knocks at 23."""
+    if view.random() < casual_chance:
+        return _casual_move(view)
+    return expert(view, mistakes, weights)
+
+
+@inline
+def _casual_move(view: View) -> int:
+    overlooks_top = view.random() < _CASUAL_OVERLOOK
+    if overlooks_top and not view.must_discard:
+        return KNOCK if view.can_knock and view._half_points >= _CASUAL_KNOCK else DRAW
+    return threshold(view, _CASUAL_KNOCK, _ROUTINE_GAIN)
+
+
+_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.75, 0.5, 0.25))
+SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
+EXPERT = expert_builtin(expert, _LEVELS, SHIPPED_WEIGHTS, ROWS, cost=60)

@@ -1,14 +1,14 @@
-"""Trains an expert by temporal differences, one round at a time.
+"""Trains a network by temporal differences, one round at a time.
 
 The network learns what a position is worth by the end of the round. That is the change in the chance to win the
-game, as the lives suggest it.
+game, as the lives suggest it. The experts use all of this module, and Trettien's master has its own way to take a step.
 """
 
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Key, Long, Records, Shorts
+from cardsim.compiled.datatypes import Bytes, Key, Long, Longs, Records, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
 from cardsim.compiled.state import State, new_states, scratch_state
@@ -31,7 +31,7 @@ _EXPLORATION = 0.06
 _EXPLORATION_FLOOR = 0.25
 
 
-class _Pending(State):
+class Pending(State):
     """The position after a learner's last move. It waits for what comes next, and learns from that."""
 
     features: Annotated[Shorts, MAX_LISTED]
@@ -39,35 +39,49 @@ class _Pending(State):
 
 
 class Experience(NamedTuple):
-    """Each array has a row per position, and a column per lane."""
+    table_sizes: Longs  # to draw from
 
+    # These have a row per position, and a column per lane.
     pending: Records
     losses_left_before: Bytes  # at the start of the round
 
 
-def new_experience() -> Experience:
-    return Experience(new_states(_Pending, MAX_PLAYERS, LANES), np.zeros((MAX_PLAYERS, LANES), np.uint8))
+def new_experience(players: int | None) -> Experience:
+    """A game that starts with so many players also has rounds with fewer. Half its practice is at the full table."""
+    if players is None:
+        table_sizes = list(_TABLE_SIZES)
+    else:
+        smaller_sizes = list(range(2, players))
+        table_sizes = smaller_sizes + [players] * max(len(smaller_sizes), 1)
+    pending = new_states(Pending, MAX_PLAYERS, LANES)
+    return Experience(np.array(table_sizes, np.int64), pending, np.zeros((MAX_PLAYERS, LANES), np.uint8))
 
 
 @inline
 def seat_players(
     hidden: SharedHidden, seen: SharedSeen, experience: Experience, batch: TrainingBatch, key: Key
 ) -> None:
+    """Picks the table size, and seats the learner and its rivals in every lane."""
+    seen.players = experience.table_sizes[below(key, len(experience.table_sizes))]
+    for lane in range(LANES):
+        seen.game[lane] = lane
+        hidden.is_occupied[lane] = True
+        seat_learner_and_rivals(hidden.entrant, seen.players, lane, batch, child(child(key, lane), 2))
+        for position in range(seen.players):
+            seen.seat[position, lane] = position
+
+
+@inline
+def hand_out_lives(hidden: SharedHidden, seen: SharedSeen, experience: Experience, key: Key) -> None:
     """Readies every lane for a deal, as if from somewhere in the middle of a game."""
-    seen.players = _TABLE_SIZES[below(key, len(_TABLE_SIZES))]
     most_losses = losses_left_with(seen.house_rules.lives, seen.house_rules)
     for lane in range(LANES):
         lane_key = child(key, lane)
-        seen.game[lane] = lane
-        hidden.is_occupied[lane] = True
         hidden.deal_key[lane] = child(lane_key, 0)
         seen.policy_key[lane] = child(lane_key, 1)
-        seat_learner_and_rivals(hidden.entrant, seen.players, lane, batch, child(lane_key, 2))
-
         typical_losses = 1 + below(child(lane_key, 3), most_losses)
         for position in range(seen.players):
             losses_left = _draw_losses_left(child(lane_key, 4 + position), typical_losses, most_losses)
-            seen.seat[position, lane] = position
             seen.losses_left[position, lane] = losses_left
             experience.losses_left_before[position, lane] = losses_left
 
@@ -82,7 +96,7 @@ def _draw_losses_left(key: Key, typical: int, most: int) -> int:
 @inline
 def learn_from_best_score(view: SharedView, score: float, experience: Experience, batch: TrainingBatch) -> None:
     """Lets the mover's last position learn from the score of their best move now."""
-    pending: _Pending = experience.pending[view._seen.position, view._lane]
+    pending: Pending = experience.pending[view._seen.position, view._lane]
     if pending.feature_count > 0:
         _learn_target(pending, score, batch)
 
@@ -96,7 +110,7 @@ def explores(view: SharedView, batch: TrainingBatch) -> bool:
 @inline
 def remember_position(view: SharedView, features: Shorts, count: int, experience: Experience) -> None:
     """Keeps the features of the position that the mover leaves."""
-    pending: _Pending = experience.pending[view._seen.position, view._lane]
+    pending: Pending = experience.pending[view._seen.position, view._lane]
     pending.feature_count = count
     for place in range(count):
         pending.features[place] = features[place]
@@ -108,13 +122,13 @@ def learn(hidden: SharedHidden, seen: SharedSeen, experience: Experience, batch:
     show_down(hidden, seen)
     for position in range(seen.players):
         for lane in range(LANES):
-            pending: _Pending = experience.pending[position, lane]
+            pending: Pending = experience.pending[position, lane]
             if pending.feature_count > 0:
-                _learn_target(pending, _reward(seen, experience.losses_left_before, position, lane), batch)
+                _learn_target(pending, round_reward(seen, experience.losses_left_before, position, lane), batch)
 
 
 @kernel
-def _learn_target(pending: _Pending, target: float, batch: TrainingBatch) -> None:
+def _learn_target(pending: Pending, target: float, batch: TrainingBatch) -> None:
     """Moves the score of a pending position towards a target."""
     workspace: Workspace = scratch_state(WORKSPACE)
     count = pending.feature_count
@@ -126,7 +140,7 @@ def _learn_target(pending: _Pending, target: float, batch: TrainingBatch) -> Non
 
 
 @inline
-def _reward(seen: SharedSeen, losses_left_before: Bytes, position: int, lane: int) -> float:
+def round_reward(seen: SharedSeen, losses_left_before: Bytes, position: int, lane: int) -> float:
     """Returns the round's change in the chance to win, scaled so that a whole round's stake is 2."""
     rivals_before = 0.0
     rivals_after = 0.0

@@ -14,18 +14,21 @@ from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.engine.three_cards import cards_in
 from cardsim.games.trettien.engine.moves import decode
 from cardsim.games.trettien.engine.rules import after_turn
+from cardsim.games.trettien.policies.child import child
 from cardsim.games.trettien.policies.expert_features import ROWS, list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, MIDDLE, SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.knocking import Exchange, plain_exchange
 from cardsim.games.trettien.policies.random import random
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import PASS, SWAP_ALL, View, and_knock, swap
-from cardsim.learning.expert import expert_builtin
+from cardsim.learning.expert import Levels, expert_builtin
 from cardsim.learning.network import WORKSPACE, Workspace, evaluate_move, sum_shared_features
 
 # The slots whose cards each move keeps: first the pass, then the nine swaps, and last the swap of all three.
 _SINGLE_SWAPS = [(HAND - (1 << give)) | (1 << take) for give in range(3) for take in range(3, 6)]
 KEPT_SLOTS = (HAND, *_SINGLE_SWAPS, MIDDLE)
+
+_CASUAL_OVERLOOK = 0.3  # the chance for each card of the middle
 
 
 class Choice(NamedTuple):
@@ -106,4 +109,14 @@ def move_keeping(view: View, kept: int, knocks: bool) -> int:
     return and_knock(move) if knocks else move
 
 
-EXPERT = expert_builtin(expert, Path(__file__).with_name("expert.npz"), ROWS, cost=40)
+@inline
+def _lower_level(view: View, casual_chance: float, mistakes: float, weights: Address) -> int:
+    """A casual player overlooks cards, ignores what the others collect, and knocks at 24."""
+    if view.random() < casual_chance:
+        return child(view, _CASUAL_OVERLOOK)
+    return expert(view, mistakes, weights)
+
+
+_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.75, 0.5, 0.25))
+SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
+EXPERT = expert_builtin(expert, _LEVELS, SHIPPED_WEIGHTS, ROWS, cost=40)

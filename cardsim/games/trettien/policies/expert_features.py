@@ -5,8 +5,8 @@ The order and the sizes of the groups are part of the weights format. Values are
 
 from typing import NamedTuple
 
-from cardsim.compiled.bits import count_bits, lowest_bit, without_lowest_bit
-from cardsim.compiled.datatypes import Longs, Shorts
+from cardsim.compiled.bits import count_bits
+from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, pick, wide
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
@@ -28,7 +28,12 @@ from cardsim.games.trettien.policies.expert_survey import (
     PASSED_OVER,
     TEMPTATIONS,
     WATCHED_OPPONENTS,
+    Slots,
     Survey,
+    in_slots,
+    three_slots,
+    value_of,
+    value_with_best_swap,
 )
 from cardsim.games.trettien.policies.routine import PATIENCE
 from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
@@ -89,14 +94,12 @@ THREAT_ROWS = _layout.repeat_from(LEAD_OVER_KNOWN, ROLES)
 
 ROWS = _layout.rows
 
-_Slots = tuple[int, int, int]
-
 
 class _Outcome(NamedTuple):
     """What a move leaves."""
 
     kept: int  # a set of slots
-    left: _Slots  # the slots of the new middle
+    left: Slots  # the slots of the new middle
     value: int
     middle_value: int
     knock_state: int
@@ -107,10 +110,10 @@ def list_shared_features(view: View, survey: Survey, features: Shorts) -> int:
     """Lists the features that no move changes, and returns their number."""
     table_size = table_size_of(view)
     rows = (
-        feature(PLAYERS_AND_TURN, view.players - 2, _turn(view)),
+        feature(PLAYERS_AND_TURN, view.players - 2, turn_of(view)),
         feature(OWN_LOSSES_LEFT, table_size, bucket(view._losses_left(0), 1, 5)),
         feature(UNSEEN_ACES_AND_TENS, count_bits(survey.unseen & ACES), count_bits(survey.unseen & TEN_POINTERS) // 2),
-        feature(CIRCUIT, table_size, view.circuit - 1),
+        feature(CIRCUIT, table_size, _circuit(view)),
         feature(KNOCKER, table_size, view.knocker),
     )
     count = add_features(features, 0, rows)
@@ -128,11 +131,11 @@ def _list_opponent(view: View, survey: Survey, features: Shorts, count: int, opp
     x, y, z = view.left_behind(opponent)
     supply = pick(known_count > 0, survey.unseen & cards_of_suit(survey.collected_suit[row]), 0)
     rows = (
-        feature(KNOWN_CARDS, known_count, _level(survey.known_value[row])),
+        feature(KNOWN_CARDS, known_count, level_of(survey.known_value[row])),
         feature(
             LAST_MOVE, pick(knocks(last_move), ANY_KNOCK, kind_of(last_move)), known_count, bucket(view.circuit, 1, 3)
         ),
-        feature(MIDDLE_LEFT_BEHIND, has_swapped, _level(view._half_points_of_known(x, y, z))),
+        feature(MIDDLE_LEFT_BEHIND, has_swapped, level_of(view._half_points_of_known(x, y, z))),
         feature(LAST_SWAP, pick(has_swapped, 1 + _swap_number(last_move), 0)),
         feature(BOTH_LOSSES_LEFT, bucket(view._losses_left(opponent), 1, 4), bucket(view._losses_left(0), 1, 4)),
         feature(SUIT_SUPPLY, known_count, bucket(count_bits(supply), 0, 5), supply & ACES != 0),
@@ -152,8 +155,8 @@ def _swap_number(move: int) -> int:
 def list_move_features(view: View, survey: Survey, features: Shorts, count: int, kept: int, knock: bool) -> int:
     """Lists the features of the position after a move, behind the `count` that are listed. Returns the new count."""
     left = (HAND | MIDDLE) ^ kept
-    knock_state = pick(view.knocked, OTHER_KNOCKED, pick(knock, I_KNOCK, NOBODY_KNOCKED))
-    outcome = _Outcome(kept, _three_slots(left), _value_of(survey, kept), _value_of(survey, left), knock_state)
+    knock_state = knock_state_after(view, knock)
+    outcome = _Outcome(kept, three_slots(left), value_of(survey, kept), value_of(survey, left), knock_state)
 
     count = _list_hand_and_middle(view, survey, features, count, outcome)
     if knock_state == NOBODY_KNOCKED:
@@ -164,21 +167,26 @@ def list_move_features(view: View, survey: Survey, features: Shorts, count: int,
 
 
 @inline
+def knock_state_after(view: View, knock: bool) -> int:
+    return pick(view.knocked, OTHER_KNOCKED, pick(knock, I_KNOCK, NOBODY_KNOCKED))
+
+
+@inline
 def _list_hand_and_middle(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
     state = outcome.knock_state
-    level = _level(outcome.value)
+    level = level_of(outcome.value)
     table_size = table_size_of(view)
     # The middle matters only if someone moves after this.
     is_last_turn = view.knocker == 1
     middle_slots = pick(is_last_turn, 0, (HAND | MIDDLE) ^ outcome.kept)
-    middle_level = pick(is_last_turn, 0, _level(outcome.middle_value))
+    middle_level = pick(is_last_turn, 0, level_of(outcome.middle_value))
     lead = pick(is_last_turn, 0, bucket(_rounded_down(outcome.value - outcome.middle_value), -6, 14))
     aces = count_bits(middle_slots & survey.ace_slots)
     tens = count_bits(middle_slots & survey.ten_point_slots)
     rows = (
         feature(VALUE_BY_TABLE_SIZE, state, table_size, level),
-        feature(VALUE_BY_CIRCUIT, state, view.circuit - 1, level),
-        feature(KNOCK_BY_TURN, state, table_size, _turn(view)),
+        feature(VALUE_BY_CIRCUIT, state, _circuit(view), level),
+        feature(KNOCK_BY_TURN, state, table_size, turn_of(view)),
         feature(MIDDLE_VALUE, state, middle_level),
         feature(MIDDLE_ACES_AND_TENS, state, aces, tens),
         feature(LEAD_OVER_MIDDLE, state, lead),
@@ -188,7 +196,7 @@ def _list_hand_and_middle(view: View, survey: Survey, features: Shorts, count: i
 
 @inline
 def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
-    i, j, k = _three_slots(outcome.kept)
+    i, j, k = three_slots(outcome.kept)
     a, b, c = survey.cards[i], survey.cards[j], survey.cards[k]
     value = outcome.value
     unseen = survey.unseen
@@ -205,11 +213,11 @@ def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, ou
         feature(BEST_PAIR_AND_OUTS, best_pair, bucket(count_bits(outs), 0, 3)),
         feature(IMPROVING_CARDS, bucket(value // 8, 2, 7), bucket(count_bits(improving), 0, 6)),
         feature(TWINS, twins, best_pair > 0),
-        feature(BEST_NEXT_VALUE, table_size, _level(best_next)),
-        feature(SECOND_BEST_NEXT_VALUE, _level(second_best_next)),
+        feature(BEST_NEXT_VALUE, table_size, level_of(best_next)),
+        feature(SECOND_BEST_NEXT_VALUE, level_of(second_best_next)),
         feature(PASSES_TO_NEW_MIDDLE, table_size, passes_to_go),
         feature(TOTAL_PIPS, bucket(pips(a) + pips(b) + pips(c), 21, 33)),
-        feature(PUBLIC_CARDS, count_bits(outcome.kept & survey.public_slots), _level(value)),
+        feature(PUBLIC_CARDS, count_bits(outcome.kept & survey.public_slots), level_of(value)),
     )
     return add_features(features, count, rows)
 
@@ -229,16 +237,10 @@ def _improving(a: int, b: int, value: int) -> int:
 @inline
 def _two_best_next_values(survey: Survey, outcome: _Outcome) -> tuple[int, int]:
     """Returns what the best and the second best card of the new middle would make of the new hand, or its own value."""
-    i, j, k = _three_slots(outcome.kept)
     best = outcome.value
     second_best = outcome.value
     for taken in outcome.left:
-        four_slots = outcome.kept | _only(taken)
-        value = max(
-            _value_of(survey, four_slots ^ _only(i)),
-            _value_of(survey, four_slots ^ _only(j)),
-            _value_of(survey, four_slots ^ _only(k)),
-        )
+        value = value_with_best_swap(survey, outcome.kept, taken)
         second_best = max(second_best, min(best, value))
         best = max(best, value)
     return best, second_best
@@ -255,12 +257,12 @@ def _list_threat(survey: Survey, features: Shorts, count: int, outcome: _Outcome
     if opponent > WATCHED_OPPONENTS or role >= HAS_HAD_LAST_TURN:
         return count
 
-    their_next_value = max(_in_slots(survey.value_with_card[row], outcome.left))
+    their_next_value = max(in_slots(survey.value_with_card[row], outcome.left))
     lead_over_next = _lead(own_points - _rounded_up(max(their_next_value, outcome.middle_value)))
-    x, y, z = _in_slots(survey.temptation[row], outcome.left)
+    x, y, z = in_slots(survey.temptation[row], outcome.left)
     new_cards = wide(x != PASSED_OVER) + wide(y != PASSED_OVER) + wide(z != PASSED_OVER)
     rows = (
-        feature(THEIR_NEXT_VALUE, known_count, _level(their_next_value)),
+        feature(THEIR_NEXT_VALUE, known_count, level_of(their_next_value)),
         feature(LEAD_OVER_THEIR_NEXT, outcome.knock_state != NOBODY_KNOCKED, known_count, lead_over_next),
         feature(TEMPTATION, known_count, max(x, y, z), bucket(new_cards, 1, 3)),
     )
@@ -281,7 +283,7 @@ def _rounded_up(half_points: int) -> int:
 
 
 @inline
-def _level(half_points: int) -> int:
+def level_of(half_points: int) -> int:
     return bucket(_rounded_up(half_points), 7, 32)
 
 
@@ -291,29 +293,10 @@ def _lead(points: int) -> int:
 
 
 @inline
-def _turn(view: View) -> int:
+def _circuit(view: View) -> int:
+    return bucket(view.circuit, 1, PATIENCE)
+
+
+@inline
+def turn_of(view: View) -> int:
     return bucket(view.turn, 1, TURNS)
-
-
-# Sets of slots.
-
-
-@inline
-def _only(slot: int) -> int:
-    return 1 << wide(slot)
-
-
-@inline
-def _three_slots(slots: int) -> _Slots:
-    last_two = without_lowest_bit(slots)
-    return index(lowest_bit(slots)), index(lowest_bit(last_two)), index(lowest_bit(without_lowest_bit(last_two)))
-
-
-@inline
-def _value_of(survey: Survey, slots: int) -> int:
-    return survey.value_of_slots[index(slots)]
-
-
-@inline
-def _in_slots(by_slot: Longs, slots: _Slots) -> tuple[int, int, int]:
-    return by_slot[slots[0]], by_slot[slots[1]], by_slot[slots[2]]

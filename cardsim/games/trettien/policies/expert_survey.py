@@ -6,10 +6,11 @@ Values are in half points.
 
 from typing import Annotated
 
+from cardsim.compiled.bits import lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, pick
+from cardsim.compiled.words import index, pick, wide
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds
 from cardsim.games.thirty_one.policies.shared_features import role_of
@@ -20,6 +21,7 @@ from cardsim.learning.features import bucket
 SLOTS = 6
 HAND = 0b000111
 MIDDLE = 0b111000
+Slots = tuple[int, int, int]
 
 # The middle that a move leaves matters for so many of the next players.
 WATCHED_OPPONENTS = 3
@@ -122,3 +124,39 @@ def _collected_suit(known: Cards, last_move: int) -> int:
         return suit(card_taken(last_move))
     low, mid, high = known
     return suit(pick(low != UNKNOWN and suit(low) == suit(mid), mid, high))
+
+
+# Sets of slots.
+
+
+@inline
+def only_slot(slot: int) -> int:
+    return 1 << wide(slot)
+
+
+@inline
+def three_slots(slots: int) -> Slots:
+    last_two = without_lowest_bit(slots)
+    return index(lowest_bit(slots)), index(lowest_bit(last_two)), index(lowest_bit(without_lowest_bit(last_two)))
+
+
+@inline
+def value_of(survey: Survey, slots: int) -> int:
+    return survey.value_of_slots[index(slots)]
+
+
+@inline
+def in_slots(by_slot: Longs, slots: Slots) -> tuple[int, int, int]:
+    return by_slot[slots[0]], by_slot[slots[1]], by_slot[slots[2]]
+
+
+@inline
+def value_with_best_swap(survey: Survey, hand: int, taken: int) -> int:
+    """Returns the most that a hand is worth after one of its cards is given for the card in the slot `taken`."""
+    i, j, k = three_slots(hand)
+    four_slots = hand | only_slot(taken)
+    return max(
+        value_of(survey, four_slots ^ only_slot(i)),
+        value_of(survey, four_slots ^ only_slot(j)),
+        value_of(survey, four_slots ^ only_slot(k)),
+    )

@@ -1,17 +1,16 @@
 """Trettien's part in training its expert. `thirty_one.policies.training` has how it learns."""
 
-from collections.abc import Sequence
-
 from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below
 from cardsim.compiled.state import scratch_state
 from cardsim.core.game import Rules
-from cardsim.core.training import TrainingBatch, TrainingLanes
+from cardsim.core.training import Recipe, Shape, TrainingBatch, TrainingLanes
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.policies.training import (
     Experience,
     explores,
+    hand_out_lives,
     learn,
     learn_from_best_score,
     new_experience,
@@ -22,34 +21,38 @@ from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.rounds import open_rounds
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies import expert_features
-from cardsim.games.trettien.policies.expert import KEPT_SLOTS, best_choice, is_legal, move_keeping
+from cardsim.games.trettien.policies.expert import KEPT_SLOTS, SHIPPED_WEIGHTS, best_choice, is_legal, move_keeping
 from cardsim.games.trettien.policies.expert_features import list_move_features, list_shared_features
 from cardsim.games.trettien.policies.expert_survey import HAND, SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.network import WORKSPACE, Workspace
+from cardsim.learning.network import WIDTH, WORKSPACE, Workspace
 
-__all__ = ["EPISODE_NAME", "RIVALS", "ROWS", "SHIPPED_EPISODES", "choose_move", "learn", "new_lanes", "start_episodes"]
+__all__ = ["RECIPE", "choose_move", "learn", "new_lanes", "start_episodes"]
 
-ROWS = expert_features.ROWS
-EPISODE_NAME = "rounds"
-SHIPPED_EPISODES = 150_000_000
 _RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
-RIVALS: Sequence[str] = (*(f"threshold:knock={knock}" for knock in _RIVAL_KNOCKS), "random")
+RECIPE = Recipe(
+    SHIPPED_WEIGHTS,
+    Shape(expert_features.ROWS, WIDTH),
+    episode_name="rounds",
+    episodes=150_000_000,
+    rivals=(*(f"threshold:knock={knock}" for knock in _RIVAL_KNOCKS), "random"),
+)
 
 # An exploring move is drawn by lot. A knock has this many lots, where any other move has one.
 _KNOCK_LOTS = 3
 
 
-def new_lanes(rules: Rules, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:
+def new_lanes(rules: Rules, players: int | None, key: Key) -> list[TrainingLanes[Hidden, Seen, Experience]]:
     hidden, seen = empty_lanes(rules, MAX_PLAYERS)
-    return [TrainingLanes(hidden, seen, new_experience(), key)]
+    return [TrainingLanes(hidden, seen, new_experience(players), key)]
 
 
 @inline
 def start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch, key: Key) -> None:
     """Deals a round in every lane, as if from somewhere in the middle of a game."""
     seat_players(hidden, seen, experience, batch, key)
+    hand_out_lives(hidden, seen, experience, key)
     deal(hidden, seen)
     open_rounds(hidden, seen)
 

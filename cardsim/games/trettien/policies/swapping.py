@@ -27,7 +27,7 @@ from cardsim.games.trettien.policies.thumb_swaps import (
     choose_by_thumb,
 )
 from cardsim.games.trettien.view import View
-from cardsim.learning.expert import weights_in
+from cardsim.learning.weights import weights_in
 from cardsim.text.options import Option
 
 HASTY = "hasty"

@@ -1,0 +1,95 @@
+"""Saves a learner while it trains, so that a stopped training can go on. See docs/formats.md."""
+
+import io
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+
+from cardsim.errors import InputError
+from cardsim.learning.learner import Learner
+from cardsim.learning.trainer import TrainingPlan
+from cardsim.learning.weights import open_arrays
+from cardsim.text.files import remove_partial_files, write_atomically
+from cardsim.text.log import note
+
+FORMAT = "cardsim-checkpoint/1"
+
+_MAX_UNPACKED_BYTES = 64_000_000
+_SECONDS_BETWEEN_COPIES = 1.0
+_SECONDS_BETWEEN_SAVES = 60.0
+
+
+class Checkpoint:
+    """The file beside the weights that a training is to write.
+
+    Ctrl-C may come in the middle of a batch. So what is saved is a copy of the learner from between two batches.
+    """
+
+    def __init__(self, weights_path: Path, plan: TrainingPlan) -> None:
+        self._path = weights_path.with_name(f"{weights_path.name}.checkpoint")
+        self._plan = plan
+        self._identity = plan.identity()
+        self._unsaved: Learner | None = None
+        self._copied_at = time.monotonic()
+        self._saved_at = time.monotonic()
+
+    def resume(self, overwrite: bool) -> Learner:
+        """Returns the learner that was saved, or else a new one. `overwrite` allows it to pass over another file."""
+        remove_partial_files(self._path.parent, [self._path.name])
+        if not os.path.lexists(self._path):
+            return self._plan.new_learner()
+        try:
+            learner = self._load()
+        except InputError:
+            if not overwrite:
+                raise
+            return self._plan.new_learner()
+        unit = self._plan.training.RECIPE.episode_name
+        note(f"Going on from {self._path}, after {learner.episodes_done:,} of {self._plan.episodes:,} {unit}.")
+        return learner
+
+    def keep(self, learner: Learner) -> None:
+        """Copies the learner and saves it, each when that is due. Call it between batches."""
+        now = time.monotonic()
+        if now - self._copied_at >= _SECONDS_BETWEEN_COPIES:
+            self._unsaved = learner.copy()
+            self._copied_at = now
+        if now - self._saved_at >= _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        """Writes the latest copy, if that has not been written."""
+        if self._unsaved is None:
+            return
+        file = io.BytesIO()
+        np.savez(file, format=FORMAT, plan=self._identity, **vars(self._unsaved))
+        write_atomically(self._path, file.getvalue(), overwrite=True)
+        self._unsaved = None
+        self._saved_at = time.monotonic()
+
+    def remove(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def _load(self) -> Learner:
+        learner = self._plan.new_learner()
+        try:
+            with open_arrays(self._path, FORMAT, _MAX_UNPACKED_BYTES) as stored:
+                is_same_plan = str(stored["plan"]) == self._identity
+                if is_same_plan:
+                    learner.weights[:] = stored["weights"]
+                    learner.critic[:] = stored["critic"]
+                    learner.visits[:] = stored["visits"]
+                    learner.episodes_done = int(stored["episodes_done"])
+        except Exception:
+            # zipfile and numpy raise a dozen kinds of error for a damaged file.
+            raise InputError(
+                f"{self._path} is damaged, or is no {FORMAT} file. Add --overwrite to train from the start."
+            ) from None
+        if not is_same_plan:
+            raise InputError(
+                f"{self._path} holds a stopped training with other settings. "
+                "Give the same ones to go on with it, choose another --out, or add --overwrite to start anew."
+            )
+        return learner

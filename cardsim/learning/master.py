@@ -1,0 +1,37 @@
+"""Declares the policy `master`, which has the same parameters in every game that has one."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from cardsim.compiled.calls import Decide
+from cardsim.core.builtin import Builtin, Form
+from cardsim.core.game import Rules
+from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.training import Shape
+from cardsim.learning.weights import WEIGHTS_OPTION, aligned_copy, load_weights, weights_file, weights_in
+from cardsim.learning.wide_network import WIDTH, playing_copy
+from cardsim.text.options import Settings
+
+
+def master_builtin(
+    decide: Decide, shipped_weights: Path, rows: int, cost: int, reads_track_records: bool = False
+) -> Builtin:
+    """Returns the built-in policy for a game's `decide(view, weights)`. It is handed the weights' playing copy."""
+
+    def encode(settings: Settings, rules: Rules) -> Arguments:
+        weights = load_weights(weights_file(settings["weights"], shipped_weights), Shape(rows, WIDTH))
+        return (_for_playing(weights),)
+
+    return Builtin(
+        Form(decide, cost=cost),
+        (WEIGHTS_OPTION,),
+        encode,
+        weights_digest=lambda arguments: weights_in(arguments).digest,
+        reads_track_records=reads_track_records,
+        shares_name_with_bots=True,
+    )
+
+
+@lru_cache(maxsize=8)
+def _for_playing(weights: ArrayArgument) -> ArrayArgument:
+    return ArrayArgument(playing_copy(aligned_copy(weights.array)))
