@@ -9,6 +9,7 @@ from cardsim.core.game import Game
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
     from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
@@ -73,7 +74,12 @@ class Scat(Game):
 
         return guesses
 
-    def load_training(self) -> Training[Hidden, Seen, Experience]:
+    def load_coaching(self) -> Coaching[ScatMatch]:
+        from cardsim.games.scat.play import coaching
+
+        return coaching
+
+    def load_training(self, policy: str) -> Training[Hidden, Seen, Experience]:
         from cardsim.games.scat.policies import expert_training
 
         return expert_training

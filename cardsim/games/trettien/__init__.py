@@ -52,6 +52,7 @@ GAME = Trettien(
     players_go_out=True,
     rates=thirty_one.RATES,
     usual_policy="threshold:knock=25",
+    trained_policies=("expert", "master"),
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="17..30,30.5,31"),
     caveats=(
         Caveat(

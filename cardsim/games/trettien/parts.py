@@ -9,13 +9,13 @@ from cardsim.core.game import Game
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
     from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
-    from cardsim.core.training import Training
+    from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import ViewData
     from cardsim.games.thirty_one.play.guesses import Rollouts
-    from cardsim.games.thirty_one.policies.training import Experience
     from cardsim.games.trettien.engine.state import Hidden, Seen
     from cardsim.games.trettien.play.match import TrettienMatch
     from cardsim.games.trettien.view import View
@@ -73,10 +73,15 @@ class Trettien(Game):
 
         return guesses
 
-    def load_training(self) -> Training[Hidden, Seen, Experience]:
-        from cardsim.games.trettien.policies import expert_training
+    def load_coaching(self) -> Coaching[TrettienMatch]:
+        from cardsim.games.trettien.play import coaching
 
-        return expert_training
+        return coaching
+
+    def load_training(self, policy: str) -> AnyTraining:
+        from cardsim.games.trettien.policies import expert_training, master_training
+
+        return master_training if policy == "master" else expert_training
 
     def load_chart(self) -> ChartLayout:
         from cardsim.games.trettien.policies import chart_card

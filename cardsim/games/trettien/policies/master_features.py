@@ -1,0 +1,298 @@
+"""The features that the master notices: all the expert's, and those of this module.
+
+The order and the sizes of the groups are part of the weights format. Values are in half points.
+"""
+
+from typing import NamedTuple
+
+from cardsim.compiled.bits import count_bits, lowest_bit, without_lowest_bit
+from cardsim.compiled.datatypes import Shorts
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import index, pick, wide
+from cardsim.games.thirty_one.engine.house_rules import FIRE
+from cardsim.games.thirty_one.engine.state import HIGHEST_WAIT, LOWEST_KNOCK, TURNS_SHOWN, UNUSUAL_TURNS
+from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit
+from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
+from cardsim.games.trettien.policies import expert_features
+from cardsim.games.trettien.policies.expert_features import (
+    CARD_COUNTS,
+    I_KNOCK,
+    KNOCK_STATES,
+    LEVELS,
+    NOBODY_KNOCKED,
+    TURNS,
+    knock_state_after,
+    level_of,
+    turn_of,
+)
+from cardsim.games.trettien.policies.expert_survey import (
+    HAND,
+    MIDDLE,
+    Survey,
+    in_slots,
+    three_slots,
+    value_of,
+    value_with_best_swap,
+)
+from cardsim.games.trettien.policies.master_survey import (
+    CLOSELY_WATCHED,
+    REFUSALS,
+    RISKS,
+    RULE_KINDS,
+    STANDINGS,
+    STYLES,
+    MasterSurvey,
+    cards_left_by,
+    has_kept_hand,
+)
+from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
+from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
+
+# How many values each kind of number has.
+PIPS = 5  # 7 or less, and so on up to 11
+HABIT_LEVELS = 11  # of a hand in a track record: none, 20 or less, 21 to 23, 24, and so on up to over 30
+_MOST_TURNS_TO_STALL = 18
+
+_layout = FeatureLayout(expert_features.ROWS)
+
+# The position, whatever the move.
+RULE_BY_TURN = _layout.group(RULE_KINDS, TABLE_SIZES, TURNS)
+TURNS_TO_STALL = _layout.group(TABLE_SIZES, _MOST_TURNS_TO_STALL)
+
+# Each opponent, whatever the move. These groups have a copy for each role.
+TRACK_RECORD = _layout.group(7, 6)
+KNOCKING_HABITS = _layout.group(HABIT_LEVELS, HABIT_LEVELS)
+CARDS_LEFT = _layout.group(2 * CARD_COUNTS, CARD_COUNTS, CARD_COUNTS)
+STYLE_AND_KNOWN_CARDS = _layout.group(STYLES, 2, CARD_COUNTS)
+OPPONENT_ROWS = _layout.repeat_from(TRACK_RECORD, ROLES)
+
+# The dealer's choice.
+CHOICE_BY_VALUE = _layout.group(2, TABLE_SIZES, LEVELS)
+CHOICE_BY_HIGH_CARDS = _layout.group(2, CARD_COUNTS, CARD_COUNTS)
+
+# The hand after the move.
+VALUE_BY_STYLE = _layout.group(KNOCK_STATES * STYLES, TABLE_SIZES, LEVELS)
+VALUE_BY_RULE = _layout.group(RULE_KINDS, KNOCK_STATES, LEVELS)
+OWN_KNOWN_VALUE = _layout.group(2, CARD_COUNTS, LEVELS)
+
+# The hand's prospects, while nobody has knocked.
+HAND_SHAPE = _layout.group(3 * 2, PIPS * PIPS, PIPS)
+SUIT_RIVALRY = _layout.group(TABLE_SIZES * 3, 3 * 2, 4 * 2)
+BEST_CARD_LEFT = _layout.group(TABLE_SIZES, 3, LEVELS)
+TWINS_BY_RULE = _layout.group(4, 3)
+
+# Each closely watched opponent who is still to move. These groups have a copy for each of them.
+CARD_FOR_THEM = _layout.group(STANDINGS * REFUSALS, 2 * 3, PIPS)  # once for each card of the new middle
+RISK_OF_31 = _layout.group(STYLES, 2 * 2, RISKS)
+THREAT_ROWS = _layout.repeat_from(CARD_FOR_THEM, CLOSELY_WATCHED)
+
+ROWS = _layout.rows
+
+
+class Surveys(NamedTuple):
+    basic: Survey
+    further: MasterSurvey
+
+
+@inline
+def list_shared_features(view: View, surveys: Surveys, features: Shorts) -> int:
+    """Lists the features that no move changes, and returns their number."""
+    count = expert_features.list_shared_features(view, surveys.basic, features)
+    table_size = table_size_of(view)
+    rules = surveys.further.unusual_rules
+    while rules:
+        count = add_features(features, count, (feature(RULE_BY_TURN, lowest_bit(rules), table_size, turn_of(view)),))
+        rules = without_lowest_bit(rules)
+    turns_to_stall = wide(view._seen.house_rules.max_circuits) * view.players - view._turn
+    if 0 <= turns_to_stall < _MOST_TURNS_TO_STALL:
+        count = add_features(features, count, (feature(TURNS_TO_STALL, table_size, turns_to_stall),))
+    for opponent in range(1, view.players):
+        count = _list_opponent(view, surveys, features, count, opponent)
+    return count
+
+
+@inline
+def _list_opponent(view: View, surveys: Surveys, features: Shorts, count: int, opponent: int) -> int:
+    row = index(opponent)
+    known_count = surveys.basic.known_count[row]
+    turns = view._track_record(opponent, TURNS_SHOWN)
+    unusual_turns = view._track_record(opponent, UNUSUAL_TURNS)
+    unusual_share = pick(unusual_turns == 0, 0, 1 + bucket(6 * unusual_turns // max(turns, 1), 0, 4))
+    lowest_knock = _habit_level(view._track_record(opponent, LOWEST_KNOCK))
+    highest_wait = _habit_level(view._track_record(opponent, HIGHEST_WAIT))
+    kept_hand = wide(has_kept_hand(view, opponent))
+    left = cards_left_by(view, opponent)
+    high_cards_left = left & (ACES | TEN_POINTERS)
+    rows = (
+        feature(TRACK_RECORD, _turns_level(turns), unusual_share),
+        feature(KNOCKING_HABITS, lowest_knock, highest_wait),
+        feature(CARDS_LEFT, kept_hand * CARD_COUNTS + known_count, _suits_in(left), _suits_in(high_cards_left)),
+        feature(STYLE_AND_KNOWN_CARDS, surveys.further.style[row], kept_hand, known_count),
+    )
+    return add_features(features, count, rows, surveys.basic.role[row] * OPPONENT_ROWS)
+
+
+@inline
+def list_choice_features(view: View, surveys: Surveys, features: Shorts, count: int, goes_blind: bool) -> int:
+    """Lists the features of a dealer's choice, behind the `count` that are listed. Returns the new count."""
+    survey = surveys.basic
+    aces = count_bits(HAND & survey.ace_slots)
+    tens = count_bits(HAND & survey.ten_point_slots)
+    rows = (
+        feature(CHOICE_BY_VALUE, goes_blind, table_size_of(view), level_of(value_of(survey, HAND))),
+        feature(CHOICE_BY_HIGH_CARDS, goes_blind, aces, tens),
+    )
+    return add_features(features, count, rows)
+
+
+@inline
+def list_move_features(view: View, surveys: Surveys, features: Shorts, count: int, kept: int, knock: bool) -> int:
+    """Lists the features of the position after a move, behind the `count` that are listed. Returns the new count."""
+    survey, further = surveys
+    count = expert_features.list_move_features(view, survey, features, count, kept, knock)
+    state = knock_state_after(view, knock)
+    level = level_of(value_of(survey, kept))
+    by_style = feature(VALUE_BY_STYLE, state * STYLES + further.table_style, table_size_of(view), level)
+    count = add_features(features, count, (by_style,))
+    rules = further.unusual_rules
+    while rules:
+        count = add_features(features, count, (feature(VALUE_BY_RULE, lowest_bit(rules), state, level),))
+        rules = without_lowest_bit(rules)
+
+    if not view.knocked:
+        count = add_features(features, count, (_own_known_value(view, survey, kept, state == I_KNOCK),))
+    if state == NOBODY_KNOCKED:
+        count = _list_prospects(view, surveys, features, count, kept)
+    for opponent in range(1, min(view.players, CLOSELY_WATCHED + 1)):
+        if survey.role[index(opponent)] < HAS_HAD_LAST_TURN:
+            count = _list_threat(view, surveys, features, count, kept, state != NOBODY_KNOCKED, opponent)
+    return count
+
+
+@inline
+def _own_known_value(view: View, survey: Survey, kept: int, knocks: bool) -> int:
+    """Returns the feature for what the others know of the new hand."""
+    public = kept & survey.public_slots
+    i, j, k = three_slots(kept)
+    a = pick((public >> wide(i)) & 1, survey.cards[i], UNKNOWN)
+    b = pick((public >> wide(j)) & 1, survey.cards[j], UNKNOWN)
+    c = pick((public >> wide(k)) & 1, survey.cards[k], UNKNOWN)
+    return feature(OWN_KNOWN_VALUE, knocks, count_bits(public), level_of(view._half_points_of_known(a, b, c)))
+
+
+class _HandShape(NamedTuple):
+    """A hand's cards, with those of its longest suit first. Among equals the higher card comes first."""
+
+    first: int
+    second: int
+    third: int
+    suited_cards: int
+
+
+@inline
+def _shape_of(cards: tuple[int, int, int]) -> _HandShape:
+    a, b, c = cards
+    high = max(a, b, c)
+    low = min(a, b, c)
+    mid = a + b + c - high - low
+    if suit(high) == suit(mid):
+        return _HandShape(high, mid, low, 2 + wide(suit(high) == suit(low)))
+    if suit(high) == suit(low):
+        return _HandShape(high, low, mid, 2)
+    if suit(mid) == suit(low):
+        return _HandShape(mid, low, high, 2)
+    return _HandShape(high, mid, low, 1)
+
+
+@inline
+def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, kept: int) -> int:
+    survey, further = surveys
+    table_size = table_size_of(view)
+    a, b, c, suited_cards = _shape_of(in_slots(survey.cards, three_slots(kept)))
+    has_twins = rank(a) == rank(b) or rank(a) == rank(c) or rank(b) == rank(c)
+
+    own_suit = suit(a)
+    feeder = index(view.players - 1)
+    is_feeders_suit = survey.known_count[feeder] > 0 and survey.collected_suit[feeder] == own_suit
+    rivals = min(further.collectors[index(own_suit)], 2)
+    supply = survey.unseen & cards_of_suit(own_suit)
+    supply_level = min(count_bits(supply & TEN_POINTERS), 3) * 2 + wide(supply & ACES != 0)
+
+    best_value, best_card = _best_card_left(survey, kept)
+    rows = (
+        feature(HAND_SHAPE, (suited_cards - 1) * 2 + has_twins, _pips(a) * PIPS + _pips(b), _pips(c)),
+        feature(SUIT_RIVALRY, table_size * 3 + suited_cards - 1, rivals * 2 + is_feeders_suit, supply_level),
+        feature(BEST_CARD_LEFT, table_size, min(further.collectors[index(suit(best_card))], 2), level_of(best_value)),
+    )
+    count = add_features(features, count, rows)
+
+    rules = view._seen.house_rules
+    triple_rule = wide(rules.triple_value == 0) + 2 * wide(rules.three_aces_value == FIRE)
+    if triple_rule != 0:
+        has_two_aces = count_bits(kept & survey.ace_slots) >= 2
+        count = add_features(features, count, (feature(TWINS_BY_RULE, triple_rule, wide(has_twins) + has_two_aces),))
+    return count
+
+
+@inline
+def _best_card_left(survey: Survey, kept: int) -> tuple[int, int]:
+    """Returns the most that one card of the new middle would make of the new hand, and that card."""
+    best_value = 0
+    best_card = 0
+    for slot in three_slots((HAND | MIDDLE) ^ kept):
+        value = value_with_best_swap(survey, kept, slot)
+        best_card = pick(value > best_value, survey.cards[slot], best_card)
+        best_value = max(best_value, value)
+    return best_value, best_card
+
+
+@inline
+def _list_threat(
+    view: View, surveys: Surveys, features: Shorts, count: int, kept: int, is_last_turn: bool, opponent: int
+) -> int:
+    row = index(opponent)
+    kept_hand = wide(has_kept_hand(view, opponent))
+    left = three_slots((HAND | MIDDLE) ^ kept)
+    risk = max(in_slots(surveys.further.risk[row], left))
+    rows = (
+        _card_for_them(surveys, row, left[0], kept_hand),
+        _card_for_them(surveys, row, left[1], kept_hand),
+        _card_for_them(surveys, row, left[2], kept_hand),
+        feature(RISK_OF_31, surveys.further.style[row], kept_hand * 2 + is_last_turn, risk),
+    )
+    return add_features(features, count, rows, (opponent - 1) * THREAT_ROWS)
+
+
+@inline
+def _card_for_them(surveys: Surveys, row: int, slot: int, kept_hand: int) -> int:
+    survey, further = surveys
+    about_suit = further.standing[row, slot] * REFUSALS + further.refusal[row, slot]
+    return feature(CARD_FOR_THEM, about_suit, kept_hand * 3 + further.twins[row, slot], _pips(survey.cards[slot]))
+
+
+# Numbers as features count them.
+
+
+@inline
+def _pips(card: int) -> int:
+    return bucket(pips(card), 7, 11)
+
+
+@inline
+def _habit_level(half_points: int) -> int:
+    points = (half_points + 1) >> 1
+    return pick(points == 0, 0, pick(points <= 20, 1, 2 + bucket(points, 23, 31)))
+
+
+@inline
+def _turns_level(turns: int) -> int:
+    """Counts 0, 1, 2, up to 4, up to 8, up to 16, and more."""
+    return min(turns, 3) + wide(turns > 4) + wide(turns > 8) + wide(turns > 16)
+
+
+@inline
+def _suits_in(cards: int) -> int:
+    suits = 0
+    for each_suit in range(4):
+        suits += wide(cards & cards_of_suit(each_suit) != 0)
+    return suits
