@@ -58,6 +58,7 @@ GAME = HoppIHavet(
         Rate("games_stalled", "stalls", is_share=True),
     ),
     usual_policy="memory",
+    trained_policies=("expert", "master"),
     usual_sweep=UsualSweep(policy="memory", parameter="recall", values="0..1:0.2"),
     example_position='--hand "2C 2D 5H 9S KD"',
 )

@@ -9,15 +9,15 @@ from cardsim.core.game import Game, Rules
 
 if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
+    from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
     from cardsim.core.guessing import Guessing
     from cardsim.core.parts import Driver, Odds, Redealing, Turns
-    from cardsim.core.training import Training
+    from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import ViewData
     from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
-    from cardsim.games.hopp_i_havet.play.guesses import Rollouts
+    from cardsim.games.hopp_i_havet.play.laying import Rollouts
     from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
-    from cardsim.games.hopp_i_havet.policies.expert_training import Experience
     from cardsim.games.hopp_i_havet.view import View
 
 
@@ -77,7 +77,12 @@ class HoppIHavet(Game):
 
         return guesses
 
-    def load_training(self) -> Training[Hidden, Seen, Experience]:
-        from cardsim.games.hopp_i_havet.policies import expert_training
+    def load_coaching(self) -> Coaching[HoppIHavetMatch]:
+        from cardsim.games.hopp_i_havet.play import coaching
 
-        return expert_training
+        return coaching
+
+    def load_training(self, policy: str) -> AnyTraining:
+        from cardsim.games.hopp_i_havet.policies import expert_training, master_training
+
+        return master_training if policy == "master" else expert_training
