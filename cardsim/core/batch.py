@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Ints, Longs
+from cardsim.compiled.datatypes import Bytes, Doubles, Ints, Key, Longs
+from cardsim.compiled.jit import kernel
+from cardsim.compiled.rng import child
 
 # What an engine returns in place of a game's number when every move was legal.
 NO_FAULT = -1
@@ -32,3 +34,17 @@ def new_batch(games: int, players: int, counters: int, notes_first_out: bool = F
         counts=np.zeros((games, counters), np.int32),
         counts_at_first_out=np.zeros((games if notes_first_out else 0, counters), np.int32),
     )
+
+
+@kernel
+def give_keys(batch: Batch, key: Key) -> None:
+    """Gives each game keys of its own, from one stream."""
+    for game in range(len(batch.deal_keys)):
+        batch.deal_keys[game] = child(child(key, game), 0)
+        batch.policy_keys[game] = child(child(key, game), 1)
+
+
+def win_shares(batch: Batch) -> Doubles:
+    """Returns each seat's part of the win, with a row per game. The games must be over."""
+    is_winner = batch.places == 1
+    return is_winner / is_winner.sum(axis=1, keepdims=True)

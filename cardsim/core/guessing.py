@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
-from cardsim.compiled.datatypes import Bytes, Key
+from cardsim.compiled.datatypes import Bytes, Doubles, Key
 from cardsim.compiled.state import State
 from cardsim.compiled.views import BaseSeen
-from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.batch import NO_FAULT, Batch, win_shares
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
 from cardsim.core.match import EngineMatch
@@ -32,8 +32,15 @@ class Guesser(ABC, Generic[HiddenT, SeenT, RolloutsT]):
     assumptions: list[str]  # in sentences for the user
 
     @abstractmethod
-    def guess(self, chains: int, guesses_per_chain: int) -> Bytes:
-        """Returns a row per guess, from one independent Markov chain after another."""
+    def guess(self, chains: int, guesses_per_chain: int, trusts_fields: bool = False) -> Bytes:
+        """Returns a row per guess, from one independent Markov chain after another.
+
+        `trusts_fields` says that the opponents really are their policies, and not people who play like them.
+        """
+
+    @abstractmethod
+    def real_hands(self, count: int) -> Bytes:
+        """Returns guesses that all have the real hands. They serve to measure, and never to pick a move."""
 
     @abstractmethod
     def start_states(self) -> tuple[HiddenT, SeenT]:
@@ -46,6 +53,13 @@ class Guesser(ABC, Generic[HiddenT, SeenT, RolloutsT]):
     def finish_games(self, hidden: HiddenT, seen: SeenT, batch: Batch, rollouts: RolloutsT) -> int:
         """Plays the rest of the games, if they have more than one episode. Returns what `Driver.play_games` does."""
         return NO_FAULT
+
+    def chances_among_equals(self, batch: Batch, rollouts: RolloutsT, usual: CompiledPolicies) -> Doubles:
+        """Returns each seat's chance to win in each guess, if any later episodes are played by the usual policy.
+
+        It takes the place of `finish_games`. That policy is so fast that each guess can be finished many times.
+        """
+        return win_shares(batch)
 
 
 class Guessing(Protocol[MatchT, HiddenT, SeenT, RolloutsT]):

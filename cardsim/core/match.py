@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar, NamedTuple, Self
 
@@ -24,6 +24,7 @@ from cardsim.text.wording import listed
 
 RECORD_FORMAT = "cardsim-record/1"
 HUMAN = 254  # in place of an entrant
+HUMAN_NAME = "human"  # among a record's seats
 
 
 class GameKeys(NamedTuple):
@@ -48,6 +49,7 @@ class Line(NamedTuple):
     text: str
     owner: int | None = None
     masked: str | None = None
+    tells_move: bool = False  # each move has one such line, and the lines up to the next tell what followed
 
     def seen_by(self, seat: int) -> str | None:
         return self.text if self.owner in (None, seat) else self.masked
@@ -142,6 +144,11 @@ class EngineMatch(ABC):
     def to_move(self) -> int | None:
         """The seat to move, or None once the game is over."""
 
+    @property
+    @abstractmethod
+    def is_in_episode(self) -> bool:
+        """Whether cards have been dealt and are still in play."""
+
     @abstractmethod
     def objection(self, move: int) -> str | None:
         """Returns the rule that a move breaks, in words, or None if it is legal."""
@@ -157,6 +164,14 @@ class EngineMatch(ABC):
     @abstractmethod
     def narrate(self) -> list[Line]:
         """Returns the story of the game so far."""
+
+    @abstractmethod
+    def past_moves(self) -> Iterator[tuple[Self, int]]:
+        """Yields each move so far, with a new match that stands just before it. That match has no policies."""
+
+    @abstractmethod
+    def past_deals(self) -> Iterator[tuple[Self, Self]]:
+        """Yields two new matches for each episode: one from just before its deal, and one from just after."""
 
     @property
     @abstractmethod
@@ -308,7 +323,7 @@ class EngineMatch(ABC):
         if self.policies is None:
             return []
         policies = self.policies.policies
-        return [Player("", "human") if each == HUMAN else policies[each].player for each in self.batch.seating[0]]
+        return [Player("", HUMAN_NAME) if each == HUMAN else policies[each].player for each in self.batch.seating[0]]
 
     @property
     def winners(self) -> list[int]:

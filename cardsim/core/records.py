@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 from cardsim.core.match import RECORD_FORMAT, EngineMatch
@@ -87,11 +88,25 @@ def open_record(record: object) -> tuple[EngineMatch, dict[str, object]]:
     return match_class(rules, players), parts
 
 
+def seat_names(parts: Mapping[str, object], players: int) -> list[object]:
+    """Returns what an opened record calls each seat, or None for each if it does not say."""
+    names = parts.get("seats")
+    return names if names and isinstance(names, list) else [None] * players
+
+
 def replay_record(record: object) -> EngineMatch:
     """Returns the match after a record's last move."""
     match, parts = open_record(record)
     match.follow(parts)
     return match
+
+
+def read_only_record(path: Path, purpose: str) -> object:
+    """Returns the record in a file that must hold just one. `purpose` completes "the one to …" in the error."""
+    first, *others = [record for _, record in islice(read_records(path), 2)]
+    if others:
+        raise InputError(f"{path} holds several records. Put the one to {purpose} in a file of its own.")
+    return first
 
 
 def replay_file(path: Path) -> Iterator[EngineMatch]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
-from cardsim.compiled.datatypes import Doubles
+from cardsim.compiled.datatypes import Bytes, Doubles
 from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import seating_round, several_fields_as_json
@@ -16,7 +16,7 @@ from cardsim.core.findings import tidy
 from cardsim.core.match import EngineMatch
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.play.rollouts import roll_out
+from cardsim.play.rollouts import Lookahead
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
 from cardsim.text.wording import listed, unrepeatable_warning
@@ -76,30 +76,14 @@ def _advise(
     own_entrant = len(fields)
     seating = seating_round(seat, own_entrant, len(fields), match.players)
     key = root_key(seed, "advice")
-    guesser = match.game.load_guessing().new_guesser(match, policies, seating, key)
-    moves = match.legal_moves()
+    lookahead = Lookahead(match, policies, seating, key)
     policies.compile()  # here, and not in each thread
 
-    wanted_samples = samples or _affordable_samples(policies, seating, len(moves))
-    samples_per_chain = max(round(wanted_samples / CHAINS), 1)
-    guesses = guesser.guess(CHAINS, samples_per_chain)
-
-    def win_share_by_chain(move: int) -> Doubles:
-        is_winner = roll_out(match, guesser, policies, seating, guesses, move, key) == 1
-        win_shares = is_winner[:, seat] / is_winner.sum(axis=1)
-        return win_shares.reshape(CHAINS, samples_per_chain).mean(axis=1)
-
-    with ThreadPoolExecutor(1 if policies.has_interpreted_bot else threads) as pool:
-        by_move_and_chain = np.array(list(pool.map(win_share_by_chain, moves)))
-    shares = PairedShares(
-        blocks=CHAINS,
-        means=by_move_and_chain.mean(axis=1),
-        covariance=np.atleast_2d(np.cov(by_move_and_chain, bias=True)),
-        step=1 / samples_per_chain,
-        deals=len(guesses),
-    )
+    wanted_samples = samples or _affordable_samples(policies, seating, len(match.legal_moves()))
+    guesses = lookahead.guesser.guess(CHAINS, max(round(wanted_samples / CHAINS), 1))
+    rated_moves = rate_moves(lookahead, guesses, 1 if policies.has_interpreted_bot else threads)
     assumptions = [
-        *guesser.assumptions,
+        *lookahead.guesser.assumptions,
         f"After this move you play as {own.spelling}, and {_describe_others(fields, seating, seat)}.",
         *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
         *(caveat.text for caveat in match.game.expert_caveats(match.rules, policies.spellings)),
@@ -112,7 +96,7 @@ def _advise(
         position=match.describe_position(),
         assumptions=assumptions,
         samples=len(guesses),
-        moves=_rate([match.spell_move(move) for move in moves], shares),
+        moves=rated_moves,
         fields=[field.player.in_full for field in fields],
         is_repeatable=not unrepeatable,
     )
@@ -131,7 +115,28 @@ def _affordable_samples(policies: CompiledPolicies, seating: list[int], moves: i
     return _BUDGET // (max(game_cost, _LOWEST_GAME_COST) * moves)
 
 
-def _rate(moves: list[str], shares: PairedShares) -> list[RatedMove]:
+def rate_moves(lookahead: Lookahead, guesses: Bytes, threads: int, among_equals: bool = False) -> list[RatedMove]:
+    """Plays every legal move out over guesses from CHAINS chains. Returns the moves, with the best first."""
+    match = lookahead.match
+    moves = match.legal_moves()
+
+    def win_share_by_chain(move: int) -> Doubles:
+        win_shares = lookahead.win_shares(guesses, move, lookahead.key, among_equals)[:, lookahead.seat]
+        return win_shares.reshape(CHAINS, -1).mean(axis=1)
+
+    with ThreadPoolExecutor(threads) as pool:
+        by_move_and_chain = np.array(list(pool.map(win_share_by_chain, moves)))
+    shares = PairedShares(
+        blocks=CHAINS,
+        means=by_move_and_chain.mean(axis=1),
+        covariance=np.atleast_2d(np.cov(by_move_and_chain, bias=True)),
+        step=1 / (len(guesses) // CHAINS),
+        deals=len(guesses),
+    )
+    return _in_order([match.spell_move(move) for move in moves], shares)
+
+
+def _in_order(moves: list[str], shares: PairedShares) -> list[RatedMove]:
     contenders = shares.could_be_best()
     best = shares.leader
     return [

@@ -5,7 +5,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from statistics import NormalDist
 
@@ -59,15 +59,25 @@ def _wilson_margin(variance: float, distance: float, blocks: int, z: float) -> f
 
 def unbounded_mean(blocks: int, mean: float, variance: float) -> Estimate:
     """Returns the mean of counts that have no upper bound, with Student's interval."""
+    margin = _student_margin(blocks, variance)
+    return Estimate(mean, max(mean - margin, 0), mean + margin, "number")
+
+
+def mean_points(blocks: int, mean: float, variance: float) -> Estimate:
+    """Returns the mean of gains and losses that vary smoothly, with Student's interval."""
+    margin = _student_margin(blocks, variance)
+    return Estimate(mean, mean - margin, mean + margin, "points")
+
+
+def _student_margin(blocks: int, variance: float) -> float:
     if blocks < _FEWEST_BLOCKS_FOR_STUDENT:
-        return Estimate(mean, 0, math.inf, "number")
+        return math.inf
     # Imported here, so that only the commands that show such a mean wait for scipy.
     from scipy.special import stdtrit
 
     degrees_of_freedom = blocks - 1
     t = float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
-    margin = t * math.sqrt(variance / degrees_of_freedom)
-    return Estimate(mean, max(mean - margin, 0), mean + margin, "number")
+    return t * math.sqrt(variance / degrees_of_freedom)
 
 
 def proportion(hits: int, count: int, z: float = Z_95) -> Estimate:
@@ -96,6 +106,14 @@ def independent_difference(a: Estimate, b: Estimate) -> Estimate:
     margin_above = math.hypot(a.high - a.value, b.value - b.low)
     unit: Unit = "number" if a.unit == "number" else "points"
     return Estimate(value, value - margin_below, value + margin_above, unit)
+
+
+def independent_sum(gains: Sequence[Estimate]) -> Estimate:
+    """Returns the sum of gains that come from separate games, by squaring and adding their margins."""
+    value = sum(gain.value for gain in gains)
+    margin_below = math.hypot(*(gain.value - gain.low for gain in gains))
+    margin_above = math.hypot(*(gain.high - gain.value for gain in gains))
+    return Estimate(value, value - margin_below, value + margin_above, "points")
 
 
 def quantile(histogram: Mapping[int, int], level: float, samples: int) -> Estimate:

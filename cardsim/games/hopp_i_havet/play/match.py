@@ -1,6 +1,6 @@
 """One game of Hopp i havet, played move by move in lane 0 of the engine."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 from cardsim.compiled.jit import kernel
@@ -76,6 +76,10 @@ class HoppIHavetMatch(EngineMatch):
     @property
     def to_move(self) -> int | None:
         return self._mover if self._goes_on else None
+
+    @property
+    def is_in_episode(self) -> bool:
+        return self._goes_on
 
     @property
     def spelled_moves(self) -> list[str]:
@@ -177,6 +181,21 @@ class HoppIHavetMatch(EngineMatch):
         ranks = [cards.rank_of(self.deck[place]) for place in places]
         for rank in sorted(set(ranks)):
             self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
+
+    # The past
+
+    def past_moves(self) -> Iterator[tuple[Self, int]]:
+        [(_, again)] = self.past_deals()
+        for text in self.spelled_moves:
+            move = again.read_move(text)
+            yield again.copy(), move
+            again.play(move)
+
+    def past_deals(self) -> Iterator[tuple[Self, Self]]:
+        before = type(self)(self.rules, self.players)
+        after = before.copy()
+        after.start(self.deck[: self.cards_given])
+        yield before, after
 
     # Words
 

@@ -36,7 +36,7 @@ class Narrator:
     def _next_line(self) -> Line:
         event = self._events.popleft()
         if isinstance(event, Asked):
-            return self._tell_ask(event)
+            return self._tell_ask(event)._replace(tells_move=True)
         if isinstance(event, Drew):
             is_dealt = event.place < self._hand_size * self._match.players
             return self._tell_deal(event) if is_dealt else self._tell_refill(event)

@@ -22,7 +22,7 @@ from cardsim.games.scat.engine.turns import open_turn
 from cardsim.games.scat.play.match import ScatMatch
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.turns import value_hands
-from cardsim.games.thirty_one.play.reading import STRAYING, HandReader, with_cards
+from cardsim.games.thirty_one.play.reading import HandReader, with_cards
 from cardsim.text.cards import CARD_COUNT
 
 _ALL_HANDS = (CARD_COUNT,) * 3
@@ -99,7 +99,7 @@ class ScatReader(HandReader[ScatMatch]):
         moves = np.zeros(count, np.uint16)
         _ask_about_each(holdings, new_state(Hidden), seen, self._field.calls, memory.slots, self._key, moves)
         raise_waiting_error()
-        return np.where(moves == move, 1, STRAYING)
+        return np.where(moves == move, 1, self._straying)
 
 
 def _without_draw(hands: Longs, weights: Doubles) -> _Holdings:

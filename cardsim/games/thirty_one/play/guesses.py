@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, cast
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Key, Records
+from cardsim.compiled.datatypes import Bytes, Doubles, Key, Records
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child, child_key
 from cardsim.compiled.state import first_lane_in_all
@@ -24,8 +24,9 @@ from cardsim.games.thirty_one.engine.parking import new_parked_games, park
 from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.state import LANES, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.engine.turns import value_hands
+from cardsim.games.thirty_one.play.later_rounds import play_on_repeatedly
 from cardsim.games.thirty_one.play.match import SharedMatch
-from cardsim.games.thirty_one.play.reading import HandReader, MatchT
+from cardsim.games.thirty_one.play.reading import STRAYING, STRAYING_OF_A_POLICY, HandReader, MatchT
 from cardsim.games.thirty_one.play.sampling import sample_secret_cards
 from cardsim.text.cards import cards_in_set
 
@@ -50,15 +51,17 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         self.assumptions = _assumptions(match)
 
     @abstractmethod
-    def _new_reader(self, field: Policy, unseen: list[int]) -> HandReader[MatchT]:
+    def _new_reader(self, field: Policy, unseen: list[int], straying: float) -> HandReader[MatchT]:
         """Returns the reader of the opponents who play by this policy."""
 
-    def guess(self, chains: int, guesses_per_chain: int) -> Bytes:
+    def guess(self, chains: int, guesses_per_chain: int, trusts_fields: bool = False) -> Bytes:
         view = self._match.view
         unseen = cards_in_set(view._unseen)
         visible = self._visible_cards()
         # Opponents who play alike share a reader, and so its trial rounds.
-        readers = {entrant: self._new_reader(self._policies.policies[entrant], unseen) for entrant in self._entrants}
+        straying = STRAYING_OF_A_POLICY if trusts_fields else STRAYING
+        fields = {entrant: self._policies.policies[entrant] for entrant in self._entrants}
+        readers = {entrant: self._new_reader(field, unseen, straying) for entrant, field in fields.items()}
         opponents = set(range(view.players)) - {self._match.seen.position}
         any_cards = np.ones((len(unseen),) * 3)
         weights = [
@@ -73,6 +76,12 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         guesses[:, is_secret] = np.array(unseen, np.uint8)[samples]
         return guesses
 
+    def real_hands(self, count: int) -> Bytes:
+        players = self._match.view.players
+        hidden = self._match.hidden
+        hands_and_table = np.vstack([hidden.hands[:players, :, 0], hidden.dealt[players, :, 0]])
+        return np.tile(hands_and_table[: len(self._visible_cards())], (count, 1, 1))
+
     def _visible_cards(self) -> Bytes:
         """Returns a guess in which each card that the mover has not seen is face down. So no real one can leak."""
         seen = self._match.seen
@@ -86,6 +95,8 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         seen = first_lane_in_all(self.seen_class, cast(SeenT, self._match.seen))
         for position, entrant in enumerate(self._entrants):
             hidden.entrant[position] = entrant
+        # The hidden records tell of the real hands of this round.
+        hidden.track_record[:] = seen.track_record
         return hidden, seen
 
     def new_rollouts(self, guesses: Bytes) -> Rollouts:
@@ -93,6 +104,9 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
 
     def finish_games(self, hidden: HiddenT, seen: SeenT, batch: Batch, rollouts: Rollouts) -> int:
         return self._match.engine.play_parked_games(hidden, seen, batch, self._policies.calls, rollouts.parked)
+
+    def chances_among_equals(self, batch: Batch, rollouts: Rollouts, usual: CompiledPolicies) -> Doubles:
+        return play_on_repeatedly(self._match.engine, batch, rollouts.parked, usual)
 
 
 def _assumptions(match: SharedMatch) -> list[str]:

@@ -74,13 +74,13 @@ class SharedMatch(EngineMatch):
         self._park_in(parking.new_parked_games(self.seen, 1))
 
     def _park_in(self, parked_games: Records) -> None:
-        self._parked_games = parked_games
+        self.parked_games = parked_games
         # Who is in, as of the last finished round.
         self.between_rounds: parking.ParkedGame = fast_fields_of_first(parked_games)
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin._park_in(self._parked_games.copy())
+        twin._park_in(self.parked_games.copy())
         # A finished round never changes, and so it can be shared.
         twin.rounds = self.rounds[:-1] + [each.copy() for each in self.rounds[-1:]]
         return twin
@@ -138,6 +138,10 @@ class SharedMatch(EngineMatch):
         return int(self.between_rounds.seat[0]) if self.between_rounds.players > 1 else None
 
     @property
+    def is_in_episode(self) -> bool:
+        return self.is_round_open
+
+    @property
     def lives(self) -> list[int | None]:
         """Each seat's lives, or None for a seat that is out."""
         lives: list[int | None] = [None] * self.players
@@ -176,7 +180,7 @@ class SharedMatch(EngineMatch):
         """Starts a round on the given cards, or else on those of the game's key."""
         players = int(self.between_rounds.players)
         self.seen.players = players
-        _unpark(self.hidden, self.seen, self.batch, self._parked_games, 0, 0)
+        _unpark(self.hidden, self.seen, self.batch, self.parked_games, 0, 0)
         self.engine.rounds.deal(self.hidden, self.seen)
         if given_cards is not None:
             self._deal_instead(given_cards)
@@ -243,7 +247,7 @@ class SharedMatch(EngineMatch):
 
     def _close_round(self) -> None:
         close_rounds(self.hidden, self.seen)
-        _park(self.hidden, self.seen, self.batch, self._parked_games, 0)
+        _park(self.hidden, self.seen, self.batch, self.parked_games, 0)
         players = self.seen.players
         self.rounds[-1].showdown = Showdown(
             ending=int(self.hidden.ending[0]),
@@ -255,7 +259,7 @@ class SharedMatch(EngineMatch):
         """Returns a new match that stands where this one did before its open round was dealt."""
         earlier = type(self)(self.rules, self.players)
         earlier.rounds = self.rounds[:-1]
-        earlier._parked_games[:] = self._parked_games
+        earlier.parked_games[:] = self.parked_games
         earlier.batch.counts[:] = self.batch.counts
         earlier.batch.places[:] = self.batch.places
         return earlier
@@ -267,6 +271,21 @@ class SharedMatch(EngineMatch):
         for played in self.rounds[-1].moves:
             yield earlier, played
             earlier.play(played.move)
+
+    def past_moves(self) -> Iterator[tuple[Self, int]]:
+        for (_, again), played_round in zip(self.past_deals(), self.rounds, strict=True):
+            for played in played_round.moves:
+                yield again.copy(), played.move
+                again.play(played.move)
+
+    def past_deals(self) -> Iterator[tuple[Self, Self]]:
+        again = type(self)(self.rules, self.players)
+        for played_round in self.rounds:
+            before = again.copy()
+            again.open_round(list(played_round.cards))
+            yield before, again.copy()
+            for played in played_round.moves:
+                again.play(played.move)
 
     # Records
 

@@ -20,7 +20,8 @@ def narrate(match: SharedMatch) -> list[Line]:
         again.open_round(played_round.cards)
         lines += _narrate_deal(again)
         for played in played_round.moves:
-            lines += again.play_and_narrate(played.move)
+            move_line, *later_lines = again.play_and_narrate(played.move)
+            lines += [move_line._replace(tells_move=True), *later_lines]
         if played_round.showdown:
             lines += map(Line, _describe_showdown(again, played_round.showdown))
     if match.to_move is None:

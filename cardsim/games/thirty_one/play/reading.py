@@ -22,6 +22,8 @@ from cardsim.games.thirty_one.play.usual_hands import UsualHands
 
 # How likely a player is to make a move that the field would not. People stray, so no hand is ruled out for it.
 STRAYING = 0.03
+# A policy does not stray. But it may draw lots, and it is asked only once about each hand.
+STRAYING_OF_A_POLICY = 0.002
 
 MatchT = TypeVar("MatchT", bound=SharedMatch)
 
@@ -31,8 +33,9 @@ class HandReader(ABC, Generic[MatchT]):
 
     turns_told_apart: ClassVar[int]  # see `UsualHands`
 
-    def __init__(self, match: MatchT, field: Policy, unseen: list[int], key: Key) -> None:
+    def __init__(self, match: MatchT, field: Policy, unseen: list[int], key: Key, straying: float) -> None:
         self._match = match
+        self._straying = straying
         # The reader's own states have entrant 0 in every seat, so the field is the only entrant.
         self._field = CompiledPolicies(match.game, match.rules, [field])
         self._unseen = unseen
@@ -72,9 +75,7 @@ class HandReader(ABC, Generic[MatchT]):
         return weights
 
     def _values(self, hands: Longs) -> Bytes:
-        values = np.zeros(len(hands), np.uint8)
-        _value_each(np.ascontiguousarray(hands), self._match.seen.house_rules, values)
-        return values
+        return values_of_hands(hands, self._match.seen.house_rules)
 
     def _ends_no_round(self, hands: Longs) -> Bools:
         """Tells for each hand whether the round would have gone on with it."""
@@ -86,6 +87,13 @@ class HandReader(ABC, Generic[MatchT]):
 def with_cards(secrets: Longs, shown: list[int]) -> Longs:
     """Returns each row of secret cards with the same shown cards after it."""
     return np.hstack([secrets, np.tile(np.array(shown, secrets.dtype), (len(secrets), 1))])
+
+
+def values_of_hands(hands: Longs, rules: SharedRules) -> Bytes:
+    """Returns what each row of three cards is worth, in half points."""
+    values = np.zeros(len(hands), np.uint8)
+    _value_each(np.ascontiguousarray(hands), rules, values)
+    return values
 
 
 @kernel

@@ -8,7 +8,7 @@ from cardsim.compiled.state import first_lane_in_all, new_state
 from cardsim.core.compiled_policies import ask_for_moves
 from cardsim.games.thirty_one.engine.rules import LEGAL
 from cardsim.games.thirty_one.engine.state import LANES
-from cardsim.games.thirty_one.play.reading import STRAYING, HandReader, with_cards
+from cardsim.games.thirty_one.play.reading import HandReader, with_cards
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.games.trettien.engine.turns import check_moves, decode_moves, open_turn
 from cardsim.games.trettien.play.match import TrettienMatch
@@ -72,4 +72,4 @@ class TrettienReader(HandReader[TrettienMatch]):
         seen.memory = memory.address
         ask_for_moves(seen, self._field.calls)
         raise_waiting_error()
-        return np.where(seen.move == move, 1, STRAYING)
+        return np.where(seen.move == move, 1, self._straying)

@@ -1,0 +1,78 @@
+"""Looks for a move that beats a given one. Reviews and the local best response both rest on it.
+
+Two short trials narrow the moves down to one. That one is then measured on fresh guesses, so that the luck which made
+it look best does not count towards its gain.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Bytes, Doubles, Key
+from cardsim.compiled.rng import child_key
+from cardsim.play.rollouts import Lookahead
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import bounded_mean
+
+
+class _Trial(NamedTuple):
+    chains: int
+    moves_kept: int
+
+
+_TRIALS = (_Trial(chains=8, moves_kept=3), _Trial(chains=24, moves_kept=1))
+_CHAINS_TO_MEASURE = 64
+_ALL_CHAINS = sum(trial.chains for trial in _TRIALS) + _CHAINS_TO_MEASURE
+
+# About how many times a search plays each chain's guesses out, where there are ten moves.
+ROLLOUTS_PER_GUESS_IN_A_CHAIN = 250
+
+
+class Search(NamedTuple):
+    """How hard to look."""
+
+    guesses_per_chain: int  # a multiple of 16, so that each trial fills the lanes
+    doubt: float  # a move stays in the running while it is less than so many standard errors behind
+    trusts_fields: bool  # see `Guesser.guess`
+
+
+class Alternative(NamedTuple):
+    move: int
+    gain: Estimate  # in the chance to win. It may be below zero.
+    guesses: Bytes
+
+
+def best_alternative(lookahead: Lookahead, given: int, search: Search) -> Alternative | None:
+    """Returns the most promising other move, or None if the trials leave none in the running."""
+    moves = [move for move in lookahead.match.legal_moves() if move != given]
+    if not moves:
+        return None
+    guesses_left = lookahead.guesser.guess(_ALL_CHAINS, search.guesses_per_chain, search.trusts_fields)
+    for number, trial in enumerate(_TRIALS):
+        guesses, guesses_left = np.split(guesses_left, [trial.chains * search.guesses_per_chain])
+        gains = gains_over(lookahead, given, moves, guesses, child_key(lookahead.key, number))
+        moves = _most_promising(moves, gains, search.doubt)[: trial.moves_kept]
+        if not moves:
+            return None
+
+    [gains] = gains_over(lookahead, given, moves, guesses_left, child_key(lookahead.key, len(_TRIALS)))
+    by_chain = gains.reshape(_CHAINS_TO_MEASURE, -1).mean(axis=1)
+    step = 1 / search.guesses_per_chain
+    gain = bounded_mean(len(by_chain), float(gains.mean()), float(by_chain.var()), step, (-1, 1), deals=len(gains))
+    return Alternative(moves[0], gain, guesses_left)
+
+
+def gains_over(lookahead: Lookahead, given: int, moves: Sequence[int], guesses: Bytes, key: Key) -> Doubles:
+    """Returns what each move adds to the mover's chance to win. There is a row per move, and a column per guess."""
+    given_chances, *chances = (
+        lookahead.win_shares(guesses, move, key, among_equals=True)[:, lookahead.seat] for move in (given, *moves)
+    )
+    return np.array(chances) - given_chances
+
+
+def _most_promising(moves: Sequence[int], gains: Doubles, doubt: float) -> list[int]:
+    """Returns the moves that may gain something, with the highest gain first."""
+    means = gains.mean(axis=1)
+    errors = gains.std(axis=1) / np.sqrt(gains.shape[1])
+    return [moves[each] for each in np.argsort(-means, kind="stable") if means[each] + doubt * errors[each] > 0]
