@@ -57,6 +57,14 @@ def _rough_exp(x: float) -> float:
 
 
 @inline
+def draw_by_scores(scored: ScoredMoves, temperature: float, lot: float) -> int:
+    """Returns a move by the softmax of the scores, which it overwrites. At a temperature of 0 that is the best."""
+    if temperature == 0:
+        return scored.moves[best_of(scored)]
+    return draw_move(scored, turn_scores_into_odds(scored, temperature), lot)
+
+
+@inline
 def draw_move(odds: ScoredMoves, total: float, lot: float) -> int:
     """Returns a move by its odds, which add up to `total`. `lot` is a random number from 0 up to 1."""
     place = 0

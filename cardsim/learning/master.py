@@ -10,21 +10,32 @@ from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.core.training import Shape
 from cardsim.learning.weights import WEIGHTS_OPTION, aligned_copy, load_weights, weights_file, weights_in
 from cardsim.learning.wide_network import WIDTH, playing_copy
-from cardsim.text.options import Settings
+from cardsim.text.options import Option, Settings
 
 
 def master_builtin(
-    decide: Decide, shipped_weights: Path, rows: int, cost: int, reads_track_records: bool = False
+    decide: Decide,
+    shipped_weights: Path,
+    rows: int,
+    *,
+    temperature: float,
+    cost: int,
+    reads_track_records: bool = False,
 ) -> Builtin:
-    """Returns the built-in policy for a game's `decide(view, weights)`. It is handed the weights' playing copy."""
+    """Returns the built-in policy for a game's `decide(view, temperature, weights)`.
+
+    That is handed the weights' playing copy. `temperature` is the game's default.
+    """
+    meaning = "How much it mixes its moves. One that scores so much less than another is drawn about a third as often."
+    temperature_option = Option("temperature", temperature, meaning, span=(0, 10), whole=False)
 
     def encode(settings: Settings, rules: Rules) -> Arguments:
         weights = load_weights(weights_file(settings["weights"], shipped_weights), Shape(rows, WIDTH))
-        return (_for_playing(weights),)
+        return float(settings["temperature"]), _for_playing(weights)
 
     return Builtin(
         Form(decide, cost=cost),
-        (WEIGHTS_OPTION,),
+        (temperature_option, WEIGHTS_OPTION),
         encode,
         weights_digest=lambda arguments: weights_in(arguments).digest,
         reads_track_records=reads_track_records,

@@ -11,14 +11,14 @@ from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabo
 from cardsim.games.hopp_i_havet.policies.master_features import ROWS, list_ask_features, list_shared_features
 from cardsim.games.hopp_i_havet.policies.master_survey import MASTER_SURVEY, MasterSurvey, survey_asks, survey_rank
 from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, View, ask
-from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, add_scored, best_of
+from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, add_scored, draw_by_scores
 from cardsim.learning.master import master_builtin
 from cardsim.learning.network import sum_shared_features
 from cardsim.learning.wide_network import WIDE_WORKSPACE, WideWorkspace, score_move
 
 
 @inline
-def master(view: View, weights: Address) -> int:
+def master(view: View, temperature: float, weights: Address) -> int:
     """Scores each ask as expert does, with a wider network, and takes the best.
 
     It also minds the house rules, and which sure hits an opponent would have taken if they could.
@@ -28,7 +28,7 @@ def master(view: View, weights: Address) -> int:
     workspace: WideWorkspace = scratch_state(WIDE_WORKSPACE)
     asks: ScoredMoves = scratch_state(SCORED_MOVES)
     score_asks(view._seen, view._lane, weights, survey, workspace, asks)
-    return asks.moves[best_of(asks)]
+    return draw_by_scores(asks, temperature, view.random())
 
 
 @kernel
@@ -56,4 +56,4 @@ def score_asks(
 
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
-MASTER = master_builtin(master, SHIPPED_WEIGHTS, ROWS, cost=35)
+MASTER = master_builtin(master, SHIPPED_WEIGHTS, ROWS, temperature=0, cost=35)

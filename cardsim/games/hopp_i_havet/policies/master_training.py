@@ -46,7 +46,7 @@ RECIPE = Recipe(
     SHIPPED_WEIGHTS,
     Shape(ROWS, WIDTH),
     episode_name="games",
-    episodes=10_000_000,
+    episodes=14_000_000,
     rivals=(*["memory"] * 6, "memory:recall=0.5", "greedy:recall=1", "expert", "expert"),
     self_play=0.1,
     other_rules=(
@@ -62,7 +62,7 @@ RECIPE = Recipe(
     challenger_episodes=1_000_000,
 )
 
-_LEARNING_RATE = 0.0006
+_LEARNING_RATE = 0.0007
 _CRITIC_LEARNING_RATE = 0.01
 _LOWEST_CRITIC_SCALE = 0.2  # the critic has to keep up with the learner to the end
 # A turn's outcome is this share of the next turn's outcome. The rest is the critic's score for that turn.

@@ -25,7 +25,7 @@ from cardsim.learning.opponents import seat_learner_and_rivals
 
 TURNS_KEPT = 128  # of each game. Later ones overwrite the first.
 
-_MOST_FEATURES = 72  # of an ask, the shared ones included
+MOST_FEATURES = 72  # of an ask, the shared ones included
 _TABLE_SIZES = (2, 4, 3, 2, 4, 5, 2, 4, 3, 6)
 # A book more than the average is worth this part of a win. It tells more about an ask than the win alone does.
 _BOOK_REWARD = 0.1
@@ -34,8 +34,8 @@ _BOOK_REWARD = 0.1
 class Turn(State):
     """One of the learner's turns: the features of the ask that it made, and of the one drawn against it."""
 
-    made: Annotated[Shorts, _MOST_FEATURES]
-    other: Annotated[Shorts, _MOST_FEATURES]
+    made: Annotated[Shorts, MOST_FEATURES]
+    other: Annotated[Shorts, MOST_FEATURES]
     shared_count: Byte
     feature_count: Byte
     seat: Byte

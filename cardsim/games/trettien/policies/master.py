@@ -23,24 +23,22 @@ from cardsim.games.trettien.policies.master_features import (
 from cardsim.games.trettien.policies.master_survey import MASTER_SURVEY, survey_for_master
 from cardsim.games.trettien.policies.routine import routine_move
 from cardsim.games.trettien.view import BLIND, KEEP, View
-from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, add_scored, draw_move, turn_scores_into_odds
+from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, add_scored, draw_by_scores
 from cardsim.learning.master import master_builtin
 from cardsim.learning.network import sum_shared_features
 from cardsim.learning.wide_network import WIDE_WORKSPACE, WideWorkspace, score_move
 
 # Waiting costs nothing, so it could wait for ever. The description quotes this number.
 _PATIENCE = 12
-# Winning a round and losing it score 2 apart. So moves are mixed only if they are within a point or so of each other.
-TEMPERATURE = 0.005
 
 
 @inline
-def master(view: View, weights: Address) -> int:
+def master(view: View, temperature: float, weights: Address) -> int:
     """Scores every legal move with a wider network than the expert's, and draws lots among those that are nearly best.
 
     It also minds the house rules, and how each opponent played in the rounds that have been shown. So it presses
     plain players, and plays safe against others. It plays as threshold:knock=24 when it can make 31, and after twelve
-    circuits.
+    circuits. Winning a round and losing it score 2 apart.
     """
     if is_routine(view):
         return routine_move(view)
@@ -48,8 +46,7 @@ def master(view: View, weights: Address) -> int:
     workspace: WideWorkspace = scratch_state(WIDE_WORKSPACE)
     options: ScoredMoves = scratch_state(SCORED_MOVES)
     score_options(view._seen, view._lane, weights, surveys, workspace, options)
-    total_odds = turn_scores_into_odds(options, TEMPERATURE)
-    return move_of(view, draw_move(options, total_odds, view.random()))
+    return move_of(view, draw_by_scores(options, temperature, view.random()))
 
 
 @inline
@@ -101,4 +98,4 @@ def move_of(view: View, option: int) -> int:
 
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
-MASTER = master_builtin(master, SHIPPED_WEIGHTS, ROWS, cost=70, reads_track_records=True)
+MASTER = master_builtin(master, SHIPPED_WEIGHTS, ROWS, temperature=0.005, cost=70, reads_track_records=True)

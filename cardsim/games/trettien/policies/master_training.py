@@ -38,7 +38,7 @@ from cardsim.games.trettien.policies.master_features import ROWS, Surveys
 from cardsim.games.trettien.policies.master_survey import MASTER_SURVEY
 from cardsim.games.trettien.policies.routine import routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, best_of, draw_move, turn_scores_into_odds
+from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, best_of, draw_by_scores
 from cardsim.learning.wide_network import WIDE_WORKSPACE, WIDTH, WideWorkspace, learn_target
 
 _PLAIN_RIVALS = (
@@ -136,8 +136,7 @@ def choose_move(seen: Seen, lane: int, experience: MasterExperience, batch: Trai
     _learn_pending(experience.rounds.pending[seen.position, lane], options.scores[best_of(options)], batch)
 
     temperature = _LOWEST_TEMPERATURE + (_HIGHEST_TEMPERATURE - _LOWEST_TEMPERATURE) * batch.learning_rate_scale
-    total_odds = turn_scores_into_odds(options, temperature)
-    option = draw_move(options, total_odds, view.random())
+    option = draw_by_scores(options, temperature, view.random())
     count = list_option_features(view, surveys, workspace.features, shared, option)
     remember_position(view, workspace.features, count, experience.rounds)
     return move_of(view, option)
