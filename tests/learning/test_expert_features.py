@@ -1,4 +1,4 @@
-"""The experts' features stay inside their groups, their lists and the weights.
+"""The experts' and the masters' features stay inside their groups, their lists and the weights.
 
 Compiled code checks no bounds, so a number that is too large would quietly read another feature's weights.
 These tests run the same functions as plain Python, on positions from real games.
@@ -12,14 +12,15 @@ import numpy as np
 import pytest
 from hidden_cards import before_each_move, count_moves
 from strategies import VARIED_POLICIES
-from support import GAMES
 
 import cardsim
 from cardsim.compiled.state import new_state
 from cardsim.core.registry import find_game
 from cardsim.games.hopp_i_havet.policies import expert_features as hopp_i_havet_features
-from cardsim.games.hopp_i_havet.policies.expert_features import MOST_FEATURES
+from cardsim.games.hopp_i_havet.policies import master_features as hopp_i_havet_master_features
+from cardsim.games.hopp_i_havet.policies import master_survey as hopp_i_havet_master_survey
 from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
+from cardsim.games.hopp_i_havet.policies.training import MOST_FEATURES
 from cardsim.games.hopp_i_havet.view import RANKS
 from cardsim.games.scat.policies import expert as scat_expert
 from cardsim.games.scat.policies import expert_features as scat_features
@@ -27,12 +28,24 @@ from cardsim.games.scat.policies import expert_survey as scat_survey
 from cardsim.games.scat.policies.choices import choice_count
 from cardsim.games.thirty_one.policies.shared_features import ROLES
 from cardsim.games.trettien.policies import expert_features as trettien_features
+from cardsim.games.trettien.policies import master as trettien_master
+from cardsim.games.trettien.policies import master_features as trettien_master_features
+from cardsim.games.trettien.policies import master_survey as trettien_master_survey
 from cardsim.games.trettien.policies.expert import KEPT_SLOTS, is_legal
 from cardsim.games.trettien.policies.expert_survey import Survey, survey_position
+from cardsim.games.trettien.policies.master_survey import CLOSELY_WATCHED
 from cardsim.games.trettien.policies.routine import is_routine
 from cardsim.learning.features import MAX_LISTED, Group, feature
 
-FEATURE_MODULES = {"trettien": trettien_features, "hopp-i-havet": hopp_i_havet_features, "scat": scat_features}
+# By game and policy.
+FEATURE_MODULES = {
+    ("trettien", "expert"): trettien_features,
+    ("hopp-i-havet", "expert"): hopp_i_havet_features,
+    ("scat", "expert"): scat_features,
+    ("trettien", "master"): trettien_master_features,
+    ("hopp-i-havet", "master"): hopp_i_havet_master_features,
+}
+each_network = pytest.mark.parametrize("network", FEATURE_MODULES, ids="-".join)
 RULES_TO_TRY = {
     "trettien": [
         {},
@@ -53,51 +66,55 @@ LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEA
 POSITIONS_PER_GAME = 12
 
 
-def groups_of(game):
-    """Returns the groups that a game declares, by name."""
-    return {name: value for name, value in vars(FEATURE_MODULES[game]).items() if isinstance(value, Group)}
+def groups_of(network):
+    """Returns the groups that a network declares, by name."""
+    return {name: value for name, value in vars(FEATURE_MODULES[network]).items() if isinstance(value, Group)}
 
 
 # The layout
 
 
-# Some groups have a copy for each role of an opponent. These are the first of each run, with the rows of one copy.
+# Some groups have copies, such as one for each role of an opponent. These are the first group of each run, the rows of
+# one copy, and the number of copies.
 COPIED_GROUPS = {
-    "trettien": [
-        (trettien_features.KNOWN_CARDS, trettien_features.OPPONENT_ROWS),
-        (trettien_features.LEAD_OVER_KNOWN, trettien_features.THREAT_ROWS),
+    ("trettien", "expert"): [
+        (trettien_features.KNOWN_CARDS, trettien_features.OPPONENT_ROWS, ROLES),
+        (trettien_features.LEAD_OVER_KNOWN, trettien_features.THREAT_ROWS, ROLES),
     ],
-    "hopp-i-havet": [],
-    "scat": [
-        (scat_features.KNOWN_CARDS, scat_features.OPPONENT_ROWS),
-        (scat_features.LEAD_OVER_KNOWN, scat_features.LEAD_ROWS),
+    ("scat", "expert"): [
+        (scat_features.KNOWN_CARDS, scat_features.OPPONENT_ROWS, ROLES),
+        (scat_features.LEAD_OVER_KNOWN, scat_features.LEAD_ROWS, ROLES),
+    ],
+    ("trettien", "master"): [
+        (trettien_master_features.TRACK_RECORD, trettien_master_features.OPPONENT_ROWS, ROLES),
+        (trettien_master_features.CARD_FOR_THEM, trettien_master_features.THREAT_ROWS, CLOSELY_WATCHED),
     ],
 }
 
 
-def rows_of(game, group):
+def rows_of(network, group):
     """Returns the rows of a group, and of all its copies."""
     rows = range(group.first_row, group.first_row + prod(group.sizes))
-    for first_copied, rows_per_copy in COPIED_GROUPS[game]:
+    for first_copied, rows_per_copy, copies in COPIED_GROUPS.get(network, []):
         if 0 <= group.first_row - first_copied.first_row < rows_per_copy:
-            return {row + role * rows_per_copy for row in rows for role in range(ROLES)}
+            return {row + copy * rows_per_copy for row in rows for copy in range(copies)}
     return set(rows)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_groups_share_no_row(game):
+@each_network
+def test_groups_share_no_row(network):
     taken = {0}  # the output's row
-    for name, group in groups_of(game).items():
-        rows = rows_of(game, group)
+    for name, group in groups_of(network).items():
+        rows = rows_of(network, group)
         assert taken.isdisjoint(rows), name
-        assert max(rows) < FEATURE_MODULES[game].ROWS, name
+        assert max(rows) < FEATURE_MODULES[network].ROWS, name
         taken |= rows
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_shipped_weights_have_the_layouts_rows(game):
-    module = FEATURE_MODULES[game]
-    with np.load(Path(module.__file__).with_name("expert.npz")) as weights:
+@each_network
+def test_the_shipped_weights_have_the_layouts_rows(network):
+    module = FEATURE_MODULES[network]
+    with np.load(Path(module.__file__).with_name(f"{network[1]}.npz")) as weights:
         assert len(weights["steps"]) == module.ROWS
 
 
@@ -159,17 +176,48 @@ def scat_feature_lists(view):
         yield listed[:count]
 
 
+def trettien_master_feature_lists(view):
+    """Yields the rows that the master lists for each option."""
+    if trettien_master.is_routine(view):
+        return
+    surveys = trettien_master_features.Surveys(new_state(Survey), new_state(trettien_master_survey.MasterSurvey))
+    survey_position(view, surveys.basic)
+    trettien_master_survey.survey_for_master(view, *surveys)
+    listed = new_feature_list()
+    shared = trettien_master_features.list_shared_features(view, surveys, listed)
+    for option in range(2 if view.must_choose else 2 * len(KEPT_SLOTS)):
+        if view.must_choose or is_legal(view, KEPT_SLOTS[option // 2], option % 2 == 1):
+            yield listed[: trettien_master.list_option_features(view, surveys, listed, shared, option)]
+
+
+def hopp_i_havet_master_feature_lists(view):
+    """Yields the rows that the master lists for each legal ask."""
+    features = hopp_i_havet_master_features
+    survey = new_state(hopp_i_havet_master_survey.MasterSurvey)
+    hopp_i_havet_master_survey.survey_asks(view, survey)
+    listed = new_feature_list()
+    shared = features.list_shared_features(view, survey, listed)
+    held_ranks = [rank for rank in RANKS if view.count(rank) > 0]
+    for rank, opponent in product(held_ranks, range(1, view.players)):
+        whereabouts = whereabouts_of(view, rank)
+        hopp_i_havet_master_survey.survey_rank(view, survey, rank, whereabouts)
+        yield listed[: features.list_ask_features(view, survey, listed, shared, opponent, rank, whereabouts)]
+
+
 FEATURE_LISTS = {
-    "trettien": trettien_feature_lists,
-    "hopp-i-havet": hopp_i_havet_feature_lists,
-    "scat": scat_feature_lists,
+    ("trettien", "expert"): trettien_feature_lists,
+    ("hopp-i-havet", "expert"): hopp_i_havet_feature_lists,
+    ("scat", "expert"): scat_feature_lists,
+    ("trettien", "master"): trettien_master_feature_lists,
+    ("hopp-i-havet", "master"): hopp_i_havet_master_feature_lists,
 }
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_features_stay_in_bounds_in_real_positions(game, monkeypatch):
-    module = FEATURE_MODULES[game]
-    group_names = {group: name for name, group in groups_of(game).items()}
+@each_network
+def test_features_stay_in_bounds_in_real_positions(network, monkeypatch):
+    game, _ = network
+    module = FEATURE_MODULES[network]
+    group_names = {group: name for name, group in groups_of(network).items()}
     groups_used = set()
 
     def checked_feature(group, *numbers):
@@ -180,7 +228,7 @@ def test_features_stay_in_bounds_in_real_positions(game, monkeypatch):
 
     monkeypatch.setattr(module, "feature", checked_feature)
     for view in sample_views(game):
-        for rows in FEATURE_LISTS[game](view):
+        for rows in FEATURE_LISTS[network](view):
             assert len(rows) <= LONGEST_LIST[game]
             assert min(rows) >= 1
             assert max(rows) < module.ROWS

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, GAMES
+from support import DATA, GAMES, without_seats
 
 import cardsim
 from cardsim.core.registry import find_game
@@ -40,6 +40,28 @@ def test_more_mistakes_make_a_weaker_expert(game):
     never, sometimes, always = table.itertuples()
     assert never.low > sometimes.high
     assert sometimes.low > always.high
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_levels_rise_in_even_steps(game):
+    shares = cardsim.sweep(game, "expert", vary="level=1..5", players=4, games=12_000).table.win_share
+    steps = np.diff(shares)
+    assert steps == pytest.approx([steps.mean()] * 4, rel=0.35)
+    assert steps.mean() > 0.04
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_level_5_is_the_expert(game):
+    records, level_5_records = (cardsim.trace(game, policy, games=5) for policy in ("expert", "expert:level=5"))
+    assert list(map(without_seats, records)) == list(map(without_seats, level_5_records))
+
+
+@pytest.mark.parametrize("game", ["trettien", "scat"])
+def test_a_low_level_never_knocks_on_rubbish(game):
+    rows = cardsim.decisions(game, "expert:level=1", games=200)
+    knocks = rows[rows.move == "knock"]
+    assert len(knocks) > 500
+    assert knocks.value.min() > 16
 
 
 TRAINING_RULES = {
@@ -80,7 +102,7 @@ def test_weights_are_never_unpickled():
 @settings(max_examples=300)
 def test_damaged_weights_are_refused_in_words_or_read_as_they_were(place, damage, length):
     sample = DATA / "weights" / "1-hopp-i-havet.npz"
-    rows = find_game("hopp-i-havet").load_training().ROWS
+    shape = find_game("hopp-i-havet").load_training("expert").RECIPE.shape
     whole = sample.read_bytes()
     # The headers at both ends have the most ways to go wrong.
     start = [place % 700, len(whole) - 1 - place % 400, place % len(whole)][place % 3]
@@ -88,6 +110,6 @@ def test_damaged_weights_are_refused_in_words_or_read_as_they_were(place, damage
     path = Path(f"{place}-{damage.hex()}-{length}.npz")
     path.write_bytes(whole[:start] + damage + whole[stop:])
     try:
-        assert load_weights(path, rows).digest == load_weights(sample, rows).digest
+        assert load_weights(path, shape).digest == load_weights(sample, shape).digest
     except cardsim.InputError as error:
         assert "is damaged" in str(error)

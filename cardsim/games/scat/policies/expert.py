@@ -91,6 +91,6 @@ def _casual_move(view: View) -> int:
     return threshold(view, _CASUAL_KNOCK, _ROUTINE_GAIN)
 
 
-_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.75, 0.5, 0.25))
+_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.71, 0.45, 0.23))
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 EXPERT = expert_builtin(expert, _LEVELS, SHIPPED_WEIGHTS, ROWS, cost=60)

@@ -117,6 +117,6 @@ def _lower_level(view: View, casual_chance: float, mistakes: float, weights: Add
     return expert(view, mistakes, weights)
 
 
-_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.75, 0.5, 0.25))
+_LEVELS = Levels(_lower_level, casual_chances=(1.0, 0.67, 0.41, 0.2))
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 EXPERT = expert_builtin(expert, _LEVELS, SHIPPED_WEIGHTS, ROWS, cost=40)
