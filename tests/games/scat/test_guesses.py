@@ -18,7 +18,7 @@ import cardsim
 from cardsim.core.positions import read_position
 from cardsim.games.scat import starter
 from cardsim.games.scat.view import UNKNOWN
-from cardsim.games.thirty_one.play import guesses as shared_guesses
+from cardsim.games.thirty_one.play import reading
 
 
 def record_of(cards, moves, **rules):
@@ -79,7 +79,7 @@ def shares_of_kinds(hands):
 
 
 def test_guesses_are_as_frequent_as_rejection_sampling_makes_them(monkeypatch):
-    monkeypatch.setattr(shared_guesses, "STRAYING", 1e-9)
+    monkeypatch.setattr(reading, "STRAYING", 1e-9)
     guesses = guess_hidden_cards(TWO_DRAWS, "threshold", chains=256, guesses_per_chain=40)
     guessed_hands = [[DECK[card] for card in guess[0]] for guess in guesses]
     true_hands = hands_by_rejection(2500)

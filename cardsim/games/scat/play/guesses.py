@@ -47,10 +47,10 @@ class _Guesser(HandGuesser[ScatMatch, Hidden, Seen]):
         """Reading one turn asks the field about nearly 100,000 hands."""
         return self._match.has_history and isinstance(field.family, BotFamily) and field.family.is_interpreted
 
-    def _new_reader(self, field: Policy, unseen: list[int], straying: float) -> ScatReader:
+    def _new_reader(self, field: Policy, unseen: list[int], trusts_field: bool) -> ScatReader:
         if self._is_too_slow_to_read(field):
             field = PolicyReader(GAME).read(GAME.usual_policy)
-        return ScatReader(self._match, field, unseen, self._key, straying)
+        return ScatReader(self._match, field, unseen, self._key, trusts_field)
 
 
 def new_guesser(match: ScatMatch, policies: CompiledPolicies, seating: Sequence[int], key: Key) -> _Guesser:

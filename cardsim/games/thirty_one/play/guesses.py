@@ -26,7 +26,7 @@ from cardsim.games.thirty_one.engine.state import LANES, SharedHidden, SharedSee
 from cardsim.games.thirty_one.engine.turns import value_hands
 from cardsim.games.thirty_one.play.later_rounds import play_on_repeatedly
 from cardsim.games.thirty_one.play.match import SharedMatch
-from cardsim.games.thirty_one.play.reading import STRAYING, STRAYING_OF_A_POLICY, HandReader, MatchT
+from cardsim.games.thirty_one.play.reading import HandReader, MatchT
 from cardsim.games.thirty_one.play.sampling import sample_secret_cards
 from cardsim.text.cards import cards_in_set
 
@@ -51,7 +51,7 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         self.assumptions = _assumptions(match)
 
     @abstractmethod
-    def _new_reader(self, field: Policy, unseen: list[int], straying: float) -> HandReader[MatchT]:
+    def _new_reader(self, field: Policy, unseen: list[int], trusts_field: bool) -> HandReader[MatchT]:
         """Returns the reader of the opponents who play by this policy."""
 
     def guess(self, chains: int, guesses_per_chain: int, trusts_fields: bool = False) -> Bytes:
@@ -59,9 +59,8 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
         unseen = cards_in_set(view._unseen)
         visible = self._visible_cards()
         # Opponents who play alike share a reader, and so its trial rounds.
-        straying = STRAYING_OF_A_POLICY if trusts_fields else STRAYING
         fields = {entrant: self._policies.policies[entrant] for entrant in self._entrants}
-        readers = {entrant: self._new_reader(field, unseen, straying) for entrant, field in fields.items()}
+        readers = {entrant: self._new_reader(field, unseen, trusts_fields) for entrant, field in fields.items()}
         opponents = set(range(view.players)) - {self._match.seen.position}
         any_cards = np.ones((len(unseen),) * 3)
         weights = [

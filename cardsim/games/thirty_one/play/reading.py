@@ -22,8 +22,8 @@ from cardsim.games.thirty_one.play.usual_hands import UsualHands
 
 # How likely a player is to make a move that the field would not. People stray, so no hand is ruled out for it.
 STRAYING = 0.03
-# A policy does not stray. But it may draw lots, and it is asked only once about each hand.
-STRAYING_OF_A_POLICY = 0.002
+# A policy does not stray. But it may draw lots, and a few questions can miss a move that it sometimes makes.
+_STRAYING_OF_A_POLICY = 0.002
 
 MatchT = TypeVar("MatchT", bound=SharedMatch)
 
@@ -33,9 +33,11 @@ class HandReader(ABC, Generic[MatchT]):
 
     turns_told_apart: ClassVar[int]  # see `UsualHands`
 
-    def __init__(self, match: MatchT, field: Policy, unseen: list[int], key: Key, straying: float) -> None:
+    def __init__(self, match: MatchT, field: Policy, unseen: list[int], key: Key, trusts_field: bool) -> None:
+        """For `trusts_field`, see `Guesser.guess`."""
         self._match = match
-        self._straying = straying
+        self._trusts_field = trusts_field
+        self._straying = _STRAYING_OF_A_POLICY if trusts_field else STRAYING
         # The reader's own states have entrant 0 in every seat, so the field is the only entrant.
         self._field = CompiledPolicies(match.game, match.rules, [field])
         self._unseen = unseen

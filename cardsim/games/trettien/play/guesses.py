@@ -22,8 +22,8 @@ class _Guesser(HandGuesser[TrettienMatch, Hidden, Seen]):
     seen_class = Seen
     burn_in_steps = 3000
 
-    def _new_reader(self, field: Policy, unseen: list[int], straying: float) -> TrettienReader:
-        return TrettienReader(self._match, field, unseen, self._key, straying)
+    def _new_reader(self, field: Policy, unseen: list[int], trusts_field: bool) -> TrettienReader:
+        return TrettienReader(self._match, field, unseen, self._key, trusts_field)
 
     def _visible_cards(self) -> Bytes:
         hands = super()._visible_cards()

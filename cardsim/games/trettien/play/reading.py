@@ -14,6 +14,8 @@ from cardsim.games.trettien.engine.turns import check_moves, decode_moves, open_
 from cardsim.games.trettien.play.match import TrettienMatch
 
 _LATEST_MOVES_READ = 4
+# A policy may draw lots. So where few hands are possible, a trusted one is asked about each several times.
+_FEWEST_QUESTIONS = 512
 
 
 class TrettienReader(HandReader[TrettienMatch]):
@@ -35,10 +37,11 @@ class TrettienReader(HandReader[TrettienMatch]):
             likelihood *= self._ends_no_round(with_cards(secrets, shown))
 
         moves_to_read = list(shown_by_move)[-_LATEST_MOVES_READ:]
+        tries = max(_FEWEST_QUESTIONS // len(secrets), 1) if self._trusts_field else 1
         for number, (earlier, played) in enumerate(self._match.before_each_move()):
             if number in moves_to_read:
-                hands = with_cards(secrets, shown_by_move[number])
-                likelihood *= self._likelihood_of_move(earlier.seen, played.move, hands)
+                hands = np.tile(with_cards(secrets, shown_by_move[number]), (tries, 1))
+                likelihood *= self._likelihood_of_move(earlier.seen, played.move, hands).reshape(tries, -1).mean(axis=0)
         return likelihood
 
     def _likelihood_of_move(self, seen_then: Seen, move: int, hands: Longs) -> Doubles:
