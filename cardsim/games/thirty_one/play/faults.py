@@ -1,0 +1,184 @@
+"""Says why one move is worse than another, from what each leaves. Values are in half points.
+
+The rollouts decide which move is better. This module only picks the plainest difference that speaks for that move.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Bytes, Longs
+from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.play.match import SharedMatch
+from cardsim.games.thirty_one.play.narration import describe_value
+from cardsim.games.thirty_one.play.reading import values_of_hands
+from cardsim.games.thirty_one.view import rank, suit
+from cardsim.text.cards import cards_in_set, show
+from cardsim.text.wording import counted
+
+# A difference is given as the reason only if it is at least this large.
+_RISK_OF_31 = 0.08
+_LARGE_GAP = 2 * 3
+_HELP_TO_NEXT_PLAYER = 2 * 1
+
+_NEARLY_SURE = 0.95
+_TARGETS = (31, 28, 25, 20)  # points to count a hand's outs to
+
+
+class Sequel(NamedTuple):
+    """What a move leaves."""
+
+    hand: Sequence[int]
+    offered: Sequence[int]  # the cards that the next player may take
+    knocks: bool
+
+
+class Comparison:
+    """A move, set against a better one."""
+
+    def __init__(self, match: SharedMatch, worse: Sequel, better: Sequel, guesses: Bytes) -> None:
+        self._match = match
+        self._view = match.view
+        self._worse = worse
+        self._better = better
+        self._value = int(self._values(np.array([worse.hand]))[0])
+        self._better_value = int(self._values(np.array([better.hand]))[0])
+        next_position = (match.seen.position + 1) % match.view.players
+        self._next_hands = guesses[:, next_position].astype(np.int64)
+
+    def fault(self) -> str:
+        """Returns words that can follow "It"."""
+        is_large_gap = self._view.knocked or self._better_value - self._value >= _LARGE_GAP
+        return (
+            self._passes_up_31()
+            or self._risks_31()
+            or self._knocks_too_soon()
+            or self._waits_too_long()
+            or (self._makes_too_little() if is_large_gap else None)
+            or self._helps_next_player()
+            or self._keeps_fewer_outs()
+            or self._spoils_own_next_turn()
+            or self._makes_too_little()
+            or self._feeds_known_cards()
+            or self._forgoes_a_pair()
+            or f"keeps {show(sorted(self._worse.hand))}, where {show(sorted(self._better.hand))} did better in play"
+        )
+
+    # Each of these returns None where it does not apply.
+
+    def _passes_up_31(self) -> str | None:
+        is_missed = self._value < THIRTY_ONE <= self._better_value
+        return f"passes up {describe_value(self._better_value)}" if is_missed else None
+
+    def _risks_31(self) -> str | None:
+        if not self._next_player_matters:
+            return None
+        makes_31 = self._with_each_card(self._next_hands, self._worse.offered) >= THIRTY_ONE
+        risk = makes_31.any(axis=0).mean()
+        better_risk = (self._with_each_card(self._next_hands, self._better.offered) >= THIRTY_ONE).any(axis=0).mean()
+        if risk - better_risk < _RISK_OF_31:
+            return None
+        card = show([self._worse.offered[makes_31.sum(axis=1).argmax()]])
+        return f"leaves the next player {card}, {'their' if risk >= _NEARLY_SURE else 'which may be their'} card for 31"
+
+    def _knocks_too_soon(self) -> str | None:
+        if not self._worse.knocks or self._better.knocks:
+            return None
+        knocks = f"knocks on {describe_value(self._value)}"
+        if self._better_value > self._value:
+            return f"{knocks}, while {describe_value(self._better_value)} lies open"
+        view = self._view
+        least_shown = min(view._half_points_of_known(*view.known(each)) for each in range(1, view.players))
+        if least_shown >= self._value:
+            return f"{knocks}, though every opponent is known to hold {describe_value(least_shown)} or more"
+        return f"{knocks}, which is too little against {counted(view.players - 1, 'opponent')} with a turn left"
+
+    def _waits_too_long(self) -> str | None:
+        if not self._better.knocks or self._worse.knocks:
+            return None
+        return f"plays on with {describe_value(self._better_value)} to knock on, and gives the others time to catch up"
+
+    def _makes_too_little(self) -> str | None:
+        if self._better_value <= self._value:
+            return None
+        ends = "ends the round on" if self._view.knocked else "leaves the hand at"
+        return f"{ends} {describe_value(self._value)}, when {describe_value(self._better_value)} is there to be had"
+
+    def _helps_next_player(self) -> str | None:
+        if not self._next_player_matters:
+            return None
+        values = self._with_each_card(self._next_hands, self._worse.offered)
+        better_values = self._with_each_card(self._next_hands, self._better.offered)
+        if values.max(axis=0).mean() - better_values.max(axis=0).mean() < _HELP_TO_NEXT_PLAYER:
+            return None
+        card = self._worse.offered[values.mean(axis=1).argmax()]
+        known_suits = {suit(known) for known in self._next_players_known_cards}
+        why = "in a suit that they collect" if suit(card) in known_suits else "which is likely to help them"
+        return f"leaves the next player {show([card])}, {why}"
+
+    def _keeps_fewer_outs(self) -> str | None:
+        if not self._has_another_turn:
+            return None
+        unseen = cards_in_set(self._view._unseen)
+        values = self._with_each_card(np.array([self._worse.hand, self._better.hand]), unseen)
+        for target in _TARGETS:
+            outs, better_outs = (values >= 2 * target).sum(axis=0).tolist()
+            if better_outs > outs:
+                return (
+                    f"keeps a hand with less room to grow: {counted(outs, 'unseen card')} would bring it to {target}, "
+                    f"against {better_outs}"
+                )
+        return None
+
+    def _spoils_own_next_turn(self) -> str | None:
+        # A single discard is covered or taken before the turn comes round.
+        if not self._has_another_turn or len(self._better.offered) == 1:
+            return None
+        next_value = self._with_each_card(np.array([self._worse.hand]), self._worse.offered).max()
+        better_values = self._with_each_card(np.array([self._better.hand]), self._better.offered)[:, 0]
+        if int(better_values.max()) - int(next_value) < _LARGE_GAP:
+            return None
+        card = show([self._better.offered[int(better_values.argmax())]])
+        return f"misses the chance to leave {card} lying for {describe_value(int(better_values.max()))} next turn"
+
+    def _feeds_known_cards(self) -> str | None:
+        if not self._next_player_matters:
+            return None
+        known = self._next_players_known_cards
+        for card in sorted(set(self._worse.offered) - set(self._better.offered), reverse=True):
+            if partners := [each for each in known if suit(each) == suit(card) or rank(each) == rank(card)]:
+                return f"leaves the next player {show([card])}, which goes with their {show(partners)}"
+        return None
+
+    def _forgoes_a_pair(self) -> str | None:
+        ranks, better_ranks = ({rank(card) for card in each.hand} for each in (self._worse, self._better))
+        if self._has_another_turn and self._match.seen.house_rules.triple_value > 0 and len(better_ranks) < len(ranks):
+            return "keeps no pair, and so no chance of three of a kind"
+        return None
+
+    @property
+    def _has_another_turn(self) -> bool:
+        return not (self._view.knocked or self._worse.knocks or self._better.knocks)
+
+    @property
+    def _next_players_known_cards(self) -> list[int]:
+        return [card for card in self._view.known(1) if card != self._match.unknown]
+
+    @property
+    def _next_player_matters(self) -> bool:
+        is_last_turn = self._view.knocker == 1
+        return not is_last_turn and self._value < THIRTY_ONE
+
+    def _with_each_card(self, hands: Longs, cards: Sequence[int]) -> Bytes:
+        """Returns the most that each hand is worth if it may take one card. There is a row per card."""
+        best = np.tile(self._values(hands), (len(cards), 1))
+        for row, card in enumerate(cards):
+            for slot in range(3):
+                swapped = hands.copy()
+                swapped[:, slot] = card
+                best[row] = np.maximum(best[row], self._values(swapped))
+        return best
+
+    def _values(self, hands: Longs) -> Bytes:
+        return values_of_hands(hands, self._match.seen.house_rules)
