@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -93,6 +94,19 @@ class PolicyReader:
     def builtin(self, name: str) -> Policy:
         """Returns a built-in policy, even if a user's bot has the same name."""
         return Policy(name, name, self._builtins[name])
+
+    def read_if_builtin(self, typed: object) -> Policy | None:
+        """Returns the built-in policy that a text from a file names, or else None. It never loads a bot."""
+        if not isinstance(typed, str):
+            return None
+        with suppress(InputError):
+            _, spelling = self._split_name(typed)
+            head, _, _ = spelling.strip().partition(":")
+            if fold(head) in self._builtins and not _FILE_POLICY.fullmatch(spelling.strip()):
+                policy = self.read(typed)
+                policy.arguments(self._game.read_rules())  # its weights may be gone
+                return policy
+        return None
 
     def refuse_repeated_names(self, policies: Iterable[str]) -> None:
         """A name may be neither another player's name, nor the policy by which a player without a name is known."""

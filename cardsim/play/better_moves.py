@@ -43,24 +43,37 @@ class Alternative(NamedTuple):
     guesses: Bytes
 
 
-def best_alternative(lookahead: Lookahead, given: int, search: Search) -> Alternative | None:
-    """Returns the most promising other move, or None if the trials leave none in the running."""
+def best_alternative(
+    lookahead: Lookahead, given: int, search: Search, second_opinion: Lookahead | None = None
+) -> Alternative | None:
+    """Returns the most promising other move, or None if the trials leave none in the running.
+
+    `second_opinion` is the same position with other policies. A move then ranks by the smaller of its two gains.
+    """
     moves = [move for move in lookahead.match.legal_moves() if move != given]
     if not moves:
         return None
     guesses_left = lookahead.guesser.guess(_ALL_CHAINS, search.guesses_per_chain, search.trusts_fields)
     for number, trial in enumerate(_TRIALS):
         guesses, guesses_left = np.split(guesses_left, [trial.chains * search.guesses_per_chain])
-        gains = gains_over(lookahead, given, moves, guesses, child_key(lookahead.key, number))
-        moves = _most_promising(moves, gains, search.doubt)[: trial.moves_kept]
+        key = child_key(lookahead.key, number)
+        gains = _promising_gains(moves, gains_over(lookahead, given, moves, guesses, key), search.doubt)
+        if second_opinion and len(gains) > trial.moves_kept:
+            second_gains = gains_over(second_opinion, given, list(gains), guesses, key).mean(axis=1)
+            gains = {move: min(gains[move], second) for move, second in zip(gains, second_gains, strict=True)}
+        moves = sorted(gains, key=gains.__getitem__, reverse=True)[: trial.moves_kept]
         if not moves:
             return None
 
-    [gains] = gains_over(lookahead, given, moves, guesses_left, child_key(lookahead.key, len(_TRIALS)))
+    return Alternative(moves[0], measure_gain(lookahead, given, moves[0], guesses_left), guesses_left)
+
+
+def measure_gain(lookahead: Lookahead, given: int, move: int, guesses: Bytes) -> Estimate:
+    """Returns what a move gains over the given one. The guesses must be those of an `Alternative`."""
+    [gains] = gains_over(lookahead, given, [move], guesses, child_key(lookahead.key, len(_TRIALS)))
     by_chain = gains.reshape(_CHAINS_TO_MEASURE, -1).mean(axis=1)
-    step = 1 / search.guesses_per_chain
-    gain = bounded_mean(len(by_chain), float(gains.mean()), float(by_chain.var()), step, (-1, 1), deals=len(gains))
-    return Alternative(moves[0], gain, guesses_left)
+    step = _CHAINS_TO_MEASURE / len(guesses)
+    return bounded_mean(len(by_chain), float(gains.mean()), float(by_chain.var()), step, (-1, 1), deals=len(gains))
 
 
 def gains_over(lookahead: Lookahead, given: int, moves: Sequence[int], guesses: Bytes, key: Key) -> Doubles:
@@ -71,8 +84,8 @@ def gains_over(lookahead: Lookahead, given: int, moves: Sequence[int], guesses: 
     return np.array(chances) - given_chances
 
 
-def _most_promising(moves: Sequence[int], gains: Doubles, doubt: float) -> list[int]:
-    """Returns the moves that may gain something, with the highest gain first."""
+def _promising_gains(moves: Sequence[int], gains: Doubles, doubt: float) -> dict[int, float]:
+    """Returns the mean gain of each move that may gain something."""
     means = gains.mean(axis=1)
     errors = gains.std(axis=1) / np.sqrt(gains.shape[1])
-    return [moves[each] for each in np.argsort(-means, kind="stable") if means[each] + doubt * errors[each] > 0]
+    return {move: mean for move, mean, error in zip(moves, means, errors, strict=True) if mean + doubt * error > 0}
