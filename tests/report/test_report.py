@@ -1,10 +1,8 @@
 """A study's report is whole, can be drawn again, treats users' text as text, and fits a browser."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +10,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from browser import needs_browser, run_browser, title_in_browser
 
 import cardsim
 from cardsim.api.result import findings_of
@@ -20,18 +19,6 @@ from cardsim.core.registry import find_game
 from cardsim.report.page import report_files
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
-
-BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-BROWSER_FLAGS = [
-    "--headless",
-    "--allow-file-access-from-files",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 # Shows the report in a wide and a narrow frame, and writes what it measures in each into its own title.
 MEASURING_PAGE = """
@@ -117,28 +104,6 @@ def test_a_users_text_stays_text_and_reports_run_no_bot():
     # The apostrophe keeps a spreadsheet from taking the name for a formula.
     assert pd.read_csv("out/results.csv").policy[0] == f"'{file_name}:decide"
     assert pd.read_csv("games.csv").policy_1[0] == f"'{file_name}:decide"
-
-
-def run_browser(page, action):
-    """Opens a file in Chromium with a flag that says what to do, and returns the finished process."""
-    flags = [*BROWSER_FLAGS, f"--user-data-dir={page.parent / 'profile'}"]
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    if is_root:
-        flags.append("--no-sandbox")  # Chromium does not start as root without it
-    return subprocess.run([BROWSER, *flags, action, page.as_uri()], capture_output=True, text=True, timeout=120)
-
-
-def title_in_browser(page):
-    """Returns a page's title once its scripts have run."""
-    done = run_browser(page, "--dump-dom")
-    title = re.search("<title>(.*)</title>", done.stdout)
-    assert title, done.stderr
-    return title.group(1)
-
-
-needs_browser = pytest.mark.skipif(
-    not BROWSER and not os.environ.get("CI"), reason="no Chromium on PATH or in $CHROMIUM"
-)
 
 
 @needs_browser
