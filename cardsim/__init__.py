@@ -10,7 +10,9 @@ from cardsim.errors import BotError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
+    from cardsim.api.exploiting import exploit
     from cardsim.api.result import Result
+    from cardsim.api.reviewing import review
     from cardsim.api.single_games import advise, decisions, replay, trace
     from cardsim.api.studies import (
         chart,
@@ -29,7 +31,15 @@ if TYPE_CHECKING:
     from cardsim.api.training import train
     from cardsim.bots.match import Match
 
-_API_MODULES = ("api.result", "api.studies", "api.single_games", "api.training", "bots.match")
+_API_MODULES = (
+    "api.result",
+    "api.studies",
+    "api.single_games",
+    "api.reviewing",
+    "api.exploiting",
+    "api.training",
+    "bots.match",
+)
 
 __all__ = [
     "BotError",
@@ -41,11 +51,13 @@ __all__ = [
     "chart",
     "compare",
     "decisions",
+    "exploit",
     "league",
     "load",
     "matrix",
     "odds",
     "replay",
+    "review",
     "run",
     "series",
     "simulate",

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, play, single_games, studies
+from cardsim.cli import bots, catalogue, exploit, play, review, single_games, studies
 from cardsim.cli.flags import DEFAULT_GAMES
 from cardsim.cli.repeated_flags import note_repeated_flag
 from cardsim.core.registry import all_games
@@ -15,13 +15,14 @@ from cardsim.version import __version__
 
 _GROUPS = {
     "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, studies.odds, play.play),
-    "Play better": (studies.sweep, studies.chart, single_games.advise, studies.matrix),
+    "Play better": (studies.sweep, studies.chart, single_games.advise, review.review, studies.matrix),
     "Try out your table and its house rules": (studies.simulate, studies.variants, studies.series),
     "Build and measure a bot": (
         bots.new_policy,
         bots.check_policy,
         studies.compare,
         studies.league,
+        exploit.exploit,
         studies.tune,
         bots.train,
     ),

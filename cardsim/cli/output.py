@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from cardsim.core.findings import Findings, Row, as_text_grid
 
 if TYPE_CHECKING:
-    from cardsim.play.advice import Advice
+    from cardsim.play.advice import RatedMove
 
 _WIDEST_LINE = 110
 # A table's last column wraps only if it has more room than this.
@@ -84,7 +84,7 @@ def print_findings(findings: Findings) -> None:
             print_paragraph(section.text, indent="  ")
 
 
-def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
+def print_rated_moves(moves: Sequence["RatedMove"], samples: int, most_moves: int | None = None) -> None:
     rows = [
         {
             "move": move.move,
@@ -92,20 +92,23 @@ def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
             "points from the best": move.against_best,
             " ": "could be best" if move.could_be_best else "",
         }
-        for move in advice.moves[:most_moves]
+        for move in moves[:most_moves]
     ]
     print_table(rows)
-    contenders = sum(move.could_be_best for move in advice.moves)
-    if contenders == 1:
-        verdict = f"The best move is {advice.moves[0].move}."
-    else:
-        verdict = f"{contenders} moves cannot be told apart."
-    print(f"\n{verdict} Each was played out {advice.samples:,} times, and each ± is a 95% interval.")
+    contenders = sum(move.could_be_best for move in moves)
+    verdict = f"The best move is {moves[0].move}." if contenders == 1 else f"{contenders} moves cannot be told apart."
+    print(f"\n{verdict} Each was played out {samples:,} times, and each ± is a 95% interval.")
+
+
+def print_assumptions(assumptions: Sequence[str]) -> None:
+    print("\nThis assumes:")
+    for assumption in assumptions:
+        print_paragraph(assumption, indent="  - ")
 
 
 @contextmanager
-def showing_progress(unit: str = "games") -> Iterator[Callable[[int, int], None] | None]:
-    """Yields a function that moves a progress bar, or None if stderr is no terminal.
+def showing_progress(unit: str | None = "games") -> Iterator[Callable[[int, int], None] | None]:
+    """Yields a function that moves a progress bar, or None if stderr is no terminal. With no unit it shows no count.
 
     Meanwhile whatever a bot prints goes to stderr, so that stdout holds only the result.
     """
@@ -116,7 +119,7 @@ def showing_progress(unit: str = "games") -> Iterator[Callable[[int, int], None]
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-        counter = TextColumn(f"{{task.completed:,.0f}} {unit}")
+        counter = TextColumn(f"{{task.completed:,.0f}} {unit}" if unit else "")
         columns = (BarColumn(), TaskProgressColumn(), counter, TimeRemainingColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task("", total=None, visible=False)

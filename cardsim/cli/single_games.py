@@ -3,16 +3,14 @@
 import inspect
 import sys
 from contextlib import redirect_stdout
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.flags import Command, argument, option, switch
-from cardsim.cli.output import print_advice, print_json, print_paragraph, showing_progress
+from cardsim.cli.output import print_assumptions, print_json, print_rated_moves, showing_progress
 from cardsim.core.game import PositionFlag
 from cardsim.core.registry import all_games
-from cardsim.errors import InputError
 from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
@@ -142,8 +140,9 @@ def advise(
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
     from cardsim.api.single_games import advise_on, position_to_advise_on
+    from cardsim.core.records import read_only_record
 
-    recorded = _only_record(record) if record else None
+    recorded = read_only_record(record, "advise on") if record else None
     with showing_progress():
         match = position_to_advise_on(
             game, recorded, field, hand=hand, players=players, rules=rules, preset=preset, **own_flags
@@ -153,16 +152,5 @@ def advise(
         print_json(advice.as_json())
         return
     print(advice.position, end="\n\n")
-    print_advice(advice)
-    print("\nThis assumes:")
-    for assumption in advice.assumptions:
-        print_paragraph(assumption, indent="  - ")
-
-
-def _only_record(file: Path) -> object:
-    from cardsim.core.records import read_records
-
-    first, *others = [record for _, record in islice(read_records(file), 2)]
-    if others:
-        raise InputError(f"{file} holds several records. Put the one to advise on in a file of its own.")
-    return first
+    print_rated_moves(advice.moves, advice.samples)
+    print_assumptions(advice.assumptions)

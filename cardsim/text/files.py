@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -140,6 +140,18 @@ def check_new_file(path: Path, overwrite: bool) -> None:
     is_folder = os.path.isdir(path.parent)  # noqa: PTH112 (unlike Path.is_dir, it never raises)
     if not (is_folder and os.access(path.parent, os.W_OK)):
         raise InputError(f"Cannot write {path}: {path.parent} is no writable folder. Choose another place.")
+
+
+def check_new_files(folder: Path, names: Iterable[str], overwrite: bool) -> None:
+    """Like `check_new_file`, for files in a folder. It makes the folder if need be."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise InputError(f"{folder} is a file, and --out takes a folder. Choose another name.") from None
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    for name in names:
+        check_new_file(folder / name, overwrite)
 
 
 def working_folder() -> Path:

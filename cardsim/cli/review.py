@@ -1,0 +1,64 @@
+"""The command that reviews a game."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cardsim.cli import flags
+from cardsim.cli.flags import argument, option
+from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
+
+if TYPE_CHECKING:
+    from cardsim.play.review.review import Review
+
+
+def review(
+    file: Annotated[Path, argument("FILE", "The record of a game, finished or not.")],
+    seat: Annotated[str | None, option("N", "Review only this seat's moves. Default: every seat's.")] = None,
+    field: Annotated[
+        list[str] | None,
+        option(
+            "POLICY",
+            "How the opponents play; repeat it for each seat. "
+            "Default: the built-in policies that the record names, or else the game's strongest.",
+        ),
+    ] = None,
+    seed: flags.Seed = flags.SEED,
+    threads: flags.Threads = None,
+    out: Annotated[Path | None, option("DIR", "Also write a page here that steps through the game.")] = None,
+    overwrite: flags.OverwriteFile = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Go through a game: what each move cost, and why.
+
+    Example: cardsim review trettien-1.json --seat 1 --out review
+    """
+    from cardsim.api.reviewing import PAGE, review_record
+    from cardsim.core.records import read_only_record
+
+    record = read_only_record(file, "review")
+    with showing_progress("moves") as progress:
+        found = review_record(
+            record, seat=seat, field=field, seed=seed, out=out, overwrite=overwrite, threads=threads, progress=progress
+        )
+    if as_json:
+        print_json(found.as_json())
+        return
+    print_review(found)
+    if out:
+        print(f"\nTo step through the game, open {out / PAGE}")
+
+
+def print_review(found: "Review") -> None:
+    from cardsim.play.review import wording
+
+    print_paragraph(wording.headline(found))
+    print()
+    print_table(wording.player_table(found))
+    print()
+    print_paragraph(wording.KEY)
+    for step in wording.errors_of(found):
+        print(f"\n{wording.describe_place(step)}")
+        for line in step.before.describe_position().splitlines():
+            print_paragraph(line, indent="  ")
+        print_paragraph(wording.describe_verdict(step), indent="  → ")
+    print_assumptions(found.assumptions)

@@ -1,0 +1,160 @@
+"""Shows a person their side of a match, and asks for their moves."""
+
+import json
+import sys
+from enum import Enum
+from pathlib import Path
+
+from cardsim.cli.output import print_paragraph, print_rated_moves, showing_progress
+from cardsim.cli.review import print_review
+from cardsim.core.match import EngineMatch
+from cardsim.core.policy import Policy
+from cardsim.errors import InputError
+from cardsim.play.hints import hint
+from cardsim.play.review.review import Table, review
+from cardsim.text.files import write_atomically
+from cardsim.text.parsing import DEFAULT_SEED
+
+_MOVES_IN_A_HINT = 5
+_OTHER_WORDS = "hint, undo, moves, rules or quit"
+
+
+class _Request(Enum):
+    """What a person can ask for in place of a move."""
+
+    QUIT = "quit"
+    UNDO = "undo"
+
+
+class Terminal:
+    def __init__(self, past: list[EngineMatch], seat: int, strongest: Policy, seed: int, threads: int) -> None:
+        """`past` has the match before each of the person's moves so far, and last the match as it stands."""
+        *self._earlier_turns, self._match = past
+        self._seat = seat
+        self._strongest = strongest
+        self._seed = seed
+        self._threads = threads
+        self._lines_shown = 0
+
+    def play(self, path: Path, is_resumed: bool) -> None:
+        """Plays until the game is over, or the person quits."""
+        self._welcome(is_resumed)
+        while True:
+            # After every move, so that a closed window loses nothing.
+            write_atomically(path, json.dumps(self._match.record()) + "\n", overwrite=True)
+            self._show_new_lines()
+            if self._match.to_move is None:
+                print("You win!" if self._seat + 1 in self._match.winners else "Better luck next time.")
+                self._offer_review()
+                return
+            if self._match.to_move != self._seat:
+                self._match.play(self._match.ask_policy())
+                continue
+
+            answer = self._ask_for_move()
+            if answer is _Request.QUIT:
+                return
+            if answer is _Request.UNDO:
+                self._undo()
+            else:
+                self._earlier_turns.append(self._match.copy())
+                self._match.play(answer)
+
+    @property
+    def is_over(self) -> bool:
+        return self._match.to_move is None
+
+    def _welcome(self, is_resumed: bool) -> None:
+        game = self._match.game
+        rules = game.describe_rules(self._match.rules)
+        seated = enumerate(self._match.seated_players)
+        others = [player.describe_in_seat(seat) for seat, player in seated if seat != self._seat]
+        print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}; {', '.join(others)}.")
+        print_paragraph(f"Type {self._match.move_help}; or {_OTHER_WORDS}.")
+        print(f"{'Any new cards are those' if is_resumed else 'These are the cards'} of --seed {self._seed}.")
+
+    def _show_new_lines(self) -> None:
+        lines = self._match.narrate()
+        for line in lines[self._lines_shown :]:
+            text = line.seen_by(self._seat)
+            if text is not None:
+                print(text)
+        self._lines_shown = len(lines)
+
+    def _ask_for_move(self) -> int | _Request:
+        """Asks until the answer is a legal move, or a request that ends the turn."""
+        match = self._match
+        print(f"\n{match.describe_position()}")
+        while True:
+            try:
+                typed = input("Your move: ").strip()
+            except EOFError:
+                print()
+                return _Request.QUIT
+            word = typed.lower()
+            if word in ("quit", "q", "exit"):
+                return _Request.QUIT
+            if word in ("undo", "u", "back"):
+                return _Request.UNDO
+            if word in ("hint", "h"):
+                self._show_hint()
+            elif word in ("moves", "help", "?", ""):
+                moves = ", ".join(map(match.spell_move, match.legal_moves()))
+                print_paragraph(f"You can play: {moves}. Or type {_OTHER_WORDS}.")
+            elif word == "rules":
+                print_paragraph(match.game.summary)
+            elif (move := self._read_legal_move(typed)) is not None:
+                return move
+
+    def _read_legal_move(self, typed: str) -> int | None:
+        """Returns the move, or else says what is wrong with it and returns None."""
+        try:
+            move = self._match.read_move(typed)
+            objection = self._match.objection(move)
+        except InputError as error:
+            objection = str(error)
+        if objection is None:
+            return move
+        print_paragraph(f"{objection} Try again.")
+        return None
+
+    def _undo(self) -> None:
+        if not self._earlier_turns:
+            print("You have made no move to take back.")
+            return
+        self._match = self._earlier_turns.pop()
+        self._lines_shown = len(self._match.narrate())
+        print("Your last move is taken back, with all that followed it.")
+
+    def _show_hint(self) -> None:
+        try:
+            found = hint(self._match, self._strongest, seed=self._seed, threads=self._threads)
+        except InputError as error:
+            # A game may have no hints, and that must not end it.
+            print_paragraph(str(error))
+            return
+        print_rated_moves(found.moves, found.samples, most_moves=_MOVES_IN_A_HINT)
+        print_paragraph(found.reason)
+        print_paragraph(" ".join(found.assumptions))
+
+    def _offer_review(self) -> None:
+        """Piped input is not asked, since any lines that it has left were meant as moves."""
+        if not sys.stdin.isatty() or not _agrees("Review your moves? It takes some seconds. [Y/n] "):
+            return
+        match = self._match
+        assert match.policies is not None
+        policies = dict(enumerate(match.policies.policies))
+        table = Table([policies.get(entrant, self._strongest) for entrant in match.batch.seating[0]], self._strongest)
+        with showing_progress("moves") as progress:
+            found = review(match, table, [self._seat], seed=DEFAULT_SEED, threads=self._threads, progress=progress)
+        print()
+        print_review(found)
+        print()
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return input(question).strip().lower() in ("", "y", "yes")
+    except EOFError:
+        print()
+        return False
