@@ -31,9 +31,9 @@ def cli_json(*words):
     return json.loads(done.stdout)
 
 
-def cli_in_process(*words):
+def cli_in_process(*words, input=None):
     """Runs a command in this process, which is quicker. An InputError is raised here, not printed."""
-    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+    return CliRunner().invoke(app, [str(word) for word in words], input=input, catch_exceptions=False)
 
 
 def started(*words):

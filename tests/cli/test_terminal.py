@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import COMMAND, GAMES, cli
+from support import COMMAND, GAMES, cli, cli_in_process
 
 import cardsim
 from cardsim.core.records import replay_record
@@ -37,7 +37,7 @@ def saved_record():
 
 def asks_for_another_move(terminal):
     """Waits for the next prompt or the end of the game, and tells which came."""
-    return terminal.expect([PROMPT, "The game is saved"]) == 0
+    return terminal.expect([PROMPT, "Review your moves"]) == 0
 
 
 def shows_hidden_cards_of_seat_2(line):
@@ -49,7 +49,9 @@ def shows_hidden_cards_of_seat_2(line):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_with_a_typo_and_a_hint(game):
-    terminal = open_terminal(f"play {game} --players 2 --field {find_game(game).usual_policy} --save game.json")
+    terminal = open_terminal(
+        f"play {game} --players 2 --field {find_game(game).usual_policy} --seed 1 --save game.json"
+    )
     terminal.delaybeforesend = None
     terminal.expect(PROMPT)
     assert "Seat 1 is dealt" in terminal.before
@@ -66,7 +68,9 @@ def test_a_whole_game_with_a_typo_and_a_hint(game):
         move = match.spell_move(match.legal_moves()[-1])
         terminal.sendline(move.upper())
 
+    terminal.sendline("n")
     assert exit_status(terminal) == 0
+    assert "cardsim review game.json --seat 1" in terminal.before
     assert cardsim.replay(saved_record())["finished"]
     assert saved_record()["seats"][0] == "human"
 
@@ -80,12 +84,38 @@ def test_a_whole_game_with_a_typo_and_a_hint(game):
     ],
 )
 def test_a_game_that_is_left_is_saved(leave, status):
-    terminal = open_terminal("play trettien --field threshold --seat 2 --save game.json")
+    terminal = open_terminal("play trettien --field threshold --seat 2 --seed 1 --save game.json")
     terminal.expect(PROMPT)
     leave(terminal)
     assert exit_status(terminal) == status
     assert "Traceback" not in terminal.before
     assert cardsim.replay(saved_record())["to_move"] == 2
+
+
+def test_a_game_ends_with_a_review_on_request():
+    terminal = open_terminal("play trettien --players 2 --field threshold --rule lives=1 --seed 1 --save game.json")
+    terminal.delaybeforesend = None
+    while asks_for_another_move(terminal):
+        terminal.sendline("pass")
+    terminal.sendline("")
+    assert exit_status(terminal) == 0
+    assert "of seat 1, the review finds" in terminal.before
+    assert "Better was" in terminal.before
+
+
+def test_each_game_at_a_terminal_has_fresh_cards_that_its_seed_gives_again():
+    cards_by_seed = {}
+    for _ in range(2):
+        terminal = open_terminal("play trettien --field threshold --save game.json --overwrite")
+        terminal.expect(r"--seed (\d+)\.")
+        seed = terminal.match.group(1)
+        terminal.sendline("quit")
+        assert exit_status(terminal) == 0
+        cards_by_seed[seed] = saved_record()["rounds"][0]["cards"]
+    assert len(set(cards_by_seed.values())) == 2
+
+    cli_in_process("play", "trettien", "--field", "threshold", "--seed", seed, "--save", "game.json", "--overwrite")
+    assert saved_record()["rounds"][0]["cards"] == cards_by_seed[seed]
 
 
 def test_moves_can_be_piped_in():

@@ -1,0 +1,81 @@
+"""Taking moves back, going on from a record, and hints, with piped input."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import GAMES, cli_in_process
+
+import cardsim
+from cardsim.core.registry import find_game
+
+
+def play(*words, typed=(), save="game.json"):
+    """Returns what the command printed, on one line, and the record that it saved."""
+    lines = "".join(f"{line}\n" for line in typed)
+    done = cli_in_process("play", *words, "--save", save, "--overwrite", input=lines)
+    return " ".join(done.stdout.split()), json.loads(Path(save).read_text())
+
+
+def first_moves(words, count):
+    """Returns so many legal moves for the person, one after another."""
+    moves = []
+    for _ in range(count):
+        _, record = play(*words, typed=moves)
+        moves.append(cardsim.Match.from_record(record).legal_moves()[0])
+    return moves
+
+
+def table_of(game):
+    return [game, "--field", f"Bo={find_game(game).usual_policy}", "--field", "random", "--seat", 2]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_move_that_is_taken_back_leaves_no_trace(game):
+    first, second, third = first_moves(table_of(game), 3)
+    _, straight = play(*table_of(game), typed=[first, second, third])
+    _, undone = play(*table_of(game), typed=[first, second, "undo", "undo", first, second, third])
+    assert undone == straight
+
+
+def test_there_is_nothing_to_take_back_at_first():
+    printed, _ = play("trettien", "--field", "threshold", typed=["undo"])
+    assert "no move to take back" in printed
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_goes_on_from_its_record_as_if_it_had_not_stopped(game):
+    first, second, third = first_moves(table_of(game), 3)
+    _, straight = play(*table_of(game), typed=[first, second, third])
+    _, half = play(*table_of(game), typed=[first], save="half.json")
+
+    assert play("--record", "half.json", typed=[second, third])[1] == straight
+    assert play("--record", "half.json", typed=["undo", first, second, third])[1] == straight
+    assert json.loads(Path("half.json").read_text()) == half
+
+
+@pytest.mark.parametrize(
+    ("change", "words", "message"),
+    [
+        ({"seats": ["human", "exec:touch ran"]}, [], "cannot start a bot"),
+        ({}, ["--players", 3], "leave off: players"),
+        ({}, ["scat"], "not of scat"),
+        ({"rules": {"lives": 1, "swimming": False}, "rounds": [{"cards": "AH KH QH 7C 8D 9S"}]}, [], "game is over"),
+    ],
+)
+def test_a_record_that_cannot_go_on_is_refused(change, words, message):
+    _, record = play("trettien", "--players", 2, "--field", "threshold")
+    Path("saved.json").write_text(json.dumps(record | change))
+    with pytest.raises(cardsim.InputError, match=message):
+        play("--record", "saved.json", *words)
+    assert not Path("ran").exists()
+
+
+def test_a_hint_gives_its_reason_and_names_the_real_opponents():
+    rounds = [{"cards": "AH KH 7C  8D 9S JC  7H 8H 9D  10H 7S 8C"}]
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 3, "rounds": rounds}
+    Path("saved.json").write_text(json.dumps(record))
+    printed, _ = play("--record", "saved.json", "--field", "expert", "--field", "Kim=child", typed=["hint"])
+    assert "The best move is swap 7C 10H" in printed
+    assert "passes up 31" in printed
+    assert "supposes that seat 2 plays expert and seat 3 is Kim (child)" in printed

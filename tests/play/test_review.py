@@ -1,0 +1,169 @@
+"""A review finds errors and says why, passes good play, and judges only on what the player could see."""
+
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from hidden_cards import cut_before_move, with_other_hidden_cards
+from support import GAMES
+
+import cardsim
+from cardsim.core.registry import find_game
+from cardsim.play.review.verdicts import grade_of
+from cardsim.stats.estimate import Estimate
+
+
+def one_round(game, cards, moves, players=2, **rules):
+    rounds = [{"cards": cards, "moves": moves}]
+    return {"format": "cardsim-record/1", "game": game, "players": players, "rules": rules, "rounds": rounds}
+
+
+def last_verdict(record, **arguments):
+    return cardsim.review(record, **arguments).iloc[-1]
+
+
+@pytest.mark.parametrize(
+    ("record", "best", "reason"),
+    [
+        (one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", ["pass"]), "swap 7C 10H", "It passes up 31."),
+        (
+            one_round("trettien", "9H 8H JS  7C 8D 9S  QH 10S KS", ["swap JS QH", "knock"]),
+            None,
+            "It knocks on 9, while 30 lies open.",
+        ),
+        (one_round("scat", "AH KH 2C  8D 9S JC  10H 3S", ["draw"]), "take 2C", "It passes up 31."),
+    ],
+)
+def test_a_planted_blunder_is_found(record, best, reason):
+    verdict = last_verdict(record)
+    assert verdict.grade == "blunder"
+    assert 0 < verdict.low < verdict.cost < verdict.high
+    assert verdict.reason == reason
+    assert verdict.best == (best or verdict.best) != verdict.move
+
+
+def test_leaving_the_card_for_31_is_named():
+    moves = ["swap 7D AH", "pass", "swap 8S 10H", "swap KH JC"]
+    verdict = last_verdict(one_round("trettien", "7D 8S 9C  KH 7C 8C  AH 10H JC", moves))
+    assert verdict.grade == "blunder"
+    assert verdict.reason == "It leaves the next player K♥, their card for 31."
+
+
+def test_passing_a_winning_book_over_is_found():
+    record = {
+        "format": "cardsim-record/1",
+        "game": "hopp-i-havet",
+        "players": 2,
+        "rules": {"hand_size": 4, "books_to_win": 1, "open_hands": True},
+        "cards": "7D 7H 7S 9C  7C 2C 3C 4C",
+        "moves": ["ask 2 9"],
+    }
+    verdict = last_verdict(record)
+    assert (verdict.best, verdict.grade) == ("ask 2 7", "blunder")
+    assert verdict.reason == "It guesses, when seat 2 is known to hold 7s that make a book."
+
+
+def test_a_cost_agrees_with_advice_where_all_play_the_usual_policy():
+    """This is the last turn of the round, so how the mover plays on in it does not matter."""
+    record = one_round("trettien", "JD 8D 7D  9H 8H 7C  QH 10S 7S", ["pass", "swap 7C QH", "knock", "swap 9H 7C"])
+    before = cut_before_move(record, 3)
+    verdict = last_verdict(record, field="threshold")
+    advice = cardsim.advise(record=before, field="threshold", samples=100_000).set_index("move")
+    assert verdict.cost > 0.05
+    assert verdict.cost == pytest.approx(advice.value[verdict.best] - advice.value[verdict.move], abs=0.012)
+
+
+@pytest.mark.parametrize(
+    ("low", "players", "grade"),
+    [(0.019, 2, "fine"), (0.02, 2, "inaccuracy"), (0.016, 4, "mistake"), (0.02, 4, "blunder"), (0.0, 9, "fine")],
+)
+def test_a_grade_goes_by_the_low_end_of_the_interval(low, players, grade):
+    assert grade_of(Estimate(0.3, low, 0.6, "points"), players) == grade
+
+
+def test_strong_play_has_far_fewer_errors_than_random_play():
+    [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
+    rows = cardsim.review(cut_before_move(record, 24))
+    is_error = rows.grade != "fine"
+    policies = rows.seat.map(dict(enumerate(record["seats"], 1)))
+    assert is_error[policies == "master"].sum() <= 1
+    assert is_error[policies == "random"].mean() >= 0.5
+
+
+def with_move(record, move):
+    if "rounds" not in record:
+        return record | {"moves": [*record["moves"], move]}
+    *earlier, last = record["rounds"]
+    return record | {"rounds": [*earlier, last | {"moves": [*last["moves"], move]}]}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_verdict_owes_nothing_to_the_hidden_cards(game):
+    usual = find_game(game).usual_policy
+    [whole] = cardsim.trace(game, usual, players=3, number=2)
+    before = cut_before_move(whole, 4)
+    match = cardsim.Match.from_record(before)
+    move = next(move for move in match.legal_moves() if move != match.suggest("expert"))
+    other = with_other_hidden_cards(before, Random(1))
+    assert other != before
+
+    verdicts = [last_verdict(with_move(each, move), seat=match.to_move, field=usual) for each in (before, other)]
+    assert verdicts[0].equals(verdicts[1])
+    assert verdicts[0].high > 0
+
+
+def test_a_verdict_is_the_same_for_any_seats_threads_and_later_moves():
+    [whole] = cardsim.trace("trettien", "threshold", players=3, number=1)
+    everyone = cardsim.review(cut_before_move(whole, 9), threads=2)
+    alone = cardsim.review(cut_before_move(whole, 5), seat=2, threads=1)
+    assert list(everyone.number) == list(range(1, 10))
+    assert list(alone.cost) == list(everyone[(everyone.seat == 2) & (everyone.number <= 5)].cost)
+
+
+def test_luck_follows_the_deal_and_not_the_play():
+    cards = "AH KH 9H  7C 8D 9S  7D 8S JC"
+    lucks = [
+        [player["luck"] for player in cardsim.review(one_round("trettien", cards, moves)).attrs["players"]]
+        for moves in ([], ["swap AH 7D"])
+    ]
+    assert lucks[0] == lucks[1]
+    assert lucks[0][0] > 0.05
+    assert sum(lucks[0]) == pytest.approx(0)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_luck_is_zero_on_average(game):
+    records = cardsim.trace(game, find_game(game).usual_policy, players=2, games=40)
+    reviews = [cardsim.review(cut_before_move(record, 0), seat=1, seed=seed) for seed, record in enumerate(records)]
+    lucks = [review.attrs["players"][0]["luck"] for review in reviews]
+    assert abs(np.mean(lucks)) < 3 * np.std(lucks) / np.sqrt(len(lucks))
+
+
+def test_a_round_that_ends_on_the_deal_is_all_luck():
+    rows = cardsim.review(one_round("trettien", "AH KH QH  7C 8D 9S", [], lives=1, swimming=False))
+    assert rows.empty
+    seats = cardsim.simulate("trettien", "threshold", players=2, rules="lives=1,swimming=false").tables["seats"]
+    assert rows.attrs["players"][0]["luck"] == pytest.approx(1 - seats.win_share[0], abs=0.02)
+
+
+def test_a_record_names_the_opponents_but_starts_no_bot():
+    Path("bot.py").write_text("open('ran', 'w')\ndef decide(view): ...")
+    seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
+    [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)
+    rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
+    assert "seat 2 as threshold:knock=21" in rows.attrs["assumptions"][1].replace("Bo=", "")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"seat": 3}, "from 1 to 2"),
+        ({"field": ["random"] * 3}, "too few for 3 fields"),
+        ({"field": "nobody"}, "Unknown"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(cardsim.InputError, match=message):
+        cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", ["pass"]), **arguments)
