@@ -24,6 +24,7 @@ from analysis.benchmark.measures import (
     matrix_overhead,
     open_spiel_speed,
     peak_megabytes,
+    review_seconds,
     speed_ratio,
     yardstick_speed,
 )
@@ -40,6 +41,7 @@ PLAIN_PYTHON_GAMES = 100_000
 # With the games to time each by.
 SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
+STRONGEST_POLICIES = {TRETTIEN: "master", SCAT: "expert", HOPP_I_HAVET: "master"}
 
 
 def engines(yardstick: str) -> Rows:
@@ -92,6 +94,21 @@ def policies(yardstick: str) -> Rows:
             expert = cardsim_speed(game, "expert", games=8000, players=players)
             theirs = yardstick_speed(yardstick, game, players)
             yield f"`expert` in all {players} seats of {game} ÷ yardstick", speed_ratio(expert, theirs, FEW_REPEATS)
+
+
+def masters() -> Rows:
+    """Sets each master against its game's expert."""
+    for game, sizes in EXPERT_TABLE_SIZES.items():
+        for players in sizes:
+            master = decision_speed(game, "master", games=4000, players=players)
+            expert = decision_speed(game, "expert", games=4000, players=players)
+            yield f"`master` ÷ `expert`, per decision, in all {players} seats of {game}", speed_ratio(master, expert)
+
+
+def reviews() -> Rows:
+    """Measures the whole command, from start to exit."""
+    for game, policy in STRONGEST_POLICIES.items():
+        yield f"`review` of one seat of four, {game}: seconds", review_seconds(game, policy)
 
 
 def swapping() -> Rows:
@@ -169,6 +186,8 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "engines": lambda: engines(yardstick),
         "scat": lambda: scat(yardstick),
         "policies": lambda: policies(yardstick),
+        "masters": masters,
+        "reviews": reviews,
         "swapping": swapping,
         "scaling": scaling,
         "single-games": lambda: single_games(yardstick),

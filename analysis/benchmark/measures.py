@@ -19,6 +19,7 @@ Speed = Callable[[], float]
 CARDSIM_COMMAND = [sys.executable, "-m", "cardsim"]
 WARM_UP_GAMES = 1000
 OPEN_SPIEL_GAMES = 5000
+REVIEWED_GAMES = 8
 # A ratio this small is shown with more decimals.
 SMALL_RATIO = 0.1
 
@@ -124,14 +125,27 @@ def open_spiel_speed(players: int) -> Speed | None:
 
 def command_seconds(arguments: str, repeats: int = 3) -> float:
     """Returns the median time of a cardsim command, from start to exit."""
+    _time_command(arguments.split())  # so that compiling is left out
+    return median(_time_command(arguments.split()) for _ in range(repeats))
 
-    def time_once() -> float:
-        began = time.perf_counter()
-        subprocess.run([*CARDSIM_COMMAND, *arguments.split()], check=True, capture_output=True)
-        return time.perf_counter() - began
 
-    time_once()  # so that compiling is left out
-    return median(time_once() for _ in range(repeats))
+def review_seconds(game: str, policy: str) -> str:
+    """Returns the median time to review one seat, and its range over some games of a policy in all four seats."""
+    with tempfile.TemporaryDirectory() as folder:
+        commands = []
+        for number, record in enumerate(cardsim.trace(game, policy, players=4, games=REVIEWED_GAMES)):
+            path = Path(folder, f"{number}.json")
+            path.write_text(json.dumps(record))
+            commands.append(["review", str(path), "--seat", str(number % 4 + 1)])
+        _time_command(commands[0])  # so that compiling is left out
+        seconds = [_time_command(command) for command in commands]
+    return f"{median(seconds):.1f} ({min(seconds):.1f} to {max(seconds):.1f})"
+
+
+def _time_command(words: list[str]) -> float:
+    began = time.perf_counter()
+    subprocess.run([*CARDSIM_COMMAND, *words], check=True, capture_output=True)
+    return time.perf_counter() - began
 
 
 def peak_megabytes(arguments: str) -> float:
