@@ -82,6 +82,16 @@ def test_a_grade_goes_by_the_low_end_of_the_interval(low, players, grade):
     assert grade_of(Estimate(0.3, low, 0.6, "points"), players) == grade
 
 
+def test_a_gain_against_one_exact_opponent_is_no_error():
+    """Only against `early` does it pay to break up a hand of 28, instead of knocking on it."""
+    record = one_round(
+        "trettien", "AH KH 7H  8D 9S JC  7D 7S 8C", ["pass", "swap 8D 7D", "knock"], lives=1, swimming=False
+    )
+    verdict = last_verdict(record, seat=1, field="early")
+    assert verdict.low > 0.03
+    assert (verdict.grade, verdict.reason) == ("fine", None)
+
+
 def test_strong_play_has_far_fewer_errors_than_random_play():
     [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
     rows = cardsim.review(cut_before_move(record, 24))
