@@ -50,7 +50,7 @@ def _reason(match: EngineMatch, moves: list[RatedMove], guesses: Bytes) -> str:
     if worse is None:
         return "Reason: no move does clearly better than another here."
     fault = match.game.load_coaching().fault_of(match, match.read_move(worse), match.read_move(best), guesses)
-    return f"Reason: {best} is better than {worse}, because that {fault}."
+    return f"Reason: {best} is better than {worse}, because {worse} {fault}."
 
 
 def _assumptions(match: EngineMatch, own: Policy) -> list[str]:

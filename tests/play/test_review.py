@@ -50,6 +50,12 @@ def test_leaving_the_card_for_31_is_named():
     assert verdict.reason == "It leaves the next player K♥, their card for 31."
 
 
+def test_feeding_a_later_player_is_named():
+    [record] = cardsim.trace("trettien", "child", field="expert", players=4, number=1)
+    verdict = last_verdict(cut_before_move(record, 28), seat=1)
+    assert verdict.reason == "It leaves seat 4 J♣, which goes with their 9♣ A♣."
+
+
 def test_passing_a_winning_book_over_is_found():
     record = {
         "format": "cardsim-record/1",

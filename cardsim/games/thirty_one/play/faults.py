@@ -44,8 +44,7 @@ class Comparison:
         self._better = better
         self._value = int(self._values(np.array([worse.hand]))[0])
         self._better_value = int(self._values(np.array([better.hand]))[0])
-        next_position = (match.seen.position + 1) % match.view.players
-        self._next_hands = guesses[:, next_position].astype(np.int64)
+        self._next_hands = guesses[:, self._position_of(1)].astype(np.int64)
 
     def fault(self) -> str:
         """Returns words that can follow "It"."""
@@ -113,7 +112,7 @@ class Comparison:
         if values.max(axis=0).mean() - better_values.max(axis=0).mean() < _HELP_TO_NEXT_PLAYER:
             return None
         card = self._worse.offered[values.mean(axis=1).argmax()]
-        known_suits = {suit(known) for known in self._next_players_known_cards}
+        known_suits = {suit(known) for known in self._known_cards(1)}
         why = "in a suit that they collect" if suit(card) in known_suits else "which is likely to help them"
         return f"leaves the next player {show([card])}, {why}"
 
@@ -143,12 +142,12 @@ class Comparison:
         return f"misses the chance to leave {card} lying for {describe_value(int(better_values.max()))} next turn"
 
     def _feeds_known_cards(self) -> str | None:
-        if not self._next_player_matters:
-            return None
-        known = self._next_players_known_cards
-        for card in sorted(set(self._worse.offered) - set(self._better.offered), reverse=True):
-            if partners := [each for each in known if suit(each) == suit(card) or rank(each) == rank(card)]:
-                return f"leaves the next player {show([card])}, which goes with their {show(partners)}"
+        for opponent in self._opponents_who_may_take:
+            who = "the next player" if opponent == 1 else f"seat {self._match.seat_at(self._position_of(opponent)) + 1}"
+            known = self._known_cards(opponent)
+            for card in sorted(set(self._worse.offered) - set(self._better.offered), reverse=True):
+                if partners := [each for each in known if suit(each) == suit(card) or rank(each) == rank(card)]:
+                    return f"leaves {who} {show([card])}, which goes with their {show(partners)}"
         return None
 
     def _forgoes_a_pair(self) -> str | None:
@@ -162,13 +161,23 @@ class Comparison:
         return not (self._view.knocked or self._worse.knocks or self._better.knocks)
 
     @property
-    def _next_players_known_cards(self) -> list[int]:
-        return [card for card in self._view.known(1) if card != self._match.unknown]
+    def _opponents_who_may_take(self) -> range:
+        if not self._next_player_matters:
+            return range(0)
+        if len(self._worse.offered) == 1:  # a single discard is only for the next player
+            return range(1, 2)
+        return range(1, self._view.knocker or self._view.players)
 
     @property
     def _next_player_matters(self) -> bool:
         is_last_turn = self._view.knocker == 1
         return not is_last_turn and self._value < THIRTY_ONE
+
+    def _position_of(self, opponent: int) -> int:
+        return (self._match.seen.position + opponent) % self._view.players
+
+    def _known_cards(self, opponent: int) -> list[int]:
+        return [card for card in self._view.known(opponent) if card != self._match.unknown]
 
     def _with_each_card(self, hands: Longs, cards: Sequence[int]) -> Bytes:
         """Returns the most that each hand is worth if it may take one card. There is a row per card."""
