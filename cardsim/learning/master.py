@@ -12,6 +12,8 @@ from cardsim.learning.weights import WEIGHTS_OPTION, aligned_copy, load_weights,
 from cardsim.learning.wide_network import WIDTH, playing_copy
 from cardsim.text.options import Option, Settings
 
+_TEMPERATURES_TO_TRY = (0, 0.005, 0.01, 0.02, 0.05)
+
 
 def master_builtin(
     decide: Decide,
@@ -27,7 +29,9 @@ def master_builtin(
     That is handed the weights' playing copy. `temperature` is the game's default.
     """
     meaning = "How much it mixes its moves. One that scores so much less than another is drawn about a third as often."
-    temperature_option = Option("temperature", temperature, meaning, span=(0, 10), whole=False)
+    temperature_option = Option(
+        "temperature", temperature, meaning, span=(0, 10), whole=False, tries=_TEMPERATURES_TO_TRY
+    )
 
     def encode(settings: Settings, rules: Rules) -> Arguments:
         weights = load_weights(weights_file(settings["weights"], shipped_weights), Shape(rows, WIDTH))

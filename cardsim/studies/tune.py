@@ -37,7 +37,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
 def _values_to_try(option: Option) -> Sequence[Value]:
     """Returns what to try where the user names no range: the option's own list, or else values round its default."""
     default = option.default
-    if option.tries or isinstance(default, str):
+    if option.tries or option.is_later_addition or isinstance(default, str):
         return option.tries
     if isinstance(default, bool):
         return (False, True)

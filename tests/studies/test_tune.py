@@ -1,8 +1,11 @@
 """The study that searches for a policy's best parameters."""
 
-from support import knock_at
+import pytest
+from support import GAMES, knock_at
 
 import cardsim
+from cardsim.core.registry import find_game
+from cardsim.studies.tune import _values_to_try
 
 
 def test_tune_finds_a_better_threshold_and_confirms_it():
@@ -10,3 +13,16 @@ def test_tune_finds_a_better_threshold_and_confirms_it():
     assert run["settings"] == {"knock": 24}
     assert run["improved"]
     assert run["gain_low"] > 0.2
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_value_that_is_tried_unasked_is_legal(game):
+    for policy in find_game(game).load_policies():
+        for option in policy.options:
+            for value in _values_to_try(option):
+                option.read(value)
+
+
+def test_tuning_the_expert_leaves_its_level_alone():
+    result = cardsim.tune("trettien", "expert", games=200)
+    assert [row["parameter"] for row in result.as_json()["parameters"]] == ["mistakes"]
