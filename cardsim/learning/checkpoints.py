@@ -1,5 +1,6 @@
 """Saves a learner while it trains, so that a stopped training can go on. See docs/formats.md."""
 
+import glob
 import io
 import os
 import time
@@ -16,29 +17,32 @@ from cardsim.text.log import note
 
 FORMAT = "cardsim-checkpoint/1"
 
+_DIGITS_IN_NAME = 8
 _MAX_UNPACKED_BYTES = 64_000_000
 _SECONDS_BETWEEN_COPIES = 1.0
 _SECONDS_BETWEEN_SAVES = 60.0
 
 
 class Checkpoint:
-    """The file beside the weights that a training is to write.
+    """The file beside the weights that a training is to write. Trainings with other settings have other files.
 
     Ctrl-C may come in the middle of a batch. So what is saved is a copy of the learner from between two batches.
     """
 
     def __init__(self, weights_path: Path, plan: TrainingPlan) -> None:
-        self._path = weights_path.with_name(f"{weights_path.name}.checkpoint")
         self._plan = plan
         self._identity = plan.identity()
+        self._weights_path = weights_path
+        self._path = weights_path.with_name(f"{weights_path.name}.{self._identity[:_DIGITS_IN_NAME]}.checkpoint")
         self._unsaved: Learner | None = None
         self._copied_at = time.monotonic()
         self._saved_at = time.monotonic()
 
     def resume(self, overwrite: bool) -> Learner:
-        """Returns the learner that was saved, or else a new one. `overwrite` allows it to pass over another file."""
+        """Returns the learner that was saved, or else a new one. `overwrite` allows it to pass over a damaged file."""
         remove_partial_files(self._path.parent, [self._path.name])
         if not os.path.lexists(self._path):
+            self._note_other_trainings()
             return self._plan.new_learner()
         try:
             learner = self._load()
@@ -72,24 +76,25 @@ class Checkpoint:
     def remove(self) -> None:
         self._path.unlink(missing_ok=True)
 
+    def _note_other_trainings(self) -> None:
+        pattern = f"{glob.escape(self._weights_path.name)}.{'?' * _DIGITS_IN_NAME}.checkpoint"
+        for path in sorted(self._path.parent.glob(pattern)):
+            note(f"This training starts anew, since {path} was saved with other settings. That file is left alone.")
+
     def _load(self) -> Learner:
         learner = self._plan.new_learner()
         try:
             with open_arrays(self._path, FORMAT, _MAX_UNPACKED_BYTES) as stored:
-                is_same_plan = str(stored["plan"]) == self._identity
-                if is_same_plan:
-                    learner.weights[:] = stored["weights"]
-                    learner.critic[:] = stored["critic"]
-                    learner.visits[:] = stored["visits"]
-                    learner.episodes_done = int(stored["episodes_done"])
+                if str(stored["plan"]) != self._identity:
+                    raise ValueError
+                learner.weights[:] = stored["weights"]
+                learner.critic[:] = stored["critic"]
+                learner.visits[:] = stored["visits"]
+                learner.episodes_done = int(stored["episodes_done"])
         except Exception:
             # zipfile and numpy raise a dozen kinds of error for a damaged file.
             raise InputError(
-                f"{self._path} is damaged, or is no {FORMAT} file. Add --overwrite to train from the start."
+                f"{self._path} is damaged, or is not this training's {FORMAT} file. "
+                "Add --overwrite to train from the start."
             ) from None
-        if not is_same_plan:
-            raise InputError(
-                f"{self._path} holds a stopped training with other settings. "
-                "Give the same ones to go on with it, choose another --out, or add --overwrite to start anew."
-            )
         return learner

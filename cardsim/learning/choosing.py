@@ -10,7 +10,7 @@ from cardsim.compiled.views import MOST_LEGAL_MOVES
 
 class ScoredMoves(State):
     moves: Annotated[Longs, MOST_LEGAL_MOVES]  # in any numbering that the policy likes
-    scores: Annotated[Doubles, MOST_LEGAL_MOVES]
+    scores: Annotated[Doubles, MOST_LEGAL_MOVES]  # or odds, after `turn_scores_into_odds`
     count: Long
 
 

@@ -35,7 +35,7 @@ _EPISODES_PER_BATCH = 6400
 # Weights that are good already are only polished.
 _POLISHING_SCALE = 0.3
 
-# Where a recipe has other house rules, this share of the batches have one. Each time, the same share get one more.
+# Where a recipe has other house rules, a batch has one with this chance. After each, another has the same chance.
 _OTHER_RULES_SHARE = 0.4
 
 _EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Doubles, Key, int], bool]
@@ -69,7 +69,7 @@ class TrainingPlan:
         return f"{self.game.name}, {self.game.describe_rules(self.rules)}, {episodes}, seed {self.seed}"
 
     def identity(self) -> str:
-        """Returns a hash that is equal for plans that give the same weights, and for no others."""
+        """Returns a hash of all the settings that decide the weights."""
         start = None if self.start is None else sha256(self.start.tobytes()).hexdigest()
         rivals = [rival.identity(self.rules) for rival in self.rivals]
         table = [self.game.name, self.game.rules_to_store(self.rules), self.other_rules, self.players, rivals]

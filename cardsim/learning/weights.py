@@ -27,6 +27,10 @@ _MAX_UNPACKED_BYTES = 8_000_000
 _LARGEST_STEP = np.float32(127)  # of a signed byte
 
 
+class _OtherShapeError(Exception):
+    """A file holds sound weights, but of another network."""
+
+
 def aligned_copy(weights: ArrayLike) -> Floats:
     """Returns a copy whose rows start on cache lines."""
     copy = aligned_zeros(np.shape(weights), np.float32)
@@ -76,10 +80,15 @@ def load_weights(path: Path, shape: Shape) -> ArrayArgument:
         raise InputError(f"Cannot read the weights {path}: {cause}. `cardsim train` makes them.") from None
     try:
         return _load_once(path, shape, file_version=(status.st_mtime_ns, status.st_size))
+    except _OtherShapeError:
+        raise InputError(
+            f"{path} holds the weights of another game or policy. An expert's do not fit a master, nor the other way "
+            "round. To train a master, give --policy master."
+        ) from None
     except Exception:
         # zipfile, zlib and numpy raise a dozen kinds of error for a damaged file.
         raise InputError(
-            f"{path} is damaged, or holds no {FORMAT} weights for this game and policy. "
+            f"{path} is damaged, or holds no {FORMAT} weights. "
             "Restore it from a copy, or make it again with `cardsim train`."
         ) from None
 
@@ -89,9 +98,10 @@ def _load_once(path: Path, shape: Shape, file_version: tuple[int, int]) -> Array
     """`file_version` is part of the cache's key, so that a changed file is read again."""
     with open_arrays(path, FORMAT, _MAX_UNPACKED_BYTES) as stored, np.errstate(all="ignore"):
         weights = stored["steps"].astype(np.float32) * stored["scale"][:, None]
-        shapes = (stored["steps"].shape, stored["scale"].shape)
-        if shapes != (shape, (shape.rows,)) or not np.isfinite(weights).all():
-            raise ValueError("other weights")
+        if stored["scale"].shape != stored["steps"].shape[:1] or not np.isfinite(weights).all():
+            raise ValueError("damaged weights")
+        if stored["steps"].shape != shape:
+            raise _OtherShapeError
     return ArrayArgument(aligned_copy(weights))
 
 

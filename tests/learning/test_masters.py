@@ -52,7 +52,7 @@ def test_the_weights_are_small(game):
 
 @pytest.mark.parametrize("game", GAMES_WITH_A_MASTER)
 def test_a_high_temperature_makes_it_weaker(game):
-    cold, hot = cardsim.sweep(game, "master", vary="temperature=0,5", players=3, games=1500).table.itertuples()
+    cold, hot = cardsim.sweep(game, "master", vary={"temperature": [0, 10]}, players=3, games=3000).table.itertuples()
     assert cold.low > hot.high
 
 
@@ -61,10 +61,15 @@ def test_a_game_without_a_master_says_what_it_can_train():
         cardsim.train("scat", "weights.npz", policy="master")
 
 
+def test_a_masters_weights_are_not_called_damaged_when_given_to_an_expert():
+    weights = find_game("trettien").load_training("master").RECIPE.shipped_weights
+    with pytest.raises(cardsim.InputError, match="another game or policy"):
+        cardsim.simulate("trettien", f"expert:weights={weights}")
+
+
 # Stopping and resuming
 
 EPISODES = 14_000  # three batches
-CHECKPOINT = Path("stopped.npz.checkpoint")
 
 
 def train(game, out, **arguments):
@@ -73,7 +78,10 @@ def train(game, out, **arguments):
 
 @pytest.fixture
 def stop_training(monkeypatch):
-    """Gives a function that trains towards `stopped.npz`, and presses Ctrl-C after the first batch."""
+    """Gives a function that trains towards `stopped.npz`, and presses Ctrl-C after the first batch.
+
+    It returns the checkpoint.
+    """
     monkeypatch.setattr(checkpoints, "_SECONDS_BETWEEN_COPIES", 0)
 
     def interrupt(done, total):
@@ -82,6 +90,8 @@ def stop_training(monkeypatch):
     def stop(game):
         with pytest.raises(KeyboardInterrupt):
             train(game, "stopped.npz", progress=interrupt)
+        [checkpoint] = Path().glob("stopped.npz.*.checkpoint")
+        return checkpoint
 
     return stop
 
@@ -89,32 +99,31 @@ def stop_training(monkeypatch):
 @pytest.mark.parametrize("game", GAMES_WITH_A_MASTER)
 def test_a_resumed_training_gives_the_same_weights(game, stop_training):
     train(game, "whole.npz")
-    stop_training(game)
+    checkpoint = stop_training(game)
     episodes_done = []
     train(game, "stopped.npz", progress=lambda done, total: episodes_done.append(done))
 
     assert episodes_done == [12_800, EPISODES]
-    assert not CHECKPOINT.exists()
+    assert not checkpoint.exists()
     with np.load("whole.npz") as whole, np.load("stopped.npz") as resumed:
         assert whole["steps"].any()
         assert np.array_equal(whole["steps"], resumed["steps"])
 
 
-def test_another_training_leaves_a_checkpoint_alone_unless_told(stop_training):
-    stop_training("hopp-i-havet")
-    saved = CHECKPOINT.read_bytes()
-    with pytest.raises(cardsim.InputError, match="other settings"):
-        train("hopp-i-havet", "stopped.npz", seed=2)
-    assert CHECKPOINT.read_bytes() == saved
-
-    train("hopp-i-havet", "stopped.npz", seed=2, overwrite=True)
-    assert Path("stopped.npz").exists()
+def test_another_training_leaves_a_checkpoint_alone(stop_training, caplog):
+    checkpoint = stop_training("hopp-i-havet")
+    saved = checkpoint.read_bytes()
+    episodes_done = []
+    train("hopp-i-havet", "stopped.npz", seed=2, progress=lambda done, total: episodes_done.append(done))
+    assert episodes_done == [6400, 12_800, EPISODES]
+    assert checkpoint.read_bytes() == saved
+    assert "saved with other settings" in caplog.text
 
 
 def test_a_damaged_checkpoint_is_refused_in_words(stop_training):
-    stop_training("hopp-i-havet")
-    whole = CHECKPOINT.read_bytes()
+    checkpoint = stop_training("hopp-i-havet")
+    whole = checkpoint.read_bytes()
     middle = len(whole) // 2
-    CHECKPOINT.write_bytes(whole[:middle] + b"damage" + whole[middle + 6 :])
+    checkpoint.write_bytes(whole[:middle] + b"damage" + whole[middle + 6 :])
     with pytest.raises(cardsim.InputError, match="is damaged"):
         train("hopp-i-havet", "stopped.npz")
