@@ -48,10 +48,17 @@ from cardsim.games.trettien.policies.master_survey import (
 from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
 from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
 
-# How many values each kind of number has.
+# How many values each kind of number has. A 2 in a group is for a yes or no.
 PIPS = 5  # 7 or less, and so on up to 11
 HABIT_LEVELS = 11  # of a hand in a track record: none, 20 or less, 21 to 23, 24, and so on up to over 30
 _MOST_TURNS_TO_STALL = 18
+_TURNS_LEVELS = 7  # see `_turns_level`
+_UNUSUAL_SHARES = 6  # of the turns in a track record: none, and then by sixths
+_SUITED_COUNTS = 3  # one, two or three cards of the hand's main suit
+_COLLECTOR_COUNTS = 3  # no opponent collects a suit, one does, or more do
+_SUPPLY_LEVELS = 4 * 2  # up to three unseen ten-pointers of a suit, with or without its ace
+_TRIPLE_RULES = 4  # whether three of a kind count, and whether three aces are fire
+_TWIN_COUNTS = 3
 
 _layout = FeatureLayout(expert_features.ROWS)
 
@@ -60,7 +67,7 @@ RULE_BY_TURN = _layout.group(RULE_KINDS, TABLE_SIZES, TURNS)
 TURNS_TO_STALL = _layout.group(TABLE_SIZES, _MOST_TURNS_TO_STALL)
 
 # Each opponent, whatever the move. These groups have a copy for each role.
-TRACK_RECORD = _layout.group(7, 6)
+TRACK_RECORD = _layout.group(_TURNS_LEVELS, _UNUSUAL_SHARES)
 KNOCKING_HABITS = _layout.group(HABIT_LEVELS, HABIT_LEVELS)
 CARDS_LEFT = _layout.group(2 * CARD_COUNTS, CARD_COUNTS, CARD_COUNTS)
 STYLE_AND_KNOWN_CARDS = _layout.group(STYLES, 2, CARD_COUNTS)
@@ -76,13 +83,13 @@ VALUE_BY_RULE = _layout.group(RULE_KINDS, KNOCK_STATES, LEVELS)
 OWN_KNOWN_VALUE = _layout.group(2, CARD_COUNTS, LEVELS)
 
 # The hand's prospects, while nobody has knocked.
-HAND_SHAPE = _layout.group(3 * 2, PIPS * PIPS, PIPS)
-SUIT_RIVALRY = _layout.group(TABLE_SIZES * 3, 3 * 2, 4 * 2)
-BEST_CARD_LEFT = _layout.group(TABLE_SIZES, 3, LEVELS)
-TWINS_BY_RULE = _layout.group(4, 3)
+HAND_SHAPE = _layout.group(_SUITED_COUNTS * 2, PIPS * PIPS, PIPS)
+SUIT_RIVALRY = _layout.group(TABLE_SIZES * _SUITED_COUNTS, _COLLECTOR_COUNTS * 2, _SUPPLY_LEVELS)
+BEST_CARD_LEFT = _layout.group(TABLE_SIZES, _COLLECTOR_COUNTS, LEVELS)
+TWINS_BY_RULE = _layout.group(_TRIPLE_RULES, _TWIN_COUNTS)
 
 # Each closely watched opponent who is still to move. These groups have a copy for each of them.
-CARD_FOR_THEM = _layout.group(STANDINGS * REFUSALS, 2 * 3, PIPS)  # once for each card of the new middle
+CARD_FOR_THEM = _layout.group(STANDINGS * REFUSALS, 2 * _TWIN_COUNTS, PIPS)  # once for each card of the new middle
 RISK_OF_31 = _layout.group(STYLES, 2 * 2, RISKS)
 THREAT_ROWS = _layout.repeat_from(CARD_FOR_THEM, CLOSELY_WATCHED)
 
@@ -117,7 +124,9 @@ def _list_opponent(view: View, surveys: Surveys, features: Shorts, count: int, o
     known_count = surveys.basic.known_count[row]
     turns = view._track_record(opponent, TURNS_SHOWN)
     unusual_turns = view._track_record(opponent, UNUSUAL_TURNS)
-    unusual_share = pick(unusual_turns == 0, 0, 1 + bucket(6 * unusual_turns // max(turns, 1), 0, 4))
+    unusual_share = pick(
+        unusual_turns == 0, 0, 1 + bucket(_UNUSUAL_SHARES * unusual_turns // max(turns, 1), 0, _UNUSUAL_SHARES - 2)
+    )
     lowest_knock = _habit_level(view._track_record(opponent, LOWEST_KNOCK))
     highest_wait = _habit_level(view._track_record(opponent, HIGHEST_WAIT))
     kept_hand = wide(has_kept_hand(view, opponent))
@@ -221,7 +230,9 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
     best_value, best_card = _best_card_left(survey, kept)
     rows = (
         feature(HAND_SHAPE, (suited_cards - 1) * 2 + has_twins, _pips(a) * PIPS + _pips(b), _pips(c)),
-        feature(SUIT_RIVALRY, table_size * 3 + suited_cards - 1, rivals * 2 + is_feeders_suit, supply_level),
+        feature(
+            SUIT_RIVALRY, table_size * _SUITED_COUNTS + suited_cards - 1, rivals * 2 + is_feeders_suit, supply_level
+        ),
         feature(BEST_CARD_LEFT, table_size, min(further.collectors[index(suit(best_card))], 2), level_of(best_value)),
     )
     count = add_features(features, count, rows)
@@ -267,7 +278,9 @@ def _list_threat(
 def _card_for_them(surveys: Surveys, row: int, slot: int, kept_hand: int) -> int:
     survey, further = surveys
     about_suit = further.standing[row, slot] * REFUSALS + further.refusal[row, slot]
-    return feature(CARD_FOR_THEM, about_suit, kept_hand * 3 + further.twins[row, slot], _pips(survey.cards[slot]))
+    return feature(
+        CARD_FOR_THEM, about_suit, kept_hand * _TWIN_COUNTS + further.twins[row, slot], _pips(survey.cards[slot])
+    )
 
 
 # Numbers as features count them.

@@ -67,7 +67,7 @@ MASTER_SURVEY = layout_of(MasterSurvey)
 
 @inline
 def survey_for_master(view: View, survey: Survey, further: MasterSurvey) -> None:
-    """`survey` must be filled in already."""
+    """Fills in the further survey. The basic one must be filled in already."""
     further.unusual_rules = _unusual_rules(view)
     for each_suit in range(4):
         further.collectors[each_suit] = 0
