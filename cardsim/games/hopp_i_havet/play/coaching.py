@@ -109,7 +109,7 @@ def fault_of(match: HoppIHavetMatch, move: int, better: int, guesses: Bytes) -> 
             f"asks for {ask.cards_asked_for} with {ask.own_cards} in hand, "
             f"where asking for {better_ask.cards_asked_for} with {better_ask.own_cards} did better in play"
         )
-    return f"did worse in play than asking seat {better_ask.seat + 1} for {better_ask.cards_asked_for}"
+    return f"does worse in play than asking seat {better_ask.seat + 1} for {better_ask.cards_asked_for}"
 
 
 def _chance_to_hit(reading: DeckReading, ask: _Ask, decks: Bytes) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Longs
+from cardsim.compiled.datatypes import Bytes, Doubles, Longs
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.games.thirty_one.play.narration import describe_value
@@ -21,6 +21,7 @@ from cardsim.text.wording import counted
 _RISK_OF_31 = 0.08
 _LARGE_GAP = 2 * 3
 _HELP_TO_NEXT_PLAYER = 2 * 1
+_MADE_HAND = 2 * 24
 
 _NEARLY_SURE = 0.95
 _TARGETS = (31, 28, 25, 20)  # points to count a hand's outs to
@@ -55,13 +56,14 @@ class Comparison:
             or self._knocks_too_soon()
             or self._waits_too_long()
             or (self._makes_too_little() if is_large_gap else None)
+            or self._leaves_a_made_hand()
             or self._helps_next_player()
             or self._keeps_fewer_outs()
             or self._spoils_own_next_turn()
             or self._makes_too_little()
             or self._feeds_known_cards()
             or self._forgoes_a_pair()
-            or f"keeps {show(sorted(self._worse.hand))}, where {show(sorted(self._better.hand))} did better in play"
+            or f"keeps {show(sorted(self._worse.hand))}, where {show(sorted(self._better.hand))} does better in play"
         )
 
     # Each of these returns None where it does not apply.
@@ -78,7 +80,7 @@ class Comparison:
         better_risk = (self._with_each_card(self._next_hands, self._better.offered) >= THIRTY_ONE).any(axis=0).mean()
         if risk - better_risk < _RISK_OF_31:
             return None
-        card = show([self._worse.offered[makes_31.sum(axis=1).argmax()]])
+        card = show([self._best_card_only_offered_here(makes_31.mean(axis=1))])
         return f"leaves the next player {card}, {'their' if risk >= _NEARLY_SURE else 'which may be their'} card for 31"
 
     def _knocks_too_soon(self) -> str | None:
@@ -104,6 +106,15 @@ class Comparison:
         ends = "ends the round on" if self._view.knocked else "leaves the hand at"
         return f"{ends} {describe_value(self._value)}, when {describe_value(self._better_value)} is there to be had"
 
+    def _leaves_a_made_hand(self) -> str | None:
+        if not self._next_player_matters or len(self._worse.offered) == 1:
+            return None
+        value, better_value = self._values(np.array([self._worse.offered, self._better.offered])).tolist()
+        if value < _MADE_HAND or value - better_value < _LARGE_GAP:
+            return None
+        middle = show(sorted(self._worse.offered))
+        return f"leaves {middle} in the middle, worth {describe_value(value)} to whoever takes all three"
+
     def _helps_next_player(self) -> str | None:
         if not self._next_player_matters:
             return None
@@ -111,10 +122,10 @@ class Comparison:
         better_values = self._with_each_card(self._next_hands, self._better.offered)
         if values.max(axis=0).mean() - better_values.max(axis=0).mean() < _HELP_TO_NEXT_PLAYER:
             return None
-        card = self._worse.offered[values.mean(axis=1).argmax()]
-        known_suits = {suit(known) for known in self._known_cards(1)}
-        why = "in a suit that they collect" if suit(card) in known_suits else "which is likely to help them"
-        return f"leaves the next player {show([card])}, {why}"
+        card = self._best_card_only_offered_here(values.mean(axis=1))
+        partners = self._partners_of(card, opponent=1)
+        why = f"goes with their {show(partners)}" if partners else "is likely to help them"
+        return f"leaves the next player {show([card])}, which {why}"
 
     def _keeps_fewer_outs(self) -> str | None:
         if not self._has_another_turn:
@@ -124,10 +135,9 @@ class Comparison:
         for target in _TARGETS:
             outs, better_outs = (values >= 2 * target).sum(axis=0).tolist()
             if better_outs > outs:
-                return (
-                    f"keeps a hand with less room to grow: {counted(outs, 'unseen card')} would bring it to {target}, "
-                    f"against {better_outs}"
-                )
+                cards = counted(outs, "unseen card")
+                goal = target if 2 * target == THIRTY_ONE else f"{target} or more"
+                return f"keeps a hand with less room to grow: {cards} would bring it to {goal}, against {better_outs}"
         return None
 
     def _spoils_own_next_turn(self) -> str | None:
@@ -144,10 +154,9 @@ class Comparison:
     def _feeds_known_cards(self) -> str | None:
         for opponent in self._opponents_who_may_take:
             who = "the next player" if opponent == 1 else f"seat {self._match.seat_at(self._position_of(opponent)) + 1}"
-            known = self._known_cards(opponent)
             for card in sorted(set(self._worse.offered) - set(self._better.offered), reverse=True):
-                if partners := [each for each in known if suit(each) == suit(card) or rank(each) == rank(card)]:
-                    return f"leaves {who} {show([card])}, which goes with their {show(partners)}"
+                if partners := self._partners_of(card, opponent):
+                    return f"leaves {show([card])} for {who}, who holds {show(partners)}"
         return None
 
     def _forgoes_a_pair(self) -> str | None:
@@ -176,8 +185,15 @@ class Comparison:
     def _position_of(self, opponent: int) -> int:
         return (self._match.seen.position + opponent) % self._view.players
 
-    def _known_cards(self, opponent: int) -> list[int]:
-        return [card for card in self._view.known(opponent) if card != self._match.unknown]
+    def _partners_of(self, card: int, opponent: int) -> list[int]:
+        """Returns an opponent's known cards of a card's suit or rank."""
+        known = [each for each in self._view.known(opponent) if each != self._match.unknown]
+        return [each for each in known if suit(each) == suit(card) or rank(each) == rank(card)]
+
+    def _best_card_only_offered_here(self, worths: Doubles) -> int:
+        """Returns a card that the worse move offers and the better one does not. `worths` has one per card offered."""
+        worth_of = dict(zip(self._worse.offered, worths.tolist(), strict=True))
+        return max((card for card in worth_of if card not in self._better.offered), key=worth_of.__getitem__)
 
     def _with_each_card(self, hands: Longs, cards: Sequence[int]) -> Bytes:
         """Returns the most that each hand is worth if it may take one card. There is a row per card."""
