@@ -29,6 +29,7 @@ from analysis.benchmark.measures import (
     yardstick_speed,
 )
 from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from cardsim.core.registry import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot
 
 # Each row is what was measured, and its figure.
@@ -41,7 +42,6 @@ PLAIN_PYTHON_GAMES = 100_000
 # With the games to time each by.
 SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
-STRONGEST_POLICIES = {TRETTIEN: "master", SCAT: "expert", HOPP_I_HAVET: "master"}
 
 
 def engines(yardstick: str) -> Rows:
@@ -107,7 +107,8 @@ def masters() -> Rows:
 
 def reviews() -> Rows:
     """Measures the whole command, from start to exit."""
-    for game, policy in STRONGEST_POLICIES.items():
+    for game in (TRETTIEN, SCAT, HOPP_I_HAVET):
+        policy = find_game(game).strongest_policy
         yield f"`review` of one seat of four, {game}: seconds", review_seconds(game, policy)
 
 

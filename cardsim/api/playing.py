@@ -10,7 +10,7 @@ from cardsim.core.fields import check_room, seating_round, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import HUMAN, HUMAN_NAME, EngineMatch, GameKeys
 from cardsim.core.positions import read_position
-from cardsim.core.records import open_record, seat_names
+from cardsim.core.records import REMARK_KEYS, open_record, seat_names
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import read_whole
@@ -20,45 +20,65 @@ _USUAL_OPPONENT = "expert"
 
 
 class Sitting(NamedTuple):
-    past: list[EngineMatch]  # the match before each of the person's moves so far, and last the match as it stands
+    """A person's game, as it stands when they sit down."""
+
+    match: EngineMatch
+    earlier_turns: list[EngineMatch]  # the match before each of the person's moves so far
     seat: int
     reader: PolicyReader  # to be closed when the game is over
+    remarks: Mapping[str, object]  # the name and the note of the record that it goes on from
+
+    @property
+    def has_bots(self) -> bool:
+        return bool(self.match.policies and self.match.policies.bots)
 
 
-class _Table(NamedTuple):
+class _MatchMaker(NamedTuple):
     policies: CompiledPolicies
     seating: list[int]
     seed: int
 
-    def match(self, record: Mapping[str, object] | None = None) -> EngineMatch:
+    def new_match(self, record: Mapping[str, object] | None = None) -> EngineMatch:
         """Returns a match that deals for itself, after any moves of a record."""
         match_class = self.policies.game.load_match()
         match = match_class(self.policies.rules, len(self.seating), None, self.policies, self.seating)
-        match.set_keys(GameKeys.of_stream(self.seed, "play"))  # the cards of a seed depend on this name
+        match.set_keys(_keys_of(self.seed))
         if record:
             match.follow(record)
         match.deal_on()
         return match
 
 
+def _keys_of(seed: int) -> GameKeys:
+    return GameKeys.of_stream(seed, "play")  # the cards of a seed depend on this name
+
+
 def new_sitting(
-    game: str, fields: Sequence[str] | None, seat: object, seed: int, *, players: object, rules: object, preset: object
+    game_name: str,
+    fields: Sequence[str] | None,
+    seat: object,
+    seed: int,
+    *,
+    players: object,
+    rules: object,
+    preset: object,
 ) -> Sitting:
-    found = find_game(game)
+    """Returns a game that has just been dealt."""
+    game = find_game(game_name)
     opponents = fields or [_USUAL_OPPONENT]
-    [default_players] = usual_players(found, len(opponents), other_seats=1, otherwise=[_USUAL_PLAYERS])
-    player_count = found.read_players(players or default_players)
+    [default_players] = usual_players(game, len(opponents), other_seats=1, otherwise=[_USUAL_PLAYERS])
+    player_count = game.read_players(players or default_players)
     own_seat = _read_seat(seat, player_count, otherwise=0)
-    reader = PolicyReader(found)
+    reader = PolicyReader(game)
     reader.refuse_repeated_names(opponents)
-    table = _seat_table(found, reader, found.read_rules(rules, preset), player_count, opponents, own_seat, seed)
-    return Sitting([table.match()], own_seat, reader)
+    maker = _seat_players(game, reader, game.read_rules(rules, preset), player_count, opponents, own_seat, seed)
+    return Sitting(maker.new_match(), [], own_seat, reader, remarks={})
 
 
 def resumed_sitting(
     game: str | None, record: object, fields: Sequence[str] | None, seat: object, seed: int, **position_flags: object
 ) -> Sitting:
-    """`position_flags` are those that a record settles. Any that was given is refused."""
+    """Returns the game of a record. That settles the `position_flags`, so any that was given is refused."""
     saved = read_position(game, record, **position_flags)
     if saved.to_move is None:
         raise InputError("That game is over. Go through it with `cardsim review`, or leave its last moves off.")
@@ -68,19 +88,26 @@ def resumed_sitting(
     reader = PolicyReader(saved.game)
     reader.refuse_repeated_names(fields or ())
     opponents = fields or [_opponent_for(reader, name) for place, name in enumerate(names) if place != own_seat]
-    table = _seat_table(saved.game, reader, saved.rules, saved.players, opponents, own_seat, seed)
-    own_turns = [before for before, _ in saved.past_moves() if before.to_move == own_seat]
-    return Sitting([table.match(each.record()) for each in (*own_turns, saved)], own_seat, reader)
+    maker = _seat_players(saved.game, reader, saved.rules, saved.players, opponents, own_seat, seed)
+
+    saved.shuffle_left_off_cards(_keys_of(seed).deals)
+    own_turns = [maker.new_match(before.record()) for before, _ in saved.past_moves() if before.to_move == own_seat]
+    remarks = {key: parts[key] for key in REMARK_KEYS if key in parts}
+    return Sitting(maker.new_match(saved.record()), own_turns, own_seat, reader, remarks)
 
 
 def _opponent_for(reader: PolicyReader, name: object) -> str:
     """Returns the policy for a seat of a record. A record is only data, so a bot that it names is never run."""
     if name is None or name == HUMAN_NAME:
         return _USUAL_OPPONENT
-    if reader.read_if_builtin(name) is None:
+    try:
+        policy = reader.read_if_builtin(name)
+    except InputError as error:
+        raise InputError(f"The record's player {quoted(name)} cannot play. {error} Or give --field.") from None
+    if policy is None:
         raise InputError(
-            f"The record's player {quoted(name)} is no built-in policy, and a record cannot start a bot. "
-            "Name the opponents with --field."
+            f"The computer does not know how {quoted(name)} plays, and a record cannot start a bot. "
+            "Name the opponents with --field, as in --field expert."
         )
     return str(name)
 
@@ -89,11 +116,11 @@ def _read_seat(given: object, players: int, otherwise: int) -> int:
     return otherwise if given is None else read_whole(given, "Your seat", 1, players) - 1
 
 
-def _seat_table(
+def _seat_players(
     game: Game, reader: PolicyReader, rules: Rules, players: int, opponents: Sequence[str], own_seat: int, seed: int
-) -> _Table:
+) -> _MatchMaker:
     game.check_playable(rules, players)
     check_room(game, players, len(opponents), other_seats=1)
     policies = CompiledPolicies(game, rules, map(reader.read, opponents))
     check_bots(policies, players, only_compiled=True)
-    return _Table(policies, seating_round(own_seat, HUMAN, len(opponents), players), seed)
+    return _MatchMaker(policies, seating_round(own_seat, HUMAN, len(opponents), players), seed)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -96,17 +95,22 @@ class PolicyReader:
         return Policy(name, name, self._builtins[name])
 
     def read_if_builtin(self, typed: object) -> Policy | None:
-        """Returns the built-in policy that a text from a file names, or else None. It never loads a bot."""
+        """Returns the built-in policy that a text from a file names, or else None. It never loads a bot.
+
+        A built-in policy with a wrong parameter, or whose weights are gone, raises InputError.
+        """
         if not isinstance(typed, str):
             return None
-        with suppress(InputError):
+        try:
             _, spelling = self._split_name(typed)
-            head, _, _ = spelling.strip().partition(":")
-            if fold(head) in self._builtins and not _FILE_POLICY.fullmatch(spelling.strip()):
-                policy = self.read(typed)
-                policy.arguments(self._game.read_rules())  # its weights may be gone
-                return policy
-        return None
+        except InputError:
+            return None
+        head, _, _ = spelling.strip().partition(":")
+        if fold(head) not in self._builtins or _FILE_POLICY.fullmatch(spelling.strip()):
+            return None
+        policy = self.read(typed)
+        policy.arguments(self._game.read_rules())  # this loads its weights
+        return policy
 
     def refuse_repeated_names(self, policies: Iterable[str]) -> None:
         """A name may be neither another player's name, nor the policy by which a player without a name is known."""

@@ -31,4 +31,5 @@ def main() -> None:
 
 def _saves_as_it_goes(words: list[str]) -> bool:
     """Tells whether a command line is a training, or a study with a folder. Some commands write their --out last."""
-    return any(word.startswith("--out") for word in words) and not {"exploit", "review"} & set(words)
+    command = words[1] if len(words) > 1 else None
+    return command not in ("exploit", "review") and any(word.startswith("--out") for word in words)

@@ -59,22 +59,22 @@ def play(
     if record:
         saved = read_only_record(record, "go on from")
         sitting = resumed_sitting(game, saved, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
+    elif game and game.lower().endswith(".json"):
+        raise InputError(f"To go on from a saved game, give it with --record: cardsim play --record {game}")
     elif game:
         sitting = new_sitting(game, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
     else:
         raise InputError("Name a game, as in: cardsim play trettien. Or give --record FILE to go on from a saved one.")
 
-    match = sitting.past[-1]
-    path = save or _free_file_name(match.game, folder)
-    strongest = sitting.reader.builtin(match.game.strongest_policy)
-    terminal = Terminal(sitting.past, sitting.seat, strongest, chosen_seed, thread_count)
+    path = save or _free_file_name(sitting.match.game, folder)
+    terminal = Terminal(sitting, chosen_seed, thread_count)
     with closing(sitting.reader):
         check_new_file(folder / path, overwrite)
         try:
             terminal.play(folder / path, is_resumed=record is not None)
         finally:
             if is_file(folder / path):
-                _tell_of_record(path, sitting.seat, terminal.is_over)
+                _tell_of_record(path, sitting.seat, terminal.is_over, field if sitting.has_bots else None)
 
 
 def _usual_seed() -> int:
@@ -87,9 +87,11 @@ def _free_file_name(game: Game, folder: Path) -> Path:
     return next(path for path in paths if not os.path.lexists(folder / path))
 
 
-def _tell_of_record(path: Path, seat: int, is_over: bool) -> None:
+def _tell_of_record(path: Path, seat: int, is_over: bool, fields_to_repeat: list[str] | None) -> None:
+    """Prints the commands that take the record. That starts no bot, so a table with one needs its fields again."""
     file = shlex.quote(str(path))
+    fields = "".join(f" --field {shlex.quote(field)}" for field in fields_to_repeat or [])
     print(f"The game is saved. To see all its cards: cardsim replay {file}")
-    print(f"To review your moves: cardsim review {file} --seat {seat + 1}")
+    print(f"To review your moves: cardsim review {file} --seat {seat + 1}{fields}")
     if not is_over:
-        print(f"To go on with it: cardsim play --record {file}")
+        print(f"To go on with it: cardsim play --record {file}{fields}")

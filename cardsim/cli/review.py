@@ -37,28 +37,28 @@ def review(
 
     record = read_only_record(file, "review")
     with showing_progress("moves") as progress:
-        found = review_record(
+        outcome = review_record(
             record, seat=seat, field=field, seed=seed, out=out, overwrite=overwrite, threads=threads, progress=progress
         )
     if as_json:
-        print_json(found.as_json())
+        print_json(outcome.as_json())
         return
-    print_review(found)
+    print_review(outcome)
     if out:
         print(f"\nTo step through the game, open {out / PAGE}")
 
 
-def print_review(found: "Review") -> None:
+def print_review(outcome: "Review") -> None:
     from cardsim.play.review import wording
 
-    print_paragraph(wording.headline(found))
+    print_paragraph(wording.headline(outcome))
     print()
-    print_table(wording.player_table(found))
+    print_table(wording.player_table(outcome))
     print()
     print_paragraph(wording.KEY)
-    for step in wording.errors_of(found):
+    for step in wording.errors_of(outcome):
         print(f"\n{wording.describe_place(step)}")
         for line in step.before.describe_position().splitlines():
             print_paragraph(line, indent="  ")
         print_paragraph(wording.describe_verdict(step), indent="  → ")
-    print_assumptions(found.assumptions)
+    print_assumptions(outcome.assumptions)

@@ -1,21 +1,24 @@
 """Shows a person their side of a match, and asks for their moves."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from enum import Enum
 from pathlib import Path
 
+from cardsim.api.playing import Sitting
 from cardsim.cli.output import print_paragraph, print_rated_moves, showing_progress
 from cardsim.cli.review import print_review
-from cardsim.core.match import EngineMatch
-from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.play.hints import hint
-from cardsim.play.review.review import Table, review
+from cardsim.play.review.review import AssumedPlayers, review_match
 from cardsim.text.files import write_atomically
 from cardsim.text.parsing import DEFAULT_SEED
 
 _MOVES_IN_A_HINT = 5
+_WORDS_TO_QUIT = ("quit", "q", "exit")
 _OTHER_WORDS = "hint, undo, moves, rules or quit"
 
 
@@ -27,11 +30,14 @@ class _Request(Enum):
 
 
 class Terminal:
-    def __init__(self, past: list[EngineMatch], seat: int, strongest: Policy, seed: int, threads: int) -> None:
-        """`past` has the match before each of the person's moves so far, and last the match as it stands."""
-        *self._earlier_turns, self._match = past
-        self._seat = seat
-        self._strongest = strongest
+    """Plays a sitting with the person at the keyboard."""
+
+    def __init__(self, sitting: Sitting, seed: int, threads: int) -> None:
+        self._match = sitting.match
+        self._earlier_turns = list(sitting.earlier_turns)
+        self._seat = sitting.seat
+        self._remarks = sitting.remarks
+        self._strongest = sitting.reader.builtin(sitting.match.game.strongest_policy)
         self._seed = seed
         self._threads = threads
         self._lines_shown = 0
@@ -41,7 +47,7 @@ class Terminal:
         self._welcome(is_resumed)
         while True:
             # After every move, so that a closed window loses nothing.
-            write_atomically(path, json.dumps(self._match.record()) + "\n", overwrite=True)
+            write_atomically(path, json.dumps({**self._match.record(), **self._remarks}) + "\n", overwrite=True)
             self._show_new_lines()
             if self._match.to_move is None:
                 print("You win!" if self._seat + 1 in self._match.winners else "Better luck next time.")
@@ -92,7 +98,7 @@ class Terminal:
                 print()
                 return _Request.QUIT
             word = typed.lower()
-            if word in ("quit", "q", "exit"):
+            if word in _WORDS_TO_QUIT:
                 return _Request.QUIT
             if word in ("undo", "u", "back"):
                 return _Request.UNDO
@@ -128,7 +134,8 @@ class Terminal:
 
     def _show_hint(self) -> None:
         try:
-            found = hint(self._match, self._strongest, seed=self._seed, threads=self._threads)
+            with _ignoring_prints():
+                found = hint(self._match, self._strongest, seed=self._seed, threads=self._threads)
         except InputError as error:
             # A game may have no hints, and that must not end it.
             print_paragraph(str(error))
@@ -144,17 +151,35 @@ class Terminal:
         match = self._match
         assert match.policies is not None
         policies = dict(enumerate(match.policies.policies))
-        table = Table([policies.get(entrant, self._strongest) for entrant in match.batch.seating[0]], self._strongest)
-        with showing_progress("moves") as progress:
-            found = review(match, table, [self._seat], seed=DEFAULT_SEED, threads=self._threads, progress=progress)
+        others = [policies.get(entrant, self._strongest) for entrant in match.batch.seating[0]]
+        assumed = AssumedPlayers(others, own=self._strongest)
+        names = [player.in_full for player in match.seated_players]
+        with showing_progress("moves") as progress, _ignoring_prints():
+            found = review_match(
+                match, assumed, [self._seat], names, seed=DEFAULT_SEED, threads=self._threads, progress=progress
+            )
         print()
         print_review(found)
         print()
 
 
+@contextmanager
+def _ignoring_prints() -> Iterator[None]:
+    """Hints and reviews ask the opponents for thousands of moves. A bot that prints would flood the screen."""
+    with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+        yield
+
+
 def _agrees(question: str) -> bool:
-    try:
-        return input(question).strip().lower() in ("", "y", "yes")
-    except EOFError:
-        print()
-        return False
+    """Asks until the answer is a yes or a no."""
+    while True:
+        try:
+            answer = input(question).strip().lower()
+        except EOFError:
+            print()
+            return False
+        if answer in ("", "y", "yes"):
+            return True
+        if answer in ("n", "no", *_WORDS_TO_QUIT):
+            return False
+        print("Type y or n.")

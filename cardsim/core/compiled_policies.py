@@ -139,6 +139,10 @@ class CompiledPolicies:
     def has_used_memory(self) -> bool:
         return any(bot.has_used_memory for bot in self.bots)
 
+    def usable_threads(self, threads: int) -> int:
+        """A bot in plain Python gains nothing from threads, and may not be written for them."""
+        return 1 if self.has_interpreted_bot else threads
+
     # When a bot goes wrong
 
     def retrying_in_python(self, play: Callable[[], T]) -> T:

@@ -219,6 +219,9 @@ class EngineMatch(ABC):
         self.deals_for_itself = True
         self._deal_from_key()
 
+    def shuffle_left_off_cards(self, key: Key) -> None:  # noqa: B027
+        """Shuffles the cards that a record has left off, in a game that lays them in order and does not deal them."""
+
     def legal_moves(self) -> list[int]:
         """Returns the legal moves of the player to move. The game must not be over."""
         return self.view._legal_numbers()

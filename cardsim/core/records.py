@@ -17,7 +17,8 @@ MAX_MOVES = 100_000
 MAX_RECORD_CHARACTERS = 2_000_000
 MAX_FILE_BYTES = 100_000_000
 
-LABEL_KEYS = ("seats", "name", "note")  # these change nothing in the game
+REMARK_KEYS = ("name", "note")
+LABEL_KEYS = ("seats", *REMARK_KEYS)  # these change nothing in the game
 _COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS)
 _NOT_SPACE = re.compile(r"\S")
 

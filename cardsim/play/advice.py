@@ -81,7 +81,7 @@ def _advise(
 
     wanted_samples = samples or _affordable_samples(policies, seating, len(match.legal_moves()))
     guesses = lookahead.guesser.guess(CHAINS, max(round(wanted_samples / CHAINS), 1))
-    rated_moves = rate_moves(lookahead, guesses, 1 if policies.has_interpreted_bot else threads)
+    rated_moves = rate_moves(lookahead, guesses, policies.usable_threads(threads))
     assumptions = [
         *lookahead.guesser.assumptions,
         f"After this move you play as {own.spelling}, and {_describe_others(fields, seating, seat)}.",

@@ -33,7 +33,7 @@ class Search(NamedTuple):
     """How hard to look."""
 
     guesses_per_chain: int  # a multiple of 16, so that each trial fills the lanes
-    doubt: float  # a move stays in the running while it is less than so many standard errors behind
+    standard_errors_allowed: float  # a move stays in the running while it is less than so far behind
     trusts_fields: bool  # see `Guesser.guess`
 
 
@@ -57,7 +57,8 @@ def best_alternative(
     for number, trial in enumerate(_TRIALS):
         guesses, guesses_left = np.split(guesses_left, [trial.chains * search.guesses_per_chain])
         key = child_key(lookahead.key, number)
-        gains = _promising_gains(moves, gains_over(lookahead, given, moves, guesses, key), search.doubt)
+        gains_by_guess = gains_over(lookahead, given, moves, guesses, key)
+        gains = _promising_gains(moves, gains_by_guess, search.standard_errors_allowed)
         if second_opinion and len(gains) > trial.moves_kept:
             second_gains = gains_over(second_opinion, given, list(gains), guesses, key).mean(axis=1)
             gains = {move: min(gains[move], second) for move, second in zip(gains, second_gains, strict=True)}
@@ -84,8 +85,8 @@ def gains_over(lookahead: Lookahead, given: int, moves: Sequence[int], guesses: 
     return np.array(chances) - given_chances
 
 
-def _promising_gains(moves: Sequence[int], gains: Doubles, doubt: float) -> dict[int, float]:
+def _promising_gains(moves: Sequence[int], gains: Doubles, standard_errors_allowed: float) -> dict[int, float]:
     """Returns the mean gain of each move that may gain something."""
     means = gains.mean(axis=1)
-    errors = gains.std(axis=1) / np.sqrt(gains.shape[1])
-    return {move: mean for move, mean, error in zip(moves, means, errors, strict=True) if mean + doubt * error > 0}
+    margins = standard_errors_allowed * (gains.std(axis=1) / np.sqrt(gains.shape[1]))
+    return {move: mean for move, mean, margin in zip(moves, means, margins, strict=True) if mean + margin > 0}

@@ -24,7 +24,7 @@ class Hint(NamedTuple):
 
 
 def hint(match: EngineMatch, own: Policy, *, seed: int, threads: int) -> Hint:
-    """The opponents play on as the match's own policies, and the person as `own`."""
+    """Rates the moves of the player to move, who then plays on as `own`. The others play on as they really do."""
     assert match.policies is not None
     coaching = match.game.load_coaching()
     opponents = match.policies.policies
@@ -37,7 +37,7 @@ def hint(match: EngineMatch, own: Policy, *, seed: int, threads: int) -> Hint:
         guesses_per_chain = min(max(round(_BUDGET / chain_cost), 1), _MOST_GUESSES_PER_CHAIN)
         lookahead = Lookahead(match, policies, seating, root_key(seed, "hint"))
         guesses = lookahead.guesser.guess(CHAINS, guesses_per_chain, trusts_fields=True)
-        moves = rate_moves(lookahead, guesses, 1 if policies.has_interpreted_bot else threads, among_equals=True)
+        moves = rate_moves(lookahead, guesses, policies.usable_threads(threads), among_equals=True)
         return Hint(moves, len(guesses), _reason(match, moves, guesses), _assumptions(match, own))
 
     return policies.retrying_in_python(give_hint)

@@ -35,7 +35,8 @@ class Tasks:
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self._is_closed = True
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        # A task may still be using a bot or a file. Only Ctrl-C is too urgent to wait for it.
+        self._pool.shutdown(wait=not isinstance(error, KeyboardInterrupt), cancel_futures=True)
 
     def start(self, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future = self._pool.submit(task, *args, **kwargs)

@@ -21,8 +21,8 @@ class _Picture(NamedTuple):
     story: list[str]  # the move and what followed, as its player saw it
 
 
-def review_page(review: Review, names: Sequence[object]) -> str:
-    """`names` has what the record calls each seat, or None."""
+def review_page(review: Review) -> str:
+    """Returns the page as HTML."""
     match = review.match
     stories = _stories_of_moves(match.narrate())
     return TEMPLATES.get_template("review.html").render(
@@ -31,9 +31,8 @@ def review_page(review: Review, names: Sequence[object]) -> str:
         headline=wording.headline(review),
         key=wording.KEY,
         players=wording.player_table(review),
-        names=names,
+        names=review.names,
         pictures=[_picture(step, story) for step, story in zip(review.steps, stories, strict=True)],
-        ending=match.describe_winners() if match.to_move is None else "The game is not over.",
         cards=cards,
     )
 
@@ -50,7 +49,7 @@ def _stories_of_moves(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _picture(step: Step, story: Sequence[Line]) -> _Picture:
-    texts = (line.seen_by(step.seat - 1) for line in story)
+    texts = (line.seen_by(step.seat) for line in story)
     return _Picture(
         step=step,
         heading=wording.describe_place(step),

@@ -142,8 +142,8 @@ def check_new_file(path: Path, overwrite: bool) -> None:
         raise InputError(f"Cannot write {path}: {path.parent} is no writable folder. Choose another place.")
 
 
-def check_new_files(folder: Path, names: Iterable[str], overwrite: bool) -> None:
-    """Like `check_new_file`, for files in a folder. It makes the folder if need be."""
+def prepare_folder(folder: Path, names: Iterable[str], overwrite: bool) -> None:
+    """Makes a folder if need be, and checks each of these files in it with `check_new_file`."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except FileExistsError:

@@ -58,6 +58,7 @@ def test_a_game_goes_on_from_its_record_as_if_it_had_not_stopped(game):
     ("change", "words", "message"),
     [
         ({"seats": ["human", "exec:touch ran"]}, [], "cannot start a bot"),
+        ({"seats": ["human", "expert:level=9"]}, [], "level cannot be '9'"),
         ({}, ["--players", 3], "leave off: players"),
         ({}, ["scat"], "not of scat"),
         ({"rules": {"lives": 1, "swimming": False}, "rounds": [{"cards": "AH KH QH 7C 8D 9S"}]}, [], "game is over"),
@@ -79,3 +80,32 @@ def test_a_hint_gives_its_reason_and_names_the_real_opponents():
     assert "The best move is swap 7C 10H" in printed
     assert "passes up 31" in printed
     assert "supposes that seat 2 plays expert and seat 3 is Kim (child)" in printed
+
+
+def test_a_hint_hides_what_a_bot_prints():
+    Path("talker.py").write_text("def decide(view):\n    print('thinking')\n    return view.best_swap\n")
+    printed, _ = play(
+        "trettien", "--players", 2, "--rule", "max_circuits=2", "--field", "talker.py:decide", typed=["hint"]
+    )
+    assert "The hint supposes" in printed
+    assert "thinking" not in printed
+    assert "cardsim review game.json --seat 1 --field talker.py:decide" in printed
+
+
+def test_going_on_keeps_the_name_and_the_note():
+    _, record = play("trettien", "--field", "threshold")
+    Path("saved.json").write_text(json.dumps(record | {"name": "Friday", "note": "at Bo's"}))
+    _, saved = play("--record", "saved.json", typed=["pass"])
+    assert (saved["name"], saved["note"]) == ("Friday", "at Bo's")
+
+
+def test_the_seed_shuffles_a_sea_that_was_left_off():
+    """The record's one ask has drawn the first card that was left off, and so that one stays."""
+    hands = "2C 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC 9D"
+    record = {"format": "cardsim-record/1", "game": "hopp-i-havet", "players": 2, "cards": hands, "moves": ["ask 2 3"]}
+    Path("saved.json").write_text(json.dumps(record))
+    words = ["--record", "saved.json", "--field", "memory", "--seat", 2]
+    one, two = (play(*words, "--seed", seed)[1]["cards"] for seed in (1, 2))
+    assert one.startswith(f"{hands} 2D ")
+    assert two.startswith(f"{hands} 2D ")
+    assert one != two

@@ -1,5 +1,7 @@
 """A review finds errors and says why, passes good play, and judges only on what the player could see."""
 
+import re
+from itertools import permutations
 from pathlib import Path
 from random import Random
 
@@ -9,8 +11,12 @@ from hidden_cards import cut_before_move, with_other_hidden_cards
 from support import GAMES
 
 import cardsim
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
 from cardsim.play.review.verdicts import grade_of
+from cardsim.play.rollouts import Lookahead
 from cardsim.stats.estimate import Estimate
 
 
@@ -31,6 +37,11 @@ def last_verdict(record, **arguments):
             one_round("trettien", "9H 8H JS  7C 8D 9S  QH 10S KS", ["swap JS QH", "knock"]),
             None,
             "It knocks on 9, while 30 lies open.",
+        ),
+        (
+            one_round("trettien", "9H 8H JS  7C 8D 9S  QH 10S KS", ["swap JS QH"]),
+            None,
+            "It leaves 10♠ J♠ K♠ in the middle, worth 30 to whoever takes all three.",
         ),
         (one_round("scat", "AH KH 2C  8D 9S JC  10H 3S", ["draw"]), "take 2C", "It passes up 31."),
     ],
@@ -53,7 +64,15 @@ def test_leaving_the_card_for_31_is_named():
 def test_feeding_a_later_player_is_named():
     [record] = cardsim.trace("trettien", "child", field="expert", players=4, number=1)
     verdict = last_verdict(cut_before_move(record, 28), seat=1)
-    assert verdict.reason == "It leaves seat 4 J♣, which goes with their 9♣ A♣."
+    assert verdict.reason == "It leaves J♣ for seat 4, who holds 9♣ A♣."
+
+
+def test_a_reason_blames_no_card_that_the_better_move_leaves_too():
+    """Both moves leave the jack of clubs."""
+    [record] = cardsim.trace("trettien", "expert:mistakes=0.5", players=2, number=1)
+    verdict = last_verdict(cut_before_move(record, 23))
+    assert (verdict.move, verdict.best) == ("swap QD 9C", "swap 9D 9C")
+    assert verdict.reason == "It leaves the next player Q♦, which goes with their Q♣."
 
 
 def test_passing_a_winning_book_over_is_found():
@@ -68,6 +87,20 @@ def test_passing_a_winning_book_over_is_found():
     verdict = last_verdict(record)
     assert (verdict.best, verdict.grade) == ("ask 2 7", "blunder")
     assert verdict.reason == "It guesses, when seat 2 is known to hold 7s that make a book."
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_any_move_can_be_faulted_against_any_other(game):
+    random = Random(1)
+    coaching = find_game(game).load_coaching()
+    [record] = cardsim.trace(game, "expert:level=1", players=3, number=1)
+    match = replay_record(record)
+    policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(match.game.usual_policy)])
+    for before, _ in match.past_moves():
+        guesses = Lookahead(before, policies, [0] * 3, 1).guesser.guess(2, 16)
+        pairs = list(permutations(before.legal_moves(), 2))
+        for move, better in random.sample(pairs, min(len(pairs), 6)):
+            assert re.match(r"[a-z]+s\b", coaching.fault_of(before, move, better, guesses))  # it can follow "It"
 
 
 def test_a_cost_agrees_with_advice_where_all_play_the_usual_policy():
@@ -170,6 +203,20 @@ def test_a_record_names_the_opponents_but_starts_no_bot():
     rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
     assert "seat 2 as threshold:knock=21" in rows.attrs["assumptions"][1].replace("Bo=", "")
     assert not Path("ran").exists()
+
+
+def test_a_named_field_goes_to_the_player_of_that_name():
+    [whole] = cardsim.trace("trettien", "threshold", players=4, number=1)
+    record = cut_before_move(whole, 0) | {"seats": ["Anna", "Bo=random", "Cilla", "Kim"]}
+    rows = cardsim.review(record, seat=1, field=["kim=child", "threshold", "Bo=early"])
+    assert "seat 2 as early, seat 3 as threshold and seat 4 as child" in rows.attrs["assumptions"][1]
+    assert rows.attrs["players"][0]["name"] == "Anna"
+    assert "grade" in rows.columns
+
+
+def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog):
+    cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []) | {"seats": ["Anna", "expert:levle=2"]})
+    assert "'expert:levle=2' is taken to play as master" in caplog.text
 
 
 @pytest.mark.parametrize(

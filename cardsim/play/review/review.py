@@ -1,4 +1,4 @@
-"""Reviews a game's moves, and sums up each player's errors and luck."""
+"""Reviews a game's moves, and sums up each player's errors and luck. Seats count from 0, but from 1 in rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,11 +24,23 @@ from cardsim.text.wording import listed, unrepeatable_warning
 _SECOND_OPINION = "expert:level=4"
 
 
-class Table(NamedTuple):
+class AssumedPlayers(NamedTuple):
     """Who is taken to play on, after the move that is judged."""
 
     others: Sequence[Policy]  # for each seat, while another seat's move is judged
     own: Policy  # for the seat whose move is judged
+
+
+class _Entrants(NamedTuple):
+    """The assumed players and the second opinion, by their places among the compiled policies."""
+
+    others: Sequence[int]
+    own: int
+    second_opinion: int
+
+    def seatings(self, mover: int) -> Seatings:
+        assumed = [self.own if seat == mover else entrant for seat, entrant in enumerate(self.others)]
+        return Seatings(assumed, [self.second_opinion] * len(assumed))
 
 
 class Step(NamedTuple):
@@ -41,15 +53,15 @@ class Step(NamedTuple):
 
     @property
     def seat(self) -> int:
-        """It counts from 1."""
-        return self.before.view.seat
+        return self.before.view.seat - 1
 
 
 @dataclass(frozen=True)
 class Review:
     match: EngineMatch
+    names: Sequence[object]  # what the record calls each seat, or None
     steps: list[Step]
-    luck: dict[int, Estimate]  # for each seat that is reviewed, from 1
+    luck: dict[int, Estimate]  # for each seat that is reviewed
     assumptions: list[str]
     seed: int
     is_repeatable: bool
@@ -58,7 +70,7 @@ class Review:
     def move_rows(self) -> list[Row]:
         """A row for each move that was judged, in the order played."""
         return [
-            {"seat": step.seat, **step.verdict._asdict(), "number": step.number, "round": step.before.episode + 1}
+            {"seat": step.seat + 1, **step.verdict._asdict(), "number": step.number, "round": step.before.episode + 1}
             for step in self.steps
             if step.verdict
         ]
@@ -71,7 +83,8 @@ class Review:
         verdicts = [step.verdict for step in self.steps if step.verdict and step.seat == seat]
         costs = [verdict.cost for verdict in verdicts if verdict.is_error]
         return {
-            "seat": seat,
+            "seat": seat + 1,
+            "name": None if self.names[seat] is None else str(self.names[seat]),
             "moves": len(verdicts),
             **{grade: sum(verdict.grade == grade for verdict in verdicts) for grade in reversed(GRADES)},
             "cost": independent_sum(costs),
@@ -90,66 +103,78 @@ class Review:
         }
 
 
-def review(
-    match: EngineMatch, table: Table, seats: Sequence[int], *, seed: int, threads: int, progress: Progress | None
+def review_match(
+    match: EngineMatch,
+    assumed: AssumedPlayers,
+    seats: Sequence[int],
+    names: Sequence[object],
+    *,
+    seed: int,
+    threads: int,
+    progress: Progress | None,
 ) -> Review:
-    """Judges every move of these seats, which count from 0. A move's verdict rests on nothing that came after it."""
+    """Judges every move of these seats. A move's verdict rests on nothing that came after it."""
     match.game.load_coaching()  # a game that has none is refused at once
-    needed = [*table.others, table.own, PolicyReader(match.game).read(_SECOND_OPINION)]
-    # Seats that play alike share an entrant, since reading them is then quicker.
-    distinct = {policy.identity(match.rules): policy for policy in needed}
-    policies = CompiledPolicies(match.game, match.rules, distinct.values())
-    check_bots(policies, match.players)
-    entrants = [policies.identities.index(policy.identity(match.rules)) for policy in needed]
+    policies, entrants = _compile_players(match, assumed)
 
     def run() -> tuple[list[Step], list[list[Estimate]]]:
-        thread_count = 1 if policies.has_interpreted_bot else threads
-        return _judge_all(match, entrants, seats, policies, seed, thread_count, progress)
+        return _judge_all(match, entrants, seats, policies, seed, policies.usable_threads(threads), progress)
 
     steps, luck_by_deal = policies.retrying_in_python(run)
-    luck = {seat + 1: independent_sum([deal[seat] for deal in luck_by_deal]) for seat in seats}
+    luck = {seat: independent_sum([deal[seat] for deal in luck_by_deal]) for seat in seats}
     unrepeatable = unrepeatable_bots([policies])
     warnings = [unrepeatable_warning(unrepeatable)] if unrepeatable else []
-    assumptions = [*_assumptions(match, table, seats), *warnings]
-    return Review(match, steps, luck, assumptions, seed, is_repeatable=not unrepeatable)
+    assumptions = [*_assumptions(match, assumed, seats), *warnings]
+    return Review(match, names, steps, luck, assumptions, seed, is_repeatable=not unrepeatable)
+
+
+def _compile_players(match: EngineMatch, assumed: AssumedPlayers) -> tuple[CompiledPolicies, _Entrants]:
+    second_opinion = PolicyReader(match.game).read(_SECOND_OPINION)
+    # Seats that play alike share an entrant, since reading them is then quicker.
+    distinct = {policy.identity(match.rules): policy for policy in [*assumed.others, assumed.own, second_opinion]}
+    policies = CompiledPolicies(match.game, match.rules, distinct.values())
+    check_bots(policies, match.players)
+
+    def entrant_of(policy: Policy) -> int:
+        return policies.identities.index(policy.identity(match.rules))
+
+    others = [entrant_of(policy) for policy in assumed.others]
+    return policies, _Entrants(others, entrant_of(assumed.own), entrant_of(second_opinion))
 
 
 def _judge_all(
     match: EngineMatch,
-    entrants: Sequence[int],
+    entrants: _Entrants,
     seats: Sequence[int],
     policies: CompiledPolicies,
     seed: int,
     threads: int,
     progress: Progress | None,
 ) -> tuple[list[Step], list[list[Estimate]]]:
-    """Returns the steps, and each deal's luck for each seat.
-
-    `entrants` has one for each seat, then the mover's own, and last the second opinion.
-    """
-    *others, own, second_opinion = entrants
+    """Returns the steps, and each deal's luck for each seat."""
     steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
     moves_key = root_key(seed, "review/moves")
     luck_key = root_key(seed, "review/luck")
 
     def judged(step: Step) -> Step:
-        if step.before.to_move not in seats:
+        if step.seat not in seats:
             return step
-        seating = [own if seat == step.before.to_move else entrant for seat, entrant in enumerate(others)]
-        seatings = Seatings(seating, [second_opinion] * match.players)
+        seatings = entrants.seatings(step.seat)
         verdict = judge(step.before, step.move, policies, seatings, child_key(moves_key, step.number))
         tasks.advance(1)
         return step._replace(verdict=verdict)
 
-    with Tasks(threads, sum(step.before.to_move in seats for step in steps), progress) as tasks:
+    with Tasks(threads, sum(step.seat in seats for step in steps), progress) as tasks:
         deals = enumerate(match.past_deals())
         luck = [tasks.start(luck_of_deal, *around, child_key(luck_key, number)) for number, around in deals]
         return tasks.results([tasks.start(judged, step) for step in steps]), tasks.results(luck)
 
 
-def _assumptions(match: EngineMatch, table: Table, seats: Sequence[int]) -> list[str]:
+def _assumptions(match: EngineMatch, assumed: AssumedPlayers, seats: Sequence[int]) -> list[str]:
     game = match.game
-    opponents = {seat: policy for seat, policy in enumerate(table.others) if list(seats) != [seat]}
+    opponents = dict(enumerate(assumed.others))
+    if len(seats) == 1:
+        del opponents[seats[0]]
     spellings = {policy.spelling for policy in opponents.values()}
     if len(spellings) == 1:
         others = f"the others as {next(iter(spellings))}"
@@ -157,10 +182,10 @@ def _assumptions(match: EngineMatch, table: Table, seats: Sequence[int]) -> list
         others = listed([f"seat {seat + 1} as {policy.spelling}" for seat, policy in opponents.items()])
     return [
         "Each move is judged on what its player could see. The hidden cards are guessed, and never looked at.",
-        f"After the move, its player plays on as {table.own.spelling}, and {others}.",
+        f"After the move, its player plays on as {assumed.own.spelling}, and {others}.",
         f"A move is marked down only if it is also an error with {_SECOND_OPINION} in every seat.",
         *describe_later_episodes(game),
         f"Luck is what the dealt cards added to a seat's chance to win, with {game.usual_policy} in every seat.",
-        *(caveat.text for caveat in game.expert_caveats(match.rules, [*spellings, table.own.spelling])),
+        *(caveat.text for caveat in game.expert_caveats(match.rules, [*spellings, assumed.own.spelling])),
         f"The table plays by {game.describe_rules(match.rules)}.",
     ]

@@ -14,14 +14,14 @@ FINE = "fine"
 # The least cost of each grade, as a part of an equal share among the players who are still in. The worst comes first.
 GRADES = {"blunder": 0.08, "mistake": 0.06, "inaccuracy": 0.04}
 
-_DOUBT = 1.5
+_STANDARD_ERRORS_ALLOWED = 1.5
 _NO_COST = Estimate(0.0, 0.0, 0.0, "points")
 
 
 class Seatings(NamedTuple):
     """Each seat's entrant for the rest of the episode."""
 
-    table: Sequence[int]
+    assumed: Sequence[int]  # the players who are taken to be there
     second_opinion: Sequence[int]
 
 
@@ -38,12 +38,12 @@ class Verdict(NamedTuple):
 
 
 def judge(match: EngineMatch, move: int, policies: CompiledPolicies, seatings: Seatings, key: Key) -> Verdict:
-    """`match` stands just before the move."""
+    """Returns the cost and the grade of a move. `match` stands just before it."""
     coaching = match.game.load_coaching()
     spelled = match.spell_move(move)
-    search = Search(coaching.GUESSES_PER_CHAIN, _DOUBT, trusts_fields=False)
-    table, second_opinion = (Lookahead(match, policies, seating, key) for seating in seatings)
-    other = best_alternative(table, move, search, second_opinion)
+    search = Search(coaching.GUESSES_PER_CHAIN, _STANDARD_ERRORS_ALLOWED, trusts_fields=False)
+    assumed, second_opinion = (Lookahead(match, policies, seating, key) for seating in seatings)
+    other = best_alternative(assumed, move, search, second_opinion)
     if other is None:
         return Verdict(spelled, spelled, _NO_COST, FINE, None)
 

@@ -7,6 +7,7 @@ from cardsim.stats.estimate import Estimate
 from cardsim.text.wording import counted
 
 KEY = "Costs and luck are in points of the chance to win the game, and each ± is a 95% interval."
+_LONGEST_NAME = 40
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _WITH_ARTICLE = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder": "a blunder"}
 
@@ -16,10 +17,16 @@ def errors_of(review: Review) -> list[Step]:
 
 
 def headline(review: Review) -> str:
+    match = review.match
+    ending = match.describe_winners() if match.to_move is None else "The game is not over."
+    return f"{_count_errors(review)} {ending}"
+
+
+def _count_errors(review: Review) -> str:
     judged = len(review.move_rows)
     if judged == 0:
         return "There is no move to review yet."
-    whose = f" of seat {next(iter(review.luck))}" if len(review.luck) == 1 else ""
+    whose = f" of seat {next(iter(review.luck)) + 1}" if len(review.luck) == 1 else ""
     errors = errors_of(review)
     if not errors:
         return f"In {counted(judged, 'move')}{whose}, the review finds no error."
@@ -40,14 +47,17 @@ def describe_verdict(step: Step) -> str:
     """Returns the sentences on a move that was judged."""
     verdict = step.verdict
     assert verdict is not None
+    played = f"Seat {step.seat + 1} played {verdict.move}"
     if verdict.is_error:
         return (
-            f"Seat {step.seat} played {verdict.move}, {_WITH_ARTICLE[verdict.grade]} that cost "
+            f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost "
             f"{verdict.cost.unsigned()} points. {verdict.reason} Better was {verdict.best}."
         )
     if verdict.best == verdict.move:
-        return f"Seat {step.seat} played {verdict.move}, and no move did better."
-    behind = f"Seat {step.seat} played {verdict.move}, which is fine. It was {verdict.cost.unsigned()} points behind"
+        return f"{played}, and no move did better."
+    if verdict.cost.low == 0:
+        return f"{played}, and no move did clearly better."
+    behind = f"{played}, which is fine. It was {verdict.cost.unsigned()} points behind"
     if grade_of(verdict.cost, step.before.view.players) == FINE:
         return f"{behind} {verdict.best}, too little to mark down."
     return f"{behind} {verdict.best} against these very opponents, but not clearly among other good players."
@@ -56,14 +66,19 @@ def describe_verdict(step: Step) -> str:
 def player_table(review: Review) -> list[Row]:
     return [
         {
-            "seat": row["seat"],
-            "moves": row["moves"],
-            **{plural: row[grade] for grade, plural in _PLURALS.items()},
+            "seat": _describe_seat(row["seat"], row["name"]),
             "cost of the errors": _describe_cost(row["cost"]),
             "luck in the deals": row["luck"],
+            "moves": row["moves"],
+            **{plural: row[grade] for grade, plural in _PLURALS.items()},
         }
         for row in review.player_rows
     ]
+
+
+def _describe_seat(seat: object, name: object) -> str:
+    shown_name = "".join(filter(str.isprintable, str(name or "")))[:_LONGEST_NAME]
+    return f"{seat} ({shown_name})" if shown_name else str(seat)
 
 
 def _describe_cost(cost: object) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Self
 
+from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import kernel
+from cardsim.compiled.rng import child_key
 from cardsim.core.game import Rules
 from cardsim.core.match import EngineMatch, Line, count_listed_moves
 from cardsim.errors import InputError
@@ -127,6 +129,13 @@ class HoppIHavetMatch(EngineMatch):
         for seat in range(self.players):
             self._note_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
         self.open_first_turn()
+
+    def shuffle_left_off_cards(self, key: Key) -> None:
+        # The record's moves may have drawn some of them already.
+        fixed = max(self.cards_given, CARD_COUNT - self._sea)
+        self.deck = self.deck[:fixed] + sorted(self.deck[fixed:], key=lambda card: child_key(key, card))
+        self.hidden.deck[0, :CARD_COUNT] = self.deck
+        self.cards_given = CARD_COUNT
 
     def open_first_turn(self) -> None:
         """Call it once the engine has the cards."""
