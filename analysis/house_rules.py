@@ -46,7 +46,7 @@ class Effect(NamedTuple):
     """What one rule does. Each change is from the default rules."""
 
     change_in_turns: Figure
-    change_in_expert_wins: Figure
+    change_in_master_wins: Figure
     seat_gap: Figure  # the best seat's win share less the worst seat's
     change_in_seat_gap: Figure
     rounds_stalled: Figure
@@ -74,7 +74,7 @@ def study_name(rule: str) -> str:
 
 def compare_with_default(page: Page, rule: str, games: str) -> cardsim.Result:
     out = page.raw_folder / study_name(rule)
-    return cardsim.variants(TRETTIEN, against=rule, games=games, out=out, overwrite=True)
+    return cardsim.variants(TRETTIEN, "master", against=rule, games=games, out=out, overwrite=True)
 
 
 def read_effect(result: cardsim.Result, rule: str) -> Effect:
@@ -82,7 +82,7 @@ def read_effect(result: cardsim.Result, rule: str) -> Effect:
     best = find_row(read_rows(result, "best"), rules=rule)
     return Effect(
         change_in_turns=read_number(rows["turns_per_game"], "change", "turns", is_difference=True),
-        change_in_expert_wins=read_points(rows["better_policy_wins"], "change"),
+        change_in_master_wins=read_points(rows["better_policy_wins"], "change"),
         seat_gap=read_points(rows["best_seat_over_worst"], "value"),
         change_in_seat_gap=read_points(rows["best_seat_over_worst"], "change"),
         rounds_stalled=read_share(rows["rounds_stalled"], "value"),
@@ -91,16 +91,16 @@ def read_effect(result: cardsim.Result, rule: str) -> Effect:
 
 
 def add_introduction(page: Page, result: cardsim.Result) -> None:
-    """Adds the game's length and the expert's win share under the default rules."""
+    """Adds the game's length and the master's win share under the default rules."""
     rows = rows_by_figure(result, DEFAULT_RULES)
     turns = read_number(rows["turns_per_game"], "value", "turns")
-    expert_wins = read_share(rows["better_policy_wins"], "value")
+    master_wins = read_share(rows["better_policy_wins"], "value")
     page.record("turns per game", turns, rules=DEFAULT_RULES, **SETTING)
-    page.record("the expert's wins", expert_wins, rules=DEFAULT_RULES, **SETTING)
+    page.record("the master's wins", master_wins, rules=DEFAULT_RULES, **SETTING)
     page.add_text(
         f"Four players who knock at 25 take {turns} turns for a game under the default rules, "
-        f"and one `expert` among them wins {expert_wins}. "
-        "The expert was trained under those rules, so its figure may understate what skill could do under others. "
+        f"and one `master` among them wins {master_wins}. "
+        "The master has learnt the house rules, so a change in its wins tells how much a rule leaves to skill. "
         "Each row is one rule changed; among so many intervals, a few will miss."
     )
 
@@ -109,7 +109,7 @@ def add_effects(page: Page, effects: dict[str, Effect]) -> None:
     lines = []
     for rule, effect in effects.items():
         page.record("change in turns", effect.change_in_turns, rules=rule, **SETTING)
-        page.record("change in the expert's wins", effect.change_in_expert_wins, rules=rule, **SETTING)
+        page.record("change in the master's wins", effect.change_in_master_wins, rules=rule, **SETTING)
         page.record("best seat over worst", effect.seat_gap, rules=rule, **SETTING)
         page.record("change in best seat over worst", effect.change_in_seat_gap, rules=rule, **SETTING)
         page.record("rounds stalled", effect.rounds_stalled, rules=rule, **SETTING)
@@ -117,7 +117,7 @@ def add_effects(page: Page, effects: dict[str, Effect]) -> None:
             {
                 "rule": f"`{rule}`",
                 "change in turns": effect.change_in_turns,
-                "change in the expert's wins (points)": effect.change_in_expert_wins,
+                "change in the master's wins (points)": effect.change_in_master_wins,
                 "best seat over worst (points)": effect.seat_gap,
                 "rounds stalled": effect.rounds_stalled,
                 "best knock": effect.best_knock,
@@ -136,11 +136,11 @@ def answer(effects: dict[str, Effect]) -> str:
     barring = effects[MAIN_RULE]
     verb = barring.change_in_seat_gap.direction(up="widens", down="narrows", unclear="makes no clear difference to")
     lives_aside = [rule for rule in effects if not rule.startswith("lives=")]
-    strongest_rule = max(lives_aside, key=lambda rule: abs(effects[rule].change_in_expert_wins.value))
+    strongest_rule = max(lives_aside, key=lambda rule: abs(effects[rule].change_in_master_wins.value))
     return (
         "Among four players who knock at 25, "
         f"barring first-circuit knocks changes a game's length by {barring.change_in_turns} turns "
         f"and {verb} the gap between the best and worst seats ({barring.change_in_seat_gap} points); "
-        f"lives aside, the largest change measured in an expert's wins is from `{strongest_rule}` "
-        f"({effects[strongest_rule].change_in_expert_wins} points)."
+        f"lives aside, the largest change measured in a master's wins is from `{strongest_rule}` "
+        f"({effects[strongest_rule].change_in_master_wins} points)."
     )
