@@ -168,7 +168,7 @@ def add_challengers(page: Page) -> None:
         "A challenger starts from the expert's weights and trains against the expert alone, "
         f"for {CHALLENGER_EPISODES[TRETTIEN]} rounds of Trettien "
         f"or {CHALLENGER_EPISODES[HOPP_I_HAVET]} games of Hopp i havet. "
-        "Its gain is a floor: a learner of another kind might find more."
+        "Its gain is a floor. [`cardsim exploit` finds more](../master/README.md#how-far-each-can-be-exploited)."
     )
     page.add_table(lines)
 

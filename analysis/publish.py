@@ -5,7 +5,7 @@ python -m analysis.publish [QUESTION...]
 
 import sys
 
-from analysis import expert, go_fish_tips, house_rules, knock, knock_risk, scat_knock, seats, skill
+from analysis import expert, go_fish_tips, house_rules, knock, knock_risk, levels, master, scat_knock, seats, skill
 from analysis.page import PAGE_FILE, REPORTS, read_question_and_answer
 
 # In the order of the index.
@@ -16,6 +16,8 @@ QUESTIONS = {
     "seats": seats.main,
     "skill": skill.main,
     "expert": expert.main,
+    "master": master.main,
+    "levels": levels.main,
     "go_fish_tips": go_fish_tips.main,
     "scat_knock": scat_knock.main,
 }
