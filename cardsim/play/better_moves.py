@@ -66,11 +66,16 @@ def best_alternative(
         if not moves:
             return None
 
-    return Alternative(moves[0], measure_gain(lookahead, given, moves[0], guesses_left), guesses_left)
+    return Alternative(moves[0], _gain_on_guesses(lookahead, given, moves[0], guesses_left), guesses_left)
 
 
-def measure_gain(lookahead: Lookahead, given: int, move: int, guesses: Bytes) -> Estimate:
-    """Returns what a move gains over the given one. The guesses must be those of an `Alternative`."""
+def measure_gain(lookahead: Lookahead, given: int, move: int, search: Search) -> Estimate:
+    """Returns what a move gains over the given one. The hidden cards are guessed by this lookahead's own policies."""
+    guesses = lookahead.guesser.guess(_CHAINS_TO_MEASURE, search.guesses_per_chain, search.trusts_fields)
+    return _gain_on_guesses(lookahead, given, move, guesses)
+
+
+def _gain_on_guesses(lookahead: Lookahead, given: int, move: int, guesses: Bytes) -> Estimate:
     [gains] = gains_over(lookahead, given, [move], guesses, child_key(lookahead.key, len(_TRIALS)))
     by_chain = gains.reshape(_CHAINS_TO_MEASURE, -1).mean(axis=1)
     step = _CHAINS_TO_MEASURE / len(guesses)

@@ -131,6 +131,14 @@ def test_a_gain_against_one_exact_opponent_is_no_error():
     assert (verdict.grade, verdict.reason) == ("fine", None)
 
 
+def test_a_gain_from_reading_one_exact_opponent_is_no_error():
+    """A master moves like this with few hands. Those of another good player are less plain to read."""
+    moves = ["pass", "pass", "swap KC AC", "swap 8D 9H", "swap AC 8D", "knock"]
+    verdict = last_verdict(one_round("trettien", "QD KC AD  8D JH 10H  9C 8C AS  7H AC 9H", moves), seat=2)
+    assert verdict.low > 0.1
+    assert (verdict.grade, verdict.reason) == ("fine", None)
+
+
 def test_strong_play_has_far_fewer_errors_than_random_play():
     [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
     rows = cardsim.review(cut_before_move(record, 24))

@@ -53,8 +53,8 @@ def judge(match: EngineMatch, move: int, policies: CompiledPolicies, seatings: S
     if grade == FINE:
         return Verdict(spelled, best, cost, FINE, None)
 
-    # A move can gain by steering one exact policy into a slip. To miss that is no error.
-    if grade_of(measure_gain(second_opinion, move, other.move, other.guesses), match.view.players) == FINE:
+    # A move can gain by reading one exact policy's cards, or by steering it into a slip. To miss that is no error.
+    if grade_of(measure_gain(second_opinion, move, other.move, search), match.view.players) == FINE:
         return Verdict(spelled, best, cost, FINE, None)
     return Verdict(spelled, best, cost, grade, f"It {coaching.fault_of(match, move, other.move, other.guesses)}.")
 

@@ -93,7 +93,7 @@ class Comparison:
         least_shown = min(view._half_points_of_known(*view.known(each)) for each in range(1, view.players))
         if least_shown >= self._value:
             return f"{knocks}, though every opponent is known to hold {describe_value(least_shown)} or more"
-        return f"{knocks}, which is too little against {counted(view.players - 1, 'opponent')} with a turn left"
+        return f"{knocks}, which is too often beaten when {counted(view.players - 1, 'opponent')} can still move"
 
     def _waits_too_long(self) -> str | None:
         if not self._better.knocks or self._worse.knocks:
