@@ -110,7 +110,7 @@ def test_the_manual_lists_exactly_the_members_of_a_result():
 
 
 def test_the_manual_lists_exactly_the_members_of_a_match():
-    assert set(re.findall(r"^\| `[Mm]atch\.(\w+)", doc_page("python.md"), re.MULTILINE)) == public_names(cardsim.Match)
+    assert set(re.findall(r"^\| `[Mm]atch\.(\w+)", doc_page("match.md"), re.MULTILINE)) == public_names(cardsim.Match)
 
 
 def test_the_manual_lists_the_arguments_of_each_study_in_order():
