@@ -18,6 +18,8 @@ DEFAULT_RULES = "default rules"
 _MOST_DECIMALS = 4
 # An interval this narrow is only the rounding error of floats.
 _NO_WIDTH = 1e-9
+# A sentence gives a smaller figure with one decimal.
+_LEAST_WHOLE_IN_PROSE = 10
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,24 @@ class Figure:
         decimals = -math.floor(math.log10(self.half_width / 2))
         return min(max(decimals, 0), _MOST_DECIMALS)
 
-    def over_par(self, players: int) -> "Figure":
-        """Returns this win share less an equal share, in points."""
-        par = 100 / players
-        return Figure(self.value - par, self.low - par, self.high - par, "points", is_difference=True)
+    @property
+    def is_clear_gain(self) -> bool:
+        """Whether the whole interval of this difference lies above zero."""
+        return self.low > 0
+
+    @property
+    def is_clear_loss(self) -> bool:
+        return self.high < 0
+
+    def over_fair_share(self, players: int) -> "Figure":
+        """Returns this win share less a fair share, in points."""
+        fair = 100 / players
+        return Figure(self.value - fair, self.low - fair, self.high - fair, "points", is_difference=True)
+
+    def plus_fair_share(self, players: int) -> "Figure":
+        """Returns the win share that lies this many points over a fair share."""
+        fair = 100 / players
+        return Figure(self.value + fair, self.low + fair, self.high + fair, "percent")
 
     def less(self, other: "Figure") -> "Figure":
         """Returns this share less another, in points. The interval is on the wide side if both met the same deals."""
@@ -58,26 +74,46 @@ class Figure:
         margin = math.hypot(self.half_width, other.half_width)
         return Figure(value, value - margin, value + margin, "points", is_difference=True)
 
-    def direction(self, *, up: str, down: str, unclear: str) -> str:
-        """Returns the words that this difference's interval allows."""
-        if self.low > 0:
-            return up
-        if self.high < 0:
-            return down
-        return unclear
+    def is_clearly_above(self, other: "Figure") -> bool:
+        return self.less(other).is_clear_gain
 
-    def without_sign(self) -> str:
-        """Returns the text for a sentence whose verb tells the direction."""
-        return str(self).lstrip("+-")
+    def in_prose(self) -> str:
+        """Returns a round figure for a sentence, such as "44%" or "2.5". The sentence's words must tell the sign."""
+        size = abs(self.value)
+        decimals = 1 if size < _LEAST_WHOLE_IN_PROSE else 0
+        return f"{size:.{decimals}f}{self._percent_sign}"
+
+    def to_one_decimal(self) -> str:
+        """Returns the figure and its interval in one format for a short table. The ± never rounds to nothing."""
+        would_claim_every_game = self.unit == "percent" and round(self.value, 1) == 100
+        if self.is_exact or would_claim_every_game:
+            return str(self)
+        return self._with_interval(max(self.half_width, 0.1), decimals=1)
 
     def __str__(self) -> str:
-        percent = "%" if self.unit == "percent" else ""
-        sign = "+" if self.is_difference else ""
         if self.is_exact:
-            return f"{self.value:.4g}{percent} (exact)"
+            return f"{self.value:.4g}{self._percent_sign} (exact)"
         if self.value == self.low == 0:
-            return f"none seen (under {self.high:.{self.decimals}f}{percent})"
-        return f"{self.value:{sign}z.{self.decimals}f}{percent} ± {self.half_width:.{self.decimals}f}"
+            return f"none seen (under {self.high:.{self.decimals}f}{self._percent_sign})"
+        return self._with_interval(self.half_width, self.decimals)
+
+    def _with_interval(self, half_width: float, decimals: int) -> str:
+        sign = "+" if self.is_difference else ""
+        return f"{self.value:{sign}z.{decimals}f}{self._percent_sign} ± {half_width:.{decimals}f}"
+
+    @property
+    def _percent_sign(self) -> str:
+        return "%" if self.unit == "percent" else ""
+
+
+def fair_share(players: int) -> str:
+    """Returns the part of the games that each of so many equal players wins, such as "25%" or "11.1%"."""
+    return f"{100 / players:.3g}%"
+
+
+def by_value(figure: Figure) -> float:
+    """The key by which figures are sorted."""
+    return figure.value
 
 
 def read_share(row: Row, column: str) -> Figure:

@@ -1,44 +1,30 @@
 """Which tips for Hopp i havet work?"""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import (
-    DEFAULT_RULES,
-    Figure,
-    find_row,
-    read_number,
-    read_points,
-    read_rows,
-    read_share,
-    rows_by_figure,
-)
-from analysis.games import HOPP_I_HAVET
-from analysis.page import Page
+from analysis.claims import checked
+from analysis.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.games import HOPP_I_HAVET, USUAL_PLAYERS
+from analysis.go_fish_variants import add_variants
+from analysis.opponents import PLAYERS_OF
+from analysis.page import Opening, Page
 
 TABLE_SIZES = (2, 4)
 TIPS = {
-    "most_drawn": "ask whoever has drawn most",
-    "just_drawn": "ask for the rank just drawn",
-    "greedy": "ask for the rank you hold most of",
-    "memory": "remember the asks",
+    "most_drawn": "Ask whoever has drawn most",
+    "just_drawn": "Ask for the rank that you just drew",
+    "greedy": "Ask for the rank that you hold most of",
+    "memory": "Remember what the others ask for",
 }
 # For each field and tip, the policy that follows the tip and otherwise plays as the field does.
 FOLLOWERS = {
     "random": {tip: tip for tip in TIPS},
     "memory": {tip: f"{tip}:recall=1" for tip in TIPS if tip != "memory"},
 }
-
-SHORT_GAME = "books_to_win=3"
-VARIANTS = {
-    SHORT_GAME: "the short game: first to three books",
-    "book_size=2": "pairs",
-    "open_hands=true": "open hands",
-}
-ADULT = "memory"
-CHILD = "memory:recall=0.3"
-# The table that the variants are played at.
-CHILDREN = {"players": 4, "field": CHILD}
+# One tip gains far more than another if it gains this many times as much.
+FAR_MORE = 3
 
 
 class Company(NamedTuple):
@@ -48,40 +34,18 @@ class Company(NamedTuple):
     players: int
 
 
-class ShortGame(NamedTuple):
-    """What playing to three books changes."""
-
-    change_in_asks: Figure
-    change_in_adult_wins: Figure
+# By the company, and then by the tip.
+Gains = dict[Company, dict[str, Figure]]
 
 
 def main() -> None:
     page = Page("go_fish_tips", "Which tips for Hopp i havet work, and what do its variants do?")
-    gains = add_tips(page)
-    add_recall(page)
-    variants = add_variants(page)
-    short_game = read_short_game(page, variants[SHORT_GAME])
-    page.write(answer(gains[Company("random", players=4)], short_game))
-
-
-def add_tips(page: Page) -> dict[Company, dict[str, Figure]]:
-    """Adds what each tip gains in each company, and returns the gains."""
     companies = [Company(field, players) for field in FOLLOWERS for players in TABLE_SIZES]
     gains = {company: measure_gains(page, company) for company in companies}
-    lines = []
-    for tip, wording in TIPS.items():
-        line: dict[str, object] = {"tip": wording}
-        for company in companies:
-            line[f"among `{company.field}`, {company.players} players"] = gains[company].get(tip, "")
-        lines.append(line)
-
-    page.add_text(
-        "The points that one seat gains by a tip, when it otherwise plays as the others do. "
-        "A tip is followed blindly here, even into an ask that was just refused. "
-        "With two players there is only one player to ask, so the first tip changes nothing."
-    )
-    page.add_table(lines)
-    return gains
+    add_tips(page, gains)
+    add_recall(page)
+    add_variants(page)
+    page.write(opening(gains[Company("random", USUAL_PLAYERS)]))
 
 
 def measure_gains(page: Page, company: Company) -> dict[str, Figure]:
@@ -105,67 +69,71 @@ def measure_gains(page: Page, company: Company) -> dict[str, Figure]:
     return gains
 
 
+def opening(gains: dict[str, Figure]) -> Opening:
+    ranking = sorted(gains, key=lambda tip: gains[tip].value, reverse=True)
+    best, second, *_ = ranking
+    answer = checked(
+        "Remember what the others ask for. With four players, that gains far more than any other tip.",
+        best == "memory" and gains[best].low > FAR_MORE * max(gains[second].high, 0),
+    )
+    return Opening(
+        answer=answer,
+        table=[{"tip": TIPS[tip], "extra wins per 100 games": gains[tip]} for tip in ranking],
+        note="This is against three players who ask at random. You follow one tip, and otherwise ask as they do.",
+    )
+
+
+def add_tips(page: Page, gains: Gains) -> None:
+    def gains_of(tip: str) -> list[Figure]:
+        return [by_tip[tip] for by_tip in gains.values()]
+
+    never_helps = checked(
+        "Asking whoever has drawn most never helped.", not any(gain.is_clear_gain for gain in gains_of("most_drawn"))
+    )
+    depends = checked(
+        "Each of the two tips about ranks helps at some tables, and hurts at others.",
+        helps_and_hurts(gains_of("just_drawn")) and helps_and_hurts(gains_of("greedy")),
+    )
+    page.add_section("The tips at other tables", f"{never_helps} {depends}")
+    page.add_text(
+        "The table has your extra wins per 100 games. You follow one tip, and otherwise play as the others do. "
+        "You follow it blindly, even into an ask that was just refused. "
+        "With two players there is only one player to ask, so the first tip changes nothing."
+    )
+    lines = []
+    for (field, players), by_tip in gains.items():
+        cells = {TIPS[tip]: gain for tip, gain in by_tip.items()}
+        lines.append({"against": PLAYERS_OF[field], "players": players, **cells})
+    page.add_table(lines)
+
+
+def helps_and_hurts(gains: list[Figure]) -> bool:
+    return any(gain.is_clear_gain for gain in gains) and any(gain.is_clear_loss for gain in gains)
+
+
 def add_recall(page: Page) -> None:
     """Adds how the win share grows with the part of the asks that a player remembers."""
     out = page.raw_folder / "recall"
     sweep = cardsim.sweep(HOPP_I_HAVET, vary="recall=0..1:0.1", players="2,4", games="200k", out=out, overwrite=True)
     page.record_win_shares("win share", sweep)
-    page.add_chart("recall", "win_share")
-
-
-def add_variants(page: Page) -> dict[str, cardsim.Result]:
-    """Adds what each variant does to a game among children, and returns the studies by their rules."""
-    results = {rule: compare_with_default(page, rule) for rule in VARIANTS}
-    # Every study plays the default rules too, so any of them can give the first line.
-    lines = [variant_line(page, results[SHORT_GAME], DEFAULT_RULES, label=DEFAULT_RULES)]
-    for rule, name in VARIANTS.items():
-        lines.append(variant_line(page, results[rule], rule, label=f"{name} (`{rule}`)"))
-
-    page.add_heading("The variants")
-    page.add_text(
-        f"Four children who remember three asks in ten (`{CHILD}`). "
-        f"In the last column, one seat goes to an adult who remembers all (`{ADULT}`); par is 25%. "
-        "With open hands nobody needs to remember."
-    )
-    page.add_table(lines)
-    return results
-
-
-def compare_with_default(page: Page, rule: str) -> cardsim.Result:
-    out = page.raw_folder / rule.replace("=", "_")
-    return cardsim.variants(HOPP_I_HAVET, ADULT, field=CHILD, against=rule, games="200k", out=out, overwrite=True)
-
-
-def variant_line(page: Page, result: cardsim.Result, rules: str, label: str) -> dict[str, object]:
-    """Records the figures of one set of rules, and returns them as a line of the table."""
-    rows = rows_by_figure(result, rules)
-    figures = {
-        "asks per game": read_number(rows["asks_per_game"], "value", "asks"),
-        "the win is shared": read_share(rows["win_is_shared"], "value"),
-        "the adult wins": read_share(rows["better_policy_wins"], "value"),
+    curves = {
+        players: [read_share(row, "win_share") for row in read_rows(sweep) if row["players"] == players]
+        for players in TABLE_SIZES
     }
-    for name, figure in figures.items():
-        page.record(name, figure, rules=rules, **CHILDREN)
-    return {"rules": label, **figures}
 
-
-def read_short_game(page: Page, result: cardsim.Result) -> ShortGame:
-    """Records and returns the changes that the answer quotes."""
-    rows = rows_by_figure(result, SHORT_GAME)
-    change_in_asks = read_number(rows["asks_per_game"], "change", "asks", is_difference=True)
-    change_in_adult_wins = read_points(rows["better_policy_wins"], "change")
-    page.record("change in asks per game", change_in_asks, rules=SHORT_GAME, **CHILDREN)
-    page.record("change in the adult's wins", change_in_adult_wins, rules=SHORT_GAME, **CHILDREN)
-    return ShortGame(change_in_asks, change_in_adult_wins)
-
-
-def answer(gains_among_random: dict[str, Figure], short_game: ShortGame) -> str:
-    remembering = gains_among_random["memory"]
-    most_drawn = gains_among_random["most_drawn"]
-    verb = most_drawn.direction(up="gains", down="loses", unclear="makes no clear difference:")
-    return (
-        f"Among four who ask at random, remembering the asks gains {str(remembering).removeprefix('+')} points, "
-        f"and asking whoever has drawn most {verb} {most_drawn.without_sign()}; "
-        f"among forgetful children, playing to three books changes the length by {short_game.change_in_asks} asks "
-        f"and an attentive player's wins by {short_game.change_in_adult_wins} points."
+    verdict = checked(
+        "Every bit of memory helps.",
+        all(more.is_clearly_above(less) for curve in curves.values() for less, more in pairwise(curve)),
+    )
+    with_no_memory, *_, with_full_memory = curves[USUAL_PLAYERS]
+    page.add_section(
+        "How much must I remember?",
+        f"{verdict} Against three players who remember every ask, you win {with_no_memory.in_prose()} of games "
+        f"if you remember nothing. You win {with_full_memory.in_prose()} if you remember everything.",
+    )
+    page.add_text("In the chart, *recall* is the part of the asks that you remember.")
+    page.add_chart(
+        "recall/win_share.png",
+        saved_as="win_share.png",
+        shows="Games won by the part of the asks that you remember, with two players and with four",
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import cardsim
 from analysis.figures import Figure, Row
-from analysis.games import TRETTIEN, USUAL_POLICIES
+from analysis.games import KNOCK_25, TRETTIEN
 
 TRACED_GAMES = 1600
 # A knock on less than this is a low one.
@@ -25,21 +25,18 @@ class Habit(NamedTuple):
     whole: str
 
 
+PASSES = Habit("its turns that are passes", part="passes", whole="turns")
+KNOCKS = Habit("rounds in which it knocks", part="knocks", whole="rounds")
+LOW_KNOCKS = Habit(f"its knocks on less than {LOW_KNOCK_LIMIT}", part="low knocks", whole="knocks")
+LOST_KNOCKS = Habit("its knocks that cost it a life", part="lost knocks", whole="knocks")
 GETS_31 = Habit("rounds in which it gets 31", part="own 31", whole="rounds")
 NEXT_PLAYER_GETS_31 = Habit("rounds in which the next player gets 31", part="next 31", whole="rounds")
-HABITS = (
-    Habit("its turns that are passes", part="passes", whole="turns"),
-    Habit("rounds in which it knocks", part="knocks", whole="rounds"),
-    Habit(f"its knocks on less than {LOW_KNOCK_LIMIT}", part="low knocks", whole="knocks"),
-    Habit("its knocks that cost it a life", part="lost knocks", whole="knocks"),
-    GETS_31,
-    NEXT_PLAYER_GETS_31,
-)
+HABITS = (PASSES, KNOCKS, LOW_KNOCKS, LOST_KNOCKS, GETS_31, NEXT_PLAYER_GETS_31)
 
 
 def measure_habits(policy: str, players: int) -> dict[Habit, Figure]:
     """Returns the habits of one seat that plays `policy` among players who knock at 25."""
-    records = cardsim.trace(TRETTIEN, policy, field=USUAL_POLICIES[TRETTIEN], players=players, games=TRACED_GAMES)
+    records = cardsim.trace(TRETTIEN, policy, field=KNOCK_25, players=players, games=TRACED_GAMES)
     # A block plays the same deals once from each seat. So blocks are independent of each other, and games are not.
     blocks = [Counter[str]() for _ in range(math.ceil(TRACED_GAMES / players))]
     for number, record in enumerate(records):

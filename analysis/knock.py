@@ -1,204 +1,227 @@
 """When should I knock, and how should I swap?"""
 
-from typing import NamedTuple
+from collections import Counter
 
 import cardsim
-from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN
-from analysis.opponents import ALL_OPPONENTS, FAMILY, HASTY, WAYS, WHO_THEY_ARE, Opponents
-from analysis.page import Page
+from analysis.claims import checked, count_clear_gains
+from analysis.figures import Figure, by_value, fair_share
+from analysis.games import TRETTIEN, USUAL_PLAYERS
+from analysis.knock_stability import add_stability, measure_stability
+from analysis.knock_sweeps import KNOCKS, Sweep, at_usual_size, play_sweeps
+from analysis.opponents import ALL_OPPONENTS, FAMILY, HASTY, WAYS, Opponents, add_ways_of_swapping, add_who_they_are
+from analysis.page import Line, Opening, Page
+from analysis.printed_page import PrintedPage, add_habits_of, read_printed_page
+from analysis.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
+from cardsim.text.wording import listed
 
-KNOCKS = (20, 21, 24, 26, 28, 29, 30, 30.5, 31)
+LOW_KNOCK = 20
 THREE_OF_A_SUIT = 24
-USUAL_PLAYERS = 4
-
-
-class Table(NamedTuple):
-    """One kind of opponent at one table size, with the rows of its sweep."""
-
-    opponents: Opponents
-    players: int
-    results: list[Row]
-    best: list[Row]
-
-    @property
-    def words(self) -> str:
-        return f"{self.opponents.words}, {self.players} players"
-
-    def best_row(self, way: str) -> Row:
-        return find_row(self.best, swaps=way)
-
-    def best_share(self, way: str) -> Figure:
-        """Returns what the best threshold wins on fresh deals."""
-        return read_share(self.best_row(way), "fresh_win_share")
-
-    def share(self, way: str, knock: int) -> Figure:
-        return read_share(find_row(self.results, swaps=way, knock=knock), "win_share")
+HIGH_KNOCK = 29
 
 
 def main() -> None:
-    page = Page("knock", "When should I knock, and how should I swap?")
-    tables = [table for opponents in ALL_OPPONENTS for table in play_tables(page, opponents)]
-    add_best_thresholds(page, tables)
-    add_what_is_general(page, tables)
-    add_what_depends(page, tables)
-    add_best_replies(page)
-    page_shares = add_pages(page)
-    page.write(answer(tables, page_shares[HASTY]))
+    page = Page("knock", "When should I knock in Trettien, and how should I swap?")
+    sweeps = play_sweeps(page)
+    stability = measure_stability(page)
+    printed_pages = {opponents: find_printed_page(page, opponents) for opponents in (HASTY, FAMILY)}
+    usual = at_usual_size(sweeps, HASTY)
+    ways = ways_to_play(usual, printed_pages[HASTY])
+
+    add_ways_to_play(page, sweeps, ways)
+    add_what_is_general(page, sweeps)
+    add_effect_of_swapping(page, usual)
+    add_effect_of_opponents(page, sweeps)
+    add_best_knocks(page, sweeps)
+    add_stability(page, stability)
+    add_printed_pages(page, printed_pages)
+    add_who_they_are(page, ALL_OPPONENTS)
+    page.write(opening(sweeps, ways))
 
 
-def play_tables(page: Page, opponents: Opponents) -> list[Table]:
-    sweep = cardsim.sweep(
-        TRETTIEN,
-        vary={"knock": KNOCKS, "swaps": WAYS},
-        field=opponents.field,
-        players=opponents.sizes,
-        games="150k",
-        out=page.raw_folder / opponents.name,
-        overwrite=True,
+def find_printed_page(page: Page, opponents: Opponents) -> PrintedPage:
+    out = page.raw_folder / f"page_{opponents.name}"
+    chart = cardsim.chart(TRETTIEN, field=opponents.field, players=USUAL_PLAYERS, page=True, out=out, overwrite=True)
+    printed = read_printed_page(chart)
+    setting = {"players": USUAL_PLAYERS, "policy": printed.policy, "field": opponents.field_label}
+    page.record("the page's win share on fresh deals", printed.win_share, **setting)
+    for habit in printed.habits:
+        page.record(f"the worth of the habit {habit.name}", habit.worth, **setting)
+    return printed
+
+
+def ways_to_play(usual: Sweep, printed: PrintedPage) -> Ways:
+    """Returns what each way of swapping and the printed page win, from the least up."""
+    ways = read_ways(usual.best)
+    ways[f"Follow one printed page of {len(printed.habits)} habits"] = printed.win_share
+    return {words: ways[words] for words in sorted(ways, key=lambda words: ways[words].value)}
+
+
+def opening(sweeps: list[Sweep], ways: Ways) -> Opening:
+    usual = at_usual_size(sweeps, HASTY)
+    advice = checked(
+        "Take a better card before you knock, and choose your swaps by rules of thumb.",
+        usual.gain_by_swapping("patient", instead_of="hasty").is_clear_gain
+        and all(sweep.gain_by_swapping("careful", instead_of="hasty").is_clear_gain for sweep in sweeps),
     )
-    page.record_win_shares("win share in the sweep", sweep)
+    caveat = checked(
+        "No one hand is always the best to knock at. It depends on your swapping, and on your opponents.",
+        does_swapping_move_the_knock(usual) and do_opponents_move_the_knock(sweeps),
+    )
+    return Opening(
+        answer=f"{advice} That wins {usual.best_share('careful').in_prose()} of four-player games, "
+        f"where a fair share is {fair_share(USUAL_PLAYERS)}.",
+        table=[{"how you play": words, "games won": share} for words, share in ways.items()],
+        note=f"This is against three players who knock at 25. {caveat}",
+    )
 
-    def rows_with(players: int, table: str) -> list[Row]:
-        return [row for row in read_rows(sweep, table) if row["players"] == players]
 
-    return [Table(opponents, size, rows_with(size, "results"), rows_with(size, "best")) for size in opponents.sizes]
+def add_ways_to_play(page: Page, sweeps: list[Sweep], ways: Ways) -> None:
+    gains = [sweep.gain_by_swapping("careful", instead_of="hasty") for sweep in sweeps]
+    page.add_section(
+        "How to swap", f"Careful swapping clearly beat hasty swapping at {count_clear_gains(gains)} tables tried."
+    )
+    draw_ways(ways, page.raw_folder / CHART_FILE)
+    page.add_chart(
+        CHART_FILE,
+        saved_as=CHART_FILE,
+        shows="Bars of how often each way to play wins against three players who knock at 25, beside a fair share",
+    )
+    add_ways_of_swapping(page)
 
 
-def add_best_thresholds(page: Page, tables: list[Table]) -> None:
-    lines = []
-    for table in tables:
-        line: dict[str, object] = {"against": table.opponents.words, "players": table.players}
-        for way in WAYS:
-            best = table.best_row(way)
-            policy = f"threshold:knock={best['pick']},swaps={way}"
-            setting = {"players": table.players, "policy": policy, "field": " + ".join(table.opponents.field)}
-            page.record("the pick's win share on fresh deals", table.best_share(way), **setting)
-            line[way] = f"**{best['could_be_best']}**: {table.best_share(way)}"
-        lines.append(line)
-
-    knocks = ", ".join(map(str, KNOCKS))
+def add_what_is_general(page: Page, sweeps: list[Sweep]) -> None:
+    careful = [sweep.gain_by_swapping("careful", instead_of="hasty") for sweep in sweeps]
+    expert = [sweep.gain_by_swapping("expert", instead_of="careful") for sweep in sweeps]
+    patient = [sweep.gain_by_swapping("patient", instead_of="hasty") for sweep in sweeps]
+    waiting = [sweep.gain_by_knocking(way, THREE_OF_A_SUIT, instead_of=LOW_KNOCK) for sweep in sweeps for way in WAYS]
+    page.add_section(
+        "What holds at every table",
+        checked(
+            f"Choosing your swaps better always paid. So did waiting for {THREE_OF_A_SUIT} instead of knocking at "
+            f"{LOW_KNOCK}. Patience alone never clearly lost.",
+            all(gain.is_clear_gain for gain in [*careful, *expert, *waiting])
+            and not any(gain.is_clear_loss for gain in patient),
+        ),
+    )
     page.add_text(
-        f"One seat tried knocking at {knocks}, with each of four ways of swapping. "
-        f"No hand is worth 22 or 23, so {THREE_OF_A_SUIT} means any three cards of one suit, and 31 means never. "
-        f"{WHO_THEY_ARE} With two players, each of the family is tried alone."
+        "A gain is in extra wins per 100 games. It is clear when its whole interval lies above zero. "
+        "In the rows on swapping, each way knocks at its own best hand."
     )
-    page.add_text("Each cell has the hands that could be best to knock at, and what the pick wins on fresh deals.")
-    page.add_table(lines)
+    page.add_table(
+        [
+            range_line("Swap carefully, not hastily", careful),
+            range_line("Swap as the expert does, not just carefully", expert),
+            range_line("Swap patiently, not hastily", patient),
+            range_line(f"Knock at {THREE_OF_A_SUIT}, not at {LOW_KNOCK}, however you swap", waiting),
+        ]
+    )
 
 
-def add_what_is_general(page: Page, tables: list[Table]) -> None:
-    page.add_heading("Across all these tables")
-    steps = [
-        ("Swapping carefully instead of hastily", "careful", "hasty"),
-        ("Swapping as the expert does instead of carefully", "expert", "careful"),
-        ("Swapping patiently instead of hastily", "patient", "hasty"),
-    ]
-    lines = []
-    for words, better, worse in steps:
-        gains = [table.best_share(better).less(table.best_share(worse)) for table in tables]
-        lines.append(range_line(f"{words}, each with its best hand to knock at", gains))
-    gains = [table.share(way, THREE_OF_A_SUIT).less(table.share(way, 20)) for table in tables for way in WAYS]
-    lines.append(range_line(f"Knocking at {THREE_OF_A_SUIT} instead of 20, with any way of swapping", gains))
-    page.add_text("A change is a general gain only if it is clearly one in every case.")
-    page.add_table(lines)
-
-
-def range_line(change: str, gains: list[Figure]) -> dict[str, object]:
+def range_line(change: str, gains: list[Figure]) -> Line:
     return {
         "change": change,
-        "clearly gains in": f"{sum(gain.low > 0 for gain in gains)} of {len(gains)} cases",
-        "clearly loses in": sum(gain.high < 0 for gain in gains),
-        "least (points)": min(gains, key=lambda gain: gain.value),
-        "most (points)": max(gains, key=lambda gain: gain.value),
+        "clearly gains in": f"{count_clear_gains(gains)} cases",
+        "smallest gain": min(gains, key=by_value),
+        "largest gain": max(gains, key=by_value),
     }
 
 
-def add_what_depends(page: Page, tables: list[Table]) -> None:
-    page.add_heading("What the best hand to knock at depends on")
-    usual = find_table(tables, HASTY)
-    page.add_text(
-        f"It depends on how you swap. Against hasty players with {USUAL_PLAYERS} at the table, "
-        f"it is {usual.best_row('hasty')['could_be_best']} if you are hasty too, "
-        f"and {usual.best_row('patient')['could_be_best']} if you are patient."
+def does_swapping_move_the_knock(usual: Sweep) -> bool:
+    return usual.best_knocks("hasty") != usual.best_knocks("patient")
+
+
+def add_effect_of_swapping(page: Page, usual: Sweep) -> None:
+    page.add_section(
+        "The best hand to knock at depends on how you swap",
+        checked(
+            f"Against three players who knock at 25, a hasty player should knock at {usual.best_knocks('hasty')}. "
+            f"A patient player should knock at {usual.best_knocks('patient')}.",
+            does_swapping_move_the_knock(usual),
+        ),
     )
-    page.add_chart(HASTY.name, "win_share", saved_as="against_hasty")
+    add_sweep_chart(page, HASTY)
 
-    page.add_text(
-        f"It depends on the opponents too. This is what a careful player gains by waiting for 29, "
-        f"instead of knocking at {THREE_OF_A_SUIT}:"
+
+def gain_by_waiting(sweep: Sweep) -> Figure:
+    return sweep.gain_by_knocking("careful", HIGH_KNOCK, instead_of=THREE_OF_A_SUIT)
+
+
+def do_opponents_move_the_knock(sweeps: list[Sweep]) -> bool:
+    among_family = gain_by_waiting(at_usual_size(sweeps, FAMILY))
+    among_hasty = gain_by_waiting(at_usual_size(sweeps, HASTY))
+    return among_family.is_clear_gain and among_hasty.is_clear_loss
+
+
+def add_effect_of_opponents(page: Page, sweeps: list[Sweep]) -> None:
+    page.add_section(
+        "It depends on the opponents too",
+        checked(
+            f"Against a family, a careful player gains by waiting for {HIGH_KNOCK}. "
+            f"Against players who knock at 25, it is better to knock at {THREE_OF_A_SUIT}.",
+            do_opponents_move_the_knock(sweeps),
+        ),
     )
-    gains = {table.words: table.share("careful", 29).less(table.share("careful", THREE_OF_A_SUIT)) for table in tables}
-    in_order = sorted(gains.items(), key=lambda each: each[1].value)
-    page.add_table([{"against": words, "gain (points)": gain} for words, gain in in_order])
-    page.add_chart(FAMILY.name, "win_share", saved_as="against_family")
+    heading = f"extra wins per 100 games by waiting for {HIGH_KNOCK}, not {THREE_OF_A_SUIT}"
+    in_order = sorted(sweeps, key=lambda sweep: gain_by_waiting(sweep).value, reverse=True)
+    page.add_table([{**table_cells(sweep), heading: gain_by_waiting(sweep)} for sweep in in_order])
+    add_sweep_chart(page, FAMILY)
 
 
-def add_best_replies(page: Page) -> None:
-    """Adds the thresholds that a whole table could settle on."""
-    page.add_heading("If everyone adapts")
-    page.add_text(
-        "The thresholds 21 and 24 to 29 were each tried against a whole table of each. `figures.csv` has the shares."
+def table_cells(sweep: Sweep) -> Line:
+    return {"against": sweep.opponents.words, "players": sweep.players}
+
+
+def add_sweep_chart(page: Page, opponents: Opponents) -> None:
+    page.add_chart(
+        f"{opponents.name}/win_share.png",
+        saved_as=f"against_{opponents.name}.png",
+        shows=f"Games won against {opponents.words}, by the hand that you knock at. "
+        "Each way of swapping has a line, and each table size a panel",
     )
-    for way in ("hasty", "patient"):
-        matrix = cardsim.matrix(
-            TRETTIEN,
-            f"threshold:swaps={way}",
-            vary="knock=21,24..29",
-            players="2..5",
-            games="500k",
-            out=page.raw_folder / f"matrix_{way}",
-            overwrite=True,
-        )
-        page.record_win_shares("win share in the matrix", matrix)
-        page.add_text(f"Among {way} players: {matrix.headline}")
 
 
-def add_pages(page: Page) -> dict[Opponents, Figure]:
-    """Adds what a person can win by following one printed page, and returns those shares."""
-    shares = {}
-    page.add_heading("One page to play by")
+def add_best_knocks(page: Page, sweeps: list[Sweep]) -> None:
+    picks = Counter(str(sweep.best_row(way)["pick"]) for sweep in sweeps for way in WAYS)
+    [(commonest, cases)] = picks.most_common(1)
+    page.add_section(
+        "Look up your table",
+        f"Knocking at {commonest} came out best most often, in {cases} of the {picks.total()} cases.",
+    )
     page.add_text(
-        "`cardsim chart trettien --page` picks the habits that earn most at a table, and when to knock there."
+        "Find your opponents and your way of swapping. The bold number is the hand to knock at. "
+        "Where there are several, the games cannot tell which is best. "
+        "After it comes how often you then win, measured on fresh deals. "
+        "With two players, each of the family is tried alone."
     )
     lines = []
-    for opponents in (HASTY, FAMILY):
-        out = page.raw_folder / f"page_{opponents.name}"
-        result = cardsim.chart(
-            TRETTIEN, field=opponents.field, players=USUAL_PLAYERS, page=True, out=out, overwrite=True
-        )
-        summary = result.as_json()
-        setting = {"players": USUAL_PLAYERS, "policy": summary["policy"], "field": summary["field"]}
-        page.record("the page's win share on fresh deals", read_share(summary, "win_share"), **setting)
-        shares[opponents] = read_share(summary, "win_share")
-        habits = []
-        for habit in read_rows(result, "habits"):
-            page.record(f"the worth of the habit {habit['habit']}", read_points(habit, "worth"), **setting)
-            habits.append(f"{habit['title']} ({read_points(habit, 'worth')})")
-        lines.append(
-            {
-                "against": f"{opponents.words}, {USUAL_PLAYERS} players",
-                "the page wins": read_share(summary, "win_share"),
-                "over knocking at 25 (points)": read_points(summary, "gain"),
-                "its habits, and their worth in points": "; ".join(habits),
-            }
-        )
+    for sweep in sweeps:
+        cells = {f"{way} swaps": f"**{sweep.best_knocks(way)}**: {sweep.best_share(way)}" for way in WAYS}
+        lines.append({**table_cells(sweep), **cells})
     page.add_table(lines)
-    return shares
-
-
-def find_table(tables: list[Table], opponents: Opponents) -> Table:
-    return next(table for table in tables if table.opponents is opponents and table.players == USUAL_PLAYERS)
-
-
-def answer(tables: list[Table], page_share: Figure) -> str:
-    gains = [table.best_share("careful").less(table.best_share("hasty")) for table in tables]
-    clear_gains = sum(gain.low > 0 for gain in gains)
-    where = "every table tried" if clear_gains == len(gains) else f"{clear_gains} of the {len(gains)} tables tried"
-    usual = find_table(tables, HASTY)
-    return (
-        f"Swap with care: that pays at {where}. Against three players who knock at 25, "
-        f"the best threshold alone wins {usual.best_share('hasty')}, a printed page of habits wins {page_share}, "
-        f"and the computer's careful swapping wins {usual.best_share('careful')}. "
-        "No one hand is always the best to knock at, since that depends on your swapping and on the opponents."
+    page.add_text(
+        f"The hands tried were {listed(KNOCKS)}. No hand is worth 22 or 23. "
+        f"So knocking at {THREE_OF_A_SUIT} means knocking on any three cards of one suit. "
+        "Knocking at 31 means never knocking."
     )
+
+
+def add_printed_pages(page: Page, printed_pages: dict[Opponents, PrintedPage]) -> None:
+    page.add_section(
+        "One page to play by",
+        f"A printed page of habits wins {printed_pages[HASTY].win_share.in_prose()} of games "
+        "against three players who knock at 25. "
+        "`cardsim chart trettien --page` makes such a page for your own table. "
+        "It picks the habits that earn most there, and the hands to knock at.",
+    )
+    columns = {f"against {opponents.words}": printed for opponents, printed in printed_pages.items()}
+    page.add_table(
+        [
+            {
+                "four players": heading,
+                "games won with the page": printed.win_share,
+                "extra wins per 100 games, over knocking at 25": printed.gain,
+            }
+            for heading, printed in columns.items()
+        ]
+    )
+    add_habits_of(page, columns)

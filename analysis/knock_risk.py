@@ -3,61 +3,43 @@
 from typing import NamedTuple
 
 import cardsim
+from analysis.claims import checked
 from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN
-from analysis.opponents import FAMILY, GOOD, HASTY, PATIENT, WAYS, WHO_THEY_ARE, Opponents
-from analysis.page import Page
+from analysis.games import TRETTIEN, USUAL_PLAYERS
+from analysis.opponents import FAMILY, HASTY, MAIN_OPPONENTS, WAYS, Opponents, add_ways_of_swapping, add_who_they_are
+from analysis.page import Opening, Page
+from cardsim.text.wording import listed
 
-OPPONENTS = (HASTY, PATIENT, GOOD, FAMILY)
 MOST_PLAYERS = 9
-USUAL_PLAYERS = 4
 # With one life and no swimming, a larger part of the rounds is played by a full table.
 ONE_LIFE = {"lives": 1, "swimming": False}
 LOW_KNOCK = 21
 USUAL_KNOCK = 24
 
-# By the kind of table, and then by the number of players.
+# How often the knocker loses a life, by the kind of table and then by the number of players.
 Risks = dict[Opponents, dict[int, Figure]]
 
 
 class LowerKnock(NamedTuple):
-    """What knocking at 21 gains over knocking at 24."""
+    """What knocking at 21 gains over knocking at 24, at one table."""
 
     opponents: Opponents
     players: int
-    way: str
-    gain: Figure
+    gains: dict[str, Figure]  # by the way of swapping
 
 
 def main() -> None:
-    page = Page("knock_risk", "Is knocking riskier with more players? Should one knock lower then?")
-    page.add_text(WHO_THEY_ARE)
-    risks = add_risks(page)
-    lower_knocks = add_lower_knocks(page)
-    page.write(f"{answer_on_risk(risks)} {answer_on_knocking_lower(lower_knocks)}")
-
-
-def add_risks(page: Page) -> Risks:
-    """Adds how often the knocker loses a life."""
-    risks = {opponents: measure_risks(page, opponents, rules=None) for opponents in OPPONENTS}
+    page = Page("knock_risk", "Is knocking riskier with more players? Should I knock lower then?")
+    risks = {opponents: measure_risks(page, opponents, rules=None) for opponents in MAIN_OPPONENTS}
     with_one_life = measure_risks(page, HASTY, rules=ONE_LIFE)
-    lines = [
-        {
-            "players at the start": players,
-            **{opponents.words: risks[opponents].get(players, "") for opponents in OPPONENTS},
-            f"{HASTY.words}, with one life": with_one_life[players],
-        }
-        for players in with_one_life
+    lower_knocks = [
+        measure_lower_knock(page, opponents, players) for opponents in MAIN_OPPONENTS for players in opponents.sizes
     ]
-    page.add_heading("How often a knock costs the knocker a life")
-    page.add_text(
-        "Each column's players have all the seats. "
-        "The family's mix changes with its size: with four players, two knock early. "
-        "A large table shrinks as the game goes on, so its figures mix rounds of every size. "
-        "A game of one life, with no swimming, has fewer of the small ones."
-    )
-    page.add_table(lines)
-    return risks
+
+    add_risks(page, risks, with_one_life)
+    add_lower_knocks(page, lower_knocks)
+    add_who_they_are(page, MAIN_OPPONENTS)
+    page.write(opening(risks, lower_knocks))
 
 
 def measure_risks(page: Page, opponents: Opponents, rules: dict[str, int] | None) -> dict[int, Figure]:
@@ -68,29 +50,12 @@ def measure_risks(page: Page, opponents: Opponents, rules: dict[str, int] | None
             TRETTIEN, field=opponents.field, players=players, games="300k", rules=rules, out=out, overwrite=True
         )
         risks[players] = read_share(find_row(read_rows(table, "details"), figure="knocker_loses"), "value")
-        setting = {"players": players, "field": " + ".join(opponents.field)}
+        setting = {"players": players, "field": opponents.field_label}
         page.record("the knocker loses a life", risks[players], rules="one life" if rules else "default", **setting)
     return risks
 
 
-def add_lower_knocks(page: Page) -> list[LowerKnock]:
-    found = []
-    lines = []
-    for opponents in OPPONENTS:
-        for players in opponents.sizes:
-            at_table = measure_lower_knocks(page, opponents, players)
-            lines.append({"against": opponents.words, "players": players, **{each.way: each.gain for each in at_table}})
-            found += at_table
-    page.add_heading("Knocking lower")
-    page.add_text(
-        f"The points of win share that one seat gains by knocking at {LOW_KNOCK} instead of {USUAL_KNOCK}, "
-        "with each way of swapping:"
-    )
-    page.add_table(lines)
-    return found
-
-
-def measure_lower_knocks(page: Page, opponents: Opponents, players: int) -> list[LowerKnock]:
+def measure_lower_knock(page: Page, opponents: Opponents, players: int) -> LowerKnock:
     pairs = {way: [f"threshold:knock={knock},swaps={way}" for knock in (LOW_KNOCK, USUAL_KNOCK)] for way in WAYS}
     result = cardsim.compare(
         TRETTIEN,
@@ -101,47 +66,89 @@ def measure_lower_knocks(page: Page, opponents: Opponents, players: int) -> list
         out=page.raw_folder / f"lower_{opponents.name}_{players}",
         overwrite=True,
     )
-    found = []
+    gains = {}
     for way, (low, usual) in pairs.items():
-        gain = read_points(find_row(read_rows(result), a=low, b=usual), "difference")
-        page.record(f"gain over {usual}", gain, players=players, field=" + ".join(opponents.field), policy=low)
-        found.append(LowerKnock(opponents, players, way, gain))
-    return found
+        gains[way] = read_points(find_row(read_rows(result), a=low, b=usual), "difference")
+        page.record(f"gain over {usual}", gains[way], players=players, field=opponents.field_label, policy=low)
+    return LowerKnock(opponents, players, gains)
 
 
-def answer_on_risk(risks: Risks) -> str:
-    changes = {opponents: risk[MOST_PLAYERS].less(risk[USUAL_PLAYERS]) for opponents, risk in risks.items()}
-    riskier = [opponents.words for opponents, change in changes.items() if change.low > 0]
-    others = [opponents.words for opponents, change in changes.items() if change.low <= 0]
-    if not others:
-        verdict = "A knock is riskier with nine players than with four, at every kind of table tried."
-    elif not riskier:
-        verdict = "A knock is no riskier with nine players than with four, at any kind of table tried."
-    else:
-        verdict = (
-            f"That depends on the table. A knock is riskier with nine players than with four among {listed(riskier)}, "
-            f"but not in {listed(others)}."
-        )
-    return (
-        f"{verdict} With four players, the knocker loses a life in "
-        f"{risks[HASTY][USUAL_PLAYERS]} of knocks among hasty players, "
-        f"and in {risks[GOOD][USUAL_PLAYERS]} among good ones."
+def opening(risks: Risks, lower_knocks: list[LowerKnock]) -> Opening:
+    answer = checked(
+        "At most tables, a knock is riskier with nine players than with four. Do not knock lower because of that.",
+        len(where_risk_grows(risks)) > len(risks) / 2 and does_lower_lose_at_large_tables(lower_knocks),
+    )
+    return Opening(
+        answer=answer,
+        table=[
+            {
+                "who is at the table": opponents.words,
+                f"knocks that cost a life, with {USUAL_PLAYERS} players": risk[USUAL_PLAYERS],
+                f"with {MOST_PLAYERS} players": risk[MOST_PLAYERS],
+            }
+            for opponents, risk in risks.items()
+        ],
+        note=f"This is Trettien. {describe_large_tables(lower_knocks)} "
+        "Patient players take a better card before they knock, and good players follow rules of thumb. "
+        "The family is an early knocker, one who holds out for 31, and a child.",
     )
 
 
-def listed(words: list[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
+def where_risk_grows(risks: Risks) -> list[Opponents]:
+    return [opponents for opponents, risk in risks.items() if risk[MOST_PLAYERS].is_clearly_above(risk[USUAL_PLAYERS])]
 
 
-def answer_on_knocking_lower(lower_knocks: list[LowerKnock]) -> str:
-    at_large_tables = [each for each in lower_knocks if each.players > 2]
-    losing = sum(each.gain.high < 0 for each in at_large_tables)
-    how_often = (
-        "in every case tried" if losing == len(at_large_tables) else f"in {losing} of {len(at_large_tables)} cases"
+def add_risks(page: Page, risks: Risks, with_one_life: dict[int, Figure]) -> None:
+    growing = where_risk_grows(risks)
+    page.add_section(
+        "How often a knock costs the knocker a life",
+        checked(
+            f"From four players to nine, the risk grows among {listed([opponents.words for opponents in growing])}. "
+            "It does not grow in a family.",
+            set(risks) - set(growing) == {FAMILY},
+        ),
     )
-    paying = dict.fromkeys(
-        f"a {each.way} player at a table of {each.players}" for each in lower_knocks if each.gain.low > 0
+    page.add_table(
+        [
+            {
+                "players at the start": players,
+                **{opponents.words: risk.get(players, "") for opponents, risk in risks.items()},
+                f"{HASTY.words}, with one life": with_one_life[players],
+            }
+            for players in with_one_life
+        ]
     )
-    exception = f" The only cases in which it paid were of {' or '.join(paying)}." if paying else ""
-    return f"With four or nine players, knocking at {LOW_KNOCK} instead of {USUAL_KNOCK} loses {how_often}.{exception}"
+    page.add_text(
+        "- The players that a column names fill all the seats.\n"
+        "- The family's mix changes with its size. With four players, two of them knock early.\n"
+        "- A large table shrinks as players go out, so its figures mix rounds of every size. "
+        "The last column has fewer small rounds, because a player is out after one loss."
+    )
+
+
+def does_lower_lose_at_large_tables(lower_knocks: list[LowerKnock]) -> bool:
+    return all(gain.is_clear_loss for table in lower_knocks if table.players > 2 for gain in table.gains.values())
+
+
+def describe_large_tables(lower_knocks: list[LowerKnock]) -> str:
+    return checked(
+        f"With four or nine players, knocking at {LOW_KNOCK} did worse than knocking at {USUAL_KNOCK} "
+        "in every case tried.",
+        does_lower_lose_at_large_tables(lower_knocks),
+    )
+
+
+def add_lower_knocks(page: Page, lower_knocks: list[LowerKnock]) -> None:
+    paying = {(way, table.players) for table in lower_knocks for way, gain in table.gains.items() if gain.is_clear_gain}
+    exception = checked("It paid only for a patient player with a single opponent.", paying == {("patient", 2)})
+    page.add_section("Knocking lower", f"{describe_large_tables(lower_knocks)} {exception}")
+    page.add_text(
+        f"The table has your extra wins per 100 games if you knock at {LOW_KNOCK} instead of {USUAL_KNOCK}. "
+        "A minus means that you win less."
+    )
+    lines = []
+    for table in lower_knocks:
+        cells = {f"{way} swaps": gain for way, gain in table.gains.items()}
+        lines.append({"against": table.opponents.words, "players": table.players, **cells})
+    page.add_table(lines)
+    add_ways_of_swapping(page)

@@ -1,21 +1,22 @@
-"""Measures when the master knocks, and what a person earns by copying that. These are sections of the master's page."""
+"""Counts how often the master knocks in each kind of position. This is a section of the master's page."""
 
 from collections import Counter
-from typing import NamedTuple
 
 import cardsim
 from analysis import knocking_bot
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN
+from analysis.claims import checked
+from analysis.figures import Figure
+from analysis.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.habits import Habit, share_with_interval
 from analysis.knocking_bot import THREE_OF_A_SUIT
-from analysis.opponents import FAMILY, GOOD, HASTY, PATIENT, WHO_THEY_ARE, Opponents
+from analysis.opponents import PLAYERS_OF
 from analysis.page import Page
 from cardsim.games.trettien.view import View
 
-PLAYERS = 4
 WATCHED_GAMES = 6000
-WATCHED_FIELDS = {HASTY.words: HASTY.field[0], GOOD.words: GOOD.field[0], "masters": "master"}
+WATCHED_FIELDS = (KNOCK_25, "thumb", "master")
+# The master seldom knocks in a position if it does so in less than this percentage of its turns.
+SELDOM = 15
 
 LOW_HAND = "under 24"
 TWO_LEFT = "24 or more, with two players left"
@@ -27,52 +28,49 @@ OTHER_HIGH = "any other hand of 28 or more"
 POSITIONS = (LOW_HAND, TWO_LEFT, ALL_PASSED, NEAR_31, OPEN_MIDDLE, OTHER_LOW, OTHER_HIGH)
 HIGH_HAND = 28
 
-BOT = "analysis/knocking_bot.py:decide"
-# The bot without each of its two reasons to wait.
-WITHOUT_RULE = {"rule 2": f"{BOT}:waits_for_31=false", "rule 3": f"{BOT}:waits_for_middle=false"}
-RULES = """\
-1. Knock as soon as you have 24 or more. First make any swap that gives 31, or that gains more than a point.
-2. Wait if you hold an ace, and a ten or picture of its suit.
-3. Wait if the middle has a card of a suit that the next player took and still holds.
-4. Never wait with two players left, or when everyone else has just passed."""
-
-
-class Copying(NamedTuple):
-    """What the rules win at one table."""
-
-    win_share: Figure
-    best_threshold: str
-    threshold_share: Figure
-    worth: dict[str, Figure]  # of each rule in WITHOUT_RULE
-
-    @property
-    def gain(self) -> Figure:
-        return self.win_share.less(self.threshold_share)
-
 
 def add_knocks(page: Page) -> None:
-    """Adds how often the master knocks in each kind of position."""
-    lines: dict[str, dict[str, object]] = {position: {"it holds": position} for position in POSITIONS}
-    for words, field in WATCHED_FIELDS.items():
-        games = [count_knocks(field, seed) for seed in range(1, WATCHED_GAMES + 1)]
-        for position in POSITIONS:
-            share = share_with_interval(Habit(position, part=f"knocks {position}", whole=position), games)
-            page.record(f"knocks holding {position}", share, game=TRETTIEN, players=PLAYERS, field=field)
-            lines[position][f"among {words}"] = share
-
-    page.add_heading("When it knocks")
-    page.add_text(
-        f"This is how often one master knocks, in {WATCHED_GAMES:,} games of {PLAYERS} players a column. "
-        "It counts the turns on which a knock is legal, and no swap gives 31 or gains more than a point. "
-        "A turn counts in the first row that fits it."
+    by_field = {field: measure_knocks(page, field) for field in WATCHED_FIELDS}
+    page.add_section(
+        "When it knocks",
+        checked(
+            "The master seldom knocks under 24, or with an ace and a ten of one suit. "
+            "It also knocks less when the middle has the next player's suit.",
+            all(waits_as_the_rules_say(shares) for shares in by_field.values()),
+        ),
     )
-    page.add_table(list(lines.values()))
+    page.add_text(
+        f"The table has how often one master knocks. Each column counts {WATCHED_GAMES:,} games of four players. "
+        "A turn counts only if a knock is legal, and no swap gives 31 or gains more than a point. "
+        "It counts in the first row that fits it."
+    )
+    lines = []
+    for position in POSITIONS:
+        cells = {f"among {PLAYERS_OF[field]}": shares[position] for field, shares in by_field.items()}
+        lines.append({"it holds": position, **cells})
+    page.add_table(lines)
+
+
+def waits_as_the_rules_say(shares: dict[str, Figure]) -> bool:
+    seldom_knocks = all(shares[position].high < SELDOM for position in (LOW_HAND, NEAR_31))
+    minds_the_middle = all(shares[other].is_clearly_above(shares[OPEN_MIDDLE]) for other in (OTHER_LOW, OTHER_HIGH))
+    return seldom_knocks and minds_the_middle
+
+
+def measure_knocks(page: Page, field: str) -> dict[str, Figure]:
+    """Returns the share of its turns on which the master knocks, by kind of position."""
+    games = [count_knocks(field, seed) for seed in range(1, WATCHED_GAMES + 1)]
+    shares = {}
+    for position in POSITIONS:
+        shares[position] = share_with_interval(Habit(position, part=f"knocks {position}", whole=position), games)
+        page.record(f"knocks holding {position}", shares[position], game=TRETTIEN, players=USUAL_PLAYERS, field=field)
+    return shares
 
 
 def count_knocks(field: str, seed: int) -> Counter[str]:
     """Plays a game with one master. Returns its turns and its knocks, by kind of position."""
-    match = cardsim.Match(TRETTIEN, players=PLAYERS, seed=seed)
-    own_seat = seed % PLAYERS + 1
+    match = cardsim.Match(TRETTIEN, players=USUAL_PLAYERS, seed=seed)
+    own_seat = seed % USUAL_PLAYERS + 1
     counts: Counter[str] = Counter()
     while match.to_move is not None:
         move = match.suggest("master" if match.to_move == own_seat else field)
@@ -95,69 +93,3 @@ def kind_of_position(view: View) -> str:
     if knocking_bot.does_middle_suit_next_player(view):
         return OPEN_MIDDLE
     return OTHER_HIGH if view.value >= HIGH_HAND else OTHER_LOW
-
-
-def add_copying(page: Page) -> Copying:
-    """Adds the master's knocking as rules, and what they earn. Returns what they earn among hasty players."""
-    results = {opponents: measure_copying(page, opponents) for opponents in (HASTY, PATIENT, GOOD, FAMILY)}
-    lines = [
-        {
-            "against": opponents.words,
-            "the rules win": copying.win_share,
-            "the best threshold wins": f"{copying.threshold_share}, knocking at {copying.best_threshold}",
-            "the rules gain (points)": copying.gain,
-            **{f"{rule} is worth": worth for rule, worth in copying.worth.items()},
-        }
-        for opponents, copying in results.items()
-    ]
-
-    page.add_heading("How to knock like it")
-    page.add_text(RULES)
-    page.add_text(
-        f"[A small bot](../../analysis/knocking_bot.py) follows these rules at a table of {PLAYERS}. "
-        "It simply swaps for the most points, and so does the threshold beside it. "
-        f"A rule's worth is the points lost without it. {WHO_THEY_ARE}"
-    )
-    page.add_table(lines)
-    return results[HASTY]
-
-
-def measure_copying(page: Page, opponents: Opponents) -> Copying:
-    policies = [BOT, *WITHOUT_RULE.values()]
-    out = page.raw_folder / f"rules_{opponents.name}"
-    rules = cardsim.compare(
-        TRETTIEN, policies, field=opponents.field, players=PLAYERS, games="600k", out=out, overwrite=True
-    )
-    best_threshold, threshold_share = find_best_threshold(page, opponents)
-    copying = Copying(
-        win_share=read_share(find_row(read_rows(rules, "entrants"), policy=BOT), "win_share"),
-        best_threshold=best_threshold,
-        threshold_share=threshold_share,
-        worth={
-            rule: read_points(find_row(read_rows(rules), a=BOT, b=policy), "difference")
-            for rule, policy in WITHOUT_RULE.items()
-        },
-    )
-
-    setting = {"game": TRETTIEN, "players": PLAYERS, "field": " + ".join(opponents.field)}
-    page.record("win share", copying.win_share, policy=BOT, **setting)
-    page.record("win share", threshold_share, policy=f"threshold:knock={best_threshold},swaps=patient", **setting)
-    for rule, worth in copying.worth.items():
-        page.record(f"lost without {rule}", worth, policy=BOT, **setting)
-    return copying
-
-
-def find_best_threshold(page: Page, opponents: Opponents) -> tuple[str, Figure]:
-    """Returns the best hand to knock at for one who swaps as the bot does, and what it wins on fresh deals."""
-    sweep = cardsim.sweep(
-        TRETTIEN,
-        "threshold:swaps=patient",
-        vary="knock=21,24..31",
-        field=opponents.field,
-        players=PLAYERS,
-        games="600k",
-        out=page.raw_folder / f"thresholds_{opponents.name}",
-        overwrite=True,
-    )
-    [best] = read_rows(sweep, "best")
-    return str(best["pick"]), read_share(best, "fresh_win_share")

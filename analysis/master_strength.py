@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, read_rows, read_share
+from analysis.claims import checked, count_clear_gains
+from analysis.figures import Figure, fair_share, read_rows, read_share
 from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
-from analysis.house_rules import MAIN_RULE, OTHER_RULES, study_name
-from analysis.page import Page
+from analysis.house_rules import RULES
+from analysis.opponents import PLAYERS_OF
+from analysis.page import Line, Page, folder_name
 
 TABLE_SIZES = (2, 4)
 # The masters were trained with seed 1.
@@ -40,7 +42,7 @@ WinShares = dict[tuple[str, Table, int], Figure]
 
 def measure_win_share(page: Page, policy: str, table: Table, players: int) -> Figure:
     game, field, games, rules = table
-    name = study_name(f"{game}_{policy}_{field}_{players}_{rules}").replace(":", "_")
+    name = folder_name(f"{game}_{policy}_{field}_{players}_{rules}")
     key, is_house_rule, value = rules.partition("=")
     result = cardsim.simulate(
         game,
@@ -61,37 +63,61 @@ def measure_win_share(page: Page, policy: str, table: Table, players: int) -> Fi
 
 def add_strength(page: Page) -> WinShares:
     """Adds what each master and each expert wins at each table, and returns that."""
-    win_shares: WinShares = {}
-    lines = []
-    for table in TABLES:
-        against = f"`{table.field}`, with `{table.rules}`" if table.rules else f"`{table.field}`"
-        line: dict[str, object] = {"game": TITLES[table.game], "against": against}
-        for players in TABLE_SIZES:
-            for policy in ("master", "expert"):
-                win_shares[policy, table, players] = measure_win_share(page, policy, table, players)
-                line[f"`{policy}`, {players} players"] = win_shares[policy, table, players]
-        lines.append(line)
-
-    page.add_heading("How strong it is")
-    page.add_text("The win share of one seat. Par is 50% with two players, and 25% with four.")
-    page.add_table(lines)
+    win_shares = {
+        (policy, table, players): measure_win_share(page, policy, table, players)
+        for table in TABLES
+        for players in TABLE_SIZES
+        for policy in ("master", "expert")
+    }
+    page.add_section("How strong it is", describe_strength(win_shares))
+    page.add_text(
+        "The table has the games that one master or one expert wins. "
+        f"A fair share is {fair_share(2)} with two players, and {fair_share(4)} with four."
+    )
+    page.add_table([strength_line(table, win_shares) for table in TABLES])
     return win_shares
+
+
+def describe_strength(win_shares: WinShares) -> str:
+    def lead_over_expert(table: Table, players: int) -> Figure:
+        return win_shares["master", table, players].less(win_shares["expert", table, players])
+
+    verdict = checked(
+        "In Trettien, the master clearly beats the expert when the two meet.",
+        all(lead_over_expert(AMONG_EXPERTS, players).is_clear_gain for players in TABLE_SIZES),
+    )
+    others = [lead_over_expert(table, players) for table in TABLES if table != AMONG_EXPERTS for players in TABLE_SIZES]
+    largest = max(others, key=lambda lead: abs(lead.value))
+    return f"{verdict} At every other table, the two are within {largest.in_prose()} wins per 100 games of each other."
+
+
+def strength_line(table: Table, win_shares: WinShares) -> Line:
+    against = PLAYERS_OF[table.field]
+    if table.rules == OPEN_HANDS:
+        against += ", with open hands"
+    cells = {
+        f"the {policy}, {players} players": win_shares[policy, table, players]
+        for players in TABLE_SIZES
+        for policy in ("master", "expert")
+    }
+    return {"game": TITLES[table.game], "against": against, **cells}
 
 
 def add_house_rules(page: Page) -> None:
     lines = []
-    clear_wins = 0
-    for rule in (MAIN_RULE, *OTHER_RULES):
+    all_gains: list[Figure] = []
+    for rule, words in RULES.items():
         table = Table(TRETTIEN, "expert", "12k", rule)
         gains = {
-            players: measure_win_share(page, "master", table, players).over_par(players) for players in TABLE_SIZES
+            f"{players} players": measure_win_share(page, "master", table, players).over_fair_share(players)
+            for players in TABLE_SIZES
         }
-        clear_wins += sum(gain.low > 0 for gain in gains.values())
-        lines.append({"rule": f"`{rule}`", **{f"{players} players": gain for players, gain in gains.items()}})
+        all_gains += gains.values()
+        lines.append({"house rule": words, "in commands": f"`{rule}`", **gains})
 
-    page.add_heading("Under house rules")
-    page.add_text(
-        "This is what one Trettien master wins over par among experts, in points. "
-        f"It is clearly ahead in {clear_wins} of {len(lines) * len(TABLE_SIZES)} cases."
+    page.add_section(
+        "Under house rules",
+        f"Trettien's master clearly beats the expert in {count_clear_gains(all_gains)} cases tried.",
     )
+    page.add_text("One master plays against experts. The table has its extra wins per 100 games, beyond a fair share.")
     page.add_table(lines)

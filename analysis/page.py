@@ -2,8 +2,9 @@
 
 import csv
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -21,6 +22,18 @@ FIGURES_FILE = "figures.csv"
 # A small palette makes a chart's file several times smaller.
 _CHART_COLOURS = 96
 _VALUE_COLUMNS = ("value", "low", "high", "unit")
+_SECTION_MARK = "## "
+
+# A line of a table: its cells by their headings.
+Line = Mapping[str, object]
+
+
+class Opening(NamedTuple):
+    """What a page starts with. The index repeats it from another folder, so it must hold no link."""
+
+    answer: str  # one or two short sentences that a player can act on
+    table: Sequence[Line]  # the few figures behind the answer
+    note: str  # whom the figures hold against, and what else the reader must know
 
 
 class Page:
@@ -36,27 +49,22 @@ class Page:
 
     # What the page shows
 
-    def add_heading(self, heading: str) -> None:
-        self.add_text(f"## {heading}")
+    def add_section(self, heading: str, answer: str) -> None:
+        """Starts a section, which says its answer first."""
+        self._paragraphs += [f"{_SECTION_MARK}{heading}", answer]
 
     def add_text(self, paragraph: str) -> None:
         self._paragraphs.append(paragraph)
 
-    def add_table(self, lines: Sequence[Mapping[str, object]]) -> None:
-        """Adds a table. Each line gives its cells by their headings, and a missing cell is left empty."""
-        headings = list(lines[0])
-        grid = [headings, ["---"] * len(headings)]
-        for line in lines:
-            grid.append([str(line.get(heading, "")) for heading in headings])
-        self.add_text("\n".join(f"| {' | '.join(cells)} |" for cells in grid))
+    def add_table(self, lines: Sequence[Line]) -> None:
+        self.add_text(_as_markdown(lines, show_figure=str))
 
-    def add_chart(self, study: str, chart: str, saved_as: str | None = None) -> None:
-        """Adds a chart from a study's report. It keeps its name unless `saved_as` gives another."""
-        file_name = f"{saved_as or chart}.png"
-        if file_name in self._charts:
-            raise ValueError(f"The page already has a chart {file_name}. Give this one another name with saved_as.")
-        self._charts[file_name] = self.raw_folder / study / f"{chart}.png"
-        self.add_text(f"![{chart.replace('_', ' ')}]({file_name})")
+    def add_chart(self, drawn: str, saved_as: str, shows: str) -> None:
+        """Adds the chart whose path in the raw folder is `drawn`. `shows` is its text for those who cannot see it."""
+        if saved_as in self._charts:
+            raise ValueError(f"The page already has a chart {saved_as}. Give this one another name.")
+        self._charts[saved_as] = self.raw_folder / drawn
+        self.add_text(f"![{shows}]({saved_as})")
 
     # What figures.csv lists
 
@@ -84,7 +92,7 @@ class Page:
 
     # Writing
 
-    def write(self, answer: str) -> None:
+    def write(self, opening: Opening) -> None:
         """Replaces the question's folder with the page, its charts and its figures."""
         folder = REPORTS / self.name
         charts = {file_name: _with_small_palette(source) for file_name, source in self._charts.items()}
@@ -92,20 +100,29 @@ class Page:
             shutil.rmtree(folder)
         folder.mkdir(parents=True)
 
-        paragraphs = [f"# {self.question}", f"**{answer}**", *self._paragraphs, "---", self._footer()]
+        paragraphs = [
+            f"# {self.question}",
+            f"**{opening.answer}**",
+            _as_markdown(opening.table, show_figure=Figure.to_one_decimal),
+            opening.note,
+            *self._paragraphs,
+            *self._closing_section(),
+        ]
         (folder / PAGE_FILE).write_text("\n\n".join(paragraphs) + "\n", "utf-8")
         for file_name, chart in charts.items():
             chart.save(folder / file_name, optimize=True)
         self._write_figures(folder / FIGURES_FILE)
 
-    def _footer(self) -> str:
-        return (
-            f"Each ± is a 95% interval, and [{FIGURES_FILE}]({FIGURES_FILE}) lists the figures. "
-            f"`analysis/{self.name}.py` wrote this page, and `python -m analysis.publish {self.name}` rebuilds it. "
-            f"That puts each study's raw results in a folder under `{self.raw_folder.as_posix()}/`, which git ignores. "
-            "`cardsim report FOLDER` then redraws a study's whole report, "
-            "and `cardsim run FOLDER/experiment.toml` repeats the study."
-        )
+    def _closing_section(self) -> list[str]:
+        return [
+            f"{_SECTION_MARK}Where the figures come from",
+            f"Each ± is a 95% interval. [{FIGURES_FILE}]({FIGURES_FILE}) lists the figures. "
+            f"`analysis/{self.name}.py` wrote this page.",
+            f"- `python -m analysis.publish {self.name}` rebuilds the page. "
+            f"It gives each study a folder under `{self.raw_folder.as_posix()}/`, which git ignores.\n"
+            "- `cardsim report FOLDER` redraws that study's whole report.\n"
+            "- `cardsim run FOLDER/experiment.toml` repeats the study.",
+        ]
 
     def _write_figures(self, path: Path) -> None:
         all_columns = dict.fromkeys(column for row in self._figures for column in row)
@@ -116,10 +133,27 @@ class Page:
             writer.writerows(self._figures)
 
 
-def read_question_and_answer(name: str) -> tuple[str, str]:
-    """Returns the heading of a written page, and the answer below it."""
-    heading, answer, *_ = (REPORTS / name / PAGE_FILE).read_text("utf-8").split("\n\n")
-    return heading.removeprefix("# "), answer.strip("*")
+def read_question_and_opening(name: str) -> tuple[str, str]:
+    """Returns the heading of a written page, and all that stands between it and the first section."""
+    text = (REPORTS / name / PAGE_FILE).read_text("utf-8")
+    heading, _, body = text.partition("\n\n")
+    opening, _, _ = body.partition(f"\n\n{_SECTION_MARK}")
+    return heading.removeprefix("# "), opening
+
+
+def folder_name(words: str) -> str:
+    """Returns a name for a study's folder, from words that may hold a policy or a house rule."""
+    return words.replace("=", "_").replace(":", "_").replace(" ", "_")
+
+
+def _as_markdown(lines: Sequence[Line], show_figure: Callable[[Figure], str]) -> str:
+    """Returns a table with the headings of its first line. A missing cell is left empty."""
+    headings = list(lines[0])
+    grid = [headings, ["---"] * len(headings)]
+    for line in lines:
+        cells = [line.get(heading, "") for heading in headings]
+        grid.append([show_figure(cell) if isinstance(cell, Figure) else str(cell) for cell in cells])
+    return "\n".join(f"| {' | '.join(texts)} |" for texts in grid)
 
 
 def _rounded(number: float, decimals: int) -> str:

@@ -6,7 +6,7 @@ python -m analysis.publish [QUESTION...]
 import sys
 
 from analysis import expert, go_fish_tips, house_rules, knock, knock_risk, levels, master, scat_knock, seats, skill
-from analysis.page import PAGE_FILE, REPORTS, read_question_and_answer
+from analysis.page import PAGE_FILE, REPORTS, read_question_and_opening
 
 # In the order of the index.
 QUESTIONS = {
@@ -24,8 +24,15 @@ QUESTIONS = {
 
 INTRODUCTION = """# What the games teach
 
-Every answer holds against the opponents that it names, under the default rules unless it says otherwise. Each ± is
-a 95% interval, and a point is a percentage point of games won. `make reports` rebuilds these pages."""
+Each answer holds against the opponents that it names. The rules are the default ones, unless it says otherwise.
+
+- The games are [Trettien](../docs/trettien.md) (31 with 32 cards), [Scat](../docs/scat.md) (31 with 52 cards)
+  and [Hopp i havet](../docs/hopp-i-havet.md) (Go Fish).
+- A *fair share* is what each player wins when all play equally well. With four players it is 25% of the games.
+- The *expert* and the *master* are cardsim's [trained computer players](../docs/experts.md).
+- Each ± is a 95% interval.
+
+Each question links to its full page. `make reports` rebuilds them all."""
 
 
 def main(names: list[str]) -> None:
@@ -40,12 +47,12 @@ def main(names: list[str]) -> None:
 
 
 def write_index() -> None:
-    """Lists the question and the answer of every page that has been written."""
+    """Lists the question and the opening of every page that has been written."""
     paragraphs = [INTRODUCTION]
-    for number, name in enumerate(QUESTIONS, 1):
+    for name in QUESTIONS:
         if (REPORTS / name / PAGE_FILE).exists():
-            question, answer = read_question_and_answer(name)
-            paragraphs.append(f"{number}. **[{question}]({name}/{PAGE_FILE})**\n   {answer}")
+            question, opening = read_question_and_opening(name)
+            paragraphs += [f"## [{question}]({name}/{PAGE_FILE})", opening]
     (REPORTS / PAGE_FILE).write_text("\n\n".join(paragraphs) + "\n", "utf-8")
 
 

@@ -3,197 +3,160 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, Row, find_row, read_points, read_rows, read_share, rows_of
-from analysis.games import SCAT, USUAL_POLICIES
-from analysis.page import Page
+from analysis.claims import checked
+from analysis.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.games import KNOCK_25, SCAT, USUAL_PLAYERS
+from analysis.opponents import PLAYERS_OF
+from analysis.page import Line, Opening, Page
+from analysis.printed_page import PrintedPage, add_habits_of, read_printed_page
+from analysis.scat_first_turn import TABLE_SIZES, FirstKnock, add_first_turn, add_opening_hands, describe_first_knock
+from cardsim.text.wording import listed
 
-USUAL = USUAL_POLICIES[SCAT]
-EARLY = "threshold:knock=21"
-FIELDS = {"knock at 21": EARLY, "knock at 25": USUAL, "knock at 28": "threshold:knock=28"}
-SIZES = (2, 4, 6, 9)
-USUAL_PLAYERS = 4
+# The hands that the other players knock at.
+EARLY_KNOCK = 21
+USUAL_KNOCK = 25
+LATE_KNOCK = 28
+OTHERS_KNOCKS = (EARLY_KNOCK, USUAL_KNOCK, LATE_KNOCK)
+# A player takes the top discard if it gains at least so many points.
 GAINS = (2, 4, 6)
 USUAL_GAIN = 4
 
-# The opener's hands, by their worth. The top discard helps none of them.
-FIRST_HANDS = {
-    "15 in two suited cards": "8H 7H 3C",
-    "17 in two suited cards": "9H 8H 3C",
-    "18 in two suited cards": "10H 8H 3C",
-    "19 in two suited cards": "10H 9H 3C",
-    "20 in two suited cards": "KH QH 3C",
-    "21 in two suited cards": "AH KH 3C",
-    "21 in three suited cards": "10H 7H 4H",
-    "24 in three suited cards": "10H 8H 6H",
-    "28 in three suited cards": "AH KH 7H",
-}
-USELESS_DISCARD = "2S"
-FIRST_TURN_KNOCKS = (15, 17, 18, 19, 20, 21, 22, 25)
-NEVER = 32
 
-# By the field and the number of players.
-BestRows = dict[tuple[str, int], Row]
+class BestKnock(NamedTuple):
+    hands: str  # all that could be best to knock at, such as "22 or 23"
+    win_share: Figure  # of the one that was picked, on fresh deals
+
+    @property
+    def advice(self) -> str:
+        return "never knock" if self.hands == "31" else f"knock at {self.hands}"
 
 
-class FirstKnock(NamedTuple):
-    """The hand to knock at on one's own first turn that gained most at one table."""
+# By the hand that the others knock at and the number of players, and then by the gain.
+BestKnocks = dict[tuple[int, int], dict[int, BestKnock]]
 
-    knock: int
-    gain: Figure  # on fresh deals
+
+class BetterPlay(NamedTuple):
+    """What a printed page and the expert win at one table size."""
+
+    printed: PrintedPage
+    page_gain: int  # the page takes a discard that gains this much
+    expert_wins: Figure
 
 
 def main() -> None:
     page = Page("scat_knock", "When should I knock in Scat? Does it pay on the first turn?")
-    best = add_best_thresholds(page)
-    first_knocks = add_first_turn(page)
-    opening_hands = add_opening_hands(page)
-    add_better_play(page)
-    page.write(answer(best, first_knocks, opening_hands))
+    best: BestKnocks = {}
+    for others_knock in OTHERS_KNOCKS:
+        best |= find_best_knocks(page, others_knock)
+    add_best_knocks(page, best)
+    first_knock = add_first_turn(page)
+    add_opening_hands(page)
+    add_better_play(page, best[USUAL_KNOCK, USUAL_PLAYERS][USUAL_GAIN])
+    page.write(opening(best, first_knock))
 
 
-def add_best_thresholds(page: Page) -> BestRows:
-    """Adds the best hand to knock at, and returns its rows for the usual gain."""
-    lines = []
-    best = {}
-    for words, field in FIELDS.items():
-        out = page.raw_folder / words.replace(" ", "_")
-        vary = {"knock": "18..31", "gain": GAINS}
-        sweep = cardsim.sweep(SCAT, vary=vary, field=field, players=SIZES, games="100k", out=out, overwrite=True)
-        page.record_win_shares("win share in the sweep", sweep)
-        for players in SIZES:
-            rows = {gain: find_row(read_rows(sweep, "best"), players=players, gain=gain) for gain in GAINS}
-            cells = {f"gain {gain}": best_cell(page, row, field, gain) for gain, row in rows.items()}
-            lines.append({"the others": words, "players": players, "par": f"{1 / players:.1%}", **cells})
-            best[field, players] = rows[USUAL_GAIN]
-
-    page.add_heading("One hand to knock at")
-    page.add_text(
-        "One seat tried knocking at 18 to 31, where 31 means never. "
-        "It took the top discard if that gained 2, 4 or 6 points. The others took it for 4. "
-        "Each cell has the hands that could be best to knock at, and what the pick wins on fresh deals."
+def opening(best: BestKnocks, first_knock: FirstKnock) -> Opening:
+    usual = {others_knock: best[others_knock, USUAL_PLAYERS][USUAL_GAIN] for others_knock in OTHERS_KNOCKS}
+    return Opening(
+        answer=f"Against three players who knock at {USUAL_KNOCK}, {usual[USUAL_KNOCK].advice}. "
+        f"Against three who knock at {EARLY_KNOCK}, {usual[EARLY_KNOCK].advice}.",
+        table=[
+            {"the three others knock at": others_knock, "what to do": knock.advice, "games won": knock.win_share}
+            for others_knock, knock in usual.items()
+        ],
+        note=f"A fair share is {fair_share(USUAL_PLAYERS)}. {describe_first_knock(first_knock)}",
     )
-    page.add_table(lines)
-    page.add_chart("knock_at_25", "win_share")
-    return best
 
 
-def best_cell(page: Page, row: Row, field: str, gain: int) -> str:
-    share = read_share(row, "fresh_win_share")
-    policy = f"threshold:knock={row['pick']},gain={gain}"
-    page.record("the pick's win share on fresh deals", share, players=row["players"], policy=policy, field=field)
-    return f"**{row['could_be_best']}**: {share}"
+# One hand to knock at
 
 
-def knocking_first_at(knock: int) -> str:
-    """Returns the policy that knocks at this on its own first turn of a round, and at 25 later."""
-    return "chart:" + ",".join(f"p{players}c1={knock}" for players in range(2, max(SIZES) + 1))
+def find_best_knocks(page: Page, others_knock: int) -> BestKnocks:
+    field = f"threshold:knock={others_knock}"
+    out = page.raw_folder / f"knock_at_{others_knock}"
+    vary = {"knock": "18..31", "gain": GAINS}
+    sweep = cardsim.sweep(SCAT, vary=vary, field=field, players=TABLE_SIZES, games="100k", out=out, overwrite=True)
+    page.record_win_shares("win share in the sweep", sweep)
+
+    def read_best(players: int, gain: int) -> BestKnock:
+        row = find_row(read_rows(sweep, "best"), players=players, gain=gain)
+        share = read_share(row, "fresh_win_share")
+        policy = f"threshold:knock={row['pick']},gain={gain}"
+        page.record("the pick's win share on fresh deals", share, players=players, policy=policy, field=field)
+        return BestKnock(str(row["could_be_best"]), share)
+
+    return {(others_knock, players): {gain: read_best(players, gain) for gain in GAINS} for players in TABLE_SIZES}
 
 
-def add_first_turn(page: Page) -> dict[int, FirstKnock]:
-    """Adds what a first-turn knock gains, and returns the best one at each table."""
-    gains = {players: first_turn_gains(page, players, FIRST_TURN_KNOCKS, seed=1) for players in SIZES}
-    page.add_heading("Knocking on your own first turn")
+def add_best_knocks(page: Page, best: BestKnocks) -> None:
+    usual_hands = {best[others_knock, USUAL_PLAYERS][USUAL_GAIN].hands for others_knock in OTHERS_KNOCKS}
+    verdict = checked("The best hand to knock at depends on when the others knock.", len(usual_hands) > 1)
+    page.add_section("One hand to knock at", verdict)
     page.add_text(
-        "Everyone knocks at 25, but one seat has another limit on its own first turn of each round. "
-        "It still takes a discard that gains 4 points instead. "
-        "The table has the points of win share that it gains over never knocking on that turn."
+        f"You take the top discard if it gains enough. The columns try {listed(GAINS)} points as enough. "
+        f"The others take it for {USUAL_GAIN}, and so do you in the table above."
+    )
+    page.add_text(
+        "The bold number is the hand to knock at. The hands tried were 18 to 31, where 31 means never knocking. "
+        "Where there are several, the games cannot tell which is best. "
+        "After it comes how often you then win, measured on fresh deals."
+    )
+    page.add_table([best_knocks_line(*table, by_gain) for table, by_gain in best.items()])
+    page.add_chart(
+        f"knock_at_{USUAL_KNOCK}/win_share.png",
+        saved_as="win_share.png",
+        shows=f"Games won against {PLAYERS_OF[KNOCK_25]}, by the hand that you knock at. "
+        "Each gain that you take the discard for has a line, and each table size a panel",
+    )
+
+
+def best_knocks_line(others_knock: int, players: int, by_gain: dict[int, BestKnock]) -> Line:
+    cells = {f"you take it for {gain}": f"**{best.hands}**: {best.win_share}" for gain, best in by_gain.items()}
+    return {"the others knock at": others_knock, "players": players, "a fair share": fair_share(players), **cells}
+
+
+# Better play
+
+
+def add_better_play(page: Page, best_knock: BestKnock) -> None:
+    """Adds what a printed page and the expert win. `best_knock` is what they must beat at the usual table."""
+    plays = {players: measure_better_play(page, players) for players in (2, USUAL_PLAYERS)}
+    usual = plays[USUAL_PLAYERS]
+    page.add_section(
+        "Playing better than a threshold",
+        checked(
+            "A few habits beat any one hand to knock at. Against three players who knock at 25, "
+            f"a printed page of habits wins {usual.printed.win_share.in_prose()} of games. "
+            f"The expert wins {usual.expert_wins.in_prose()}.",
+            usual.printed.win_share.is_clearly_above(best_knock.win_share),
+        ),
+    )
+    page.add_text(
+        "`cardsim chart scat --page` makes such a page for your own table. "
+        "It picks the habits that earn most there, and when to take the discard. Here the others knock at 25."
     )
     page.add_table(
         [
-            {"first-turn knock at": knock, **{f"{players} players": gains[players][knock] for players in SIZES}}
-            for knock in FIRST_TURN_KNOCKS
+            {
+                "players": players,
+                "games won with the page": play.printed.win_share,
+                "the page takes a discard that gains": play.page_gain,
+                "games that the expert wins": play.expert_wins,
+            }
+            for players, play in plays.items()
         ]
     )
-    picks = {players: max(by_knock, key=lambda knock: by_knock[knock].value) for players, by_knock in gains.items()}
-    return {
-        players: FirstKnock(knock, first_turn_gains(page, players, (knock,), seed=2)[knock])
-        for players, knock in picks.items()
-    }
+    add_habits_of(page, {f"{players} players": play.printed for players, play in plays.items()})
 
 
-def first_turn_gains(page: Page, players: int, knocks: tuple[int, ...], seed: int) -> dict[int, Figure]:
-    policies = [knocking_first_at(knock) for knock in (*knocks, NEVER)]
-    out = page.raw_folder / f"first_turn_{players}_seed_{seed}"
-    result = cardsim.compare(SCAT, policies, players=players, games="1M", seed=seed, out=out, overwrite=True)
-    gains = {}
-    for knock in knocks:
-        row = find_row(read_rows(result), a=knocking_first_at(knock), b=knocking_first_at(NEVER))
-        gains[knock] = read_points(row, "difference")
-        name = f"gain of knocking at {knock} on the own first turn, seed {seed}"
-        page.record(name, gains[knock], players=players, field=USUAL)
-    return gains
-
-
-def add_opening_hands(page: Page) -> list[str]:
-    """Adds what the opener gains by knocking at once. Returns the hands with which it pays at the usual table."""
-    gains = {words: {size: knock_over_draw(page, hand, size) for size in SIZES} for words, hand in FIRST_HANDS.items()}
-    page.add_heading("The very first turn of a game")
-    page.add_text(
-        f"You open the game, and the top discard is {USELESS_DISCARD}. The table has the points of win share that "
-        "a knock gains over a draw. Everyone plays on as players who knock at 25. "
-        "`cardsim advise scat` gives these figures for any hand."
-    )
-    lines = []
-    for words, hand in FIRST_HANDS.items():
-        cells = {f"{size} players": gain for size, gain in gains[words].items()}
-        lines.append({"your hand": f"{words}: {hand}", **cells})
-    page.add_table(lines)
-    return [words for words in FIRST_HANDS if gains[words][USUAL_PLAYERS].low > 0]
-
-
-def knock_over_draw(page: Page, hand: str, players: int) -> Figure:
-    advice = cardsim.advise(SCAT, hand=hand, top=USELESS_DISCARD, players=players, samples="100k")
-    rows = rows_of(advice)
-    knock, draw = (read_share(find_row(rows, move=move), "value") for move in ("knock", "draw"))
-    page.record(f"knock over draw with {hand}", knock.less(draw), players=players, field=USUAL)
-    return knock.less(draw)
-
-
-def add_better_play(page: Page) -> None:
-    page.add_heading("Playing better than a threshold")
-    page.add_text(
-        "`cardsim chart scat --page` picks the habits that earn most at a table, and when to take the discard. "
-        "The others knock at 25."
-    )
-    page.add_table([better_play_line(page, players) for players in (2, USUAL_PLAYERS)])
-
-
-def better_play_line(page: Page, players: int) -> dict[str, object]:
-    result = cardsim.chart(SCAT, players=players, page=True, out=page.raw_folder / f"page_{players}", overwrite=True)
-    summary = result.as_json()
-    page_wins = read_share(summary, "win_share")
-    page.record(
-        "the page's win share on fresh deals", page_wins, players=players, policy=summary["policy"], field=USUAL
-    )
-    habits = [f"{habit['title']} ({read_points(habit, 'worth')})" for habit in read_rows(result, "habits")]
+def measure_better_play(page: Page, players: int) -> BetterPlay:
+    chart = cardsim.chart(SCAT, players=players, page=True, out=page.raw_folder / f"page_{players}", overwrite=True)
+    printed = read_printed_page(chart)
+    setting = {"players": players, "policy": printed.policy, "field": KNOCK_25}
+    page.record("the page's win share on fresh deals", printed.win_share, **setting)
 
     out = page.raw_folder / f"expert_{players}"
-    expert = cardsim.simulate(SCAT, "expert", field=USUAL, players=players, games="200k", out=out, overwrite=True)
+    expert = cardsim.simulate(SCAT, "expert", field=KNOCK_25, players=players, games="200k", out=out, overwrite=True)
     expert_wins = read_share(read_rows(expert)[0], "win_share")
-    page.record("the expert's win share", expert_wins, players=players, policy="expert", field=USUAL)
-    return {
-        "players": players,
-        "the page wins": page_wins,
-        "it takes a discard that gains": summary["settings"]["gain"],
-        "its habits, and their worth in points": "; ".join(habits),
-        "the expert wins": expert_wins,
-    }
-
-
-def as_advice(best: Row) -> str:
-    return "never knock" if best["could_be_best"] == "31" else f"knock at {best['could_be_best']}"
-
-
-def answer(best: BestRows, first_knocks: dict[int, FirstKnock], opening_hands: list[str]) -> str:
-    usual = best[USUAL, USUAL_PLAYERS]
-    first = first_knocks[USUAL_PLAYERS]
-    verb = first.gain.direction(up="gains", down="loses", unclear="makes no clear difference of")
-    paying_hands = f"only with {' or '.join(opening_hands)}" if opening_hands else "with none"
-    return (
-        f"Against three players who knock at 25, {as_advice(usual)}. "
-        f"That wins {read_share(usual, 'fresh_win_share')} of games, where a fair share is 25%. "
-        f"Against three who knock at 21, {as_advice(best[EARLY, USUAL_PLAYERS])}. "
-        f"Among those who knock at 25, knocking on your own first turn with {first.knock} or more {verb} "
-        f"{first.gain.without_sign()} points over never knocking that early. "
-        f"Of the {len(FIRST_HANDS)} hands tried as the game's very first move, a knock paid there {paying_hands}."
-    )
+    page.record("the expert's win share", expert_wins, players=players, policy="expert", field=KNOCK_25)
+    return BetterPlay(printed, chart.as_json()["settings"]["gain"], expert_wins)

@@ -1,75 +1,113 @@
 """Which seat is best?"""
 
-from typing import NamedTuple
-
 import cardsim
-from analysis.figures import Figure, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_POLICIES
-from analysis.page import Page
+from analysis.claims import checked
+from analysis.figures import Figure, fair_share, read_rows, read_share
+from analysis.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
+from analysis.opponents import PLAYERS_OF
+from analysis.page import Line, Opening, Page
 
 TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7), SCAT: range(2, 10)}
 
-
-class SeatRanking(NamedTuple):
-    best_seats: str  # the leader, and every seat whose interval overlaps the leader's
-    best_over_par: Figure
-    lowest_seat: int
-    lowest_over_par: Figure
+# What each seat of one table wins over a fair share, by the seat's number.
+Seats = dict[int, Figure]
+# By the number of players.
+Tables = dict[int, Seats]
 
 
 def main() -> None:
     page = Page("seats", "Which seat is best, in each game?")
-    best_seats = [describe_best_seat(game, add_game(page, game)[4]) for game in TABLE_SIZES]
-    page.write(f"With four players it is {', '.join(best_seats[:-1])}, and {best_seats[-1]}.")
+    games = {
+        game: {players: measure_seats(page, game, players) for players in sizes} for game, sizes in TABLE_SIZES.items()
+    }
+    for game, tables in games.items():
+        add_game(page, game, tables)
+    page.write(opening(games))
 
 
-def add_game(page: Page, game: str) -> dict[int, SeatRanking]:
-    """Adds a game's best and lowest seats, and returns them for each table size."""
-    rankings = {players: rank_seats(measure_seats(page, game, players)) for players in TABLE_SIZES[game]}
-    lines = [
-        {
-            "players": players,
-            "best seat": ranking.best_seats,
-            "over par (points)": ranking.best_over_par,
-            "lowest seat": ranking.lowest_seat,
-            "its points": ranking.lowest_over_par,
-        }
-        for players, ranking in rankings.items()
-    ]
-    page.add_heading(TITLES[game])
-    page.add_text(
-        f"Everyone plays `{USUAL_POLICIES[game]}`. Seats whose intervals overlap the leader's are named with it."
-    )
-    page.add_table(lines)
-    largest_table = max(TABLE_SIZES[game])
-    page.add_chart(f"{game}_{largest_table}", "seats", saved_as=f"seats_{game}")
-    return rankings
-
-
-def measure_seats(page: Page, game: str, players: int) -> dict[int, Figure]:
-    """Returns each seat's win share over par, when everyone plays alike."""
+def measure_seats(page: Page, game: str, players: int) -> Seats:
+    """Plays a table at which everyone plays alike."""
     out = page.raw_folder / f"{game}_{players}"
     result = cardsim.simulate(game, players=players, games="5M", out=out, overwrite=True)
-    over_par = {row["seat"]: read_share(row, "win_share").over_par(players) for row in read_rows(result, "seats")}
-    for seat, figure in over_par.items():
-        page.record("win share over par", figure, game=game, policy=USUAL_POLICIES[game], players=players, seat=seat)
-    return over_par
+    seats = {row["seat"]: read_share(row, "win_share").over_fair_share(players) for row in read_rows(result, "seats")}
+    for seat, gain in seats.items():
+        page.record("win share over par", gain, game=game, policy=USUAL_POLICIES[game], players=players, seat=seat)
+    return seats
 
 
-def rank_seats(over_par: dict[int, Figure]) -> SeatRanking:
-    leader = max(over_par, key=lambda seat: over_par[seat].value)
-    lowest = min(over_par, key=lambda seat: over_par[seat].value)
-    contenders = [seat for seat in over_par if over_par[seat].high >= over_par[leader].low]
-    return SeatRanking(
-        best_seats=" or ".join(str(seat) for seat in contenders),
-        best_over_par=over_par[leader],
-        lowest_seat=lowest,
-        lowest_over_par=over_par[lowest],
+def best_seat(seats: Seats) -> int:
+    return max(seats, key=lambda seat: seats[seat].value)
+
+
+def worst_seat(seats: Seats) -> int:
+    return min(seats, key=lambda seat: seats[seat].value)
+
+
+def could_be_best(seats: Seats) -> list[int]:
+    """Returns the leader, and every seat whose interval overlaps the leader's."""
+    leader = seats[best_seat(seats)]
+    return [seat for seat, gain in seats.items() if gain.high >= leader.low]
+
+
+def is_last_seat_worst(tables: Tables) -> bool:
+    return all(worst_seat(seats) == players for players, seats in tables.items())
+
+
+def is_last_seat_best(tables: Tables) -> bool:
+    return all(best_seat(seats) == players for players, seats in tables.items())
+
+
+def opening(games: dict[str, Tables]) -> Opening:
+    advice = checked(
+        "Avoid the last seat in Trettien and Scat, and take it in Hopp i havet.",
+        is_last_seat_worst(games[TRETTIEN])
+        and is_last_seat_worst(games[SCAT])
+        and is_last_seat_best(games[HOPP_I_HAVET]),
+    )
+    usual_tables = {game: tables[USUAL_PLAYERS] for game, tables in games.items()}
+    largest = max(
+        (gain for seats in usual_tables.values() for gain in seats.values()), key=lambda gain: abs(gain.value)
+    )
+    return Opening(
+        answer=f"{advice} With four players, a seat gains or costs at most {largest.in_prose()} wins per 100 games.",
+        table=[win_share_line(game, seats) for game, seats in usual_tables.items()],
+        note=f"The table has the games that each seat wins, where a fair share is {fair_share(USUAL_PLAYERS)}. "
+        "Seat 1 moves first. In Trettien and Scat everyone knocks at 25. In Hopp i havet everyone remembers every ask.",
     )
 
 
-def describe_best_seat(game: str, ranking: SeatRanking) -> str:
-    return (
-        f"seat {ranking.best_seats} in {TITLES[game]} "
-        f"({ranking.best_over_par} points over par, all playing `{USUAL_POLICIES[game]}`)"
+def win_share_line(game: str, seats: Seats) -> Line:
+    cells = {f"seat {seat}": gain.plus_fair_share(len(seats)) for seat, gain in seats.items()}
+    return {"game": TITLES[game], **cells, "best seat": describe_best(seats)}
+
+
+def describe_best(seats: Seats) -> str:
+    return " or ".join(str(seat) for seat in could_be_best(seats))
+
+
+def add_game(page: Page, game: str, tables: Tables) -> None:
+    if is_last_seat_best(tables):
+        verdict = "The last seat won most at every table size."
+    else:
+        verdict = checked("The last seat won least at every table size.", is_last_seat_worst(tables))
+    page.add_section(TITLES[game], f"{verdict} This is among {PLAYERS_OF[USUAL_POLICIES[game]]}.")
+    page.add_text(
+        "Extra wins are counted from a fair share. Where two seats are named as best, their intervals overlap."
+    )
+    page.add_table(
+        [
+            {
+                "players": players,
+                "best seat": describe_best(seats),
+                "the best seat's extra wins per 100 games": seats[best_seat(seats)],
+                "worst seat": worst_seat(seats),
+                "the worst seat's": seats[worst_seat(seats)],
+            }
+            for players, seats in tables.items()
+        ]
+    )
+    page.add_chart(
+        f"{game}_{max(tables)}/seats.png",
+        saved_as=f"seats_{game}.png",
+        shows=f"How far each seat is from a fair share of the wins, in {TITLES[game]} for {max(tables)} players",
     )

@@ -3,9 +3,21 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, find_row, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN
-from analysis.page import Page
+from analysis.claims import checked
+from analysis.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS
+from analysis.opponents import PLAYERS_OF
+from analysis.page import Opening, Page
+
+# What the page calls the better player.
+PLAYER_OF = {
+    "expert": "the expert",
+    KNOCK_25: "one who knocks at 25",
+    "threshold:knock=28": "one who knocks at 28",
+    "memory": "one who remembers every ask",
+}
+# No table of people plays a series this long.
+ENDLESS_SERIES = 10_000
 
 
 class Contest(NamedTuple):
@@ -20,45 +32,37 @@ class Contest(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """How the better player does. It is sure of a series if it takes 95% of them."""
+
     wins_a_game: Figure
-    games_needed: str  # for the better player to take 95% of series
+    too_few_games: int  # the longest series shown not to make it sure, or 0
+    enough_games: int | None  # the shortest series shown to make it sure
+
+    @property
+    def games_needed(self) -> str:
+        """The range in which the shortest sure series lies."""
+        if self.enough_games is None:
+            return f"more than {self.too_few_games:,}"
+        if self.enough_games == self.too_few_games + 1:
+            return str(self.enough_games)
+        return f"{self.too_few_games + 1:,} to {self.enough_games:,}"
 
 
-KNOCK_25 = Contest("series_1", TRETTIEN, "threshold:knock=25", "random", longest_series=10, games="400k")
-TRETTIEN_EXPERT = Contest("series_2", TRETTIEN, "expert", "threshold:knock=25", longest_series=100, games="1.2M")
-KNOCK_28 = Contest(
-    "series_3", TRETTIEN, "threshold:knock=28", "threshold:knock=25", longest_series=100_000, games="200M"
-)
+PLAIN_KNOCKER = Contest("series_1", TRETTIEN, KNOCK_25, "random", longest_series=10, games="400k")
+TRETTIEN_EXPERT = Contest("series_2", TRETTIEN, "expert", KNOCK_25, longest_series=100, games="1.2M")
+LATER_KNOCKER = Contest("series_3", TRETTIEN, "threshold:knock=28", KNOCK_25, longest_series=100_000, games="200M")
 MEMORY = Contest("series_4", HOPP_I_HAVET, "memory", "random", longest_series=30, games="1M")
 HOPP_I_HAVET_EXPERT = Contest("series_5", HOPP_I_HAVET, "expert", "memory", longest_series=100, games="1.2M")
-CONTESTS = (KNOCK_25, TRETTIEN_EXPERT, KNOCK_28, MEMORY, HOPP_I_HAVET_EXPERT)
+CONTESTS = (PLAIN_KNOCKER, TRETTIEN_EXPERT, LATER_KNOCKER, MEMORY, HOPP_I_HAVET_EXPERT)
 
 
 def main() -> None:
-    page = Page("skill", "How much is skill? How long must a series be to show it?")
+    page = Page("skill", "How much is skill? How many games does it take to show?")
     outcomes = {contest: play_series(page, contest) for contest in CONTESTS}
-    lines = [
-        {
-            "game": TITLES[contest.game],
-            "one seat": f"`{contest.policy}`",
-            "the others": f"`{contest.field}`",
-            "wins a game": outcome.wins_a_game,
-            "games to take 95% of series": outcome.games_needed,
-        }
-        for contest, outcome in outcomes.items()
-    ]
-    page.add_text(
-        "Skill has no one figure: it is what one way of playing wins against another. "
-        "All tables have four players, so luck alone gives 25%. "
-        "The lengths run from just past the longest series shown to fall short to the shortest shown to suffice."
-    )
-    page.add_table(lines)
-    page.add_chart(TRETTIEN_EXPERT.study, "series", saved_as="series_expert")
-    page.add_chart(KNOCK_28.study, "series", saved_as="series_knock_28")
-
-    in_trettien = describe(TRETTIEN_EXPERT, outcomes[TRETTIEN_EXPERT])
-    in_hopp_i_havet = describe(HOPP_I_HAVET_EXPERT, outcomes[HOPP_I_HAVET_EXPERT])
-    page.write(f"Where par is 25%, `expert` wins {in_trettien} to be 95% sure of it; it wins {in_hopp_i_havet}.")
+    add_large_edge(page, outcomes)
+    add_small_edge(page, outcomes[LATER_KNOCKER])
+    add_method(page)
+    page.write(opening(outcomes))
 
 
 def play_series(page: Page, contest: Contest) -> Outcome:
@@ -86,20 +90,63 @@ def play_series(page: Page, contest: Contest) -> Outcome:
         page.record_without_interval("shortest series shown to reach 95%", enough, "games", **setting)
 
     wins_a_game = read_share(find_row(own_rows, length=1), "chance")
-    return Outcome(wins_a_game, describe_length(too_few, enough))
+    return Outcome(wins_a_game, too_few, enough)
 
 
-def describe_length(too_few: int, enough: int | None) -> str:
-    """Returns the range in which the shortest sufficient series lies."""
-    if enough is None:
-        return f"more than {too_few:,}"
-    if enough == too_few + 1:
-        return str(enough)
-    return f"{too_few + 1:,} to {enough:,}"
+def opening(outcomes: dict[Contest, Outcome]) -> Opening:
+    expert = outcomes[TRETTIEN_EXPERT]
+    advice = checked("To find the best player, play a long series.", expert.too_few_games > 1)
+    return Opening(
+        answer=f"{advice} "
+        f"In Trettien, even the expert needs {expert.games_needed} games to be sure of finishing first.",
+        table=[
+            {
+                "game": TITLES[contest.game],
+                "the better player": PLAYER_OF[contest.policy],
+                "against three": PLAYERS_OF[contest.field],
+                "single games won": outcome.wins_a_game,
+                "games needed to be sure": outcome.games_needed,
+            }
+            for contest, outcome in outcomes.items()
+        ],
+        note="“Sure” means finishing first in 95 series out of 100. "
+        f"Luck alone would win {fair_share(USUAL_PLAYERS)} of single games.",
+    )
 
 
-def describe(contest: Contest, outcome: Outcome) -> str:
-    return (
-        f"{outcome.wins_a_game} of {TITLES[contest.game]} games against `{contest.field}` "
-        f"and needs a series of {outcome.games_needed} games"
+def add_large_edge(page: Page, outcomes: dict[Contest, Outcome]) -> None:
+    page.add_section(
+        "A large edge",
+        f"Trettien's expert needs {outcomes[TRETTIEN_EXPERT].games_needed} games against players who knock at 25. "
+        f"Hopp i havet's expert needs {outcomes[HOPP_I_HAVET_EXPERT].games_needed} "
+        "against players who remember every ask.",
+    )
+    add_series_chart(page, TRETTIEN_EXPERT, saved_as="series_expert.png")
+
+
+def add_small_edge(page: Page, outcome: Outcome) -> None:
+    verdict = checked("A small edge will never show at your table.", outcome.too_few_games >= ENDLESS_SERIES)
+    page.add_section(
+        "A small edge",
+        f"{verdict} A player who knocks at 28 needs {outcome.games_needed} games against players who knock at 25.",
+    )
+    add_series_chart(page, LATER_KNOCKER, saved_as="series_knock_28.png")
+
+
+def add_series_chart(page: Page, contest: Contest, saved_as: str) -> None:
+    page.add_chart(
+        f"{contest.study}/series.png",
+        saved_as=saved_as,
+        shows=f"The chance to finish first in {TITLES[contest.game]}, by the length of the series. "
+        f"One line is for {PLAYER_OF[contest.policy]}, and one for each of three {PLAYERS_OF[contest.field]}",
+    )
+
+
+def add_method(page: Page) -> None:
+    page.add_section(
+        "How skill is measured",
+        "Skill has no one figure. It is what one way of playing wins against another. "
+        "Only some lengths of series were tried, so the games needed are often a range. "
+        "It starts just past the longest series that was clearly too short. "
+        "It ends at the shortest that was clearly long enough.",
     )
