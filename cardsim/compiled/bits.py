@@ -2,28 +2,17 @@
 
 from typing import Any
 
-import numba
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils
 from numba.types import int64, uint32
 
 from cardsim.compiled.datatypes import Long, Word
 from cardsim.compiled.jit import inline
 from cardsim.compiled.lowering import I32, I64, lowered_on_integers
+from cardsim.compiled.processor import HAS_BMI2
 from cardsim.compiled.words import word
 
 _ALL_64_BITS = (1 << 64) - 1
-
-
-def _cpu_has(feature: str) -> bool:
-    """Tells whether numba compiles for a processor with this feature."""
-    features = numba.config.CPU_FEATURES
-    if features is None:
-        features = binding.get_host_cpu_features().flatten()
-    return f"+{feature}" in features.split(",")
-
-
-HAS_BMI2 = _cpu_has("bmi2")
 
 
 @lowered_on_integers(uint32, [uint32, uint32], lambda builder, bits, by: builder.shl(bits, builder.and_(by, I32(31))))
@@ -34,6 +23,12 @@ def word_shift_left(bits: int, by: int) -> Word:
 @lowered_on_integers(uint32, [uint32, uint32], lambda builder, bits, by: builder.lshr(bits, builder.and_(by, I32(31))))
 def word_shift_right(bits: int, by: int) -> Word:
     return word(bits) >> (int(by) % 32)
+
+
+@lowered_on_integers(uint32, [uint32, uint32], lambda builder, a, b: builder.mul(a, b))
+def word_product(a: int, b: int) -> Word:
+    """Multiplies in 32 bits. LLVM may do `word(a * b)` in 64, which is several times slower in vectors."""
+    return word(int(a) * int(b))
 
 
 @lowered_on_integers(int64, [int64, int64], lambda builder, bits, by: builder.lshr(bits, by))

@@ -5,6 +5,7 @@ index, which two machines that share a home folder can mix up. Here each file ha
 all that its code depends on, the processor too.
 """
 
+import copy
 import hashlib
 import pickle
 import sys
@@ -12,17 +13,28 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite
 import numba
 import numpy as np
 from numba.core import serialize
-from numba.core.compiler import CompileResult
+from numba.core.compiler import compile_result
 
 from cardsim.compiled.cache import cache_folder
+from cardsim.compiled.libraries import KernelLibrary, MachineCode
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+class _Entry(NamedTuple):
+    """What a file holds. All but the code are numba's own objects."""
+
+    code: MachineCode
+    description: Any
+    signature: Any
+    environment: Any
+    callees_environments: list[Any]
 
 
 class CachedCode:
@@ -33,17 +45,16 @@ class CachedCode:
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Returns the code for these argument types, or None if it has to be compiled."""
-        context.refresh()
         path = self._path(signature, context.codegen())
         content = _read_if_whole(path) if path else None
-        return CompileResult._rebuild(context, *pickle.loads(content)) if content else None
+        return _load(pickle.loads(content), context) if content else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # Such code holds addresses, which mean nothing in another process.
         if compiled.library.has_dynamic_globals:
             return
         if path := self._path(signature, compiled.codegen):
-            _write_if_possible(path, serialize.dumps(compiled._reduce()))
+            _write_if_possible(path, serialize.dumps(_entry_for(compiled)))
 
     def _path(self, signature: Any, codegen: Any) -> Path | None:
         folder = cache_folder()
@@ -52,6 +63,34 @@ class CachedCode:
         settings = (numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.LOOP_VECTORIZE)
         key = hashlib.sha256(repr((signature, processor, versions, settings)).encode()).hexdigest()[:16]
         return folder / f"{self._name}-{key}" if folder else None
+
+
+def _entry_for(compiled: Any) -> _Entry:
+    description = copy.copy(compiled.fndesc)
+    # These two served only to compile it, and cannot be pickled.
+    description.typemap = None
+    description.calltypes = None
+    callees_environments = compiled._find_referenced_environments()
+    code = compiled.library.machine_code
+    return _Entry(code, description, compiled.signature, compiled.environment, callees_environments)
+
+
+def _load(entry: _Entry, context: Any) -> Any:
+    library = KernelLibrary.load(context.codegen(), entry.code)
+    for environment in entry.callees_environments:
+        library.codegen.set_env(environment.env_name, environment)
+    return compile_result(
+        typing_context=context.typing_context,
+        target_context=context,
+        entry_point=context.get_executable(library, entry.description, entry.environment),
+        library=library,
+        fndesc=entry.description,
+        signature=entry.signature,
+        environment=entry.environment,
+        referenced_envs=entry.callees_environments,
+        objectmode=False,
+        lifted=(),
+    )
 
 
 def _checksum(path: Path, content: bytes) -> bytes:

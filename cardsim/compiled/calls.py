@@ -21,7 +21,7 @@ from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import CFunction, c_function, inline
-from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.lowering import I64
 from cardsim.compiled.state import state_at
 from cardsim.compiled.views import BaseSeen, BaseView
@@ -111,7 +111,7 @@ def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address:
     """Decides in all lanes, and keeps the moves of the entrant's own. For a short, pure policy this vectorises."""
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     arguments = _read_arguments(arguments_address)
-    for lane in range(len(seen.entrant)):
+    for lane in each_lane(len(seen.entrant)):
         set_own_move(seen, entrant, lane, _decide(_View(seen, lane), *arguments))
 
 
@@ -132,7 +132,7 @@ def _decide_once(seen_address: Address, entrant: int, arguments_address: Address
 def _catch_exceptions(seen_address: Address, entrant: int, arguments_address: Address) -> None:
     """Runs a bot's loop. If the bot raises, that lane and its later ones are left holding FAULT."""
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
-    for lane in range(len(seen.entrant)):
+    for lane in each_lane(len(seen.entrant)):
         set_own_move(seen, entrant, lane, FAULT)
     try:  # noqa: SIM105 (numba has no `suppress`)
         _decide(seen_address, entrant, arguments_address)

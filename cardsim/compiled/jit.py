@@ -10,6 +10,7 @@ from numba.extending import register_jitable
 
 from cardsim.compiled.cache import is_cache_writable
 from cardsim.compiled.cached_code import CachedCode
+from cardsim.compiled.pipelines import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
 from cardsim.text.log import note
 from cardsim.text.parsing import fold
@@ -36,7 +37,7 @@ class CFunction(Protocol):
 
 def kernel(function: Function) -> Function:
     """Compiles a function on its first call, and caches it. It runs without the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=KernelPipeline, **_OPTIONS)(function)
     dispatcher._cache = CachedCode(function)
     return cast(Function, dispatcher)
 
@@ -54,12 +55,12 @@ def kernel_for(variant: str) -> Callable[[Function], Function]:
 
 def inline(function: Function) -> Function:
     """Pastes a function into any kernel that calls it. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, pipeline_class=InlinePipeline, **_OPTIONS)(function))
 
 
 def c_function(signature: Any, function: Callable[..., None]) -> CFunction:
     """Compiles a function at once as a C function, and caches it."""
-    compiled: Any = ccallback.CFunc(function, (signature.args, signature.return_type), locals={}, options=_OPTIONS)
+    compiled: Any = ccallback.CFunc(function, (signature.args, signature.return_type), {}, _OPTIONS, KernelPipeline)
     compiled._cache = CachedCode(function)
     compiled.compile()
     return compiled

@@ -12,8 +12,10 @@ from numba.extending import lower_builtin, models, register_model
 
 from cardsim.compiled.datatypes import Bytes, Flags, Words
 from cardsim.compiled.jit import inline
+from cardsim.compiled.loop_hints import LANE_COUNTER
 from cardsim.compiled.lowering import I8, I32, I64, lowered
-from cardsim.compiled.words import index
+from cardsim.compiled.processor import VECTOR_BYTES
+from cardsim.compiled.words import pick_word
 
 # So many lanes are compared at once, and their answers fit the bits of one integer.
 _GROUP = 64
@@ -42,6 +44,53 @@ def _emit_count_lanes(context: Any, builder: Any, signature: Any, values: Any) -
 def count_lanes(row: Bytes, value: int) -> int:
     """Returns how many lanes of a row hold `value`."""
     return int(np.count_nonzero(row == value))
+
+
+class _LaneCount(types.SimpleIteratorType):  # type: ignore[misc]
+    """numba's type for the iterator of `each_lane`."""
+
+    def __init__(self, lanes_a_step: int) -> None:
+        super().__init__(f"each_lane, {lanes_a_step} a step", yield_type=types.uint64)
+        self.lanes_a_step = lanes_a_step
+
+
+_COUNT_MEMBERS = [("length", types.int64), ("next_lane", types.EphemeralPointer(types.int64))]
+register_model(_LaneCount)(lambda manager, kind: models.StructModel(manager, kind, _COUNT_MEMBERS))
+
+
+def _emit_new_count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    count = context.make_helper(builder, signature.return_type)
+    count.length = context.cast(builder, values[0], signature.args[0], types.int64)
+    count.next_lane = cgutils.alloca_once_value(builder, I64(0))
+    return count._getvalue()
+
+
+def _emit_next_in_count(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    [kind] = signature.args
+    count = context.make_helper(builder, kind, values[0])
+    lane = builder.load(count.next_lane)
+    counting = builder.store(builder.add(lane, I64(1)), count.next_lane)
+    counting.set_metadata(LANE_COUNTER, builder.module.add_metadata([I32(kind.lanes_a_step)]))
+    result.set_valid(builder.icmp_signed("<", lane, count.length))
+    result.yield_(lane)
+
+
+lower_builtin("iternext", _LaneCount)(iternext_impl(RefType.UNTRACKED)(_emit_next_in_count))
+
+
+@lowered(lambda lanes: _LaneCount(VECTOR_BYTES), _emit_new_count)
+def each_lane(lanes: int) -> Iterator[int]:
+    """Yields so many lanes, for a loop that is to be vectorised. One vector of bytes is worked on at a time.
+
+    The loop must not branch or `break`, and no lane may read or write what another lane writes.
+    """
+    return iter(range(lanes))
+
+
+@lowered(lambda lanes: _LaneCount(VECTOR_BYTES // 4), _emit_new_count)
+def each_wide_lane(lanes: int) -> Iterator[int]:
+    """Like `each_lane`, with fewer lanes at a time. A long loop on words would run out of registers otherwise."""
+    return iter(range(lanes))
 
 
 class _LaneSearch(types.SimpleIteratorType):  # type: ignore[misc]
@@ -115,16 +164,10 @@ def first_lane_without(row: Bytes, value: int) -> int:
 @inline
 def swap_rows(first: Bytes | Words, second: Bytes | Words, where: Flags) -> None:
     """Swaps two rows, in the lanes where `where` is not 0."""
-    for start in range(0, len(where), _GROUP):
-        _swap_group(first, second, where, index(start))
-
-
-@inline
-def _swap_group(first: Bytes | Words, second: Bytes | Words, where: Flags, start: int) -> None:
-    # A loop of unknown length would be vectorised for hundreds of lanes, and would run its slow tail for ours.
-    for offset in range(_GROUP):
-        lane = start + index(offset)
+    for lane in each_lane(len(where)):
         from_first = first[lane]
         from_second = second[lane]
-        first[lane] = from_second if where[lane] else from_first
-        second[lane] = from_first if where[lane] else from_second
+        # LLVM would turn a choice between the two into a masked store, which is slow on some processors.
+        difference = pick_word(where[lane], from_first ^ from_second, 0)
+        first[lane] = from_first ^ difference
+        second[lane] = from_second ^ difference

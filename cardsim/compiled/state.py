@@ -155,7 +155,9 @@ def _emit_copy(builder: Any, record_type: Any, source: Any, target: Any) -> None
 
 
 def _emit_state_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+    pointer = builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+    pointer.set_metadata("dereferenceable", builder.module.add_metadata([I64(signature.return_type.size)]))
+    return pointer
 
 
 @lowered(lambda address, layout: layout.dtype, _emit_state_at)

@@ -23,6 +23,7 @@ from cardsim.compiled.bot_memory import MEMORY_SLOTS, SLOTS_PER_SEAT
 from cardsim.compiled.datatypes import Address, Bytes, Doubles, Ints, Long, Longs, Shorts, Words
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.moves import BaseMove
+from cardsim.compiled.pipelines import InlinePipeline
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import LANE, Layout, State
 from cardsim.compiled.words import wide
@@ -38,7 +39,7 @@ _MEMORY_BYTES_PER_SEAT = SLOTS_PER_SEAT * np.dtype(np.float64).itemsize
 # Each decision has this many numbers of its policy's random stream to itself.
 DRAWS_PER_DECISION = 1 << 24
 
-_INLINED = {"strict": False, "jit_options": {"forceinline": True}}
+_INLINED = {"strict": False, "jit_options": {"forceinline": True, "pipeline_class": InlinePipeline}}
 # A bot that uses one of these members cannot be compiled.
 ONLY_IN_PLAIN_PYTHON = ("rules", "as_dict", "guess")
 

@@ -77,7 +77,8 @@ def test_nth_bit_on_this_processor():
 NTH_BIT_SCRIPT = """
 import json, sys
 import numba
-from cardsim.compiled.bits import HAS_BMI2, nth_bit
+from cardsim.compiled.bits import nth_bit
+from cardsim.compiled.processor import HAS_BMI2
 
 compiled = numba.njit(lambda bit_set, skip: nth_bit(bit_set, skip))
 places = [compiled(bit_set, skip) for bit_set, skip, _ in json.load(sys.stdin)]
