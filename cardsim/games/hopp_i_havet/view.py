@@ -12,7 +12,7 @@ from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import BaseView, compiled_view
-from cardsim.compiled.words import index, wide, word
+from cardsim.compiled.words import index, wide
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
 from cardsim.games.hopp_i_havet.engine.legal_moves import list_legal_moves
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
@@ -220,10 +220,9 @@ class View(BaseView):
     def _card_count(self, opponent: int) -> Byte:
         return self._seen.card_count[opponent, self._lane]
 
-    def _die(self, which: int, sides: int) -> Word:
-        """Returns a uniform number below `sides`, which is at most 16. Each move has two dice, 0 and 1."""
-        fraction = word(self._seen.dice[which, self._lane] >> 4)  # of 28 bits, so that the product fits a word
-        return word(word(fraction * sides) >> 28)
+    def _die(self, which: int) -> Word:
+        """Returns 32 random bits. Each move has two such dice, 0 and 1."""
+        return self._seen.dice[which, self._lane]
 
     def _remembers(self, opponent: int, rank: int, recall: float) -> bool:
         """Tells whether you remember any of an opponent's asks for a rank. `recall` is the chance for each ask."""

@@ -3,7 +3,7 @@
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
 from cardsim.compiled.words import index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -60,7 +60,7 @@ def enter_lane(hidden: Hidden, seen: Seen, batch: Batch, game: int, lane: int) -
 
 @inline
 def _free_finished_lanes(hidden: Hidden, seen: Seen, batch: Batch) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = pick_byte(hidden.ending[lane] != PLAYING, hidden.is_occupied[lane], False)
     for marked_lane in lanes_where(hidden.marked, True):
         leave_lane(hidden, seen, batch, marked_lane)

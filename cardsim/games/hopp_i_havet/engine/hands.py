@@ -5,10 +5,10 @@ Ranks run from 0 for a two up to 12 for an ace. A *set* of ranks is a hand with 
 sets of opponents in the same way.
 """
 
-from cardsim.compiled.bits import count_word_bits, word_shift_left, word_shift_right
+from cardsim.compiled.bits import count_word_bits, word_product, word_shift_left, word_shift_right
 from cardsim.compiled.datatypes import Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import pick_word, word
+from cardsim.compiled.words import pick_word, wide, word
 from cardsim.text.cards import RANK_COUNT
 
 Hand = Word
@@ -16,6 +16,7 @@ Set = Word
 
 NO_RANK = 15  # no hand holds it, so it can stand wherever a rank is optional
 _FULL_COUNT = 0b11
+_EVERY_PAIR = 0x11111111
 _EVERY_RANK = sum(1 << (2 * rank) for rank in range(RANK_COUNT))
 
 
@@ -26,13 +27,19 @@ def cards_of(rank: int, count: int) -> Hand:
 
 
 @inline
+def all_of_rank(rank: int) -> Hand:
+    """Returns the hand with as many cards of a rank as anyone can hold."""
+    return cards_of(rank, _FULL_COUNT)
+
+
+@inline
 def count_of(hand: Hand, rank: int) -> Word:
     return word(word_shift_right(hand, 2 * rank) & _FULL_COUNT)
 
 
 @inline
 def without_rank(hand: Hand, rank: int) -> Hand:
-    return word(hand & ~cards_of(rank, _FULL_COUNT))
+    return word(hand & ~all_of_rank(rank))
 
 
 @inline
@@ -89,10 +96,28 @@ def lowest_member(members: Set) -> Word:
 
 
 @inline
-def nth_member(members: Set, skip: int) -> Word:
-    """Returns the member that has `skip` members below it. It is found by halving."""
-    found = word(0)
-    for step in (8, 4, 2, 1):
-        members_below = count_members(members & (set_of(found + step) - 1))
-        found = pick_word(members_below <= skip, found + step, found)
-    return found
+def only_lowest(members: Set) -> Set:
+    """Returns the set of just the lowest member, or the empty set."""
+    return word(members & -wide(members))
+
+
+@inline
+def running_counts(members: Set) -> Word:
+    """Returns eight counts of four bits each. Count number n is that of the members up to 2n + 1."""
+    pairs = word((members & _EVERY_PAIR) + (word_shift_right(members, 2) & _EVERY_PAIR))
+    return word_product(pairs, _EVERY_PAIR)
+
+
+@inline
+def member_by_lot(members: Set, die: Word) -> Word:
+    """Returns any member, by a die of 32 random bits. Counting bits is slow in vectors, so it counts none."""
+    counts = running_counts(members)
+    fraction = word_shift_right(die, 4)
+    skip = word_shift_right(word_product(fraction, word_shift_right(counts, 28)), 28)
+    before = word_shift_left(counts, 4)
+    shift = word(0)
+    for step in (16, 8, 4):
+        is_passed = word(word_shift_right(before, shift + step) & 15) <= skip
+        shift = word(shift + pick_word(is_passed, step, 0))
+    count_with_first = word(word(word_shift_right(before, shift) & 15) + word(word_shift_right(members, shift) & 1))
+    return word(word_shift_right(shift, 1) + (count_with_first <= skip))

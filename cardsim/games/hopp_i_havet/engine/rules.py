@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, pick_byte, pick_short, pick_word, word
+from cardsim.compiled.words import pick_byte, pick_short, pick_word, word
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.hands import Hand, count_of, with_count, without_rank
 from cardsim.games.hopp_i_havet.engine.house_rules import HouseRules
@@ -58,9 +58,12 @@ def judge_ask(opponent: Short, rank: Byte, hand: Hand, players: Short) -> Byte:
 
 
 @inline
-def hand_over(hand: Hand, rank: Byte) -> tuple[Hand, Byte]:
-    """The asked player gives up all their cards of the rank. Returns their new hand, and the number given."""
-    return without_rank(hand, rank), byte(count_of(hand, rank))
+def hand_over(hand: Hand, wanted: Hand) -> tuple[Hand, Hand]:
+    """The asked player gives up all their cards of the rank. Returns the cards kept, and those given.
+
+    `wanted` is `all_of_rank` for that rank. A player who is not asked gets an empty hand in its place.
+    """
+    return word(hand & ~wanted), word(hand & wanted)
 
 
 @inline

@@ -79,6 +79,8 @@ class Hidden(State):
     opponent: Annotated[Bytes, LANE]  # 0 in a lane where nobody asks
     rank: Annotated[Bytes, LANE]
     verdict: Annotated[Bytes, LANE]  # LEGAL, or the rule that it breaks
+    wanted: Annotated[Words, LANE]  # a hand with all cards of that rank
+    given: Annotated[Words, LANE]  # a hand
     cards_got: Annotated[Bytes, LANE]
     took_last_card: Annotated[Flags, LANE]
     top_of_sea: Annotated[Bytes, LANE]  # a rank

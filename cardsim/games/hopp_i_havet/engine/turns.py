@@ -4,14 +4,14 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, lanes_where, swap_rows
+from cardsim.compiled.lanes import count_lanes, each_lane, each_wide_lane, lanes_where, swap_rows
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import DRAWS_PER_DECISION, NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide, word
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, count_of, without_rank
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.engine.notes import note_none_held, take_notes
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING
@@ -32,13 +32,13 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
             _draw_or_skip(hidden, seen, marked_lane)
         _pass_turn(hidden, seen)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.entrant[lane] = pick_byte(hidden.ending[lane] == PLAYING, hidden.entrant[0, lane], NOBODY)
         seen.just_drawn[lane] = hidden.just_drawn[0, lane]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.hand[lane] = hidden.hands[0, lane]
         seen.random_draws[lane] = 0
-    for lane in range(LANES):
+    for lane in each_wide_lane(LANES):
         # The dice are the last number of this decision's share of the policies' random stream.
         bits = child(seen.policy_key[lane], (wide(seen.asks[lane]) + 1) * DRAWS_PER_DECISION - 1)
         seen.dice[0, lane] = word(bits)
@@ -48,7 +48,7 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
 @inline
 def _mark_empty_handed(hidden: Hidden, seen: Seen) -> bool:
     """Marks the lanes whose mover has no cards, and tells whether there are any."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = (hidden.ending[lane] == PLAYING) & (seen.card_count[0, lane] == 0)
     return count_lanes(hidden.marked, True) > 0
 
@@ -109,7 +109,7 @@ def play_moves(hidden: Hidden, seen: Seen) -> bool:
 def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all asks are legal. Each lane's verdict is left in `hidden.verdict`."""
     players = short(seen.seats)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         move = seen.move[lane]
         verdict = rules.judge_ask(asked_opponent(move), asked_rank(move), seen.hand[lane], players)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
@@ -120,11 +120,7 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
 def make_moves(hidden: Hidden, seen: Seen) -> None:
     """Makes the asks that `check_moves` found legal, and moves the turn on."""
     _decode_moves(hidden, seen)
-    for lane in range(LANES):
-        hidden.cards_got[lane] = 0
-        hidden.took_last_card[lane] = False
-    for position in range(1, seen.seats):
-        _answer_asks(hidden, seen, index(position))
+    _answer_asks(hidden, seen)
     _draw_from_sea(hidden, seen)
     _receive_cards(hidden, seen)
     if seen.keeps_notes:
@@ -135,28 +131,40 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _decode_moves(hidden: Hidden, seen: Seen) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         move = seen.move[lane]
         hidden.opponent[lane] = pick_byte(seen.entrant[lane] == NOBODY, 0, asked_opponent(move))
         hidden.rank[lane] = asked_rank(move)
 
 
 @inline
-def _rank_asked_of(hidden: Hidden, position: int, lane: int) -> int:
-    """Returns the rank that a position is asked for, or NO_RANK."""
-    return pick_byte(hidden.opponent[lane] == byte(position), hidden.rank[lane], NO_RANK)
+def _answer_asks(hidden: Hidden, seen: Seen) -> None:
+    for lane in each_lane(LANES):
+        hidden.wanted[lane] = all_of_rank(hidden.rank[lane])
+        hidden.given[lane] = 0
+    for position in range(1, seen.seats):
+        _hand_over(hidden, seen, index(position))
+
+    for lane in each_lane(LANES):
+        hidden.cards_got[lane] = count_of(hidden.given[lane], hidden.rank[lane])
+        hidden.took_last_card[lane] = False
+    for position in range(1, seen.seats):
+        _count_cards_left(hidden, seen, index(position))
 
 
 @inline
-def _answer_asks(hidden: Hidden, seen: Seen, position: int) -> None:
+def _hand_over(hidden: Hidden, seen: Seen, position: int) -> None:
     """Lets one position hand its cards over, in the lanes where it is asked."""
-    for lane in range(LANES):
-        hand, given = rules.hand_over(hidden.hands[position, lane], _rank_asked_of(hidden, position, lane))
-        hidden.hands[position, lane] = hand
-        hidden.cards_got[lane] = byte(hidden.cards_got[lane] + given)
-    for lane in range(LANES):
-        seen.known[position, lane] = without_rank(seen.known[position, lane], _rank_asked_of(hidden, position, lane))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
+        wanted = pick_word(hidden.opponent[lane] == byte(position), hidden.wanted[lane], 0)
+        hidden.hands[position, lane], given = rules.hand_over(hidden.hands[position, lane], wanted)
+        seen.known[position, lane], _ = rules.hand_over(seen.known[position, lane], wanted)
+        hidden.given[lane] |= given
+
+
+@inline
+def _count_cards_left(hidden: Hidden, seen: Seen, position: int) -> None:
+    for lane in each_lane(LANES):
         given = pick_byte(hidden.opponent[lane] == byte(position), hidden.cards_got[lane], 0)
         cards_left = byte(seen.card_count[position, lane] - given)
         seen.card_count[position, lane] = cards_left
@@ -168,7 +176,7 @@ def _draw_from_sea(hidden: Hidden, seen: Seen) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in range(LANES):
         hidden.top_of_sea[lane] = top_of_sea(hidden, seen, index(lane))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         rank = hidden.top_of_sea[lane]
         drew = (hidden.opponent[lane] != 0) & rules.must_draw(hidden.cards_got[lane], seen.sea[lane])
         was_lucky = drew & rules.is_lucky(rank, hidden.rank[lane], house_rules)
@@ -188,13 +196,13 @@ def _cards_received(hidden: Hidden, lane: int) -> int:
 def _receive_cards(hidden: Hidden, seen: Seen) -> None:
     """Adds what the asker got or drew to their hand, and lays down the book that it may complete."""
     house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         rank = pick_byte(hidden.drew[lane], hidden.top_of_sea[lane], hidden.rank[lane])
         hand, is_book = rules.receive(hidden.hands[0, lane], rank, _cards_received(hidden, lane), house_rules)
         hidden.hands[0, lane] = hand
         hidden.booked_rank[lane] = pick_byte(is_book, rank, NO_RANK)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         has_asked = hidden.opponent[lane] != 0
         rank = hidden.rank[lane]
         booked_rank = hidden.booked_rank[lane]
@@ -205,7 +213,7 @@ def _receive_cards(hidden: Hidden, seen: Seen) -> None:
         seen.known[0, lane] = rules.visible_cards(known, hidden.hands[0, lane], house_rules)
         seen.laid_books[lane] = word(seen.laid_books[lane] + cards_of(booked_rank, booked_rank != NO_RANK))
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_book = hidden.booked_rank[lane] != NO_RANK
         cards_laid = pick_byte(is_book, house_rules.book_size, 0)
         seen.card_count[0, lane] = byte(seen.card_count[0, lane] + _cards_received(hidden, lane) - cards_laid)
@@ -217,12 +225,12 @@ def _receive_cards(hidden: Hidden, seen: Seen) -> None:
 def _end_asks(hidden: Hidden, seen: Seen) -> None:
     """Counts each ask, and works out whether the game is over and who moves next."""
     house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.asks[lane] = word(seen.asks[lane] + (hidden.opponent[lane] != 0))
         hidden.hits[lane] = word(hidden.hits[lane] + (hidden.cards_got[lane] > 0))
         hidden.idle_asks[lane] = rules.idle_asks_after(hidden.idle_asks[lane], _cards_received(hidden, lane))
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         opponent = hidden.opponent[lane]
         has_asked = opponent != 0
         standing = _standing(hidden, seen, lane, took_last_card=hidden.took_last_card[lane] != 0)
@@ -248,7 +256,7 @@ def _pass_turn(hidden: Hidden, seen: Seen) -> None:
             swap_rows(seen.card_count[this], seen.card_count[following], hidden.steps)
             swap_rows(seen.books[this], seen.books[following], hidden.steps)
             swap_rows(seen.draws[this], seen.draws[following], hidden.steps)
-        for lane in range(LANES):
+        for lane in each_lane(LANES):
             steps = hidden.steps[lane]
             mover = seen.mover[lane]
             next_mover = pick_byte(mover == last_seat, 0, mover + 1)

@@ -3,13 +3,12 @@
 from cardsim.compiled.bits import without_lowest_bit
 from cardsim.compiled.datatypes import Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import pick_short, pick_word, short, word
+from cardsim.compiled.words import pick_word, word
 from cardsim.games.hopp_i_havet.engine.hands import (
-    NO_RANK,
     Set,
-    count_members,
     lowest_member,
-    nth_member,
+    member_by_lot,
+    only_lowest,
     ranks_in,
     set_of,
 )
@@ -42,8 +41,8 @@ def opponents_with_cards(view: View) -> Set:
 @inline
 def random_ask(view: View, ranks: Set, opponents: Set) -> Short:
     """Returns an ask for any of these ranks, from any of these opponents."""
-    opponent = nth_member(opponents, view._die(0, count_members(opponents)))
-    rank = nth_member(ranks, view._die(1, count_members(ranks)))
+    opponent = member_by_lot(opponents, view._die(0))
+    rank = member_by_lot(ranks, view._die(1))
     return encode(opponent, rank)
 
 
@@ -62,12 +61,12 @@ def recalled_ranks(view: View, opponent: int, recall: float) -> Set:
 
 
 @inline
-def sure_ask_or(view: View, recall: float, guess: int) -> Short:
-    """Returns the ask for the lowest recalled rank, from the nearest opponent who holds it. Or else the guess."""
-    move = short(guess)
-    lowest_rank = word(NO_RANK)
+def sure_or_random_ask(view: View, recall: float, ranks: Set, opponents: Set) -> Short:
+    """Returns the ask for the lowest recalled rank, from the nearest opponent who holds it. Or else `random_ask`."""
+    lowest_rank = word(0)
+    holder = word(0)
     for opponent in range(1, MAX_PLAYERS):
-        rank = lowest_member(recalled_ranks(view, opponent, recall))
-        move = pick_short(rank < lowest_rank, encode(opponent, rank), move)
-        lowest_rank = min(lowest_rank, rank)
-    return move
+        lowest_so_far = only_lowest(lowest_rank | recalled_ranks(view, opponent, recall))
+        holder = pick_word(lowest_so_far == lowest_rank, holder, set_of(opponent))
+        lowest_rank = lowest_so_far
+    return random_ask(view, unless_empty(lowest_rank, ranks), unless_empty(holder, opponents))

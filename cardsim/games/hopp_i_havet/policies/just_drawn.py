@@ -6,9 +6,8 @@ from cardsim.core.builtin import Builtin, Form
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in, set_of
 from cardsim.games.hopp_i_havet.policies.asking import (
     opponents_with_cards,
-    random_ask,
     recall_option,
-    sure_ask_or,
+    sure_or_random_ask,
     unless_empty,
 )
 from cardsim.games.hopp_i_havet.view import View
@@ -22,7 +21,7 @@ def just_drawn(view: View, recall: float) -> int:
     """
     ranks = ranks_in(view._hand)
     drawn = word(ranks & set_of(view._just_drawn))
-    return sure_ask_or(view, recall, random_ask(view, unless_empty(drawn, ranks), opponents_with_cards(view)))
+    return sure_or_random_ask(view, recall, unless_empty(drawn, ranks), opponents_with_cards(view))
 
 
 JUST_DRAWN = Builtin(Form(just_drawn), options=(recall_option(0),))

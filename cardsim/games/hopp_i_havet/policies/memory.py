@@ -4,8 +4,8 @@ from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.policy import Arguments
-from cardsim.games.hopp_i_havet.policies.asking import recall_option, sure_ask_or
-from cardsim.games.hopp_i_havet.policies.random import random
+from cardsim.games.hopp_i_havet.engine.hands import ranks_in
+from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, recall_option, sure_or_random_ask
 from cardsim.games.hopp_i_havet.view import View
 
 
@@ -16,7 +16,7 @@ def memory(view: View, recall: float) -> int:
     An opponent is known to hold a rank from asking for it until giving it away or laying it down. Under
     open_hands it sees all that they hold. With no such rank it plays as random.
     """
-    return sure_ask_or(view, recall, random(view))
+    return sure_or_random_ask(view, recall, ranks_in(view._hand), opponents_with_cards(view))
 
 
 @inline

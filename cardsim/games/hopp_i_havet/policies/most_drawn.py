@@ -4,7 +4,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import word
 from cardsim.core.builtin import Builtin, Form
 from cardsim.games.hopp_i_havet.engine.hands import Set, ranks_in, set_of
-from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, random_ask, recall_option, sure_ask_or
+from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, recall_option, sure_or_random_ask
 from cardsim.games.hopp_i_havet.view import View
 
 
@@ -18,7 +18,7 @@ def most_drawn(view: View, recall: float) -> int:
     opponents = opponents_with_cards(view)
     if view.sea > 0:
         opponents = _with_most_draws(view, opponents)
-    return sure_ask_or(view, recall, random_ask(view, ranks_in(view._hand), opponents))
+    return sure_or_random_ask(view, recall, ranks_in(view._hand), opponents)
 
 
 @inline
