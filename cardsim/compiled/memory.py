@@ -13,6 +13,7 @@ from cardsim.compiled.datatypes import Address
 from cardsim.compiled.lowering import I64, lowered
 
 CACHE_LINE = 64  # bytes
+_KEPT_BYTES = 8 << 20
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -21,6 +22,14 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def keep_freed_memory() -> None:
+    """Has the C library keep the memory of one batch for the next, in place of asking the system for it anew.
+
+    glibc keeps freed blocks up to the size of the largest that it has freed. Elsewhere this does no harm.
+    """
+    np.empty(_KEPT_BYTES, np.uint8)
 
 
 def reserved_zeros(count: int) -> NDArray[np.float64]:

@@ -7,9 +7,9 @@ So seed → block → round → three cards is a chain of `child` calls. The mix
 import hashlib
 
 from cardsim.compiled.bits import unsigned_shift_right
-from cardsim.compiled.datatypes import Key
+from cardsim.compiled.datatypes import Key, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import wide
+from cardsim.compiled.words import wide, word
 
 # SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -55,6 +55,18 @@ def draw_below(bits: int, bound: int) -> tuple[int, int]:
 def below(bits: int, bound: int) -> int:
     """Returns a uniform number below `bound`, which is at most 64."""
     return draw_below(bits, bound)[0]
+
+
+@inline
+def below_word(bits: int, bound: Word) -> Word:
+    """Like `below`, for a larger bound. It multiplies by halves, which vectors do best.
+
+    Below a product of bounds it gives the numbers that `draw_below` gives one by one, as the digits of one number.
+    """
+    fraction = bits & _FRACTION_MASK
+    low_part = unsigned_shift_right(wide(word(fraction)) * wide(bound), 32)
+    high_part = (fraction >> 32) * wide(bound)
+    return word(unsigned_shift_right(high_part + low_part, _FRACTION_BITS - 32))
 
 
 @inline

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
 from cardsim.bots.checking import check_bots
+from cardsim.compiled.memory import keep_freed_memory
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
@@ -48,6 +49,7 @@ class Job(ABC):
 
     def play_chunk(self, start: int, stop: int, is_cancelled: IsCancelled = lambda: False) -> ChunkResult:
         """Plays the blocks from `start` up to `stop`, and times that."""
+        keep_freed_memory()
         began = time.perf_counter()
         tally = self._tally(start, stop, is_cancelled)
         return ChunkResult(tally, time.perf_counter() - began)

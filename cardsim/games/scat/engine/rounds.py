@@ -1,7 +1,7 @@
 """Deals and opens Scat's rounds in every lane."""
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.rng import below, child, draw_below
 from cardsim.compiled.words import index, pick_byte
 from cardsim.games.scat.engine import rules
@@ -15,7 +15,7 @@ from cardsim.text.cards import CARD_COUNT
 @kernel
 def deal(hidden: Hidden, seen: Seen) -> None:
     """Fills `hidden.dealt` with the hands and the first discard, in each lane that is due a new round."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = pick_byte(hidden.is_playing[lane], False, hidden.is_occupied[lane])
     for marked_lane in lanes_where(hidden.marked, True):
         _deal_in_lane(hidden, seen, marked_lane)
@@ -45,6 +45,6 @@ def open_rounds(hidden: Hidden, seen: Seen) -> None:
     start_rounds(hidden, seen, UNKNOWN)
     first_discard = hidden.dealt[index(seen.players), 0]
     stock = rules.stock_after_deal(seen.players)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.top[lane] = pick_byte(hidden.is_just_dealt[lane], first_discard[lane], seen.top[lane])
         seen.stock[lane] = pick_byte(hidden.is_just_dealt[lane], stock, seen.stock[lane])

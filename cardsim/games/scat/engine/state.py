@@ -51,5 +51,6 @@ def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
+    seen.keeps_notes = True
     seen.drawn[:] = UNKNOWN
     return new_state(Hidden), seen

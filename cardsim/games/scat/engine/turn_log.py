@@ -6,6 +6,7 @@ The card that they gave up is the next turn's top discard.
 """
 
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.scat.engine.moves import CARD_BITS, CARD_MASK
 from cardsim.games.scat.engine.state import LOG_ROWS, Hidden, Seen
@@ -30,7 +31,7 @@ def log_entry(kind: int, top: int) -> int:
 def log_turns(hidden: Hidden, seen: Seen) -> None:
     """Writes the row of the turn in hand. `seen.turns_logged` counts it once the turn is over."""
     row = seen.turn_log[row_of(seen, 0)]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         row[lane] = log_entry(hidden.kind[lane], seen.top[lane])
 
 

@@ -5,7 +5,7 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short, wide
@@ -38,12 +38,12 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
     is_discarding = seen.is_discarding
     show_own_hands(hidden, seen)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.knock_verdict[lane] = pick_byte(is_discarding, rules.MUST_DISCARD, seen.knock_verdict[lane])
         is_to_move = pick_byte(is_discarding, seen.drawn[lane] != UNKNOWN, hidden.is_playing[lane])
         seen.entrant[lane] = pick_byte(is_to_move, hidden.entrant[position, lane], NOBODY)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         offer = rules.card_on_offer(seen.top[lane], seen.drawn[lane])
         # Only a card that was drawn may be given up again.
         giving_it_up = Swap(pick_byte(is_discarding, seen.value[lane], 0), offer)
@@ -65,7 +65,7 @@ def play_moves(hidden: Hidden, seen: Seen) -> bool:
 @kernel
 def decode_moves(hidden: Hidden, seen: Seen) -> None:
     """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         action = decode(pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane]))
         hidden.kind[lane] = action.kind
         hidden.knocks[lane] = action.kind == KIND_KNOCK
@@ -81,7 +81,7 @@ def _action(hidden: Hidden, lane: int) -> Action:
 def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
     is_discarding = seen.is_discarding
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         verdict = judge_move(_action(hidden, lane), seen, lane, is_discarding)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
     return count_lanes(hidden.verdict, LEGAL) == LANES
@@ -113,9 +113,9 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
 def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
     known = seen.known[index(seen.position)]
     hand = hidden.hands[index(seen.position)]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         put_cards(known, lane, rules.known_after_move(_action(hidden, lane), cards_in(known, lane), seen.top[lane]))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         cards, top = rules.after_move(_action(hidden, lane), cards_in(hand, lane), seen.top[lane], seen.drawn[lane])
         put_cards(hand, lane, cards)
         seen.top[lane] = top
@@ -125,13 +125,13 @@ def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
 @inline
 def _draw_cards(hidden: Hidden, seen: Seen) -> None:
     """The discard that must follow will cover the top one, so that counts as buried at once."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.drawn_slot[lane] = slot_to_draw(hidden.round_key[lane], seen.stock[lane])
     for lane in lanes_where(hidden.kind, KIND_DRAW):
         seen.drawn[lane] = take_from_stock(hidden, lane, hidden.drawn_slot[lane], seen.stock[lane])
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.stock[lane] = byte(seen.stock[lane] - (hidden.kind[lane] == KIND_DRAW))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.buried[lane] |= wide(hidden.kind[lane] == KIND_DRAW) << wide(seen.top[lane])
 
 
@@ -139,7 +139,7 @@ def _draw_cards(hidden: Hidden, seen: Seen) -> None:
 def _end_turn(hidden: Hidden, seen: Seen) -> None:
     seen.turns_logged += 1
     value_hands(hidden, seen, index(seen.position))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         ending = rules.ending_by_empty_stock(seen.knocker[lane])
         end_round_if(rules.stock_ends_round(seen.stock[lane]), ending, hidden, lane)
     pass_turn_on(hidden, seen)

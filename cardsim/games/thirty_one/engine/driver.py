@@ -12,7 +12,7 @@ import numpy as np
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Ints, Longs, Records
 from cardsim.compiled.jit import inline, kernel_for
-from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
 from cardsim.compiled.words import byte, index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -71,6 +71,7 @@ class Engine(Generic[HiddenT, SeenT]):
         games, seats = batch.seating.shape
         hidden, seen = self.empty_lanes(rules, seats)
         seen.memory = memory
+        seen.keeps_notes = not policies.are_all_vectorised
         seen.keeps_track_records &= policies.may_read_track_records
         return self.play_parked_games(hidden, seen, batch, policies.calls, new_parked_games(seen, games))
 
@@ -153,7 +154,7 @@ def _fill_free_lanes(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parke
 def _park_smaller_games(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records) -> None:
     """Parks each game in which someone has just gone out."""
     players = byte(seen.players)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = pick_byte(hidden.survivors[lane] < players, hidden.is_occupied[lane], False)
     for marked_lane in lanes_where(hidden.marked, True):
         park(hidden, seen, batch, parked, marked_lane)

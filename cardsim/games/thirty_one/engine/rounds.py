@@ -4,7 +4,7 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import swap_rows
+from cardsim.compiled.lanes import each_lane, swap_rows
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
@@ -35,28 +35,34 @@ def start_rounds(hidden: SharedHidden, seen: SharedSeen, unknown: int) -> None:
     """
     hidden.is_circuit_over = False
     seen.position = 0
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_new = hidden.is_playing[lane] == 0
         hidden.is_just_dealt[lane] = is_new
         hidden.is_playing[lane] = hidden.is_occupied[lane]
         # A knock and a stall set the ending when they happen. So a round that ends without either ends by 31.
         hidden.ending[lane] = pick_byte(is_new, BY_31, hidden.ending[lane])
         seen.knocker[lane] = pick_byte(is_new, NOBODY, seen.knocker[lane])
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.circuit[lane] = pick_short(hidden.is_just_dealt[lane], 0, seen.circuit[lane])
     for position in range(seen.players):
-        _pick_up_hands(hidden, seen, index(position), unknown)
+        _pick_up_hands(hidden, index(position))
         value_hands(hidden, seen, index(position))
+        if seen.keeps_notes:
+            _forget_known_cards(hidden, seen, index(position), unknown)
 
 
 @inline
-def _pick_up_hands(hidden: SharedHidden, seen: SharedSeen, position: int, unknown: int) -> None:
+def _pick_up_hands(hidden: SharedHidden, position: int) -> None:
     dealt = hidden.dealt[position]
     hand = hidden.hands[position]
-    known = seen.known[position]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         put_cards(hand, lane, pick_cards(hidden.is_just_dealt[lane], cards_in(dealt, lane), cards_in(hand, lane)))
-    for lane in range(LANES):
+
+
+@inline
+def _forget_known_cards(hidden: SharedHidden, seen: SharedSeen, position: int, unknown: int) -> None:
+    known = seen.known[position]
+    for lane in each_lane(LANES):
         put_cards(known, lane, pick_cards(hidden.is_just_dealt[lane], face_down(unknown), cards_in(known, lane)))
 
 
@@ -74,7 +80,7 @@ def close_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
 def show_down(hidden: SharedHidden, seen: SharedSeen) -> None:
     """Takes the lives that each finished round costs. It leaves `hidden.loss` and `hidden.survivors` filled in."""
     players = seen.players
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.lowest[lane] = ABOVE_ANY_VALUE
         hidden.highest[lane] = 0
         hidden.lowest_triple_rank[lane] = rules.UNRANKED
@@ -94,14 +100,14 @@ def show_down(hidden: SharedHidden, seen: SharedSeen) -> None:
         _work_out_losses(hidden, seen, index(position))
     for position in range(players):
         _take_losses(hidden, seen, index(position))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         survivors = hidden.survivors[lane]
         hidden.survivors[lane] = pick_byte(rules.is_round_void(survivors), players, survivors)
 
 
 @inline
 def _show_hands(hidden: SharedHidden, position: int) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         value = hidden.values[position, lane]
         hidden.lowest[lane] = min(hidden.lowest[lane], value)
         hidden.highest[lane] = max(hidden.highest[lane], value)
@@ -111,7 +117,7 @@ def _show_hands(hidden: SharedHidden, position: int) -> None:
 @inline
 def _rank_triples(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
     house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         rank = rules.triple_rank(cards_in(hidden.hands[position], lane), house_rules)
         hidden.triple_rank[position, lane] = rank
         hidden.lowest_triple_rank[lane] = min(hidden.lowest_triple_rank[lane], rank)
@@ -130,7 +136,7 @@ def _showdown(hidden: SharedHidden, lane: int) -> rules.Showdown:
 @inline
 def _count_lowest_hands(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
     house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_lowest = rules.is_lowest(_shown_hand(hidden, position, lane), _showdown(hidden, lane), house_rules)
         hidden.lowest_hands[lane] = byte(hidden.lowest_hands[lane] + is_lowest)
 
@@ -138,7 +144,7 @@ def _count_lowest_hands(hidden: SharedHidden, seen: SharedSeen, position: int) -
 @inline
 def _work_out_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
     house_rules = local_copy(seen.house_rules)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_knocker = seen.knocker[lane] == byte(position)
         stake = rules.stake_of(is_knocker, hidden.lowest_hands[lane], house_rules)
         loss = rules.lives_lost(_shown_hand(hidden, position, lane), stake, _showdown(hidden, lane), house_rules)
@@ -150,7 +156,7 @@ def _work_out_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> N
 
 @inline
 def _take_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         loss = pick_byte(rules.is_round_void(hidden.survivors[lane]), 0, hidden.loss[position, lane])
         hidden.loss[position, lane] = loss
         seen.losses_left[position, lane] = rules.losses_left_after(seen.losses_left[position, lane], loss)
@@ -161,7 +167,7 @@ def _take_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
 @inline
 def _count_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
     counts = hidden.counts
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_over = hidden.is_playing[lane] == 0
         ending = hidden.ending[lane]
         counts[TURNS, lane] += hidden.uncounted_turns[lane]
@@ -169,7 +175,7 @@ def _count_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
         counts[ENDED_BY_31, lane] += is_over & (ending == BY_31)
         counts[KNOCKER_LOSSES, lane] += hidden.knocker_lost[lane]
         hidden.uncounted_turns[lane] = 0
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         is_over = hidden.is_playing[lane] == 0
         counts[KNOCKS, lane] += is_over & (seen.knocker[lane] != NOBODY)
         seen.rounds_played[lane] += is_over
@@ -178,7 +184,7 @@ def _count_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
 @inline
 def _move_opening_on(hidden: SharedHidden, seen: SharedSeen) -> None:
     """The next player opens the next round. So every player moves down one position, and the opener goes last."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = hidden.is_playing[lane] == 0
     for position in range(seen.players - 1):
         this = index(position)

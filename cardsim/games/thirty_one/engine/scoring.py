@@ -26,15 +26,15 @@ def same_suit(a: Byte, b: Byte) -> bool:
 
 @inline
 def is_triple(a: Byte, b: Byte, c: Byte) -> bool:
-    return (rank_of(a) == rank_of(b)) & (rank_of(a) == rank_of(c))
+    return (rank_of(a) == rank_of(b)) & (rank_of(b) == rank_of(c))
 
 
 @inline
 def card_value(card: Byte) -> Byte:
     """An ace counts 11, a court card counts 10, and any other card counts its number."""
     rank = rank_of(card)
-    number = byte(min(rank, byte(TEN)) + 2)
-    return byte(2 * pick_byte(rank == ACE, 11, number))
+    up_to_ten = byte(min(rank, byte(TEN)) + 2)
+    return byte(2 * byte(up_to_ten + (rank == ACE)))
 
 
 @inline
@@ -44,14 +44,14 @@ def best_suit(cards: Cards, values: tuple[Byte, Byte, Byte]) -> Byte:
     a_value, b_value, c_value = values
     suit_of_a = byte(a_value + pick_byte(same_suit(a, b), b_value, 0) + pick_byte(same_suit(a, c), c_value, 0))
     suit_of_b = byte(b_value + pick_byte(same_suit(b, c), c_value, 0))
-    return max(max(suit_of_a, suit_of_b), c_value)
+    return max(suit_of_a, max(suit_of_b, c_value))
 
 
 @inline
 def hand_value(a: Byte, b: Byte, c: Byte, rules: SharedRules) -> Byte:
     """A hand counts its best suit, unless it is worth more as three of a kind."""
     as_suit = best_suit((a, b, c), (card_value(a), card_value(b), card_value(c)))
-    triple_value = pick_byte(rank_of(a) == ACE, rules.three_aces_value, rules.triple_value)
+    triple_value = pick_byte(rank_of(b) == ACE, rules.three_aces_value, rules.triple_value)
     return max(as_suit, pick_byte(is_triple(a, b, c), triple_value, 0))
 
 

@@ -45,6 +45,7 @@ class SharedSeen(BaseSeen):
     # The same in all lanes.
     players: Long  # still in
     position: Long  # to move
+    keeps_notes: Bool  # of the known cards and the earlier moves, which no vectorised policy reads
     keeps_track_records: Bool
     house_rules: SharedRules
 

@@ -14,6 +14,7 @@ The records do not vectorise, so they are kept only if a policy may read them.
 from typing import NamedTuple
 
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import index, pick_byte
 from cardsim.games.thirty_one.engine.state import (
     HIGHEST_WAIT,
@@ -65,5 +66,5 @@ def show_track_records(hidden: SharedHidden, seen: SharedSeen) -> None:
 def _show_entry(hidden: SharedHidden, seen: SharedSeen, seat: int, entry: int) -> None:
     shown = seen.track_record[seat, entry]
     latest = hidden.track_record[seat, entry]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         shown[lane] = pick_byte(hidden.is_playing[lane], shown[lane], latest[lane])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, pick_byte
+from cardsim.compiled.words import pick_byte
 from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.trettien.engine.house_rules import HouseRules
@@ -25,22 +25,23 @@ def best_single_swap(hand: Cards, middle: Cards, rules: HouseRules) -> Swap:
     Among equal swaps it gives the lowest card, and then takes the highest.
     """
     low, mid, high = hand
-    best = Swap(byte(0), byte(0), byte(0))
-    best = _best_giving(best, low, mid, high, middle, rules)
-    best = _best_giving(best, mid, low, high, middle, rules)
-    return _best_giving(best, high, low, mid, middle, rules)
+    best = _best_giving(low, mid, high, middle, rules)
+    best = _better_of(best, _best_giving(mid, high, low, middle, rules))
+    return _better_of(best, _best_giving(high, low, mid, middle, rules))
 
 
 @inline
-def _best_giving(best: Swap, give: Byte, kept: Byte, also_kept: Byte, middle: Cards, rules: HouseRules) -> Swap:
-    """Returns the best of `best` and the three swaps that give one card."""
+def _best_giving(give: Byte, kept: Byte, also_kept: Byte, middle: Cards, rules: HouseRules) -> Swap:
+    """Returns the best of the three swaps that give one card."""
     low, mid, high = middle
-    best = _better(best, hand_value(kept, also_kept, high, rules), give, high)
-    best = _better(best, hand_value(kept, also_kept, mid, rules), give, mid)
-    return _better(best, hand_value(kept, also_kept, low, rules), give, low)
+    best = Swap(hand_value(high, kept, also_kept, rules), give, high)
+    best = _better_of(best, Swap(hand_value(mid, kept, also_kept, rules), give, mid))
+    return _better_of(best, Swap(hand_value(low, kept, also_kept, rules), give, low))
 
 
 @inline
-def _better(best: Swap, value: Byte, give: Byte, take: Byte) -> Swap:
-    is_better = value > best.value
-    return Swap(max(value, best.value), pick_byte(is_better, give, best.give), pick_byte(is_better, take, best.take))
+def _better_of(first: Swap, second: Swap) -> Swap:
+    """Of two equal swaps it returns the first."""
+    value = max(first.value, second.value)
+    is_first = first.value == value
+    return Swap(value, pick_byte(is_first, first.give, second.give), pick_byte(is_first, first.take, second.take))

@@ -5,9 +5,11 @@ card that was drawn before it. That takes no memory lookups, so it runs in all l
 """
 
 from cardsim.compiled.bits import count_bits, nth_bit
-from cardsim.compiled.datatypes import Byte, Bytes, Longs
+from cardsim.compiled.datatypes import Byte, Bytes
+from cardsim.compiled.division import divide, divisor
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.rng import child, draw_below
+from cardsim.compiled.lanes import each_lane, each_wide_lane
+from cardsim.compiled.rng import below_word, child, draw_below
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
@@ -19,27 +21,36 @@ from cardsim.text.cards import CARD_COUNT
 @kernel
 def deal(hidden: Hidden, seen: Seen) -> None:
     """Fills `hidden.dealt` with the hands and the middle of each lane's round."""
-    for lane in range(LANES):
+    lowest_card = seen.house_rules.lowest_card
+    for lane in each_wide_lane(LANES):
         hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
     for position in range(seen.players + 1):
         cards = hidden.dealt[index(position)]
         draws = hidden.draws[index(position)]
-        _draw_three(hidden.round_key, position, wide(seen.house_rules.lowest_card), draws)
+        _draw_three(hidden, position, lowest_card, draws)
         _move_past_each_other(draws, cards)
         for earlier in range(position - 1, -1, -1):
             _move_past_earlier_draws(hidden.draws[index(earlier)], cards)
 
 
 @inline
-def _draw_three(round_keys: Longs, position: int, lowest_card: int, draws: Bytes) -> None:
-    cards_left = CARD_COUNT - lowest_card - 3 * position
-    for lane in range(LANES):
-        first, bits = draw_below(child(round_keys[lane], position), cards_left)
-        second, bits = draw_below(bits, cards_left - 1)
-        third, bits = draw_below(bits, cards_left - 2)
-        draws[0, lane] = lowest_card + first
-        draws[1, lane] = lowest_card + second
-        draws[2, lane] = lowest_card + third
+def _draw_three(hidden: Hidden, position: int, lowest_card: Byte, draws: Bytes) -> None:
+    """Draws three places, each among the cards that are left. Places count from the deck's lowest card.
+
+    Random numbers have 64 bits, and are slow to work on. So one is drawn for all three places, and is then taken apart.
+    """
+    first_choices = CARD_COUNT - wide(lowest_card) - 3 * position
+    second_choices = divisor(first_choices - 1)
+    third_choices = divisor(first_choices - 2)
+    # Each lane gets the bound. LLVM then sees how narrow it is, and multiplies faster.
+    for lane in each_lane(LANES):
+        hidden.three_draws[lane] = first_choices * second_choices.value * third_choices.value
+    for lane in each_wide_lane(LANES):
+        hidden.three_draws[lane] = below_word(child(hidden.round_key[lane], position), hidden.three_draws[lane])
+    for lane in each_lane(LANES):
+        first_two, third = divide(hidden.three_draws[lane], third_choices)
+        first, second = divide(first_two, second_choices)
+        put_cards(draws, lane, (byte(lowest_card + first), byte(lowest_card + second), byte(lowest_card + third)))
 
 
 @inline
@@ -50,14 +61,14 @@ def _past(place: Byte, draw: Byte) -> Byte:
 
 @inline
 def _move_past_each_other(draws: Bytes, cards: Bytes) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         first, second, third = cards_in(draws, lane)
         put_cards(cards, lane, (first, _past(second, first), _past(_past(third, second), first)))
 
 
 @inline
 def _move_past_earlier_draws(draws: Bytes, cards: Bytes) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         first, second, third = cards_in(draws, lane)
         cards[0, lane] = _past(_past(_past(cards[0, lane], third), second), first)
         cards[1, lane] = _past(_past(_past(cards[1, lane], third), second), first)

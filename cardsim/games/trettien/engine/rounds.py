@@ -4,7 +4,7 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.words import index, pick_byte, pick_short
 from cardsim.games.thirty_one.engine.rounds import start_rounds
 from cardsim.games.thirty_one.engine.state import LANES
@@ -25,15 +25,16 @@ def open_rounds(hidden: Hidden, seen: Seen) -> None:
     seen.position = rules.first_position(seen.players, seen.house_rules)
     _lay_out_middles(hidden, seen)
     _forget_old_middles(hidden, seen)
-    for position in range(seen.players):
-        _forget_last_moves(hidden, seen, index(position))
+    if seen.keeps_notes:
+        for position in range(seen.players):
+            _forget_last_moves(hidden, seen, index(position))
 
 
 @inline
 def _lay_out_middles(hidden: Hidden, seen: Seen) -> None:
     is_dealers_choice = seen.is_dealers_choice
     dealt_middle = hidden.dealt[index(seen.players)]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         new_middle = pick_cards(is_dealers_choice, face_down(UNKNOWN), cards_in(dealt_middle, lane))
         put_cards(seen.middle, lane, pick_cards(hidden.is_just_dealt[lane], new_middle, cards_in(seen.middle, lane)))
         seen.passes[lane] = pick_byte(hidden.is_just_dealt[lane], 0, seen.passes[lane])
@@ -41,10 +42,10 @@ def _lay_out_middles(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _forget_old_middles(hidden: Hidden, seen: Seen) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.new_middles[lane] = pick_short(hidden.is_just_dealt[lane], 0, hidden.new_middles[lane])
     # Few lanes have any, and sets of cards are wide. So only those lanes are visited.
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         hidden.marked[lane] = hidden.is_just_dealt[lane] & hidden.has_old_middles[lane]
     for marked_lane in lanes_where(hidden.marked, True):
         seen.set_aside[marked_lane] = 0
@@ -54,5 +55,5 @@ def _forget_old_middles(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _forget_last_moves(hidden: Hidden, seen: Seen, position: int) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.last_move[position, lane] = pick_short(hidden.is_just_dealt[lane], NO_MOVE, seen.last_move[position, lane])

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from cardsim.compiled.datatypes import Bool, Bytes, Flags, Longs, Shorts
+from cardsim.compiled.datatypes import Bool, Bytes, Flags, Longs, Shorts, Words
 from cardsim.compiled.state import LANE, new_state
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, SharedHidden, SharedSeen
@@ -38,6 +38,7 @@ class Hidden(SharedHidden):
     """The hidden cards, and the engine's own book-keeping."""
 
     # The next deal.
+    three_draws: Annotated[Words, LANE]
     draws: Annotated[Bytes, MAX_PLAYERS + 1, 3, LANE]
 
     # The round.
@@ -54,5 +55,6 @@ def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
+    seen.keeps_notes = True
     seen.keeps_track_records = True
     return new_state(Hidden), seen

@@ -6,7 +6,7 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
@@ -35,12 +35,12 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
     is_dealers_choice = seen.is_dealers_choice
     show_own_hands(hidden, seen)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, seen.knock_verdict[lane])
         takes_part = pick_byte(is_dealers_choice, hidden.is_just_dealt[lane], True)
         seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[position, lane], NOBODY)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         middle = in_order(cards_in(seen.middle, lane))
         put_cards(seen.middle, lane, middle)
         single = best_single_swap(cards_in(seen.hand, lane), middle, house_rules)
@@ -63,7 +63,7 @@ def play_moves(hidden: Hidden, seen: Seen) -> bool:
 @kernel
 def decode_moves(hidden: Hidden, seen: Seen) -> None:
     """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         move = pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane])
         seen.move[lane] = move
         action = decode(move)
@@ -83,7 +83,7 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
     house_rules = local_copy(seen.house_rules)
     is_dealers_choice = seen.is_dealers_choice
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         verdict = judge_move(_action(hidden, lane), seen, lane, is_dealers_choice, house_rules)
         hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
     return count_lanes(hidden.verdict, LEGAL) == LANES
@@ -105,8 +105,11 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
         _make_choices(hidden, seen)
     else:
         note_turns(hidden, seen)
+        if seen.keeps_notes:
+            _note_cards_taken(hidden, seen)
         _make_exchanges(hidden, seen)
-    _record_moves(hidden, seen)
+    if seen.keeps_notes:
+        _note_moves(hidden, seen)
     value_hands(hidden, seen, index(seen.position))
     if seen.keeps_track_records and not seen.is_dealers_choice:
         _add_to_track_records(hidden, seen)
@@ -120,37 +123,42 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _make_choices(hidden: Hidden, seen: Seen) -> None:
+    movers_hand = hidden.hands[index(seen.position)]
     unseen_middle = hidden.dealt[index(seen.players)]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         middle = pick_cards(hidden.is_just_dealt[lane], cards_in(unseen_middle, lane), cards_in(seen.middle, lane))
         hand, middle = rules.after_choice(_action(hidden, lane), cards_in(seen.hand, lane), middle)
-        put_cards(seen.hand, lane, hand)
+        put_cards(movers_hand, lane, hand)
         put_cards(seen.middle, lane, middle)
 
 
 @inline
 def _make_exchanges(hidden: Hidden, seen: Seen) -> None:
-    known = seen.known[index(seen.position)]
-    for lane in range(LANES):
-        now_known = rules.known_after_turn(_action(hidden, lane), cards_in(known, lane), cards_in(seen.middle, lane))
-        put_cards(known, lane, now_known)
-    for lane in range(LANES):
+    movers_hand = hidden.hands[index(seen.position)]
+    for lane in each_lane(LANES):
         hand, middle = rules.after_turn(_action(hidden, lane), cards_in(seen.hand, lane), cards_in(seen.middle, lane))
-        put_cards(seen.hand, lane, hand)
+        put_cards(movers_hand, lane, hand)
         put_cards(seen.middle, lane, middle)
 
 
 @inline
-def _record_moves(hidden: Hidden, seen: Seen) -> None:
-    """Stores the mover's new hand, and what the others saw of the move."""
+def _note_cards_taken(hidden: Hidden, seen: Seen) -> None:
+    """Call it before the cards are exchanged."""
+    known = seen.known[index(seen.position)]
+    for lane in each_lane(LANES):
+        now_known = rules.known_after_turn(_action(hidden, lane), cards_in(known, lane), cards_in(seen.middle, lane))
+        put_cards(known, lane, now_known)
+
+
+@inline
+def _note_moves(hidden: Hidden, seen: Seen) -> None:
+    """Stores each move, and the middle that it left."""
     position = index(seen.position)
     left_behind = seen.left_behind[position]
-    for lane in range(LANES):
-        put_cards(hidden.hands[position], lane, cards_in(seen.hand, lane))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         has_moved = hidden.kind[lane] != KIND_NONE
         put_cards(left_behind, lane, pick_cards(has_moved, cards_in(seen.middle, lane), cards_in(left_behind, lane)))
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         move = seen.move[lane]
         seen.last_move[position, lane] = pick_short(move != NO_MOVE, move, seen.last_move[position, lane])
 
@@ -178,7 +186,7 @@ def _add_to_track_records(hidden: Hidden, seen: Seen) -> None:
 def _renew_middles(hidden: Hidden, seen: Seen) -> None:
     """Counts the passes, and deals a new middle wherever everyone has passed."""
     players = byte(seen.players)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         passes = rules.passes_after_turn(_action(hidden, lane), seen.passes[lane])
         seen.passes[lane] = passes
         hidden.marked[lane] = pick_byte(rules.needs_new_middle(passes, players), hidden.is_playing[lane], False)

@@ -2,6 +2,7 @@
 
 from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.core.builtin import Builtin, Form
@@ -44,7 +45,7 @@ def collector(seen: Seen, entrant: int) -> None:
 
 @inline
 def _score(exchanges: Exchanges, option: int, collects: bool) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         value = exchanges.value[option, lane]
         has_pair = has_twins(in_slots(exchanges.cards, KEPT_SLOTS[option], lane))
         is_wanted = (value >= _GOOD_ENOUGH) | (collects & has_pair)

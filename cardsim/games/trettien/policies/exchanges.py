@@ -19,7 +19,7 @@ import numpy as np
 from cardsim.compiled.calls import set_own_move
 from cardsim.compiled.datatypes import Bytes, Doubles, Long, Longs, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
 from cardsim.games.thirty_one.engine.scoring import hand_value
@@ -92,7 +92,7 @@ EXCHANGES = layout_of(Exchanges)
 @kernel
 def start_choosing(seen: Seen, entrant: int, exchanges: Exchanges) -> None:
     """Queues an entrant's lanes. After a knock, and where `is_routine` holds, it chooses `plain_exchange` at once."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         view = View(seen, lane)
         exchanges.chosen_move[lane], exchanges.chosen_value[lane] = plain_exchange(view)
         is_own = seen.entrant[lane] == byte(entrant)
@@ -128,11 +128,11 @@ def list_next_group(seen: Seen, exchanges: Exchanges) -> bool:
 def choose_highest(seen: Seen, exchanges: Exchanges) -> None:
     """Chooses the legal option with the highest score, in each lane of the group. Among equals it is the first."""
     may_pass = seen.house_rules.passing
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         exchanges.best_score[lane] = exchanges.score[THE_PASS, lane] if may_pass else -np.inf
         exchanges.best_option[lane] = THE_PASS
     for option in range(THE_PASS + 1, not_unrolled(OPTIONS)):
-        for lane in range(GROUP):
+        for lane in each_lane(GROUP):
             is_better = exchanges.score[option, lane] > exchanges.best_score[lane]
             exchanges.best_option[lane] = pick(is_better, option, exchanges.best_option[lane])
             exchanges.best_score[lane] = max(exchanges.best_score[lane], exchanges.score[option, lane])
@@ -155,7 +155,7 @@ def chosen_exchange(exchanges: Exchanges, lane: int) -> Exchange:
 @inline
 def knock_or_make_chosen(seen: Seen, entrant: int, exchanges: Exchanges, knock: int) -> None:
     """Fills in an entrant's moves. It knocks with `knock` or more, and otherwise makes the chosen exchange."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         move = knock_or_make(View(seen, lane), chosen_exchange(exchanges, lane), knock, False)
         set_own_move(seen, entrant, lane, move)
 
@@ -191,14 +191,14 @@ def in_slots(rows: Bytes, slots: Longs, lane: int) -> Cards:
 
 @inline
 def _value_hands(exchanges: Exchanges, hand: int, house_rules: HouseRules) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         a, b, c = in_slots(exchanges.cards, _HAND_SLOTS[hand], lane)
         exchanges.value[hand, lane] = hand_value(a, b, c, house_rules)
 
 
 @inline
 def _value_next_swaps(exchanges: Exchanges, option: int) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         best = byte(0)
         for swap in range(_NEXT_HANDS.shape[1]):
             best = max(best, exchanges.value[_NEXT_HANDS[option, swap], lane])

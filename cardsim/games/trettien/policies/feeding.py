@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, local_copy, scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
@@ -47,7 +48,7 @@ def weigh_feeding(seen: Seen, exchanges: Exchanges, feeding: Bytes) -> None:
     house_rules = local_copy(seen.house_rules)
     gathered: Opponent = scratch_state(OPPONENT)
     for slot in range(SLOTS):
-        for lane in range(GROUP):
+        for lane in each_lane(GROUP):
             feeding[slot, lane] = 0
     for opponent in range(1, min(seen.players, _WATCHED_OPPONENTS + 1)):
         gather_opponent(seen, exchanges, opponent, gathered)
@@ -58,7 +59,7 @@ def weigh_feeding(seen: Seen, exchanges: Exchanges, feeding: Bytes) -> None:
 
 @inline
 def _add_feeding(feeding: Bytes, cards: Bytes, opponent: Opponent, weight: Byte, rules: HouseRules) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         is_new = not holds(cards_in(opponent.passed_over, lane), cards[lane])
         amount = _feeding(in_order(cards_in(opponent.known, lane)), cards[lane], weight, rules)
         feeding[lane] = byte(feeding[lane] + pick_byte(is_new, amount, 0))

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address, Byte, Flags
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form
@@ -84,7 +85,7 @@ def habits(
             _score(exchanges, option, next_player, points)
         choose_highest(seen, exchanges)
 
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         view = View(seen, lane)
         knock = knock_in_grid(view, knocks, OWN_TURNS, view.circuit)
         move = knock_or_make(view, chosen_exchange(exchanges, lane), knock, polish)
@@ -94,7 +95,7 @@ def habits(
 @inline
 def _mark_wanted(exchanges: Exchanges, slot: int, next_player: _NextPlayer) -> None:
     """A player wants the suits of the cards that they took and still hold, but no card that they have left lying."""
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         card = exchanges.cards[slot, lane]
         a, b, c = cards_in(next_player.seen.known, lane)
         is_their_suit = _shows_suit(a, card) | _shows_suit(b, card) | _shows_suit(c, card)
@@ -110,7 +111,7 @@ def _shows_suit(known_card: Byte, card: Byte) -> bool:
 @inline
 def _score(exchanges: Exchanges, option: int, next_player: _NextPlayer, points: _Points) -> None:
     tie_break = TIE_BREAKS[option]
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         hand = in_slots(exchanges.cards, KEPT_SLOTS[option], lane)
         value = exchanges.value[option, lane]
         next_value = exchanges.next_value[option, lane]

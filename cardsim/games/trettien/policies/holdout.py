@@ -2,6 +2,7 @@
 
 from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.core.builtin import Builtin, Form
@@ -41,7 +42,7 @@ def holdout(seen: Seen, entrant: int) -> None:
 
 @inline
 def _score(exchanges: Exchanges, option: int) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         hand = in_slots(exchanges.cards, KEPT_SLOTS[option], lane)
         above_any_hand = pick_byte(is_one_card_from_31(hand), THIRTY_ONE, 0)
         exchanges.score[option, lane] = byte(exchanges.value[option, lane] + above_any_hand)

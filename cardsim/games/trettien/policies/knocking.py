@@ -42,10 +42,11 @@ def knock_or_make(view: View, exchange: Exchange, knock: int, swaps_first: bool)
     waits = swaps_first & (exchange.value > byte(value + ONE_POINT))
     gains_enough = (exchange.value > value) & (exchange.value >= enough)
 
-    # Each line overrules those above it.
-    move = pick_short(view.can_knock & (value >= enough) & (not waits), KNOCK, exchange.move)
-    move = pick_short(view.can_swap_and_knock & gains_enough, and_knock(exchange.move), move)
-    move = pick_short(exchange.value >= THIRTY_ONE, exchange.move, move)
+    may_knock = view.can_knock & (exchange.value < THIRTY_ONE)
+    also_knocks = may_knock & view.can_swap_and_knock & gains_enough
+    only_knocks = may_knock & (value >= enough) & (not waits) & (not also_knocks)
+
+    move = pick_short(only_knocks, KNOCK, pick_short(also_knocks, and_knock(exchange.move), exchange.move))
     return pick_short(view.must_choose, pick_short(value >= _WORTH_KEEPING, KEEP, BLIND), move)
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from cardsim.compiled.bits import count_word_bits, word_shift_left
 from cardsim.compiled.datatypes import Byte, Bytes, Word, Words
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State
 from cardsim.compiled.words import byte, index, pick_byte, pick_word, word
 from cardsim.games.thirty_one.engine.scoring import same_suit
@@ -36,7 +37,7 @@ class UnseenCards(State):
 @inline
 def note_shown_cards(seen: Seen, cards: UnseenCards) -> None:
     """Starts a turn. The cards that count as shown are those that `View.is_unseen` leaves out."""
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         cards.shown[lane] = _high_cards_among(seen.set_aside[lane] | seen.reshuffled[lane])
     _add_shown(cards.shown, seen.hand)
     _add_shown(cards.shown, seen.middle)
@@ -52,7 +53,7 @@ def count_unseen_cards(exchanges: Exchanges, cards: UnseenCards) -> None:
     for suit in range(_SUITS):
         tens = _high_cards_among(cards_of_suit(suit) & TEN_POINTERS)
         ace = _high_cards_among(cards_of_suit(suit) & ACES)
-        for lane in range(GROUP):
+        for lane in each_lane(GROUP):
             cards.tens[suit, lane] = count_word_bits(cards.unseen[lane] & tens)
             cards.aces[suit, lane] = word(cards.unseen[lane] & ace) != 0
 
@@ -79,7 +80,7 @@ def _high_cards_among(cards: int) -> Word:
 
 @inline
 def _add_shown(shown: Words, rows: Bytes) -> None:
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         three_cards = _as_high_card(rows[0, lane]) | _as_high_card(rows[1, lane]) | _as_high_card(rows[2, lane])
         shown[lane] = word(shown[lane] | three_cards)
 

@@ -10,6 +10,7 @@ form. It also gives each way an identity of its own, and leaves that of a hasty 
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
 from cardsim.core.game import Rules
@@ -52,7 +53,7 @@ SWAPS = Option(
 def _swap_carefully(seen: Seen, entrant: int, chart_address: Address) -> None:
     choices: ThumbChoices = scratch_state(THUMB_CHOICES)
     choose_by_thumb(seen, entrant, USUAL_POINTS_AS_FLOATS, choices)
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         view = View(seen, lane)
         exchange = chosen_exchange(choices.exchanges, lane)
         set_own_move(seen, entrant, lane, knock_or_make(view, exchange, knock_in_chart(view, chart_address), True))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form
@@ -99,7 +100,7 @@ def _knock_or_exchange(seen: Seen, entrant: int, choices: ThumbChoices, knocking
     house_rules = local_copy(seen.house_rules)
     losses_left = seen.losses_left[index(seen.position)]
     next_players_cards = seen.known[position_of(seen, 1)]
-    for lane in range(LANES):
+    for lane in each_lane(LANES):
         view = View(seen, lane)
         value = view._half_points
         best = chosen_exchange(choices.exchanges, lane)

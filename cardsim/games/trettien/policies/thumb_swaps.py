@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from cardsim.compiled.datatypes import Bytes, Flags
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_byte
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
@@ -95,7 +96,7 @@ def choose_by_thumb(seen: Seen, entrant: int, points: Points, choices: ThumbChoi
 
 @inline
 def _count_facts(exchanges: Exchanges, option: int, facts: _Facts) -> None:
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         hand = in_slots(exchanges.cards, KEPT_SLOTS[option], lane)
         value = exchanges.value[option, lane]
         next_value = exchanges.next_value[option, lane]
@@ -119,7 +120,7 @@ def _score(exchanges: Exchanges, option: int, facts: _Facts, points: Points, is_
     reserve_factor = 1.5 if is_duel else 1.0
 
     # Ties depend on how these sums are rounded, so their order must stay.
-    for lane in range(GROUP):
+    for lane in each_lane(GROUP):
         reserved_gain = facts.reserved_gain[lane] / 2 + points.bait * facts.reserves_31[lane]
         score = exchanges.value[option, lane] / 2
         score += points.twins * facts.has_useful_twins[lane]
