@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from cardsim.core.game import Caveat
-from cardsim.stats.estimate import Estimate
+from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
 
@@ -173,11 +173,19 @@ def as_text_grid(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
     columns = [column for column in all_columns if any(row.get(column) is not None for row in rows)]
     # A heading that is no identifier may be a user's own text.
     headings = [column.replace("_", " ") if column.isidentifier() else column for column in columns]
-    return headings, [[_cell_text(row.get(column)) for column in columns] for row in rows]
+    texts_by_column = [_column_texts([row.get(column) for row in rows]) for column in columns]
+    return headings, [[texts[place] for texts in texts_by_column] for place in range(len(rows))]
+
+
+def _column_texts(cells: Sequence[object]) -> list[str]:
+    """Returns a column's cells as text, with all its intervals in one form."""
+    figures = [cell for cell in cells if isinstance(cell, Estimate) and not math.isnan(cell.value)]
+    texts = dict(zip(figures, in_one_form(figures), strict=True))
+    return [texts.get(cell, "–") if isinstance(cell, Estimate) else _cell_text(cell) for cell in cells]
 
 
 def _cell_text(cell: object) -> str:
-    if cell is None or (isinstance(cell, Estimate) and math.isnan(cell.value)):
+    if cell is None:
         return "–"
     if isinstance(cell, bool):
         return "yes" if cell else "no"

@@ -6,6 +6,7 @@ from matplotlib.ticker import MaxNLocator
 from cardsim.core.findings import Ranking
 from cardsim.report.charts.axes import tick_formatter, whiskers_of, wrap_label
 from cardsim.report.style import INK, MUTED, PAR_DASHES, curve_style
+from cardsim.stats.estimate import in_one_form
 
 _NAME_CHARACTERS_PER_INCH = 5  # of the whole width, so that names take about half of it
 _TICKS_PER_INCH = 0.8
@@ -16,11 +17,12 @@ def draw_ranking(figure: Figure, chart: Ranking, width: float) -> float:
     names = [wrap_label(name, int(width * _NAME_CHARACTERS_PER_INCH)) for name, _ in chart.rows]
     estimates = [estimate for _, estimate in chart.rows]
     colour = curve_style(0).colour
+    texts = in_one_form(estimates)
     for row, estimate in enumerate(estimates):
         value = estimate.value
         whiskers = whiskers_of([estimate])
         ax.errorbar([value], [row], xerr=whiskers, color=colour, marker="o", markersize=6, capsize=3)
-        ax.annotate(str(estimate), (value, row), (0, 7), textcoords="offset points", ha="center", size=8.5, color=MUTED)
+        ax.annotate(texts[row], (value, row), (0, 7), textcoords="offset points", ha="center", size=8.5, color=MUTED)
     ax.axvline(chart.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=chart.par_label)
 
     ax.set_yticks(range(len(names)), names, color=INK)
