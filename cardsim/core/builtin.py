@@ -9,6 +9,7 @@ from cardsim.compiled.calls import Calling, Decide, compile_builtin
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction
 from cardsim.core.game import Game, Rules
+from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments, PolicyFamily
 from cardsim.text.options import Option, Settings, Value
 
@@ -43,6 +44,7 @@ class Builtin(PolicyFamily):
     reads_track_records: bool = False
     # For every policy added after release 1.0.0. A user's function of the same name then keeps that name in results.
     shares_name_with_bots: bool = False
+    phrase: Phrase | None = None  # what sentences say in place of its spelling
 
     def __post_init__(self) -> None:
         self.name = self.usual_form.decide.__name__

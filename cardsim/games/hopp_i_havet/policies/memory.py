@@ -3,6 +3,7 @@
 from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments
 from cardsim.games.hopp_i_havet.policies.asking import recall_option, sure_ask_or
 from cardsim.games.hopp_i_havet.policies.random import random
@@ -30,4 +31,9 @@ def _special_form(arguments: Arguments) -> Form | None:
     return Form(_perfect_memory, Calling.ALL_LANES) if recall == 1 else None
 
 
-MEMORY = Builtin(Form(memory), options=(recall_option(1),), special_form=_special_form)
+MEMORY = Builtin(
+    Form(memory),
+    options=(recall_option(1),),
+    special_form=_special_form,
+    phrase=Phrase("remember every ask"),
+)

@@ -3,6 +3,7 @@
 from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.phrases import Phrase
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in
 from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, random_ask
 from cardsim.games.hopp_i_havet.view import View
@@ -17,4 +18,4 @@ def random(view: View) -> int:
     return random_ask(view, ranks_in(view._hand), opponents_with_cards(view))
 
 
-RANDOM = Builtin(Form(random, Calling.ALL_LANES), reveals_hand=False)
+RANDOM = Builtin(Form(random, Calling.ALL_LANES), reveals_hand=False, phrase=Phrase("play at random"))

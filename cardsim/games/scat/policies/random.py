@@ -3,6 +3,7 @@
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.phrases import Phrase
 from cardsim.games.scat.policies.choices import choice_count, chosen_move
 from cardsim.games.scat.view import View
 
@@ -13,4 +14,4 @@ def random(view: View) -> int:
     return chosen_move(view, below(view._random_bits(), choice_count(view)))
 
 
-RANDOM = Builtin(Form(random, cost=3), reveals_hand=False)
+RANDOM = Builtin(Form(random, cost=3), reveals_hand=False, phrase=Phrase("play at random"))

@@ -7,6 +7,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_short
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
+from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments
 from cardsim.games.scat.engine.house_rules import encode_house_rules
 from cardsim.games.scat.view import DRAW, KNOCK, View
@@ -58,4 +59,5 @@ THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
     options=(knock_option("knock", "The hand to knock at.", tries=tuple(range(15, 32))), GAIN),
     encode=_encode,
+    phrase=Phrase("knock at {knock}", "knocking at {knock}"),
 )

@@ -3,6 +3,7 @@
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.phrases import Phrase
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock, swap
 
 _SINGLE_SWAPS = 3 * 3
@@ -32,4 +33,4 @@ def _numbered_exchange(view: View, number: int) -> int:
     return swap(view.hand[number // 3], view.middle[number % 3])
 
 
-RANDOM = Builtin(Form(random, cost=5), reveals_hand=False)
+RANDOM = Builtin(Form(random, cost=5), reveals_hand=False, phrase=Phrase("play at random"))

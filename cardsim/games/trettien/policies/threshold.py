@@ -6,6 +6,7 @@ from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
+from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments
 from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.trettien.policies.chart_cells import CELLS
@@ -38,6 +39,7 @@ THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
     options=(knock_option("knock", "The hand to knock at. 31 never knocks.", KNOCK_VALUES), SWAPS),
     encode=_encode,
+    phrase=Phrase("knock at {knock}", "knocking at {knock}"),
     special_form=partial(form_for_swaps, patient=Form(patient, Calling.ALL_LANES)),
     weights_digest=weights_digest,
 )
