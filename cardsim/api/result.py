@@ -80,7 +80,7 @@ class Result:
     @cached_property
     def _findings(self) -> Findings:
         run = self._run
-        warning = f"This run is unfinished, at {run.games:,} games; the same command resumes it."
+        warning = f"This run is unfinished, at {run.games:,} games. The same command resumes it."
         if not run.jobs or run.jobs[0].tally.blocks == 0:
             return Findings(title="No games yet", headline=warning)
         findings = find_study(run.experiment.study).findings(run)

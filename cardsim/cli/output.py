@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 from cardsim.core.findings import Findings, Row, as_text_grid
+from cardsim.text.wording import ABOUT_INTERVALS, PERCENTAGE_POINTS, counted
 
 if TYPE_CHECKING:
     from cardsim.play.advice import RatedMove
@@ -81,7 +82,8 @@ def print_findings(findings: Findings) -> None:
         if section.rows:
             print_table(section.rows)
         if section.needs_its_text or not section.rows:
-            print_paragraph(section.text, indent="  ")
+            for paragraph in section.text.splitlines():
+                print_paragraph(paragraph, indent="  ")
 
 
 def print_rated_moves(moves: Sequence["RatedMove"], samples: int, most_moves: int | None = None) -> None:
@@ -89,15 +91,22 @@ def print_rated_moves(moves: Sequence["RatedMove"], samples: int, most_moves: in
         {
             "move": move.move,
             "chance to win": move.value,
-            "points from the best": move.against_best,
+            f"against the best ({PERCENTAGE_POINTS})": move.against_best,
             " ": "could be best" if move.could_be_best else "",
         }
         for move in moves[:most_moves]
     ]
+    print_paragraph(_name_best_move(moves))
+    print()
     print_table(rows)
-    contenders = sum(move.could_be_best for move in moves)
-    verdict = f"The best move is {moves[0].move}." if contenders == 1 else f"{contenders} moves cannot be told apart."
-    print(f"\n{verdict} Each was played out {samples:,} times, and each ± is a 95% interval.")
+    print(f"\nEach move was played out {samples:,} times. {ABOUT_INTERVALS}")
+
+
+def _name_best_move(moves: Sequence["RatedMove"]) -> str:
+    rivals = sum(move.could_be_best for move in moves[1:])
+    if rivals == 0:
+        return f"The best move is {moves[0].move}."
+    return f"The best move may be {moves[0].move}. The games cannot tell it from {counted(rivals, 'other move')}."
 
 
 def print_assumptions(assumptions: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from cardsim.cli import flags
 from cardsim.cli.flags import Command
 from cardsim.cli.output import print_findings, print_json, showing_progress
 from cardsim.core.findings import PRINTED_PAGE
+from cardsim.text.wording import ABOUT_INTERVALS
 
 if TYPE_CHECKING:
     from cardsim.api.result import Result
@@ -86,7 +87,7 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
     else:
         print_findings(findings_of(result))
         speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
-        print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. Each ± is a 95% interval.")
+        print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. {ABOUT_INTERVALS}")
     notes = sys.stderr if as_json else sys.stdout
     if out:
         print(f"The report is {out / 'index.html'}", file=notes)

@@ -17,6 +17,8 @@ Row = Mapping[str, object]
 UNDECIDED = "undecided"
 # The file that holds a `PrintedPage`, in a report's folder.
 PRINTED_PAGE = "page.html"
+# What a chart's key calls par.
+FAIR_SHARE = "a fair share"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class LineChart:
     panels: Sequence[Panel]
     log_x: bool = False
     same_y: bool = False  # whether all panels share one scale
-    par_label: str = "par"
+    par_label: str = FAIR_SHARE
     marked_label: str = ""
 
 
@@ -53,7 +55,7 @@ class Ranking:
     x_label: str
     rows: Sequence[tuple[str, Estimate]]
     par: float
-    par_label: str = "par"
+    par_label: str = FAIR_SHARE
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,11 @@ class PrintedPage:
     about_habits: str
     small_print: Sequence[str]
 
+    @property
+    def worths(self) -> list[str]:
+        """Each habit's worth, as text."""
+        return in_one_form([habit.worth for habit in self.habits], with_plus=False)
+
 
 Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
 
@@ -120,7 +127,7 @@ Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
 class Section:
     name: str  # of its chart's files
     title: str
-    text: str = ""
+    text: str = ""  # a new line starts a new paragraph
     chart: Chart | None = None
     rows: Sequence[Row] = ()
     in_terminal: bool = False  # whether the command prints it too

@@ -59,7 +59,7 @@ class Caveat(NamedTuple):
     parameter: str
     value: str
     text: str  # what it means, and how to try the other values
-    brief: str = ""  # for a chart's caption, where its setting would not say enough
+    brief: str = ""  # it follows "It assumes", in a headline or a chart's caption. Without it they give the setting.
 
     @property
     def setting(self) -> str:
@@ -81,8 +81,8 @@ _EXPERT_UNDER_HOUSE_RULES = Caveat(
     parameter="weights",
     value="shipped",
     text=(
-        "The expert was trained on the default rules. So a drop under other rules may only mean that it is unfit "
-        "for them, and not that skill counts less. To check, train an expert on your own rules."
+        "The expert was trained on the default rules. If it wins less under other rules, that may only mean that it "
+        "is unfit for them. It need not mean that skill counts less. To check, train an expert on your own rules."
     ),
     brief="an expert that was trained on the default rules",
 )
@@ -237,6 +237,12 @@ class Game(ABC):
         """Returns the changed rules as users type them, or "default rules"."""
         changes = [f"{name}={spell_value(value)}" for name, value in self.changed_rules(rules).items()]
         return ", ".join(changes) or "default rules"
+
+    def state_rules(self, rules: Rules) -> str:
+        """Returns a sentence that says which rules an answer is for."""
+        if self.changed_rules(rules):
+            return f"The house rules are {self.describe_rules(rules)}."
+        return "The game is played by the default rules."
 
     def _lacks(self, part: str) -> InputError:
         return InputError(f"{self.title} has no {part}. See `cardsim games` for the other games.")

@@ -3,20 +3,23 @@
 from typing import NamedTuple
 
 from cardsim.core.findings import Findings, Ranking, Section, tidy_all
+from cardsim.core.phrases import mention
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult, joined
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
-from cardsim.stats.estimate import Estimate
+from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.stats.stopping import FIRST_LOOK, games_to_settle, next_look
 from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.differences import Verdict, differences, verdict_on
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_opponents, identify
+from cardsim.studies.shared.headings import with_headings
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_best, describe_table, identify
 from cardsim.studies.shared.sections import detail_rows, settling_sections
-from cardsim.text.wording import listed
+from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences
 
 _MOST_PAIRS_CHARTED = 28  # those of eight policies
+_DIFFERENCE = f"difference in games won ({PERCENTAGE_POINTS})"
 
 
 class _Pair(NamedTuple):
@@ -25,6 +28,11 @@ class _Pair(NamedTuple):
     difference: Estimate
     verdict: Verdict
     games_to_settle: int | None
+
+    @property
+    def with_better_first(self) -> "_Pair":
+        """The same pair, turned round if `b` is clearly better."""
+        return _Pair(self.b, self.a, -self.difference, "a", None) if self.verdict == "b" else self
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
@@ -56,7 +64,6 @@ def _widest_half_width(job: JobResult) -> float:
 def findings(run: StoredRun) -> Findings:
     job = joined(run.stage("compare"))
     names = _names(job)
-    field = describe_opponents(job)
     lineups = Lineups([(job, job.candidates.leader)])
     pairs = _pairs(job)
     pair_rows = [pair._asdict() for pair in pairs]
@@ -65,19 +72,17 @@ def findings(run: StoredRun) -> Findings:
     precision = run.experiment.precision
     precision_reached = None if precision is None else _widest_half_width(job) <= precision
 
-    headline = _headline(job, field, pairs)
-    if run.finished and precision_reached is False:
-        headline += (
-            f" The cap of {job.games:,} games came before the precision of ±{precision:g}; raise it with --max-games."
-        )
+    was_cut_short = run.finished and precision_reached is False
+    headline = join_sentences(
+        _describe_two(job, pairs[0]) if len(pairs) == 1 else _describe_many(job),
+        describe_table(job),
+        _describe_cap(job.games, precision) if was_cut_short else "",
+    )
     entrants_section = Section(
         name="entrants",
         title="What each wins",
-        text=(
-            f"In one seat against {field} with {job.players} players, where par is {job.par:.1%}. "
-            f"Each played {job.games:,} games."
-        ),
-        rows=entrants,
+        text=f"Each policy played {job.games:,} games, as one player at the table. {describe_table(job)}",
+        rows=with_headings(entrants),
         in_terminal=True,
     )
     found = Findings(
@@ -86,7 +91,7 @@ def findings(run: StoredRun) -> Findings:
         sections=[
             entrants_section,
             _differences_section(pairs),
-            *lineups.sections(f"{names[job.candidates.leader]} has the seat"),
+            *lineups.sections(f"you play as {names[job.candidates.leader]}"),
             *_settling_sections(job),
         ],
         tables={
@@ -123,47 +128,63 @@ def _pairs(job: JobResult) -> list[_Pair]:
     return pairs
 
 
-def _headline(job: JobResult, field: str, pairs: list[_Pair]) -> str:
-    if len(pairs) == 1:
-        return f"With {job.players} players against {field}: {_describe(pairs[0])}"
-    names = _names(job)
+def _describe_two(job: JobResult, pair: _Pair) -> str:
+    players = candidates_of(job)
+    first, second = reversed(players) if pair.verdict == "b" else players
+    in_words = pair.with_better_first._replace(
+        a=mention(job.game, first, among=players, opens_sentence=True),
+        b=mention(job.game, second, among=players),
+    )
+    [verdict] = _verdicts([in_words])
+    return verdict
+
+
+def _describe_many(job: JobResult) -> str:
+    players = candidates_of(job)
     best_cells = job.candidates.could_be_best()
-    best = listed([names[cell] for cell in best_cells], "or")
-    these = f"these {len(names)} against {field} with {job.players} players"
-    if len(best_cells) == 1:
-        return f"{best} is the best of {these}, and wins {job.win_share(best_cells[0])}."
-    return f"The best of {these} is {best}; the games cannot tell which."
+    return describe_best(job, players, [players[cell] for cell in best_cells], job.win_share(best_cells[0]))
 
 
-def _describe(pair: _Pair) -> str:
+def _describe_cap(games: int, precision: float | None) -> str:
+    return (
+        f"The run stopped at its cap of {games:,} games, before it reached the precision of ±{precision:g}. "
+        "Raise the cap with --max-games."
+    )
+
+
+def _verdicts(pairs: list[_Pair]) -> list[str]:
+    """Returns the sentences on each pair."""
+    turned = [pair.with_better_first for pair in pairs]
+    gaps = in_one_form([pair.difference for pair in turned], with_plus=False)
+    return [_verdict(pair, gap) for pair, gap in zip(turned, gaps, strict=True)]
+
+
+def _verdict(pair: _Pair, gap: str) -> str:
     if pair.verdict == "a":
-        return _describe_lead(pair.a, pair.b, pair.difference)
-    if pair.verdict == "b":
-        return _describe_lead(pair.b, pair.a, -pair.difference)
+        return f"{pair.a} wins more often than {pair.b}, by {gap} percentage points."
     if pair.difference.is_exact:
         return f"{pair.a} and {pair.b} play exactly alike, so no number of games can tell them apart."
     if pair.games_to_settle:
         outlook = f"If that is the true gap, about {pair.games_to_settle:,} games each would settle it."
     else:
         outlook = "They won exactly as much, so there is no telling how many games would settle it."
-    return f"{pair.a} and {pair.b} cannot be told apart yet: the difference is {pair.difference} points. {outlook}"
-
-
-def _describe_lead(better: str, worse: str, lead: Estimate) -> str:
-    return f"{better} is better than {worse}, by {lead.unsigned()} points of win share."
+    return (
+        f"{pair.a} and {pair.b} cannot be told apart yet. "
+        f"The gap, first minus second, is {gap} percentage points. {outlook}"
+    )
 
 
 def _differences_section(pairs: list[_Pair]) -> Section:
-    charted = [(f"{pair.a}\n− {pair.b}", pair.difference) for pair in pairs[:_MOST_PAIRS_CHARTED]]
+    charted = [(f"{pair.a}\nminus {pair.b}", pair.difference) for pair in pairs[:_MOST_PAIRS_CHARTED]]
     return Section(
         name="differences",
-        title="Differences",
+        title="How far apart are they?",
         text=(
-            "The policies met the same deals, so a difference is known better than either share. "
-            "All these intervals hold together 95 times in 100."
+            "The policies played the same deals, so a difference is known more exactly than either one's wins. "
+            "The intervals are wide enough that all of them hold at once, 95 times in 100."
         ),
-        chart=Ranking("difference in win share (points)", charted, par=0, par_label="no difference"),
-        rows=[{"verdict": _describe(pair)} for pair in pairs],
+        chart=Ranking(_DIFFERENCE, charted, par=0, par_label="no difference"),
+        rows=[{"verdict": verdict} for verdict in _verdicts(pairs)],
         in_terminal=len(pairs) > 1,
     )
 
@@ -175,8 +196,8 @@ def _settling_sections(job: JobResult) -> list[Section]:
         return job.paired_shares([(0, 0), (1, 0)], after_blocks).difference(0, 1)
 
     first, second, *_ = _names(job)
-    figures = {f"{first} − {second}": difference}
-    return settling_sections(job, figures, "difference (points)", par=0, par_label="no difference")
+    figures = {f"{first} minus {second}": difference}
+    return settling_sections(job, figures, _DIFFERENCE, par=0, par_label="no difference")
 
 
 STUDY = Study(

@@ -14,8 +14,11 @@ from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
 from cardsim.studies.shared.caveats import with_caveats
 from cardsim.studies.shared.differences import verdict_on
-from cardsim.studies.shared.players import identify
-from cardsim.text.wording import listed
+from cardsim.studies.shared.headings import GAMES_WON, with_headings
+from cardsim.studies.shared.players import describe_best, identify
+from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, join_sentences
+
+_DIFFERENCE = f"difference ({PERCENTAGE_POINTS})"
 
 
 class _Standing(NamedTuple):
@@ -47,23 +50,10 @@ def findings(run: StoredRun) -> Findings:
         {"a": names[a], "b": names[b], "difference": difference, "verdict": verdict_on(difference)}
         for (a, b), difference in differences.items()
     ]
-    ranking = Section(
-        name="ranking",
-        title="The ranking",
-        text=(
-            f"Win share per seat held; par is {job.par:.1%}. "
-            "Every policy holds every seat equally often, among neighbours drawn afresh for each deal. "
-            "All the ranges of rank hold together 95 times in 100, for this company only."
-        ),
-        chart=Ranking("win share per seat held", [(each.player.label, each.win_share) for each in standings], job.par),
-        rows=rows,
-        in_terminal=True,
-    )
-    each_pair = Section(name="pairs", title="Each pair", text="In points of win share.", rows=pairs, is_folded=True)
     found = Findings(
-        title="League",
-        headline=_headline(job.players, standings),
-        sections=[ranking, each_pair],
+        title="A league",
+        headline=_headline(job, standings),
+        sections=[_ranking_section(job, standings), _pairs_section(names, differences)],
         tables={"results": rows, "differences": pairs},
         json={"players": job.players, "games": job.games, "entrants": tidy_all(rows), "differences": tidy_all(pairs)},
     )
@@ -102,13 +92,40 @@ def _standings(job: JobResult, shares: PairedShares, differences: dict[tuple[int
     ]
 
 
-def _headline(players: int, standings: list[_Standing]) -> str:
-    contenders = [standing.player.label for standing in standings if standing.best_rank == 1]
-    where = f"At mixed tables of {players}"
-    these = f"these {len(standings)}"
-    if len(contenders) > 1:
-        return f"{where}, the best of {these} is {listed(contenders, 'or')}; the games cannot tell which."
-    return f"{where}, {standings[0].player.label} is the best of {these}, and wins {standings[0].win_share}."
+def _headline(job: JobResult, standings: list[_Standing]) -> str:
+    players = [standing.player for standing in standings]
+    contenders = [standing.player for standing in standings if standing.best_rank == 1]
+    return join_sentences(
+        describe_best(job, players, contenders if len(contenders) > 1 else players[:1], standings[0].win_share),
+        "They played each other at mixed tables.",
+        describe_fair_share(job.players),
+    )
+
+
+def _ranking_section(job: JobResult, standings: list[_Standing]) -> Section:
+    return Section(
+        name="ranking",
+        title="The ranking",
+        text=(
+            f"“Games won” is for one seat. {describe_fair_share(job.players)} "
+            "Every policy gets every seat equally often, and the neighbours are shuffled for each deal. "
+            "All the true ranks lie between “at best” and “at worst”, 95 times in 100. "
+            "Among other policies the order may differ."
+        ),
+        chart=Ranking(GAMES_WON, [(each.player.label, each.win_share) for each in standings], job.par),
+        rows=with_headings(_standing_rows(standings), best_rank="rank at best", worst_rank="rank at worst"),
+        in_terminal=True,
+    )
+
+
+def _pairs_section(names: list[str], differences: dict[tuple[int, int], Estimate]) -> Section:
+    rows: list[Row] = []
+    for (a, b), difference in differences.items():
+        verdicts = {"a": names[a], "b": names[b], "undecided": "too close to call"}
+        better = verdicts[verdict_on(difference)]
+        rows.append({"first": names[a], "second": names[b], _DIFFERENCE: difference, "better": better})
+    text = "The difference is the first policy's share of games won, minus the second's."
+    return Section(name="pairs", title="Each pair", text=text, rows=rows, is_folded=True)
 
 
 STUDY = Study(

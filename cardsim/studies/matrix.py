@@ -29,13 +29,17 @@ from cardsim.studies.shared.candidates import (
     stored_candidates,
 )
 from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.headings import with_headings
 from cardsim.studies.shared.players import candidates_of
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import by_players, describe_by_players
-from cardsim.text.wording import listed
+from cardsim.text.wording import PERCENTAGE_POINTS, listed
 
 # Stands for the parameter where the candidates are different policies.
 _WHOLE_POLICY = "policy"
+
+_MEANING_OF_STABLE = "A choice is stable if, when everyone makes it, no single player gains by switching."
+_REGRET = f"gain from switching ({PERCENTAGE_POINTS})"
 
 
 class _Labels(ParameterLabels):
@@ -87,14 +91,14 @@ def findings(run: StoredRun) -> Findings:
     regrets = [_regret_row(job) for job in jobs]
     stabilities = [_stability(group) for group in by_players(jobs).values()]
     stability_rows = [_stability_row(stability) for stability in stabilities]
-    answers = describe_by_players({each.players: _describe_briefly(each, jobs[0]) for each in stabilities})
     found = Findings(
-        title="What is stable?",
-        headline=(
-            f"The stable choice of {parameter}, from which no one seat gains by changing to another of those tried, "
-            f"is {answers}."
-        ),
-        sections=[_stability_section(stability_rows), _matrix_section(jobs), _regret_section(jobs, regrets, parameter)],
+        title="Which choice is stable?",
+        headline=_headline(stabilities, parameter, jobs[0]),
+        sections=[
+            _stability_section(stability_rows),
+            _matrix_section(jobs, parameter),
+            _regret_section(jobs, regrets, parameter),
+        ],
         tables={"results": results, "regret": regrets, "stable": stability_rows},
         json={
             "rows": tidy_all(results),
@@ -159,11 +163,25 @@ def _describe(stability: _Stability) -> str:
     return f"{listed(stability.stable)} (and {perhaps})" if stability.stable else perhaps
 
 
-def _describe_briefly(stability: _Stability, any_job: JobResult) -> str:
+def _headline(stabilities: list[_Stability], parameter: str, any_job: JobResult) -> str:
+    choice = _describe_choice(parameter)
+    answers = {each.players: _describe_briefly(each, any_job) for each in stabilities}
+    answer = describe_by_players(f"the stable {choice}", answers, if_none=f"no {choice} is stable")
+    return f"{answer} {_MEANING_OF_STABLE} Only the choices that were tried count."
+
+
+def _describe_choice(parameter: str) -> str:
+    return _WHOLE_POLICY if parameter == _WHOLE_POLICY else f"value of {parameter}"
+
+
+def _describe_briefly(stability: _Stability, any_job: JobResult) -> str | None:
+    """Returns None where nothing could be stable."""
+    if not stability.could_be_stable:
+        return None
     if stability.stable or len(stability.unsure) <= 2:
         return _describe(stability)
     unsure = [candidate for candidate in stored_candidates(any_job) if candidate["label"] in stability.unsure]
-    return f"{describe_briefly(unsure)}, if any,"
+    return f"{describe_briefly(unsure)}, if there is one"
 
 
 def _stability_row(stability: _Stability) -> Row:
@@ -180,19 +198,20 @@ def _stability_row(stability: _Stability) -> Row:
 def _stability_section(rows: list[Row]) -> Section:
     return Section(
         name="stable",
-        title="What is stable",
+        title="The stable choices",
         text=(
-            "“Perhaps” marks one that the games can neither confirm nor rule out. "
-            "Where none measures as stable, the best replies go round in a circle. "
-            "That circle and the mixture are read off the measured shares and have no interval. "
-            "With three or more players the mixture is of whole fields, not of single seats."
+            "“Perhaps” marks a choice that the games can neither confirm nor rule out. "
+            "Where none looks stable, each choice is beaten by another, and they go round in a circle. "
+            "A mix of choices can then be stable instead. "
+            "The circle and the mix come straight from the measured wins, and have no interval. "
+            "With three or more players, the mix assumes that all opponents make the same choice in any one game."
         ),
-        rows=rows,
+        rows=with_headings(rows, best_replies_circle="each is beaten by the next", mixture="stable mix"),
         in_terminal=True,
     )
 
 
-def _matrix_section(jobs: list[JobResult]) -> Section:
+def _matrix_section(jobs: list[JobResult], parameter: str) -> Section:
     widest = max(job.win_share(cell).half_width for job in jobs for cell in range(len(job.plan.cells)))
     squares = {
         f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
@@ -200,10 +219,12 @@ def _matrix_section(jobs: list[JobResult]) -> Section:
     }
     return Section(
         name="matrix",
-        title="Every candidate against every field",
+        title=f"Every {_describe_choice(parameter)} against every other",
         text=(
-            f"What one seat wins over par, in points; no interval is wider than ±{100 * widest:.2f}. "
-            "A frame marks each field's best reply. A field is stable where its frame lies on the diagonal."
+            "Each square shows what one player wins above a fair share, in percentage points. "
+            f"No interval is wider than ±{100 * widest:.2f}. "
+            "In each column, a frame marks the best reply to those opponents. "
+            "A choice is stable where its frame lies on the diagonal."
         ),
         chart=HeatMap(candidate_labels(jobs[0]), squares),
     )
@@ -216,10 +237,14 @@ def _regret_section(jobs: list[JobResult], rows: list[Row], parameter: str) -> S
         panels.append(Panel(f"{players} players", [dots], par=0))
     return Section(
         name="regret",
-        title="Regret",
-        text="The most that one seat gains by leaving the field's way. Each end of a bar is a 95% bound.",
-        chart=LineChart(f"the field's {parameter}", "regret (points)", panels, par_label="stable"),
-        rows=rows,
+        title="What one player gains by switching",
+        text=(
+            "Everyone makes the same choice, and then one player switches to the best reply. "
+            "The gain is how much more that player wins. It is also known as the regret. "
+            "Each end of an interval is a 95% bound."
+        ),
+        chart=LineChart(f"the others' {parameter}", _REGRET, panels, par_label="stable"),
+        rows=with_headings(rows, field="the others play", regret=_REGRET),
         in_terminal=len(panels) == 1,
         is_folded=True,
     )

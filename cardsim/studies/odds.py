@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy_all
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
@@ -41,14 +41,14 @@ def findings(run: StoredRun) -> Findings:
     agrees = _agrees(dealt, possible)
 
     if agrees:
-        verdict = "Every value turns up as often as it should, within chance."
+        verdict = "Every value was dealt about as often as it should be."
     else:
-        verdict = "Some value is further off than chance explains 19 times in 20."
+        verdict = "Some value was dealt too often or too seldom. Chance alone does that in at most 1 run in 20."
     return Findings(
         title="The odds of a dealt hand",
         headline=(
-            f"Over all {all_hands:,} hands, the mean {odds.MEASURE} is {exact_mean:.3f}; "
-            f"the engine dealt {_dealt_mean(job)}. {verdict}"
+            f"The average {odds.MEASURE} is {exact_mean:.3f}, over all {all_hands:,} possible hands. "
+            f"In the simulated deals it was {_dealt_mean(job)}. {verdict}"
         ),
         sections=[_odds_section(kinds, odds.MEASURE, job.games)],
         tables={"results": rows},
@@ -84,6 +84,15 @@ def _dealt_mean(job: JobResult) -> Estimate:
     return unbounded_mean(job.games, mean, variance=max(mean_square - mean**2, 0))
 
 
+def _shown_row(kind: _Kind) -> Row:
+    return {
+        "value": kind.value,
+        "possible hands": kind.hands,
+        "exact": f"{kind.exact:.3%}",
+        "simulated": kind.simulated,
+    }
+
+
 def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
     values = [kind.value for kind in kinds]
     curves = [
@@ -92,10 +101,13 @@ def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
     ]
     return Section(
         name="odds",
-        title="Exact and simulated",
-        text=f"The simulated hands are the last player's, in {deals:,} deals.",
+        title="How often each value is dealt",
+        text=(
+            "The exact odds count every possible hand. "
+            f"The simulated ones count the last player's hand in {deals:,} deals."
+        ),
         chart=LineChart(measure, "share of hands", [Panel("", curves)]),
-        rows=[{**kind._asdict(), "exact": f"{kind.exact:.3%}"} for kind in kinds],
+        rows=[_shown_row(kind) for kind in kinds],
         in_terminal=True,
     )
 

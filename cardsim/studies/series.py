@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.core.phrases import mention
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Matchup, Setup
@@ -11,8 +12,9 @@ from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.rounding import divide_rounding_up
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import SITTING_AFTER_HEADING, Seated, identify, seated_at, sitting_after_sections
-from cardsim.text.wording import counted
+from cardsim.studies.shared.headings import SITTING_AFTER
+from cardsim.studies.shared.players import Seated, identify, seated_at, sitting_after_sections
+from cardsim.text.wording import counted, describe_fair_share, join_sentences
 
 _SURE = 0.95
 _ROUND_LENGTHS = [first_digits * 10**zeros for zeros in range(5) for first_digits in (10, 15, 20, 30, 40, 50, 70)]
@@ -53,7 +55,7 @@ def findings(run: StoredRun) -> Findings:
         for who, seated in zip(identify(players), table, strict=True)
     ]
     found = Findings(
-        title="Points series",
+        title="Who wins a series of games?",
         headline=_headline(job, players[0], chances[0]),
         sections=[_chances_section(job, chances, series_count), *_sitting_after_sections(table, longest)],
         tables={"results": rows},
@@ -73,10 +75,10 @@ def findings(run: StoredRun) -> Findings:
 
 def _sitting_after_sections(table: list[Seated], longest: int) -> list[Section]:
     text = (
-        f"The chance of the player right after them to take a series of {counted(longest, 'game')}, "
-        "beyond that player's own average. The order round the table is drawn afresh for each series."
+        f"Sitting right after a player changes your chance to win a series of {counted(longest, 'game')}. "
+        "The gain is counted from your own average. The order round the table is shuffled for each series."
     )
-    rows = [{"player": each.player.label, SITTING_AFTER_HEADING: each.sitting_after} for each in table]
+    rows = [{"player": each.player.label, SITTING_AFTER: each.sitting_after} for each in table]
     sections = sitting_after_sections([(each.player.label, each) for each in table])
     return [replace(section, text=text, rows=rows, in_terminal=True) for section in sections]
 
@@ -99,19 +101,25 @@ def _too_few_games(chances: dict[int, Estimate]) -> int:
 
 def _headline(job: JobResult, player: Player, chances: dict[int, Estimate]) -> str:
     longest = job.plan.lengths[-1]
-    single_game = f", and a single game {chances[1]}" if longest > 1 else ""
-    who = player.name or f"a player of {player.policy}"
-    headline = (
-        f"At this table of {job.players}, {who} "
-        f"takes a series of {counted(longest, 'game')} {chances[longest]} of the time{single_game}."
+    who = mention(job.game, player, among=job.plan.cells[0].entrants, opens_sentence=True)
+    return join_sentences(
+        f"{who} has a chance of {chances[longest]} to win a series of {counted(longest, 'game')}.",
+        f"The chance in a single game is {chances[1]}." if longest > 1 else "",
+        describe_fair_share(job.players),
+        _describe_length_needed(chances),
     )
-    if enough := _enough_games(chances):
-        too_few = _too_few_games(chances)
-        upper_bound = "one game is" if enough == 1 else f"{enough:,} games are"
-        shorter = "one is" if too_few == 1 else f"{too_few:,} are"
-        lower_bound = f" and {shorter} too few" if too_few else ""
-        headline += f" To take it 95% of the time, {upper_bound} enough{lower_bound}."
-    return headline
+
+
+def _describe_length_needed(chances: dict[int, Estimate]) -> str:
+    """Returns the sentences on how long a series must be for a 95% chance, if any that was played is long enough."""
+    enough = _enough_games(chances)
+    too_few = _too_few_games(chances)
+    if enough is None:
+        return ""
+    return join_sentences(
+        f"For a 95% chance, a series of {counted(enough, 'game')} is enough.",
+        f"A series of {too_few:,} is too short." if too_few else "",
+    )
 
 
 def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], series_count: int) -> Section:
@@ -120,14 +128,14 @@ def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], seri
     curves = [Curve(policy, lengths, list(by_length.values())) for policy, by_length in chances.items()]
     return Section(
         name="series",
-        title="The chance to take the series",
+        title="The chance to win the series",
         text=(
-            f"The chance per player, from {series_count:,} series. "
-            "The shorter series are the first games of the longest, and a tie is shared."
+            f"The highest total of points wins a series, and a tie is shared. Each chance is for one player. "
+            f"It comes from {series_count:,} series. A shorter series is the first games of the longest one."
         ),
         chart=LineChart(
             "games in the series",
-            "chance to take the series",
+            "chance to win the series",
             [Panel("", curves, job.par)],
             log_x=lengths[-1] > _LONGEST_ON_LINEAR_AXIS,
         ),

@@ -7,20 +7,24 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
+from cardsim.core.phrases import mention, what_players_do
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.stats.estimate import in_one_form
 from cardsim.studies.shared.caveats import with_caveats
+from cardsim.studies.shared.headings import GAMES_WON, with_headings
 from cardsim.studies.shared.players import (
-    SITTING_AFTER_HEADING,
     Seated,
+    about_several_seats,
     describe_order,
     identify,
     seated_at,
     sitting_after_sections,
 )
 from cardsim.studies.shared.sections import seat_rows, seats_section, settling_sections
+from cardsim.text.wording import describe_fair_share, join_sentences
 
 if TYPE_CHECKING:
     from cardsim.runs.jobs.games import GamesJob
@@ -46,8 +50,8 @@ def findings(run: StoredRun) -> Findings:
     if len(entrants) > 1:
         sections = [*_entrants_sections(job, table, entrants), *sections, *_settling_sections(job)]
     found = Findings(
-        title=f"One table of {job.players}",
-        headline=_headline(job),
+        title=f"A table of {job.players} players",
+        headline=_describe_first_player(job, table[0]) if len(table) > 1 else _describe_seats(job, table[0]),
         sections=sections,
         tables={
             "results": entrants,
@@ -73,26 +77,27 @@ def _labels(job: JobResult) -> list[str]:
     return [player.label for player in job.plan.cells[0].entrants]
 
 
-def _headline(job: JobResult) -> str:
-    first_policy, *others = _labels(job)
-    if not others:
-        seats = job.seat_shares()
-        return (
-            f"With {first_policy} in all {job.players} seats, "
-            f"seat 1 wins {seats[0]} of games and seat {job.players} wins {seats[-1]}."
-        )
-    share = job.win_share()
-    if share.is_exact:
-        standing = "exactly"
-    elif share.low > job.par:
-        standing = "above"
-    elif share.high < job.par:
-        standing = "below"
-    else:
-        standing = "not clearly off"
-    return (
-        f"At this table of {job.players}, {first_policy} wins {share} of games per seat held, "
-        f"which is {standing} the par of {job.par:.1%}."
+def _describe_seats(job: JobResult, everyone: Seated) -> str:
+    """Returns the headline for a table at which all play alike."""
+    shares = job.seat_shares()
+    first, last = in_one_form([shares[0], shares[-1]])
+    return join_sentences(
+        f"Seat 1 wins {first} of the games, and seat {job.players} wins {last}.",
+        describe_fair_share(job.players),
+        f"All players {what_players_do(job.game, everyone.player.policy)}.",
+    )
+
+
+def _describe_first_player(job: JobResult, first: Seated) -> str:
+    """Returns the headline for a mixed table."""
+    who = mention(job.game, first.player, among=job.plan.cells[0].entrants, opens_sentence=True)
+    share = first.win_share
+    in_each_seat = f" in each of {first.seats} seats" if first.seats > 1 else ""
+    is_unclear = not share.is_exact and share.low <= job.par <= share.high
+    return join_sentences(
+        f"{who} wins {share} of the games{in_each_seat}.",
+        describe_fair_share(job.players),
+        "The games show no clear difference from that." if is_unclear else "",
     )
 
 
@@ -118,21 +123,21 @@ def _place_rows(job: JobResult) -> list[Row]:
 
 
 def _entrants_sections(job: JobResult, table: list[Seated], rows: list[Row]) -> list[Section]:
-    headings = {"sitting_after": SITTING_AFTER_HEADING}
+    about_seats = about_several_seats(table)
     section = Section(
         name="entrants",
         title="Who wins",
-        text=describe_order(job),
-        chart=Ranking("win share per seat held", [(each.player.label, each.win_share) for each in table], job.par),
-        rows=[{headings.get(column, column): cell for column, cell in row.items()} for row in rows],
+        text=join_sentences(describe_order(job), about_seats),
+        chart=Ranking(GAMES_WON, [(each.player.label, each.win_share) for each in table], job.par),
+        rows=with_headings(rows),
         in_terminal=True,
-        needs_its_text=job.plan.neighbours,
+        needs_its_text=job.plan.neighbours or bool(about_seats),
     )
     return [section, *sitting_after_sections([(each.player.label, each) for each in table])]
 
 
 def _seats_section(job: JobResult) -> Section:
-    rows = [{"seat": seat, "win_share": share} for seat, share in enumerate(job.seat_shares(), 1)]
+    rows = [{"seat": seat, GAMES_WON: share} for seat, share in enumerate(job.seat_shares(), 1)]
     return replace(seats_section([job], "over all games at this table"), rows=rows, in_terminal=True, is_folded=False)
 
 
@@ -143,12 +148,13 @@ def _rates_section(job: JobResult) -> Section:
 
 def _places_section(rows: list[Row]) -> Section:
     text = "Players who finish together share the better place."
-    return Section(name="places", title="Finishing places", text=text, rows=rows, is_folded=True)
+    shown = with_headings(rows, share="how often")
+    return Section(name="places", title="Finishing places", text=text, rows=shown, is_folded=True)
 
 
 def _settling_sections(job: JobResult) -> list[Section]:
     shares = {label: partial(job.win_share, 0, entrant) for entrant, label in enumerate(_labels(job))}
-    return settling_sections(job, shares, "win share", job.par)
+    return settling_sections(job, shares, GAMES_WON, job.par)
 
 
 STUDY = Study(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from cardsim.core.findings import Findings, LineChart, Panel, Row, Section
+from cardsim.core.phrases import mention
+from cardsim.core.policy import Player
 from cardsim.errors import InputError
 from cardsim.runs.experiment import PARAMETER_PREFIX
 from cardsim.runs.job_result import JobResult
@@ -11,10 +13,13 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import JobRunner, Study
 from cardsim.studies.shared.candidates import contenders, describe_all, win_share_curve
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import Lineups, candidates_of
+from cardsim.studies.shared.differences import describe_gain
+from cardsim.studies.shared.headings import GAMES_WON, with_headings
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_table
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
 from cardsim.studies.shared.varied import read_varied
 from cardsim.text.options import Option, Value
+from cardsim.text.wording import join_sentences
 
 _STEPS_ROUND_DEFAULT = range(-4, 5)
 
@@ -66,7 +71,10 @@ def findings(run: StoredRun) -> Findings:
         )
 
     fresh = Section(
-        name="fresh", title="On fresh deals", text="The winner, and the starting point.", rows=confirmation.rows
+        name="fresh",
+        title="The test on new deals",
+        text="The first row is the winner of the search. The second is where the search started.",
+        rows=with_headings(confirmation.rows),
     )
     lineups = Lineups([(confirmation.job, 0)])
     found = Findings(
@@ -81,27 +89,27 @@ def findings(run: StoredRun) -> Findings:
 
 
 def _headline(confirmation: Confirmation) -> str:
-    share = confirmation.job.win_share()
-    opening = f"Against {confirmation.opponents} with {confirmation.job.players} players, the search found"
+    job = confirmation.job
+    winner = mention(job.game, Player("", confirmation.winner))
+    start = mention(job.game, Player("", confirmation.baseline))
+    wins = f"On new deals it wins {job.win_share()} of its games."
     if confirmation.gain.is_exact:
-        return f"{opening} nothing better than {confirmation.baseline}, which wins {share} on fresh deals."
-    doubt = "" if confirmation.is_improvement else ", which is no clear gain"
-    return (
-        f"{opening} {confirmation.winner}. "
-        f"On fresh deals it wins {share}: {confirmation.gain} points against where it started{doubt}."
-    )
+        return join_sentences(f"The search found nothing better than {start}.", wins, describe_table(job))
+    gain = describe_gain(confirmation.gain, "the starting point")
+    return join_sentences(f"The best that the search found is {winner}.", wins, gain, describe_table(job))
 
 
 def _search_section(trials: dict[str, JobResult], rows: list[Row]) -> Section:
     panels = [Panel(name, [win_share_curve(job)]) for name, job in trials.items()]
     return Section(
         name="search",
-        title="The search",
+        title="The best value of each parameter",
         text=(
-            "Each parameter's last trial, with the others held still. A search of this kind can stop at a local best. "
-            "Its own figures flatter the winner; those from fresh deals do not."
+            "Each panel shows the last time that a parameter was varied, while the others were held still. "
+            "Such a search can miss a better setting that needs several changes at once. "
+            "The winner was partly lucky on these deals, so trust its figure from the new deals."
         ),
-        chart=LineChart("value", "win share", panels, marked_label="could be best"),
+        chart=LineChart("value of the parameter", GAMES_WON, panels, marked_label="could be best"),
         rows=rows,
         in_terminal=True,
     )

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 from cardsim.text.parsing import is_command
 
+ABOUT_INTERVALS = "Each ± or (low to high) is a 95% interval."
+# For headings. A bare "points" could be taken for those of a hand.
+PERCENTAGE_POINTS = "%\N{NO-BREAK SPACE}points"
+
 
 def listed(items: Sequence[object], conjunction: str = "and") -> str:
     """Returns items as a phrase, such as "a, b and c"."""
@@ -14,6 +18,20 @@ def listed(items: Sequence[object], conjunction: str = "and") -> str:
 def counted(count: int, noun: str) -> str:
     """Returns a phrase such as "1 game" or "2,000 games"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def join_sentences(*sentences: str) -> str:
+    """Returns sentences as one paragraph. Empty ones are left out."""
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def fair_share(players: int) -> str:
+    """Returns the part of the games that each of so many equal players wins, such as "25%" or "33.3%"."""
+    return f"{100 / players:.3g}%"
+
+
+def describe_fair_share(players: int) -> str:
+    return f"A fair share among {players} players is {fair_share(players)}."
 
 
 def describe_duration(seconds: float) -> str:

@@ -37,10 +37,10 @@ def test_it_says_what_it_assumes_and_how_to_try_the_other_ways(command):
 
 def test_the_headline_the_json_the_page_and_the_charts_all_say_it():
     result = cardsim.sweep("trettien", vary="knock=21,24", players=2, games=20, out="out")
-    assert result.headline.endswith("That holds for swaps=hasty.")
+    assert result.headline.endswith("This assumes hasty play (swaps=hasty).")
     [assumption] = result.as_json()["assumptions"]
     assert assumption in Path("out/index.html").read_text("utf-8")
-    assert "It assumes swaps=hasty" in Path("out/win_share.svg").read_text("utf-8")
+    assert "It assumes hasty play (swaps=hasty)" in Path("out/win_share.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_the_pages_words_follow_its_habits_and_the_rules(habits, rules, words):
 
 
 @pytest.mark.parametrize(
-    ("keep_order", "words"), [(False, "A (in 2 seats) and B,"), (True, "A, B and A, sitting in that order after you")]
+    ("keep_order", "words"), [(False, "A (in 2 seats) and B."), (True, "A, B and A, sitting in that order after you")]
 )
 def test_the_page_accounts_for_every_seat(keep_order, words):
     table = {"field": ["A=early", "B=random"], "players": 4, "keep_order": keep_order}

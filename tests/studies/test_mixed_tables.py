@@ -76,7 +76,7 @@ def test_every_study_takes_a_mixed_table_and_repeats_it_from_its_file(study, wit
     assert [row["name"] for row in table] == [None, "Early", "Greedy", None]
     assert table[1]["policy"] == knock_at(19)
     assert all(row["sitting_after_low"] < row["sitting_after_high"] for row in table)
-    assert "What it is worth to sit after each player" in Path("out/index.html").read_text("utf-8")
+    assert "Whom is it good to sit after?" in Path("out/index.html").read_text("utf-8")
 
     assert timeless(cardsim.load("out")) == timeless(result)
     assert timeless(cardsim.run("out/experiment.toml")) == timeless(result)
@@ -181,7 +181,7 @@ def test_play_deals_the_fields_out_round_you():
     done = cli_in_process("play", "trettien", *FIELD_FLAGS[:4], "--players", 5, "--seat", 2, "--keep-order")
     words = " ".join(done.stdout.split())
     early, greedy = f"Early ({knock_at(19)})", f"Greedy ({knock_at(31)})"
-    assert f"seat 1 is {early}, seat 3 is {greedy}, seat 4 is {early}, seat 5 is {greedy}." in words
+    assert f"seat 1 is {early}, seat 3 is {greedy}, seat 4 is {early} and seat 5 is {greedy}." in words
 
 
 POSITIONS = {

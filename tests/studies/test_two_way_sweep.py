@@ -44,7 +44,8 @@ def test_it_names_the_best_of_the_first_for_each_value_of_the_second(sweep):
 
 def test_the_headline_says_that_the_best_value_depends_on_the_other(sweep):
     assert (
-        "The best value of knock depends on swaps. It is 28 for swaps=hasty; 23–24 for swaps=patient." in sweep.headline
+        "The best value of knock depends on swaps. For swaps=hasty it is 28. For swaps=patient it is 23–24."
+        in sweep.headline
     )
 
 
@@ -88,4 +89,4 @@ def test_a_varied_house_rule_overrules_the_set_one_and_the_report_says_so(caplog
 
 def test_it_copes_with_a_single_game_and_a_single_value():
     result = cardsim.sweep("trettien", vary=["knock=24", "swaps=patient"], players=2, games=1)
-    assert "neither clearly matters more" in result.headline
+    assert "neither knock nor swaps clearly matters more" in result.headline

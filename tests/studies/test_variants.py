@@ -108,7 +108,7 @@ def test_rule_sets_that_play_alike_could_both_be_first():
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("minutes=500..", "None of the 2 rule sets keeps"), ("knocker_loses=..100", "2 keep your limits")],
+    [("minutes=500..", "None of the 2 rule sets stays within"), ("knocker_loses=..100", "2 stay within your limits")],
 )
 def test_the_headline_says_how_many_keep_the_limits(limit, words):
     assert words in cardsim.variants("trettien", vary="lives=1,2", limits=limit, **QUICK).headline
@@ -221,7 +221,9 @@ def test_nothing_is_ranked_until_the_field_has_played_every_rule_set(designed):
 
 def test_where_no_rule_set_suits_every_table_each_table_gets_its_own():
     result = cardsim.variants("scat", vary="lives=1,3", players="2,9", limits="minutes=5..25", **QUICK)
-    assert "is lives=3 with 2 players; lives=1 with 9." in result.headline
+    assert (
+        "With 2 players, the best within your limits is “lives=3”. With 9 players, it is “lives=1”." in result.headline
+    )
 
 
 def test_a_rule_that_is_set_twice_in_against_gets_a_note(caplog):

@@ -56,9 +56,10 @@ GAME = Scat(
             parameter="gain",
             value="4",
             text=(
-                "With gain=4, the default, a threshold player takes the top discard only if it gains 4 points or "
-                "makes 31. The answer may differ for another gain, such as threshold:gain=2."
+                "By default a player takes the top discard only if it adds 4 points or more to the hand, or makes 31. "
+                "The answer may differ for players who take it for more or less. Try that too, as in threshold:gain=2."
             ),
+            brief="that a discard must add 4 points to be taken (gain=4)",
         ),
     ),
     position_flags=(

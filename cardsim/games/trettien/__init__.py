@@ -60,11 +60,13 @@ GAME = Trettien(
             parameter="swaps",
             value="hasty",
             text=(
-                "With swaps=hasty, the default, a player knocks even when a better card lies open. "
-                "Try swaps=patient, careful or expert too, since the answer may differ. "
-                "Write threshold:swaps=patient for a policy, or add --swaps to chart, "
-                "or sweep with --vary knock=20..30 --vary swaps=hasty,patient."
+                "By default a player is hasty: it knocks even when a better card lies open. "
+                "The answer may differ for players who swap first. "
+                "Try swaps=patient, careful or expert too, as in threshold:swaps=patient. "
+                "`cardsim chart` takes --swaps patient, "
+                "and `cardsim sweep` takes --vary knock=20..30 --vary swaps=hasty,patient."
             ),
+            brief="hasty play (swaps=hasty)",
         ),
     ),
     position_flags=(PositionFlag("middle", "CARDS", "The open cards."), *thirty_one.POSITION_FLAGS),

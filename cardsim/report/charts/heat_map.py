@@ -25,9 +25,9 @@ def draw_heat_map(figure: Figure, chart: HeatMap, width: float) -> float:
     for ax, (title, by_field) in zip(grid.axes, chart.squares.items(), strict=True):
         points = 100 * np.array(by_field).T
         _draw_square(ax, points, names, side)
-        ax.set(title=title, xlabel="the field plays", ylabel="one seat plays")
+        ax.set(title=title, xlabel="all the others play", ylabel="one player plays")
 
-    label = key_label("best reply; figures are points over par")
+    label = key_label("best reply (figures are % points above a fair share)")
     grid.axes[0].add_line(
         Line2D([], [], linestyle="none", marker="s", markersize=11, markerfacecolor="none", color="black", label=label)
     )

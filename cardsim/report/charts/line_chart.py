@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from cardsim.core.findings import Curve, LineChart, Panel
-from cardsim.report.charts.axes import add_panels, key_label, tick_formatter, whiskers_of, wrap_label
+from cardsim.report.charts.axes import PanelGrid, add_panels, key_label, tick_formatter, whiskers_of, wrap_label
 from cardsim.report.style import INK, NARROW, PAR_DASHES, curve_style
 
 _TITLE_CHARACTERS_PER_INCH = 10
@@ -30,11 +30,15 @@ def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
 
     for panel, ax in zip(chart.panels, grid.axes, strict=True):
         _draw_panel(ax, panel, chart, width / grid.columns)
-    figure.supylabel(chart.y_label)
+    height = _height_of(grid, is_narrow)
+    figure.supylabel(wrap_label(chart.y_label, int(height * _TITLE_CHARACTERS_PER_INCH)), multialignment="center")
     for ax in grid.axes[grid.columns * (grid.rows - 1) :]:
         ax.set_xlabel(chart.x_label)
+    return height
 
-    if len(chart.panels) == 1:
+
+def _height_of(grid: PanelGrid, is_narrow: bool) -> float:
+    if len(grid.axes) == 1:
         return 3.0 if is_narrow else 4.0
     return grid.rows * (1.9 if is_narrow else 2.6)
 

@@ -58,7 +58,7 @@ def _draw_column(ax: Axes, column: ScoreColumn, chart: Scorecard) -> None:
         ax.errorbar(values, rows, xerr=whiskers, linestyle="none", color=colour, marker=marker, label=key_label(label))
 
     if column.par is not None:
-        ax.axvline(column.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label("par"))
+        ax.axvline(column.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label("no advantage"))
     else:
         ax.update_datalim([(0, 0)])
     example = column.estimates[0][0]  # all have the same unit

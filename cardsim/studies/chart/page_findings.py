@@ -7,9 +7,10 @@ from cardsim.stats.estimate import Estimate
 from cardsim.studies.chart.grid import TunedGrid
 from cardsim.studies.chart.page import MOST_HABITS, habit_worths
 from cardsim.studies.shared.candidates import contenders, describe_briefly
-from cardsim.studies.shared.players import Lineups
+from cardsim.studies.shared.differences import describe_gain
+from cardsim.studies.shared.players import Lineups, describe_opponents
 from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials
-from cardsim.text.wording import listed
+from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
 
 def findings(run: StoredRun) -> Findings:
@@ -28,10 +29,15 @@ def findings(run: StoredRun) -> Findings:
     lineups = Lineups([(confirmation.job, 0)])
     return Findings(
         title=layout.TITLE,
-        headline=f"{page.setting} {page.result}",
+        headline=f"{page.result} {page.setting}",
         sections=[
             *_page_sections(page, grid),
-            Section(name="policy", title="As a policy", text=confirmation.winner, in_terminal=True),
+            Section(
+                name="policy",
+                title="The same as a policy, for other commands",
+                text=confirmation.winner,
+                in_terminal=True,
+            ),
             *lineups.sections("you play by the page"),
         ],
         page=page,
@@ -53,15 +59,17 @@ def _printed_page(
 ) -> PrintedPage:
     layout = run.game.load_page()
     rules = dict(run.experiment.rules)
+    rules_in_words = run.game.describe_rules(rules)
     job = confirmation.job
     habits = {name: confirmation.settings[name] for name in worths}
     settings = habits | {name: confirmation.settings[name] for name in layout.STEP_PARAMETERS}
     return PrintedPage(
         heading=f"{run.game.title} at your table",
-        setting=f"For {job.players} players, against {_describe_table(job)}, under {run.game.describe_rules(rules)}.",
-        result=(
-            f"Played by exactly this page, you win {job.win_share()} of games, where an equal share is {job.par:.1%}. "
-            f"That is {confirmation.gain} games in a hundred, compared with {layout.USUAL_PLAY}."
+        setting=f"This page is for {job.players} players under {rules_in_words}, against {_describe_table(job)}.",
+        result=join_sentences(
+            f"If you play exactly by this page, you win {job.win_share()} of your games.",
+            describe_gain(confirmation.gain, layout.USUAL_PLAY),
+            describe_fair_share(job.players),
         ),
         steps=layout.steps(settings, rules),
         card=grid.card(f"{layout.HOW_TO_READ} {_about_grid(grid)}", tells_value_played=True),
@@ -85,7 +93,7 @@ def _describe_table(job: JobResult) -> str:
     labels = [player.label for player in job.plan.cells[0].entrants]
     opponents = range(1, len(labels))
     if len(opponents) == 1:
-        return labels[1]
+        return describe_opponents(job)
     if not job.plan.seating.mixed:
         return f"{listed([labels[entrant] for entrant in lineup[1:]])}, sitting in that order after you"
     seats = {labels[entrant]: lineup.count(entrant) for entrant in opponents}
@@ -96,8 +104,8 @@ def _about_grid(grid: TunedGrid) -> str:
     sentences = ["The brackets span the hands that could be best."]
     if grid.has_undecided_cells:
         sentences.append(
-            "In an undecided square the games could not single one out, "
-            "and the number is only the one that this page was measured with. More --games decide more squares."
+            "In an undecided cell the games could not single one out. "
+            "Its number is only the one that this page was measured with. More --games decide more cells."
         )
     if grid.has_empty_cells:
         sentences.append("A dash means that your rules allow no knock there.")
@@ -110,10 +118,10 @@ def _about_habits(run: StoredRun, kept: int) -> str:
     if tried == 0:
         return layout.about_no_habits()
     if kept == 0:
-        return "None clearly earned anything at this table. More --games may find one."
-    about_worth = "A habit's worth is the games in a hundred that you lose by dropping it."
+        return "No habit clearly helps at this table. More --games may find one."
+    about_worth = "A habit's worth is how many more games in a hundred you win with it than without it."
     if kept < min(MOST_HABITS, tried):
-        return f"{about_worth} The search found no other habit that clearly earns anything at this table."
+        return f"{about_worth} The search found no other habit that clearly helps at this table."
     return about_worth
 
 
@@ -121,7 +129,8 @@ def _page_sections(page: PrintedPage, grid: TunedGrid) -> list[Section]:
     """Returns the page as sections, for the terminal and the report."""
     steps: list[Row] = [{"step": number, "what to do": step} for number, step in enumerate(page.steps, 1)]
     habits: list[Row] = [
-        {"worth": each.worth.unsigned(), "habit": f"{each.title}. {each.words}"} for each in page.habits
+        {"worth": worth, "habit": f"{habit.title}. {habit.words}"}
+        for habit, worth in zip(page.habits, page.worths, strict=True)
     ]
     cells = grid.text_rows(tells_value_played=True)
     return [

@@ -13,7 +13,7 @@ def with_caveats(findings: Findings, run: StoredRun, players: Sequence[Player], 
     """Adds the game's caveats on the players whom the answer is about. Advice names them in its headline too."""
     spellings = [player.policy for player in players]
     caveats = [caveat for caveat in run.game.caveats if caveat.applies_to(spellings)]
-    remarks = [f"That holds for {caveat.setting}." for caveat in caveats if is_advice]
+    remarks = [f"This assumes {caveat.brief or caveat.setting}." for caveat in caveats if is_advice]
     return replace(findings, headline=" ".join([findings.headline, *remarks]), caveats=caveats)
 
 

@@ -24,3 +24,15 @@ def verdict_on(difference: Estimate) -> Verdict:
     if difference.high < 0:
         return "b"
     return "undecided"
+
+
+def describe_gain(gain: Estimate, other: str) -> str:
+    """Returns the sentences that set a win share against another's. They follow one that gives the share."""
+    if gain.is_exact:
+        return f"That is exactly the same as {other}."
+    verdict = verdict_on(gain)
+    if verdict == "a":
+        return f"That is {gain.unsigned()} percentage points more than {other}."
+    if verdict == "b":
+        return f"That is {(-gain).unsigned()} percentage points less than {other}."
+    return f"That is no clear gain over {other}. The difference is {gain} percentage points."

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.core.findings import Ranking, Row, Section, tidy_all
+from cardsim.core.phrases import mention, what_players_do
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate
-from cardsim.text.wording import listed
+from cardsim.studies.shared.headings import GAMES_WON, SITTING_AFTER
+from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
-SITTING_AFTER_HEADING = "sitting after them is worth (points)"
-
-ABOUT_SITTING_AFTER = "Sitting after someone is worth what the next player wins there, beyond their own average."
-
+_ABOUT_SITTING_AFTER = (
+    "“Gain for the next player” is what someone wins when sitting right after this player, above their own average."
+)
 _LONGEST_POLICY_SHOWN = 40
 
 
@@ -38,21 +39,33 @@ def candidates_of(job: JobResult) -> list[Player]:
 
 
 def describe_opponents(job: JobResult) -> str:
-    """Returns a phrase such as "threshold:knock=25" or "Anna, Bo and thumb"."""
-    return listed([player.label for player in job.plan.cells[0].entrants[1:]])
+    """Returns a phrase such as "opponents who knock at 25" or "Anna, Bo and thumb"."""
+    fields = job.plan.cells[0].entrants[1:]
+    if _has_mixed_field(job):
+        return listed([field.label for field in fields])
+    return f"opponents who {what_players_do(job.game, fields[0].policy)}"
 
 
-def introduce_opponents(job: JobResult) -> str:
-    """Like `describe_opponents`, but a lone policy becomes "opponents who play POLICY"."""
-    return describe_opponents(job) if _has_mixed_field(job) else f"opponents who play {describe_opponents(job)}"
+def describe_table(job: JobResult) -> str:
+    """Returns the sentences that say whom the measured seat met, and what a fair share is there."""
+    return f"The games were against {describe_opponents(job)}. {describe_fair_share(job.players)}"
 
 
 def describe_field_alone(job: JobResult) -> str:
-    """Returns a clause on a job in which the fields have every seat, such as "everyone plays thumb"."""
+    """Returns a clause on a job in which the fields have every seat, such as "all players knock at 25"."""
     entrants = job.plan.cells[0].entrants
     if len(entrants) == 1:
-        return f"everyone plays {entrants[0].policy}"
-    return f"the seats are dealt out in turn among {listed([player.label for player in entrants])}"
+        return f"all players {what_players_do(job.game, entrants[0].policy)}"
+    return f"{listed([player.label for player in entrants])} fill the seats in turn"
+
+
+def describe_best(job: JobResult, players: Sequence[Player], contenders: Sequence[Player], share: Estimate) -> str:
+    """Returns the sentences that name the best of some players. `share` is what the first contender wins."""
+    names = [mention(job.game, player, among=players) for player in contenders]
+    opening = f"The best of these {len(players)} is {listed(names, 'or')}."
+    if len(contenders) > 1:
+        return f"{opening} The games cannot tell which."
+    return f"{opening} It wins {share} of its games."
 
 
 class Seated(NamedTuple):
@@ -84,9 +97,9 @@ def sitting_after_sections(tables: Sequence[tuple[str, Seated]]) -> list[Section
         return []
     section = Section(
         name="sitting_after",
-        title="What it is worth to sit after each player",
-        text=f"{ABOUT_SITTING_AFTER} The order round the table is drawn afresh for each deal.",
-        chart=Ranking("change in win share (points)", worths, par=0, par_label="no difference"),
+        title="Whom is it good to sit after?",
+        text=f"{_ABOUT_SITTING_AFTER} The order round the table is shuffled for each deal.",
+        chart=Ranking(SITTING_AFTER, worths, par=0, par_label="no difference"),
     )
     return [section]
 
@@ -122,7 +135,7 @@ class Lineups:
         return {name: tidy_all(rows) for name, rows in self.tables.items()}
 
     def sections(self, circumstances: str) -> list[Section]:
-        """`circumstances` says how the measured seat plays, as in "you play the pick"."""
+        """`circumstances` says how the measured seat plays, as in "you play by the chart"."""
         if not self._tables:
             return []
         has_several = len(self._tables) > 1
@@ -139,8 +152,8 @@ class Lineups:
                         "players": job.players if has_several else None,
                         "player": label,
                         "seats": each.seats if len(table) < job.players else None,
-                        "win share": each.win_share,
-                        SITTING_AFTER_HEADING: each.sitting_after,
+                        GAMES_WON: each.win_share,
+                        SITTING_AFTER: each.sitting_after,
                         "plays": _shortened(each.player.policy),
                     }
                 )
@@ -148,9 +161,9 @@ class Lineups:
         shares = [(label, each.win_share) for label, each in labelled]
         section = Section(
             name="lineup",
-            title=f"Everyone's share, when {circumstances}",
-            text=describe_order(first_job),
-            chart=None if has_several else Ranking("win share per seat held", shares, first_job.par),
+            title=f"Who wins when {circumstances}",
+            text=join_sentences(describe_order(first_job), about_several_seats([each for _, each in labelled])),
+            chart=None if has_several else Ranking(GAMES_WON, shares, first_job.par),
             rows=rows,
             in_terminal=True,
             needs_its_text=True,
@@ -162,15 +175,21 @@ def describe_order(job: JobResult) -> str:
     """Returns a few sentences on who sits where, for a table of everyone's shares."""
     seating = job.plan.seating
     if job.plan.neighbours:
-        return f"Seats and neighbours are mixed. {ABOUT_SITTING_AFTER}"
+        return f"Everyone gets every seat, and the neighbours change. {_ABOUT_SITTING_AFTER}"
     if seating.mixed:
-        return "Everyone moves through all seats on the same deals, and the neighbours are mixed."
+        return "Everyone plays the same deals from every seat, and the neighbours change."
     if seating.entrants <= 2:
-        return "Everyone moves through all seats on the same deals."
+        return "Everyone plays the same deals from every seat."
     return (
-        "Everyone moves through all seats on the same deals, in the order given. "
-        "Leave --keep-order off to see what it is worth to sit after each player."
+        "Everyone plays the same deals from every seat. The order round the table is as you gave it. "
+        "Leave --keep-order off to see whom it is good to sit after."
     )
+
+
+def about_several_seats(table: Sequence[Seated]) -> str:
+    """Returns a sentence on how to read the figure of a policy that has several seats, if there is one."""
+    has_several = any(seated.seats > 1 for seated in table)
+    return "Where a policy has several seats, its figure is for one of them." if has_several else ""
 
 
 def _has_mixed_field(job: JobResult) -> bool:

@@ -15,7 +15,7 @@ from cardsim.stats.estimate import Estimate
 from cardsim.stats.rounding import divide_rounding_up
 from cardsim.studies.shared.candidates import ParameterLabels, candidates_for, contest_job
 from cardsim.studies.shared.differences import differences, verdict_on
-from cardsim.studies.shared.players import candidates_of, describe_opponents, identify
+from cardsim.studies.shared.players import candidates_of, identify
 from cardsim.text.options import Value
 
 MAX_PASSES = 3
@@ -110,11 +110,6 @@ class Confirmation:
     @property
     def baseline(self) -> str:
         return self.job.plan.cells[1].policies[0]
-
-    @property
-    def opponents(self) -> str:
-        """The field, for a sentence."""
-        return describe_opponents(self.job)
 
     @property
     def settings(self) -> dict[str, Value]:

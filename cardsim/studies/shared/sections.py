@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from cardsim.core.findings import Curve, LineChart, Panel, Row, Section
+from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Section
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate
+from cardsim.studies.shared.headings import GAMES_WON_ABOVE_FAIR_SHARE, with_headings
 from cardsim.studies.shared.players import candidates_of, identify, identify_candidate
 
 # Earlier marks of the history have intervals so wide that they would flatten the chart.
@@ -54,16 +55,16 @@ def seats_chart(tables: Sequence[tuple[str, Sequence[Estimate]]]) -> LineChart:
         advantages = [share.over(1 / len(shares)) for share in shares]
         bars = Curve("", range(1, len(shares) + 1), advantages, style="bars")
         panels.append(Panel(title, [bars], par=0))
-    return LineChart("seat", "win share over par (points)", panels, same_y=True)
+    return LineChart("seat", GAMES_WON_ABOVE_FAIR_SHARE, panels, same_y=True)
 
 
 def seats_section(jobs: Sequence[JobResult], circumstances: str) -> Section:
     return Section(
         name="seats",
-        title="The advantage of each seat",
-        text=f"What each seat wins beyond an equal share, {circumstances}. Seat 1 moves first.",
+        title="Does the seat matter?",
+        text=f"Each bar shows what a seat wins above a fair share, {circumstances}. Seat 1 moves first.",
         chart=seats_chart([(f"{job.players} players", job.seat_shares()) for job in jobs]),
-        rows=seat_rows(jobs),
+        rows=with_headings(seat_rows(jobs)),
         is_folded=True,
     )
 
@@ -73,7 +74,7 @@ def settling_sections(
     figures: Mapping[str, Callable[[int | None], Estimate]],
     y_label: str,
     par: float,
-    par_label: str = "par",
+    par_label: str = FAIR_SHARE,
 ) -> list[Section]:
     """Returns a section on how some figures settled, or none for a short job.
 
@@ -86,11 +87,11 @@ def settling_sections(
     curves = [Curve(label, games, [figure(mark) for mark in (*marks, None)]) for label, figure in figures.items()]
     section = Section(
         name="settling",
-        title="How the estimate settled",
+        title="How the figures settled as more games were played",
         text=(
-            "The figure and its interval as the games added up. Four times the games halve the interval. "
-            "Each interval holds for its own moment: among so many, a few will miss."
+            "The band is the 95% interval after that many games. It takes four times the games to halve its width. "
+            "Each interval holds by itself, so a few of them may miss the true value."
         ),
-        chart=LineChart("games", y_label, [Panel("", curves, par)], log_x=True, par_label=par_label),
+        chart=LineChart("games played", y_label, [Panel("", curves, par)], log_x=True, par_label=par_label),
     )
     return [section]

@@ -21,19 +21,32 @@ def describe_sizes(sizes: Sequence[int]) -> str:
 
 
 class _Stretch(NamedTuple):
-    answer: str
+    answer: str | None
     sizes: list[int]
 
 
-def describe_by_players(answers: Mapping[int, str]) -> str:
-    """Returns a phrase such as "24 with 2 players; 28 with 3 to 5". Neighbouring sizes share an equal answer."""
+def describe_by_players(subject: str, answers: Mapping[int, str | None], if_none: str = "") -> str:
+    """Returns sentences such as "With 2 players, SUBJECT is 24. With 3 to 5 players, it is 28."
+
+    `if_none` is the clause for a table size that has no answer.
+    """
+    sentences = []
+    for answer, sizes in _stretches(answers):
+        if answer is None:
+            clause = if_none
+        else:
+            clause = f"{subject} is {answer}"
+            subject = "it"
+        sentences.append(f"With {describe_sizes(sizes)} players, {clause}.")
+    return " ".join(sentences)
+
+
+def _stretches(answers: Mapping[int, str | None]) -> list[_Stretch]:
+    """Groups neighbouring table sizes that have the same answer."""
     stretches: list[_Stretch] = []
     for players, answer in answers.items():
-        if answers.get(players - 1) == answer:
+        if players - 1 in answers and answers[players - 1] == answer:
             stretches[-1].sizes.append(players)
         else:
             stretches.append(_Stretch(answer, [players]))
-
-    phrases = [f"{answer} with {describe_sizes(sizes)}" for answer, sizes in stretches]
-    phrases[0] += " players"
-    return "; ".join(phrases)
+    return stretches

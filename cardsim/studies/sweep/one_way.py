@@ -21,11 +21,12 @@ from cardsim.studies.shared.candidates import (
     win_share_curve,
 )
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, introduce_opponents
+from cardsim.studies.shared.headings import GAMES_WON, GAMES_WON_ABOVE_FAIR_SHARE
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_field_alone, describe_opponents
 from cardsim.studies.shared.sections import detail_rows, result_row, seat_rows, seats_section
 from cardsim.studies.shared.table_sizes import describe_by_players
-from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
-from cardsim.text.wording import listed, spell_value
+from cardsim.studies.sweep.common import best_section, by_players_sections, spread_evenly
+from cardsim.text.wording import join_sentences, listed, spell_value
 
 _MOST_CURVES = 5
 # The close-up shows the values that are within this part of par from the best, if each panel then has enough.
@@ -53,7 +54,7 @@ def findings(run: StoredRun) -> Findings:
     field_jobs = run.stage("field")
     fresh_shares = {job.players: job.win_share() for job in run.stage("confirm")}
     parameter = jobs[0].labels(ParameterLabels)["parameter"]
-    opponents = introduce_opponents(jobs[0])
+    opponents = describe_opponents(jobs[0])
     lineups = Lineups([(job, 0) for job in run.stage("confirm")])
 
     results = [
@@ -63,16 +64,15 @@ def findings(run: StoredRun) -> Findings:
         for policy in candidate["policies"]
     ]
     best = [_best_row(job, fresh_shares.get(job.players)) for job in jobs]
-    answers = describe_by_players({job.players: describe_briefly(contenders(job)) for job in jobs})
     found = Findings(
         title=f"Which value of {parameter} wins most?",
-        headline=f"Against {opponents}, the best {parameter} value of those tried is {answers}.",
+        headline=_headline(jobs, parameter, opponents),
         sections=[
-            _best_section(best, parameter),
+            best_section(f"The best value of {parameter}", best),
             _win_share_section(jobs, parameter, opponents),
             *_close_up_sections(jobs, parameter),
             *_by_players_sections(jobs, parameter),
-            *lineups.sections("you play the pick"),
+            *lineups.sections("you play the value that won most"),
             *_field_sections(field_jobs),
         ],
         tables={
@@ -89,6 +89,16 @@ def findings(run: StoredRun) -> Findings:
         },
     )
     return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
+
+
+def _headline(jobs: list[JobResult], parameter: str, opponents: str) -> str:
+    answers = {job.players: describe_briefly(contenders(job)) for job in jobs}
+    has_close_call = any(len(contenders(job)) > 1 for job in jobs)
+    return join_sentences(
+        describe_by_players(f"the best value of {parameter}", answers),
+        f"That is among the values tried, against {opponents}.",
+        "More --games may tell the close values apart." if has_close_call else "",
+    )
 
 
 def _best_row(job: JobResult, fresh_share: Estimate | None) -> Row:
@@ -111,22 +121,14 @@ def _best_json(job: JobResult, fresh_share: Estimate | None) -> Row:
     return tidy(row)
 
 
-def _best_section(rows: list[Row], parameter: str) -> Section:
-    return Section(
-        name="best",
-        title=f"The best {parameter} value",
-        text=ABOUT_THE_BEST,
-        rows=rows,
-        in_terminal=True,
-    )
-
-
 def _win_share_section(jobs: list[JobResult], parameter: str, opponents: str) -> Section:
-    text = f"One seat tries each value against {opponents}. Par is an equal share. Each panel has its own scale."
     value_groups = [candidate["values"] for candidate in stored_candidates(jobs[0])]
     alike = [listed([spell_value(value) for value in values]) for values in value_groups if len(values) > 1]
-    if alike:
-        text += f" These play alike, and were played once: {'; '.join(alike)}."
+    text = join_sentences(
+        f"One player tries each value against {opponents}.",
+        "Each panel has its own scale.",
+        *(f"The values {values} play alike, so they share their games." for values in alike),
+    )
 
     panels = [Panel(f"{job.players} players", [win_share_curve(job)], job.par) for job in jobs]
     rows = [
@@ -135,9 +137,9 @@ def _win_share_section(jobs: list[JobResult], parameter: str, opponents: str) ->
     ]
     return Section(
         name="win_share",
-        title=f"Win share by {parameter}",
+        title=f"Games won with each value of {parameter}",
         text=text,
-        chart=LineChart(parameter, "win share", panels, marked_label="could be best"),
+        chart=LineChart(parameter, GAMES_WON, panels, marked_label="could be best"),
         rows=rows,
         in_terminal=len(jobs) <= 2,
         is_folded=True,
@@ -162,9 +164,9 @@ def _close_up_sections(jobs: list[JobResult], parameter: str) -> list[Section]:
 
     section = Section(
         name="close_up",
-        title="The close calls",
-        text="The same figures for the values near the top, against par.",
-        chart=LineChart(parameter, "win share over par (points)", panels, marked_label="could be best"),
+        title="A closer look at the best values",
+        text="These are the same figures, for the values near the top. They are counted from a fair share.",
+        chart=LineChart(parameter, GAMES_WON_ABOVE_FAIR_SHARE, panels, marked_label="could be best"),
     )
     return [section]
 
@@ -173,7 +175,8 @@ def _by_players_sections(jobs: list[JobResult], parameter: str) -> list[Section]
     labels = candidate_labels(jobs[0])
     shown_cells = spread_evenly(len(labels), _MOST_CURVES)
     shares = {f"{parameter} {labels[cell]}": {job.players: job.win_share(cell) for job in jobs} for cell in shown_cells}
-    return by_players_sections(shares, "A spread of the values tried. " if len(shown_cells) < len(labels) else "")
+    remark = "The chart shows only some of the values tried." if len(shown_cells) < len(labels) else ""
+    return by_players_sections(shares, remark)
 
 
 def _field_sections(field_jobs: list[JobResult]) -> list[Section]:
@@ -183,5 +186,5 @@ def _field_sections(field_jobs: list[JobResult]) -> list[Section]:
     rows = [{"players": job.players, **job.rates()} for job in field_jobs]
     return [
         seats_section(field_jobs, f"when {circumstances}"),
-        Section(name="rates", title="How the games go", text=f"When {circumstances}.", rows=rows),
+        Section(name="rates", title="How the games go", text=f"In these games {circumstances}.", rows=rows),
     ]

@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from cardsim.core.findings import Findings, LineChart, Panel, Row, Section, tidy, tidy_all
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
+from cardsim.stats.estimate import in_one_form
 from cardsim.studies.shared.candidates import curve_by_value, describe_all, describe_briefly
 from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.players import Lineups, candidates_of, introduce_opponents
+from cardsim.studies.shared.headings import GAMES_WON
+from cardsim.studies.shared.players import Lineups, candidates_of, describe_opponents
 from cardsim.studies.shared.sections import result_row
 from cardsim.studies.shared.table_sizes import describe_sizes
-from cardsim.studies.sweep.common import ABOUT_THE_BEST, by_players_sections, spread_evenly
+from cardsim.studies.sweep.common import best_section, by_players_sections, spread_evenly
 from cardsim.studies.sweep.grid import Best, Effect, SweptGrid
 from cardsim.text.options import Value
-from cardsim.text.wording import spell_value
+from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences, spell_value
 
 _MOST_CURVES = 7
 _MOST_PICKS_IN_HEADLINE = 4
@@ -31,7 +33,7 @@ def findings(run: StoredRun) -> Findings:
     effects = [_effect_row(grid, effect) for grid in grids for effect in grid.effects]
     lineups = Lineups([table for grid in grids for table in _table_of_leader(grid)])
     found = Findings(
-        title=f"{grids[0].labels['first']} by {second}",
+        title=f"How do {grids[0].labels['first']} and {second} work together?",
         headline=_headline(grids),
         sections=[
             _win_share_section(grids),
@@ -117,7 +119,7 @@ def _table_of_leader(grid: SweptGrid) -> list[tuple[JobResult, int]]:
 
 def _describe_leader(grid: SweptGrid) -> str:
     if grid.labels["second_is_rule"]:
-        return f"you play the pick for {_describe_given(grid, grid.labels['second_values'][0])}"
+        return f"you play the value that won most for {_describe_given(grid, grid.labels['second_values'][0])}"
     return "you play the best combination"
 
 
@@ -129,31 +131,36 @@ def _describe_given(grid: SweptGrid, given: Value) -> str:
 
 
 def _headline(grids: list[SweptGrid]) -> str:
-    first_grid = grids[0]
-    sentences = [_what_wins_most(grids), _which_matters_more(grids), _dependence(grids, 0)]
-    if len(grids) == 1 and len(first_grid.best) <= _MOST_PICKS_IN_HEADLINE:
-        picks = [
-            f"{describe_briefly(each.contenders)} for {_describe_given(first_grid, each.given)}"
-            for each in first_grid.best
-        ]
-        sentences.append(f"It is {'; '.join(picks)}.")
-    if any(grid.effects[1].best_depends_on_other for grid in grids):
-        sentences.append(_dependence(grids, 1))
-    return " ".join(sentences)
+    second_depends_on_first = any(grid.effects[1].best_depends_on_other for grid in grids)
+    return join_sentences(
+        _what_wins_most(grids),
+        _dependence(grids, 0),
+        _best_for_each(grids[0]) if len(grids) == 1 else "",
+        _dependence(grids, 1) if second_depends_on_first else "",
+        _which_matters_more(grids),
+        f"The games were against {describe_opponents(grids[0].job)}.",
+    )
 
 
 def _what_wins_most(grids: list[SweptGrid]) -> str:
-    labels = grids[0].labels
-    opponents = introduce_opponents(grids[0].job)
-    if labels["second_is_rule"]:
-        return f"One seat tried each value of {labels['first']} against {opponents}."
+    """Returns nothing if the second is a house rule, since a player does not choose that."""
+    if grids[0].labels["second_is_rule"]:
+        return ""
+    return _by_size({grid.players: f"the combination that won most is {_leading_settings(grid)}" for grid in grids})
 
-    def leader(grid: SweptGrid) -> str:
-        best = grid.best[_row_of_leader(grid)]
-        return f"{labels['first']}={best.pick['label']} and {_describe_given(grid, best.given)}"
 
-    leaders = _by_size({grid.players: f"the combination that won most is {leader(grid)}" for grid in grids})
-    return f"One seat played against {opponents}. {leaders}"
+def _leading_settings(grid: SweptGrid) -> str:
+    best = grid.best[_row_of_leader(grid)]
+    return f"{grid.labels['first']}={best.pick['label']} and {_describe_given(grid, best.given)}"
+
+
+def _best_for_each(grid: SweptGrid) -> str:
+    """Returns a sentence on the best value of the first for each value of the second, if those are few."""
+    if len(grid.best) > _MOST_PICKS_IN_HEADLINE:
+        return ""
+    return " ".join(
+        f"For {_describe_given(grid, best.given)} it is {describe_briefly(best.contenders)}." for best in grid.best
+    )
 
 
 def _by_size(clauses: Mapping[int, str]) -> str:
@@ -167,16 +174,18 @@ def _by_size(clauses: Mapping[int, str]) -> str:
 def _which_matters_more(grids: list[SweptGrid]) -> str:
     def verdict(grid: SweptGrid) -> str:
         if grid.matters_more is None:
-            return "neither clearly matters more"
+            return f"neither {grid.labels['first']} nor {grid.labels['second']} clearly matters more"
         [other] = [effect.parameter for effect in grid.effects if effect.parameter != grid.matters_more]
         return f"{grid.matters_more} matters more than {other}"
 
     if len(grids) > 1:
         return _by_size({grid.players: f"{verdict(grid)} over the values tried" for grid in grids})
     smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
+    larger_spread, smaller_spread = in_one_form([larger.spread, smaller.spread], with_plus=False)
     return (
-        f"Over the values tried, {verdict(grids[0])}: {larger.parameter} moves the win share "
-        f"by {larger.spread.unsigned()} points, and {smaller.parameter} by {smaller.spread.unsigned()}."
+        f"Over the values tried, {verdict(grids[0])}. "
+        f"From its worst value to its best, {larger.parameter} adds {larger_spread} percentage points of wins. "
+        f"For {smaller.parameter} that is {smaller_spread}."
     )
 
 
@@ -191,8 +200,8 @@ def _dependence(grids: list[SweptGrid], which: int) -> str:
     if not elsewhere:
         return f"The best value of {own} depends on {other}."
     return (
-        f"The best value of {own} depends on {other} with {describe_sizes(where_it_does)} players, "
-        f"and not clearly with {describe_sizes(elsewhere)}."
+        f"The best value of {own} depends on {other} with {describe_sizes(where_it_does)} players. "
+        f"With {describe_sizes(elsewhere)} players that is not clear."
     )
 
 
@@ -224,15 +233,15 @@ def _win_share_section(grids: list[SweptGrid]) -> Section:
         for grid in grids
         for column, value in enumerate(labels["first_values"])
     ]
-    selection = "" if len(shown_rows) == len(labels["second_values"]) else " The chart has a spread of the curves."
+    selection = "" if len(shown_rows) == len(labels["second_values"]) else " The chart shows only some curves."
     return Section(
         name="win_share",
-        title=f"Win share by {labels['first']} and {labels['second']}",
+        title=f"Games won, by {labels['first']} and {labels['second']}",
         text=(
-            f"One seat tries each combination against {introduce_opponents(grids[0].job)}, all on the same deals. "
-            f"Par is an equal share. Each panel has its own scale.{selection}"
+            f"One player tries each combination against {describe_opponents(grids[0].job)}, all on the same deals. "
+            f"Each panel has its own scale.{selection}"
         ),
-        chart=LineChart(labels["first"], "win share", panels, marked_label="could be best on its curve"),
+        chart=LineChart(labels["first"], GAMES_WON, panels, marked_label="could be best on its curve"),
         rows=rows,
         in_terminal=len(grids) == 1 and len(shown_rows) <= _MOST_PICKS_IN_HEADLINE,
         is_folded=True,
@@ -241,16 +250,10 @@ def _win_share_section(grids: list[SweptGrid]) -> Section:
 
 def _best_section(grids: list[SweptGrid], rows: list[Row]) -> Section:
     labels = grids[0].labels
-    return Section(
-        name="best",
-        title=f"The best {labels['first']} value for each value of {labels['second']}",
-        text=ABOUT_THE_BEST,
-        rows=[
-            {column: spell_value(cell) if isinstance(cell, bool) else cell for column, cell in row.items()}
-            for row in rows
-        ],
-        in_terminal=True,
-    )
+    spelled = [
+        {column: spell_value(cell) if isinstance(cell, bool) else cell for column, cell in row.items()} for row in rows
+    ]
+    return best_section(f"The best value of {labels['first']} for each value of {labels['second']}", spelled)
 
 
 def _effects_section(grids: list[SweptGrid]) -> Section:
@@ -259,32 +262,33 @@ def _effects_section(grids: list[SweptGrid]) -> Section:
             return None
         return "yes" if effect.best_depends_on_other else "not clearly"
 
-    def all_round(effect: Effect) -> str | None:
-        if effect.costs_at_most is None:
-            return None
-        return f"{effect.all_round_value}, which gives up at most {100 * effect.costs_at_most:.2f} points"
+    def highest_cost(effect: Effect) -> str | None:
+        return None if effect.costs_at_most is None else f"{100 * effect.costs_at_most:.2f}"
 
     rows: list[Row] = [
         {
             "players": grid.players,
-            "what is varied": effect.parameter,
-            "worst to best (points)": effect.spread,
-            "best depends on the other": dependence(effect),
-            "if one value must do": all_round(effect),
+            "setting": effect.parameter,
+            f"worst to best ({PERCENTAGE_POINTS})": effect.spread,
+            "best value depends on the other": dependence(effect),
+            "best all-round value": effect.all_round_value,
+            f"it costs at most ({PERCENTAGE_POINTS})": highest_cost(effect),
         }
         for grid in grids
         for effect in grid.effects
     ]
     return Section(
         name="effects",
-        title="How much each matters",
+        title="How much each setting matters",
         text=(
-            "“Worst to best” averages over the values of the other, and grows with the range that is tried. "
-            "The best value depends on the other if each value is clearly beaten somewhere. "
-            "“At most” is a 95% bound."
+            "“Worst to best” is how much more a setting's best value wins than its worst. "
+            "It is an average over the other setting's values, and it grows if you try a wider range. "
+            "The best value depends on the other setting if every value is clearly beaten somewhere. "
+            "The all-round value is the one to use if you must stick to one. Its cost is a 95% bound."
         ),
         rows=rows,
         in_terminal=len(grids) == 1,
+        needs_its_text=True,
     )
 
 
@@ -299,4 +303,4 @@ def _by_players_sections(grids: list[SweptGrid]) -> list[Section]:
         }
         for row in spread_evenly(len(labels["second_values"]), _MOST_CURVES)
     }
-    return by_players_sections(shares, f"Each with its best {labels['first']} value, on fresh deals. ")
+    return by_players_sections(shares, f"Each point is for the best value of {labels['first']}, on new deals.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cardsim.core.game import Game
+from cardsim.text.wording import PERCENTAGE_POINTS
 
 SKILL = "skill"  # the better policy's win share, less par
 SEAT_GAP = "seat_gap"  # the best seat's win share, less the worst seat's
@@ -24,12 +25,14 @@ class Words(NamedTuple):
 
 
 _WORDS = {
-    SKILL: Words("skill", " points", "skill (points over par)"),
-    SEAT_GAP: Words("the best seat's lead over the worst", " points", "best seat over worst (points)"),
+    SKILL: Words("skill", " percentage points", f"skill ({PERCENTAGE_POINTS} above a fair share)"),
+    SEAT_GAP: Words(
+        "the best seat's lead over the worst", " percentage points", f"best seat's lead ({PERCENTAGE_POINTS})"
+    ),
     MINUTES: Words("a game's length", " minutes", "minutes per game"),
-    MEDIAN_MINUTES: Words("the median game's length", " minutes", "half end within (minutes)"),
+    MEDIAN_MINUTES: Words("the time in which half the games end", " minutes", "half end within (minutes)"),
     LONG_MINUTES: Words("the time in which 9 games in 10 end", " minutes", "9 in 10 end within (minutes)"),
-    WAITING: Words("the wait of the first player out", " minutes", "first out waits (minutes)"),
+    WAITING: Words("the wait of the first player out", " minutes", "first player out waits (minutes)"),
 }
 _QUANTILE_WORDS = {"median": "half", "90th_percentile": "9 in 10", "99th_percentile": "99 in 100"}
 

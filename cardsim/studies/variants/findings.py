@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cardsim.core.findings import Findings, Row, Section, tidy_all
 from cardsim.core.game import Rules
+from cardsim.core.phrases import mention
 from cardsim.runs.store import StoredRun
 from cardsim.studies.shared.candidates import contenders, describe_all
 from cardsim.studies.shared.caveats import expert_caveats, with_caveats
@@ -29,7 +30,7 @@ def findings(run: StoredRun) -> Findings:
     has_all = bool(skill_jobs) and len(skill_jobs[0].plan.cells) == len(rule_sets)
     ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
-    better = candidates_of(skill_jobs[0])[0].label if skill_jobs else "the better policy"
+    better = mention(run.game, candidates_of(skill_jobs[0])[0]) if skill_jobs else "the better policy"
     best = _best_rows(run)
     lineups = Lineups([(job, 0) for job in skill_jobs])
 
@@ -41,7 +42,7 @@ def findings(run: StoredRun) -> Findings:
     if best_jobs and ranking:
         labels_shown = [row.rule_set.label for row in ranking.shown]
         sections.append(details.best_section(best_jobs, best, labels_shown, shows_details))
-    sections += lineups.sections(f"{better} has a seat under {rule_sets[0].label}")
+    sections += lineups.sections(f"your seat goes to {better}, under {rule_sets[0].label}")
 
     results = _result_rows(run)
     tables = {
@@ -52,10 +53,10 @@ def findings(run: StoredRun) -> Findings:
         "best": best,
     }
     if ranking and _asks_for_ranking(run):
-        title = "Which rules to play by"
+        title = "Which rules should you play by?"
         headline = describe_ranking(ranking, run.game, better)
     else:
-        title = "What the house rules do"
+        title = "What do the house rules change?"
         headline = describe_change(rule_sets, run.game, better)
     found = Findings(
         title=title,
@@ -84,7 +85,7 @@ def _ranking_sections(run: StoredRun, ranking: RuleRanking, better: str) -> list
     field_job = run.stage("field")[0]
     opponents = describe_opponents(run.stage("skill")[0])
     players_in_words = (
-        f"Skill is what {better} wins over an equal share, in one seat against {opponents}. "
+        f"Skill is what {better} wins above a fair share, as one player against {opponents}. "
         f"For the other figures, {describe_field_alone(field_job)}."
     )
     caveat = " ".join(each.text for each in expert_caveats(run))

@@ -3,12 +3,14 @@
 import math
 
 from cardsim.core.game import Game
-from cardsim.stats.estimate import Estimate
+from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.studies.shared.table_sizes import describe_by_players, describe_sizes
 from cardsim.studies.variants.figure_names import MINUTES, SKILL, SKILL_WINS, words_of
-from cardsim.studies.variants.figures import RuleSet
+from cardsim.studies.variants.figures import Figures, RuleSet
 from cardsim.studies.variants.ranking import Ranked, RuleRanking
-from cardsim.text.wording import listed
+from cardsim.text.wording import join_sentences
+
+_CLOSE_CALL = "Whether it stays within your limits is a close call. More --games may settle that."
 
 
 def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
@@ -16,35 +18,36 @@ def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
     if all(math.isnan(row.score.value) for row in ranking.rows):
         noun = words_of(ranking.question.rank_by, game).noun
         return f"The rule sets cannot be ranked, since no game gave {noun}. Rank by another, or try another --field."
-    sentences = [
+    return join_sentences(
         _describe_first(ranking),
         _describe_score(ranking, game, better),
         _describe_minutes(first, ranking.sizes),
         _describe_rivals(ranking),
-        "Whether it keeps your limits is a close call, which more --games may settle." if first.is_close_call else "",
+        _CLOSE_CALL if first.is_close_call else "",
         "" if ranking.fits(first) else _describe_each_size(ranking),
-    ]
-    return " ".join(sentence for sentence in sentences if sentence)
+    )
 
 
 def _describe_first(ranking: RuleRanking) -> str:
     first = ranking.rows[0]
     total = len(ranking.rows)
     sizes = f"{describe_sizes(ranking.sizes)} players"
-    ranks_first = f"{first.rule_set.label} ranks first"
+    label = f"“{first.rule_set.label}”"
     if not ranking.question.limits:
-        return f"Of {total} rule sets, {ranks_first} for {sizes}."
+        return f"Of {total} rule sets, {label} ranks first for {sizes}."
     fitting = sum(map(ranking.fits, ranking.rows))
     if fitting == 1:
-        return f"Of {total} rule sets, only {first.rule_set.label} keeps your limits with {sizes}."
+        return f"Of {total} rule sets, only {label} stays within your limits with {sizes}."
     if fitting > 1:
-        return f"Of {total} rule sets, {fitting} keep your limits with {sizes}. Among those, {ranks_first}."
+        return (
+            f"Of {total} rule sets, {fitting} stay within your limits with {sizes}. Among those, {label} ranks first."
+        )
     if first.fitting_sizes:
         return (
-            f"None of the {total} rule sets keeps your limits at every table of {sizes}. "
-            f"{first.rule_set.label} comes closest: it keeps them with {describe_sizes(first.fitting_sizes)} players."
+            f"None of the {total} rule sets stays within your limits at every table of {sizes}. "
+            f"The closest is {label}, which does so with {describe_sizes(first.fitting_sizes)} players."
         )
-    return f"None of the {total} rule sets keeps your limits with {sizes}. Limits aside, {ranks_first}."
+    return f"None of the {total} rule sets stays within your limits with {sizes}. Limits aside, {label} ranks first."
 
 
 def _describe_score(ranking: RuleRanking, game: Game, better: str) -> str:
@@ -54,38 +57,39 @@ def _describe_score(ranking: RuleRanking, game: Game, better: str) -> str:
         return ""
     on_average = ", on average over the table sizes" if len(ranking.sizes) > 1 else ""
     if figure == SKILL:
-        return f"Under those rules {better} wins {score} points over an equal share{on_average}."
+        return f"Under those rules, {better} wins {score} percentage points above a fair share{on_average}."
     if figure == MINUTES:
         return ""  # the next sentence has it
     noun, unit, _ = words_of(figure, game)
     # A share shows its own percent sign.
-    return f"Under those rules {noun} is {score.unsigned()}{unit.removeprefix('%')}{on_average}."
+    return f"Under those rules, {noun} is {score.unsigned()}{unit.removeprefix('%')}{on_average}."
 
 
 def _describe_minutes(row: Ranked, sizes: list[int]) -> str:
-    minutes = {players: row.rule_set.figures[players].get(MINUTES) for players in (sizes[0], sizes[-1])}
-    if None in minutes.values():
+    at_smallest = row.rule_set.figures[sizes[0]].get(MINUTES)
+    at_largest = row.rule_set.figures[sizes[-1]].get(MINUTES)
+    if at_smallest is None or at_largest is None:
         return ""
-    if len(minutes) == 1:
-        return f"A game lasts {minutes[sizes[0]]} minutes."
-    return (
-        f"A game lasts {minutes[sizes[0]]} minutes with {sizes[0]} players, and {minutes[sizes[-1]]} with {sizes[-1]}."
-    )
+    if len(sizes) == 1:
+        return f"A game lasts {at_smallest} minutes."
+    first, last = in_one_form([at_smallest, at_largest])
+    return f"A game lasts {first} minutes with {sizes[0]} players, and {last} minutes with {sizes[-1]}."
 
 
 def _describe_rivals(ranking: RuleRanking) -> str:
     rivals = [row for row in ranking.rows[1:] if ranking.could_be_first(row) and not ranking.twin_of(row)]
     if len(rivals) == 1:
-        return f"Within chance, {rivals[0].rule_set.label} could rank first too."
-    return f"Within chance, {len(rivals)} others could rank first too." if rivals else ""
+        return f"With more games, “{rivals[0].rule_set.label}” could still rank first."
+    return f"With more games, any of {len(rivals)} others could still rank first." if rivals else ""
 
 
 def _describe_each_size(ranking: RuleRanking) -> str:
     """Where no rule set suits every table, each table may still have its own."""
     firsts = {players: ranking.first_at(players) for players in ranking.sizes}
-    answers = {players: row.rule_set.label if row else "none" for players, row in firsts.items()}
-    labels = set(answers.values()) - {"none", ranking.rows[0].rule_set.label}
-    return f"Table by table, the first to keep your limits is {describe_by_players(answers)}." if labels else ""
+    if all(row is None or row is ranking.rows[0] for row in firsts.values()):
+        return ""
+    answers = {players: f"“{row.rule_set.label}”" if row else None for players, row in firsts.items()}
+    return describe_by_players("the best within your limits", answers, if_none="none is within your limits")
 
 
 def describe_change(rule_sets: list[RuleSet], game: Game, better: str) -> str:
@@ -95,21 +99,31 @@ def describe_change(rule_sets: list[RuleSet], game: Game, better: str) -> str:
     changes_by_size = {players: changes for players, changes in last.changes.items() if changes}
     if not changes_by_size:
         return f"So far only {first.label} has been played."
-    unit = game.length_counter
     sentences = []
     for players in sorted({min(changes_by_size), max(changes_by_size)}):
         changes = changes_by_size[players]
-        length = (changes[MINUTES], "minutes") if MINUTES in changes else (changes[f"{unit}_per_game"], unit)
-        clauses = [_change_clause("a game's length", *length)]
+        opening = "With" if sentences else f"From “{first.label}” to “{last.label}”, with"
+        sentences.append(f"{opening} {players} players, {_change_in_length(changes, game)}.")
         if SKILL_WINS in changes:
-            clauses.append(_change_clause(f"the win share of {better}", changes[SKILL_WINS], "points"))
-        sentences.append(f"From {first.label} to {last.label}, with {players} players, {listed(clauses)}.")
+            sentences.append(_change_in_wins(changes[SKILL_WINS], better))
     return " ".join(sentences)
 
 
-def _change_clause(subject: str, change: Estimate, unit: str) -> str:
-    # Points show their own sign.
-    sign = "+" if change.unit == "number" and change.value > 0 else ""
-    amount = f"{sign}{change} {unit}"
-    is_clear = change.low > 0 or change.high < 0
-    return f"{subject} changes by {amount}" if is_clear else f"{subject} shows no clear change ({amount})"
+def _change_in_length(changes: Figures, game: Game) -> str:
+    """Returns a clause. A run that an earlier release stored has no minutes, so its turns are counted."""
+    unit = "minutes" if MINUTES in changes else game.length_counter
+    change = changes[MINUTES if MINUTES in changes else f"{unit}_per_game"]
+    if change.low > 0:
+        return f"a game gets {change} {unit} longer"
+    if change.high < 0:
+        return f"a game gets {-change} {unit} shorter"
+    return f"a game's length shows no clear change: {change} {unit}"
+
+
+def _change_in_wins(change: Estimate, better: str) -> str:
+    wins = f"The share of games won by {better}"
+    if change.low > 0:
+        return f"{wins} rises by {change.unsigned()} percentage points."
+    if change.high < 0:
+        return f"{wins} falls by {(-change).unsigned()} percentage points."
+    return f"{wins} shows no clear change: {change} percentage points."

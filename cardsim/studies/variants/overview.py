@@ -21,17 +21,16 @@ def overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pa
     figures = [name for name in wanted if ranking.has(name)]
     order = "highest" if ranking.question.is_highest_first else "lowest"
     ranked_by = "Ranked by your limits, and then by" if ranking.question.limits else "Ranked by"
-    sentences = [
-        *_about_limits(ranking, game),
-        players_in_words,
+    paragraphs = [
+        " ".join(_about_limits(ranking, game)),
+        f"{players_in_words} The best seat's lead is over the worst seat, and in a fair game it is 0.",
         _describe_pace(game, pace),
-        "In a fair game the best seat leads the worst by 0.",
-        *_about_table(ranking),
+        " ".join(_about_table(ranking)),
     ]
     return Section(
         name="ranking",
         title=f"{ranked_by} {words_of(ranking.question.rank_by, game).noun}, {order} first",
-        text=" ".join(sentences),
+        text="\n".join(filter(None, paragraphs)),
         chart=scorecard(ranking, game, figures[:_MOST_PANELS]),
         rows=[_table_row(ranking, row, game, figures) for row in ranking.shown],
         in_terminal=True,
@@ -56,7 +55,7 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
         sentences.append(f"You asked that {noun} be {limit.bounds.in_words}{unit}.")
     if not all(map(ranking.fits, ranking.shown)):
         sentences.append(
-            "Rule sets that keep your limits at fewer table sizes come later, and a chart has them in italics."
+            "Rule sets that break your limits at more table sizes come later. The charts show them in italics."
         )
     if any(row.is_close_call for row in ranking.shown):
         sentences.append('Where it says "close", more --games could change the verdict.')
@@ -66,14 +65,16 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
 
 
 def _about_table(ranking: RuleRanking) -> list[str]:
-    sentences = ["The figure that they are ranked by has wider intervals, which allow for picking the best of many."]
+    sentences = ["The figure that sets the order has wider intervals, since the best of many is often just lucky."]
     for row in ranking.shown:
         if twin := ranking.twin_of(row):
             sentences.append(
-                f"The same deals gave the same games under {row.rule_set.label} as under {twin.rule_set.label}."
+                f"The same deals gave the same games under “{row.rule_set.label}” as under “{twin.rule_set.label}”."
             )
     if len(ranking.sizes) > 1:
-        sentences.append(f"A column that names no table size has the mean for {describe_sizes(ranking.sizes)} players.")
+        sentences.append(
+            f"A column that names no table size is the average for {describe_sizes(ranking.sizes)} players."
+        )
     if len(ranking.shown) < len(ranking.rows):
         sentences.append(f"These are the first {len(ranking.shown)} of {len(ranking.rows)}. --json and --out give all.")
     return sentences
@@ -104,7 +105,7 @@ def _table_row(ranking: RuleRanking, row: Ranked, game: Game, figures: Sequence[
     if not cells:
         cells["rules"] = row.rule_set.label
     if ranking.question.limits:
-        cells["keeps limits"] = _describe_fit(ranking, row)
+        cells["within your limits"] = _describe_fit(ranking, row)
     for name in figures:
         cells |= _cells_of(name, ranking, row, game)
     return cells
@@ -116,7 +117,7 @@ def _cells_of(figure: str, ranking: RuleRanking, row: Ranked, game: Game) -> dic
     if figure == ranking.question.rank_by:
         return {words_of(figure, game).heading: row.score}
     if figure == MINUTES and len(sizes) > 1:
-        return {f"minutes with {players}": row.rule_set.figures[players][figure] for players in (sizes[0], sizes[-1])}
+        return {f"minutes with {size} players": row.rule_set.figures[size][figure] for size in (sizes[0], sizes[-1])}
     return {words_of(figure, game).heading: row.rule_set.mean(figure, sizes)}
 
 

@@ -19,7 +19,7 @@ VALUE_NAME = "knock"
 def how_to_read(swaps: str | None) -> str:
     return (
         f"Count only your own turns in the round. Take the top discard if it gives you 31 or gains {GAIN.default} "
-        "points or more; or else knock with the chart's hand or better; or else draw, and keep your best three cards."
+        "points or more. Or else knock with the chart's hand or better. Or else draw, and keep your best three cards."
     )
 
 

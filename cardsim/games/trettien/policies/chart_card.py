@@ -23,20 +23,20 @@ COLUMNS: Sequence[str] = column_headings(FIRST_TURNS)
 VALUE_NAME = "knock"
 
 
-_KNOCK_INSTEAD = "and knock instead with the chart's hand or better, unless that swap gains more than a point"
+_KNOCK_INSTEAD = "Knock instead with the chart's hand or better, unless that swap gains more than a point."
+_KNOCK_OR_SWAP = (
+    "Or else knock with the chart's hand or better. Or else make your best swap if it gains, and pass if not."
+)
 _HOW_TO_PLAY = {
-    HASTY: "knock with the chart's hand or better; or else make your best swap if it gains; or else pass",
-    PATIENT: (
-        "make your best swap if it gains more than a point; or else knock with the chart's hand or better; "
-        "or else make your best swap if it gains; or else pass"
-    ),
-    CAREFUL: f"pick a swap or the pass as thumb does, {_KNOCK_INSTEAD}",
-    AS_EXPERT: f"pick a swap or the pass as expert does, {_KNOCK_INSTEAD}",
+    HASTY: _KNOCK_OR_SWAP,
+    PATIENT: f"Or else make your best swap if it gains more than a point. {_KNOCK_OR_SWAP}",
+    CAREFUL: f"Or else choose a swap or the pass as thumb does. {_KNOCK_INSTEAD}",
+    AS_EXPERT: f"Or else choose a swap or the pass as expert does. {_KNOCK_INSTEAD}",
 }
 
 
 def how_to_read(swaps: str | None) -> str:
-    return f"Count everyone's turns in the round. Take 31 if you can; or else {_HOW_TO_PLAY[swaps or HASTY]}."
+    return f"Count everyone's turns in the round. Take 31 if you can. {_HOW_TO_PLAY[swaps or HASTY]}"
 
 
 def cell_parameters(rules: Rules, players: int) -> dict[int, list[str | None]]:
