@@ -16,6 +16,7 @@ from cardsim.play.hints import hint
 from cardsim.play.review.review import AssumedPlayers, review_match
 from cardsim.text.files import write_atomically
 from cardsim.text.parsing import DEFAULT_SEED
+from cardsim.text.wording import listed
 
 _MOVES_IN_A_HINT = 5
 _WORDS_TO_QUIT = ("quit", "q", "exit")
@@ -75,8 +76,8 @@ class Terminal:
         rules = game.describe_rules(self._match.rules)
         seated = enumerate(self._match.seated_players)
         others = [player.describe_in_seat(seat) for seat, player in seated if seat != self._seat]
-        print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}; {', '.join(others)}.")
-        print_paragraph(f"Type {self._match.move_help}; or {_OTHER_WORDS}.")
+        print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}. Against you, {listed(others)}.")
+        print_paragraph(f"Type {self._match.move_help}. You can also type {_OTHER_WORDS}.")
         print(f"{'Any new cards are those' if is_resumed else 'These are the cards'} of --seed {self._seed}.")
 
     def _show_new_lines(self) -> None:

@@ -13,7 +13,9 @@ from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import seating_round, several_fields_as_json
 from cardsim.core.findings import tidy
+from cardsim.core.game import Game
 from cardsim.core.match import EngineMatch
+from cardsim.core.phrases import what_players_do
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.play.rollouts import Lookahead
@@ -84,10 +86,11 @@ def _advise(
     rated_moves = rate_moves(lookahead, guesses, policies.usable_threads(threads))
     assumptions = [
         *lookahead.guesser.assumptions,
-        f"After this move you play as {own.spelling}, and {_describe_others(fields, seating, seat)}.",
+        f"In the rest of the game you {what_players_do(match.game, own.spelling)}.",
+        _describe_others(match.game, fields, seating, seat),
         *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
         *(caveat.text for caveat in match.game.expert_caveats(match.rules, policies.spellings)),
-        f"The table plays by {match.game.describe_rules(match.rules)}.",
+        match.game.state_rules(match.rules),
     ]
     unrepeatable = unrepeatable_bots([policies])
     if unrepeatable:
@@ -102,11 +105,12 @@ def _advise(
     )
 
 
-def _describe_others(fields: Sequence[Policy], seating: list[int], own_seat: int) -> str:
+def _describe_others(game: Game, fields: Sequence[Policy], seating: list[int], own_seat: int) -> str:
     if len(fields) == 1:
-        return f"the others as {fields[0].spelling}"
+        return f"The other players {what_players_do(game, fields[0].spelling)}."
     others = [(seat, fields[entrant]) for seat, entrant in enumerate(seating) if seat != own_seat]
-    return listed([field.player.describe_in_seat(seat) for seat, field in others])
+    clauses = [field.player.describe_in_seat(seat) for seat, field in others]
+    return f"Among the other players, {listed(clauses)}."
 
 
 def _affordable_samples(policies: CompiledPolicies, seating: list[int], moves: int) -> int:

@@ -6,6 +6,7 @@ from cardsim.compiled.datatypes import Bytes
 from cardsim.compiled.rng import root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.match import HUMAN, EngineMatch
+from cardsim.core.phrases import what_players_do
 from cardsim.core.policy import Policy
 from cardsim.play.advice import CHAINS, RatedMove, rate_moves
 from cardsim.play.rollouts import Lookahead, describe_later_episodes
@@ -48,9 +49,9 @@ def _reason(match: EngineMatch, moves: list[RatedMove], guesses: Bytes) -> str:
     best = moves[0].move
     worse = next((each.move for each in moves if not each.could_be_best), None)
     if worse is None:
-        return "Reason: no move does clearly better than another here."
+        return "No move does clearly better than another here."
     fault = match.game.load_coaching().fault_of(match, match.read_move(worse), match.read_move(best), guesses)
-    return f"Reason: {best} is better than {worse}, because {worse} {fault}."
+    return f"Why is {best} better than {worse}? Because {worse} {fault}."
 
 
 def _assumptions(match: EngineMatch, own: Policy) -> list[str]:
@@ -58,6 +59,7 @@ def _assumptions(match: EngineMatch, own: Policy) -> list[str]:
         player.describe_in_seat(seat) for seat, player in enumerate(match.seated_players) if seat != match.to_move
     ]
     return [
-        f"The hint supposes that {listed(others)}, and that you play on as {own.spelling}.",
+        f"The hint assumes that {listed(others)}.",
+        f"After this move you {what_players_do(match.game, own.spelling)}.",
         *describe_later_episodes(match.game),
     ]

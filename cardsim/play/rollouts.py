@@ -21,6 +21,7 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.guessing import ROLLOUT_STREAM
 from cardsim.core.match import EngineMatch
+from cardsim.core.phrases import what_players_do
 from cardsim.text.options import Value
 
 # A batch fills the lanes this many times. That bounds the room that the bots' memory takes.
@@ -92,7 +93,7 @@ def describe_later_episodes(game: Game) -> list[str]:
     """Returns what rollouts `among_equals` assume. In a game of one deal they assume nothing."""
     if game.deal_counter is None:
         return []
-    return [f"The rounds after the one in hand are taken to be played among equals, who all play {game.usual_policy}."]
+    return [f"In the rounds after this one, all players {what_players_do(game, game.usual_policy)}."]
 
 
 def usual_table(match: EngineMatch) -> CompiledPolicies:

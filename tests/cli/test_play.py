@@ -79,7 +79,7 @@ def test_a_hint_gives_its_reason_and_names_the_real_opponents():
     printed, _ = play("--record", "saved.json", "--field", "expert", "--field", "Kim=child", typed=["hint"])
     assert "The best move is swap 7C 10H" in printed
     assert "passes up 31" in printed
-    assert "supposes that seat 2 plays expert and seat 3 is Kim (child)" in printed
+    assert "assumes that seat 2 plays expert and seat 3 is Kim (child)" in printed
 
 
 def test_a_hint_hides_what_a_bot_prints():
@@ -87,7 +87,7 @@ def test_a_hint_hides_what_a_bot_prints():
     printed, _ = play(
         "trettien", "--players", 2, "--rule", "max_circuits=2", "--field", "talker.py:decide", typed=["hint"]
     )
-    assert "The hint supposes" in printed
+    assert "The hint assumes" in printed
     assert "thinking" not in printed
     assert "cardsim review game.json --seat 1 --field talker.py:decide" in printed
 

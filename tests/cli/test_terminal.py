@@ -99,7 +99,7 @@ def test_a_game_ends_with_a_review_on_request():
         terminal.sendline("pass")
     terminal.sendline("")
     assert exit_status(terminal) == 0
-    assert "of seat 1, the review finds" in terminal.before
+    assert re.search("The review finds .* by seat 1", terminal.before)
     assert "Better was" in terminal.before
 
 

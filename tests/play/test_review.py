@@ -209,7 +209,7 @@ def test_a_record_names_the_opponents_but_starts_no_bot():
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)
     rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
-    assert "seat 2 as threshold:knock=21" in rows.attrs["assumptions"][1].replace("Bo=", "")
+    assert "seat 2 plays as threshold:knock=21" in rows.attrs["assumptions"][1].replace("Bo=", "")
     assert not Path("ran").exists()
 
 
@@ -217,7 +217,7 @@ def test_a_named_field_goes_to_the_player_of_that_name():
     [whole] = cardsim.trace("trettien", "threshold", players=4, number=1)
     record = cut_before_move(whole, 0) | {"seats": ["Anna", "Bo=random", "Cilla", "Kim"]}
     rows = cardsim.review(record, seat=1, field=["kim=child", "threshold", "Bo=early"])
-    assert "seat 2 as early, seat 3 as threshold and seat 4 as child" in rows.attrs["assumptions"][1]
+    assert "seat 2 plays as early, seat 3 plays as threshold and seat 4 plays as child" in rows.attrs["assumptions"][1]
     assert rows.attrs["players"][0]["name"] == "Anna"
     assert "grade" in rows.columns
 

@@ -63,7 +63,7 @@ def test_the_page_steps_through_the_game(game, tmp_path):
         assert (seen["first"], seen["second"], seen["after_key"]) == ("move-1", "move-2", "move-1")
         assert seen["last"] == f"move-{count_moves(record)}"
         assert seen["secrets_at_first"] == 0 < seen["secrets_on_request"]
-        assert "Better was" in seen["error"]
+        assert "The better move was" in seen["error"]
         assert seen["overflow"] == 0
 
 

@@ -10,6 +10,7 @@ from cardsim.compiled.rng import child_key, root_key
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.findings import Row, tidy_all
 from cardsim.core.match import EngineMatch
+from cardsim.core.phrases import what_players_do
 from cardsim.core.policy import Policy
 from cardsim.play.review.luck import luck_of_deal
 from cardsim.play.review.verdicts import GRADES, Seatings, Verdict, judge
@@ -177,15 +178,17 @@ def _assumptions(match: EngineMatch, assumed: AssumedPlayers, seats: Sequence[in
         del opponents[seats[0]]
     spellings = {policy.spelling for policy in opponents.values()}
     if len(spellings) == 1:
-        others = f"the others as {next(iter(spellings))}"
+        others = f"The other players {what_players_do(game, next(iter(spellings)))}."
     else:
-        others = listed([f"seat {seat + 1} as {policy.spelling}" for seat, policy in opponents.items()])
+        clauses = [f"seat {seat + 1} plays as {policy.spelling}" for seat, policy in opponents.items()]
+        others = f"As an opponent, {listed(clauses)}."
+    usual_play = what_players_do(game, game.usual_policy)
     return [
         "Each move is judged on what its player could see. The hidden cards are guessed, and never looked at.",
-        f"After the move, its player plays on as {assumed.own.spelling}, and {others}.",
-        f"A move is marked down only if it is also an error with {_SECOND_OPINION} in every seat.",
+        f"After the move, its player plays on as {assumed.own.spelling}. {others}",
+        f"A move counts as an error only if it is also one among good players, who all play as {_SECOND_OPINION}.",
         *describe_later_episodes(game),
-        f"Luck is what the dealt cards added to a seat's chance to win, with {game.usual_policy} in every seat.",
+        f"Luck is what the dealt cards added to a seat's chance to win. To measure it, all players {usual_play}.",
         *(caveat.text for caveat in game.expert_caveats(match.rules, [*spellings, assumed.own.spelling])),
-        f"The table plays by {game.describe_rules(match.rules)}.",
+        game.state_rules(match.rules),
     ]

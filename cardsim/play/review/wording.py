@@ -3,10 +3,10 @@
 from cardsim.core.findings import Row
 from cardsim.play.review.review import Review, Step
 from cardsim.play.review.verdicts import FINE, grade_of
-from cardsim.stats.estimate import Estimate
-from cardsim.text.wording import counted
+from cardsim.stats.estimate import Estimate, in_one_form
+from cardsim.text.wording import ABOUT_INTERVALS, counted
 
-KEY = "Costs and luck are in points of the chance to win the game, and each ± is a 95% interval."
+KEY = f"Costs and luck are percentage points of the chance to win the game. {ABOUT_INTERVALS}"
 _LONGEST_NAME = 40
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _WITH_ARTICLE = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder": "a blunder"}
@@ -26,14 +26,14 @@ def _count_errors(review: Review) -> str:
     judged = len(review.move_rows)
     if judged == 0:
         return "There is no move to review yet."
-    whose = f" of seat {next(iter(review.luck)) + 1}" if len(review.luck) == 1 else ""
+    whose = f" by seat {next(iter(review.luck)) + 1}" if len(review.luck) == 1 else ""
     errors = errors_of(review)
     if not errors:
-        return f"In {counted(judged, 'move')}{whose}, the review finds no error."
+        return f"The review finds no error in {counted(judged, 'move')}{whose}."
     worst = max(errors, key=lambda step: step.verdict.cost.value if step.verdict else 0)
     return (
-        f"In {counted(judged, 'move')}{whose}, the review finds {counted(len(errors), 'error')}. "
-        f"The costliest is move {worst.number}."
+        f"The review finds {counted(len(errors), 'error')} in {counted(judged, 'move')}{whose}. "
+        f"{'It' if len(errors) == 1 else 'The costliest'} is move {worst.number}."
     )
 
 
@@ -50,29 +50,30 @@ def describe_verdict(step: Step) -> str:
     played = f"Seat {step.seat + 1} played {verdict.move}"
     if verdict.is_error:
         return (
-            f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost "
-            f"{verdict.cost.unsigned()} points. {verdict.reason} Better was {verdict.best}."
+            f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost {verdict.cost.unsigned()} percentage points. "
+            f"{verdict.reason} The better move was {verdict.best}."
         )
     if verdict.best == verdict.move:
         return f"{played}, and no move did better."
     if verdict.cost.low == 0:
         return f"{played}, and no move did clearly better."
-    behind = f"{played}, which is fine. It was {verdict.cost.unsigned()} points behind"
+    behind = f"{played}, which is fine. It was {verdict.cost.unsigned()} percentage points behind {verdict.best}"
     if grade_of(verdict.cost, step.before.view.players) == FINE:
-        return f"{behind} {verdict.best}, too little to mark down."
-    return f"{behind} {verdict.best} against these very opponents, but not clearly among other good players."
+        return f"{behind}. That is too little to count as an error."
+    return f"{behind} against these very opponents. Among other good players it is not clearly behind."
 
 
 def player_table(review: Review) -> list[Row]:
+    rows = review.player_rows
     return [
         {
             "seat": _describe_seat(row["seat"], row["name"]),
-            "cost of the errors": _describe_cost(row["cost"]),
+            "cost of the errors": cost,
             "luck in the deals": row["luck"],
             "moves": row["moves"],
             **{plural: row[grade] for grade, plural in _PLURALS.items()},
         }
-        for row in review.player_rows
+        for row, cost in zip(rows, _describe_costs(rows), strict=True)
     ]
 
 
@@ -81,6 +82,7 @@ def _describe_seat(seat: object, name: object) -> str:
     return f"{seat} ({shown_name})" if shown_name else str(seat)
 
 
-def _describe_cost(cost: object) -> str:
-    assert isinstance(cost, Estimate)
-    return cost.unsigned() if cost.value > 0 else "none"
+def _describe_costs(player_rows: list[Row]) -> list[str]:
+    costs = [cost for row in player_rows if isinstance(cost := row["cost"], Estimate)]
+    texts = in_one_form(costs, with_plus=False)
+    return [text if cost.value > 0 else "none" for cost, text in zip(costs, texts, strict=True)]

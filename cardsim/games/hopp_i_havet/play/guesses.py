@@ -52,8 +52,7 @@ class _DeckGuesser(Guesser[Hidden, Seen, Rollouts]):
         self._key = child(key, GUESSING_STREAM) // 2
         self._reading = DeckReading(match)
         self.assumptions = [
-            "The hidden cards agree with every ask, answer, draw and book so far, "
-            "and all such deals are equally likely."
+            "The hidden cards agree with every ask, answer, draw and book so far. All such deals are equally likely."
         ]
 
     def guess(self, chains: int, guesses_per_chain: int, trusts_fields: bool = False) -> Bytes:

@@ -110,18 +110,19 @@ class HandGuesser(Guesser[HiddenT, SeenT, Rollouts], Generic[MatchT, HiddenT, Se
 
 def _assumptions(match: SharedMatch) -> list[str]:
     view = match.view
-    knock = "there has been a knock" if view.knocked else "nobody has knocked"
+    knock = "someone has knocked" if view.knocked else "nobody has knocked"
     lives = ", ".join(str(view.lives_of(opponent)) for opponent in range(view.players))
     if match.has_history:
         hands = (
-            "The hidden cards agree with all that you have seen, "
-            "and favour hands that the field would have played the same way."
+            "The hidden cards agree with all that you have seen. "
+            "A hand counts as more likely if the opponent would have played it the same way."
         )
     else:
         hands = (
-            "No earlier move is known: each opponent's hand is as good as the field's tend to be after as many turns."
+            "No earlier move is known. "
+            "So each opponent's hand is about as good as such a player's usually is after this many turns."
         )
-    return [f"It is turn {view.turn} of the round, {knock}, and the lives are {lives}, yours first.", hands]
+    return [f"It is turn {view.turn} of the round, and {knock}. The lives are {lives}, with yours first.", hands]
 
 
 @inline
