@@ -82,7 +82,10 @@ app = typer.Typer(
     name="cardsim",
     cls=_GroupedCommands,
     help=(
-        f"Strategy analysis for the card games {listed([game.title for game in all_games()])}.\n\n"
+        f"Find out how to play the card games {listed([game.title for game in all_games()])}, "
+        "by having the computer play them many times.\n\n"
+        "A policy is a way of playing. It is built in, or else it is a bot of your own. "
+        "A study is a command that plays many games to answer one question.\n\n"
         f"Start with: cardsim sweep {all_games()[0].name} --players 4"
     ),
     add_completion=False,

@@ -39,16 +39,15 @@ def new_policy(
 def check_policy(
     game: flags.Game,
     policy: Annotated[str, argument("POLICY", "Your bot: FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.")],
-    players: Annotated[
-        str | None, option("RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: the smallest, 4 and the largest.")
-    ] = None,
+    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: the fewest, 4 and the most.")] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Check that a bot of any kind plays legally.
+    """Check that your bot makes only legal moves.
 
-    It plays for a few seconds at each table size. It also tells how the bot runs, and whether it is repeatable.
+    It plays for a few seconds at each table size. It also tells whether the bot is compiled, and whether it makes the
+    same moves when a game is played again.
 
     Example: cardsim check-policy trettien "exec:node my_bot.js"
     """
@@ -73,29 +72,32 @@ def check_policy(
 
 def train(
     game: flags.Game,
-    out: Annotated[Path, option("FILE", "The file for the weights.")],
+    out: Annotated[Path, option("FILE", "The file to save the trained weights in.")],
     policy: Annotated[str, option("NAME", "The policy to train: expert or master. Default: expert.")] = "expert",
     episodes: Annotated[
-        str | None, option("COUNT", "Rounds or games to learn from. Default: as for the shipped weights.")
+        str | None, option("COUNT", "How many rounds or games to learn from. Default: as many as the built-in one had.")
     ] = None,
     against: Annotated[
-        list[str] | None, option("POLICY", "Learn only against this policy, and not against itself; repeatable.")
+        list[str] | None,
+        option("POLICY", "Train only against this policy, and not against itself. Repeat it for more."),
     ] = None,
-    start: Annotated[str | None, option("FILE", "Go on from these weights: a file, or `shipped`.")] = None,
+    start: Annotated[
+        str | None, option("FILE", "Start from the weights in this file. Write `shipped` for the built-in ones.")
+    ] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
     threads: Annotated[
-        str | None, option("N", "Accepted as elsewhere; training uses one, so that it can be repeated.")
+        str | None, option("N", "Has no effect here. Training uses one core, so that it can be repeated.")
     ] = None,
     overwrite: Annotated[
-        bool, switch("--overwrite", "Replace the file, and a stopped training that this one cannot go on from.")
+        bool, switch("--overwrite", "Replace the file, and any stopped training that this one cannot resume.")
     ] = False,
 ) -> None:
-    """Train weights for the policy expert or master, under any house rules.
+    """Train your own expert or master, under any house rules.
 
-    With the defaults it rebuilds the shipped weights. That takes up to half an hour for an expert, and up to two hours
-    for a master. If it is stopped, the same command resumes.
+    What it learns is saved as a file of weights. With the defaults it rebuilds the built-in ones. That takes up to
+    half an hour for an expert, and up to two hours for a master. If it is stopped, the same command resumes it.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """

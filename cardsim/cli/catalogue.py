@@ -36,10 +36,10 @@ def rules(game: flags.Game, as_json: flags.Json = False) -> None:
 
 
 def policies(
-    game: Annotated[str | None, flags.argument("GAME", "Default: every game.")] = None,
+    game: Annotated[str | None, flags.argument("GAME", "The game. Default: every game.")] = None,
     as_json: flags.Json = False,
 ) -> None:
-    """List the built-in policies and their parameters."""
+    """List the built-in ways of playing, and their parameters."""
     chosen_games = [find_game(game)] if game else all_games()
     if as_json:
         rows = [
@@ -57,7 +57,7 @@ def policies(
     for each in chosen_games:
         _print_policies(each)
     print("Set parameters as NAME:key=value,key=value. `cardsim new-policy GAME` starts a bot of your own.")
-    print("Build a table by repeating --field, as in --field Anna=POLICY --field Bo=POLICY.")
+    print("To seat different opponents, repeat --field, as in --field Anna=POLICY --field Bo=POLICY.")
 
 
 def _game_row(game: Game, players: object, also_known_as: object) -> dict[str, object]:

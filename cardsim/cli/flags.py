@@ -29,10 +29,9 @@ def switch(name: str, help: str) -> object:
     return typer.Option(name, help=help)
 
 
-def games(counted: str = "") -> object:
-    """Declares a study's --games. `counted` says what they are counted over, such as "per row"."""
-    what = f"Games {counted}" if counted else "Games"
-    return option("COUNT", f"{what}, as in 500k or 1e6. Default: {DEFAULT_GAMES}.")
+def games(counted: str = "in all") -> object:
+    """Declares a study's --games. `counted` says what they are counted over, such as "for each policy"."""
+    return option("COUNT", f"How many games to play {counted}, as in 500k or 1e6. Default: {DEFAULT_GAMES}.")
 
 
 def parameters_of(function: Command) -> list[inspect.Parameter]:
@@ -47,59 +46,80 @@ def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) ->
     return command
 
 
-_POLICY_SYNTAX = "NAME, NAME:key=value, FILE.py:FUNCTION or exec:COMMAND."
-SEVERAL_FIELDS = "Repeat it for a mixed table, and name a player as in Anna=POLICY."
+POLICY_SYNTAX = "Write NAME or NAME:key=value for a built-in one, and FILE.py:FUNCTION or exec:COMMAND for a bot."
+SEVERAL_FIELDS = "Repeat it to seat different opponents. To name one, write Anna=POLICY."
+ONE_SEAT_EACH = "With several --field, the default is one seat for each player."
+USUAL_POLICY = "the game's usual policy (see `cardsim games`)"
 
 # What to play.
-Game = Annotated[str, argument("GAME", "The game: see `cardsim games`.")]
-Policies = Annotated[list[str], argument("POLICY...", "Two or more policies.")]
-Policy = Annotated[list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Default: the game's usual one.", "--policy")]
+Game = Annotated[str, argument("GAME", "The game. `cardsim games` lists them.")]
+Policies = Annotated[list[str], argument("POLICY...", f"Two or more policies. {POLICY_SYNTAX}")]
+Policy = Annotated[
+    list[str] | None, option("POLICY", f"The policy to study. {POLICY_SYNTAX} Default: {USUAL_POLICY}.", "--policy")
+]
 PolicyPerSeat = Annotated[
-    list[str] | None, option("POLICY", f"{_POLICY_SYNTAX} Once for all seats, or once per seat.", "--policy")
+    list[str] | None,
+    option(
+        "POLICY",
+        "The policy for the first seat. Repeat it for the next seats. Given once and without --field, it fills every "
+        f"seat. {POLICY_SYNTAX}",
+        "--policy",
+    ),
 ]
 Field = Annotated[
     list[str] | None,
-    option("POLICY", f"What the other seats play. {SEVERAL_FIELDS} Default: the game's usual policy."),
+    option("POLICY", f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}."),
 ]
 OtherSeats = Annotated[
-    list[str] | None, option("POLICY", f"What the seats play that --policy does not name. {SEVERAL_FIELDS}", "--field")
+    list[str] | None,
+    option("POLICY", f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}", "--field"),
 ]
-Players = Annotated[str | None, option("N", "The number of players. Default: 4, or a seat each with several fields.")]
+Players = Annotated[str | None, option("N", f"The number of players. Default: 4. {ONE_SEAT_EACH}")]
+PlayersWithoutField = Annotated[str | None, option("N", "The number of players. Default: 4.")]
+SIZES = "The numbers of players to try, as in 4, 2..9 or 2,4."
 Sizes = Annotated[
-    str | None,
-    option(
-        "RANGE", "Table sizes, as in 4, 2..9 or 2,4. Default: all, or a seat each with several fields.", "--players"
-    ),
+    str | None, option("RANGE", f"{SIZES} Default: all that the game allows. {ONE_SEAT_EACH}", "--players")
 ]
 Vary = Annotated[
-    list[str] | None, option("NAME=RANGE", "A parameter and its values, as in knock=20..30 or recall=0..1:0.25.")
-]
-KeepOrder = Annotated[bool, switch("--keep-order", "Keep the order round the table as given. The seats still rotate.")]
-OrderIsKept = Annotated[bool, switch("--keep-order", "Accepted as elsewhere; here the order is always as given.")]
-Rule = Annotated[list[str] | None, option("KEY=VALUE", "A house rule; repeatable. See `cardsim rules GAME`.", "--rule")]
-Preset = Annotated[str | None, option("NAME", "A named set of house rules, under any --rule.")]
-Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]
-
-# How to run it.
-Threads = Annotated[
-    str | None,
+    list[str] | None,
     option(
-        "N", "Threads, or processes for a bot that is not compiled. Default: one per core. It never changes the result."
+        "NAME=RANGE",
+        "A parameter of the policy and the values to try, as in knock=20..30. "
+        "A step comes after a colon, as in recall=0..1:0.25.",
     ),
 ]
-Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster, which you must trust.")]
+KeepOrder = Annotated[
+    bool, switch("--keep-order", "Keep the players in the order given. Everyone still takes turns in every seat.")
+]
+OrderIsKept = Annotated[bool, switch("--keep-order", "Has no effect here, since the order is always as given.")]
+Rule = Annotated[
+    list[str] | None,
+    option("KEY=VALUE", "Change a house rule. Repeat it for more. `cardsim rules GAME` lists them.", "--rule"),
+]
+Preset = Annotated[str | None, option("NAME", "Start from a named set of house rules. Any --rule overrides it.")]
+Seed = Annotated[str, typer.Option(metavar="N", help="Decides the shuffles. The same seed gives the same result.")]
+
+# How to run it.
+THREADS = "How many cores to use. It never changes the result. Default: all."
+Threads = Annotated[
+    str | None, option("N", f"{THREADS} A bot that is not compiled gets processes in place of threads.")
+]
+Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster. Use only one that you trust.")]
 AllowLarge = Annotated[bool, switch("--allow-large", "Allow more than 20 billion games.")]
 
 # Where the results go.
-Out = Annotated[Path | None, option("DIR", "Save the statistics and a report here. The same command resumes.")]
+Out = Annotated[
+    Path | None,
+    option("DIR", "Save the results and a report with charts here. If the run stops, the same command resumes it."),
+]
 Overwrite = Annotated[
-    bool, switch("--overwrite", "Replace results that this run cannot go on from, and any file in its way.")
+    bool, switch("--overwrite", "Replace saved results that this run cannot resume, and any other file in its way.")
 ]
 OverwriteReport = Annotated[bool, switch("--overwrite", "Also replace files that cardsim did not write.")]
 DecimalComma = Annotated[
     bool, switch("--decimal-comma", "Write CSV with semicolons and decimal commas, for a Nordic or German Excel.")
 ]
 OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
-Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per game.")]
-ExportDecisions = Annotated[Path | None, option("FILE", "Also write a CSV file with a row per decision.")]
+Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row for each game.")]
+ExportDecisions = Annotated[Path | None, option("FILE", "Also write a CSV file with a row for each decision.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]

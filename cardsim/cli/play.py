@@ -20,28 +20,35 @@ _FRESH_SEEDS = range(2, 1_000_000)  # short enough to type again
 
 
 def play(
-    game: Annotated[str | None, argument("GAME", "The game: see `cardsim games`. Not needed with --record.")] = None,
+    game: Annotated[
+        str | None, argument("GAME", "The game. `cardsim games` lists them. Not needed with --record.")
+    ] = None,
     field: Annotated[
         list[str] | None,
-        option("POLICY", f"What the opponents play. {flags.SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
+        option("POLICY", f"How the opponents play. {flags.SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
     ] = None,
     players: Annotated[
         str | None,
-        option("N", "The number of players, you among them. Default: 3, or a seat each with several fields."),
+        option("N", f"The number of players, you among them. Default: 3. {flags.ONE_SEAT_EACH}"),
     ] = None,
     keep_order: flags.OrderIsKept = False,
-    seat: Annotated[str | None, option("N", "Your seat. Default: 1, or the one that you had in the record.")] = None,
+    seat: Annotated[
+        str | None, option("N", "Your seat. Default: 1, or the one that you had in the saved game.")
+    ] = None,
     record: Annotated[
         Path | None, option("FILE", "Go on from this saved game, with its rules and opponents.", "--record", "--resume")
     ] = None,
-    save: Annotated[Path | None, option("FILE", "The file for the record. Default: a new one in this folder.")] = None,
+    save: Annotated[
+        Path | None, option("FILE", "The file to save the game in. Default: a new one in this folder.")
+    ] = None,
     overwrite: Annotated[bool, switch("--overwrite", "Let --save replace a file.")] = False,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: Annotated[
-        str | None, option("N", "The same seed gives the same cards. Default: a fresh one, or 1 with piped input.")
+        str | None,
+        option("N", "The same seed gives the same cards. Default: a new one each time, or 1 if input is piped."),
     ] = None,
-    threads: Annotated[str | None, option("N", "For hints and the review. Default: one per core.")] = None,
+    threads: Annotated[str | None, option("N", "How many cores to use for hints and the review. Default: all.")] = None,
 ) -> None:
     """Play against the computer, with hints and a review.
 

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 def review(
-    file: Annotated[Path, argument("FILE", "The record of a game, finished or not.")],
+    file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
     seat: Annotated[str | None, option("N", "Review only this seat's moves. Default: every seat's.")] = None,
     field: Annotated[
         list[str] | None,
         option(
             "POLICY",
-            "How the opponents play; repeat it for each seat. "
-            "Default: the built-in policies that the record names, or else the game's strongest.",
+            "How the opponents play. Repeat it for each seat. "
+            "Default: the built-in policies that the saved game names, or else the game's strongest.",
         ),
     ] = None,
     seed: flags.Seed = flags.SEED,
@@ -28,7 +28,7 @@ def review(
     overwrite: flags.OverwriteFile = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Go through a game: what each move cost, and why.
+    """Find the errors in a saved game, and what each one cost.
 
     Example: cardsim review trettien-1.json --seat 1 --out review
     """

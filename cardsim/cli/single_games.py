@@ -22,16 +22,23 @@ def trace(
     policies: flags.PolicyPerSeat = None,
     field: flags.OtherSeats = None,
     players: flags.Players = None,
-    games: Annotated[str | None, option("COUNT", "Games, rounded up to whole rotations. Default: 1.")] = None,
-    number: Annotated[str | None, option("N", "Only this game of the run, counted from 1.")] = None,
+    games: Annotated[
+        str | None,
+        option("COUNT", "How many games to show. It is rounded up, so that everyone gets every seat. Default: 1."),
+    ] = None,
+    number: Annotated[str | None, option("N", "Show only the game with this number. The first is 1.")] = None,
     keep_order: flags.KeepOrder = False,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
-    threads: Annotated[str | None, option("N", "Accepted as in simulate; a trace needs one.")] = None,
-    as_json: Annotated[bool, switch("--json", "Print one record per line.")] = False,
+    threads: Annotated[str | None, option("N", "Has no effect here, since a trace needs only one core.")] = None,
+    as_json: Annotated[
+        bool, switch("--json", "Print each game as one line of JSON, to save for replay or review.")
+    ] = False,
 ) -> None:
-    """Narrate the games that simulate plays with the same flags.
+    """Show simulated games move by move.
+
+    They are the very games that `cardsim simulate` plays with the same flags.
 
     Example: cardsim trace trettien --players 3 --number 123456
     """
@@ -65,10 +72,10 @@ def trace(
 
 
 def replay(
-    file: Annotated[Path, argument("FILE", "A record, or many with one to a line.")],
-    as_json: Annotated[bool, switch("--json", "Print one result per line.")] = False,
+    file: Annotated[Path, argument("FILE", "A saved game, or a file with one on each line.")],
+    as_json: Annotated[bool, switch("--json", "Print each game's result as one line of JSON.")] = False,
 ) -> None:
-    """Play a record through the engine, refusing any illegal move."""
+    """Show a saved game move by move, and check that every move is legal."""
     from cardsim.core.records import replay_file
 
     for match in replay_file(file):
@@ -115,19 +122,25 @@ def _with_position_flags(command: Command) -> Command:
 
 @_with_position_flags
 def advise(
-    game: Annotated[str | None, argument("GAME", "Not needed with --record.")] = None,
-    record: Annotated[Path | None, option("FILE", "Advise the player to move in this record.")] = None,
+    game: Annotated[str | None, argument("GAME", "The game. Not needed with --record.")] = None,
+    record: Annotated[Path | None, option("FILE", "Advise the player who is to move in this saved game.")] = None,
     hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
     players: Annotated[
-        str | None, option("N", "The players still in. Default: 4, or a seat each with several fields.")
+        str | None, option("N", f"The number of players who are still in. Default: 4. {flags.ONE_SEAT_EACH}")
     ] = None,
     field: flags.Field = None,
     policy: Annotated[
         str | None,
-        option("POLICY", "How you play on after this move. Default: as a single field, or else the usual policy."),
+        option(
+            "POLICY",
+            "How you play after this move. "
+            f"Default: as the opponents if there is one --field, or else {flags.USUAL_POLICY}.",
+        ),
     ] = None,
     keep_order: flags.OrderIsKept = False,
-    samples: Annotated[str | None, option("COUNT", "Games per move. Default: about two seconds' worth.")] = None,
+    samples: Annotated[
+        str | None, option("COUNT", "How often to play each move out. Default: about two seconds' worth.")
+    ] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
@@ -135,7 +148,9 @@ def advise(
     as_json: flags.Json = False,
     **own_flags: str | None,
 ) -> None:
-    """Rate every legal move in a position.
+    """Find the best move in a position.
+
+    It plays every legal move out many times, and gives each one's chance to win.
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """

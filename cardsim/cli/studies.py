@@ -19,7 +19,7 @@ def simulate(
     export_decisions: flags.ExportDecisions = None,
     games: Annotated[str | None, flags.games()] = None,
 ) -> None:
-    """Play one table: who wins, and how the games go.
+    """See who wins at one table, and how the games go.
 
     Example: cardsim simulate trettien --policy threshold:knock=28 --field threshold:knock=25
     """
@@ -33,12 +33,15 @@ def sweep(
     field: flags.Field = None,
     players: flags.Sizes = None,
     keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("per row")] = None,
+    games: Annotated[str | None, flags.games("for each value and table size")] = None,
 ) -> None:
-    """Try one or two parameters' values at each table size.
+    """Find the best value of a parameter, such as the hand to knock at.
 
-    It names the values that could be best, and confirms its pick on fresh deals. With two --vary it tries every
-    combination, and the second may be a house rule. If --vary names only a house rule, it runs as `variants`.
+    It tries each value at each table size, and names those that could be best. The value that won most is then
+    tested again on new deals.
+
+    With two --vary it tries every combination. The second may be a house rule. If you vary only house rules, it runs
+    as `cardsim variants`.
 
     Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/knock
     """
@@ -50,16 +53,19 @@ def compare(
     policies: flags.Policies,
     field: flags.Field = None,
     players: flags.Players = None,
-    precision: Annotated[str | None, option("SHARE", "Play until each difference is known to within this.")] = None,
+    precision: Annotated[
+        str | None,
+        option("SHARE", "Play until each difference is known this exactly. 0.002 means ±0.2 percentage points."),
+    ] = None,
     max_games: Annotated[
-        str | None, option("COUNT", "The cap on games per policy under --precision. Default: 100M.")
+        str | None, option("COUNT", "With --precision, stop after so many games for each policy. Default: 100M.")
     ] = None,
     keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("per policy")] = None,
+    games: Annotated[str | None, flags.games("for each policy")] = None,
 ) -> None:
     """Tell whether one policy is better than another.
 
-    Each meets the field on the same deals.
+    Each policy plays the same deals against the same opponents.
 
     Example: cardsim compare trettien threshold:knock=25 threshold:knock=28 --precision 0.002
     """
@@ -70,13 +76,15 @@ def matrix(
     game: flags.Game,
     policies: flags.Policy = None,
     vary: flags.Vary = None,
-    players: flags.Sizes = None,
-    games: Annotated[str | None, flags.games("per cell")] = None,
+    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: all that the game allows.")] = None,
+    games: Annotated[str | None, flags.games("for each pair of choices and table size")] = None,
 ) -> None:
-    """Set every candidate against every field.
+    """Find the choice that holds up when everyone makes it.
 
-    It finds the best replies, the regret of each field, and what is stable. The candidates are one policy's
-    values, or several policies.
+    One player tries each choice, while all the others make one and the same. That shows the best reply to each
+    choice, and what it gains. A choice is stable if no reply gains anything.
+
+    The choices are the values of --vary. To set whole policies against each other, repeat --policy instead.
 
     Example: cardsim matrix trettien --vary knock=20..30 --players 2,4 --out out/matrix
     """
@@ -86,10 +94,10 @@ def matrix(
 def league(
     game: flags.Game,
     policies: flags.Policies,
-    players: flags.Players = None,
+    players: flags.PlayersWithoutField = None,
     games: Annotated[str | None, flags.games()] = None,
 ) -> None:
-    """Rank any number of policies at mixed tables.
+    """Rank policies by having them play each other.
 
     Example: cardsim league hopp-i-havet random greedy memory expert --players 3
     """
@@ -101,11 +109,15 @@ def series(
     policies: flags.PolicyPerSeat = None,
     field: flags.OtherSeats = None,
     players: flags.Players = None,
-    length: Annotated[str | None, option("N", "Games in a series. Shorter ones are shown too. Default: 20.")] = None,
+    length: Annotated[
+        str | None, option("N", "How many games a series has. Shorter series are shown too. Default: 20.")
+    ] = None,
     keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("in all")] = None,
+    games: Annotated[str | None, flags.games("in all the series together")] = None,
 ) -> None:
-    """Find each policy's chance to take a points series.
+    """Find each player's chance to win a series of games.
+
+    Each game that a player wins scores a point, and the highest total wins the series.
 
     Example: cardsim series trettien --policy threshold:knock=28 --field threshold:knock=20 --length 50
     """
@@ -118,40 +130,53 @@ def variants(
         list[str] | None,
         option(
             "RULE=RANGE",
-            "A house rule and its values, as in lives=1..5. Repeat it to play every combination, up to 64.",
+            "A house rule and the values to try, as in lives=1..5. Repeat it to try every combination, up to 64.",
         ),
     ] = None,
     against: Annotated[
-        list[str] | None, option("RULES", "Or the other rule set: a preset or KEY=VALUE. Several make one set.")
+        list[str] | None,
+        option(
+            "RULES",
+            "Compare with one other set of rules, in place of --vary. Give a preset or KEY=VALUE. "
+            "Repeat it to change more rules in that set.",
+        ),
     ] = None,
     policies: Annotated[
         list[str] | None,
-        option("POLICY", "The better policy, whose edge measures skill. Default: expert.", "--policy"),
+        option(
+            "POLICY", "The skilled player. What it wins above a fair share measures skill. Default: expert.", "--policy"
+        ),
     ] = None,
     field: flags.Field = None,
-    players: Annotated[str | None, option("RANGE", "Table sizes, as in 4 or 2..9. Default: 4.")] = None,
+    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: 4.")] = None,
     keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("per table")] = None,
+    games: Annotated[str | None, flags.games("for each rule set and table size")] = None,
     rank_by: Annotated[
         str | None,
         option(
             "FIGURE",
-            "skill (the default, highest first), or seat_gap, minutes, waiting or a rate (lowest first). "
-            "Add :high or :low to pick the order.",
+            "What to rank by: skill, seat_gap (the best seat's lead), minutes, waiting (of the first player out), "
+            "or a rate such as rounds_stalled. Skill ranks highest first, and the others lowest first. "
+            "Add :high or :low to change that. Default: skill.",
         ),
     ] = None,
     limits: Annotated[
         list[str] | None,
         option(
-            "FIGURE=LOW..HIGH", "Put first those that fit, as in minutes=10..20 or waiting=..5; repeatable.", "--limit"
+            "FIGURE=LOW..HIGH",
+            "Rank first the rule sets within this limit, as in minutes=10..20 or waiting=..5. Repeat it for more.",
+            "--limit",
         ),
     ] = None,
-    seconds_per_turn: Annotated[str | None, option("N", "For the minutes. Default: 6.")] = None,
-    seconds_per_deal: Annotated[str | None, option("N", "With shuffling and scoring. Default: 30.")] = None,
+    seconds_per_turn: Annotated[str | None, option("N", "How long people take for a turn. Default: 6.")] = None,
+    seconds_per_deal: Annotated[
+        str | None, option("N", "How long people take to shuffle, deal and score. Default: 30.")
+    ] = None,
 ) -> None:
     """Show what house rules do to the game, and rank them.
 
-    It compares the worth of skill, seat fairness, length, waiting, ties, stalls and the best simple play.
+    For each set of rules it shows how much skill counts, how fair the seats are, and how long a game lasts. It also
+    shows how long players wait, how often games tie or stall, and the best simple way to play.
 
     Example: cardsim variants scat --vary lives=1..3 --vary knocker_penalty=1,2 --limit minutes=10..20
     """
@@ -165,11 +190,12 @@ def tune(
     field: flags.Field = None,
     players: flags.Players = None,
     keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("per value tried")] = None,
+    games: Annotated[str | None, flags.games("for each value tried")] = None,
 ) -> None:
     """Search for a policy's best parameters.
 
-    It tries one parameter at a time, all of them unless --vary names some, and confirms the winner on fresh deals.
+    It changes one parameter at a time, and then tests the winner on new deals. It searches all the parameters, unless
+    --vary names some.
 
     Example: cardsim tune trettien --policy my_bot.py:decide --vary knock=17..30
     """
@@ -183,16 +209,21 @@ def chart(
     keep_order: flags.KeepOrder = False,
     swaps: Annotated[
         str | None,
-        option("WAY", "How you swap: hasty, patient, careful or expert. Default: hasty. A page picks its own habits."),
+        option(
+            "WAY",
+            "How you swap: hasty, patient, careful or expert. `cardsim policies GAME` explains them. "
+            "Default: hasty. With --page, the search chooses the habits itself.",
+        ),
     ] = None,
     page: Annotated[
-        bool, switch("--page", "Make one page to play by, which has swapping habits too. With --out it is page.html.")
+        bool,
+        switch("--page", "Make a whole page to play by, with habits for swapping too. --out saves it as page.html."),
     ] = False,
-    games: Annotated[str | None, flags.games("per value tried")] = None,
+    games: Annotated[str | None, flags.games("for each value tried")] = None,
 ) -> None:
-    """Compute a knock chart, or a whole page, to print.
+    """Make a chart to print, which says when to knock.
 
-    The chart gives the hand to knock at by turn and players left, for your rules and opponents.
+    It gives the hand to knock at for each turn and number of players left. It is made for your rules and opponents.
 
     Example: cardsim chart trettien --page --field Anna=early --field Bo=holdout --field Kim=child --out out/page
     """
@@ -201,10 +232,15 @@ def chart(
 @study_command
 def odds(
     game: flags.Game,
-    players: flags.Players = None,
+    players: flags.PlayersWithoutField = None,
     games: Annotated[str | None, flags.games()] = None,
 ) -> None:
-    """Show the exact odds of a dealt hand beside the simulated ones."""
+    """Show how often each kind of hand is dealt.
+
+    It sets the exact odds beside those of simulated deals.
+
+    Example: cardsim odds trettien --rule deck=36
+    """
 
 
 @file_command
@@ -222,7 +258,7 @@ def report(
     decimal_comma: flags.DecimalComma = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Draw a stored study's report again, without playing."""
+    """Show a saved study and write its report again, without playing."""
     from cardsim.api.running import redraw
 
     result = redraw(folder, overwrite, decimal_comma)

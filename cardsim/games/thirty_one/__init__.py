@@ -80,6 +80,8 @@ POSITION_FLAGS = (
     PositionFlag(
         "lives", "LIST", "Everyone's lives, yours first and then clockwise, as in 3,1,0. Default: as at the start."
     ),
-    PositionFlag("turn", "N", "The round's turn, counting everyone's. Default: the first that allows a knock."),
-    PositionFlag("knocked_by", "SEAT", "The seat that has knocked. You are 1, and 2 moves next."),
+    PositionFlag(
+        "turn", "N", "Which turn of the round it is. Count everyone's turns. Default: the first that allows a knock."
+    ),
+    PositionFlag("knocked_by", "SEAT", "The seat that has knocked. You have seat 1, and seat 2 moves next."),
 )
