@@ -7,6 +7,7 @@ import os
 import sys
 
 from cardsim.cli.application import app
+from cardsim.cli.completion import mending_bash_words
 from cardsim.cli.exiting import INTERRUPTED, exit_at_once, exiting_on_errors, watch_for_interrupts
 from cardsim.cli.streams import ready_streams
 
@@ -19,7 +20,7 @@ def main() -> None:
     ready_streams()
     watch_for_interrupts()
     try:
-        with exiting_on_errors():
+        with exiting_on_errors(), mending_bash_words():
             app()
     except (KeyboardInterrupt, SystemExit) as stop:
         # typer turns most presses of Ctrl-C into an exit of its own.

@@ -53,6 +53,8 @@ class _Command(TyperCommand):
         """Parses as usual, and then gives a note on each flag that got several values but keeps only one."""
         words = list(args)
         rest = super().parse_args(ctx, args)
+        if ctx.resilient_parsing:  # a shell is asking what could come next
+            return rest
 
         single = [each for each in self.params if isinstance(each, TyperOption) and not (each.multiple or each.is_flag)]
         keeping_all = copy(self)
@@ -88,7 +90,6 @@ app = typer.Typer(
         "A study is a command that plays many games to answer one question.\n\n"
         f"Start with: cardsim sweep {all_games()[0].name} --players 4"
     ),
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     no_args_is_help=True,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cardsim.bots.starters import policy_for, starter_for
-from cardsim.cli import flags
+from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.registry import find_game
@@ -73,13 +73,16 @@ def check_policy(
 def train(
     game: flags.Game,
     out: Annotated[Path, option("FILE", "The file to save the trained weights in.")],
-    policy: Annotated[str, option("NAME", "The policy to train: expert or master. Default: expert.")] = "expert",
+    policy: Annotated[
+        str,
+        option("NAME", "The policy to train: expert or master. Default: expert.", offers=completion.trained_policies),
+    ] = "expert",
     episodes: Annotated[
         str | None, option("COUNT", "How many rounds or games to learn from. Default: as many as the built-in one had.")
     ] = None,
     against: Annotated[
         list[str] | None,
-        option("POLICY", "Train only against this policy, and not against itself. Repeat it for more."),
+        flags.policy_option("Train only against this policy, and not against itself. Repeat it for more."),
     ] = None,
     start: Annotated[
         str | None, option("FILE", "Start from the weights in this file. Write `shipped` for the built-in ones.")

@@ -36,7 +36,7 @@ def rules(game: flags.Game, as_json: flags.Json = False) -> None:
 
 
 def policies(
-    game: Annotated[str | None, flags.argument("GAME", "The game. Default: every game.")] = None,
+    game: Annotated[str | None, flags.game_argument("The game. Default: every game.")] = None,
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in ways of playing, and their parameters."""

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from cardsim.cli import completion
+from cardsim.cli.completion import Completer
 from cardsim.text.parsing import DEFAULT_SEED
 
 Command = Callable[..., None]
@@ -16,13 +18,22 @@ SEED = str(DEFAULT_SEED)
 DEFAULT_GAMES = "{default games}"
 
 
-def option(metavar: str, help: str, *names: str) -> object:
-    """Declares a flag that takes a value. Its help says what the default is."""
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+def option(metavar: str, help: str, *names: str, offers: Completer | None = None) -> object:
+    """Declares a flag that takes a value. Its help says what the default is. `offers` is for a shell's completion."""
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False, autocompletion=offers)
 
 
-def argument(metavar: str, help: str) -> object:
-    return typer.Argument(metavar=metavar, help=help, show_default=False)
+def argument(metavar: str, help: str, offers: Completer | None = None) -> object:
+    return typer.Argument(metavar=metavar, help=help, show_default=False, autocompletion=offers)
+
+
+def policy_option(help: str, *names: str) -> object:
+    """Declares a flag that takes a policy."""
+    return option("POLICY", help, *names, offers=completion.policies)
+
+
+def game_argument(help: str) -> object:
+    return argument("GAME", help, offers=completion.games)
 
 
 def switch(name: str, help: str) -> object:
@@ -52,15 +63,16 @@ ONE_SEAT_EACH = "With several --field, the default is one seat for each player."
 USUAL_POLICY = "the game's usual policy (see `cardsim games`)"
 
 # What to play.
-Game = Annotated[str, argument("GAME", "The game. `cardsim games` lists them.")]
-Policies = Annotated[list[str], argument("POLICY...", f"Two or more policies. {POLICY_SYNTAX}")]
+Game = Annotated[str, game_argument("The game. `cardsim games` lists them.")]
+Policies = Annotated[
+    list[str], argument("POLICY...", f"Two or more policies. {POLICY_SYNTAX}", offers=completion.policies)
+]
 Policy = Annotated[
-    list[str] | None, option("POLICY", f"The policy to study. {POLICY_SYNTAX} Default: {USUAL_POLICY}.", "--policy")
+    list[str] | None, policy_option(f"The policy to study. {POLICY_SYNTAX} Default: {USUAL_POLICY}.", "--policy")
 ]
 PolicyPerSeat = Annotated[
     list[str] | None,
-    option(
-        "POLICY",
+    policy_option(
         "The policy for the first seat. Repeat it for the next seats. Given once and without --field, it fills every "
         f"seat. {POLICY_SYNTAX}",
         "--policy",
@@ -68,11 +80,11 @@ PolicyPerSeat = Annotated[
 ]
 Field = Annotated[
     list[str] | None,
-    option("POLICY", f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}."),
+    policy_option(f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}."),
 ]
 OtherSeats = Annotated[
     list[str] | None,
-    option("POLICY", f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}", "--field"),
+    policy_option(f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}", "--field"),
 ]
 Players = Annotated[str | None, option("N", f"The number of players. Default: 4. {ONE_SEAT_EACH}")]
 PlayersWithoutField = Annotated[str | None, option("N", "The number of players. Default: 4.")]
@@ -94,9 +106,17 @@ KeepOrder = Annotated[
 OrderIsKept = Annotated[bool, switch("--keep-order", "Has no effect here, since the order is always as given.")]
 Rule = Annotated[
     list[str] | None,
-    option("KEY=VALUE", "Change a house rule. Repeat it for more. `cardsim rules GAME` lists them.", "--rule"),
+    option(
+        "KEY=VALUE",
+        "Change a house rule. Repeat it for more. `cardsim rules GAME` lists them.",
+        "--rule",
+        offers=completion.house_rules,
+    ),
 ]
-Preset = Annotated[str | None, option("NAME", "Start from a named set of house rules. Any --rule overrides it.")]
+Preset = Annotated[
+    str | None,
+    option("NAME", "Start from a named set of house rules. Any --rule overrides it.", offers=completion.presets),
+]
 Seed = Annotated[str, typer.Option(metavar="N", help="Decides the shuffles. The same seed gives the same result.")]
 
 # How to run it.

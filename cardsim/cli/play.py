@@ -10,7 +10,7 @@ from random import SystemRandom
 from typing import Annotated
 
 from cardsim.cli import flags
-from cardsim.cli.flags import argument, option, switch
+from cardsim.cli.flags import option, switch
 from cardsim.core.game import Game
 from cardsim.errors import InputError
 from cardsim.text.files import check_new_file, is_file
@@ -21,11 +21,11 @@ _FRESH_SEEDS = range(2, 1_000_000)  # short enough to type again
 
 def play(
     game: Annotated[
-        str | None, argument("GAME", "The game. `cardsim games` lists them. Not needed with --record.")
+        str | None, flags.game_argument("The game. `cardsim games` lists them. Not needed with --record.")
     ] = None,
     field: Annotated[
         list[str] | None,
-        option("POLICY", f"How the opponents play. {flags.SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
+        flags.policy_option(f"How the opponents play. {flags.SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
     ] = None,
     players: Annotated[
         str | None,

@@ -16,8 +16,7 @@ def review(
     seat: Annotated[str | None, option("N", "Review only this seat's moves. Default: every seat's.")] = None,
     field: Annotated[
         list[str] | None,
-        option(
-            "POLICY",
+        flags.policy_option(
             "How the opponents play. Repeat it for each seat. "
             "Default: the built-in policies that the saved game names, or else the game's strongest.",
         ),

@@ -122,7 +122,7 @@ def _with_position_flags(command: Command) -> Command:
 
 @_with_position_flags
 def advise(
-    game: Annotated[str | None, argument("GAME", "The game. Not needed with --record.")] = None,
+    game: Annotated[str | None, flags.game_argument("The game. Not needed with --record.")] = None,
     record: Annotated[Path | None, option("FILE", "Advise the player who is to move in this saved game.")] = None,
     hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
     players: Annotated[
@@ -131,8 +131,7 @@ def advise(
     field: flags.Field = None,
     policy: Annotated[
         str | None,
-        option(
-            "POLICY",
+        flags.policy_option(
             "How you play after this move. "
             f"Default: as the opponents if there is one --field, or else {flags.USUAL_POLICY}.",
         ),

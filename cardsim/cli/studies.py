@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from cardsim.cli import flags
+from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.study_commands import file_command, show_result, study_command
 
@@ -131,6 +131,7 @@ def variants(
         option(
             "RULE=RANGE",
             "A house rule and the values to try, as in lives=1..5. Repeat it to try every combination, up to 64.",
+            offers=completion.house_rules,
         ),
     ] = None,
     against: Annotated[
@@ -139,12 +140,13 @@ def variants(
             "RULES",
             "Compare with one other set of rules, in place of --vary. Give a preset or KEY=VALUE. "
             "Repeat it to change more rules in that set.",
+            offers=completion.presets_and_house_rules,
         ),
     ] = None,
     policies: Annotated[
         list[str] | None,
-        option(
-            "POLICY", "The skilled player. What it wins above a fair share measures skill. Default: expert.", "--policy"
+        flags.policy_option(
+            "The skilled player. What it wins above a fair share measures skill. Default: expert.", "--policy"
         ),
     ] = None,
     field: flags.Field = None,

@@ -115,6 +115,7 @@ class Game(ABC):
     deal_counter: str | None = None  # None where a game has one deal
     players_go_out: bool = False  # before the end. Its driver then fills in `Batch.counts_at_first_out`.
     rates: tuple[Rate, ...]
+    policy_names: tuple[str, ...] = ()  # those of `load_policies`, for a shell's completion, which cannot wait for it
     usual_policy: str
     usual_sweep: UsualSweep
     trained_policies: tuple[str, ...] = ("expert",)  # those that are networks, the strongest last

@@ -13,6 +13,13 @@ for study in study_names():
     app([study, "--help"], standalone_mode=False)
 """
 
+# typer answers a shell only under the program's own name.
+RUN_AS_CARDSIM = """
+from cardsim.cli import app
+
+app(prog_name="cardsim")
+"""
+
 
 def modules_imported_by(*python_arguments):
     """Runs Python in a process of its own, and returns the names of the modules that it imported."""
@@ -34,6 +41,12 @@ def test_a_studys_help_imports_no_slow_package():
 
 def test_the_help_of_all_studies_together_imports_no_slow_package():
     assert not modules_imported_by("-c", SHOW_THE_HELP_OF_EVERY_STUDY) & SLOW_PACKAGES
+
+
+def test_completing_a_policy_imports_no_slow_package(monkeypatch):
+    monkeypatch.setenv("_CARDSIM_COMPLETE", "complete_zsh")
+    monkeypatch.setenv("_TYPER_COMPLETE_ARGS", "cardsim sweep trettien --field ")
+    assert not modules_imported_by("-c", RUN_AS_CARDSIM) & SLOW_PACKAGES
 
 
 def test_a_simulation_without_a_report_or_a_cluster_imports_nothing_for_them():

@@ -57,6 +57,7 @@ GAME = HoppIHavet(
         Rate("ended_by_all_books", "all_books", is_share=True),
         Rate("games_stalled", "stalls", is_share=True),
     ),
+    policy_names=("random", "memory", "greedy", "most_drawn", "just_drawn", "expert", "master"),
     usual_policy="memory",
     trained_policies=("expert", "master"),
     usual_sweep=UsualSweep(policy="memory", parameter="recall", values="0..1:0.2"),

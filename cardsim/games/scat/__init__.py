@@ -48,6 +48,7 @@ GAME = Scat(
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,
+    policy_names=("threshold", "random", "chart", "habits", "expert"),
     usual_policy="threshold:knock=25",
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),
     caveats=(
