@@ -29,6 +29,7 @@ _GROUPS = {
     "Look at single games": (single_games.trace, single_games.replay),
     "Come back to a study": (studies.run, studies.report),
 }
+_DO_NOT_WRAP = "\b"  # click's mark for a paragraph of help
 
 # The two classes below take click's context and formatter. Those have other types in each release of typer.
 
@@ -72,6 +73,11 @@ class _Command(TyperCommand):
 
                 parameter.help = parameter.help.replace(DEFAULT_GAMES, f"{find_study(self.name).default_games:,}")
         super().format_help(ctx, formatter)
+
+    def format_help_text(self, ctx: Any, formatter: Any) -> None:
+        """Keeps the example on one line, so that it can be copied."""
+        self.help = (self.help or "").replace("\n\nExample:", f"\n\n{_DO_NOT_WRAP}\nExample:")
+        super().format_help_text(ctx, formatter)
 
 
 def _as_repeatable(flag: TyperOption) -> TyperOption:

@@ -75,7 +75,7 @@ def replay(
     file: Annotated[Path, argument("FILE", "A saved game, or a file with one on each line.")],
     as_json: Annotated[bool, switch("--json", "Print each game's result as one line of JSON.")] = False,
 ) -> None:
-    """Show a saved game move by move, and check that every move is legal."""
+    """Show a saved game move by move, and refuse any illegal move."""
     from cardsim.core.records import replay_file
 
     for match in replay_file(file):

@@ -35,7 +35,7 @@ def sweep(
     keep_order: flags.KeepOrder = False,
     games: Annotated[str | None, flags.games("for each value and table size")] = None,
 ) -> None:
-    """Find the best value of a parameter, such as the hand to knock at.
+    """Find a parameter's best value, such as the hand to knock at.
 
     It tries each value at each table size, and names those that could be best. The value that won most is then
     tested again on new deals.
@@ -214,7 +214,7 @@ def chart(
         option(
             "WAY",
             "How you swap: hasty, patient, careful or expert. `cardsim policies GAME` explains them. "
-            "Default: hasty. With --page, the search chooses the habits itself.",
+            "Default: hasty, or with --page the habits that help most.",
         ),
     ] = None,
     page: Annotated[

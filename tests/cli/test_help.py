@@ -26,6 +26,10 @@ def test_every_command_is_listed_once_under_the_heading_of_a_group():
     assert sorted(listed) == sorted(get_command(app).commands)
 
 
+def test_an_example_is_on_one_line_so_that_it_can_be_copied():
+    assert re.search(r"^  Example: cardsim sweep .* --out out/knock$", cli_in_process("sweep", "--help").stdout, re.M)
+
+
 @pytest.mark.parametrize("study", study_names())
 def test_a_studys_help_shows_the_games_that_it_plays_by_default(study):
     help_on_one_line = " ".join(cli_in_process(study, "--help").stdout.split())
