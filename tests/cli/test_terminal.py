@@ -100,7 +100,7 @@ def test_a_game_ends_with_a_review_on_request():
     terminal.sendline("")
     assert exit_status(terminal) == 0
     assert re.search("The review finds .* by seat 1", terminal.before)
-    assert "Better was" in terminal.before
+    assert "The better move was" in " ".join(terminal.before.split())
 
 
 def test_each_game_at_a_terminal_has_fresh_cards_that_its_seed_gives_again():

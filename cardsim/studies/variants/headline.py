@@ -99,7 +99,7 @@ def describe_change(rule_sets: list[RuleSet], game: Game, better: str) -> str:
     changes_by_size = {players: changes for players, changes in last.changes.items() if changes}
     if not changes_by_size:
         return f"So far only {first.label} has been played."
-    sentences = []
+    sentences: list[str] = []
     for players in sorted({min(changes_by_size), max(changes_by_size)}):
         changes = changes_by_size[players]
         opening = "With" if sentences else f"From “{first.label}” to “{last.label}”, with"
