@@ -29,6 +29,7 @@ _GROUPS = {
     "Look at single games": (single_games.trace, single_games.replay),
     "Come back to a study": (studies.run, studies.report),
 }
+_DO_NOT_WRAP = "\b"  # click's mark for a paragraph of help
 
 # The two classes below take click's context and formatter. Those have other types in each release of typer.
 
@@ -53,6 +54,8 @@ class _Command(TyperCommand):
         """Parses as usual, and then gives a note on each flag that got several values but keeps only one."""
         words = list(args)
         rest = super().parse_args(ctx, args)
+        if ctx.resilient_parsing:  # a shell is asking what could come next
+            return rest
 
         single = [each for each in self.params if isinstance(each, TyperOption) and not (each.multiple or each.is_flag)]
         keeping_all = copy(self)
@@ -71,6 +74,11 @@ class _Command(TyperCommand):
                 parameter.help = parameter.help.replace(DEFAULT_GAMES, f"{find_study(self.name).default_games:,}")
         super().format_help(ctx, formatter)
 
+    def format_help_text(self, ctx: Any, formatter: Any) -> None:
+        """Keeps the example on one line, so that it can be copied."""
+        self.help = (self.help or "").replace("\n\nExample:", f"\n\n{_DO_NOT_WRAP}\nExample:")
+        super().format_help_text(ctx, formatter)
+
 
 def _as_repeatable(flag: TyperOption) -> TyperOption:
     repeatable = copy(flag)
@@ -82,10 +90,12 @@ app = typer.Typer(
     name="cardsim",
     cls=_GroupedCommands,
     help=(
-        f"Strategy analysis for the card games {listed([game.title for game in all_games()])}.\n\n"
+        f"Find out how to play the card games {listed([game.title for game in all_games()])}, "
+        "by having the computer play them many times.\n\n"
+        "A policy is a way of playing. It is built in, or else it is a bot of your own. "
+        "A study is a command that plays many games to answer one question.\n\n"
         f"Start with: cardsim sweep {all_games()[0].name} --players 4"
     ),
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     no_args_is_help=True,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from cardsim.core.game import Caveat
-from cardsim.stats.estimate import Estimate
+from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
 
@@ -17,6 +17,8 @@ Row = Mapping[str, object]
 UNDECIDED = "undecided"
 # The file that holds a `PrintedPage`, in a report's folder.
 PRINTED_PAGE = "page.html"
+# What a chart's key calls par.
+FAIR_SHARE = "a fair share"
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class LineChart:
     panels: Sequence[Panel]
     log_x: bool = False
     same_y: bool = False  # whether all panels share one scale
-    par_label: str = "par"
+    par_label: str = FAIR_SHARE
     marked_label: str = ""
 
 
@@ -53,7 +55,7 @@ class Ranking:
     x_label: str
     rows: Sequence[tuple[str, Estimate]]
     par: float
-    par_label: str = "par"
+    par_label: str = FAIR_SHARE
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,11 @@ class PrintedPage:
     about_habits: str
     small_print: Sequence[str]
 
+    @property
+    def worths(self) -> list[str]:
+        """Each habit's worth, as text."""
+        return in_one_form([habit.worth for habit in self.habits], with_plus=False)
+
 
 Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
 
@@ -120,7 +127,7 @@ Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
 class Section:
     name: str  # of its chart's files
     title: str
-    text: str = ""
+    text: str = ""  # a new line starts a new paragraph
     chart: Chart | None = None
     rows: Sequence[Row] = ()
     in_terminal: bool = False  # whether the command prints it too
@@ -173,11 +180,19 @@ def as_text_grid(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
     columns = [column for column in all_columns if any(row.get(column) is not None for row in rows)]
     # A heading that is no identifier may be a user's own text.
     headings = [column.replace("_", " ") if column.isidentifier() else column for column in columns]
-    return headings, [[_cell_text(row.get(column)) for column in columns] for row in rows]
+    texts_by_column = [_column_texts([row.get(column) for row in rows]) for column in columns]
+    return headings, [[texts[place] for texts in texts_by_column] for place in range(len(rows))]
+
+
+def _column_texts(cells: Sequence[object]) -> list[str]:
+    """Returns a column's cells as text, with all its intervals in one form."""
+    figures = [cell for cell in cells if isinstance(cell, Estimate) and not math.isnan(cell.value)]
+    texts = dict(zip(figures, in_one_form(figures), strict=True))
+    return [texts.get(cell, "–") if isinstance(cell, Estimate) else _cell_text(cell) for cell in cells]
 
 
 def _cell_text(cell: object) -> str:
-    if cell is None or (isinstance(cell, Estimate) and math.isnan(cell.value)):
+    if cell is None:
         return "–"
     if isinstance(cell, bool):
         return "yes" if cell else "no"

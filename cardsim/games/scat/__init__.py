@@ -48,6 +48,7 @@ GAME = Scat(
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,
+    policy_names=("threshold", "random", "chart", "habits", "expert"),
     usual_policy="threshold:knock=25",
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),
     caveats=(
@@ -56,9 +57,10 @@ GAME = Scat(
             parameter="gain",
             value="4",
             text=(
-                "With gain=4, the default, a threshold player takes the top discard only if it gains 4 points or "
-                "makes 31. The answer may differ for another gain, such as threshold:gain=2."
+                "By default a player takes the top discard only if it adds 4 points or more to the hand, or makes 31. "
+                "The answer may differ for players who take it for more or less. Try that too, as in threshold:gain=2."
             ),
+            brief="that a discard must add 4 points to be taken (gain=4)",
         ),
     ),
     position_flags=(
