@@ -58,11 +58,16 @@ _COUNT_MEMBERS = [("length", types.int64), ("next_lane", types.EphemeralPointer(
 register_model(_LaneCount)(lambda manager, kind: models.StructModel(manager, kind, _COUNT_MEMBERS))
 
 
-def _emit_new_count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    count = context.make_helper(builder, signature.return_type)
-    count.length = context.cast(builder, values[0], signature.args[0], types.int64)
+def _emit_count_up_to(context: Any, builder: Any, kind: _LaneCount, length: Any) -> Any:
+    count = context.make_helper(builder, kind)
+    count.length = length
     count.next_lane = cgutils.alloca_once_value(builder, I64(0))
     return count._getvalue()
+
+
+def _emit_new_count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    length = context.cast(builder, values[0], signature.args[0], types.int64)
+    return _emit_count_up_to(context, builder, signature.return_type, length)
 
 
 def _emit_next_in_count(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
@@ -78,9 +83,16 @@ def _emit_next_in_count(context: Any, builder: Any, signature: Any, values: Any,
 lower_builtin("iternext", _LaneCount)(iternext_impl(RefType.UNTRACKED)(_emit_next_in_count))
 
 
-@lowered(lambda lanes: _LaneCount(VECTOR_BYTES), _emit_new_count)
+def _type_count(lanes: Any) -> Any:
+    """The number of lanes must be known as the loop is compiled."""
+    if not isinstance(lanes, types.IntegerLiteral):
+        return None
+    return _LaneCount(min(lanes.literal_value, VECTOR_BYTES))
+
+
+@lowered(_type_count, _emit_new_count)
 def each_lane(lanes: int) -> Iterator[int]:
-    """Yields so many lanes, for a loop that is to be vectorised. One vector of bytes is worked on at a time.
+    """Yields a constant number of lanes, for a loop that is to be vectorised. A step takes one vector of bytes.
 
     The loop must not branch or `break`, and no lane may read or write what another lane writes.
     """
@@ -89,8 +101,18 @@ def each_lane(lanes: int) -> Iterator[int]:
 
 @lowered(lambda lanes: _LaneCount(VECTOR_BYTES // 4), _emit_new_count)
 def each_wide_lane(lanes: int) -> Iterator[int]:
-    """Like `each_lane`, with fewer lanes at a time. A long loop on words would run out of registers otherwise."""
+    """Like `each_lane`, for a loop on wide numbers. A step takes one vector of words, and the number may vary."""
     return iter(range(lanes))
+
+
+def _emit_new_count_of_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _emit_count_up_to(context, builder, signature.return_type, I64(signature.args[0].nitems))
+
+
+@lowered(lambda row: _LaneCount(min(row.nitems, VECTOR_BYTES)), _emit_new_count_of_row)
+def each_lane_of(row: Bytes) -> Iterator[int]:
+    """Like `each_lane`, for the lanes of a row. The row must be a field of a state."""
+    return iter(range(len(row)))
 
 
 class _LaneSearch(types.SimpleIteratorType):  # type: ignore[misc]
@@ -164,7 +186,7 @@ def first_lane_without(row: Bytes, value: int) -> int:
 @inline
 def swap_rows(first: Bytes | Words, second: Bytes | Words, where: Flags) -> None:
     """Swaps two rows, in the lanes where `where` is not 0."""
-    for lane in each_lane(len(where)):
+    for lane in each_lane_of(where):
         from_first = first[lane]
         from_second = second[lane]
         # LLVM would turn a choice between the two into a masked store, which is slow on some processors.

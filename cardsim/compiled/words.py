@@ -7,7 +7,7 @@ numba widens all arithmetic to 64 bits. Narrowing each result again lets LLVM fi
 from typing import Any
 
 from llvmlite import ir
-from numba.types import boolean, int64, uint8, uint16, uint32, uint64
+from numba.types import boolean, int16, int64, uint8, uint16, uint32, uint64
 
 from cardsim.compiled.datatypes import Byte, Long, Short, Word
 from cardsim.compiled.lowering import I64, lowered_on_integers
@@ -29,6 +29,12 @@ def byte(value: int) -> Byte:
 @lowered_on_integers(uint16, [uint16], _unchanged)
 def short(value: int) -> Short:
     return int(value) & 0xFFFF
+
+
+@lowered_on_integers(int16, [int16], _unchanged)
+def signed_short(value: int) -> int:
+    """The value must fit 16 bits."""
+    return int(value)
 
 
 @lowered_on_integers(uint32, [uint32], _unchanged)

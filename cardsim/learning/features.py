@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import index, wide
+from cardsim.compiled.words import index, short, wide
 
 MAX_LISTED = 192  # features of one position
 
@@ -50,7 +50,8 @@ class FeatureLayout:
 def feature(group: Group, first: int, second: int = 0, third: int = 0) -> int:
     """Returns the row of the feature that stands for these numbers."""
     _, second_size, third_size = group.sizes
-    return group.first_row + (wide(first) * second_size + wide(second)) * third_size + wide(third)
+    first_two = short(short(first) * short(second_size) + short(second))
+    return short(short(group.first_row) + first_two * short(third_size) + short(third))
 
 
 @inline
@@ -58,6 +59,14 @@ def add_features(listed: Shorts, count: int, rows: tuple[int, ...], shift: int =
     """Adds rows to the `count` that are listed, and returns the new count. `shift` picks a copy of their groups."""
     for place in range(len(rows)):
         listed[index(count + place)] = rows[place] + shift
+    return count + len(rows)
+
+
+@inline
+def put_features(columns: Shorts, count: int, column: int, rows: tuple[int, ...], shift: int = 0) -> int:
+    """Like `add_features`, for one of several lists that stand side by side as columns."""
+    for place in range(len(rows)):
+        columns[index(count + place), column] = short(rows[place] + short(shift))
     return count + len(rows)
 
 

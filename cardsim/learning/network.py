@@ -18,6 +18,7 @@ from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Floats, Shorts, SignedShorts
 from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.lowering import I32, I64
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
@@ -90,11 +91,12 @@ def _type_add_rows(context: Any, weights: Any, features: Any, first: Any, stop: 
         *_, start_type, total_type = signature.args
         row_type = _row_type(context, start_type, total_type)
         row_bytes = I64(row_type.count * context.get_abi_sizeof(row_type.element))
-        listed = context.make_array(signature.args[1])(context, builder, features).data
+        listed = context.make_array(signature.args[1])(context, builder, features)
         start_row = builder.load(_row_pointer(context, builder, row_type, start_type, start), align=2)
         running = cgutils.alloca_once_value(builder, start_row)
         with cgutils.for_range(builder, stop, start=first) as loop:
-            feature = builder.zext(builder.load(builder.gep(listed, [loop.index])), I64)
+            place = cgutils.get_item_pointer(context, builder, signature.args[1], listed, [loop.index])
+            feature = builder.zext(builder.load(place), I64)
             address = builder.add(weights, builder.mul(feature, row_bytes))
             row = builder.load(builder.inttoptr(address, row_type.as_pointer()), align=2)
             builder.store(_emit_sum(builder, builder.load(running), row), running)
@@ -162,6 +164,13 @@ def evaluate_move(weights: Address, workspace: AnyWorkspace, shared: int, count:
     return _output(weights, workspace.sums)
 
 
+@inline
+def evaluate_column(weights: Address, workspace: AnyWorkspace, columns: Shorts, column: int, count: int) -> float:
+    """Like `evaluate_move`, for a move whose own `count` features are in a column of a table."""
+    _add_rows(weights, columns[:, column], 0, count, workspace.shared_sums, workspace.sums)
+    return _output(weights, workspace.sums)
+
+
 class _Gradient(State):
     change: Annotated[Floats, WIDTH]
 
@@ -176,9 +185,9 @@ def gradient_step(weights: Address, features: Shorts, count: int, sums: Floats, 
     output_weights = array_at(weights, WIDTH, np.float32)
     rate = np.float32(step)
     zero = np.float32(0)
-    for unit in range(WIDTH):
+    for unit in each_wide_lane(WIDTH):
         gradient.change[unit] = rate * output_weights[unit] if sums[unit] > 0 else zero
-    for unit in range(WIDTH):
+    for unit in each_wide_lane(WIDTH):
         output_weights[unit] += _OUTPUT_LEARNING_RATE_SCALE * rate * (sums[unit] if sums[unit] > 0 else zero)
     for place in range(count):
         add_to_row(weights, features, place, gradient.change)

@@ -9,6 +9,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Address, Doubles, Floats, Shorts, SignedShorts
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import aligned_zeros, array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index
@@ -57,7 +58,7 @@ def playing_copy(weights: Floats) -> SignedShorts:
 @kernel
 def _round_weights(weights: Floats, copy: SignedShorts) -> None:
     largest = np.float32(_LARGEST_WHOLE)
-    for place in range(len(weights)):
+    for place in each_wide_lane(len(weights)):
         copy[place] = np.int32(min(max(np.rint(weights[place] * np.float32(_ONE)), -largest), largest))
 
 
@@ -86,13 +87,13 @@ def adaptive_step(weights: Address, features: Shorts, count: int, space: Learnin
     output_weights = array_at(weights, WIDTH, np.float32)
     output_step = np.float32(_OUTPUT_RATE * step_per_rate)
     zero = np.float32(0)
-    for unit in range(WIDTH):
+    for unit in each_wide_lane(WIDTH):
         space.gradient[unit] = output_weights[unit] if space.sums[unit] > 0 else zero
-    for unit in range(WIDTH):
+    for unit in each_wide_lane(WIDTH):
         output_weights[unit] += output_step * (space.sums[unit] if space.sums[unit] > 0 else zero)
     for place in range(count):
         row_step = np.float32(step_per_rate * space.rates[index(place)])
-        for unit in range(WIDTH):
+        for unit in each_wide_lane(WIDTH):
             space.change[unit] = row_step * space.gradient[unit]
         add_to_row(weights, features, place, space.change)
 

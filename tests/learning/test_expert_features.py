@@ -31,7 +31,8 @@ from cardsim.games.trettien.policies import expert_features as trettien_features
 from cardsim.games.trettien.policies import master as trettien_master
 from cardsim.games.trettien.policies import master_features as trettien_master_features
 from cardsim.games.trettien.policies import master_survey as trettien_master_survey
-from cardsim.games.trettien.policies.expert import KEPT_SLOTS, is_legal
+from cardsim.games.trettien.policies.expert import is_legal
+from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES
 from cardsim.games.trettien.policies.expert_survey import Survey, survey_position
 from cardsim.games.trettien.policies.master_survey import CLOSELY_WATCHED
 from cardsim.games.trettien.policies.routine import is_routine
@@ -141,14 +142,15 @@ def trettien_feature_lists(view):
     if is_routine(view):
         return
     survey = new_state(Survey)
-    survey_position(view, survey)
+    survey_position(view._seen, view._lane, survey)
     assert 0 <= min(survey.role) <= max(survey.role) < ROLES
     listed = new_feature_list()
     shared = trettien_features.list_shared_features(view, survey, listed)
-    for kept, knocks in product(KEPT_SLOTS, (False, True)):
-        if is_legal(view, kept, knocks):
-            count = trettien_features.list_move_features(view, survey, listed, shared, kept, knocks)
-            yield listed[:count]
+    for knocks in (False, True) if view.can_knock else (False,):
+        by_exchange = new_state(trettien_features.MoveFeatures)
+        trettien_features.list_move_features.py_func(view._seen, view._lane, survey, knocks, by_exchange)
+        for exchange in range(EXCHANGES):
+            yield listed[: trettien_features.add_column(listed, shared, by_exchange, exchange)]
 
 
 def hopp_i_havet_feature_lists(view):
@@ -181,12 +183,11 @@ def trettien_master_feature_lists(view):
     if trettien_master.is_routine(view):
         return
     surveys = trettien_master_features.Surveys(new_state(Survey), new_state(trettien_master_survey.MasterSurvey))
-    survey_position(view, surveys.basic)
-    trettien_master_survey.survey_for_master(view, *surveys)
+    trettien_master_features.fill_in_surveys(view, surveys)
     listed = new_feature_list()
     shared = trettien_master_features.list_shared_features(view, surveys, listed)
-    for option in range(2 if view.must_choose else 2 * len(KEPT_SLOTS)):
-        if view.must_choose or is_legal(view, KEPT_SLOTS[option // 2], option % 2 == 1):
+    for option in range(2 if view.must_choose else 2 * EXCHANGES):
+        if view.must_choose or is_legal(view, option // 2, option % 2 == 1):
             yield listed[: trettien_master.list_option_features(view, surveys, listed, shared, option)]
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.views import compiled_view
-from cardsim.compiled.words import byte, pick_short, wide
+from cardsim.compiled.words import byte, pick, pick_short, wide
 from cardsim.games.thirty_one.engine.house_rules import whole_deck
 from cardsim.games.thirty_one.engine.scoring import value_of_known
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
@@ -92,7 +92,7 @@ class View(SharedView):
     @property
     def turn(self) -> int:
         """The turn of this round, from 1, counting everyone's. The dealer's choice is turn 0."""
-        return 0 if self.must_choose else self._turn
+        return pick(self.must_choose, 0, self._turn)
 
     @property
     def passes(self) -> int:

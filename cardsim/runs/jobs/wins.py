@@ -4,6 +4,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.words import index, wide
 from cardsim.runs.tally import MOST_WINNERS, WIN, WinSums, exact
 
@@ -38,12 +39,12 @@ def _sum_rows_and_products(wins: Ints, totals: Longs, cross: Longs) -> None:
     rows, blocks = wins.shape
     for a in range(rows):
         total = 0
-        for block in range(blocks):
+        for block in each_wide_lane(blocks):
             total += wins[a, block]
         totals[a] = total
         for b in range(a + 1):
             product = 0
-            for block in range(blocks):
+            for block in each_wide_lane(blocks):
                 product += wide(wins[a, block]) * wide(wins[b, block])
             cross[a, b] = product
             cross[b, a] = product

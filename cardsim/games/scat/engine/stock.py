@@ -4,9 +4,10 @@ Most rounds use few cards, so the stock is not shuffled beforehand. Each card is
 are left, which is one step of the Fisher-Yates shuffle.
 """
 
-from cardsim.compiled.bits import word_shift_right
+from cardsim.compiled.bits import word_product, word_shift_right
 from cardsim.compiled.datatypes import Byte, Key
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import byte, index, wide, word
 from cardsim.games.scat.engine.state import STOCK_SLOTS, Hidden
 
@@ -20,7 +21,7 @@ _FRACTION_BITS = 26
 @inline
 def fill_stock(hidden: Hidden, lane: int) -> None:
     """Puts the whole deck in the stock."""
-    for slot in range(STOCK_SLOTS):
+    for slot in each_lane(STOCK_SLOTS):
         hidden.stock_cards[lane, slot] = slot
 
 
@@ -31,7 +32,7 @@ def slot_to_draw(round_key: Key, size: Byte) -> Byte:
     It works on 32 bits, since the 64 of `cardsim.compiled.rng` are slow in a loop over all lanes.
     """
     odd_step = word(round_key >> 32) | 1
-    bits = word(word(round_key) + word(odd_step * size))
+    bits = word(word(round_key) + word_product(odd_step, size))
     bits = word((bits ^ word_shift_right(bits, 16)) * _FIRST_MIXER)
     bits = word((bits ^ word_shift_right(bits, 15)) * _SECOND_MIXER)
     fraction = word_shift_right(bits ^ word_shift_right(bits, 16), 32 - _FRACTION_BITS)

@@ -4,7 +4,7 @@ from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte
 from cardsim.games.thirty_one.engine.house_rules import SharedRules
-from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.games.thirty_one.engine.three_cards import Cards, holds
 from cardsim.text.cards import ACE, TEN
 
 
@@ -51,19 +51,23 @@ def best_suit(cards: Cards, values: tuple[Byte, Byte, Byte]) -> Byte:
 def hand_value(a: Byte, b: Byte, c: Byte, rules: SharedRules) -> Byte:
     """A hand counts its best suit, unless it is worth more as three of a kind."""
     as_suit = best_suit((a, b, c), (card_value(a), card_value(b), card_value(c)))
+    return max(as_suit, _value_as_triple(a, b, c, rules))
+
+
+@inline
+def _value_as_triple(a: Byte, b: Byte, c: Byte, rules: SharedRules) -> Byte:
     triple_value = pick_byte(rank_of(b) == ACE, rules.three_aces_value, rules.triple_value)
-    return max(as_suit, pick_byte(is_triple(a, b, c), triple_value, 0))
+    return pick_byte(is_triple(a, b, c), triple_value, 0)
 
 
 @inline
 def value_of_known(cards: Cards, unknown: int, rules: SharedRules) -> Byte:
     """Like `hand_value`, where some cards are face down. Those have the number `unknown`, and count nothing."""
     a, b, c = cards
-    if a != unknown and b != unknown and c != unknown:
-        return hand_value(a, b, c, rules)
-    return best_suit(cards, (_value_if_known(a, unknown), _value_if_known(b, unknown), _value_if_known(c, unknown)))
+    values = (_value_if_known(a, unknown), _value_if_known(b, unknown), _value_if_known(c, unknown))
+    return max(best_suit(cards, values), pick_byte(holds(cards, byte(unknown)), 0, _value_as_triple(a, b, c, rules)))
 
 
 @inline
 def _value_if_known(card: Byte, unknown: int) -> Byte:
-    return pick_byte(card == unknown, 0, card_value(card))
+    return pick_byte(card == byte(unknown), 0, card_value(card))

@@ -14,6 +14,12 @@ def face_down(unknown: int) -> Cards:
 
 
 @inline
+def as_bytes(cards: Cards) -> Cards:
+    """Narrows cards that a view has given as full integers."""
+    return byte(cards[0]), byte(cards[1]), byte(cards[2])
+
+
+@inline
 def cards_in(rows: Bytes, lane: int) -> Cards:
     """Returns the cards that three rows hold in one lane."""
     return rows[0, lane], rows[1, lane], rows[2, lane]
@@ -36,6 +42,12 @@ def pick_cards(condition: int, if_true: Cards, if_false: Cards) -> Cards:
 @inline
 def holds(cards: Cards, card: int) -> bool:
     return (cards[0] == card) | (cards[1] == card) | (cards[2] == card)
+
+
+@inline
+def count_held(cards: Cards, others: Cards) -> Byte:
+    """Returns how many of the others are among the cards."""
+    return byte(byte(holds(cards, others[0])) + byte(holds(cards, others[1])) + byte(holds(cards, others[2])))
 
 
 @inline

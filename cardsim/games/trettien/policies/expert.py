@@ -5,35 +5,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.bits import lowest_bit
 from cardsim.compiled.datatypes import Address
-from cardsim.compiled.jit import inline
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import scratch_state
-from cardsim.compiled.words import short
+from cardsim.compiled.words import index, pick, short
 from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.engine.three_cards import cards_in
 from cardsim.games.trettien.engine.moves import decode
 from cardsim.games.trettien.engine.rules import after_turn
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.child import child
-from cardsim.games.trettien.policies.expert_features import ROWS, list_move_features, list_shared_features
-from cardsim.games.trettien.policies.expert_survey import HAND, MIDDLE, SURVEY, Survey, survey_position
+from cardsim.games.trettien.policies.expert_features import (
+    MOVE_FEATURES,
+    ROWS,
+    MoveFeatures,
+    list_move_features,
+    list_shared_features,
+)
+from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES, KEPT_SLOTS, LEFT_SLOTS, THE_PASS, THE_SWAP_OF_ALL
+from cardsim.games.trettien.policies.expert_survey import SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.knocking import Exchange, plain_exchange
 from cardsim.games.trettien.policies.random import random
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import PASS, SWAP_ALL, View, and_knock, swap
 from cardsim.learning.expert import Levels, expert_builtin
-from cardsim.learning.network import WORKSPACE, Workspace, evaluate_move, sum_shared_features
-
-# The slots whose cards each move keeps: first the pass, then the nine swaps, and last the swap of all three.
-_SINGLE_SWAPS = [(HAND - (1 << give)) | (1 << take) for give in range(3) for take in range(3, 6)]
-KEPT_SLOTS = (HAND, *_SINGLE_SWAPS, MIDDLE)
+from cardsim.learning.network import WORKSPACE, Workspace, evaluate_column, sum_shared_features
 
 _CASUAL_OVERLOOK = 0.3  # the chance for each card of the middle
 
 
 class Choice(NamedTuple):
     score: float
-    kept: int  # one of KEPT_SLOTS
+    exchange: int  # its number, as in `expert_outcomes`
     knocks: bool
 
 
@@ -48,8 +51,8 @@ def expert(view: View, mistakes: float, weights: Address) -> int:
         return random(view)
     if is_routine(view):
         return routine_move(view)
-    best = _rate_moves(view, weights, True)
-    return move_keeping(view, best.kept, best.knocks)
+    best = best_choice(view._seen, view._lane, weights, True)
+    return move_for(view, best.exchange, best.knocks)
 
 
 @inline
@@ -57,54 +60,66 @@ def expert_exchange(view: View, weights: Address) -> Exchange:
     """Returns the move that the expert rates highest among those that do not knock."""
     if is_routine(view):
         return plain_exchange(view)
-    move = short(move_keeping(view, _rate_moves(view, weights, False).kept, False))
+    move = short(move_for(view, best_choice(view._seen, view._lane, weights, False).exchange, False))
     hand, _ = after_turn(decode(move), cards_in(view._seen.hand, view._lane), cards_in(view._seen.middle, view._lane))
     return Exchange(move, hand_value(*hand, view._seen.house_rules))
 
 
 @inline
-def _rate_moves(view: View, weights: Address, may_knock: bool) -> Choice:
+def best_choice(seen: Seen, lane: int, weights: Address, may_knock: bool) -> Choice:
+    """Returns the legal move with the highest score."""
     survey: Survey = scratch_state(SURVEY)
     workspace: Workspace = scratch_state(WORKSPACE)
-    survey_position(view, survey)
-    shared = list_shared_features(view, survey, workspace.features)
-    return best_choice(view, survey, weights, workspace, shared, may_knock)
+    survey_position(seen, lane, survey)
+    shared = list_shared_features(View(seen, lane), survey, workspace.features)
+    return rate_moves(seen, lane, survey, weights, workspace, shared, may_knock)
 
 
-@inline
-def best_choice(
-    view: View, survey: Survey, weights: Address, workspace: Workspace, shared: int, may_knock: bool
+@kernel
+def rate_moves(
+    seen: Seen, lane: int, survey: Survey, weights: Address, workspace: Workspace, shared: int, may_knock: bool
 ) -> Choice:
-    """Returns the legal move with the highest score. The workspace must list the `shared` features of all moves."""
+    """Returns the best legal move. The workspace must list the `shared` features of all moves.
+
+    Among equal moves it returns the first exchange, and that without a knock.
+    """
+    view = View(seen, lane)
+    listed: MoveFeatures = scratch_state(MOVE_FEATURES)
     sum_shared_features(weights, workspace, shared)
-    best = Choice(-np.inf, HAND, False)
-    for number in range(2 * len(KEPT_SLOTS)):
-        kept = KEPT_SLOTS[number // 2]
-        knocks = number % 2 == 1
-        if is_legal(view, kept, knocks) and (may_knock or not knocks):
-            count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
-            score = evaluate_move(weights, workspace, shared, count)
-            if score > best.score:
-                best = Choice(score, kept, knocks)
+    best = Choice(-np.inf, THE_PASS, False)
+    for knocks in range(2 if may_knock and view.can_knock else 1):
+        list_move_features(seen, lane, survey, knocks == 1, listed)
+        for exchange in range(EXCHANGES):
+            if is_legal(view, exchange, knocks == 1):
+                score = evaluate_column(weights, workspace, listed.rows, index(exchange), listed.count)
+                best = _better_of(best, Choice(score, exchange, knocks == 1))
     return best
 
 
 @inline
-def is_legal(view: View, kept: int, knocks: bool) -> bool:
-    if kept == HAND:
+def _better_of(first: Choice, second: Choice) -> Choice:
+    """It does not branch, so that the processor can start on the next move's score."""
+    is_second = (second.score > first.score) | ((second.score == first.score) & (second.exchange < first.exchange))
+    knocks = pick(is_second, second.knocks, first.knocks) == 1
+    return Choice(max(first.score, second.score), pick(is_second, second.exchange, first.exchange), knocks)
+
+
+@inline
+def is_legal(view: View, exchange: int, knocks: bool) -> bool:
+    if exchange == THE_PASS:
         return view.can_knock if knocks else view.can_pass
     return view.can_swap_and_knock or not knocks
 
 
 @inline
-def move_keeping(view: View, kept: int, knocks: bool) -> int:
-    if kept == HAND:
+def move_for(view: View, exchange: int, knocks: bool) -> int:
+    if exchange == THE_PASS:
         move = PASS
-    elif kept == MIDDLE:
+    elif exchange == THE_SWAP_OF_ALL:
         move = SWAP_ALL
     else:
-        given_slot = lowest_bit(HAND & ~kept)
-        taken_slot = lowest_bit(MIDDLE & kept)
+        given_slot = LEFT_SLOTS[0, exchange]
+        taken_slot = KEPT_SLOTS[2, exchange]
         move = swap(view.hand[given_slot], view.middle[taken_slot - 3])
     return and_knock(move) if knocks else move
 

@@ -3,41 +3,28 @@
 The order and the sizes of the groups are part of the weights format. Values are in half points.
 """
 
-from typing import NamedTuple
+from typing import Annotated
 
 from cardsim.compiled.bits import count_bits
-from cardsim.compiled.datatypes import Shorts
-from cardsim.compiled.jit import inline
-from cardsim.compiled.words import index, pick, wide
+from cardsim.compiled.datatypes import Byte, Long, Shorts
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import State, layout_of
+from cardsim.compiled.words import byte, index, pick, pick_byte, signed_short, wide
+from cardsim.games.thirty_one.engine.scoring import card_value
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.thirty_one.policies.card_sets import (
-    ACES,
-    TEN_POINTERS,
-    cards_of_same_rank,
-    cards_of_suit,
-    cards_worth_at_least,
-    completing_suit,
-    outs_to_31,
-)
-from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
+from cardsim.games.thirty_one.engine.three_cards import as_bytes, cards_in, count_held, in_order
+from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit
+from cardsim.games.thirty_one.policies.shared_features import ROLES, TABLE_SIZES, table_size_of
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_SWAP, card_given, card_taken, kind_of, knocks
-from cardsim.games.trettien.policies.expert_survey import (
-    HAND,
-    MIDDLE,
-    PASSED_OVER,
-    TEMPTATIONS,
-    WATCHED_OPPONENTS,
-    Slots,
-    Survey,
-    in_slots,
-    three_slots,
-    value_of,
-    value_with_best_swap,
-)
+from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.policies.expert_outcomes import COLUMNS, THE_PASS, Outcomes
+from cardsim.games.trettien.policies.expert_survey import TEMPTATIONS, Survey, is_watched
+from cardsim.games.trettien.policies.prospects import count_aces, count_tens
 from cardsim.games.trettien.policies.routine import PATIENCE
-from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
+from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
+from cardsim.learning.features import FeatureLayout, add_features, bucket, feature, put_features
 
 # How many values each kind of number has.
 LEVELS = 26  # of a hand's value, rounded up: 7 or less, 8, and so on up to 32
@@ -93,16 +80,17 @@ TEMPTATION = _layout.group(CARD_COUNTS, TEMPTATIONS, 3)
 THREAT_ROWS = _layout.repeat_from(LEAD_OVER_KNOWN, ROLES)
 
 ROWS = _layout.rows
+_MOST_MOVE_FEATURES = 32
 
 
-class _Outcome(NamedTuple):
-    """What a move leaves."""
+class MoveFeatures(State):
+    """The features of the position after each exchange, in that exchange's column."""
 
-    kept: int  # a set of slots
-    left: Slots  # the slots of the new middle
-    value: int
-    middle_value: int
-    knock_state: int
+    rows: Annotated[Shorts, _MOST_MOVE_FEATURES, COLUMNS]
+    count: Long  # in each column
+
+
+MOVE_FEATURES = layout_of(MoveFeatures)
 
 
 @inline
@@ -151,19 +139,27 @@ def _swap_number(move: int) -> int:
     return (bucket(pips(given), 7, 11) * 5 + bucket(pips(taken), 7, 11)) * 2 + (suit(given) == suit(taken))
 
 
-@inline
-def list_move_features(view: View, survey: Survey, features: Shorts, count: int, kept: int, knock: bool) -> int:
-    """Lists the features of the position after a move, behind the `count` that are listed. Returns the new count."""
-    left = (HAND | MIDDLE) ^ kept
+@kernel
+def list_move_features(seen: Seen, lane: int, survey: Survey, knock: bool, listed: MoveFeatures) -> None:
+    """Lists the features of the position after each exchange, with a knock or without."""
+    view = View(seen, lane)
     knock_state = knock_state_after(view, knock)
-    outcome = _Outcome(kept, three_slots(left), value_of(survey, kept), value_of(survey, left), knock_state)
-
-    count = _list_hand_and_middle(view, survey, features, count, outcome)
+    listed.count = 0
+    _list_hand_and_middle(view, survey.outcomes, knock_state, listed)
     if knock_state == NOBODY_KNOCKED:
-        count = _list_prospects(view, survey, features, count, outcome)
+        _list_prospects(view, survey.outcomes, listed)
     for opponent in range(1, view.players):
-        count = _list_threat(survey, features, count, outcome, opponent)
-    return count
+        _list_lead(survey, index(opponent), listed)
+        if is_watched(survey, opponent):
+            _list_threat(survey, index(opponent), knock_state, listed)
+
+
+@inline
+def add_column(features: Shorts, count: int, listed: MoveFeatures, exchange: int) -> int:
+    """Adds one exchange's features to the `count` that are in a list, and returns the new count."""
+    for place in range(listed.count):
+        features[index(count + place)] = listed.rows[index(place), index(exchange)]
+    return count + listed.count
 
 
 @inline
@@ -172,101 +168,93 @@ def knock_state_after(view: View, knock: bool) -> int:
 
 
 @inline
-def _list_hand_and_middle(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
-    state = outcome.knock_state
-    level = level_of(outcome.value)
+def _list_hand_and_middle(view: View, outcomes: Outcomes, state: int, listed: MoveFeatures) -> None:
     table_size = table_size_of(view)
+    circuit = _circuit(view)
+    turn = turn_of(view)
     # The middle matters only if someone moves after this.
     is_last_turn = view.knocker == 1
-    middle_slots = pick(is_last_turn, 0, (HAND | MIDDLE) ^ outcome.kept)
-    middle_level = pick(is_last_turn, 0, level_of(outcome.middle_value))
-    lead = pick(is_last_turn, 0, bucket(_rounded_down(outcome.value - outcome.middle_value), -6, 14))
-    aces = count_bits(middle_slots & survey.ace_slots)
-    tens = count_bits(middle_slots & survey.ten_point_slots)
-    rows = (
-        feature(VALUE_BY_TABLE_SIZE, state, table_size, level),
-        feature(VALUE_BY_CIRCUIT, state, _circuit(view), level),
-        feature(KNOCK_BY_TURN, state, table_size, turn_of(view)),
-        feature(MIDDLE_VALUE, state, middle_level),
-        feature(MIDDLE_ACES_AND_TENS, state, aces, tens),
-        feature(LEAD_OVER_MIDDLE, state, lead),
-    )
-    return add_features(features, count, rows)
+    first = listed.count
+    for column in each_lane(COLUMNS):
+        value = outcomes.value[column]
+        middle = cards_in(outcomes.middle, column)
+        middle_value = outcomes.middle_value[column]
+        middle_level = pick_byte(is_last_turn, 0, level_of(middle_value))
+        lead = pick_byte(is_last_turn, 0, bucket(_rounded_down(wide(value) - wide(middle_value)), -6, 14))
+        aces = pick_byte(is_last_turn, 0, count_aces(middle))
+        tens = pick_byte(is_last_turn, 0, count_tens(middle))
+        rows = (
+            feature(VALUE_BY_TABLE_SIZE, state, table_size, level_of(value)),
+            feature(VALUE_BY_CIRCUIT, state, circuit, level_of(value)),
+            feature(KNOCK_BY_TURN, state, table_size, turn),
+            feature(MIDDLE_VALUE, state, middle_level),
+            feature(MIDDLE_ACES_AND_TENS, state, aces, tens),
+            feature(LEAD_OVER_MIDDLE, state, lead),
+        )
+        count = put_features(listed.rows, first, column, rows)
+    listed.count = count
 
 
 @inline
-def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
-    i, j, k = three_slots(outcome.kept)
-    a, b, c = survey.cards[i], survey.cards[j], survey.cards[k]
-    value = outcome.value
-    unseen = survey.unseen
+def _list_prospects(view: View, outcomes: Outcomes, listed: MoveFeatures) -> None:
     table_size = table_size_of(view)
-
-    best_pair = bucket(max(_suited_pips(a, b), _suited_pips(a, c), _suited_pips(b, c)), 13, 21)
-    outs = unseen & (outs_to_31(a, b) | outs_to_31(a, c) | outs_to_31(b, c))
-    improving = unseen & (_improving(a, b, value) | _improving(a, c, value) | _improving(b, c, value))
-    twin = pick((rank(a) == rank(b)) | (rank(a) == rank(c)), a, pick(rank(b) == rank(c), b, UNKNOWN))
-    twins = pick(twin != UNKNOWN, 1 + count_bits(unseen & cards_of_same_rank(twin)), 0)
-    best_next, second_best_next = _two_best_next_values(survey, outcome)
-    passes_to_go = pick(outcome.kept == HAND, 1 + bucket(view.players - view.passes, 1, 5), 0)
-    rows = (
-        feature(BEST_PAIR_AND_OUTS, best_pair, bucket(count_bits(outs), 0, 3)),
-        feature(IMPROVING_CARDS, bucket(value // 8, 2, 7), bucket(count_bits(improving), 0, 6)),
-        feature(TWINS, twins, best_pair > 0),
-        feature(BEST_NEXT_VALUE, table_size, level_of(best_next)),
-        feature(SECOND_BEST_NEXT_VALUE, level_of(second_best_next)),
-        feature(PASSES_TO_NEW_MIDDLE, table_size, passes_to_go),
-        feature(TOTAL_PIPS, bucket(pips(a) + pips(b) + pips(c), 21, 33)),
-        feature(PUBLIC_CARDS, count_bits(outcome.kept & survey.public_slots), level_of(value)),
-    )
-    return add_features(features, count, rows)
-
-
-@inline
-def _suited_pips(a: int, b: int) -> int:
-    return pick(suit(a) == suit(b), pips(a) + pips(b), 0)
-
-
-@inline
-def _improving(a: int, b: int, value: int) -> int:
-    """Returns the cards that would make a hand of one suit with these two, worth more than `value`."""
-    needed = max(_rounded_down(value) - pips(a) - pips(b) + 1, 2)
-    return completing_suit(a, b) & cards_worth_at_least(needed)
+    passes_to_go = 1 + bucket(view.players - view.passes, 1, 5)
+    own_known_cards = as_bytes(view.known(0))
+    open_cards = as_bytes(view.middle)
+    first = listed.count
+    for column in each_lane(COLUMNS):
+        a, b, c = cards_in(outcomes.hand, column)
+        value = outcomes.value[column]
+        best_pair = bucket(_rounded_down(outcomes.pair_value[column]), 13, 21)
+        twins = pick_byte(outcomes.twin[column] != UNKNOWN, 1 + outcomes.unseen_twins[column], 0)
+        _, second_best_next, best_next = in_order(cards_in(outcomes.next_value, column))
+        total_value = byte(card_value(a) + card_value(b) + card_value(c))
+        public_cards = byte(count_held(own_known_cards, (a, b, c)) + count_held(open_cards, (a, b, c)))
+        rows = (
+            feature(BEST_PAIR_AND_OUTS, best_pair, bucket(outcomes.outs[column], 0, 3)),
+            feature(IMPROVING_CARDS, bucket(value // 8, 2, 7), bucket(outcomes.improving_cards[column], 0, 6)),
+            feature(TWINS, twins, best_pair > 0),
+            feature(BEST_NEXT_VALUE, table_size, level_of(max(best_next, value))),
+            feature(SECOND_BEST_NEXT_VALUE, level_of(max(second_best_next, value))),
+            feature(PASSES_TO_NEW_MIDDLE, table_size, pick_byte(byte(column) == THE_PASS, passes_to_go, 0)),
+            feature(TOTAL_PIPS, bucket(_rounded_down(total_value), 21, 33)),
+            feature(PUBLIC_CARDS, public_cards, level_of(value)),
+        )
+        count = put_features(listed.rows, first, column, rows)
+    listed.count = count
 
 
 @inline
-def _two_best_next_values(survey: Survey, outcome: _Outcome) -> tuple[int, int]:
-    """Returns what the best and the second best card of the new middle would make of the new hand, or its own value."""
-    best = outcome.value
-    second_best = outcome.value
-    for taken in outcome.left:
-        value = value_with_best_swap(survey, outcome.kept, taken)
-        second_best = max(second_best, min(best, value))
-        best = max(best, value)
-    return best, second_best
+def _list_lead(survey: Survey, opponent: int, listed: MoveFeatures) -> None:
+    known_count = survey.known_count[opponent]
+    known_points = _rounded_down(survey.known_value[opponent])
+    shift = survey.role[opponent] * THREAT_ROWS
+    first = listed.count
+    for column in each_lane(COLUMNS):
+        lead = _lead(_rounded_up(survey.outcomes.value[column]), known_points)
+        count = put_features(listed.rows, first, column, (feature(LEAD_OVER_KNOWN, known_count, lead),), shift)
+    listed.count = count
 
 
 @inline
-def _list_threat(survey: Survey, features: Shorts, count: int, outcome: _Outcome, opponent: int) -> int:
-    row = index(opponent)
-    role = survey.role[row]
-    known_count = survey.known_count[row]
-    own_points = _rounded_up(outcome.value)
-    lead = _lead(own_points - _rounded_down(survey.known_value[row]))
-    count = add_features(features, count, (feature(LEAD_OVER_KNOWN, known_count, lead),), role * THREAT_ROWS)
-    if opponent > WATCHED_OPPONENTS or role >= HAS_HAD_LAST_TURN:
-        return count
-
-    their_next_value = max(in_slots(survey.value_with_card[row], outcome.left))
-    lead_over_next = _lead(own_points - _rounded_up(max(their_next_value, outcome.middle_value)))
-    x, y, z = in_slots(survey.temptation[row], outcome.left)
-    new_cards = wide(x != PASSED_OVER) + wide(y != PASSED_OVER) + wide(z != PASSED_OVER)
-    rows = (
-        feature(THEIR_NEXT_VALUE, known_count, level_of(their_next_value)),
-        feature(LEAD_OVER_THEIR_NEXT, outcome.knock_state != NOBODY_KNOCKED, known_count, lead_over_next),
-        feature(TEMPTATION, known_count, max(x, y, z), bucket(new_cards, 1, 3)),
-    )
-    return add_features(features, count, rows, role * THREAT_ROWS)
+def _list_threat(survey: Survey, opponent: int, knock_state: int, listed: MoveFeatures) -> None:
+    """Lists what the middle could give one of the next players."""
+    outcomes = survey.outcomes
+    known_count = survey.known_count[opponent]
+    shift = survey.role[opponent] * THREAT_ROWS
+    first = listed.count
+    for column in each_lane(COLUMNS):
+        their_next_value = survey.their_next_value[opponent, column]
+        their_best_value = max(their_next_value, outcomes.middle_value[column])
+        lead = _lead(_rounded_up(outcomes.value[column]), _rounded_up(their_best_value))
+        new_cards = bucket(survey.new_cards[opponent, column], 1, 3)
+        rows = (
+            feature(THEIR_NEXT_VALUE, known_count, level_of(their_next_value)),
+            feature(LEAD_OVER_THEIR_NEXT, knock_state != NOBODY_KNOCKED, known_count, lead),
+            feature(TEMPTATION, known_count, survey.temptation[opponent, column], new_cards),
+        )
+        count = put_features(listed.rows, first, column, rows, shift)
+    listed.count = count
 
 
 # Numbers as features count them.
@@ -274,22 +262,22 @@ def _list_threat(survey: Survey, features: Shorts, count: int, outcome: _Outcome
 
 @inline
 def _rounded_down(half_points: int) -> int:
-    return half_points >> 1
+    return signed_short(wide(half_points) >> 1)
 
 
 @inline
 def _rounded_up(half_points: int) -> int:
-    return (half_points + 1) >> 1
+    return signed_short((wide(half_points) + 1) >> 1)
 
 
 @inline
-def level_of(half_points: int) -> int:
-    return bucket(_rounded_up(half_points), 7, 32)
+def level_of(half_points: int) -> Byte:
+    return byte(bucket(_rounded_up(half_points), 7, 32))
 
 
 @inline
-def _lead(points: int) -> int:
-    return bucket(points, -3, 17)
+def _lead(own_points: int, their_points: int) -> Byte:
+    return byte(bucket(signed_short(own_points - their_points), -3, 17))
 
 
 @inline

@@ -1,27 +1,23 @@
-"""Works out, once per turn, the facts that the expert's features are drawn from.
-
-The six cards in play have slots: 0 to 2 in the hand, and 3 to 5 in the middle. A set of slots has a bit for each.
-Values are in half points.
-"""
+"""Works out, once per turn, the facts that the expert's features are drawn from. Values are in half points."""
 
 from typing import Annotated
 
-from cardsim.compiled.bits import lowest_bit, without_lowest_bit
-from cardsim.compiled.datatypes import Long, Longs
-from cardsim.compiled.jit import inline
-from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, pick, wide
+from cardsim.compiled.datatypes import Byte, Bytes, Long, Longs
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import State, layout_of, local_copy
+from cardsim.compiled.words import byte, index, pick, pick_byte
+from cardsim.games.thirty_one.engine.scoring import card_value, hand_value, value_of_known
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.thirty_one.engine.three_cards import Cards, holds
-from cardsim.games.thirty_one.policies.shared_features import role_of
+from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes, holds
+from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, role_of
+from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import KIND_SWAP, card_taken, kind_of
+from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.policies.expert_outcomes import COLUMNS, Outcomes, list_outcomes
+from cardsim.games.trettien.policies.prospects import TEN_POINTS
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
-
-SLOTS = 6
-HAND = 0b000111
-MIDDLE = 0b111000
-Slots = tuple[int, int, int]
 
 # The middle that a move leaves matters for so many of the next players.
 WATCHED_OPPONENTS = 3
@@ -33,14 +29,11 @@ OTHER_LOW_CARD = 1
 OTHER_HIGH_CARD = 2
 WANTED = 3
 TEMPTATIONS = WANTED + 4
+_NO_SUIT = 4
 
 
 class Survey(State):
-    cards: Annotated[Longs, SLOTS]
-    value_of_slots: Annotated[Longs, 1 << SLOTS]  # for each set of three slots
-    ace_slots: Long
-    ten_point_slots: Long
-    public_slots: Long  # of the cards that everyone has seen
+    outcomes: Outcomes
     unseen: Long  # a set of cards
 
     # For each opponent.
@@ -49,114 +42,85 @@ class Survey(State):
     known_value: Annotated[Longs, MAX_PLAYERS]
     collected_suit: Annotated[Longs, MAX_PLAYERS]
 
-    # For each watched opponent, and each slot.
-    value_with_card: Annotated[Longs, WATCHED_OPPONENTS + 1, SLOTS]  # of their known cards, if they may take it
-    temptation: Annotated[Longs, WATCHED_OPPONENTS + 1, SLOTS]
+    # For each watched opponent, and the middle that each exchange would leave.
+    their_next_value: Annotated[Bytes, WATCHED_OPPONENTS + 1, COLUMNS]  # of their known cards, if they may take one
+    temptation: Annotated[Bytes, WATCHED_OPPONENTS + 1, COLUMNS]  # that of the most tempting card
+    new_cards: Annotated[Bytes, WATCHED_OPPONENTS + 1, COLUMNS]  # that they have not passed over
 
 
 SURVEY = layout_of(Survey)
 
 
-@inline
-def survey_position(view: View, survey: Survey) -> None:
+@kernel
+def survey_position(seen: Seen, lane: int, survey: Survey) -> None:
+    view = View(seen, lane)
     survey.unseen = view._unseen
-    _survey_cards(view, survey)
+    list_outcomes(view, survey.unseen, survey.outcomes)
     for opponent in range(1, view.players):
         _survey_opponent(view, survey, opponent)
+        if is_watched(survey, opponent):
+            _survey_threat(view, survey, opponent)
 
 
 @inline
-def _survey_cards(view: View, survey: Survey) -> None:
-    cards = survey.cards
-    for slot in range(3):
-        cards[slot] = view.hand[slot]
-        cards[3 + slot] = view.middle[slot]
-
-    own_known_cards = view.known(0)
-    survey.ace_slots = 0
-    survey.ten_point_slots = 0
-    survey.public_slots = MIDDLE
-    for slot in range(SLOTS):
-        survey.ace_slots |= (pips(cards[slot]) == 11) << slot
-        survey.ten_point_slots |= (pips(cards[slot]) == 10) << slot
-        survey.public_slots |= holds(own_known_cards, cards[slot]) << slot
-
-    for i in range(SLOTS - 2):
-        for j in range(i + 1, SLOTS - 1):
-            for k in range(j + 1, SLOTS):
-                slots = (1 << i) | (1 << j) | (1 << k)
-                survey.value_of_slots[slots] = view._half_points_of(cards[i], cards[j], cards[k])
+def is_watched(survey: Survey, opponent: int) -> bool:
+    """Tells whether an opponent moves soon enough for the middle to matter."""
+    return opponent <= WATCHED_OPPONENTS and survey.role[index(opponent)] < HAS_HAD_LAST_TURN
 
 
 @inline
 def _survey_opponent(view: View, survey: Survey, opponent: int) -> None:
     known = view.known(opponent)
     low, mid, high = known
-    known_count = (low != UNKNOWN) + (mid != UNKNOWN) + (high != UNKNOWN)
-    known_value = view._half_points_of_known(low, mid, high)
-    collected_suit = _collected_suit(known, view.last_move(opponent))
     row = index(opponent)
     survey.role[row] = role_of(view, opponent)
-    survey.known_count[row] = known_count
-    survey.known_value[row] = known_value
-    survey.collected_suit[row] = collected_suit
-    if opponent > WATCHED_OPPONENTS:
-        return
-
-    left_behind = view.left_behind(opponent)
-    for slot in range(SLOTS):
-        card = survey.cards[slot]
-        value = view._half_points_of_known(card, mid, high)
-        if known_count == 3:
-            value = max(value, view._half_points_of(low, card, high), view._half_points_of(low, mid, card))
-        survey.value_with_card[row, slot] = max(value, known_value)
-
-        is_wanted = (known_count > 0) & (suit(card) == collected_suit)
-        as_other_card = pick(pips(card) >= 10, OTHER_HIGH_CARD, OTHER_LOW_CARD)
-        temptation = pick(is_wanted, WANTED + bucket(pips(card), 8, 11), as_other_card)
-        survey.temptation[row, slot] = pick(holds(left_behind, card), PASSED_OVER, temptation)
+    survey.known_count[row] = (low != UNKNOWN) + (mid != UNKNOWN) + (high != UNKNOWN)
+    survey.known_value[row] = view._half_points_of_known(low, mid, high)
+    survey.collected_suit[row] = _collected_suit(known, view.last_move(opponent))
 
 
 @inline
 def _collected_suit(known: Cards, last_move: int) -> int:
     """Guesses the suit that a player collects: that of the card just taken, or else of their known cards."""
-    if kind_of(last_move) == KIND_SWAP:
-        return suit(card_taken(last_move))
     low, mid, high = known
-    return suit(pick(low != UNKNOWN and suit(low) == suit(mid), mid, high))
-
-
-# Sets of slots.
-
-
-@inline
-def only_slot(slot: int) -> int:
-    return 1 << wide(slot)
+    known_card = pick((low != UNKNOWN) & (suit(low) == suit(mid)), mid, high)
+    return suit(pick(kind_of(last_move) == KIND_SWAP, card_taken(last_move), known_card))
 
 
 @inline
-def three_slots(slots: int) -> Slots:
-    last_two = without_lowest_bit(slots)
-    return index(lowest_bit(slots)), index(lowest_bit(last_two)), index(lowest_bit(without_lowest_bit(last_two)))
+def _survey_threat(view: View, survey: Survey, opponent: int) -> None:
+    house_rules = local_copy(view._seen.house_rules)
+    row = index(opponent)
+    known = as_bytes(view.known(opponent))
+    known_value = byte(survey.known_value[row])
+    wanted_suit = pick_byte(survey.known_count[row] > 0, survey.collected_suit[row], _NO_SUIT)
+    passed_over = as_bytes(view.left_behind(opponent))
+    for column in each_lane(COLUMNS):
+        their_next_value = known_value
+        temptation = byte(PASSED_OVER)
+        new_cards = byte(0)
+        for place in range(3):
+            card = survey.outcomes.middle[place, column]
+            their_next_value = max(their_next_value, _known_value_with(card, known, house_rules))
+            temptation = max(temptation, _temptation(card, wanted_suit, passed_over))
+            new_cards = byte(new_cards + (not holds(passed_over, card)))
+        survey.their_next_value[row, column] = their_next_value
+        survey.temptation[row, column] = temptation
+        survey.new_cards[row, column] = new_cards
 
 
 @inline
-def value_of(survey: Survey, slots: int) -> int:
-    return survey.value_of_slots[index(slots)]
+def _known_value_with(card: Byte, known: Cards, rules: HouseRules) -> Byte:
+    """Returns the most that a player's known cards are worth once they take a card. They give a secret one if any."""
+    low, mid, high = known
+    giving_lowest = value_of_known((card, mid, high), UNKNOWN, rules)
+    giving_another = max(hand_value(card, low, high, rules), hand_value(card, low, mid, rules))
+    return max(giving_lowest, pick_byte(low != UNKNOWN, giving_another, 0))
 
 
 @inline
-def in_slots(by_slot: Longs, slots: Slots) -> tuple[int, int, int]:
-    return by_slot[slots[0]], by_slot[slots[1]], by_slot[slots[2]]
-
-
-@inline
-def value_with_best_swap(survey: Survey, hand: int, taken: int) -> int:
-    """Returns the most that a hand is worth after one of its cards is given for the card in the slot `taken`."""
-    i, j, k = three_slots(hand)
-    four_slots = hand | only_slot(taken)
-    return max(
-        value_of(survey, four_slots ^ only_slot(i)),
-        value_of(survey, four_slots ^ only_slot(j)),
-        value_of(survey, four_slots ^ only_slot(k)),
-    )
+def _temptation(card: Byte, wanted_suit: Byte, passed_over: Cards) -> Byte:
+    as_wanted_card = WANTED + bucket(pips(card), 8, 11)
+    as_other_card = pick_byte(card_value(card) >= TEN_POINTS, OTHER_HIGH_CARD, OTHER_LOW_CARD)
+    temptation = pick_byte(byte(suit(card)) == wanted_suit, as_wanted_card, as_other_card)
+    return pick_byte(holds(passed_over, card), PASSED_OVER, temptation)

@@ -21,9 +21,16 @@ from cardsim.games.trettien.engine.dealing import deal
 from cardsim.games.trettien.engine.rounds import open_rounds
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies import expert_features
-from cardsim.games.trettien.policies.expert import KEPT_SLOTS, SHIPPED_WEIGHTS, best_choice, is_legal, move_keeping
-from cardsim.games.trettien.policies.expert_features import list_move_features, list_shared_features
-from cardsim.games.trettien.policies.expert_survey import HAND, SURVEY, Survey, survey_position
+from cardsim.games.trettien.policies.expert import SHIPPED_WEIGHTS, is_legal, move_for, rate_moves
+from cardsim.games.trettien.policies.expert_features import (
+    MOVE_FEATURES,
+    MoveFeatures,
+    add_column,
+    list_move_features,
+    list_shared_features,
+)
+from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES, THE_PASS
+from cardsim.games.trettien.policies.expert_survey import SURVEY, Survey, survey_position
 from cardsim.games.trettien.policies.routine import is_routine, routine_move
 from cardsim.games.trettien.view import View
 from cardsim.learning.network import WIDTH, WORKSPACE, Workspace
@@ -65,19 +72,21 @@ def choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBa
         return routine_move(view)
     survey: Survey = scratch_state(SURVEY)
     workspace: Workspace = scratch_state(WORKSPACE)
-    survey_position(view, survey)
+    survey_position(seen, lane, survey)
     shared = list_shared_features(view, survey, workspace.features)
-    score, kept, knocks = best_choice(view, survey, batch.weights, workspace, shared, True)
+    score, exchange, knocks = rate_moves(seen, lane, survey, batch.weights, workspace, shared, True)
     learn_from_best_score(view, score, experience, batch)
 
     if explores(view, batch):
-        lot = below(view._random_bits(), len(KEPT_SLOTS) + _KNOCK_LOTS)
-        other_knocks = lot >= len(KEPT_SLOTS)
-        other_kept = HAND if other_knocks else KEPT_SLOTS[lot]
-        if is_legal(view, other_kept, other_knocks):
-            kept = other_kept
+        lot = below(view._random_bits(), EXCHANGES + _KNOCK_LOTS)
+        other_knocks = lot >= EXCHANGES
+        other_exchange = THE_PASS if other_knocks else lot
+        if is_legal(view, other_exchange, other_knocks):
+            exchange = other_exchange
             knocks = other_knocks
 
-    count = list_move_features(view, survey, workspace.features, shared, kept, knocks)
+    listed: MoveFeatures = scratch_state(MOVE_FEATURES)
+    list_move_features(seen, lane, survey, knocks, listed)
+    count = add_column(workspace.features, shared, listed, exchange)
     remember_position(view, workspace.features, count, experience)
-    return move_keeping(view, kept, knocks)
+    return move_for(view, exchange, knocks)

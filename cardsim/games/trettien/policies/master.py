@@ -1,6 +1,6 @@
 """The policy `master`. `master_features` has what it notices, and `master_training` has how it learns.
 
-An option is a number for one of its choices. On a turn it is twice the place among KEPT_SLOTS, plus 1 for a knock.
+An option is a number for one of its choices. On a turn it is twice the number of the exchange, plus 1 for a knock.
 As dealer it is 0 to keep and 1 to go blind.
 """
 
@@ -11,16 +11,18 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import scratch_state
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
 from cardsim.games.trettien.engine.state import Seen
-from cardsim.games.trettien.policies.expert import KEPT_SLOTS, is_legal, move_keeping
-from cardsim.games.trettien.policies.expert_survey import SURVEY, survey_position, value_of
+from cardsim.games.trettien.policies.expert import is_legal, move_for
+from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES
+from cardsim.games.trettien.policies.expert_survey import SURVEY
 from cardsim.games.trettien.policies.master_features import (
     ROWS,
     Surveys,
+    fill_in_surveys,
     list_choice_features,
     list_move_features,
     list_shared_features,
 )
-from cardsim.games.trettien.policies.master_survey import MASTER_SURVEY, survey_for_master
+from cardsim.games.trettien.policies.master_survey import MASTER_SURVEY
 from cardsim.games.trettien.policies.routine import routine_move
 from cardsim.games.trettien.view import BLIND, KEEP, View
 from cardsim.learning.choosing import SCORED_MOVES, ScoredMoves, add_scored, draw_by_scores
@@ -60,12 +62,11 @@ def score_options(
 ) -> int:
     """Fills in the surveys and the options. Returns the number of shared features, which the workspace then lists."""
     view = View(seen, lane)
-    survey_position(view, surveys.basic)
-    survey_for_master(view, surveys.basic, surveys.further)
+    fill_in_surveys(view, surveys)
     shared = list_shared_features(view, surveys, workspace.features)
     sum_shared_features(weights, workspace, shared)
     options.count = 0
-    for option in range(2 if view.must_choose else 2 * len(KEPT_SLOTS)):
+    for option in range(2 if view.must_choose else 2 * EXCHANGES):
         if view.must_choose or _is_worth_scoring(view, surveys, option):
             count = list_option_features(view, surveys, workspace.features, shared, option)
             add_scored(options, option, score_move(weights, workspace, shared, count))
@@ -75,11 +76,11 @@ def score_options(
 @inline
 def _is_worth_scoring(view: View, surveys: Surveys, option: int) -> bool:
     """On the very last turn of a round, only the highest hand is."""
-    kept = KEPT_SLOTS[option // 2]
+    exchange = option // 2
     highest = max(view._best_half_points, view._half_points if view.can_pass else 0)
-    if view.knocker == 1 and value_of(surveys.basic, kept) < highest:
+    if view.knocker == 1 and surveys.basic.outcomes.value[exchange] < highest:
         return False
-    return is_legal(view, kept, option % 2 == 1)
+    return is_legal(view, exchange, option % 2 == 1)
 
 
 @inline
@@ -87,14 +88,14 @@ def list_option_features(view: View, surveys: Surveys, features: Shorts, count: 
     """Lists an option's features behind the `count` that are listed, and returns the new count."""
     if view.must_choose:
         return list_choice_features(view, surveys, features, count, option == 1)
-    return list_move_features(view, surveys, features, count, KEPT_SLOTS[option // 2], option % 2 == 1)
+    return list_move_features(view, surveys, features, count, option // 2, option % 2 == 1)
 
 
 @inline
 def move_of(view: View, option: int) -> int:
     if view.must_choose:
         return BLIND if option == 1 else KEEP
-    return move_keeping(view, KEPT_SLOTS[option // 2], option % 2 == 1)
+    return move_for(view, option // 2, option % 2 == 1)
 
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")

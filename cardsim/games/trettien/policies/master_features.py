@@ -5,14 +5,16 @@ The order and the sizes of the groups are part of the weights format. Values are
 
 from typing import NamedTuple
 
-from cardsim.compiled.bits import count_bits, lowest_bit, without_lowest_bit
+from cardsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, pick, wide
 from cardsim.games.thirty_one.engine.house_rules import FIRE
 from cardsim.games.thirty_one.engine.state import HIGHEST_WAIT, LOWEST_KNOCK, TURNS_SHOWN, UNUSUAL_TURNS
+from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in
 from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit
 from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
+from cardsim.games.thirty_one.view import wide_cards_in
 from cardsim.games.trettien.policies import expert_features
 from cardsim.games.trettien.policies.expert_features import (
     CARD_COUNTS,
@@ -25,15 +27,8 @@ from cardsim.games.trettien.policies.expert_features import (
     level_of,
     turn_of,
 )
-from cardsim.games.trettien.policies.expert_survey import (
-    HAND,
-    MIDDLE,
-    Survey,
-    in_slots,
-    three_slots,
-    value_of,
-    value_with_best_swap,
-)
+from cardsim.games.trettien.policies.expert_outcomes import LEFT_SLOTS, THE_PASS, Outcomes
+from cardsim.games.trettien.policies.expert_survey import Survey, survey_position
 from cardsim.games.trettien.policies.master_survey import (
     CLOSELY_WATCHED,
     REFUSALS,
@@ -44,7 +39,9 @@ from cardsim.games.trettien.policies.master_survey import (
     MasterSurvey,
     cards_left_by,
     has_kept_hand,
+    survey_for_master,
 )
+from cardsim.games.trettien.policies.prospects import count_aces, count_tens
 from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
 from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
 
@@ -102,6 +99,16 @@ class Surveys(NamedTuple):
 
 
 @inline
+def fill_in_surveys(view: View, surveys: Surveys) -> None:
+    survey, further = surveys
+    survey_position(view._seen, view._lane, survey)
+    survey_for_master(view, survey, further)
+    expert_features.list_move_features(view._seen, view._lane, survey, False, further.expert_features)
+    if view.can_knock:
+        expert_features.list_move_features(view._seen, view._lane, survey, True, further.expert_features_with_knock)
+
+
+@inline
 def list_shared_features(view: View, surveys: Surveys, features: Shorts) -> int:
     """Lists the features that no move changes, and returns their number."""
     count = expert_features.list_shared_features(view, surveys.basic, features)
@@ -144,23 +151,22 @@ def _list_opponent(view: View, surveys: Surveys, features: Shorts, count: int, o
 @inline
 def list_choice_features(view: View, surveys: Surveys, features: Shorts, count: int, goes_blind: bool) -> int:
     """Lists the features of a dealer's choice, behind the `count` that are listed. Returns the new count."""
-    survey = surveys.basic
-    aces = count_bits(HAND & survey.ace_slots)
-    tens = count_bits(HAND & survey.ten_point_slots)
+    hand = cards_in(surveys.basic.outcomes.hand, THE_PASS)
     rows = (
-        feature(CHOICE_BY_VALUE, goes_blind, table_size_of(view), level_of(value_of(survey, HAND))),
-        feature(CHOICE_BY_HIGH_CARDS, goes_blind, aces, tens),
+        feature(CHOICE_BY_VALUE, goes_blind, table_size_of(view), level_of(view._half_points)),
+        feature(CHOICE_BY_HIGH_CARDS, goes_blind, count_aces(hand), count_tens(hand)),
     )
     return add_features(features, count, rows)
 
 
 @inline
-def list_move_features(view: View, surveys: Surveys, features: Shorts, count: int, kept: int, knock: bool) -> int:
+def list_move_features(view: View, surveys: Surveys, features: Shorts, count: int, exchange: int, knock: bool) -> int:
     """Lists the features of the position after a move, behind the `count` that are listed. Returns the new count."""
     survey, further = surveys
-    count = expert_features.list_move_features(view, survey, features, count, kept, knock)
+    listed = further.expert_features_with_knock if knock else further.expert_features
+    count = expert_features.add_column(features, count, listed, exchange)
     state = knock_state_after(view, knock)
-    level = level_of(value_of(survey, kept))
+    level = level_of(survey.outcomes.value[index(exchange)])
     by_style = feature(VALUE_BY_STYLE, state * STYLES + further.table_style, table_size_of(view), level)
     count = add_features(features, count, (by_style,))
     rules = further.unusual_rules
@@ -169,23 +175,23 @@ def list_move_features(view: View, surveys: Surveys, features: Shorts, count: in
         rules = without_lowest_bit(rules)
 
     if not view.knocked:
-        count = add_features(features, count, (_own_known_value(view, survey, kept, state == I_KNOCK),))
+        count = add_features(features, count, (_own_known_value(view, survey.outcomes, exchange, state == I_KNOCK),))
     if state == NOBODY_KNOCKED:
-        count = _list_prospects(view, surveys, features, count, kept)
+        count = _list_prospects(view, surveys, features, count, exchange)
     for opponent in range(1, min(view.players, CLOSELY_WATCHED + 1)):
         if survey.role[index(opponent)] < HAS_HAD_LAST_TURN:
-            count = _list_threat(view, surveys, features, count, kept, state != NOBODY_KNOCKED, opponent)
+            count = _list_threat(view, surveys, features, count, exchange, state != NOBODY_KNOCKED, opponent)
     return count
 
 
 @inline
-def _own_known_value(view: View, survey: Survey, kept: int, knocks: bool) -> int:
+def _own_known_value(view: View, outcomes: Outcomes, exchange: int, knocks: bool) -> int:
     """Returns the feature for what the others know of the new hand."""
-    public = kept & survey.public_slots
-    i, j, k = three_slots(kept)
-    a = pick((public >> wide(i)) & 1, survey.cards[i], UNKNOWN)
-    b = pick((public >> wide(j)) & 1, survey.cards[j], UNKNOWN)
-    c = pick((public >> wide(k)) & 1, survey.cards[k], UNKNOWN)
+    hand = wide_cards_in(outcomes.hand, index(exchange))
+    public = as_set(hand) & (as_set(view.known(0)) | as_set(view.middle))
+    a = pick(has_bit(public, hand[0]), hand[0], UNKNOWN)
+    b = pick(has_bit(public, hand[1]), hand[1], UNKNOWN)
+    c = pick(has_bit(public, hand[2]), hand[2], UNKNOWN)
     return feature(OWN_KNOWN_VALUE, knocks, count_bits(public), level_of(view._half_points_of_known(a, b, c)))
 
 
@@ -214,10 +220,10 @@ def _shape_of(cards: tuple[int, int, int]) -> _HandShape:
 
 
 @inline
-def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, kept: int) -> int:
+def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, exchange: int) -> int:
     survey, further = surveys
     table_size = table_size_of(view)
-    a, b, c, suited_cards = _shape_of(in_slots(survey.cards, three_slots(kept)))
+    a, b, c, suited_cards = _shape_of(wide_cards_in(survey.outcomes.hand, index(exchange)))
     has_twins = rank(a) == rank(b) or rank(a) == rank(c) or rank(b) == rank(c)
 
     own_suit = suit(a)
@@ -227,7 +233,7 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
     supply = survey.unseen & cards_of_suit(own_suit)
     supply_level = min(count_bits(supply & TEN_POINTERS), 3) * 2 + wide(supply & ACES != 0)
 
-    best_value, best_card = _best_card_left(survey, kept)
+    best_value, best_card = _best_card_left(survey.outcomes, index(exchange))
     rows = (
         feature(HAND_SHAPE, (suited_cards - 1) * 2 + has_twins, _pips(a) * PIPS + _pips(b), _pips(c)),
         feature(
@@ -240,47 +246,46 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
     rules = view._seen.house_rules
     triple_rule = wide(rules.triple_value == 0) + 2 * wide(rules.three_aces_value == FIRE)
     if triple_rule != 0:
-        has_two_aces = count_bits(kept & survey.ace_slots) >= 2
+        has_two_aces = count_aces(cards_in(survey.outcomes.hand, index(exchange))) >= 2
         count = add_features(features, count, (feature(TWINS_BY_RULE, triple_rule, wide(has_twins) + has_two_aces),))
     return count
 
 
 @inline
-def _best_card_left(survey: Survey, kept: int) -> tuple[int, int]:
+def _best_card_left(outcomes: Outcomes, exchange: int) -> tuple[int, int]:
     """Returns the most that one card of the new middle would make of the new hand, and that card."""
     best_value = 0
     best_card = 0
-    for slot in three_slots((HAND | MIDDLE) ^ kept):
-        value = value_with_best_swap(survey, kept, slot)
-        best_card = pick(value > best_value, survey.cards[slot], best_card)
+    for place in range(3):
+        value = wide(outcomes.next_value[place, exchange])
+        best_card = pick(value > best_value, outcomes.middle[place, exchange], best_card)
         best_value = max(best_value, value)
     return best_value, best_card
 
 
 @inline
 def _list_threat(
-    view: View, surveys: Surveys, features: Shorts, count: int, kept: int, is_last_turn: bool, opponent: int
+    view: View, surveys: Surveys, features: Shorts, count: int, exchange: int, is_last_turn: bool, opponent: int
 ) -> int:
     row = index(opponent)
     kept_hand = wide(has_kept_hand(view, opponent))
-    left = three_slots((HAND | MIDDLE) ^ kept)
-    risk = max(in_slots(surveys.further.risk[row], left))
+    slots = cards_in(LEFT_SLOTS, index(exchange))
+    cards = cards_in(surveys.basic.outcomes.middle, index(exchange))
+    risks = surveys.further.risk[row]
+    risk = max(risks[slots[0]], risks[slots[1]], risks[slots[2]])
     rows = (
-        _card_for_them(surveys, row, left[0], kept_hand),
-        _card_for_them(surveys, row, left[1], kept_hand),
-        _card_for_them(surveys, row, left[2], kept_hand),
+        _card_for_them(surveys.further, row, slots[0], cards[0], kept_hand),
+        _card_for_them(surveys.further, row, slots[1], cards[1], kept_hand),
+        _card_for_them(surveys.further, row, slots[2], cards[2], kept_hand),
         feature(RISK_OF_31, surveys.further.style[row], kept_hand * 2 + is_last_turn, risk),
     )
     return add_features(features, count, rows, (opponent - 1) * THREAT_ROWS)
 
 
 @inline
-def _card_for_them(surveys: Surveys, row: int, slot: int, kept_hand: int) -> int:
-    survey, further = surveys
+def _card_for_them(further: MasterSurvey, row: int, slot: int, card: int, kept_hand: int) -> int:
     about_suit = further.standing[row, slot] * REFUSALS + further.refusal[row, slot]
-    return feature(
-        CARD_FOR_THEM, about_suit, kept_hand * _TWIN_COUNTS + further.twins[row, slot], _pips(survey.cards[slot])
-    )
+    return feature(CARD_FOR_THEM, about_suit, kept_hand * _TWIN_COUNTS + further.twins[row, slot], _pips(card))
 
 
 # Numbers as features count them.

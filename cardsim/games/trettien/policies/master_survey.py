@@ -18,7 +18,9 @@ from cardsim.games.thirty_one.policies.card_sets import (
     cards_worth_at_least,
 )
 from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_KEEP, KIND_PASS, KIND_SWAP, card_given, kind_of
-from cardsim.games.trettien.policies.expert_survey import SLOTS, Survey
+from cardsim.games.trettien.policies.expert_features import MoveFeatures
+from cardsim.games.trettien.policies.expert_outcomes import SLOTS
+from cardsim.games.trettien.policies.expert_survey import Survey
 from cardsim.games.trettien.view import NO_MOVE, UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
 from cardsim.text.cards import SIX
@@ -50,6 +52,8 @@ RULE_KINDS = 16
 
 
 class MasterSurvey(State):
+    expert_features: MoveFeatures
+    expert_features_with_knock: MoveFeatures
     unusual_rules: Long  # a set of rule kinds
     table_style: Long  # the style that all opponents share, or else the least plain one
     style: Annotated[Longs, MAX_PLAYERS]  # for each opponent
@@ -147,7 +151,7 @@ def _survey_cards_for(view: View, survey: Survey, further: MasterSurvey, opponen
     last_move = view.last_move(opponent)
     suit_given = pick(kind_of(last_move) == KIND_SWAP, suit(card_given(last_move)), -1)
     for slot in range(SLOTS):
-        card = survey.cards[slot]
+        card = view.hand[slot] if slot < 3 else view.middle[slot - 3]
         further.standing[row, slot] = _standing(card, known)
         further.refusal[row, slot] = _refusal(card, left, suit_given)
         further.twins[row, slot] = min(count_bits(known & cards_of_same_rank(card)), 2)

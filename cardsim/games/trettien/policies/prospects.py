@@ -34,6 +34,25 @@ def lacks_for_31(hand: Cards, missing: int) -> bool:
 
 
 @inline
+def best_pair_value(hand: Cards) -> Byte:
+    """Returns the most that two cards of one suit are worth together, or 0 if no two share a suit."""
+    a, b, c = hand
+    return max(max(_suited_value(a, b), _suited_value(a, c)), _suited_value(b, c))
+
+
+@inline
+def count_tens(hand: Cards) -> Byte:
+    """Counts the cards that are worth ten."""
+    a, b, c = hand
+    return byte(byte(_is_worth_ten(a)) + byte(_is_worth_ten(b)) + byte(_is_worth_ten(c)))
+
+
+@inline
+def _is_worth_ten(card: Byte) -> bool:
+    return card_value(card) == TEN_POINTS
+
+
+@inline
 def is_one_card_from_31(hand: Cards) -> bool:
     """Tells whether two of the cards share a suit, and are worth ten or more each."""
     a, b, c = hand
