@@ -4,6 +4,7 @@ import dis
 from collections.abc import Iterator
 from types import CodeType
 
+_LOADS_ATTRIBUTE = {"LOAD_ATTR", "LOAD_METHOD"}
 _IMPORTS_BY_TEXT = {"import_module", "__import__"}
 
 
@@ -14,6 +15,22 @@ def names_in(code: CodeType) -> list[str]:
 
 def global_names_in(code: CodeType) -> list[str]:
     return _names_after("LOAD_GLOBAL", code)
+
+
+def dotted_globals_in(code: CodeType) -> list[list[str]]:
+    """Returns each use of a global name, with the attributes that are read right after it, as in `np.linalg.norm`."""
+    uses: list[list[str]] = []
+    is_after_global = False
+    for each in _with_inner_code(code):
+        for instruction in dis.get_instructions(each):
+            if instruction.opname == "LOAD_GLOBAL":
+                uses.append([instruction.argval])
+                is_after_global = True
+            elif is_after_global and instruction.opname in _LOADS_ATTRIBUTE and not instruction.is_jump_target:
+                uses[-1].append(instruction.argval)
+            elif instruction.opname != "EXTENDED_ARG" or instruction.is_jump_target:
+                is_after_global = False
+    return uses
 
 
 def imported_packages_in(code: CodeType) -> set[str]:

@@ -11,8 +11,10 @@ from numba.core.dispatcher import Dispatcher
 
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
 from cardsim.bots.classes import class_of
+from cardsim.bots.code_digest import code_digest
 from cardsim.bots.own_code import OwnCode
-from cardsim.compiled.calls import Decide, compile_bot
+from cardsim.compiled.bot_calls import compile_bot
+from cardsim.compiled.calls import Decide
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
 from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
 from cardsim.text.options import Value
@@ -55,7 +57,9 @@ def compile_function(
         raise NotCompilableError("NUMBA_BOUNDSCHECK=0 would leave its indices unchecked")
     try:
         with warnings.catch_warnings(action="ignore"), without_compile_notice():
-            return compile_bot(_Copier(own_code).jitted_copy(function), view, arguments)
+            decide = _Copier(own_code).jitted_copy(function)
+            digest = code_digest(function, own_code, view.__module__, *(type(each).__name__ for each in arguments))
+            return compile_bot(decide, view, arguments, digest)
     except NotCompilableError:
         raise
     except Exception as error:

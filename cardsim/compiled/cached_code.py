@@ -10,7 +10,6 @@ import hashlib
 import pickle
 import sys
 import uuid
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,14 +33,13 @@ class _Entry(NamedTuple):
     description: Any
     signature: Any
     environment: Any
-    callees_environments: list[Any]
 
 
 class CachedCode:
     """One function's cache. numba calls the two public methods, and their arguments are numba's own objects."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
+    def __init__(self, name: str) -> None:
+        self._name = name
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Returns the code for these argument types, or None if it has to be compiled."""
@@ -50,8 +48,7 @@ class CachedCode:
         return _load(pickle.loads(content), context) if content else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        # Such code holds addresses, which mean nothing in another process.
-        if compiled.library.has_dynamic_globals:
+        if compiled.library.holds_addresses:
             return
         if path := self._path(signature, compiled.codegen):
             _write_if_possible(path, serialize.dumps(_entry_for(compiled)))
@@ -70,15 +67,12 @@ def _entry_for(compiled: Any) -> _Entry:
     # These two served only to compile it, and cannot be pickled.
     description.typemap = None
     description.calltypes = None
-    callees_environments = compiled._find_referenced_environments()
     code = compiled.library.machine_code
-    return _Entry(code, description, compiled.signature, compiled.environment, callees_environments)
+    return _Entry(code, description, compiled.signature, compiled.environment)
 
 
 def _load(entry: _Entry, context: Any) -> Any:
     library = KernelLibrary.load(context.codegen(), entry.code)
-    for environment in entry.callees_environments:
-        library.codegen.set_env(environment.env_name, environment)
     return compile_result(
         typing_context=context.typing_context,
         target_context=context,
@@ -87,7 +81,7 @@ def _load(entry: _Entry, context: Any) -> Any:
         fndesc=entry.description,
         signature=entry.signature,
         environment=entry.environment,
-        referenced_envs=entry.callees_environments,
+        referenced_envs=(),
         objectmode=False,
         lifted=(),
     )

@@ -21,16 +21,16 @@ from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import CFunction, c_function, inline
-from cardsim.compiled.lanes import each_lane, lanes_where
+from cardsim.compiled.lanes import each_lane_of, lanes_where
 from cardsim.compiled.lowering import I64
 from cardsim.compiled.state import state_at
 from cardsim.compiled.views import BaseSeen, BaseView
-from cardsim.compiled.words import byte, pick_short, short
+from cardsim.compiled.words import byte, pick_short
 
 # What a lane holds in place of a move when its bot raised an exception, or returned something that is no move.
 FAULT = 0xFFFF
 
-_SIGNATURE = types.void(types.int64, types.int64, types.int64)
+POLICY_SIGNATURE = types.void(types.int64, types.int64, types.int64)
 _ARGUMENT_BYTES = 8
 
 Decide = Callable[..., int | None]  # see `Calling`
@@ -99,7 +99,7 @@ def _argument_reader(arguments: PlainArguments) -> Any:
     return intrinsic(lambda context, address: (tuple_type(types.int64), emit))
 
 
-# The next four functions are templates. `_fill_template` copies one with these four names bound.
+# The next three functions are templates. `fill_template` copies one with these four names bound.
 # A closure over them would do the same, but numba could not cache it.
 _decide: Any = None
 _View: Any = None
@@ -111,7 +111,7 @@ def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address:
     """Decides in all lanes, and keeps the moves of the entrant's own. For a short, pure policy this vectorises."""
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     arguments = _read_arguments(arguments_address)
-    for lane in each_lane(len(seen.entrant)):
+    for lane in each_lane_of(seen.entrant):
         set_own_move(seen, entrant, lane, _decide(_View(seen, lane), *arguments))
 
 
@@ -120,8 +120,7 @@ def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address:
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     arguments = _read_arguments(arguments_address)
     for lane in lanes_where(seen.entrant, entrant):
-        move = _decide(_View(seen, lane), *arguments)
-        seen.move[lane] = short(move) if 0 <= move < FAULT else FAULT
+        seen.move[lane] = _decide(_View(seen, lane), *arguments)
 
 
 def _decide_once(seen_address: Address, entrant: int, arguments_address: Address) -> None:
@@ -129,26 +128,17 @@ def _decide_once(seen_address: Address, entrant: int, arguments_address: Address
     _decide(state_at(seen_address, _LAYOUT), entrant, *_read_arguments(arguments_address))
 
 
-def _catch_exceptions(seen_address: Address, entrant: int, arguments_address: Address) -> None:
-    """Runs a bot's loop. If the bot raises, that lane and its later ones are left holding FAULT."""
-    seen: BaseSeen = state_at(seen_address, _LAYOUT)
-    for lane in each_lane(len(seen.entrant)):
-        set_own_move(seen, entrant, lane, FAULT)
-    try:  # noqa: SIM105 (numba has no `suppress`)
-        _decide(seen_address, entrant, arguments_address)
-    except Exception:
-        pass
-
-
-def _fill_template(
-    template: Callable[[Address, int, Address], None],
+def fill_template(
+    template: Callable[..., None],
     name: str,
     decide: Decide,
     view: type[BaseView],
     arguments: PlainArguments,
 ) -> FunctionType:
+    """Returns a copy of a template under another name, for one policy and for arguments of these types."""
     bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": _argument_reader(arguments)}
-    function = FunctionType(template.__code__, globals() | bound, name)
+    assert isinstance(template, FunctionType)
+    function = FunctionType(template.__code__, template.__globals__ | bound, name)
     function.__qualname__ = name  # which the cached code is named after
     return function
 
@@ -161,10 +151,4 @@ def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArgume
         Calling.ALL_LANES: _decide_in_all_lanes,
         Calling.ONCE: _decide_once,
     }
-    return c_function(_SIGNATURE, _fill_template(templates[calling], name, decide, view, arguments))
-
-
-def compile_bot(decide: Decide, view: type[BaseView], arguments: PlainArguments) -> CFunction:
-    """Compiles a user's bot, or raises what numba raises. It is never cached, so it is never stale."""
-    loop = numba.njit(_SIGNATURE)(_fill_template(_decide_in_own_lanes, "bot_lanes", decide, view, arguments))
-    return numba.cfunc(_SIGNATURE)(_fill_template(_catch_exceptions, "bot", loop, view, arguments))
+    return c_function(POLICY_SIGNATURE, fill_template(templates[calling], name, decide, view, arguments))

@@ -38,7 +38,7 @@ class CFunction(Protocol):
 def kernel(function: Function) -> Function:
     """Compiles a function on its first call, and caches it. It runs without the GIL."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=KernelPipeline, **_OPTIONS)(function)
-    dispatcher._cache = CachedCode(function)
+    dispatcher._cache = _cache_for(function)
     return cast(Function, dispatcher)
 
 
@@ -61,9 +61,13 @@ def inline(function: Function) -> Function:
 def c_function(signature: Any, function: Callable[..., None]) -> CFunction:
     """Compiles a function at once as a C function, and caches it."""
     compiled: Any = ccallback.CFunc(function, (signature.args, signature.return_type), {}, _OPTIONS, KernelPipeline)
-    compiled._cache = CachedCode(function)
+    compiled._cache = _cache_for(function)
     compiled.compile()
     return compiled
+
+
+def _cache_for(function: Callable[..., object]) -> CachedCode:
+    return CachedCode(f"{function.__module__}.{function.__qualname__}")
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -89,7 +93,7 @@ event.register("numba:compile", _NOTICE)
 
 @contextmanager
 def without_compile_notice() -> Iterator[None]:
-    """Holds the notice back for code that is not cached, of which it would be untrue."""
+    """Holds the notice back for a user's bot, which is compiled again after each edit."""
     was_silent = _NOTICE.is_silent
     _NOTICE.is_silent = True
     try:

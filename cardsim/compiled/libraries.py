@@ -12,6 +12,7 @@ from numba import config
 from numba.core.codegen import JITCodeLibrary
 
 from cardsim.compiled.loop_hints import add_loop_hints
+from cardsim.compiled.record_hints import tell_sizes_of_records, unmark_addresses
 
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 
@@ -27,6 +28,7 @@ class MachineCode(NamedTuple):
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     def add_ir_module(self, module: Any) -> None:
         add_loop_hints(module)
+        unmark_addresses(module)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -80,10 +82,19 @@ class KernelLibrary(_Library):
         callees = tuple(library.machine_code for library in _kernels_called_by(self))
         return MachineCode(self.name, self._get_compiled_object(), callees)
 
+    @property
+    def holds_addresses(self) -> bool:
+        """Whether this code, or any that it calls, holds addresses that mean nothing in another process."""
+        return self.has_dynamic_globals or any(library.holds_addresses for library in _kernels_called_by(self))
+
     def get_pointer_to_function(self, name: str) -> int:
         """numba's own method knows only the symbols of code that this process has compiled."""
         self._ensure_finalized()
         return self._codegen._engine.get_function_address(name)
+
+    def add_ir_module(self, module: Any) -> None:
+        tell_sizes_of_records(module)
+        super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
         """Only the loops that ask for it are vectorised. The others are short, and unrolling them would slow them."""

@@ -13,7 +13,6 @@ LANE_COUNTER = "cardsim.lane_counter"
 # This metadata marks each access to memory in such a loop.
 LANE_ACCESS = "llvm.access.group"
 
-_BYTE = ir.IntType(8)
 _TRUE = ir.IntType(1)(1)
 _REACHES_MEMORY = (ir.LoadInstr, ir.StoreInstr, ir.CallInstr)
 
@@ -25,20 +24,10 @@ class _Loop(NamedTuple):
 
 def add_loop_hints(module: Any) -> None:
     """Adds the hints to every loop of `each_lane`, in a module that numba has just written."""
-    for function in module.functions:
-        _tell_sizes_of_records(function)
     blocks = [block for function in module.functions for block in function.blocks]
     counters = [each for block in blocks for each in block.instructions if LANE_COUNTER in each.metadata]
     for counter in counters:
         _add_hints(module, counter)
-
-
-def _tell_sizes_of_records(function: Any) -> None:
-    """LLVM may then read a field in all lanes, even where only some of them need it. To it a record is bytes."""
-    for argument in function.args:
-        pointee = getattr(argument.type, "pointee", None)
-        if isinstance(pointee, ir.ArrayType) and pointee.element == _BYTE:
-            argument.attributes.dereferenceable = pointee.count
 
 
 def _add_hints(module: Any, counter: Any) -> None:

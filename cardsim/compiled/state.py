@@ -20,6 +20,7 @@ from numba.core import cgutils
 from cardsim.compiled.datatypes import Address, Records
 from cardsim.compiled.lowering import I8, I64, lowered
 from cardsim.compiled.memory import CACHE_LINE, aligned_zeros, array_at
+from cardsim.compiled.record_hints import record_at
 
 LANE = "lane"  # in a field's shape: the axis that has one element per lane
 
@@ -155,9 +156,7 @@ def _emit_copy(builder: Any, record_type: Any, source: Any, target: Any) -> None
 
 
 def _emit_state_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    pointer = builder.inttoptr(values[0], context.get_value_type(signature.return_type))
-    pointer.set_metadata("dereferenceable", builder.module.add_metadata([I64(signature.return_type.size)]))
-    return pointer
+    return record_at(builder, values[0], context.get_value_type(signature.return_type))
 
 
 @lowered(lambda address, layout: layout.dtype, _emit_state_at)

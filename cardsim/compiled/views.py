@@ -61,6 +61,7 @@ class BaseView:
 
     __slots__ = ("_lane", "_seen")
     _layout: ClassVar[Layout]  # of the game's seen state
+    _numba_type: ClassVar[object]
 
     def __init__(self, seen: BaseSeen, lane: int) -> None:
         self._seen = seen
@@ -169,6 +170,7 @@ def _register_type(view_class: type[BaseView]) -> type:
     """Teaches numba a view as a pair of the seen state and a lane. Returns the class of its numba type."""
     numba_class = type(f"{view_class.__module__}.View", (types.Type,), {})
     numba_type = numba_class(name=numba_class.__name__)
+    view_class._numba_type = numba_type
     members = [("seen", numba.from_dtype(view_class._layout)), ("lane", types.uint64)]
     register_model(numba_class)(lambda manager, kind: models.StructModel(manager, kind, members))
     make_attribute_wrapper(numba_class, "seen", "_seen")

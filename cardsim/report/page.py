@@ -108,7 +108,7 @@ def describe_setting(run: StoredRun, findings: Findings) -> dict[str, str]:
     setting = {
         "Rules": _describe_rules(run, findings),
         "Players": ", ".join(map(str, experiment.players)),
-        "Field": _field(run),
+        "Opponents": _field(run),
         "Order round the table": "as given" if experiment.keep_order else None,
         "Games": f"{run.games:,}",
         "Seed": str(experiment.seed),
@@ -123,7 +123,7 @@ def chart_caption(run: StoredRun, findings: Findings) -> str:
     varies_house_rules = find_study(experiment.study).varies_house_rules
     rules = "rules as labelled" if varies_house_rules else _describe_rules(run, findings)
     field = _field(run)
-    against = f", field {field}" if field else ""
+    against = f", against {field}" if field else ""
     assumptions = "".join(f" It assumes {caveat.brief or caveat.setting}." for caveat in findings.caveats)
     seed = f"Seed {experiment.seed}{', but a bot is not repeatable' if run.unrepeatable_bots else ''}"
     return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. {seed}."
