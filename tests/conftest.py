@@ -1,7 +1,15 @@
 """Settings and fixtures for every test."""
 
+import gc
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+# The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -25,7 +33,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 def without_charts(monkeypatch):
     """Writes reports with empty charts, since drawing takes most of a small study's time."""
 
-    def draw_nothing(chart, title, caption, width, formats):
-        return [b"" for _ in formats]
+    def draw_nothing(drawings, cores):
+        return [[b"" for _ in drawing.formats] for drawing in drawings]
 
-    monkeypatch.setattr("cardsim.report.page.draw", draw_nothing)
+    monkeypatch.setattr("cardsim.report.page.draw_all", draw_nothing)

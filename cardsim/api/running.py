@@ -90,7 +90,7 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
     # A bot may change the working folder.
     out = None if settings.out is None else Path(settings.out).absolute()
     exports = {name: Path(file).absolute() for name in _EXPORTERS if (file := getattr(settings, name)) is not None}
-    read_threads(settings.threads)  # so that a bad number is refused before any work, and on a cluster too
+    cores = read_threads(settings.threads)  # a bad number is refused before any work, and on a cluster too
     if not isinstance(settings.processes, bool):
         raise InputError(f"processes is True or False, not {quoted(settings.processes)}. Their number is threads.")
     check_exports(list(exports.values()), study, out, settings.overwrite)
@@ -119,7 +119,7 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
             job = study.exported_job(setup)
             _EXPORTERS[name](job, path, settings.overwrite, settings.decimal_comma, settings.progress)
         if folder:
-            _write_report(run, findings_of(result), folder.report, settings.decimal_comma)
+            _write_report(run, findings_of(result), folder.report, settings.decimal_comma, cores)
         return result
 
 
@@ -133,7 +133,7 @@ def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> 
         run = load_run(path)
         _check_can_be_written(run.experiment)
         result = Result(run)
-        _write_report(run, findings_of(result), folder, decimal_comma)
+        _write_report(run, findings_of(result), folder, decimal_comma, read_threads(None))
     return result
 
 
@@ -148,8 +148,8 @@ def _check_can_be_written(experiment: Experiment) -> None:
         ) from None
 
 
-def _write_report(run: StoredRun, findings: Findings, folder: ReportFolder, decimal_comma: bool) -> None:
+def _write_report(run: StoredRun, findings: Findings, folder: ReportFolder, decimal_comma: bool, cores: int) -> None:
     # Imported here, so that only a run with a report waits for pandas and matplotlib.
     from cardsim.report.page import report_files
 
-    folder.replace(report_files(run, findings, decimal_comma), run.experiment)
+    folder.replace(report_files(run, findings, decimal_comma, cores), run.experiment)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import jinja2
 
 from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Section, as_text_grid
-from cardsim.report.charts.figure import draw, without_title
-from cardsim.report.style import NARROW, WIDE
+from cardsim.report.drawing import Drawing, draw_all
+from cardsim.report.style import NARROW, TITLE_HEIGHT, WIDE
 from cardsim.report.tables import as_csv
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE, SUMMARY_PAGE, find_study
@@ -16,6 +16,8 @@ from cardsim.text.wording import spell_value
 
 # An underscore inside a word means nothing to Markdown, so it is left alone there.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
+_POINTS_PER_INCH = 72
+_SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)"')
 
 
 class _Pictures(NamedTuple):
@@ -48,20 +50,20 @@ TEMPLATES = jinja2.Environment(
 TEMPLATES.filters |= {"grid": as_text_grid, "md": _escape_markdown}
 
 
-def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False) -> dict[str, bytes]:
+def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False, cores: int = 1) -> dict[str, bytes]:
     """Returns the content of every file of a report, by name."""
     tables = {name: rows for name, rows in findings.tables.items() if rows or name == "results"}
     files = {f"{name}.csv": as_csv(rows, decimal_comma) for name, rows in tables.items()}
-    caption = chart_caption(run, findings)
+    images = iter(draw_all(_drawings_of(findings, chart_caption(run, findings)), cores))
     sections: list[tuple[Section, _Pictures | None]] = []
     for section in findings.sections:
         pictures = None
         if section.chart is not None:
-            png, svg = draw(section.chart, section.title, caption, WIDE, ("png", "svg"))
-            [narrow_svg] = draw(section.chart, "", "", NARROW, ("svg",))
+            png, svg = next(images)
+            [narrow_svg] = next(images)
             files[f"{section.name}.png"] = png
             files[f"{section.name}.svg"] = svg
-            pictures = _Pictures(data_url(without_title(svg)), data_url(narrow_svg))
+            pictures = _Pictures(data_url(_without_title(svg)), data_url(narrow_svg))
         sections.append((section, pictures))
 
     toml = run.experiment.as_toml()
@@ -85,6 +87,27 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
             page=findings.page, command=context["command"], undecided=UNDECIDED
         ).encode()
     return files
+
+
+def _drawings_of(findings: Findings, caption: str) -> list[Drawing]:
+    """Returns two drawings of each chart: a wide one in two formats, and then a narrow one."""
+    drawings = []
+    for section in findings.sections:
+        if section.chart is not None:
+            drawings.append(Drawing(section.chart, section.title, caption, WIDE, ("png", "svg")))
+            drawings.append(Drawing(section.chart, "", "", NARROW, ("svg",)))
+    return drawings
+
+
+def _without_title(svg: bytes) -> bytes:
+    """Crops the title off, for the page, where a heading stands over the chart already."""
+
+    def cropped(size: re.Match[bytes]) -> bytes:
+        top = _POINTS_PER_INCH * TITLE_HEIGHT
+        height = float(size["height"]) - top
+        return b'height="%gpt" viewBox="0 %g %s %g"' % (height, top, size["width"], height)
+
+    return _SVG_SIZE.sub(cropped, svg, count=1)
 
 
 def data_url(svg: bytes) -> str:

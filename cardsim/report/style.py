@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
-# The widths of a chart, in inches.
+# The widths of a chart, and the height of its title, in inches.
 WIDE = 9.6
 NARROW = 4.4
+TITLE_HEIGHT = 0.35
 
 INK = "#1c2430"
 MUTED = "#596273"
@@ -27,6 +28,7 @@ SETTINGS: dict[Any, Any] = {
     "axes.titlesize": 10.5,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # a fixed place, since searching for one takes a sixth of the drawing time
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,

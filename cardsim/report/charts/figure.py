@@ -1,7 +1,6 @@
 """Draws a chart as a figure or as files, with its title above and its key and caption below. Lengths are in inches."""
 
 import io
-import re
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -18,15 +17,12 @@ from cardsim.report.charts.line_chart import draw_line_chart
 from cardsim.report.charts.printed_card import draw_printed_card
 from cardsim.report.charts.ranking import draw_ranking
 from cardsim.report.charts.scorecard import draw_scorecard
-from cardsim.report.style import MUTED, SETTINGS
+from cardsim.report.style import MUTED, SETTINGS, TITLE_HEIGHT
 
-_TITLE_HEIGHT = 0.35
 _CAPTION_LINE_HEIGHT = 0.15
 _CAPTION_CHARACTERS_PER_INCH = 16
 _KEY_CHARACTERS_PER_INCH = 10
 _LEFT_MARGIN = 0.008  # of the width
-_POINTS_PER_INCH = 72
-_SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)"')
 # Without these, a file's bytes would depend on the day or on matplotlib's version.
 _NO_METADATA = {"png": {"Software": None}, "svg": {"Date": None}}
 
@@ -52,13 +48,25 @@ def draw(chart: Chart, title: str, caption: str, width: float, formats: tuple[st
     """Returns a chart as a file in each format. Without a title it has no caption either."""
     with _in_own_style():
         figure = _new_figure(chart, title, caption, width)
+        _lay_out_once(figure)
         images = []
         for image_format in formats:
             file = io.BytesIO()
             figure.savefig(file, format=image_format, metadata=_NO_METADATA[image_format])
-            figure.set_layout_engine("none")  # laid out once, for all formats
             images.append(file.getvalue())
         return images
+
+
+def _lay_out_once(figure: Figure) -> None:
+    """With a layout engine, matplotlib would draw each file twice."""
+    for axis in (each for ax in figure.axes for each in (ax.xaxis, ax.yaxis)):
+        if not axis.get_label_text():
+            axis.set_label_coords(0, 0)  # or it measures every tick again and again, to place no label
+    figure.set_dpi(SETTINGS["savefig.dpi"])
+    engine = figure.get_layout_engine()
+    assert engine is not None
+    engine.execute(figure)
+    figure.set_layout_engine(None)
 
 
 def as_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
@@ -74,17 +82,6 @@ def _new_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
     chart_height = _draw_chart(figure, chart, width)
     _frame(figure, title, caption, width, chart_height)
     return figure
-
-
-def without_title(svg: bytes) -> bytes:
-    """Crops the title off, for the page, where a heading stands over the chart already."""
-
-    def cropped(size: re.Match[bytes]) -> bytes:
-        top = _POINTS_PER_INCH * _TITLE_HEIGHT
-        height = float(size["height"]) - top
-        return b'height="%gpt" viewBox="0 %g %s %g"' % (height, top, size["width"], height)
-
-    return _SVG_SIZE.sub(cropped, svg, count=1)
 
 
 def _draw_chart(figure: Figure, chart: Chart, width: float) -> float:
@@ -103,7 +100,7 @@ def _draw_chart(figure: Figure, chart: Chart, width: float) -> float:
 def _frame(figure: Figure, title: str, caption: str, width: float, chart_height: float) -> None:
     """Adds the title, the key and the caption, and sizes the figure to hold them all."""
     caption_lines = textwrap.wrap(caption, int(width * _CAPTION_CHARACTERS_PER_INCH))
-    title_height = _TITLE_HEIGHT if title else 0
+    title_height = TITLE_HEIGHT if title else 0
     caption_height = 0.1 + _CAPTION_LINE_HEIGHT * len(caption_lines) if title else 0
     key = _add_key(figure, width)
     key_height = key.get_window_extent().height / figure.dpi + 0.05 if key else 0
