@@ -3,6 +3,8 @@
 They import the library only once they run, so that `--help` does not wait for numba.
 """
 
+import atexit
+import gc
 import os
 import sys
 
@@ -13,10 +15,15 @@ from cardsim.cli.streams import ready_streams
 
 __all__ = ["app", "main"]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def main() -> None:
     # The engines use every core themselves, and numpy's own pool costs start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and compiling make millions of objects that stay, and the collector would keep searching them.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(_skip_last_collection)
     ready_streams()
     watch_for_interrupts()
     try:
@@ -28,6 +35,12 @@ def main() -> None:
             raise
         saved = " What was played is saved, and the same command resumes." if _saves_as_it_goes(sys.argv) else ""
         exit_at_once(INTERRUPTED, f"\nStopped.{saved}")
+
+
+def _skip_last_collection() -> None:
+    """Python's last search for garbage is a sixth of a short command's time. Only a bot's open files need it."""
+    if "cardsim.bots.loading" not in sys.modules:
+        gc.freeze()
 
 
 def _saves_as_it_goes(words: list[str]) -> bool:

@@ -59,7 +59,7 @@ def test_the_last_move_of_a_game_has_the_odds_that_counting_gives():
 def test_the_stand_ins_for_hidden_hands_never_end_the_round():
     """Without these six cards, the others in order would give one player Q♦ K♦ A♦."""
     advice = cardsim.advise("trettien", hand="QH QS KC", middle="KH KS AC", players=9, lives=1, samples=256)
-    assert "the lives are 1, 1, 1, 1, 1, 1, 1, 1, 1," in advice.attrs["assumptions"][0]
+    assert "The lives are 1, 1, 1, 1, 1, 1, 1, 1, 1," in advice.attrs["assumptions"][0]
 
 
 def test_no_hand_is_guessed_with_which_a_move_was_illegal(monkeypatch):
