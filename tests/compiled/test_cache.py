@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numba
@@ -106,3 +108,33 @@ def test_numba_without_its_compiler_is_refused_in_words():
     done = cli("simulate", "trettien", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     assert done.returncode == 2
     assert done.stderr.startswith("Error: NUMBA_DISABLE_JIT is set")
+
+
+CALLER_AND_CALLEE = """
+import sys
+from cardsim.compiled.jit import kernel
+
+@kernel
+def callee(number):
+    return number + 1
+
+@kernel
+def caller(number):
+    return 2 * callee(number)
+
+functions = [globals()[name] for name in sys.argv[1:]]
+print(*(function(20) for function in functions), sum(function._cache_hits.total() for function in functions))
+"""
+
+
+def test_a_cached_kernel_brings_the_kernels_that_it_calls(tmp_path):
+    def run(*names):
+        """Returns each kernel's result in a new process, and then the number of them that it found in the cache."""
+        environment = os.environ | {"CARDSIM_CACHE": str(tmp_path / "cache")}
+        return subprocess.check_output([sys.executable, "script.py", *names], env=environment, text=True).split()
+
+    Path("script.py").write_text(CALLER_AND_CALLEE)
+    assert run("caller") == ["42", "0"]
+    [callees_file] = tmp_path.glob("cache/*/*.callee-*")
+    callees_file.unlink()
+    assert run("callee", "caller") == ["21", "42", "1"]
