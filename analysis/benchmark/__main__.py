@@ -1,10 +1,12 @@
-"""Prints the table of docs/performance.md, or only the named sections of it. `make bench` runs it.
+"""Prints the figures of docs/performance.md, or only the named sections of it. `make bench` runs it.
 
 python -m analysis.benchmark YARDSTICK [SECTION...]
 """
 
 import logging
+import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
@@ -18,17 +20,24 @@ from analysis.benchmark.bot_builders import (
 )
 from analysis.benchmark.measures import (
     cardsim_speed,
-    command_seconds,
     decision_speed,
     local_cluster,
     matrix_overhead,
     open_spiel_speed,
-    peak_megabytes,
-    review_seconds,
     speed_ratio,
     yardstick_speed,
 )
+from analysis.benchmark.vectorisation import check_in_new_process
+from analysis.benchmark.waiting import (
+    command_seconds,
+    first_run_seconds,
+    peak_megabytes,
+    report_seconds,
+    review_seconds,
+    start_over_numba_import,
+)
 from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from cardsim.compiled.processor import FEATURES
 from cardsim.core.registry import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot
 
@@ -41,6 +50,9 @@ FEW_REPEATS = 3
 PLAIN_PYTHON_GAMES = 100_000
 # With the games to time each by.
 SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
+SIMULATE = f"simulate trettien --policy {KNOCK_28} --field {KNOCK_25}"
+# These sections are measured again without AVX-512, on a processor that has it.
+VECTOR_SECTIONS = ("vectorisation", "engines", "scat", "policies")
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 
 
@@ -91,9 +103,10 @@ def policies(yardstick: str) -> Rows:
 
     for game, sizes in EXPERT_TABLE_SIZES.items():
         for players in sizes:
-            expert = cardsim_speed(game, "expert", games=8000, players=players)
-            theirs = yardstick_speed(yardstick, game, players)
-            yield f"`expert` in all {players} seats of {game} ÷ yardstick", speed_ratio(expert, theirs, FEW_REPEATS)
+            expert = decision_speed(game, "expert", games=8000, players=players)
+            theirs = yardstick_speed(yardstick, game, players, counts_decisions=True)
+            measure = f"`expert` in all {players} seats of {game} ÷ yardstick, per decision"
+            yield measure, speed_ratio(expert, theirs, FEW_REPEATS)
 
 
 def masters() -> Rows:
@@ -159,31 +172,58 @@ def interpreted_bots() -> Rows:
 
 def matrix() -> Rows:
     """Measures what a large study costs beyond its games."""
-    yield "Time of a 12 × 12 × 8 matrix at 100,000 games a cell ÷ its games alone", f"{matrix_overhead():.2f}"
+    yield "A 12 × 12 × 8 matrix at 100,000 games a cell: its whole time ÷ its time playing", f"{matrix_overhead():.2f}"
+
+
+def memory() -> Rows:
+    """Measures the memory of a short run and a long one."""
+    for games in ("1M", "100M"):
+        yield f"Peak memory at {games} games", f"{peak_megabytes(f'{SIMULATE} --games {games}'):.0f} MB"
+
+
+def starting() -> Rows:
+    """Measures a command that has little to play."""
+    few_games = f"{SIMULATE} --games 1000"
+    yield "`simulate`, 1,000 games ÷ the time to import numba", start_over_numba_import(few_games)
+    yield "`simulate`, 1,000 games: seconds", command_seconds(few_games)
+    yield "The same with an empty cache: seconds", first_run_seconds(few_games)
+    with among_starters(TRETTIEN):
+        seconds = command_seconds("simulate trettien --policy bot.py:decide --games 1000")
+    yield "The same with a bot that has run before: seconds", seconds
 
 
 def commands() -> Rows:
-    """Measures the memory and the time of whole commands."""
-    simulate = f"simulate trettien --policy {KNOCK_28} --field {KNOCK_25}"
-    for games in ("1M", "100M"):
-        megabytes = peak_megabytes(f"{simulate} --games {games}")
-        yield f"Peak memory at {games} games", f"{megabytes:.0f} MB"
-
+    """Measures whole commands."""
     timed_commands = {
         "`--help`": "--help",
-        "`simulate`, 1,000 games": f"{simulate} --games 1000",
         "`compare` to ±0.001": f"compare trettien {KNOCK_25} {KNOCK_28} --precision 0.001",
         "`advise`, Trettien": "advise trettien --hand AH,KH,7C --middle 8H,9S,QD",
         "`advise`, Scat": "advise scat --hand AH,9H,7C --top 5H",
         "`advise`, Hopp i havet": "advise hopp-i-havet --hand 2C,2D,5H,9S,KD",
     }
     for measure, arguments in timed_commands.items():
-        yield measure, f"{command_seconds(arguments):.2f} s"
+        yield f"{measure}: seconds", command_seconds(arguments)
+    yield "`report` of a sweep over 2 to 9 players: seconds", report_seconds()
+
+
+def vectorisation() -> Rows:
+    """Ends the benchmark if a hot loop is not vectorised."""
+    check_in_new_process()
+    yield "Every hot loop is vectorised", "yes"
+
+
+def measure_without_avx512(yardstick: str, sections: list[str]) -> None:
+    """Prints some sections again, from a process that compiles as if the processor had AVX2 alone."""
+    features = [feature.replace("+", "-") if "avx512" in feature else feature for feature in FEATURES]
+    print("\nWith AVX2 alone:\n", flush=True)
+    command = [sys.executable, "-m", "analysis.benchmark", yardstick, *sections]
+    sys.exit(subprocess.run(command, env=os.environ | {"NUMBA_CPU_FEATURES": ",".join(features)}).returncode)
 
 
 def main(yardstick: str, wanted: list[str]) -> None:
     """Prints the wanted sections, or all if none is named. `yardstick` is the path of the compiled C program."""
     sections: dict[str, Callable[[], Rows]] = {
+        "vectorisation": vectorisation,
         "engines": lambda: engines(yardstick),
         "scat": lambda: scat(yardstick),
         "policies": lambda: policies(yardstick),
@@ -194,6 +234,8 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "single-games": lambda: single_games(yardstick),
         "interpreted-bots": interpreted_bots,
         "matrix": matrix,
+        "memory": memory,
+        "starting": starting,
         "commands": commands,
     }
     for name in wanted:
@@ -207,6 +249,10 @@ def main(yardstick: str, wanted: list[str]) -> None:
         if name in wanted or not wanted:
             for measure, figure in section():
                 print(f"| {measure} | {figure} |", flush=True)
+
+    vector_sections = [name for name in VECTOR_SECTIONS if name in wanted or not wanted]
+    if vector_sections and "+avx512f" in FEATURES:
+        measure_without_avx512(yardstick, vector_sections)
 
 
 if __name__ == "__main__":

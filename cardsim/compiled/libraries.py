@@ -117,6 +117,11 @@ class KernelLibrary(_Library):
 _loaded: dict[str, Any] = {}
 
 
+def loaded_kernels() -> list[KernelLibrary]:
+    """Returns all that this process has compiled or loaded."""
+    return list(_loaded.values())
+
+
 def _kernels_called_by(caller: Any) -> list[KernelLibrary]:
     """Returns the kernels that a library calls, itself or through functions that are no kernels."""
     reached = dict.fromkeys(caller._linking_libraries)

@@ -11,11 +11,13 @@ def _features() -> list[str]:
     return features.split(",")
 
 
-def _vector_bytes(features: list[str]) -> int:
-    if "+avx512bw" in features:
+def _vector_bytes() -> int:
+    if "+avx512bw" in FEATURES:
         return 64
-    return 32 if "+avx2" in features else 16
+    return 32 if "+avx2" in FEATURES else 16
 
 
-HAS_BMI2 = "+bmi2" in _features()
-VECTOR_BYTES = _vector_bytes(_features())
+# As LLVM spells them: "+avx2" for one that the processor has, and "-avx2" for one that it lacks.
+FEATURES = _features()
+HAS_BMI2 = "+bmi2" in FEATURES
+VECTOR_BYTES = _vector_bytes()

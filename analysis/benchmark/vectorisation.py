@@ -1,0 +1,91 @@
+"""Checks that the hot loops are vectorised. A loop that is not gives the same results, several times more slowly.
+
+Cached code cannot be looked into. So this module runs in a process of its own, with an empty cache.
+"""
+
+import logging
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+
+import cardsim
+from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from cardsim.compiled.libraries import loaded_kernels
+from cardsim.compiled.loop_hints import LANE_ACCESS
+from cardsim.games.trettien.starter import decide as threshold_bot
+
+# Playing these compiles every hot loop.
+_POLICIES: dict[str, list[str | Callable[..., int]]] = {
+    TRETTIEN: ["threshold", "threshold:swaps=patient", "chart", "early", "thumb", "habits", "expert", threshold_bot],
+    SCAT: ["threshold", "chart"],
+    HOPP_I_HAVET: ["memory", "random"],
+}
+# Parts of the names of the functions that must have vector code.
+_HOT_FUNCTIONS = (
+    "trettien.engine.dealing.deal",
+    "trettien.engine.turns.open_turn",
+    "trettien.engine.turns.make_moves",
+    "trettien_policies_threshold",
+    "trettien_policies_chart",
+    "trettien.policies.thumb_swaps.choose_by_thumb",
+    "trettien.policies.expert_features.list_move_features",
+    "thirty_one.engine.rounds.show_down",
+    "scat.engine.turns.open_turn",
+    "scat.engine.turns.make_moves",
+    "scat_policies_threshold",
+    "hopp_i_havet.engine.turns.make_moves",
+    "hopp_i_havet_policies_memory",
+)
+_BOT = "bot_calls.bot"
+
+_VECTOR_STORE = re.compile(r"store <\d+ x ")
+_STORE_OF_ONE_LANE = re.compile(rf"store (?!<).*!{LANE_ACCESS}")
+# LLVM gives these names to the blocks in which a vector is read or written lane by lane.
+_ACCESS_LANE_BY_LANE = re.compile(r"^(pred|cond)\.(load|store)", re.MULTILINE)
+# A bot reads its hand's value as a float. Without this, only the loop that marks its lanes is vectorised.
+_VECTOR_OF_FLOATS = re.compile(r"<\d+ x double>")
+
+
+def check_in_new_process() -> None:
+    """Ends the benchmark with an error if a hot loop is not vectorised."""
+    with tempfile.TemporaryDirectory() as empty_cache:
+        done = subprocess.run([sys.executable, "-m", __name__], env=os.environ | {"CARDSIM_CACHE": empty_cache})
+    if done.returncode != 0:
+        sys.exit("The benchmark has stopped. docs/architecture.md tells how to keep a loop vectorised.")
+
+
+def find_faults(code_by_name: dict[str, str]) -> list[str]:
+    """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
+    faults = []
+    for name, code in code_by_name.items():
+        if _STORE_OF_ONE_LANE.search(code):
+            faults.append(f"{name} has a loop over lanes that is not vectorised.")
+        if _ACCESS_LANE_BY_LANE.search(code):
+            faults.append(f"{name} reads or writes a vector lane by lane.")
+    return faults
+
+
+def _find_missing_vectors(code_by_name: dict[str, str]) -> list[str]:
+    wanted = dict.fromkeys(_HOT_FUNCTIONS, _VECTOR_STORE) | {_BOT: _VECTOR_OF_FLOATS}
+    return [
+        f"{function} has no vector code."
+        for function, pattern in wanted.items()
+        if not any(function in name and pattern.search(code) for name, code in code_by_name.items())
+    ]
+
+
+def main() -> None:
+    logging.getLogger("cardsim").disabled = True
+    for game, policies in _POLICIES.items():
+        for policy in policies:
+            cardsim.simulate(game, policy, games=10)
+    code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}
+    if faults := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
+        sys.exit("\n".join(["NOT VECTORISED:", *faults]))
+
+
+if __name__ == "__main__":
+    main()
