@@ -20,9 +20,8 @@ from cardsim.runs.tally import (
     exact,
     shortest_length_in,
 )
-from cardsim.stats.critical_values import Z_95
 from cardsim.stats.estimate import Estimate, exactly
-from cardsim.stats.intervals import bounded_mean, ratio_share, unbounded_mean
+from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
 
 LabelsT = TypeVar("LabelsT")

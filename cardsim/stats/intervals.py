@@ -7,10 +7,12 @@ import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from statistics import NormalDist
 
-from cardsim.stats.critical_values import UPPER_TAIL, Z_95, student_95
 from cardsim.stats.estimate import Estimate, Unit
 
+_UPPER_TAIL = 0.975
+Z_95 = NormalDist().inv_cdf(_UPPER_TAIL)
 _FEWEST_BLOCKS_FOR_STUDENT = 4
 
 
@@ -70,8 +72,12 @@ def mean_points(blocks: int, mean: float, variance: float) -> Estimate:
 def _student_margin(blocks: int, variance: float) -> float:
     if blocks < _FEWEST_BLOCKS_FOR_STUDENT:
         return math.inf
+    # Imported here, so that only the commands that show such a mean wait for scipy.
+    from scipy.special import stdtrit
+
     degrees_of_freedom = blocks - 1
-    return student_95(degrees_of_freedom) * math.sqrt(variance / degrees_of_freedom)
+    t = float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
+    return t * math.sqrt(variance / degrees_of_freedom)
 
 
 def proportion(hits: int, count: int, z: float = Z_95) -> Estimate:
@@ -131,7 +137,7 @@ def quantile(histogram: Mapping[int, int], level: float, samples: int) -> Estima
         return float(betainc(samples - count, count + 1, 1 - level))
 
     per_sample = total // samples
-    lowest = bisect_left(range(samples), 1 - UPPER_TAIL, key=chance_of_at_most)
-    highest = bisect_left(range(samples), UPPER_TAIL, key=chance_of_at_most) + 1
+    lowest = bisect_left(range(samples), 1 - _UPPER_TAIL, key=chance_of_at_most)
+    highest = bisect_left(range(samples), _UPPER_TAIL, key=chance_of_at_most) + 1
     low = value_at((lowest - 1) * per_sample + 1) if lowest > 0 else 0
     return Estimate(value_at(level * total), low, value_at(highest * per_sample), "number")

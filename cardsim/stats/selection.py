@@ -9,9 +9,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.stats.critical_values import Z_95
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.intervals import bounded_mean
+from cardsim.stats.intervals import Z_95, bounded_mean
 
 _ERROR_DRAWS = 20_000
 # Two candidates whose difference varies less than this play alike, and are left out of the joint error.

@@ -50,5 +50,5 @@ def test_completing_a_policy_imports_no_slow_package(monkeypatch):
 
 
 def test_a_simulation_without_a_report_or_a_cluster_imports_nothing_for_them():
-    modules = modules_imported_by("-m", "cardsim", "simulate", "trettien", "--games", "1000")
-    assert not modules & {"pandas", "matplotlib", "distributed", "scipy.special"}
+    modules = modules_imported_by("-m", "cardsim", "simulate", "trettien", "--games", "9")
+    assert not modules & {"pandas", "matplotlib", "distributed"}

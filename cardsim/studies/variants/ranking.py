@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cardsim.stats.critical_values import Z_95
 from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import Z_95
 from cardsim.stats.selection import bonferroni_z
 from cardsim.studies.variants.figure_names import SKILL
 from cardsim.studies.variants.figures import RuleSet
