@@ -8,7 +8,7 @@ import gc
 import os
 import sys
 
-from cardsim.cli.application import app
+from cardsim.cli.application import app, keep_only_command
 from cardsim.cli.completion import mending_bash_words
 from cardsim.cli.exiting import INTERRUPTED, exit_at_once, exiting_on_errors, watch_for_interrupts
 from cardsim.cli.streams import ready_streams
@@ -26,6 +26,8 @@ def main() -> None:
     atexit.register(_skip_last_collection)
     ready_streams()
     watch_for_interrupts()
+    if len(sys.argv) > 1:
+        keep_only_command(sys.argv[1])
     try:
         with exiting_on_errors(), mending_bash_words():
             app()

@@ -106,6 +106,15 @@ for _heading, _commands in _GROUPS.items():
         app.command(cls=_Command, rich_help_panel=_heading)(_command)
 
 
+def keep_only_command(name: str) -> None:
+    """Drops the other commands, if there is one of this name. typer would read all their flags at every start."""
+    named = [
+        each for each in app.registered_commands if each.callback and each.callback.__name__ == name.replace("-", "_")
+    ]
+    if named and "_" not in name:
+        app.registered_commands = named
+
+
 @app.callback(invoke_without_command=True)
 def _show_version(
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,

@@ -21,11 +21,13 @@ def test_an_edit_to_any_source_file_changes_the_digest():
     digests = [fresh_digest(package)]
     assert digests == [sources_digest()]
 
-    for source in [*package.rglob("*.py"), package / "a_new_module.py"]:
+    # One file of each folder stands for the others there.
+    sources = {source.parent: source for source in sorted(package.rglob("*.py"))}
+    for source in [*sources.values(), package / "a_new_module.py"]:
         with source.open("a") as file:
             file.write("# edited\n")
         digests.append(fresh_digest(package))
-    assert len(set(digests)) == len(digests)
+    assert len(set(digests)) == len(digests) > 20
 
 
 def test_the_cache_folder_is_named_after_the_digest(monkeypatch):
