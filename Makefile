@@ -17,7 +17,7 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.has-cluster build/yardstick  ## Speed and memory, side by side with the C yardstick
-	$(BIN)/python -m analysis.benchmark build/yardstick
+	$(BIN)/python -m analysis.benchmark build/yardstick $(SECTIONS)
 
 reports: $(VENV)/.has-core  ## The published findings in reports/, with their raw results in out/reports
 	$(BIN)/python -m analysis.publish

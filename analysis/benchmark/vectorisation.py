@@ -54,7 +54,7 @@ def check_in_new_process() -> None:
     with tempfile.TemporaryDirectory() as empty_cache:
         done = subprocess.run([sys.executable, "-m", __name__], env=os.environ | {"CARDSIM_CACHE": empty_cache})
     if done.returncode != 0:
-        sys.exit("The benchmark has stopped. docs/architecture.md tells how to keep a loop vectorised.")
+        sys.exit("The benchmark has stopped. docs/compiled-code.md tells how to keep a loop vectorised.")
 
 
 def find_faults(code_by_name: dict[str, str]) -> list[str]:
