@@ -1,4 +1,5 @@
 """The scripts behind `make run`, `make reports` and `make bench`.
 
-Each question in `reports/` has a script of the same name, which runs its studies through cardsim's public API.
+Each question in `reports/` has a script of the same name in `questions/`. It runs its studies through cardsim's
+public API.
 """

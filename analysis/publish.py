@@ -5,8 +5,19 @@ python -m analysis.publish [QUESTION...]
 
 import sys
 
-from analysis import expert, go_fish_tips, house_rules, knock, knock_risk, levels, master, scat_knock, seats, skill
-from analysis.page import PAGE_FILE, REPORTS, read_question_and_opening
+from analysis.questions import (
+    expert,
+    go_fish_tips,
+    house_rules,
+    knock,
+    knock_risk,
+    levels,
+    master,
+    scat_knock,
+    seats,
+    skill,
+)
+from analysis.shared.page import PAGE_FILE, REPORTS, read_question_and_opening
 
 # In the order of the index.
 QUESTIONS = {

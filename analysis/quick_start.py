@@ -8,10 +8,10 @@ from itertools import groupby
 from pathlib import Path
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Row, fair_share, find_row, read_rows, read_share
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
+from analysis.shared.claims import checked
+from analysis.shared.figures import Row, fair_share, find_row, read_rows, read_share
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
 from cardsim.cli.exiting import INTERRUPTED, exiting_on_errors
 from cardsim.cli.streams import ready_streams
 

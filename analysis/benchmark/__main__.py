@@ -36,7 +36,7 @@ from analysis.benchmark.waiting import (
     review_seconds,
     start_over_numba_import,
 )
-from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.compiled.processor import FEATURES
 from cardsim.core.registry import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot

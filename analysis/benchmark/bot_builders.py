@@ -10,7 +10,7 @@ from statistics import median
 
 import cardsim
 from analysis.benchmark.measures import Speed
-from analysis.games import TRETTIEN
+from analysis.shared.games import TRETTIEN
 from cardsim.bots.starters import starter_for
 from cardsim.core.registry import find_game
 

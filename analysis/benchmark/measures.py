@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 import cardsim
-from analysis.games import TRETTIEN
+from analysis.shared.games import TRETTIEN
 
 # Each call plays some games, and returns the games or the decisions a second.
 Speed = Callable[[], float]

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 
 import cardsim
-from analysis.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.compiled.libraries import loaded_kernels
 from cardsim.compiled.loop_hints import LANE_ACCESS
 from cardsim.games.trettien.starter import decide as threshold_bot

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cardsim
 from analysis.benchmark.measures import median_and_range
-from analysis.games import TRETTIEN
+from analysis.shared.games import TRETTIEN
 
 CARDSIM_COMMAND = [sys.executable, "-m", "cardsim"]
 IMPORT_NUMBA = [sys.executable, "-c", "import numba"]

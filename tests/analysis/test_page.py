@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from analysis import publish
-from analysis.claims import UnsupportedClaimError, count_clear_gains
-from analysis.figures import Figure
-from analysis.page import Opening, Page
-from analysis.ways_to_play import draw_ways
+from analysis.shared.claims import UnsupportedClaimError, count_clear_gains
+from analysis.shared.figures import Figure
+from analysis.shared.page import Opening, Page
+from analysis.shared.ways_to_play import draw_ways
 
 
 def share(value, half_width):

@@ -3,13 +3,19 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, fair_share, find_row, read_rows, read_share
-from analysis.games import KNOCK_25, SCAT, USUAL_PLAYERS
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Line, Opening, Page
-from analysis.printed_page import PrintedPage, add_habits_of, read_printed_page
-from analysis.scat_first_turn import TABLE_SIZES, FirstKnock, add_first_turn, add_opening_hands, describe_first_knock
+from analysis.questions.scat_knock.first_turn import (
+    TABLE_SIZES,
+    FirstKnock,
+    add_first_turn,
+    add_opening_hands,
+    describe_first_knock,
+)
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.games import KNOCK_25, SCAT, USUAL_PLAYERS
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Line, Opening, Page
+from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
 from cardsim.text.wording import listed
 
 # The hands that the other players knock at.

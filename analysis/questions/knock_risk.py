@@ -3,11 +3,19 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.opponents import FAMILY, HASTY, MAIN_OPPONENTS, WAYS, Opponents, add_ways_of_swapping, add_who_they_are
-from analysis.page import Opening, Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.opponents import (
+    FAMILY,
+    HASTY,
+    MAIN_OPPONENTS,
+    WAYS,
+    Opponents,
+    add_ways_of_swapping,
+    add_who_they_are,
+)
+from analysis.shared.page import Opening, Page
 from cardsim.text.wording import listed
 
 MOST_PLAYERS = 9

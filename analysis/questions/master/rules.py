@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.opponents import HASTY, MAIN_OPPONENTS, Opponents
-from analysis.page import Page
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.opponents import HASTY, MAIN_OPPONENTS, Opponents
+from analysis.shared.page import Page
 
 BOT = "analysis/knocking_bot.py:decide"
 # The bot without each of its two reasons to wait.

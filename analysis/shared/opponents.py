@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from analysis.games import KNOCK_25
-from analysis.page import Page
+from analysis.shared.games import KNOCK_25
+from analysis.shared.page import Page
 
 # What a page calls several players of one policy.
 PLAYERS_OF = {

@@ -4,13 +4,13 @@ from collections import Counter
 
 import cardsim
 from analysis import knocking_bot
-from analysis.claims import checked
-from analysis.figures import Figure
-from analysis.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
-from analysis.habits import Habit, share_with_interval
 from analysis.knocking_bot import THREE_OF_A_SUIT
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure
+from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
+from analysis.shared.habits import Habit, share_with_interval
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Page
 from cardsim.games.trettien.view import View
 
 WATCHED_GAMES = 6000

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, Row, find_row, read_rows, read_share
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.opponents import ALL_OPPONENTS, WAYS, Opponents
-from analysis.page import Page
+from analysis.shared.figures import Figure, Row, find_row, read_rows, read_share
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.opponents import ALL_OPPONENTS, WAYS, Opponents
+from analysis.shared.page import Page
 
 KNOCKS = (20, 21, 24, 26, 28, 29, 30, 30.5, 31)
 

@@ -1,15 +1,15 @@
 """What does the master do that a person can copy?"""
 
-from analysis.claims import checked
-from analysis.figures import Figure, fair_share
-from analysis.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
-from analysis.habits_section import add_habits, measure_beside_plain
-from analysis.master_exploits import Gains, add_exploits, add_mixed_moves, describe_weakness
-from analysis.master_knocks import add_knocks
-from analysis.master_rules import Copying, add_copying
-from analysis.master_strength import AMONG_THRESHOLDS, add_house_rules, add_strength
-from analysis.opponents import MAIN_OPPONENTS, add_who_they_are
-from analysis.page import Opening, Page
+from analysis.questions.master.exploits import Gains, add_exploits, add_mixed_moves, describe_weakness
+from analysis.questions.master.knocks import add_knocks
+from analysis.questions.master.rules import Copying, add_copying
+from analysis.questions.master.strength import AMONG_THRESHOLDS, add_house_rules, add_strength
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, fair_share
+from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
+from analysis.shared.habits_section import add_habits, measure_beside_plain
+from analysis.shared.opponents import MAIN_OPPONENTS, add_who_they_are
+from analysis.shared.page import Opening, Page
 
 
 def main() -> None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import (
+from analysis.shared.claims import checked
+from analysis.shared.figures import (
     DEFAULT_RULES,
     Figure,
     fair_share,
@@ -15,8 +15,8 @@ from analysis.figures import (
     read_share,
     rows_by_figure,
 )
-from analysis.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
-from analysis.page import Line, Opening, Page, folder_name
+from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
+from analysis.shared.page import Line, Opening, Page, folder_name
 
 # The rule that the question is about. It gets more games than the others.
 MAIN_RULE = "knock_from=second_circuit"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PIL import Image
 
 import cardsim
-from analysis.figures import Figure, read_rows, read_share
+from analysis.shared.figures import Figure, read_rows, read_share
 
 REPORTS = Path("reports")
 # Git ignores this folder. The scripts run every study with `overwrite=True`,
@@ -117,7 +117,7 @@ class Page:
         return [
             f"{_SECTION_MARK}Where the figures come from",
             f"Each ± is a 95% interval. [{FIGURES_FILE}]({FIGURES_FILE}) lists the figures. "
-            f"`analysis/{self.name}.py` wrote this page.",
+            f"The script `{self.name}` in `analysis/questions/` wrote this page.",
             f"- `python -m analysis.publish {self.name}` rebuilds the page. "
             f"It gives each study a folder under `{self.raw_folder.as_posix()}/`, which git ignores.\n"
             "- `cardsim report FOLDER` redraws that study's whole report.\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from analysis.figures import Figure
+from analysis.shared.figures import Figure
 
 
 class UnsupportedClaimError(Exception):

@@ -3,10 +3,18 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import DEFAULT_RULES, Figure, fair_share, read_number, read_points, read_share, rows_by_figure
-from analysis.games import HOPP_I_HAVET, USUAL_PLAYERS
-from analysis.page import Page, folder_name
+from analysis.shared.claims import checked
+from analysis.shared.figures import (
+    DEFAULT_RULES,
+    Figure,
+    fair_share,
+    read_number,
+    read_points,
+    read_share,
+    rows_by_figure,
+)
+from analysis.shared.games import HOPP_I_HAVET, USUAL_PLAYERS
+from analysis.shared.page import Page, folder_name
 
 SHORT_GAME = "books_to_win=3"
 PAIRS = "book_size=2"

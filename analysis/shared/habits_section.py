@@ -1,8 +1,8 @@
 """Sets a trained player's habits beside a plain player's. The expert's page and the master's have this section."""
 
-from analysis.claims import checked
-from analysis.figures import Figure
-from analysis.habits import (
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure
+from analysis.shared.habits import (
     HABITS,
     KNOCKS,
     LOST_KNOCKS,
@@ -12,7 +12,7 @@ from analysis.habits import (
     Habit,
     measure_habits,
 )
-from analysis.page import Page
+from analysis.shared.page import Page
 
 TABLE_SIZES = (2, 4)
 # At its defaults, this policy knocks at 25.

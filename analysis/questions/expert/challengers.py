@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.figures import Figure, find_row, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN
-from analysis.page import Page
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, find_row, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, TITLES, TRETTIEN
+from analysis.shared.page import Page
 
 TABLE_SIZES = (2, 4)
 # Rounds of Trettien, and games of Hopp i havet.

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.figures import Figure, fair_share, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
-from analysis.house_rules import RULES
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Line, Page, folder_name
+from analysis.questions.house_rules import RULES
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, fair_share, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Line, Page, folder_name
 
 TABLE_SIZES = (2, 4)
 # The masters were trained with seed 1.

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, fair_share, find_row, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Opening, Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Opening, Page
 
 # What the page calls the better player.
 PLAYER_OF = {

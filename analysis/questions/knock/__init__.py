@@ -3,15 +3,23 @@
 from collections import Counter
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.figures import Figure, by_value, fair_share
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.knock_stability import add_stability, measure_stability
-from analysis.knock_sweeps import KNOCKS, Sweep, at_usual_size, play_sweeps
-from analysis.opponents import ALL_OPPONENTS, FAMILY, HASTY, WAYS, Opponents, add_ways_of_swapping, add_who_they_are
-from analysis.page import Line, Opening, Page
-from analysis.printed_page import PrintedPage, add_habits_of, read_printed_page
-from analysis.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
+from analysis.questions.knock.stability import add_stability, measure_stability
+from analysis.questions.knock.sweeps import KNOCKS, Sweep, at_usual_size, play_sweeps
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, by_value, fair_share
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.opponents import (
+    ALL_OPPONENTS,
+    FAMILY,
+    HASTY,
+    WAYS,
+    Opponents,
+    add_ways_of_swapping,
+    add_who_they_are,
+)
+from analysis.shared.page import Line, Opening, Page
+from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
+from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
 from cardsim.text.wording import listed
 
 LOW_KNOCK = 20

@@ -1,11 +1,11 @@
 """Which seat is best?"""
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, fair_share, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Line, Opening, Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, fair_share, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Line, Opening, Page
 
 TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7), SCAT: range(2, 10)}
 

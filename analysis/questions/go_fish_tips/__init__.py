@@ -4,12 +4,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, USUAL_PLAYERS
-from analysis.go_fish_variants import add_variants
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Opening, Page
+from analysis.questions.go_fish_tips.variants import add_variants
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, USUAL_PLAYERS
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Opening, Page
 
 TABLE_SIZES = (2, 4)
 TIPS = {

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MultipleLocator, PercentFormatter
 
-from analysis.claims import checked
-from analysis.figures import Figure, Row, fair_share, read_share
-from analysis.games import USUAL_PLAYERS
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, Row, fair_share, read_share
+from analysis.shared.games import USUAL_PLAYERS
 from cardsim.report.style import INK, MUTED
 
 CHART_FILE = "ways_to_play.png"

@@ -6,8 +6,8 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, Row
-from analysis.games import KNOCK_25, TRETTIEN
+from analysis.shared.figures import Figure, Row
+from analysis.shared.games import KNOCK_25, TRETTIEN
 
 TRACED_GAMES = 1600
 # A knock on less than this is a low one.

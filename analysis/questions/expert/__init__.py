@@ -1,15 +1,15 @@
 """What does the expert do that a plain player does not?"""
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.expert_challengers import add_challengers
-from analysis.expert_rules import Thumb, add_rules_of_thumb, measure_rules_of_thumb
-from analysis.figures import Figure, fair_share, find_row, read_rows, read_share
-from analysis.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
-from analysis.habits import GETS_31, HABITS, NEXT_PLAYER_GETS_31
-from analysis.habits_section import PLAIN, Habits, add_habits, measure_beside_plain
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Opening, Page
+from analysis.questions.expert.challengers import add_challengers
+from analysis.questions.expert.rules import Thumb, add_rules_of_thumb, measure_rules_of_thumb
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
+from analysis.shared.habits import GETS_31, HABITS, NEXT_PLAYER_GETS_31
+from analysis.shared.habits_section import PLAIN, Habits, add_habits, measure_beside_plain
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Opening, Page
 
 TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 FIELDS = {

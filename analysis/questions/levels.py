@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked, count_clear_gains
-from analysis.figures import Figure, by_value, fair_share, find_row, read_rows, read_share
-from analysis.games import TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
-from analysis.opponents import PLAYERS_OF
-from analysis.page import Line, Opening, Page
+from analysis.shared.claims import checked, count_clear_gains
+from analysis.shared.figures import Figure, by_value, fair_share, find_row, read_rows, read_share
+from analysis.shared.games import TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
+from analysis.shared.opponents import PLAYERS_OF
+from analysis.shared.page import Line, Opening, Page
 
 LEVELS = (1, 2, 3, 4, 5)
 TABLE_SIZES = (2, 4)

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share, rows_of
-from analysis.games import KNOCK_25, SCAT, USUAL_PLAYERS
-from analysis.page import Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share, rows_of
+from analysis.shared.games import KNOCK_25, SCAT, USUAL_PLAYERS
+from analysis.shared.page import Page
 from cardsim.text.wording import listed
 
 TABLE_SIZES = (2, 4, 6, 9)

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Figure, find_row, read_points, read_rows, read_share
-from analysis.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
-from analysis.page import Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
+from analysis.shared.page import Page
 
 # The parameters of the policy `thumb`, and their rules in a player's words. Setting one to 0 turns its rule off.
 RULES_OF_THUMB = {

@@ -1,10 +1,10 @@
 """Finds the hands to knock at that a whole table could settle on. This is a section of the page on knocking."""
 
 import cardsim
-from analysis.claims import checked
-from analysis.figures import Row
-from analysis.games import TRETTIEN, USUAL_PLAYERS
-from analysis.page import Page
+from analysis.shared.claims import checked
+from analysis.shared.figures import Row
+from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.page import Page
 from cardsim.text.wording import listed
 
 # What is stable, by the way of swapping and then by the number of players.

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import cardsim
-from analysis.figures import Figure, read_points, read_rows, read_share
-from analysis.page import Page
+from analysis.shared.figures import Figure, read_points, read_rows, read_share
+from analysis.shared.page import Page
 
 
 class PageHabit(NamedTuple):

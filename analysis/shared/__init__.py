@@ -1,0 +1,1 @@
+"""What several questions share: figures, checked claims, opponents, and the page."""
