@@ -11,7 +11,8 @@ from cardsim.compiled.cached_code import CachedCode
 from cardsim.compiled.calls import FAULT, POLICY_SIGNATURE, Decide, PlainArguments, fill_template, set_own_move
 from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import CFunction, inline
-from cardsim.compiled.lanes import each_lane_of, lanes_where
+from cardsim.compiled.lane_loops import each_lane_of
+from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.pipelines import KernelPipeline
 from cardsim.compiled.simple_code import is_simple
 from cardsim.compiled.state import state_at

@@ -21,7 +21,8 @@ from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import CFunction, c_function, inline
-from cardsim.compiled.lanes import each_lane_of, lanes_where
+from cardsim.compiled.lane_loops import each_lane_of
+from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.lowering import I64
 from cardsim.compiled.state import state_at
 from cardsim.compiled.views import BaseSeen, BaseView

@@ -5,7 +5,7 @@ import pytest
 
 from analysis.benchmark.vectorisation import find_faults
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.words import byte, not_unrolled
 
 

@@ -16,8 +16,13 @@ Set = Word
 
 NO_RANK = 15  # no hand holds it, so it can stand wherever a rank is optional
 _FULL_COUNT = 0b11
-_EVERY_PAIR = 0x11111111
 _EVERY_RANK = sum(1 << (2 * rank) for rank in range(RANK_COUNT))
+
+# Two neighbouring members of a set are a pair.
+_PAIR_BITS = 4
+_FIRST_OF_EVERY_PAIR = 0x11111111
+# Of a die, so many bits are used. Times a count of members, they fit a word.
+_DIE_BITS = 32 - _PAIR_BITS
 
 
 @inline
@@ -102,22 +107,34 @@ def only_lowest(members: Set) -> Set:
 
 
 @inline
-def running_counts(members: Set) -> Word:
-    """Returns eight counts of four bits each. Count number n is that of the members up to 2n + 1."""
-    pairs = word((members & _EVERY_PAIR) + (word_shift_right(members, 2) & _EVERY_PAIR))
-    return word_product(pairs, _EVERY_PAIR)
+def member_by_lot(members: Set, die: Word) -> Word:
+    """Returns any member with an equal chance, by a die of 32 random bits.
+
+    Counting bits is slow in vectors. So it takes the possible members in pairs, and finds the right pair by halving.
+    """
+    up_to_pair = _running_counts(members)
+    below_pair = word_shift_left(up_to_pair, _PAIR_BITS)
+    count = _count_at(up_to_pair, 32 - _PAIR_BITS)
+    fraction = word_shift_right(die, _PAIR_BITS)
+    skip = word_shift_right(word_product(fraction, count), _DIE_BITS)
+
+    pair_start = word(0)  # the pair's first bit
+    for step in (16, 8, 4):
+        is_passed = _count_at(below_pair, pair_start + step) <= skip
+        pair_start = word(pair_start + pick_word(is_passed, step, 0))
+    has_first = word(word_shift_right(members, pair_start) & 1)
+    is_second = word(_count_at(below_pair, pair_start) + has_first) <= skip
+    return word(word_shift_right(pair_start, 1) + is_second)
 
 
 @inline
-def member_by_lot(members: Set, die: Word) -> Word:
-    """Returns any member, by a die of 32 random bits. Counting bits is slow in vectors, so it counts none."""
-    counts = running_counts(members)
-    fraction = word_shift_right(die, 4)
-    skip = word_shift_right(word_product(fraction, word_shift_right(counts, 28)), 28)
-    before = word_shift_left(counts, 4)
-    shift = word(0)
-    for step in (16, 8, 4):
-        is_passed = word(word_shift_right(before, shift + step) & 15) <= skip
-        shift = word(shift + pick_word(is_passed, step, 0))
-    count_with_first = word(word(word_shift_right(before, shift) & 15) + word(word_shift_right(members, shift) & 1))
-    return word(word_shift_right(shift, 1) + (count_with_first <= skip))
+def _running_counts(members: Set) -> Word:
+    """Returns, in the four bits of each pair, how many members there are up to and with that pair."""
+    in_each_pair = word((members & _FIRST_OF_EVERY_PAIR) + (word_shift_right(members, 2) & _FIRST_OF_EVERY_PAIR))
+    # This product adds each pair's count to all those above it.
+    return word_product(in_each_pair, _FIRST_OF_EVERY_PAIR)
+
+
+@inline
+def _count_at(counts: Word, pair_start: int) -> Word:
+    return word(word_shift_right(counts, pair_start) & 0b1111)

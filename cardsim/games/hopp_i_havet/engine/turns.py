@@ -4,7 +4,8 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, each_lane, each_wide_lane, lanes_where, swap_rows
+from cardsim.compiled.lane_loops import each_lane, each_wide_lane
+from cardsim.compiled.lanes import count_lanes, lanes_where, swap_rows
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import DRAWS_PER_DECISION, NOBODY

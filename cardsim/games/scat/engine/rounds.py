@@ -1,7 +1,8 @@
 """Deals and opens Scat's rounds in every lane."""
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, lanes_where
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.rng import below, child, draw_below
 from cardsim.compiled.words import index, pick_byte
 from cardsim.games.scat.engine import rules

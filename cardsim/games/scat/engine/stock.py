@@ -7,7 +7,7 @@ are left, which is one step of the Fisher-Yates shuffle.
 from cardsim.compiled.bits import word_product, word_shift_right
 from cardsim.compiled.datatypes import Byte, Key
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.words import byte, index, wide, word
 from cardsim.games.scat.engine.state import STOCK_SLOTS, Hidden
 

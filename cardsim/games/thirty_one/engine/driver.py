@@ -12,7 +12,8 @@ import numpy as np
 from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Ints, Longs, Records
 from cardsim.compiled.jit import inline, kernel_for
-from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
 from cardsim.compiled.words import byte, index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies

@@ -4,7 +4,8 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, swap_rows
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import swap_rows
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short

@@ -4,7 +4,8 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import count_lanes, each_lane
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import count_lanes
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, pick_byte, short
 from cardsim.games.thirty_one.engine import rules

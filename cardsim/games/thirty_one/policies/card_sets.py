@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick
-from cardsim.games.thirty_one.view import pips, suit
+from cardsim.games.thirty_one.view import suit
 from cardsim.text.cards import ACE, CARD_COUNT, TEN
 
 _CLUBS = sum(1 << card for card in range(0, CARD_COUNT, 4))
@@ -25,16 +25,3 @@ def cards_worth_at_least(points: int) -> int:
     """`points` must be 2 or more."""
     lowest_card = 4 * (min(points, 10) - 2)
     return pick(points <= 10, -1 << lowest_card, pick(points == 11, ACES, 0))
-
-
-@inline
-def completing_suit(a: int, b: int) -> int:
-    """Returns the cards of the suit that two cards share, or none if they share no suit."""
-    return pick(suit(a) == suit(b), cards_of_suit(suit(a)), 0)
-
-
-@inline
-def outs_to_31(a: int, b: int) -> int:
-    """Returns the cards that would make 31 with these two."""
-    missing = 31 - pips(a) - pips(b)
-    return completing_suit(a, b) & pick(missing == 10, TEN_POINTERS, pick(missing == 11, ACES, 0))

@@ -8,7 +8,7 @@ from cardsim.compiled.bits import count_bits, nth_bit
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.division import divide, divisor
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, each_wide_lane
+from cardsim.compiled.lane_loops import each_lane, each_wide_lane
 from cardsim.compiled.rng import below_word, child, draw_below
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.thirty_one.engine.house_rules import whole_deck

@@ -4,7 +4,8 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, lanes_where
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.words import index, pick_byte, pick_short
 from cardsim.games.thirty_one.engine.rounds import start_rounds
 from cardsim.games.thirty_one.engine.state import LANES

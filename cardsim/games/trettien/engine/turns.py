@@ -6,7 +6,8 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import count_lanes, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.views import NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_short

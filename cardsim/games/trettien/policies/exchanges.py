@@ -19,7 +19,8 @@ import numpy as np
 from cardsim.compiled.calls import set_own_move
 from cardsim.compiled.datatypes import Bytes, Doubles, Long, Longs, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, lanes_where
+from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
 from cardsim.games.thirty_one.engine.scoring import hand_value

@@ -8,7 +8,7 @@ from typing import Annotated
 from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte, Long, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import byte, index, pick, pick_byte, signed_short, wide
 from cardsim.games.thirty_one.engine.scoring import card_value

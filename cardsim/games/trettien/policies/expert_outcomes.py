@@ -12,7 +12,7 @@ import numpy as np
 from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte, Bytes, Flags
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State, local_copy
 from cardsim.compiled.words import index, pick, pick_byte, wide
 from cardsim.games.thirty_one.engine.scoring import hand_value, rank_of, same_suit

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes, Long, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, pick, pick_byte
 from cardsim.games.thirty_one.engine.scoring import card_value, hand_value, value_of_known

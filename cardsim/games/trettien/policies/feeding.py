@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State, layout_of, local_copy, scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address, Byte, Flags
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form

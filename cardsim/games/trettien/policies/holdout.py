@@ -2,7 +2,7 @@
 
 from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.core.builtin import Builtin, Form

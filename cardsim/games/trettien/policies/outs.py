@@ -8,7 +8,7 @@ from typing import Annotated
 from cardsim.compiled.bits import count_word_bits, word_shift_left
 from cardsim.compiled.datatypes import Byte, Bytes, Word, Words
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import State
 from cardsim.compiled.words import byte, index, pick_byte, pick_word, word
 from cardsim.games.thirty_one.engine.scoring import same_suit

@@ -10,7 +10,7 @@ form. It also gives each way an identity of its own, and leaves that of a hasty 
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
 from cardsim.core.game import Rules

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form
