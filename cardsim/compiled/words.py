@@ -66,17 +66,17 @@ def not_unrolled(count: int) -> int:
 
 @lowered_on_integers(uint8, [boolean, uint8, uint8], _select)
 def pick_byte(condition: int, if_true: int, if_false: int) -> Byte:
-    return byte(if_true if condition else if_false)
+    return int(if_true if condition else if_false) & 0xFF
 
 
 @lowered_on_integers(uint16, [boolean, uint16, uint16], _select)
 def pick_short(condition: int, if_true: int, if_false: int) -> Short:
-    return short(if_true if condition else if_false)
+    return int(if_true if condition else if_false) & 0xFFFF
 
 
 @lowered_on_integers(uint32, [boolean, uint32, uint32], _select)
 def pick_word(condition: int, if_true: int, if_false: int) -> Word:
-    return word(if_true if condition else if_false)
+    return int(if_true if condition else if_false) & 0xFFFFFFFF
 
 
 @lowered_on_integers(int64, [boolean, int64, int64], _select)

@@ -25,6 +25,7 @@ def play_on_repeatedly(engine: AnyEngine, batch: Batch, parked: Records, usual: 
     # numpy copies bytes much faster than records.
     parked_bytes = np.repeat(parked.view(np.uint8).reshape(games, -1), _REPEATS, axis=0)
     hidden, seen = engine.empty_lanes(usual.rules, seats)
+    seen.keeps_notes = not usual.are_all_vectorised
     seen.keeps_track_records = False
     engine.play_parked_games(hidden, seen, repeated, usual.calls, parked_bytes.ravel().view(parked.dtype))
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from cardsim.compiled.datatypes import Doubles, Key
+from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child
 from cardsim.compiled.views import NOBODY
@@ -46,7 +47,7 @@ class UsualHands:
     @cached_property
     def _trial_counts(self) -> Doubles:
         """Counts of the policy's hands in trial rounds: by whether it has just knocked, by turns had, and by value."""
-        hidden, seen = self._match.engine.empty_lanes(self._match.rules, self._match.players)
+        hidden, seen = map(fast_copy, self._match.engine.empty_lanes(self._match.rules, self._match.players))
         hidden.is_occupied[:] = True
         seen.players = self._match.seen.players
         seen.game[:] = range(LANES)
