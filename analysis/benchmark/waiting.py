@@ -30,8 +30,10 @@ PEAK_UNITS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
 def _seconds_of(command: Sequence[str], settings: Mapping[str, str] | None = None) -> float:
+    environment = {**os.environ, **(settings or {})}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     began = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True, env={**os.environ, **(settings or {})})
+    subprocess.run(command, check=True, capture_output=True, env=environment)
     return time.perf_counter() - began
 
 
