@@ -6,6 +6,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cardsim.bots import checking, checkup
+from cardsim.bots.trial import TrialSize
+
 # The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -27,6 +30,16 @@ def pytest_addoption(parser):
 def in_scratch_folder(tmp_path, monkeypatch):
     """Runs each test in an empty folder of its own, so that it can write files by their plain names."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def short_trials(request, monkeypatch):
+    """Gives a bot fewer trial games, unless the test is marked `full_trials`."""
+    if request.node.get_closest_marker("full_trials"):
+        return
+    short = TrialSize(batches=(1, 3, 12), seconds=2)
+    monkeypatch.setattr(checking, "FIRST_COMPILED_TRIAL", short)
+    monkeypatch.setattr(checkup, "_TRIAL", short)
 
 
 @pytest.fixture

@@ -20,6 +20,8 @@ from cardsim.bots.trial import TrialSize
 from cardsim.games.trettien.view import KNOCK, PASS
 from cardsim.studies.simulate import table_job
 
+pytestmark = pytest.mark.full_trials
+
 POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "players": 2, "samples": 256}
 
 

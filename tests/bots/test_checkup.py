@@ -9,6 +9,8 @@ from support import cli_in_process
 
 import cardsim
 
+pytestmark = pytest.mark.full_trials
+
 
 def check(policy, *flags, game="trettien"):
     return json.loads(cli_in_process("check-policy", game, policy, *flags, "--json").stdout)

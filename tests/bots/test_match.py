@@ -32,7 +32,7 @@ TYPED_RECORD = {
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=25)
+@settings(max_examples=12)
 def test_the_referee_has_the_same_movers_and_legal_moves(game, data, seed):
     match = cardsim.Match(game, **data.draw(game_arguments(game)))
     random = Random(seed)

@@ -73,11 +73,11 @@ def test_a_threshold_bot_is_compiled_and_plays_the_builtins_games(caplog):
     ],
 )
 def test_plain_python_gives_the_same_results_and_says_so(game, bot, caplog):
-    compiled = bot_outcome(bot, game)
+    compiled = bot_outcome(bot, game, games=40)
     assert "plain Python" not in caplog.text
 
     # numba cannot compile a `partial`, so the same bot now runs as plain Python.
-    assert bot_outcome(partial(bot), game) == compiled
+    assert bot_outcome(partial(bot), game, games=40) == compiled
     assert "cannot be compiled" in caplog.text
     assert "times slower" in caplog.text
 

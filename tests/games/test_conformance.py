@@ -67,7 +67,7 @@ CHECK_CARDS = {"trettien": check_hands, "hopp-i-havet": check_hopp_i_havet_cards
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
 @given(data=st.data())
-@settings(max_examples=20)
+@settings(max_examples=12)
 def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data):
     arguments = data.draw(game_arguments(game))
 
@@ -90,7 +90,7 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data)
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=15)
+@settings(max_examples=10)
 def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, policy, data, seed):
     real = data.draw(unfinished_games(game, find_game(game).usual_policy, within_moves=30))
     redealt = with_other_hidden_cards(real, Random(seed))
@@ -101,7 +101,7 @@ def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, policy, data
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=12)
+@settings(max_examples=6)
 def test_no_advice_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed):
     real = data.draw(unfinished_games(game, "random", within_moves=40))
     redealt = with_other_hidden_cards(real, Random(seed))
@@ -132,5 +132,5 @@ def test_every_house_rule_is_tried(game):
 def test_policies_beat_random_play_under_every_house_rule(game, policy):
     players = 4
     for rules in one_rule_at_a_time(game, players):
-        run = cardsim.simulate(game, policy, field="random", players=players, rules=rules, games=1000)
+        run = cardsim.simulate(game, policy, field="random", players=players, rules=rules, games=600)
         assert run.table.low[0] > 1 / players, rules

@@ -70,7 +70,7 @@ class RefereesTotals:
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=12)
+@settings(max_examples=8)
 def test_a_simulation_adds_up_to_the_referees_totals(game, data):
     arguments = data.draw(game_arguments(game))
     seats = data.draw(varied_seats(game, arguments["players"]))

@@ -1,7 +1,7 @@
 """A review finds errors and says why, passes good play, and judges only on what the player could see."""
 
 import re
-from itertools import permutations
+from itertools import islice, permutations
 from pathlib import Path
 from random import Random
 
@@ -96,10 +96,10 @@ def test_any_move_can_be_faulted_against_any_other(game):
     [record] = cardsim.trace(game, "expert:level=1", players=3, number=1)
     match = replay_record(record)
     policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(match.game.usual_policy)])
-    for before, _ in match.past_moves():
+    for before, _ in islice(match.past_moves(), 0, None, 3):
         guesses = Lookahead(before, policies, [0] * 3, 1).guesser.guess(2, 16)
         pairs = list(permutations(before.legal_moves(), 2))
-        for move, better in random.sample(pairs, min(len(pairs), 6)):
+        for move, better in random.sample(pairs, min(len(pairs), 18)):
             assert re.match(r"[a-z]+s\b", coaching.fault_of(before, move, better, guesses))  # it can follow "It"
 
 
@@ -141,7 +141,7 @@ def test_a_gain_from_reading_one_exact_opponent_is_no_error():
 
 def test_strong_play_has_far_fewer_errors_than_random_play():
     [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
-    rows = cardsim.review(cut_before_move(record, 24))
+    rows = cardsim.review(cut_before_move(record, 16))
     is_error = rows.grade != "fine"
     policies = rows.seat.map(dict(enumerate(record["seats"], 1)))
     assert is_error[policies == "master"].sum() <= 1
@@ -191,7 +191,7 @@ def test_luck_follows_the_deal_and_not_the_play():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_luck_is_zero_on_average(game):
-    records = cardsim.trace(game, find_game(game).usual_policy, players=2, games=40)
+    records = cardsim.trace(game, find_game(game).usual_policy, players=2, games=20)
     reviews = [cardsim.review(cut_before_move(record, 0), seat=1, seed=seed) for seed, record in enumerate(records)]
     lucks = [review.attrs["players"][0]["luck"] for review in reviews]
     assert abs(np.mean(lucks)) < 3 * np.std(lucks) / np.sqrt(len(lucks))

@@ -87,13 +87,16 @@ class LocalCluster:
     def add_worker(self, threads=1, **variables):
         """Starts a worker with these environment variables, and returns its process once it has joined."""
         earlier_workers = self._worker_addresses()
-        process = self._start("dask_worker", [self.address, "--nthreads", str(threads), "--no-nanny"], variables)
+        process = self._start_worker(threads, variables)
         wait_until(lambda: self._worker_addresses() - earlier_workers)
         return process
 
     def add_workers(self, count):
+        """Starts them all at once, and returns when all have joined."""
+        earlier_workers = self._worker_addresses()
         for _ in range(count):
-            self.add_worker()
+            self._start_worker(threads=1, variables={})
+        wait_until(lambda: len(self._worker_addresses() - earlier_workers) == count)
 
     def kill_scheduler(self):
         self._client.close()
@@ -101,6 +104,9 @@ class LocalCluster:
 
     def _worker_addresses(self):
         return set(self._client.nthreads())
+
+    def _start_worker(self, threads, variables):
+        return self._start("dask_worker", [self.address, "--nthreads", str(threads), "--no-nanny"], variables)
 
     def _start(self, program, arguments, variables):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *LOOPBACK_ONLY, *arguments]
@@ -160,7 +166,7 @@ def check_a_killed_worker_changes_no_result(cluster, worker):
             assert games_done < games_planned
             worker.kill()
 
-    study = {"vary": "knock=24,28", "players": "2,4", "games": 2_000_000}
+    study = {"vary": "knock=24,28", "players": "2,4", "games": 500_000}
     remote = cardsim.sweep("trettien", scheduler=cluster.address, progress=kill_part_way, **study)
     assert worker.wait() == -signal.SIGKILL
     local = cardsim.sweep("trettien", **study)

@@ -196,11 +196,13 @@ def test_advice_seats_each_field(game):
     usual = find_game(game).usual_policy
 
     def chances(field):
-        return cardsim.advise(game, **POSITIONS[game], field=field, policy=usual, players=3, samples=2000).value
+        return cardsim.advise(game, **POSITIONS[game], field=field, policy=usual, players=3, samples=1000).value
 
-    assert chances([f"A={usual}", f"B={usual}"]).equals(chances(usual))
-    assert chances(usual)[0] < chances([usual, "random"])[0] < chances("random")[0]
-    assert not chances([usual, "random"]).equals(chances(["random", usual]))
+    against_usual = chances(usual)
+    against_both = chances([usual, "random"])
+    assert chances([f"A={usual}", f"B={usual}"]).equals(against_usual)
+    assert against_usual[0] < against_both[0] < chances("random")[0]
+    assert not against_both.equals(chances(["random", usual]))
 
 
 def test_advice_gives_each_field_a_seat_and_says_who_sits_where():

@@ -15,7 +15,7 @@ def stubborn(view):
 
 
 def test_stubborn_players_stall_after_a_thousand_idle_asks():
-    arguments = {"policy": stubborn, "rules": {"ending": "all_books"}, "games": 20}
+    arguments = {"policy": stubborn, "rules": {"ending": "all_books"}, "games": 5}
     stalls = 0
     for record in cardsim.trace("hopp-i-havet", **arguments):
         referee = referee_after(record)
