@@ -28,7 +28,10 @@ def master_builtin(
 
     That is handed the weights' playing copy. `temperature` is the game's default.
     """
-    meaning = "How much it mixes its moves. One that scores so much less than another is drawn about a third as often."
+    meaning = (
+        "How much it varies its moves. "
+        "A move that scores this much less than another is picked about a third as often as that one."
+    )
     temperature_option = Option(
         "temperature", temperature, meaning, span=(0, 10), whole=False, tries=_TEMPERATURES_TO_TRY
     )

@@ -40,8 +40,8 @@ class _Choice(NamedTuple):
 def habits(view: View, gain: int, wait: int, hope: int, feed: int, wary: int, polish: int, knocks: Address) -> int:
     """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as chart.
 
-    It counts a hand as its value with the points of its habits added, and keeps the three cards that count most.
-    After a knock it counts the hand alone.
+    It keeps the three cards with the highest score. The score is their value, changed by the points of its habits.
+    After a knock, only the value counts.
     """
     own = _Habits(wait, hope, feed, wary, polish)
     if makes_31(view):
@@ -120,12 +120,16 @@ def _habit_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
 # In the order of the function's arguments.
 _HABIT_OPTIONS = (
     _habit_option(
-        "wait", "The hand from which it knocks no more, short of 31. 0: it knocks on.", (25, 26, 27, 28, 29, 30)
+        "wait", "It does not knock with this hand or better, short of 31. 0 turns that off.", (25, 26, 27, 28, 29, 30)
     ),
     _habit_option("hope", "Points for two cards of one suit that are worth ten or more each.", (1, 2, 3, 5, 7)),
     _habit_option("feed", "Points off for discarding a card of a suit that the next player collects.", (1, 2, 3, 5)),
-    _habit_option("wary", "Points more to knock, once every opponent holds a card from the pile.", (1, 2, 3, 5, 8)),
-    _habit_option("polish", "The gain that is enough for a hand of one suit to take the discard. 0: gain.", (1, 2, 3)),
+    _habit_option(
+        "wary", "Points added to the hand to knock at, once every opponent holds a card from the pile.", (1, 2, 3, 5, 8)
+    ),
+    _habit_option(
+        "polish", "With three cards of one suit, it takes the discard for this gain. 0 turns that off.", (1, 2, 3)
+    ),
 )
 
 

@@ -30,8 +30,8 @@ GAIN = Option(
 def threshold(view: View, knock: int, gain: int) -> int:
     """Takes the top discard if that raises its hand to 31, or by `gain` points or more.
 
-    Or else it knocks with a hand worth `knock` or more, or else it draws.
-    It always gives up the card that leaves the highest value, and among equals the lowest card.
+    Otherwise it knocks with a hand worth `knock` or more, and draws with a lower one.
+    It always gives up the card that leaves the highest value. Among equals, it gives up the lowest card.
     """
     value = view._half_points
     best_value = view._best_half_points

@@ -69,9 +69,10 @@ def habits(
 ) -> None:
     """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as threshold.
 
-    It counts each swap, and the pass, as the hand's value with the points of its habits added, and picks the highest.
-    It knocks instead by a chart of the players left and of its own turns: the first, the second, and the later ones.
-    It drops the points when it can make 31, after a knock, in a round's last circuit, and after eight circuits.
+    It gives each swap, and the pass, a score, and picks the highest. The score is the hand's value after the move,
+    changed by the points of its habits. Its hand to knock at depends on the players left, and on whether this is its
+    first turn, its second or a later one. It ignores its habits when it can make 31, after a knock, in a round's last
+    circuit, and after eight circuits.
     """
     points = _Points(feed, reserve, hope, ace, twins)
     exchanges: Exchanges = scratch_state(EXCHANGES)

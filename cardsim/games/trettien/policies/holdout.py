@@ -27,9 +27,9 @@ from cardsim.games.trettien.policies.prospects import is_one_card_from_31
 def holdout(seen: Seen, entrant: int) -> None:
     """The player who holds out for 31, and never knocks.
 
-    It goes for two cards that a third could bring to 31, and breaks up a better hand to get them. Among such hands,
-    or among the others, it takes the one worth most. After a knock, in a round's last circuit, and after
-    eight circuits, it just makes the best hand that it can.
+    It wants two cards that a third could bring to 31, and breaks up a better hand to get them. Apart from that,
+    it picks the hand that is worth most. After a knock, in a round's last circuit, and after eight circuits,
+    it just makes the best hand that it can.
     """
     exchanges: Exchanges = scratch_state(EXCHANGES)
     start_choosing(seen, entrant, exchanges)

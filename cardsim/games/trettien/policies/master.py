@@ -38,9 +38,9 @@ _PATIENCE = 12
 def master(view: View, temperature: float, weights: Address) -> int:
     """Scores every legal move with a wider network than the expert's, and draws lots among those that are nearly best.
 
-    It also minds the house rules, and how each opponent played in the rounds that have been shown. So it presses
-    plain players, and plays safe against others. It plays as threshold:knock=24 when it can make 31, and after twelve
-    circuits. Winning a round and losing it score 2 apart.
+    It also minds the house rules, and how each opponent played in the rounds whose hands were shown. So it can use
+    the weaknesses of simple players, and play safe against others. It plays as threshold:knock=24 when it can make 31,
+    and after twelve circuits. Winning a round scores 2 more than losing it.
     """
     if is_routine(view):
         return routine_move(view)

@@ -40,10 +40,11 @@ AS_EXPERT = "expert"
 SWAPS = Option(
     "swaps",
     HASTY,
-    "hasty knocks even when a better card lies open. "
-    "patient first makes its best exchange, if that gains more than a point. "
-    "careful is as patient, but picks its exchange as thumb does. "
-    "expert picks it as expert does.",
+    "How it swaps. With hasty, it knocks even when a better card lies open. "
+    "With the others, it swaps first if that gains more than a point. "
+    "With patient, it picks the swap that gains most. "
+    "With careful, it picks the swap that thumb would pick. "
+    "With expert, it picks the swap that expert would pick.",
     choices=(HASTY, PATIENT, CAREFUL, AS_EXPERT),
     is_later_addition=True,
 )

@@ -19,11 +19,11 @@ from cardsim.text.options import Settings
 
 @inline
 def threshold(view: View, knock: int) -> int:
-    """Makes 31 if it can. Or else it knocks with a hand worth `knock` or more.
+    """Knocks with a hand worth `knock` or more, unless a swap gives it 31.
 
-    Or else it makes its best exchange if that gains, and passes if not. That is swaps=hasty; see below for the others.
-    Under knock_after_swap it knocks along with an exchange that gains and reaches `knock`. Where it may not pass,
-    it makes its best exchange, even a worse one. As dealer it keeps a hand worth 16 or more.
+    With a lower hand it makes the swap that gains most. It passes if no swap gains. Three house rules change that.
+    Where it may knock after a swap, it does so if the swap gains and reaches `knock`. Where it may not pass,
+    it makes its best swap, even at a loss. At the dealer's choice, it keeps a hand worth 16 or more.
     """
     return hasty(view, knock)
 

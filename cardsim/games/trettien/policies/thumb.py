@@ -66,8 +66,8 @@ def thumb(
 ) -> None:
     """Plays by rules of thumb that a person can follow.
 
-    It scores each exchange, and the pass, as the hand's value with the points from feed to twins added or taken
-    off, and makes the best. It knocks instead if the parameters from knock_two on say so. It plays as
+    It gives each swap, and the pass, a score, and picks the highest. The score is the hand's value after the move,
+    changed by the first seven parameters. The other parameters say when it knocks instead. It plays as
     threshold:knock=24 when it can make 31, after a knock, as dealer, in a round's last circuit,
     and after eight circuits.
     """
@@ -150,19 +150,19 @@ _OPTIONS = (
     _number(
         "feed",
         USUAL_POINTS.feed,
-        "Points off for leaving a new card of the suit that a following player collects; "
-        "triple if it could make 31, and again with two players.",
+        "Points off for leaving a card that one of the next three players collects. "
+        "They count three times if the card could give that player 31. They also count three times with two players.",
         tries=(0, 1.5, 2, 2.5, 3, 4, 6),
     ),
     _number(
         "reserve",
         USUAL_POINTS.reserve,
-        "The part that counts of a gain left in the middle for your next turn, if it makes 24 or more. "
-        "Half as much again with two players.",
+        "A card that it leaves in the middle may bring its hand to 24 or more on its next turn. "
+        "This part of that gain is added to the score. With two players it counts 1.5 times.",
         tries=(0, 0.25, 0.5, 0.75, 1),
         span=(0, 1),
     ),
-    _number("bait", USUAL_POINTS.bait, "Points added to that gain if it makes 31.", tries=(0, 4, 8, 12)),
+    _number("bait", USUAL_POINTS.bait, "Points added to that gain if the card would make 31.", tries=(0, 4, 8, 12)),
     _number("made", USUAL_POINTS.made, "With three or more players: points for a hand of 24 or more.", _FEW_POINTS),
     _number(
         "outs",
@@ -173,18 +173,18 @@ _OPTIONS = (
     _number("ace", USUAL_POINTS.ace, "With three or more players: points for each ace.", _FEW_POINTS),
     _number("twins", USUAL_POINTS.twins, "Points for two of a rank in a hand under 24.", _FEW_POINTS),
     _number("knock_two", 24, "The hand to knock at with two players left.", _KNOCK_VALUES),
-    _number("knock_many", 30, "The hand to knock at with more.", _KNOCK_VALUES),
+    _number("knock_many", 30, "The hand to knock at with three or more left.", _KNOCK_VALUES),
     _number("late", -3, "Points added to knock_many after the first circuit.", tries=(-6, -3, 0, 3), span=(-9, 9)),
     _number(
         "last_life",
         -1,
-        "Points added to the hand to knock at when the next loss puts you out.",
+        "Points added to the hand to knock at when the next loss would put it out.",
         tries=(-3, -1, 0, 1, 3),
         span=(-9, 9),
     ),
-    Option("polish", True, "Before knocking, make a swap that gains two points or more."),
-    Option("calm", True, "With three or more players: do not knock over a middle that feeds."),
-    Option("squeeze", True, "With two players, knock on any hand that theirs is known not to reach."),
+    Option("polish", True, "Before knocking, make a swap that gains more than a point."),
+    Option("calm", True, "With three or more players: do not knock while the middle has a card that feed counts."),
+    Option("squeeze", True, "With two players: knock on any hand that the opponent is known not to reach."),
 )
 # Its true cost is about 5. It keeps the one that it was released with, since a seed's advice depends on that.
 THUMB = Builtin(Form(thumb, Calling.ONCE, cost=25), _OPTIONS)
