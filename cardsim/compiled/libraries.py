@@ -98,6 +98,7 @@ class KernelLibrary(_Library):
 
     def _optimize_final_module(self) -> None:
         """Only the loops that ask for it are vectorised. The others are short, and unrolling them would slow them."""
+        _hide_linked_functions(self._final_module)
         tuning = binding.create_pipeline_tuning_options(speed_level=config.OPT)
         tuning.loop_vectorization = False
         tuning.loop_interleaving = False
@@ -120,6 +121,16 @@ _loaded: dict[str, Any] = {}
 def loaded_kernels() -> list[KernelLibrary]:
     """Returns all that this process has compiled or loaded."""
     return list(_loaded.values())
+
+
+def _hide_linked_functions(module: Any) -> None:
+    """Has a kernel call its own copies of the functions that it took in, such as a bot's helpers.
+
+    numba's symbols are unique only within one process. So two cached bots may have helpers of the same name.
+    """
+    for function in module.functions:
+        if function.linkage == binding.Linkage.linkonce_odr:
+            function.linkage = binding.Linkage.internal
 
 
 def _kernels_called_by(caller: Any) -> list[KernelLibrary]:

@@ -167,6 +167,39 @@ def test_a_later_run_loads_the_code_unless_the_bot_has_changed(monkeypatch):
         assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(21))
 
 
+# Its helper is too long for LLVM to paste in.
+BOT_WITH_A_LONG_HELPER = """
+from cardsim.games.trettien.view import KNOCK, PASS
+
+
+def is_enough(view, margin):
+    total = 0.0
+    for opponent in range(1, view.players):
+        a, b, c = view.known(opponent)
+        total += view.value_of(a, b, c) + view.outs(29) + view.outs(31)
+    return total >= 0 and view.value + margin >= ENOUGH
+
+
+def decide(view):
+    if view.best_value >= 31:
+        return view.best_swap
+    if view.can_knock and is_enough(view, 0) and is_enough(view, view.lives):
+        return KNOCK
+    return view.best_swap if view.best_value > view.value else PASS
+"""
+
+
+def test_bots_from_two_processes_keep_their_own_helpers_of_one_name(monkeypatch):
+    for enough in (21, 28):
+        Path(f"at_{enough}.py").write_text(BOT_WITH_A_LONG_HELPER.replace("ENOUGH", str(enough)))
+        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4)
+
+    monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
+    monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
+    for enough in (21, 28):
+        assert bot_outcome(f"at_{enough}.py:decide") == bot_outcome(knock_at(enough))
+
+
 def branches(view):
     return 1 if view.can_knock and view.value > 25 else 2
 
