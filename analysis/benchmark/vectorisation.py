@@ -9,20 +9,22 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 
 import cardsim
-from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
-from cardsim.compiled.libraries import loaded_kernels
-from cardsim.compiled.loop_hints import LANE_ACCESS
+from analysis.shared.games import TRETTIEN
+from cardsim.compiled.llvm.libraries import loaded_kernels
+from cardsim.compiled.llvm.loop_hints import LANE_ACCESS
+from cardsim.core.registry import all_games
 from cardsim.games.trettien.starter import decide as threshold_bot
 
-# Playing these compiles every hot loop.
-_POLICIES: dict[str, list[str | Callable[..., int]]] = {
-    TRETTIEN: ["threshold", "threshold:swaps=patient", "chart", "early", "thumb", "habits", "expert", threshold_bot],
-    SCAT: ["threshold", "chart"],
-    HOPP_I_HAVET: ["memory", "random"],
-}
+# These run other code than the built-in policies do at their defaults.
+_MORE_TRETTIEN_POLICIES = (
+    "threshold:swaps=patient",
+    "threshold:swaps=careful",
+    "threshold:swaps=expert",
+    "chart:swaps=patient",
+    threshold_bot,
+)
 # Parts of the names of the functions that must have vector code.
 _HOT_FUNCTIONS = (
     "trettien.engine.dealing.deal",
@@ -33,12 +35,15 @@ _HOT_FUNCTIONS = (
     "trettien.policies.thumb_swaps.choose_by_thumb",
     "trettien.policies.expert_features.list_move_features",
     "thirty_one.engine.rounds.show_down",
+    "wide_network._round_weights",
     "scat.engine.turns.open_turn",
     "scat.engine.turns.make_moves",
     "scat_policies_threshold",
     "hopp_i_havet.engine.turns.make_moves",
     "hopp_i_havet_policies_memory",
 )
+# Its loop has any length, so the last few steps are rightly made one at a time.
+_WITH_A_REMAINDER = "wide_network._round_weights"
 _BOT = "bot_calls.bot"
 
 _VECTOR_STORE = re.compile(r"store <\d+ x ")
@@ -61,7 +66,7 @@ def find_faults(code_by_name: dict[str, str]) -> list[str]:
     """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
     faults = []
     for name, code in code_by_name.items():
-        if _STORE_OF_ONE_LANE.search(code):
+        if _STORE_OF_ONE_LANE.search(code) and _WITH_A_REMAINDER not in name:
             faults.append(f"{name} has a loop over lanes that is not vectorised.")
         if _ACCESS_LANE_BY_LANE.search(code):
             faults.append(f"{name} reads or writes a vector lane by lane.")
@@ -79,9 +84,11 @@ def _find_missing_vectors(code_by_name: dict[str, str]) -> list[str]:
 
 def main() -> None:
     logging.getLogger("cardsim").disabled = True
-    for game, policies in _POLICIES.items():
-        for policy in policies:
-            cardsim.simulate(game, policy, games=10)
+    for game in all_games():
+        for name in game.policy_names:
+            cardsim.simulate(game.name, name, games=10)
+    for policy in _MORE_TRETTIEN_POLICIES:
+        cardsim.simulate(TRETTIEN, policy, games=10)
     code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}
     if faults := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
         sys.exit("\n".join(["NOT VECTORISED:", *faults]))
