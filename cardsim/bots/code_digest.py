@@ -6,23 +6,18 @@ any other kind gets no digest. `sources` has the opposite task: it must give som
 
 import builtins
 import hashlib
-import os
 import sys
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
-import numba
 import numpy as np
-from numba.core.typing.templates import builtin_registry
 
 from cardsim.bots.bytecode import dotted_globals_in
 from cardsim.bots.own_code import OwnCode, package_of
-from cardsim.compiled.cache import PACKAGE_FOLDER
+from cardsim.compiled.llvm.overloads import has_foreign_overloads
 from cardsim.compiled.moves import BaseMove
 
 # The cache is named after the versions of these, so their functions are known by name.
 _KNOWN_PACKAGES = {"builtins", "math", "numpy", "cardsim"}
-_OWN_OVERLOADS = (f"{Path(numba.__file__).parent}{os.sep}", f"{PACKAGE_FOLDER}{os.sep}")
 _PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
 _NUMBER_KINDS = "biufc"  # as numpy names them
 
@@ -33,20 +28,13 @@ class _UnknownValueError(Exception):
 
 def code_digest(function: FunctionType, own_code: OwnCode, *context: str) -> str | None:
     """Returns the hash of a bot and its context, or None if that could miss a change. The bot must not be recursive."""
-    if _has_foreign_overloads():
+    if has_foreign_overloads():
         return None
     try:
         description = _describe(function, own_code)
     except _UnknownValueError:
         return None
     return hashlib.sha256(repr((description, context)).encode()).hexdigest()[:32]
-
-
-def _has_foreign_overloads() -> bool:
-    """Tells whether other code has taught numba how to compile a function. That could change any function's code."""
-    overloads = [getattr(template, "_overload_func", None) for template in builtin_registry.functions]
-    files = [overload.__code__.co_filename for overload in overloads if overload]
-    return not all(file.startswith(_OWN_OVERLOADS) for file in files)
 
 
 def _describe(value: object, own_code: OwnCode) -> object:
@@ -92,10 +80,14 @@ def _describe_function(function: FunctionType, own_code: OwnCode) -> object:
 def _look_up(names: list[str], function: FunctionType) -> object:
     """Returns what a dotted name stands for, as far as it leads through modules."""
     first, *attributes = names
-    value = function.__globals__.get(first, getattr(builtins, first, _UnknownValueError))
-    for attribute in attributes:
-        if isinstance(value, ModuleType):
-            value = getattr(value, attribute, _UnknownValueError)
+    scope = function.__globals__ if first in function.__globals__ else vars(builtins)
+    try:
+        value = scope[first]
+        for attribute in attributes:
+            if isinstance(value, ModuleType):
+                value = getattr(value, attribute)
+    except (KeyError, AttributeError):
+        raise _UnknownValueError from None
     return value
 
 
@@ -104,7 +96,8 @@ def _describe_by_name(value: object) -> object:
     module = getattr(value, "__module__", None) or ""
     name = getattr(value, "__name__", "")
     is_known = package_of(value) in _KNOWN_PACKAGES and getattr(sys.modules.get(module), name, None) is value
-    # `print` needs objects of the process that compiled it.
-    if not is_known or not callable(value) or value is print or value is _UnknownValueError:
+    if not is_known or not callable(value):
         raise _UnknownValueError
+    if value is print:
+        raise _UnknownValueError  # its code needs objects of the process that compiled it
     return "named", module, name

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import orjson
 
-from cardsim.bots.child_process import ChildProcess
 from cardsim.errors import InputError, quoted
+from cardsim.processes.child import ChildProcess
 from cardsim.text.parsing import as_number
 
 PROTOCOL = "cardsim-bot/1"

@@ -40,7 +40,10 @@ def main() -> None:
 
 
 def _skip_last_collection() -> None:
-    """Python's last search for garbage is a sixth of a short command's time. Only a bot's open files need it."""
+    """Python's last search for garbage is a sixth of a short command's time.
+
+    It is needed only to flush files that a bot has left open.
+    """
     if "cardsim.bots.loading" not in sys.modules:
         gc.freeze()
 

@@ -7,14 +7,14 @@ import numba
 from numba.core import ccallback
 from numba.core.registry import cpu_target
 
-from cardsim.compiled.cached_code import CachedCode
 from cardsim.compiled.calls import FAULT, POLICY_SIGNATURE, Decide, PlainArguments, fill_template, set_own_move
 from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import CFunction, inline
 from cardsim.compiled.lane_loops import each_lane_of
 from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.pipelines import KernelPipeline
-from cardsim.compiled.simple_code import is_simple
+from cardsim.compiled.llvm.cached_code import CachedCode
+from cardsim.compiled.llvm.pipelines import KernelPipeline
+from cardsim.compiled.llvm.simple_code import is_simple
 from cardsim.compiled.state import state_at
 from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.compiled.words import byte, short
@@ -43,7 +43,10 @@ def _decide_in_vectors(seen: BaseSeen, entrant: int, arguments_address: Address)
 
 
 def _catch_exceptions(seen_address: Address, entrant: int, arguments_address: Address) -> None:
-    """Runs one of the two loops above. If the bot raises, that lane and its later ones are left holding FAULT."""
+    """Runs one of the two loops above, which is what `_decide` stands for here.
+
+    If the bot raises, that lane and its later ones are left holding FAULT.
+    """
     seen: BaseSeen = state_at(seen_address, _LAYOUT)
     for lane in each_lane_of(seen.entrant):
         set_own_move(seen, entrant, lane, FAULT)

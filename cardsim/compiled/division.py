@@ -23,6 +23,9 @@ def divisor(value: int) -> Divisor:
 
 @inline
 def divide(number: Word, by: Divisor) -> tuple[Word, Short]:
-    """Returns the quotient and the remainder. The number times the divisor must be below 2²¹, and the quotient 2¹¹."""
+    """Returns the quotient and the remainder.
+
+    The number times the divisor must be below 2²¹. The quotient must be below 2¹¹.
+    """
     quotient = word_shift_right(number * by.reciprocal, _FRACTION_BITS)
     return quotient, short(number - quotient * by.value)

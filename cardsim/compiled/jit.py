@@ -1,4 +1,4 @@
-"""The decorators that compile our code. Every numba setting is here."""
+"""The decorators that compile our code, with their numba settings."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,8 +9,8 @@ from numba.core import ccallback, event
 from numba.extending import register_jitable
 
 from cardsim.compiled.cache import is_cache_writable
-from cardsim.compiled.cached_code import CachedCode
-from cardsim.compiled.pipelines import InlinePipeline, KernelPipeline
+from cardsim.compiled.llvm.cached_code import CachedCode
+from cardsim.compiled.llvm.pipelines import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
 from cardsim.text.log import note
 from cardsim.text.parsing import fold

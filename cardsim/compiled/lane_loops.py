@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
 from cardsim.compiled.datatypes import Bytes
-from cardsim.compiled.loop_hints import LANE_COUNTER
+from cardsim.compiled.llvm.loop_hints import LANE_COUNTER
 from cardsim.compiled.lowering import I32, I64, lowered
 from cardsim.compiled.processor import VECTOR_BYTES
 

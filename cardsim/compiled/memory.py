@@ -27,7 +27,8 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
 def keep_freed_memory() -> None:
     """Has the C library keep the memory of one batch for the next, in place of asking the system for it anew.
 
-    glibc keeps freed blocks up to the size of the largest that it has freed. Elsewhere this does no harm.
+    glibc keeps freed blocks up to the size of the largest that it has freed. So this allocates one large block,
+    and frees it at once. With another C library that does no harm.
     """
     np.empty(_KEPT_BYTES, np.uint8)
 

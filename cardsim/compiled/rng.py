@@ -61,7 +61,7 @@ def below(bits: int, bound: int) -> int:
 def below_word(bits: int, bound: Word) -> Word:
     """Like `below`, for a larger bound. It multiplies by halves, which vectors do best.
 
-    Below a product of bounds it gives the numbers that `draw_below` gives one by one, as the digits of one number.
+    With the bound a·b·c, the result packs the three numbers that `draw_below` would give for a, b and c.
     """
     fraction = bits & _FRACTION_MASK
     low_part = unsigned_shift_right(wide(word(fraction)) * wide(bound), 32)

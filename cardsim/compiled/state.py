@@ -18,9 +18,9 @@ from numba import types
 from numba.core import cgutils
 
 from cardsim.compiled.datatypes import Address, Records
+from cardsim.compiled.llvm.record_hints import record_at
 from cardsim.compiled.lowering import I8, I64, lowered
 from cardsim.compiled.memory import CACHE_LINE, aligned_zeros, array_at
-from cardsim.compiled.record_hints import record_at
 
 LANE = "lane"  # in a field's shape: the axis that has one element per lane
 

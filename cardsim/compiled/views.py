@@ -21,9 +21,9 @@ from numba.extending import (
 
 from cardsim.compiled.bot_memory import MEMORY_SLOTS, SLOTS_PER_SEAT
 from cardsim.compiled.datatypes import Address, Bytes, Doubles, Ints, Long, Longs, Shorts, Words
+from cardsim.compiled.llvm.pipelines import InlinePipeline
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.moves import BaseMove
-from cardsim.compiled.pipelines import InlinePipeline
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import LANE, Layout, State
 from cardsim.compiled.words import wide

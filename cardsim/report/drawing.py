@@ -1,7 +1,7 @@
 """Draws a report's charts on several cores.
 
-matplotlib holds the GIL, so the other cores get processes of their own. Each is a fresh Python, and never runs the
-user's script. It is sent pickled drawings, and answers with their images.
+matplotlib holds the GIL, so the other cores get processes of their own. Each is sent drawings, and answers with their
+images.
 """
 
 import os
@@ -13,17 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
-from cardsim.bots.child_process import ChildProcess
 from cardsim.core.findings import Chart, HeatMap, LineChart, Scorecard
+from cardsim.processes.python import PythonProcess, finish_starting, send, take_standard_streams
 
-# It looks for modules where this process does, and so finds the same cardsim.
-_PROGRAM = """
-import gc, sys
-gc.set_threshold(100_000)
-sys.path[:] = sys.argv[1:]
-from cardsim.report.drawing import serve
-serve()
-"""
 # A process takes as long to start as some six panels take to draw.
 _PANELS_PER_PROCESS = 12
 
@@ -46,20 +38,25 @@ def draw_all(drawings: Sequence[Drawing], cores: int) -> list[Images]:
     # The largest come first, so that all cores finish together.
     waiting = deque(sorted(range(len(drawings)), key=lambda number: -_work_of(drawings[number])))
     images: dict[int, Images] = {}
-    more_processes = min(cores, len(drawings), sum(map(_work_of, drawings)) // _PANELS_PER_PROCESS) - 1
-    with ThreadPoolExecutor(max(more_processes, 1)) as threads, ExitStack() as processes:
-        talks = []
-        for _ in range(more_processes):
+    other_processes = _processes_worth_using(drawings, cores) - 1
+    with ThreadPoolExecutor(max(other_processes, 1)) as threads, ExitStack() as processes:
+        futures = []
+        for _ in range(other_processes):
             with suppress(OSError):
-                process = ChildProcess([sys.executable, "-c", _PROGRAM, *map(str, sys.path)])
+                process = PythonProcess(__name__)
                 processes.callback(process.stop)
-                talks.append(threads.submit(_draw_in_process, process, drawings, waiting, images))
+                futures.append(threads.submit(_draw_in_process, process, drawings, waiting, images))
         while (number := _take_next(waiting)) is not None:
             images[number] = _draw(drawings[number])
-        for talk in talks:
-            talk.result()
+        for future in futures:
+            future.result()
     # If a process has failed, its drawing is made here. An error in the drawing itself is then raised here too.
     return [images[number] if number in images else _draw(drawing) for number, drawing in enumerate(drawings)]
+
+
+def _processes_worth_using(drawings: Sequence[Drawing], cores: int) -> int:
+    panels = sum(map(_work_of, drawings))
+    return min(cores, len(drawings), panels // _PANELS_PER_PROCESS)
 
 
 def _work_of(drawing: Drawing) -> int:
@@ -91,20 +88,23 @@ def _draw(drawing: Drawing) -> Images:
 
 
 def _draw_in_process(
-    process: ChildProcess, drawings: Sequence[Drawing], waiting: deque[int], images: dict[int, Images]
+    process: PythonProcess, drawings: Sequence[Drawing], waiting: deque[int], images: dict[int, Images]
 ) -> None:
     """Has a process draw until nothing is waiting, or until it fails."""
     with suppress(EOFError, OSError, pickle.UnpicklingError), process.input, process.output:
+        process.skip_to_greeting()
         while (number := _take_next(waiting)) is not None:
-            pickle.dump(drawings[number], process.input)
-            process.input.flush()
+            send(drawings[number], process.input)
             images[number] = pickle.load(process.output)
 
 
 def serve() -> None:
-    """Answers drawings until its input ends. It shows no errors, since the run's own process then meets the same."""
+    """Answers drawings until its input ends. It hides its errors: the main process draws that chart again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    requests, answers = take_standard_streams()
+    from cardsim.report.charts.figure import draw
+
+    finish_starting()
     while True:
-        drawing = pickle.load(sys.stdin.buffer)
-        pickle.dump(_draw(drawing), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        drawing: Drawing = pickle.load(requests)
+        send(draw(*drawing), answers)

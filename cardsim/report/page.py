@@ -20,6 +20,12 @@ _POINTS_PER_INCH = 72
 _SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)"')
 
 
+class _ChartImages(NamedTuple):
+    png: bytes
+    svg: bytes
+    narrow_svg: bytes
+
+
 class _Pictures(NamedTuple):
     """A chart as two addresses that hold the image itself."""
 
@@ -54,16 +60,14 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
     """Returns the content of every file of a report, by name."""
     tables = {name: rows for name, rows in findings.tables.items() if rows or name == "results"}
     files = {f"{name}.csv": as_csv(rows, decimal_comma) for name, rows in tables.items()}
-    images = iter(draw_all(_drawings_of(findings, chart_caption(run, findings)), cores))
+    images = _draw_charts(findings, chart_caption(run, findings), cores)
     sections: list[tuple[Section, _Pictures | None]] = []
-    for section in findings.sections:
+    for number, section in enumerate(findings.sections):
         pictures = None
-        if section.chart is not None:
-            png, svg = next(images)
-            [narrow_svg] = next(images)
-            files[f"{section.name}.png"] = png
-            files[f"{section.name}.svg"] = svg
-            pictures = _Pictures(data_url(_without_title(svg)), data_url(narrow_svg))
+        if chart := images.get(number):
+            files[f"{section.name}.png"] = chart.png
+            files[f"{section.name}.svg"] = chart.svg
+            pictures = _Pictures(data_url(_without_title(chart.svg)), data_url(chart.narrow_svg))
         sections.append((section, pictures))
 
     toml = run.experiment.as_toml()
@@ -89,14 +93,17 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
     return files
 
 
-def _drawings_of(findings: Findings, caption: str) -> list[Drawing]:
-    """Returns two drawings of each chart: a wide one in two formats, and then a narrow one."""
-    drawings = []
-    for section in findings.sections:
+def _draw_charts(findings: Findings, caption: str, cores: int) -> dict[int, _ChartImages]:
+    """Returns the images of each chart, by its section's number."""
+    numbers, wide, narrow = [], [], []
+    for number, section in enumerate(findings.sections):
         if section.chart is not None:
-            drawings.append(Drawing(section.chart, section.title, caption, WIDE, ("png", "svg")))
-            drawings.append(Drawing(section.chart, "", "", NARROW, ("svg",)))
-    return drawings
+            numbers.append(number)
+            wide.append(Drawing(section.chart, section.title, caption, WIDE, ("png", "svg")))
+            narrow.append(Drawing(section.chart, "", "", NARROW, ("svg",)))
+    images = draw_all(wide + narrow, cores)
+    pairs = zip(numbers, images[: len(wide)], images[len(wide) :], strict=True)
+    return {number: _ChartImages(png, svg, narrow_svg) for number, (png, svg), (narrow_svg,) in pairs}
 
 
 def _without_title(svg: bytes) -> bytes:

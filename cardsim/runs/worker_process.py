@@ -1,44 +1,28 @@
-"""A process that plays chunks for an interpreted bot, and its handle in the run's own process.
+"""A process that plays chunks for an interpreted bot, and its handle in the run's own process."""
 
-It is a fresh Python, and never runs the user's script. So that script needs no `if __name__ == "__main__"`.
-The two talk in pickles, over the worker's standard input and output.
-"""
-
-import gc
 import logging
-import os
 import pickle
-import sys
 from contextlib import suppress
-from io import BufferedReader
-from typing import IO
 
 from numba.core.registry import cpu_target
 
-from cardsim.bots.child_process import ChildProcess
 from cardsim.errors import InputError
+from cardsim.processes.python import PythonProcess, finish_starting, send, take_standard_streams
 from cardsim.runs import remote
 from cardsim.runs.remote import Answer
 
-# The worker looks for modules where the run's own process does, and so finds the same cardsim.
-_PROGRAM = """
-import gc, sys
-gc.disable()
-sys.path[:] = sys.argv[1:]
-from cardsim.runs.worker_process import serve
-serve()
-"""
 _SECONDS_TO_EXIT = 3
 
 
 class WorkerProcess:
     def __init__(self) -> None:
-        self._child = ChildProcess([sys.executable, "-c", _PROGRAM, *map(str, sys.path)])
+        self._child = PythonProcess(__name__)
         self._sent_job = b""
         self._is_idle = False
 
     def wait_until_ready(self) -> bool:
         """Tells whether the process got ready, or ended first."""
+        self._child.skip_to_greeting()
         try:
             self._receive()
         except InputError:
@@ -51,7 +35,7 @@ class WorkerProcess:
         new_job = b"" if pickled_job is self._sent_job else pickled_job
         self._sent_job = pickled_job
         with suppress(OSError, ValueError):  # a worker that has gone is noticed by the end of its output
-            _send((new_job, start, stop), self._child.input)
+            send((new_job, start, stop), self._child.input)
         answer = self._receive()
         if isinstance(answer, BaseException):
             raise answer
@@ -86,21 +70,17 @@ class WorkerProcess:
                 stream.close()
 
 
-def _send(message: object, stream: IO[bytes]) -> None:
-    stream.write(pickle.dumps(message))
-    stream.flush()
-
-
 # In the worker
 
 
 def serve() -> None:
-    requests, answers = _take_standard_streams()
+    requests, answers = take_standard_streams()
     logging.getLogger("cardsim").disabled = True  # the run's own process gives the notes
-    _finish_starting()
+    cpu_target.target_context.refresh()  # so that numba is ready
+    finish_starting()
     pickled_job = b""
     has_loaded_job = False
-    _send(None, answers)
+    send(None, answers)
     while requests.peek(1):
         new_job, start, stop = pickle.load(requests)
         if new_job and has_loaded_job:
@@ -108,19 +88,9 @@ def serve() -> None:
         pickled_job = new_job or pickled_job
         answer = _play_chunk(pickled_job, start, stop)
         has_loaded_job = isinstance(answer, remote.RemoteResult)
-        _send(answer, answers)
+        send(answer, answers)
     if has_loaded_job:
         remote.close_bots(pickled_job)
-
-
-def _finish_starting() -> None:
-    """Readies numba, and has the garbage collector pass over all that is loaded by then.
-
-    The collector is off until then. Searching numba's many objects would slow both the start and the exit.
-    """
-    cpu_target.target_context.refresh()
-    gc.freeze()
-    gc.enable()
 
 
 def _play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer | BaseException:
@@ -132,13 +102,3 @@ def _play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer | BaseExcep
         return remote.play_chunk(pickled_job, start, stop)
     except (InputError, KeyboardInterrupt) as error:
         return error
-
-
-def _take_standard_streams() -> tuple[BufferedReader, IO[bytes]]:
-    """Returns the input and the output. From now on a bot reads nothing, and prints to the error output."""
-    requests = os.fdopen(os.dup(0), "rb")
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return requests, answers

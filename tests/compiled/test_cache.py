@@ -45,7 +45,7 @@ def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path
 
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("cardsim.compiled.llvm.cached_code.cache_folder", lambda: tmp_path)
     return tmp_path
 
 

@@ -11,6 +11,8 @@ from strategies import builtin_names, game_arguments, seeds, unfinished_games, v
 from support import GAMES, next_move
 
 import cardsim
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.records import replay_record
 from cardsim.core.registry import all_games, find_game
 from cardsim.text import cards
@@ -134,3 +136,25 @@ def test_policies_beat_random_play_under_every_house_rule(game, policy):
     for rules in one_rule_at_a_time(game, players):
         run = cardsim.simulate(game, policy, field="random", players=players, rules=rules, games=600)
         assert run.table.low[0] > 1 / players, rules
+
+
+# What an engine skips
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_vectorised_policy_reads_the_notes_that_an_engine_skips_for_it(game, monkeypatch):
+    described = find_game(game)
+    policies = [PolicyReader(described).read(policy) for its_game, policy in EVERY_POLICY if its_game == game]
+    vectorised = [
+        policy.spelling
+        for policy in policies
+        if CompiledPolicies(described, described.read_rules(), [policy]).are_all_vectorised
+    ]
+    assert len(vectorised) >= 2
+
+    def counts_of(policy):
+        return cardsim.simulate(game, policy, games=600).as_json()["counts"]
+
+    without_notes = [counts_of(policy) for policy in vectorised]
+    monkeypatch.setattr(CompiledPolicies, "are_all_vectorised", False)
+    assert [counts_of(policy) for policy in vectorised] == without_notes

@@ -21,7 +21,7 @@ from numba.core import serialize
 from numba.core.compiler import compile_result
 
 from cardsim.compiled.cache import cache_folder
-from cardsim.compiled.libraries import KernelLibrary, MachineCode
+from cardsim.compiled.llvm.libraries import KernelLibrary, MachineCode
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 

@@ -11,8 +11,8 @@ from llvmlite import binding
 from numba import config
 from numba.core.codegen import JITCodeLibrary
 
-from cardsim.compiled.loop_hints import add_loop_hints
-from cardsim.compiled.record_hints import tell_sizes_of_records, unmark_addresses
+from cardsim.compiled.llvm.loop_hints import add_loop_hints
+from cardsim.compiled.llvm.record_hints import tell_sizes_of_records, unmark_addresses
 
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 

@@ -6,7 +6,7 @@ from typing import Any
 from numba import _dynfunc
 from numba.core.compiler import Compiler
 
-from cardsim.compiled.libraries import InlineLibrary, KernelLibrary
+from cardsim.compiled.llvm.libraries import InlineLibrary, KernelLibrary
 
 
 class InlinePipeline(Compiler):  # type: ignore[misc]

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardsim.games.hopp_i_havet.engine.hands import member_by_lot, only_lowest, set_of
+from cardsim.games.hopp_i_havet.engine.hands import only_lowest, random_member, set_of
 from cardsim.text.cards import RANK_COUNT
 
 ranks = st.sets(st.integers(0, RANK_COUNT - 1), min_size=1)
@@ -13,7 +13,7 @@ ranks = st.sets(st.integers(0, RANK_COUNT - 1), min_size=1)
 def test_a_die_picks_each_member_for_an_equal_part_of_its_range(members, die):
     fraction = die >> 4
     expected = sorted(members)[fraction * len(members) >> 28]
-    assert member_by_lot(sum(map(set_of, members)), die) == expected
+    assert random_member(sum(map(set_of, members)), die) == expected
 
 
 @given(ranks)

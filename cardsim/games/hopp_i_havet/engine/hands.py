@@ -21,7 +21,7 @@ _EVERY_RANK = sum(1 << (2 * rank) for rank in range(RANK_COUNT))
 # Two neighbouring members of a set are a pair.
 _PAIR_BITS = 4
 _FIRST_OF_EVERY_PAIR = 0x11111111
-# Of a die, so many bits are used. Times a count of members, they fit a word.
+# Only this many bits of a die are used, so that the die times a count of members fits a word.
 _DIE_BITS = 32 - _PAIR_BITS
 
 
@@ -107,7 +107,7 @@ def only_lowest(members: Set) -> Set:
 
 
 @inline
-def member_by_lot(members: Set, die: Word) -> Word:
+def random_member(members: Set, die: Word) -> Word:
     """Returns any member with an equal chance, by a die of 32 random bits.
 
     Counting bits is slow in vectors. So it takes the possible members in pairs, and finds the right pair by halving.

@@ -61,7 +61,7 @@ def judge_ask(opponent: Short, rank: Byte, hand: Hand, players: Short) -> Byte:
 def hand_over(hand: Hand, wanted: Hand) -> tuple[Hand, Hand]:
     """The asked player gives up all their cards of the rank. Returns the cards kept, and those given.
 
-    `wanted` is `all_of_rank` for that rank. A player who is not asked gets an empty hand in its place.
+    `wanted` is `all_of_rank` for that rank. For a player who is not asked, it is empty.
     """
     return word(hand & ~wanted), word(hand & wanted)
 

@@ -7,8 +7,8 @@ from cardsim.compiled.words import pick_word, word
 from cardsim.games.hopp_i_havet.engine.hands import (
     Set,
     lowest_member,
-    member_by_lot,
     only_lowest,
+    random_member,
     ranks_in,
     set_of,
 )
@@ -41,8 +41,8 @@ def opponents_with_cards(view: View) -> Set:
 @inline
 def random_ask(view: View, ranks: Set, opponents: Set) -> Short:
     """Returns an ask for any of these ranks, from any of these opponents."""
-    opponent = member_by_lot(opponents, view._die(0))
-    rank = member_by_lot(ranks, view._die(1))
+    opponent = random_member(opponents, view._die(0))
+    rank = random_member(ranks, view._die(1))
     return encode(opponent, rank)
 
 

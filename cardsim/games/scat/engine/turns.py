@@ -102,6 +102,8 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
     if not seen.is_discarding:
         note_turns(hidden, seen)
         log_turns(hidden, seen)
+    if seen.keeps_notes:
+        _note_cards_taken(hidden, seen)
     _exchange_cards(hidden, seen)
     seen.is_discarding = count_lanes(hidden.kind, KIND_DRAW) > 0
     if seen.is_discarding:
@@ -111,11 +113,15 @@ def make_moves(hidden: Hidden, seen: Seen) -> None:
 
 
 @inline
-def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
+def _note_cards_taken(hidden: Hidden, seen: Seen) -> None:
     known = seen.known[index(seen.position)]
-    hand = hidden.hands[index(seen.position)]
     for lane in each_lane(LANES):
         put_cards(known, lane, rules.known_after_move(_action(hidden, lane), cards_in(known, lane), seen.top[lane]))
+
+
+@inline
+def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
+    hand = hidden.hands[index(seen.position)]
     for lane in each_lane(LANES):
         cards, top = rules.after_move(_action(hidden, lane), cards_in(hand, lane), seen.top[lane], seen.drawn[lane])
         put_cards(hand, lane, cards)

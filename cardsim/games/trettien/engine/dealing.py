@@ -42,7 +42,7 @@ def _draw_three(hidden: Hidden, position: int, lowest_card: Byte, draws: Bytes) 
     first_choices = CARD_COUNT - wide(lowest_card) - 3 * position
     second_choices = divisor(first_choices - 1)
     third_choices = divisor(first_choices - 2)
-    # Each lane gets the bound. LLVM then sees how narrow it is, and multiplies faster.
+    # The bound is stored for each lane only so that LLVM sees that it fits 32 bits. The next loop replaces it.
     for lane in each_lane(LANES):
         hidden.three_draws[lane] = first_choices * second_choices.value * third_choices.value
     for lane in each_wide_lane(LANES):

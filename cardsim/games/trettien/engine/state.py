@@ -38,7 +38,7 @@ class Hidden(SharedHidden):
     """The hidden cards, and the engine's own book-keeping."""
 
     # The next deal.
-    three_draws: Annotated[Words, LANE]
+    three_draws: Annotated[Words, LANE]  # one hand's draws, as one number
     draws: Annotated[Bytes, MAX_PLAYERS + 1, 3, LANE]
 
     # The round.

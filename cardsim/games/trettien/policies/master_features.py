@@ -41,8 +41,8 @@ from cardsim.games.trettien.policies.master_survey import (
     has_kept_hand,
     survey_for_master,
 )
-from cardsim.games.trettien.policies.prospects import count_aces, count_tens
-from cardsim.games.trettien.view import UNKNOWN, View, pips, rank, suit
+from cardsim.games.trettien.policies.prospects import count_aces, count_tens, has_twins
+from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
 
 # How many values each kind of number has. A 2 in a group is for a yes or no.
@@ -224,7 +224,7 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
     survey, further = surveys
     table_size = table_size_of(view)
     a, b, c, suited_cards = _shape_of(wide_cards_in(survey.outcomes.hand, index(exchange)))
-    has_twins = rank(a) == rank(b) or rank(a) == rank(c) or rank(b) == rank(c)
+    twins = wide(has_twins(cards_in(survey.outcomes.hand, index(exchange))))
 
     own_suit = suit(a)
     feeder = index(view.players - 1)
@@ -235,7 +235,7 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
 
     best_value, best_card = _best_card_left(survey.outcomes, index(exchange))
     rows = (
-        feature(HAND_SHAPE, (suited_cards - 1) * 2 + has_twins, _pips(a) * PIPS + _pips(b), _pips(c)),
+        feature(HAND_SHAPE, (suited_cards - 1) * 2 + twins, _pips(a) * PIPS + _pips(b), _pips(c)),
         feature(
             SUIT_RIVALRY, table_size * _SUITED_COUNTS + suited_cards - 1, rivals * 2 + is_feeders_suit, supply_level
         ),
@@ -247,7 +247,7 @@ def _list_prospects(view: View, surveys: Surveys, features: Shorts, count: int, 
     triple_rule = wide(rules.triple_value == 0) + 2 * wide(rules.three_aces_value == FIRE)
     if triple_rule != 0:
         has_two_aces = count_aces(cards_in(survey.outcomes.hand, index(exchange))) >= 2
-        count = add_features(features, count, (feature(TWINS_BY_RULE, triple_rule, wide(has_twins) + has_two_aces),))
+        count = add_features(features, count, (feature(TWINS_BY_RULE, triple_rule, twins + has_two_aces),))
     return count
 
 
