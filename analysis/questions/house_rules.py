@@ -17,6 +17,7 @@ from analysis.shared.figures import (
 )
 from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.page import Line, Opening, Page, folder_name
+from analysis.shared.study_charts import StudyChart
 
 # The rule that the question is about. It gets more games than the others.
 MAIN_RULE = "knock_from=second_circuit"
@@ -188,15 +189,12 @@ def add_main_rule(page: Page, defaults: Defaults, effect: Effect) -> None:
         ("the best seat's lead over the worst, in wins per 100 games", defaults.seat_gap, effect.change_in_seat_gap),
     ]
     page.add_table([{"figure": name, "by default": value, "change": change} for name, value, change in rows])
+    chart = StudyChart(page.raw_folder / folder_name(MAIN_RULE), "seats")
+    chart.reword({MAIN_RULE: RULES[MAIN_RULE], DEFAULT_RULES: "The default rules"})
     page.add_chart(
-        f"{folder_name(MAIN_RULE)}/seats.png",
+        chart.as_png("What each seat wins, with the rule and without it", "Trettien for four players who knock at 25."),
         saved_as="seats.png",
         shows="How far each of the four seats is from a fair share of the wins, with this rule and without it",
-    )
-    page.add_chart(
-        f"{folder_name(MAIN_RULE)}/length.png",
-        saved_as="length.png",
-        shows="How many minutes a game lasts and the first player out waits, with this rule and without it",
     )
 
 
@@ -205,12 +203,12 @@ def add_length_and_skill(page: Page, effects: Effects) -> None:
     page.add_section(
         "What each rule does to length and skill",
         f"Skill counts most under “{RULES[most_skill]}”. It counts least under “{RULES[most_luck]}”. "
-        "That leaves the number of lives aside.",
+        "This ranking leaves out the rules that change the number of lives.",
     )
     page.add_text(
         "Each row is one change from [the default rules](../../docs/trettien.md#house-rules). "
         "The master has learnt the house rules, so its wins tell how much a rule leaves to skill. "
-        "Among so many intervals, a few will miss."
+        "About one interval in 20 misses the true figure."
     )
     page.add_table(
         [
@@ -229,6 +227,11 @@ def add_seats_and_knocks(page: Page, defaults: Defaults, effects: Effects) -> No
         f"By default, the best seat wins {defaults.seat_gap.in_prose()} more games in 100 than the worst. "
         "A round *stalls* when the hands must be shown although nobody has knocked or reached 31. "
         "Where several hands to knock at are named, the games cannot tell which is best."
+    )
+    page.add_text(
+        "The hands to knock at are for a hasty player, who knocks even when a better card lies open. "
+        "[Other ways of swapping](../knock/README.md) have other best hands. "
+        "“22–24” is one choice, since no hand is worth 22 or 23."
     )
     page.add_table(
         [

@@ -148,7 +148,7 @@ def describe_large_tables(lower_knocks: list[LowerKnock]) -> str:
 
 def add_lower_knocks(page: Page, lower_knocks: list[LowerKnock]) -> None:
     paying = {(way, table.players) for table in lower_knocks for way, gain in table.gains.items() if gain.is_clear_gain}
-    exception = checked("It paid only for a patient player with a single opponent.", paying == {("patient", 2)})
+    exception = checked("Knocking at 21 paid only for a patient player with one opponent.", paying == {("patient", 2)})
     page.add_section("Knocking lower", f"{describe_large_tables(lower_knocks)} {exception}")
     page.add_text(
         f"The table has your extra wins per 100 games if you knock at {LOW_KNOCK} instead of {USUAL_KNOCK}. "

@@ -6,6 +6,7 @@ from analysis.shared.figures import Figure, fair_share, read_rows, read_share
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Line, Opening, Page
+from analysis.shared.study_charts import StudyChart
 
 TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7), SCAT: range(2, 10)}
 
@@ -106,8 +107,14 @@ def add_game(page: Page, game: str, tables: Tables) -> None:
             for players, seats in tables.items()
         ]
     )
+    add_chart(page, game, tables[USUAL_PLAYERS])
+
+
+def add_chart(page: Page, game: str, seats: Seats) -> None:
+    chart = StudyChart(page.raw_folder / f"{game}_{len(seats)}", "seats")
+    title = f"In {TITLES[game]} for {len(seats)}, seat {describe_best(seats)} wins most"
     page.add_chart(
-        f"{game}_{max(tables)}/seats.png",
+        chart.as_png(title, f"Seat 1 moves first. All seats have {PLAYERS_OF[USUAL_POLICIES[game]]}."),
         saved_as=f"seats_{game}.png",
-        shows=f"How far each seat is from a fair share of the wins, in {TITLES[game]} for {max(tables)} players",
+        shows=f"How far each seat is from a fair share of the wins, in {TITLES[game]} for {len(seats)} players",
     )

@@ -8,6 +8,7 @@ from analysis.shared.figures import Figure, fair_share, find_row, read_rows, rea
 from analysis.shared.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Opening, Page
+from analysis.shared.study_charts import StudyChart
 
 # What the page calls the better player.
 PLAYER_OF = {
@@ -18,6 +19,8 @@ PLAYER_OF = {
 }
 # No table of people plays a series this long.
 ENDLESS_SERIES = 10_000
+# The chance to finish first that `series` counts as sure.
+SURE = 0.95
 
 
 class Contest(NamedTuple):
@@ -134,11 +137,16 @@ def add_small_edge(page: Page, outcome: Outcome) -> None:
 
 
 def add_series_chart(page: Page, contest: Contest, saved_as: str) -> None:
+    player = PLAYER_OF[contest.policy]
+    others = PLAYERS_OF[contest.field]
+    chart = StudyChart(page.raw_folder / contest.study, "series")
+    chart.reword({contest.policy: player, contest.field: f"each of three {others}"})
+    chart.move_level_line(SURE, f"sure: {SURE:.0%}")
     page.add_chart(
-        f"{contest.study}/series.png",
+        chart.as_png(f"How often {player} finishes first", f"{TITLES[contest.game]}, with the default rules."),
         saved_as=saved_as,
         shows=f"The chance to finish first in {TITLES[contest.game]}, by the length of the series. "
-        f"One line is for {PLAYER_OF[contest.policy]}, and one for each of three {PLAYERS_OF[contest.field]}",
+        f"One line is for {player}, and one for each of three {others}",
     )
 
 
@@ -147,6 +155,5 @@ def add_method(page: Page) -> None:
         "How skill is measured",
         "Skill has no one figure. It is what one way of playing wins against another. "
         "Only some lengths of series were tried, so the games needed are often a range. "
-        "It starts just past the longest series that was clearly too short. "
-        "It ends at the shortest that was clearly long enough.",
+        "For example, “11 to 15” means that 10 games were clearly too few, and that 15 were clearly enough.",
     )

@@ -95,6 +95,8 @@ class Figure:
             return f"{self.value:.4g}{self._percent_sign} (exact)"
         if self.value == self.low == 0:
             return f"none seen (under {self.high:.{self.decimals}f}{self._percent_sign})"
+        if self.unit == "percent" and self.value + self.half_width > 100:
+            return f"{self.value:.{self.decimals}f}% (at least {self.low:.{self.decimals}f})"
         return self._with_interval(self.half_width, self.decimals)
 
     def _with_interval(self, half_width: float, decimals: int) -> str:

@@ -3,6 +3,7 @@
 import csv
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class Page:
         self.question = question
         self.raw_folder = RAW_RESULTS / name  # each study gets a folder in it
         self._paragraphs: list[str] = []
-        self._charts: dict[str, Path] = {}  # where each was drawn, by its file's name beside the page
+        self._charts: dict[str, bytes] = {}  # as PNG, by its file's name beside the page
         self._figures: list[dict[str, object]] = []
 
     # What the page shows
@@ -59,11 +60,11 @@ class Page:
     def add_table(self, lines: Sequence[Line]) -> None:
         self.add_text(_as_markdown(lines, show_figure=str))
 
-    def add_chart(self, drawn: str, saved_as: str, shows: str) -> None:
-        """Adds the chart whose path in the raw folder is `drawn`. `shows` is its text for those who cannot see it."""
+    def add_chart(self, png: bytes, saved_as: str, shows: str) -> None:
+        """Adds a chart. `shows` is its text for those who cannot see it."""
         if saved_as in self._charts:
             raise ValueError(f"The page already has a chart {saved_as}. Give this one another name.")
-        self._charts[saved_as] = self.raw_folder / drawn
+        self._charts[saved_as] = png
         self.add_text(f"![{shows}]({saved_as})")
 
     # What figures.csv lists
@@ -95,7 +96,7 @@ class Page:
     def write(self, opening: Opening) -> None:
         """Replaces the question's folder with the page, its charts and its figures."""
         folder = REPORTS / self.name
-        charts = {file_name: _with_small_palette(source) for file_name, source in self._charts.items()}
+        charts = {file_name: _with_small_palette(png) for file_name, png in self._charts.items()}
         if folder.exists():
             shutil.rmtree(folder)
         folder.mkdir(parents=True)
@@ -161,6 +162,6 @@ def _rounded(number: float, decimals: int) -> str:
     return f"{number:z.{decimals}f}".rstrip("0").removesuffix(".")
 
 
-def _with_small_palette(path: Path) -> Image.Image:
-    with Image.open(path) as image:
+def _with_small_palette(png: bytes) -> Image.Image:
+    with Image.open(BytesIO(png)) as image:
         return image.convert("RGB").quantize(_CHART_COLOURS, Image.Quantize.MAXCOVERAGE)

@@ -31,7 +31,7 @@ def test_the_index_repeats_a_pages_opening_and_nothing_more():
     [
         (share(25.508, 0.13), "25.5% ± 0.1"),
         (share(26.059, 0.04), "26.1% ± 0.1"),
-        (share(99.97, 0.04), "99.97% ± 0.04"),
+        (share(99.97, 0.04), "99.97% (at least 99.93)"),
         (share(25, 0), "25% (exact)"),
     ],
 )

@@ -33,7 +33,7 @@ def add_challengers(page: Page) -> None:
         "The challenger starts as a copy of the expert, and then trains against the expert alone. "
         f"It plays {MILLIONS_OF_EPISODES[TRETTIEN]} million rounds of Trettien, "
         f"or {MILLIONS_OF_EPISODES[HOPP_I_HAVET]} million games of Hopp i havet. "
-        "Its gain is a floor, since a cleverer opponent may gain more. "
+        "A cleverer opponent may gain more than it does. "
         # The master's page checks this.
         "In Trettien, [`cardsim exploit` does gain more](../master/README.md#how-far-each-can-be-exploited)."
     )

@@ -12,7 +12,7 @@ from analysis.shared.page import Page
 RULES_OF_THUMB = {
     "feed": "Do not leave a card that the next players collect",
     "reserve": "Leave a card that you can use on your next turn",
-    "bait": "Value that card more if it would give you 31",
+    "bait": "Above all, leave a card that would give you 31",
     "made": "Prefer a hand of 24 or more",
     "outs": "Prefer a hand that an unseen card would bring to 31",
     "ace": "Keep aces",
@@ -64,7 +64,8 @@ def add_rules_of_thumb(page: Page, thumbs: dict[int, Thumb]) -> None:
     )
     page.add_text(f"- {RULES_OF_THUMB[first]}.\n- {RULES_OF_THUMB[second]}.")
     page.add_text(
-        "The policy [`thumb`](../../docs/trettien.md#rules-of-thumb) follows all the rules. "
+        "The policy [`thumb`](../../docs/trettien.md#rules-of-thumb) follows all twelve rules. "
+        "Seven of them choose its swaps, and five say when it knocks. "
         "Here it plays against players who knock at 25. An *edge* is what a player wins beyond a fair share."
     )
     page.add_table(
@@ -87,6 +88,9 @@ def add_worth_of_each(page: Page, thumbs: dict[int, Thumb], ranking: list[str]) 
     )
     lines = []
     for rule in ranking:
-        cells = {f"worth with {players} players": thumb.worth[rule] for players, thumb in thumbs.items()}
+        cells = {
+            f"worth with {players} players": thumb.worth[rule] if thumb.worth[rule].value else "no effect"
+            for players, thumb in thumbs.items()
+        }
         lines.append({"rule": RULES_OF_THUMB[rule], "in commands": f"`{rule}`", **cells})
     page.add_table(lines)

@@ -10,6 +10,7 @@ from analysis.shared.figures import Figure, find_row, read_points, read_rows, re
 from analysis.shared.games import HOPP_I_HAVET, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Opening, Page
+from analysis.shared.study_charts import StudyChart
 
 TABLE_SIZES = (2, 4)
 TIPS = {
@@ -131,9 +132,10 @@ def add_recall(page: Page) -> None:
         f"{verdict} Against three players who remember every ask, you win {with_no_memory.in_prose()} of games "
         f"if you remember nothing. You win {with_full_memory.in_prose()} if you remember everything.",
     )
-    page.add_text("In the chart, *recall* is the part of the asks that you remember.")
+    chart = StudyChart(out, "win_share")
+    chart.reword({"recall": "the part of the asks that you remember"})
     page.add_chart(
-        "recall/win_share.png",
+        chart.as_png(verdict.removesuffix("."), "Hopp i havet, against players who remember every ask."),
         saved_as="win_share.png",
         shows="Games won by the part of the asks that you remember, with two players and with four",
     )

@@ -19,6 +19,7 @@ from analysis.shared.opponents import (
 )
 from analysis.shared.page import Line, Opening, Page
 from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
+from analysis.shared.study_charts import StudyChart
 from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
 from cardsim.text.wording import listed
 
@@ -90,7 +91,7 @@ def add_ways_to_play(page: Page, sweeps: list[Sweep], ways: Ways) -> None:
     )
     draw_ways(ways, page.raw_folder / CHART_FILE)
     page.add_chart(
-        CHART_FILE,
+        (page.raw_folder / CHART_FILE).read_bytes(),
         saved_as=CHART_FILE,
         shows="Bars of how often each way to play wins against three players who knock at 25, beside a fair share",
     )
@@ -106,7 +107,7 @@ def add_what_is_general(page: Page, sweeps: list[Sweep]) -> None:
         "What holds at every table",
         checked(
             f"Choosing your swaps better always paid. So did waiting for {THREE_OF_A_SUIT} instead of knocking at "
-            f"{LOW_KNOCK}. Patience alone never clearly lost.",
+            f"{LOW_KNOCK}. Taking a better card first never did clearly worse.",
             all(gain.is_clear_gain for gain in [*careful, *expert, *waiting])
             and not any(gain.is_clear_loss for gain in patient),
         ),
@@ -180,8 +181,10 @@ def table_cells(sweep: Sweep) -> Line:
 
 
 def add_sweep_chart(page: Page, opponents: Opponents) -> None:
+    chart = StudyChart(page.raw_folder / opponents.name, "win_share")
+    chart.reword({"knock": "the hand that you knock at"} | {f"swaps={way}": f"{way} swapping" for way in WAYS})
     page.add_chart(
-        f"{opponents.name}/win_share.png",
+        chart.as_png(f"Games won against {opponents.words}", "Trettien, with the default rules."),
         saved_as=f"against_{opponents.name}.png",
         shows=f"Games won against {opponents.words}, by the hand that you knock at. "
         "Each way of swapping has a line, and each table size a panel",

@@ -30,7 +30,7 @@ def measure_stability(page: Page) -> Stability:
 
 def add_stability(page: Page, stability: Stability) -> None:
     stable = stability["patient"][USUAL_PLAYERS]["stable"]
-    answer = f"Four patient players can settle on knocking at {' or '.join(stable)}."
+    answer = f"If four patient players all knock at {' or '.join(stable)}, none of them gains by changing."
     page.add_section("If everyone adapts", checked(answer, bool(stable)))
     page.add_text(
         "A table has settled when no one player gains by knocking at another hand. "

@@ -16,6 +16,7 @@ from analysis.shared.games import KNOCK_25, SCAT, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Line, Opening, Page
 from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
+from analysis.shared.study_charts import StudyChart
 from cardsim.text.wording import listed
 
 # The hands that the other players knock at.
@@ -108,8 +109,15 @@ def add_best_knocks(page: Page, best: BestKnocks) -> None:
         "After it comes how often you then win, measured on fresh deals."
     )
     page.add_table([best_knocks_line(*table, by_gain) for table, by_gain in best.items()])
+    add_sweep_chart(page)
+
+
+def add_sweep_chart(page: Page) -> None:
+    chart = StudyChart(page.raw_folder / f"knock_at_{USUAL_KNOCK}", "win_share")
+    gains = {f"gain={gain}": f"take a discard that adds {gain}" for gain in GAINS}
+    chart.reword({"knock": "the hand that you knock at", **gains})
     page.add_chart(
-        f"knock_at_{USUAL_KNOCK}/win_share.png",
+        chart.as_png(f"Games won against {PLAYERS_OF[KNOCK_25]}", "Scat, with the default rules."),
         saved_as="win_share.png",
         shows=f"Games won against {PLAYERS_OF[KNOCK_25]}, by the hand that you knock at. "
         "Each gain that you take the discard for has a line, and each table size a panel",
