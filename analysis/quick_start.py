@@ -94,7 +94,7 @@ def describe(best: list[Row], out: Path) -> str:
         f"Games won against three players who knock at 25, where a fair share is {fair_share(USUAL_PLAYERS)}:",
         *(f"  {share.to_one_decimal()}   {words}" for words, share in ways_at_usual_table(best).items()),
         "",
-        "Each ± is a 95% interval. Other opponents can change the best hand to knock at.",
+        "Each ± is a 95% interval. Other opponents, or other swaps, can change the best hand to knock at.",
         f"Report: {(out / 'index.html').as_posix()}   Chart: {(out / CHART_FILE).as_posix()}",
     ]
     return "\n".join(lines)
@@ -106,7 +106,7 @@ def what_to_do(best: list[Row]) -> list[str]:
         read_share(find_row(best, players=USUAL_PLAYERS, swaps=way), "fresh_win_share") for way in ("patient", "hasty")
     )
     advice = checked(
-        "In Trettien, do not knock while a swap would gain more than a point.", patient.is_clearly_above(hasty)
+        "In Trettien, if a swap gains more than a point, make it before you knock.", patient.is_clearly_above(hasty)
     )
     return [advice, describe_knocks([row for row in best if row["swaps"] == "patient"])]
 

@@ -12,6 +12,7 @@ from support import ROOT, cli_in_process
 from typer.main import get_command
 
 import cardsim
+from analysis import quick_start
 from cardsim.cli import app
 from cardsim.core.registry import all_games, find_game
 
@@ -53,6 +54,17 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             exec(compile(code, str(page), "exec"), {"__name__": "example"})
         elif language == "sh":
             run_commands(code)
+
+
+def test_no_two_examples_claim_one_folder():
+    """A reader tries many in one place, and a folder refuses a second study. A resumed study may change its games."""
+    help_texts = [command.help for command in get_command(app).commands.values()]
+    text = "\n".join([*(page.read_text("utf-8") for page in PAGES), *help_texts])
+    studies = {quick_start.OUT.as_posix(): "make run"}
+    for command, folder in re.findall(r"(cardsim [^`\n]*?) --out (out/\w+)", text):
+        study = re.sub(r" --games \w+", "", command)
+        assert studies.setdefault(folder, study) == study
+    assert len(studies) > 10
 
 
 def anchors_in(page):

@@ -56,6 +56,8 @@ def policies(
         return
     for each in chosen_games:
         _print_policies(each)
+    if any("circuit" in policy.description for each in chosen_games for policy in each.load_policies()):
+        print("A circuit is one turn for each player.")
     print("Set parameters as NAME:key=value,key=value. `cardsim new-policy GAME` starts a bot of your own.")
     print("To seat different opponents, repeat --field, as in --field Anna=POLICY --field Bo=POLICY.")
 

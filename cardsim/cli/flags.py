@@ -101,7 +101,7 @@ Vary = Annotated[
     ),
 ]
 KeepOrder = Annotated[
-    bool, switch("--keep-order", "Keep the players in the order given. Everyone still takes turns in every seat.")
+    bool, switch("--keep-order", "Keep the same neighbours, in the order given. Who starts still rotates.")
 ]
 OrderIsKept = Annotated[bool, switch("--keep-order", "Has no effect here, since the order is always as given.")]
 Rule = Annotated[

@@ -43,7 +43,7 @@ def sweep(
     With two --vary it tries every combination. The second may be a house rule. If you vary only house rules, it runs
     as `cardsim variants`.
 
-    Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/knock
+    Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/sweep
     """
 
 
@@ -79,7 +79,7 @@ def matrix(
     players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: all that the game allows.")] = None,
     games: Annotated[str | None, flags.games("for each pair of choices and table size")] = None,
 ) -> None:
-    """Find the choice that holds up when everyone makes it.
+    """Find a way to play that no single player gains by leaving.
 
     One player tries each choice, while all the others make one and the same. That shows the best reply to each
     choice, and what it gains. A choice is stable if no reply gains anything.
@@ -227,7 +227,7 @@ def chart(
 
     It gives the hand to knock at for each turn and number of players left. It is made for your rules and opponents.
 
-    Example: cardsim chart trettien --page --field Anna=early --field Bo=holdout --field Kim=child --out out/page
+    Example: cardsim chart trettien --page --field Anna=early --field Bo=holdout --field Kim=child --out out/ours
     """
 
 

@@ -82,10 +82,12 @@ _EXPERT_UNDER_HOUSE_RULES = Caveat(
     value="shipped",
     text=(
         "The expert was trained on the default rules. If it wins less under other rules, that may only mean that it "
-        "is unfit for them. It need not mean that skill counts less. To check, train an expert on your own rules."
+        "is unfit for them. It need not mean that skill counts less."
     ),
     brief="an expert that was trained on the default rules",
 )
+_CHECK_BY_MASTER = "To check, try the policy master, which has learnt the house rules."
+_CHECK_BY_TRAINING = "To check, train an expert on your own rules."
 
 
 class PositionFlag(NamedTuple):
@@ -227,7 +229,10 @@ class Game(ABC):
     def expert_caveats(self, rules: Rules, spellings: Iterable[str]) -> list[Caveat]:
         """Returns the caveat on the shipped expert if it is among these policies and the rules are changed."""
         has_expert = any(_EXPERT_UNDER_HOUSE_RULES.applies_to([spelling]) for spelling in spellings)
-        return [_EXPERT_UNDER_HOUSE_RULES] if has_expert and self.changed_rules(rules) else []
+        if not has_expert or not self.changed_rules(rules):
+            return []
+        check = _CHECK_BY_MASTER if "master" in self.trained_policies else _CHECK_BY_TRAINING
+        return [_EXPERT_UNDER_HOUSE_RULES._replace(text=f"{_EXPERT_UNDER_HOUSE_RULES.text} {check}")]
 
     def rules_to_store(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules as files hold them. See `Option.is_later_addition`."""

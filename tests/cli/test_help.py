@@ -27,7 +27,7 @@ def test_every_command_is_listed_once_under_the_heading_of_a_group():
 
 
 def test_an_example_is_on_one_line_so_that_it_can_be_copied():
-    assert re.search(r"^  Example: cardsim sweep .* --out out/knock$", cli_in_process("sweep", "--help").stdout, re.M)
+    assert re.search(r"^  Example: cardsim sweep .* --out out/sweep$", cli_in_process("sweep", "--help").stdout, re.M)
 
 
 @pytest.mark.parametrize("study", study_names())

@@ -18,6 +18,8 @@ from typer.testing import CliRunner
 from cardsim import InputError
 from cardsim.cli import app
 
+pytestmark = pytest.mark.full_trials
+
 TRANSCRIPTS = sorted((DATA / "transcripts").glob("*.txt"))
 COMMAND = re.compile(r"^\$ (cardsim (.*?)(?: <<< '(.*)')?(?: > (\S+))?)$", re.MULTILINE)
 

@@ -85,7 +85,7 @@ def test_each_square_of_the_page_shows_what_its_policy_plays_on_that_own_turn(pa
 @pytest.mark.parametrize(
     ("habits", "rules", "words"),
     [
-        ({"polish": True}, {}, "unless that move adds more than one point"),
+        ({"polish": True}, {}, "do not knock if that move adds more than one point"),
         ({"ace": 2}, {}, "From your turn 9"),
         ({"ace": 2}, {"max_circuits": 3}, "From your turn 3"),
         ({}, {"knock_after_swap": True}, "make it and knock"),

@@ -108,7 +108,10 @@ def test_rule_sets_that_play_alike_could_both_be_first():
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("minutes=500..", "None of the 2 rule sets stays within"), ("knocker_loses=..100", "2 stay within your limits")],
+    [
+        ("minutes=500..", "None of the 2 rule sets stays within"),
+        ("knocker_loses=..100", "Of 2 rule sets, 2 keep to them"),
+    ],
 )
 def test_the_headline_says_how_many_keep_the_limits(limit, words):
     assert words in cardsim.variants("trettien", vary="lives=1,2", limits=limit, **QUICK).headline

@@ -184,8 +184,8 @@ def _which_matters_more(grids: list[SweptGrid]) -> str:
     larger_spread, smaller_spread = in_one_form([larger.spread, smaller.spread], with_plus=False)
     return (
         f"Over the values tried, {verdict(grids[0])}. "
-        f"From its worst value to its best, {larger.parameter} adds {larger_spread} percentage points of wins. "
-        f"For {smaller.parameter} that is {smaller_spread}."
+        f"The choice of {larger.parameter} changes your wins by {larger_spread} percentage points. "
+        f"The choice of {smaller.parameter} changes them by {smaller_spread}."
     )
 
 
@@ -284,7 +284,8 @@ def _effects_section(grids: list[SweptGrid]) -> Section:
             "“Worst to best” is how much more a setting's best value wins than its worst. "
             "It is an average over the other setting's values, and it grows if you try a wider range. "
             "The best value depends on the other setting if every value is clearly beaten somewhere. "
-            "The all-round value is the one to use if you must stick to one. Its cost is a 95% bound."
+            "The all-round value is the one to use if you must stick to one. "
+            "With 95% confidence, that costs at most the amount shown."
         ),
         rows=rows,
         in_terminal=len(grids) == 1,

@@ -39,9 +39,7 @@ def _describe_first(ranking: RuleRanking) -> str:
     if fitting == 1:
         return f"Of {total} rule sets, only {label} stays within your limits with {sizes}."
     if fitting > 1:
-        return (
-            f"Of {total} rule sets, {fitting} stay within your limits with {sizes}. Among those, {label} ranks first."
-        )
+        return f"Within your limits, {label} ranks first for {sizes}. Of {total} rule sets, {fitting} keep to them."
     if first.fitting_sizes:
         return (
             f"None of the {total} rule sets stays within your limits at every table of {sizes}. "

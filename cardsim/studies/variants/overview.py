@@ -65,7 +65,7 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
 
 
 def _about_table(ranking: RuleRanking) -> list[str]:
-    sentences = ["The figure that sets the order has wider intervals, since the best of many is often just lucky."]
+    sentences = ["The intervals of the ranked figure are widened, since the top rule set may have been lucky."]
     for row in ranking.shown:
         if twin := ranking.twin_of(row):
             sentences.append(

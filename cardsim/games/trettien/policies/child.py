@@ -15,7 +15,7 @@ _KNOCK = 2 * 24  # half points
 
 @inline
 def child(view: View, overlook: float) -> int:
-    """The child who overlooks cards, but never knocks on rubbish.
+    """The child who overlooks cards.
 
     On each turn it may overlook any card in the middle, even one that makes 31. With the cards that it notices,
     it plays as threshold:knock=24. So it never knocks with less than 24.

@@ -86,7 +86,7 @@ def steps(settings: Settings, rules: Rules) -> Sequence[str]:
     with_points = ", with the points of your habits" if _has_points(settings) else ""
     knock = "your hand as it is reaches the number in the chart, knock instead"
     if _POLISH in settings:
-        knock += ", unless that move adds more than one point to the hand itself"
+        knock += ". But do not knock if that move adds more than one point to the hand itself"
     if rules["knock_after_swap"]:
         knock = f"that move raises your hand to the number in the chart or more, make it and knock. Or else, if {knock}"
     as_dealer = ["As dealer, before the first turn, keep a hand worth 16 or more."] if rules["dealer_choice"] else []

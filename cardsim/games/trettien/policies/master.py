@@ -40,7 +40,7 @@ def master(view: View, temperature: float, weights: Address) -> int:
 
     It also minds the house rules, and how each opponent played in the rounds whose hands were shown. So it can use
     the weaknesses of simple players, and play safe against others. It plays as threshold:knock=24 when it can make 31,
-    and after twelve circuits. Winning a round scores 2 more than losing it.
+    and after twelve circuits. On the scale of `temperature`, a won round scores 2 more than a lost one.
     """
     if is_routine(view):
         return routine_move(view)

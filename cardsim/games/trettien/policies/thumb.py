@@ -183,7 +183,11 @@ _OPTIONS = (
         span=(-9, 9),
     ),
     Option("polish", True, "Before knocking, make a swap that gains more than a point."),
-    Option("calm", True, "With three or more players: do not knock while the middle has a card that feed counts."),
+    Option(
+        "calm",
+        True,
+        "With three or more players: do not knock while the middle has a card that the next players collect.",
+    ),
     Option("squeeze", True, "With two players: knock on any hand that the opponent is known not to reach."),
 )
 # Its true cost is about 5. It keeps the one that it was released with, since a seed's advice depends on that.
