@@ -63,7 +63,11 @@ class Lookahead:
         The number of guesses must be a multiple of the game's lanes. With the same key, each guess gets the same
         random numbers under every move. For `among_equals`, see `Guesser.chances_among_equals`.
         """
-        batch_size = _FILLS_PER_BATCH * len(self._start_seen.entrant)
+        lanes = len(self._start_seen.entrant)
+        if len(guesses) % lanes:
+            # The kernel would write past the end of its arrays.
+            raise ValueError(f"{len(guesses)} guesses are no multiple of {lanes} lanes.")
+        batch_size = _FILLS_PER_BATCH * lanes
         shares = []
         for first_guess in range(0, len(guesses), batch_size):
             start = _Start(self._start_hidden, copy_of(self._start_seen), move, key, first_guess)

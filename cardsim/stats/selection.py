@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from statistics import NormalDist
 
@@ -20,6 +20,12 @@ _NO_DEVIATION = 1e-7
 def bonferroni_z(claims: int, sides: int = 2) -> float:
     """Returns the z at which so many claims all hold together at least 95% of the time."""
     return NormalDist().inv_cdf(1 - 0.05 / sides / max(claims, 1))
+
+
+@lru_cache(maxsize=1)
+def _normal_draws(candidates: int) -> NDArray[np.float64]:
+    """Returns independent standard normal draws, with a row per candidate. They are always the same."""
+    return np.random.RandomState(0).standard_normal((candidates, _ERROR_DRAWS))
 
 
 @dataclass(frozen=True)
@@ -117,8 +123,7 @@ class PairedShares:
         # The symmetric root is unique, so every machine draws the same errors.
         values, vectors = np.linalg.eigh(self.covariance)
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
-        normal = np.random.RandomState(0).standard_normal((len(root), _ERROR_DRAWS))
-        draws: NDArray[np.float64] = np.einsum("ij,jk->ik", root, normal)
+        draws: NDArray[np.float64] = np.einsum("ij,jk->ik", root, _normal_draws(len(root)))
         return draws
 
     def _worst_errors(self, candidate: int) -> NDArray[np.float64]:

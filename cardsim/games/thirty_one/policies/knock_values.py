@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import combinations_with_replacement, product
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -51,8 +52,23 @@ def _distinct_thresholds(encode_house_rules: _EncodeHouseRules, rules: _RulePair
     return [*(value for value in attainable_values(house_rules) if value < never), never]
 
 
+class _Scoring(NamedTuple):
+    """The house rules that decide which values there are. Most sets of rules have the same."""
+
+    lowest_card: int
+    triple_value: int
+    three_aces_value: int
+
+
 def attainable_values(house_rules: SharedRules) -> list[int]:
     """Returns every value that some hand has, in order."""
+    scoring = _Scoring(int(house_rules.lowest_card), int(house_rules.triple_value), int(house_rules.three_aces_value))
+    return sorted(_values_under(scoring))
+
+
+@cache
+def _values_under(scoring: _Scoring) -> frozenset[int]:
+    house_rules = cast(SharedRules, scoring)
     ranks = range(rank_of(house_rules.lowest_card), ACE + 1)
     values = set()
     for first_rank, second_rank, third_rank in combinations_with_replacement(ranks, 3):
@@ -62,4 +78,4 @@ def attainable_values(house_rules: SharedRules) -> list[int]:
             if len(hand) == 3:
                 a, b, c = hand
                 values.add(hand_value(a, b, c, house_rules))
-    return sorted(values)
+    return frozenset(values)
