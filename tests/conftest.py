@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from cardsim.bots import checking, checkup
 from cardsim.bots.trial import TrialSize
+from cardsim.core.registry import all_games
 
 # The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -39,7 +40,17 @@ def short_trials(request, monkeypatch):
         return
     short = TrialSize(batches=(1, 3, 12), seconds=2)
     monkeypatch.setattr(checking, "FIRST_COMPILED_TRIAL", short)
+    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 3), seconds=1))
+    monkeypatch.setattr(checking, "_LATER_TRIAL", TrialSize(batches=(4,), seconds=0.2))
     monkeypatch.setattr(checkup, "_TRIAL", short)
+
+
+@pytest.fixture
+def rough_reviews(monkeypatch):
+    """Has a review play fewer games, for a test that is about how it is shown."""
+    monkeypatch.setattr("cardsim.play.review.luck._SAMPLES", 256)
+    for game in all_games():
+        monkeypatch.setattr(game.load_coaching(), "GUESSES_PER_CHAIN", 16)
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "cardsim"]
 GAMES = ("trettien", "hopp-i-havet", "scat")
+# Flags for Trettien. A bot in a process of its own gets all its trial games, and these make each one short.
+ONE_ROUND = ("--players", 2, "--rule", "lives=1", "--rule", "swimming=false")
 
 
 def cli(*words, **options):

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 from numba.core.typing.templates import builtin_registry
-from support import bot_outcome, cli_json, knock_at, timeless
+from support import ONE_ROUND, bot_outcome, cli_json, knock_at, timeless
 
 from cardsim.bots.code_digest import code_digest
 from cardsim.bots.own_code import USERS_CODE
@@ -190,9 +190,12 @@ def decide(view):
 
 
 def test_bots_from_two_processes_keep_their_own_helpers_of_one_name(monkeypatch):
+    # A symbol counts the functions compiled before it. So neither process may have anything else to compile.
+    Path("first.py").write_text("def decide(view):\n    return view.best_swap\n")
+    bot_outcome("first.py:decide", games=4)
     for enough in (21, 28):
         Path(f"at_{enough}.py").write_text(BOT_WITH_A_LONG_HELPER.replace("ENOUGH", str(enough)))
-        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4)
+        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4, *ONE_ROUND)
 
     monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
     monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)

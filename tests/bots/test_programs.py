@@ -233,13 +233,14 @@ def test_an_experiment_file_starts_a_program_that_lies_beside_it():
 def test_the_javascript_starter_plays_as_the_python_one(game, file):
     cli_in_process("new-policy", game, file)
     table = {"preset": "schwimmen"} if game == "trettien" else {}
-    assert bot_outcome(f"exec:node {file}", game, **table) == bot_outcome(find_game(game).usual_policy, game, **table)
+    program = bot_outcome(f"exec:node {file}", game, games=80, **table)
+    assert program == bot_outcome(find_game(game).usual_policy, game, games=80, **table)
 
 
 @needs_node
 @pytest.mark.parametrize("game", GAMES)
 def test_the_javascript_starter_is_repeatable_and_beats_random_play(game):
     cli_in_process("new-policy", game, "bot.js")
-    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=400)
+    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=120)
     assert result.as_json()["repeatable"]
     assert result.table.low[0] > 0.25

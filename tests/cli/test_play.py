@@ -82,6 +82,13 @@ def test_a_hint_gives_its_reason_and_names_the_real_opponents():
     assert "assumes that seat 2 plays expert and seat 3 is Kim (child)" in printed
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_has_hints(game, monkeypatch):
+    monkeypatch.setattr("cardsim.play.hints._MOST_GUESSES_PER_CHAIN", 1)
+    printed, _ = play(game, "--players", 2, "--field", find_game(game).usual_policy, typed=["hint"])
+    assert "could be best" in printed
+
+
 def test_a_hint_hides_what_a_bot_prints():
     Path("talker.py").write_text("def decide(view):\n    print('thinking')\n    return view.best_swap\n")
     printed, _ = play(

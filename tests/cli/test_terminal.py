@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import COMMAND, GAMES, cli, cli_in_process
+from support import COMMAND, GAMES, ONE_ROUND, cli, cli_in_process
 
 import cardsim
 from cardsim.core.records import replay_record
@@ -48,7 +48,7 @@ def shows_hidden_cards_of_seat_2(line):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_whole_game_with_a_typo_and_a_hint(game):
+def test_a_whole_game_with_a_typo(game):
     terminal = open_terminal(
         f"play {game} --players 2 --field {find_game(game).usual_policy} --seed 1 --save game.json"
     )
@@ -57,7 +57,7 @@ def test_a_whole_game_with_a_typo_and_a_hint(game):
     assert "Seat 1 is dealt" in terminal.before
     assert "Seat 2 is dealt" not in terminal.before
 
-    for typed, answer in [("swop", "Try again"), ("hint", "could be best"), ("moves", "You can play")]:
+    for typed, answer in [("swop", "Try again"), ("moves", "You can play")]:
         terminal.sendline(typed)
         terminal.expect(answer)
 
@@ -93,7 +93,8 @@ def test_a_game_that_is_left_is_saved(leave, status):
 
 
 def test_a_game_ends_with_a_review_on_request():
-    terminal = open_terminal("play trettien --players 2 --field threshold --rule lives=1 --seed 1 --save game.json")
+    one_round = " ".join(map(str, ONE_ROUND))
+    terminal = open_terminal(f"play trettien --field threshold {one_round} --seed 1 --save game.json")
     terminal.delaybeforesend = None
     while asks_for_another_move(terminal):
         terminal.sendline("pass")

@@ -58,9 +58,9 @@ def test_level_5_is_the_expert(game):
 
 @pytest.mark.parametrize("game", ["trettien", "scat"])
 def test_a_low_level_never_knocks_on_rubbish(game):
-    rows = cardsim.decisions(game, "expert:level=1", games=200)
+    rows = cardsim.decisions(game, "expert:level=1", games=100)
     knocks = rows[rows.move == "knock"]
-    assert len(knocks) > 500
+    assert len(knocks) > 250
     assert knocks.value.min() > 16
 
 

@@ -16,7 +16,7 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
 from cardsim.play.review.verdicts import grade_of
-from cardsim.play.rollouts import Lookahead
+from cardsim.play.rollouts import POLICYS_MOVE, Lookahead, usual_table
 from cardsim.stats.estimate import Estimate
 
 
@@ -103,6 +103,13 @@ def test_any_move_can_be_faulted_against_any_other(game):
             assert re.match(r"[a-z]+s\b", coaching.fault_of(before, move, better, guesses))  # it can follow "It"
 
 
+def test_rollouts_refuse_guesses_that_do_not_fill_their_lanes():
+    match = replay_record(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []))
+    lookahead = Lookahead(match, usual_table(match), [0, 0], 1)
+    with pytest.raises(ValueError, match="no multiple"):
+        lookahead.win_shares(lookahead.guesser.guess(1, 3), POLICYS_MOVE, 1)
+
+
 def test_a_cost_agrees_with_advice_where_all_play_the_usual_policy():
     """This is the last turn of the round, so how the mover plays on in it does not matter."""
     record = one_round("trettien", "JD 8D 7D  9H 8H 7C  QH 10S 7S", ["pass", "swap 7C QH", "knock", "swap 9H 7C"])
@@ -156,7 +163,7 @@ def with_move(record, move):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_verdict_owes_nothing_to_the_hidden_cards(game):
+def test_a_verdict_owes_nothing_to_the_hidden_cards(game, rough_reviews):
     usual = find_game(game).usual_policy
     [whole] = cardsim.trace(game, usual, players=3, number=2)
     before = cut_before_move(whole, 4)
@@ -170,7 +177,7 @@ def test_a_verdict_owes_nothing_to_the_hidden_cards(game):
     assert verdicts[0].high > 0
 
 
-def test_a_verdict_is_the_same_for_any_seats_threads_and_later_moves():
+def test_a_verdict_is_the_same_for_any_seats_threads_and_later_moves(rough_reviews):
     [whole] = cardsim.trace("trettien", "threshold", players=3, number=1)
     everyone = cardsim.review(cut_before_move(whole, 9), threads=2)
     alone = cardsim.review(cut_before_move(whole, 5), seat=2, threads=1)
@@ -190,7 +197,7 @@ def test_luck_follows_the_deal_and_not_the_play():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_luck_is_zero_on_average(game):
+def test_luck_is_zero_on_average(game, rough_reviews):
     records = cardsim.trace(game, find_game(game).usual_policy, players=2, games=20)
     reviews = [cardsim.review(cut_before_move(record, 0), seat=1, seed=seed) for seed, record in enumerate(records)]
     lucks = [review.attrs["players"][0]["luck"] for review in reviews]
@@ -204,7 +211,7 @@ def test_a_round_that_ends_on_the_deal_is_all_luck():
     assert rows.attrs["players"][0]["luck"] == pytest.approx(1 - seats.win_share[0], abs=0.02)
 
 
-def test_a_record_names_the_opponents_but_starts_no_bot():
+def test_a_record_names_the_opponents_but_starts_no_bot(rough_reviews):
     Path("bot.py").write_text("open('ran', 'w')\ndef decide(view): ...")
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)

@@ -53,7 +53,7 @@ def random_game(game, moves):
 
 @needs_browser
 @pytest.mark.parametrize("game", GAMES)
-def test_the_page_steps_through_the_game(game, tmp_path):
+def test_the_page_steps_through_the_game(game, tmp_path, rough_reviews):
     record = random_game(game, moves=40) | {"seats": ["Wilhelmina" * 8, "Bo", "Kim", "Anna"]}
     rows = cardsim.review(record, seat=2, field=find_game(game).usual_policy, out=tmp_path)
     assert (rows.grade != "fine").any()
@@ -67,7 +67,7 @@ def test_the_page_steps_through_the_game(game, tmp_path):
         assert seen["overflow"] == 0
 
 
-def test_the_page_stands_alone_and_names_stay_text():
+def test_the_page_stands_alone_and_names_stay_text(rough_reviews):
     record = random_game("trettien", moves=2) | {"seats": ["</script><b>Bo</b>", 7, None, "Anna"]}
     cardsim.review(record, field="threshold", out="out")
     page = Path("out/index.html").read_text("utf-8")
@@ -77,7 +77,7 @@ def test_the_page_stands_alone_and_names_stay_text():
     assert [path.name for path in Path("out").iterdir()] == ["index.html"]
 
 
-def test_a_page_is_replaced_only_on_request():
+def test_a_page_is_replaced_only_on_request(rough_reviews):
     Path("out").mkdir()
     Path("out/index.html").write_text("mine")
     with pytest.raises(cardsim.InputError, match="--overwrite"):

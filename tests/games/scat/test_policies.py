@@ -60,7 +60,7 @@ def test_habits_plays_by_the_words_of_the_page(data):
         assert move == ScatPageReader(referee, habits).move()
 
 
-def test_the_page_says_when_to_take_the_discard_and_wins_what_it_says():
+def test_the_page_says_when_to_take_the_discard_and_wins_what_it_says(without_charts):
     result = cardsim.chart("scat", players=2, page=True, games=2000, out="out")
     summary = result.as_json()
     on_other_deals = cardsim.simulate("scat", summary["policy"], field="threshold", players=2, games=50_000, seed=9)
