@@ -6,9 +6,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+import cardsim
 from cardsim.bots import checking, checkup
 from cardsim.bots.trial import TrialSize
-from cardsim.core.registry import all_games
+from cardsim.core.registry import all_games, find_game
 
 # The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -25,6 +26,18 @@ def pytest_addoption(parser):
     parser.addoption(
         "--renew-transcripts", action="store_true", help="Write what the commands now print to their files."
     )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def other_games_compiled_first(worker_id):
+    """Has the second worker begin with the other games. Otherwise both would compile Trettien at the same time."""
+    if worker_id != "gw1":
+        return
+    for game in ("hopp-i-havet", "scat"):
+        for policy in find_game(game).load_policies():
+            cardsim.simulate(game, policy.name, games=1)
+        list(cardsim.trace(game))
+        cardsim.advise(record=cardsim.Match(game).record(), samples=1)
 
 
 @pytest.fixture(autouse=True)

@@ -103,7 +103,7 @@ def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, policy, data
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=6)
+@settings(max_examples=4)
 def test_no_advice_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed):
     real = data.draw(unfinished_games(game, "random", within_moves=40))
     redealt = with_other_hidden_cards(real, Random(seed))

@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -76,6 +76,7 @@ class LocalCluster:
     def __init__(self, folder, cleanup):
         self.folder = folder
         self._cleanup = cleanup
+        self._workers = []
         scheduler_file = folder / "scheduler.json"
         # Dask then gives a chunk up at its first death, and not at its fourth.
         impatient = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
@@ -98,6 +99,11 @@ class LocalCluster:
             self._start_worker(threads=1, variables={})
         wait_until(lambda: len(self._worker_addresses() - earlier_workers) == count)
 
+    def remove_workers(self):
+        while self._workers:
+            kill_and_wait(self._workers.pop())
+        wait_until(lambda: not self._worker_addresses())
+
     def kill_scheduler(self):
         self._client.close()
         self._scheduler.kill()
@@ -106,7 +112,9 @@ class LocalCluster:
         return set(self._client.nthreads())
 
     def _start_worker(self, threads, variables):
-        return self._start("dask_worker", [self.address, "--nthreads", str(threads), "--no-nanny"], variables)
+        process = self._start("dask_worker", [self.address, "--nthreads", str(threads), "--no-nanny"], variables)
+        self._workers.append(process)
+        return process
 
     def _start(self, program, arguments, variables):
         command = [sys.executable, "-m", f"distributed.cli.{program}", *LOOPBACK_ONLY, *arguments]
@@ -120,11 +128,25 @@ def kill_and_wait(process):
     process.wait()
 
 
-@pytest.fixture
-def cluster(tmp_path_factory):
-    """Gives a cluster without workers. It runs in another folder than the test, so it cannot see the test's files."""
+@contextmanager
+def new_cluster(tmp_path_factory):
+    """It runs in another folder than the test, so it cannot see the test's files."""
     with ExitStack() as cleanup:
         yield LocalCluster(tmp_path_factory.mktemp("cluster"), cleanup)
+
+
+@pytest.fixture(scope="module")
+def shared_cluster(tmp_path_factory):
+    with new_cluster(tmp_path_factory) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(shared_cluster):
+    """Gives a cluster without workers. The tests share its scheduler, which is slow to start."""
+    yield shared_cluster
+    shared_cluster.remove_workers()
+    (shared_cluster.folder / "deaths").unlink(missing_ok=True)
 
 
 def test_results_equal_the_local_ones_with_bots_and_with_a_worker_killed(cluster):
@@ -227,12 +249,13 @@ def test_a_chunk_that_dask_gives_up_is_sent_again(cluster):
     assert timeless(remote) == timeless(cardsim.simulate("trettien", "bot.py:decide", games=1))
 
 
-def test_a_lost_scheduler_ends_the_run_in_words_and_keeps_its_games(cluster):
-    cluster.add_worker()
-    run = started("simulate", "trettien", "--games", "1e10", "--scheduler", cluster.address, "--out", "out")
-    wait_until(Path("out/statistics.json").exists)
-    cluster.kill_scheduler()
-    _, errors = run.communicate(timeout=100)
+def test_a_lost_scheduler_ends_the_run_in_words_and_keeps_its_games(tmp_path_factory):
+    with new_cluster(tmp_path_factory) as cluster:
+        cluster.add_worker()
+        run = started("simulate", "trettien", "--games", "1e10", "--scheduler", cluster.address, "--out", "out")
+        wait_until(Path("out/statistics.json").exists)
+        cluster.kill_scheduler()
+        _, errors = run.communicate(timeout=100)
     assert run.returncode == 2
     assert errors.startswith("Error: The connection to the scheduler")
     assert errors.count("\n") == 1

@@ -30,7 +30,7 @@ def decide(view, lowest=23):
 
 {at_load}
 """
-TABLE = {"field": "threshold", "players": 2, "games": 1500}
+TABLE = {"field": "threshold", "players": 2, "rules": "lives=1", "games": 1500}
 
 
 def write_bot(extra="pass", at_load=""):
@@ -77,7 +77,7 @@ def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
 
 def test_a_study_of_many_stages_gives_the_same_result_on_two_cores(with_worker_at_once):
     policy = write_bot()
-    study = {"vary": "lowest=22,24,26", "players": 2, "games": 400}
+    study = {"vary": "lowest=22,24,26", "players": 2, "rules": "lives=1", "games": 400}
     on_two_cores = cardsim.tune("trettien", policy, threads=2, **study)
     assert len(other_processes()) == 1
     assert timeless(on_two_cores) == timeless(cardsim.tune("trettien", policy, threads=1, **study))
