@@ -168,16 +168,14 @@ def test_a_later_run_loads_the_code_unless_the_bot_has_changed(monkeypatch):
 
 
 # Its helper is too long for LLVM to paste in.
-BOT_WITH_A_LONG_HELPER = """
+# The helper is too long for LLVM to paste into its callers. So it has a symbol of its own.
+BOT_WITH_A_LONG_HELPER = f"""
 from cardsim.games.trettien.view import KNOCK, PASS
 
 
 def is_enough(view, margin):
-    total = 0.0
-    for opponent in range(1, view.players):
-        a, b, c = view.known(opponent)
-        total += view.value_of(a, b, c) + view.outs(29) + view.outs(31)
-    return total >= 0 and view.value + margin >= ENOUGH
+    total = {" + ".join(f"(view.turn + margin) % {number}" for number in range(3, 43))}
+    return total != 999 and view.value + margin >= ENOUGH
 
 
 def decide(view):
