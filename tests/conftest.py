@@ -59,8 +59,9 @@ def short_trials(request, monkeypatch):
 
 
 @pytest.fixture
-def rough_reviews(monkeypatch):
-    """Has a review play fewer games, for a test that is about how it is shown."""
+def rough_advice(monkeypatch):
+    """Has advice and reviews play fewer games, for a test that does not need their precision."""
+    monkeypatch.setattr("cardsim.play.advice._BUDGET", 1)
     monkeypatch.setattr("cardsim.play.review.luck._SAMPLES", 256)
     for game in all_games():
         monkeypatch.setattr(game.load_coaching(), "GUESSES_PER_CHAIN", 16)

@@ -42,7 +42,7 @@ def run_commands(script):
 
 
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_reviews):
+def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_advice):
     text = page.read_text("utf-8")
     if 'cardsim check-policy trettien "exec:node' in text and not shutil.which("node"):
         pytest.skip("Node.js is not installed.")

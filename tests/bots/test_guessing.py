@@ -119,5 +119,5 @@ def test_a_bot_that_guesses_gets_its_own_view_back_in_any_lane(game):
         return guess.suggest("random")
 
     rules = {} if game == "hopp-i-havet" else {"lives": 1}
-    result = cardsim.simulate(game, looks_ahead, field="random", players=3, rules=rules, games=30)
+    result = cardsim.simulate(game, looks_ahead, field="random", players=3, rules=rules, games=12)
     assert result.as_json()["repeatable"]

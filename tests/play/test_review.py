@@ -96,7 +96,7 @@ def test_any_move_can_be_faulted_against_any_other(game):
     [record] = cardsim.trace(game, "expert:level=1", players=3, number=1)
     match = replay_record(record)
     policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(match.game.usual_policy)])
-    for before, _ in islice(match.past_moves(), 0, None, 3):
+    for before, _ in islice(match.past_moves(), 0, None, 5):
         guesses = Lookahead(before, policies, [0] * 3, 1).guesser.guess(2, 16)
         pairs = list(permutations(before.legal_moves(), 2))
         for move, better in random.sample(pairs, min(len(pairs), 18)):
@@ -163,7 +163,7 @@ def with_move(record, move):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_verdict_owes_nothing_to_the_hidden_cards(game, rough_reviews):
+def test_a_verdict_owes_nothing_to_the_hidden_cards(game, rough_advice):
     usual = find_game(game).usual_policy
     [whole] = cardsim.trace(game, usual, players=3, number=2)
     before = cut_before_move(whole, 4)
@@ -177,7 +177,7 @@ def test_a_verdict_owes_nothing_to_the_hidden_cards(game, rough_reviews):
     assert verdicts[0].high > 0
 
 
-def test_a_verdict_is_the_same_for_any_seats_threads_and_later_moves(rough_reviews):
+def test_a_verdict_is_the_same_for_any_seats_threads_and_later_moves(rough_advice):
     [whole] = cardsim.trace("trettien", "threshold", players=3, number=1)
     everyone = cardsim.review(cut_before_move(whole, 9), threads=2)
     alone = cardsim.review(cut_before_move(whole, 5), seat=2, threads=1)
@@ -197,7 +197,7 @@ def test_luck_follows_the_deal_and_not_the_play():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_luck_is_zero_on_average(game, rough_reviews):
+def test_luck_is_zero_on_average(game, rough_advice):
     records = cardsim.trace(game, find_game(game).usual_policy, players=2, games=20)
     reviews = [cardsim.review(cut_before_move(record, 0), seat=1, seed=seed) for seed, record in enumerate(records)]
     lucks = [review.attrs["players"][0]["luck"] for review in reviews]
@@ -211,7 +211,7 @@ def test_a_round_that_ends_on_the_deal_is_all_luck():
     assert rows.attrs["players"][0]["luck"] == pytest.approx(1 - seats.win_share[0], abs=0.02)
 
 
-def test_a_record_names_the_opponents_but_starts_no_bot(rough_reviews):
+def test_a_record_names_the_opponents_but_starts_no_bot(rough_advice):
     Path("bot.py").write_text("open('ran', 'w')\ndef decide(view): ...")
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)

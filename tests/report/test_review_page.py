@@ -53,7 +53,7 @@ def random_game(game, moves):
 
 @needs_browser
 @pytest.mark.parametrize("game", GAMES)
-def test_the_page_steps_through_the_game(game, tmp_path, rough_reviews):
+def test_the_page_steps_through_the_game(game, tmp_path, rough_advice):
     record = random_game(game, moves=40 if game == "hopp-i-havet" else 20) | {
         "seats": ["Wilhelmina" * 8, "Bo", "Kim", "Anna"]
     }
@@ -69,7 +69,7 @@ def test_the_page_steps_through_the_game(game, tmp_path, rough_reviews):
         assert seen["overflow"] == 0
 
 
-def test_the_page_stands_alone_and_names_stay_text(rough_reviews):
+def test_the_page_stands_alone_and_names_stay_text(rough_advice):
     record = random_game("trettien", moves=2) | {"seats": ["</script><b>Bo</b>", 7, None, "Anna"]}
     cardsim.review(record, field="threshold", out="out")
     page = Path("out/index.html").read_text("utf-8")
@@ -79,7 +79,7 @@ def test_the_page_stands_alone_and_names_stay_text(rough_reviews):
     assert [path.name for path in Path("out").iterdir()] == ["index.html"]
 
 
-def test_a_page_is_replaced_only_on_request(rough_reviews):
+def test_a_page_is_replaced_only_on_request(rough_advice):
     Path("out").mkdir()
     Path("out/index.html").write_text("mine")
     with pytest.raises(cardsim.InputError, match="--overwrite"):

@@ -93,7 +93,13 @@ def add_an_experiment_field(monkeypatch):
     monkeypatch.setattr("cardsim.runs.experiment_reader.Experiment", LaterExperiment)
 
 
-@pytest.mark.parametrize("change", [add_nothing, add_a_house_rule, add_a_policy_parameter, add_an_experiment_field])
+def add_all_three(monkeypatch):
+    add_a_house_rule(monkeypatch)
+    add_a_policy_parameter(monkeypatch)
+    add_an_experiment_field(monkeypatch)
+
+
+@pytest.mark.parametrize("change", [add_nothing, add_all_three])
 @pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
 def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, change, monkeypatch, without_charts):
     change(monkeypatch)

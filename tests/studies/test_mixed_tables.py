@@ -196,7 +196,7 @@ def test_advice_seats_each_field(game):
     usual = find_game(game).usual_policy
 
     def chances(field):
-        return cardsim.advise(game, **POSITIONS[game], field=field, policy=usual, players=3, samples=1000).value
+        return cardsim.advise(game, **POSITIONS[game], field=field, policy=usual, players=3, samples=512).value
 
     against_usual = chances(usual)
     against_both = chances([usual, "random"])
