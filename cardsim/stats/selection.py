@@ -24,7 +24,7 @@ def bonferroni_z(claims: int, sides: int = 2) -> float:
 
 @lru_cache(maxsize=1)
 def _normal_draws(candidates: int) -> NDArray[np.float64]:
-    """Returns independent standard normal draws, with a row per candidate. They are always the same."""
+    """Returns independent standard normal draws, with a row per candidate. Their seed is fixed."""
     return np.random.RandomState(0).standard_normal((candidates, _ERROR_DRAWS))
 
 

@@ -52,8 +52,8 @@ def _distinct_thresholds(encode_house_rules: _EncodeHouseRules, rules: _RulePair
     return [*(value for value in attainable_values(house_rules) if value < never), never]
 
 
-class _Scoring(NamedTuple):
-    """The house rules that decide which values there are. Most sets of rules have the same."""
+class _ScoringRules(NamedTuple):
+    """The only house rules that decide which values a hand can have. Most rule sets agree on them."""
 
     lowest_card: int
     triple_value: int
@@ -62,13 +62,18 @@ class _Scoring(NamedTuple):
 
 def attainable_values(house_rules: SharedRules) -> list[int]:
     """Returns every value that some hand has, in order."""
-    scoring = _Scoring(int(house_rules.lowest_card), int(house_rules.triple_value), int(house_rules.three_aces_value))
-    return sorted(_values_under(scoring))
+    scoring_rules = _ScoringRules(
+        lowest_card=int(house_rules.lowest_card),
+        triple_value=int(house_rules.triple_value),
+        three_aces_value=int(house_rules.three_aces_value),
+    )
+    return sorted(_values_of_all_hands(scoring_rules))
 
 
 @cache
-def _values_under(scoring: _Scoring) -> frozenset[int]:
-    house_rules = cast(SharedRules, scoring)
+def _values_of_all_hands(scoring_rules: _ScoringRules) -> frozenset[int]:
+    # `hand_value` asks for all the house rules, but reads only those that score a hand.
+    house_rules = cast(SharedRules, scoring_rules)
     ranks = range(rank_of(house_rules.lowest_card), ACE + 1)
     values = set()
     for first_rank, second_rank, third_rank in combinations_with_replacement(ranks, 3):
