@@ -29,8 +29,8 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def other_games_compiled_first(worker_id):
-    """Has the second worker begin with the other games. Otherwise both would compile Trettien at the same time."""
+def scat_and_hopp_i_havet_compiled_first(worker_id):
+    """Has pytest's second worker compile these games, while the first compiles Trettien. They share the cache."""
     if worker_id != "gw1":
         return
     for game in ("hopp-i-havet", "scat"):

@@ -17,8 +17,8 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "cardsim"]
 GAMES = ("trettien", "hopp-i-havet", "scat")
-# Flags for Trettien. A bot in a process of its own gets all its trial games, and these make each one short.
-ONE_ROUND = ("--players", 2, "--rule", "lives=1", "--rule", "swimming=false")
+# The fixture `short_trials` does not reach another process. There, these flags keep a bot's trial games short.
+SHORT_TRETTIEN_FLAGS = ("--players", "2", "--rule", "lives=1", "--rule", "swimming=false")
 
 
 def cli(*words, **options):

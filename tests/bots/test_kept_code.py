@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 from numba.core.typing.templates import builtin_registry
-from support import ONE_ROUND, bot_outcome, cli_json, knock_at, timeless
+from support import SHORT_TRETTIEN_FLAGS, bot_outcome, cli_json, knock_at, timeless
 
 from cardsim.bots.code_digest import code_digest
 from cardsim.bots.own_code import USERS_CODE
@@ -167,14 +167,14 @@ def test_a_later_run_loads_the_code_unless_the_bot_has_changed(monkeypatch):
         assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(21))
 
 
-# Its helper is too long for LLVM to paste in.
-# The helper is too long for LLVM to paste into its callers. So it has a symbol of its own.
+# This sum makes the helper too long for LLVM to paste into its callers. So the helper has a symbol of its own.
+LONG_SUM = " + ".join(f"(view.turn + margin) % {number}" for number in range(3, 43))
 BOT_WITH_A_LONG_HELPER = f"""
 from cardsim.games.trettien.view import KNOCK, PASS
 
 
 def is_enough(view, margin):
-    total = {" + ".join(f"(view.turn + margin) % {number}" for number in range(3, 43))}
+    total = {LONG_SUM}
     return total != 999 and view.value + margin >= ENOUGH
 
 
@@ -188,12 +188,13 @@ def decide(view):
 
 
 def test_bots_from_two_processes_keep_their_own_helpers_of_one_name(monkeypatch):
-    # A symbol counts the functions compiled before it. So neither process may have anything else to compile.
+    # A symbol's name includes the number of functions that its process compiled before it.
+    # This first bot fills the cache, so that the two processes count alike and their helpers' names can clash.
     Path("first.py").write_text("def decide(view):\n    return view.best_swap\n")
     bot_outcome("first.py:decide", games=4)
     for enough in (21, 28):
         Path(f"at_{enough}.py").write_text(BOT_WITH_A_LONG_HELPER.replace("ENOUGH", str(enough)))
-        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4, *ONE_ROUND)
+        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4, *SHORT_TRETTIEN_FLAGS)
 
     monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
     monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)

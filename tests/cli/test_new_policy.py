@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from support import ONE_ROUND, cli
+from support import SHORT_TRETTIEN_FLAGS, cli
 
 
 def test_the_starter_works_is_not_overwritten_and_its_prints_stay_out_of_json():
@@ -12,6 +12,6 @@ def test_the_starter_works_is_not_overwritten_and_its_prints_stay_out_of_json():
         file.write("print('loaded')\n")
     assert cli("new-policy", "trettien").returncode == 2
 
-    done = cli("simulate", "trettien", "--policy", "my_bot.py:decide", "--games", 10, "--json", *ONE_ROUND)
+    done = cli("simulate", "trettien", "--policy", "my_bot.py:decide", "--games", 10, "--json", *SHORT_TRETTIEN_FLAGS)
     assert json.loads(done.stdout)["games"] == 10
     assert "loaded" in done.stderr

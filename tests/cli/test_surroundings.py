@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import COMMAND, DATA, ONE_ROUND, cli, cli_in_process
+from support import COMMAND, DATA, SHORT_TRETTIEN_FLAGS, cli, cli_in_process
 
 NOT_UTF_8 = os.fsdecode(b"b\xe5t")
 
@@ -59,7 +59,7 @@ def test_closed_streams_do_no_harm():
 
 def test_a_file_name_that_is_not_utf_8_works_until_a_report_would_have_to_name_it():
     assert "Wrote b\\xe5t.py" in cli("new-policy", "trettien", f"{NOT_UTF_8}.py").stdout
-    study = ("simulate", "trettien", "--policy", f"{NOT_UTF_8}.py:decide", "--games", 8, *ONE_ROUND)
+    study = ("simulate", "trettien", "--policy", f"{NOT_UTF_8}.py:decide", "--games", 8, *SHORT_TRETTIEN_FLAGS)
     assert cli(*study).returncode == 0
     for flag in ("--out", "--export"):
         done = cli(*study, flag, "results")

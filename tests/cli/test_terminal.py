@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from support import COMMAND, GAMES, ONE_ROUND, cli, cli_in_process
+from support import COMMAND, GAMES, SHORT_TRETTIEN_FLAGS, cli, cli_in_process
 
 import cardsim
 from cardsim.core.records import replay_record
@@ -93,8 +93,8 @@ def test_a_game_that_is_left_is_saved(leave, status):
 
 
 def test_a_game_ends_with_a_review_on_request():
-    one_round = " ".join(map(str, ONE_ROUND))
-    terminal = open_terminal(f"play trettien --field threshold {one_round} --seed 1 --save game.json")
+    flags = " ".join(SHORT_TRETTIEN_FLAGS)
+    terminal = open_terminal(f"play trettien --field threshold {flags} --seed 1 --save game.json")
     terminal.delaybeforesend = None
     while asks_for_another_move(terminal):
         terminal.sendline("pass")

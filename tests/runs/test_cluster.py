@@ -130,7 +130,7 @@ def kill_and_wait(process):
 
 @contextmanager
 def new_cluster(tmp_path_factory):
-    """It runs in another folder than the test, so it cannot see the test's files."""
+    """Starts a cluster without workers. It runs in a folder of its own, so it cannot see a test's files."""
     with ExitStack() as cleanup:
         yield LocalCluster(tmp_path_factory.mktemp("cluster"), cleanup)
 

@@ -94,6 +94,7 @@ def add_an_experiment_field(monkeypatch):
 
 
 def add_all_three(monkeypatch):
+    """Acts as a later release with one more house rule, policy parameter and experiment field."""
     add_a_house_rule(monkeypatch)
     add_a_policy_parameter(monkeypatch)
     add_an_experiment_field(monkeypatch)
