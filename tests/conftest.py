@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 import cardsim
 from cardsim.bots import checking, checkup
 from cardsim.bots.trial import TrialSize
-from cardsim.core.registry import all_games, find_game
+from cardsim.core.registry import find_game
 
 # The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -61,10 +61,8 @@ def short_trials(request, monkeypatch):
 @pytest.fixture
 def rough_advice(monkeypatch):
     """Has advice and reviews play fewer games, for a test that does not need their precision."""
-    monkeypatch.setattr("cardsim.play.advice._BUDGET", 1)
-    monkeypatch.setattr("cardsim.play.review.luck._SAMPLES", 256)
-    for game in all_games():
-        monkeypatch.setattr(game.load_coaching(), "GUESSES_PER_CHAIN", 16)
+    monkeypatch.setattr("cardsim.play.advice.WORK", 2_000_000)
+    monkeypatch.setattr("cardsim.play.review.luck._WORLDS", 512)
 
 
 @pytest.fixture

@@ -5,9 +5,12 @@ from referee.cards import DECK
 from referee.errors import RuleBroken
 
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.belief import Effort
 from cardsim.core.records import open_record, replay_record
+from cardsim.games.thirty_one.play.worlds import HANDS, KNOWN
+from cardsim.play.table import Table
 from cardsim.text.card_reading import read_cards
+from cardsim.text.cards import cards_in_set
 
 _CARD_SWAPS_TO_TRY = 150
 
@@ -104,14 +107,16 @@ def _seen_in_hopp_i_havet(record, visible_seats):
     return hands_before_each_move, visible_hands(), referee.public_events, referee.mover, referee.is_over
 
 
-def guess_hidden_cards(record, others_policy, chains, guesses_per_chain):
-    """Returns the guesses that advice makes at the end of a record, if the others play by this policy."""
-    match = replay_record(record)
+def belief_in(position, others_policy, count, work=20_000_000):
+    """Returns the belief at the end of a record or in a match, if all seats are known to play by this policy."""
+    match = replay_record(position) if isinstance(position, dict) else position
     policy = PolicyReader(match.game).read(others_policy)
-    policies = CompiledPolicies(match.game, match.rules, [policy])
-    seed = 5
-    return (
-        match.game.load_guessing()
-        .new_guesser(match, policies, [0] * match.players, seed)
-        .guess(chains, guesses_per_chain)
-    )
+    models = Table(match.game, match.rules, [policy] * match.players, own=policy).models(match.to_move)
+    return match.game.load_belief().believe(match, models, Effort(count, work), key=5)
+
+
+def believed_hands(position, others_policy, count, work=20_000_000):
+    """Returns for each world the hands of a game of 31, by position, as the referee writes cards."""
+    worlds = belief_in(position, others_policy, count, work).worlds
+    hands = worlds[:, HANDS:KNOWN].tolist()
+    return [[frozenset(DECK[card] for card in cards_in_set(hand)) for hand in row if hand] for row in hands]

@@ -6,6 +6,8 @@ They are objects, so they play as plain Python.
 from functools import cache
 from typing import NamedTuple
 
+from referee.cards import DECK
+
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, UNKNOWN, and_knock, pips, rank, suit, swap
 
 
@@ -189,3 +191,14 @@ class PageReader(PlainBot):
             + points["ace"] * count_aces(option.hand)
             + points["twins"] * has_twins(option.hand)
         )
+
+
+def threshold_move(hand, middle, may_knock, value):
+    """Returns the move of threshold:knock=25 under the default rules, for cards as the referee writes them."""
+    singles = [(give, take) for give in sorted(hand, key=DECK.index) for take in sorted(middle, key=DECK.index)[::-1]]
+    options = {f"swap {give} {take}": value(replaced(hand, give, take)) for give, take in singles}
+    options["swap-all"] = value(middle)
+    best = max(options, key=options.get)
+    if options[best] < 31 and may_knock and value(hand) >= 25:
+        return "knock"
+    return best if options[best] > value(hand) else "pass"

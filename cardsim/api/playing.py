@@ -1,16 +1,19 @@
 """Seats a person at a table with the computer's players, for the command `play`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from cardsim.api.seating import seat_fields
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, seating_round, usual_players
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import HUMAN, HUMAN_NAME, EngineMatch, GameKeys
-from cardsim.core.positions import read_position
-from cardsim.core.records import REMARK_KEYS, open_record, seat_names
+from cardsim.core.policy import Policy
+from cardsim.core.positions import open_position
+from cardsim.core.records import REMARK_KEYS, names_a_bot, seat_entries
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import read_whole
@@ -37,6 +40,7 @@ class _MatchMaker(NamedTuple):
     policies: CompiledPolicies
     seating: list[int]
     seed: int
+    names: Sequence[str] = ()  # those of a record
 
     def new_match(self, record: Mapping[str, object] | None = None) -> EngineMatch:
         """Returns a match that deals for itself, after any moves of a record."""
@@ -44,7 +48,8 @@ class _MatchMaker(NamedTuple):
         match = match_class(self.policies.rules, len(self.seating), None, self.policies, self.seating)
         match.set_keys(_keys_of(self.seed))
         if record:
-            match.follow(record)
+            match.name_players(self.names)
+            match.follow(record, to_play_on=True)
         match.deal_on()
         return match
 
@@ -71,7 +76,8 @@ def new_sitting(
     own_seat = _read_seat(seat, player_count, otherwise=0)
     reader = PolicyReader(game)
     reader.refuse_repeated_names(opponents)
-    maker = _seat_players(game, reader, game.read_rules(rules, preset), player_count, opponents, own_seat, seed)
+    policies = [reader.read(opponent) for opponent in opponents]
+    maker = _seat_players(game, game.read_rules(rules, preset), player_count, policies, own_seat, seed)
     return Sitting(maker.new_match(), [], own_seat, reader, remarks={})
 
 
@@ -79,37 +85,35 @@ def resumed_sitting(
     game: str | None, record: object, fields: Sequence[str] | None, seat: object, seed: int, **position_flags: object
 ) -> Sitting:
     """Returns the game of a record. That settles the `position_flags`, so any that was given is refused."""
-    saved = read_position(game, record, **position_flags)
-    if saved.to_move is None:
-        raise InputError("That game is over. Go through it with `cardsim review`, or leave its last moves off.")
-    _, parts = open_record(record)
-    names = seat_names(parts, saved.players)
-    own_seat = _read_seat(seat, saved.players, otherwise=names.index(HUMAN_NAME) if HUMAN_NAME in names else 0)
+    saved, parts = open_position(game, record, position_flags)
+    entries = seat_entries(parts, saved.players)
+    people = [place for place, entry in enumerate(entries) if str(entry).rpartition("=")[2] == HUMAN_NAME]
+    own_seat = _read_seat(seat, saved.players, otherwise=people[0] if people else 0)
     reader = PolicyReader(saved.game)
-    reader.refuse_repeated_names(fields or ())
-    opponents = fields or [_opponent_for(reader, name) for place, name in enumerate(names) if place != own_seat]
-    maker = _seat_players(saved.game, reader, saved.rules, saved.players, opponents, own_seat, seed)
+    seated = seat_fields(saved, reader, fields or (), own_seat)
+    others = [place for place in range(saved.players) if place != own_seat]
+    opponents = [seated.get(place) or _opponent_for(reader, entries[place], saved.names[place]) for place in others]
+    maker = _seat_players(saved.game, saved.rules, saved.players, opponents, own_seat, seed)._replace(names=saved.names)
 
-    saved.shuffle_left_off_cards(_keys_of(seed).deals)
-    own_turns = [maker.new_match(before.record()) for before, _ in saved.past_moves() if before.to_move == own_seat]
+    match = maker.new_match(parts)
+    if match.to_move is None:
+        raise InputError("That game is over. Go through it with `cardsim review`, or leave its last moves off.")
+    own_turns = [maker.new_match(before.record()) for before, _ in match.past_moves() if before.to_move == own_seat]
     remarks = {key: parts[key] for key in REMARK_KEYS if key in parts}
-    return Sitting(maker.new_match(saved.record()), own_turns, own_seat, reader, remarks)
+    return Sitting(match, own_turns, own_seat, reader, remarks)
 
 
-def _opponent_for(reader: PolicyReader, name: object) -> str:
+def _opponent_for(reader: PolicyReader, entry: object, name: str) -> Policy:
     """Returns the policy for a seat of a record. A record is only data, so a bot that it names is never run."""
-    if name is None or name == HUMAN_NAME:
-        return _USUAL_OPPONENT
-    try:
-        policy = reader.read_if_builtin(name)
-    except InputError as error:
-        raise InputError(f"The record's player {quoted(name)} cannot play. {error} Or give --field.") from None
-    if policy is None:
+    if names_a_bot(entry):
         raise InputError(
-            f"The computer does not know how {quoted(name)} plays, and a record cannot start a bot. "
+            f"The record's player {quoted(entry)} is a bot, and a record cannot start a bot. "
             "Name the opponents with --field, as in --field expert."
         )
-    return str(name)
+    try:
+        return reader.read_if_builtin(entry) or replace(reader.read(_USUAL_OPPONENT), name=name)
+    except InputError as error:
+        raise InputError(f"The record's player {quoted(entry)} cannot play. {error} Or give --field.") from None
 
 
 def _read_seat(given: object, players: int, otherwise: int) -> int:
@@ -117,10 +121,10 @@ def _read_seat(given: object, players: int, otherwise: int) -> int:
 
 
 def _seat_players(
-    game: Game, reader: PolicyReader, rules: Rules, players: int, opponents: Sequence[str], own_seat: int, seed: int
+    game: Game, rules: Rules, players: int, opponents: Sequence[Policy], own_seat: int, seed: int
 ) -> _MatchMaker:
     game.check_playable(rules, players)
     check_room(game, players, len(opponents), other_seats=1)
-    policies = CompiledPolicies(game, rules, map(reader.read, opponents))
+    policies = CompiledPolicies(game, rules, opponents)
     check_bots(policies, players, only_compiled=True)
     return _MatchMaker(policies, seating_round(own_seat, HUMAN, len(opponents), players), seed)

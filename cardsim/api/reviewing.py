@@ -1,30 +1,28 @@
 """The public function that reviews a game, and what the commands `review` and `play` share with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.api import arguments
 from cardsim.api.arguments import File
+from cardsim.api.seating import named_policies
 from cardsim.bots.reader import PolicyReader, read_policy_list
-from cardsim.core.fields import deal_out
-from cardsim.core.match import EngineMatch
-from cardsim.core.policy import Policy
-from cardsim.core.records import open_record, seat_names
-from cardsim.errors import InputError, quoted
-from cardsim.play.review.review import AssumedPlayers, Review, review_match
+from cardsim.core.records import open_record, seat_entries
+from cardsim.errors import InputError
+from cardsim.play.review.review import Review, review_match
+from cardsim.play.table import Table
 from cardsim.runs.runner import Progress
 from cardsim.runs.workers import read_threads
 from cardsim.text.files import prepare_folder, write_atomically
-from cardsim.text.log import note
-from cardsim.text.parsing import DEFAULT_SEED, fold, read_seed, read_whole
+from cardsim.text.parsing import DEFAULT_SEED, read_seed, read_whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PAGE = "index.html"
-MOVE_COLUMNS = ["seat", "move", "best", "cost", "low", "high", "grade", "reason", "number", "round"]
+MOVE_COLUMNS = ["seat", "move", "best", "cost", "low", "high", "grade", "reason", "number", "round", "fact"]
 MAX_MOVES = 5000  # of a game that is reviewed. Each move keeps a copy of the game.
 
 
@@ -41,7 +39,8 @@ def review(
 ) -> "pd.DataFrame":
     """Returns a row for each move of a record, or of one seat, with its cost and its grade.
 
-    `attrs["players"]` sums up each seat's errors and luck, and `attrs["assumptions"]` says what was assumed.
+    `attrs["players"]` accounts for each seat's result. `attrs["unjudged"]` lists the seats whose cards the record
+    lacks, and `attrs["assumptions"]` says what was assumed.
     """
     from cardsim.report.tables import as_frame
 
@@ -56,8 +55,8 @@ def review(
         progress=progress,
     )
     frame = as_frame(outcome.move_rows).reindex(columns=MOVE_COLUMNS)
-    frame.attrs["players"] = outcome.as_json()["players"]
-    frame.attrs["assumptions"] = outcome.assumptions
+    summary = outcome.as_json()
+    frame.attrs = {key: summary[key] for key in ("players", "unjudged", "assumptions")}
     return frame
 
 
@@ -82,52 +81,16 @@ def review_record(
     checked_seed = read_seed(seed)
     thread_count = read_threads(threads)
 
-    names = seat_names(parts, match.players)
+    entries = seat_entries(parts, match.players)
     with closing(PolicyReader(match.game)) as reader:
-        strongest = reader.builtin(match.game.strongest_policy)
-        fields = _seat_fields(match, reader, field, names, seats) if field else {}
-        others = [fields.get(each) or _policy_named(reader, name, strongest) for each, name in enumerate(names)]
+        [fields] = map(read_policy_list, reader.name_objects(field or ()))
+        named = named_policies(match, entries, reader, fields, own_seat=None if seat is None else seats[0])
+        table = Table(match.game, match.rules, named)
         if folder:
             prepare_folder(folder, [PAGE], overwrite)
-        assumed = AssumedPlayers(others, own=strongest)
-        outcome = review_match(match, assumed, seats, names, seed=checked_seed, threads=thread_count, progress=progress)
+        outcome = review_match(match, table, seats, entries, seed=checked_seed, threads=thread_count, progress=progress)
     if folder:
         from cardsim.report.review_page import review_page
 
         write_atomically(folder / PAGE, review_page(outcome), overwrite)
     return outcome
-
-
-def _policy_named(reader: PolicyReader, name: object, otherwise: Policy) -> Policy:
-    """Returns the built-in policy that a record calls a seat, if there is one."""
-    try:
-        return reader.read_if_builtin(name) or otherwise
-    except InputError as error:
-        note(f"The record's player {quoted(name)} is taken to play as {otherwise.spelling}. {error}")
-        return otherwise
-
-
-def _seat_fields(
-    match: EngineMatch, reader: PolicyReader, field: object, names: Sequence[object], reviewed: Sequence[int]
-) -> dict[int, Policy]:
-    """Returns the fields by seat. One with a player's name gets that seat, and the rest fill the others in order."""
-    [spellings] = map(read_policy_list, reader.name_objects(field))
-    if len(spellings) > match.players:
-        raise InputError(f"The game has {match.players} seats, too few for {len(spellings)} fields. Leave some out.")
-    reader.refuse_repeated_names(spellings)
-    seats_by_name = {fold(str(name).partition("=")[0]): seat for seat, name in enumerate(names) if name}
-
-    seated = {}
-    unseated = []
-    for policy in map(reader.read, spellings):
-        if fold(policy.name) in seats_by_name:
-            seated[seats_by_name[fold(policy.name)]] = policy
-        else:
-            unseated.append(policy)
-
-    free_seats = [seat for seat in range(match.players) if seat not in seated]
-    if len(reviewed) == 1 and len(unseated) < len(free_seats):
-        free_seats = [seat for seat in free_seats if seat not in reviewed]
-    if unseated:
-        seated.update(zip(free_seats, deal_out(unseated, len(free_seats)), strict=True))
-    return seated

@@ -1,21 +1,23 @@
 """The public functions on single games, and what the commands of the same names share with them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from cardsim.api.arguments import Count, Policies, Policy, Rules
 from cardsim.api.running import new_setup
+from cardsim.api.seating import named_policies
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import USUAL_PLAYERS
 from cardsim.core.match import EngineMatch
 from cardsim.core.positions import read_position
-from cardsim.core.records import replay_record
+from cardsim.core.records import open_record, replay_record, seat_entries
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.play import advice
+from cardsim.play.table import Table
 from cardsim.runs.decisions import decisions_by_batch
 from cardsim.runs.export import played_matches
 from cardsim.runs.jobs.games import GamesJob
@@ -142,38 +144,45 @@ def advise(
     from cardsim.report.tables import as_frame
 
     recorded = None if record is None else dict(record)
-    match = position_to_advise_on(
-        game, recorded, field, hand=hand, players=players, rules=rules, preset=preset, **own_flags
+    position = {"hand": hand, "players": players, "rules": rules, "preset": preset, **own_flags}
+    found, _ = advise_on(
+        game, recorded, position, field=field, policy=policy, samples=samples, seed=seed, threads=threads
     )
-    found = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     table = as_frame([move._asdict() for move in found.moves])
     table.attrs["assumptions"] = found.assumptions
     return table
 
 
-def position_to_advise_on(game: str | None, record: object, field: object, /, **flags: object) -> EngineMatch:
-    """Reads a position. Where its flags give no number of players, several fields get a seat each."""
-    fields = len(members_of(field))
+def advise_on(
+    game: str | None,
+    record: object,
+    flags: Mapping[str, object],
+    *,
+    field: object,
+    policy: object,
+    samples: object,
+    seed: object,
+    threads: object,
+) -> tuple[advice.Advice, Sequence[str]]:
+    """Reads a user's arguments, and advises the player to move. It also returns the fields, as text."""
+    match = _position_to_advise_on(game, record, len(members_of(field)), dict(flags))
+    entries = seat_entries({} if record is None else open_record(record)[1], match.players)
+    count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
+    with closing(PolicyReader(match.game)) as reader:
+        fields, own_policies = map(read_policy_list, reader.name_objects(field or (), policy or ()))
+        if len(own_policies) > 1:
+            raise InputError(f"Advice takes one policy for you, not {len(own_policies)}. The others' go in field.")
+        if record is None:
+            check_room(match.game, match.players, len(fields), other_seats=1)
+        reader.refuse_repeated_names([*fields, *own_policies])
+        named = named_policies(match, entries, reader, fields, own_seat=match.to_move)
+        own = reader.read(own_policies[0]) if own_policies else None
+        table = Table(match.game, match.rules, named, own, to_the_end=own is not None)
+        return advice.advise(match, table, seed=read_seed(seed), threads=read_threads(threads), samples=count), fields
+
+
+def _position_to_advise_on(game: str | None, record: object, fields: int, flags: dict[str, object]) -> EngineMatch:
+    """Where the flags give no number of players, several fields get a seat each."""
     if game is not None and record is None and flags.get("players") is None and fields > 1:
         [flags["players"]] = usual_players(find_game(game), fields, other_seats=1, otherwise=())
     return read_position(game, record, **flags)
-
-
-def advise_on(
-    match: EngineMatch, *, field: object, policy: object, samples: object, seed: object, threads: object
-) -> advice.Advice:
-    """Reads a user's arguments, and advises the player to move."""
-    reader = PolicyReader(match.game)
-    usual = match.game.usual_policy
-    given_fields, given_policies = map(read_policy_list, reader.name_objects(field or usual, policy or ()))
-    if len(given_policies) > 1:
-        raise InputError(f"Advice takes one policy for you, not {len(given_policies)}. The others' go in field.")
-    check_room(match.game, match.players, len(given_fields), other_seats=1)
-    reader.refuse_repeated_names([*given_fields, *given_policies])
-
-    others = [reader.read(each) for each in given_fields]
-    usual_own = others[0] if len(others) == 1 else reader.read(usual)
-    own = reader.read(given_policies[0]) if given_policies else usual_own
-    count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
-    with closing(reader):
-        return advice.advise(match, others, own, seed=read_seed(seed), threads=read_threads(threads), samples=count)

@@ -44,12 +44,12 @@ class Match:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
-        """Returns the game after a record's last move. The seed deals any cards that the record leaves open."""
+        """Returns the game after a record's last move. The seed deals the cards that the record leaves unknown."""
         if isinstance(record, str):
             raise InputError("from_record takes a dictionary, not text. Read a record's text with json.loads first.")
         match, parts = open_record(dict(record) if isinstance(record, Mapping) else record)
         match.set_keys(_first_keys(seed))
-        match.follow(parts)
+        match.follow(parts, to_play_on=True)
         followed = cls._around(match)
         followed._labels = {key: deepcopy(parts[key]) for key in LABEL_KEYS if key in parts}
         return followed
@@ -97,9 +97,9 @@ class Match:
         return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
 
     def _dealt(self) -> EngineMatch:
-        """Returns the game, after dealing any cards that are due at the end of its record.
+        """Returns the game, after dealing any round that is due at the end of its record.
 
-        `from_record` does not deal them, so that `record()` and `result()` at first agree with the record.
+        `from_record` does not deal it, so that `record()` and `result()` at first agree with the record.
         """
         if not self._match.deals_for_itself:
             self._match.deal_on()
@@ -116,7 +116,7 @@ class Match:
     def play(self, move: str | int) -> None:
         """Makes a move, given as text or as a bot returns it. An illegal one raises InputError, and changes nothing."""
         match = self._in_play("no move can be made")
-        match.play(read_move(move, match.view))
+        match.play(match.read_move(move) if isinstance(move, str) else read_move(move, match.view))
 
     def suggest(self, policy: str | Callable[..., object]) -> str:
         """Returns the move that a policy would make, and does not make it. A bot keeps its memory from call to call."""
@@ -160,10 +160,10 @@ class Match:
         match = self._match
         if match.to_move is None:
             raise InputError("That deal ends the game at once, so there is no move to make.")
-        redealing = match.game.load_redealing()
+        belief = match.game.load_belief()
         if match.has_history:
-            return self._around(redealing.redealt(match, keys), self._policies)
-        return self._around(redealing.match_from_view(match.rules, match.view, keys), self._policies)
+            return self._around(belief.guess(match, keys), self._policies)
+        return self._around(belief.match_from_view(match.rules, match.view, keys), self._policies)
 
     # The game so far
 
@@ -198,7 +198,7 @@ def new_match(policies: PolicyCache, players: int, keys: GameKeys) -> Match:
 
 def guess_from_view(view: BaseView, policies: PolicyCache, seed: int) -> Match:
     """Returns a match that has the same view, with the hidden cards dealt at random."""
-    match = policies.game.load_redealing().match_from_view(policies.rules, view, _keys(seed, "guess from view"))
+    match = policies.game.load_belief().match_from_view(policies.rules, view, _keys(seed, "guess from view"))
     return Match._around(match, policies)
 
 

@@ -82,6 +82,13 @@ Field = Annotated[
     list[str] | None,
     policy_option(f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}."),
 ]
+AssumedField = Annotated[
+    list[str] | None,
+    policy_option(
+        "How the opponents play. Repeat it to seat different opponents. For one by name, write Anna=POLICY. "
+        "Default: the built-in policies that a saved game names, or else casual players."
+    ),
+]
 OtherSeats = Annotated[
     list[str] | None,
     policy_option(f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}", "--field"),

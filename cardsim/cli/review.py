@@ -13,14 +13,10 @@ if TYPE_CHECKING:
 
 def review(
     file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
-    seat: Annotated[str | None, option("N", "Review only this seat's moves. Default: every seat's.")] = None,
-    field: Annotated[
-        list[str] | None,
-        flags.policy_option(
-            "How the opponents play. Repeat it for each seat. "
-            "Default: the built-in policies that the saved game names, or else the game's strongest.",
-        ),
+    seat: Annotated[
+        str | None, option("N", "Review only this seat's moves. Default: all whose cards are known.")
     ] = None,
+    field: flags.AssumedField = None,
     seed: flags.Seed = flags.SEED,
     threads: flags.Threads = None,
     out: Annotated[Path | None, option("DIR", "Also write a page here that steps through the game.")] = None,
@@ -51,10 +47,12 @@ def print_review(outcome: "Review") -> None:
     from cardsim.play.review import wording
 
     print_paragraph(wording.headline(outcome))
-    print()
-    print_table(wording.player_table(outcome))
-    print()
-    print_paragraph(wording.KEY)
+    if outcome.seats:
+        for table in (wording.error_table(outcome), wording.account_table(outcome)):
+            print()
+            print_table(table)
+        print()
+        print_paragraph(wording.KEY)
     for step in wording.errors_of(outcome):
         print(f"\n{wording.describe_place(step)}")
         for line in step.before.describe_position().splitlines():

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.flags import Command, argument, option, switch
-from cardsim.cli.output import print_assumptions, print_json, print_rated_moves, showing_progress
+from cardsim.cli.output import print_advice, print_json, showing_progress
+from cardsim.core.fields import several_fields_as_json
 from cardsim.core.game import PositionFlag
 from cardsim.core.registry import all_games
 from cardsim.text.wording import listed
@@ -84,8 +85,10 @@ def replay(
             continue
         print(f"{match.game.title}, {match.players} players, {_describe_rules(match)}.")
         _print_narration(match)
-        if match.to_move is not None:
-            print(f"The record ends here, with seat {match.to_move + 1} to move.")
+        if missing := match.missing_for_result():
+            print(missing)
+        elif match.to_move is not None:
+            print(f"The record ends here, with {match.mention(match.to_move)} to move.")
         print()
 
 
@@ -111,7 +114,10 @@ def _with_position_flags(command: Command) -> Command:
             flag.name,
             inspect.Parameter.POSITIONAL_OR_KEYWORD,
             default=None,
-            annotation=Annotated[str | None, option(flag.metavar, f"{listed(titles)}: {flag.help}")],
+            annotation=Annotated[
+                list[str] | None if flag.is_repeated else str | None,
+                option(flag.metavar, f"{listed(titles)}: {flag.help}"),
+            ],
         )
         for flag, titles in titles_by_flag.items()
     ]
@@ -128,24 +134,23 @@ def advise(
     players: Annotated[
         str | None, option("N", f"The number of players who are still in. Default: 4. {flags.ONE_SEAT_EACH}")
     ] = None,
-    field: flags.Field = None,
+    field: flags.AssumedField = None,
     policy: Annotated[
         str | None,
         flags.policy_option(
-            "How you play after this move. "
-            f"Default: as the opponents if there is one --field, or else {flags.USUAL_POLICY}.",
+            "How you play the rest of the game. Default: the rest of the round as the game's strongest policy.",
         ),
     ] = None,
     keep_order: flags.OrderIsKept = False,
     samples: Annotated[
-        str | None, option("COUNT", "How often to play each move out. Default: about two seconds' worth.")
+        str | None, option("COUNT", "How often to play each move out. Default: about a second's worth.")
     ] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
     threads: flags.Threads = None,
     as_json: flags.Json = False,
-    **own_flags: str | None,
+    **own_flags: list[str] | str | None,
 ) -> None:
     """Find the best move in a position.
 
@@ -153,18 +158,17 @@ def advise(
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
-    from cardsim.api.single_games import advise_on, position_to_advise_on
+    from cardsim.api.single_games import advise_on
     from cardsim.core.records import read_only_record
 
     recorded = read_only_record(record, "advise on") if record else None
+    position = {"hand": hand, "players": players, "rules": rules, "preset": preset, **own_flags}
     with showing_progress():
-        match = position_to_advise_on(
-            game, recorded, field, hand=hand, players=players, rules=rules, preset=preset, **own_flags
+        advice, fields = advise_on(
+            game, recorded, position, field=field, policy=policy, samples=samples, seed=seed, threads=threads
         )
-        advice = advise_on(match, field=field, policy=policy, samples=samples, seed=seed, threads=threads)
     if as_json:
-        print_json(advice.as_json())
+        print_json(advice.as_json() | several_fields_as_json(fields))
         return
-    print(advice.position, end="\n\n")
-    print_rated_moves(advice.moves, advice.samples)
-    print_assumptions(advice.assumptions)
+    print(advice.match.describe_position(), end="\n\n")
+    print_advice(advice)

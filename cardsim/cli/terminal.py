@@ -9,11 +9,13 @@ from enum import Enum
 from pathlib import Path
 
 from cardsim.api.playing import Sitting
-from cardsim.cli.output import print_paragraph, print_rated_moves, showing_progress
+from cardsim.cli.output import print_advice, print_paragraph, showing_progress
 from cardsim.cli.review import print_review
+from cardsim.core.match import EngineMatch
 from cardsim.errors import InputError
-from cardsim.play.hints import hint
-from cardsim.play.review.review import AssumedPlayers, review_match
+from cardsim.play.advice import advise
+from cardsim.play.review.review import review_match
+from cardsim.play.table import Table
 from cardsim.text.files import write_atomically
 from cardsim.text.parsing import DEFAULT_SEED
 from cardsim.text.wording import listed
@@ -38,7 +40,7 @@ class Terminal:
         self._earlier_turns = list(sitting.earlier_turns)
         self._seat = sitting.seat
         self._remarks = sitting.remarks
-        self._strongest = sitting.reader.builtin(sitting.match.game.strongest_policy)
+        self._table = _table_of(sitting.match)
         self._seed = seed
         self._threads = threads
         self._lines_shown = 0
@@ -106,7 +108,7 @@ class Terminal:
             if word in ("hint", "h"):
                 self._show_hint()
             elif word in ("moves", "help", "?", ""):
-                moves = ", ".join(map(match.spell_move, match.legal_moves()))
+                moves = "; ".join(map(match.say_move, match.legal_moves()))
                 print_paragraph(f"You can play: {moves}. Or type {_OTHER_WORDS}.")
             elif word == "rules":
                 print_paragraph(match.game.summary)
@@ -136,32 +138,33 @@ class Terminal:
     def _show_hint(self) -> None:
         try:
             with _ignoring_prints():
-                found = hint(self._match, self._strongest, seed=self._seed, threads=self._threads)
+                advice = advise(self._match, self._table, seed=DEFAULT_SEED, threads=self._threads)
         except InputError as error:
             # A game may have no hints, and that must not end it.
             print_paragraph(str(error))
             return
-        print_rated_moves(found.moves, found.samples, most_moves=_MOVES_IN_A_HINT)
-        print_paragraph(found.reason)
-        print_paragraph(" ".join(found.assumptions))
+        print_advice(advice, most_moves=_MOVES_IN_A_HINT)
 
     def _offer_review(self) -> None:
         """Piped input is not asked, since any lines that it has left were meant as moves."""
         if not sys.stdin.isatty() or not _agrees("Review your moves? It takes some seconds. [Y/n] "):
             return
         match = self._match
-        assert match.policies is not None
-        policies = dict(enumerate(match.policies.policies))
-        others = [policies.get(entrant, self._strongest) for entrant in match.batch.seating[0]]
-        assumed = AssumedPlayers(others, own=self._strongest)
         names = [player.in_full for player in match.seated_players]
         with showing_progress("moves") as progress, _ignoring_prints():
             found = review_match(
-                match, assumed, [self._seat], names, seed=DEFAULT_SEED, threads=self._threads, progress=progress
+                match, self._table, [self._seat], names, seed=DEFAULT_SEED, threads=self._threads, progress=progress
             )
         print()
         print_review(found)
         print()
+
+
+def _table_of(match: EngineMatch) -> Table:
+    """The opponents are taken to play as they really do."""
+    assert match.policies is not None
+    policies = dict(enumerate(match.policies.policies))
+    return Table(match.game, match.rules, [policies.get(entrant) for entrant in match.batch.seating[0].tolist()])
 
 
 @contextmanager

@@ -6,6 +6,8 @@ So seed → block → round → three cards is a chain of `child` calls. The mix
 
 import hashlib
 
+import numpy as np
+
 from cardsim.compiled.bits import unsigned_shift_right
 from cardsim.compiled.datatypes import Key, Word
 from cardsim.compiled.jit import inline
@@ -39,6 +41,11 @@ def child(key: Key, number: int) -> Key:
 def child_key(key: Key, number: int) -> Key:
     """Like `child`, for Python to hand to a kernel. Plain Python's `child` has the same bits, but no sign."""
     return int.from_bytes(child(key, number).to_bytes(8, "little"), "little", signed=True)
+
+
+def numpy_stream(key: Key) -> np.random.RandomState:
+    """Returns random numbers for plain Python. RandomState, unlike Generator, is the same in every numpy release."""
+    return np.random.RandomState(key % 2**32)
 
 
 @inline

@@ -17,14 +17,15 @@ from cardsim.text.wording import spell_value
 
 if TYPE_CHECKING:
     from cardsim.compiled.views import BaseView
+    from cardsim.core.belief import AnyBelieving
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import AnyCoaching
     from cardsim.core.encoding import AnyEncoding
-    from cardsim.core.guessing import AnyGuessing
     from cardsim.core.match import EngineMatch
-    from cardsim.core.parts import AnyRedealing, AnyTurns, ChartLayout, Driver, Odds, PageLayout
+    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds, PageLayout
     from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import AnyViewData
+    from cardsim.core.worlds import AnyWorlds
 
 # Every house rule's value, by name.
 Rules = Mapping[str, Value]
@@ -96,6 +97,7 @@ class PositionFlag(NamedTuple):
     name: str
     metavar: str
     help: str
+    is_repeated: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,6 +121,7 @@ class Game(ABC):
     rates: tuple[Rate, ...]
     policy_names: tuple[str, ...] = ()  # those of `load_policies`, for a shell's completion, which cannot wait for it
     usual_policy: str
+    casual_policy: str = "expert:level=2"  # how advice takes a player to play, if nothing is known of them
     usual_sweep: UsualSweep
     trained_policies: tuple[str, ...] = ("expert",)  # those that are networks, the strongest last
     caveats: tuple[Caveat, ...] = ()
@@ -152,10 +155,6 @@ class Game(ABC):
         """Returns the part that measures a dealt hand."""
 
     @abstractmethod
-    def load_redealing(self) -> AnyRedealing:
-        """Returns the part that deals a position's hidden cards anew."""
-
-    @abstractmethod
     def load_view_data(self) -> AnyViewData:
         """Returns the part that gives views as plain data."""
 
@@ -165,12 +164,16 @@ class Game(ABC):
 
     # The optional parts.
 
-    def load_guessing(self) -> AnyGuessing:
-        """Returns the part that guesses at the hidden cards, for advice."""
+    def load_belief(self) -> AnyBelieving:
+        """Returns the part that reasons about the hidden cards."""
+        raise self._lacks("guesses at its hidden cards")
+
+    def load_worlds(self) -> AnyWorlds:
+        """Returns the part that plays a belief's worlds out."""
         raise self._lacks("advice")
 
     def load_coaching(self) -> AnyCoaching:
-        """Returns the part that puts moves into words, for reviews and `exploit`. It needs the part for advice."""
+        """Returns the part that tells moves apart, for hints, reviews and `exploit`. It needs the two before."""
         raise self._lacks("reviews")
 
     def load_training(self, policy: str) -> AnyTraining:

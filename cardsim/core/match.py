@@ -55,6 +55,18 @@ class Line(NamedTuple):
         return self.text if self.owner in (None, seat) else self.masked
 
 
+def read_move_list(moves: object) -> list[str]:
+    """Checks what a record has under "moves"."""
+    if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
+        raise InputError(f'"moves" must be a list of texts, not {quoted(moves)}.')
+    return moves
+
+
+def refused_move(number: int, text: str, reason: object) -> InputError:
+    """Returns the error for a record's move. `number` counts from 1."""
+    return InputError(f"Move {number}, {quoted(text)}, is refused. {reason}")
+
+
 def count_listed_moves(part: object) -> int:
     """Returns the length of the list of moves in a part of a record that has not been checked yet."""
     if not isinstance(part, Mapping):
@@ -65,7 +77,10 @@ def count_listed_moves(part: object) -> int:
 class EngineMatch(ABC):
     """A game in lane 0 of its engine. Seats count from 0 in this code, and from 1 in all text.
 
-    Its two states are stand-ins from `cardsim.compiled.fast_fields`.
+    Its two states come from `cardsim.compiled.fast_fields`.
+
+    A record may leave cards unknown, and the engine needs them all. So it plays on *stand-ins*: cards that agree with
+    the record. No text, result or record may show a stand-in, until `accept_stand_ins` makes it real.
     """
 
     game: ClassVar[Game]
@@ -91,10 +106,12 @@ class EngineMatch(ABC):
         self.policies = policies
         self.deals_for_itself = False
         self.has_history = True  # False for a position that has no moves behind it, and so no record
+        self.names = ("",) * players  # empty for a player who has none
 
         self.batch = new_batch(1, players, len(self.game.counters))
         if seating:
             self.batch.seating[0] = seating
+            self.name_players([player.name for player in self.seated_players])
         self._memory = policies.new_memory(1, players) if policies else None
         self._take_copies(*_blank_states(type(self), tuple(rules.items()), players))
         self._set_up()
@@ -115,6 +132,16 @@ class EngineMatch(ABC):
         twin.batch = Batch._make(array.copy() for array in self.batch)
         twin._memory = self._memory and self._memory.copy()
         return twin
+
+    def restarted(self) -> Self:
+        """Returns a new match of the same players, before any deal. It has no policies."""
+        again = type(self)(self.rules, self.players)
+        again.names = self.names
+        return again
+
+    def become(self, other: Self) -> None:
+        """Takes over the state of a match that is used no more."""
+        vars(self).update(vars(other))
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"view": None}
@@ -139,6 +166,18 @@ class EngineMatch(ABC):
     def _deal_from_key(self) -> None:
         """Deals what the next move needs and no record has given, from the game's key."""
 
+    @abstractmethod
+    def accept_stand_ins(self) -> None:
+        """Makes the stand-ins real, as far as they are still in play or decide how the game stands."""
+
+    @abstractmethod
+    def missing_for_mover(self) -> str | None:
+        """Says in a sentence which of the cards that the mover has seen the record lacks, if it lacks any."""
+
+    def missing_for_result(self) -> str | None:
+        """Says in a sentence what the record lacks to tell how the game stands, if it lacks anything."""
+        return None
+
     @property
     @abstractmethod
     def to_move(self) -> int | None:
@@ -156,6 +195,10 @@ class EngineMatch(ABC):
     @abstractmethod
     def _try_move(self, move: int) -> bool:
         """Makes a move if it is legal, and tells whether it was."""
+
+    @abstractmethod
+    def say_move(self, move: int) -> str:
+        """Returns a move of the player to move as people say it. `read_move` reads that too."""
 
     @abstractmethod
     def describe_position(self) -> str:
@@ -188,8 +231,11 @@ class EngineMatch(ABC):
         """Returns the deals and moves in a record that has not been checked yet, so that a huge one can be refused."""
 
     @abstractmethod
-    def follow(self, record: Mapping[str, object]) -> None:
-        """Plays a record's cards and moves."""
+    def follow(self, record: Mapping[str, object], to_play_on: bool = False) -> None:
+        """Plays a record's cards and moves. The match's key picks the stand-ins.
+
+        With `to_play_on` the stand-ins are accepted, and may also decide what the record leaves open.
+        """
 
     @abstractmethod
     def _cards_and_moves(self) -> dict[str, object]:
@@ -219,9 +265,6 @@ class EngineMatch(ABC):
         self.deals_for_itself = True
         self._deal_from_key()
 
-    def shuffle_left_off_cards(self, key: Key) -> None:  # noqa: B027
-        """Shuffles the cards that a record has left off, in a game that lays them in order and does not deal them."""
-
     def legal_moves(self) -> list[int]:
         """Returns the legal moves of the player to move. The game must not be over."""
         return self.view._legal_numbers()
@@ -239,16 +282,6 @@ class EngineMatch(ABC):
         """Makes a move, or raises InputError if it is illegal."""
         if not self._try_move(move):
             raise InputError(self.objection(move))
-
-    def play_typed(self, moves: object) -> None:
-        """Makes a record's moves."""
-        if not isinstance(moves, list) or not all(isinstance(move, str) for move in moves):
-            raise InputError(f'"moves" must be a list of texts, not {quoted(moves)}.')
-        for number, text in enumerate(moves, 1):
-            try:
-                self.play(self.read_move(text))
-            except InputError as error:
-                raise InputError(f"Move {number}, {quoted(text)}, is refused. {error}") from None
 
     def play_out(self) -> None:
         """Lets the policies play until the game is over."""
@@ -320,13 +353,30 @@ class EngineMatch(ABC):
 
     # Telling.
 
+    def name_players(self, names: Sequence[str]) -> None:
+        """A name that two players share is no name for either."""
+        folded = [fold(name) for name in names]
+        self.names = tuple(name if folded.count(fold(name)) == 1 else "" for name in names)
+
+    def name_of(self, seat: int) -> str:
+        """Returns what a player is called at the start of a sentence."""
+        return self.names[seat] or f"Seat {seat + 1}"
+
+    def mention(self, seat: int) -> str:
+        """Returns what a player is called inside a sentence."""
+        return self.names[seat] or f"seat {seat + 1}"
+
+    def mention_mover(self) -> str:
+        return self.mention(self.view.seat - 1)
+
     @property
     def seated_players(self) -> list[Player]:
         """Who plays in each seat. A replayed game has nobody."""
         if self.policies is None:
             return []
-        policies = self.policies.policies
-        return [Player("", HUMAN_NAME) if each == HUMAN else policies[each].player for each in self.batch.seating[0]]
+        players = dict(enumerate(policy.player for policy in self.policies.policies))
+        seating = zip(self.batch.seating[0].tolist(), self.names, strict=True)
+        return [Player(name, HUMAN_NAME) if entrant == HUMAN else players[entrant] for entrant, name in seating]
 
     @property
     def winners(self) -> list[int]:
@@ -349,14 +399,17 @@ class EngineMatch(ABC):
 
     def result(self) -> dict[str, object]:
         """Returns how the game stands."""
+        if missing := self.missing_for_result():
+            raise InputError(missing)
         to_move = None if self.to_move is None else self.to_move + 1
         result: dict[str, object] = {"finished": to_move is None, "to_move": to_move, "winners": self.winners}
         return result | self._standing()
 
     def describe_winners(self) -> str:
-        if len(self.winners) == 1:
-            return f"Seat {self.winners[0]} wins."
-        return f"Seats {listed(self.winners)} share the win."
+        first, *others = [seat - 1 for seat in self.winners]
+        if not others:
+            return f"{self.name_of(first)} wins."
+        return f"{listed([self.name_of(first), *map(self.mention, others)])} share the win."
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """The contracts of a game's smaller parts. A module fulfils one by having its functions and constants.
 
-The larger parts have files of their own: `match`, `guessing`, `training`, `view_data` and `encoding`.
+The larger parts have files of their own: `match`, `belief`, `worlds`, `training`, `view_data` and `encoding`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -8,17 +8,14 @@ from typing import Any, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.state import State
-from cardsim.compiled.views import BaseSeen, BaseView
+from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.text.options import Settings, Value
 
 HiddenT_contra = TypeVar("HiddenT_contra", bound=State, contravariant=True)
 SeenT_contra = TypeVar("SeenT_contra", bound=BaseSeen, contravariant=True)
-ViewT_contra = TypeVar("ViewT_contra", bound=BaseView, contravariant=True)
-MatchT = TypeVar("MatchT", bound=EngineMatch)
 
 
 class Driver(Protocol):
@@ -48,22 +45,6 @@ class Turns(Protocol[HiddenT_contra, SeenT_contra]):
 
 
 AnyTurns = Turns[Any, Any]
-
-
-class Redealing(Protocol[MatchT, ViewT_contra]):
-    """Deals the cards that the player to move has not seen anew, and reads nothing into how the others played.
-
-    The new match deals for itself, with these keys. It must not depend on the real hidden cards.
-    """
-
-    def redealt(self, match: MatchT, keys: GameKeys) -> MatchT:
-        """Returns a match with the same moves behind it, on cards that agree with them."""
-
-    def match_from_view(self, rules: Rules, view: ViewT_contra, keys: GameKeys) -> MatchT:
-        """Returns a match that has the same view, and no history."""
-
-
-AnyRedealing = Redealing[Any, Any]
 
 
 class Odds(Protocol):

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 from cardsim.core.game import USUAL_PLAYERS, Game
 from cardsim.core.match import EngineMatch
-from cardsim.core.records import replay_record
+from cardsim.core.records import open_record
 from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError, unknown_name
-from cardsim.text.card_reading import read_cards
 
 _COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
 
@@ -21,7 +20,9 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
     given = {name: value for name, value in flags.items() if value is not None}
 
     if record is not None:
-        return _position_from_record(game_name, record, given)
+        match, parts = open_position(game_name, record, given)
+        match.follow(parts)
+        return match
     if game_name is None or "hand" not in given:
         example = all_games()[0] if game_name is None else find_game(game_name)
         raise InputError(
@@ -31,13 +32,16 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
     return _position_from_flags(find_game(game_name), given)
 
 
-def _position_from_record(game_name: str | None, record: object, flags: Mapping[str, object]) -> EngineMatch:
-    if flags:
-        raise InputError(f"A record tells the whole position, so leave off: {', '.join(flags)}.")
-    match = replay_record(record)
+def open_position(
+    game_name: str | None, record: object, flags: Mapping[str, object]
+) -> tuple[EngineMatch, dict[str, object]]:
+    """Like `open_record`. It also refuses another game's name, and any flag that is not None."""
+    if given := [name for name, value in flags.items() if value is not None]:
+        raise InputError(f"A record tells the whole position, so leave off: {', '.join(given)}.")
+    match, parts = open_record(record)
     if game_name is not None and find_game(game_name) is not match.game:
         raise InputError(f"The record is of {match.game.name}, not of {game_name}. Leave the game's name off.")
-    return match
+    return match, parts
 
 
 def _position_from_flags(game: Game, flags: Mapping[str, object]) -> EngineMatch:
@@ -51,4 +55,4 @@ def _position_from_flags(game: Game, flags: Mapping[str, object]) -> EngineMatch
     rules = game.read_rules(flags.get("rules"), flags.get("preset"))
     players = game.read_players(flags.get("players", USUAL_PLAYERS))
     game.check_playable(rules, players)
-    return game.load_guessing().position_from_flags(rules, players, read_cards(flags["hand"]), own_flags)
+    return game.load_belief().position_from_flags(rules, players, {"hand": flags["hand"], **own_flags})

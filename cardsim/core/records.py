@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from cardsim.core.match import RECORD_FORMAT, EngineMatch
+from cardsim.core.game import Game
+from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, EngineMatch
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.text.files import read_text_file
-from cardsim.text.parsing import read_keys, read_settings
+from cardsim.text.parsing import fold, is_command, read_keys, read_settings
 
 MAX_MOVES = 100_000
 MAX_RECORD_CHARACTERS = 2_000_000
@@ -20,6 +21,7 @@ MAX_FILE_BYTES = 100_000_000
 REMARK_KEYS = ("name", "note")
 LABEL_KEYS = ("seats", *REMARK_KEYS)  # these change nothing in the game
 _COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS)
+_LONGEST_NAME = 40
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -86,13 +88,30 @@ def open_record(record: object) -> tuple[EngineMatch, dict[str, object]]:
         raise InputError(f'"seats" must list {players} names, one per player, or be left out.')
     if match_class.count_record_moves(parts) > MAX_MOVES:
         raise InputError(f"The record is past the limit of {MAX_MOVES:,} moves.")
-    return match_class(rules, players), parts
+    match = match_class(rules, players)
+    match.name_players([_name_in(entry, game) for entry in seat_entries(parts, players)])
+    return match, parts
 
 
-def seat_names(parts: Mapping[str, object], players: int) -> list[object]:
+def seat_entries(parts: Mapping[str, object], players: int) -> list[object]:
     """Returns what an opened record calls each seat, or None for each if it does not say."""
-    names = parts.get("seats")
-    return names if names and isinstance(names, list) else [None] * players
+    entries = parts.get("seats")
+    return entries if entries and isinstance(entries, list) else [None] * players
+
+
+def names_a_bot(entry: object) -> bool:
+    policy = str(entry).lower()
+    return ".py:" in policy or is_command(policy) or is_command(policy.partition("=")[2])
+
+
+def _name_in(entry: object, game: Game) -> str:
+    """Returns the player's name in `NAME`, `NAME=POLICY` or `POLICY`. The last has none."""
+    name = entry.partition("=")[0].strip() if isinstance(entry, str) else ""
+    is_policy = fold(name.partition(":")[0]) in (*game.policy_names, HUMAN_NAME) or names_a_bot(name)
+    # A number would pass for a seat.
+    if is_policy or name.isdigit():
+        return ""
+    return "".join(filter(str.isprintable, name))[:_LONGEST_NAME]
 
 
 def replay_record(record: object) -> EngineMatch:

@@ -1,36 +1,23 @@
-"""Rates every legal move of a position, by playing each out over the same guesses at the hidden cards."""
+"""Advises the player to move. A hint is this advice, and a review grades an error by it."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.bots.checking import check_bots, unrepeatable_bots
-from cardsim.compiled.datatypes import Bytes, Doubles
 from cardsim.compiled.rng import root_key
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.fields import seating_round, several_fields_as_json
 from cardsim.core.findings import tidy
-from cardsim.core.game import Game
 from cardsim.core.match import EngineMatch
-from cardsim.core.phrases import what_players_do
-from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.play.rollouts import Lookahead
+from cardsim.play.reasons import in_words, reason_against
+from cardsim.play.search import Ratings, affordable_samples, rate_moves, rounded_samples
+from cardsim.play.table import Table
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.selection import PairedShares
-from cardsim.text.wording import listed, unrepeatable_warning
+from cardsim.text.wording import listed
 
-# Guesses come from this many independent Markov chains. A chain is one block of the intervals, so they hold
-# however alike the guesses within a chain may be.
-CHAINS = 256
 MAX_SAMPLES = 1_000_000
-
-# Unless told otherwise, advice plays games that cost this much in all. A game costs the sum of its seats' costs.
-_BUDGET = 6_400_000
-_LOWEST_GAME_COST = 4
+# Of the rollouts, unless the samples are given. See `cardsim.play.search`.
+WORK = 80_000_000
 
 
 class RatedMove(NamedTuple):
@@ -42,113 +29,98 @@ class RatedMove(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    position: str
-    assumptions: list[str]
-    samples: int  # games for each move
+    match: EngineMatch
     moves: list[RatedMove]  # best first
-    fields: list[str]
+    samples: int  # games for each move
+    reason: str | None  # against the nearest move that is clearly worse, if there is one
+    doubt: str | None  # where the opponents would hardly have played so. It is among the assumptions too.
+    assumptions: list[str]
     is_repeatable: bool
+
+    def say(self, move: RatedMove) -> str:
+        return self.match.say_move(self.match.read_move(move.move))
 
     def as_json(self) -> dict[str, object]:
         return {
             "moves": [tidy(move._asdict()) for move in self.moves],
             "samples": self.samples,
+            "reason": self.reason,
+            "fits_opponents": self.doubt is None,
             "assumptions": self.assumptions,
             "repeatable": self.is_repeatable,
-            **several_fields_as_json(self.fields),
         }
 
 
-def advise(
-    match: EngineMatch, fields: Sequence[Policy], own: Policy, *, seed: int, threads: int, samples: int | None = None
-) -> Advice:
-    """Advises the player to move. After that move they play as `own`, and `fields` fill the other seats."""
+def advised_ratings(
+    match: EngineMatch, table: Table, seed: int, samples: int | None = None, threads: int = 1
+) -> Ratings:
+    """Returns the figures that the advice for a position and a seed consists of."""
+    count = rounded_samples(samples) if samples else affordable_samples(match, table, WORK)
+    return rate_moves(match, table, count, root_key(seed, "advice"), least_work=WORK / 4, threads=threads)
+
+
+def advise(match: EngineMatch, table: Table, *, seed: int, threads: int, samples: int | None = None) -> Advice:
+    _refuse_unless_someone_can_move(match)
+    table.check_bots()
+    policies = table.named_policies
+    ratings = policies.retrying_in_python(
+        lambda: advised_ratings(match, table, seed, samples, policies.usable_threads(threads))
+    )
+
+    moves = _in_order(match, ratings)
+    doubt = describe_misfits(match, ratings.belief.misfits)
+    assumptions = [
+        *filter(None, [doubt]),
+        *ratings.belief.assumptions,
+        *table.assumptions(match, [match.view.seat - 1]),
+    ]
+    reason = _reason(match, moves, ratings)
+    return Advice(match, moves, len(ratings.belief.worlds), reason, doubt, assumptions, not table.unrepeatable_bots)
+
+
+def _refuse_unless_someone_can_move(match: EngineMatch) -> None:
+    if missing := match.missing_for_result():
+        raise InputError(missing)
     if match.to_move is None:
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
-    seat = match.to_move
-    policies = CompiledPolicies(match.game, match.rules, [*fields, own])
-    check_bots(policies, match.players)
-    return policies.retrying_in_python(lambda: _advise(match, seat, policies, seed, threads, samples))
+    if not match.is_in_episode:
+        raise InputError("The record ends where new cards are to be dealt. Add them, or leave the last moves off.")
+    if missing := match.missing_for_mover():
+        raise InputError(f"The advice is for {match.mention_mover()}, who is to move. {missing}")
 
 
-def _advise(
-    match: EngineMatch, seat: int, policies: CompiledPolicies, seed: int, threads: int, samples: int | None
-) -> Advice:
-    *fields, own = policies.policies
-    own_entrant = len(fields)
-    seating = seating_round(seat, own_entrant, len(fields), match.players)
-    key = root_key(seed, "advice")
-    lookahead = Lookahead(match, policies, seating, key)
-    policies.compile()  # here, and not in each thread
-
-    wanted_samples = samples or _affordable_samples(policies, seating, len(match.legal_moves()))
-    guesses = lookahead.guesser.guess(CHAINS, max(round(wanted_samples / CHAINS), 1))
-    rated_moves = rate_moves(lookahead, guesses, policies.usable_threads(threads))
-    assumptions = [
-        *lookahead.guesser.assumptions,
-        f"In the rest of the game you {what_players_do(match.game, own.spelling)}.",
-        _describe_others(match.game, fields, seating, seat),
-        *(caveat.text for caveat in match.game.caveats if caveat.applies_to([own.spelling])),
-        *(caveat.text for caveat in match.game.expert_caveats(match.rules, policies.spellings)),
-        match.game.state_rules(match.rules),
-    ]
-    unrepeatable = unrepeatable_bots([policies])
-    if unrepeatable:
-        assumptions.append(unrepeatable_warning(unrepeatable))
-    return Advice(
-        position=match.describe_position(),
-        assumptions=assumptions,
-        samples=len(guesses),
-        moves=rated_moves,
-        fields=[field.player.in_full for field in fields],
-        is_repeatable=not unrepeatable,
-    )
-
-
-def _describe_others(game: Game, fields: Sequence[Policy], seating: list[int], own_seat: int) -> str:
-    if len(fields) == 1:
-        return f"The other players {what_players_do(game, fields[0].spelling)}."
-    others = [(seat, fields[entrant]) for seat, entrant in enumerate(seating) if seat != own_seat]
-    clauses = [field.player.describe_in_seat(seat) for seat, field in others]
-    return f"Among the other players, {listed(clauses)}."
-
-
-def _affordable_samples(policies: CompiledPolicies, seating: list[int], moves: int) -> int:
-    """The number follows the position alone, and never the clock, so that the advice can be repeated."""
-    game_cost = sum(policies.costs[entrant] for entrant in seating)
-    return _BUDGET // (max(game_cost, _LOWEST_GAME_COST) * moves)
-
-
-def rate_moves(lookahead: Lookahead, guesses: Bytes, threads: int, among_equals: bool = False) -> list[RatedMove]:
-    """Plays every legal move out over guesses from CHAINS chains. Returns the moves, with the best first."""
-    match = lookahead.match
-    moves = match.legal_moves()
-
-    def win_share_by_chain(move: int) -> Doubles:
-        win_shares = lookahead.win_shares(guesses, move, lookahead.key, among_equals)[:, lookahead.seat]
-        return win_shares.reshape(CHAINS, -1).mean(axis=1)
-
-    with ThreadPoolExecutor(threads) as pool:
-        by_move_and_chain = np.array(list(pool.map(win_share_by_chain, moves)))
-    shares = PairedShares(
-        blocks=CHAINS,
-        means=by_move_and_chain.mean(axis=1),
-        covariance=np.atleast_2d(np.cov(by_move_and_chain, bias=True)),
-        step=1 / (len(guesses) // CHAINS),
-        deals=len(guesses),
-    )
-    return _in_order([match.spell_move(move) for move in moves], shares)
-
-
-def _in_order(moves: list[str], shares: PairedShares) -> list[RatedMove]:
+def _in_order(match: EngineMatch, ratings: Ratings) -> list[RatedMove]:
+    shares = ratings.wins
     contenders = shares.could_be_best()
-    best = shares.leader
     return [
         RatedMove(
-            move=moves[each],
+            move=match.spell_move(ratings.moves[each]),
             value=shares.interval(each),
             could_be_best=each in contenders,
-            against_best=None if each == best else shares.difference(each, best),
+            against_best=None if each == shares.leader else shares.difference(each, shares.leader),
         )
         for each in np.argsort(-shares.means, kind="stable").tolist()
     ]
+
+
+def _reason(match: EngineMatch, moves: list[RatedMove], ratings: Ratings) -> str | None:
+    worse = next((match.read_move(each.move) for each in moves if not each.could_be_best), None)
+    if worse is None:
+        return None
+    reason = reason_against(match, worse, ratings.best, ratings)
+    return f'Why not "{match.say_move(worse)}"? It {in_words(reason, match)}.'
+
+
+def describe_misfits(match: EngineMatch, seats: list[int]) -> str | None:
+    if not seats:
+        return None
+    if not match.has_history:
+        return (
+            "Opponents who play as assumed could never or hardly ever have left this position. "
+            "So the advice takes them to have strayed from that. Check the position and --field."
+        )
+    who = listed([match.name_of(seats[0]), *map(match.mention, seats[1:])])
+    return (
+        f"{who} could never or hardly ever have made these moves by playing as assumed. "
+        "So the advice takes some of the moves for slips. Check the record and --field."
+    )

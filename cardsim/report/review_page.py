@@ -18,21 +18,23 @@ class _Picture(NamedTuple):
     heading: str
     piles: list[Pile]
     verdict: str | None
-    story: list[str]  # the move and what followed, as its player saw it
+    story: list[tuple[str | None, str]]  # the move and what followed: as the viewer saw it, and in full
 
 
 def review_page(review: Review) -> str:
-    """Returns the page as HTML."""
+    """Returns the page as HTML. It shows what the reviewed player saw, or with several of them what each mover saw."""
     match = review.match
+    viewer = review.viewer
+    viewers = [step.seat if viewer is None else viewer for step in review.steps]
     stories = _stories_of_moves(match.narrate())
     return TEMPLATES.get_template("review.html").render(
         game=match.game,
         review=review,
         headline=wording.headline(review),
         key=wording.KEY,
-        players=wording.player_table(review),
-        names=review.names,
-        pictures=[_picture(step, story) for step, story in zip(review.steps, stories, strict=True)],
+        tables=[wording.error_table(review), wording.account_table(review)] if review.seats else [],
+        viewer="the player to move" if viewer is None else match.mention(viewer),
+        pictures=list(map(_picture, review.steps, stories, viewers)),
         cards=cards,
     )
 
@@ -48,12 +50,11 @@ def _stories_of_moves(lines: Sequence[Line]) -> list[list[Line]]:
     return stories
 
 
-def _picture(step: Step, story: Sequence[Line]) -> _Picture:
-    texts = (line.seen_by(step.seat) for line in story)
+def _picture(step: Step, story: Sequence[Line], viewer: int) -> _Picture:
     return _Picture(
         step=step,
         heading=wording.describe_place(step),
-        piles=step.before.game.load_coaching().piles(step.before),
+        piles=step.before.game.load_coaching().piles(step.before, viewer),
         verdict=wording.describe_verdict(step) if step.verdict else None,
-        story=[text.strip() for text in texts if text is not None],
+        story=[(line.seen_by(viewer), line.text) for line in story],
     )

@@ -20,7 +20,7 @@ from cardsim.text.card_names import (
     ambiguous_spellings,
     card_spellings,
 )
-from cardsim.text.cards import NAMES, RANKS, SUITS, SYMBOLS, spell
+from cardsim.text.cards import NAMES, RANK_ALONE, RANKS, SUITS, SYMBOLS, UNSEEN, spell
 
 _LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
 _LONGEST_SPELLING = 20
@@ -52,8 +52,8 @@ class Word(NamedTuple):
     follows_punctuation: bool  # and so cannot go on with the card before it
 
 
-def read_cards(text: object) -> list[int]:
-    """Reads cards from a text, or from a list of texts."""
+def read_cards(text: object, *, allows_unseen: bool = False, allows_rank_alone: bool = False) -> list[int]:
+    """Reads cards from a text, or from a list of texts. An unseen card is written as a question mark."""
     if isinstance(text, list | tuple) and all(isinstance(item, str) for item in text):
         text = ", ".join(text)
     if not isinstance(text, str):
@@ -61,7 +61,10 @@ def read_cards(text: object) -> list[int]:
     with suppress(KeyError):
         # Most records spell the cards as we do, and those need no more than this.
         return [_CARDS_BY_NAME[name] for name in text.split()]
-    return read_card_words(split_words(text))
+    cards = read_card_words(split_words(text.replace("?", " ? ")), allows_rank_alone)
+    if UNSEEN in cards and not allows_unseen:
+        raise InputError(f"{quoted(text)} must name every card, so it cannot have a question mark.")
+    return cards
 
 
 def read_rank(word: Word) -> int:
@@ -109,7 +112,7 @@ def _plain(word: str) -> str:
 # Words into cards
 
 
-def read_card_words(words: Sequence[Word]) -> list[int]:
+def read_card_words(words: Sequence[Word], allows_rank_alone: bool = False) -> list[int]:
     """Returns the cards in some words. A word holds whole cards, or else half a card that the next word completes."""
     _refuse_lone_dk(words)
     cards = []
@@ -118,14 +121,29 @@ def read_card_words(words: Sequence[Word]) -> list[int]:
         word = waiting.popleft()
         if word.plain in BETWEEN_CARDS_WORDS:
             continue
-        if _starts_a_card_of_two_words(word, waiting):
+        if word.plain == "?":
+            cards.append(UNSEEN)
+        elif allows_rank_alone and _is_rank_alone(word, waiting):
+            cards.append(RANK_ALONE + read_rank(word))
+        elif _starts_a_card_of_two_words(word, waiting):
             if waiting and waiting[0].plain in RANK_TO_SUIT_WORDS:
                 waiting.popleft()
             second = waiting.popleft() if waiting and not waiting[0].follows_punctuation else None
             cards.append(_card_of_two_words(word, second))
         else:
             cards += _cards_in_one_word(word)
+    if any(RANK_ALONE <= card < UNSEEN for card in cards) and any(word.plain == "D" for word in words):
+        raise _ambiguous("D", "among ranks without suits, it could be a queen or diamonds. Write Q for a queen")
     return cards
+
+
+def _is_rank_alone(word: Word, following: deque[Word]) -> bool:
+    if not _is_rank(word) or word.plain in card_spellings():
+        return False
+    if not following or following[0].follows_punctuation:
+        return True
+    starts_with_suit = _is_suit(word) and _is_rank(following[0])
+    return not (starts_with_suit or _is_suit(following[0]) or following[0].plain in RANK_TO_SUIT_WORDS)
 
 
 def _refuse_lone_dk(words: Sequence[Word]) -> None:

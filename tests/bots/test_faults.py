@@ -18,14 +18,14 @@ def decide(view):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("return KNOCK", "illegal move. Seat . cannot play knock"),
-        ("return swap(view.middle[0], view.hand[0])", "does not hold"),
+        ("return KNOCK", "illegal move. Seat . cannot knock"),
+        ("return swap(view.middle[0], view.hand[0])", "is not in the hand"),
         ("return PASS + 1", "no move of this game"),
         ("return PASS + 65536", "returned 69632"),
         ("return PASS if view.round < 3 else -1", "returned -1"),
         ("return PASS + 0.0", "returned 4096.0"),
         ("return 'fold'", "returned 'fold'. 'fold' is not a move"),
-        ("return 'knock'", "illegal move. Seat . cannot play knock"),
+        ("return 'knock'", "illegal move. Seat . cannot knock"),
         ("return PASS if view.round < 3 else None", "returned None"),
         ("return PASS + 0 // (3 - view.round)", "ZeroDivisionError on line 4 of bot.py"),
         ("return PASS + int(view.memory[64])", "IndexError"),

@@ -61,7 +61,7 @@ def test_following_a_policy_gives_the_game_that_trace_gives(game, policy):
 @pytest.mark.parametrize(
     ("game", "move", "reason"),
     [
-        ("trettien", "knock", "cannot play knock"),
+        ("trettien", "knock", "cannot knock"),
         ("trettien", "swap 7C 7C", "cannot play"),
         ("trettien", "fold", "is not a move"),
         ("trettien", None, "is no move"),
@@ -191,7 +191,7 @@ def test_a_bot_keeps_its_memory_from_one_suggestion_to_the_next():
 
 def test_a_bots_illegal_suggestion_comes_with_the_record():
     match = cardsim.Match("trettien")
-    with pytest.raises(cardsim.BotError, match="cannot play knock") as caught:
+    with pytest.raises(cardsim.BotError, match="cannot knock") as caught:
         match.suggest(lambda view: KNOCK)
     assert caught.value.record == match.record()
 

@@ -77,24 +77,23 @@ def test_a_hint_gives_its_reason_and_names_the_real_opponents():
     record = {"format": "cardsim-record/1", "game": "trettien", "players": 3, "rounds": rounds}
     Path("saved.json").write_text(json.dumps(record))
     printed, _ = play("--record", "saved.json", "--field", "expert", "--field", "Kim=child", typed=["hint"])
-    assert "The best move is swap 7C 10H" in printed
+    assert 'The best move is "give 7♣, take 10♥"' in printed
     assert "passes up 31" in printed
-    assert "assumes that seat 2 plays expert and seat 3 is Kim (child)" in printed
+    assert "Seat 2 plays as expert and Kim plays as child" in printed
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_game_has_hints(game, monkeypatch):
-    monkeypatch.setattr("cardsim.play.hints._MOST_GUESSES_PER_CHAIN", 1)
+def test_every_game_has_hints(game, rough_advice):
     printed, _ = play(game, "--players", 2, "--field", find_game(game).usual_policy, typed=["hint"])
     assert "could be best" in printed
 
 
-def test_a_hint_hides_what_a_bot_prints():
+def test_a_hint_hides_what_a_bot_prints(rough_advice):
     Path("talker.py").write_text("def decide(view):\n    print('thinking')\n    return view.best_swap\n")
     printed, _ = play(
         "trettien", "--players", 2, "--rule", "max_circuits=2", "--field", "talker.py:decide", typed=["hint"]
     )
-    assert "The hint assumes" in printed
+    assert "This assumes" in printed
     assert "thinking" not in printed
     assert "cardsim review game.json --seat 1 --field talker.py:decide" in printed
 
@@ -107,12 +106,26 @@ def test_going_on_keeps_the_name_and_the_note():
 
 
 def test_the_seed_shuffles_a_sea_that_was_left_off():
-    """The record's one ask has drawn the first card that was left off, and so that one stays."""
     hands = "2C 3C 4C 5C 6C 7C 8C 9C 10C JC QC KC AC 9D"
-    record = {"format": "cardsim-record/1", "game": "hopp-i-havet", "players": 2, "cards": hands, "moves": ["ask 2 3"]}
+    record = {"format": "cardsim-record/1", "game": "hopp-i-havet", "players": 2, "cards": hands, "moves": []}
     Path("saved.json").write_text(json.dumps(record))
-    words = ["--record", "saved.json", "--field", "memory", "--seat", 2]
+    words = ["--record", "saved.json", "--field", "memory"]
     one, two = (play(*words, "--seed", seed)[1]["cards"] for seed in (1, 2))
-    assert one.startswith(f"{hands} 2D ")
-    assert two.startswith(f"{hands} 2D ")
+    assert one.startswith(hands)
+    assert two.startswith(hands)
     assert one != two
+
+
+def test_a_typed_game_goes_on_with_its_names_and_moves_in_words():
+    first = {"cards": "? ? ? AH KH 7H 9S 10S JS", "moves": ["pass", "knock", "pass"], "losers": [1]}
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "seats": ["Anna", "Kim"]}
+    Path("saved.json").write_text(json.dumps(record | {"rounds": [first, {"cards": "7C 8C 9D ? ? ? 9C 7S 7H"}]}))
+    printed, saved = play("--record", "saved.json", "--seat", 2, "--field", "anna=early", typed=["gi 9D, ta 9C"])
+    assert "Kim gives 9♦ for 9♣" in printed
+    assert "Seat " not in printed
+    assert saved["seats"] == ["Anna=early", "Kim=human"]
+    assert saved["rounds"][0] == first
+    assert "?" not in saved["rounds"][1]["cards"]
+
+    Path("saved.json").write_text(json.dumps(saved))
+    assert "You have seat 2" in play("--record", "saved.json")[0]

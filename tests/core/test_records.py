@@ -52,10 +52,10 @@ def test_a_typed_record_reads_the_same(encoding):
         (with_round(moves=["swap 7C QS"]), "not in the middle"),
         (with_round(moves=["keep"]), "dealer_choice"),
         (with_round(moves=["pass", "swap-all knock"]), "knock_after_swap"),
-        (with_round(moves=["pass"] * 3), "lack the three of the new middle"),
+        (with_round(moves=["pass"] * 3), "lack cards 10, 11 and 12"),
         (with_round(moves=["pass"] * 200_000), "limit of 100,000 moves"),
         (with_round(cards="6C 8D 9H AH KH 7D 10H JC 7S"), "not in the 32-card deck"),
-        (with_round(cards="7C 8D 9H AH KH 7D"), "needs 9 cards"),
+        (with_round(cards="7C 8D 9H AH KH 7D"), "lack cards 7, 8 and 9"),
         (RECORD | {"rounds": [ROUND | {"moves": []}] * 2}, "Round 1 is not over"),
     ],
 )
@@ -80,9 +80,9 @@ def test_a_file_that_is_no_record_is_refused(content):
         replay_bytes(content)
 
 
-@given(st.sampled_from([*RECORD_KEYS, *ROUND]), junk_values)
+@given(st.sampled_from([*RECORD_KEYS, *ROUND, "shown", "losers"]), junk_values)
 def test_junk_in_a_record_is_read_or_refused_with_a_message(key, junk):
-    record = with_round(**{key: junk}) if key in ROUND else RECORD | {key: junk}
+    record = with_round(**{key: junk}) if key not in RECORD_KEYS else RECORD | {key: junk}
     try:
         result = cardsim.replay(record)
     except cardsim.InputError as error:

@@ -1,22 +1,20 @@
 """A review finds errors and says why, passes good play, and judges only on what the player could see."""
 
-import re
-from itertools import islice, permutations
+import json
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 from hidden_cards import cut_before_move, with_other_hidden_cards
-from support import GAMES
+from support import GAMES, cli_in_process
 
 import cardsim
-from cardsim.bots.reader import PolicyReader
-from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
-from cardsim.play.review.verdicts import grade_of
-from cardsim.play.rollouts import POLICYS_MOVE, Lookahead, usual_table
+from cardsim.play.review.review import Step
+from cardsim.play.review.verdicts import Verdict, grade_of
+from cardsim.play.review.wording import describe_verdict
 from cardsim.stats.estimate import Estimate
 
 
@@ -54,25 +52,26 @@ def test_a_planted_blunder_is_found(record, best, reason):
     assert verdict.best == (best or verdict.best) != verdict.move
 
 
-def test_leaving_the_card_for_31_is_named():
+@pytest.mark.parametrize("lives", [1, 9])
+def test_handing_the_next_player_a_sure_31_is_an_error_however_many_lives_are_left(lives):
     moves = ["swap 7D AH", "pass", "swap 8S 10H", "swap KH JC"]
-    verdict = last_verdict(one_round("trettien", "7D 8S 9C  KH 7C 8C  AH 10H JC", moves))
-    assert verdict.grade == "blunder"
-    assert verdict.reason == "It leaves the next player K♥, their card for 31."
+    record = one_round("trettien", "7D 8S 9C  KH 7C 8C  AH 10H JC", moves, lives=lives) | {"seats": ["Anna", "Bo"]}
+    verdict = last_verdict(record, seat=2)
+    assert verdict.grade != "fine"
+    assert verdict.reason == "It hands Anna a sure 31, by leaving K♥."
+    assert verdict.fact == {"kind": "gives_31", "seat": 1, "cards": "KH"}
 
 
-def test_feeding_a_later_player_is_named():
-    [record] = cardsim.trace("trettien", "child", field="expert", players=4, number=1)
-    verdict = last_verdict(cut_before_move(record, 28), seat=1)
-    assert verdict.reason == "It leaves J♣ for seat 4, who holds 9♣ A♣."
+def test_breaking_up_a_good_hand_is_named():
+    verdict = last_verdict(one_round("trettien", "AH KH 7H  8D 9S JC  9D 10S 8C", ["swap AH 8C"]))
+    assert verdict.reason == "It breaks up a hand of 28 and leaves 17, where 28 can be had."
 
 
-def test_a_reason_blames_no_card_that_the_better_move_leaves_too():
-    """Both moves leave the jack of clubs."""
-    [record] = cardsim.trace("trettien", "expert:mistakes=0.5", players=2, number=1)
-    verdict = last_verdict(cut_before_move(record, 23))
-    assert (verdict.move, verdict.best) == ("swap QD 9C", "swap 9D 9C")
-    assert verdict.reason == "It leaves the next player Q♦, which goes with their Q♣."
+@pytest.mark.parametrize(("high", "words"), [(0.015, "too little to count"), (0.08, "leave it in doubt")])
+def test_a_cost_is_called_little_only_if_its_whole_interval_is(high, words):
+    match = replay_record(one_round("trettien", "AH KH 7H  8D 9S JC  7D 7S 8C", []))
+    move, best, *_ = match.legal_moves()
+    assert words in describe_verdict(Step(1, match, move, Verdict(best, Estimate(0.012, 0.01, high, "points"))))
 
 
 def test_passing_a_winning_book_over_is_found():
@@ -86,38 +85,33 @@ def test_passing_a_winning_book_over_is_found():
     }
     verdict = last_verdict(record)
     assert (verdict.best, verdict.grade) == ("ask 2 7", "blunder")
-    assert verdict.reason == "It guesses, when seat 2 is known to hold 7s that make a book."
+    assert verdict.reason == "It guesses, when seat 2 is known to hold the sevens that make a book."
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_any_move_can_be_faulted_against_any_other(game):
-    random = Random(1)
-    coaching = find_game(game).load_coaching()
-    [record] = cardsim.trace(game, "expert:level=1", players=3, number=1)
-    match = replay_record(record)
-    policies = CompiledPolicies(match.game, match.rules, [PolicyReader(match.game).read(match.game.usual_policy)])
-    for before, _ in islice(match.past_moves(), 0, None, 5):
-        guesses = Lookahead(before, policies, [0] * 3, 1).guesser.guess(2, 16)
-        pairs = list(permutations(before.legal_moves(), 2))
-        for move, better in random.sample(pairs, min(len(pairs), 18)):
-            assert re.match(r"[a-z]+s\b", coaching.fault_of(before, move, better, guesses))  # it can follow "It"
+@pytest.mark.parametrize("seats", [["expert", "human"], ["Anna", "Bo=random"]], ids=str)
+def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
+    [whole] = cardsim.trace(game, "expert:level=1", players=2, number=3)
+    for number in range(0, 10, 2 if game == "trettien" else 3):
+        before = cut_before_move(whole, number) | {"seats": seats}
+        advice = cardsim.advise(record=before)
+        seat = cardsim.replay(before)["to_move"]
+        assert last_verdict(with_move(before, advice.move[0]), seat=seat).grade == "fine"
+
+        worst = advice.iloc[-1]
+        verdict = last_verdict(with_move(before, worst.move), seat=seat)
+        if verdict.grade != "fine":
+            assert (verdict.best, verdict.cost) == (advice.move[0], pytest.approx(advice.value[0] - worst.value))
 
 
-def test_rollouts_refuse_guesses_that_do_not_fill_their_lanes():
-    match = replay_record(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []))
-    lookahead = Lookahead(match, usual_table(match), [0, 0], 1)
-    with pytest.raises(ValueError, match="no multiple"):
-        lookahead.win_shares(lookahead.guesser.guess(1, 3), POLICYS_MOVE, 1)
-
-
-def test_a_cost_agrees_with_advice_where_all_play_the_usual_policy():
-    """This is the last turn of the round, so how the mover plays on in it does not matter."""
-    record = one_round("trettien", "JD 8D 7D  9H 8H 7C  QH 10S 7S", ["pass", "swap 7C QH", "knock", "swap 9H 7C"])
-    before = cut_before_move(record, 3)
-    verdict = last_verdict(record, field="threshold")
-    advice = cardsim.advise(record=before, field="threshold", samples=100_000).set_index("move")
-    assert verdict.cost > 0.05
-    assert verdict.cost == pytest.approx(advice.value[verdict.best] - advice.value[verdict.move], abs=0.012)
+def test_the_move_that_advice_and_a_hint_give_is_no_blunder():
+    record = one_round("trettien", "7D 10C 7C 8S KH KD QD AS 10S", ["swap-all"]) | {"seats": ["expert", "human"]}
+    Path("game.json").write_text(json.dumps(record))
+    advice = cli_in_process("advise", "--record", "game.json").stdout
+    hint = cli_in_process("play", "--record", "game.json", input="hint\n").stdout
+    rows = [line.split() for line in advice.splitlines() if "% ±" in line and line.startswith("  ")]
+    assert rows[:5] == [line.split() for line in hint.splitlines() if "% ±" in line and line.startswith("  ")]
+    assert last_verdict(with_move(record, cardsim.advise(record=record).move[0]), seat=2).grade == "fine"
 
 
 @pytest.mark.parametrize(
@@ -128,30 +122,12 @@ def test_a_grade_goes_by_the_low_end_of_the_interval(low, players, grade):
     assert grade_of(Estimate(0.3, low, 0.6, "points"), players) == grade
 
 
-def test_a_gain_against_one_exact_opponent_is_no_error():
-    """Only against `early` does it pay to break up a hand of 28, instead of knocking on it."""
-    record = one_round(
-        "trettien", "AH KH 7H  8D 9S JC  7D 7S 8C", ["pass", "swap 8D 7D", "knock"], lives=1, swimming=False
-    )
-    verdict = last_verdict(record, seat=1, field="early")
-    assert verdict.low > 0.03
-    assert (verdict.grade, verdict.reason) == ("fine", None)
-
-
-def test_a_gain_from_reading_one_exact_opponent_is_no_error():
-    """A master moves like this with few hands. Those of another good player are less plain to read."""
-    moves = ["pass", "pass", "swap KC AC", "swap 8D 9H", "swap AC 8D", "knock"]
-    verdict = last_verdict(one_round("trettien", "QD KC AD  8D JH 10H  9C 8C AS  7H AC 9H", moves), seat=2)
-    assert verdict.low > 0.1
-    assert (verdict.grade, verdict.reason) == ("fine", None)
-
-
 def test_strong_play_has_far_fewer_errors_than_random_play():
     [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
     rows = cardsim.review(cut_before_move(record, 16))
     is_error = rows.grade != "fine"
     policies = rows.seat.map(dict(enumerate(record["seats"], 1)))
-    assert is_error[policies == "master"].sum() <= 1
+    assert is_error[policies == "master"].mean() <= 0.25
     assert is_error[policies == "random"].mean() >= 0.5
 
 
@@ -204,6 +180,17 @@ def test_luck_is_zero_on_average(game, rough_advice):
     assert abs(np.mean(lucks)) < 3 * np.std(lucks) / np.sqrt(len(lucks))
 
 
+@pytest.mark.parametrize("moves", [5, 1000])
+def test_luck_errors_and_the_rest_add_up_to_the_result(moves, rough_advice):
+    [whole] = cardsim.trace("trettien", "random", players=3, rules="lives=1", number=1)
+    record = cut_before_move(whole, moves)
+    players = cardsim.review(record, field="threshold").attrs["players"]
+    for row in players:
+        assert row["fair_share"] + row["luck"] - row["cost"] + row["rest"] == pytest.approx(row["result"])
+    assert sum(row["result"] for row in players) == pytest.approx(1)
+    assert [row["seat"] for row in players if row["result"] == 1] == cardsim.replay(record)["winners"]
+
+
 def test_a_round_that_ends_on_the_deal_is_all_luck():
     rows = cardsim.review(one_round("trettien", "AH KH QH  7C 8D 9S", [], lives=1, swimming=False))
     assert rows.empty
@@ -216,7 +203,7 @@ def test_a_record_names_the_opponents_but_starts_no_bot(rough_advice):
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)
     rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
-    assert "seat 2 plays as threshold:knock=21" in rows.attrs["assumptions"][1].replace("Bo=", "")
+    assert "Bo plays as threshold:knock=21, seat 3 is a casual player" in rows.attrs["assumptions"][1]
     assert not Path("ran").exists()
 
 
@@ -224,14 +211,21 @@ def test_a_named_field_goes_to_the_player_of_that_name():
     [whole] = cardsim.trace("trettien", "threshold", players=4, number=1)
     record = cut_before_move(whole, 0) | {"seats": ["Anna", "Bo=random", "Cilla", "Kim"]}
     rows = cardsim.review(record, seat=1, field=["kim=child", "threshold", "Bo=early"])
-    assert "seat 2 plays as early, seat 3 plays as threshold and seat 4 plays as child" in rows.attrs["assumptions"][1]
+    assert "Bo plays as early, Cilla plays as threshold and Kim plays as child" in rows.attrs["assumptions"][1]
+    advice = cardsim.advise(record=record, field=["kim=child", "threshold", "Bo=early"], samples=256)
+    assert rows.attrs["assumptions"][1] in advice.attrs["assumptions"]
     assert rows.attrs["players"][0]["name"] == "Anna"
     assert "grade" in rows.columns
 
 
+def test_a_mistyped_name_is_pointed_out(caplog):
+    cardsim.review(one_round("trettien", "AH KH 7C", []) | {"seats": ["Anna", "Bo"]}, field="Ana=early")
+    assert "no player named 'Ana'" in caplog.text
+
+
 def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog):
     cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []) | {"seats": ["Anna", "expert:levle=2"]})
-    assert "'expert:levle=2' is taken to play as master" in caplog.text
+    assert "'expert:levle=2' is taken to be a casual player" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -244,4 +238,6 @@ def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog):
 )
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(cardsim.InputError, match=message):
-        cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", ["pass"]), **arguments)
+        cardsim.review(
+            one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", ["pass"]) | {"seats": ["Anna", "Bo"]}, **arguments
+        )

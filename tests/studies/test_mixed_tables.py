@@ -207,7 +207,7 @@ def test_advice_seats_each_field(game):
 
 def test_advice_gives_each_field_a_seat_and_says_who_sits_where():
     advice = cardsim.advise("trettien", **POSITIONS["trettien"], field=["A=random", "early"], samples=256)
-    assert "seat 2 is A (random) and seat 3 plays early." in " ".join(advice.attrs["assumptions"])
+    assert "A plays as random and seat 3 plays as early," in " ".join(advice.attrs["assumptions"])
 
 
 # Refusals

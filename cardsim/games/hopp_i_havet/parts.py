@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from cardsim.core.game import Game, Rules
 
 if TYPE_CHECKING:
+    from cardsim.core.belief import Believing
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
-    from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import Driver, Odds, Redealing, Turns
+    from cardsim.core.parts import Driver, Odds, Turns
     from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import ViewData
+    from cardsim.core.worlds import Worlds
     from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
-    from cardsim.games.hopp_i_havet.play.laying import Rollouts
     from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
     from cardsim.games.hopp_i_havet.view import View
 
@@ -57,11 +57,6 @@ class HoppIHavet(Game):
 
         return odds
 
-    def load_redealing(self) -> Redealing[HoppIHavetMatch, View]:
-        from cardsim.games.hopp_i_havet.play import redealing
-
-        return redealing
-
     def load_view_data(self) -> ViewData[Seen]:
         from cardsim.games.hopp_i_havet.play import view_data
 
@@ -72,10 +67,15 @@ class HoppIHavet(Game):
 
         return ENCODING
 
-    def load_guessing(self) -> Guessing[HoppIHavetMatch, Hidden, Seen, Rollouts]:
-        from cardsim.games.hopp_i_havet.play import guesses
+    def load_belief(self) -> Believing[HoppIHavetMatch, View]:
+        from cardsim.games.hopp_i_havet.play import belief
 
-        return guesses
+        return belief
+
+    def load_worlds(self) -> Worlds[HoppIHavetMatch, Hidden, Seen]:
+        from cardsim.games.hopp_i_havet.play import worlds
+
+        return worlds
 
     def load_coaching(self) -> Coaching[HoppIHavetMatch]:
         from cardsim.games.hopp_i_havet.play import coaching

@@ -66,7 +66,7 @@ GAME = Scat(
     position_flags=(
         PositionFlag("top", "CARD", "The top of the discard pile."),
         PositionFlag("drawn", "CARD", "The card that you have just drawn, to ask what to discard."),
-        PositionFlag("stock", "N", "The cards left in the stock. Default: as if every earlier turn drew one."),
+        PositionFlag("stock", "N", "The cards left in the stock, if you know."),
         *thirty_one.POSITION_FLAGS,
     ),
     example_position='--hand "AH 9H 7C" --top 5H',

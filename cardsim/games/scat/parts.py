@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from cardsim.core.game import Game
 
 if TYPE_CHECKING:
+    from cardsim.core.belief import Believing
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
-    from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
     from cardsim.core.training import Training
     from cardsim.core.view_data import ViewData
+    from cardsim.core.worlds import Worlds
     from cardsim.games.scat.engine.state import Hidden, Seen
     from cardsim.games.scat.play.match import ScatMatch
     from cardsim.games.scat.view import View
-    from cardsim.games.thirty_one.play.guesses import Rollouts
     from cardsim.games.thirty_one.policies.training import Experience
 
 
@@ -54,11 +54,6 @@ class Scat(Game):
 
         return HandOdds(ENGINE)
 
-    def load_redealing(self) -> Redealing[ScatMatch, View]:
-        from cardsim.games.scat.play import redealing
-
-        return redealing
-
     def load_view_data(self) -> ViewData[Seen]:
         from cardsim.games.scat.play import view_data
 
@@ -69,10 +64,15 @@ class Scat(Game):
 
         return ENCODING
 
-    def load_guessing(self) -> Guessing[ScatMatch, Hidden, Seen, Rollouts]:
-        from cardsim.games.scat.play import guesses
+    def load_belief(self) -> Believing[ScatMatch, View]:
+        from cardsim.games.scat.play import belief
 
-        return guesses
+        return belief
+
+    def load_worlds(self) -> Worlds[ScatMatch, Hidden, Seen]:
+        from cardsim.games.scat.play import worlds
+
+        return worlds
 
     def load_coaching(self) -> Coaching[ScatMatch]:
         from cardsim.games.scat.play import coaching

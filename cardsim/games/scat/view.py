@@ -101,6 +101,9 @@ class View(SharedView):
     def _list_legal_moves(self, moves: Longs) -> int:
         return list_legal_moves(self._seen, self._lane, moves)
 
+    def _cards_to_name(self, move: int) -> list[int]:
+        return [] if move == DRAW else [self.top]
+
     def _half_points_of_known(self, a: int, b: int, c: int) -> int:
         return wide(value_of_known((byte(a), byte(b), byte(c)), UNKNOWN, self._seen.house_rules))
 

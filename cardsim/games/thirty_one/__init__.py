@@ -83,5 +83,11 @@ POSITION_FLAGS = (
     PositionFlag(
         "turn", "N", "Which turn of the round it is. Count everyone's turns. Default: the first that allows a knock."
     ),
+    PositionFlag(
+        "known",
+        "SEAT=CARDS",
+        'Cards that a seat was seen to take, and still holds, as in "2=AH KH". Repeat it for other seats.',
+        is_repeated=True,
+    ),
     PositionFlag("knocked_by", "SEAT", "The seat that has knocked. You have seat 1, and seat 2 moves next."),
 )

@@ -12,6 +12,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.views import NOBODY, BaseView
 from cardsim.compiled.words import byte, index, wide
+from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine.rules import LEGAL, lives_with
 from cardsim.games.thirty_one.engine.scoring import card_value, hand_value
 from cardsim.games.thirty_one.engine.state import SharedSeen, position_of
@@ -59,7 +60,7 @@ class MovesModule(Protocol):
     def spell_move(self) -> Callable[[int], str]: ...
 
     @property
-    def read_move(self) -> Callable[[str], int]: ...
+    def read_move(self) -> Callable[[str], tuple[int, tuple[int, ...]]]: ...
 
 
 class SharedView(BaseView):
@@ -174,9 +175,16 @@ class SharedView(BaseView):
         return list(map(self._moves.spell_move, numbers))
 
     def _read_move(self, text: str) -> int:
-        return self._moves.read_move(text)
+        move, named_cards = self._moves.read_move(text)
+        if named_cards and sorted(named_cards) != self._cards_to_name(move):
+            raise InputError(f"That move cannot be made with {spell(named_cards)}.")
+        return move
 
-    # Each game supplies the next two.
+    # Each game supplies the next three.
+
+    def _cards_to_name(self, move: int) -> list[int]:
+        """Returns the cards that a move's text may name although it need not, lowest first."""
+        raise NotImplementedError
 
     @property
     def _unseen(self) -> int:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from cardsim.core.game import Game
 
 if TYPE_CHECKING:
+    from cardsim.core.belief import Believing
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
-    from cardsim.core.guessing import Guessing
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Redealing, Turns
+    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
     from cardsim.core.training import AnyTraining
     from cardsim.core.view_data import ViewData
-    from cardsim.games.thirty_one.play.guesses import Rollouts
+    from cardsim.core.worlds import Worlds
     from cardsim.games.trettien.engine.state import Hidden, Seen
     from cardsim.games.trettien.play.match import TrettienMatch
     from cardsim.games.trettien.view import View
@@ -53,11 +53,6 @@ class Trettien(Game):
 
         return HandOdds(ENGINE)
 
-    def load_redealing(self) -> Redealing[TrettienMatch, View]:
-        from cardsim.games.trettien.play import redealing
-
-        return redealing
-
     def load_view_data(self) -> ViewData[Seen]:
         from cardsim.games.trettien.play import view_data
 
@@ -68,10 +63,15 @@ class Trettien(Game):
 
         return ENCODING
 
-    def load_guessing(self) -> Guessing[TrettienMatch, Hidden, Seen, Rollouts]:
-        from cardsim.games.trettien.play import guesses
+    def load_belief(self) -> Believing[TrettienMatch, View]:
+        from cardsim.games.trettien.play import belief
 
-        return guesses
+        return belief
+
+    def load_worlds(self) -> Worlds[TrettienMatch, Hidden, Seen]:
+        from cardsim.games.trettien.play import worlds
+
+        return worlds
 
     def load_coaching(self) -> Coaching[TrettienMatch]:
         from cardsim.games.trettien.play import coaching

@@ -1,36 +1,38 @@
 """Measures luck: how far a deal moved each seat's chance to win, before anyone had made a move.
 
-Both chances are those of a table with the game's usual policy in every seat. So luck owes nothing to who was playing.
+All chances here assume the game's usual policy in every seat. So luck owes nothing to who was playing.
 """
 
-from cardsim.compiled.datatypes import Doubles, Key
+from cardsim.compiled.datatypes import Key
 from cardsim.compiled.rng import child_key
-from cardsim.core.batch import give_keys, new_batch
+from cardsim.core.batch import give_keys, new_batch, win_shares
+from cardsim.core.belief import shares_over_worlds
 from cardsim.core.match import EngineMatch
-from cardsim.play.rollouts import POLICYS_MOVE, Lookahead, usual_table
+from cardsim.core.worlds import Players
+from cardsim.play.rollouts import POLICYS_MOVE, Plan, play_out
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.intervals import independent_difference, mean_points
+from cardsim.stats.intervals import independent_difference
 
-_SAMPLES = 4096
+_WORLDS = 8192
+_GAMES_PER_WORLD = 8
 
 
-def luck_of_deal(before: EngineMatch, after: EngineMatch, key: Key) -> list[Estimate]:
+def luck_of_deal(before: EngineMatch, after: EngineMatch, equals: Players, key: Key) -> list[Estimate]:
     """Returns each seat's gain, given the match on either side of a deal."""
-    chances_before = _chances(before, child_key(key, 0))
-    chances_after = _chances(after, child_key(key, 1))
+    chances_before = chances_in(before, equals, child_key(key, 0))
+    chances_after = chances_in(after, equals, child_key(key, 1))
     return list(map(independent_difference, chances_after, chances_before))
 
 
-def _chances(match: EngineMatch, key: Key) -> list[Estimate]:
-    by_seat = _sample_chances(match, key).T
-    return [mean_points(_SAMPLES, float(samples.mean()), float(samples.var())) for samples in by_seat]
-
-
-def _sample_chances(match: EngineMatch, key: Key) -> Doubles:
-    usual = usual_table(match)
+def chances_in(match: EngineMatch, equals: Players, key: Key) -> list[Estimate]:
+    """Returns each seat's chance to win, on all the cards that the record knows."""
     if match.is_in_episode:
-        lookahead = Lookahead(match, usual, [0] * match.players, key)
-        return lookahead.win_shares(lookahead.guesser.real_hands(_SAMPLES), POLICYS_MOVE, key, among_equals=True)
-    batch = new_batch(_SAMPLES, match.players, len(match.game.counters))
-    give_keys(batch, key)
-    return match.game.load_coaching().play_on(match, batch, usual)
+        worlds = match.game.load_belief().real_worlds(match, _WORLDS, child_key(key, 0))
+        [wins] = play_out(match, Plan(equals, equals, _GAMES_PER_WORLD), worlds, [POLICYS_MOVE], child_key(key, 1)).wins
+    else:
+        batch = new_batch(_WORLDS * _GAMES_PER_WORLD, match.players, len(match.game.counters))
+        give_keys(batch, key)
+        match.game.load_worlds().play_on(match, batch, equals.policies)
+        wins = win_shares(batch)
+    shares = shares_over_worlds(wins.T)
+    return [shares.interval(seat) for seat in range(match.players)]

@@ -1,47 +1,23 @@
-"""Reviews a game's moves, and sums up each player's errors and luck. Seats count from 0, but from 1 in rows."""
+"""Reviews a game's moves, and accounts for each player's result. Seats count from 0, but from 1 in rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsim.bots.checking import check_bots, unrepeatable_bots
-from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.rng import child_key, root_key
-from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.findings import Row, tidy_all
 from cardsim.core.match import EngineMatch
 from cardsim.core.phrases import what_players_do
-from cardsim.core.policy import Policy
-from cardsim.play.review.luck import luck_of_deal
-from cardsim.play.review.verdicts import GRADES, Seatings, Verdict, judge
-from cardsim.play.rollouts import describe_later_episodes
+from cardsim.play import reasons
+from cardsim.play.advice import describe_misfits
+from cardsim.play.review.luck import chances_in, luck_of_deal
+from cardsim.play.review.verdicts import GRADES, Verdict, judge
+from cardsim.play.table import Table
 from cardsim.play.tasks import Tasks
 from cardsim.runs.runner import Progress
-from cardsim.stats.estimate import Estimate
+from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import independent_sum
-from cardsim.text.wording import listed, unrepeatable_warning
-
-# It takes every seat, to confirm an error. It is good, but not quite predictable.
-_SECOND_OPINION = "expert:level=4"
-
-
-class AssumedPlayers(NamedTuple):
-    """Who is taken to play on, after the move that is judged."""
-
-    others: Sequence[Policy]  # for each seat, while another seat's move is judged
-    own: Policy  # for the seat whose move is judged
-
-
-class _Entrants(NamedTuple):
-    """The assumed players and the second opinion, by their places among the compiled policies."""
-
-    others: Sequence[int]
-    own: int
-    second_opinion: int
-
-    def seatings(self, mover: int) -> Seatings:
-        assumed = [self.own if seat == mover else entrant for seat, entrant in enumerate(self.others)]
-        return Seatings(assumed, [self.second_opinion] * len(assumed))
 
 
 class Step(NamedTuple):
@@ -50,7 +26,7 @@ class Step(NamedTuple):
     number: int  # from 1, among all the game's moves
     before: EngineMatch
     move: int
-    verdict: Verdict | None  # None in a seat that is not reviewed
+    verdict: Verdict | None  # None in a seat that is not reviewed, and where the mover's cards are not known
 
     @property
     def seat(self) -> int:
@@ -60,9 +36,13 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Review:
     match: EngineMatch
-    names: Sequence[object]  # what the record calls each seat, or None
+    entries: Sequence[object]  # what the record calls each seat, or None
     steps: list[Step]
-    luck: dict[int, Estimate]  # for each seat that is reviewed
+    seats: list[int]  # those that are reviewed
+    viewer: int | None  # the one seat that the review is for, if it is not for several
+    unjudged: dict[int, int]  # for each seat that was asked for: its moves that could not be judged, if it has any
+    luck: list[Estimate]
+    results: list[Estimate]  # each seat's part of the win, or else its chance where the record ends
     assumptions: list[str]
     seed: int
     is_repeatable: bool
@@ -70,125 +50,126 @@ class Review:
     @property
     def move_rows(self) -> list[Row]:
         """A row for each move that was judged, in the order played."""
-        return [
-            {"seat": step.seat + 1, **step.verdict._asdict(), "number": step.number, "round": step.before.episode + 1}
-            for step in self.steps
-            if step.verdict
-        ]
+        return [_move_row(step, step.verdict) for step in self.steps if step.verdict]
 
     @property
     def player_rows(self) -> list[Row]:
-        return [self._player_row(seat) for seat in self.luck]
+        return [self._player_row(seat) for seat in self.seats]
 
     def _player_row(self, seat: int) -> Row:
+        """The fair share, the luck and the rest add up to the result, once the cost is taken off."""
         verdicts = [step.verdict for step in self.steps if step.verdict and step.seat == seat]
-        costs = [verdict.cost for verdict in verdicts if verdict.is_error]
+        cost = independent_sum([verdict.cost for verdict in verdicts if verdict.is_error])
+        fair_share = 1 / self.match.players
         return {
             "seat": seat + 1,
-            "name": None if self.names[seat] is None else str(self.names[seat]),
+            "name": None if self.entries[seat] is None else str(self.entries[seat]),
             "moves": len(verdicts),
             **{grade: sum(verdict.grade == grade for verdict in verdicts) for grade in reversed(GRADES)},
-            "cost": independent_sum(costs),
+            "cost": cost,
             "luck": self.luck[seat],
+            "fair_share": fair_share,
+            "rest": independent_sum([self.results[seat].over(fair_share), -self.luck[seat], cost]),
+            "result": self.results[seat],
         }
 
     def as_json(self) -> dict[str, object]:
         return {
             "moves": tidy_all(self.move_rows),
             "players": tidy_all(self.player_rows),
+            "unjudged": [{"seat": seat + 1, "moves": moves} for seat, moves in self.unjudged.items()],
             "game": self.match.game.name,
-            "finished": self.match.to_move is None,
+            "finished": self.match.to_move is None and not self.match.missing_for_result(),
             "seed": self.seed,
             "assumptions": self.assumptions,
             "repeatable": self.is_repeatable,
         }
 
 
+def _move_row(step: Step, verdict: Verdict) -> Row:
+    return {
+        "seat": step.seat + 1,
+        "move": step.before.spell_move(step.move),
+        "best": step.before.spell_move(verdict.best),
+        "cost": verdict.cost,
+        "grade": verdict.grade,
+        "reason": verdict.reason and f"It {reasons.in_words(verdict.reason, step.before)}.",
+        "number": step.number,
+        "round": step.before.episode + 1,
+        "fact": verdict.reason and reasons.as_json(verdict.reason),
+    }
+
+
 def review_match(
     match: EngineMatch,
-    assumed: AssumedPlayers,
+    table: Table,
     seats: Sequence[int],
-    names: Sequence[object],
+    entries: Sequence[object],
     *,
     seed: int,
     threads: int,
     progress: Progress | None,
 ) -> Review:
-    """Judges every move of these seats. A move's verdict rests on nothing that came after it."""
+    """Judges every move of these seats whose cards are known. A move's verdict rests on nothing that came after it."""
     match.game.load_coaching()  # a game that has none is refused at once
-    policies, entrants = _compile_players(match, assumed)
+    table.check_bots()
+    steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
+    asked_for = [step for step in steps if step.seat in seats]
+    to_judge = [step for step in asked_for if not step.before.missing_for_mover()]
 
-    def run() -> tuple[list[Step], list[list[Estimate]]]:
-        return _judge_all(match, entrants, seats, policies, seed, policies.usable_threads(threads), progress)
+    def run() -> tuple[list[Verdict], list[Estimate]]:
+        with Tasks(table.named_policies.usable_threads(threads), len(to_judge), progress) as tasks:
+            return _judge_all(match, table, to_judge, seed, tasks)
 
-    steps, luck_by_deal = policies.retrying_in_python(run)
-    luck = {seat: independent_sum([deal[seat] for deal in luck_by_deal]) for seat in seats}
-    unrepeatable = unrepeatable_bots([policies])
-    warnings = [unrepeatable_warning(unrepeatable)] if unrepeatable else []
-    assumptions = [*_assumptions(match, assumed, seats), *warnings]
-    return Review(match, names, steps, luck, assumptions, seed, is_repeatable=not unrepeatable)
-
-
-def _compile_players(match: EngineMatch, assumed: AssumedPlayers) -> tuple[CompiledPolicies, _Entrants]:
-    second_opinion = PolicyReader(match.game).read(_SECOND_OPINION)
-    # Seats that play alike share an entrant, since reading them is then quicker.
-    distinct = {policy.identity(match.rules): policy for policy in [*assumed.others, assumed.own, second_opinion]}
-    policies = CompiledPolicies(match.game, match.rules, distinct.values())
-    check_bots(policies, match.players)
-
-    def entrant_of(policy: Policy) -> int:
-        return policies.identities.index(policy.identity(match.rules))
-
-    others = [entrant_of(policy) for policy in assumed.others]
-    return policies, _Entrants(others, entrant_of(assumed.own), entrant_of(second_opinion))
+    verdicts, luck = table.named_policies.retrying_in_python(run)
+    for step, verdict in zip(to_judge, verdicts, strict=True):
+        steps[step.number - 1] = step._replace(verdict=verdict)
+    judged_seats = Counter(step.seat for step in to_judge)
+    unjudged = Counter(step.seat for step in asked_for) - judged_seats
+    reviewed = [seat for seat in seats if seat in judged_seats or seat not in unjudged]
+    viewers = reviewed or seats
+    return Review(
+        match=match,
+        entries=entries,
+        steps=steps,
+        seats=reviewed,
+        viewer=viewers[0] if len(viewers) == 1 else None,
+        unjudged=dict(sorted(unjudged.items())),
+        luck=luck,
+        results=_results(match, steps, table, seed),
+        assumptions=_assumptions(match, table, viewers, verdicts),
+        seed=seed,
+        is_repeatable=not table.unrepeatable_bots,
+    )
 
 
 def _judge_all(
-    match: EngineMatch,
-    entrants: _Entrants,
-    seats: Sequence[int],
-    policies: CompiledPolicies,
-    seed: int,
-    threads: int,
-    progress: Progress | None,
-) -> tuple[list[Step], list[list[Estimate]]]:
-    """Returns the steps, and each deal's luck for each seat."""
-    steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
-    moves_key = root_key(seed, "review/moves")
+    match: EngineMatch, table: Table, steps: Sequence[Step], seed: int, tasks: Tasks
+) -> tuple[list[Verdict], list[Estimate]]:
+    """Returns a verdict for each step, and each seat's luck in all the deals."""
     luck_key = root_key(seed, "review/luck")
-
-    def judged(step: Step) -> Step:
-        if step.seat not in seats:
-            return step
-        seatings = entrants.seatings(step.seat)
-        verdict = judge(step.before, step.move, policies, seatings, child_key(moves_key, step.number))
-        tasks.advance(1)
-        return step._replace(verdict=verdict)
-
-    with Tasks(threads, sum(step.seat in seats for step in steps), progress) as tasks:
-        deals = enumerate(match.past_deals())
-        luck = [tasks.start(luck_of_deal, *around, child_key(luck_key, number)) for number, around in deals]
-        return tasks.results([tasks.start(judged, step) for step in steps]), tasks.results(luck)
+    deals = enumerate(match.past_deals())
+    luck = [tasks.start(luck_of_deal, *around, table.equals, child_key(luck_key, number)) for number, around in deals]
+    verdicts = tasks.map(lambda step: judge(step.before, step.move, table, seed), steps, len(steps))
+    by_deal = tasks.results(luck)
+    return verdicts, [independent_sum([deal[seat] for deal in by_deal]) for seat in range(match.players)]
 
 
-def _assumptions(match: EngineMatch, assumed: AssumedPlayers, seats: Sequence[int]) -> list[str]:
-    game = match.game
-    opponents = dict(enumerate(assumed.others))
-    if len(seats) == 1:
-        del opponents[seats[0]]
-    spellings = {policy.spelling for policy in opponents.values()}
-    if len(spellings) == 1:
-        others = f"The other players {what_players_do(game, next(iter(spellings)))}."
-    else:
-        clauses = [f"seat {seat + 1} plays as {policy.spelling}" for seat, policy in opponents.items()]
-        others = f"As an opponent, {listed(clauses)}."
-    usual_play = what_players_do(game, game.usual_policy)
+def _results(match: EngineMatch, steps: Sequence[Step], table: Table, seed: int) -> list[Estimate]:
+    """Where the record does not tell what came of its last move, these are the chances before that move."""
+    if match.missing_for_result():
+        match = steps[-1].before if steps else match.restarted()
+    if match.to_move is None and match.winners:
+        return [exactly((seat in match.winners) / len(match.winners)) for seat in range(1, match.players + 1)]
+    return chances_in(match, table.equals, root_key(seed, "review/result"))
+
+
+def _assumptions(match: EngineMatch, table: Table, seats: Sequence[int], verdicts: Sequence[Verdict]) -> list[str]:
+    doubt = describe_misfits(match, sorted({seat for verdict in verdicts for seat in verdict.misfits}))
+    usual_play = what_players_do(match.game, match.game.usual_policy)
     return [
+        *filter(None, [doubt]),
         "Each move is judged on what its player could see. The hidden cards are guessed, and never looked at.",
-        f"After the move, its player plays on as {assumed.own.spelling}. {others}",
-        f"A move counts as an error only if it is also one among good players, who all play as {_SECOND_OPINION}.",
-        *describe_later_episodes(game),
-        f"Luck is what the dealt cards added to a seat's chance to win. To measure it, all players {usual_play}.",
-        *(caveat.text for caveat in game.expert_caveats(match.rules, [*spellings, assumed.own.spelling])),
-        game.state_rules(match.rules),
+        *table.assumptions(match, seats),
+        f"Luck is what the dealt cards added to a player's chance to win. To measure it, all players {usual_play}.",
     ]

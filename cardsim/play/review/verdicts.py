@@ -1,62 +1,70 @@
-"""Judges one move, on what its player could see."""
+"""Judges one move, on what its player could see.
 
-from collections.abc import Sequence
+A quick look lets most moves pass. The others get the very advice that `advise` gives, and are graded by its figures.
+So a move that `advise` recommends is never an error.
+"""
+
+from math import sqrt
 from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Key
-from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.compiled.rng import root_key
+from cardsim.core.coaching import Reason
 from cardsim.core.match import EngineMatch
-from cardsim.play.better_moves import Search, best_alternative, measure_gain
-from cardsim.play.rollouts import Lookahead
+from cardsim.play import advice
+from cardsim.play.reasons import PLAIN_ERRORS, reason_against
+from cardsim.play.search import Ratings, affordable_samples, rate_moves
+from cardsim.play.table import Table
 from cardsim.stats.estimate import Estimate
 
 FINE = "fine"
 # The least cost of each grade, as a part of an equal share among the players who are still in. The worst comes first.
 GRADES = {"blunder": 0.08, "mistake": 0.06, "inaccuracy": 0.04}
+_LEAST_ERROR = "inaccuracy"
 
-_STANDARD_ERRORS_ALLOWED = 1.5
+_QUICK_LOOK = 1 / 16  # of the advice's work
 _NO_COST = Estimate(0.0, 0.0, 0.0, "points")
 
 
-class Seatings(NamedTuple):
-    """Each seat's entrant for the rest of the episode."""
-
-    assumed: Sequence[int]  # the players who are taken to be there
-    second_opinion: Sequence[int]
-
-
 class Verdict(NamedTuple):
-    move: str
-    best: str  # the move itself, where none did better
+    best: int  # the move itself, where none did better
     cost: Estimate  # the chance to win that it gave up
-    grade: str
-    reason: str | None  # a sentence, for a move that is marked down
+    grade: str = FINE
+    reason: Reason | None = None  # for an error
+    misfits: tuple[int, ...] = ()  # see `Belief`
 
     @property
     def is_error(self) -> bool:
         return self.grade != FINE
 
 
-def judge(match: EngineMatch, move: int, policies: CompiledPolicies, seatings: Seatings, key: Key) -> Verdict:
+def judge(match: EngineMatch, move: int, table: Table, seed: int) -> Verdict:
     """Returns the cost and the grade of a move. `match` stands just before it."""
-    coaching = match.game.load_coaching()
-    spelled = match.spell_move(move)
-    search = Search(coaching.GUESSES_PER_CHAIN, _STANDARD_ERRORS_ALLOWED, trusts_fields=False)
-    assumed, second_opinion = (Lookahead(match, policies, seating, key) for seating in seatings)
-    other = best_alternative(assumed, move, search, second_opinion)
-    if other is None:
-        return Verdict(spelled, spelled, _NO_COST, FINE, None)
+    if len(match.legal_moves()) == 1:
+        return Verdict(move, _NO_COST)
+    samples = affordable_samples(match, table, advice.WORK * _QUICK_LOOK)
+    first = _verdict(match, move, rate_moves(match, table, samples, root_key(seed, "quick look")))
+    # The advice's interval would be this much narrower, and an error needs all of it to reach the grade.
+    likely_low = first.cost.value - sqrt(_QUICK_LOOK) * (first.cost.high - first.cost.value)
+    if not first.is_error and likely_low < least_cost_of_error(match):
+        return first
+    return _verdict(match, move, advice.advised_ratings(match, table, seed))
 
-    cost = Estimate(max(other.gain.value, 0.0), max(other.gain.low, 0.0), max(other.gain.high, 0.0), "points")
-    best = match.spell_move(other.move) if cost.value > 0 else spelled
+
+def _verdict(match: EngineMatch, move: int, ratings: Ratings) -> Verdict:
+    misfits = tuple(ratings.belief.misfits)
+    gain = ratings.gain(ratings.best, over=move)
+    if gain.value == 0:
+        return Verdict(move, _NO_COST, misfits=misfits)
+    cost = Estimate(gain.value, max(gain.low, 0.0), gain.high, "points")
+    reason = reason_against(match, move, ratings.best, ratings) if cost.low > 0 else None
     grade = grade_of(cost, match.view.players)
-    if grade == FINE:
-        return Verdict(spelled, best, cost, FINE, None)
+    if grade == FINE and reason and reason.kind in PLAIN_ERRORS:
+        grade = _LEAST_ERROR
+    return Verdict(ratings.best, cost, grade, None if grade == FINE else reason, misfits)
 
-    # A move can gain by reading one exact policy's cards, or by steering it into a slip. To miss that is no error.
-    if grade_of(measure_gain(second_opinion, move, other.move, search), match.view.players) == FINE:
-        return Verdict(spelled, best, cost, FINE, None)
-    return Verdict(spelled, best, cost, grade, f"It {coaching.fault_of(match, move, other.move, other.guesses)}.")
+
+def least_cost_of_error(match: EngineMatch) -> float:
+    return GRADES[_LEAST_ERROR] / match.view.players
 
 
 def grade_of(cost: Estimate, players: int) -> str:

@@ -1,13 +1,17 @@
 """Puts a review into the words and tables that the terminal and the page share."""
 
 from cardsim.core.findings import Row
+from cardsim.play.reasons import in_words
 from cardsim.play.review.review import Review, Step
-from cardsim.play.review.verdicts import FINE, grade_of
-from cardsim.stats.estimate import Estimate, in_one_form
-from cardsim.text.wording import ABOUT_INTERVALS, counted
+from cardsim.play.review.verdicts import least_cost_of_error
+from cardsim.stats.estimate import Estimate
+from cardsim.text.wording import ABOUT_INTERVALS, counted, fair_share, join_sentences, listed
 
-KEY = f"Costs and luck are percentage points of the chance to win the game. {ABOUT_INTERVALS}"
-_LONGEST_NAME = 40
+KEY = (
+    "A fair share, the luck in the deals, the errors and the rest add up to the result. "
+    "The rest is the cards that came later, how the others played, and slips too small to count. "
+    f"All are in percentage points of the chance to win the game. {ABOUT_INTERVALS}"
+)
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 _WITH_ARTICLE = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder": "a blunder"}
 
@@ -18,15 +22,18 @@ def errors_of(review: Review) -> list[Step]:
 
 def headline(review: Review) -> str:
     match = review.match
-    ending = match.describe_winners() if match.to_move is None else "The game is not over."
-    return f"{_count_errors(review)} {ending}"
+    if match.missing_for_result():
+        ending = "The record does not tell what came of its last move."
+    else:
+        ending = match.describe_winners() if match.to_move is None else "The game is not over."
+    return join_sentences(_count_errors(review), ending, _describe_unjudged(review))
 
 
 def _count_errors(review: Review) -> str:
     judged = len(review.move_rows)
     if judged == 0:
-        return "There is no move to review yet."
-    whose = f" by seat {next(iter(review.luck)) + 1}" if len(review.luck) == 1 else ""
+        return "There is no move to review."
+    whose = f" by {review.match.mention(review.seats[0])}" if len(review.seats) == 1 else ""
     errors = errors_of(review)
     if not errors:
         return f"The review finds no error in {counted(judged, 'move')}{whose}."
@@ -35,6 +42,11 @@ def _count_errors(review: Review) -> str:
         f"The review finds {counted(len(errors), 'error')} in {counted(judged, 'move')}{whose}. "
         f"{'It' if len(errors) == 1 else 'The costliest'} is move {worst.number}."
     )
+
+
+def _describe_unjudged(review: Review) -> str:
+    moves = [f"{counted(count, 'move')} by {review.match.mention(seat)}" for seat, count in review.unjudged.items()]
+    return f"It could not judge {listed(moves)}, since the record lacks their cards." if moves else ""
 
 
 def describe_place(step: Step) -> str:
@@ -47,42 +59,47 @@ def describe_verdict(step: Step) -> str:
     """Returns the sentences on a move that was judged."""
     verdict = step.verdict
     assert verdict is not None
-    played = f"Seat {step.seat + 1} played {verdict.move}"
-    if verdict.is_error:
-        return (
-            f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost {verdict.cost.unsigned()} percentage points. "
-            f"{verdict.reason} The better move was {verdict.best}."
-        )
-    if verdict.best == verdict.move:
+    match = step.before
+    played = f'{match.name_of(step.seat)} played "{match.say_move(step.move)}"'
+    best = f'"{match.say_move(verdict.best)}"'
+    cost = f"{verdict.cost.unsigned()} percentage points"
+    if verdict.reason:
+        fault = f"It {in_words(verdict.reason, match)}."
+        return f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost {cost}. {fault} The better move was {best}."
+    if verdict.best == step.move:
         return f"{played}, and no move did better."
     if verdict.cost.low == 0:
         return f"{played}, and no move did clearly better."
-    behind = f"{played}, which is fine. It was {verdict.cost.unsigned()} percentage points behind {verdict.best}"
-    if grade_of(verdict.cost, step.before.view.players) == FINE:
-        return f"{behind}. That is too little to count as an error."
-    return f"{behind} against these very opponents. Among other good players it is not clearly behind."
+    if verdict.cost.high < least_cost_of_error(match):
+        return f"{played}, which was {cost} behind {best}. That is too little to count as an error."
+    return f"{played}, which was {cost} behind {best}. That may be an error, but the play-outs leave it in doubt."
 
 
-def player_table(review: Review) -> list[Row]:
-    rows = review.player_rows
+def error_table(review: Review) -> list[Row]:
     return [
         {
-            "seat": _describe_seat(row["seat"], row["name"]),
-            "cost of the errors": cost,
-            "luck in the deals": row["luck"],
+            "player": review.match.name_of(seat),
             "moves": row["moves"],
             **{plural: row[grade] for grade, plural in _PLURALS.items()},
         }
-        for row, cost in zip(rows, _describe_costs(rows), strict=True)
+        for seat, row in zip(review.seats, review.player_rows, strict=True)
     ]
 
 
-def _describe_seat(seat: object, name: object) -> str:
-    shown_name = "".join(filter(str.isprintable, str(name or "")))[:_LONGEST_NAME]
-    return f"{seat} ({shown_name})" if shown_name else str(seat)
+def account_table(review: Review) -> list[Row]:
+    """Returns what each player's result is made of."""
+    return [
+        {
+            "player": review.match.name_of(seat),
+            "fair share": fair_share(review.match.players),
+            "luck in the deals": row["luck"],
+            "errors": -cost if isinstance(cost := row["cost"], Estimate) and cost.value > 0 else "none",
+            "the rest": row["rest"],
+            **_result_cell(review.results[seat]),
+        }
+        for seat, row in zip(review.seats, review.player_rows, strict=True)
+    ]
 
 
-def _describe_costs(player_rows: list[Row]) -> list[str]:
-    costs = [cost for row in player_rows if isinstance(cost := row["cost"], Estimate)]
-    texts = in_one_form(costs, with_plus=False)
-    return [text if cost.value > 0 else "none" for cost, text in zip(costs, texts, strict=True)]
+def _result_cell(result: Estimate) -> Row:
+    return {"result": f"{100 * result.value:.3g}%"} if result.is_exact else {"chance to win now": result}

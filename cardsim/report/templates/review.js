@@ -17,24 +17,40 @@ function show(index) {
   byId("next-error").disabled = !nextError();
 }
 
-function showLinked(hash) {
-  const index = steps.findIndex((step) => `#${step.id}` === hash);
+// The address holds the step, so that a reload and the browser's Back find it again.
+function goTo(index) {
+  show(index);
+  history.replaceState(null, "", `#${steps[current].id}`);
+}
+
+function showLinked() {
+  const index = steps.findIndex((step) => `#${step.id}` === location.hash);
   show(index);
   if (index >= 0) byId("game").scrollIntoView();
 }
 
-byId("back").onclick = () => show(current - 1);
-byId("forward").onclick = () => show(current + 1);
-byId("next-error").onclick = () => show(steps.indexOf(nextError()));
-byId("slider").oninput = (event) => show(event.target.value - 1);
-byId("show-secrets").onchange = (event) => document.body.classList.toggle("shows-secrets", event.target.checked);
-document.querySelectorAll("a").forEach((link) => (link.onclick = () => showLinked(link.hash)));
+function showSecrets() {
+  document.body.classList.toggle("shows-secrets", byId("show-secrets").checked);
+}
+
+byId("back").onclick = () => goTo(current - 1);
+byId("forward").onclick = () => goTo(current + 1);
+byId("next-error").onclick = () => goTo(steps.indexOf(nextError()));
+byId("slider").oninput = (event) => goTo(event.target.value - 1);
+byId("show-secrets").onchange = showSecrets;
+// A link to the step that is shown already changes no address.
+document.querySelectorAll("a").forEach((link) => (link.onclick = () => byId("game").scrollIntoView()));
 document.onkeydown = (event) => {
   const stride = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   // The slider hears these keys itself, and with Alt they belong to the browser.
-  if (stride && event.target !== byId("slider") && !event.altKey) show(current + stride);
+  if (stride && event.target !== byId("slider") && !event.altKey) goTo(current + stride);
 };
-window.onhashchange = () => showLinked(location.hash);
+window.onhashchange = showLinked;
+// A browser may restore the controls after the script has run.
+window.onpageshow = () => {
+  show(current);
+  showSecrets();
+};
 
 document.querySelector("nav").hidden = false;
-showLinked(location.hash);
+showLinked();

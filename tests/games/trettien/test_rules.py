@@ -35,6 +35,6 @@ def house_rules(changes):
     ],
 )
 def test_which_turns_are_legal(changes, move, knocker, verdict):
-    action = decode(read_move(move))
+    action = decode(read_move(move)[0])
     knock_verdict = LEGAL if knocker == NOBODY else SECOND_KNOCK
     assert rules.judge_turn(action, HAND, MIDDLE, knocker, knock_verdict, house_rules(changes)) == verdict

@@ -10,7 +10,8 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
-from cardsim.text.card_reading import read_rank, split_words
+from cardsim.text.card_reading import Word, read_rank
+from cardsim.text.move_words import move_words
 
 _RANK_BITS = 4
 _FIELD_MAX = (1 << _RANK_BITS) - 1
@@ -46,12 +47,30 @@ def spell_ask(asked_seat: int, rank: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def read_move(text: str, asker: int, players: int) -> int:
-    words = [word for word in split_words(text) if word.plain != "FOR"]
-    if len(words) != 3 or words[0].plain != "ASK":
-        raise InputError(f"{quoted(text)} is not a move. Write ask SEAT RANK, as in ask 2 Q.")
-    _, seat, rank = words
-    if seat.plain not in [str(number) for number in range(1, players + 1)]:
-        raise InputError(f"There is no seat {quoted(seat.typed)}. The seats are 1 to {players}.")
-    opponent = (int(seat.plain) - 1 - asker) % players
-    return encode(opponent, read_rank(rank))
+def read_move(text: str, asker: int, players: int, names: tuple[str, ...] = ()) -> int:
+    """With `names`, a player's name may stand for their seat."""
+    move, more_words = read_ask(text, asker, players, names)
+    if more_words:
+        raise _not_a_move(text)
+    return move
+
+
+def read_ask(text: str, asker: int, players: int, names: tuple[str, ...]) -> tuple[int, list[Word]]:
+    """Returns the ask that a text starts with, and the words that follow it."""
+    words = move_words(text)
+    plain = [word.plain for word in words]
+    if len(words) < 3 or plain[0] != "ASK":
+        raise _not_a_move(text)
+    spellings = [(seat, [str(seat + 1)]) for seat in range(players)]
+    spellings += [(seat, [word.plain for word in move_words(name)]) for seat, name in enumerate(names)]
+    matches = [(seat, 1 + len(name)) for seat, name in spellings if name and plain[1:-1][: len(name)] == name]
+    if not matches:
+        known = "".join(f" Seat {seat + 1} is {name}." for seat, name in enumerate(names) if name)
+        raise InputError(f"There is no seat {quoted(words[1].typed)}. The seats are 1 to {players}.{known}")
+    # One name may start with another.
+    seat, rank_place = max(matches, key=lambda match: match[1])
+    return encode((seat - asker) % players, read_rank(words[rank_place])), words[rank_place + 1 :]
+
+
+def _not_a_move(text: str) -> InputError:
+    return InputError(f"{quoted(text)} is not a move. Write ask SEAT RANK, as in ask 2 Q.")

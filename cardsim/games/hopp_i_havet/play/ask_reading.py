@@ -1,69 +1,72 @@
-"""Reads the opponents' choices of ask: on which decks would their policies have asked as they did?"""
+"""Reads the opponents' choices of ask.
+
+There are far too many hands to weigh one by one. So the model is asked about a sample of them, and the chance of an
+ask is fitted as a product with a factor for each rank. A factor depends on how many cards of its rank the hand has.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
-from cardsim.compiled.jit import kernel
-from cardsim.compiled.python_calls import raise_waiting_error
-from cardsim.compiled.rng import child
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
-from cardsim.games.hopp_i_havet.engine.turns import open_turn
-from cardsim.games.hopp_i_havet.play.laying import Rollouts, lay_decks, new_rollouts, start_states
+from cardsim.compiled.rng import child_key
+from cardsim.core.models import Model, chances_of_move
 from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.play.reading import DeckReading
+from cardsim.games.hopp_i_havet.play.sampling import COUNTS, Leaning
+from cardsim.games.hopp_i_havet.play.worlds import holdings_in
+from cardsim.text.cards import RANK_COUNT
 
-_LATEST_ASKS_READ = 3
-# A policy may draw lots, so it is asked several times about each deck: this many times, divided by its cost.
-_TRIES_OF_A_FAST_POLICY = 32
-# No deck is ruled out, since a few tries can miss an ask that the policy sometimes makes.
-_LEAST_LIKELIHOOD = 0.01
-
-
-class _Question(NamedTuple):
-    move: int
-    tries: int
-    key: Key
+# Of a longer game, the earlier asks are read by the rules alone.
+_LATEST_ASKS_READ = 80
+_SWEEPS = 3
+# Each factor is drawn towards 1, as if so many more hands had fitted the ask just as expected.
+_PRIOR_HANDS = 0.5
 
 
-def likelihood_of_asks(
-    match: HoppIHavetMatch, policies: CompiledPolicies, seating: Sequence[int], decks: Bytes, key: Key
-) -> Doubles:
-    """Returns how well each deck explains the opponents' latest asks. The decks must fill the lanes evenly."""
-    asks = [(earlier, move) for earlier, move in match.past_moves() if earlier.to_move != match.to_move]
-    likelihood = np.ones(len(decks))
-    for earlier, move in asks[-_LATEST_ASKS_READ:]:
-        entrant = seating[earlier.view.seat - 1]
-        if not policies.policies[entrant].family.reveals_hand:
+class AskReading(NamedTuple):
+    leanings: list[Leaning]
+    misfits: set[int]  # seats
+
+
+def read_asks(
+    match: HoppIHavetMatch, reading: DeckReading, models: Sequence[Model], decks: Bytes, work: int, key: Key
+) -> AskReading:
+    """`decks` are a sample of those that keep the bounds."""
+    numbers = [number for number, ask in enumerate(match.asks) if ask.asker != match.to_move][-_LATEST_ASKS_READ:]
+    result = AskReading([], set())
+    for number, (before, move) in enumerate(match.before_each_move()):
+        if number not in numbers:
             continue
-        hidden, seen = start_states(earlier, policies, seating)
-        memory = policies.new_memory(len(decks), match.players)
-        seen.memory = memory.address
-        question = _Question(move, max(_TRIES_OF_A_FAST_POLICY // policies.costs[entrant], 1), key)
-        rollouts = new_rollouts(earlier, DeckReading(earlier), decks)
-        agreements = np.zeros(len(decks))
-        _count_agreements(hidden, seen, rollouts, policies.calls, question, agreements)
-        raise_waiting_error()
-        likelihood *= np.maximum(agreements / question.tries, _LEAST_LIKELIHOOD)
-    return likelihood
+        seat = before.view.seat - 1
+        sources = reading.askers[number]
+        holdings, frequencies = np.unique(holdings_in(decks, sources, before, position=0), return_counts=True)
+        shares = frequencies / len(decks)
+        chances = chances_of_move(
+            models[seat], before, move, holdings, shares, work / len(numbers), child_key(key, number)
+        )
+        if models[seat].is_believed and shares @ chances.by_policy < chances.by_straying:
+            result.misfits.add(seat)
+
+        counts = (holdings >> (2 * np.arange(RANK_COUNT)[:, None])) & 0b11
+        fits = frequencies * chances.total
+        for rank, factors in enumerate(_fit_factors(counts, frequencies, fits)):
+            by_count_at_places = factors.take(COUNTS + sources.gains[rank], mode="clip")
+            result.leanings.append(Leaning(rank, sources.places, by_count_at_places))
+    return result
 
 
-@kernel
-def _count_agreements(
-    hidden: Hidden, seen: Seen, rollouts: Rollouts, calls: Longs, question: _Question, agreements: Doubles
-) -> None:
-    for first_deck in range(0, len(agreements), LANES):
-        for lane in range(LANES):
-            seen.game[lane] = first_deck + lane
-        lay_decks(hidden, seen, rollouts)
-        for attempt in range(question.tries):
-            for lane in range(LANES):
-                seen.policy_key[lane] = child(child(question.key, first_deck + lane), attempt)
-            open_turn(hidden, seen)
-            ask_policies(seen, calls)
-            for lane in range(LANES):
-                agreements[first_deck + lane] += seen.move[lane] == question.move
+def _fit_factors(counts: Longs, frequencies: Longs, fits: Doubles) -> Doubles:
+    """Returns a factor for each rank and count, by iterative proportional fitting. `counts` has a row per rank."""
+    factors = np.ones((RANK_COUNT, len(COUNTS)))
+    observed = [np.bincount(row, fits, len(COUNTS)) for row in counts]
+    expected = frequencies * fits.sum() / frequencies.sum()
+    for _ in range(_SWEEPS):
+        for rank, row in enumerate(counts):
+            without_rank = expected / factors[rank, row]
+            factors[rank] = (observed[rank] + _PRIOR_HANDS) / (
+                np.bincount(row, without_rank, len(COUNTS)) + _PRIOR_HANDS
+            )
+            expected = without_rank * factors[rank, row]
+    return factors

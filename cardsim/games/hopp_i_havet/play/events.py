@@ -33,3 +33,7 @@ class Skipped(NamedTuple):
 
 
 Event = Asked | Drew | LaidBook | Skipped
+
+
+def starts_next_turn(event: Event) -> bool:
+    return isinstance(event, Skipped) or (isinstance(event, Drew) and not event.follows_ask)

@@ -1,14 +1,12 @@
 """One game of Hopp i havet, played move by move in lane 0 of the engine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import Self
 
-from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.rng import child_key
 from cardsim.core.game import Rules
 from cardsim.core.match import EngineMatch, Line, count_listed_moves
-from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal
@@ -17,13 +15,15 @@ from cardsim.games.hopp_i_havet.engine.rules import PLAYING, refill_size
 from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
 from cardsim.games.hopp_i_havet.play import narration
-from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook, Skipped
-from cardsim.games.hopp_i_havet.play.narrator import Narrator
+from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook, Skipped, starts_next_turn
+from cardsim.games.hopp_i_havet.play.following import after_record
+from cardsim.games.hopp_i_havet.play.narrator import Narrator, describe_position
+from cardsim.games.hopp_i_havet.play.reading import DeckReading
 from cardsim.games.hopp_i_havet.play.suits import Hands
-from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
+from cardsim.games.hopp_i_havet.view import View
 from cardsim.text import cards
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT
+from cardsim.text.cards import CARD_COUNT, RANK_ALONE, UNSEEN
+from cardsim.text.wording import listed
 
 _enter_lane = kernel(driver.enter_lane)
 _leave_lane = kernel(driver.leave_lane)
@@ -48,7 +48,7 @@ def _open_turn(hidden: Hidden, seen: Seen) -> tuple[int, int, int, bool]:
 class HoppIHavetMatch(EngineMatch):
     game = GAME
     record_keys = ("cards", "moves")
-    move_help = "ask SEAT RANK, as in ask 2 Q"
+    move_help = "ask PLAYER for RANK (as in ask 2 for queens, or ask 2 Q)"
     view_class = View
     seen_class = Seen
     hidden: Hidden
@@ -61,8 +61,10 @@ class HoppIHavetMatch(EngineMatch):
 
     def _set_up(self) -> None:
         self.deck: list[int] = []
-        self.cards_given = CARD_COUNT  # a record may leave off the bottom of the sea
+        self.known_deck: list[int] = []  # as a record gives it. Where that is UNSEEN, the deck has a stand-in.
         self.events: list[Event] = []
+        self.new_hands: tuple[range, ...] = ()  # the places of each hand that was dealt, or drawn into an empty one
+        self.open_outcome: str | None = None  # what a record lacks to tell how its last ask went
         # The engine has these too, but is slower to read.
         self._mover = 0
         self._sea = 0
@@ -84,17 +86,29 @@ class HoppIHavetMatch(EngineMatch):
         return self._goes_on
 
     @property
-    def spelled_moves(self) -> list[str]:
-        return [moves.spell_ask(event.asked, event.rank) for event in self.events if isinstance(event, Asked)]
+    def seats_by_position(self) -> list[int]:
+        return [(self._mover + position) % self.players for position in range(self.players)]
+
+    @property
+    def asks(self) -> list[Asked]:
+        return [event for event in self.events if isinstance(event, Asked)]
+
+    @property
+    def events_of_last_ask(self) -> list[Event]:
+        """The ask, and any draw and book that came of it."""
+        start = len(self.events) - 1
+        while not isinstance(self.events[start], Asked):
+            start -= 1
+        return list(takewhile(lambda event: not starts_next_turn(event), self.events[start:]))
+
+    @property
+    def cards_dealt(self) -> int:
+        return int(self.seen.house_rules.hand_size) * self.players
 
     @property
     def books(self) -> list[int]:
         """Each seat's books."""
         return [self.view.books((seat - self._mover) % self.players) for seat in range(self.players)]
-
-    @property
-    def movers_cards(self) -> list[int]:
-        return Hands(self.deck, self.players, self.view.book_size, self.events).of(self._mover)
 
     @property
     def episode(self) -> int:
@@ -103,39 +117,75 @@ class HoppIHavetMatch(EngineMatch):
     def refill_size(self, sea: int) -> int:
         return int(refill_size(sea, self.seen.house_rules))
 
+    def hands(self, deck: Sequence[int] | None = None) -> Hands:
+        """Returns everyone's cards, on the match's own deck or on another."""
+        return Hands(deck or self.deck, self.players, self.view.book_size, self.events)
+
+    # What is known
+
+    def reading(self, events: int | None = None) -> DeckReading:
+        """Returns what everybody can tell from the events, or from the first so many."""
+        return DeckReading(self.events[:events], self.players, self.view.book_size)
+
+    def as_known(self, real_cards: Iterable[int], hands: Hands) -> list[int]:
+        """Returns cards as far as the record knows them. Of a stand-in that has been shown, that is the rank."""
+        known = {card: self.known_deck[self.deck.index(card)] for card in real_cards}
+        shown = {card: RANK_ALONE + cards.rank_of(card) for card in known.keys() & hands.shown if known[card] == UNSEEN}
+        return sorted((known | shown).values(), key=cards.rank_of)
+
+    def known_hand(self, seat: int) -> list[int]:
+        hands = self.hands()
+        return self.as_known(hands.of(seat), hands)
+
+    def unknown_places_of(self, seat: int) -> list[int]:
+        """Returns the places of the stand-ins that a seat has been dealt, or has drawn."""
+        if UNSEEN not in self.known_deck:
+            return []
+        return [place for place in self._places_of([seat]) if self.known_deck[place] == UNSEEN]
+
+    def _places_of(self, seats: Sequence[int]) -> list[int]:
+        return [event.place for event in self.events if isinstance(event, Drew) and event.seat in seats]
+
+    @property
+    def _places_seen_by_mover(self) -> list[int]:
+        return self._places_of(range(self.players) if self.view.open_hands else [self._mover])
+
+    def deck_as_mover_knows_it(self) -> list[int]:
+        seen = set(self._places_seen_by_mover)
+        return [card if place in seen else UNSEEN for place, card in enumerate(self.deck)]
+
+    def missing_for_mover(self) -> str | None:
+        numbers = [place + 1 for place in self._places_seen_by_mover if self.known_deck[place] == UNSEEN]
+        if not numbers:
+            return None
+        which = f"{'card' if len(numbers) == 1 else 'cards'} {listed(numbers)}"
+        return f'The record\'s "cards" lack {which}, which {self.mention_mover()} has seen.'
+
+    def missing_for_result(self) -> str | None:
+        return self.open_outcome
+
+    def accept_stand_ins(self) -> None:
+        self.known_deck = self.deck
+
     # Dealing
 
     def _deal_from_key(self) -> None:
         if not self.deck:
             self.start()
 
-    def start(self, given_cards: list[int] | None = None) -> None:
-        """Deals the given cards, or else those of the game's key. Any that are left off go to the bottom, in order."""
+    def start(self, deck: Sequence[int] | None = None, known_deck: Sequence[int] | None = None) -> None:
+        """Deals a whole deck, or else that of the game's key."""
         _enter_lane(self.hidden, self.seen, self.batch, 0, 0)
-        hand_size = int(self.seen.house_rules.hand_size)
-        if given_cards is not None:
-            cards.refuse_repeats(given_cards)
-            if len(given_cards) < hand_size * self.players:
-                raise InputError(
-                    f"The deal needs {hand_size} cards for each of {self.players} players, "
-                    f"not {len(given_cards)} in all."
-                )
-            self.cards_given = len(given_cards)
-            left_off = [card for card in range(CARD_COUNT) if card not in given_cards]
-            self.hidden.deck[0, :CARD_COUNT] = given_cards + left_off
+        if deck:
+            self.hidden.deck[0, :CARD_COUNT] = deck
         self.deck = self.hidden.deck[0, :CARD_COUNT].tolist()
+        self.known_deck = list(known_deck or self.deck)
 
         deal(self.hidden, self.seen, 0)
+        hand_size = int(self.seen.house_rules.hand_size)
         for seat in range(self.players):
             self._note_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
         self.open_first_turn()
-
-    def shuffle_left_off_cards(self, key: Key) -> None:
-        # The record's moves may have drawn some of them already.
-        fixed = max(self.cards_given, CARD_COUNT - self._sea)
-        self.deck = self.deck[:fixed] + sorted(self.deck[fixed:], key=lambda card: child_key(key, card))
-        self.hidden.deck[0, :CARD_COUNT] = self.deck
-        self.cards_given = CARD_COUNT
 
     def open_first_turn(self) -> None:
         """Call it once the engine has the cards."""
@@ -150,7 +200,18 @@ class HoppIHavetMatch(EngineMatch):
         self.seen.move[0] = move
         if check_moves(self.hidden, self.seen):
             return None
-        return narration.describe_broken_rule(self.hidden.verdict[0], move, self._mover, self.movers_cards)
+        rule = narration.describe_broken_rule(self.hidden.verdict[0], move, self.known_hand(self._mover))
+        return f"{self.name_of(self._mover)} {rule}"
+
+    def read_move(self, text: str) -> int:
+        return moves.read_move(text, self._mover, self.players, self.names)
+
+    def play_asks(self, asks: Iterable[Asked]) -> None:
+        for ask in asks:
+            self.play(self._move_of(ask))
+
+    def _move_of(self, ask: Asked) -> int:
+        return moves.encode((ask.asked - ask.asker) % self.players, ask.rank)
 
     def _try_move(self, move: int) -> bool:
         if not self._goes_on:
@@ -185,6 +246,7 @@ class HoppIHavetMatch(EngineMatch):
 
     def _note_new_hand(self, seat: int, places: range) -> None:
         """Notes the cards that an empty hand has been dealt or has drawn, and the books among them."""
+        self.new_hands += (places,)
         self.events += [Drew(seat, place) for place in places]
         book_size = self.view.book_size
         ranks = [cards.rank_of(self.deck[place]) for place in places]
@@ -193,34 +255,33 @@ class HoppIHavetMatch(EngineMatch):
 
     # The past
 
-    def past_moves(self) -> Iterator[tuple[Self, int]]:
+    def before_each_move(self) -> Iterator[tuple[Self, int]]:
+        """Plays the game again, and yields each move with the match as it stands before it."""
         [(_, again)] = self.past_deals()
-        for text in self.spelled_moves:
-            move = again.read_move(text)
-            yield again.copy(), move
+        for move in map(self._move_of, self.asks):
+            yield again, move
             again.play(move)
 
+    def past_moves(self) -> Iterator[tuple[Self, int]]:
+        return ((before.copy(), move) for before, move in self.before_each_move())
+
     def past_deals(self) -> Iterator[tuple[Self, Self]]:
-        before = type(self)(self.rules, self.players)
+        before = self.restarted()
         after = before.copy()
-        after.start(self.deck[: self.cards_given])
+        after.start(self.deck, self.known_deck)
         yield before, after
 
     # Words
+
+    def say_move(self, move: int) -> str:
+        asked = self.seats_by_position[moves.asked_opponent(move)]
+        return f"ask {self.mention(asked)} for {cards.PLURALS[moves.asked_rank(move)]}"
 
     def narrate(self) -> list[Line]:
         return Narrator(self).narrate()
 
     def describe_position(self) -> str:
-        view = self.view
-        lines = [f"Ask {view.asks + 1}. Cards in the sea: {view.sea}."]
-        for opponent in range(1, self.players):
-            seat = (self._mover + opponent) % self.players
-            known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(view.known(opponent, rank))]
-            shown = f", known: {' '.join(known)}" if known else ""
-            lines.append(f"Seat {seat + 1}: books {view.books(opponent)}, cards {view.cards(opponent)}{shown}.")
-        lines.append(f"Seat {view.seat}: books {view.books(0)}, holding {cards.show(self.movers_cards)}.")
-        return "\n".join(lines)
+        return describe_position(self)
 
     # Records
 
@@ -228,12 +289,15 @@ class HoppIHavetMatch(EngineMatch):
     def count_record_moves(record: Mapping[str, object]) -> int:
         return 1 + count_listed_moves(record)
 
-    def follow(self, record: Mapping[str, object]) -> None:
-        self.start(read_cards(record.get("cards")))
-        self.play_typed(record.get("moves", []))
+    def follow(self, record: Mapping[str, object], to_play_on: bool = False) -> None:
+        self.become(after_record(self, record, to_play_on))
+        if to_play_on:
+            self.accept_stand_ins()
 
     def _cards_and_moves(self) -> dict[str, object]:
-        return {"cards": cards.spell(self.deck), "moves": self.spelled_moves}
+        assert UNSEEN not in self.known_deck, "Only a game that is played on is written, and that has all its cards."
+        asks = [moves.spell_ask(ask.asked, ask.rank) for ask in self.asks]
+        return {"cards": cards.spell(self.known_deck), "moves": asks}
 
     def _standing(self) -> dict[str, object]:
         return {"books": self.books}

@@ -16,12 +16,12 @@ ENDINGS = {
 }
 
 
-def describe_broken_rule(verdict: int, move: int, seat: int, hand: Sequence[int]) -> str:
-    """Returns the sentences for one of the reasons why an ask is illegal."""
+def describe_broken_rule(verdict: int, move: int, hand: Sequence[int]) -> str:
+    """Returns the words after the asker's name, for one of the reasons why an ask is illegal."""
     whom = "cannot ask themselves" if asked_opponent(move) == 0 else "asks an opponent who is not there"
-    rank = cards.RANKS[asked_rank(move)] if asked_rank(move) < cards.RANK_COUNT else "such rank"
+    rank = cards.PLURALS[asked_rank(move)] if asked_rank(move) < cards.RANK_COUNT else "such rank"
     sentences = {
         rules.NO_SUCH_OPPONENT: f"{whom}. A player asks one of the other players.",
-        rules.NOT_HELD: f"holds no {rank}, but {cards.spell(hand)}. A player asks only for a rank that they hold.",
+        rules.NOT_HELD: f"holds no {rank}, but {cards.show(hand)}. A player asks only for a rank that they hold.",
     }
-    return f"Seat {seat + 1} {sentences[verdict]}"
+    return sentences[verdict]

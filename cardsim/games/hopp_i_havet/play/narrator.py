@@ -1,4 +1,4 @@
-"""Tells the story of a game from its events. So a match that nobody reads spends no time on words."""
+"""Tells how a game stands, and its story from its events. So a match that nobody reads spends no time on words."""
 
 from __future__ import annotations
 
@@ -6,13 +6,30 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from cardsim.core.match import Line
-from cardsim.games.hopp_i_havet.play.events import Asked, Drew, LaidBook
+from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
 from cardsim.games.hopp_i_havet.play.narration import ENDINGS
 from cardsim.games.hopp_i_havet.play.suits import Hands
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
 from cardsim.text import cards
+from cardsim.text.wording import counted
 
 if TYPE_CHECKING:
     from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
+
+
+def describe_position(match: HoppIHavetMatch) -> str:
+    """Returns what the player to move sees."""
+    view = match.view
+    mover, *others = match.seats_by_position
+    lines = [f"Ask {view.asks + 1}. The sea has {counted(view.sea, 'card')}."]
+    for opponent, seat in enumerate(others, 1):
+        known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(view.known(opponent, rank))]
+        shown = f", and is known to hold {' '.join(known)}" if known else ""
+        holds = f"{counted(view.books(opponent), 'book')} and {counted(view.cards(opponent), 'card')}"
+        lines.append(f"{match.name_of(seat)} has {holds}{shown}.")
+    hand = cards.show(match.known_hand(mover))
+    lines.append(f"{match.name_of(mover)} has {counted(view.books(0), 'book')}, and holds {hand}.")
+    return "\n".join(lines)
 
 
 class Narrator:
@@ -27,8 +44,8 @@ class Narrator:
         while self._events:
             lines.append(self._next_line())
         match = self._match
-        if match.to_move is None:
-            books = ", ".join(f"seat {seat} has {count}" for seat, count in enumerate(match.books, 1))
+        if match.to_move is None and not match.open_outcome:
+            books = ", ".join(f"{match.mention(seat)} has {count}" for seat, count in enumerate(match.books))
             lines.append(Line(f"{ENDINGS[match.hidden.ending[0]]} Books: {books}."))
             lines.append(Line(match.describe_winners()))
         return lines
@@ -38,22 +55,23 @@ class Narrator:
         if isinstance(event, Asked):
             return self._tell_ask(event)._replace(tells_move=True)
         if isinstance(event, Drew):
-            is_dealt = event.place < self._hand_size * self._match.players
+            is_dealt = event.place < self._match.cards_dealt
             return self._tell_deal(event) if is_dealt else self._tell_refill(event)
+        name = self._match.name_of(event.seat)
         if isinstance(event, LaidBook):
-            return Line(f"  Seat {event.seat + 1} lays down {cards.show(self._hands.follow(event))}.")
-        return Line(f"Seat {event.seat + 1} has no cards, and the turn goes on to seat {event.next_seat + 1}.")
+            return Line(f"  {name} lays down {self._move_cards(event)}.")
+        return Line(f"{name} has no cards, and the turn goes on to {self._match.mention(event.next_seat)}.")
 
     def _tell_deal(self, first: Drew) -> Line:
         for draw in self._draws_from(first, self._hand_size):
             self._hands.follow(draw)
-        text = f"Seat {first.seat + 1} is dealt {cards.show(self._hands.of(first.seat))}."
+        text = f"{self._match.name_of(first.seat)} is dealt {self._show(self._hands.of(first.seat))}."
         return self._secret(first.seat, text, masked=None)
 
     def _tell_refill(self, first: Drew) -> Line:
         count = self._match.refill_size(sea=cards.CARD_COUNT - first.place)
-        drawn = " ".join(map(self._draw, self._draws_from(first, count)))
-        draws = f"Seat {first.seat + 1} has no cards and draws"
+        drawn = " ".join(map(self._move_cards, self._draws_from(first, count)))
+        draws = f"{self._match.name_of(first.seat)} has no cards and draws"
         return self._secret(first.seat, f"{draws} {drawn}.", masked=f"{draws} {'one' if count == 1 else count}.")
 
     def _draws_from(self, first: Drew, count: int) -> list[Drew]:
@@ -62,22 +80,30 @@ class Narrator:
         return [first, *(event for event in others if isinstance(event, Drew))]
 
     def _tell_ask(self, ask: Asked) -> Line:
-        asks = f"Seat {ask.asker + 1} asks seat {ask.asked + 1} for {cards.RANKS[ask.rank]}s"
+        asks = f"{self._match.name_of(ask.asker)} asks {self._match.mention(ask.asked)} for {cards.PLURALS[ask.rank]}"
+        if self._match.open_outcome and not any(isinstance(event, Asked) for event in self._events):
+            self._events.clear()
+            return Line(f"{asks}.")
         if ask.cards_got > 0:
-            return Line(f"{asks} and gets {cards.show(self._hands.follow(ask))}.")
+            return Line(f"{asks} and gets {self._move_cards(ask)}.")
         draw = self._events[0] if self._events else None
         if not isinstance(draw, Drew):
             return Line(f"{asks} and gets none. The sea is empty.")
         self._events.popleft()
-        card = self._draw(draw)
+        card = self._move_cards(draw)
+        fishes = f"{asks}. Hopp i havet!"
         if draw.was_lucky:
-            return Line(f"{asks}. Hopp i havet! The draw is a lucky {card}.")
-        return self._secret(ask.asker, f"{asks}. Hopp i havet! The draw is {card}.", f"{asks}. Hopp i havet!")
+            return Line(f"{fishes} The draw is a lucky {card}.")
+        if self._match.known_deck[draw.place] == cards.UNSEEN:
+            return Line(fishes)
+        return self._secret(ask.asker, f"{fishes} The draw is {card}.", masked=fishes)
 
-    def _draw(self, draw: Drew) -> str:
-        """Puts a card of the sea into a hand, and returns it in words."""
-        card = cards.show(self._hands.follow(draw))
-        return card if draw.place < self._match.cards_given else f"{card} (a card that the record leaves off)"
+    def _move_cards(self, event: Event) -> str:
+        """Moves the cards that an event moves, and returns them in words."""
+        return self._show(self._hands.follow(event))
+
+    def _show(self, real_cards: list[int]) -> str:
+        return cards.show(self._match.as_known(real_cards, self._hands))
 
     def _secret(self, seat: int, text: str, masked: str | None) -> Line:
         return Line(text, owner=None if self._match.view.open_hands else seat, masked=masked)

@@ -1,120 +1,190 @@
-"""Draws decks that keep all bounds, each as likely as any other, with the Metropolis algorithm.
+"""Draws decks that keep all bounds, with the Metropolis algorithm.
 
-A chain walks over all decks by trading two cards at a time. It is drawn towards the decks that break no bound, and
-only those are kept.
+A chain walks over all decks by trading two unknown cards at a time. It is drawn towards the decks that break no bound.
+It is looked at after each short walk, and a walk that has ended on a deck which breaks a bound is taken back.
 """
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import log
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from cardsim.compiled.bits import count_bits
-from cardsim.compiled.datatypes import Bytes, Key, Long, Longs
+from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
-from cardsim.compiled.state import State, layout_of, scratch_state
-from cardsim.compiled.words import index, wide
+from cardsim.compiled.state import State, layout_of, overwrite, scratch_state
+from cardsim.compiled.words import index
 from cardsim.games.hopp_i_havet.play.reading import Bound
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT
+from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
 
-_BURN_IN_STEPS = 4000
-_STEPS_BETWEEN_LOOKS = 60
-# The chance of a step that misses the bounds by one card more. Such steps join decks that no single trade does.
-_LENIENCE = 0.004
+_STEPS_PER_WALK = 60
+_BURN_IN_WALKS = 30
+# A deck that keeps the bounds is found within some dozens of walks, if there is one.
+_WALKS_TO_GIVE_UP = 20_000
+# A step that misses the bounds by one card more has a chance of 0.004. Such steps join decks that no single trade does.
+_COST_OF_A_MISS = -log(0.004)
+COUNTS = np.arange(5)  # that a rank can have among some places
 
 
-class _Bounds(NamedTuple):
-    """The bounds as arrays, sorted by rank."""
+class Leaning(NamedTuple):
+    """It makes a deck likelier or less likely, by how many cards of a rank lie at some places."""
+
+    rank: int
+    places: int
+    weights: Doubles  # for each of COUNTS
+
+
+class _Clues(NamedTuple):
+    """The bounds and the leanings, sorted by rank. They speak of the unknown places alone."""
 
     places: Longs
-    least: Longs
-    most: Longs
+    # A deck whose cost is 1 higher is e times less likely. Both have a cost for each of COUNTS.
+    costs_of_misses: Doubles
+    costs: Doubles  # with the leanings
     first_of_rank: Longs  # with one more at the end
+    unknown_places: Longs
+    first_deck: Bytes
 
 
 class _Chain(State):
     ranks: Annotated[Longs, CARD_COUNT]  # the deck
     places_of_rank: Annotated[Longs, RANK_COUNT]  # the same deck, as a set of places for each rank
-    misses: Annotated[Longs, RANK_COUNT]  # by how many cards each rank misses its bounds
-    total_misses: Long
+    costs: Annotated[Doubles, RANK_COUNT]
 
 
 _CHAIN = layout_of(_Chain)
 
 
-def sample_decks(bounds: Iterable[Bound], key: Key, chains: int, samples_per_chain: int) -> Bytes:
-    """Returns a row per sample, with the rank at each place of the deck."""
-    ranks, places, least, most = (np.array(column, np.int64) for column in zip(*sorted(bounds), strict=True))
-    first_of_rank = np.searchsorted(ranks, np.arange(RANK_COUNT + 1))
-    decks = np.zeros((chains, samples_per_chain, CARD_COUNT), np.uint8)
-    _run_chains(_Bounds(places, least, most, first_of_rank), key, decks)
-    return decks.reshape(chains * samples_per_chain, CARD_COUNT)
+def sample_decks(
+    known_deck: Sequence[int],
+    bounds: Iterable[Bound],
+    key: Key,
+    shape: tuple[int, int] = (1, 1),
+    leanings: Iterable[Leaning] = (),
+) -> Bytes | None:
+    """Returns a row per sample, with the rank at each place. It returns None if no deck keeps the bounds.
+
+    `shape` is the number of chains, and that of the samples from each. Without leanings, all decks are equally likely.
+    """
+    clues = _clues_for(known_deck, bounds, leanings)
+    decks = np.zeros((*shape, CARD_COUNT), np.uint8)
+    return decks.reshape(-1, CARD_COUNT) if clues and _run_chains(clues, key, decks) else None
+
+
+def _clues_for(known_deck: Sequence[int], bounds: Iterable[Bound], leanings: Iterable[Leaning]) -> _Clues | None:
+    """Returns None if the known cards alone break a bound."""
+    unknown = [place for place, card in enumerate(known_deck) if card == UNSEEN]
+    unknown_set = sum(1 << place for place in unknown)
+    known_places = Counter[int]()
+    for place, card in enumerate(known_deck):
+        if card != UNSEEN:
+            known_places[rank_of(card)] |= 1 << place
+    spare_ranks = [rank for rank in range(RANK_COUNT) for _ in range(4 - known_places[rank].bit_count())]
+    if len(spare_ranks) > len(unknown):
+        return None
+
+    misses: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0] * len(COUNTS))
+    for rank, places, least, most in bounds:
+        known = (places & known_places[rank]).bit_count()
+        row = misses[rank, places & unknown_set]
+        for count in range(len(COUNTS)):
+            row[count] = max(row[count], least - known - count, known + count - most)
+    costs = defaultdict(float, {clue: _COST_OF_A_MISS * np.array(row) for clue, row in misses.items()})
+    for rank, places, weights in leanings:
+        known = (places & known_places[rank]).bit_count()
+        costs[rank, places & unknown_set] -= np.log(weights.take(known + COUNTS, mode="clip"))
+    if any(places == 0 and row[0] > 0 for (_, places), row in misses.items()):
+        return None
+
+    clues = sorted(clue for clue in costs if clue[1] != 0)
+    spares = iter(spare_ranks)
+    return _Clues(
+        places=np.array([places for _, places in clues], np.int64),
+        costs_of_misses=_COST_OF_A_MISS * np.array([misses[clue] for clue in clues]).reshape(-1, len(COUNTS)),
+        costs=np.array([costs[clue] for clue in clues], float).reshape(-1, len(COUNTS)),
+        first_of_rank=np.searchsorted([rank for rank, _ in clues], np.arange(RANK_COUNT + 1)),
+        unknown_places=np.array(unknown or [0]),
+        first_deck=np.array([next(spares) if card == UNSEEN else rank_of(card) for card in known_deck], np.uint8),
+    )
 
 
 @kernel
-def _run_chains(bounds: _Bounds, key: Key, decks: Bytes) -> None:
+def _run_chains(clues: _Clues, key: Key, decks: Bytes) -> bool:
+    """Returns False if it finds no deck that keeps the bounds."""
     chains, samples_per_chain, _ = decks.shape
     chain: _Chain = scratch_state(_CHAIN)
+    kept: _Chain = scratch_state(_CHAIN)
     for number in range(chains):
-        chain_key = child(key, number)
-        _start_from_sorted_deck(chain, bounds)
-        step = 0
-        sample = 0
-        while sample < samples_per_chain:
-            # The deck is looked at after a fixed number of steps. To look as soon as it fits would be biased.
-            for _ in range(_STEPS_BETWEEN_LOOKS):
-                _try_trade(chain, bounds, child(chain_key, 2 * step), child(chain_key, 2 * step + 1))
-                step += 1
-            if chain.total_misses == 0 and step > _BURN_IN_STEPS:
+        _start(chain, clues)
+        walks = 0
+        while not _keeps_bounds(chain, clues):
+            if walks == _WALKS_TO_GIVE_UP:
+                return False
+            _walk(chain, clues, clues.costs_of_misses, child(child(key, number), -1 - walks))
+            walks += 1
+
+        for walk in range(_BURN_IN_WALKS + samples_per_chain):
+            overwrite(kept, chain)
+            _walk(chain, clues, clues.costs, child(child(key, number), walk))
+            if not _keeps_bounds(chain, clues):
+                overwrite(chain, kept)
+            if walk >= _BURN_IN_WALKS:
                 for place in range(CARD_COUNT):
-                    decks[number, sample, place] = chain.ranks[place]
-                sample += 1
+                    decks[number, walk - _BURN_IN_WALKS, place] = chain.ranks[place]
+    return True
 
 
 @inline
-def _start_from_sorted_deck(chain: _Chain, bounds: _Bounds) -> None:
-    for place in range(CARD_COUNT):
-        chain.ranks[place] = place // 4
-    chain.total_misses = 0
+def _start(chain: _Chain, clues: _Clues) -> None:
     for rank in range(RANK_COUNT):
-        chain.places_of_rank[rank] = 0b1111 << (4 * rank)
-        chain.misses[rank] = _misses(bounds, rank, chain.places_of_rank[rank])
-        chain.total_misses += chain.misses[rank]
+        chain.places_of_rank[rank] = 0
+    for place in range(CARD_COUNT):
+        chain.ranks[place] = clues.first_deck[place]
+        chain.places_of_rank[clues.first_deck[place]] |= 1 << place
+
+
+@kernel
+def _walk(chain: _Chain, clues: _Clues, costs: Doubles, key: Key) -> None:
+    """Trades two cards again and again. A trade that raises the cost is made only by chance."""
+    for rank in range(RANK_COUNT):
+        chain.costs[rank] = _cost(clues, costs, rank, chain.places_of_rank[rank])
+    for step in range(_STEPS_PER_WALK):
+        first, spare_bits = draw_below(child(key, 2 * step), len(clues.unknown_places))
+        a = clues.unknown_places[first]
+        b = clues.unknown_places[below(spare_bits, len(clues.unknown_places))]
+        a_rank = chain.ranks[a]
+        b_rank = chain.ranks[b]
+        if a_rank == b_rank:
+            continue
+
+        both_places = (1 << a) | (1 << b)
+        a_cost = _cost(clues, costs, a_rank, chain.places_of_rank[a_rank] ^ both_places)
+        b_cost = _cost(clues, costs, b_rank, chain.places_of_rank[b_rank] ^ both_places)
+        rise = a_cost + b_cost - chain.costs[a_rank] - chain.costs[b_rank]
+        if rise <= 0 or uniform(child(key, 2 * step + 1)) < np.exp(-rise):
+            chain.ranks[a] = b_rank
+            chain.ranks[b] = a_rank
+            chain.places_of_rank[a_rank] ^= both_places
+            chain.places_of_rank[b_rank] ^= both_places
+            chain.costs[a_rank] = a_cost
+            chain.costs[b_rank] = b_cost
 
 
 @inline
-def _try_trade(chain: _Chain, bounds: _Bounds, place_bits: int, acceptance_bits: int) -> None:
-    """Trades two cards of the deck. A trade that misses the bounds by more is made only by chance."""
-    a, spare_bits = draw_below(place_bits, CARD_COUNT)
-    b = below(spare_bits, CARD_COUNT)
-    a_rank = chain.ranks[a]
-    b_rank = chain.ranks[b]
-    if a_rank == b_rank:
-        return
-
-    both_places = (1 << a) | (1 << b)
-    a_rank_places = chain.places_of_rank[a_rank] ^ both_places
-    b_rank_places = chain.places_of_rank[b_rank] ^ both_places
-    a_rank_misses = _misses(bounds, a_rank, a_rank_places)
-    b_rank_misses = _misses(bounds, b_rank, b_rank_places)
-    more_misses = a_rank_misses + b_rank_misses - chain.misses[a_rank] - chain.misses[b_rank]
-    if more_misses <= 0 or uniform(acceptance_bits) < _LENIENCE ** wide(more_misses):
-        chain.ranks[a] = b_rank
-        chain.ranks[b] = a_rank
-        chain.places_of_rank[a_rank] = a_rank_places
-        chain.places_of_rank[b_rank] = b_rank_places
-        chain.misses[a_rank] = a_rank_misses
-        chain.misses[b_rank] = b_rank_misses
-        chain.total_misses += more_misses
+def _cost(clues: _Clues, costs: Doubles, rank: int, places: int) -> float:
+    """Returns the cost of a rank that lies at these places."""
+    cost = 0.0
+    for clue in range(clues.first_of_rank[index(rank)], clues.first_of_rank[index(rank + 1)]):
+        cost += costs[index(clue), index(count_bits(clues.places[index(clue)] & places))]
+    return cost
 
 
 @inline
-def _misses(bounds: _Bounds, rank: int, places: int) -> int:
-    """Returns by how many cards a rank that lies at these places misses its bounds."""
-    misses = 0
-    for each in range(bounds.first_of_rank[index(rank)], bounds.first_of_rank[index(rank + 1)]):
-        bound = index(each)
-        count = count_bits(bounds.places[bound] & places)
-        misses += max(bounds.least[bound] - count, count - bounds.most[bound], 0)
-    return misses
+def _keeps_bounds(chain: _Chain, clues: _Clues) -> bool:
+    cost = 0.0
+    for rank in range(RANK_COUNT):
+        cost += _cost(clues, clues.costs_of_misses, rank, chain.places_of_rank[rank])
+    return cost == 0

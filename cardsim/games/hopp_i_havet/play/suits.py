@@ -3,13 +3,24 @@
 from collections.abc import Iterable, Sequence
 
 from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
-from cardsim.text.cards import rank_of
+from cardsim.text.cards import CARD_COUNT, RANK_ALONE, rank_of
+
+
+def with_suits(ranks: Sequence[int], known_deck: Sequence[int]) -> list[int]:
+    """Returns a deck of these ranks. The cards that are known in full keep their suits."""
+    spares = sorted(set(range(CARD_COUNT)) - set(known_deck))
+    others = sorted((place for place, card in enumerate(known_deck) if card >= RANK_ALONE), key=ranks.__getitem__)
+    deck = list(known_deck)
+    for place, card in zip(others, spares, strict=True):
+        deck[place] = card
+    return deck
 
 
 class Hands:
     """Every seat's cards."""
 
     def __init__(self, deck: Sequence[int], players: int, book_size: int, events: Iterable[Event] = ()) -> None:
+        self.shown: set[int] = set()  # the cards that everyone has seen
         self._deck = deck
         self._book_size = book_size
         self._hands: list[set[int]] = [set() for _ in range(players)]
@@ -23,6 +34,8 @@ class Hands:
         """Moves the cards that an event moves, and returns them."""
         if isinstance(event, Drew):
             self._hands[event.seat].add(self._deck[event.place])
+            if event.was_lucky:
+                self.shown.add(self._deck[event.place])
             return [self._deck[event.place]]
         if isinstance(event, Asked):
             given = self._remove(event.asked, event.rank, event.cards_got)
@@ -35,4 +48,5 @@ class Hands:
     def _remove(self, seat: int, rank: int, count: int) -> list[int]:
         removed = [card for card in self.of(seat) if rank_of(card) == rank][:count]
         self._hands[seat].difference_update(removed)
+        self.shown.update(removed)
         return removed

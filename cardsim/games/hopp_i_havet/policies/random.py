@@ -18,4 +18,4 @@ def random(view: View) -> int:
     return random_ask(view, ranks_in(view._hand), opponents_with_cards(view))
 
 
-RANDOM = Builtin(Form(random, Calling.ALL_LANES), reveals_hand=False, phrase=Phrase("play at random"))
+RANDOM = Builtin(Form(random, Calling.ALL_LANES), phrase=Phrase("play at random"))

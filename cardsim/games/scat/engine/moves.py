@@ -9,7 +9,8 @@ from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
-from cardsim.text.card_reading import read_card_words, split_words
+from cardsim.text.card_reading import read_card_words
+from cardsim.text.move_words import move_words, words_after
 
 CARD_BITS = 6
 CARD_MASK = (1 << CARD_BITS) - 1
@@ -52,7 +53,7 @@ KNOCK = Move(KIND_KNOCK << CARD_BITS)
 NO_CARD = 255
 
 _WORDS = {KIND_TAKE: "take", KIND_DRAW: "draw", KIND_KNOCK: "knock", KIND_DISCARD: "discard"}
-_KINDS_BY_WORD = {word.upper(): kind for kind, word in _WORDS.items()}
+_VERBS = ("TAKE", "GIVE", "DRAW", "KNOCK", "DISCARD")
 
 
 @inline
@@ -106,17 +107,32 @@ def spell_move(move: int) -> str:
     return _WORDS[kind] if give == NO_CARD else f"{_WORDS[kind]} {cards.spell([give])}"
 
 
+def say_move(move: int, top: int) -> str:
+    """Returns a move as people say it. `read_move` reads that too."""
+    kind, give = decode(move)
+    if kind == KIND_TAKE:
+        return f"take {cards.show([top])}, give {cards.show([give])}"
+    return _WORDS[kind] if give == NO_CARD else f"discard {cards.show([give])}"
+
+
 @lru_cache(maxsize=4096)
-def read_move(text: str) -> int:
-    words = split_words(text)
-    kind = _KINDS_BY_WORD.get(words[0].plain) if words else None
-    if kind in (KIND_DRAW, KIND_KNOCK) and len(words) == 1:
-        return kind << CARD_BITS
-    names_one_move = not any(word.plain in _KINDS_BY_WORD for word in words[1:])
-    if kind in (KIND_TAKE, KIND_DISCARD) and names_one_move:
-        named_cards = read_card_words(words[1:])
-        if len(named_cards) == 1:
-            return giving(kind, named_cards[0])
+def read_move(text: str) -> tuple[int, tuple[int, ...]]:
+    """Returns the move, and the card that it takes or draws, if the text names that."""
+    cards_after = {verb: read_card_words(after) for verb, after in words_after(move_words(text), _VERBS).items()}
+    counts = {verb: sum(card != cards.UNSEEN for card in after) for verb, after in cards_after.items()}
+    if all(len(after) <= 1 for after in cards_after.values()):
+        if cards_after == {"KNOCK": []}:
+            return KNOCK, ()
+        if counts == {"DRAW": 0}:
+            return DRAW, ()
+        if counts == {"DRAW": 1}:
+            return DRAW, tuple(cards_after["DRAW"])
+        if counts == {"DISCARD": 1}:
+            return discard(*cards_after["DISCARD"]), ()
+        if counts == {"TAKE": 1}:
+            return take(*cards_after["TAKE"]), ()
+        if counts in ({"TAKE": 1, "GIVE": 1}, {"TAKE": 1, "DISCARD": 1}):
+            return take(*cards_after.get("GIVE") or cards_after["DISCARD"]), tuple(cards_after["TAKE"])
     raise InputError(
         f"{quoted(text)} is not a move. Write draw, discard CARD, knock, "
         "or take GIVE, where GIVE is the card that you give for the top discard."

@@ -1,8 +1,9 @@
 """One game of Scat, played move by move in lane 0 of the engine."""
 
-from random import Random
+from collections.abc import Sequence
 
 from cardsim.core.match import Line
+from cardsim.errors import InputError
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import moves
 from cardsim.games.scat.engine.driver import ENGINE
@@ -12,6 +13,8 @@ from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.scat.play import narration
 from cardsim.games.scat.view import DRAW, UNKNOWN, View
 from cardsim.games.thirty_one.play.match import SharedMatch
+from cardsim.games.thirty_one.play.narrator import describe_hand
+from cardsim.games.thirty_one.play.sight import Deck, Event, Sight
 from cardsim.text import cards
 from cardsim.text.wording import counted
 
@@ -20,77 +23,103 @@ class ScatMatch(SharedMatch):
     game = GAME
     engine = ENGINE
     view_class = View
+    hidden_class = Hidden
     seen_class = Seen
-    move_help = "draw and then discard CARD; or take GIVE (take 7C gives your 7C for the top discard); or knock"
+    move_help = "draw and then discard CARD; or take CARD give CARD (as in take 5H give 7C); or knock"
     unknown = UNKNOWN
-    table_cards = 1
-    table_cards_in_words = "one for the discard pile"
-    about_lacking_cards = "The round's cards lack the one that was just drawn from the stock."
+    cards_taken_per_turn = 1
     hidden: Hidden
     seen: Seen
     view: View
 
+    knows_stock = True  # False for a typed position that does not give the stock's size
+
     # Dealing
 
-    def _check_round_cards(self, given: list[int]) -> None:
-        cards.refuse_repeats(given)
+    @property
+    def deck(self) -> Deck:
+        return Deck(range(cards.CARD_COUNT), table_cards=1, fewest_places=cards.CARD_COUNT)
 
     def _dealt_cards(self) -> list[int]:
-        """Returns the whole deck, by drawing the rest of it. From then on `_put_in_drawn_card` supplies the draws."""
+        """Returns the whole deck, by drawing the rest of it. From then on `_take_new_cards` supplies the draws."""
         size = stock_after_deal(int(self.seen.players))
         draw_down_to(self.hidden, 0, size, 0)
         dealt = self.hidden.dealt[:, :, 0].ravel()[: cards.CARD_COUNT - size]
         return [*dealt.tolist(), *self.hidden.stock_cards[0, :size][::-1].tolist()]
 
-    def _deal_left_off_cards(self) -> None:
-        given = self.rounds[-1].cards
-        left_off = sorted(set(range(cards.CARD_COUNT)) - set(given))
-        Random(int(self.hidden.round_key[0])).shuffle(left_off)
-        given += left_off
-        if self.view.must_discard:
-            self._put_in_drawn_card()
+    def _face_up_places(self) -> range:
+        first_discard = 3 * len(self.rounds[-1].seats)
+        return range(first_discard, first_discard + 1)
 
     def _take_new_cards(self, move: int) -> None:
         if move == DRAW:
-            self.rounds[-1].cards_needed += 1
-            self._put_in_drawn_card()
-
-    def _put_in_drawn_card(self) -> None:
-        """Puts the round's next card in place of the one that the engine has just drawn."""
-        this_round = self.rounds[-1]
-        if not self.lacks_cards:
-            self.seen.drawn[0] = this_round.cards[this_round.cards_needed - 1]
+            this_round = self.rounds[-1]
+            self.seen.drawn[0] = this_round.cards[this_round.cards_needed]
+            this_round.cards_needed += 1
             self.open_turn()
+
+    @property
+    def known_top(self) -> int:
+        """The top discard, or UNSEEN if it is a stand-in."""
+        return cards.UNSEEN if self.lacks_cards else self.view.top
+
+    @property
+    def known_draw(self) -> int:
+        """The card that has just been drawn, or UNSEEN if it is a stand-in."""
+        this_round = self.rounds[-1]
+        return cards.UNSEEN if this_round.cards_needed - 1 in this_round.gaps.places else self.view.drawn
 
     # Moving
 
     def _is_move(self, number: int) -> bool:
         return moves.is_move(number)
 
+    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+        place = 3 * sight.players
+        top = sight.cards[place]
+        position = 0
+        for move, named_cards in told_moves:
+            kind, give = moves.decode(move)
+            if move == DRAW:
+                place = min(place + 1, cards.CARD_COUNT - 1)
+                for card in named_cards:
+                    sight.see_card(place, card)
+                sight.add(Event(position, move, drawn=[place]))
+                continue
+            if any(card != top for card in named_cards):
+                raise InputError(f"The top discard is {cards.show([top])}.")
+            given = [] if give == moves.NO_CARD else [give]
+            sight.add(Event(position, move, given, taken=[top] if kind == moves.KIND_TAKE else []))
+            top = give if given else top
+            position = (position + 1) % sight.players
+
     # Words
 
-    def _describe_broken_rule(self, verdict: int) -> str:
-        return narration.describe_broken_rule(verdict, self.view, self.rules)
+    def say_move(self, move: int) -> str:
+        return moves.say_move(move, self.view.top)
 
-    def _describe_table(self) -> str:
+    def _describe_broken_rule(self, verdict: int) -> str:
+        hand = self.known_hand(self.seen.position)
+        held = sorted([*hand, self.known_draw]) if self.view.must_discard else hand
+        return narration.describe_broken_rule(verdict, held, self.view.players, self.rules)
+
+    def describe_table(self) -> str:
         view = self.view
-        stock = f"The stock has {counted(view.stock, 'card')}."
+        stock = f"The stock has {'' if self.knows_stock else 'at least '}{counted(view.stock, 'card')}."
         if view.must_discard:
-            return f"The draw is {cards.show([view.drawn])}, so discard one of the four. {stock}"
-        lowest = [view.hand[0]]
-        how_to_take = f'"take {cards.spell(lowest)}" would give {cards.show(lowest)} for it'
-        return f"The top discard is {cards.show([view.top])}, and {how_to_take}. {stock}"
+            return f"The draw is {cards.show([self.known_draw])}, so discard one of the four. {stock}"
+        return f"The top discard is {cards.show([self.known_top])}. {stock}"
 
     def narrate_table(self) -> list[Line]:
-        return [Line(f"  The discard pile starts with {cards.show([self.view.top])}.")]
+        return [Line(f"  The discard pile starts with {cards.show([self.known_top])}.")]
 
     def play_and_narrate(self, move: int) -> list[Line]:
         position = self.seen.position
         seat = self.seat_at(position)
-        deed = f"  Seat {seat + 1} {narration.describe_move(move, self.view.top)}"
+        deed = f"  {self.name_of(seat)} {narration.describe_move(move, self.view.top)}"
         self.play(move)
         if move != DRAW:
-            return [Line(f"{deed}, holding {self.describe_hand(position)}.", owner=seat, masked=f"{deed}.")]
-        card = "a card that the record leaves off" if self.lacks_cards else cards.show([self.view.drawn])
+            return [Line(f"{deed}, holding {describe_hand(self, position)}.", owner=seat, masked=f"{deed}.")]
+        card = "" if self.known_draw == cards.UNSEEN else f" {cards.show([self.known_draw])}"
         remark = " That was the last card of the stock." if self.view.stock == 0 else ""
-        return [Line(f"{deed} {card}.{remark}", owner=seat, masked=f"{deed}.{remark}")]
+        return [Line(f"{deed}{card}.{remark}", owner=seat, masked=f"{deed}.{remark}")]

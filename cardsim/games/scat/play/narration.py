@@ -3,18 +3,17 @@
 from cardsim.core.game import Rules
 from cardsim.games.scat.engine import rules
 from cardsim.games.scat.engine.moves import DRAW, KIND_TAKE, KNOCK, decode
-from cardsim.games.scat.view import UNKNOWN, View
 from cardsim.games.thirty_one.play.narration import describe_illegal_knocks
 from cardsim.text import cards
 
 
-def describe_broken_rule(verdict: int, view: View, house_rules: Rules) -> str:
+def describe_broken_rule(verdict: int, cards_held: list[int], players: int, house_rules: Rules) -> str:
     """Returns the sentence for one of the reasons why a move is illegal."""
-    held = cards.spell(card for card in sorted([*view.hand, view.drawn]) if card != UNKNOWN)
+    held = cards.show(cards_held)
     sentences = {
-        **describe_illegal_knocks(house_rules, view.players),
+        **describe_illegal_knocks(house_rules, players),
         rules.NOT_A_TURN: "A discard comes only after a draw. A turn starts with draw, take GIVE or knock.",
-        rules.NOT_HELD: f"Seat {view.seat} does not hold the card to give, but {held}.",
+        rules.NOT_HELD: f"The card to give is not in the hand, which is {held}.",
         rules.GIVES_TOP_BACK: (
             f"After take, name the card to give for the top discard: one of {held}. The discard itself cannot go back."
         ),

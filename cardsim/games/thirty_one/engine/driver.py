@@ -70,11 +70,16 @@ class Engine(Generic[HiddenT, SeenT]):
     def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
         """Plays every game of a batch. Returns NO_FAULT, or a game that had an illegal move."""
         games, seats = batch.seating.shape
-        hidden, seen = self.empty_lanes(rules, seats)
+        hidden, seen = self.lanes_for(policies, seats, memory)
+        return self.play_parked_games(hidden, seen, batch, policies.calls, new_parked_games(seen, games))
+
+    def lanes_for(self, policies: CompiledPolicies, seats: int, memory: Address) -> tuple[HiddenT, SeenT]:
+        """Returns empty lanes that keep only what these policies may read."""
+        hidden, seen = self.empty_lanes(policies.rules, seats)
         seen.memory = memory
         seen.keeps_notes = not policies.are_all_vectorised
         seen.keeps_track_records &= policies.may_read_track_records
-        return self.play_parked_games(hidden, seen, batch, policies.calls, new_parked_games(seen, games))
+        return hidden, seen
 
     def play_parked_games(self, hidden: HiddenT, seen: SeenT, batch: Batch, calls: Longs, parked: Records) -> int:
         """Plays parked games to their ends, in lanes that are all free. Returns what `play_games` does."""

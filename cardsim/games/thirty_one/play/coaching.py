@@ -1,40 +1,31 @@
-"""The shared part in reviews: the hands as piles, the kinds of position, and the chances between two rounds."""
+"""The shared part in reviews: the hands as piles, and the kinds of position."""
 
-import numpy as np
-
-from cardsim.compiled.datatypes import Doubles
-from cardsim.core.batch import Batch
 from cardsim.core.coaching import Pile
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.games.thirty_one.play.later_rounds import play_on_repeatedly
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.games.thirty_one.play.narration import describe_value
+from cardsim.text.cards import UNSEEN
 
 # The highest value of each kind of hand.
 _KINDS_OF_HAND = {20: "20 or less", 24: "21 to 24", 27: "25 to 27"}
 
 
-def hands_as_piles(match: SharedMatch) -> list[Pile]:
+def hands_as_piles(match: SharedMatch, viewer: int) -> list[Pile]:
     """Returns the hand of each seat that is still in."""
     piles = []
-    for opponent in range(match.view.players):
-        position = (match.seen.position + opponent) % match.view.players
-        seat = match.seat_at(position)
-        hand = match.hand_at(position)
-        secret = set(hand) - set(match.view.known(opponent)) if opponent > 0 else set()
-        # The secret cards come last, so that their places tell nothing about them.
-        in_order = sorted(hand, key=lambda card: card in secret)
-        piles.append(Pile(f"Seat {seat + 1}", in_order, _describe_player(match, opponent), secret, seat))
+    for position, seat in enumerate(match.rounds[-1].seats):
+        hand = match.known_hand(position)
+        visible = hand if seat == viewer else [card for card in hand if card in match.seen.known[position, :, 0]]
+        secret = [card for card in hand if card not in visible]
+        piles.append(Pile(match.name_of(seat), visible, _describe_player(match, position, visible), secret, seat))
     return sorted(piles, key=lambda pile: pile.seat or 0)
 
 
-def _describe_player(match: SharedMatch, opponent: int) -> str:
-    view = match.view
-    lives = view.lives_of(opponent)
-    notes = [{0: "swimming", 1: "1 life"}.get(lives, f"{lives} lives")]
-    if opponent == 0:
-        notes.append(f"hand worth {describe_value(int(view._half_points))}")
-    elif view.knocker == opponent:
+def _describe_player(match: SharedMatch, position: int, visible: list[int]) -> str:
+    lives = match.lives[match.seat_at(position)]
+    notes = ["swimming" if lives == 0 else "1 life" if lives == 1 else f"{lives} lives"]
+    if len(visible) == 3 and UNSEEN not in visible:
+        notes.append(f"worth {describe_value(int(match.hidden.values[position, 0]))}")
+    if match.seen.knocker[0] == position:
         notes.append("has knocked")
     return ", ".join(notes)
 
@@ -44,8 +35,3 @@ def kind_of_position(match: SharedMatch) -> str:
         return "after a knock"
     hands = (words for highest, words in _KINDS_OF_HAND.items() if match.view.value <= highest)
     return f"holding {next(hands, '28 or more')}"
-
-
-def play_on(match: SharedMatch, batch: Batch, usual: CompiledPolicies) -> Doubles:
-    batch.places[:] = match.batch.places
-    return play_on_repeatedly(match.engine, batch, np.repeat(match.parked_games, len(batch.places)), usual)

@@ -1,9 +1,8 @@
 """One game in rounds, played move by move in lane 0 of the engine."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, Self
 
 from cardsim.compiled.datatypes import Records
 from cardsim.compiled.fast_fields import fast_fields_of_first
@@ -14,52 +13,30 @@ from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine import parking
 from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.rounds import close_rounds
-from cardsim.games.thirty_one.engine.rules import ends_round, lives_with
+from cardsim.games.thirty_one.engine.rules import UNRANKED, all_others_pay, ends_round, lives_with
+from cardsim.games.thirty_one.engine.rules import Showdown as Extremes
 from cardsim.games.thirty_one.engine.scoring import hand_value, in_points
-from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL, SharedHidden, SharedSeen
-from cardsim.games.thirty_one.play import narration, narrator
+from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
+from cardsim.games.thirty_one.play import narrator
+from cardsim.games.thirty_one.play.following import after_round
+from cardsim.games.thirty_one.play.rounds import ENDING_NAMES, NO_GAPS, Gaps, PlayedMove, Round, Showdown
+from cardsim.games.thirty_one.play.sight import Deck, Sight
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text import cards
-from cardsim.text.card_reading import read_cards
-from cardsim.text.parsing import read_keys
+from cardsim.text.cards import UNSEEN
+from cardsim.text.wording import listed
 
 _unpark = kernel(parking.unpark)
 _park = kernel(parking.park)
-_ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
-
-
-class PlayedMove(NamedTuple):
-    position: int
-    move: int
-
-
-class Showdown(NamedTuple):
-    """How a round ended. The lists go by position."""
-
-    ending: int
-    values: list[int]
-    losses: list[int]
-
-
-@dataclass
-class Round:
-    seats: list[int]  # by position
-    cards: list[int]  # in the order that they are dealt, as far as they are known
-    cards_needed: int  # for the round so far
-    moves: list[PlayedMove] = field(default_factory=list)
-    showdown: Showdown | None = None
-
-    def copy(self) -> "Round":
-        return Round(self.seats, list(self.cards), self.cards_needed, list(self.moves), self.showdown)
 
 
 class SharedMatch(EngineMatch):
     record_keys = ("rounds",)
     engine: ClassVar[AnyEngine]
+    hidden_class: ClassVar[type[SharedHidden]]
+    seen_class: ClassVar[type[SharedSeen]]
     unknown: ClassVar[int]  # the game's number for a card that is face down
-    table_cards: ClassVar[int]  # how many are dealt after the hands
-    table_cards_in_words: ClassVar[str]
-    about_lacking_cards: ClassVar[str]  # why no move can follow, once a record's cards have run out
+    cards_taken_per_turn: ClassVar[int]  # face up, at most
     hidden: SharedHidden
     seen: SharedSeen
     view: SharedView
@@ -87,17 +64,28 @@ class SharedMatch(EngineMatch):
 
     # What each game supplies, beyond what `EngineMatch` asks for
 
+    @property
     @abstractmethod
-    def _check_round_cards(self, given: list[int]) -> None:
-        """Refuses a round's cards if the deck cannot give them."""
+    def deck(self) -> Deck:
+        """How a round is dealt to those who are still in."""
+
+    def check_in_deck(self, given: list[int]) -> None:
+        """Refuses a card that the game's deck does not have."""
+
+    @abstractmethod
+    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+        """Adds a round's moves to a sight, as events. Each comes with the cards that its text names unasked.
+
+        It need not judge the moves, since the engine does that afterwards.
+        """
+
+    @abstractmethod
+    def _face_up_places(self) -> range:
+        """Returns the places of the open round's cards that have been dealt face up so far."""
 
     @abstractmethod
     def _dealt_cards(self) -> list[int]:
         """Returns the cards that the engine has just dealt, as a record lists them."""
-
-    @abstractmethod
-    def _deal_left_off_cards(self) -> None:
-        """Deals the cards of the open round that a record has left off, as far as they are needed."""
 
     @abstractmethod
     def _is_move(self, number: int) -> bool:
@@ -112,7 +100,7 @@ class SharedMatch(EngineMatch):
         """If a move has had the engine deal more cards, puts the round's own in their place."""
 
     @abstractmethod
-    def _describe_table(self) -> str:
+    def describe_table(self) -> str:
         """Returns what lies on the table, in whole sentences."""
 
     @abstractmethod
@@ -127,9 +115,14 @@ class SharedMatch(EngineMatch):
 
     @property
     def lacks_cards(self) -> bool:
-        """Whether a record has left off a card that is in play."""
-        this_round = self.rounds[-1]
-        return len(this_round.cards) < this_round.cards_needed
+        """Whether a card that lies face up is a stand-in. No move can follow then."""
+        unknown = self.rounds[-1].gaps.places
+        return bool(unknown) and not unknown.isdisjoint(self._face_up_places())
+
+    @property
+    def seats_still_in(self) -> list[int]:
+        """As of the last finished round, from the next opener on."""
+        return self.between_rounds.seat[: self.between_rounds.players].tolist()
 
     @property
     def to_move(self) -> int | None:
@@ -164,37 +157,96 @@ class SharedMatch(EngineMatch):
     def episode(self) -> int:
         return len(self.rounds) - 1
 
+    # What is known
+
+    def known_hand(self, position: int) -> list[int]:
+        """Returns a hand with UNSEEN for each stand-in. One that everybody saw being taken is no stand-in any more."""
+        this_round = self.rounds[-1]
+        hand = self.hand_at(position)
+        if not this_round.gaps.places:
+            return hand
+        stand_ins = {this_round.cards[place] for place in this_round.gaps.places}
+        stand_ins -= set(self.seen.known[position, :, 0].tolist())
+        return sorted(UNSEEN if card in stand_ins else card for card in hand)
+
+    def sight_of_mover(self) -> Sight:
+        """Returns all that the player to move has seen of the open round, and nothing more."""
+        whole = self._whole_sight()
+        visible = self._places_seen_by_mover(whole)
+        return self._sight_of_places(visible, whole)
+
+    def sight_of_record(self) -> Sight:
+        """Returns all that is known of the open round."""
+        this_round = self.rounds[-1]
+        return self._sight_of_places(set(range(this_round.cards_needed)) - this_round.gaps.places, self._whole_sight())
+
+    def _whole_sight(self) -> Sight:
+        this_round = self.rounds[-1]
+        sight = Sight(this_round.cards, len(this_round.seats), self.deck)
+        self.note_moves(sight, [(played.move, ()) for played in this_round.moves])
+        return sight
+
+    def _places_seen_by_mover(self, whole: Sight) -> set[int]:
+        mover = int(self.seen.position)
+        drawn = [place for event in whole.events if event.position == mover for place in event.drawn]
+        return {*range(3 * mover, 3 * mover + 3), *drawn, *self._face_up_places()}
+
+    def _sight_of_places(self, places: set[int], whole: Sight) -> Sight:
+        in_play = whole.cards[: self.rounds[-1].cards_needed]
+        visible = [card if place in places else UNSEEN for place, card in enumerate(in_play)]
+        sight = Sight(visible, whole.players, self.deck)
+        for event in whole.events:
+            sight.add(event)
+        return sight
+
+    def missing_for_mover(self) -> str | None:
+        unknown = self.rounds[-1].gaps.places if self.is_round_open else frozenset()
+        missing = unknown and unknown & self._places_seen_by_mover(self._whole_sight())
+        return self._describe_missing(missing, f"which {self.mention_mover()} has seen") if missing else None
+
+    def missing_for_result(self) -> str | None:
+        showdown = self.rounds[-1].showdown if self.rounds else None
+        if showdown is None or showdown.is_decided:
+            return None
+        seats = [seat for position, seat in enumerate(self.rounds[-1].seats) if not showdown.is_hand_known(position)]
+        return (
+            f"Who lost round {len(self.rounds)} depends on the cards of {listed([*map(self.mention, seats)])}. "
+            'Give the round the hands in "shown", or the seats that lost in "losers".'
+        )
+
+    def _describe_missing(self, places: frozenset[int], which: str) -> str:
+        numbers = listed([place + 1 for place in sorted(places)])
+        cards_needed = f"card {numbers}" if len(places) == 1 else f"cards {numbers}"
+        return f'The "cards" of round {len(self.rounds)} lack {cards_needed}, {which}.'
+
+    def accept_stand_ins(self) -> None:
+        if not self.is_round_open and not self.missing_for_result():
+            return
+        this_round = self.rounds[-1]
+        this_round.gaps = NO_GAPS
+        if this_round.showdown:
+            this_round.showdown = self._showdown()
+
     # Dealing
 
     def _deal_from_key(self) -> None:
-        if self.is_round_open:
-            self._deal_left_off_cards()
-        self._deal_next_round()
-
-    def _deal_next_round(self) -> None:
         # A dealt 31 ends a round at once, so it can take several deals to get someone to move.
         while not self.is_round_open and self.to_move is not None:
             self.open_round()
 
-    def open_round(self, given_cards: list[int] | None = None) -> None:
+    def open_round(self, given_cards: Sequence[int] | None = None, gaps: Gaps = NO_GAPS) -> None:
         """Starts a round on the given cards, or else on those of the game's key."""
-        players = int(self.between_rounds.players)
-        self.seen.players = players
+        seats = self.seats_still_in
+        self.seen.players = len(seats)
         _unpark(self.hidden, self.seen, self.batch, self.parked_games, 0, 0)
         self.engine.rounds.deal(self.hidden, self.seen)
-        if given_cards is not None:
-            self._deal_instead(given_cards)
-        seats = self.between_rounds.seat[:players].tolist()
-        cards_needed = 3 * players + self.table_cards
-        self.rounds.append(Round(seats, given_cards or self._dealt_cards(), cards_needed))
+        cards_needed = 3 * len(seats) + self.deck.table_cards
+        if given_cards:
+            self.hidden.dealt[:, :, 0].flat[:cards_needed] = given_cards[:cards_needed]
+        self.rounds.append(Round(seats, list(given_cards or self._dealt_cards()), cards_needed, gaps))
 
         self.engine.rounds.open_rounds(self.hidden, self.seen)
         self.is_round_open = bool(self.hidden.is_playing[0])
-        if self.is_round_open and self.lacks_cards:
-            raise InputError(
-                f"The deal needs {cards_needed} cards, three each and {self.table_cards_in_words}, "
-                f"not {len(self.rounds[-1].cards)}."
-            )
         if self.is_round_open:
             self.open_turn()
         else:
@@ -204,22 +256,14 @@ class SharedMatch(EngineMatch):
         """Brings the mover's view up to date. Call it after any change to the cards."""
         self.engine.turns.open_turn(self.hidden, self.seen)
 
-    def _deal_instead(self, given: list[int]) -> None:
-        players = int(self.seen.players)
-        if len(given) < 3 * players:
-            raise InputError(f"The deal needs three cards for each of {players} players, not {len(given)} in all.")
-        self._check_round_cards(given)
-        dealt = self.hidden.dealt[: players + 1, :, 0]
-        # A round that ends on the deal needs no cards for the table.
-        dealt.flat[:] = (given + [self.unknown] * 3)[: dealt.size]
-
     # Moving
 
     def objection(self, move: int) -> str | None:
         if not self.is_round_open:
             return "The round has ended, and nobody moves after that."
         if self.lacks_cards:
-            return self.about_lacking_cards
+            missing = self.rounds[-1].gaps.places.intersection(self._face_up_places())
+            return self._describe_missing(missing, "which everybody could see")
         self.seen.move[0] = move
         self.engine.turns.decode_moves(self.hidden, self.seen)
         if self.engine.turns.check_moves(self.hidden, self.seen):
@@ -227,7 +271,7 @@ class SharedMatch(EngineMatch):
         if not self._is_move(move):
             return "That is no move of this game. Each game has its own moves, in its own view module."
         reason = self._describe_broken_rule(int(self.hidden.verdict[0]))
-        return f"Seat {self.view.seat} cannot play {self.spell_move(move)}. {reason}"
+        return f"{self.name_of(self.view.seat - 1)} cannot {self.say_move(move)}. {reason}"
 
     def _try_move(self, move: int) -> bool:
         if not self.is_round_open or self.lacks_cards:
@@ -242,34 +286,43 @@ class SharedMatch(EngineMatch):
         else:
             self._close_round()
             if self.deals_for_itself:
-                self._deal_next_round()
+                self._deal_from_key()
         return True
 
     def _close_round(self) -> None:
+        if self.rounds[-1].gaps.places and any(UNSEEN in self.known_hand(each) for each in range(self.seen.players)):
+            # Stand-ins show nothing of how anyone plays.
+            self.hidden.track_record[:] = self.seen.track_record
         close_rounds(self.hidden, self.seen)
         _park(self.hidden, self.seen, self.batch, self.parked_games, 0)
-        players = self.seen.players
-        self.rounds[-1].showdown = Showdown(
-            ending=int(self.hidden.ending[0]),
-            values=self.hidden.values[:players, 0].tolist(),
-            losses=self.hidden.loss[:players, 0].tolist(),
-        )
+        self.rounds[-1].showdown = self._showdown()
+
+    def _showdown(self) -> Showdown:
+        players = int(self.seen.players)
+        gaps = self.rounds[-1].gaps
+        hands = [self.hand_at(each) if each in gaps.shown else self.known_hand(each) for each in range(players)]
+        values = self.hidden.values[:players, 0].tolist()
+        is_won_outright = all_others_pay(Extremes(min(values), max(values), UNRANKED), self.seen.house_rules)
+        is_decided = gaps.has_losers or is_won_outright or not any(UNSEEN in hand for hand in hands)
+        return Showdown(int(self.hidden.ending[0]), values, self.hidden.loss[:players, 0].tolist(), hands, is_decided)
+
+    # The past
 
     def before_open_round(self) -> Self:
         """Returns a new match that stands where this one did before its open round was dealt."""
-        earlier = type(self)(self.rules, self.players)
+        earlier = self.restarted()
         earlier.rounds = self.rounds[:-1]
         earlier.parked_games[:] = self.parked_games
         earlier.batch.counts[:] = self.batch.counts
         earlier.batch.places[:] = self.batch.places
         return earlier
 
-    def before_each_move(self) -> Iterator[tuple[Self, PlayedMove]]:
-        """Plays the open round again, and yields each move with the match as it stood before it."""
+    def before_each_move(self) -> Iterator[Self]:
+        """Plays the open round again, and yields the match as it stands before each move."""
         earlier = self.before_open_round()
         earlier.open_round(self.rounds[-1].cards)
         for played in self.rounds[-1].moves:
-            yield earlier, played
+            yield earlier
             earlier.play(played.move)
 
     def past_moves(self) -> Iterator[tuple[Self, int]]:
@@ -279,10 +332,10 @@ class SharedMatch(EngineMatch):
                 again.play(played.move)
 
     def past_deals(self) -> Iterator[tuple[Self, Self]]:
-        again = type(self)(self.rules, self.players)
+        again = self.restarted()
         for played_round in self.rounds:
             before = again.copy()
-            again.open_round(list(played_round.cards))
+            again.open_round(played_round.cards, played_round.gaps)
             yield before, again.copy()
             for played in played_round.moves:
                 again.play(played.move)
@@ -294,7 +347,7 @@ class SharedMatch(EngineMatch):
         rounds = record.get("rounds")
         return sum(1 + count_listed_moves(each) for each in rounds) if isinstance(rounds, list) else 0
 
-    def follow(self, record: Mapping[str, object]) -> None:
+    def follow(self, record: Mapping[str, object], to_play_on: bool = False) -> None:
         rounds = record.get("rounds")
         if not isinstance(rounds, list):
             raise InputError(f'A {self.game.title} record needs "rounds": a list of objects with "cards" and "moves".')
@@ -303,33 +356,42 @@ class SharedMatch(EngineMatch):
                 self._follow_round(typed_round)
             except InputError as error:
                 raise InputError(f"Round {number}: {error}") from None
+        if to_play_on:
+            self.accept_stand_ins()
 
     def _follow_round(self, typed_round: object) -> None:
         if self.is_round_open:
-            raise InputError(f"Round {len(self.rounds)} is not over: seat {self.view.seat} is still to move.")
+            raise InputError(f"Round {len(self.rounds)} is not over: {self.mention_mover()} is still to move.")
+        if missing := self.missing_for_result():
+            raise InputError(missing)
         if self.to_move is None:
             raise InputError("The game is over already.")
-        parts = read_keys(typed_round, ("cards", "moves"), "round")
-        self.open_round(read_cards(parts.get("cards")))
-        self.play_typed(parts.get("moves", []))
+        self.become(after_round(self, typed_round))
 
     def _cards_and_moves(self) -> dict[str, object]:
-        rounds = [
-            {"cards": cards.spell(each.cards), "moves": [self.spell_move(played.move) for played in each.moves]}
-            for each in self.rounds
-        ]
-        return {"rounds": rounds}
+        return {"rounds": [self._round_as_recorded(each) for each in self.rounds]}
+
+    def _round_as_recorded(self, played_round: Round) -> dict[str, object]:
+        moves = [self.spell_move(played.move) for played in played_round.moves]
+        recorded: dict[str, object] = {"cards": cards.spell(played_round.known_cards), "moves": moves}
+        if played_round.showdown and played_round.gaps.shown:
+            hands = {played_round.seats[each]: played_round.showdown.hands[each] for each in played_round.gaps.shown}
+            recorded["shown"] = {str(seat + 1): cards.spell(hands[seat]) for seat in sorted(hands)}
+        if played_round.showdown and played_round.gaps.has_losers:
+            recorded["losers"] = played_round.losers
+        return recorded
 
     def _standing(self) -> dict[str, object]:
-        results = [self._round_result(each.seats, each.showdown) for each in self.rounds if each.showdown]
+        results = [self._round_result(each, each.showdown) for each in self.rounds if each.showdown]
         return {"lives": self.lives, "rounds": results}
 
-    def _round_result(self, seats: list[int], showdown: Showdown) -> dict[str, object]:
-        values = dict(zip(seats, map(in_points, showdown.values), strict=True))
+    def _round_result(self, played_round: Round, showdown: Showdown) -> dict[str, object]:
+        known = filter(showdown.is_hand_known, range(len(played_round.seats)))
+        values = {played_round.seats[position]: in_points(showdown.values[position]) for position in known}
         return {
-            "ended_by": _ENDING_NAMES[showdown.ending],
+            "ended_by": ENDING_NAMES[showdown.ending],
             "values": [values.get(seat) for seat in range(self.players)],
-            "losers": sorted(seat + 1 for seat, loss in zip(seats, showdown.losses, strict=True) if loss > 0),
+            "losers": played_round.losers,
         }
 
     def outcome(self, episode: int, seat: int) -> dict[str, object]:
@@ -337,7 +399,7 @@ class SharedMatch(EngineMatch):
         assert showdown is not None
         position = self.rounds[episode].seats.index(seat)
         return {
-            "round_ended_by": _ENDING_NAMES[showdown.ending],
+            "round_ended_by": ENDING_NAMES[showdown.ending],
             "round_value": showdown.values[position] / 2,
             "lives_lost": showdown.losses[position],
         }
@@ -345,20 +407,7 @@ class SharedMatch(EngineMatch):
     # Words
 
     def describe_position(self) -> str:
-        view = self.view
-        lines = [f"Round {view.round}, turn {view.turn}. Lives: {narration.describe_lives(self.lives)}."]
-        for opponent in range(1, view.players):
-            seat = self.seat_at((self.seen.position + opponent) % view.players) + 1
-            if known := [card for card in view.known(opponent) if card != self.unknown]:
-                lines.append(f"Seat {seat} is known to hold {cards.show(known)}.")
-            if view.knocker == opponent:
-                lines.append(f"Seat {seat} has knocked, so this is the last turn.")
-        lines.append(f"Seat {view.seat} holds {self.describe_hand(self.seen.position)}. {self._describe_table()}")
-        return "\n".join(lines)
-
-    def describe_hand(self, position: int) -> str:
-        value = narration.describe_value(int(self.hidden.values[position, 0]))
-        return f"{cards.show(self.hand_at(position))} ({value})"
+        return narrator.describe_position(self)
 
     def narrate(self) -> list[Line]:
         return narrator.narrate(self)

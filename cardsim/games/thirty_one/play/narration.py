@@ -1,7 +1,5 @@
 """Puts knocks, hands, showdowns and lives into words."""
 
-from collections.abc import Sequence
-
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one.engine.house_rules import first_knocking_turn
 from cardsim.games.thirty_one.engine.rules import SECOND_KNOCK, TOO_EARLY
@@ -23,16 +21,8 @@ def describe_value(half_points: int) -> str:
     return f"{points}½" if half else str(points)
 
 
-def describe_lives(lives: Sequence[int | None]) -> str:
-    """Returns the lives of the seats that are still in."""
-    parts = []
-    for seat, count in enumerate(lives, 1):
-        if count is not None:
-            parts.append(f"seat {seat} has {count}" if count > 0 else f"seat {seat} swims")
-    return ", ".join(parts)
-
-
 def describe_ending(ending: int, highest_value: int) -> str:
+    """Returns the start of a sentence."""
     if ending == BY_KNOCK:
         return "The hands are shown"
     if ending == BY_STALL:

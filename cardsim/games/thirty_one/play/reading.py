@@ -1,104 +1,125 @@
-"""Reads the opponents: how likely each hand is that they could be hiding.
+"""Weighs every hand that an opponent could hold, by how likely their moves were with it.
 
-A reading rests only on what the mover has seen, and on how the field plays.
+It follows all the hands that they could have been dealt through the round, one event at a time. That is the forward
+algorithm for a hidden Markov model.
 """
 
-from abc import ABC, abstractmethod
-from itertools import combinations, permutations
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bools, Bytes, Doubles, Key, Longs
-from cardsim.compiled.jit import kernel
-from cardsim.compiled.words import byte
-from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.policy import Policy
-from cardsim.games.thirty_one.engine.house_rules import ABOVE_ANY_VALUE, SharedRules
-from cardsim.games.thirty_one.engine.rules import ends_round
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.compiled.datatypes import Bools, Doubles, Key, Longs
+from cardsim.core.models import Model, chances_of_move
+from cardsim.games.thirty_one.engine.house_rules import SharedRules
+from cardsim.games.thirty_one.play.hands import HAND_COUNT, all_hands, hands_among, numbers_of, would_end_round
 from cardsim.games.thirty_one.play.match import SharedMatch
-from cardsim.games.thirty_one.play.usual_hands import UsualHands
+from cardsim.games.thirty_one.play.sight import Event, Sight
+from cardsim.text.cards import CARD_COUNT, cards_in_set, set_of_cards
 
-# How likely a player is to make a move that the field would not. People stray, so no hand is ruled out for it.
-STRAYING = 0.03
-# A policy does not stray. But it may draw lots, and a few questions can miss a move that it sometimes makes.
-_STRAYING_OF_A_POLICY = 0.002
-
-MatchT = TypeVar("MatchT", bound=SharedMatch)
+# A holding is a hand. Just before a discard, it has the card that was drawn in the bits from here up.
+DRAWN_SHIFT = 56
 
 
-class HandReader(ABC, Generic[MatchT]):
-    """Weighs the hands that an opponent could hold. The opponent's policy is called the field here."""
+class Reader:
+    """The hands that one opponent may hold, as their events come in."""
 
-    turns_told_apart: ClassVar[int]  # see `UsualHands`
+    def __init__(self, sight: Sight, position: int, model: Model, rules: SharedRules) -> None:
+        self._model = model
+        self._rules = rules
+        self._unseen = set_of_cards(sight.unseen_cards)
+        events = [event for event in sight.events if event.position == position]
+        # Any card that they have held in secret is still unseen, or else they are going to lay it down.
+        self._to_come = _secretly_held(events)
+        self._draws_to_come = sum(len(event.drawn) for event in events)
+        self._has_drawn = False
+        self._deal(np.ones(2))
 
-    def __init__(self, match: MatchT, field: Policy, unseen: list[int], key: Key, trusts_field: bool) -> None:
-        """For `trusts_field`, see `Guesser.guess`."""
-        self._match = match
-        self._trusts_field = trusts_field
-        self._straying = _STRAYING_OF_A_POLICY if trusts_field else STRAYING
-        # The reader's own states have entrant 0 in every seat, so the field is the only entrant.
-        self._field = CompiledPolicies(match.game, match.rules, [field])
-        self._unseen = unseen
-        self._key = key
-        self._usual_hands = UsualHands(match, self._field, self.turns_told_apart, key)
+    def _deal(self, weight: Doubles) -> None:
+        self._hands = hands_among(self._unseen | self._to_come)
+        # The first row counts every way to a hand, and the second only those without straying.
+        self._weights = np.repeat(weight[:, None], len(self._hands), axis=1)
+        self._drop_impossible_hands()
 
-    @abstractmethod
-    def _likelihood_of_moves(self, position: int, secrets: Longs, known: list[int]) -> Doubles:
-        """Returns how well each guess at a player's secret cards explains their moves in this round."""
+    def take_in(self, event: Event, before: SharedMatch | None, work: float, key: Key) -> None:
+        """`before` stands just before the event. Without it, only the rules are applied."""
+        given = set_of_cards(event.given)
+        drawn = self._add_draws_that_allow(given) if self._has_drawn else self._keep_hands_with(given)
+        if before:
+            self._weigh(before, event.move, self._hands | (drawn << DRAWN_SHIFT), work, key)
 
-    def weights(self, position: int) -> Doubles:
-        """Returns a weight for every way to fill a player's secret slots from the unseen cards.
+        if self._has_drawn:
+            self._hands = self._hands | (1 << drawn)
+        self._hands = (self._hands & ~given) | set_of_cards(event.taken)
+        self._to_come &= ~given
+        if len(event.drawn) == 3:
+            self._draws_to_come -= 3
+            self._deal(self._weights.sum(axis=1))
+        elif self._has_drawn:
+            self._draws_to_come -= 1
+            self._merge_equal_hands()
+        self._has_drawn = len(event.drawn) == 1
+        self._drop_impossible_hands()
 
-        It is indexed by three places among the unseen cards, in any order. With fewer secret slots, the last are 0.
-        """
-        known = [card for card in self._match.seen.known[position, :, 0].tolist() if card != self._match.unknown]
-        secret_slots = 3 - len(known)
-        shape = (len(self._unseen),) * 3
-        if secret_slots == 0:
-            return np.ones(shape)
+    @property
+    def weights(self) -> Doubles:
+        """The weight of each of `all_hands`."""
+        return np.bincount(numbers_of(self._hands), self._weights[0], HAND_COUNT).astype(float)
 
-        places = np.array(list(combinations(range(len(self._unseen)), secret_slots)))
-        secrets = np.array(self._unseen)[places]
-        hands = with_cards(secrets, known)
-        likelihood = self._ends_no_round(hands).astype(float)
-        if self._match.has_history:
-            likelihood *= self._likelihood_of_moves(position, secrets, known)
-        else:
-            values = self._values(hands)
-            hands_per_value = np.bincount(values)
-            likelihood *= self._usual_hands.frequency_of_values(position)[values] / hands_per_value[values]
+    @property
+    def has_strayed(self) -> bool:
+        """Whether it is likelier than not that the player has strayed from the model's policy."""
+        any_way, without_straying = self._weights.sum(axis=1)
+        return bool(without_straying < any_way / 2)
 
-        weights = np.zeros(shape)
-        unused_slots = [0] * len(known)
-        for order in permutations(range(secret_slots)):
-            weights[(*places.T[list(order)], *unused_slots)] = likelihood
-        return weights
+    def _keep_hands_with(self, given: int) -> Longs:
+        self._keep(self._hands & given == given)
+        return np.zeros(len(self._hands), np.int64)
 
-    def _values(self, hands: Longs) -> Bytes:
-        return values_of_hands(hands, self._match.seen.house_rules)
+    def _add_draws_that_allow(self, discard: int) -> Longs:
+        """Pairs each hand with every card that it could have drawn, such that the discard is among the four."""
+        secret_cards = np.array(cards_in_set(self._unseen | self._to_come))
+        has_discard = self._hands & discard != 0
+        holders = np.flatnonzero(has_discard)
+        rows, columns = np.nonzero(self._hands[holders, None] & (1 << secret_cards) == 0)
+        others = np.flatnonzero(~has_discard & bool(discard & self._to_come))
+        self._take(np.concatenate([holders[rows], others]))
+        return np.concatenate([secret_cards[columns], np.full(len(others), discard.bit_length() - 1)])
 
-    def _ends_no_round(self, hands: Longs) -> Bools:
-        """Tells for each hand whether the round would have gone on with it."""
-        house_rules = self._match.seen.house_rules
-        by_value = np.array([not ends_round(value, house_rules) for value in range(ABOVE_ANY_VALUE)])
-        return by_value[self._values(hands)]
+    def _weigh(self, before: SharedMatch, move: int, holdings: Longs, work: float, key: Key) -> None:
+        # A hand that lacks a card to come must yet draw just that one. So it hardly matters, and gets few questions.
+        chances_to_draw = (1 / self._unseen.bit_count()) ** np.arange(CARD_COUNT)
+        held = self._hands | (1 << (holdings >> DRAWN_SHIFT)) if self._has_drawn else self._hands
+        importance = self._weights[0] * chances_to_draw.take(np.bitwise_count(self._to_come & ~held))
+        chances = chances_of_move(self._model, before, move, holdings, importance, work, key)
+        self._weights[0] *= chances.total
+        self._weights[1] *= chances.by_policy
+        # So that the weights of a long round cannot all shrink to zero.
+        self._weights /= self._weights.max()
+
+    def _merge_equal_hands(self) -> None:
+        numbers = numbers_of(self._hands)
+        self._weights = np.array([np.bincount(numbers, row, HAND_COUNT) for row in self._weights])
+        self._hands = all_hands()
+        self._keep(self._weights[0] > 0)
+
+    def _drop_impossible_hands(self) -> None:
+        can_be_completed = np.bitwise_count(self._to_come & ~self._hands) <= self._draws_to_come
+        self._keep(can_be_completed & ~would_end_round(self._hands, self._rules))
+
+    def _keep(self, is_kept: Bools) -> None:
+        if not is_kept.all():
+            self._take(np.flatnonzero(is_kept))
+
+    def _take(self, rows: Longs) -> None:
+        self._hands = self._hands.take(rows)
+        self._weights = self._weights.take(rows, axis=1)
 
 
-def with_cards(secrets: Longs, shown: list[int]) -> Longs:
-    """Returns each row of secret cards with the same shown cards after it."""
-    return np.hstack([secrets, np.tile(np.array(shown, secrets.dtype), (len(secrets), 1))])
-
-
-def values_of_hands(hands: Longs, rules: SharedRules) -> Bytes:
-    """Returns what each row of three cards is worth, in half points."""
-    values = np.zeros(len(hands), np.uint8)
-    _value_each(np.ascontiguousarray(hands), rules, values)
-    return values
-
-
-@kernel
-def _value_each(hands: Longs, rules: SharedRules, values: Bytes) -> None:
-    for row in range(len(hands)):
-        values[row] = hand_value(byte(hands[row, 0]), byte(hands[row, 1]), byte(hands[row, 2]), rules)
+def _secretly_held(events: Sequence[Event]) -> int:
+    """Returns the set of the cards that a player has laid down without having been seen to take them."""
+    taken = 0
+    secret = 0
+    for event in events:
+        secret |= set_of_cards(event.given) & ~taken
+        taken |= set_of_cards(event.taken)
+    return secret

@@ -1,103 +1,96 @@
-"""Draws the hidden hands in proportion to their weights, with the Metropolis algorithm.
+"""Draws the opponents' hands together, each by its own weights, so that no card is in two of them.
 
-The state of a chain is an order of the unseen cards. Its first places are the secret slots, hand after hand, and
-the rest is the stock. A step trades two places.
+It uses the Metropolis-Hastings algorithm. A step draws a new hand for one opponent. Whoever held its cards gets the
+old hand's cards in their place, and the step is kept by how well those others then fit.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
+from cardsim.compiled.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit
+from cardsim.compiled.datatypes import Doubles, Key, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.rng import below, child, draw_below, uniform
-from cardsim.compiled.words import index, pick_byte
+from cardsim.compiled.rng import child, draw_below, uniform
+from cardsim.core.belief import BLOCKS
+from cardsim.games.thirty_one.play.hands import all_hands, number_of
+
+# Both are multiplied by the square of the number of opponents, who get ever more in each other's way.
+_BURN_IN_STEPS = 40
+_STEPS_BETWEEN_SAMPLES = 1
 
 
-class _Hands(NamedTuple):
-    """The hands to fill. The stock counts as one more hand, which has no slots and in which every card weighs 1."""
+class _Tables(NamedTuple):
+    """All but `all_hands` have a row for each opponent."""
 
-    weights: Doubles  # per hand, by the unseen cards in its secret slots
-    first_place: Longs  # per hand
-    secret_slots: Longs  # per hand
-    hand_at_place: Longs
-
-
-class _Chain(NamedTuple):
-    order: Bytes
-    weights: Doubles  # of each hand, with the cards in that order
+    all_hands: Longs
+    weights: Doubles
+    running_weights: Doubles
 
 
-def sample_secret_cards(
-    weights: list[Doubles], secret_slots: list[int], key: Key, burn_in_steps: int, chains: int, samples_per_chain: int
-) -> Bytes:
-    """Returns a row per sample. It has for each secret slot the number of the unseen card that fills it."""
-    unseen = len(weights[0])
-    secrets = sum(secret_slots)
-    hands = _Hands(
-        weights=np.array([*weights, np.ones_like(weights[0])]),
-        first_place=np.cumsum([0, *secret_slots]),
-        secret_slots=np.array([*secret_slots, 0]),
-        hand_at_place=np.repeat(np.arange(len(weights) + 1), [*secret_slots, unseen - secrets]),
-    )
-    samples = np.zeros((chains, samples_per_chain, secrets), np.uint8)
-    if secrets > 0:
-        chain = _Chain(order=np.zeros(unseen, np.uint8), weights=np.zeros(len(hands.weights)))
-        _run_chains(hands, key, burn_in_steps, chain, samples)
-    return samples.reshape(chains * samples_per_chain, secrets)
+def draw_hands(weights: Doubles, first_hands: Longs, count: int, key: Key) -> Longs:
+    """Returns a row of hands for each sample, from BLOCKS chains. Those start from any hands that are possible."""
+    tables = _Tables(all_hands(), weights, weights.cumsum(axis=1))
+    samples = np.zeros((BLOCKS, count // BLOCKS, len(weights)), np.int64)
+    _run_chains(tables, np.tile(first_hands, (BLOCKS, 1)), np.zeros_like(first_hands), key, samples)
+    return samples.reshape(count, -1)
 
 
 @kernel
-def _run_chains(hands: _Hands, key: Key, burn_in_steps: int, chain: _Chain, samples: Bytes) -> None:
-    chains, samples_per_chain, secrets = samples.shape
-    steps_between_samples = 2 * secrets + 4
-    for number in range(chains):
-        chain_key = child(key, number)
-        _start_in_order(hands, chain)
+def _run_chains(tables: _Tables, chains: Longs, trial: Longs, key: Key, samples: Longs) -> None:
+    _, samples_per_chain, opponents = samples.shape
+    for chain in range(len(chains)):
+        hands = chains[chain]
         step = 0
         for sample in range(samples_per_chain):
-            for _ in range(burn_in_steps if sample == 0 else steps_between_samples):
-                _try_trade(hands, secrets, chain, child(chain_key, 2 * step), child(chain_key, 2 * step + 1))
+            for _ in range(opponents**2 * (_STEPS_BETWEEN_SAMPLES if sample else _BURN_IN_STEPS)):
+                _try_new_hand(tables, hands, trial, step % opponents, child(child(key, chain), step))
                 step += 1
-            for place in range(secrets):
-                samples[number, sample, place] = chain.order[place]
+            for opponent in range(opponents):
+                samples[chain, sample, opponent] = hands[opponent]
 
 
 @inline
-def _start_in_order(hands: _Hands, chain: _Chain) -> None:
-    for place in range(len(chain.order)):
-        chain.order[place] = place
-    for hand in range(len(chain.weights)):
-        chain.weights[hand] = _weight_of(hands, chain.order, index(hand))
+def _try_new_hand(tables: _Tables, hands: Longs, trial: Longs, drawer: int, key: Key) -> None:
+    new_hand = tables.all_hands[_draw_number(tables.running_weights[drawer], uniform(child(key, 0)))]
+    for opponent in range(len(hands)):
+        trial[opponent] = hands[opponent]
+    coming = new_hand & ~hands[drawer]
+    going = hands[drawer] & ~new_hand
+    bits = child(key, 1)
+    while coming:
+        skip, bits = draw_below(bits, count_bits(going))
+        card_coming = 1 << lowest_bit(coming)
+        card_going = 1 << nth_bit(going, skip)
+        for opponent in range(len(hands)):
+            if trial[opponent] & card_coming:
+                trial[opponent] ^= card_coming | card_going
+        coming = without_lowest_bit(coming)
+        going ^= card_going
+
+    # The drawer's own weight cancels against the chance of the draw.
+    old_weight = 1.0
+    new_weight = 1.0
+    for opponent in range(len(hands)):
+        if trial[opponent] != hands[opponent]:
+            old_weight *= tables.weights[opponent, number_of(hands[opponent])]
+            new_weight *= tables.weights[opponent, number_of(trial[opponent])]
+    if new_weight >= old_weight * uniform(child(key, 2)):
+        trial[drawer] = new_hand
+        for opponent in range(len(hands)):
+            hands[opponent] = trial[opponent]
 
 
 @inline
-def _try_trade(hands: _Hands, secrets: int, chain: _Chain, place_bits: int, acceptance_bits: int) -> None:
-    """Trades a secret card for any other. A trade that lowers the weight is kept only by chance."""
-    order, weights = chain
-    secret_place, spare_bits = draw_below(place_bits, secrets)
-    a = index(secret_place)
-    b = index(below(spare_bits, len(order)))
-    a_hand = index(hands.hand_at_place[a])
-    b_hand = index(hands.hand_at_place[b])
-
-    order[a], order[b] = order[b], order[a]
-    a_weight = _weight_of(hands, order, a_hand)
-    b_weight = _weight_of(hands, order, b_hand)
-    if a_weight * b_weight < weights[a_hand] * weights[b_hand] * uniform(acceptance_bits):
-        order[a], order[b] = order[b], order[a]
-    else:
-        weights[a_hand] = a_weight
-        weights[b_hand] = b_weight
-
-
-@inline
-def _weight_of(hands: _Hands, order: Bytes, hand: int) -> float:
-    """It reads three places and drops those that the hand lacks, since a branch would often be guessed wrong."""
-    first = hands.first_place[hand]
-    last_place = len(order) - 1
-    slots = hands.secret_slots[hand]
-    a = pick_byte(slots > 0, order[index(min(first, last_place))], 0)
-    b = pick_byte(slots > 1, order[index(min(first + 1, last_place))], 0)
-    c = pick_byte(slots > 2, order[index(min(first + 2, last_place))], 0)
-    return hands.weights[hand, a, b, c]
+def _draw_number(running_weights: Doubles, lot: float) -> int:
+    """Returns the first number whose running weight passes this part of the whole."""
+    wanted = lot * running_weights[len(running_weights) - 1]
+    low = 0
+    high = len(running_weights) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if running_weights[middle] > wanted:
+            high = middle
+        else:
+            low = middle + 1
+    return low

@@ -12,7 +12,8 @@ from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick_byte, short, wide
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
-from cardsim.text.card_reading import read_card_words, split_words
+from cardsim.text.card_reading import read_card_words
+from cardsim.text.move_words import move_words, words_after
 
 _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
@@ -81,7 +82,17 @@ _NAMES: dict[int, str] = {
     KEEP: "keep",
     BLIND: "blind",
 }
-_MOVES_BY_WORDS = {tuple(name.upper().replace("-", " ").split()): move for move, name in _NAMES.items()}
+_AS_SAID: dict[int, str] = {PASS: "pass", SWAP_ALL: "swap all three", KEEP: "keep the cards", BLIND: "go blind"}
+_VERBS = ("SWAP", "ALL", "GIVE", "TAKE", "PASS", "KNOCK", "KEEP", "BLIND")
+# The moves that need no card.
+_MOVES_BY_VERBS: dict[tuple[str, ...], int] = {
+    ("PASS",): PASS,
+    ("KNOCK",): KNOCK,
+    ("KEEP",): KEEP,
+    ("BLIND",): BLIND,
+    ("SWAP", "ALL"): SWAP_ALL,
+    ("SWAP", "ALL", "KNOCK"): SWAP_ALL | _KNOCK_BIT,
+}
 
 
 @inline
@@ -164,15 +175,31 @@ def spell_move(move: int) -> str:
     return f"{text} knock" if knocks(move) else text
 
 
+def say_move(move: int) -> str:
+    """Returns a move as people say it. `read_move` reads that too."""
+    if move == KNOCK:
+        return "knock"
+    deed = move & ~_KNOCK_BIT
+    words = _AS_SAID.get(deed) or f"give {cards.show([card_given(move)])}, take {cards.show([card_taken(move)])}"
+    return f"{words} and knock" if knocks(move) else words
+
+
 @lru_cache(maxsize=4096)
-def read_move(text: str) -> int:
-    words = split_words(text)
-    plain = tuple(word.plain for word in words)
-    if plain in _MOVES_BY_WORDS:
-        return _MOVES_BY_WORDS[plain]
-    if plain[:1] == ("SWAP",):
-        also_knocks = plain[-1] == "KNOCK"
-        named_cards = read_card_words(words[1:-1] if also_knocks else words[1:])
-        if len(named_cards) == 2:
-            return and_knock(swap(*named_cards)) if also_knocks else swap(*named_cards)
+def read_move(text: str) -> tuple[int, tuple[int, ...]]:
+    """Returns the move, and the three cards that it lays down, if the text names those."""
+    # These come in "go blind" and "swap all three". No Trettien deck has a three.
+    words = [word for word in move_words(text) if word.plain not in ("GO", "THREE", "TRE")]
+    cards_after = {verb: read_card_words(after) for verb, after in words_after(words, _VERBS).items()}
+    named = [card for after in cards_after.values() for card in after]
+    move = _MOVES_BY_VERBS.get(tuple(cards_after))
+    if move is not None and cards.UNSEEN not in named:
+        lays_hand_down = kind_of(move) in (KIND_SWAP_ALL, KIND_BLIND)
+        if not named or (lays_hand_down and len(named) == 3):
+            return move, tuple(named)
+
+    also_knocks = cards_after.pop("KNOCK", None) == []
+    counts = {verb: len(after) for verb, after in cards_after.items()}
+    if counts in ({"SWAP": 2}, {"GIVE": 1, "TAKE": 1}) and len(named) == 2 and cards.UNSEEN not in named:
+        exchange = swap(*cards_after.get("SWAP") or cards_after["GIVE"] + cards_after["TAKE"])
+        return (and_knock(exchange) if also_knocks else exchange), ()
     raise InputError(f"{quoted(text)} is not a move. Write swap GIVE TAKE, swap-all, pass or knock.")

@@ -1,17 +1,21 @@
 """One game of Trettien, played move by move in lane 0 of the engine."""
 
+from collections.abc import Sequence
+
 from cardsim.compiled.bits import has_bit
 from cardsim.compiled.jit import kernel
 from cardsim.core.match import Line
+from cardsim.errors import InputError
 from cardsim.games.thirty_one.play.match import SharedMatch
+from cardsim.games.thirty_one.play.narrator import describe_hand
+from cardsim.games.thirty_one.play.sight import Deck, Event, Sight
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine import moves
+from cardsim.games.trettien.engine import moves, rules
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
 from cardsim.games.trettien.engine.driver import ENGINE
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.games.trettien.play import narration
-from cardsim.games.trettien.play.typed_cards import check_new_middle, check_round_cards
-from cardsim.games.trettien.view import KNOCK, PASS, UNKNOWN, View
+from cardsim.games.trettien.view import BLIND, KNOCK, PASS, UNKNOWN, View
 from cardsim.text import cards
 
 _stock_of = kernel(stock_of)
@@ -22,83 +26,135 @@ class TrettienMatch(SharedMatch):
     game = GAME
     engine = ENGINE
     view_class = View
+    hidden_class = Hidden
     seen_class = Seen
-    move_help = "swap GIVE TAKE (as in swap 7C AH), swap-all, pass or knock"
+    move_help = "give CARD take CARD (as in give 7C take AH, or swap 7C AH), swap all, pass or knock"
     unknown = UNKNOWN
-    table_cards = 3
-    table_cards_in_words = "three for the middle"
-    about_lacking_cards = "Everyone has passed, and the round's cards lack the three of the new middle."
+    cards_taken_per_turn = 3
     hidden: Hidden
     seen: Seen
     view: View
 
-    def _middle(self) -> list[int]:
-        return sorted(self.seen.middle[:, 0].tolist())
+    @property
+    def known_middle(self) -> list[int]:
+        """The middle, with UNSEEN for each stand-in."""
+        this_round = self.rounds[-1]
+        stand_ins = {this_round.cards[place] for place in this_round.gaps.places} if self.lacks_cards else set()
+        return sorted(cards.UNSEEN if card in stand_ins else card for card in self.seen.middle[:, 0].tolist())
 
     # Dealing
 
-    def _check_round_cards(self, given: list[int]) -> None:
-        check_round_cards(given, self.seen.house_rules)
+    @property
+    def deck(self) -> Deck:
+        lowest_card = int(self.seen.house_rules.lowest_card)
+        fewest_places = 3 * int(self.between_rounds.players) + 3
+        return Deck(range(lowest_card, cards.CARD_COUNT), table_cards=3, fewest_places=fewest_places)
+
+    def check_in_deck(self, given: list[int]) -> None:
+        deck = self.deck.cards
+        for card in given:
+            if card not in deck:
+                raise InputError(
+                    f"{cards.spell([card])} is not in the {len(deck)}-card deck, which runs from "
+                    f"{cards.RANKS[cards.rank_of(deck[0])]} to A. The 31 with 52 cards is the game scat."
+                )
 
     def _dealt_cards(self) -> list[int]:
         return self.hidden.dealt[: self.seen.players + 1, :, 0].ravel().tolist()
 
-    def _deal_left_off_cards(self) -> None:
-        if self.lacks_cards:
-            self._take_new_middle()
+    def _face_up_places(self) -> range:
+        this_round = self.rounds[-1]
+        went_blind = bool(this_round.moves) and this_round.moves[0].move == BLIND
+        is_first_middle_face_down = went_blind or self.seen.is_dealers_choice
+        return range(3 * len(this_round.seats) + (3 if is_first_middle_face_down else 0), this_round.cards_needed)
 
     def _take_new_cards(self, move: int) -> None:
         # When everyone has passed, the engine deals a new middle and sets its count of passes back to 0.
         if move == PASS and self.seen.passes[0] == 0:
-            self.rounds[-1].cards_needed += 3
             self._take_new_middle()
 
     def _take_new_middle(self) -> None:
         """Puts the round's next cards in place of the middle that the engine has just dealt.
 
-        A match that deals for itself first adds the engine's cards to the round's, where those have run out.
+        Where those have run out, the engine's cards stay. They are stand-ins, unless the match deals for itself.
         """
         this_round = self.rounds[-1]
-        places = slice(this_round.cards_needed - 3, this_round.cards_needed)
+        start = this_round.cards_needed
+        this_round.cards_needed += 3
         stock = _stock_of(self.hidden, self.seen, 0)
-        if self.deals_for_itself:
-            # A record's card may be in a hand by now, if the play has left the record's.
-            given = [card for card in this_round.cards[places] if has_bit(stock, card)]
-            dealt = _new_middle(self.hidden, 0, stock)  # the view's is sorted by now, and a record's is not
-            this_round.cards[places] = list(dict.fromkeys([*given, *dealt]))[:3]
-        if not self.lacks_cards:
-            check_new_middle(this_round.cards[places], stock)
-            self.seen.middle[:, 0] = this_round.cards[places]
-            self.open_turn()
+        listed = this_round.cards[start : start + 3]
+        # A record's card may be in a hand by now, if the play has left the record's.
+        given = [card for card in listed if has_bit(stock, card)]
+        if not self.deals_for_itself:
+            cards.refuse_repeats(listed)
+            if lacking := [card for card in listed if card not in given]:
+                raise InputError(f"The new middle cannot hold {cards.spell(lacking)}, which is not in the stock.")
+            stand_ins = this_round.gaps.places.union(range(start + len(given), start + 3))
+            this_round.gaps = this_round.gaps._replace(places=stand_ins)
+        dealt = _new_middle(self.hidden, 0, stock)  # the view's is sorted by now, and a record's is not
+        middle = list(dict.fromkeys([*given, *dealt]))[:3]
+        this_round.cards[start : start + 3] = middle
+        self.seen.middle[:, 0] = middle
+        self.open_turn()
 
     # Moving
 
     def _is_move(self, number: int) -> bool:
         return moves.is_move(number)
 
+    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+        middle_places = range(3 * sight.players, 3 * sight.players + 3)
+        middle = sight.cards[middle_places.start : middle_places.stop]
+        position = rules.first_position(sight.players, self.seen.house_rules)
+        passes = 0
+        for move, laid_down in told_moves:
+            action = moves.decode(move)
+            event = Event(position, move)
+            if action.kind == moves.KIND_SWAP:
+                event = event._replace(given=[action.give], taken=[action.take])
+                middle = [action.give if card == action.take else card for card in middle]
+            elif action.kind in (moves.KIND_SWAP_ALL, moves.KIND_BLIND):
+                hand = list(laid_down or sight.known_cards(position))
+                if len(hand) < 3:
+                    raise InputError("Name the three cards that it lays down, as in swap-all 7C 8D 9C.")
+                event = event._replace(given=hand)
+                event = event._replace(drawn=middle_places) if move == BLIND else event._replace(taken=middle)
+                middle = hand
+            sight.add(event)
+
+            position = (position + 1) % sight.players
+            passes = rules.passes_after_turn(action, passes)
+            if rules.needs_new_middle(passes, sight.players):
+                passes = 0
+                middle_places = range(middle_places.stop, middle_places.stop + 3)
+                middle = sight.cards[middle_places.start : middle_places.stop]
+
     # Words
+
+    def say_move(self, move: int) -> str:
+        return moves.say_move(move)
 
     def _describe_broken_rule(self, verdict: int) -> str:
         return narration.describe_broken_rule(verdict, self.view, self.rules)
 
-    def _describe_table(self) -> str:
-        middle = "face down: keep, or blind" if self.view.must_choose else cards.show(self._middle())
+    def describe_table(self) -> str:
+        middle = "face down: keep the cards, or go blind" if self.view.must_choose else cards.show(self.known_middle)
         return f"The middle is {middle}."
 
     def narrate_table(self) -> list[Line]:
-        return [] if self.seen.is_dealers_choice else [Line(f"  {self._describe_table()}")]
+        return [] if self.seen.is_dealers_choice else [Line(f"  {self.describe_table()}")]
 
     def play_and_narrate(self, move: int) -> list[Line]:
         position = self.seen.position
         seat = self.seat_at(position)
-        deed = f"  Seat {seat + 1} {narration.describe_move(move, self._middle())}"
+        deed = f"  {self.name_of(seat)} {narration.describe_move(move, self.known_middle)}"
         cards_needed_before = self.rounds[-1].cards_needed
         self.play(move)
 
-        middle = cards.show(self._middle())
+        middle = cards.show(self.known_middle)
         table = "" if move in (PASS, KNOCK) else f" The middle is {middle}."
-        lines = [Line(f"{deed}, holding {self.describe_hand(position)}.{table}", seat, masked=f"{deed}.{table}")]
-        if self.rounds[-1].cards_needed > cards_needed_before and not self.lacks_cards:
+        lines = [Line(f"{deed}, holding {describe_hand(self, position)}.{table}", seat, masked=f"{deed}.{table}")]
+        if self.rounds[-1].cards_needed > cards_needed_before:
             source = "" if self.seen.set_aside[0] else ", from a reshuffled stock,"
             lines.append(Line(f"  Everyone has passed. The new middle{source} is {middle}."))
         return lines

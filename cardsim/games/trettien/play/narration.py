@@ -27,8 +27,8 @@ def describe_broken_rule(verdict: int, view: View, house_rules: Rules) -> str:
         **describe_illegal_knocks(house_rules, view.players),
         rules.NOT_A_TURN: "Only the dealer chooses keep or blind, before the first turn and under dealer_choice.",
         rules.NOT_A_CHOICE: "Under dealer_choice a round starts with the dealer's keep or blind.",
-        rules.NOT_HELD: f"Seat {view.seat} does not hold the card to give, but {cards.spell(view.hand)}.",
-        rules.NOT_IN_MIDDLE: f"The card to take is not in the middle, which is {cards.spell(view.middle)}.",
+        rules.NOT_HELD: f"The card to give is not in the hand, which is {cards.show(view.hand)}.",
+        rules.NOT_IN_MIDDLE: f"The card to take is not in the middle, which is {cards.show(view.middle)}.",
         rules.SWAP_AND_KNOCK: "A player may not swap and knock in one turn, unless knock_after_swap=true.",
         rules.NO_PASSING: "With passing=false, a player must swap or knock until someone has knocked.",
     }

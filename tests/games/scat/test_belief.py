@@ -1,4 +1,4 @@
-"""The guesses at the other hands, which advice rests on."""
+"""The belief about the other hands, set against counting."""
 
 from collections import Counter
 from functools import partial
@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hidden_cards import guess_hidden_cards
+from hidden_cards import belief_in, believed_hands
 from hypothesis import given, settings
 from plain_scat import threshold_move
 from referee import referee_after, referee_before
@@ -18,7 +18,7 @@ import cardsim
 from cardsim.core.positions import read_position
 from cardsim.games.scat import starter
 from cardsim.games.scat.view import UNKNOWN
-from cardsim.games.thirty_one.play import reading
+from cardsim.games.thirty_one.play.worlds import COUNT
 
 
 def record_of(cards, moves, **rules):
@@ -28,10 +28,9 @@ def record_of(cards, moves, **rules):
 
 @given(record=unfinished_games("scat", "random", lives=1))
 @settings(max_examples=12)
-def test_every_guess_agrees_with_what_was_seen(record):
+def test_every_world_agrees_with_what_was_seen(record):
     real = referee_after(record)
-    for guess in guess_hidden_cards(record, "threshold", chains=8, guesses_per_chain=4):
-        hands = [{DECK[card] for card in hand} for hand in guess]
+    for hands in believed_hands(record, "threshold", count=64, work=0):
         assert len(set().union(*hands) - {real.drawn}) == 3 * len(hands), "a card is in two places"
         for seat, hand in zip(real.turn_order, hands, strict=True):
             assert not real.ends_round(real.value(hand))
@@ -78,10 +77,8 @@ def shares_of_kinds(hands):
     return {kind: count / len(hands) for kind, count in counts.items()}
 
 
-def test_guesses_are_as_frequent_as_rejection_sampling_makes_them(monkeypatch):
-    monkeypatch.setattr(reading, "STRAYING", 1e-9)
-    guesses = guess_hidden_cards(TWO_DRAWS, "threshold", chains=256, guesses_per_chain=40)
-    guessed_hands = [[DECK[card] for card in guess[0]] for guess in guesses]
+def test_hands_are_as_frequent_as_rejection_sampling_makes_them():
+    guessed_hands = [hands[0] for hands in believed_hands(TWO_DRAWS, "threshold", count=10_240)]
     true_hands = hands_by_rejection(2500)
 
     guessed_shares = shares_of_kinds(guessed_hands)
@@ -108,7 +105,7 @@ def test_the_card_to_be_drawn_is_any_unseen_one():
     # Against a knocker who surely holds 30, only a 31 wins. Of the unseen cards, that takes 10, J or Q of spades.
     moves = ["take 2C", "draw", "discard JH", "take 3C", "draw", "discard QH", "take 4C", "take 2D", "knock"]
     record = record_of("2C 3C 4C  JH QH 2D  10H  AS KS", moves, lives=1, swimming=False)
-    advice = cardsim.advise(record=record, samples=100_000).set_index("move")
+    advice = cardsim.advise(record=record, field="threshold", policy="threshold", samples=100_000).set_index("move")
     assert advice.value["draw"] == pytest.approx(3 / 43, abs=0.004)
 
 
@@ -123,10 +120,21 @@ def test_a_typed_position_shows_a_bot_the_knock_and_no_made_up_past():
     assert {view.past_turn(back).discarded for back in range(1, 9)} == {UNKNOWN}
 
 
-def test_a_plain_python_field_is_read_as_the_usual_policy_and_the_advice_says_so():
-    advice = cardsim.advise(record=TWO_DRAWS, field=partial(starter.decide), policy="threshold", samples=256)
-    assert "plain Python are read as if" in " ".join(advice.attrs["assumptions"])
-    assert advice.value.equals(cardsim.advise(record=TWO_DRAWS, samples=256).value)
+def test_a_plain_python_field_is_read_as_itself(rough_advice):
+    def never_draws(view):
+        return view.best_swap
+
+    for bot, fits in ((partial(starter.decide), True), (partial(never_draws), False)):
+        advice = cardsim.advise(record=TWO_DRAWS, field=bot, samples=256)
+        assert ("hardly ever" not in advice.attrs["assumptions"][0]) == fits
+
+
+@pytest.mark.parametrize(
+    ("flags", "stocks"), [({"stock": 44}, {44}), ({}, {43, 44, 45}), ({"known": "2=KS"}, {44, 45})]
+)
+def test_the_size_of_the_stock_tells_how_many_took_the_discard(flags, stocks):
+    match = read_position("scat", None, hand="AH 9H 7C", top="5H", players=2, turn=3, **flags)
+    assert set(belief_in(match, "threshold", 4096).worlds[:, COUNT]) == stocks
 
 
 @pytest.mark.parametrize(

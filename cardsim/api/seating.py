@@ -1,0 +1,62 @@
+"""Reads who sits where in a single game. `advise`, `review` and `play` read a record's seats and `--field` alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.fields import deal_out
+from cardsim.core.match import EngineMatch
+from cardsim.core.policy import Policy
+from cardsim.errors import InputError, quoted
+from cardsim.text.log import note
+from cardsim.text.parsing import fold
+
+
+def seat_fields(
+    match: EngineMatch, reader: PolicyReader, fields: Sequence[str], own_seat: int | None
+) -> dict[int, Policy]:
+    """Returns the fields by seat, and gives the match the names that they bring.
+
+    A field with a player's name gets that seat. The rest fill the other seats in order. They skip `own_seat`, unless
+    there is one for every seat.
+    """
+    if len(fields) > match.players:
+        raise InputError(f"The game has {match.players} seats, too few for {len(fields)} fields. Leave some out.")
+    reader.refuse_repeated_names(fields)
+    seats_by_name = {fold(name): seat for seat, name in enumerate(match.names) if name}
+    seated = {}
+    unseated = []
+    for policy in map(reader.read, fields):
+        if fold(policy.name) in seats_by_name:
+            seated[seats_by_name[fold(policy.name)]] = policy
+        else:
+            unseated.append(policy)
+
+    free_seats = [seat for seat in range(match.players) if seat not in seated]
+    if len(unseated) < len(free_seats):
+        free_seats = [seat for seat in free_seats if seat != own_seat]
+    if unseated:
+        seated.update(zip(free_seats, deal_out(unseated, len(free_seats)), strict=True))
+    for policy in unseated:
+        if policy.name and seats_by_name:
+            note(f"The record has no player named {quoted(policy.name)}, so that field fills the seats that are left.")
+
+    names = [name or (seated[seat].name if seat in seated else "") for seat, name in enumerate(match.names)]
+    match.name_players(names)
+    return {seat: replace(policy, name=names[seat]) for seat, policy in seated.items()}
+
+
+def named_policies(
+    match: EngineMatch, entries: Sequence[object], reader: PolicyReader, fields: Sequence[str], own_seat: int | None
+) -> list[Policy | None]:
+    """Returns the policy that a field or else the record names for each seat, if either does."""
+    seated = seat_fields(match, reader, fields, own_seat)
+    return [seated.get(seat) or _builtin_in(entry, reader) for seat, entry in enumerate(entries)]
+
+
+def _builtin_in(entry: object, reader: PolicyReader) -> Policy | None:
+    try:
+        return reader.read_if_builtin(entry)
+    except InputError as error:
+        note(f"The record's player {quoted(entry)} is taken to be a casual player. {error}")
+        return None

@@ -1,0 +1,71 @@
+"""The contract of a game's belief: what the player to move may think of the hidden cards.
+
+A belief rests on what that player has seen, and on a model of each other player. It draws *worlds*. A world is one
+way that the hidden cards may lie, as a row of numbers. `cardsim.core.worlds` has the contract for playing those out.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Doubles, Key, Longs
+from cardsim.compiled.views import BaseView
+from cardsim.core.game import Rules
+from cardsim.core.match import EngineMatch, GameKeys
+from cardsim.core.models import Model
+from cardsim.stats.selection import PairedShares
+
+# A belief's worlds come in this many equal runs. The runs are independent, however alike the worlds in one may be.
+BLOCKS = 64
+# The intervals take a variance as known. This allows for one that rests on so few blocks, as Student's t does.
+_ALLOWANCE_FOR_FEW_BLOCKS = 1.1
+
+MatchT = TypeVar("MatchT", bound=EngineMatch)
+ViewT_contra = TypeVar("ViewT_contra", bound=BaseView, contravariant=True)
+
+
+class Effort(NamedTuple):
+    worlds: int  # a multiple of BLOCKS
+    work: int  # to spend on reading the players, in moves of the game's usual policy
+    threads: int = 1
+
+
+class Belief(NamedTuple):
+    """Worlds that have been drawn as often as they are likely, so that they all weigh the same."""
+
+    worlds: Longs
+    assumptions: list[str]  # in sentences for the user
+    misfits: list[int]  # the seats whose models would hardly ever have led to what was seen
+
+
+class Believing(Protocol[MatchT, ViewT_contra]):
+    """The module that reasons about a game's hidden cards. Nothing that it returns depends on the real ones."""
+
+    def believe(self, match: MatchT, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
+        """Draws worlds for the player to move. `models` goes by seat."""
+
+    # The rest use no model, so all cards that agree with what was seen are equally likely.
+
+    def guess(self, match: MatchT, keys: GameKeys) -> MatchT:
+        """Returns a match with the same moves behind it, in which all that the mover has not seen is dealt anew."""
+
+    def match_from_view(self, rules: Rules, view: ViewT_contra, keys: GameKeys) -> MatchT:
+        """Returns a match that has the same view, and no history."""
+
+    def position_from_flags(self, rules: Rules, players: int, flags: Mapping[str, object]) -> MatchT:
+        """Returns a match with seat 1 to move. `flags` has the hand, and those `position_flags` that were given."""
+
+    def real_worlds(self, match: MatchT, count: int, key: Key) -> Longs:
+        """Returns worlds with every card that the record knows. They serve to measure, and never to pick a move."""
+
+
+AnyBelieving = Believing[Any, Any]
+
+
+def shares_over_worlds(samples: Doubles) -> PairedShares:
+    """Takes a row of figures from 0 to 1 for each candidate, with one for each of a belief's worlds."""
+    candidates, worlds = samples.shape
+    by_block = samples.reshape(candidates, BLOCKS, -1).mean(axis=2)
+    covariance = _ALLOWANCE_FOR_FEW_BLOCKS * np.atleast_2d(np.cov(by_block))
+    return PairedShares(BLOCKS, by_block.mean(axis=1), covariance, step=BLOCKS / worlds, deals=worlds)

@@ -1,0 +1,113 @@
+"""A model of a player, which gives the probability of a move. It works for any policy, by asking it many times."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.calls import ask_policies
+from cardsim.compiled.datatypes import Doubles, Key, Longs
+from cardsim.compiled.jit import kernel_for
+from cardsim.compiled.python_calls import raise_waiting_error
+from cardsim.compiled.rng import child, numpy_stream
+from cardsim.compiled.state import State
+from cardsim.compiled.views import BaseSeen
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game
+from cardsim.core.match import EngineMatch
+from cardsim.core.policy import Policy
+from cardsim.core.worlds import Players
+
+# To lay a question out costs about as much as this many moves of the usual policy.
+_COST_TO_ASK = 4
+_FEWEST_QUESTIONS = 1024
+_MOST_QUESTIONS_PER_HOLDING = 256
+
+
+class Model(NamedTuple):
+    """A player who follows a policy, but who may stray from it with any legal move."""
+
+    alone: CompiledPolicies  # with the policy as the only entrant
+    straying: float  # the chance of that, at each move
+    is_believed: bool  # whether the user has said that this is how the player plays
+
+    @property
+    def policy(self) -> Policy:
+        return self.alone.policies[0]
+
+
+class MoveChances(NamedTuple):
+    """The probability of one move with each of some holdings, in its two parts."""
+
+    by_policy: Doubles
+    by_straying: float
+
+    @property
+    def total(self) -> Doubles:
+        return self.by_policy + self.by_straying
+
+
+class _Questions(NamedTuple):
+    holdings: Longs  # a question for each
+    move: int
+    key: Key
+
+
+def chances_of_move(
+    model: Model, match: EngineMatch, move: int, holdings: Longs, importance: Doubles, work: float, key: Key
+) -> MoveChances:
+    """Returns how likely the player to move is to make this move, with each holding.
+
+    The questions that `work` pays for are shared out by importance. A holding that gets less than one is asked about
+    by lot, and its answer then counts for more. So each chance is right on average, however few the questions.
+    """
+    by_straying = model.straying / len(match.legal_moves())
+    if not model.policy.family.reveals_hand:
+        return MoveChances(np.full(len(holdings), (1 - model.straying) / len(match.legal_moves())), by_straying)
+
+    questions = max(work / (model.alone.costs[0] + _COST_TO_ASK), _FEWEST_QUESTIONS)
+    shares = questions / importance.sum() * importance
+    asked = np.flatnonzero(numpy_stream(key).random_sample(len(shares)) < shares)
+    tries = shares[asked].round().clip(1, _MOST_QUESTIONS_PER_HOLDING).astype(np.int64)
+    answers = _ask(model, match, _Questions(holdings[asked].repeat(tries), move, key))
+    by_policy = np.zeros(len(holdings))
+    by_policy[asked] = np.add.reduceat(answers, tries.cumsum() - tries) / tries / shares[asked].clip(max=1)
+    return MoveChances((1 - model.straying) * by_policy, by_straying)
+
+
+def _ask(model: Model, match: EngineMatch, questions: _Questions) -> Doubles:
+    """Returns 1 for each question that the policy answers with the move, and 0 for the others."""
+    hidden, seen = match.game.load_worlds().start_states(match, Players(model.alone, [0] * match.players))
+    memory = model.alone.new_memory(len(seen.entrant), match.players)
+    seen.memory = memory.address
+    agreements = np.zeros(len(questions.holdings))
+    _question_kernel(match.game)(hidden, seen, questions, model.alone.calls, memory.slots, agreements)
+    raise_waiting_error()
+    return agreements
+
+
+@cache
+def _question_kernel(game: Game) -> Callable[[State, BaseSeen, _Questions, Longs, Doubles, Doubles], None]:
+    turns = game.load_turns()
+    worlds = game.load_worlds()
+
+    @kernel_for(game.name)
+    def ask_about_holdings(
+        hidden: State, seen: BaseSeen, questions: _Questions, calls: Longs, memory: Doubles, agreements: Doubles
+    ) -> None:
+        lanes = len(seen.entrant)
+        for first in range(0, len(agreements), lanes):
+            for slot in range(len(memory)):
+                memory[slot] = 0
+            for lane in range(lanes):
+                row = min(first + lane, len(agreements) - 1)
+                seen.game[lane] = lane
+                seen.policy_key[lane] = child(questions.key, row)
+                worlds.suppose(hidden, seen, lane, questions.holdings[row])
+            turns.open_turn(hidden, seen)
+            ask_policies(seen, calls)
+            for lane in range(min(lanes, len(agreements) - first)):
+                agreements[first + lane] = seen.move[lane] == questions.move
+
+    return ask_about_holdings

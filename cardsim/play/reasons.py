@@ -1,0 +1,66 @@
+"""Says why one move is worse than another. A reason is data, and all its words are in this file."""
+
+from cardsim.core.coaching import Reason
+from cardsim.core.findings import tidy
+from cardsim.core.match import EngineMatch
+from cardsim.play.search import Ratings
+from cardsim.text import cards
+from cardsim.text.card_reading import read_cards
+
+# The words follow "It". Each tells of the move that is faulted, and "the other move" is the better one.
+_WORDS = {
+    # Trettien and Scat.
+    "misses_31": "passes up {better_value}",
+    "gives_31": "hands {seat} a sure 31, by leaving {cards}",
+    "breaks_up_hand": "breaks up a hand of {value_before} and leaves {value}, where {better_value} can be had",
+    "knocks_on_less": "knocks on {value}, while {better_value} lies open",
+    "makes_less": "leaves the hand at {value}, where {better_value} can be had",
+    "lets_card_go": "lets {cards} go, which would raise the hand from {value_before} to {better_value}",
+    "risks_31": "leaves {cards}, and the chance that {seat} can make 31 rises from {better_chance} to {chance}",
+    "leaves_good_hand": "leaves {cards} in the middle, worth {value} to whoever takes all three",
+    "feeds_next_player": "leaves {cards} for {seat}, who is known to hold {held} and can then make {value} or more",
+    "fewer_outs": "keeps fewer ways to 31: {count} of the unseen cards would get there, against {better_count}",
+    # Hopp i havet.
+    "misses_book": "guesses, when {seat} is known to hold the {rank} that make a book",
+    "misses_sure_hit": "guesses, when {seat} is known to hold {rank}",
+    "sure_miss": "asks {seat} for {rank}, though the play shows that they have none",
+    "hits_less": "has a {chance} chance to hit, against {better_chance} for the other ask",
+    "shows_rank": "gives away that the hand has {rank}, while the other ask tells nothing new",
+    # Any game, where no plain fact tells the moves apart.
+    "loses_round_more": "loses a life in this round in {chance} of the play-outs, against {better_chance}",
+    "wins_less": "goes on to win the game in {chance} of the play-outs, against {better_chance}",
+}
+# A move that is clearly worse for one of these reasons is an error, however little the game then hangs on it.
+PLAIN_ERRORS = ("misses_31", "gives_31")
+
+
+def reason_against(match: EngineMatch, move: int, better: int, ratings: Ratings) -> Reason:
+    """The ratings decide which move is better. This only picks the plainest difference that speaks for it."""
+    if reason := match.game.load_coaching().fact_against(match, move, better, ratings.belief.worlds):
+        return reason
+    worse_row = ratings.moves.index(move)
+    better_row = ratings.moves.index(better)
+    loses_more = ratings.lives_lost.difference(worse_row, better_row).low > 0
+    kind, shares = ("loses_round_more", ratings.lives_lost) if loses_more else ("wins_less", ratings.wins)
+    return Reason(kind, {"chance": shares.interval(worse_row), "better_chance": shares.interval(better_row)})
+
+
+def in_words(reason: Reason, match: EngineMatch) -> str:
+    """Returns words that can follow "It"."""
+    return _WORDS[reason.kind].format_map(
+        {name: _fact_in_words(name, fact, match) for name, fact in reason.facts.items()}
+    )
+
+
+def _fact_in_words(name: str, fact: object, match: EngineMatch) -> str:
+    if name == "seat":
+        return match.mention(int(str(fact)) - 1)
+    if name in ("cards", "held"):
+        return cards.show(read_cards(fact))
+    if name == "rank":
+        return cards.PLURALS[cards.RANKS.index(str(fact))]
+    return str(fact).replace(".5", "½") if "value" in name else str(fact)
+
+
+def as_json(reason: Reason) -> dict[str, object]:
+    return tidy({"kind": reason.kind, **reason.facts})

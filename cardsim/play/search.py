@@ -1,0 +1,94 @@
+"""Rates moves, by playing each out in the worlds of the mover's belief. Every command that looks ahead does it here.
+
+Work is counted in moves of the game's usual policy, as `PolicyFamily.cost` does. It follows from the position alone,
+and never from the clock, so that a search can be repeated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardsim.compiled.datatypes import Key
+from cardsim.compiled.rng import child_key
+from cardsim.core.belief import BLOCKS, Belief, Effort, shares_over_worlds
+from cardsim.core.game import Game
+from cardsim.core.match import EngineMatch
+from cardsim.play.rollouts import Plan, play_out
+from cardsim.play.table import Table
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import Z_95
+from cardsim.stats.selection import PairedShares
+
+# The worlds of a search are a multiple of this.
+FEWEST_SAMPLES = 4 * BLOCKS
+
+# As parts of the work that the rollouts take.
+_WORK_OF_READING = 0.4
+_WORK_OF_LATER_GAMES = 0.3
+# What it costs to lay a world out or to start a game, and to make a move beyond the policy's own cost.
+_COST_TO_START = 25
+_COST_OF_A_MOVE = 2
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """The shares go in the order of the moves."""
+
+    moves: list[int]
+    wins: PairedShares
+    lives_lost: PairedShares  # in the episode in hand
+    belief: Belief
+
+    @property
+    def best(self) -> int:
+        return self.moves[self.wins.leader]
+
+    def gain(self, move: int, over: int) -> Estimate:
+        """Its interval allows for `move` having been picked from among all the others."""
+        given = self.moves.index(over)
+        return self.wins.difference(self.moves.index(move), given, max(Z_95, self.wins.rivals_z(given)))
+
+
+def rollout_cost(game: Game, players: int, mean_cost: float) -> float:
+    """Returns the work of one rollout, among players of this mean cost."""
+    return _COST_TO_START + game.load_worlds().MOVES_IN_EPISODE * players * (mean_cost + _COST_OF_A_MOVE)
+
+
+def _rollout_cost_at(match: EngineMatch, table: Table) -> float:
+    return rollout_cost(match.game, match.view.players, table.players_now(match.view.seat - 1).mean_cost)
+
+
+def affordable_samples(match: EngineMatch, table: Table, work: float) -> int:
+    """Returns how often every legal move can be played out, if the rollouts take so much work."""
+    return rounded_samples(work / (len(match.legal_moves()) * _rollout_cost_at(match, table)))
+
+
+def rounded_samples(samples: float) -> int:
+    return FEWEST_SAMPLES * max(round(samples / FEWEST_SAMPLES), 1)
+
+
+def rate_moves(
+    match: EngineMatch,
+    table: Table,
+    samples: int,
+    key: Key,
+    *,
+    moves: Sequence[int] | None = None,
+    least_work: float = 0,
+    threads: int = 1,
+) -> Ratings:
+    """Plays these moves out so many times, or else every legal move.
+
+    The others' moves are read as carefully as those rollouts warrant, or as rollouts of `least_work` would.
+    """
+    moves = list(moves or match.legal_moves())
+    seat = match.view.seat - 1
+    cost = _rollout_cost_at(match, table)
+    work_of_reading = round(_WORK_OF_READING * max(samples * len(moves) * cost, least_work))
+    effort = Effort(samples, work_of_reading, threads)
+    belief = match.game.load_belief().believe(match, table.models(seat), effort, child_key(key, 0))
+
+    later = table.players_later(seat)
+    later_cost = _COST_TO_START + match.game.load_worlds().MOVES_LATER * match.view.players * later.mean_cost
+    plan = Plan(table.players_now(seat), later, later_games_per_rollout=_WORK_OF_LATER_GAMES * cost / later_cost)
+    wins, is_life_lost = play_out(match, plan, belief.worlds, moves, child_key(key, 1), threads)
+    return Ratings(moves, shares_over_worlds(wins[:, :, seat]), shares_over_worlds(is_life_lost.astype(float)), belief)

@@ -1,0 +1,132 @@
+"""Who is taken to play, and how. Advice, hints and reviews all rest on this one opinion.
+
+Each opponent plays as the policy that is named for them, or else as a casual player, and you play the rest of the
+round as the game's strongest policy, after which all players are equally good.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from cardsim.bots.checking import check_bots, unrepeatable_bots
+from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import EngineMatch
+from cardsim.core.models import Model
+from cardsim.core.phrases import what_players_do
+from cardsim.core.policy import Policy
+from cardsim.core.worlds import Players
+from cardsim.text.wording import listed, unrepeatable_warning
+
+# A named policy is believed. It strays just often enough that no move is ruled out.
+_STRAYING_OF_A_POLICY = 1e-5
+_STRAYING_OF_A_STRANGER = 0.1
+
+
+class Table:
+    """It serves for any seat that is to move."""
+
+    def __init__(
+        self,
+        game: Game,
+        rules: Rules,
+        named: Sequence[Policy | None],
+        own: Policy | None = None,
+        to_the_end: bool = False,
+    ) -> None:
+        """`named` goes by seat. `own` replaces the strongest policy.
+
+        With `to_the_end`, these players play the later rounds too.
+        """
+        self.game = game
+        self.rules = rules
+        self._named = named
+        self._named_own = own
+        self._to_the_end = to_the_end
+        self._reader = PolicyReader(game)
+        self._casual = self._reader.read(game.casual_policy)
+        self._own = own or self._reader.builtin(game.strongest_policy)
+        self._compiled: dict[tuple[str, ...], CompiledPolicies] = {}
+        # The users' bots are among these.
+        self.named_policies = CompiledPolicies(game, rules, [policy for policy in (*named, own) if policy])
+
+    def check_bots(self) -> None:
+        """Call it before any search. A bot's cost is known only once it has been checked and compiled."""
+        if self.named_policies.bots:
+            check_bots(self.named_policies, len(self._named))
+            self.named_policies.compile()
+
+    def players_now(self, mover: int) -> Players:
+        """Returns who plays the rest of the episode in hand."""
+        return self._seated([self._own if seat == mover else self._opponent(seat) for seat in range(len(self._named))])
+
+    def players_later(self, mover: int) -> Players:
+        return self.players_now(mover) if self._to_the_end else self.equals
+
+    @cached_property
+    def equals(self) -> Players:
+        """The game's usual policy in every seat, which is by far the fastest."""
+        return self._seated([self._reader.read(self.game.usual_policy)] * len(self._named))
+
+    def models(self, mover: int) -> list[Model]:
+        """Returns how each seat is taken to have played so far."""
+        named = [self._named_own if seat == mover else policy for seat, policy in enumerate(self._named)]
+        return [
+            Model(
+                alone=self._seated([policy or self._casual]).policies,
+                straying=_STRAYING_OF_A_POLICY if policy else _STRAYING_OF_A_STRANGER,
+                is_believed=policy is not None,
+            )
+            for policy in named
+        ]
+
+    def _opponent(self, seat: int) -> Policy:
+        return self._named[seat] or self._casual
+
+    def _seated(self, policies: Sequence[Policy]) -> Players:
+        """Seats that play alike share an entrant, since that is quicker."""
+        identities = [policy.identity(self.rules) for policy in policies]
+        distinct = dict(zip(identities, policies, strict=True))
+        if tuple(distinct) not in self._compiled:
+            self._compiled[tuple(distinct)] = CompiledPolicies(self.game, self.rules, distinct.values())
+        return Players(self._compiled[tuple(distinct)], [list(distinct).index(each) for each in identities])
+
+    # In words
+
+    @property
+    def unrepeatable_bots(self) -> list[str]:
+        return unrepeatable_bots([self.named_policies])
+
+    def assumptions(self, match: EngineMatch, movers: Iterable[int]) -> list[str]:
+        """Returns what is assumed where these seats' moves are rated."""
+        movers = list(movers)
+        opponents = [seat for seat in range(match.players) if [seat] != movers]
+        spellings = [policy.spelling for seat in opponents if (policy := self._named[seat])]
+        sentences = [self._describe(match, opponents, "you play" if len(movers) == 1 else "the mover plays")]
+        if len(spellings) < len(opponents):
+            sentences.append(
+                f"A casual player is {self._casual.spelling}, and may have made any move at all by a slip. "
+                "If you know better, say how they play with --field."
+            )
+        own = self._own.spelling
+        sentences += [caveat.text for caveat in self.game.caveats if caveat.applies_to([own])]
+        sentences += [caveat.text for caveat in self.game.expert_caveats(self.rules, [*spellings, own])]
+        sentences.append(self.game.state_rules(self.rules))
+        if self.unrepeatable_bots:
+            sentences.append(unrepeatable_warning(self.unrepeatable_bots))
+        return sentences
+
+    def _describe(self, match: EngineMatch, opponents: list[int], mover_plays: str) -> str:
+        ways = [policy.spelling if (policy := self._named[seat]) else "" for seat in opponents]
+        if len(ways) > 1 and len(set(ways)) == 1:
+            others = f"The other players {what_players_do(self.game, ways[0]) if ways[0] else 'are casual players'}"
+        else:
+            names = [match.name_of(opponents[0]), *map(match.mention, opponents[1:])]
+            deeds = [f"plays as {way}" if way else "is a casual player" for way in ways]
+            others = listed([f"{name} {deed}" for name, deed in zip(names, deeds, strict=True)])
+        if self._to_the_end or self.game.deal_counter is None:
+            return f"{others}, and {mover_plays} the rest of the game as {self._own.spelling}."
+        return (
+            f"{others}, and {mover_plays} the rest of the round as {self._own.spelling}, "
+            "after which all players are equally good."
+        )
