@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench reports clean
+.PHONY: run test lint bench calibration reports clean
 
 run: $(VENV)/.has-core  ## When to knock and how to swap, with its report in out/knock
 	$(BIN)/python -m analysis.quick_start
@@ -18,6 +18,9 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 
 bench: $(VENV)/.has-cluster build/yardstick  ## Speed and memory, side by side with the C yardstick
 	$(BIN)/python -m analysis.benchmark build/yardstick $(SECTIONS)
+
+calibration: $(VENV)/.has-core  ## What advice predicts, beside what the real cards give
+	$(BIN)/python -m analysis.calibration
 
 reports: $(VENV)/.has-core  ## The published findings in reports/, with their raw results in out/reports
 	$(BIN)/python -m analysis.publish
