@@ -116,7 +116,8 @@ def add_opening_hands(page: Page) -> None:
     page.add_text(
         f"You open the game, and the top discard is {USELESS_DISCARD}. After your move, everyone knocks at 25. "
         "The table has your extra wins per 100 games if you knock instead of drawing. "
-        "H is hearts, C is clubs, and S is spades. `cardsim advise scat` gives these figures for any hand."
+        "H is hearts, C is clubs, and S is spades. "
+        "`cardsim advise scat --field threshold --policy threshold` gives these figures for any hand."
     )
     lines = []
     for hand, by_size in gains.items():
@@ -138,7 +139,9 @@ def describe_paying_hands(paying: list[Hand]) -> str:
 
 
 def knock_over_draw(page: Page, cards: str, players: int) -> Figure:
-    advice = cardsim.advise(SCAT, hand=cards, top=USELESS_DISCARD, players=players, samples="100k")
+    advice = cardsim.advise(
+        SCAT, hand=cards, top=USELESS_DISCARD, players=players, field=KNOCK_25, policy=KNOCK_25, samples="400k"
+    )
     rows = rows_of(advice)
     knock, draw = (read_share(find_row(rows, move=move), "value") for move in ("knock", "draw"))
     gain = knock.less(draw)
