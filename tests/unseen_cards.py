@@ -42,9 +42,13 @@ def _round_as_typed_by(referee, played_round, seat, ending):
     shown = {str(each + 1): " ".join(hand) for each, hand in referee.hands.items()}
     if ending == "shown":
         return typed | {"shown": shown}
-    # Whoever makes 31 shows it.
-    makers = [str(each + 1) for each, hand in referee.hands.items() if referee.ends_round(referee.value(hand))]
-    return typed | {"losers": referee.round_results[-1]["losers"], "shown": {each: shown[each] for each in makers}}
+    result = referee.round_results[-1]
+    typed["losers"] = result["losers"]
+    if result["ended_by"] == "31":
+        # Who was dealt it cannot always be told from the losers.
+        return typed | ({"ended_by": "31"} if moves else {"shown": shown})
+    # So many losers would pass for a 31.
+    return typed | ({"shown": shown} if len(result["losers"]) >= 3 else {})
 
 
 def _hopp_i_havet_as_typed_by(record, seat):

@@ -1,6 +1,7 @@
 """Seats a person at a table with the computer's players, for the command `play`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ def new_sitting(
     opponents = fields or [_USUAL_OPPONENT]
     [default_players] = usual_players(game, len(opponents), other_seats=1, otherwise=[_USUAL_PLAYERS])
     player_count = game.read_players(players or default_players)
-    own_seat = _read_seat(seat, player_count, otherwise=0)
+    own_seat = 0 if seat is None else read_whole(seat, "Your seat", 1, player_count) - 1
     reader = PolicyReader(game)
     reader.refuse_repeated_names(opponents)
     policies = [reader.read(opponent) for opponent in opponents]
@@ -87,8 +88,7 @@ def resumed_sitting(
     """Returns the game of a record. That settles the `position_flags`, so any that was given is refused."""
     saved, parts = open_position(game, record, position_flags)
     entries = seat_entries(parts, saved.players)
-    people = [place for place, entry in enumerate(entries) if str(entry).rpartition("=")[2] == HUMAN_NAME]
-    own_seat = _read_seat(seat, saved.players, otherwise=people[0] if people else 0)
+    own_seat = _usual_seat(saved, parts) if seat is None else saved.read_seat(seat, "Your seat")
     reader = PolicyReader(saved.game)
     seated = seat_fields(saved, reader, fields or (), own_seat)
     others = [place for place in range(saved.players) if place != own_seat]
@@ -116,8 +116,18 @@ def _opponent_for(reader: PolicyReader, entry: object, name: str) -> Policy:
         raise InputError(f"The record's player {quoted(entry)} cannot play. {error} Or give --field.") from None
 
 
-def _read_seat(given: object, players: int, otherwise: int) -> int:
-    return otherwise if given is None else read_whole(given, "Your seat", 1, players) - 1
+def _usual_seat(new_match: EngineMatch, parts: Mapping[str, object]) -> int:
+    """Returns the seat that the person had, or else the first whose cards the record has."""
+    for seat, entry in enumerate(seat_entries(parts, new_match.players)):
+        if str(entry).rpartition("=")[2] == HUMAN_NAME:
+            return seat
+    typed = new_match.copy()
+    with suppress(InputError):  # a record may leave more open for playing on than for this
+        typed.follow(parts)
+        positions = [*(before for before, _ in typed.past_moves()), typed]
+        unknown = {position.to_move for position in positions if position.missing_for_mover()}
+        return min(set(range(typed.players)) - unknown, default=0)
+    return 0
 
 
 def _seat_players(

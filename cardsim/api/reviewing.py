@@ -16,7 +16,7 @@ from cardsim.play.table import Table
 from cardsim.runs.runner import Progress
 from cardsim.runs.workers import read_threads
 from cardsim.text.files import prepare_folder, write_atomically
-from cardsim.text.parsing import DEFAULT_SEED, read_seed, read_whole
+from cardsim.text.parsing import DEFAULT_SEED, read_seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ MAX_MOVES = 5000  # of a game that is reviewed. Each move keeps a copy of the ga
 def review(
     record: Mapping[str, Any],
     *,
-    seat: int | None = None,
+    seat: int | str | None = None,
     field: arguments.Policy | arguments.Policies | None = None,
     seed: int = DEFAULT_SEED,
     out: File | None = None,
@@ -76,7 +76,7 @@ def review_record(
     if match.count_record_moves(parts) > MAX_MOVES:
         raise InputError(f"A review takes at most {MAX_MOVES:,} moves. Leave the last ones off.")
     match.follow(parts)
-    seats = range(match.players) if seat is None else [read_whole(seat, "The seat", 1, match.players) - 1]
+    seats = range(match.players) if seat is None else [match.read_seat(seat, "The seat")]
     folder = None if out is None else Path(out).absolute()  # a bot may change the working folder
     checked_seed = read_seed(seed)
     thread_count = read_threads(threads)

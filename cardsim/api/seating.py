@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.fields import deal_out
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import HUMAN_NAME, EngineMatch
 from cardsim.core.policy import Policy
+from cardsim.core.records import names_a_bot
 from cardsim.errors import InputError, quoted
 from cardsim.text.log import note
 from cardsim.text.parsing import fold
@@ -55,8 +56,14 @@ def named_policies(
 
 
 def _builtin_in(entry: object, reader: PolicyReader) -> Policy | None:
+    """A record never starts a bot."""
+    _, equals_sign, policy = str(entry).partition("=")
+    is_meant_as_builtin = equals_sign and policy != HUMAN_NAME and not names_a_bot(entry)
     try:
-        return reader.read_if_builtin(entry)
+        builtin = reader.read_if_builtin(entry)
+        fault = "That names no built-in policy." if is_meant_as_builtin and not builtin else None
     except InputError as error:
-        note(f"The record's player {quoted(entry)} is taken to be a casual player. {error}")
-        return None
+        builtin, fault = None, str(error)
+    if fault:
+        note(f"The record's player {quoted(entry)} is taken to be a casual player. {fault}")
+    return builtin

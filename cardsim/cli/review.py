@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def review(
     file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
     seat: Annotated[
-        str | None, option("N", "Review only this seat's moves. Default: all whose cards are known.")
+        str | None,
+        option("N", "Review only this seat, by its number or its player's name. Default: all whose cards are known."),
     ] = None,
     field: flags.AssumedField = None,
     seed: flags.Seed = flags.SEED,

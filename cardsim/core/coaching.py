@@ -32,6 +32,9 @@ class Coaching(Protocol[MatchT_contra]):
     def piles(self, match: MatchT_contra, viewer: int) -> list[Pile]:
         """Returns the hands in the order of the seats, and then what lies on the table, as one seat sees them."""
 
+    def face_value(self, match: MatchT_contra, move: int) -> float:
+        """Returns how good a move looks at a glance. That decides between moves that play out alike."""
+
     def fact_against(self, match: MatchT_contra, move: int, better: int, worlds: Longs) -> Reason | None:
         """Returns a fact that holds for just one of the two moves and that speaks for the better, if there is one.
 

@@ -19,7 +19,7 @@ from cardsim.core.game import Game, Rules
 from cardsim.core.policy import BotFamily, Player
 from cardsim.errors import BotError, InputError, ProgramError, quoted
 from cardsim.text.options import Value
-from cardsim.text.parsing import fold
+from cardsim.text.parsing import fold, read_whole
 from cardsim.text.wording import listed
 
 RECORD_FORMAT = "cardsim-record/1"
@@ -357,6 +357,11 @@ class EngineMatch(ABC):
         """A name that two players share is no name for either."""
         folded = [fold(name) for name in names]
         self.names = tuple(name if folded.count(fold(name)) == 1 else "" for name in names)
+
+    def read_seat(self, typed: object, what: str) -> int:
+        """Reads a seat's number from 1, or a player's name. `what` starts the error."""
+        numbers = {fold(name): number for number, name in enumerate(self.names, 1) if name}
+        return read_whole(numbers.get(fold(typed), typed), what, 1, self.players) - 1
 
     def name_of(self, seat: int) -> str:
         """Returns what a player is called at the start of a sentence."""

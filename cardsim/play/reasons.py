@@ -21,8 +21,8 @@ _WORDS = {
     "feeds_next_player": "leaves {cards} for {seat}, who is known to hold {held} and can then make {value} or more",
     "fewer_outs": "keeps fewer ways to 31: {count} of the unseen cards would get there, against {better_count}",
     # Hopp i havet.
-    "misses_book": "guesses, when {seat} is known to hold the {rank} that make a book",
-    "misses_sure_hit": "guesses, when {seat} is known to hold {rank}",
+    "misses_book": "passes up a sure book: {seat} is known to hold the {rank}",
+    "misses_sure_hit": "passes up a sure hit: {seat} is known to hold {rank}",
     "sure_miss": "asks {seat} for {rank}, though the play shows that they have none",
     "hits_less": "has a {chance} chance to hit, against {better_chance} for the other ask",
     "shows_rank": "gives away that the hand has {rank}, while the other ask tells nothing new",

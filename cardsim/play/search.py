@@ -80,7 +80,8 @@ def rate_moves(
 
     The others' moves are read as carefully as those rollouts warrant, or as rollouts of `least_work` would.
     """
-    moves = list(moves or match.legal_moves())
+    coaching = match.game.load_coaching()
+    moves = list(moves or sorted(match.legal_moves(), key=lambda move: -coaching.face_value(match, move)))
     seat = match.view.seat - 1
     cost = _rollout_cost_at(match, table)
     work_of_reading = round(_WORK_OF_READING * max(samples * len(moves) * cost, least_work))

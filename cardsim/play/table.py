@@ -4,7 +4,7 @@ Each opponent plays as the policy that is named for them, or else as a casual pl
 round as the game's strongest policy, after which all players are equally good.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
@@ -97,12 +97,12 @@ class Table:
     def unrepeatable_bots(self) -> list[str]:
         return unrepeatable_bots([self.named_policies])
 
-    def assumptions(self, match: EngineMatch, movers: Iterable[int]) -> list[str]:
+    def assumptions(self, match: EngineMatch, movers: Sequence[int]) -> list[str]:
         """Returns what is assumed where these seats' moves are rated."""
-        movers = list(movers)
-        opponents = [seat for seat in range(match.players) if [seat] != movers]
+        sole_mover = movers[0] if len(movers) == 1 else None
+        opponents = [seat for seat in range(match.players) if seat != sole_mover]
         spellings = [policy.spelling for seat in opponents if (policy := self._named[seat])]
-        sentences = [self._describe(match, opponents, "you play" if len(movers) == 1 else "the mover plays")]
+        sentences = [self._describe(match, opponents, "the mover plays" if sole_mover is None else "you play")]
         if len(spellings) < len(opponents):
             sentences.append(
                 f"A casual player is {self._casual.spelling}, and may have made any move at all by a slip. "

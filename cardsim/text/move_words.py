@@ -1,5 +1,7 @@
 """Splits a move into words, as people say it in English or in Norwegian."""
 
+import re
+
 from cardsim.text.card_reading import Word, split_words
 
 # For each word that the games read, the Norwegian ones.
@@ -16,17 +18,21 @@ _NORWEGIAN = {
     "DISCARD": "KAST KASTE KASTER",
     "ASK": "SPØR SPØRRE SPOR SPOER",
     "GOT": "FIKK",
-    "FISH": "FISK HOPP",
+    "FISH": "FISK",
     "LUCKY": "FLAKS",
     "BOOK": "STIKK",
 }
 _IN_ENGLISH = {word: english for english, words in _NORWEGIAN.items() for word in words.split()}
-_FILLERS = ("AND", "CARDS", "FOR", "SEAT", "THE", "OG", "KORT", "KORTENE", "MOT", "MED", "OM", "ETTER")
+_FILLERS = ("AND", "CARDS", "FOR", "SEAT", "THE", "WITH", "OG", "KORT", "KORTENE", "MOT", "MED", "OM", "ETTER", "ERE")
+# Each with the words that stand for it.
+_PHRASES = {"hopp i havet|go fish": "fish", "take all|ta alle": "swap all", "a card|et kort": ""}
 
 
 def move_words(text: str) -> list[Word]:
     """Returns the words that matter, each with its plain form in English."""
-    words = [word for word in split_words(text) if word.plain not in _FILLERS]
+    for phrase, meaning in _PHRASES.items():
+        text = re.sub(rf"\b({phrase})\b", meaning, text, flags=re.IGNORECASE)
+    words = [word for word in split_words(text.replace("!", " ")) if word.plain not in _FILLERS]
     return [word._replace(plain=_IN_ENGLISH.get(word.plain, word.plain)) for word in words]
 
 

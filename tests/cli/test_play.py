@@ -120,7 +120,7 @@ def test_a_typed_game_goes_on_with_its_names_and_moves_in_words():
     first = {"cards": "? ? ? AH KH 7H 9S 10S JS", "moves": ["pass", "knock", "pass"], "losers": [1]}
     record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "seats": ["Anna", "Kim"]}
     Path("saved.json").write_text(json.dumps(record | {"rounds": [first, {"cards": "7C 8C 9D ? ? ? 9C 7S 7H"}]}))
-    printed, saved = play("--record", "saved.json", "--seat", 2, "--field", "anna=early", typed=["gi 9D, ta 9C"])
+    printed, saved = play("--record", "saved.json", "--field", "anna=early", typed=["gi 9D, ta 9C"])
     assert "Kim gives 9♦ for 9♣" in printed
     assert "Seat " not in printed
     assert saved["seats"] == ["Anna=early", "Kim=human"]

@@ -137,6 +137,7 @@ DEAL = "? ? ?  AH KH 7H  9S 10S JS"
         # The king may have been dealt or drawn.
         (scat("? ? ? 2C 3C 4C 5H", "draw", "discard KS"), "Seat 1 is dealt ? ? ?."),
         (hopp_i_havet("7 2", "ask 2 7 got 1"), "Seat 2 is dealt 7 ?."),
+        (hopp_i_havet("7 2", "ask 2 7 Hopp i havet!", "spør 1 om 2 fikk en"), "asks seat 1 for twos and gets 2"),
         (hopp_i_havet("7 2", "ask 2 7 fish K", "ask 1 9 lucky"), "The draw is a lucky 9"),
         (hopp_i_havet("7 7 9 K", "ask 2 7 lucky", "ask 2 7 lucky"), "Seat 1 lays down 7 7 7 7"),
         (hopp_i_havet("7C 2C 9D KH", "ask 2 7 fish", "ask 1 9 fish", "ask 2 Q fish"), "The draw is Q."),
@@ -171,8 +172,11 @@ def test_what_can_be_deduced_is_filled_in(record, told):
         (hopp_i_havet("7 2 ? ?", "ask 2 7", "ask 1 9"), "Move 1.*the hand of seat 2"),
         (hopp_i_havet("7 2", "ask 2 9 fish"), "Move 1.*holds no nines"),
         (hopp_i_havet("7 2", "ask 2 7 got 3"), "Move 1.*No cards agree"),
-        (hopp_i_havet("7 2", "ask 2 7 fish 3", "ask 1 7 fish"), "Move 2.*No cards agree"),
+        (hopp_i_havet("7 2", "ask 2 7 fish 3", "ask 1 7 fish"), "Move 2.*Seat 1 holds 1 card"),
         (hopp_i_havet("7 2 9 K 7", "ask 2 7 got 1"), "Move 1.*No cards agree"),
+        (hopp_i_havet("7 2 7 K", "ask 2 7 fish"), "Move 1.*Seat 2 holds 1 card of that rank"),
+        (hopp_i_havet("7 2", "ask 2 7 got 1 book K"), "Move 1.*has just got"),
+        (trettien(DEAL, "pass", "knock", "pass", ended_by="knock", losers=[1]), "only for a 31"),
         (hopp_i_havet("7 2", "ask 2 7 got many"), "not understood"),
         (hopp_i_havet("7 2", "ask 2 7 lucky", lucky_draw=False), "no draw is lucky"),
         (hopp_i_havet("7 7 7 7 7"), "5 sevens"),
@@ -204,8 +208,29 @@ def test_a_hand_that_beats_a_strong_loser_is_found():
     assert cardsim.replay(record)["rounds"] == [{"ended_by": "knock", "values": [30, None, None], "losers": [1]}]
 
 
+@pytest.mark.parametrize(("ending", "lives"), [({}, [3, 1]), ({"ended_by": "31"}, [3, 2])])
+def test_a_31_that_was_not_seen_can_be_told(ending, lives):
+    moves = ["draw", "discard 2C", "knock", "draw", "discard 3C"]
+    record = scat("? ? ? AH KH 7H 9S", *moves, losers=[2], **ending)
+    assert cardsim.replay(record)["lives"] == lives
+    assert cardsim.replay(cardsim.Match.from_record(record).record())["lives"] == lives
+
+
+def test_a_31_is_likelier_than_a_tie_among_three():
+    moves = ["knock", "pass", "pass", "swap 8C JS"]
+    cards = "AH KH 7H  ? ? ?  ? ? ?  ? ? ?  9S 10S JS"
+    record = trettien(cards, *moves, rules={"knock_from": "first_turn"}, players=4, losers=[1, 2, 3])
+    assert cardsim.replay(record)["rounds"][0]["ended_by"] == "31"
+
+
 def test_an_ask_whose_outcome_is_open_is_told_without_it():
     assert story_of(hopp_i_havet("7C 2C 9D KH", "ask 2 7")).endswith("Seat 1 asks seat 2 for sevens.")
+
+
+def test_the_pair_that_is_laid_down_is_the_known_one():
+    record = hopp_i_havet("QH QS ? 2 3 4", hand_size=3, book_size=2)
+    first, *others = [all_that_is_told(record, seed) for seed in range(200)]
+    assert all(other == first for other in others)
 
 
 def test_a_match_lets_its_seed_decide_what_the_record_leaves_open():

@@ -127,3 +127,12 @@ def test_your_own_policy_plays_to_the_end_of_the_game():
         ]
     assert chances["threshold"] == pytest.approx(0.52, abs=0.06)
     assert chances["expert"] == pytest.approx(0.8, abs=0.06)
+
+
+def test_of_moves_that_do_alike_the_one_with_the_better_hand_is_named():
+    """Seat 2 has knocked on a known 24, so every hand above that wins the game."""
+    rounds = [{"cards": "8C JS KC ? ? ? 7H 8H 9H", "moves": ["pass", "swap-all 7C QS AC", "pass", "knock"]}]
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "rounds": rounds}
+    advice = cardsim.advise(record=record | {"rules": {"lives": 1, "swimming": False}}, samples=256)
+    assert list(advice.move[:2]) == ["swap JS AC", "swap JS 7C"]
+    assert advice.value[0] == advice.value[1] == 1

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 from hidden_cards import cut_before_move, with_other_hidden_cards
-from support import GAMES, cli_in_process
+from support import DATA, GAMES, cli_in_process
 
 import cardsim
 from cardsim.core.records import replay_record
@@ -85,7 +85,7 @@ def test_passing_a_winning_book_over_is_found():
     }
     verdict = last_verdict(record)
     assert (verdict.best, verdict.grade) == ("ask 2 7", "blunder")
-    assert verdict.reason == "It guesses, when seat 2 is known to hold the sevens that make a book."
+    assert verdict.reason == "It passes up a sure book: seat 2 is known to hold the sevens."
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -241,3 +241,9 @@ def test_bad_arguments_are_refused(arguments, message):
         cardsim.review(
             one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", ["pass"]) | {"seats": ["Anna", "Bo"]}, **arguments
         )
+
+
+def test_a_move_is_not_tried_on_the_cards_that_came_after_another(rough_advice):
+    """Nine players leave no stock. So the middle that came later holds a card that a pass would have left in a hand."""
+    record = json.loads((DATA / "reshuffled.json").read_text())
+    assert len(cardsim.review(record, seat=9, field="threshold")) > 0

@@ -176,8 +176,9 @@ class SharedView(BaseView):
 
     def _read_move(self, text: str) -> int:
         move, named_cards = self._moves.read_move(text)
-        if named_cards and sorted(named_cards) != self._cards_to_name(move):
-            raise InputError(f"That move cannot be made with {spell(named_cards)}.")
+        if named_cards and sorted(named_cards) != (real_cards := self._cards_to_name(move)):
+            way_out = f"It is made with {spell(real_cards)}." if real_cards else "Name no card."
+            raise InputError(f"That move cannot be made with {spell(named_cards)}. {way_out}")
         return move
 
     # Each game supplies the next three.

@@ -171,5 +171,5 @@ def _assumptions(match: EngineMatch, table: Table, seats: Sequence[int], verdict
         *filter(None, [doubt]),
         "Each move is judged on what its player could see. The hidden cards are guessed, and never looked at.",
         *table.assumptions(match, seats),
-        f"Luck is what the dealt cards added to a player's chance to win. To measure it, all players {usual_play}.",
+        f"Luck, and the chance to win a game that is not over, are measured with players who all {usual_play}.",
     ]

@@ -150,3 +150,9 @@ def test_the_size_of_the_stock_tells_how_many_took_the_discard(flags, stocks):
 def test_a_position_that_cannot_be_is_refused(flags, words):
     with pytest.raises(cardsim.InputError, match=words):
         cardsim.advise("scat", **flags)
+
+
+def test_the_card_just_drawn_is_nowhere_else_when_the_stock_runs_low():
+    match = read_position("scat", None, hand="AH 5H 7C", top="2D", drawn="KS", players=6, turn=40)
+    worlds = belief_in(match, "threshold:knock=31", 1024).worlds
+    assert not (worlds[:, :COUNT] >> DECK.index("KS") & 1).any()

@@ -181,3 +181,11 @@ def test_a_slow_bot_plays_only_a_few_missed_turns_itself(rough_advice):
     for turn, is_stood_in_for in ((2, False), (8, True)):
         advice = cardsim.advise("trettien", hand="AC KC 7H", middle="7D 8S 9D", players=2, turn=turn, field=bot)
         assert ("too slow" in " ".join(advice.attrs["assumptions"])) == is_stood_in_for
+
+
+def test_a_hand_is_known_once_every_other_card_has_been_seen():
+    deck = sorted(deck_of({"deck": 36}))
+    Random(2).shuffle(deck)
+    rounds = [{"cards": " ".join(deck), "moves": ["pass", "swap-all", *["pass"] * 18]}]
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "rules": {"deck": 36}, "rounds": rounds}
+    assert {other for _, other in believed_hands(record, "threshold", count=64)} == {frozenset(deck[6:9])}

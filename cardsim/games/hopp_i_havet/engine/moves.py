@@ -69,7 +69,10 @@ def read_ask(text: str, asker: int, players: int, names: tuple[str, ...]) -> tup
         raise InputError(f"There is no seat {quoted(words[1].typed)}. The seats are 1 to {players}.{known}")
     # One name may start with another.
     seat, rank_place = max(matches, key=lambda match: match[1])
-    return encode((seat - asker) % players, read_rank(words[rank_place])), words[rank_place + 1 :]
+    rank = words[rank_place]
+    if rank.plain.removesuffix("S") in cards.RANKS:  # as in "7s"
+        rank = rank._replace(plain=rank.plain.removesuffix("S"))
+    return encode((seat - asker) % players, read_rank(rank)), words[rank_place + 1 :]
 
 
 def _not_a_move(text: str) -> InputError:

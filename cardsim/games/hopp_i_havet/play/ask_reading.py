@@ -15,7 +15,7 @@ from cardsim.core.models import Model, chances_of_move
 from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.play.reading import DeckReading
 from cardsim.games.hopp_i_havet.play.sampling import COUNTS, Leaning
-from cardsim.games.hopp_i_havet.play.worlds import holdings_in
+from cardsim.games.hopp_i_havet.play.worlds import counts_in, holdings_in
 from cardsim.text.cards import RANK_COUNT
 
 # Of a longer game, the earlier asks are read by the rules alone.
@@ -49,7 +49,7 @@ def read_asks(
         if models[seat].is_believed and shares @ chances.by_policy < chances.by_straying:
             result.misfits.add(seat)
 
-        counts = (holdings >> (2 * np.arange(RANK_COUNT)[:, None])) & 0b11
+        counts = counts_in(holdings)
         fits = frequencies * chances.total
         for rank, factors in enumerate(_fit_factors(counts, frequencies, fits)):
             by_count_at_places = factors.take(COUNTS + sources.gains[rank], mode="clip")

@@ -10,6 +10,7 @@ from cardsim.core.coaching import Pile, Reason
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
+from cardsim.games.hopp_i_havet.play.narrator import known_ranks
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
 from cardsim.text import cards
 from cardsim.text.wording import counted
@@ -59,10 +60,13 @@ def piles(match: HoppIHavetMatch, viewer: int) -> list[Pile]:
 
 
 def _describe_player(match: HoppIHavetMatch, seat: int, books: int) -> str:
-    opponent = match.seats_by_position.index(seat)
-    known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS if match.view.known(opponent, rank) > 0]
+    known = known_ranks(match, match.seats_by_position.index(seat))
     is_worth_saying = known and not match.view.open_hands
-    return counted(books, "book") + (f", known to hold {' '.join(known)}" if is_worth_saying else "")
+    return counted(books, "book") + (f", known to hold {known}" if is_worth_saying else "")
+
+
+def face_value(match: HoppIHavetMatch, move: int) -> float:
+    return _read_ask(match, move).known_cards
 
 
 def fact_against(match: HoppIHavetMatch, move: int, better: int, worlds: Longs) -> Reason | None:

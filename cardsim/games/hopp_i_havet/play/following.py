@@ -19,7 +19,7 @@ from cardsim.text import cards
 from cardsim.text.card_reading import Word, read_card_words, read_cards
 from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
 from cardsim.text.move_words import words_after
-from cardsim.text.wording import listed
+from cardsim.text.wording import counted, listed
 
 if TYPE_CHECKING:
     from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
@@ -27,6 +27,17 @@ if TYPE_CHECKING:
 MatchT = TypeVar("MatchT", bound="HoppIHavetMatch")
 
 _TRIES_TO_PLAY_ON = 50
+_NUMBERS = {
+    "NONE": "0",
+    "ONE": "1",
+    "TWO": "2",
+    "THREE": "3",
+    "INGEN": "0",
+    "EN": "1",
+    "ETT": "1",
+    "TO": "2",
+    "TRE": "3",
+}
 _HOW_TO_TELL = (
     'Write how it went, as in "ask 2 7 got 1", "ask 2 7 fish" or "ask 2 7 lucky". Add any book, as in "book 7".'
 )
@@ -76,9 +87,8 @@ def _check_deck(known_deck: list[int]) -> None:
 def _read_outcome(words: list[Word], text: str) -> _Outcome | None:
     if not words:
         return None
-    # The call is "hopp i havet", of which the first word is enough.
-    told = words_after([word for word in words if word.plain not in ("I", "HAVET")], ("GOT", "FISH", "LUCKY", "BOOK"))
-    counts = [word.plain for word in told.get("GOT", [])]
+    told = words_after(words, ("GOT", "FISH", "LUCKY", "BOOK"))
+    counts = [_NUMBERS.get(word.plain, word.plain) for word in told.get("GOT", [])]
     drawn = read_card_words(told.get("FISH", []) + told.get("LUCKY", []), allows_rank_alone=True)
     book = read_card_words(told.get("BOOK", []), allows_rank_alone=True)
     is_hit = counts in (["1"], ["2"], ["3"]) and told.keys() <= {"GOT", "BOOK"}
@@ -171,25 +181,39 @@ class _Follower(Generic[MatchT]):
 
     def _events_of(self, ask: Asked, outcome: _Outcome) -> list[Event]:
         match = self._match
-        events: list[Event] = [ask]
-        gained_rank: int | None = ask.rank
-        if ask.cards_got == 0 and match.view.sea > 0:
-            draw = self._draw_after(ask, outcome)
-            events.append(draw)
-            drawn = self._known_deck[draw.place]
-            gained_rank = ask.rank if draw.was_lucky else None if drawn == UNSEEN else rank_of(drawn)
-        elif ask.cards_got == 0:
+        if self._known_cards(ask.asked, ask.rank) > ask.cards_got:
+            held = counted(self._known_cards(ask.asked, ask.rank), "card")
+            raise InputError(f"{match.name_of(ask.asked)} holds {held} of that rank.")
+        if ask.cards_got > 0:
+            return [ask, *self._book_after(ask, outcome, gained_rank=ask.rank)]
+        if match.view.sea == 0:
             if outcome != _Outcome(cards_got=0, is_lucky=False, drawn=UNSEEN, booked_rank=None):
                 raise InputError("The sea is empty, so nothing is drawn.")
-            return events
+            return [ask]
 
-        booked_rank = outcome.booked_rank
-        if booked_rank is None and gained_rank is not None:
-            # A book of known cards goes without saying.
-            in_hand = [card for card in match.known_hand(ask.asker) if card != UNSEEN and rank_of(card) == gained_rank]
-            held = max(len(in_hand), match.view.known(0, gained_rank + LOWEST_RANK), gained_rank == ask.rank)
-            booked_rank = gained_rank if held + max(ask.cards_got, 1) == match.view.book_size else None
-        return events if booked_rank is None else [*events, LaidBook(ask.asker, booked_rank)]
+        draw = self._draw_after(ask, outcome)
+        drawn = self._known_deck[draw.place]
+        if drawn != UNSEEN:
+            return [ask, draw, *self._book_after(ask, outcome, gained_rank=rank_of(drawn))]
+        return [ask, draw, *self._book_after(ask, outcome, ask.rank if draw.was_lucky else outcome.booked_rank)]
+
+    def _book_after(self, ask: Asked, outcome: _Outcome, gained_rank: int | None) -> list[Event]:
+        """A book of known cards goes without saying."""
+        if outcome.booked_rank not in (None, gained_rank):
+            raise InputError("A book can only be of the cards that the asker has just got.")
+        if gained_rank is None:
+            return []
+        held = self._known_cards(ask.asker, gained_rank)
+        if gained_rank == ask.rank:
+            held = max(held, 1)
+        is_plainly_a_book = held + max(ask.cards_got, 1) == self._match.view.book_size
+        return [LaidBook(ask.asker, gained_rank)] if is_plainly_a_book or outcome.booked_rank is not None else []
+
+    def _known_cards(self, seat: int, rank: int) -> int:
+        """Returns how many of a rank a seat plainly holds."""
+        match = self._match
+        in_hand = [card for card in match.known_hand(seat) if card != UNSEEN and rank_of(card) == rank]
+        return max(len(in_hand), match.view.known(match.seats_by_position.index(seat), rank + LOWEST_RANK))
 
     def _draw_after(self, ask: Asked, outcome: _Outcome) -> Drew:
         place = CARD_COUNT - self._match.view.sea

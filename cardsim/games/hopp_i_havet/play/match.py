@@ -119,7 +119,7 @@ class HoppIHavetMatch(EngineMatch):
 
     def hands(self, deck: Sequence[int] | None = None) -> Hands:
         """Returns everyone's cards, on the match's own deck or on another."""
-        return Hands(deck or self.deck, self.players, self.view.book_size, self.events)
+        return Hands(deck or self.deck, self.known_deck, self.players, self.view.book_size, self.events)
 
     # What is known
 

@@ -23,8 +23,8 @@ def describe_position(match: HoppIHavetMatch) -> str:
     mover, *others = match.seats_by_position
     lines = [f"Ask {view.asks + 1}. The sea has {counted(view.sea, 'card')}."]
     for opponent, seat in enumerate(others, 1):
-        known = [cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(view.known(opponent, rank))]
-        shown = f", and is known to hold {' '.join(known)}" if known else ""
+        known = known_ranks(match, opponent)
+        shown = f", and is known to hold {known}" if known else ""
         holds = f"{counted(view.books(opponent), 'book')} and {counted(view.cards(opponent), 'card')}"
         lines.append(f"{match.name_of(seat)} has {holds}{shown}.")
     hand = cards.show(match.known_hand(mover))
@@ -32,11 +32,16 @@ def describe_position(match: HoppIHavetMatch) -> str:
     return "\n".join(lines)
 
 
+def known_ranks(match: HoppIHavetMatch, opponent: int) -> str:
+    """Returns what everybody knows a player to hold, as in "3 Q Q"."""
+    return " ".join(cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(match.view.known(opponent, rank)))
+
+
 class Narrator:
     def __init__(self, match: HoppIHavetMatch) -> None:
         self._match = match
         self._events = deque(match.events)  # that are still to be told
-        self._hands = Hands(match.deck, match.players, match.view.book_size)
+        self._hands = Hands(match.deck, match.known_deck, match.players, match.view.book_size)
         self._hand_size = int(match.seen.house_rules.hand_size)
 
     def narrate(self) -> list[Line]:

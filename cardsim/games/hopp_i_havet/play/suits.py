@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cardsim.games.hopp_i_havet.play.events import Asked, Drew, Event, LaidBook
-from cardsim.text.cards import CARD_COUNT, RANK_ALONE, rank_of
+from cardsim.text.cards import CARD_COUNT, RANK_ALONE, UNSEEN, rank_of
 
 
 def with_suits(ranks: Sequence[int], known_deck: Sequence[int]) -> list[int]:
@@ -19,9 +19,12 @@ def with_suits(ranks: Sequence[int], known_deck: Sequence[int]) -> list[int]:
 class Hands:
     """Every seat's cards."""
 
-    def __init__(self, deck: Sequence[int], players: int, book_size: int, events: Iterable[Event] = ()) -> None:
+    def __init__(
+        self, deck: Sequence[int], known_deck: Sequence[int], players: int, book_size: int, events: Iterable[Event] = ()
+    ) -> None:
         self.shown: set[int] = set()  # the cards that everyone has seen
         self._deck = deck
+        self._stand_ins = {card for card, known in zip(deck, known_deck, strict=True) if known == UNSEEN}
         self._book_size = book_size
         self._hands: list[set[int]] = [set() for _ in range(players)]
         for event in events:
@@ -46,7 +49,9 @@ class Hands:
         return []
 
     def _remove(self, seat: int, rank: int, count: int) -> list[int]:
-        removed = [card for card in self.of(seat) if rank_of(card) == rank][:count]
+        held = [card for card in self.of(seat) if rank_of(card) == rank]
+        # Of three of a kind, the pair that is laid down is the one that the record knows.
+        removed = sorted(held, key=lambda card: card in self._stand_ins)[:count]
         self._hands[seat].difference_update(removed)
         self.shown.update(removed)
         return removed

@@ -15,7 +15,7 @@ from cardsim.core.batch import Batch, win_shares
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.worlds import LaterEpisodes, Outcomes, Players
 from cardsim.games.hopp_i_havet.engine.driver import leave_lane, play_games
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, count_of
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
 from cardsim.games.hopp_i_havet.play.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.play.reading import HandSources
@@ -36,6 +36,11 @@ def holdings_in(decks: Bytes, sources: HandSources, match: HoppIHavetMatch, posi
     has_just_drawn = match.hidden.just_drawn[position, 0] != NO_RANK
     just_drawn = ranks[:, -1].astype(np.int64) if has_just_drawn else NO_RANK
     return hands | (just_drawn << _JUST_DRAWN_SHIFT)
+
+
+def counts_in(holdings: Longs) -> Longs:
+    """Returns a row for each rank, with its number of cards in each holding."""
+    return np.array([(holdings & all_of_rank(rank)) // cards_of(rank, 1) for rank in range(RANK_COUNT)])
 
 
 def start_states(match: HoppIHavetMatch, players: Players) -> tuple[Hidden, Seen]:

@@ -5,12 +5,12 @@ from cardsim.core.coaching import Pile, Reason
 from cardsim.games.scat.engine.moves import decode
 from cardsim.games.scat.engine.rules import after_move
 from cardsim.games.scat.play.match import ScatMatch
-from cardsim.games.scat.view import DRAW, KNOCK, View
+from cardsim.games.scat.view import DRAW, KNOCK
 from cardsim.games.thirty_one.play.coaching import hands_as_piles, kind_of_position
 from cardsim.games.thirty_one.play.facts import Comparison, Sequel, sequel_of
 from cardsim.text.wording import counted
 
-__all__ = ["fact_against", "kind_of_move", "kind_of_position", "piles"]
+__all__ = ["face_value", "fact_against", "kind_of_move", "kind_of_position", "piles"]
 
 
 def piles(match: ScatMatch, viewer: int) -> list[Pile]:
@@ -35,7 +35,8 @@ def _sequel_of(match: ScatMatch, move: int) -> Sequel:
     return sequel_of(match, move, list(hand), [top])
 
 
-def _value_after(view: View, move: int) -> float:
+def face_value(match: ScatMatch, move: int) -> float:
+    view = match.view
     hand, _ = after_move(decode(move), view.hand, view.top, view.drawn)
     return view.value_of(*hand)
 
@@ -46,4 +47,4 @@ def kind_of_move(match: ScatMatch, move: int) -> str:
         return "draws" if move == DRAW else "knocks"
     if not view.must_discard:
         return "takes the discard"
-    return "keeps the most points" if _value_after(view, move) == view.best_value else "keeps fewer points"
+    return "keeps the most points" if face_value(match, move) == view.best_value else "keeps fewer points"

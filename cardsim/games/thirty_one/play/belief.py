@@ -1,6 +1,6 @@
 """What the player to move may believe of the other hands, in a game of 31."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import TypeVar
@@ -17,11 +17,11 @@ from cardsim.core.match import GameKeys
 from cardsim.core.models import Model
 from cardsim.games.thirty_one.play.hands import HAND_COUNT, hands_among, numbers_of, would_end_round
 from cardsim.games.thirty_one.play.match import SharedMatch
-from cardsim.games.thirty_one.play.missed_turns import ANY_COUNT, TableCards, Target, turns_missed, worlds_leading_to
+from cardsim.games.thirty_one.play.missed_turns import ANY_COUNT, GamePart, Target, turns_missed, worlds_leading_to
 from cardsim.games.thirty_one.play.reading import Reader
 from cardsim.games.thirty_one.play.sampling import draw_hands
 from cardsim.games.thirty_one.play.sight import Sight
-from cardsim.games.thirty_one.play.worlds import COUNT, HANDS, KNOWN, TABLE, new_worlds
+from cardsim.games.thirty_one.play.worlds import COLUMNS, COUNT, HANDS, KNOWN, TABLE
 
 MatchT = TypeVar("MatchT", bound=SharedMatch)
 
@@ -46,19 +46,19 @@ _ABOUT_NO_READING = "No round was found that leads to this position, so all hidd
 
 
 def believe(
-    match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key, table: TableCards, target: Target
+    match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key, game_part: GamePart, target: Target
 ) -> Belief:
     """`target` is what the position itself shows, for when its past is not known."""
     models = [models[seat] for seat in match.rounds[-1].seats]
     if match.has_history:
-        return _from_events(match, table, models, effort, key)
+        return _from_events(match, game_part, models, effort, key)
     if turns_missed(match) == 0:
-        return Belief(_unread_worlds(match, table, effort.worlds, key), [_ABOUT_THE_FIRST_TURN], misfits=[])
-    return _from_missed_turns(match, table, target, models, effort, key)
+        return Belief(_unread_worlds(match, game_part, effort.worlds, key), [_ABOUT_THE_FIRST_TURN], misfits=[])
+    return _from_missed_turns(match, game_part, target, models, effort, key)
 
 
 def _from_missed_turns(
-    match: SharedMatch, table: TableCards, target: Target, models: Sequence[Model], effort: Effort, key: Key
+    match: SharedMatch, game_part: GamePart, target: Target, models: Sequence[Model], effort: Effort, key: Key
 ) -> Belief:
     reader = PolicyReader(match.game)
     assumptions = [_ABOUT_MISSED_TURNS]
@@ -69,7 +69,7 @@ def _from_missed_turns(
 
     def find_worlds(players: Sequence[Model]) -> Longs:
         work = _WORK_FOR_MISSED_TURNS * effort.work
-        find = partial(worlds_leading_to, match, target, table, players, reader.builtin("random"), work)
+        find = partial(worlds_leading_to, match, target, game_part, players, reader.builtin("random"), work)
         return np.vstack(map_on_threads(find, [child_key(key, 1), child_key(key, 2)], effort.threads))
 
     found = find_worlds(models)
@@ -77,7 +77,7 @@ def _from_missed_turns(
     if misfits:
         found = find_worlds([model._replace(straying=_STRAYING_OF_MISFITS) for model in models])
     if len(found) == 0:
-        return Belief(_unread_worlds(match, table, effort.worlds, key), [_ABOUT_NO_READING], misfits)
+        return Belief(_unread_worlds(match, game_part, effort.worlds, key), [_ABOUT_NO_READING], misfits)
     return Belief(found[np.arange(effort.worlds) * len(found) // effort.worlds], assumptions, misfits)
 
 
@@ -85,7 +85,7 @@ def _opponents(match: SharedMatch) -> list[int]:
     return [position for position in range(match.view.players) if position != match.seen.position]
 
 
-def _from_events(match: SharedMatch, table: TableCards, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
+def _from_events(match: SharedMatch, game_part: GamePart, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
     count, work, _ = effort
     # From here on the real hidden cards are out of reach.
     sight = match.sight_of_mover()
@@ -101,54 +101,55 @@ def _from_events(match: SharedMatch, table: TableCards, models: Sequence[Model],
                 event, before if number in to_read else None, work / len(to_read), child_key(key, 1 + number)
             )
 
-    worlds = _weighted_worlds(guessed, table, [reader.weights for reader in readers.values()], count, key)
+    weights = {position: reader.weights for position, reader in readers.items()}
+    worlds = _with_drawn_hands(world_of(guessed, game_part), weights, count, key)
     misfits = [position for position, reader in readers.items() if reader.has_strayed and models[position].is_believed]
     return Belief(worlds, [_ABOUT_KNOWN_MOVES], [guessed.seat_at(position) for position in misfits])
 
 
-def _unread_worlds(match: SharedMatch, table: TableCards, count: int, key: Key) -> Longs:
+def _unread_worlds(match: SharedMatch, game_part: GamePart, count: int, key: Key) -> Longs:
     """Returns worlds in which any hand that has its known cards, and has not ended the round, is as likely."""
-    [world] = world_of(match, table)
-    weights = []
+    world = world_of(match, game_part)
+    weights = {}
     for position in _opponents(match):
         hands = hands_among(match.view._unseen, holding=int(world[KNOWN + position]))
         is_possible = ~would_end_round(hands, match.seen.house_rules)
-        weights.append(np.bincount(numbers_of(hands), is_possible, HAND_COUNT).astype(float))
-    return _weighted_worlds(match, table, weights, count, key)
+        weights[position] = np.bincount(numbers_of(hands), is_possible, HAND_COUNT).astype(float)
+    return _with_drawn_hands(world, weights, count, key)
 
 
-def _weighted_worlds(match: SharedMatch, table: TableCards, weights: list[Doubles], count: int, key: Key) -> Longs:
-    """The match's own hands are where the chains start, so they must not be the real ones."""
-    worlds = np.repeat(world_of(match, table), count, axis=0)
-    columns = [HANDS + position for position in _opponents(match)]
-    worlds[:, columns] = draw_hands(np.array(weights), worlds[0, columns], count, child_key(key, 0))
+def _with_drawn_hands(world: Longs, weights: Mapping[int, Doubles], count: int, key: Key) -> Longs:
+    """`weights` goes by position. The world's own hands are where the chains start, so they must not be real."""
+    worlds = np.tile(world, (count, 1))
+    columns = [HANDS + position for position in weights]
+    worlds[:, columns] = draw_hands(np.array([*weights.values()]), world[columns], count, child_key(key, 0))
     return worlds
 
 
-def world_of(match: SharedMatch, table: TableCards) -> Longs:
-    """Returns one row, with the cards that the match holds."""
-    worlds = new_worlds(1)
-    table.read_world(match.hidden, match.seen, 0, worlds[0])
-    return worlds
+def world_of(match: SharedMatch, game_part: GamePart) -> Longs:
+    """Returns the world with the cards that the match holds."""
+    world = np.zeros(COLUMNS, np.int64)
+    game_part.read_world(match.hidden, match.seen, 0, world)
+    return world
 
 
-def target_of(match: SharedMatch, table: TableCards) -> Target:
+def target_of(match: SharedMatch, game_part: GamePart) -> Target:
     """Returns the cards that the player to move can see."""
-    [whole] = world_of(match, table)
-    [typed] = new_worlds(1)
+    whole = world_of(match, game_part)
+    typed = np.zeros_like(whole)
     visible = [HANDS + match.seen.position, *range(KNOWN, TABLE + 1)]
     typed[visible] = whole[visible]
     typed[COUNT] = ANY_COUNT
     return Target(typed, drawn=())
 
 
-def real_worlds(match: SharedMatch, count: int, key: Key, table: TableCards) -> Longs:
+def real_worlds(match: SharedMatch, count: int, key: Key, game_part: GamePart) -> Longs:
     this_round = match.rounds[-1]
     if not any(place < this_round.cards_needed for place in this_round.gaps.places):
-        return np.repeat(world_of(match, table), count, axis=0)
+        return np.tile(world_of(match, game_part), (count, 1))
     sight = match.sight_of_record()
     fillings = (_dealt_anew(match, sight, GameKeys(child_key(key, each), key)) for each in range(_WAYS_TO_FILL_GAPS))
-    worlds = np.vstack([world_of(filled, table) for filled in fillings])
+    worlds = np.vstack([world_of(filled, game_part) for filled in fillings])
     return worlds[np.arange(count) * len(worlds) // count]
 
 

@@ -14,10 +14,11 @@ from cardsim.core.belief import shares_over_worlds
 from cardsim.core.coaching import Reason
 from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.scoring import in_points
-from cardsim.games.thirty_one.play.hands import values_of
+from cardsim.games.thirty_one.play.hands import pairs_in, values_of
 from cardsim.games.thirty_one.play.match import SharedMatch
+from cardsim.games.thirty_one.play.rounds import NO_GAPS
 from cardsim.games.thirty_one.play.worlds import HANDS
-from cardsim.text.cards import cards_in_set, set_of_cards, spell
+from cardsim.text.cards import cards_in_set, spell
 
 # A difference is given as the reason only if it is at least this large.
 _LARGE_GAP = 2 * 3
@@ -39,6 +40,10 @@ def sequel_of(match: SharedMatch, move: int, hand: Sequence[int], offer: Sequenc
     """Returns the sequel of a move that leaves this hand and these cards, and that draws none."""
     after = match.copy()
     after.deals_for_itself = False
+    # The cards to come are those of the moves that were really made.
+    this_round = after.rounds[-1]
+    del this_round.cards[this_round.cards_needed :]
+    this_round.gaps = NO_GAPS
     after.play(move)
     knocks = not match.view.knocked and after.view.knocked
     if not after.is_round_open:
@@ -107,16 +112,12 @@ class Comparison:
     def _risks_31(self) -> Reason | None:
         if not self._worse.offered or self._better.offered is None:
             return None
-        risky = {card: self._makes_31_with(card) for card in {*self._worse.offered, *self._better.offered}}
-        never = np.zeros(len(self._next_hands), bool)
-        risks = [
-            np.any([never | (self._value(offer) >= THIRTY_ONE), *(risky[card] for card in offer)], axis=0)
-            for offer in (self._worse.offered, self._better.offered)
-        ]
+        risks = [self._next_can_make_31(offer) for offer in (self._worse.offered, self._better.offered)]
         shares = shares_over_worlds(np.array(risks, float))
         if shares.difference(0, 1).low < _RISK_OF_31:
             return None
-        cards = [card for card in sorted(self._worse.offered) if card not in self._better.offered and risky[card].any()]
+        only_here = sorted(set(self._worse.offered) - set(self._better.offered))
+        cards = [card for card in only_here if self._next_can_make_31([card]).any()] or only_here
         chances = {"chance": shares.interval(0), "better_chance": shares.interval(1)}
         return Reason("risks_31", {"seat": self._next_seat, "cards": spell(cards), **chances})
 
@@ -132,7 +133,8 @@ class Comparison:
         value, cards = self._sure_gain(self._worse)
         if self._better.offered is None or len(cards) != 1 or value - self._sure_gain(self._better)[0] < _LARGE_GAP:
             return None
-        if value <= self._value(cards):
+        # A hand that stays below the mover's own is no threat.
+        if value < self._value(self._worse.hand or ()) or value == self._value(cards):
             return None
         held = spell(self._next_known)
         return Reason(
@@ -166,13 +168,13 @@ class Comparison:
             options.append((self._value(offered), offered))
         return max(options, key=lambda option: option[0])
 
-    def _makes_31_with(self, card: int) -> Bools:
-        """Tells for each world whether the next player can make 31 by taking one card."""
-        hands = self._next_hands
-        lowest = hands & -hands
-        middle = (hands ^ lowest) & -(hands ^ lowest)
-        pairs = (hands ^ lowest, hands ^ middle, lowest | middle)
-        return np.any([values_of(pair | set_of_cards([card]), self._rules) >= THIRTY_ONE for pair in pairs], axis=0)
+    def _next_can_make_31(self, offer: Sequence[int]) -> Bools:
+        """Tells it for each world."""
+        can = np.full(len(self._next_hands), self._value(offer) >= THIRTY_ONE)
+        for pairs in pairs_in(self._next_hands):
+            for card in offer:
+                can |= values_of(pairs | (1 << card), self._rules) >= THIRTY_ONE
+        return can
 
     def _count_outs(self, hand: Sequence[int]) -> int:
         """Returns how many unseen cards would each, in one swap, bring a hand to 31."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.rng import child_key
 from cardsim.core.match import read_move_list, refused_move
 from cardsim.errors import InputError, quoted
@@ -16,7 +17,7 @@ from cardsim.games.thirty_one.play.rounds import Gaps
 from cardsim.games.thirty_one.play.sight import Sight
 from cardsim.text.card_reading import read_cards
 from cardsim.text.cards import UNSEEN, cards_in_set, refuse_repeats, set_of_cards
-from cardsim.text.parsing import fold, read_keys, read_whole
+from cardsim.text.parsing import read_keys
 
 if TYPE_CHECKING:
     from cardsim.games.thirty_one.play.match import SharedMatch
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 MatchT = TypeVar("MatchT", bound="SharedMatch")
 
 # Stand-ins seldom make 31, and those picked for a round's losers mostly fit. So this many tries find any that fit.
-_TRIES = 300
+_TRIES = 500
 
 
 class _Told(NamedTuple):
@@ -34,10 +35,7 @@ class _Told(NamedTuple):
     moves: list[tuple[int, tuple[int, ...]]]  # each with the cards that its text names although it need not
     shown: dict[int, list[int]]
     losers: set[int] | None
-
-    @property
-    def tells_ending(self) -> bool:
-        return bool(self.shown) or self.losers is not None
+    is_ended_by_31: bool = False  # said of a hand that was not shown
 
     def up_to(self, moves: int) -> _Told:
         return _Told(self.cards, self.moves[:moves], shown={}, losers=None)
@@ -45,19 +43,20 @@ class _Told(NamedTuple):
 
 def after_round(match: MatchT, typed_round: object) -> MatchT:
     """Returns a copy of a match that has played one more round. It raises InputError at what cannot have happened."""
-    parts = read_keys(typed_round, ("cards", "moves", "shown", "losers"), "round")
+    parts = read_keys(typed_round, ("cards", "moves", "shown", "losers", "ended_by"), "round")
     texts = read_move_list(parts.get("moves", []))
     told = _Told(
         cards=_read_round_cards(match, parts.get("cards")),
         moves=[_read_move(match, number, text) for number, text in enumerate(texts, 1)],
         shown=_read_shown(match, parts.get("shown")),
         losers=_read_losers(match, parts.get("losers")),
+        is_ended_by_31=_says_31(parts),
     )
     try:
         return _played(match, told)
     except InputError as error:
-        number = bisect_left(range(len(texts) + 1), True, key=lambda moves: bool(_fault(match, told.up_to(moves))))
-        if not 0 < number <= len(texts):
+        number = _first_faulty_move(match, told)
+        if number is None:
             raise error from None
         raise refused_move(number, texts[number - 1], _fault_of_last_move(match, told.up_to(number))) from None
 
@@ -103,10 +102,14 @@ def _read_losers(match: SharedMatch, typed: object) -> set[int] | None:
     return {_read_position(match, seat, "losers") for seat in (typed if isinstance(typed, list) else [typed])}
 
 
+def _says_31(parts: Mapping[str, object]) -> bool:
+    if "ended_by" in parts and (str(parts["ended_by"]).strip() != "31" or parts.get("losers") is None):
+        raise InputError('"ended_by" is only for a 31 whose cards you lack. Write "ended_by": "31", and give "losers".')
+    return "ended_by" in parts
+
+
 def _read_position(match: SharedMatch, typed: object, key: str) -> int:
-    """Reads a seat's number or a player's name."""
-    seats_by_name = {fold(name): seat for seat, name in enumerate(match.names, 1) if name}
-    seat = read_whole(seats_by_name.get(fold(typed), typed), f'A seat in "{key}"', 1, match.players) - 1
+    seat = match.read_seat(typed, f'A seat in "{key}"')
     if seat not in match.seats_still_in:
         raise InputError(f'{match.name_of(seat)} is out of the game, and so cannot be in "{key}".')
     return match.seats_still_in.index(seat)
@@ -135,9 +138,9 @@ def _played(match: MatchT, told: _Told) -> MatchT:
     shuffler = Random(child_key(int(match.batch.deal_keys[0]), len(match.rounds)))
 
     played = _played_without_unseen_31(match, told, sight, gaps, shuffler)
-    if told.losers is not None and not _has_losers(played, told.losers):
-        return _played_for_losers(match, told, gaps, shuffler, needs_31=played.is_round_open)
-    if told.tells_ending and played.is_round_open:
+    if told.losers is not None:
+        return _played_for_losers(match, told, played, shuffler)
+    if told.shown and played.is_round_open:
         raise InputError(f'The round has "shown", but is not over: {played.mention_mover()} is still to move.')
     return played
 
@@ -174,22 +177,33 @@ def _is_ended_by_stand_ins(played: SharedMatch, is_complete: bool) -> bool:
     return any(UNSEEN in played.known_hand(position) and position not in shown for position in enders)
 
 
-def _has_losers(played: SharedMatch, losers: set[int]) -> bool:
-    showdown = played.rounds[-1].showdown
-    return showdown is not None and {position for position, loss in enumerate(showdown.losses) if loss} == losers
+def _ends_as_told(played: SharedMatch, told: _Told) -> bool:
+    this_round = played.rounds[-1]
+    if this_round.showdown is None or len(this_round.moves) < len(told.moves):
+        return False
+    losers = {position for position, loss in enumerate(this_round.showdown.losses) if loss}
+    return losers == told.losers and (this_round.showdown.ending == BY_31 or not told.is_ended_by_31)
 
 
-def _played_for_losers(match: MatchT, told: _Told, gaps: Gaps, shuffler: Random, needs_31: bool) -> MatchT:
-    """A hand that was not shown is taken to be 31 only where nothing else explains how the round ended."""
+def _played_for_losers(match: MatchT, told: _Told, without_31: MatchT, shuffler: Random) -> MatchT:
+    """A hand that was not shown is taken for 31 only where nothing but a tie of three or more would do instead."""
     assert told.losers is not None
     sight = _sight_of(match, told)
     everyone = set(range(sight.players))
-    may_hold_31 = {sight.events[-1].position} if sight.events else everyone - told.losers
-    for holders_of_31 in [may_hold_31] if needs_31 else [set(), may_hold_31]:
+    with_31 = {sight.events[-1].position} if sight.events else everyone - told.losers
+    if told.is_ended_by_31 or without_31.is_round_open:
+        explanations = [with_31]
+    elif len(told.losers) >= 3 and told.losers == everyone - with_31:
+        explanations = [with_31, set()]
+    else:
+        explanations = [set(), with_31]
+
+    gaps = without_31.rounds[-1].gaps
+    for holders_of_31 in explanations:
         for hands in _last_hands(match, sight, told.losers or everyone, holders_of_31, shuffler):
-            with_hands = _sight_of(match, told._replace(shown=hands))
-            played = _played_on(match, told, with_hands.deal(shuffler), gaps)
-            if len(played.rounds[-1].moves) == len(told.moves) and _has_losers(played, told.losers):
+            cards = _sight_of(match, told._replace(shown=hands)).deal(shuffler)
+            played = _played_on(match, told, cards, gaps)
+            if _ends_as_told(played, told):
                 return played
     raise InputError('With those cards and moves, the round cannot have ended with those "losers".')
 
@@ -203,23 +217,39 @@ def _last_hands(
     options = [hands_among(unseen, set_of_cards(sight.known_cards(position))) for position in range(sight.players)]
     values = [values_of(hands, rules) for hands in options]
     levels = sorted(set.intersection(*(set(values[position].tolist()) for position in lowest))) or [0]
-    for _ in range(_TRIES if any(len(hands) > 1 for hands in options) else 0):
+
+    def wanted_hands(position: int, level: int, may_tie: bool) -> Longs:
+        ends_round = values[position] >= rules.instant_value
+        if position in holders_of_31:
+            return options[position][ends_round]
+        is_above = (values[position] > level) & (position not in lowest)
+        is_level = (values[position] == level) & (position in lowest or may_tie)
+        return options[position][(is_above | is_level) & ~ends_round]
+
+    for attempt in range(_TRIES):
         level = shuffler.choice(levels)
+        # Some house rules spare a hand that ties.
+        wanted = [wanted_hands(position, level, may_tie=attempt % 4 == 3) for position in range(sight.players)]
         picked = {}
         taken = 0
-        for position in shuffler.sample(range(sight.players), sight.players):
-            is_free = options[position] & taken == 0
-            is_on_level = values[position] == level if position in lowest else values[position] >= level
-            ends_round = values[position] >= rules.instant_value
-            is_wanted = ends_round if position in holders_of_31 else is_on_level & ~ends_round
-            hands = options[position][is_free & is_wanted if (is_free & is_wanted).any() else is_free]
-            hand = int(hands[shuffler.randrange(len(hands))])
+        for position in sorted(range(sight.players), key=lambda each: len(wanted[each]) * shuffler.uniform(1, 2)):
+            free = wanted[position][wanted[position] & taken == 0]
+            if len(free) == 0:
+                free = options[position][options[position] & taken == 0]
+            hand = int(free[shuffler.randrange(len(free))])
             picked[position] = cards_in_set(hand)
             taken |= hand
         yield picked
 
 
 # Finding the move that breaks a round
+
+
+def _first_faulty_move(match: SharedMatch, told: _Told) -> int | None:
+    """Returns its number from 1, or None if the fault lies in how the round is said to end."""
+    numbers = range(1, len(told.moves) + 1)
+    first = bisect_left(numbers, True, key=lambda number: _fault(match, told.up_to(number)) is not None)
+    return numbers[first] if first < len(numbers) else None
 
 
 def _fault(match: SharedMatch, told: _Told) -> str | None:

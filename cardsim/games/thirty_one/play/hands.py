@@ -31,6 +31,14 @@ def hands_among(cards: int, holding: int = 0) -> Longs:
     return hands[(hands & ~(cards | holding) == 0) & (hands & holding == holding)]
 
 
+def pairs_in(hands: Longs) -> tuple[Longs, Longs, Longs]:
+    """Returns the hands without their lowest card, without their middle one, and without their highest."""
+    upper_two = hands & (hands - 1)
+    highest = upper_two & (upper_two - 1)
+    lowest = hands ^ upper_two
+    return upper_two, lowest | highest, hands ^ highest
+
+
 @inline
 def cards_of(hand: int) -> Cards:
     """Returns a hand's cards, lowest first."""

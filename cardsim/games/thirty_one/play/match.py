@@ -16,7 +16,7 @@ from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.rules import UNRANKED, all_others_pay, ends_round, lives_with
 from cardsim.games.thirty_one.engine.rules import Showdown as Extremes
 from cardsim.games.thirty_one.engine.scoring import hand_value, in_points
-from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
+from cardsim.games.thirty_one.engine.state import BY_31, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.play import narrator
 from cardsim.games.thirty_one.play.following import after_round
 from cardsim.games.thirty_one.play.rounds import ENDING_NAMES, NO_GAPS, Gaps, PlayedMove, Round, Showdown
@@ -263,7 +263,7 @@ class SharedMatch(EngineMatch):
             return "The round has ended, and nobody moves after that."
         if self.lacks_cards:
             missing = self.rounds[-1].gaps.places.intersection(self._face_up_places())
-            return self._describe_missing(missing, "which everybody could see")
+            return self._describe_missing(missing, "which lay face up on the table")
         self.seen.move[0] = move
         self.engine.turns.decode_moves(self.hidden, self.seen)
         if self.engine.turns.check_moves(self.hidden, self.seen):
@@ -361,7 +361,10 @@ class SharedMatch(EngineMatch):
 
     def _follow_round(self, typed_round: object) -> None:
         if self.is_round_open:
-            raise InputError(f"Round {len(self.rounds)} is not over: {self.mention_mover()} is still to move.")
+            raise InputError(
+                f"Round {len(self.rounds)} is not over: {self.mention_mover()} is still to move. "
+                'If someone had 31 there, give that round "shown" or "losers".'
+            )
         if missing := self.missing_for_result():
             raise InputError(missing)
         if self.to_move is None:
@@ -379,6 +382,8 @@ class SharedMatch(EngineMatch):
             recorded["shown"] = {str(seat + 1): cards.spell(hands[seat]) for seat in sorted(hands)}
         if played_round.showdown and played_round.gaps.has_losers:
             recorded["losers"] = played_round.losers
+            if played_round.showdown.ending == BY_31:
+                recorded["ended_by"] = "31"
         return recorded
 
     def _standing(self) -> dict[str, object]:

@@ -26,7 +26,7 @@ from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.state import LANES, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.play.match import SharedMatch
 from cardsim.games.thirty_one.play.worlds import COLUMNS, COUNT, HANDS, TABLE
-from cardsim.text.cards import CARD_COUNT, cards_in_set
+from cardsim.text.cards import CARD_COUNT, cards_in_set, set_of_cards
 
 ANY_COUNT = -1
 # A later turn is taken for an earlier one of the same player. By then the hands hardly change any more.
@@ -47,8 +47,8 @@ _ENOUGH_FITTING = 0.2
 _AIMING = 0.8
 
 
-class TableCards(Hashable, Protocol):
-    """The module that knows a game's cards on the table. Compiled code calls its functions."""
+class GamePart(Hashable, Protocol):
+    """A game's `worlds` module, which knows its cards on the table. Compiled code calls these functions."""
 
     def read_world(self, hidden: Any, seen: Any, lane: int, world: Longs) -> None:
         """Writes how one lane stands to a world."""
@@ -70,7 +70,7 @@ class _Goal(NamedTuple):
     columns: Longs  # where each of those belongs
     knocker: int
     turns: int
-    deck_size: int  # of the cards that may be traded
+    tradable: int  # the set of all cards but the mover's draw. They come first in each deck.
     places_in_play: int
     straying: Doubles  # by position
     straying_entrant: int
@@ -115,7 +115,7 @@ def turns_missed(match: SharedMatch) -> int:
 def worlds_leading_to(
     match: SharedMatch,
     target: Target,
-    table: TableCards,
+    game_part: GamePart,
     models: Sequence[Model],
     any_move: Policy,
     work: int,
@@ -133,7 +133,7 @@ def worlds_leading_to(
     lanes = _Lanes(hidden, seen, copy_of(hidden), copy_of(seen), policies.calls, memory.slots)
 
     deck = [card for card in match.deck.cards if card not in target.drawn]
-    goal = _goal_for(match, target, models, len(deck), straying_entrant=len(distinct))
+    goal = _goal_for(match, target, models, deck, straying_entrant=len(distinct))
     chains = _new_chains(deck, target.drawn, key)
     mean_cost = sum(model.alone.costs[0] for model in models) / len(models)
     # A policy that looks at every opponent takes longer at a larger table.
@@ -141,7 +141,7 @@ def worlds_leading_to(
     steps = max(int(work / (LANES * step_cost)), _FEWEST_STEPS)
 
     def walk(step_count: int, lenience: float, stage: int) -> None:
-        if not _walk_kernel(match.game.name, match.engine, table)(
+        if not _walk_kernel(match.game.name, match.engine, game_part)(
             lanes, goal, chains, step_count, lenience, child_key(key, stage)
         ):
             raise policies.look_into_fault(lanes.seen)
@@ -174,7 +174,7 @@ def _seat_players(hidden: SharedHidden, seen: SharedSeen, match: SharedMatch, en
 
 
 def _goal_for(
-    match: SharedMatch, target: Target, models: Sequence[Model], deck_size: int, straying_entrant: int
+    match: SharedMatch, target: Target, models: Sequence[Model], deck: list[int], straying_entrant: int
 ) -> _Goal:
     typed_columns = range(HANDS, TABLE + 1)
     typed = [(card, column) for column in typed_columns for card in cards_in_set(int(target.world[column]))]
@@ -185,8 +185,8 @@ def _goal_for(
         columns=np.array([column for _, column in typed]),
         knocker=int(match.seen.knocker[0]),
         turns=turns,
-        deck_size=deck_size,
-        places_in_play=min(3 * len(models) + 3 + turns, deck_size),
+        tradable=set_of_cards(deck),
+        places_in_play=min(3 * len(models) + 3 + turns, len(deck)),
         straying=np.array([model.straying for model in models]),
         straying_entrant=straying_entrant,
     )
@@ -197,14 +197,14 @@ def _new_chains(deck: list[int], bottom_cards: Sequence[int], key: Key) -> _Chai
     random = numpy_stream(key)
     for lane in range(LANES):
         chains.decks[lane, : len(deck) + len(bottom_cards)] = [*random.permutation(deck), *bottom_cards]
-    chains.turn_keys[:] = random.randint(2**63, size=chains.turn_keys.shape, dtype=np.int64)
+    chains.turn_keys[:] = random.randint(-(2**63), 2**63, size=chains.turn_keys.shape, dtype=np.int64)
     chains.misses[:] = CARD_COUNT + _MOST_TURNS  # so that the first step is always kept
     return chains
 
 
 @cache
 def _walk_kernel(
-    game_name: str, engine: AnyEngine, table: TableCards
+    game_name: str, engine: AnyEngine, game_part: GamePart
 ) -> Callable[[_Lanes, _Goal, _Chains, int, float, Key], bool]:
     rounds = engine.rounds
     turns = engine.turns
@@ -227,9 +227,9 @@ def _walk_kernel(
                     if not turns.play_moves(hidden, seen):
                         return False
                     for lane in range(LANES):
-                        table.deal_from_deck(hidden, seen, lane, chains.decks[lane])
+                        game_part.deal_from_deck(hidden, seen, lane, chains.decks[lane])
             for lane in range(LANES):
-                table.read_world(hidden, seen, lane, chains.trial_worlds[lane])
+                game_part.read_world(hidden, seen, lane, chains.trial_worlds[lane])
             _keep_or_undo(hidden, seen, goal, chains, lenience, child(key, 2 * step + 1))
         return True
 
@@ -243,7 +243,7 @@ def _propose(goal: _Goal, chains: _Chains, key: Key) -> None:
         lane_key = child(key, lane)
         deck = chains.decks[lane]
         first, bits = draw_below(child(lane_key, 0), goal.places_in_play)
-        second, bits = draw_below(bits, goal.deck_size)
+        second, bits = draw_below(bits, count_bits(goal.tradable))
         aimed = below(bits, 2 * len(goal.cards))
         chains.aimed[lane] = aimed if aimed < len(goal.cards) else -1
         if aimed < len(goal.cards):
@@ -274,16 +274,17 @@ def _place_of(deck: Bytes, card: int) -> int:
 def _cards_in_stead(goal: _Goal, world: Longs, aimed: int) -> int:
     """Returns the set of the wrong cards that lie where a typed card belongs, unless that card is there."""
     column = goal.columns[aimed]
-    return 0 if has_bit(world[column], goal.cards[aimed]) else world[column] & ~goal.world[column]
+    return 0 if has_bit(world[column], goal.cards[aimed]) else world[column] & ~goal.world[column] & goal.tradable
 
 
 @inline
 def _chance_of_trade(goal: _Goal, world: Longs, aimed: int, other_card: int) -> float:
     """Returns how likely `_propose` is to trade a typed card for this other one."""
     in_its_stead = _cards_in_stead(goal, world, aimed)
+    at_random = 1 / count_bits(goal.tradable)
     if in_its_stead == 0:
-        return 1 / goal.deck_size
-    return _AIMING * has_bit(in_its_stead, other_card) / count_bits(in_its_stead) + (1 - _AIMING) / goal.deck_size
+        return at_random
+    return _AIMING * has_bit(in_its_stead, other_card) / count_bits(in_its_stead) + (1 - _AIMING) * at_random
 
 
 @kernel

@@ -139,7 +139,8 @@ def _read_turn(
     first_with_knock = first_knocking_turn(match.rules, players) + turns_since_knock
     earliest = 1 if knocking_seat is None else first_with_knock
     latest = players * int(match.rules["max_circuits"]) + turns_since_knock
-    turn = read_whole(flags.get("turn", min(first_with_knock, latest)), "The turn", earliest, latest)
+    what = "The turn" if knocking_seat is None else f"The turn, if seat {knocking_seat + 1} has had time to knock,"
+    turn = read_whole(flags.get("turn", min(first_with_knock, latest)), what, earliest, latest)
 
     for seat, held in known.items():
         knocked_alone = seat == knocking_seat and not match.rules.get("knock_after_swap")

@@ -18,6 +18,9 @@ from cardsim.text.cards import CARD_COUNT, cards_in_set, set_of_cards
 
 # A holding is a hand. Just before a discard, it has the card that was drawn in the bits from here up.
 DRAWN_SHIFT = 56
+# The rows of the weights. The first counts every way to a hand, and the second only those without straying.
+_ANY_WAY = 0
+_BY_POLICY = 1
 
 
 class Reader:
@@ -31,12 +34,11 @@ class Reader:
         # Any card that they have held in secret is still unseen, or else they are going to lay it down.
         self._to_come = _secretly_held(events)
         self._draws_to_come = sum(len(event.drawn) for event in events)
-        self._has_drawn = False
+        self._has_drawn = False  # a card, and has yet to discard
         self._deal(np.ones(2))
 
     def _deal(self, weight: Doubles) -> None:
         self._hands = hands_among(self._unseen | self._to_come)
-        # The first row counts every way to a hand, and the second only those without straying.
         self._weights = np.repeat(weight[:, None], len(self._hands), axis=1)
         self._drop_impossible_hands()
 
@@ -51,19 +53,20 @@ class Reader:
             self._hands = self._hands | (1 << drawn)
         self._hands = (self._hands & ~given) | set_of_cards(event.taken)
         self._to_come &= ~given
-        if len(event.drawn) == 3:
+        takes_unseen_hand = len(event.drawn) == 3
+        if takes_unseen_hand:
             self._draws_to_come -= 3
             self._deal(self._weights.sum(axis=1))
         elif self._has_drawn:
             self._draws_to_come -= 1
             self._merge_equal_hands()
-        self._has_drawn = len(event.drawn) == 1
+        self._has_drawn = bool(event.drawn) and not takes_unseen_hand
         self._drop_impossible_hands()
 
     @property
     def weights(self) -> Doubles:
         """The weight of each of `all_hands`."""
-        return np.bincount(numbers_of(self._hands), self._weights[0], HAND_COUNT).astype(float)
+        return np.bincount(numbers_of(self._hands), self._weights[_ANY_WAY], HAND_COUNT).astype(float)
 
     @property
     def has_strayed(self) -> bool:
@@ -87,12 +90,12 @@ class Reader:
 
     def _weigh(self, before: SharedMatch, move: int, holdings: Longs, work: float, key: Key) -> None:
         # A hand that lacks a card to come must yet draw just that one. So it hardly matters, and gets few questions.
-        chances_to_draw = (1 / self._unseen.bit_count()) ** np.arange(CARD_COUNT)
+        chances_to_draw = (1 / max(self._unseen.bit_count(), 1)) ** np.arange(CARD_COUNT)
         held = self._hands | (1 << (holdings >> DRAWN_SHIFT)) if self._has_drawn else self._hands
-        importance = self._weights[0] * chances_to_draw.take(np.bitwise_count(self._to_come & ~held))
+        importance = self._weights[_ANY_WAY] * chances_to_draw.take(np.bitwise_count(self._to_come & ~held))
         chances = chances_of_move(self._model, before, move, holdings, importance, work, key)
-        self._weights[0] *= chances.total
-        self._weights[1] *= chances.by_policy
+        self._weights[_ANY_WAY] *= chances.total
+        self._weights[_BY_POLICY] *= chances.by_policy
         # So that the weights of a long round cannot all shrink to zero.
         self._weights /= self._weights.max()
 
@@ -100,7 +103,7 @@ class Reader:
         numbers = numbers_of(self._hands)
         self._weights = np.array([np.bincount(numbers, row, HAND_COUNT) for row in self._weights])
         self._hands = all_hands()
-        self._keep(self._weights[0] > 0)
+        self._keep(self._weights[_ANY_WAY] > 0)
 
     def _drop_impossible_hands(self) -> None:
         can_be_completed = np.bitwise_count(self._to_come & ~self._hands) <= self._draws_to_come

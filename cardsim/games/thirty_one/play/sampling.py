@@ -15,9 +15,8 @@ from cardsim.compiled.rng import child, draw_below, uniform
 from cardsim.core.belief import BLOCKS
 from cardsim.games.thirty_one.play.hands import all_hands, number_of
 
-# Both are multiplied by the square of the number of opponents, who get ever more in each other's way.
-_BURN_IN_STEPS = 40
-_STEPS_BETWEEN_SAMPLES = 1
+# A sweep has a step for each pair of opponents, since they get ever more in each other's way. Each gives a sample.
+_BURN_IN_SWEEPS = 40
 
 
 class _Tables(NamedTuple):
@@ -43,7 +42,7 @@ def _run_chains(tables: _Tables, chains: Longs, trial: Longs, key: Key, samples:
         hands = chains[chain]
         step = 0
         for sample in range(samples_per_chain):
-            for _ in range(opponents**2 * (_STEPS_BETWEEN_SAMPLES if sample else _BURN_IN_STEPS)):
+            for _ in range(opponents**2 * (1 if sample else _BURN_IN_SWEEPS)):
                 _try_new_hand(tables, hands, trial, step % opponents, child(child(key, chain), step))
                 step += 1
             for opponent in range(opponents):

@@ -1,7 +1,5 @@
 """The shared part in laying worlds out in the lanes. A world's columns are these, and all but the last are sets."""
 
-import numpy as np
-
 from cardsim.compiled.bits import lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Bytes, Key, Longs, Records
 from cardsim.compiled.jit import inline
@@ -39,10 +37,6 @@ def start_states(match: SharedMatch, players: Players) -> tuple[SharedHidden, Sh
 
 def new_endings(match: SharedMatch, rollouts: int) -> Records:
     return new_parked_games(match.seen, rollouts)
-
-
-def new_worlds(count: int) -> Longs:
-    return np.zeros((count, COLUMNS), np.int64)
 
 
 @inline

@@ -19,6 +19,11 @@ def piles(match: TrettienMatch, viewer: int) -> list[Pile]:
     return [*coaching.hands_as_piles(match, viewer), Pile("The middle", match.known_middle)]
 
 
+def face_value(match: TrettienMatch, move: int) -> float:
+    hand, _ = _cards_after(match.view, move)
+    return match.view.value_of(*hand)
+
+
 def fact_against(match: TrettienMatch, move: int, better: int, worlds: Longs) -> Reason | None:
     if match.view.must_choose:
         return None
@@ -42,5 +47,5 @@ def kind_of_move(match: TrettienMatch, move: int) -> str:
         return "knocks"
     if move in _KINDS_WITHOUT_A_SWAP:
         return _KINDS_WITHOUT_A_SWAP[move]
-    makes_the_most = view.value < view.value_of(*_cards_after(view, move)[0]) == view.best_value
+    makes_the_most = view.value < face_value(match, move) == view.best_value
     return "swaps for the most points" if makes_the_most else "swaps for fewer points"
