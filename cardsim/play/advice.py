@@ -17,7 +17,7 @@ from cardsim.text.wording import listed
 
 MAX_SAMPLES = 1_000_000
 # Of the rollouts, unless the samples are given. See `cardsim.play.search`.
-WORK = 80_000_000
+WORK = 56_000_000
 
 
 class RatedMove(NamedTuple):

@@ -27,6 +27,8 @@ _WORK_OF_LATER_GAMES = 0.3
 # What it costs to lay a world out or to start a game, and to make a move beyond the policy's own cost.
 _COST_TO_START = 25
 _COST_OF_A_MOVE = 2
+# A smaller table is played out about as often as one of this size, and so takes less time.
+_PLAYERS_FOR_FULL_WORK = 4
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,9 @@ def _rollout_cost_at(match: EngineMatch, table: Table) -> float:
 
 
 def affordable_samples(match: EngineMatch, table: Table, work: float) -> int:
-    """Returns how often every legal move can be played out, if the rollouts take so much work."""
-    return rounded_samples(work / (len(match.legal_moves()) * _rollout_cost_at(match, table)))
+    """Returns how often every legal move can be played out, if the rollouts take at most so much work."""
+    share = min(match.view.players / _PLAYERS_FOR_FULL_WORK, 1)
+    return rounded_samples(share * work / (len(match.legal_moves()) * _rollout_cost_at(match, table)))
 
 
 def rounded_samples(samples: float) -> int:
