@@ -131,11 +131,12 @@ def describe_paying_hands(paying: list[Hand]) -> str:
     count = f"With four players, an opening knock paid with {len(paying)} of the {len(FIRST_HANDS)} hands tried."
     if not paying:
         return count
-    which = checked(
-        f"Those had three cards of one suit, worth {listed([hand.value for hand in paying], 'or')}.",
-        all(hand.suited_cards == 3 for hand in paying),
+    values = listed(sorted({hand.value for hand in paying}), "or")
+    exception = checked(
+        "It did not pay with an ace and a king of one suit, which one card can turn into 31.",
+        not any(hand.cards.startswith("AH KH") for hand in paying),
     )
-    return f"{count} {which}"
+    return f"{count} Those were worth {values}. {exception}"
 
 
 def knock_over_draw(page: Page, cards: str, players: int) -> Figure:
