@@ -46,7 +46,6 @@ def spell_ask(asked_seat: int, rank: int) -> str:
     return f"ask {asked_seat + 1} {cards.RANKS[rank]}"
 
 
-@lru_cache(maxsize=4096)
 def read_move(text: str, asker: int, players: int, names: tuple[str, ...] = ()) -> int:
     """With `names`, a player's name may stand for their seat."""
     move, more_words = read_ask(text, asker, players, names)
@@ -55,7 +54,8 @@ def read_move(text: str, asker: int, players: int, names: tuple[str, ...] = ()) 
     return move
 
 
-def read_ask(text: str, asker: int, players: int, names: tuple[str, ...]) -> tuple[int, list[Word]]:
+@lru_cache(maxsize=4096)
+def read_ask(text: str, asker: int, players: int, names: tuple[str, ...]) -> tuple[int, tuple[Word, ...]]:
     """Returns the ask that a text starts with, and the words that follow it."""
     words = move_words(text)
     plain = [word.plain for word in words]
@@ -72,7 +72,7 @@ def read_ask(text: str, asker: int, players: int, names: tuple[str, ...]) -> tup
     rank = words[rank_place]
     if rank.plain.removesuffix("S") in cards.RANKS:  # as in "7s"
         rank = rank._replace(plain=rank.plain.removesuffix("S"))
-    return encode((seat - asker) % players, read_rank(rank)), words[rank_place + 1 :]
+    return encode((seat - asker) % players, read_rank(rank)), tuple(words[rank_place + 1 :])
 
 
 def _not_a_move(text: str) -> InputError:

@@ -132,7 +132,7 @@ class _Follower(Generic[MatchT]):
         if can_be_judged and (objection := match.objection(move)):
             raise InputError(objection)
         ask = Asked(match.to_move, match.seats_by_position[asked_opponent(move)], asked_rank(move), cards_got=0)
-        if outcome := _read_outcome(more_words, text):
+        if outcome := _read_outcome(list(more_words), text):
             self._follow_told_ask(move, ask._replace(cards_got=outcome.cards_got), outcome)
         else:
             self._follow_bare_ask(move, ask, is_last)

@@ -277,7 +277,8 @@ class SharedMatch(EngineMatch):
         if not self.is_round_open or self.lacks_cards:
             return False
         position = self.seen.position
-        is_legal, self.is_round_open = self.engine.play_first_lane(self.hidden, self.seen, move)
+        # numba takes a plain int much faster than a Move.
+        is_legal, self.is_round_open = self.engine.play_first_lane(self.hidden, self.seen, int(move))
         if not is_legal:
             return False
         self.rounds[-1].moves.append(PlayedMove(position, move))
