@@ -27,7 +27,7 @@ _WORK_OF_LATER_GAMES = 0.3
 # What it costs to lay a world out or to start a game, and to make a move beyond the policy's own cost.
 _COST_TO_START = 25
 _COST_OF_A_MOVE = 2
-# A smaller table is played out about as often as one of this size, and so takes less time.
+# A table with fewer players gets less of the work. Its rollouts are shorter, so it still gets about as many.
 _PLAYERS_FOR_FULL_WORK = 4
 
 
@@ -60,9 +60,10 @@ def _rollout_cost_at(match: EngineMatch, table: Table) -> float:
 
 
 def affordable_samples(match: EngineMatch, table: Table, work: float) -> int:
-    """Returns how often every legal move can be played out, if the rollouts take at most so much work."""
-    share = min(match.view.players / _PLAYERS_FOR_FULL_WORK, 1)
-    return rounded_samples(share * work / (len(match.legal_moves()) * _rollout_cost_at(match, table)))
+    """Returns how often every legal move can be played out, with this table's part of the work."""
+    part_of_work = min(match.view.players / _PLAYERS_FOR_FULL_WORK, 1)
+    work_per_sample = len(match.legal_moves()) * _rollout_cost_at(match, table)
+    return rounded_samples(part_of_work * work / work_per_sample)
 
 
 def rounded_samples(samples: float) -> int:

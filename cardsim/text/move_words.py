@@ -1,6 +1,7 @@
 """Splits a move into words, as people say it in English or in Norwegian."""
 
 import re
+from collections.abc import Sequence
 
 from cardsim.text.card_reading import Word, split_words
 
@@ -36,7 +37,7 @@ def move_words(text: str) -> list[Word]:
     return [word._replace(plain=_IN_ENGLISH.get(word.plain, word.plain)) for word in words]
 
 
-def words_after(words: list[Word], verbs: tuple[str, ...]) -> dict[str, list[Word]]:
+def words_after(words: Sequence[Word], verbs: tuple[str, ...]) -> dict[str, list[Word]]:
     """Returns the words that follow each of these verbs, in the order said.
 
     It returns nothing if the words do not start with a verb, or if they have one twice.

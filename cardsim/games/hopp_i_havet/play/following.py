@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from cardsim.compiled.rng import child_key
@@ -84,7 +84,7 @@ def _check_deck(known_deck: list[int]) -> None:
             raise InputError(f"There are {count} {cards.PLURALS[rank]}, and the deck has four.")
 
 
-def _read_outcome(words: list[Word], text: str) -> _Outcome | None:
+def _read_outcome(words: Sequence[Word], text: str) -> _Outcome | None:
     if not words:
         return None
     told = words_after(words, ("GOT", "FISH", "LUCKY", "BOOK"))
@@ -132,7 +132,7 @@ class _Follower(Generic[MatchT]):
         if can_be_judged and (objection := match.objection(move)):
             raise InputError(objection)
         ask = Asked(match.to_move, match.seats_by_position[asked_opponent(move)], asked_rank(move), cards_got=0)
-        if outcome := _read_outcome(list(more_words), text):
+        if outcome := _read_outcome(more_words, text):
             self._follow_told_ask(move, ask._replace(cards_got=outcome.cards_got), outcome)
         else:
             self._follow_bare_ask(move, ask, is_last)
