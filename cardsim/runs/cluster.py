@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import logging
-import sys
+import platform
 import time
 import warnings
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import cast
 
 from distributed import Client, Future, KilledWorker
-from distributed.client import VersionsDict
 from distributed.versions import VersionMismatchWarning
 
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
-from cardsim.runs.remote import Answer, RemoteResult, pickle_job, remote_task
+from cardsim.runs.remote import Answer, RemoteResult, pickle_job
 from cardsim.runs.workers import PendingChunk
 from cardsim.text.log import note
 from cardsim.version import __version__
@@ -26,17 +24,36 @@ from cardsim.version import __version__
 _DASK_LOGGERS = ("distributed", "distributed.client", "tornado.application")
 _CONNECT_SECONDS = 10
 _SILENT_SECONDS = 30  # after which a scheduler counts as lost
-_WORKERLESS_SECONDS = 30
 _SECONDS_BETWEEN_COUNTS = 2
 _POLL_SECONDS = 0.05
 # Dask gives a chunk up when a few workers have died with it. That can be bad luck, so it gets more tries.
 _EXTRA_TRIES = 3
 _HOW_TO_GO_ON = "With --out, the same command goes on from here."
 
+# A chunk's task is sent as text, so that any worker can check itself. One without cardsim could not look a function
+# of ours up, and one with another Python can crash on a function's bytecode.
+_TASK_SOURCE = """
+def check_and_play(wanted_build, pickled_job, start, stop):
+    try:
+        from cardsim.runs import cluster
+
+        found = cluster.build()
+    except (ImportError, AttributeError):
+        found = "no usable cardsim"
+    if found != wanted_build:
+        return f"A worker has {found}, and this machine has {wanted_build}. Install the same on all of them."
+    from cardsim.runs import remote
+
+    return remote.play_chunk(pickled_job, start, stop)
+"""
+# `exec` defines the function, and returns None.
+_TASK_EXPRESSION = f"exec({_TASK_SOURCE!r}) or check_and_play(*arguments)"
+
 
 def build() -> str:
-    """Returns the version that a worker must match. Other releases call this by its name, so that must stay."""
-    return f"cardsim {__version__} (sources {sources_digest()[:8]})"
+    """Returns the versions that a worker must match. Other releases call this by its name, so that must stay."""
+    major, minor, _ = platform.python_version_tuple()
+    return f"cardsim {__version__} (sources {sources_digest()[:8]}) on Python {major}.{minor}"
 
 
 class Cluster:
@@ -45,14 +62,11 @@ class Cluster:
             self._client = _connect(address, cleanup)
             self._cleanup = cleanup.pop_all()
         self._address = address
-        self._task = remote_task()
-        self._has_checked_builds = False
-        self._checked_workers: set[str] = set()  # for their Python
         self._sent_job: Job | None = None
         self._sent_pickle: Future[bytes] | None = None
         self._threads = 0
         self._last_counted = 0.0
-        self._last_saw_workers = time.monotonic()
+        self._is_waiting_for_workers = False
 
     def chunk_seconds(self, job: Job) -> float:
         return 0.5
@@ -67,14 +81,6 @@ class Cluster:
                 raise InputError(
                     f"The program of {bot.name} cannot be sent to a cluster. Leave --scheduler off to play it here."
                 )
-        if not self._has_checked_builds:
-            with self.reporting_failures():
-                # The task is sent as bytecode, which can crash another Python.
-                self._check_python()
-                answers = self._client.run(self._task, build(), b"", 0, 0)
-            for answer in answers.values():
-                _unless_error(answer)
-            self._has_checked_builds = True
         job.check_bots()
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
@@ -83,49 +89,30 @@ class Cluster:
                 # As a task and not as scattered data, so that the cluster can make it again when a worker dies.
                 self._sent_pickle = self._client.submit(bytes, pickle_job(job), pure=False)
                 self._sent_job = job
-            future = self._client.submit(self._task, build(), self._sent_pickle, start, stop, pure=False)
+            arguments = [build(), self._sent_pickle, start, stop]
+            future = self._client.submit(eval, _TASK_EXPRESSION, {"arguments": arguments}, pure=False)
         return _ClusterChunk(self, job, future)
 
     def close(self) -> None:
         self._cleanup.close()
 
     def count_threads(self) -> None:
-        """Counts the workers' threads now and then. A cluster that has had none for long raises InputError."""
+        """Counts the workers' threads now and then, and tells the user when there are none."""
         now = time.monotonic()
         if now - self._last_counted <= _SECONDS_BETWEEN_COUNTS:
             return
-        had_workers = self._threads > 0
         with self.reporting_failures():
             threads_by_worker = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
-            self._check_new_workers(threads_by_worker.keys())
         self._threads = sum(threads_by_worker.values())
         self._last_counted = now
 
-        seconds_without = now - self._last_saw_workers
-        if self._threads > 0:
-            self._last_saw_workers = now
-        elif seconds_without > _WORKERLESS_SECONDS:
-            raise InputError(
-                f"The scheduler has no workers. Start some with `dask worker {self._address}`. {_HOW_TO_GO_ON}"
+        # The wait has no limit, since a cluster that starts workers on demand may queue them for hours.
+        if self._threads == 0 and not self._is_waiting_for_workers:
+            note(
+                "The scheduler has no workers. Waiting until one joins; Ctrl-C stops. "
+                f"If none is on its way, start one with `dask worker {self._address}`."
             )
-        elif had_workers or seconds_without < _SECONDS_BETWEEN_COUNTS:
-            note(f"The scheduler has no workers. Waiting {_WORKERLESS_SECONDS} seconds for one.")
-
-    def _check_new_workers(self, workers: Set[str]) -> None:
-        if not workers <= self._checked_workers:
-            self._check_python()
-
-    def _check_python(self) -> None:
-        workers = cast(VersionsDict, self._client.get_versions())["workers"]
-        ours = "{}.{}".format(*sys.version_info)
-        for address, versions in workers.items():
-            theirs = "{}.{}".format(*versions["host"]["python"].split("."))
-            if theirs != ours:
-                raise InputError(
-                    f"The worker at {address} has Python {theirs}, and this machine has {ours}. "
-                    "Use the same on all of them."
-                )
-        self._checked_workers = set(workers)
+        self._is_waiting_for_workers = self._threads == 0
 
     @contextmanager
     def reporting_failures(self) -> Iterator[None]:
@@ -135,7 +122,7 @@ class Cluster:
         except InputError:
             raise
         except Exception as error:
-            self._raise_if_cluster_is_unfit()
+            self._raise_if_scheduler_is_lost()
             if isinstance(error, KilledWorker):
                 raise InputError(
                     "Worker after worker has died while playing the same games. A bot may be ending its process, "
@@ -143,12 +130,9 @@ class Cluster:
                 ) from None
             raise InputError(f"The cluster at {self._address} failed: {error!r}. {_HOW_TO_GO_ON}") from None
 
-    def _raise_if_cluster_is_unfit(self) -> None:
-        """Raises InputError if the scheduler is lost, or a new worker has another Python."""
+    def _raise_if_scheduler_is_lost(self) -> None:
         try:
-            self._check_new_workers(self._client.nthreads(callback_timeout=_SECONDS_BETWEEN_COUNTS).keys())
-        except InputError as error:
-            raise error from None
+            self._client.nthreads(callback_timeout=_SECONDS_BETWEEN_COUNTS)
         except Exception:
             raise InputError(
                 f"The connection to the scheduler at {self._address} is lost. "

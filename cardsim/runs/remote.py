@@ -4,7 +4,7 @@ import io
 import marshal
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
@@ -38,28 +38,6 @@ Answer = RemoteResult | str | None
 
 
 # On the workers
-
-
-def remote_task() -> Callable[[str, bytes, int, int], Answer]:
-    """An inner function is sent whole. So it can answer on a worker whose cardsim is another, or is missing."""
-
-    def check_and_play(wanted_build: str, pickled_job: bytes, start: int, stop: int) -> Answer:
-        """With no job, it only checks the build."""
-        try:
-            from cardsim.runs import cluster
-
-            found = cluster.build()
-        except (ImportError, AttributeError):
-            found = "no usable cardsim"
-        if found != wanted_build:
-            return (
-                f"A worker has {found}, and this machine has {wanted_build}. Install the same version on all of them."
-            )
-        from cardsim.runs import remote
-
-        return remote.play_chunk(pickled_job, start, stop) if pickled_job else None
-
-    return check_and_play
 
 
 def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:

@@ -8,12 +8,14 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
+import distributed
 import pytest
-from distributed import Client
 from programs import write_program
 from support import ROOT, started, timeless, wait_until
 
@@ -62,11 +64,13 @@ def decide(view):
         os._exit(1)
     return view.best_swap
 """
+# As a real one may, it crashes on a function that is sent as bytecode.
 ANOTHER_PYTHON = """\
-import distributed.versions
+import os, platform
+import cloudpickle
 
-true_info = distributed.versions.get_system_info
-distributed.versions.get_system_info = lambda: true_info() | {"python": "3.99.0.final.0"}
+platform.python_version_tuple = lambda: ("3", "99", "0")
+cloudpickle.cloudpickle._make_function = lambda *parts: os._exit(1)
 """
 
 
@@ -83,7 +87,7 @@ class LocalCluster:
         self._scheduler = self._start("dask_scheduler", ["--port", "0", "--scheduler-file", scheduler_file], impatient)
         wait_until(lambda: scheduler_file.exists() and scheduler_file.read_text().endswith("}"))
         self.address = json.loads(scheduler_file.read_text())["address"]
-        self._client = cleanup.enter_context(Client(self.address, set_as_default=False))
+        self._client = cleanup.enter_context(distributed.Client(self.address, set_as_default=False))
 
     def add_worker(self, threads=1, **variables):
         """Starts a worker with these environment variables, and returns its process once it has joined."""
@@ -121,6 +125,11 @@ class LocalCluster:
         process = subprocess.Popen(command, cwd=self.folder, env=os.environ | variables, stderr=subprocess.DEVNULL)
         self._cleanup.callback(kill_and_wait, process)
         return process
+
+
+def path_starting_with(folder):
+    """This checkout comes next, in case another one is installed."""
+    return f"{folder}{os.pathsep}{ROOT}"
 
 
 def kill_and_wait(process):
@@ -195,16 +204,45 @@ def check_a_killed_worker_changes_no_result(cluster, worker):
     assert timeless(remote) == timeless(local)
 
 
-def test_no_workers_and_a_worker_of_another_version_are_refused(cluster, monkeypatch, tmp_path):
-    with monkeypatch.context() as patch:
-        patch.setattr("cardsim.runs.cluster._WORKERLESS_SECONDS", 1)
-        with pytest.raises(cardsim.InputError, match="no workers"):
-            cardsim.simulate("trettien", scheduler=cluster.address)
+def test_a_run_outlives_a_worker_that_dies_at_the_start_and_waits_for_the_next(cluster, caplog, tmp_path):
+    Path("deadly").mkdir()
+    Path("deadly/cardsim.py").write_text("import os\nos._exit(1)\n")
+    first_worker = cluster.add_worker(PYTHONPATH=path_starting_with(tmp_path / "deadly"))
+    advice = f"dask worker {cluster.address}"
+    later_workers = []
 
+    def follow_the_advice(games_done, games_planned):
+        if advice in caplog.text and not later_workers:
+            later_workers.append(cluster.add_worker())
+
+    remote = cardsim.simulate("trettien", games=100, scheduler=cluster.address, progress=follow_the_advice)
+    assert first_worker.wait() == 1
+    assert caplog.text.count(advice) == 1
+    assert timeless(remote) == timeless(cardsim.simulate("trettien", games=100))
+
+
+def test_an_adaptive_cluster_may_take_hours_to_start_a_worker(monkeypatch):
+    # To cardsim, each second is an hour.
+    fast_time = SimpleNamespace(monotonic=lambda: 3600 * time.monotonic(), sleep=time.sleep)
+    monkeypatch.setattr("cardsim.runs.cluster.time", fast_time)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as adaptive:
+        adaptive.adapt(maximum=1, interval="100ms")
+        remote = cardsim.simulate("trettien", games=100, scheduler=adaptive.scheduler_address)
+    assert timeless(remote) == timeless(cardsim.simulate("trettien", games=100))
+
+
+def test_a_worker_without_cardsim_is_refused(cluster, tmp_path):
+    Path("sitecustomize.py").write_text("import sys\nsys.modules['cardsim'] = None\n")
+    cluster.add_worker(PYTHONPATH=path_starting_with(tmp_path))
+    with pytest.raises(cardsim.InputError, match="worker has no usable cardsim"):
+        cardsim.simulate("trettien", scheduler=cluster.address)
+
+
+def test_a_worker_of_another_version_is_refused(cluster, tmp_path):
     shutil.copytree(ROOT / "cardsim", "other/cardsim")
     with Path("other/cardsim/version.py").open("a") as file:
         file.write('__version__ = "0.0.1"\n')
-    cluster.add_worker(PYTHONPATH=str(tmp_path / "other"))
+    cluster.add_worker(PYTHONPATH=path_starting_with(tmp_path / "other"))
     with pytest.raises(cardsim.InputError, match=r"worker has cardsim 0\.0\.1"):
         cardsim.simulate("trettien", scheduler=cluster.address)
 
@@ -226,10 +264,9 @@ def test_an_unreachable_scheduler_is_named_and_nothing_is_written(monkeypatch):
 
 
 def test_a_worker_with_another_python_is_refused(cluster, tmp_path):
-    # Dask asks the worker for its version, and this makes it give another.
     Path("sitecustomize.py").write_text(ANOTHER_PYTHON)
-    cluster.add_worker(PYTHONPATH=str(tmp_path))
-    with pytest.raises(cardsim.InputError, match=r"has Python 3\.99, and this machine has 3\."):
+    cluster.add_worker(PYTHONPATH=path_starting_with(tmp_path))
+    with pytest.raises(cardsim.InputError, match=r"on Python 3\.99, and this machine has .* on Python 3\."):
         cardsim.simulate("trettien", scheduler=cluster.address)
 
 
@@ -269,7 +306,7 @@ def test_a_worker_with_another_version_of_an_installed_bot_is_refused(cluster, m
         (folder / "cluster_bot.py").write_text("def decide(view):\n    return view.best_swap\n")
     monkeypatch.syspath_prepend(here)
     bot = import_module("cluster_bot").decide
-    cluster.add_worker(PYTHONPATH=str(there))
+    cluster.add_worker(PYTHONPATH=path_starting_with(there))
     remote = cardsim.simulate("trettien", bot, games=10, scheduler=cluster.address)
     assert timeless(remote) == timeless(cardsim.simulate("trettien", bot, games=10))
 
