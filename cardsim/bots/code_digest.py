@@ -7,7 +7,7 @@ any other kind gets no digest. `sources` has the opposite task: it must give som
 import builtins
 import hashlib
 import sys
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, EllipsisType, FunctionType, ModuleType
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from cardsim.compiled.moves import BaseMove
 
 # The cache is named after the versions of these, so their functions are known by name.
 _KNOWN_PACKAGES = {"builtins", "math", "numpy", "cardsim"}
-_PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
+_PLAIN_TYPES = (type(None), EllipsisType, bool, int, float, complex, str, bytes)
 _NUMBER_KINDS = "biufc"  # as numpy names them
 
 
@@ -49,6 +49,8 @@ def _describe(value: object, own_code: OwnCode) -> object:
         return "tuple", getattr(value, "_fields", None), [_describe(member, own_code) for member in value]
     if isinstance(value, frozenset):
         return "set", sorted(repr(_describe(member, own_code)) for member in value)
+    if isinstance(value, slice):
+        return "slice", _describe((value.start, value.stop, value.step), own_code)
     if isinstance(value, CodeType):
         return _describe_code(value, own_code)
     if own_code.has_function(value):

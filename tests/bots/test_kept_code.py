@@ -99,6 +99,16 @@ def test_every_change_that_reaches_the_code_changes_the_digest(old, new):
     assert digest_of(BOT.replace(old, new), HELPER.replace(old, new)) not in (digest_of(), None)
 
 
+def test_slices_and_an_ellipsis_are_part_of_the_digest():
+    # From Python 3.14 on, `:2` is a constant of the code. `np.s_` gives earlier Pythons such values too.
+    indices = [":2", ":1", "1:2", ":2:2", "0, :2", "..., 0", "None, 0"]
+    bots = [BOT.replace("TABLE[0, 1]", f"TABLE[{index}].sum()") for index in indices]
+    bots += [BOT.replace("LIMIT = 25", f"LIMIT = np.s_[{index}]") for index in indices]
+    digests = {digest_of(bot) for bot in bots}
+    assert None not in digests
+    assert len(digests) == len(bots)
+
+
 def test_a_changed_constant_of_a_library_changes_the_digest(monkeypatch):
     before = digest_of()
     monkeypatch.setattr(np, "pi", 3.0)
