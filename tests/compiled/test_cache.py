@@ -1,9 +1,10 @@
-"""Compiled code is never stale, is kept outside the package, and costs only a compile when it is damaged."""
+"""Compiled code is never stale, is kept outside the package until unused, and costs only a compile when damaged."""
 
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numba
@@ -45,8 +46,10 @@ def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path
 
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr("cardsim.compiled.llvm.cached_code.cache_folder", lambda: tmp_path)
-    return tmp_path
+    folder = tmp_path / "cache"
+    folder.mkdir()
+    monkeypatch.setattr("cardsim.compiled.llvm.cached_code.cache_folder", lambda: folder)
+    return folder
 
 
 def double(number):
@@ -94,6 +97,7 @@ def test_a_cache_that_cannot_be_written_costs_a_compile_each_time(empty_cache):
     assert sorted(empty_cache.iterdir()) == paths
 
     shutil.rmtree(empty_cache)
+    empty_cache.write_text("a file, where the folder should be")
     assert compiles_needed() == 2
 
 
@@ -129,14 +133,57 @@ print(*(function(20) for function in functions), sum(function._cache_hits.total(
 """
 
 
-def test_a_cached_kernel_brings_the_kernels_that_it_calls(tmp_path):
-    def run(*names):
-        """Returns each kernel's result in a new process, and then the number of them that it found in the cache."""
-        environment = os.environ | {"CARDSIM_CACHE": str(tmp_path / "cache")}
-        return subprocess.check_output([sys.executable, "script.py", *names], env=environment, text=True).split()
-
+def run_kernels(*names):
+    """Returns each kernel's result in a new process, and then the number of them that it found in the cache."""
     Path("script.py").write_text(CALLER_AND_CALLEE)
-    assert run("caller") == ["42", "0"]
-    [callees_file] = tmp_path.glob("cache/*/*.callee-*")
+    environment = os.environ | {"CARDSIM_CACHE": "cache"}
+    return subprocess.check_output([sys.executable, "script.py", *names], env=environment, text=True).split()
+
+
+def test_a_cached_kernel_brings_the_kernels_that_it_calls():
+    assert run_kernels("caller") == ["42", "0"]
+    [callees_file] = Path("cache").glob("*/*.callee-*")
     callees_file.unlink()
-    assert run("callee", "caller") == ["21", "42", "1"]
+    assert run_kernels("callee", "caller") == ["21", "42", "1"]
+
+
+def make_old(folder, days):
+    then = time.time() - days * 24 * 60 * 60
+    for path in [folder, *folder.rglob("*")]:
+        os.utime(path, (then, then))
+
+
+def test_saving_removes_our_files_that_were_not_used_for_30_days_and_no_others():
+    run_kernels("callee")
+    [used] = Path("cache").glob("*/*")
+    old_version = shutil.copytree(used.parent, Path("cache", "a" * 16))
+    recent_version = shutil.copytree(used.parent, Path("cache", "b" * 16))
+    mixed = shutil.copytree(used.parent, Path("cache", "c" * 16))
+    # The user's own files and folders, named much like ours.
+    shutil.copytree(used.parent, "cache/backup")
+    (mixed / f"notes-{'0' * 16}").write_text("mine")
+    shutil.copy(used, mixed / f"copy.{used.name}")
+    Path("cache", "d" * 16, used.name).mkdir(parents=True)
+    Path("cache", "e" * 16).mkdir()
+    make_old(Path("cache"), days=31)
+    make_old(recent_version, days=29)
+    before = set(Path("cache").rglob("*"))
+
+    assert run_kernels("callee") == ["21", "1"]
+    assert set(Path("cache").rglob("*")) == before
+    run_kernels("caller")
+    removed = before - set(Path("cache").rglob("*"))
+    assert removed == {old_version, old_version / used.name, mixed / used.name}
+
+
+def test_loading_code_counts_as_using_it(empty_cache):
+    compiles_needed()
+    make_old(empty_cache, days=31)
+    assert compiles_needed() == 0
+    assert all(time.time() - path.stat().st_mtime < 3600 for path in empty_cache.iterdir())
+
+
+def test_a_folder_that_another_process_has_removed_is_made_again(empty_cache):
+    empty_cache.rmdir()
+    assert compiles_needed() == 2
+    assert compiles_needed() == 0
