@@ -1,6 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Where numba has no wheel, pip would try to build it, and fail obscurely for want of LLVM.
+PIP_FLAGS := --quiet --disable-pip-version-check --only-binary numba,llvmlite
+NO_NUMBA := If pip found no numba: it has no build for some systems, such as Intel Macs. See docs/getting-started.md.
 
 .PHONY: run test lint bench calibration reports clean
 
@@ -35,7 +38,7 @@ $(BIN)/python:
 
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	@echo "Installing cardsim into $(VENV) ..."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".$(if $(filter core,$*),,[$*])"
+	@$(BIN)/python -m pip install $(PIP_FLAGS) -e ".$(if $(filter core,$*),,[$*])" || { echo "$(NO_NUMBA)" >&2; exit 1; }
 	@touch $@
 
 clean:
