@@ -40,7 +40,10 @@ class ProgramError(BotError):
 
 def quoted(value: object, limit: int = 60) -> str:
     """Returns a user's value as an error quotes it: on one line, and cut short."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):
+        return "a value that is too large to show"
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

@@ -31,7 +31,11 @@ for line in sys.stdin:
     question = json.loads(line)
     if "protocol" in question:
         greeting = question
-        answer({{"ready": True}})
+        answer({{"ready": True, "endings": {wants_endings}}})
+        continue
+    if "legal" not in question:
+        {on_ending}
+        answer({{}})
         continue
     view = question["view"]
     move = decide(question, view)
@@ -40,9 +44,10 @@ for line in sys.stdin:
 """
 
 
-def write_program(before_answering="pass", start="", file="bot.py"):
+def write_program(before_answering="pass", start="", file="bot.py", on_ending=None):
     """Writes a program that plays Trettien as `threshold` does, and returns it as a policy."""
-    Path(file).write_text(_TEMPLATE.format(before_answering=before_answering, start=start))
+    parts = {"before_answering": before_answering, "start": start, "on_ending": on_ending or "raise SystemExit"}
+    Path(file).write_text(_TEMPLATE.format(**parts, wants_endings=on_ending is not None))
     return f"exec:{shlex.quote(sys.executable)} -S {shlex.quote(file)}"
 
 

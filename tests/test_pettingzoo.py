@@ -4,6 +4,7 @@ import copy
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -12,8 +13,9 @@ from hidden_cards import with_other_hidden_cards
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pettingzoo.test import api_test, seed_test
+from programs import write_program
 from strategies import game_arguments, seeds, unfinished_games
-from support import GAMES, ROOT, without_seats
+from support import GAMES, ROOT, play_randomly, without_seats
 
 import cardsim
 from cardsim.core.registry import find_game
@@ -157,3 +159,117 @@ def test_the_manual_gives_each_parts_place_in_the_observation(game):
     for part in find_game(game).load_encoding().parts:
         assert f"| `{part.name}` | {start} | {part.size} |" in page
         start += part.size
+
+
+def first_cards(environment, **arguments):
+    environment.reset(**arguments)
+    return environment.match.record()["rounds"][0]["cards"]
+
+
+def test_environments_without_a_seed_deal_different_games_that_can_be_dealt_again():
+    first = env("scat")
+    others = [env("scat"), copy.deepcopy(first), pickle.loads(pickle.dumps(first))]
+    cards = [first_cards(each) for each in (first, *others)]
+    assert len(set(cards)) == 4
+    assert first_cards(env("scat"), seed=first.np_random_seed) == cards[0]
+
+
+def counts_in_memory(view):
+    view.memory[0] += 1
+    return view.legal_moves()[int(view.memory[0]) % len(view.legal_moves())]
+
+
+class CountsInMemory:
+    def __call__(self, view):
+        return counts_in_memory(view)
+
+
+COUNTING_CLASS = """
+class Bot:
+    moves = 0
+
+    def decide(self, view):
+        self.moves += 1
+        return view.legal_moves()[self.moves % len(view.legal_moves())]
+"""
+COUNTING_PROGRAM = 'made[question["id"]] += 1; move = question["legal"][made[question["id"]] % len(question["legal"])]'
+
+
+def opponent_with_notes(kind):
+    Path("counting.py").write_text(COUNTING_CLASS)
+    program = write_program(COUNTING_PROGRAM, start="import collections; made = collections.Counter()")
+    return {"function": counts_in_memory, "object": CountsInMemory(), "class": "counting.py:Bot", "program": program}[
+        kind
+    ]
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))])
+@pytest.mark.parametrize("kind", ["function", "object", "class", "program"])
+def test_a_copied_environment_keeps_what_its_opponents_have_noted(kind, copied):
+    def play(environment, steps):
+        for _ in environment.agent_iter(steps):
+            observation, _, is_over, _, _ = environment.last()
+            environment.step(None if is_over else by_checksum(observation))
+        return environment.match.record()
+
+    original = env("trettien", 3, field=opponent_with_notes(kind))
+    original.reset(seed=2)
+    play(original, 3)
+    twin = copied(original)
+    assert play(twin, 1000) == play(original, 1000)
+    twin.close()
+    original.close()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_reset_starts_from_a_record(game):
+    record = play_randomly(cardsim.Match(game, 3, seed=5), moves=4).record()
+    environment = env(game, 3)
+    environment.reset(seed=9, options={"record": record})
+    expected = cardsim.Match.from_record(record, seed=9)
+    assert environment.agent_selection == f"seat_{expected.to_move}"
+    assert play_randomly(environment.match.copy()).record() == play_randomly(expected).record()
+
+
+def test_each_reset_deals_a_records_unknown_cards_anew():
+    seen = {"cards": "AH KH 7H  ? ? ?  9S 10S JS", "moves": []}
+    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "rounds": [seen]}
+    environment = env("trettien", 2)
+    cards = {first_cards(environment, seed=seed, options={"record": record}) for seed in (1, None, None)}
+    assert len(cards) == 3
+    assert all(each.startswith("AH KH 7H") for each in cards)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"recrod": {}}, "Did you mean 'record'"),
+        ({"record": "game.json"}, "json.load"),
+        ({"record": cardsim.Match("scat", 2).record()}, "record is of Scat"),
+        ({"record": cardsim.Match("trettien", 3).record()}, "for 3 players"),
+        ({"record": cardsim.Match("trettien", 2, rules={"lives": 1}).record()}, "lives=1"),
+        ({"record": play_randomly(cardsim.Match("trettien", 2)).record()}, "is over"),
+    ],
+)
+def test_options_that_cannot_be_followed_are_refused_and_change_nothing(options, message):
+    environment = env("trettien", 2)
+    environment.reset(seed=1)
+    match = environment.match
+    with pytest.raises(cardsim.InputError, match=message):
+        environment.reset(seed=2, options=options)
+    assert (environment.match, environment.np_random_seed) == (match, 1)
+
+
+@pytest.mark.parametrize("flags", ["terminations", "truncations"])
+@pytest.mark.parametrize("ended", [["seat_2"], ["seat_1", "seat_2", "seat_3"]])
+def test_a_game_that_a_wrapper_has_ended_stops(flags, ended):
+    environment = env("trettien", 3)
+    environment.reset(seed=1)
+    getattr(environment, flags).update(dict.fromkeys(ended, True))
+    gone = []
+    for agent in environment.agent_iter(10):
+        observation, _, terminated, truncated, _ = environment.last()
+        gone += [agent] * (terminated or truncated)
+        environment.step(None if terminated or truncated else by_checksum(observation))
+    assert sorted(gone) == environment.possible_agents
+    assert not environment.agents

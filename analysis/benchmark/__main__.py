@@ -11,11 +11,14 @@ import sys
 from collections.abc import Callable, Iterator
 
 from analysis.benchmark.bot_builders import (
+    LISTENING_BOT,
+    PLAIN_PYTHON_BOT,
     among_starters,
     match_speed,
     moves_a_second,
     node_speed,
     plain_python_speed,
+    playing_speed,
     replay_speed,
 )
 from analysis.benchmark.measures import (
@@ -167,7 +170,9 @@ def interpreted_bots() -> Rows:
         two_cores = plain_python_speed(PLAIN_PYTHON_GAMES, threads=2)
         one_core = plain_python_speed(PLAIN_PYTHON_GAMES, threads=1)
         ratio = speed_ratio(two_cores, one_core)
+        told = speed_ratio(playing_speed(LISTENING_BOT, games=500), playing_speed(PLAIN_PYTHON_BOT, games=10_000))
     yield "A plain Python bot, two cores ÷ one", ratio
+    yield "A plain Python bot that is told of endings ÷ one that is not", told
 
 
 def matrix() -> Rows:

@@ -18,10 +18,16 @@ MATCH_GAMES = 500
 NODE_GAMES = 3000
 NODE_BOT = "exec:node bot.js"
 PLAIN_PYTHON_BOT = "bot.py:plain"
+LISTENING_BOT = "bot.py:listening"
 # A text parameter keeps a bot in plain Python.
 PLAIN_PYTHON_WRAPPER = """
 def plain(view, mode="python"):
     return decide(view)
+
+def listening(view):
+    return decide(view)
+
+listening.game_ended = lambda result: None
 """
 
 
@@ -90,5 +96,15 @@ def plain_python_speed(games: int, threads: int) -> Speed:
         began = time.perf_counter()
         cardsim.simulate(TRETTIEN, PLAIN_PYTHON_BOT, games=games, threads=threads)
         return games / (time.perf_counter() - began)
+
+    return speed
+
+
+def playing_speed(bot: str, games: int) -> Speed:
+    """Returns the measure of a bot's games on one core, in one seat against the usual policy."""
+
+    def speed() -> float:
+        result = cardsim.simulate(TRETTIEN, bot, field="threshold", games=games, threads=1)
+        return float(result.as_json()["games_per_second"])
 
     return speed

@@ -54,6 +54,13 @@ class _MatchMaker(NamedTuple):
         match.deal_on()
         return match
 
+    def going_back_to(self, before: EngineMatch, latest: EngineMatch) -> EngineMatch:
+        """Returns a match that stands at an earlier point of the latest one, with the same cards to come."""
+        before.accept_stand_ins()
+        match = self.new_match(before.record())
+        match.take_later_deals(latest)
+        return match
+
 
 def _keys_of(seed: int) -> GameKeys:
     return GameKeys.of_stream(seed, "play")  # the cards of a seed depend on this name
@@ -98,7 +105,7 @@ def resumed_sitting(
     match = maker.new_match(parts)
     if match.to_move is None:
         raise InputError("That game is over. Go through it with `cardsim review`, or leave its last moves off.")
-    own_turns = [maker.new_match(before.record()) for before, _ in match.past_moves() if before.to_move == own_seat]
+    own_turns = [maker.going_back_to(before, match) for before, _ in match.past_moves() if before.to_move == own_seat]
     remarks = {key: parts[key] for key in REMARK_KEYS if key in parts}
     return Sitting(match, own_turns, own_seat, reader, remarks)
 

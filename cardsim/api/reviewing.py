@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.api import arguments
@@ -15,7 +14,7 @@ from cardsim.play.review.review import Review, review_match
 from cardsim.play.table import Table
 from cardsim.runs.runner import Progress
 from cardsim.runs.workers import read_threads
-from cardsim.text.files import prepare_folder, write_atomically
+from cardsim.text.files import prepare_folder, read_path, write_atomically
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def review(
     from cardsim.report.tables import as_frame
 
     outcome = review_record(
-        dict(record) if isinstance(record, Mapping) else record,
+        record,
         seat=seat,
         field=field,
         seed=seed,
@@ -77,7 +76,7 @@ def review_record(
         raise InputError(f"A review takes at most {MAX_MOVES:,} moves. Leave the last ones off.")
     match.follow(parts)
     seats = range(match.players) if seat is None else [match.read_seat(seat, "The seat")]
-    folder = None if out is None else Path(out).absolute()  # a bot may change the working folder
+    folder = None if out is None else read_path(out, "out").absolute()  # a bot may change the working folder
     checked_seed = read_seed(seed)
     thread_count = read_threads(threads)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,9 @@ from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun, load_run, stored_file
 from cardsim.runs.study import find_study
 from cardsim.runs.workers import Threads, Workers, read_threads
+from cardsim.text.files import read_path
+from cardsim.text.limits import check_limits
+from cardsim.text.log import note
 from cardsim.text.parsing import read_keys
 
 if TYPE_CHECKING:
@@ -63,6 +66,7 @@ _RUN_SETTINGS = [field.name for field in fields(_RunSettings)]
 
 def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
     """Reads a call's experiment keys. Among them, a bot may be a Python object."""
+    check_limits(keys, "The study")
     reader = PolicyReader(find_game(game))
     policies, field = reader.name_objects(keys.get("policies"), keys.get("field"))
     experiment = read_experiment({"study": study, "game": game, **keys, "policies": policies, "field": field})
@@ -88,8 +92,9 @@ def run_file(file: Path, options: Mapping[str, Any]) -> Result:
 def _run(setup: Setup, settings: _RunSettings) -> Result:
     study = find_study(setup.experiment.study)
     # A bot may change the working folder.
-    out = None if settings.out is None else Path(settings.out).absolute()
-    exports = {name: Path(file).absolute() for name in _EXPORTERS if (file := getattr(settings, name)) is not None}
+    out = None if settings.out is None else read_path(settings.out, "out").absolute()
+    files = {name: getattr(settings, name) for name in _EXPORTERS}
+    exports = {name: read_path(file, name).absolute() for name, file in files.items() if file is not None}
     cores = read_threads(settings.threads)  # a bad number is refused before any work, and on a cluster too
     if not isinstance(settings.processes, bool):
         raise InputError(f"processes is True or False, not {quoted(settings.processes)}. Their number is threads.")
@@ -102,16 +107,22 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
     with ExitStack() as cleanup:
         cleanup.callback(setup.reader.close)
         folder = None
+        experiment = setup.experiment
         if out:
             # Imported here, since file locks are slow to import and most runs have no folder.
             from cardsim.runs.folder import Folder
 
             folder = Folder(out, settings.overwrite)
             cleanup.callback(folder.release)
-        run = StoredRun(setup.experiment)
-        with closing(Runner(run, settings.connect, folder, settings.progress, settings.allow_large)) as runner:
-            study.play(setup, runner)
+            experiment = folder.experiment_to_run(experiment)
+        is_larger = experiment != setup.experiment
+        run = StoredRun(experiment)
+        runner = Runner(run, settings.connect, folder, settings.progress, settings.allow_large or is_larger)
+        with closing(runner):
+            study.play(replace(setup, experiment=experiment), runner)
             runner.finish()
+        if is_larger:
+            note(f"This shows the larger run that {out} holds. To replace it with a smaller one, add --overwrite.")
 
         result = Result(run, runner.games_per_second)
         for name, path in exports.items():

@@ -116,7 +116,7 @@ def _check_decisions_fit(games: int, players: int) -> None:
 
 def replay(record: Mapping[str, Any]) -> dict[str, Any]:
     """Returns how a record's game stands after its last move. An illegal move raises InputError."""
-    return replay_record(dict(record)).result()
+    return replay_record(record).result()
 
 
 def advise(
@@ -143,10 +143,9 @@ def advise(
     """
     from cardsim.report.tables import as_frame
 
-    recorded = None if record is None else dict(record)
     position = {"hand": hand, "players": players, "rules": rules, "preset": preset, **own_flags}
     found, _ = advise_on(
-        game, recorded, position, field=field, policy=policy, samples=samples, seed=seed, threads=threads
+        game, record, position, field=field, policy=policy, samples=samples, seed=seed, threads=threads
     )
     table = as_frame([move._asdict() for move in found.moves])
     table.attrs["assumptions"] = found.assumptions

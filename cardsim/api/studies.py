@@ -1,7 +1,6 @@
 """The public functions that run a study, or load one."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Unpack
 
 from cardsim.api.arguments import Count, File, Limits, Options, Policies, Policy, Rules, RunOptions, Sizes, Vary
@@ -9,6 +8,7 @@ from cardsim.api.result import Result
 from cardsim.api.running import redraw, run_file, run_study
 from cardsim.errors import InputError
 from cardsim.runs.store import load_run
+from cardsim.text.files import read_path
 
 
 def simulate(
@@ -175,13 +175,14 @@ def odds(game: str, *, players: int | None = None, **options: Unpack[Options]) -
 
 def run(file: File, **options: Unpack[RunOptions]) -> Result:
     """Runs the study that an experiment file describes."""
-    return run_file(Path(file), options)
+    return run_file(read_path(file, "file"), options)
 
 
 def load(folder: File, *, redraw_report: bool = False, overwrite: bool = False, decimal_comma: bool = False) -> Result:
     """Returns the stored results in a folder, finished or not. It plays no games and runs no bots."""
+    path = read_path(folder, "folder")
     if redraw_report:
-        return redraw(Path(folder), overwrite, decimal_comma)
+        return redraw(path, overwrite, decimal_comma)
     if overwrite or decimal_comma:
         raise InputError("overwrite and decimal_comma are for the report's files. Add redraw_report=True.")
-    return Result(load_run(Path(folder)))
+    return Result(load_run(path))

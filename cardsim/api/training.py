@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 
 from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
@@ -15,15 +14,13 @@ from cardsim.learning.checkpoints import Checkpoint
 from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
 from cardsim.learning.weights import (
-    SHIPPED,
-    WEIGHTS_OPTION,
     aligned_copy,
     load_weights,
     save_weights,
     weights_file,
 )
 from cardsim.runs.runner import Progress
-from cardsim.text.files import check_new_file
+from cardsim.text.files import check_new_file, read_path
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
 
 MAX_EPISODES = 10**10
@@ -51,7 +48,7 @@ def train(
     found = find_game(game)
     policy = found.read_trained_policy(policy)
     recipe = found.load_training(policy).RECIPE
-    path = Path(out).absolute()  # a bot may change the working folder
+    path = read_path(out, "out").absolute()  # a bot may change the working folder
     check_new_file(path, overwrite)
     house_rules = found.read_rules(rules, preset)
     found.check_playable(house_rules, found.players[0])
@@ -100,5 +97,6 @@ def _rival_names(recipe: Recipe, against: Sequence[str] | None) -> Sequence[str]
 
 
 def _first_weights(recipe: Recipe, start: File) -> Floats:
-    path = weights_file(WEIGHTS_OPTION.read(str(start) or SHIPPED), recipe.shipped_weights)
+    read_path(start, "start")
+    path = weights_file(start, recipe.shipped_weights)
     return aligned_copy(load_weights(path, recipe.shape).array)

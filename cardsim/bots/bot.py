@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from types import ModuleType
+from types import MethodType, ModuleType
 from typing import NamedTuple
 
-from cardsim.bots.classes import ask_instance, class_of
-from cardsim.bots.compiling import NotCompilableError, check_indices_in, compile_function
+from cardsim.bots.checked_copies import CheckedCopies
+from cardsim.bots.classes import ask_instance, class_of, deciding_method
+from cardsim.bots.compiling import NotCompilableError, compile_function
 from cardsim.bots.errors import describe_error
 from cardsim.bots.installed import digest_as_imported, files_digest
 from cardsim.bots.late_imports import LateImports
@@ -18,6 +19,7 @@ from cardsim.bots.parameters import read_parameters
 from cardsim.bots.plain_view import PlainView, plain_view_class, read_move, save_memory
 from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.sources import Sources
+from cardsim.compiled.bot_memory import BotMemory
 from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
@@ -25,7 +27,7 @@ from cardsim.compiled.jit import CFunction
 from cardsim.compiled.python_calls import PythonCallback, Turn
 from cardsim.compiled.views import BaseSeen
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import Arguments, BotFamily
+from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, Arguments, BotFamily, Ending, EndingError
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Settings, Value
 
@@ -67,15 +69,16 @@ class Bot(BotFamily):
 
         roots = (file.digest, self._function, *filter(USERS_CODE.has_module, file.helpers.values()))
         sources = Sources(self._own_code, *roots)
-        check_indices_in(sources.jitted_functions)
+        self._checked_copies = CheckedCopies(self._own_code, sources)
         self.users_modules = list(sources.users_modules.values())
         self.has_file_open_for_writing = sources.has_file_open_for_writing
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._own_package_digest = self._digest_of_own_package()
-        self.fingerprint = f"bot@{_whole_digest(sources, self._late_imports)}"
+        whole_digest = _whole_digest(sources, self._late_imports)
+        self.fingerprint = f"bot@{_short_hash(f'{whole_digest}{sources.repeats}')}"
         # Release 1.0.0 looked into nothing that is installed.
         sources_in_1_0 = sources if self._own_code == USERS_CODE else Sources(USERS_CODE, *roots)
-        self._fingerprint_in_1_0 = f"bot@{sources_in_1_0.digest}"
+        self._fingerprints_in_older_runs = [f"bot@{whole_digest}", f"bot@{sources_in_1_0.digest}"]
 
     @property
     def label(self) -> str:
@@ -90,6 +93,7 @@ class Bot(BotFamily):
     def __getstate__(self) -> dict[str, object]:
         state: dict[str, object] = vars(self) | {
             "_code": {},
+            "_checked_copies": None,
             "_policy_caches": [],
             "last_fault": None,
             "users_modules": [],
@@ -102,7 +106,7 @@ class Bot(BotFamily):
         if self._digest_of_own_package() != self._own_package_digest:
             package = package_of(unwrapped(self._function))
             raise InputError(f"A worker has another version of {package}. Install the same one on all machines.")
-        check_indices_in(Sources(self._own_code, self._function).jitted_functions)
+        self._checked_copies = CheckedCopies(self._own_code, Sources(self._own_code, self._function))
 
     def _digest_of_own_package(self) -> str:
         return files_digest(package_of(unwrapped(self._function)))
@@ -117,13 +121,16 @@ class Bot(BotFamily):
         )
 
     def source_digests(self, arguments: Arguments) -> list[str]:
-        return [self.fingerprint, self._fingerprint_in_1_0]
+        return [self.fingerprint, *self._fingerprints_in_older_runs]
 
     def compiles(self, game: Game, arguments: Sequence[Value]) -> bool:
         key = _compiled_key(game, arguments)
+        if self._hears_endings:
+            self.use_python("it is told how rounds and games end")
         if not self.is_interpreted and key not in self._code:
             try:
-                self._code[key] = compile_function(self._function, self._own_code, game.load_view(), arguments)
+                with self._checked_copies.in_use():
+                    self._code[key] = compile_function(self._function, self._own_code, game.load_view(), arguments)
             except NotCompilableError as cause:
                 self.use_python(f"it cannot be compiled: {cause}")
         return not self.is_interpreted
@@ -137,15 +144,18 @@ class Bot(BotFamily):
         # A callback holds its rules and arguments itself.
         key = (game.name, tuple(rules.items()), repr(list(arguments)))
         if key not in self._code:
-            by_name = {option.name: value for option, value in zip(self.options, arguments, strict=True)}
-            decide = partial(self._function, **by_name)
-            if class_of(self._function):
-                decide = partial(ask_instance, decide)
+            decide = self._with_arguments(arguments)
+            if kind := class_of(self._function):
+                decide = partial(ask_instance, decide, deciding_method(kind) or "")
                 self.has_used_memory = True  # for its instances
             self._policy_caches.append(PolicyCache(game, rules))
             new_view = partial(plain_view_class(game), policies=self._policy_caches[-1])
             self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), game.load_view())
         return self._code[key].address
+
+    def _with_arguments(self, arguments: Sequence[Value]) -> Callable[..., object]:
+        by_name = {option.name: value for option, value in zip(self.options, arguments, strict=True)}
+        return partial(self._function, **by_name)
 
     def close(self) -> None:
         for policies in self._policy_caches:
@@ -157,7 +167,7 @@ class Bot(BotFamily):
         """Asks for each lane's move, and stops at the first fault."""
         seen = fast_copy(turn.seen)
         try:
-            with self._late_imports.importable():
+            with self._late_imports.importable(), self._checked_copies.in_use():
                 for lane in turn.lanes:
                     move = self._ask(decide, new_view(seen, lane))
                     if move == FAULT:
@@ -184,6 +194,33 @@ class Bot(BotFamily):
             self.last_fault = f"returned {quoted(returned)}{why}"
             return FAULT
 
+    # Endings
+
+    def wants_endings(self, game: Game, rules: Rules) -> bool:
+        return self._hears_endings
+
+    @property
+    def _hears_endings(self) -> bool:
+        return any(callable(getattr(self._listener, name, None)) for name in (ROUND_ENDED, GAME_ENDED))
+
+    @property
+    def _listener(self) -> object:
+        """The class, the object or the function that may have the methods for endings."""
+        bot = unwrapped(self._function)
+        return bot.__self__ if isinstance(bot, MethodType) else bot
+
+    def tell(self, game: Game, rules: Rules, arguments: Sequence[Value], ending: Ending, memory: BotMemory) -> None:
+        listener = self._listener
+        if not callable(getattr(listener, ending.name, None)):
+            return
+        try:
+            with self._late_imports.importable(), self._checked_copies.in_use():
+                if class_of(self._function):
+                    listener = memory.object_of(ending.place, self._with_arguments(arguments))
+                getattr(listener, ending.name)(ending.facts)
+        except (Exception, SystemExit) as error:
+            raise EndingError(f"raised {describe_error(error, self._own_code)}") from None
+
 
 def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
     """Compiled code serves all arguments of the same types."""
@@ -199,4 +236,8 @@ def _whole_digest(sources: Sources, late_imports: LateImports) -> str:
     """Returns a hash of a bot's own code and data, of what it imports later, and of the installed packages it uses."""
     packages = sorted(sources.packages | late_imports.other_packages)
     others = late_imports.digest + "".join(map(digest_as_imported, packages))
-    return hashlib.sha256((sources.digest + others).encode()).hexdigest()[:16] if others else sources.digest
+    return _short_hash(sources.digest + others) if others else sources.digest
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

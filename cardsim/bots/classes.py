@@ -21,9 +21,6 @@ def deciding_method(kind: type) -> str | None:
     return next((name for name in _METHODS if any(name in vars(base) for base in kind.__mro__)), None)
 
 
-def ask_instance(new_instance: Callable[[], object], view: BaseView) -> object:
-    def new_decider() -> Callable[[BaseView], object]:
-        instance = new_instance()
-        return getattr(instance, deciding_method(type(instance)) or "")
-
-    return memory_at(view._seen.memory).object_of(view._place, new_decider)(view)
+def ask_instance(new_instance: Callable[[], object], method: str, view: BaseView) -> object:
+    instance = memory_at(view._seen.memory).object_of(view._place, new_instance)
+    return getattr(instance, method)(view)

@@ -1,13 +1,16 @@
 """Compiles a user's function with numba, or says why that cannot be done."""
 
+import operator
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import CellType, FunctionType, ModuleType
+from typing import Any
 
 import numba
-from numba.core.caching import NullCache
-from numba.core.dispatcher import Dispatcher
+from numba import types
+from numba.core import ir
+from numba.core.compiler import Compiler
 
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
 from cardsim.bots.classes import class_of
@@ -16,14 +19,16 @@ from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.bot_calls import compile_bot
 from cardsim.compiled.calls import Decide
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
+from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
 from cardsim.text.options import Value
 
 _REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"
+_TEXT = (types.UnicodeType, types.StringLiteral)
 _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
-_PLACE_IN_USERS_FILE = re.compile(r'File "(?P<file>(?!.*cardsim/compiled)[^"]+)", line (?P<line>\d+)')
+_PLACE_IN_USERS_FILE = re.compile(r'File "(?P<file>(?!.*cardsim[/\\]compiled)[^"]+)", line (?P<line>\d+)')
 
 
 class NotCompilableError(Exception):
@@ -73,16 +78,32 @@ def _use_of_plain_view(function: FunctionType) -> str:
     return f"it uses view.{used[0]}, which only plain Python has" if used else ""
 
 
-def check_indices_in(jitted_functions: Sequence[Dispatcher]) -> None:
-    """Has functions that the user compiled check their indices, so that none can write past `view.memory`."""
-    unchecked = [function for function in jitted_functions if not function.targetoptions.get("boundscheck")]
-    for function in unchecked:
-        function.targetoptions["boundscheck"] = True
-        # Its cache holds the unchecked code, and must not get code that names the module of a bot's file.
-        function._cache = NullCache()  # type: ignore[attr-defined]
-    # A function is found after its callers, and must be compiled before them.
-    for function in reversed(unchecked):
-        function.recompile()
+class _BotPipeline(Compiler):  # type: ignore[misc]
+    """Refuses code that takes a move for a text. There a move is only a number, and would never equal its text."""
+
+    def _compile_bytecode(self) -> Any:
+        compiled = super()._compile_bytecode()
+        for step, signature in self.state.calltypes.items():
+            if isinstance(step, ir.Expr) and signature and _takes_number_for_text(step, signature):
+                raise NotCompilableError(f"line {step.loc.line} uses a move or a number as text")
+        return compiled
+
+
+def _takes_number_for_text(step: Any, signature: Any) -> bool:
+    if not _has(types.Integer, signature.args):
+        return False
+    if step.op == "binop":
+        return step.fn in (operator.eq, operator.ne, operator.contains) and _has(_TEXT, signature.args)
+    return step.op == "call" and isinstance(signature.return_type, _TEXT) and not _has(_TEXT, signature.args)
+
+
+def _has(wanted: Any, kinds: Iterable[Any]) -> bool:
+    """Tells whether any of these numba types is a wanted one, or holds one."""
+    for kind in kinds:
+        members = getattr(kind, "types", None) or ([kind.dtype] if hasattr(kind, "dtype") else [])
+        if isinstance(kind, wanted) or _has(wanted, members):
+            return True
+    return False
 
 
 class _Copier:
@@ -103,7 +124,8 @@ class _Copier:
             self._callers.pop()
             is_the_bot_itself = not self._callers
             # Checked indices make it fail where Python would.
-            self._copies[function] = numba.njit(boundscheck=True, forceinline=is_the_bot_itself)(copy)
+            jit = numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=_BotPipeline)
+            self._copies[function] = jit(copy)
         return self._copies[function]
 
     def _refuse_unsafe(self, function: FunctionType) -> None:
@@ -131,12 +153,21 @@ class _Copier:
         """
         if self._own_code.has_function(value):
             return self.jitted_copy(value)
+        if isinstance(value, tuple):
+            return _with_moves_as_numbers(value)
         if not (self._own_code.has_module(value) or self._own_code.has_namespace_package(value)) or value in outer:
             return value
         module = ModuleType(value.__name__)
         for name in vars(value).keys() & attributes:
             setattr(module, name, self._stand_in(vars(value)[name], attributes, [*outer, value]))
         return module
+
+
+def _with_moves_as_numbers(value: Any) -> object:
+    """numba cannot take a named tuple that holds a move."""
+    if not isinstance(value, tuple):
+        return int(value) if isinstance(value, BaseMove) else value
+    return getattr(value, "_make", tuple)(map(_with_moves_as_numbers, value))
 
 
 def _cause(error: Exception) -> str:

@@ -54,17 +54,20 @@ class Connection:
         self._unsent = bytearray()
         self._lines: deque[bytes] = deque()
         self._unfinished_line = b""
+        self._latest_answer = b""
         self._using_pipes = threading.Lock()  # another thread may close them
         os.set_blocking(self._child.input.fileno(), False)
 
-    def greet(self, game: str, rules: Mapping[str, object]) -> None:
+    def greet(self, game: str, rules: Mapping[str, object]) -> bool:
+        """Returns whether the program wants to be told how each round and game ends."""
         self.send([{"protocol": PROTOCOL, "game": game, "rules": rules}])
         try:
             answer = self.receive()
         except ProtocolError as fault:
             raise ProtocolError(f'{fault} It had yet to answer the first line, with {{"ready": true}}.') from None
         if not (isinstance(answer, dict) and answer.get("ready") is True):
-            raise ProtocolError(f'answered the first line with {quote_answer(answer)}, and not with {{"ready": true}}.')
+            raise ProtocolError(f'answered the first line with {self.quote_answer()}, and not with {{"ready": true}}.')
+        return answer.get("endings") is True
 
     def send(self, messages: Iterable[Mapping[str, object]]) -> None:
         """Sends some lines at once. All earlier ones must have been answered."""
@@ -99,12 +102,16 @@ class Connection:
         """Returns the next answer."""
         if not self._lines:
             self._wait_for_line()
-        line = self._lines.popleft()
+        self._latest_answer = self._lines.popleft()
         try:
             # Some languages start their output with a byte-order mark.
-            return orjson.loads(line.removeprefix(codecs.BOM_UTF8))
+            return orjson.loads(self._latest_answer.removeprefix(codecs.BOM_UTF8))
         except orjson.JSONDecodeError:
-            raise ProtocolError(f"answered {_quote_line(line)}, which is not JSON. {_HOW_TO_PRINT}") from None
+            raise ProtocolError(f"answered {self.quote_answer()}, which is not JSON. {_HOW_TO_PRINT}") from None
+
+    def quote_answer(self) -> str:
+        """Returns the latest answer as an error quotes it."""
+        return _quote_line(self._latest_answer)
 
     def _wait_for_line(self) -> None:
         deadline = time.monotonic() + self._time_limit
@@ -172,10 +179,6 @@ class Connection:
     @property
     def last_error_output(self) -> str:
         return self._child.last_error_output
-
-
-def quote_answer(answer: object) -> str:
-    return _quote_line(orjson.dumps(answer))
 
 
 def _quote_line(line: bytes) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from cardsim.bots.policy_cache import PolicyCache
 from cardsim.compiled.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.views import BaseView
-from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS
 from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.core.positions import read_position
@@ -21,6 +20,11 @@ from cardsim.core.records import LABEL_KEYS, open_record
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
+
+
+class _Memory(NamedTuple):
+    policy: object  # as the user gave it. Once it is read, it may hold compiled code or a process.
+    memory: BotMemory
 
 
 class Match:
@@ -45,12 +49,14 @@ class Match:
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
         """Returns the game after a record's last move. The seed deals the cards that the record leaves unknown."""
-        if isinstance(record, str):
-            raise InputError("from_record takes a dictionary, not text. Read a record's text with json.loads first.")
-        match, parts = open_record(dict(record) if isinstance(record, Mapping) else record)
-        match.set_keys(_first_keys(seed))
+        return cls._following(record, _first_keys(seed))
+
+    @classmethod
+    def _following(cls, record: object, keys: GameKeys, policies: PolicyCache | None = None) -> Self:
+        match, parts = open_record(record)
+        match.set_keys(keys)
         match.follow(parts, to_play_on=True)
-        followed = cls._around(match)
+        followed = cls._around(match, policies)
         followed._labels = {key: deepcopy(parts[key]) for key in LABEL_KEYS if key in parts}
         return followed
 
@@ -74,7 +80,7 @@ class Match:
         self._policies = policies or PolicyCache(match.game, match.rules)
         self._labels: dict[str, object] = {}  # what a record said beyond its game
         self._notes = np.zeros((match.players, MEMORY_SLOTS))  # each seat's `view().memory`
-        self._memories: dict[CompiledPolicies, BotMemory] = {}  # of the policies that have suggested moves
+        self._memories: list[_Memory] = []  # of the policies that have suggested moves
 
     # The position
 
@@ -117,14 +123,21 @@ class Match:
         """Makes a move, given as text or as a bot returns it. An illegal one raises InputError, and changes nothing."""
         match = self._in_play("no move can be made")
         match.play(match.read_move(move) if isinstance(move, str) else read_move(move, match.view))
+        for policy, memory in self._memories:
+            for seat in memory.endings_told:
+                match.tell(self._policies.read(policy).policies[0], memory, seat)
 
     def suggest(self, policy: str | Callable[..., object]) -> str:
         """Returns the move that a policy would make, and does not make it. A bot keeps its memory from call to call."""
         match = self._in_play("there is no move to suggest")
         policies = self._policies.read(policy)
-        if policies not in self._memories:
-            self._memories[policies] = policies.new_memory(1, match.players)
-        return match.spell_move(match.ask(policies, self._memories[policies]))
+        memory = next((each.memory for each in self._memories if self._policies.read(each.policy) is policies), None)
+        if memory is None:
+            memory = policies.new_memory(1, match.players)
+            self._memories.append(_Memory(policy, memory))
+        if policies.listeners:
+            match.tell(policies.policies[0], memory, match.view.seat - 1)
+        return match.spell_move(match.ask(policies, memory))
 
     # Other matches
 
@@ -133,18 +146,21 @@ class Match:
         twin = self._around(self._match.copy(), self._policies)
         twin._labels = self._labels
         twin._notes[:] = self._notes
-        twin._memories = {policies: memory.copy() for policies, memory in self._memories.items()}
+        twin._memories = [_Memory(policy, memory.copy()) for policy, memory in self._memories]
         return twin
 
     def __copy__(self) -> Self:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+    def __deepcopy__(self, memo: Mapping[int, object]) -> Self:
+        """If a bot has been copied along with the match, the copy gets its notes."""
+        twin = self.copy()
+        twin._memories = [_Memory(memo.get(id(policy), policy), memory) for policy, memory in twin._memories]
+        return twin
 
     def __getstate__(self) -> dict[str, object]:
-        # Policies that have been read may hold compiled code or processes.
-        return vars(self) | {"_memories": {}}
+        """A bot that has noted nothing is left out, since pickle cannot take every function."""
+        return vars(self) | {"_memories": [each for each in self._memories if not each.memory.is_blank]}
 
     def guess(self, seed: int = DEFAULT_SEED) -> Self:
         """Returns a copy in which all that the seat to move has not seen is dealt anew, to agree with what it has seen.
@@ -191,8 +207,10 @@ class Match:
         return f"<cardsim.Match: {match.game.title}, {match.players} players, {standing}>"
 
 
-def new_match(policies: PolicyCache, players: int, keys: GameKeys) -> Match:
-    """Returns a new game whose suggestions come from policies that have been read already."""
+def new_match(policies: PolicyCache, players: int, keys: GameKeys, record: object = None) -> Match:
+    """Returns a game whose suggestions come from policies that have been read already. Any record must fit those."""
+    if record is not None:
+        return Match._following(record, keys, policies)
     return Match._around(policies.game.load_match()(policies.rules, players, keys), policies)
 
 

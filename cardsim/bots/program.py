@@ -11,14 +11,14 @@ from functools import partial
 from itertools import count
 
 from cardsim.bots.command import Command
-from cardsim.bots.connection import Connection, ProtocolError, quote_answer, read_time_limit
+from cardsim.bots.connection import Connection, ProtocolError, read_time_limit
 from cardsim.bots.questions import Question, questions_in
 from cardsim.compiled.bot_memory import BotMemory, memory_at
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.python_calls import PythonCallback, Turn
 from cardsim.compiled.views import BaseView
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import Arguments, BotFamily
+from cardsim.core.policy import Arguments, BotFamily, Ending, EndingError
 from cardsim.core.view_data import views_as_dicts
 from cardsim.errors import InputError, ProgramError, quoted
 from cardsim.text.options import Settings, Value
@@ -52,35 +52,51 @@ class ProgramBot(BotFamily):
         raise TypeError("a program has no compiled code")
 
     def python_address(self, game: Game, rules: Rules, arguments: Sequence[Value]) -> Address:
+        return self._session(game, rules).callback.address
+
+    def wants_endings(self, game: Game, rules: Rules) -> bool:
+        return self._session(game, rules).wants_endings()
+
+    def tell(self, game: Game, rules: Rules, arguments: Sequence[Value], ending: Ending, memory: BotMemory) -> None:
+        self._session(game, rules).tell(ending, memory)
+
+    def _session(self, game: Game, rules: Rules) -> "_Session":
         key = (game.name, *rules.items())
         if key not in self._sessions:
             self._sessions[key] = _Session(self.name, self._command, self._time_limit, game, rules)
-        return self._sessions[key].callback.address
+        return self._sessions[key]
 
     def close(self) -> None:
         for session in list(self._sessions.values()):
             session.close()
 
 
+_Line = dict[str, object]
+
+
 @dataclass
 class _Seat:
     """One seat of one game. It lives as long as the bots' memory of that game."""
 
-    id: str
-    seat: int
-    session: "_Session"
     moves: list[int] = field(default_factory=list)
+    lines: list[_Line] | None = None  # sent so far, without their id. Only a single game can be copied, and keeps them.
+    id: str = ""  # it has none until the program is told of it
+    ended_ids: deque[str] | None = None  # of the program that has been told
 
     def __del__(self) -> None:
-        self.session.ended_ids.append(self.id)
+        if self.ended_ids is not None:
+            self.ended_ids.append(self.id)
 
     def __deepcopy__(self, memo: object) -> "_Seat":
         """To the program, a copy of a match is another game."""
-        return self.session.new_seat(self.seat)
+        return _Seat(list(self.moves), list(self.lines or ()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Seat, (self.moves, self.lines)
 
 
 class _Session:
-    """Asks a program for its moves under one set of rules. The program starts with the first question."""
+    """Asks a program for its moves under one set of rules. The program starts when it is first needed."""
 
     def __init__(self, bot: str, command: Command, time_limit: float, game: Game, rules: Rules) -> None:
         self._bot = bot
@@ -91,13 +107,32 @@ class _Session:
         self._view_data = game.load_view_data()
         self._numbers = count(1)
         self._connection: Connection | None = None
+        self._wants_endings = False
+        self._failed_start: ProtocolError | None = None  # kept for the first question, whose error has a position
         self._is_closed = False
         self._starting = threading.Lock()  # another thread may close it
-        self.ended_ids: deque[str] = deque()  # that the program has not been told of
+        self._ended_ids: deque[str] = deque()  # that the program has not been told of
         self.callback = PythonCallback(self._fill_in_moves, self._view_class)
 
-    def new_seat(self, seat: int) -> _Seat:
-        return _Seat(f"{next(self._numbers)}/{seat}", seat, self)
+    def wants_endings(self) -> bool:
+        try:
+            self._connected()
+        except ProtocolError as fault:
+            self._failed_start = fault
+        return self._wants_endings
+
+    def tell(self, ending: Ending, memory: BotMemory) -> None:
+        """The program answers with any line. So it has taken the ending in before the run can end."""
+        try:
+            connection = self._connected()
+            seat = self._seat(memory, ending.place, ending.seat + 1, connection)
+            connection.send([self._message(seat, {ending.name: ending.facts})])
+            connection.receive()
+        except ProtocolError as fault:
+            raise EndingError(f'{fault} It had been sent "{ending.name}".{self._abandon()}') from None
+        except BaseException:
+            self._abandon()
+            raise
 
     def close(self) -> None:
         with self._starting:
@@ -114,16 +149,16 @@ class _Session:
         memory = memory_at(turn.seen.memory)
         questions = questions_in(self._game, turn.seen, turn.lanes)
         views = [self._view_class(turn.seen, lane) for lane in turn.lanes]
-        seats = [memory.object_of(each.place, partial(self.new_seat, each.seat)) for each in questions]
         legal_texts = [view._spell_moves(each.legal_moves) for view, each in zip(views, questions, strict=True)]
         plain_views = views_as_dicts(self._view_data, turn.seen, turn.lanes)
 
         answered = 0
         try:
-            connection = self._connection or self._start()
-            connection.send(map(self._message, questions, seats, plain_views, legal_texts))
+            connection = self._connected()
+            seats = [self._seat(memory, each.place, each.seat, connection) for each in questions]
+            connection.send(map(self._message, seats, map(_line_for, questions, plain_views, legal_texts)))
             for view, seat, question, texts in zip(views, seats, questions, legal_texts, strict=True):
-                move = _read_answer(connection.receive(), texts, question.legal_moves, view)
+                move = _read_answer(connection, texts, question.legal_moves, view)
                 seat.moves.append(move)
                 turn.seen.move[question.lane] = move
                 answered += 1
@@ -134,18 +169,37 @@ class _Session:
             self._abandon()  # its answers would be taken for those to later questions
             raise
 
-    def _message(self, question: Question, seat: _Seat, view: object, legal: list[str]) -> dict[str, object]:
-        message = {"id": seat.id, "view": view, "legal": legal, "random": question.random}
-        if self.ended_ids:
-            message["ended"] = [self.ended_ids.popleft() for _ in range(len(self.ended_ids))]
+    def _seat(self, memory: BotMemory, place: int, number: int, connection: Connection) -> _Seat:
+        """Returns a seat that the program knows. One from a copy of a match first gets all its lines again."""
+        seat = memory.object_of(place, lambda: _Seat(lines=[] if memory.games == 1 else None))
+        if seat.ended_ids is not self._ended_ids:
+            seat.id = f"{next(self._numbers)}/{number}"
+            seat.ended_ids = self._ended_ids
+            for line in seat.lines or ():
+                connection.send([{"id": seat.id, **line}])
+                connection.receive()
+        return seat
+
+    def _message(self, seat: _Seat, line: _Line) -> _Line:
+        if seat.lines is not None:
+            seat.lines.append(line)
+        message = {"id": seat.id, **line}
+        if self._ended_ids:
+            message["ended"] = [self._ended_ids.popleft() for _ in range(len(self._ended_ids))]
         return message
 
-    def _start(self) -> Connection:
-        with self._starting:
-            if self._is_closed:
-                raise InterruptedError
-            self._connection = self._connect()
-        self._connection.greet(self._game.name, self._rules)
+    def _connected(self) -> Connection:
+        """Returns the connection, and starts the program if need be."""
+        if fault := self._failed_start:
+            self._failed_start = None
+            raise fault
+        if self._connection is None:
+            with self._starting:
+                if self._is_closed:
+                    raise InterruptedError
+                self._connection = self._connect()
+            self._ended_ids = deque()  # a new program knows no seat
+            self._wants_endings = self._connection.greet(self._game.name, self._rules)
         return self._connection
 
     def _abandon(self) -> str:
@@ -166,6 +220,10 @@ class _Session:
         return ProgramError(self._bot, fault, repr(view), game, moves_by_seat)
 
 
+def _line_for(question: Question, view: object, legal: list[str]) -> _Line:
+    return {"view": view, "legal": legal, "random": question.random}
+
+
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
     """A turn's views are thousands of short-lived lists. To collect among them would double the time to make them."""
@@ -178,11 +236,12 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _read_answer(answer: object, legal_texts: list[str], legal_moves: list[int], view: BaseView) -> int:
+def _read_answer(connection: Connection, legal_texts: list[str], legal_moves: list[int], view: BaseView) -> int:
+    answer = connection.receive()
     text = answer.get("move") if isinstance(answer, dict) else None
     if not isinstance(text, str):
         example = f'{{"move": "{legal_texts[0]}"}}'
-        raise ProtocolError(f"answered {quote_answer(answer)}, which has no move as text. Answer as in {example}.")
+        raise ProtocolError(f"answered {connection.quote_answer()}, which has no move as text. Answer as in {example}.")
     if text in legal_texts:
         return legal_moves[legal_texts.index(text)]
     with suppress(InputError):

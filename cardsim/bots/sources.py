@@ -15,7 +15,10 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 import numpy as np
 from numba.core.dispatcher import Dispatcher
+from numba.experimental.jitclass._box import Box
 from numba.experimental.jitclass.base import JitClassType
+from numba.np.ufunc.dufunc import DUFunc
+from numba.np.ufunc.gufunc import GUFunc
 
 from cardsim.bots.bytecode import has_imports, imported_packages_in, names_in
 from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of
@@ -30,11 +33,12 @@ class Sources:
         self.users_modules: dict[str, ModuleType] = {}  # those that are not installed
         self.packages: set[str] = set()  # of all that it reaches
         self.late_imports: set[str] = set()  # the packages that its functions import
+        self.repeats: list[int] = []  # the number of each object that it reaches again. `digest` leaves those out.
         self.has_file_open_for_writing = False
-        self.jitted_functions: list[Dispatcher] = []  # its own, which the user has compiled with numba
+        self.numba_objects: list[object] = []  # compiled functions, jitclasses and their instances
 
         digest = hashlib.sha256()
-        visited: dict[int, object] = {}  # keeps each object alive, so that its id is not used again
+        visited: dict[int, tuple[int, object]] = {}  # keeps each object alive, so that its id is not used again
         waiting: list[object] = [roots]
         while waiting:
             value = waiting.pop()
@@ -44,8 +48,10 @@ class Sources:
                 digest.update(repr(value).encode() + b"\0")
             elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
                 digest.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
-            elif id(value) not in visited:
-                visited[id(value)] = value
+            elif id(value) in visited:
+                self.repeats.append(visited[id(value)][0])
+            else:
+                visited[id(value)] = (len(visited), value)
                 self._take_note_of(value)
                 waiting += [type(value).__name__, *self._parts(value)]
         self.digest = digest.hexdigest()[:16]
@@ -53,10 +59,8 @@ class Sources:
     def _take_note_of(self, value: object) -> None:
         self.packages.add(package_of(value if isinstance(value, ModuleType | FunctionType | type) else type(value)))
         self.has_file_open_for_writing |= _is_file_open_for_writing(value)
-        methods = value.class_type.jit_methods.values() if isinstance(value, JitClassType) else []
-        for function in (value, *methods):
-            if isinstance(function, Dispatcher) and self._own_code.has_function(function.py_func):
-                self.jitted_functions.append(function)
+        if isinstance(value, Dispatcher | DUFunc | GUFunc | JitClassType | Box):
+            self.numba_objects.append(value)
 
     def _parts(self, value: object) -> list[object]:
         """Returns what a value is made of."""

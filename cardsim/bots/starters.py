@@ -12,11 +12,12 @@ _PLACE_FOR_POLICY = "POLICY"
 
 
 def policy_for(file: Path) -> str:
-    """Returns how a starter's file is named as a policy, quoted for a shell."""
+    """Returns how a starter's file is named as a policy."""
+    name = f"./{file}" if str(file).startswith("-") else str(file)  # or else it would be taken for a flag
     if file.suffix == ".py":
-        return shlex.quote(f"{file}:decide")
+        return f"{name}:decide"
     if file.suffix in _JAVASCRIPT_SUFFIXES:
-        return shlex.quote(f"exec:node {shlex.quote(str(file))}")
+        return f"exec:node {shlex.quote(name)}"
     raise InputError(
         f"A starter's file name ends in .py for Python or in .js for JavaScript, as in {file.stem}.py. "
         "For any other language, see docs/protocol.md."
@@ -25,7 +26,7 @@ def policy_for(file: Path) -> str:
 
 def starter_for(game: Game, file: Path) -> str:
     """Returns a working bot in the language that a file's name tells."""
-    policy = policy_for(Path(_safe_in_comment(file.name)))
+    policy = shlex.quote(policy_for(Path(_safe_in_comment(file.name))))
     if file.suffix == ".py":
         code = _read(game.package, "starter.py")
     else:

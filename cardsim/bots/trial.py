@@ -4,13 +4,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.python_calls import PythonCallback, Turn, raise_waiting_error
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import EngineMatch, GameKeys
+from cardsim.core.match import EngineMatch, GameKeys, play_games
 from cardsim.core.policy import Policy
 from cardsim.errors import ProgramError
 
@@ -23,6 +22,10 @@ _PATIENCE_WITH_FIRST_BATCH = 10
 
 # The bot's moves in each game, by the game's number.
 Moves = Mapping[int, Sequence[int]]
+
+
+class _StopError(Exception):
+    """Stops a trial's games before their end."""
 
 
 class TrialSize(NamedTuple):
@@ -101,10 +104,11 @@ class Trial(NamedTuple):
         """Plays some games side by side, and tells whether they all came to an end."""
         callback = PythonCallback(fill_in_moves, self.game.load_view())
         policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents], {_BOT: callback.address})
-        memory = policies.new_memory(len(games), self.players)
-        faulty_game = self.game.load_driver().play_games(self.rules, self._batch(games), policies, memory.address)
         try:
+            faulty_game = play_games(policies, self._batch(games))
             raise_waiting_error()
+        except _StopError:
+            return False
         except ProgramError as error:
             raise self.new_match(games[error.game]).error_with_record(error) from None
         return faulty_game == NO_FAULT
@@ -160,7 +164,7 @@ class _MoveNoter:
     def fill_in_moves(self, turn: Turn) -> None:
         if self._clock.seconds > self._time_limit:
             self.is_out_of_time = True
-            return  # without a move, which stops the games
+            raise _StopError
         began = time.monotonic()
         turn.call(self._code)
         self._clock.add_turn(time.monotonic() - began, len(turn.lanes))
@@ -181,13 +185,13 @@ class _MoveChecker:
     def fill_in_moves(self, turn: Turn) -> None:
         games = [self.games[turn.seen.game[lane]] for lane in turn.lanes]
         if any(self._moves_made[game] == len(self._moves[game]) for game in games):
-            return  # The noted moves have run out. Making no move stops the games.
+            raise _StopError  # The noted moves have run out.
         turn.call(self._code)
+        raise_waiting_error()
         for lane, game in zip(turn.lanes, games, strict=True):
             made = self._moves_made[game]
             new_move = int(turn.seen.move[lane])
             if new_move != self._moves[game][made]:
                 self.difference = Difference(game, self._moves[game][:made], self._moves[game][made], new_move)
-                turn.seen.move[lane] = FAULT
-                return
+                raise _StopError
             self._moves_made[game] += 1

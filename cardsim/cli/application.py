@@ -10,6 +10,7 @@ from cardsim.cli import bots, catalogue, exploit, play, review, single_games, st
 from cardsim.cli.flags import DEFAULT_GAMES
 from cardsim.cli.repeated_flags import note_repeated_flag
 from cardsim.core.registry import all_games
+from cardsim.text.files import read_path
 from cardsim.text.wording import listed
 from cardsim.version import __version__
 
@@ -51,7 +52,7 @@ class _GroupedCommands(TyperGroup):
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Parses as usual, and then gives a note on each flag that got several values but keeps only one."""
+        """Parses as usual, and then looks for what that hides: an empty path, or a flag with several values."""
         words = list(args)
         rest = super().parse_args(ctx, args)
         if ctx.resilient_parsing:  # a shell is asking what could come next
@@ -61,6 +62,11 @@ class _Command(TyperCommand):
         keeping_all = copy(self)
         keeping_all.params = [_as_repeatable(each) if each in single else each for each in self.params]
         values_by_name, _, _ = keeping_all.make_parser(ctx).parse_args(words)
+        for parameter in self.params:
+            typed = values_by_name.get(parameter.name or "")
+            if parameter.metavar in ("FILE", "DIR") and typed is not None:
+                is_flag = parameter in single
+                read_path(typed[-1] if is_flag else typed, parameter.opts[0] if is_flag else str(parameter.metavar))
         for flag in single:
             note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
         return rest

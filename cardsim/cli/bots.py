@@ -1,6 +1,5 @@
 """The commands that make a new policy, and check one."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,9 +10,9 @@ from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.registry import find_game
+from cardsim.text.commands import command_line
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_settings
-from cardsim.text.wording import spell_value
 
 
 def new_policy(
@@ -32,8 +31,8 @@ def new_policy(
     check_new_file(file, overwrite)
     write_atomically(file, starter_for(found, file), overwrite)
     print(f"Wrote {file}. Check it, and then measure it:\n")
-    print(f"  cardsim check-policy {found.name} {policy}")
-    print(f"  cardsim compare {found.name} {policy} {found.usual_policy}")
+    print(f"  {command_line('check-policy', [found.name, policy])}")
+    print(f"  {command_line('compare', [found.name, policy, found.usual_policy])}")
 
 
 def check_policy(
@@ -65,8 +64,7 @@ def check_policy(
     print()
     for remark in checkup.remarks:
         print_paragraph(remark)
-    rule_flags = [f"--rule={name}={spell_value(value)}" for name, value in found.changed_rules(checkup.rules).items()]
-    command = shlex.join(["cardsim", "compare", found.name, policy, found.usual_policy, *rule_flags])
+    command = command_line("compare", [found.name, policy, found.usual_policy], found.rule_flags(checkup.rules))
     print(f"\nMeasure it:\n\n  {command}")
 
 
@@ -124,4 +122,6 @@ def train(
             overwrite=overwrite,
             progress=progress,
         )
-    print(f"Wrote {out}. Measure it:\n\n  cardsim compare {found.name} {trained}:weights={out} {trained}")
+    rule_flags = found.rule_flags(found.read_rules(rules, preset))
+    command = command_line("compare", [found.name, f"{trained}:weights={out}", trained], rule_flags)
+    print(f"Wrote {out}. Measure it:\n\n  {command}")

@@ -28,7 +28,7 @@ def rules(game: flags.Game, as_json: flags.Json = False) -> None:
     if as_json:
         print_json({"game": found.name, "rules": _options_as_json(found.house_rules), "presets": found.presets})
         return
-    print_paragraph(f"{found.title}, for {_player_range(found)} players. {found.summary}")
+    print_paragraph(f"{found.title}, for {_player_range(found)} players. {found.summary(found.read_rules())}")
     print("\nHouse rules, at their defaults. Change one with --rule KEY=VALUE.\n")
     _print_options(found.house_rules, indent="  ")
     for name in found.presets:

@@ -1,7 +1,6 @@
 """The command that plays a game at the terminal. `terminal` talks to the person."""
 
 import os
-import shlex
 import sys
 from contextlib import closing
 from itertools import count
@@ -13,7 +12,8 @@ from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
 from cardsim.core.game import Game
 from cardsim.errors import InputError
-from cardsim.text.files import check_new_file, is_file
+from cardsim.text.commands import command_line
+from cardsim.text.files import OwnFile, check_new_file, is_file
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 
 _FRESH_SEEDS = range(2, 1_000_000)  # short enough to type again
@@ -56,7 +56,7 @@ def play(
     """
     from cardsim.api.playing import new_sitting, resumed_sitting
     from cardsim.cli.terminal import Terminal
-    from cardsim.core.records import read_only_record
+    from cardsim.core.record_files import read_only_record
     from cardsim.runs.workers import read_threads
 
     thread_count = read_threads(threads)
@@ -67,7 +67,8 @@ def play(
         saved = read_only_record(record, "go on from")
         sitting = resumed_sitting(game, saved, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
     elif game and game.lower().endswith(".json"):
-        raise InputError(f"To go on from a saved game, give it with --record: cardsim play --record {game}")
+        command = command_line("play", [], ["--record", game])
+        raise InputError(f"To go on from a saved game, give it with --record: {command}")
     elif game:
         sitting = new_sitting(game, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
     else:
@@ -77,11 +78,13 @@ def play(
     terminal = Terminal(sitting, chosen_seed, thread_count)
     with closing(sitting.reader):
         check_new_file(folder / path, overwrite)
+        file = OwnFile(folder / path, overwrite)
         try:
-            terminal.play(folder / path, is_resumed=record is not None)
+            terminal.play(file, is_resumed=record is not None)
         finally:
-            if is_file(folder / path):
-                _tell_of_record(path, sitting.seat, terminal.is_over, field if sitting.has_bots else None)
+            if is_file(file.path):
+                fields_to_repeat = field if sitting.has_bots else None
+                _tell_of_record(path.with_name(file.path.name), sitting.seat, terminal.is_over, fields_to_repeat)
 
 
 def _usual_seed() -> int:
@@ -96,9 +99,8 @@ def _free_file_name(game: Game, folder: Path) -> Path:
 
 def _tell_of_record(path: Path, seat: int, is_over: bool, fields_to_repeat: list[str] | None) -> None:
     """Prints the commands that take the record. That starts no bot, so a table with one needs its fields again."""
-    file = shlex.quote(str(path))
-    fields = "".join(f" --field {shlex.quote(field)}" for field in fields_to_repeat or [])
-    print(f"The game is saved. To see all its cards: cardsim replay {file}")
-    print(f"To review your moves: cardsim review {file} --seat {seat + 1}{fields}")
+    fields = [word for field in fields_to_repeat or [] for word in ("--field", field)]
+    print(f"The game is saved. To see all its cards: {command_line('replay', [path])}")
+    print(f"To review your moves: {command_line('review', [path], ['--seat', seat + 1, *fields])}")
     if not is_over:
-        print(f"To go on with it: cardsim play --record {file}{fields}")
+        print(f"To go on with it: {command_line('play', [], ['--record', path, *fields])}")

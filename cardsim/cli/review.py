@@ -29,7 +29,7 @@ def review(
     Example: cardsim review trettien-1.json --seat 1 --out review
     """
     from cardsim.api.reviewing import PAGE, review_record
-    from cardsim.core.records import read_only_record
+    from cardsim.core.record_files import read_only_record
 
     record = read_only_record(file, "review")
     with showing_progress("moves") as progress:

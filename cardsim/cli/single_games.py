@@ -77,7 +77,7 @@ def replay(
     as_json: Annotated[bool, switch("--json", "Print each game's result as one line of JSON.")] = False,
 ) -> None:
     """Show a saved game move by move, and refuse any illegal move."""
-    from cardsim.core.records import replay_file
+    from cardsim.core.record_files import replay_file
 
     for match in replay_file(file):
         if as_json:
@@ -159,7 +159,7 @@ def advise(
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
     from cardsim.api.single_games import advise_on
-    from cardsim.core.records import read_only_record
+    from cardsim.core.record_files import read_only_record
 
     recorded = read_only_record(record, "advise on") if record else None
     position = {"hand": hand, "players": players, "rules": rules, "preset": preset, **own_flags}

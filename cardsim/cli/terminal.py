@@ -16,7 +16,7 @@ from cardsim.errors import InputError
 from cardsim.play.advice import advise
 from cardsim.play.review.review import review_match
 from cardsim.play.table import Table
-from cardsim.text.files import write_atomically
+from cardsim.text.files import OwnFile
 from cardsim.text.parsing import DEFAULT_SEED
 from cardsim.text.wording import listed
 
@@ -45,14 +45,15 @@ class Terminal:
         self._threads = threads
         self._lines_shown = 0
 
-    def play(self, path: Path, is_resumed: bool) -> None:
+    def play(self, file: OwnFile, is_resumed: bool) -> None:
         """Plays until the game is over, or the person quits."""
         self._welcome(is_resumed)
         while True:
             # After every move, so that a closed window loses nothing.
-            write_atomically(path, json.dumps({**self._match.record(), **self._remarks}) + "\n", overwrite=True)
+            file.write(json.dumps({**self._match.record(), **self._remarks}).encode() + b"\n")
             self._show_new_lines()
             if self._match.to_move is None:
+                self._match.tell_bots()
                 print("You win!" if self._seat + 1 in self._match.winners else "Better luck next time.")
                 self._offer_review()
                 return
@@ -111,7 +112,7 @@ class Terminal:
                 moves = "; ".join(map(match.say_move, match.legal_moves()))
                 print_paragraph(f"You can play: {moves}. Or type {_OTHER_WORDS}.")
             elif word == "rules":
-                print_paragraph(match.game.summary)
+                print_paragraph(match.game.summary(match.rules))
             elif (move := self._read_legal_move(typed)) is not None:
                 return move
 

@@ -1,5 +1,6 @@
 """What bots keep from move to move. Each seat of each game has numbers of its own, and may have a Python object."""
 
+import pickle
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Self, TypeVar, cast
@@ -24,13 +25,20 @@ _by_address: "WeakValueDictionary[Address, BotMemory]" = WeakValueDictionary()
 class BotMemory:
     """The memory of some games' seats. A seat's place in it is `game * seats + seat`, with both counted from 0."""
 
-    def __init__(self, places: int, is_likely_used: bool = True) -> None:
-        size = places * SLOTS_PER_SEAT
+    def __init__(self, games: int, seats: int, is_likely_used: bool = True) -> None:
+        self.games = games
+        self._seats = seats
+        size = games * seats * SLOTS_PER_SEAT
         self.slots = np.zeros(size) if is_likely_used or size == 0 else reserved_zeros(size)
         self.address: Address = self.slots.ctypes.data
         self._objects: dict[int, object] = {}
+        self.endings_told: dict[int, int] = {}  # by place, for a bot that wants to be told
         if size > 0:
             _by_address[self.address] = self
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.slots.any() or self.endings_told)
 
     def numbers_of(self, place: int) -> Doubles:
         """Returns a seat's `view.memory`. It is no copy."""
@@ -50,13 +58,25 @@ class BotMemory:
         return self._objects.get(place)
 
     def copy(self) -> Self:
-        copy = type(self)(len(self.slots) // SLOTS_PER_SEAT)
+        copy = type(self)(self.games, self._seats)
         copy.slots[:] = self.slots
+        copy.endings_told = dict(self.endings_told)
         try:
             copy._objects = deepcopy(self._objects)
         except TypeError as error:
             raise InputError(f"A bot's instance cannot be copied: {error}. Give its class a __deepcopy__.") from None
         return copy
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """In another process it has another address. pickle cannot find the class of a bot's file by its name."""
+        import cloudpickle
+
+        state = (self.slots, self.endings_told, cloudpickle.dumps(self._objects))
+        return type(self), (self.games, self._seats), state
+
+    def __setstate__(self, state: tuple[Doubles, dict[int, int], bytes]) -> None:
+        self.slots[:], self.endings_told, objects = state
+        self._objects = pickle.loads(objects)
 
 
 def memory_at(address: Address) -> BotMemory:

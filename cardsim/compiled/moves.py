@@ -2,10 +2,11 @@
 
 from typing import Any, TypeVar
 
-import numba.cpython.numbers  # noqa: F401 (numba's own form of an integer constant must come before ours)
 from numba import types
 from numba.core.imputils import lower_constant
-from numba.extending import lower_builtin, type_callable
+from numba.core.typeconv import Conversion
+from numba.core.typing.typeof import Purpose
+from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
 
 
 class BaseMove(int):
@@ -15,6 +16,15 @@ class BaseMove(int):
 
     def __repr__(self) -> str:
         return self._spell()
+
+    def __eq__(self, other: object) -> bool:
+        """It equals its text too, since a `Match` lists its moves as texts."""
+        return self._spell() == other if isinstance(other, str) else int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return self._spell() != other if isinstance(other, str) else int.__ne__(self, other)
+
+    __hash__ = int.__hash__
 
     def __format__(self, spec: str) -> str:
         """It is text, unless a format such as "d" asks for the number."""
@@ -39,7 +49,37 @@ def compiled_as_integer(move_class: MoveClass) -> MoveClass:
     return move_class
 
 
-@lower_constant(types.Integer)  # type: ignore[untyped-decorator]
-def _integer_constant(context: Any, builder: Any, kind: Any, value: int) -> Any:
-    """Replaces numba's own form, which prints a constant into the code. For KNOCK that would be "knock"."""
-    return context.get_value_type(kind)(int(value))
+class _MoveConstant(types.Integer):  # type: ignore[misc]
+    """The type of a move that compiled code names, such as KNOCK. It becomes int64 wherever it is used.
+
+    As an int64 from the start, it would be printed into the code, and "knock" is no number there.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("move", bitwidth=64, signed=True)
+
+    def __unliteral__(self) -> Any:
+        return types.int64
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        conversion = context.can_convert(types.int64, other)
+        return conversion and max(conversion, Conversion.promote)
+
+    def can_convert_from(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if other == types.int64 else None
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return context.unify_pairs(types.int64, other)
+
+
+register_model(_MoveConstant)(models.IntegerModel)
+
+
+@typeof_impl.register(BaseMove)  # type: ignore[untyped-decorator]
+def _type_of_move(move: BaseMove, context: Any) -> Any:
+    return _MoveConstant() if context.purpose == Purpose.constant else types.int64
+
+
+@lower_constant(_MoveConstant)  # type: ignore[untyped-decorator]
+def _move_as_number(context: Any, builder: Any, kind: Any, move: int) -> Any:
+    return context.get_constant(types.int64, int(move))

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -93,7 +94,7 @@ class CompiledPolicies:
 
     def new_memory(self, games: int, seats: int) -> BotMemory:
         """Returns zeroed room for the bots' memory. Every bot gets it, since nothing can prove that one needs none."""
-        return BotMemory(games * seats if self.bots else 0, is_likely_used=self.has_used_memory)
+        return BotMemory(games if self.bots else 0, seats, is_likely_used=self.has_used_memory)
 
     # What they are
 
@@ -134,6 +135,12 @@ class CompiledPolicies:
     def has_interpreted_bot(self) -> bool:
         """Whether a bot plays as plain Python. That is known once the bots have been checked."""
         return bool(self._python_bots)
+
+    @cached_property
+    def listeners(self) -> frozenset[int]:
+        """The entrants that want to be told how each round and game ends. To find out, it starts any program."""
+        bots = [bot for bot in self.bots if bot.wants_endings(self.game, self.rules)]
+        return frozenset(entrant for entrant, policy in enumerate(self.policies) if policy.family in bots)
 
     @property
     def has_used_memory(self) -> bool:

@@ -111,7 +111,7 @@ class Game(ABC):
     known_by: str = ""  # what tells it from another game of the same name, such as "52 cards"
     package: str  # it also holds starter.py, the file that `cardsim new-policy` copies
     players: range
-    summary: str
+    summary: Callable[[Rules], str]  # gives a paragraph that tells how it is played under some rules
     house_rules: tuple[Option, ...]
     presets: Mapping[str, Rules] = field(default_factory=dict)
     counters: tuple[str, ...]  # what the engine counts in each game. Stored results rely on their order.
@@ -246,6 +246,11 @@ class Game(ABC):
         """Returns the changed rules as users type them, or "default rules"."""
         changes = [f"{name}={spell_value(value)}" for name, value in self.changed_rules(rules).items()]
         return ", ".join(changes) or "default rules"
+
+    def rule_flags(self, rules: Rules) -> list[str]:
+        """Returns the words that give a command these rules."""
+        changes = self.changed_rules(rules).items()
+        return [word for name, value in changes for word in ("--rule", f"{name}={spell_value(value)}")]
 
     def state_rules(self, rules: Rules) -> str:
         """Returns a sentence that says which rules an answer is for."""

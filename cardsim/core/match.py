@@ -13,10 +13,10 @@ from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child_key, root_key
 from cardsim.compiled.state import State, move_to_first_lane
 from cardsim.compiled.views import BaseSeen, BaseView
-from cardsim.core.batch import Batch, new_batch
+from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import BotFamily, Player
+from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, BotFamily, Ending, EndingError, Player, Policy, plain_arguments
 from cardsim.errors import BotError, InputError, ProgramError, quoted
 from cardsim.text.options import Value
 from cardsim.text.parsing import fold, read_whole
@@ -113,6 +113,7 @@ class EngineMatch(ABC):
             self.batch.seating[0] = seating
             self.name_players([player.name for player in self.seated_players])
         self._memory = policies.new_memory(1, players) if policies else None
+        self._row = 0  # its number among the games that share that memory
         self._take_copies(*_blank_states(type(self), tuple(rules.items()), players))
         self._set_up()
         if keys:
@@ -174,6 +175,9 @@ class EngineMatch(ABC):
     def missing_for_mover(self) -> str | None:
         """Says in a sentence which of the cards that the mover has seen the record lacks, if it lacks any."""
 
+    def take_later_deals(self, later: Self) -> None:  # noqa: B027 (a game of one deal has none)
+        """Has the deals to come give the cards that they gave in a match that has gone on from here."""
+
     def missing_for_result(self) -> str | None:
         """Says in a sentence what the record lacks to tell how the game stands, if it lacks anything."""
         return None
@@ -221,6 +225,15 @@ class EngineMatch(ABC):
     def episode(self) -> int:
         """The number of the episode in hand, from 0."""
 
+    @property
+    def finished_rounds(self) -> int:
+        """A game of one deal has none."""
+        return 0
+
+    def round_facts(self, number: int) -> dict[str, object]:
+        """Returns what everybody saw at the end of a finished round, as plain data. `number` counts from 0."""
+        raise NotImplementedError
+
     @abstractmethod
     def outcome(self, episode: int, seat: int) -> dict[str, object]:
         """Returns how a finished episode ended for a seat, as columns of a table."""
@@ -251,6 +264,12 @@ class EngineMatch(ABC):
         """Call it before any cards are dealt."""
         self.batch.deal_keys[0] = keys.deals
         self.batch.policy_keys[0] = keys.policies
+
+    def join_batch(self, batch: Batch, row: int, memory: BotMemory) -> None:
+        """Makes it one of a batch's games, with that game's keys. Call it before any cards are dealt."""
+        self.batch = Batch._make(array[row : row + 1] for array in batch)
+        self._row = row
+        self._memory = memory
 
     def take_position(self, view: BaseView) -> None:
         """Takes over all that a view of another game shows. The match keeps its own hidden cards and keys."""
@@ -287,11 +306,47 @@ class EngineMatch(ABC):
         """Lets the policies play until the game is over."""
         while self.to_move is not None:
             self.play(self.ask_policy())
+        self.tell_bots()
 
     def ask_policy(self) -> int:
         """Returns the move of the policy whose turn it is. A bot's illegal move raises BotError."""
         assert self.policies is not None and self._memory is not None
+        self.tell_bots()
         return self.ask(self.policies, self._memory)
+
+    def tell_bots(self) -> None:
+        """Tells the match's own bots of any endings that they want and have not had. Call it once the game is over."""
+        assert self.policies is not None and self._memory is not None
+        if self.policies.listeners:
+            for seat, entrant in enumerate(self.batch.seating[0].tolist()):
+                if entrant in self.policies.listeners:
+                    self.tell(self.policies.policies[entrant], self._memory, seat)
+
+    def tell(self, policy: Policy, memory: BotMemory, seat: int) -> None:
+        """Tells a bot in one seat of each ending that it has not had yet."""
+        assert isinstance(policy.family, BotFamily)
+        place = self._place_of(seat)
+        while ending := self._ending(memory.endings_told.setdefault(place, 0), seat):
+            memory.endings_told[place] += 1
+            arguments = plain_arguments(policy.arguments(self.rules))
+            try:
+                policy.family.tell(self.game, self.rules, arguments, ending, memory)
+            except EndingError as fault:
+                raise self._recorded_error(f"The bot {policy.spelling}, in seat {seat + 1}, {fault}") from None
+
+    def _place_of(self, seat: int) -> int:
+        """Returns a seat's place in the bots' memory."""
+        return self._row * self.players + seat
+
+    def _ending(self, number: int, seat: int) -> Ending | None:
+        """Returns one of the game's endings, counted from 0, or None if it has not come. The game's own comes last."""
+        if number < self.finished_rounds:
+            return Ending(ROUND_ENDED, seat, self._place_of(seat), {"seat": seat + 1, **self.round_facts(number)})
+        if number > self.finished_rounds or self.to_move is not None:
+            return None
+        win_share = (seat + 1 in self.winners) / len(self.winners)
+        facts = {"seat": seat + 1, "win_share": win_share, "place": int(self.batch.places[0, seat])}
+        return Ending(GAME_ENDED, seat, self._place_of(seat), facts | self.result())
 
     def ask(self, policies: CompiledPolicies, memory: BotMemory) -> int:
         """Like `ask_policy`, for policies that need not be the match's own. Without a seating, entrant 0 moves."""
@@ -301,14 +356,15 @@ class EngineMatch(ABC):
         if not isinstance(bot, BotFamily):
             return self._call(policies.calls)
 
-        slots_before = memory.slots.copy()
+        notes = memory.numbers_of(self._place_of(self.view.seat - 1))
+        notes_before = notes.copy()
         was_compiled = not bot.is_interpreted
         bot.last_fault = None
         move = self._call(policies.calls)
         objection = self.objection(move)
         if objection and was_compiled:
             # The bot is asked again, in plain Python, with the memory that it had.
-            memory.slots[:] = slots_before
+            notes[:] = notes_before
             move = self._call(policies.python_calls)
             objection = self.objection(move)
             if objection is None:
@@ -319,7 +375,9 @@ class EngineMatch(ABC):
 
     def _call(self, calls: Longs) -> int:
         self.seen.random_draws[0] = 0
+        self.seen.game[0] = self._row  # only for the policy, since the match's own batch has one row
         ask_for_moves(self.seen, calls)
+        self.seen.game[0] = 0
         try:
             raise_waiting_error()
         except ProgramError as error:
@@ -344,7 +402,9 @@ class EngineMatch(ABC):
         return self._bot_error(error.bot, error.fault) if is_same_position else error
 
     def _bot_error(self, bot: str, fault: str) -> BotError:
-        message = f"The bot {bot}, in seat {self.view.seat}, {fault}\n{self.describe_position()}"
+        return self._recorded_error(f"The bot {bot}, in seat {self.view.seat}, {fault}\n{self.describe_position()}")
+
+    def _recorded_error(self, message: str) -> BotError:
         if not self.has_history:
             return BotError(message)
         record = self.record()
@@ -415,6 +475,24 @@ class EngineMatch(ABC):
         if not others:
             return f"{self.name_of(first)} wins."
         return f"{listed([self.name_of(first), *map(self.mention, others)])} share the win."
+
+
+def play_games(policies: CompiledPolicies, batch: Batch) -> int:
+    """Plays a batch, and returns the first game with an illegal move, or else NO_FAULT.
+
+    The engines do not stop at an ending. So if a bot wants to be told of those, the games go one by one.
+    """
+    game = policies.game
+    rules = policies.rules
+    memory = policies.new_memory(*batch.seating.shape)
+    if not policies.listeners:
+        return game.load_driver().play_games(rules, batch, policies, memory.address)
+    for row, seating in enumerate(batch.seating.tolist()):
+        match = game.load_match()(rules, len(seating), None, policies, seating)
+        match.join_batch(batch, row, memory)
+        match.deal_on()
+        match.play_out()
+    return NO_FAULT
 
 
 @lru_cache(maxsize=64)

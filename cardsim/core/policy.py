@@ -8,13 +8,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from types import ModuleType
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats, SignedShorts
 from cardsim.core.game import Game, Rules
 from cardsim.text.log import note
 from cardsim.text.options import Option, Settings, Value, find_option
 from cardsim.text.wording import spell_value
+
+if TYPE_CHECKING:
+    from cardsim.compiled.bot_memory import BotMemory
+
+# These name a Python bot's methods, and the keys of a program's lines.
+ROUND_ENDED = "round_ended"
+GAME_ENDED = "game_ended"
 
 _COMPILED_BOT_COST = 4
 _INTERPRETED_COST = 2000
@@ -82,6 +89,19 @@ class PolicyFamily(ABC):
         return f"{self.fingerprint}{plain}"
 
 
+class Ending(NamedTuple):
+    """How a round or a game has ended, as one seat is told."""
+
+    name: str  # ROUND_ENDED or GAME_ENDED
+    seat: int  # from 0
+    place: int  # in the bots' memory
+    facts: Mapping[str, object]
+
+
+class EndingError(Exception):
+    """A bot went wrong as it was told of an ending. The message goes on from the bot's name."""
+
+
 class BotFamily(PolicyFamily):
     """A user's own way of playing. Unlike a built-in one, it can be slow, use `view.memory`, and go wrong.
 
@@ -128,6 +148,14 @@ class BotFamily(PolicyFamily):
     @abstractmethod
     def python_address(self, game: Game, rules: Rules, arguments: Sequence[Value]) -> Address:
         """Like `code_address`, but of the bot as it is interpreted."""
+
+    @abstractmethod
+    def wants_endings(self, game: Game, rules: Rules) -> bool:
+        """Tells whether it has asked to be told how each round and game ends. Such a bot is always interpreted."""
+
+    @abstractmethod
+    def tell(self, game: Game, rules: Rules, arguments: Sequence[Value], ending: Ending, memory: BotMemory) -> None:
+        """Tells one of its seats of an ending. If the bot goes wrong, it raises EndingError."""
 
     def use_python(self, reason: str) -> None:
         """Has it play as plain Python from now on, and tells the user why."""

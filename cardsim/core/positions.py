@@ -7,12 +7,14 @@ from cardsim.core.match import EngineMatch
 from cardsim.core.records import open_record
 from cardsim.core.registry import all_games, find_game
 from cardsim.errors import InputError, unknown_name
+from cardsim.text.limits import check_limits
 
 _COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
 
 
 def read_position(game_name: str | None, record: object, /, **flags: object) -> EngineMatch:
     """Returns the match that a record describes, or else the flags. A flag that is None counts as not given."""
+    check_limits(flags, "The position")
     known_flags = [*_COMMON_POSITION_FLAGS, *(flag.name for game in all_games() for flag in game.position_flags)]
     for name in flags:
         if name not in known_flags:

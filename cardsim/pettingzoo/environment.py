@@ -1,5 +1,6 @@
 """A game as a PettingZoo AEC environment. It plays through `cardsim.Match`."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,15 +15,19 @@ from cardsim.bots.reader import members_of
 from cardsim.core.encoding import AnyEncoding
 from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, Game
+from cardsim.core.game import Rules as HouseRules
 from cardsim.core.match import GameKeys
+from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, unknown_name
 from cardsim.pettingzoo.agents import Observation, move_of, observe
-from cardsim.text.parsing import DEFAULT_SEED, fold, read_range, read_seed, read_whole
+from cardsim.text.parsing import fold, read_keys, read_range, read_seed, read_whole
 
 _RENDER_MODES = ("ansi", "human")
 # Under some rules nearly every game ends on the deal.
 _MOST_DEALS_TO_TRY = 1000
+_FRESH_SEED_BITS = 63
+_OPTION_OF_API_TEST = "options"  # PettingZoo's own test passes it, to see that reset takes options
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -64,7 +69,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._no_actions = np.zeros(encoding.actions, np.int8)
         self._match: Match | None = None
         self.agent_selection = self.possible_agents[0]
-        self._start_seed(DEFAULT_SEED)
+        self.np_random_seed: int | None = None  # of the deals, by Gymnasium's name. The first reset sets it.
+        self._games_dealt = 0
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -82,9 +88,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     # Playing
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
-        """Starts the seed's first game, or without a seed the next game. There are no options."""
-        if seed is not None:
-            self._start_seed(seed)
+        """Starts the seed's first game, or without a seed the next game. The option "record" gives its start."""
+        record = self._read_record(options)
+        if seed is not None or self.np_random_seed is None:
+            self.np_random_seed = secrets.randbits(_FRESH_SEED_BITS) if seed is None else read_seed(seed)
+            self._games_dealt = 0
+        keys = GameKeys.of_stream(self.np_random_seed, MAIN_STREAM)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -95,21 +104,35 @@ class Environment(AECEnv):  # type: ignore[misc]
 
         # PettingZoo has no place for a game that is over before any agent has moved.
         for _ in range(_MOST_DEALS_TO_TRY):
-            self._match = new_match(self._policies, self._players, self._keys.of_deal(self._games_dealt))
+            self._match = new_match(self._policies, self._players, keys.of_deal(self._games_dealt), record)
             self._games_dealt += 1
             if self._play_until_agent_moves():
                 return
-        raise InputError(f"{_MOST_DEALS_TO_TRY:,} games in a row ended before an agent had moved. Change the rules.")
+        way_out = "Change the rules." if record is None else "Leave the record's last moves off."
+        raise InputError(f"{_MOST_DEALS_TO_TRY:,} games in a row ended before an agent had moved. {way_out}")
 
-    def _start_seed(self, seed: int) -> None:
-        self._keys = GameKeys.of_stream(read_seed(seed), MAIN_STREAM)
-        self._games_dealt = 0
+    def _read_record(self, options: object) -> object:
+        """Returns the record among the options, or None. It must be of an unfinished game at this very table."""
+        given = read_keys({} if options is None else options, ["record", _OPTION_OF_API_TEST], "set of options")
+        record = given.get("record")
+        if record is None:
+            return None
+        match = replay_record(record)
+        recorded = _describe_table(match.game, match.players, match.rules)
+        own = _describe_table(self._policies.game, self._players, self._policies.rules)
+        if recorded != own:
+            raise InputError(f"The record is of {recorded}, and the environment of {own}. Make them the same.")
+        if match.to_move is None:
+            raise InputError("The record's game is over. Leave its last moves off.")
+        return record
 
     def step(self, action: object) -> None:
         """Makes the selected agent's move. An illegal action raises InputError, and changes nothing."""
-        if self.match.to_move is None:
-            if not self.agents:
-                raise InputError("The game is over, and every agent has left it. Call reset.")
+        if self._match is None or not self.agents:
+            raise InputError("There is no game, or every agent has left it. Call reset.")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            # A wrapper may have ended the game for one agent, and the others cannot go on without that one.
+            self.truncations |= {agent: True for agent in self.agents if not self.terminations[agent]}
             self._was_dead_step(action)
             return
         self.match.play(move_of(action, self._view))
@@ -158,6 +181,10 @@ class Environment(AECEnv):  # type: ignore[misc]
 
 def _name_of(seat: int) -> str:
     return f"seat_{seat}"
+
+
+def _describe_table(game: Game, players: int, rules: HouseRules) -> str:
+    return f"{game.title} for {players} players ({game.describe_rules(rules)})"
 
 
 def _observation_space(encoding: AnyEncoding) -> spaces.Dict:

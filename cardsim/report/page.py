@@ -12,7 +12,7 @@ from cardsim.report.style import NARROW, TITLE_HEIGHT, WIDE
 from cardsim.report.tables import as_csv
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE, SUMMARY_PAGE, find_study
-from cardsim.text.wording import spell_value
+from cardsim.text.wording import listed, spell_value
 
 # An underscore inside a word means nothing to Markdown, so it is left alone there.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
@@ -76,6 +76,7 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
         "findings": findings,
         "sections": sections,
         "setting": describe_setting(run, findings),
+        "how_it_is_played": _describe_play(run, findings),
         "rules": _rule_rows(run, findings),
         "command": run.experiment.as_command(),
         "toml": toml,
@@ -157,6 +158,15 @@ def chart_caption(run: StoredRun, findings: Findings) -> str:
     assumptions = "".join(f" It assumes {caveat.brief or caveat.setting}." for caveat in findings.caveats)
     seed = f"Seed {experiment.seed}{', but a bot is not repeatable' if run.unrepeatable_bots else ''}"
     return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. {seed}."
+
+
+def _describe_play(run: StoredRun, findings: Findings) -> str:
+    rules = dict(run.experiment.rules)
+    summary = run.game.summary(rules)
+    if not findings.varied_rules:
+        return summary
+    example = listed([f"{name}={spell_value(rules[name])}" for name in findings.varied_rules])
+    return f"This study varies {listed(findings.varied_rules)}. With {example}, the game goes like this. {summary}"
 
 
 def _rule_rows(run: StoredRun, findings: Findings) -> list[_RuleRow]:

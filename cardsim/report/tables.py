@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cardsim.core.findings import Row, tidy_all
-from cardsim.text.spreadsheets import spreadsheet_safe, with_decimal_commas
+from cardsim.text.spreadsheets import for_spreadsheets, spreadsheet_safe
 
 
 def as_frame(rows: Sequence[Row]) -> pd.DataFrame:
@@ -18,4 +18,4 @@ def as_csv(rows: Sequence[Row], decimal_comma: bool = False) -> bytes:
         for row in rows
     ]
     text = as_frame(safe_rows).to_csv(index=False, lineterminator="\n", float_format="%.10g")
-    return with_decimal_commas(text) if decimal_comma else text.encode()
+    return for_spreadsheets(text, decimal_comma)

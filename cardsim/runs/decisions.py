@@ -48,7 +48,8 @@ def decisions_by_batch(job: GamesJob) -> Iterator[list[Row]]:
 def export_decisions(
     job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool, progress: Progress | None
 ) -> None:
-    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma) as writer:
+    names = [player.in_full for player in job.plan.cells[0].entrants]
+    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
         has_heading = False
         for rows in filter(None, decisions_by_batch(job)):
             if not has_heading:

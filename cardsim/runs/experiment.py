@@ -1,14 +1,14 @@
 """What to run, as plain and validated data. Flags, files and Python calls all become an `Experiment`."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 
 import tomli_w
 
 from cardsim.core.game import Rules
 from cardsim.core.registry import find_game
 from cardsim.runs.study import find_study
+from cardsim.text.commands import command_line
 from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
 
@@ -62,6 +62,18 @@ class Experiment:
         """The keys that decide how its games go. A run can go on from a stored one that has the same."""
         return asdict(self) | dict.fromkeys([*_SIZES, *_JUDGING])
 
+    def raised_to(self, other: "Experiment") -> "Experiment":
+        """Returns this experiment at the size of another, if that is the same study and asks for at least as much."""
+        if other.resume_key != self.resume_key:
+            return self
+        if self.precision and other.precision:
+            is_as_large = other.precision <= self.precision and (other.max_games or 0) >= (self.max_games or 0)
+        else:
+            is_as_large = self.games is not None and (other.games or 0) >= self.games
+        if not is_as_large:
+            return self
+        return replace(self, games=other.games, precision=other.precision, max_games=other.max_games)
+
     def as_keys(self) -> dict[str, object]:
         """Returns the keys that `read_experiment` turns into this experiment again."""
         keys = {"format": FORMAT, **asdict(self)}
@@ -87,16 +99,18 @@ class Experiment:
 
     def as_command(self) -> str:
         """Returns the command line that runs this experiment."""
-        words = ["cardsim", self.study, self.game]
-        are_positional = find_study(self.study).has_positional_policies
+        arguments = [self.game]
+        words = []
         for policy in self.policies:
-            words += [policy] if are_positional else ["--policy", policy]
+            if find_study(self.study).has_positional_policies:
+                arguments.append(policy)
+            else:
+                words += ["--policy", policy]
         for name, values in self.vary:
             words += ["--vary", f"{name}={_spell_range(values)}"]
 
         rules = dict(self.rules)
-        for name, value in find_game(self.game).changed_rules(rules).items():
-            words += ["--rule", f"{name}={spell_value(value)}"]
+        words += find_game(self.game).rule_flags(rules)
         for name, value in self.against:
             if value != rules[name]:
                 words += ["--against", f"{name}={spell_value(value)}"]
@@ -109,7 +123,7 @@ class Experiment:
         for field in fields(self):
             if field.name not in _SPELLED_APART:
                 words += _spell_flag(field.name, getattr(self, field.name))
-        return shlex.join([*words, "--seed", str(self.seed)])
+        return command_line(self.study, arguments, [*words, "--seed", self.seed])
 
 
 def names_house_rule(varied: str, rules: Rules) -> bool:

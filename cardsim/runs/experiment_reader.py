@@ -24,6 +24,7 @@ from cardsim.runs.study import TableSizes, find_study, study_names
 from cardsim.text.bounds import read_bounds
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
+from cardsim.text.limits import MAX_DEPTH, MAX_DIGITS, check_limits
 from cardsim.text.log import note
 from cardsim.text.options import Option, Value
 from cardsim.text.parsing import (
@@ -49,8 +50,11 @@ _ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields
 _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": "limits"}
 
 # A quoted text, or else a no-break space, which comes with text that was pasted from a web page.
-_TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\N{NO-BREAK SPACE}""")
-_LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?P<name>[\w.]+)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
+# The closing quote may be missing, or else the search would start again at each escaped quote.
+_TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|\N{NO-BREAK SPACE}""")
+# TOML's reader takes memory by the square of a dotted key's length, so such a key must be refused before it is read.
+_KEY_PAST_THE_DEPTH = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
+_LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?<![\w.])(?P<name>[\w.]++)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
 
 _Keys = Mapping[str, object]
 
@@ -81,18 +85,26 @@ def _read_toml(path: Path) -> tuple[str, _Keys]:
     """Returns a file's text and its keys."""
     typed = read_text_file(path, MAX_FILE_BYTES)
     text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
+    too_deep = InputError(f"{path} is nested past the limit of {MAX_DEPTH} levels.")
+    if _KEY_PAST_THE_DEPTH.search(text):
+        raise too_deep
     try:
         return text, tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep from None
+    except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. "
             'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
             "A decimal is written with a point, and true and false are lower case."
         ) from None
+    except ValueError:
+        raise InputError(f"{path} has a number that is past the limit of {MAX_DIGITS} digits.") from None
 
 
 def read_experiment(given: _Keys) -> Experiment:
     """Returns the experiment that some keys describe. A key that is None counts as not given."""
+    check_limits(given, "The study")
     keys = _fold_keys(given)
     _check_common_keys(keys)
     name = fold(keys["study"])

@@ -66,7 +66,7 @@ def export_games(job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool
     place_columns = [f"place_{seat}" for seat in seats]
     names = np.array([spreadsheet_safe(player.in_full) for player in job.plan.cells[0].entrants], dtype=object)
 
-    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma) as writer:
+    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
         writer.writerow(["game", "block", *policy_columns, *place_columns, *job.game.counters])
         for first_block, batch in job.batches(0, job.plan.stop):
             job.play_batch(0, batch)

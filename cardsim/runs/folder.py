@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cardsim.errors import InputError
+from cardsim.runs.experiment import Experiment
 from cardsim.runs.jobs.base import Job
 from cardsim.runs.report_folder import ReportFolder
 from cardsim.runs.store import FILE_NAME, StoredRun, load_run
@@ -39,6 +40,14 @@ class Folder:
 
     def release(self) -> None:
         self._lock.release(force=True)
+
+    def experiment_to_run(self, asked: Experiment) -> Experiment:
+        """Returns what was asked for, or else the larger run of the same study that the folder has finished."""
+        try:
+            finished = None if self.overwrite else load_run(self.path).finished_experiment
+        except InputError:
+            return asked  # The folder is new, or else `earlier_run` tells what is wrong with it.
+        return asked.raised_to(finished) if finished else asked
 
     def earlier_run(self, current: StoredRun, first_jobs: Sequence[Job]) -> StoredRun | None:
         """Returns what the folder holds of this very study. Anything else is refused, or given up under `overwrite`."""

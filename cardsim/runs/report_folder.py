@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from cardsim.errors import InputError
 from cardsim.runs.experiment import FORMAT, Experiment
 from cardsim.runs.experiment_reader import MAX_FILE_BYTES, read_experiment_file
 from cardsim.runs.store import FILE_NAME
 from cardsim.runs.study import EXPERIMENT_FILE
-from cardsim.text.files import cannot_write, is_file, read_text_file, remove_partial_files, write_atomically
+from cardsim.text.files import cannot_write, free_path, is_file, read_text_file, remove_partial_files, write_atomically
 from cardsim.text.wording import listed
 
 _LOCK_FILE = ".report.lock"
@@ -22,6 +22,8 @@ _LOCK_FILE = ".report.lock"
 _LIST_FILE = ".report"
 # Stands for the checksum of a file in an older list, which has only names.
 _ANY_CONTENT = "any"
+_EARLIER_REPORT = "earlier_report"
+_MAX_LIST_BYTES = 1_000_000
 
 _Checksums = dict[str, list[str]]
 
@@ -67,6 +69,7 @@ class ReportFolder:
             new = {name: _checksum(files[name]) for name in self._names_to_write(files, experiment)}
             self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
             old = self._listed_files()
+            self._set_aside([name for name in old if _ANY_CONTENT in old[name]])
             remove_partial_files(self._path, {*old, *new, _LIST_FILE})
             # Both reports are listed at first, so that a crash leaves no file of either unlisted.
             self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
@@ -74,16 +77,6 @@ class ReportFolder:
                 write_atomically(self._path / name, files[name], overwrite=True)
             self._remove(old.keys() - new.keys(), old)
             self._write_list({name: [checksum] for name, checksum in new.items()})
-
-    def clear(self) -> None:
-        """Removes the report. Call it when the sums move on, so that no page shows other results than theirs."""
-        if self._listed_files().keys() <= {EXPERIMENT_FILE}:
-            return
-        # A report that is being written or read now is cleared next time.
-        with suppress(Timeout, OSError, InputError), self._lock.acquire(timeout=0):
-            old = self._listed_files()
-            self._remove(old.keys() - {EXPERIMENT_FILE}, old)
-            self._write_list({name: old[name] for name in old if self._is_ours(name, old)})
 
     def claim_experiment_file(self, stored: Experiment) -> None:
         """Lists an experiment file that holds the stored run's experiment as we write it, and nothing more.
@@ -95,6 +88,14 @@ class ReportFolder:
         text = read_text_file(self._path / EXPERIMENT_FILE, MAX_FILE_BYTES)
         if text.startswith(f'format = "{FORMAT}"') and "#" not in text:
             self._write_list({EXPERIMENT_FILE: [str(self._checksum_of(EXPERIMENT_FILE))]})
+
+    def _set_aside(self, names: Iterable[str]) -> None:
+        """Moves files to a folder of their own. Without a checksum, nothing tells whether the user has changed one."""
+        folder = free_path(self._path / _EARLIER_REPORT)
+        for name in names:
+            if is_file(self._path / name):
+                folder.mkdir(exist_ok=True)
+                (self._path / name).rename(folder / name)
 
     def _remove(self, names: Iterable[str], checksums: _Checksums) -> None:
         for name in names:
@@ -135,13 +136,13 @@ class ReportFolder:
 
     def _read_list(self) -> _Checksums | None:
         """Returns the listed files, which are none without a list. It returns None for a file that is not our list."""
+        if not os.path.lexists(self._path / _LIST_FILE):
+            return {}
         try:
-            stored = json.loads((self._path / _LIST_FILE).read_bytes())
+            stored = json.loads(read_text_file(self._path / _LIST_FILE, _MAX_LIST_BYTES))
             pairs = [(name, [_ANY_CONTENT]) for name in stored] if isinstance(stored, list) else stored.items()
             return {name: list(map(str, checksums)) for name, checksums in pairs if _can_be_in_a_report(name)}
-        except FileNotFoundError:
-            return {}
-        except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             return None
 
     def _write_list(self, checksums: _Checksums) -> None:

@@ -1,4 +1,4 @@
-"""Goes on from an earlier run: gives each job the games that the folder holds of it."""
+"""Goes on from an earlier run: gives each job the games that the folder holds of it, and loses none of the rest."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cardsim.bots.checking import miscompiled_bots
 from cardsim.errors import InputError
+from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import Job
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
@@ -24,14 +25,15 @@ class Resumption:
     def __init__(self, current: StoredRun, earlier: StoredRun, folder: Folder) -> None:
         self._current = current
         self._folder = folder
-        self._earlier_command = earlier.experiment.as_command()
         self.has_unchecked_games = not earlier.bots_checked
         current.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+        current.last_finished = earlier.finished_experiment
         current.add_unrepeatable_bots(earlier.unrepeatable_bots)
-        note(f"Going on from the {earlier.games:,} games in {folder.path}.")
+        if current.experiment != current.last_finished:
+            note(f"Going on from the {_games_in(current.spare):,} games in {folder.path}.")
 
     def take_tallies(self, jobs: Sequence[Job], workers: Workers) -> list[Tally]:
-        """Returns what was played of each job. It raises InputError if those games must not be used or lost."""
+        """Returns what was played of each job. It raises InputError if those games must not be used."""
         if self.has_unchecked_games:
             self._check_bots([job for job in jobs if job.bots], workers)
         return [self._take_tally(job) for job in jobs]
@@ -52,15 +54,36 @@ class Resumption:
         self.has_unchecked_games = False
 
     def _take_tally(self, job: Job) -> Tally:
+        """Takes the longest stored run of a job that is not too long. A sum cannot be cut short."""
         spare = self._current.spare
-        place = next((place for place, earlier in enumerate(spare) if job.can_resume(earlier.plan)), None)
-        if place is None:
+        fitting = [each for each in spare if job.can_resume(each.plan) and each.tally.blocks <= job.plan.blocks]
+        if not fitting:
             return Tally()
-        if spare[place].tally.blocks <= job.plan.blocks:
-            return spare.pop(place).tally
+        longest = max(fitting, key=lambda each: each.tally.blocks)
+        # Until this run is over, the command that finished a shorter job must find it again.
+        is_still_needed = longest.is_finished and longest.tally.blocks < job.plan.blocks
+        if not is_still_needed:
+            self._current.spare = [each for each in spare if each is not longest]
+        return longest.tally
+
+    def jobs_of_longer_run(self) -> list[JobResult]:
+        """Returns the spare jobs that got further than the current run, which is over. A later one can use them."""
         if self._folder.overwrite:
-            return Tally()
-        raise InputError(
-            f"The folder holds a longer run of this study: `{self._earlier_command}`. "
-            "Ask for at least as many games, choose another folder, or add --overwrite."
-        )
+            return []
+        own_jobs = self._current.jobs
+
+        def got_further(spare: JobResult) -> bool:
+            rivals = [job for job in own_jobs if job.plan.stage == spare.plan.stage] or own_jobs
+            return _last_game(spare) > max(map(_last_game, rivals))
+
+        return list(filter(got_further, self._current.spare))
+
+
+def _games_in(jobs: Sequence[JobResult]) -> int:
+    """A job that is there at several lengths counts once, at the longest."""
+    shortest_first = sorted(jobs, key=_last_game)
+    return sum({repr(job.plan.resume_key): job.plan.games_in(job.tally.blocks) for job in shortest_first}.values())
+
+
+def _last_game(job: JobResult) -> int:
+    return (job.plan.start + job.tally.blocks) * job.plan.games_per_block

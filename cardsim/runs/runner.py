@@ -148,7 +148,8 @@ class Runner:
         """Saves the run as finished."""
         self.stored_run.finished = True
         self.stored_run.bots_checked = self._has_bots
-        self.stored_run.spare = []
+        self.stored_run.spare = self._resumption.jobs_of_longer_run() if self._resumption else []
+        self.stored_run.last_finished = None
         self._has_unsaved_games = True
         self._save()
 
@@ -228,7 +229,6 @@ class Runner:
         if self._folder and self._has_unsaved_games:
             self._has_unsaved_games = False
             self._folder.save(self.stored_run)
-            self._folder.report.clear()
         now = time.monotonic()
         self._next_save = now + max(_SAVE_SECONDS, _PLAYING_PER_SAVING * (now - began))
 

@@ -22,6 +22,7 @@ from cardsim.version import ENGINE_VERSION
 FORMAT = "cardsim-results/1"
 FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
+MAX_LISTS = 20_000_000  # parsed, a list takes many times its size in the file
 
 _KEYS_SINCE_1_0 = ("swaps", "page", "rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
@@ -34,8 +35,9 @@ class StoredRun:
     experiment: Experiment
     identity: str = ""  # see `identity_for_release_1_0`
     jobs: list[JobResult] = field(default_factory=list)
-    spare: list[JobResult] = field(default_factory=list)  # from an earlier run, and not yet reached by this one
+    spare: list[JobResult] = field(default_factory=list)  # from earlier runs, and not used by this one
     finished: bool = False
+    last_finished: Experiment | None = None  # an earlier run, whose jobs are kept until this one is finished
     engine: int = ENGINE_VERSION
     unrepeatable_bots: list[str] = field(default_factory=list)
     bots_checked: bool = False  # whether it has bots, and all its games were played after their checks
@@ -54,6 +56,11 @@ class StoredRun:
         """Played so far, in all jobs."""
         return sum(job.games * len(job.plan.cells) for job in self.jobs)
 
+    @property
+    def finished_experiment(self) -> Experiment | None:
+        """The latest experiment that has all its games here."""
+        return self.experiment if self.finished else self.last_finished
+
     def add_unrepeatable_bots(self, bots: Sequence[str]) -> None:
         self.unrepeatable_bots += [bot for bot in bots if bot not in self.unrepeatable_bots]
 
@@ -71,6 +78,8 @@ class StoredRun:
             "jobs": [_job_to_stored(job) for job in self.jobs],
             "spare": [_job_to_stored(job) for job in self.spare],
         }
+        if self.last_finished:
+            body["last_finished"] = self.last_finished.as_keys()
         if self.bots_checked:
             body["bots_checked"] = True
         if self.unrepeatable_bots:
@@ -100,8 +109,11 @@ def stored_file(folder: Path) -> Path:
 
 def load_run(folder: Path) -> StoredRun:
     path = stored_file(folder)
+    text = read_text_file(path, MAX_FILE_BYTES)
+    if text.count("[") + text.count("{") > MAX_LISTS:
+        raise InputError(f"{path} is past the limit of {MAX_LISTS:,} lists. {_HOW_TO_MEND}")
     try:
-        body = json.loads(read_text_file(path, MAX_FILE_BYTES))
+        body = json.loads(text)
         if body["format"] != FORMAT:
             raise InputError(
                 f"{path} has the format {quoted(body['format'])}, and this cardsim reads {FORMAT}. Upgrade cardsim."
@@ -111,6 +123,8 @@ def load_run(folder: Path) -> StoredRun:
         return _run_from_stored(body)
     except InputError:
         raise
+    except MemoryError:
+        raise InputError(f"{path} does not fit in this machine's memory. Open it on a larger one.") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(
             f"{path} is not whole {FORMAT} JSON. If it is another program's, choose another folder. "
@@ -127,6 +141,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
+        last_finished=read_experiment(body["last_finished"]) if "last_finished" in body else None,
         engine=body["engine"],
         bots_checked=body.get("bots_checked", False),
         unrepeatable_bots=body.get("unrepeatable_bots", []),

@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from cardsim.errors import InputError
+from cardsim.errors import InputError, quoted
+from cardsim.text.log import note
 
 T = TypeVar("T")
 
@@ -20,6 +21,14 @@ _SECONDS_TO_WAIT_FOR_READERS = 5
 _SECONDS_TO_WAIT_FOR_WRITERS = 0.5
 _SECONDS_BETWEEN_TRIES = 0.05
 _BYTES_PER_MOVE = 1 << 24
+
+
+def read_path(given: object, what: str) -> Path:
+    """Reads the name of a file or a folder. An unset variable gives an empty one, which must not mean "here"."""
+    text = os.fspath(given) if isinstance(given, os.PathLike) else given
+    if not isinstance(text, str) or not text.strip() or "\0" in text:
+        raise InputError(f"{what} must name a file or a folder, not {quoted(given)}. The working folder is called '.'.")
+    return Path(text)
 
 
 def read_text_file(path: Path, limit: int) -> str:
@@ -66,7 +75,28 @@ def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
 def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
     """Writes a file whole or not at all. `overwrite` says whether it may replace one."""
     with _open_partial(path, overwrite) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+        # JSON can hold half of a character, and so can a file's name. UTF-8 cannot.
+        file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+
+
+class OwnFile:
+    """A file that is written again and again. If anyone else changes it, the writing moves on to a new name."""
+
+    def __init__(self, path: Path, overwrite: bool) -> None:
+        """`overwrite` says whether it may replace what is there now."""
+        self.path = path
+        self._own_content = self._content() if overwrite else None
+
+    def write(self, content: bytes) -> None:
+        if os.path.lexists(self.path) and self._content() != self._own_content:
+            changed = self.path
+            self.path = free_path(changed)
+            note(f"{changed} has been changed meanwhile, and is left alone. The new file is {self.path}.")
+        write_atomically(self.path, content, overwrite=True)
+        self._own_content = content
+
+    def _content(self) -> bytes | None:
+        return self.path.read_bytes() if is_file(self.path) else None
 
 
 @contextmanager
@@ -103,7 +133,7 @@ def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        target = path if overwrite else _free_path(path)
+        target = path if overwrite else free_path(path)
         _waiting_while_busy(lambda: partial.replace(target), _SECONDS_TO_WAIT_FOR_READERS)
     except OSError as error:
         raise cannot_write(path, error) from None
@@ -114,7 +144,7 @@ def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
         raise InputError(f"{path} was made by something else meanwhile, and is left alone. The new file is {target}.")
 
 
-def _free_path(path: Path) -> Path:
+def free_path(path: Path) -> Path:
     """Returns the path, or else the first of NAME-2, NAME-3 and so on that is not taken."""
     paths = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
     return next(each for each in paths if not os.path.lexists(each))

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.decimal_commas import decimal_hint
+from cardsim.text.limits import as_text
 
 DEFAULT_SEED = 1
 COMMAND_PREFIX = "exec:"
@@ -25,7 +26,7 @@ _COMMA_BEFORE_KEY = re.compile(r",(?=[^,]*=)")
 
 def fold(name: object) -> str:
     """Returns a name as it is looked up: in lower case, with underscores for hyphens and spaces."""
-    return _fold_text(str(name))
+    return _fold_text(name if isinstance(name, str) else as_text(name))
 
 
 @lru_cache(maxsize=256)  # a record has the same keys in every round
@@ -59,7 +60,7 @@ def read_seed(value: object) -> int:
 
 def read_count(value: object, what: str, high: int = MAX_COUNT) -> int:
     """Reads a count such as `5000`, `5,000`, `500k` or `1e6`."""
-    text = str(value).strip().lower()
+    text = as_text(value).strip().lower()
     if _DOT_FOR_THOUSANDS.fullmatch(text):
         raise InputError(f"{what} {quoted(value)} is ambiguous: write {text.replace('.', '')} if that is meant.")
     if _GROUPED_DIGITS.fullmatch(text):
@@ -82,7 +83,7 @@ def read_count(value: object, what: str, high: int = MAX_COUNT) -> int:
 
 def read_range(value: object, what: str) -> list[object]:
     """Returns the values of `20..30`, `0..1:0.25`, `21,24,30.5` or a list, in order."""
-    parts = str(value).split(",") if isinstance(value, str) or not isinstance(value, Iterable) else value
+    parts = as_text(value).split(",") if isinstance(value, str) or not isinstance(value, Iterable) else value
     values: list[object] = []
     for part in parts:
         if not isinstance(part, str):
@@ -122,7 +123,7 @@ def read_keys(given: object, known: Iterable[str], what: str) -> dict[str, objec
 
 
 def _as_decimal(value: object) -> Decimal | None:
-    text = str(value).strip().lower().replace("_", "").replace("−", "-")
+    text = as_text(value).strip().lower().replace("_", "").replace("−", "-")
     text = re.sub(r"\s*½$", ".5", text)
     is_number = len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text)
     return Decimal(text) if is_number else None
@@ -157,7 +158,7 @@ def _as_pairs(given: object, what: str) -> list[tuple[object, object]]:
         raise InputError(f"Write each {what} as key=value, not as {quoted(given)}.")
 
     texts = [given] if isinstance(given, str) else given
-    items = [item for text in texts for item in _COMMA_BEFORE_KEY.split(str(text)) if item.strip()]
+    items = [item for text in texts for item in _COMMA_BEFORE_KEY.split(as_text(text)) if item.strip()]
     pairs: list[tuple[object, object]] = []
     for item in items:
         key, equals_sign, value = item.partition("=")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -20,20 +20,25 @@ def spreadsheet_safe(text: str) -> str:
 
 
 @contextmanager
-def csv_writer(file: BinaryIO, decimal_comma: bool) -> Iterator["Writer"]:
-    """Yields a writer of rows, and leaves the file open.
+def csv_writer(file: BinaryIO, decimal_comma: bool, texts: Iterable[str]) -> Iterator["Writer"]:
+    """Yields a writer of rows, and leaves the file open. `texts` has all that may be more than ASCII in them.
 
-    Where the decimal mark is a comma, Excel wants semicolons between cells. It knows UTF-8 only by a byte-order mark.
+    Excel knows UTF-8 only by a byte-order mark. Where the decimal mark is a comma, it wants semicolons between cells.
     """
-    text = io.TextIOWrapper(file, "utf-8-sig" if decimal_comma else "utf-8", newline="")
+    has_mark = decimal_comma or not all(map(str.isascii, texts))
+    text = io.TextIOWrapper(file, "utf-8-sig" if has_mark else "utf-8", newline="")
     yield csv.writer(text, delimiter=";" if decimal_comma else ",", lineterminator="\n")
     text.detach()  # which flushes it
 
 
-def with_decimal_commas(plain_csv: str) -> bytes:
-    """Returns the same table for a spreadsheet whose decimal mark is a comma."""
+def for_spreadsheets(plain_csv: str, decimal_comma: bool) -> bytes:
+    """Returns a table as the content of its file."""
     file = io.BytesIO()
-    with csv_writer(file, decimal_comma=True) as writer:
+    with csv_writer(file, decimal_comma, [plain_csv]) as writer:
         for row in csv.reader(io.StringIO(plain_csv, newline="")):
-            writer.writerow([cell.replace(".", ",") if _NUMBER_WITH_POINT.fullmatch(cell) else cell for cell in row])
+            writer.writerow(map(_with_decimal_comma, row) if decimal_comma else row)
     return file.getvalue()
+
+
+def _with_decimal_comma(cell: str) -> str:
+    return cell.replace(".", ",") if _NUMBER_WITH_POINT.fullmatch(cell) else cell

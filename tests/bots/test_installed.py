@@ -103,7 +103,7 @@ def test_games_of_code_that_changed_after_its_import_are_not_taken_for_the_new_c
 def test_a_run_that_an_earlier_release_stored_resumes(without_charts, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         # What release 1.0.0 stored for any installed function of this name.
-        patch.setattr(bot_module, "_whole_digest", lambda sources, late_imports: "1b00fea007e2507c")
+        patch.setattr(bot_module, "_short_hash", lambda text: "1b00fea007e2507c")
         cardsim.simulate("trettien", imported_afresh().decide, games=4, out="out")
     cardsim.simulate("trettien", imported_afresh().decide, games=8, out="out")
     assert "Going on from the 4 games" in caplog.text

@@ -159,3 +159,18 @@ def test_an_error_in_a_sibling_names_the_siblings_line():
         Path("bot.py").write_text(source)
         with pytest.raises(cardsim.InputError, match=r"ZeroDivisionError on line 2 of .*helper\.py"):
             cardsim.simulate("trettien", "bot.py:decide")
+
+
+def test_a_run_is_not_resumed_after_a_change_to_values_that_the_bot_has_elsewhere_too(without_charts):
+    def run(ranks, games):
+        Path("helper.py").write_text(
+            f"def edited(value):\n    return value in {ranks}\n"
+            "def low(value):\n    return value in (7, 8)\n"
+            "def high(value):\n    return value in (20, 21)\n"
+        )
+        cardsim.simulate("trettien", "bot.py:decide", games=games, out="out")
+
+    Path("bot.py").write_text("import helper\ndef decide(view, mode='python'):\n    return view.best_swap\n")
+    run((7, 8), games=4)
+    with pytest.raises(cardsim.InputError, match="before a bot or its weights were changed"):
+        run((20, 21), games=8)

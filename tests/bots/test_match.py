@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -210,3 +211,13 @@ def test_a_bot_that_cannot_be_hashed_can_be_asked():
 def test_a_record_as_text_is_refused_with_the_way_out():
     with pytest.raises(cardsim.InputError, match=r"json\.loads"):
         cardsim.Match.from_record(json.dumps(TYPED_RECORD))
+
+
+def test_a_pickle_keeps_what_bots_have_noted():
+    Path("bot.py").write_text(
+        "def decide(view):\n    view.memory[0] += 1\n    return view.legal_moves()[int(view.memory[0])]\n"
+    )
+    match = cardsim.Match("trettien")
+    match.suggest("bot.py:decide")
+    match.suggest(lambda view: view.best_swap)  # pickle cannot take this one, and need not
+    assert pickle.loads(pickle.dumps(match)).suggest("bot.py:decide") == match.legal_moves()[2]

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import numba
-import numpy as np
 import pytest
-from numba.experimental import jitclass
-from support import bot_outcome, cli
+from support import bot_outcome
 
 import cardsim
 from cardsim.bots import checking
@@ -56,53 +53,17 @@ def test_memory_starts_at_zero_in_each_training_episode():
     assert Path("weights.npz").exists()
 
 
-@numba.njit
-def write_unchecked(notes, slot):
-    notes[slot] = 1
-
-
-def writes_through_its_own_compiled_helper(view):
-    write_unchecked(view.memory, 10**9)
-    return view.best_swap
-
-
-@jitclass([])
-class Writer:
-    def __init__(self):
-        pass
-
-    def write(self, notes, slot):
-        notes[slot] = 1
-
-
-def writes_through_a_compiled_class(view):
-    Writer().write(view.memory, 10**9)
-    return view.best_swap
-
-
 def writes_through_flat(view):
     view.memory.flat[10**9] = 1
     return view.best_swap
 
 
 @pytest.mark.parametrize("is_checked", [True, False])
-@pytest.mark.parametrize(
-    "bot", [writes_through_its_own_compiled_helper, writes_through_a_compiled_class, writes_through_flat]
-)
-def test_a_write_past_the_end_is_an_error(bot, is_checked, monkeypatch):
-    write_unchecked(np.zeros(1), 0)  # as a notebook may have compiled it earlier
+def test_a_write_past_the_end_is_an_error(is_checked, monkeypatch):
     if not is_checked:
         monkeypatch.setattr(checking, "_check", lambda *arguments: None)
     with pytest.raises(cardsim.BotError, match="IndexError on line"):
-        bot_outcome(bot)
-
-
-def test_a_helper_that_numba_caches_is_checked_and_loads_again():
-    helper = "@numba.njit(cache=True)\ndef write(notes, slot):\n    notes[slot] = 1\n\nwrite(numpy.zeros(1), 0)\n"
-    decide = "def decide(view):\n    write(view.memory, 64)\n    return view.best_swap\n"
-    Path("bot.py").write_text(f"import numba, numpy\n\n{helper}\n{decide}")
-    for _ in range(2):
-        assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
+        bot_outcome(writes_through_flat)
 
 
 def test_an_array_that_a_bot_keeps_is_no_part_of_any_game():

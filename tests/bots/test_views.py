@@ -208,3 +208,37 @@ def test_a_users_own_compiled_code_takes_moves():
 
     assert knocks_instead(trettien.PASS) == trettien.KNOCK
     assert knocks_instead(trettien.swap(20, 22), trettien.KEEP) == 9494
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_move_equals_its_text_and_its_number(game):
+    match = cardsim.Match(game)
+    moves = match.view().legal_moves()
+    assert list(moves) == match.legal_moves() == list(moves)
+    assert [int(move) for move in moves] == list(moves)
+    assert moves[0] != match.legal_moves()[1]
+    assert not moves[0] != match.legal_moves()[0]  # noqa: SIM202 (int has an != of its own)
+    assert int(moves[0]) in set(moves)
+
+
+def may_knock(view):
+    return "knock" in view.legal_moves()
+
+
+@pytest.mark.parametrize(
+    "can_knock",
+    [
+        may_knock,
+        lambda view: view.legal_moves()[-1] == "knock",
+        lambda view: view.legal_moves()[-1] in ("knock", "keep"),
+        lambda view: str(view.legal_moves()[-1]) == "knock",
+        lambda view: f"{view.legal_moves()[-1]}" == "knock",
+    ],
+)
+def test_a_bot_that_takes_a_move_for_a_text_is_never_compiled(can_knock, monkeypatch, caplog):
+    from cardsim.games.trettien.view import KNOCK
+
+    monkeypatch.setattr("cardsim.bots.checking._check", lambda *arguments: None)
+    by_text = bot_outcome(lambda view: KNOCK if can_knock(view) else view.best_swap, games=20)
+    assert "as text" in caplog.text
+    assert by_text == bot_outcome(lambda view: KNOCK if view.can_knock else view.best_swap, games=20)

@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from support import GAMES, cli_in_process
+from support import GAMES, cli_in_process, play_randomly
 
 import cardsim
+from cardsim.core.records import replay_record
 from cardsim.core.registry import find_game
 
 
@@ -129,3 +130,59 @@ def test_a_typed_game_goes_on_with_its_names_and_moves_in_words():
 
     Path("saved.json").write_text(json.dumps(saved))
     assert "You have seat 2" in play("--record", "saved.json")[0]
+
+
+def moves_of_seat(record, seat):
+    """Returns a seat's moves in a game of rounds."""
+    match = replay_record(record)
+    return [before.spell_move(move) for before, move in match.past_moves() if before.to_move == seat - 1]
+
+
+def several_rounds_of(game, rounds, **options):
+    """Returns a record that `threshold` has played in all seats, up to seat 1's first turn after so many rounds."""
+    match = cardsim.Match(game, 3, seed=7, **options)
+    while len(match.result()["rounds"]) < rounds or match.to_move != 1:
+        match.play(match.suggest("threshold"))
+    Path("saved.json").write_text(json.dumps(match.record() | {"seats": ["human", "threshold", "threshold"]}))
+    return match.record()
+
+
+@pytest.mark.parametrize("game", ["trettien", "scat"])
+def test_undoing_into_an_earlier_round_of_a_record_keeps_its_later_cards(game):
+    record = several_rounds_of(game, 3)
+    moves = moves_of_seat(record, 1)
+    _, again = play("--record", "saved.json", "--seed", 99, typed=["undo"] * len(moves) + moves)
+    assert again["rounds"] == record["rounds"]
+
+
+@pytest.mark.parametrize("game", ["trettien", "scat"])
+@pytest.mark.parametrize(("first_players", "later_players"), [(2, 4), (4, 2)])
+def test_a_later_round_keeps_its_cards_with_other_players_left(game, first_players, later_players):
+    later = replay_record(play_randomly(cardsim.Match(game, first_players)).record())
+    match = replay_record(cardsim.Match(game, later_players).record() | {"rounds": []})
+    match.take_later_deals(later)
+    match.deal_on()
+    assert match.rounds[0].cards[:9] == later.rounds[0].cards[:9]
+    assert play_randomly(cardsim.Match.from_record(match.record())).to_move is None
+
+
+def test_a_saved_game_that_is_edited_meanwhile_is_left_alone(monkeypatch, caplog):
+    first, second = first_moves(table_of("trettien"), 2)
+    _, straight = play(*table_of("trettien"), typed=[first, second])
+    answers = iter([first, second, "quit"])
+
+    def edit_and_answer(prompt):
+        Path("game.json").write_text("my edits")
+        return next(answers)
+
+    monkeypatch.setattr("builtins.input", edit_and_answer)
+    done = cli_in_process("play", *table_of("trettien"), "--save", "game.json", "--overwrite")
+    assert Path("game.json").read_text() == "my edits"
+    assert json.loads(Path("game-2.json").read_text()) == straight
+    assert "cardsim replay game-2.json" in done.stdout
+    assert "left alone" in caplog.text
+
+
+def test_the_rules_are_those_of_the_table():
+    printed, _ = play("hopp-i-havet", "--field", "random", "--rule", "book_size=2", typed=["rules"])
+    assert "A pair is a book." in printed

@@ -79,3 +79,12 @@ def test_decimal_commas_give_the_same_tables_as_a_norwegian_excel_reads_them(wit
 
     cardsim.load("plain", redraw_report=True, decimal_comma=True)
     assert Path("plain/results.csv").read_bytes() == Path("nordic/results.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("name", "start"), [("Åse", b"\xef\xbb\xbf"), ("Anna", b"")])
+def test_a_csv_file_has_a_byte_order_mark_where_excel_needs_one(name, start, without_charts):
+    exports = {"export": "games.csv", "export_decisions": "decisions.csv"}
+    cardsim.simulate("trettien", f"{name}=random", field="threshold", games=4, out="out", **exports)
+    for file, first_column in {"games.csv": b"game", "decisions.csv": b"game", "out/results.csv": b"name"}.items():
+        assert Path(file).read_bytes().startswith(start + first_column)
+        assert name in Path(file).read_text("utf-8-sig")

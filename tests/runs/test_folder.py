@@ -147,13 +147,15 @@ def test_the_users_own_experiment_file_can_be_run_into_its_folder():
         cardsim.odds("trettien", games=200, out=".")
 
 
-def test_a_list_of_names_without_checksums_still_tells_what_is_ours():
+def test_files_that_are_listed_without_checksums_are_set_aside():
     simulate_into("out")
     names = list(json.loads(Path("out/.report").read_text()))
     Path("out/.report").write_text(json.dumps(names))
     before = Path("out/results.csv").read_text()
+    write_mine("out/README.md")
     simulate_into("out", games=200)
     assert Path("out/results.csv").read_text() != before
+    assert Path("out/earlier_report/README.md").read_text() == "mine"
 
 
 def test_without_its_list_a_report_is_replaced_only_where_nothing_would_change():

@@ -73,16 +73,71 @@ def test_more_games_extend_a_run():
     assert games_reported[0] >= 4 * 2000
 
 
-def test_fewer_games_are_refused_unless_the_run_is_overwritten():
-    sweep(games=9000, out="out")
-    before = stored_statistics("out")
-    with pytest.raises(cardsim.InputError, match="longer run"):
-        sweep(games=2000, out="out")
-    assert stored_statistics("out") == before
-    assert Path("out/index.html").exists()
+def folder_content(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
-    overwritten = sweep(games=600, out="out", overwrite=True)
-    assert set(overwritten.table.games) == {600}
+
+def test_a_command_for_fewer_games_shows_the_finished_run_unless_it_overwrites(caplog):
+    larger = sweep(games=9000, out="out")
+    before = folder_content("out")
+    shown = sweep(games=2000, out="out")
+    assert (timeless(shown), shown.as_json()["games_per_second"]) == (timeless(larger), 0)
+    assert "shows the larger run" in caplog.text
+    assert folder_content("out") == before
+
+    sweep(games=600, out="out", overwrite=True)
+    sweep(games=600, out="whole")
+    assert stored_statistics("out") == stored_statistics("whole")
+
+
+@pytest.mark.parametrize(
+    ("study", "arguments", "size"),
+    [
+        ("simulate", {}, lambda scale: {"games": 1000 * scale}),
+        ("sweep", SWEEP, lambda scale: {"games": 500 * scale}),
+        ("tune", {"vary": "knock=24,28"}, lambda scale: {"games": 500 * scale}),
+        ("compare", {"policies": [knock_at(21), "threshold"]}, lambda scale: {"precision": 0.02 / scale**0.5}),
+    ],
+)
+def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(study, arguments, size):
+    def run(scale, out="out", **options):
+        return getattr(cardsim, study)("trettien", out=out, threads=1, **arguments, **size(scale), **options)
+
+    def most_blocks():
+        stored = json.loads(stored_statistics("out"))
+        return max(job["plan"]["start"] + job["tally"]["blocks"] for job in stored["jobs"] + stored["spare"])
+
+    finished = run(2)
+    report = Path("out/index.html").read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        run(400, progress=interrupt_after(5 * finished.as_json()["total_games"]))
+    assert Path("out/index.html").read_bytes() == report
+    blocks = most_blocks()
+
+    for scale in (1, 2):
+        shown = run(scale)
+        assert (timeless(shown), shown.as_json()["games_per_second"]) == (timeless(finished), 0)
+        assert Path("out/index.html").read_bytes() == report
+    assert timeless(run(3)) == timeless(run(3, out=None))
+    assert most_blocks() == blocks
+
+    run(400)
+    run(400, out="whole")
+    assert stored_statistics("out") == stored_statistics("whole")
+
+
+def test_a_smaller_command_judges_the_larger_run_by_its_own_limits():
+    def variants(games, **options):
+        return cardsim.variants("trettien", "random", vary="lives=1,2", players=2, games=games, **options)
+
+    variants(400, out="out")
+    assert timeless(variants(100, limits="minutes=..2", out="out")) == timeless(variants(400, limits="minutes=..2"))
+
+
+def test_a_smaller_command_exports_only_the_games_that_it_asks_for():
+    cardsim.simulate("trettien", games=400, out="out")
+    cardsim.simulate("trettien", games=100, out="out", export="games.csv")
+    assert len(Path("games.csv").read_text().splitlines()) == 1 + 100
 
 
 def test_overwriting_plays_nothing_again_that_can_be_kept():

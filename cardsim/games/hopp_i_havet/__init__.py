@@ -1,8 +1,9 @@
 """Hopp i havet: its names, house rules and statistics."""
 
-from cardsim.core.game import Rate, UsualSweep
+from cardsim.core.game import Rate, Rules, UsualSweep
 from cardsim.games.hopp_i_havet.parts import HoppIHavet
-from cardsim.text.options import Option
+from cardsim.text.options import Option, Value
+from cardsim.text.wording import counted, join_sentences
 
 HOUSE_RULES = (
     Option(
@@ -30,6 +31,36 @@ HOUSE_RULES = (
     ),
 )
 
+_ENDINGS = {
+    "sea_or_booked_out": "The game ends when the sea is empty, or someone lays their last cards down.",
+    "any_empty_hand": "The game ends when the sea is empty, or someone has no cards left.",
+    "all_books": "The game goes on until all books are down.",
+}
+
+
+def _summary(rules: Rules) -> str:
+    hand = "7 cards, or 5 with four players or more" if rules["hand_size"] == "auto" else _cards(rules["hand_size"])
+    can_hand_be_empty = rules["ending"] != "any_empty_hand"
+    goal = rules["books_to_win"]
+    return join_sentences(
+        f"Everyone is dealt {hand}.",
+        "All hands lie open." if rules["open_hands"] else "",
+        "On a turn you ask another player for a rank that you hold.",
+        "They hand over all that they have of it, and you go on. If they have none, you draw from the sea.",
+        "You then go on only if the card is of that rank." if rules["lucky_draw"] else "That always ends your turn.",
+        "The turn passes to the player that you asked." if rules["turn_passes_to"] == "asked" else "",
+        f"If you are to ask with an empty hand, you first draw {_cards(rules['refill'])}." if can_hand_be_empty else "",
+        "Four of a rank is a book." if rules["book_size"] == 4 else "A pair is a book.",
+        _ENDINGS[str(rules["ending"])],
+        "" if goal == "none" else f"It ends sooner if someone has {counted(int(goal), 'book')}.",
+        "Most books wins.",
+    )
+
+
+def _cards(count: Value) -> str:
+    return counted(int(count), "card")
+
+
 GAME = HoppIHavet(
     name="hopp-i-havet",
     title="Hopp i havet",
@@ -37,13 +68,7 @@ GAME = HoppIHavet(
     other_names=("Fisk", "Fish", "Finns i sjon"),
     package=__name__,
     players=range(2, 7),
-    summary=(
-        "On a turn you ask another player for a rank that you hold. "
-        "They hand over all that they have of it and you go on; "
-        "if they have none you draw from the sea, and go on only if the card is of that rank. "
-        "Four of a rank is a book. "
-        "The game ends when the sea is empty or someone lays their last cards down, and most books wins."
-    ),
+    summary=_summary,
     house_rules=HOUSE_RULES,
     counters=("asks", "hits", "books", "sea_empty", "booked_out", "hand_given", "enough_books", "all_books", "stalls"),
     length_counter="asks",

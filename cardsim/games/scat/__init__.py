@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from cardsim.core.game import Caveat, PositionFlag, UsualSweep
+from cardsim.core.game import Caveat, PositionFlag, Rules, UsualSweep
 from cardsim.games import thirty_one
 from cardsim.games.scat.parts import Scat
+from cardsim.games.thirty_one.summary import describe_rounds
 from cardsim.text.options import Option
 
 HOUSE_RULES = (
@@ -25,6 +26,15 @@ HOUSE_RULES = (
     ),
 )
 
+
+def _summary(rules: Rules) -> str:
+    return (
+        "Everyone holds three of 52 cards. "
+        "A turn is to take the top discard or draw from the stock, and then discard; or else to knock. "
+        f"If the stock runs out, the hands are shown. {describe_rounds(rules)}"
+    )
+
+
 GAME = Scat(
     name="scat",
     title="Scat",
@@ -33,15 +43,7 @@ GAME = Scat(
     package=__name__,
     players=thirty_one.PLAYERS,
     known_by="52 cards, a stock to draw from and a discard pile",
-    summary=(
-        "Everyone holds three of 52 cards. "
-        "A turn is to take the top discard or draw from the stock, and then discard; or else to knock. "
-        "A hand is worth its best suit. "
-        "After a knock the others move once more, and the lowest hand loses a life. "
-        "A knocker who is lowest alone loses two, and one who ties loses none. "
-        "31 costs all the others a life at once. "
-        "The last player in wins."
-    ),
+    summary=_summary,
     house_rules=HOUSE_RULES,
     counters=thirty_one.COUNTERS,
     length_counter="turns",

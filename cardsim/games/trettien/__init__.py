@@ -1,9 +1,11 @@
 """Trettien: its names, house rules and statistics."""
 
-from cardsim.core.game import Caveat, PositionFlag, UsualSweep
+from cardsim.core.game import Caveat, PositionFlag, Rules, UsualSweep
 from cardsim.games import thirty_one
+from cardsim.games.thirty_one.summary import describe_rounds
 from cardsim.games.trettien.parts import Trettien
 from cardsim.text.options import Option
+from cardsim.text.wording import join_sentences
 
 HOUSE_RULES = (
     thirty_one.KNOCK_FROM,
@@ -28,6 +30,22 @@ HOUSE_RULES = (
     thirty_one.KNOCKER_TIE,
 )
 
+
+def _summary(rules: Rules) -> str:
+    dealers_choice = "The dealer first keeps their cards, or trades them for the middle without seeing it."
+    short_stock = "the hands are shown" if rules["short_stock"] == "showdown" else "the old ones are shuffled in"
+    return join_sentences(
+        f"Everyone holds three of {rules['deck']} cards, and three lie open in the middle.",
+        dealers_choice if rules["dealer_choice"] else "",
+        "A turn is to swap one card, swap all three, pass or knock.",
+        "You may swap and knock in one turn." if rules["knock_after_swap"] else "",
+        f"When everyone has passed, a new middle is dealt. If the cards run out, {short_stock}."
+        if rules["passing"]
+        else "Nobody may pass until someone has knocked.",
+        describe_rounds(rules),
+    )
+
+
 GAME = Trettien(
     name="trettien",
     title="Trettien",
@@ -36,14 +54,7 @@ GAME = Trettien(
     package=__name__,
     players=thirty_one.PLAYERS,
     known_by="32 cards, three of which lie open in the middle to swap with",
-    summary=(
-        "Everyone holds three cards, and three lie open in the middle. "
-        "A turn is to swap one card, swap all three, pass or knock. "
-        "A hand is worth its best suit, and three of a kind 30½. "
-        "After a knock the others move once more, and the lowest hand loses a life; "
-        "31 costs all the others one at once. "
-        "The last player in wins."
-    ),
+    summary=_summary,
     house_rules=HOUSE_RULES,
     presets={"schwimmen": {"dealer_choice": True, "three_aces": "fire", "thirty_one_costs": "lowest"}},
     counters=thirty_one.COUNTERS,

@@ -11,7 +11,7 @@ from cardsim.compiled.memory import keep_freed_memory
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.match import EngineMatch, GameKeys
+from cardsim.core.match import EngineMatch, GameKeys, play_games
 from cardsim.core.policy import BotFamily
 from cardsim.errors import ProgramError
 from cardsim.runs.jobs.layout import lay_out_batch
@@ -126,9 +126,7 @@ class Job(ABC):
     def play_batch_once(self, cell: int, batch: Batch, policies: CompiledPolicies) -> None:
         """`policies` are the cell's own, or the same with stand-ins."""
         batch.counts[:] = 0
-        memory = policies.new_memory(*batch.seating.shape)
-        rules = self.plan.cells[cell].rules
-        faulty_game = self.game.load_driver().play_games(rules, batch, policies, memory.address)
+        faulty_game = play_games(policies, batch)
         if faulty_game != NO_FAULT:
             try:
                 error = policies.fault_without_record()

@@ -29,10 +29,10 @@ _WORDS = {
     SEAT_GAP: Words(
         "the best seat's lead over the worst", " percentage points", f"best seat's lead ({PERCENTAGE_POINTS})"
     ),
-    MINUTES: Words("a game's length", " minutes", "minutes per game"),
+    MINUTES: Words("a game's mean length", " minutes", "minutes per game"),
     MEDIAN_MINUTES: Words("the time in which half the games end", " minutes", "half end within (minutes)"),
     LONG_MINUTES: Words("the time in which 9 games in 10 end", " minutes", "9 in 10 end within (minutes)"),
-    WAITING: Words("the wait of the first player out", " minutes", "first player out waits (minutes)"),
+    WAITING: Words("the mean wait of the first player out", " minutes", "first player out waits (minutes)"),
 }
 _QUANTILE_WORDS = {"median": "half", "90th_percentile": "9 in 10", "99th_percentile": "99 in 100"}
 
@@ -41,6 +41,11 @@ def names_to_ask_about(game: Game) -> list[str]:
     """Returns the figures that users can rank by and set limits on."""
     times = [name for name in TIMES if name != WAITING or game.players_go_out]
     return [SKILL, SEAT_GAP, *times, f"{game.length_counter}_per_game", *(rate.name for rate in game.rates)]
+
+
+def is_mean(name: str) -> bool:
+    """Tells whether a figure is the mean of something that each game has."""
+    return name in (MINUTES, WAITING) or name.endswith("_per_game")
 
 
 def words_of(name: str, game: Game) -> Words:

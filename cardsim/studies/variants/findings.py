@@ -62,7 +62,7 @@ def findings(run: StoredRun) -> Findings:
         title=title,
         headline=headline,
         sections=sections,
-        varied_rules=varied_rules(run),
+        varied_rules=varied_rules(run) or _rules_changed_by_against(run),
         tables={"results": results, **tables, **lineups.tables},
         json={
             "rows": _with_settings(results, rule_sets),
@@ -73,6 +73,10 @@ def findings(run: StoredRun) -> Findings:
         },
     )
     return with_caveats(found, run, [player for job in best_jobs for player in candidates_of(job)])
+
+
+def _rules_changed_by_against(run: StoredRun) -> list[str]:
+    return [name for name, value in run.experiment.against if (name, value) not in run.experiment.rules]
 
 
 def _asks_for_ranking(run: StoredRun) -> bool:

@@ -69,9 +69,9 @@ def _describe_minutes(row: Ranked, sizes: list[int]) -> str:
     if at_smallest is None or at_largest is None:
         return ""
     if len(sizes) == 1:
-        return f"A game lasts {at_smallest} minutes."
+        return f"On average, a game lasts {at_smallest} minutes."
     first, last = in_one_form([at_smallest, at_largest])
-    return f"A game lasts {first} minutes with {sizes[0]} players, and {last} minutes with {sizes[-1]}."
+    return f"On average, a game lasts {first} minutes with {sizes[0]} players, and {last} minutes with {sizes[-1]}."
 
 
 def _describe_rivals(ranking: RuleRanking) -> str:

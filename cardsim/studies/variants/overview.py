@@ -7,7 +7,7 @@ from cardsim.core.game import Game
 from cardsim.runs.plan import Pace
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.table_sizes import describe_sizes
-from cardsim.studies.variants.figure_names import MINUTES, SEAT_GAP, SKILL, WAITING, words_of
+from cardsim.studies.variants.figure_names import LONG_MINUTES, MINUTES, SEAT_GAP, SKILL, WAITING, is_mean, words_of
 from cardsim.studies.variants.ranking import Ranked, RuleRanking
 from cardsim.text.wording import spell_value
 
@@ -53,6 +53,11 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
     for limit in ranking.question.limits:
         noun, unit, _ = words_of(limit.figure, game)
         sentences.append(f"You asked that {noun} be {limit.bounds.in_words}{unit}.")
+    if any(is_mean(limit.figure) for limit in ranking.question.limits):
+        sentences.append(
+            "Such a limit holds for the mean of all games, and many single games may break it. "
+            f"To rule out long games, set a limit on {LONG_MINUTES}."
+        )
     if not all(map(ranking.fits, ranking.shown)):
         sentences.append(
             "Rule sets that break your limits at more table sizes come later. The charts show them in italics."

@@ -8,7 +8,6 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cardsim.compiled.datatypes import Longs
-from cardsim.compiled.rng import child_key
 from cardsim.core.match import read_move_list, refused_move
 from cardsim.errors import InputError, quoted
 from cardsim.games.thirty_one.engine.state import BY_31
@@ -135,7 +134,7 @@ def _played(match: MatchT, told: _Told) -> MatchT:
     sight = _sight_of(match, told)
     shown = frozenset(position for position, hand in told.shown.items() if len(hand) == 3)
     gaps = Gaps(sight.unknown_places, shown, has_losers=told.losers is not None)
-    shuffler = Random(child_key(int(match.batch.deal_keys[0]), len(match.rounds)))
+    shuffler = match.shuffler_for_next_round()
 
     played = _played_without_unseen_31(match, told, sight, gaps, shuffler)
     if told.losers is not None:

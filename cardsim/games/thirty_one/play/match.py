@@ -2,11 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 from typing import ClassVar, Self
 
 from cardsim.compiled.datatypes import Records
 from cardsim.compiled.fast_fields import fast_fields_of_first
 from cardsim.compiled.jit import kernel
+from cardsim.compiled.rng import child_key
 from cardsim.core.game import Rules
 from cardsim.core.match import EngineMatch, Line, count_listed_moves
 from cardsim.errors import InputError
@@ -48,6 +50,7 @@ class SharedMatch(EngineMatch):
     def _set_up(self) -> None:
         self.rounds: list[Round] = []
         self.is_round_open = False
+        self._cards_by_round: Sequence[Sequence[int]] = ()  # dealt in place of those of the game's key
         self._park_in(parking.new_parked_games(self.seen, 1))
 
     def _park_in(self, parked_games: Records) -> None:
@@ -232,7 +235,21 @@ class SharedMatch(EngineMatch):
     def _deal_from_key(self) -> None:
         # A dealt 31 ends a round at once, so it can take several deals to get someone to move.
         while not self.is_round_open and self.to_move is not None:
-            self.open_round()
+            self.open_round(self._cards_for_next_round())
+
+    def take_later_deals(self, later: Self) -> None:
+        self._cards_by_round = [tuple(each.cards) for each in later.rounds]
+
+    def _cards_for_next_round(self) -> list[int] | None:
+        """More players may be left than when those cards were first dealt. The key then picks the further ones."""
+        number = len(self.rounds)
+        if number >= len(self._cards_by_round):
+            return None
+        sight = Sight(self._cards_by_round[number], len(self.seats_still_in), self.deck)
+        return sight.deal(self.shuffler_for_next_round())
+
+    def shuffler_for_next_round(self) -> Random:
+        return Random(child_key(int(self.batch.deal_keys[0]), len(self.rounds)))
 
     def open_round(self, given_cards: Sequence[int] | None = None, gaps: Gaps = NO_GAPS) -> None:
         """Starts a round on the given cards, or else on those of the game's key."""
@@ -296,6 +313,8 @@ class SharedMatch(EngineMatch):
             self.hidden.track_record[:] = self.seen.track_record
         close_rounds(self.hidden, self.seen)
         _park(self.hidden, self.seen, self.batch, self.parked_games, 0)
+        if self.seen.players == self.players:
+            self.batch.counts_at_first_out[:] = self.batch.counts
         self.rounds[-1].showdown = self._showdown()
 
     def _showdown(self) -> Showdown:
@@ -399,6 +418,22 @@ class SharedMatch(EngineMatch):
             "values": [values.get(seat) for seat in range(self.players)],
             "losers": played_round.losers,
         }
+
+    @property
+    def finished_rounds(self) -> int:
+        return len(self.rounds) - self.is_round_open
+
+    def round_facts(self, number: int) -> dict[str, object]:
+        played_round = self.rounds[number]
+        showdown = played_round.showdown
+        assert showdown is not None
+        hands: list[list[str] | None] = [None] * self.players
+        lives_lost = [0] * self.players
+        for position, seat in enumerate(played_round.seats):
+            hands[seat] = cards.spell(showdown.hands[position]).split() if showdown.is_hand_known(position) else None
+            lives_lost[seat] = showdown.losses[position]
+        shown = self._round_result(played_round, showdown)
+        return {"round": number + 1, **shown, "hands": hands, "lives_lost": lives_lost}
 
     def outcome(self, episode: int, seat: int) -> dict[str, object]:
         showdown = self.rounds[episode].showdown

@@ -1,0 +1,168 @@
+"""Checks the indices of the functions that a user has compiled with numba, and leaves those functions as they were.
+
+Each gets a copy that checks them. A bot can reach a function in any way, such as through a list or an attribute.
+So the function itself passes everything on to its copy, but only while the bot moves or is being compiled.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from inspect import getclosurevars
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from numba.core.dispatcher import Dispatcher
+from numba.core.registry import cpu_target
+from numba.experimental.jitclass.base import JitClassType
+from numba.experimental.jitclass.boxing import _specialize_box
+from numba.np.ufunc.dufunc import DUFunc
+from numba.np.ufunc.gufunc import GUFunc
+
+from cardsim.bots.own_code import OwnCode
+from cardsim.bots.sources import Sources
+
+
+class _StandIn(NamedTuple):
+    original: Any
+    usual_class: type
+    passing_class: type  # passes everything on to the copy
+
+
+class CheckedCopies:
+    """The copies for one bot."""
+
+    def __init__(self, own_code: OwnCode, sources: Sources) -> None:
+        originals = _unchecked_functions(own_code, sources)
+        # numba builds globals into the code, so a copy serves only as long as they are the same.
+        digest = Sources(own_code, *map(_source_of, originals)).digest
+        self._stand_ins = _stand_ins_for(tuple(originals), digest)
+
+    def in_use(self) -> AbstractContextManager[None]:
+        return _in_use(self._stand_ins)
+
+
+@contextmanager
+def _in_use(stand_ins: Sequence[_StandIn]) -> Iterator[None]:
+    # A bot may ask another bot for a move, and both may have the same helper.
+    resting = [each for each in stand_ins if type(each.original) is each.usual_class]
+    try:
+        for each in resting:
+            each.original.__class__ = each.passing_class
+        yield
+    finally:
+        for each in resting:
+            each.original.__class__ = each.usual_class
+
+
+# Finding the functions
+
+
+def _unchecked_functions(own_code: OwnCode, sources: Sources) -> list[Any]:
+    """Returns a bot's own compiled functions. Each comes after one that calls it."""
+    found: dict[int, Any] = {}
+    waiting = list(sources.numba_objects)
+    while waiting:
+        for function in _functions_in(waiting.pop(0)):
+            is_checked = _dispatcher_of(function).targetoptions.get("boundscheck")
+            if id(function) not in found and own_code.has_function(_source_of(function)):
+                found[id(function)] = None if is_checked else function
+                waiting += Sources(own_code, _source_of(function)).numba_objects
+    return [function for function in found.values() if function is not None]
+
+
+def _functions_in(value: Any) -> list[Any]:
+    """Returns a compiled function itself, or all those of a jitclass or of its instance."""
+    if isinstance(value, Dispatcher | DUFunc | GUFunc):
+        return [value]
+    is_class = isinstance(value, JitClassType)
+    kind = value.class_type if is_class else value._numba_type_.class_type
+    accessors = [accessor for both in kind.jit_props.values() for accessor in both.values()]
+    functions = [*kind.jit_methods.values(), *kind.jit_static_methods.values(), *accessors]
+    # Python reaches those through further compiled functions, which numba has made.
+    entries = [value._ctor] if is_class else []
+    for member in vars(_specialize_box(kind.instance_type)).values():
+        if isinstance(member, property):
+            entries += [member.fget, member.fset]
+        elif isinstance(member, FunctionType):
+            entries += getclosurevars(member).nonlocals.values()
+    return [each for each in (*entries, *functions) if isinstance(each, Dispatcher)]
+
+
+def _dispatcher_of(function: Any) -> Any:
+    return function if isinstance(function, Dispatcher) else function._dispatcher
+
+
+def _source_of(function: Any) -> Any:
+    return _dispatcher_of(function).py_func
+
+
+# Copying them
+
+
+@lru_cache(maxsize=16)  # every new `Match` reads its bot anew, and compiling takes seconds
+def _stand_ins_for(originals: tuple[Any, ...], digest: str) -> list[_StandIn]:
+    copies = [_uncompiled_copy(original) for original in originals]
+    signatures = [_fixed_signatures(original) for original in originals]
+    stand_ins = [
+        _StandIn(original, type(original), _class_passing_to(copy))
+        for original, copy in zip(originals, copies, strict=True)
+    ]
+    with _in_use(stand_ins):
+        for copy, fixed in reversed(list(zip(copies, signatures, strict=True))):
+            _compile_only_for(copy, fixed)
+    return stand_ins
+
+
+def _uncompiled_copy(original: Any) -> Any:
+    source = _source_of(original)
+    options = _dispatcher_of(original).targetoptions | {"boundscheck": True}
+    if isinstance(original, DUFunc):
+        return _raising_in_callers(DUFunc(source, original.identity, targetoptions=options))
+    if isinstance(original, GUFunc):
+        builder = original.gufunc_builder
+        copy = GUFunc(source, builder.signature, None, False, original.is_dynamic, options, builder.writable_args)
+        return _raising_in_callers(copy)
+    return type(original)(source, original.locals, options)
+
+
+def _raising_in_callers(ufunc: Any) -> Any:
+    """When compiled code calls a ufunc, numba drops any exception and goes on with a made-up result."""
+
+    def call(kernel: Any, *values: Any) -> Any:
+        inner = kernel.inner_sig
+        outer = kernel.outer_sig
+        arguments = list(map(kernel.cast, values, outer.args, inner.args))
+        kernel.context.add_linking_libs([kernel.cres.library])
+        result = kernel.context.call_internal(kernel.builder, kernel.cres.fndesc, inner, arguments)
+        return kernel.cast(result, inner.return_type, outer.return_type)
+
+    ufunc._lower_me.kernel.generate = call
+    # Through this, numba takes the original for the copy.
+    ufunc._numba_type_ = cpu_target.typing_context.resolve_value_type(ufunc)
+    return ufunc
+
+
+def _fixed_signatures(original: Any) -> list[Any]:
+    """Returns the types that the user has declared, which are none for a function that takes any."""
+    is_fixed = original._frozen if isinstance(original, DUFunc | GUFunc) else not original._can_compile
+    return [each.signature for each in _dispatcher_of(original).overloads.values()] if is_fixed else []
+
+
+def _compile_only_for(copy: Any, signatures: Sequence[Any]) -> None:
+    for signature in signatures:
+        if isinstance(copy, Dispatcher):
+            copy.compile(signature)
+        else:
+            copy.add(signature)
+    if signatures:
+        copy.disable_compile()
+    if signatures and isinstance(copy, GUFunc):
+        copy.build_ufunc()
+
+
+def _class_passing_to(copy: Any) -> type:
+    members = {
+        "__call__": lambda _, *arguments, **keywords: copy(*arguments, **keywords),
+        "__getattribute__": lambda _, name: getattr(copy, name),
+    }
+    return type(type(copy).__name__, (type(copy),), members)
