@@ -273,3 +273,11 @@ def test_a_game_that_a_wrapper_has_ended_stops(flags, ended):
         environment.step(None if terminated or truncated else by_checksum(observation))
     assert sorted(gone) == environment.possible_agents
     assert not environment.agents
+
+
+def test_a_reset_takes_a_record_that_leaves_its_asks_open():
+    parts = {"cards": "7C 7D 8C 9C 10C JC QC", "moves": ["ask 2 7", "ask 1 K"]}
+    record = {"format": "cardsim-record/1", "game": "hopp-i-havet", "players": 2, **parts}
+    environment = env("hopp-i-havet", 2)
+    environment.reset(seed=1, options={"record": record})
+    assert environment.match.record() == cardsim.Match.from_record(record).record()

@@ -51,6 +51,7 @@ class _MatchMaker(NamedTuple):
         if record:
             match.name_players(self.names)
             match.follow(record, to_play_on=True)
+            match.given_rounds = match.finished_rounds
         match.deal_on()
         return match
 

@@ -29,6 +29,7 @@ from cardsim.text.log import note
 from cardsim.text.parsing import read_keys
 
 if TYPE_CHECKING:
+    from cardsim.runs.folder import Folder
     from cardsim.runs.report_folder import ReportFolder
 
 
@@ -107,23 +108,14 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
     with ExitStack() as cleanup:
         cleanup.callback(setup.reader.close)
         folder = None
-        experiment = setup.experiment
         if out:
             # Imported here, since file locks are slow to import and most runs have no folder.
             from cardsim.runs.folder import Folder
 
             folder = Folder(out, settings.overwrite)
             cleanup.callback(folder.release)
-            experiment = folder.experiment_to_run(experiment)
-        is_larger = experiment != setup.experiment
-        run = StoredRun(experiment)
-        runner = Runner(run, settings.connect, folder, settings.progress, settings.allow_large or is_larger)
-        with closing(runner):
-            study.play(replace(setup, experiment=experiment), runner)
-            runner.finish()
-        if is_larger:
-            note(f"This shows the larger run that {out} holds. To replace it with a smaller one, add --overwrite.")
-
+        runner = _play_unless_held(setup, settings, folder)
+        run = runner.stored_run
         result = Result(run, runner.games_per_second)
         for name, path in exports.items():
             assert study.exported_job is not None
@@ -132,6 +124,30 @@ def _run(setup: Setup, settings: _RunSettings) -> Result:
         if folder:
             _write_report(run, findings_of(result), folder.report, settings.decimal_comma, cores)
         return result
+
+
+def _play_unless_held(setup: Setup, settings: _RunSettings, folder: Folder | None) -> Runner:
+    """Plays the study. If the folder has finished a larger run of it, that run is the result."""
+    asked = setup.experiment
+    held = folder.finished_run(asked) if folder else None
+    if held is None or not asked.is_surely_within(held.experiment):
+        runner = _play(setup, settings, folder)
+        # Only the games can tell how many a precision needs.
+        if held is None or runner.stored_run.games >= held.games:
+            return runner
+    larger = asked.with_size_of(held.experiment)
+    runner = _play(replace(setup, experiment=larger), replace(settings, allow_large=True), folder)
+    if larger != asked:
+        note("This shows the larger run that the folder holds. To replace it with a smaller one, add --overwrite.")
+    return runner
+
+
+def _play(setup: Setup, settings: _RunSettings, folder: Folder | None) -> Runner:
+    run = StoredRun(setup.experiment)
+    with closing(Runner(run, settings.connect, folder, settings.progress, settings.allow_large)) as runner:
+        find_study(setup.experiment.study).play(setup, runner)
+        runner.finish()
+    return runner
 
 
 def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> Result:

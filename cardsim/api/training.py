@@ -97,6 +97,5 @@ def _rival_names(recipe: Recipe, against: Sequence[str] | None) -> Sequence[str]
 
 
 def _first_weights(recipe: Recipe, start: File) -> Floats:
-    read_path(start, "start")
     path = weights_file(start, recipe.shipped_weights)
     return aligned_copy(load_weights(path, recipe.shape).array)

@@ -4,6 +4,8 @@ Each gets a copy that checks them. A bot can reach a function in any way, such a
 So the function itself passes everything on to its copy, but only while the bot moves or is being compiled.
 """
 
+import threading
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
@@ -18,8 +20,13 @@ from numba.experimental.jitclass.boxing import _specialize_box
 from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 
+from cardsim.bots.moves_as_text import HelperPipeline
 from cardsim.bots.own_code import OwnCode
 from cardsim.bots.sources import Sources
+
+# How many moves are using each function's copy, by the function's id. Bots and threads may share a function.
+_users: Counter[int] = Counter()
+_users_lock = threading.RLock()
 
 
 class _StandIn(NamedTuple):
@@ -32,7 +39,7 @@ class CheckedCopies:
     """The copies for one bot."""
 
     def __init__(self, own_code: OwnCode, sources: Sources) -> None:
-        originals = _unchecked_functions(own_code, sources)
+        originals = _own_functions(own_code, sources)
         # numba builds globals into the code, so a copy serves only as long as they are the same.
         digest = Sources(own_code, *map(_source_of, originals)).digest
         self._stand_ins = _stand_ins_for(tuple(originals), digest)
@@ -43,31 +50,33 @@ class CheckedCopies:
 
 @contextmanager
 def _in_use(stand_ins: Sequence[_StandIn]) -> Iterator[None]:
-    # A bot may ask another bot for a move, and both may have the same helper.
-    resting = [each for each in stand_ins if type(each.original) is each.usual_class]
-    try:
-        for each in resting:
+    with _users_lock:
+        for each in stand_ins:
+            _users[id(each.original)] += 1
             each.original.__class__ = each.passing_class
+    try:
         yield
     finally:
-        for each in resting:
-            each.original.__class__ = each.usual_class
+        with _users_lock:
+            for each in stand_ins:
+                _users[id(each.original)] -= 1
+                if _users[id(each.original)] == 0:
+                    each.original.__class__ = each.usual_class
 
 
 # Finding the functions
 
 
-def _unchecked_functions(own_code: OwnCode, sources: Sources) -> list[Any]:
+def _own_functions(own_code: OwnCode, sources: Sources) -> list[Any]:
     """Returns a bot's own compiled functions. Each comes after one that calls it."""
     found: dict[int, Any] = {}
     waiting = list(sources.numba_objects)
     while waiting:
         for function in _functions_in(waiting.pop(0)):
-            is_checked = _dispatcher_of(function).targetoptions.get("boundscheck")
             if id(function) not in found and own_code.has_function(_source_of(function)):
-                found[id(function)] = None if is_checked else function
+                found[id(function)] = function
                 waiting += Sources(own_code, _source_of(function)).numba_objects
-    return [function for function in found.values() if function is not None]
+    return list(found.values())
 
 
 def _functions_in(value: Any) -> list[Any]:
@@ -104,7 +113,7 @@ def _stand_ins_for(originals: tuple[Any, ...], digest: str) -> list[_StandIn]:
     copies = [_uncompiled_copy(original) for original in originals]
     signatures = [_fixed_signatures(original) for original in originals]
     stand_ins = [
-        _StandIn(original, type(original), _class_passing_to(copy))
+        _StandIn(original, type(copy), _class_passing_to(copy))
         for original, copy in zip(originals, copies, strict=True)
     ]
     with _in_use(stand_ins):
@@ -122,7 +131,7 @@ def _uncompiled_copy(original: Any) -> Any:
         builder = original.gufunc_builder
         copy = GUFunc(source, builder.signature, None, False, original.is_dynamic, options, builder.writable_args)
         return _raising_in_callers(copy)
-    return type(original)(source, original.locals, options)
+    return original.__class__(source, original.locals, options, HelperPipeline)
 
 
 def _raising_in_callers(ufunc: Any) -> Any:

@@ -1,30 +1,24 @@
 """Compiles a user's function with numba, or says why that cannot be done."""
 
-import operator
 import re
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from types import CellType, FunctionType, ModuleType
-from typing import Any
 
 import numba
-from numba import types
-from numba.core import ir
-from numba.core.compiler import Compiler
 
 from cardsim.bots.bytecode import global_names_in, has_imports, names_in
 from cardsim.bots.classes import class_of
 from cardsim.bots.code_digest import code_digest
+from cardsim.bots.moves_as_text import BotPipeline, MoveAsTextError
 from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.bot_calls import compile_bot
 from cardsim.compiled.calls import Decide
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
-from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
 from cardsim.text.options import Value
 
 _REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"
-_TEXT = (types.UnicodeType, types.StringLiteral)
 _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
@@ -65,8 +59,8 @@ def compile_function(
             decide = _Copier(own_code).jitted_copy(function)
             digest = code_digest(function, own_code, view.__module__, *(type(each).__name__ for each in arguments))
             return compile_bot(decide, view, arguments, digest)
-    except NotCompilableError:
-        raise
+    except (NotCompilableError, MoveAsTextError) as error:
+        raise NotCompilableError(str(error)) from None
     except Exception as error:
         raise NotCompilableError(_use_of_plain_view(function) or _cause(error)) from None
 
@@ -76,34 +70,6 @@ def _use_of_plain_view(function: FunctionType) -> str:
     attributes = set(names_in(function.__code__)) - set(global_names_in(function.__code__))
     used = [name for name in ONLY_IN_PLAIN_PYTHON if name in attributes]
     return f"it uses view.{used[0]}, which only plain Python has" if used else ""
-
-
-class _BotPipeline(Compiler):  # type: ignore[misc]
-    """Refuses code that takes a move for a text. There a move is only a number, and would never equal its text."""
-
-    def _compile_bytecode(self) -> Any:
-        compiled = super()._compile_bytecode()
-        for step, signature in self.state.calltypes.items():
-            if isinstance(step, ir.Expr) and signature and _takes_number_for_text(step, signature):
-                raise NotCompilableError(f"line {step.loc.line} uses a move or a number as text")
-        return compiled
-
-
-def _takes_number_for_text(step: Any, signature: Any) -> bool:
-    if not _has(types.Integer, signature.args):
-        return False
-    if step.op == "binop":
-        return step.fn in (operator.eq, operator.ne, operator.contains) and _has(_TEXT, signature.args)
-    return step.op == "call" and isinstance(signature.return_type, _TEXT) and not _has(_TEXT, signature.args)
-
-
-def _has(wanted: Any, kinds: Iterable[Any]) -> bool:
-    """Tells whether any of these numba types is a wanted one, or holds one."""
-    for kind in kinds:
-        members = getattr(kind, "types", None) or ([kind.dtype] if hasattr(kind, "dtype") else [])
-        if isinstance(kind, wanted) or _has(wanted, members):
-            return True
-    return False
 
 
 class _Copier:
@@ -124,7 +90,7 @@ class _Copier:
             self._callers.pop()
             is_the_bot_itself = not self._callers
             # Checked indices make it fail where Python would.
-            jit = numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=_BotPipeline)
+            jit = numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=BotPipeline)
             self._copies[function] = jit(copy)
         return self._copies[function]
 
@@ -153,21 +119,12 @@ class _Copier:
         """
         if self._own_code.has_function(value):
             return self.jitted_copy(value)
-        if isinstance(value, tuple):
-            return _with_moves_as_numbers(value)
         if not (self._own_code.has_module(value) or self._own_code.has_namespace_package(value)) or value in outer:
             return value
         module = ModuleType(value.__name__)
         for name in vars(value).keys() & attributes:
             setattr(module, name, self._stand_in(vars(value)[name], attributes, [*outer, value]))
         return module
-
-
-def _with_moves_as_numbers(value: Any) -> object:
-    """numba cannot take a named tuple that holds a move."""
-    if not isinstance(value, tuple):
-        return int(value) if isinstance(value, BaseMove) else value
-    return getattr(value, "_make", tuple)(map(_with_moves_as_numbers, value))
 
 
 def _cause(error: Exception) -> str:

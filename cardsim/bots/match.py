@@ -56,6 +56,7 @@ class Match:
         match, parts = open_record(record)
         match.set_keys(keys)
         match.follow(parts, to_play_on=True)
+        match.given_rounds = match.finished_rounds
         followed = cls._around(match, policies)
         followed._labels = {key: deepcopy(parts[key]) for key in LABEL_KEYS if key in parts}
         return followed
@@ -170,6 +171,7 @@ class Match:
         self._in_play("there is nothing to guess")
         guess = self._redealt(_keys(seed, "guess"))
         guess._labels = self._labels
+        guess._match.given_rounds = guess._match.finished_rounds
         return guess
 
     def _redealt(self, keys: GameKeys) -> Self:

@@ -176,7 +176,7 @@ class _Session:
             seat.id = f"{next(self._numbers)}/{number}"
             seat.ended_ids = self._ended_ids
             for line in seat.lines or ():
-                connection.send([{"id": seat.id, **line}])
+                connection.send([{"id": seat.id, **line, "again": True}])
                 connection.receive()
         return seat
 

@@ -82,6 +82,7 @@ def play(
         try:
             terminal.play(file, is_resumed=record is not None)
         finally:
+            file.keep_saved()
             if is_file(file.path):
                 fields_to_repeat = field if sitting.has_bots else None
                 _tell_of_record(path.with_name(file.path.name), sitting.seat, terminal.is_over, fields_to_repeat)

@@ -71,8 +71,11 @@ class BotMemory:
         """In another process it has another address. pickle cannot find the class of a bot's file by its name."""
         import cloudpickle
 
-        state = (self.slots, self.endings_told, cloudpickle.dumps(self._objects))
-        return type(self), (self.games, self._seats), state
+        try:
+            objects = cloudpickle.dumps(self._objects)
+        except TypeError as error:
+            raise InputError(f"A bot's instance cannot be pickled: {error}. Give its class a __getstate__.") from None
+        return type(self), (self.games, self._seats), (self.slots, self.endings_told, objects)
 
     def __setstate__(self, state: tuple[Doubles, dict[int, int], bytes]) -> None:
         self.slots[:], self.endings_told, objects = state

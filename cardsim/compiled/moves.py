@@ -1,12 +1,10 @@
 """Moves as Python sees them: integers that print as text, and can be taken apart. Compiled code has plain integers."""
 
+import sys
 from typing import Any, TypeVar
 
 from numba import types
-from numba.core.imputils import lower_constant
-from numba.core.typeconv import Conversion
-from numba.core.typing.typeof import Purpose
-from numba.extending import lower_builtin, models, register_model, type_callable, typeof_impl
+from numba.extending import lower_builtin, type_callable
 
 
 class BaseMove(int):
@@ -16,6 +14,11 @@ class BaseMove(int):
 
     def __repr__(self) -> str:
         return self._spell()
+
+    def __str__(self) -> str:
+        """To compile a constant such as KNOCK, llvmlite prints it into the code. That caller needs the number."""
+        is_for_llvm = sys._getframe(1).f_globals.get("__name__") == "llvmlite.ir.types"
+        return int.__repr__(self) if is_for_llvm else self._spell()
 
     def __eq__(self, other: object) -> bool:
         """It equals its text too, since a `Match` lists its moves as texts."""
@@ -47,39 +50,3 @@ def compiled_as_integer(move_class: MoveClass) -> MoveClass:
     type_callable(move_class)(lambda context: lambda number: types.int64)
     lower_builtin(move_class, types.Integer)(emit)
     return move_class
-
-
-class _MoveConstant(types.Integer):  # type: ignore[misc]
-    """The type of a move that compiled code names, such as KNOCK. It becomes int64 wherever it is used.
-
-    As an int64 from the start, it would be printed into the code, and "knock" is no number there.
-    """
-
-    def __init__(self) -> None:
-        super().__init__("move", bitwidth=64, signed=True)
-
-    def __unliteral__(self) -> Any:
-        return types.int64
-
-    def can_convert_to(self, context: Any, other: Any) -> Any:
-        conversion = context.can_convert(types.int64, other)
-        return conversion and max(conversion, Conversion.promote)
-
-    def can_convert_from(self, context: Any, other: Any) -> Any:
-        return Conversion.safe if other == types.int64 else None
-
-    def unify(self, context: Any, other: Any) -> Any:
-        return context.unify_pairs(types.int64, other)
-
-
-register_model(_MoveConstant)(models.IntegerModel)
-
-
-@typeof_impl.register(BaseMove)  # type: ignore[untyped-decorator]
-def _type_of_move(move: BaseMove, context: Any) -> Any:
-    return _MoveConstant() if context.purpose == Purpose.constant else types.int64
-
-
-@lower_constant(_MoveConstant)  # type: ignore[untyped-decorator]
-def _move_as_number(context: Any, builder: Any, kind: Any, move: int) -> Any:
-    return context.get_constant(types.int64, int(move))

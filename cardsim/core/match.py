@@ -106,6 +106,7 @@ class EngineMatch(ABC):
         self.policies = policies
         self.deals_for_itself = False
         self.has_history = True  # False for a position that has no moves behind it, and so no record
+        self.given_rounds = 0  # that a record or a guess came with. Bots are not told of those.
         self.names = ("",) * players  # empty for a player who has none
 
         self.batch = new_batch(1, players, len(self.game.counters))
@@ -326,7 +327,7 @@ class EngineMatch(ABC):
         """Tells a bot in one seat of each ending that it has not had yet."""
         assert isinstance(policy.family, BotFamily)
         place = self._place_of(seat)
-        while ending := self._ending(memory.endings_told.setdefault(place, 0), seat):
+        while ending := self._ending(memory.endings_told.setdefault(place, self.given_rounds), seat):
             memory.endings_told[place] += 1
             arguments = plain_arguments(policy.arguments(self.rules))
             try:

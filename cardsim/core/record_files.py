@@ -29,6 +29,8 @@ def read_records(path: Path) -> Iterator[tuple[int, object]]:
         raise InputError(f"{path} is empty. `cardsim trace GAME --json` shows what a record looks like.")
     while reader.next_character():
         is_list = reader.take("[")
+        if is_list and reader.take("]"):
+            raise InputError(f"{path} holds an empty list. `cardsim trace GAME --json` shows what a record looks like.")
         yield reader.record()
         while is_list and not reader.take("]"):
             if not reader.take(","):
@@ -90,23 +92,21 @@ class _Reader:
         except json.JSONDecodeError as error:
             # A text that the window has cut short is reported at its start.
             is_cut_short = error.msg.startswith("Unterminated") and len(self._window) == 2 * MAX_RECORD_CHARACTERS
-            self._check_length(len(self._window) if is_cut_short else error.pos - start)
+            if is_cut_short or error.pos - start > MAX_RECORD_CHARACTERS:
+                raise self._past_limit(f"{MAX_RECORD_CHARACTERS:,} characters") from None
             raise self.not_json(json.JSONDecodeError(error.msg, self._text, self._window_start + error.pos)) from None
         except RecursionError:
             raise self._past_limit(f"{MAX_DEPTH} levels") from None
         except ValueError as error:
             raise self.not_json(error) from None
-        self._check_length(end - start)
+        if end - start > MAX_RECORD_CHARACTERS:
+            raise self._past_limit(f"{MAX_RECORD_CHARACTERS:,} characters")
         line = self._line
         self._move_to(self._window_start + end)
         return line, value
 
     def not_json(self, cause: object) -> InputError:
         return InputError(f"{self._path} is not JSON from line {self._line} on: {cause}. Mend that place.")
-
-    def _check_length(self, characters: int) -> None:
-        if characters > MAX_RECORD_CHARACTERS:
-            raise self._past_limit(f"{MAX_RECORD_CHARACTERS:,} characters")
 
     def _past_limit(self, limit: str) -> InputError:
         return InputError(f"{self._path}, line {self._line}: the record is past the limit of {limit}.")

@@ -16,7 +16,7 @@ from cardsim.compiled.memory import aligned_zeros
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.core.training import Shape
 from cardsim.errors import InputError
-from cardsim.text.files import write_atomically
+from cardsim.text.files import read_path, write_atomically
 from cardsim.text.options import Option
 
 FORMAT = "cardsim-weights/1"
@@ -60,7 +60,7 @@ def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool) -> 
 
 def weights_file(given: object, shipped: Path) -> Path:
     """Returns the file that a value of the parameter `weights` names."""
-    return shipped if given == SHIPPED else Path(str(given))
+    return shipped if given == SHIPPED else read_path(given, "weights")
 
 
 def weights_in(arguments: Arguments) -> ArrayArgument:

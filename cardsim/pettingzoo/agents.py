@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cardsim.bots.compiling import only_in_python
 from cardsim.bots.plain_view import PlainView
+from cardsim.core.policy import GAME_ENDED, ROUND_ENDED
 from cardsim.errors import InputError, quoted
 
 Observation = dict[str, NDArray[Any]]
@@ -53,4 +54,6 @@ def as_bot(agent: Callable[..., object]) -> Callable[..., int]:
     def bot(view: PlainView, **parameters: object) -> int:
         return move_of(agent(observe(view), **parameters), view)
 
+    for name in (ROUND_ENDED, GAME_ENDED):
+        setattr(bot, name, getattr(agent, name, None))
     return only_in_python(bot, "it is a PettingZoo agent")

@@ -17,7 +17,7 @@ from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, Game
 from cardsim.core.game import Rules as HouseRules
 from cardsim.core.match import GameKeys
-from cardsim.core.records import replay_record
+from cardsim.core.records import open_record
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError, unknown_name
 from cardsim.pettingzoo.agents import Observation, move_of, observe
@@ -117,11 +117,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         record = given.get("record")
         if record is None:
             return None
-        match = replay_record(record)
+        match, parts = open_record(record)
         recorded = _describe_table(match.game, match.players, match.rules)
         own = _describe_table(self._policies.game, self._players, self._policies.rules)
         if recorded != own:
             raise InputError(f"The record is of {recorded}, and the environment of {own}. Make them the same.")
+        match.follow(parts, to_play_on=True)
         if match.to_move is None:
             raise InputError("The record's game is over. Leave its last moves off.")
         return record

@@ -10,6 +10,7 @@ from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Section, as
 from cardsim.report.drawing import Drawing, draw_all
 from cardsim.report.style import NARROW, TITLE_HEIGHT, WIDE
 from cardsim.report.tables import as_csv
+from cardsim.runs.experiment import RULE_PREFIX
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE, SUMMARY_PAGE, find_study
 from cardsim.text.wording import listed, spell_value
@@ -161,7 +162,9 @@ def chart_caption(run: StoredRun, findings: Findings) -> str:
 
 
 def _describe_play(run: StoredRun, findings: Findings) -> str:
-    rules = dict(run.experiment.rules)
+    first_values = {name.removeprefix(RULE_PREFIX): values[0] for name, values in run.experiment.vary}
+    changes = {name: first_values[name] for name in findings.varied_rules if name in first_values}
+    rules = run.game.read_rules(dict(run.experiment.rules) | changes)
     summary = run.game.summary(rules)
     if not findings.varied_rules:
         return summary

@@ -62,16 +62,13 @@ class Experiment:
         """The keys that decide how its games go. A run can go on from a stored one that has the same."""
         return asdict(self) | dict.fromkeys([*_SIZES, *_JUDGING])
 
-    def raised_to(self, other: "Experiment") -> "Experiment":
-        """Returns this experiment at the size of another, if that is the same study and asks for at least as much."""
-        if other.resume_key != self.resume_key:
-            return self
+    def is_surely_within(self, other: "Experiment") -> bool:
+        """Tells whether it needs no more games than another run of the study. A precision may leave that open."""
         if self.precision and other.precision:
-            is_as_large = other.precision <= self.precision and (other.max_games or 0) >= (self.max_games or 0)
-        else:
-            is_as_large = self.games is not None and (other.games or 0) >= self.games
-        if not is_as_large:
-            return self
+            return other.precision <= self.precision and (other.max_games or 0) >= (self.max_games or 0)
+        return self.games is not None and other.games is not None and other.games >= self.games
+
+    def with_size_of(self, other: "Experiment") -> "Experiment":
         return replace(self, games=other.games, precision=other.precision, max_games=other.max_games)
 
     def as_keys(self) -> dict[str, object]:

@@ -10,7 +10,7 @@ from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.jobs.base import Job
 from cardsim.runs.report_folder import ReportFolder
-from cardsim.runs.store import FILE_NAME, StoredRun, load_run
+from cardsim.runs.store import FILE_NAME, FinishedRun, StoredRun, load_run
 from cardsim.runs.study import find_study
 from cardsim.text.files import cannot_write, remove_partial_files, write_atomically
 
@@ -41,13 +41,13 @@ class Folder:
     def release(self) -> None:
         self._lock.release(force=True)
 
-    def experiment_to_run(self, asked: Experiment) -> Experiment:
-        """Returns what was asked for, or else the larger run of the same study that the folder has finished."""
+    def finished_run(self, asked: Experiment) -> FinishedRun | None:
+        """Returns the run of this study that the folder has finished, unless that is to be overwritten."""
         try:
-            finished = None if self.overwrite else load_run(self.path).finished_experiment
+            finished = None if self.overwrite else load_run(self.path).finished_run
         except InputError:
-            return asked  # The folder is new, or else `earlier_run` tells what is wrong with it.
-        return asked.raised_to(finished) if finished else asked
+            return None  # The folder is new, or else `earlier_run` tells what is wrong with it.
+        return finished if finished and finished.experiment.resume_key == asked.resume_key else None
 
     def earlier_run(self, current: StoredRun, first_jobs: Sequence[Job]) -> StoredRun | None:
         """Returns what the folder holds of this very study. Anything else is refused, or given up under `overwrite`."""

@@ -27,9 +27,11 @@ class Resumption:
         self._folder = folder
         self.has_unchecked_games = not earlier.bots_checked
         current.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
-        current.last_finished = earlier.finished_experiment
+        current.last_finished = earlier.finished_run
         current.add_unrepeatable_bots(earlier.unrepeatable_bots)
-        if current.experiment != current.last_finished:
+        is_done = current.last_finished and current.last_finished.experiment == current.experiment
+        is_replacing = folder.overwrite and earlier.experiment != current.experiment
+        if not (is_done or is_replacing):
             note(f"Going on from the {_games_in(current.spare):,} games in {folder.path}.")
 
     def take_tallies(self, jobs: Sequence[Job], workers: Workers) -> list[Tally]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardsim.core.fields import join_fields
 from cardsim.core.game import Game
@@ -28,6 +28,11 @@ _KEYS_SINCE_1_0 = ("swaps", "page", "rank_by", "limits", "seconds_per_turn", "se
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
 
+class FinishedRun(NamedTuple):
+    experiment: Experiment
+    games: int
+
+
 @dataclass
 class StoredRun:
     """All that is kept of a run. Findings are drawn from this alone."""
@@ -37,7 +42,7 @@ class StoredRun:
     jobs: list[JobResult] = field(default_factory=list)
     spare: list[JobResult] = field(default_factory=list)  # from earlier runs, and not used by this one
     finished: bool = False
-    last_finished: Experiment | None = None  # an earlier run, whose jobs are kept until this one is finished
+    last_finished: FinishedRun | None = None  # an earlier run, whose jobs are kept until this one is finished
     engine: int = ENGINE_VERSION
     unrepeatable_bots: list[str] = field(default_factory=list)
     bots_checked: bool = False  # whether it has bots, and all its games were played after their checks
@@ -57,9 +62,9 @@ class StoredRun:
         return sum(job.games * len(job.plan.cells) for job in self.jobs)
 
     @property
-    def finished_experiment(self) -> Experiment | None:
-        """The latest experiment that has all its games here."""
-        return self.experiment if self.finished else self.last_finished
+    def finished_run(self) -> FinishedRun | None:
+        """The latest run that has all its games here."""
+        return FinishedRun(self.experiment, self.games) if self.finished else self.last_finished
 
     def add_unrepeatable_bots(self, bots: Sequence[str]) -> None:
         self.unrepeatable_bots += [bot for bot in bots if bot not in self.unrepeatable_bots]
@@ -79,7 +84,8 @@ class StoredRun:
             "spare": [_job_to_stored(job) for job in self.spare],
         }
         if self.last_finished:
-            body["last_finished"] = self.last_finished.as_keys()
+            experiment, games = self.last_finished
+            body["last_finished"] = {"experiment": experiment.as_keys(), "games": games}
         if self.bots_checked:
             body["bots_checked"] = True
         if self.unrepeatable_bots:
@@ -135,13 +141,14 @@ def load_run(folder: Path) -> StoredRun:
 def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
     experiment = read_experiment(body["experiment"])
     game = find_game(experiment.game)
+    last = body.get("last_finished")
     return StoredRun(
         experiment,
         identity=body["identity"],
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
-        last_finished=read_experiment(body["last_finished"]) if "last_finished" in body else None,
+        last_finished=last and FinishedRun(read_experiment(last["experiment"]), last["games"]),
         engine=body["engine"],
         bots_checked=body.get("bots_checked", False),
         unrepeatable_bots=body.get("unrepeatable_bots", []),

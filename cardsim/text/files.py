@@ -95,6 +95,11 @@ class OwnFile:
         write_atomically(self.path, content, overwrite=True)
         self._own_content = content
 
+    def keep_saved(self) -> None:
+        """Writes its latest content again, if the file no longer has that."""
+        if self._own_content is not None and self._content() != self._own_content:
+            self.write(self._own_content)
+
     def _content(self) -> bytes | None:
         return self.path.read_bytes() if is_file(self.path) else None
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from programs import assert_all_end, noted_processes, write_program
-from support import GAMES, bot_outcome, cli_in_process, timeless
+from support import GAMES, bot_outcome, cli_in_process, play_randomly, timeless
 
 import cardsim
-from cardsim.pettingzoo import env
+from cardsim.pettingzoo import as_bot, env
 
 
 def listening_class(diaries):
@@ -144,3 +144,31 @@ def test_a_program_that_crashes_at_an_ending_is_reported():
     with pytest.raises(cardsim.BotError, match=r'crashed.*sent "round_ended"'):
         bot_outcome(write_program(on_ending="1 / 0"), games=8)
     assert_all_end(noted_processes())
+
+
+def test_a_match_does_not_tell_of_the_rounds_that_it_came_with():
+    told = []
+
+    def decide(view):
+        return view.best_swap
+
+    decide.round_ended = lambda result: told.append(result["round"])
+    match = cardsim.Match("trettien")
+    while len(match.result()["rounds"]) < 2:
+        match.play(match.suggest("threshold"))
+    for later in (match.guess(), cardsim.Match.from_record(match.record()).copy()):
+        later.suggest(decide)
+        play_randomly(later)
+        assert told == list(range(3, len(later.result()["rounds"]) + 1))
+        told.clear()
+
+
+def test_an_agent_is_told_through_as_bot():
+    told = []
+
+    def act(observation):
+        return observation["action_mask"].argmax()
+
+    act.game_ended = told.append
+    records = list(cardsim.trace("hopp-i-havet", as_bot(act), field="random", games=4))
+    assert [result["winners"] for result in told] == [cardsim.replay(record)["winners"] for record in records]

@@ -1,6 +1,8 @@
 """A user's own numba code has its indices checked while it plays, and is left as it was."""
 
+import threading
 from collections import namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numba
@@ -136,13 +138,14 @@ def test_numba_keeps_its_own_form_of_an_integer_constant():
 
 
 BOTH = (KNOCK, PASS)
+PLAN = namedtuple("Plan", "move")(PASS)
 WEIGHTS = ((KNOCK, 1), (PASS, 2))
 
 
 @pytest.mark.parametrize(
     "function",
     [
-        lambda one: trettien.KNOCK + one,
+        lambda one: trettien.KNOCK + PLAN.move,
         lambda one, move=KNOCK: move,
         lambda one: KNOCK if one else 2,
         lambda one: BOTH[one] + WEIGHTS[one][0] + BOTH.index(PASS),
@@ -154,7 +157,28 @@ def test_a_move_is_a_number_in_a_users_own_compiled_code(function):
     assert numba.njit(function)(1) == function(1)
 
 
-def test_a_bot_with_a_move_in_a_named_tuple_is_compiled(caplog):
-    plan = namedtuple("Plan", "move")(PASS)
-    assert bot_outcome(lambda view: plan.move, games=8) == bot_outcome(lambda view: PASS, games=8)
-    assert "plain Python" not in caplog.text
+def test_a_helper_that_compares_a_move_with_a_text_is_an_error():
+    is_knock = numba.njit(lambda move: move == "knock")
+    with pytest.raises(cardsim.BotError, match="uses a move as text"):
+        bot_outcome(lambda view: PASS if is_knock(KNOCK) else view.best_swap, games=8)
+
+
+def test_an_index_stays_checked_when_another_threads_move_ends():
+    first_has_begun, second_has_begun, first_has_ended = (threading.Event() for _ in range(3))
+
+    def first(view):
+        first_has_begun.set()
+        assert second_has_begun.wait(60)
+        return PASS if read(NUMBERS, 0) else view.best_swap
+
+    def second(view):
+        second_has_begun.set()
+        assert first_has_ended.wait(60)
+        return PASS if read(NUMBERS, 2) else view.best_swap
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(cardsim.Match("trettien").suggest, first).add_done_callback(lambda _: first_has_ended.set())
+        assert first_has_begun.wait(60)
+        with pytest.raises(cardsim.BotError, match="IndexError"):
+            cardsim.Match("trettien").suggest(second)
+    assert type(read) is numba.core.registry.CPUDispatcher

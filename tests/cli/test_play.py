@@ -166,10 +166,11 @@ def test_a_later_round_keeps_its_cards_with_other_players_left(game, first_playe
     assert play_randomly(cardsim.Match.from_record(match.record())).to_move is None
 
 
-def test_a_saved_game_that_is_edited_meanwhile_is_left_alone(monkeypatch, caplog):
-    first, second = first_moves(table_of("trettien"), 2)
-    _, straight = play(*table_of("trettien"), typed=[first, second])
-    answers = iter([first, second, "quit"])
+@pytest.mark.parametrize("count", [0, 2])
+def test_a_saved_game_that_is_edited_meanwhile_is_left_alone(count, monkeypatch, caplog):
+    moves = first_moves(table_of("trettien"), count)
+    _, straight = play(*table_of("trettien"), typed=moves)
+    answers = iter([*moves, "quit"])
 
     def edit_and_answer(prompt):
         Path("game.json").write_text("my edits")

@@ -43,6 +43,12 @@ def test_the_page_says_which_rules_differ_between_its_figures(change):
     assert "This study varies book_size. With book_size=4, the game goes like this." in page()
 
 
+def test_the_page_describes_a_game_that_was_played():
+    cardsim.sweep("trettien", vary=["knock=24,28", "lives=1,2"], players=2, games=8, out="out")
+    assert "With lives=1, the game goes like this." in page()
+    assert "Everyone has 1 life." in page()
+
+
 def test_the_page_says_that_a_limit_is_on_the_mean():
     cardsim.variants("trettien", "random", vary="lives=1,2", limits="minutes=10..20", players=2, games=8, out="out")
     assert "You asked that a game's mean length be from 10 to 20 minutes." in page()

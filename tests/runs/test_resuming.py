@@ -126,6 +126,26 @@ def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(st
     assert stored_statistics("out") == stored_statistics("whole")
 
 
+@pytest.mark.parametrize(
+    ("larger", "smaller"),
+    [
+        ({"games": 100_000}, {"precision": 0.03}),
+        ({"precision": 0.002}, {"games": 1000}),
+        ({"precision": 0.002}, {"precision": 0.001, "max_games": 5000}),
+    ],
+)
+def test_a_smaller_size_of_another_kind_shows_the_larger_run_too(larger, smaller):
+    def compare(size):
+        return timeless(cardsim.compare("trettien", [knock_at(21), "threshold"], out="out", **size))
+
+    compare(smaller)
+    finished = compare(larger)
+    before = folder_content("out")
+    assert compare(smaller) == finished
+    assert {**folder_content("out"), "statistics.json": ""} == {**before, "statistics.json": ""}
+    assert timeless(cardsim.load("out")) == finished
+
+
 def test_a_smaller_command_judges_the_larger_run_by_its_own_limits():
     def variants(games, **options):
         return cardsim.variants("trettien", "random", vary="lives=1,2", players=2, games=games, **options)

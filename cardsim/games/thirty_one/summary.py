@@ -1,7 +1,7 @@
 """Says in words how a round is counted and lost, under any house rules."""
 
 from cardsim.core.game import Rules
-from cardsim.text.wording import join_sentences
+from cardsim.text.wording import counted, join_sentences
 
 _KNOCKING_OPENS = {
     "first_turn": "Anyone may knock, on the first turn too.",
@@ -17,7 +17,7 @@ def describe_rounds(rules: Rules) -> str:
         "After a knock the others move once more, and the lowest hand loses a life.",
         _describe_ties_and_knocker(rules),
         _describe_31(rules),
-        f"If nobody has knocked after {rules['max_circuits']:,} turns each, the hands are shown anyway.",
+        f"If nobody has knocked after {counted(int(rules['max_circuits']), 'turn')} each, the hands are shown anyway.",
         _describe_lives(rules),
         "The last player in wins.",
     )
