@@ -130,10 +130,13 @@ def _play_unless_held(setup: Setup, settings: _RunSettings, folder: Folder | Non
     """Plays the study. If the folder has finished a larger run of it, that run is the result."""
     asked = setup.experiment
     held = folder.finished_run(asked) if folder else None
-    if held is None or not asked.is_surely_within(held.experiment):
+    if held is None:
+        return _play(setup, settings, folder)
+    if not asked.is_surely_within(held.experiment):
         runner = _play(setup, settings, folder)
         # Only the games can tell how many a precision needs.
-        if held is None or runner.stored_run.games >= held.games:
+        has_precision = asked.precision or held.experiment.precision
+        if not has_precision or runner.stored_run.games >= held.games:
             return runner
     larger = asked.with_size_of(held.experiment)
     runner = _play(replace(setup, experiment=larger), replace(settings, allow_large=True), folder)

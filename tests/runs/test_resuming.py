@@ -146,6 +146,13 @@ def test_a_smaller_size_of_another_kind_shows_the_larger_run_too(larger, smaller
     assert timeless(cardsim.load("out")) == finished
 
 
+def test_more_games_are_played_even_if_the_finished_search_took_more_steps():
+    run = sweep(games=100, out="out")._run
+    run.jobs *= 10
+    Path("out/statistics.json").write_text(run.to_text())
+    assert timeless(sweep(games=200, out="out")) == timeless(sweep(games=200))
+
+
 def test_a_smaller_command_judges_the_larger_run_by_its_own_limits():
     def variants(games, **options):
         return cardsim.variants("trettien", "random", vary="lives=1,2", players=2, games=games, **options)
