@@ -50,8 +50,7 @@ class _MatchMaker(NamedTuple):
         match.set_keys(_keys_of(self.seed))
         if record:
             match.name_players(self.names)
-            match.follow(record, to_play_on=True)
-            match.given_rounds = match.finished_rounds
+            match.go_on_from(record)
         match.deal_on()
         return match
 

@@ -13,12 +13,7 @@ from cardsim.learning import trainer
 from cardsim.learning.checkpoints import Checkpoint
 from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
-from cardsim.learning.weights import (
-    aligned_copy,
-    load_weights,
-    save_weights,
-    weights_file,
-)
+from cardsim.learning.weights import aligned_copy, load_weights, save_weights, weights_file
 from cardsim.runs.runner import Progress
 from cardsim.text.files import check_new_file, read_path
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed

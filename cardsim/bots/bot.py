@@ -75,7 +75,7 @@ class Bot(BotFamily):
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._own_package_digest = self._digest_of_own_package()
         whole_digest = _whole_digest(sources, self._late_imports)
-        self.fingerprint = f"bot@{_short_hash(f'{whole_digest}{sources.repeats}')}"
+        self.fingerprint = "bot@" + _short_hash(whole_digest + str(sources.repeats))
         # Release 1.0.0 looked into nothing that is installed.
         sources_in_1_0 = sources if self._own_code == USERS_CODE else Sources(USERS_CODE, *roots)
         self._fingerprints_in_older_runs = [f"bot@{whole_digest}", f"bot@{sources_in_1_0.digest}"]

@@ -7,7 +7,7 @@ So the function itself passes everything on to its copy, but only while the bot 
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from inspect import getclosurevars
 from types import FunctionType
@@ -29,7 +29,7 @@ _users: Counter[int] = Counter()
 _users_lock = threading.RLock()
 
 
-class _StandIn(NamedTuple):
+class _Redirect(NamedTuple):
     original: Any
     usual_class: type
     passing_class: type  # passes everything on to the copy
@@ -42,23 +42,24 @@ class CheckedCopies:
         originals = _own_functions(own_code, sources)
         # numba builds globals into the code, so a copy serves only as long as they are the same.
         digest = Sources(own_code, *map(_source_of, originals)).digest
-        self._stand_ins = _stand_ins_for(tuple(originals), digest)
+        self._redirects = _redirects_for(tuple(originals), digest)
 
     def in_use(self) -> AbstractContextManager[None]:
-        return _in_use(self._stand_ins)
+        # Most bots have no such function, and this is called for every turn.
+        return _in_use(self._redirects) if self._redirects else nullcontext()
 
 
 @contextmanager
-def _in_use(stand_ins: Sequence[_StandIn]) -> Iterator[None]:
+def _in_use(redirects: Sequence[_Redirect]) -> Iterator[None]:
     with _users_lock:
-        for each in stand_ins:
+        for each in redirects:
             _users[id(each.original)] += 1
             each.original.__class__ = each.passing_class
     try:
         yield
     finally:
         with _users_lock:
-            for each in stand_ins:
+            for each in redirects:
                 _users[id(each.original)] -= 1
                 if _users[id(each.original)] == 0:
                     each.original.__class__ = each.usual_class
@@ -109,17 +110,19 @@ def _source_of(function: Any) -> Any:
 
 
 @lru_cache(maxsize=16)  # every new `Match` reads its bot anew, and compiling takes seconds
-def _stand_ins_for(originals: tuple[Any, ...], digest: str) -> list[_StandIn]:
+def _redirects_for(originals: tuple[Any, ...], digest: str) -> list[_Redirect]:
     copies = [_uncompiled_copy(original) for original in originals]
     signatures = [_fixed_signatures(original) for original in originals]
-    stand_ins = [
-        _StandIn(original, type(copy), _class_passing_to(copy))
+    redirects = [
+        _Redirect(original, type(copy), _class_passing_to(copy))
         for original, copy in zip(originals, copies, strict=True)
     ]
-    with _in_use(stand_ins):
-        for copy, fixed in reversed(list(zip(copies, signatures, strict=True))):
-            _compile_only_for(copy, fixed)
-    return stand_ins
+    # A function must have its signatures before its callers are compiled.
+    with _in_use(redirects):
+        for copy, fixed in zip(reversed(copies), reversed(signatures), strict=True):
+            if fixed:
+                _compile_only_for(copy, fixed)
+    return redirects
 
 
 def _uncompiled_copy(original: Any) -> Any:
@@ -163,9 +166,8 @@ def _compile_only_for(copy: Any, signatures: Sequence[Any]) -> None:
             copy.compile(signature)
         else:
             copy.add(signature)
-    if signatures:
-        copy.disable_compile()
-    if signatures and isinstance(copy, GUFunc):
+    copy.disable_compile()
+    if isinstance(copy, GUFunc):
         copy.build_ufunc()
 
 

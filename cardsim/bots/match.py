@@ -13,6 +13,7 @@ from cardsim.bots.policy_cache import PolicyCache
 from cardsim.compiled.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.views import BaseView
+from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS
 from cardsim.core.match import EngineMatch, GameKeys
 from cardsim.core.positions import read_position
@@ -55,8 +56,7 @@ class Match:
     def _following(cls, record: object, keys: GameKeys, policies: PolicyCache | None = None) -> Self:
         match, parts = open_record(record)
         match.set_keys(keys)
-        match.follow(parts, to_play_on=True)
-        match.given_rounds = match.finished_rounds
+        match.go_on_from(parts)
         followed = cls._around(match, policies)
         followed._labels = {key: deepcopy(parts[key]) for key in LABEL_KEYS if key in parts}
         return followed
@@ -132,13 +132,19 @@ class Match:
         """Returns the move that a policy would make, and does not make it. A bot keeps its memory from call to call."""
         match = self._in_play("there is no move to suggest")
         policies = self._policies.read(policy)
-        memory = next((each.memory for each in self._memories if self._policies.read(each.policy) is policies), None)
-        if memory is None:
-            memory = policies.new_memory(1, match.players)
-            self._memories.append(_Memory(policy, memory))
+        memory = self._memory_of(policy, policies)
         if policies.listeners:
             match.tell(policies.policies[0], memory, match.view.seat - 1)
         return match.spell_move(match.ask(policies, memory))
+
+    def _memory_of(self, policy: object, policies: CompiledPolicies) -> BotMemory:
+        """Returns a policy's memory in this match, which is new at its first suggestion."""
+        for earlier in self._memories:
+            if self._policies.read(earlier.policy) is policies:
+                return earlier.memory
+        memory = policies.new_memory(1, self._match.players)
+        self._memories.append(_Memory(policy, memory))
+        return memory
 
     # Other matches
 

@@ -81,7 +81,7 @@ class _Seat:
     moves: list[int] = field(default_factory=list)
     lines: list[_Line] | None = None  # sent so far, without their id. Only a single game can be copied, and keeps them.
     id: str = ""  # it has none until the program is told of it
-    ended_ids: deque[str] | None = None  # of the program that has been told
+    ended_ids: deque[str] | None = None  # the queue that its id goes to when it ends
 
     def __del__(self) -> None:
         if self.ended_ids is not None:
@@ -122,7 +122,7 @@ class _Session:
         return self._wants_endings
 
     def tell(self, ending: Ending, memory: BotMemory) -> None:
-        """The program answers with any line. So it has taken the ending in before the run can end."""
+        """Waits for the program's answer, so that the run cannot end before the program has read the line."""
         try:
             connection = self._connected()
             seat = self._seat(memory, ending.place, ending.seat + 1, connection)
@@ -172,7 +172,8 @@ class _Session:
     def _seat(self, memory: BotMemory, place: int, number: int, connection: Connection) -> _Seat:
         """Returns a seat that the program knows. One from a copy of a match first gets all its lines again."""
         seat = memory.object_of(place, lambda: _Seat(lines=[] if memory.games == 1 else None))
-        if seat.ended_ids is not self._ended_ids:
+        is_known = seat.ended_ids is self._ended_ids  # each start of the program gets a new queue
+        if not is_known:
             seat.id = f"{next(self._numbers)}/{number}"
             seat.ended_ids = self._ended_ids
             for line in seat.lines or ():

@@ -64,9 +64,12 @@ class _Command(TyperCommand):
         values_by_name, _, _ = keeping_all.make_parser(ctx).parse_args(words)
         for parameter in self.params:
             typed = values_by_name.get(parameter.name or "")
-            if parameter.metavar in ("FILE", "DIR") and typed is not None:
-                is_flag = parameter in single
-                read_path(typed[-1] if is_flag else typed, parameter.opts[0] if is_flag else str(parameter.metavar))
+            if parameter.metavar not in ("FILE", "DIR") or typed is None:
+                continue
+            if parameter in single:
+                read_path(typed[-1], parameter.opts[0])
+            else:
+                read_path(typed, str(parameter.metavar))
         for flag in single:
             note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
         return rest

@@ -78,7 +78,9 @@ class BotMemory:
         return type(self), (self.games, self._seats), (self.slots, self.endings_told, objects)
 
     def __setstate__(self, state: tuple[Doubles, dict[int, int], bytes]) -> None:
-        self.slots[:], self.endings_told, objects = state
+        slots, endings_told, objects = state
+        self.slots[:] = slots
+        self.endings_told = endings_told
         self._objects = pickle.loads(objects)
 
 

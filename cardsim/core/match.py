@@ -13,7 +13,7 @@ from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child_key, root_key
 from cardsim.compiled.state import State, move_to_first_lane
 from cardsim.compiled.views import BaseSeen, BaseView
-from cardsim.core.batch import NO_FAULT, Batch, new_batch
+from cardsim.core.batch import NO_FAULT, Batch, new_batch, win_shares
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, BotFamily, Ending, EndingError, Player, Policy, plain_arguments
@@ -177,7 +177,7 @@ class EngineMatch(ABC):
         """Says in a sentence which of the cards that the mover has seen the record lacks, if it lacks any."""
 
     def take_later_deals(self, later: Self) -> None:  # noqa: B027 (a game of one deal has none)
-        """Has the deals to come give the cards that they gave in a match that has gone on from here."""
+        """Takes the cards for its coming rounds from a match that has played further in the same game."""
 
     def missing_for_result(self) -> str | None:
         """Says in a sentence what the record lacks to tell how the game stands, if it lacks anything."""
@@ -266,6 +266,11 @@ class EngineMatch(ABC):
         self.batch.deal_keys[0] = keys.deals
         self.batch.policy_keys[0] = keys.policies
 
+    def go_on_from(self, record: Mapping[str, object]) -> None:
+        """Follows a record in order to play on from its end."""
+        self.follow(record, to_play_on=True)
+        self.given_rounds = self.finished_rounds
+
     def join_batch(self, batch: Batch, row: int, memory: BotMemory) -> None:
         """Makes it one of a batch's games, with that game's keys. Call it before any cards are dealt."""
         self.batch = Batch._make(array[row : row + 1] for array in batch)
@@ -316,7 +321,7 @@ class EngineMatch(ABC):
         return self.ask(self.policies, self._memory)
 
     def tell_bots(self) -> None:
-        """Tells the match's own bots of any endings that they want and have not had. Call it once the game is over."""
+        """Tells the match's own bots of new endings. `ask_policy` does that too, so call it only at the game's end."""
         assert self.policies is not None and self._memory is not None
         if self.policies.listeners:
             for seat, entrant in enumerate(self.batch.seating[0].tolist()):
@@ -345,7 +350,7 @@ class EngineMatch(ABC):
             return Ending(ROUND_ENDED, seat, self._place_of(seat), {"seat": seat + 1, **self.round_facts(number)})
         if number > self.finished_rounds or self.to_move is not None:
             return None
-        win_share = (seat + 1 in self.winners) / len(self.winners)
+        win_share = float(win_shares(self.batch)[0, seat])
         facts = {"seat": seat + 1, "win_share": win_share, "place": int(self.batch.places[0, seat])}
         return Ending(GAME_ENDED, seat, self._place_of(seat), facts | self.result())
 

@@ -122,7 +122,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         own = _describe_table(self._policies.game, self._players, self._policies.rules)
         if recorded != own:
             raise InputError(f"The record is of {recorded}, and the environment of {own}. Make them the same.")
-        match.follow(parts, to_play_on=True)
+        match.go_on_from(parts)
         if match.to_move is None:
             raise InputError("The record's game is over. Leave its last moves off.")
         return record

@@ -16,7 +16,7 @@ from distributed.versions import VersionMismatchWarning
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
-from cardsim.runs.remote import Answer, RemoteResult, pickle_job
+from cardsim.runs.remote import Answer, pickle_job
 from cardsim.runs.workers import PendingChunk
 from cardsim.text.log import note
 from cardsim.version import __version__
@@ -154,11 +154,13 @@ class _ClusterChunk:
             self.cluster.count_threads()
             return None
         with self.cluster.reporting_failures():
-            result = _unless_error(self._answer())
-        if result is None:
+            answer = self._answer()
+        if answer is None:
             return None
-        result.apply_python_fallbacks(self.job)
-        return result.chunk
+        if isinstance(answer, str):
+            raise InputError(answer)
+        answer.apply_python_fallbacks(self.job)
+        return answer.chunk
 
     def _answer(self) -> Answer:
         """Returns the answer, or else None after sending the chunk again."""
@@ -170,12 +172,6 @@ class _ClusterChunk:
         self.extra_tries += 1
         self.future.retry()
         return None
-
-
-def _unless_error(answer: Answer) -> RemoteResult | None:
-    if isinstance(answer, str):
-        raise InputError(answer)
-    return answer
 
 
 def _connect(address: str, cleanup: ExitStack) -> Client:

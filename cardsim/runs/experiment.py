@@ -96,13 +96,12 @@ class Experiment:
 
     def as_command(self) -> str:
         """Returns the command line that runs this experiment."""
-        arguments = [self.game]
-        words = []
-        for policy in self.policies:
-            if find_study(self.study).has_positional_policies:
-                arguments.append(policy)
-            else:
-                words += ["--policy", policy]
+        if find_study(self.study).has_positional_policies:
+            arguments = [self.game, *self.policies]
+            words = []
+        else:
+            arguments = [self.game]
+            words = [word for policy in self.policies for word in ("--policy", policy)]
         for name, values in self.vary:
             words += ["--vary", f"{name}={_spell_range(values)}"]
 

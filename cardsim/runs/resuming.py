@@ -83,8 +83,12 @@ class Resumption:
 
 def _games_in(jobs: Sequence[JobResult]) -> int:
     """A job that is there at several lengths counts once, at the longest."""
-    shortest_first = sorted(jobs, key=_last_game)
-    return sum({repr(job.plan.resume_key): job.plan.games_in(job.tally.blocks) for job in shortest_first}.values())
+    games_by_plan: dict[str, int] = {}
+    for job in jobs:
+        plan = repr(job.plan.resume_key)
+        games = job.plan.games_in(job.tally.blocks)
+        games_by_plan[plan] = max(games, games_by_plan.get(plan, 0))
+    return sum(games_by_plan.values())
 
 
 def _last_game(job: JobResult) -> int:

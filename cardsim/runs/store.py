@@ -141,18 +141,21 @@ def load_run(folder: Path) -> StoredRun:
 def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
     experiment = read_experiment(body["experiment"])
     game = find_game(experiment.game)
-    last = body.get("last_finished")
     return StoredRun(
         experiment,
         identity=body["identity"],
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
-        last_finished=last and FinishedRun(read_experiment(last["experiment"]), last["games"]),
+        last_finished=_finished_run_from_stored(body["last_finished"]) if "last_finished" in body else None,
         engine=body["engine"],
         bots_checked=body.get("bots_checked", False),
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
+
+
+def _finished_run_from_stored(stored: Mapping[str, Any]) -> FinishedRun:
+    return FinishedRun(read_experiment(stored["experiment"]), stored["games"])
 
 
 def _job_to_stored(job: JobResult) -> dict[str, object]:

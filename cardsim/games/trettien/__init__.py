@@ -34,14 +34,13 @@ HOUSE_RULES = (
 def _summary(rules: Rules) -> str:
     dealers_choice = "The dealer first keeps their cards, or trades them for the middle without seeing it."
     short_stock = "the hands are shown" if rules["short_stock"] == "showdown" else "the old ones are shuffled in"
+    new_middle = f"When everyone has passed, a new middle is dealt. If the cards run out, {short_stock}."
     return join_sentences(
         f"Everyone holds three of {rules['deck']} cards, and three lie open in the middle.",
         dealers_choice if rules["dealer_choice"] else "",
         "A turn is to swap one card, swap all three, pass or knock.",
         "You may swap and knock in one turn." if rules["knock_after_swap"] else "",
-        f"When everyone has passed, a new middle is dealt. If the cards run out, {short_stock}."
-        if rules["passing"]
-        else "Nobody may pass until someone has knocked.",
+        new_middle if rules["passing"] else "Nobody may pass until someone has knocked.",
         describe_rounds(rules),
     )
 

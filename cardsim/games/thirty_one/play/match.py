@@ -313,6 +313,7 @@ class SharedMatch(EngineMatch):
             self.hidden.track_record[:] = self.seen.track_record
         close_rounds(self.hidden, self.seen)
         _park(self.hidden, self.seen, self.batch, self.parked_games, 0)
+        # The last round that everybody plays is the one that puts the first player out.
         if self.seen.players == self.players:
             self.batch.counts_at_first_out[:] = self.batch.counts
         self.rounds[-1].showdown = self._showdown()
