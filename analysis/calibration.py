@@ -17,14 +17,14 @@ from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN
 from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.threads import map_on_threads
-from cardsim.core.match import EngineMatch
-from cardsim.core.positions import read_position
-from cardsim.core.records import replay_record
-from cardsim.core.registry import find_game
+from cardsim.core.belief import belief_of
+from cardsim.core.game import find_game
+from cardsim.core.match import BaseMatch
+from cardsim.core.records import read_position, replay_record
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, Move
-from cardsim.games.thirty_one.play.hands import values_of
-from cardsim.games.thirty_one.play.worlds import HANDS
+from cardsim.games.thirty_one.advice.worlds import HANDS
+from cardsim.games.thirty_one.hands import values_of
 from cardsim.play.advice import advised_ratings
 from cardsim.play.table import Table
 from cardsim.runs.workers import read_threads
@@ -85,7 +85,7 @@ def try_position(kind: Kind, number: int, policies: Sequence[str]) -> Position:
     player = PolicyReader(real.game).read(policy)
     table = Table(real.game, real.rules, [player] * players, own=player, to_the_end=True)
     ratings = advised_ratings(shown, table, seed=number, samples=_SAMPLES)
-    [real_world] = real.game.load_belief().real_worlds(real, 64, key=0)[:1]
+    [real_world] = belief_of(real.game).real_worlds(real, 64, key=0)[:1]
     worlds = np.vstack([ratings.belief.worlds, real_world])
     facts = _hits(real, worlds) if kind.game == HOPP_I_HAVET else _better_hands(real, worlds)
     return Position(
@@ -97,7 +97,7 @@ def try_position(kind: Kind, number: int, policies: Sequence[str]) -> Position:
     )
 
 
-def _real_position(kind: Kind, players: int, policy: str, random: Random) -> tuple[EngineMatch, int, list[int]]:
+def _real_position(kind: Kind, players: int, policy: str, random: Random) -> tuple[BaseMatch, int, list[int]]:
     """Returns a position of a first round, the move that was made there, and the game's winners."""
     fewest, most = MOVES_MADE[kind.game][kind.stage]
     while True:
@@ -106,11 +106,11 @@ def _real_position(kind: Kind, players: int, policy: str, random: Random) -> tup
         [record] = cardsim.trace(kind.game, policy, players=players, rules=RULES[kind.game], seed=seed, number=1)
         game = replay_record(record)
         for number, (before, move) in enumerate(game.past_moves()):
-            if number == moves_made and before.episode == 0:
+            if number == moves_made and len(before.rounds) == 1:
                 return before, move, game.winners
 
 
-def _as_typed(real: Any) -> EngineMatch:
+def _as_typed(real: Any) -> BaseMatch:
     """Returns the position from the flags that a player would type."""
     view = real.view
     flags = {"hand": spell(view.hand), "players": view.players, "rules": real.rules, "turn": view.turn}

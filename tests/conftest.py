@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, settings
 import cardsim
 from cardsim.bots import checking, checkup
 from cardsim.bots.trial import TrialSize
-from cardsim.core.registry import find_game
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import find_game
 
 # The next three lines only save time. Hundreds of tests start a Python, which would compile all sources anew each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -34,7 +35,7 @@ def scat_and_hopp_i_havet_compiled_first(worker_id):
     if worker_id != "gw1":
         return
     for game in ("hopp-i-havet", "scat"):
-        for policy in find_game(game).load_policies():
+        for policy in builtins_of(find_game(game)):
             cardsim.simulate(game, policy.name, games=1)
         list(cardsim.trace(game))
         cardsim.advise(record=cardsim.Match(game).record(), samples=1)

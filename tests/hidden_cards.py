@@ -5,9 +5,9 @@ from referee.cards import DECK
 from referee.errors import RuleBroken
 
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.belief import Effort
+from cardsim.core.belief import Effort, belief_of
 from cardsim.core.records import open_record, replay_record
-from cardsim.games.thirty_one.play.worlds import HANDS, KNOWN
+from cardsim.games.thirty_one.advice.worlds import HANDS, KNOWN
 from cardsim.play.table import Table
 from cardsim.text.card_reading import read_cards
 from cardsim.text.cards import cards_in_set
@@ -44,11 +44,11 @@ def before_each_move(record):
     referee = referee_before(record)
     rounds_to_come = iter(record.get("rounds", []))
     if "rounds" not in record:
-        match.start(read_cards(record["cards"]))
+        match.deal(read_cards(record["cards"]))
     for move in referee.follow_record():
         # A round can end on the deal, so it may take several deals to reach a move.
         while "rounds" in record and not match.is_round_open:
-            match.open_round(read_cards(next(rounds_to_come)["cards"]))
+            match.deal(read_cards(next(rounds_to_come)["cards"]))
         yield match, referee
         match.play(match.read_move(move))
 
@@ -112,7 +112,7 @@ def belief_in(position, others_policy, count, work=20_000_000):
     match = replay_record(position) if isinstance(position, dict) else position
     policy = PolicyReader(match.game).read(others_policy)
     models = Table(match.game, match.rules, [policy] * match.players, own=policy).models(match.to_move)
-    return match.game.load_belief().believe(match, models, Effort(count, work), key=5)
+    return belief_of(match.game).believe(match, models, Effort(count, work), key=5)
 
 
 def believed_hands(position, others_policy, count, work=20_000_000):

@@ -7,7 +7,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import find_game
 
 seeds = st.integers(0, 2**32)
 
@@ -23,7 +24,7 @@ _LARGEST_FOR_SHORT_GAMES = {"lives": 5, "max_circuits": 50}
 
 
 def builtin_names(game):
-    return [policy.name for policy in find_game(game).load_policies()]
+    return [policy.name for policy in builtins_of(find_game(game))]
 
 
 # The values of a house rule

@@ -14,7 +14,9 @@ from typer.main import get_command
 import cardsim
 from analysis import quick_start
 from cardsim.cli import app
-from cardsim.core.registry import all_games, find_game
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import all_games, find_game
+from cardsim.core.view import view_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PAGES_WITH_EXAMPLES = [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))]
@@ -142,7 +144,7 @@ def test_every_command_is_in_the_manual():
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_member_of_the_view_is_in_the_manual(game):
-    view_module = inspect.getmodule(game.load_view())
+    view_module = inspect.getmodule(view_of(game))
     parts_of_a_move = public_names(view_module.Move) - public_names(int)
     names = {*view_module.__all__, *public_names(view_module.View), *parts_of_a_move}
     assert names | set(cardsim.Match(game.name).view().as_dict()) <= names_in_backticks(doc_page("views.md"))
@@ -152,11 +154,11 @@ def test_every_member_of_the_view_is_in_the_manual(game):
 def test_every_house_rule_and_policy_is_in_the_manual(game):
     mentioned = names_in_backticks(doc_page(f"{game.name}.md"))
     assert {rule.name for rule in game.house_rules} <= mentioned
-    assert {policy.name for policy in game.load_policies()} <= mentioned
+    assert {policy.name for policy in builtins_of(game)} <= mentioned
 
 
 def test_the_manual_gives_the_defaults_of_the_rules_of_thumb():
-    [thumb] = [policy for policy in find_game("trettien").load_policies() if policy.name == "thumb"]
+    [thumb] = [policy for policy in builtins_of(find_game("trettien")) if policy.name == "thumb"]
     for option in thumb.options:
         default = str(option.default).lower().replace("-", "\N{MINUS SIGN}")
         assert f"| `{option.name}` | {default} |" in doc_page("trettien.md")

@@ -18,7 +18,8 @@ from strategies import game_arguments, seeds, unfinished_games
 from support import GAMES, ROOT, play_randomly, without_seats
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.data import encoding_of
+from cardsim.core.game import find_game
 from cardsim.pettingzoo import as_bot, env
 from cardsim.pettingzoo.agents import observe
 
@@ -156,7 +157,7 @@ def test_without_pettingzoo_an_agent_still_plays_and_an_environment_says_what_to
 def test_the_manual_gives_each_parts_place_in_the_observation(game):
     page = (ROOT / "docs" / "pettingzoo.md").read_text("utf-8")
     start = 0
-    for part in find_game(game).load_encoding().parts:
+    for part in encoding_of(find_game(game)).parts:
         assert f"| `{part.name}` | {start} | {part.size} |" in page
         start += part.size
 

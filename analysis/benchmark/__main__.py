@@ -41,7 +41,7 @@ from analysis.benchmark.waiting import (
 )
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.compiled.processor import FEATURES
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot
 
 # Each row is what was measured, and its figure.

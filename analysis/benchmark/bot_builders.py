@@ -12,7 +12,7 @@ import cardsim
 from analysis.benchmark.measures import Speed
 from analysis.shared.games import TRETTIEN
 from cardsim.bots.starters import starter_for
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 MATCH_GAMES = 500
 NODE_GAMES = 3000

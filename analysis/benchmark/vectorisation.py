@@ -12,9 +12,9 @@ import tempfile
 
 import cardsim
 from analysis.shared.games import TRETTIEN
-from cardsim.compiled.llvm.libraries import loaded_kernels
-from cardsim.compiled.llvm.loop_hints import LANE_ACCESS
-from cardsim.core.registry import all_games
+from cardsim.compiled.hints import LANE_ACCESS
+from cardsim.compiled.libraries import loaded_kernels
+from cardsim.core.game import all_games
 from cardsim.games.trettien.starter import decide as threshold_bot
 
 # These run other code than the built-in policies do at their defaults.
@@ -34,7 +34,7 @@ _HOT_FUNCTIONS = (
     "trettien_policies_chart",
     "trettien.policies.thumb_swaps.choose_by_thumb",
     "trettien.policies.expert_features.list_move_features",
-    "thirty_one.engine.rounds.show_down",
+    "thirty_one.engine.show_down",
     "wide_network._round_weights",
     "scat.engine.turns.open_turn",
     "scat.engine.turns.make_moves",

@@ -10,12 +10,10 @@ from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, seating_round, usual_players
-from cardsim.core.game import Game, Rules
-from cardsim.core.match import HUMAN, HUMAN_NAME, EngineMatch, GameKeys
+from cardsim.core.game import Game, Rules, find_game
+from cardsim.core.match import HUMAN, HUMAN_NAME, BaseMatch, GameKeys, match_class
 from cardsim.core.policy import Policy
-from cardsim.core.positions import open_position
-from cardsim.core.records import REMARK_KEYS, names_a_bot, seat_entries
-from cardsim.core.registry import find_game
+from cardsim.core.records import REMARK_KEYS, names_a_bot, open_position, seat_entries
 from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import read_whole
 
@@ -26,8 +24,8 @@ _USUAL_OPPONENT = "expert"
 class Sitting(NamedTuple):
     """A person's game, as it stands when they sit down."""
 
-    match: EngineMatch
-    earlier_turns: list[EngineMatch]  # the match before each of the person's moves so far
+    match: BaseMatch
+    earlier_turns: list[BaseMatch]  # the match before each of the person's moves so far
     seat: int
     reader: PolicyReader  # to be closed when the game is over
     remarks: Mapping[str, object]  # the name and the note of the record that it goes on from
@@ -43,10 +41,11 @@ class _MatchMaker(NamedTuple):
     seed: int
     names: Sequence[str] = ()  # those of a record
 
-    def new_match(self, record: Mapping[str, object] | None = None) -> EngineMatch:
+    def new_match(self, record: Mapping[str, object] | None = None) -> BaseMatch:
         """Returns a match that deals for itself, after any moves of a record."""
-        match_class = self.policies.game.load_match()
-        match = match_class(self.policies.rules, len(self.seating), None, self.policies, self.seating)
+        match = match_class(self.policies.game)(
+            self.policies.rules, len(self.seating), None, self.policies, self.seating
+        )
         match.set_keys(_keys_of(self.seed))
         if record:
             match.name_players(self.names)
@@ -54,7 +53,7 @@ class _MatchMaker(NamedTuple):
         match.deal_on()
         return match
 
-    def going_back_to(self, before: EngineMatch, latest: EngineMatch) -> EngineMatch:
+    def going_back_to(self, before: BaseMatch, latest: BaseMatch) -> BaseMatch:
         """Returns a match that stands at an earlier point of the latest one, with the same cards to come."""
         before.accept_stand_ins()
         match = self.new_match(before.record())
@@ -123,7 +122,7 @@ def _opponent_for(reader: PolicyReader, entry: object, name: str) -> Policy:
         raise InputError(f"The record's player {quoted(entry)} cannot play. {error} Or give --field.") from None
 
 
-def _usual_seat(new_match: EngineMatch, parts: Mapping[str, object]) -> int:
+def _usual_seat(new_match: BaseMatch, parts: Mapping[str, object]) -> int:
     """Returns the seat that the person had, or else the first whose cards the record has."""
     for seat, entry in enumerate(seat_entries(parts, new_match.players)):
         if str(entry).rpartition("=")[2] == HUMAN_NAME:

@@ -8,6 +8,7 @@ from cardsim.api import arguments
 from cardsim.api.arguments import File
 from cardsim.api.seating import named_policies
 from cardsim.bots.reader import PolicyReader, read_policy_list
+from cardsim.core.match import count_record_moves
 from cardsim.core.records import open_record, seat_entries
 from cardsim.errors import InputError
 from cardsim.play.review.review import Review, review_match
@@ -72,7 +73,7 @@ def review_record(
 ) -> Review:
     """Reads a user's arguments, reviews the record, and writes the page if there is a folder for it."""
     match, parts = open_record(record)
-    if match.count_record_moves(parts) > MAX_MOVES:
+    if count_record_moves(parts) > MAX_MOVES:
         raise InputError(f"A review takes at most {MAX_MOVES:,} moves. Leave the last ones off.")
     match.follow(parts)
     seats = range(match.players) if seat is None else [match.read_seat(seat, "The seat")]

@@ -12,7 +12,7 @@ from cardsim.api.arguments import File, Options
 from cardsim.api.result import Result, findings_of
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.findings import Findings
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.decisions import export_decisions
 from cardsim.runs.experiment import Experiment

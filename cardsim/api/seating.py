@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.fields import deal_out
-from cardsim.core.match import HUMAN_NAME, EngineMatch
+from cardsim.core.match import HUMAN_NAME, BaseMatch
 from cardsim.core.policy import Policy
 from cardsim.core.records import names_a_bot
 from cardsim.errors import InputError, quoted
@@ -14,7 +14,7 @@ from cardsim.text.parsing import fold
 
 
 def seat_fields(
-    match: EngineMatch, reader: PolicyReader, fields: Sequence[str], own_seat: int | None
+    match: BaseMatch, reader: PolicyReader, fields: Sequence[str], own_seat: int | None
 ) -> dict[int, Policy]:
     """Returns the fields by seat, and gives the match the names that they bring.
 
@@ -48,7 +48,7 @@ def seat_fields(
 
 
 def named_policies(
-    match: EngineMatch, entries: Sequence[object], reader: PolicyReader, fields: Sequence[str], own_seat: int | None
+    match: BaseMatch, entries: Sequence[object], reader: PolicyReader, fields: Sequence[str], own_seat: int | None
 ) -> list[Policy | None]:
     """Returns the policy that a field or else the record names for each seat, if either does."""
     seated = seat_fields(match, reader, fields, own_seat)

@@ -10,11 +10,9 @@ from cardsim.api.seating import named_policies
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import USUAL_PLAYERS
-from cardsim.core.match import EngineMatch
-from cardsim.core.positions import read_position
-from cardsim.core.records import open_record, replay_record, seat_entries
-from cardsim.core.registry import find_game
+from cardsim.core.game import USUAL_PLAYERS, find_game
+from cardsim.core.match import BaseMatch
+from cardsim.core.records import open_record, read_position, replay_record, seat_entries
 from cardsim.errors import InputError
 from cardsim.play import advice
 from cardsim.play.table import Table
@@ -63,7 +61,7 @@ def trace(
     return (match.record() for _, match in matches)
 
 
-def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, EngineMatch]]:
+def traced_matches(game: str, games: object, number: object, **keys: object) -> Iterator[tuple[int, BaseMatch]]:
     """Returns the games of a trace with their numbers. One game is played without those before it."""
     setup = new_setup("simulate", game, {**keys, "games": 1 if games is None else games})
     job = table_job(setup)
@@ -75,7 +73,7 @@ def traced_matches(game: str, games: object, number: object, **keys: object) -> 
     return _numbered_matches(job, wanted, wanted, setup.reader)
 
 
-def _numbered_matches(job: GamesJob, first: int, last: int, reader: PolicyReader) -> Iterator[tuple[int, EngineMatch]]:
+def _numbered_matches(job: GamesJob, first: int, last: int, reader: PolicyReader) -> Iterator[tuple[int, BaseMatch]]:
     with closing(reader):
         yield from enumerate(played_matches(job, first, last), first)
 
@@ -180,7 +178,7 @@ def advise_on(
         return advice.advise(match, table, seed=read_seed(seed), threads=read_threads(threads), samples=count), fields
 
 
-def _position_to_advise_on(game: str | None, record: object, fields: int, flags: dict[str, object]) -> EngineMatch:
+def _position_to_advise_on(game: str | None, record: object, fields: int, flags: dict[str, object]) -> BaseMatch:
     """Where the flags give no number of players, several fields get a seat each."""
     if game is not None and record is None and flags.get("players") is None and fields > 1:
         [flags["players"]] = usual_players(find_game(game), fields, other_seats=1, otherwise=())

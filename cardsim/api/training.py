@@ -6,8 +6,8 @@ from contextlib import closing
 from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Floats
-from cardsim.core.registry import find_game
-from cardsim.core.training import Recipe
+from cardsim.core.game import find_game
+from cardsim.core.training import Recipe, training_of
 from cardsim.errors import InputError
 from cardsim.learning import trainer
 from cardsim.learning.checkpoints import Checkpoint
@@ -42,7 +42,7 @@ def train(
     """
     found = find_game(game)
     policy = found.read_trained_policy(policy)
-    recipe = found.load_training(policy).RECIPE
+    recipe = training_of(found, policy).RECIPE
     path = read_path(out, "out").absolute()  # a bot may change the working folder
     check_new_file(path, overwrite)
     house_rules = found.read_rules(rules, preset)

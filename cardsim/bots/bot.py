@@ -19,15 +19,14 @@ from cardsim.bots.parameters import read_parameters
 from cardsim.bots.plain_view import PlainView, plain_view_class, read_move, save_memory
 from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_memory import BotMemory
-from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction
-from cardsim.compiled.python_calls import PythonCallback, Turn
-from cardsim.compiled.views import BaseSeen
+from cardsim.core.bot_memory import BotMemory
+from cardsim.core.calls import FAULT, PythonCallback, Turn
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, Arguments, BotFamily, Ending, EndingError
+from cardsim.core.view import BaseSeen, view_of
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Settings, Value
 
@@ -130,7 +129,7 @@ class Bot(BotFamily):
         if not self.is_interpreted and key not in self._code:
             try:
                 with self._checked_copies.in_use():
-                    self._code[key] = compile_function(self._function, self._own_code, game.load_view(), arguments)
+                    self._code[key] = compile_function(self._function, self._own_code, view_of(game), arguments)
             except NotCompilableError as cause:
                 self.use_python(f"it cannot be compiled: {cause}")
         return not self.is_interpreted
@@ -150,7 +149,7 @@ class Bot(BotFamily):
                 self.has_used_memory = True  # for its instances
             self._policy_caches.append(PolicyCache(game, rules))
             new_view = partial(plain_view_class(game), policies=self._policy_caches[-1])
-            self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), game.load_view())
+            self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), view_of(game))
         return self._code[key].address
 
     def _with_arguments(self, arguments: Sequence[Value]) -> Callable[..., object]:

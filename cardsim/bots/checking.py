@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from cardsim.bots.muting import muted_stdout
 from cardsim.bots.trial import Difference, Moves, Trial, TrialSize
-from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Address
+from cardsim.core.calls import FAULT
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies
 from cardsim.core.policy import BotFamily, plain_arguments
 from cardsim.errors import BotError

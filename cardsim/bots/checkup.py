@@ -9,6 +9,7 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.bots.trial import Trial
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import USUAL_PLAYERS, Game, Rules
+from cardsim.core.playing import play_to_end
 from cardsim.core.policy import BotFamily, plain_arguments
 from cardsim.errors import InputError
 from cardsim.text.parsing import read_range
@@ -123,6 +124,6 @@ def _play(bot: BotFamily, trial: Trial) -> TableChecked:
         # Played move by move, the same games raise a better error, which shows the position.
         bot.is_interpreted = True
         for game in range(sum(_TRIAL.batches)):
-            trial.new_match(game).play_out()
+            play_to_end(trial.new_match(game))
         raise error
     return TableChecked(trial.players, len(noted.moves), sum(map(len, noted.moves.values())))

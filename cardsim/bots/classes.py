@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from cardsim.compiled.bot_memory import memory_at
-from cardsim.compiled.views import BaseView
+from cardsim.core.bot_memory import memory_at
+from cardsim.core.view import BaseView
 
 # The method that takes the view is the first of these that the class has.
 _METHODS = ("decide", "__call__")

@@ -13,8 +13,8 @@ import numpy as np
 
 from cardsim.bots.bytecode import dotted_globals_in
 from cardsim.bots.own_code import OwnCode, package_of
-from cardsim.compiled.llvm.overloads import has_foreign_overloads
-from cardsim.compiled.moves import BaseMove
+from cardsim.compiled.overloads import has_foreign_overloads
+from cardsim.core.view import BaseMove
 
 # The cache is named after the versions of these, so their functions are known by name.
 _KNOWN_PACKAGES = {"builtins", "math", "numpy", "cardsim"}

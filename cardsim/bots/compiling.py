@@ -13,9 +13,10 @@ from cardsim.bots.code_digest import code_digest
 from cardsim.bots.moves_as_text import BotPipeline, MoveAsTextError
 from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.bot_calls import compile_bot
-from cardsim.compiled.calls import Decide
+from cardsim.compiled.classes import ONLY_IN_PLAIN_PYTHON
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
-from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
+from cardsim.core.calls import Decide
+from cardsim.core.view import BaseView
 from cardsim.text.options import Value
 
 _REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"

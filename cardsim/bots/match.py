@@ -10,15 +10,15 @@ import numpy as np
 
 from cardsim.bots.plain_view import plain_view_class, read_move
 from cardsim.bots.policy_cache import PolicyCache
-from cardsim.compiled.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.compiled.fast_fields import fast_copy
-from cardsim.compiled.views import BaseView
+from cardsim.core.belief import belief_of
+from cardsim.core.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS
-from cardsim.core.match import EngineMatch, GameKeys
-from cardsim.core.positions import read_position
-from cardsim.core.records import LABEL_KEYS, open_record
-from cardsim.core.registry import find_game
+from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, find_game
+from cardsim.core.match import BaseMatch, GameKeys, match_class
+from cardsim.core.playing import ask, tell_bot
+from cardsim.core.records import LABEL_KEYS, open_record, read_position
+from cardsim.core.view import BaseView
 from cardsim.errors import InputError
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 
@@ -45,7 +45,7 @@ class Match:
         house_rules = found.read_rules(rules, preset)
         player_count = found.read_players(USUAL_PLAYERS if players is None else players)
         found.check_playable(house_rules, player_count)
-        self._start(found.load_match()(house_rules, player_count, _first_keys(seed)))
+        self._start(match_class(found)(house_rules, player_count, _first_keys(seed)))
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
@@ -71,12 +71,12 @@ class Match:
         return typed._redealt(_keys(seed, "position"))
 
     @classmethod
-    def _around(cls, match: EngineMatch, policies: PolicyCache | None = None) -> Self:
+    def _around(cls, match: BaseMatch, policies: PolicyCache | None = None) -> Self:
         new = object.__new__(cls)
         new._start(match, policies)
         return new
 
-    def _start(self, match: EngineMatch, policies: PolicyCache | None = None) -> None:
+    def _start(self, match: BaseMatch, policies: PolicyCache | None = None) -> None:
         self._match = match
         self._policies = policies or PolicyCache(match.game, match.rules)
         self._labels: dict[str, object] = {}  # what a record said beyond its game
@@ -103,7 +103,7 @@ class Match:
         seen.random_draws[0] = 0
         return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
 
-    def _dealt(self) -> EngineMatch:
+    def _dealt(self) -> BaseMatch:
         """Returns the game, after dealing any round that is due at the end of its record.
 
         `from_record` does not deal it, so that `record()` and `result()` at first agree with the record.
@@ -112,7 +112,7 @@ class Match:
             self._match.deal_on()
         return self._match
 
-    def _in_play(self, what_is_lacking: str) -> EngineMatch:
+    def _in_play(self, what_is_lacking: str) -> BaseMatch:
         match = self._dealt()
         if match.to_move is None:
             raise InputError(f"The game is over, so {what_is_lacking}. Check `to_move` first.")
@@ -126,7 +126,7 @@ class Match:
         match.play(match.read_move(move) if isinstance(move, str) else read_move(move, match.view))
         for policy, memory in self._memories:
             for seat in memory.endings_told:
-                match.tell(self._policies.read(policy).policies[0], memory, seat)
+                tell_bot(match, self._policies.read(policy).policies[0], memory, seat)
 
     def suggest(self, policy: str | Callable[..., object]) -> str:
         """Returns the move that a policy would make, and does not make it. A bot keeps its memory from call to call."""
@@ -134,8 +134,8 @@ class Match:
         policies = self._policies.read(policy)
         memory = self._memory_of(policy, policies)
         if policies.listeners:
-            match.tell(policies.policies[0], memory, match.view.seat - 1)
-        return match.spell_move(match.ask(policies, memory))
+            tell_bot(match, policies.policies[0], memory, match.view.seat - 1)
+        return match.spell_move(ask(match, policies, memory))
 
     def _memory_of(self, policy: object, policies: CompiledPolicies) -> BotMemory:
         """Returns a policy's memory in this match, which is new at its first suggestion."""
@@ -184,7 +184,7 @@ class Match:
         match = self._match
         if match.to_move is None:
             raise InputError("That deal ends the game at once, so there is no move to make.")
-        belief = match.game.load_belief()
+        belief = belief_of(match.game)
         if match.has_history:
             return self._around(belief.guess(match, keys), self._policies)
         return self._around(belief.match_from_view(match.rules, match.view, keys), self._policies)
@@ -219,12 +219,12 @@ def new_match(policies: PolicyCache, players: int, keys: GameKeys, record: objec
     """Returns a game whose suggestions come from policies that have been read already. Any record must fit those."""
     if record is not None:
         return Match._following(record, keys, policies)
-    return Match._around(policies.game.load_match()(policies.rules, players, keys), policies)
+    return Match._around(match_class(policies.game)(policies.rules, players, keys), policies)
 
 
 def guess_from_view(view: BaseView, policies: PolicyCache, seed: int) -> Match:
     """Returns a match that has the same view, with the hidden cards dealt at random."""
-    match = policies.game.load_belief().match_from_view(policies.rules, view, _keys(seed, "guess from view"))
+    match = belief_of(policies.game).match_from_view(policies.rules, view, _keys(seed, "guess from view"))
     return Match._around(match, policies)
 
 

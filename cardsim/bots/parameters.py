@@ -5,7 +5,7 @@ from collections.abc import Callable
 from inspect import Parameter
 
 from cardsim.bots.classes import class_of, deciding_method
-from cardsim.compiled.moves import BaseMove
+from cardsim.core.view import BaseMove
 from cardsim.errors import InputError
 from cardsim.text.options import Option
 

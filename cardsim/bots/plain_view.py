@@ -10,14 +10,13 @@ import numpy as np
 import orjson
 
 from cardsim.bots.policy_cache import PolicyCache
-from cardsim.compiled.bot_memory import memory_at
-from cardsim.compiled.calls import FAULT
 from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.fast_fields import fast_copy
-from cardsim.compiled.moves import BaseMove
-from cardsim.compiled.views import BaseSeen, BaseView
+from cardsim.core.bot_memory import memory_at
+from cardsim.core.calls import FAULT
+from cardsim.core.data import view_data_of, views_as_dicts
 from cardsim.core.game import Game
-from cardsim.core.view_data import views_as_dicts
+from cardsim.core.view import BaseMove, BaseSeen, BaseView, view_of
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Value
 
@@ -51,7 +50,7 @@ class PlainView(BaseView):
         return self._as_moves(self._legal_numbers())
 
     def as_dict(self) -> dict[str, Any]:
-        [shared] = views_as_dicts(self._policies.game.load_view_data(), self._seen, [self._lane])
+        [shared] = views_as_dicts(view_data_of(self._policies.game), self._seen, [self._lane])
         return orjson.loads(orjson.dumps(shared))  # a copy that is the caller's own
 
     def guess(self, seed: int | None = None) -> Match:
@@ -71,7 +70,7 @@ def _unpickled_view(seen: BaseSeen, lane: int, policies: PolicyCache, notes: Dou
 
 
 def plain_view_class(game: Game) -> type[PlainView]:
-    return _plain_form_of(cast(type, game.load_view()))
+    return _plain_form_of(cast(type, view_of(game)))
 
 
 @cache

@@ -13,13 +13,13 @@ from itertools import count
 from cardsim.bots.command import Command
 from cardsim.bots.connection import Connection, ProtocolError, read_time_limit
 from cardsim.bots.questions import Question, questions_in
-from cardsim.compiled.bot_memory import BotMemory, memory_at
 from cardsim.compiled.datatypes import Address
-from cardsim.compiled.python_calls import PythonCallback, Turn
-from cardsim.compiled.views import BaseView
+from cardsim.core.bot_memory import BotMemory, memory_at
+from cardsim.core.calls import PythonCallback, Turn
+from cardsim.core.data import view_data_of, views_as_dicts
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Arguments, BotFamily, Ending, EndingError
-from cardsim.core.view_data import views_as_dicts
+from cardsim.core.view import BaseView, view_of
 from cardsim.errors import InputError, ProgramError, quoted
 from cardsim.text.options import Settings, Value
 
@@ -103,8 +103,8 @@ class _Session:
         self._connect = partial(command.connect, time_limit)
         self._game = game
         self._rules = dict(rules)
-        self._view_class = game.load_view()
-        self._view_data = game.load_view_data()
+        self._view_class = view_of(game)
+        self._view_data = view_data_of(game)
         self._numbers = count(1)
         self._connection: Connection | None = None
         self._wants_endings = False

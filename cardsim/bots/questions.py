@@ -9,8 +9,8 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Doubles, Longs
 from cardsim.compiled.jit import kernel_for
-from cardsim.compiled.views import MOST_LEGAL_MOVES, BaseSeen
 from cardsim.core.game import Game
+from cardsim.core.view import MOST_LEGAL_MOVES, BaseSeen, view_of
 
 
 class Question(NamedTuple):
@@ -50,7 +50,7 @@ def questions_in(game: Game, seen: BaseSeen, lanes: Sequence[int]) -> list[Quest
 
 @cache
 def _gathering_kernel(game: Game) -> Callable[[BaseSeen, _Arrays], None]:
-    view_module: Any = inspect.getmodule(game.load_view())
+    view_module: Any = inspect.getmodule(view_of(game))
 
     @kernel_for(game.name)
     def gather(seen: BaseSeen, arrays: _Arrays) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from cardsim.core.builtin import builtins_of
 from cardsim.core.game import Game
 from cardsim.core.policy import BotFamily, Policy
 from cardsim.errors import InputError, quoted, unknown_name
@@ -63,7 +64,7 @@ class PolicyReader:
         self._game = game
         self._folder = folder
         self._first_working_folder = working_folder()
-        self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
+        self._builtins = {builtin.name: builtin for builtin in builtins_of(game)}
         self._bots: dict[str, BotFamily] = {}
         self._names_by_id: dict[int, str] = {}
         self._kept_from_bots = {name for name, each in self._builtins.items() if not each.shares_name_with_bots}

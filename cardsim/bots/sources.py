@@ -22,7 +22,7 @@ from numba.np.ufunc.gufunc import GUFunc
 
 from cardsim.bots.bytecode import has_imports, imported_packages_in, names_in
 from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of
-from cardsim.compiled.moves import BaseMove
+from cardsim.core.view import BaseMove
 
 
 class Sources:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address
-from cardsim.compiled.python_calls import PythonCallback, Turn, raise_waiting_error
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
+from cardsim.core.calls import PythonCallback, Turn, raise_waiting_error
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import EngineMatch, GameKeys, play_games
+from cardsim.core.match import BaseMatch, GameKeys, match_class
+from cardsim.core.playing import ask_policy, error_with_record, play_games
 from cardsim.core.policy import Policy
+from cardsim.core.view import view_of
 from cardsim.errors import ProgramError
 
 _BOT = 0  # as an entrant
@@ -87,7 +89,7 @@ class Trial(NamedTuple):
         earlier_moves = list(difference.earlier_moves)
         while match.to_move is not None:
             if seating[match.to_move] != _BOT:
-                match.play(match.ask_policy())
+                match.play(ask_policy(match))
             elif earlier_moves:
                 match.play(earlier_moves.pop(0))
             else:
@@ -96,13 +98,13 @@ class Trial(NamedTuple):
         new_move = match.spell_move(difference.new_move) if is_legal else "no legal move"
         return match.describe_position(), match.spell_move(difference.noted_move), new_move
 
-    def new_match(self, game: int) -> EngineMatch:
+    def new_match(self, game: int) -> BaseMatch:
         policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents])
-        return self.game.load_match()(self.rules, self.players, _KEYS.of_deal(game), policies, self._seating(game))
+        return match_class(self.game)(self.rules, self.players, _KEYS.of_deal(game), policies, self._seating(game))
 
     def _play(self, games: Sequence[int], fill_in_moves: Callable[[Turn], None]) -> bool:
         """Plays some games side by side, and tells whether they all came to an end."""
-        callback = PythonCallback(fill_in_moves, self.game.load_view())
+        callback = PythonCallback(fill_in_moves, view_of(self.game))
         policies = CompiledPolicies(self.game, self.rules, [self.bot, *self.opponents], {_BOT: callback.address})
         try:
             faulty_game = play_games(policies, self._batch(games))
@@ -110,7 +112,7 @@ class Trial(NamedTuple):
         except _StopError:
             return False
         except ProgramError as error:
-            raise self.new_match(games[error.game]).error_with_record(error) from None
+            raise error_with_record(self.new_match(games[error.game]), error) from None
         return faulty_game == NO_FAULT
 
     def _batch(self, games: Sequence[int]) -> Batch:

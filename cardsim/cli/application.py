@@ -9,7 +9,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 from cardsim.cli import bots, catalogue, exploit, play, review, single_games, studies
 from cardsim.cli.flags import DEFAULT_GAMES
 from cardsim.cli.repeated_flags import note_repeated_flag
-from cardsim.core.registry import all_games
+from cardsim.core.game import all_games
 from cardsim.text.files import read_path
 from cardsim.text.wording import listed
 from cardsim.version import __version__

@@ -9,7 +9,8 @@ from cardsim.bots.starters import policy_for, starter_for
 from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.training import training_of
 from cardsim.text.commands import command_line
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_settings
@@ -108,7 +109,7 @@ def train(
     found = find_game(game)
     read_threads(threads)
     trained = found.read_trained_policy(policy)
-    with showing_progress(found.load_training(trained).RECIPE.episode_name) as progress:
+    with showing_progress(training_of(found, trained).RECIPE.episode_name) as progress:
         training.train(
             game,
             out,

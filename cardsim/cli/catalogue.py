@@ -7,8 +7,8 @@ from typing import Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.output import print_json, print_paragraph, print_table
-from cardsim.core.game import Game
-from cardsim.core.registry import all_games, find_game
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import Game, all_games, find_game
 from cardsim.text.options import Option
 from cardsim.text.wording import spell_value
 
@@ -50,13 +50,13 @@ def policies(
                 "parameters": _options_as_json(policy.options),
             }
             for each in chosen_games
-            for policy in each.load_policies()
+            for policy in builtins_of(each)
         ]
         print_json({"policies": rows})
         return
     for each in chosen_games:
         _print_policies(each)
-    if any("circuit" in policy.description for each in chosen_games for policy in each.load_policies()):
+    if any("circuit" in policy.description for each in chosen_games for policy in builtins_of(each)):
         print("A circuit is one turn for each player.")
     print("Set parameters as NAME:key=value,key=value. `cardsim new-policy GAME` starts a bot of your own.")
     print("To seat different opponents, repeat --field, as in --field Anna=POLICY --field Bo=POLICY.")
@@ -72,7 +72,7 @@ def _player_range(game: Game) -> str:
 
 def _print_policies(game: Game) -> None:
     print(f"{game.title} ({game.name})")
-    for policy in game.load_policies():
+    for policy in builtins_of(game):
         print(f"\n  {policy.name}")
         print_paragraph(" ".join(policy.description.split()), indent="    ")
         indent = "      "

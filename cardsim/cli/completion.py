@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import typer
 
-from cardsim.core.game import Game
-from cardsim.core.registry import all_games
+from cardsim.core.game import Game, all_games
 from cardsim.text.options import Option, Value
 from cardsim.text.parsing import fold
 from cardsim.text.wording import spell_value

@@ -10,12 +10,11 @@ from cardsim.cli import flags
 from cardsim.cli.flags import Command, argument, option, switch
 from cardsim.cli.output import print_advice, print_json, showing_progress
 from cardsim.core.fields import several_fields_as_json
-from cardsim.core.game import PositionFlag
-from cardsim.core.registry import all_games
+from cardsim.core.game import PositionFlag, all_games
 from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
-    from cardsim.core.match import EngineMatch
+    from cardsim.core.match import BaseMatch
 
 
 def trace(
@@ -92,11 +91,11 @@ def replay(
         print()
 
 
-def _describe_rules(match: "EngineMatch") -> str:
+def _describe_rules(match: "BaseMatch") -> str:
     return match.game.describe_rules(match.rules)
 
 
-def _print_narration(match: "EngineMatch") -> None:
+def _print_narration(match: "BaseMatch") -> None:
     for seat, player in enumerate(match.seated_players):
         clause = player.describe_in_seat(seat)
         print(f"{clause[0].upper()}{clause[1:]}.")

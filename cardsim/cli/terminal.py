@@ -11,7 +11,8 @@ from pathlib import Path
 from cardsim.api.playing import Sitting
 from cardsim.cli.output import print_advice, print_paragraph, showing_progress
 from cardsim.cli.review import print_review
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
+from cardsim.core.playing import ask_policy, tell_bots
 from cardsim.errors import InputError
 from cardsim.play.advice import advise
 from cardsim.play.review.review import review_match
@@ -53,12 +54,12 @@ class Terminal:
             file.write(json.dumps({**self._match.record(), **self._remarks}).encode() + b"\n")
             self._show_new_lines()
             if self._match.to_move is None:
-                self._match.tell_bots()
+                tell_bots(self._match)
                 print("You win!" if self._seat + 1 in self._match.winners else "Better luck next time.")
                 self._offer_review()
                 return
             if self._match.to_move != self._seat:
-                self._match.play(self._match.ask_policy())
+                self._match.play(ask_policy(self._match))
                 continue
 
             answer = self._ask_for_move()
@@ -161,7 +162,7 @@ class Terminal:
         print()
 
 
-def _table_of(match: EngineMatch) -> Table:
+def _table_of(match: BaseMatch) -> Table:
     """The opponents are taken to play as they really do."""
     assert match.policies is not None
     policies = dict(enumerate(match.policies.policies))

@@ -7,17 +7,17 @@ import numba
 from numba.core import ccallback
 from numba.core.registry import cpu_target
 
-from cardsim.compiled.calls import FAULT, POLICY_SIGNATURE, Decide, PlainArguments, fill_template, set_own_move
+from cardsim.compiled.addresses import POLICY_SIGNATURE, PlainArguments
+from cardsim.compiled.cached_code import CachedCode
 from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import CFunction, inline
-from cardsim.compiled.lane_loops import each_lane_of
-from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.llvm.cached_code import CachedCode
-from cardsim.compiled.llvm.pipelines import KernelPipeline
-from cardsim.compiled.llvm.simple_code import is_simple
+from cardsim.compiled.lanes import each_lane_of, lanes_where
+from cardsim.compiled.libraries import KernelPipeline
+from cardsim.compiled.simple_code import is_simple
 from cardsim.compiled.state import state_at
-from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.compiled.words import byte, short
+from cardsim.core.calls import FAULT, Decide, fill_template, set_own_move
+from cardsim.core.view import BaseSeen, BaseView
 
 # The next three functions are templates, and `fill_template` binds these names.
 _decide: Any = None

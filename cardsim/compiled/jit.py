@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba import types
 from numba.core import ccallback, event
-from numba.extending import register_jitable
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 from cardsim.compiled.cache import is_cache_writable
-from cardsim.compiled.llvm.cached_code import CachedCode
-from cardsim.compiled.llvm.pipelines import InlinePipeline, KernelPipeline
+from cardsim.compiled.cached_code import CachedCode
+from cardsim.compiled.libraries import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
 from cardsim.text.log import note
 from cardsim.text.parsing import fold
@@ -43,7 +45,7 @@ def kernel(function: Function) -> Function:
 
 
 def kernel_for(variant: str) -> Callable[[Function], Function]:
-    """Like `kernel`, for an inner function that is compiled once for each game. It may enclose only modules."""
+    """Like `kernel`, for an inner function that is compiled once for each game. It may enclose only code."""
 
     def compile_variant(function: Function) -> Function:
         # Cached code and its symbols are named after this name, so each variant needs its own.
@@ -100,3 +102,45 @@ def without_compile_notice() -> Iterator[None]:
         yield
     finally:
         _NOTICE.is_silent = was_silent
+
+
+# Code that is written in LLVM instructions. Python calls still run the function's own body.
+
+
+I8 = ir.IntType(8)
+I32 = ir.IntType(32)
+I64 = ir.IntType(64)
+
+# numba's form for code generation: (context, builder, signature, argument values) -> the result's value.
+Emitter = Callable[[Any, Any, Any, Any], Any]
+
+
+def lowered(result_type: Callable[..., Any], emit: Emitter) -> Callable[[Function], Function]:
+    """Compiles calls of a function with `emit`. `result_type` takes the arguments' types, and gives the result's."""
+
+    def register(function: Function) -> Function:
+        type_callable(function)(lambda context: result_type)
+        lower_builtin(function, types.VarArg(types.Any))(emit)
+        return function
+
+    return register
+
+
+def lowered_on_integers(result: Any, takes: list[Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Compiles calls of a function to `emit(builder, *arguments)`. Its integer arguments are first cast to `takes`."""
+
+    def result_type(*given: Any) -> Any:
+        are_integers = all(isinstance(kind, types.Integer | types.Boolean) for kind in given)
+        return result if are_integers else None
+
+    def emit_with_casts(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        casts = zip(values, signature.args, takes, strict=True)
+        return emit(builder, *(context.cast(builder, value, given, wanted) for value, given, wanted in casts))
+
+    # numba reads the number of arguments off this function's own signature.
+    with_arity: dict[int, Callable[..., Any]] = {
+        1: lambda a: result_type(a),
+        2: lambda a, b: result_type(a, b),
+        3: lambda a, b, c: result_type(a, b, c),
+    }
+    return lowered(with_arity[len(takes)], emit_with_casts)

@@ -10,7 +10,7 @@ from numba import types
 from numpy.typing import DTypeLike, NDArray
 
 from cardsim.compiled.datatypes import Address
-from cardsim.compiled.lowering import I64, lowered
+from cardsim.compiled.jit import I64, lowered
 
 CACHE_LINE = 64  # bytes
 _KEPT_BYTES = 8 << 20

@@ -8,10 +8,9 @@ import hashlib
 
 import numpy as np
 
-from cardsim.compiled.bits import unsigned_shift_right
 from cardsim.compiled.datatypes import Key, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import wide, word
+from cardsim.compiled.words import unsigned_shift_right, wide, word
 
 # SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)

@@ -18,8 +18,8 @@ from numba import types
 from numba.core import cgutils
 
 from cardsim.compiled.datatypes import Address, Records
-from cardsim.compiled.llvm.record_hints import record_at
-from cardsim.compiled.lowering import I8, I64, lowered
+from cardsim.compiled.hints import record_at
+from cardsim.compiled.jit import I8, I64, lowered
 from cardsim.compiled.memory import CACHE_LINE, aligned_zeros, array_at
 
 LANE = "lane"  # in a field's shape: the axis that has one element per lane
@@ -35,7 +35,7 @@ class State:
 
 StateT = TypeVar("StateT", bound=State)
 _layouts: dict[type[State], Layout] = {}
-_axes: dict[type[State], dict[str, int]] = {}
+_lane_axes: dict[Layout, dict[str, int]] = {}  # for each field that has one
 
 
 class _Record(np.void):  # type: ignore[misc]
@@ -79,13 +79,16 @@ def layout_of(declaration: type[State]) -> Layout:
     """Returns the numpy type of a declared record."""
     if declaration in _layouts:
         return _layouts[declaration]
+    declared = _declared_fields(declaration)
     fields = [
         (name, element, tuple(declaration.lanes if size == LANE else size for size in shape))
-        for name, (element, shape) in _declared_fields(declaration).items()
+        for name, (element, shape) in declared.items()
     ]
     fields.sort(key=lambda field: _placing(*field[1:]))
-    _layouts[declaration] = np.dtype((_Record, np.dtype(fields, align=True)))
-    return _layouts[declaration]
+    layout = np.dtype((_Record, np.dtype(fields, align=True)))
+    _layouts[declaration] = layout
+    _lane_axes[layout] = {name: shape.index(LANE) for name, (_, shape) in declared.items() if LANE in shape}
+    return layout
 
 
 def new_states(declaration: type[State], *shape: int) -> Records:
@@ -116,29 +119,21 @@ def copy_of(state: StateT) -> StateT:
     return cast(StateT, copies[0])
 
 
-def first_lane_in_all(declaration: type[StateT], state: StateT) -> StateT:
+def first_lane_in_all(state: StateT, layout: Layout) -> StateT:
     """Returns a copy of a record, or of a stand-in for one, in which every lane holds the game of lane 0."""
-    copies = new_states(declaration, 1)
-    copies[:] = np.frombuffer(cast(bytes, state), copies.dtype)
-    for name, axis in _lane_axes(declaration).items():
+    copies = aligned_zeros((1,), layout)
+    copies[:] = np.frombuffer(cast(bytes, state), layout)
+    for name, axis in _lane_axes[layout].items():
         field = copies[0][name]
         field[:] = field.take([0], axis)
     return cast(StateT, copies[0])
 
 
-def move_to_first_lane(declaration: type[StateT], state: StateT, lane: int) -> None:
+def move_to_first_lane(state: State, layout: Layout, lane: int) -> None:
     """Copies one lane's game to lane 0 of the same record."""
-    for name, axis in _lane_axes(declaration).items():
+    for name, axis in _lane_axes[layout].items():
         by_lane = getattr(state, name).swapaxes(0, axis)
         by_lane[0] = by_lane[lane]
-
-
-def _lane_axes(declaration: type[State]) -> dict[str, int]:
-    """Returns the axis of the lanes, for each field that has one."""
-    if declaration not in _axes:
-        shapes = {name: shape for name, (_, shape) in _declared_fields(declaration).items()}
-        _axes[declaration] = {name: shape.index(LANE) for name, shape in shapes.items() if LANE in shape}
-    return _axes[declaration]
 
 
 # Compiled code cannot allocate. The functions below give it records in other ways.

@@ -4,13 +4,15 @@ numba widens all arithmetic to 64 bits. Narrowing each result again lets LLVM fi
 `pick_byte(condition, a, b)` is `a if condition else b`, narrowed to a byte. Both `a` and `b` are always computed.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
+from numba.core import cgutils
 from numba.types import boolean, int16, int64, uint8, uint16, uint32, uint64
 
 from cardsim.compiled.datatypes import Byte, Long, Short, Word
-from cardsim.compiled.lowering import I64, lowered_on_integers
+from cardsim.compiled.jit import I32, I64, inline, lowered_on_integers
+from cardsim.compiled.processor import HAS_BMI2
 
 
 def _unchanged(builder: Any, value: Any) -> Any:
@@ -82,3 +84,105 @@ def pick_word(condition: int, if_true: int, if_false: int) -> Word:
 @lowered_on_integers(int64, [boolean, int64, int64], _select)
 def pick(condition: int, if_true: int, if_false: int) -> Long:
     return int(if_true if condition else if_false)
+
+
+# Shifts, and sets that are held as the bits of an integer
+
+
+_ALL_64_BITS = (1 << 64) - 1
+
+
+@lowered_on_integers(uint32, [uint32, uint32], lambda builder, bits, by: builder.shl(bits, builder.and_(by, I32(31))))
+def word_shift_left(bits: int, by: int) -> Word:
+    return word(word(bits) << (int(by) % 32))
+
+
+@lowered_on_integers(uint32, [uint32, uint32], lambda builder, bits, by: builder.lshr(bits, builder.and_(by, I32(31))))
+def word_shift_right(bits: int, by: int) -> Word:
+    return word(bits) >> (int(by) % 32)
+
+
+@lowered_on_integers(uint32, [uint32, uint32], lambda builder, a, b: builder.mul(a, b))
+def word_product(a: int, b: int) -> Word:
+    """Multiplies in 32 bits. LLVM may do `word(a * b)` in 64, which is several times slower in vectors."""
+    return word(int(a) * int(b))
+
+
+@lowered_on_integers(int64, [int64, int64], lambda builder, bits, by: builder.lshr(bits, by))
+def unsigned_shift_right(bits: int, by: int) -> Long:
+    """Shifts 64 bits to the right, and fills with zeros. Plain Python gives the same bits, but never with a sign."""
+    return (int(bits) & _ALL_64_BITS) >> by
+
+
+@lowered_on_integers(uint32, [uint32], lambda builder, bits: builder.ctpop(bits))
+def count_word_bits(bits: int) -> Word:
+    return word(bits).bit_count()
+
+
+@lowered_on_integers(int64, [int64], lambda builder, bits: builder.ctpop(bits))
+def count_bits(bits: int) -> Long:
+    return (int(bits) & _ALL_64_BITS).bit_count()
+
+
+@lowered_on_integers(int64, [int64], lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
+def lowest_bit(bits: int) -> Long:
+    """Returns the place of the lowest set bit, or 64 if there is none."""
+    if bits == 0:
+        return 64
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+@inline
+def without_lowest_bit(bits: int) -> int:
+    return bits & (bits - 1)
+
+
+@inline
+def has_bit(bits: int, place: int) -> bool:
+    return (bits >> place) & 1 == 1
+
+
+def nth_bit(bits: int, skip: int) -> Long:
+    """Returns the place of the set bit that has `skip` set bits below it."""
+    for _ in range(skip):
+        bits = without_lowest_bit(bits)
+    return lowest_bit(bits)
+
+
+def _emit_nth_bit(builder: Any, bits: Any, skip: Any) -> Any:
+    """Does the same in two instructions: deposits one bit among the set ones, and finds its place."""
+    deposit = cgutils.get_or_insert_function(builder.module, ir.FunctionType(I64, [I64, I64]), "llvm.x86.bmi.pdep.64")
+    return builder.cttz(builder.call(deposit, [builder.shl(I64(1), skip), bits]), cgutils.false_bit)
+
+
+if HAS_BMI2:
+    lowered_on_integers(int64, [int64, int64], _emit_nth_bit)(nth_bit)
+else:
+    inline(nth_bit)
+
+
+# Dividing by multiplying, since vectors cannot divide whole numbers
+
+
+_FRACTION_BITS = 21
+
+
+class Divisor(NamedTuple):
+    value: Short
+    reciprocal: Word  # as a fraction, rounded up
+
+
+@inline
+def divisor(value: int) -> Divisor:
+    """Readies a number to divide by. Call it before the loop."""
+    return Divisor(short(value), word(((1 << _FRACTION_BITS) - 1) // value + 1))
+
+
+@inline
+def divide(number: Word, by: Divisor) -> tuple[Word, Short]:
+    """Returns the quotient and the remainder.
+
+    The number times the divisor must be below 2²¹. The quotient must be below 2¹¹.
+    """
+    quotient = word_shift_right(number * by.reciprocal, _FRACTION_BITS)
+    return quotient, short(number - quotient * by.value)

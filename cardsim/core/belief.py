@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from cardsim.compiled.datatypes import Doubles, Key, Longs
-from cardsim.compiled.views import BaseView
-from cardsim.core.game import Rules
-from cardsim.core.match import EngineMatch, GameKeys
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import BaseMatch, GameKeys
 from cardsim.core.models import Model
+from cardsim.core.view import BaseView
 from cardsim.stats.selection import PairedShares
 
 # A belief's worlds come in this many equal runs. The runs are independent, however alike the worlds in one may be.
@@ -21,7 +21,7 @@ BLOCKS = 64
 # The intervals take a variance as known. This allows for one that rests on so few blocks, as Student's t does.
 _ALLOWANCE_FOR_FEW_BLOCKS = 1.1
 
-MatchT = TypeVar("MatchT", bound=EngineMatch)
+MatchT = TypeVar("MatchT", bound=BaseMatch)
 ViewT_contra = TypeVar("ViewT_contra", bound=BaseView, contravariant=True)
 
 
@@ -40,7 +40,7 @@ class Belief(NamedTuple):
 
 
 class Believing(Protocol[MatchT, ViewT_contra]):
-    """The module that reasons about a game's hidden cards. Nothing that it returns depends on the real ones."""
+    """Reasons about a game's hidden cards. Nothing that it returns depends on the real ones."""
 
     def believe(self, match: MatchT, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
         """Draws worlds for the player to move. `models` goes by seat."""
@@ -60,7 +60,8 @@ class Believing(Protocol[MatchT, ViewT_contra]):
         """Returns worlds with every card that the record knows. They serve to measure, and never to pick a move."""
 
 
-AnyBelieving = Believing[Any, Any]
+def belief_of(game: Game) -> Believing[Any, Any]:
+    return game.part("advice:BELIEF", "guesses at its hidden cards")
 
 
 def shares_over_worlds(samples: Doubles) -> PairedShares:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsim.compiled.calls import Calling, Decide, compile_builtin
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction
+from cardsim.core.calls import Calling, Decide, compile_builtin
 from cardsim.core.game import Game, Rules
 from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments, PolicyFamily
+from cardsim.core.view import view_of
 from cardsim.text.options import Option, Settings, Value
 
 _compiled: dict[Decide, CFunction] = {}
@@ -71,8 +72,12 @@ class Builtin(PolicyFamily):
         form = self._form(tuple(arguments))
         if form.decide not in _compiled:
             numbers = [argument for argument in arguments if not isinstance(argument, str)]
-            _compiled[form.decide] = compile_builtin(form.decide, game.load_view(), numbers, form.calling)
+            _compiled[form.decide] = compile_builtin(form.decide, view_of(game), numbers, form.calling)
         return _compiled[form.decide].address
 
     def _form(self, arguments: Arguments) -> Form:
         return self.special_form(arguments) or self.usual_form
+
+
+def builtins_of(game: Game) -> Sequence[Builtin]:
+    return game.part("policies:BUILTINS")

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Longs
-from cardsim.core.match import EngineMatch
+from cardsim.core.game import Game
+from cardsim.core.match import BaseMatch
 
-MatchT_contra = TypeVar("MatchT_contra", bound=EngineMatch, contravariant=True)
+MatchT_contra = TypeVar("MatchT_contra", bound=BaseMatch, contravariant=True)
 
 
 class Pile(NamedTuple):
@@ -27,7 +28,7 @@ class Reason(NamedTuple):
 
 
 class Coaching(Protocol[MatchT_contra]):
-    """The module that tells a game's positions and moves apart. Each match has a player to move."""
+    """Tells a game's positions and moves apart. Each match has a player to move."""
 
     def piles(self, match: MatchT_contra, viewer: int) -> list[Pile]:
         """Returns the hands in the order of the seats, and then what lies on the table, as one seat sees them."""
@@ -48,4 +49,5 @@ class Coaching(Protocol[MatchT_contra]):
         """Returns one of a few phrases, such as "knocks"."""
 
 
-AnyCoaching = Coaching[Any]
+def coaching_of(game: Game) -> Coaching[Any]:
+    return game.part("advice:COACHING", "advice")

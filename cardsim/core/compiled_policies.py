@@ -7,14 +7,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from cardsim.compiled.bot_memory import BotMemory
-from cardsim.compiled.calls import FAULT, ask_policies, pack_arguments
+from cardsim.compiled.addresses import pack_arguments
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.python_calls import raise_waiting_error
-from cardsim.compiled.views import BaseSeen
+from cardsim.core.bot_memory import BotMemory
+from cardsim.core.calls import FAULT, ask_policies, raise_waiting_error
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import BotFamily, Policy, plain_arguments
+from cardsim.core.view import BaseSeen
 from cardsim.errors import BotError
 
 FAILS_ONLY_COMPILED = "its compiled code failed in a position where Python does not"

@@ -1,31 +1,19 @@
-"""The contract of a game: its description, and a loader for each of its parts.
+"""A game's description, which is cheap to import. Its parts need numba, so each is loaded when it is asked for."""
 
-The description is cheap to import. The parts need numba, so each is loaded only when it is asked for.
-"""
-
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from importlib import import_module
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-from cardsim.errors import InputError, unknown_name
+from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.options import Option, Value, read_options
 from cardsim.text.parsing import fold, read_settings, read_whole
 from cardsim.text.wording import spell_value
 
-if TYPE_CHECKING:
-    from cardsim.compiled.views import BaseView
-    from cardsim.core.belief import AnyBelieving
-    from cardsim.core.builtin import Builtin
-    from cardsim.core.coaching import AnyCoaching
-    from cardsim.core.encoding import AnyEncoding
-    from cardsim.core.match import EngineMatch
-    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds, PageLayout
-    from cardsim.core.training import AnyTraining
-    from cardsim.core.view_data import AnyViewData
-    from cardsim.core.worlds import AnyWorlds
+# Each holds a game named GAME. This is the only place outside `cardsim/games` that names them.
+GAME_MODULES = ["cardsim.games.trettien", "cardsim.games.hopp_i_havet", "cardsim.games.scat"]
 
 # Every house rule's value, by name.
 Rules = Mapping[str, Value]
@@ -101,105 +89,67 @@ class PositionFlag(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Game(ABC):
-    """A game's package holds one instance of its own subclass, named GAME."""
-
+class Game:
     name: str
     title: str
-    also_known_as: tuple[str, ...]
-    other_names: tuple[str, ...] = ()  # too many to list, but whoever types one is pointed to this game
-    known_by: str = ""  # what tells it from another game of the same name, such as "52 cards"
-    package: str  # it also holds starter.py, the file that `cardsim new-policy` copies
+    package: str  # the module or package that holds it
     players: range
     summary: Callable[[Rules], str]  # gives a paragraph that tells how it is played under some rules
-    house_rules: tuple[Option, ...]
+    house_rules: tuple[Option, ...] = ()
     presets: Mapping[str, Rules] = field(default_factory=dict)
-    counters: tuple[str, ...]  # what the engine counts in each game. Stored results rely on their order.
-    length_counter: str  # the counter of decisions, which measures a game's length
+    # Raises InputError if so many players cannot play by some rules.
+    check_playable: Callable[[Rules, int], None] = lambda rules, players: None
+
+    also_known_as: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()  # too many to list, but whoever types one is pointed to this game
+    known_by: str = ""  # what tells it from another game of the same name, such as "52 cards"
+
+    # What the engine counts in each game, with the game's length first. Stored results rely on their order.
+    counters: tuple[str, ...] = ("moves",)
     deal_counter: str | None = None  # None where a game has one deal
     players_go_out: bool = False  # before the end. Its driver then fills in `Batch.counts_at_first_out`.
-    rates: tuple[Rate, ...]
-    policy_names: tuple[str, ...] = ()  # those of `load_policies`, for a shell's completion, which cannot wait for it
+    rates: tuple[Rate, ...] = ()
+
+    policy_names: tuple[str, ...]  # for a shell's completion, which cannot wait for the policies themselves
     usual_policy: str
+    trained_policies: tuple[str, ...] = ()  # those that are networks, the strongest last
     casual_policy: str = "expert:level=2"  # how advice takes a player to play, if nothing is known of them
     usual_sweep: UsualSweep
-    trained_policies: tuple[str, ...] = ("expert",)  # those that are networks, the strongest last
     caveats: tuple[Caveat, ...] = ()
     position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players
     example_position: str = ""  # as flags of `cardsim advise`
 
-    # The parts that every game has.
+    # The parts that have been loaded. A game that is no package comes with all of its own.
+    parts: dict[str, Any] = field(default_factory=dict)
 
-    @abstractmethod
-    def load_driver(self) -> Driver:
-        """Returns the part that plays whole batches."""
+    def part(self, place: str, what: str = "engine") -> Any:
+        """Returns what lies at a place in the game's package, as in "view:View". `what` names it, if it is lacking."""
+        if place not in self.parts:
+            if not self.has_module(place.partition(":")[0]):
+                raise InputError(f"{self.title} has no {what}. See `cardsim games` for the other games.")
+            self.parts[place] = resolve_name(f"{self.package}.{place}")
+        return self.parts[place]
 
-    @abstractmethod
-    def load_turns(self) -> AnyTurns:
-        """Returns the part that plays one turn in every lane."""
-
-    @abstractmethod
-    def load_view(self) -> type[BaseView]:
-        """Returns the class that shows a policy its position."""
-
-    @abstractmethod
-    def load_policies(self) -> Sequence[Builtin]:
-        """Returns the built-in policies."""
-
-    @abstractmethod
-    def load_match(self) -> type[EngineMatch]:
-        """Returns the class that plays one game move by move."""
-
-    @abstractmethod
-    def load_odds(self) -> Odds:
-        """Returns the part that measures a dealt hand."""
-
-    @abstractmethod
-    def load_view_data(self) -> AnyViewData:
-        """Returns the part that gives views as plain data."""
-
-    @abstractmethod
-    def load_encoding(self) -> AnyEncoding:
-        """Returns the part that gives a view and its moves as PettingZoo's numbers."""
-
-    # The optional parts.
-
-    def load_belief(self) -> AnyBelieving:
-        """Returns the part that reasons about the hidden cards."""
-        raise self._lacks("guesses at its hidden cards")
-
-    def load_worlds(self) -> AnyWorlds:
-        """Returns the part that plays a belief's worlds out."""
-        raise self._lacks("advice")
-
-    def load_coaching(self) -> AnyCoaching:
-        """Returns the part that tells moves apart, for hints, reviews and `exploit`. It needs the two before."""
-        raise self._lacks("reviews")
-
-    def load_training(self, policy: str) -> AnyTraining:
-        """Returns the part that trains one of `trained_policies`."""
-        raise self._lacks("training")
-
-    def load_chart(self) -> ChartLayout:
-        """Returns the layout of the card that `cardsim chart` prints."""
-        raise self._lacks("chart")
-
-    def load_page(self) -> PageLayout:
-        """Returns the words and the layout of the page that `cardsim chart --page` prints."""
-        raise self._lacks("page to print")
-
-    def check_playable(self, rules: Rules, players: int) -> None:  # noqa: B027 (most games have nothing to check)
-        """Raises InputError if so many players cannot play by these rules."""
-
-    # What all games do alike.
+    def has_module(self, name: str) -> bool:
+        is_package = hasattr(import_module(self.package), "__path__")
+        return is_package and find_spec(f"{self.package}.{name}") is not None
 
     @property
     def everyday_names(self) -> tuple[str, ...]:
         return (*self.also_known_as, *self.other_names)
 
     @property
+    def skilled_policy(self) -> str:
+        """The expert, or else the usual policy."""
+        return self.trained_policies[0] if self.trained_policies else self.usual_policy
+
+    @property
     def strongest_policy(self) -> str:
-        return self.trained_policies[-1]
+        return self.trained_policies[-1] if self.trained_policies else self.usual_policy
+
+    @property
+    def length_counter(self) -> str:
+        return self.counters[0]
 
     @property
     def ratios(self) -> list[Rate]:
@@ -224,6 +174,13 @@ class Game(ABC):
         if given is not None:
             settings.update(read_settings(given, "house rule"))
         return read_options(self.house_rules, settings, f"house rule for {self.title}:")
+
+    def read_table(self, players: object, rules: object, preset: object) -> tuple[dict[str, Value], int]:
+        """Returns the house rules and the number of players, once it has checked that they go together."""
+        house_rules = self.read_rules(rules, preset)
+        player_count = self.read_players(players)
+        self.check_playable(house_rules, player_count)
+        return house_rules, player_count
 
     def changed_rules(self, rules: Rules) -> dict[str, Value]:
         """Returns the rules that are not at their defaults."""
@@ -258,11 +215,38 @@ class Game(ABC):
             return f"The house rules are {self.describe_rules(rules)}."
         return "The game is played by the default rules."
 
-    def _lacks(self, part: str) -> InputError:
-        return InputError(f"{self.title} has no {part}. See `cardsim games` for the other games.")
+    def __reduce__(self) -> tuple[object, ...]:
+        """A game travels to other processes by the name of its module."""
+        return _game_in, (self.package,)
 
-    def __reduce__(self) -> tuple[Callable[[str], Game], tuple[str]]:
-        """A game travels to a cluster's workers by its name."""
-        from cardsim.core.registry import find_game
 
-        return find_game, (self.name,)
+def _game_in(module: str) -> Game:
+    return import_module(module).GAME
+
+
+def all_games() -> list[Game]:
+    return list(map(_game_in, GAME_MODULES))
+
+
+def find_game(name: object) -> Game:
+    """Returns the game of that name, in any spelling."""
+    games = all_games()
+    for game in games:
+        if fold(name) == fold(game.name):
+            return game
+    # An everyday name is not taken as the game itself, since under that name it often has other rules.
+    meant = [game for game in games if _run_together(name) in map(_run_together, game.everyday_names)]
+    if len(meant) == 1:
+        raise InputError(
+            f"That game is called {meant[0].name!r} here. `cardsim rules {meant[0].name}` shows its rules."
+        )
+    if meant:
+        differences = " ".join(f"Write {game.name} for the one with {game.known_by}." for game in meant)
+        raise InputError(
+            f"{quoted(name)} is the name of more than one game. {differences} `cardsim rules GAME` shows their rules."
+        )
+    raise unknown_name("game", name, [game.name for game in games])
+
+
+def _run_together(name: object) -> str:
+    return fold(name).replace("_", "")

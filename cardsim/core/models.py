@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Doubles, Key, Longs
 from cardsim.compiled.jit import kernel_for
-from cardsim.compiled.python_calls import raise_waiting_error
 from cardsim.compiled.rng import child, numpy_stream
 from cardsim.compiled.state import State
-from cardsim.compiled.views import BaseSeen
+from cardsim.core.calls import ask_policies, raise_waiting_error
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.match import EngineMatch
+from cardsim.core.lanes import turns_of
+from cardsim.core.match import BaseMatch
 from cardsim.core.policy import Policy
-from cardsim.core.worlds import Players
+from cardsim.core.view import BaseSeen
+from cardsim.core.worlds import Players, worlds_of
 
 # To lay a question out costs about as much as this many moves of the usual policy.
 _COST_TO_ASK = 4
@@ -55,7 +55,7 @@ class _Questions(NamedTuple):
 
 
 def chances_of_move(
-    model: Model, match: EngineMatch, move: int, holdings: Longs, importance: Doubles, work: float, key: Key
+    model: Model, match: BaseMatch, move: int, holdings: Longs, importance: Doubles, work: float, key: Key
 ) -> MoveChances:
     """Returns how likely the player to move is to make this move, with each holding.
 
@@ -76,9 +76,9 @@ def chances_of_move(
     return MoveChances((1 - model.straying) * by_policy, by_straying)
 
 
-def _ask(model: Model, match: EngineMatch, questions: _Questions) -> Doubles:
+def _ask(model: Model, match: BaseMatch, questions: _Questions) -> Doubles:
     """Returns 1 for each question that the policy answers with the move, and 0 for the others."""
-    hidden, seen = match.game.load_worlds().start_states(match, Players(model.alone, [0] * match.players))
+    hidden, seen = worlds_of(match.game).start_states(match, Players(model.alone, [0] * match.players))
     memory = model.alone.new_memory(len(seen.entrant), match.players)
     seen.memory = memory.address
     agreements = np.zeros(len(questions.holdings))
@@ -89,8 +89,8 @@ def _ask(model: Model, match: EngineMatch, questions: _Questions) -> Doubles:
 
 @cache
 def _question_kernel(game: Game) -> Callable[[State, BaseSeen, _Questions, Longs, Doubles, Doubles], None]:
-    turns = game.load_turns()
-    worlds = game.load_worlds()
+    turns = turns_of(game)
+    suppose = worlds_of(game).suppose
 
     @kernel_for(game.name)
     def ask_about_holdings(
@@ -104,7 +104,7 @@ def _question_kernel(game: Game) -> Callable[[State, BaseSeen, _Questions, Longs
                 row = min(first + lane, len(agreements) - 1)
                 seen.game[lane] = lane
                 seen.policy_key[lane] = child(questions.key, row)
-                worlds.suppose(hidden, seen, lane, questions.holdings[row])
+                suppose(hidden, seen, lane, questions.holdings[row])
             turns.open_turn(hidden, seen)
             ask_policies(seen, calls)
             for lane in range(min(lanes, len(agreements) - first)):

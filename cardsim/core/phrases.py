@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.core.builtin import builtins_of
 from cardsim.core.game import Game
 from cardsim.core.policy import Player, Policy
 from cardsim.text.parsing import fold, read_settings
@@ -45,7 +46,7 @@ def _noun_for(game: Game, player: Player) -> str:
 def _phrase_for(game: Game, spelling: str) -> Phrase | None:
     """Returns a built-in policy's phrase with its values, if that tells every parameter that is off its default."""
     head, _, typed_settings = spelling.strip().partition(":")
-    builtin = next((each for each in game.load_policies() if each.name == fold(head)), None)
+    builtin = next((each for each in builtins_of(game) if each.name == fold(head)), None)
     # A spelling that a user's bot may also have does not prove that the built-in policy played.
     if builtin is None or builtin.phrase is None or builtin.shares_name_with_bots:
         return None

@@ -17,7 +17,7 @@ from cardsim.text.options import Option, Settings, Value, find_option
 from cardsim.text.wording import spell_value
 
 if TYPE_CHECKING:
-    from cardsim.compiled.bot_memory import BotMemory
+    from cardsim.core.bot_memory import BotMemory
 
 # These name a Python bot's methods, and the keys of a program's lines.
 ROUND_ENDED = "round_ended"

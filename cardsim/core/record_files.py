@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.core.records import replay_record
 from cardsim.errors import InputError, quoted
 from cardsim.text.files import read_text_file
@@ -46,7 +46,7 @@ def read_only_record(path: Path, purpose: str) -> object:
     return first
 
 
-def replay_file(path: Path) -> Iterator[EngineMatch]:
+def replay_file(path: Path) -> Iterator[BaseMatch]:
     """Yields the match after each record in a file."""
     for line, record in read_records(path):
         try:

@@ -1,12 +1,12 @@
-"""Checks the records of single games, and replays them."""
+"""Checks the records of single games and replays them, and reads a position."""
 
 from collections.abc import Mapping
 from os import PathLike
 
-from cardsim.core.game import Game
-from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, EngineMatch
-from cardsim.core.registry import find_game
-from cardsim.errors import InputError, quoted
+from cardsim.core.belief import belief_of
+from cardsim.core.game import USUAL_PLAYERS, Game, all_games, find_game
+from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, BaseMatch, count_record_moves, match_class
+from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.limits import check_limits
 from cardsim.text.parsing import fold, is_command, read_keys, read_settings
 
@@ -18,7 +18,7 @@ _COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS)
 _LONGEST_NAME = 40
 
 
-def open_record(record: object) -> tuple[EngineMatch, dict[str, object]]:
+def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
     """Checks a record's common keys. Returns a match at its start, and the record with its keys folded."""
     check_limits(record, "The record")
     if isinstance(record, str | PathLike):
@@ -37,18 +37,15 @@ def open_record(record: object) -> tuple[EngineMatch, dict[str, object]]:
         )
 
     game = find_game(unchecked.get("game"))
-    match_class = game.load_match()
-    parts = read_keys(record, (*_COMMON_KEYS, *match_class.record_keys), "record")
-    players = game.read_players(parts.get("players"))
-    rules = game.read_rules(parts.get("rules"), parts.get("preset"))
-    game.check_playable(rules, players)
+    parts = read_keys(record, (*_COMMON_KEYS, *match_class(game).record_keys), "record")
+    rules, players = game.read_table(parts.get("players"), parts.get("rules"), parts.get("preset"))
 
     seats = parts.get("seats")
     if seats and not (isinstance(seats, list) and len(seats) == players):
         raise InputError(f'"seats" must list {players} names, one per player, or be left out.')
-    if match_class.count_record_moves(parts) > MAX_MOVES:
+    if count_record_moves(parts) > MAX_MOVES:
         raise InputError(f"The record is past the limit of {MAX_MOVES:,} moves.")
-    match = match_class(rules, players)
+    match = match_class(game)(rules, players)
     match.name_players([_name_in(entry, game) for entry in seat_entries(parts, players)])
     return match, parts
 
@@ -74,8 +71,60 @@ def _name_in(entry: object, game: Game) -> str:
     return "".join(filter(str.isprintable, name))[:_LONGEST_NAME]
 
 
-def replay_record(record: object) -> EngineMatch:
+def replay_record(record: object) -> BaseMatch:
     """Returns the match after a record's last move."""
     match, parts = open_record(record)
     match.follow(parts)
     return match
+
+
+# The position to advise on, from a record or from flags
+
+
+_COMMON_POSITION_FLAGS = ("hand", "players", "rules", "preset")
+
+
+def read_position(game_name: str | None, record: object, /, **flags: object) -> BaseMatch:
+    """Returns the match that a record describes, or else the flags. A flag that is None counts as not given."""
+    check_limits(flags, "The position")
+    known_flags = [*_COMMON_POSITION_FLAGS, *(flag.name for game in all_games() for flag in game.position_flags)]
+    for name in flags:
+        if name not in known_flags:
+            raise unknown_name("part of a position:", name, dict.fromkeys(known_flags))
+    given = {name: value for name, value in flags.items() if value is not None}
+
+    if record is not None:
+        match, parts = open_position(game_name, record, given)
+        match.follow(parts)
+        return match
+    if game_name is None or "hand" not in given:
+        example = all_games()[0] if game_name is None else find_game(game_name)
+        raise InputError(
+            f"Give a game and a position, as in: advise {example.name} {example.example_position}. "
+            "Or give --record FILE."
+        )
+    return _position_from_flags(find_game(game_name), given)
+
+
+def open_position(
+    game_name: str | None, record: object, flags: Mapping[str, object]
+) -> tuple[BaseMatch, dict[str, object]]:
+    """Like `open_record`. It also refuses another game's name, and any flag that is not None."""
+    if given := [name for name, value in flags.items() if value is not None]:
+        raise InputError(f"A record tells the whole position, so leave off: {', '.join(given)}.")
+    match, parts = open_record(record)
+    if game_name is not None and find_game(game_name) is not match.game:
+        raise InputError(f"The record is of {match.game.name}, not of {game_name}. Leave the game's name off.")
+    return match, parts
+
+
+def _position_from_flags(game: Game, flags: Mapping[str, object]) -> BaseMatch:
+    own_flags = {name: value for name, value in flags.items() if name not in _COMMON_POSITION_FLAGS}
+    for name in own_flags:
+        if name not in [flag.name for flag in game.position_flags]:
+            raise InputError(
+                f"A position in {game.title} has no --{name.replace('_', '-')}. "
+                f"Describe one as in {game.example_position}, or give --record FILE."
+            )
+    rules, players = game.read_table(flags.get("players", USUAL_PLAYERS), flags.get("rules"), flags.get("preset"))
+    return belief_of(game).position_from_flags(rules, players, {"hand": flags["hand"], **own_flags})

@@ -9,8 +9,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Address, Key, Longs
 from cardsim.compiled.state import State
-from cardsim.compiled.views import BaseSeen
-from cardsim.core.game import Rules
+from cardsim.core.game import Game, Rules
+from cardsim.core.view import BaseSeen
 
 HiddenT = TypeVar("HiddenT", bound=State)
 SeenT = TypeVar("SeenT", bound=BaseSeen)
@@ -89,3 +89,7 @@ class Training(Protocol[HiddenT, SeenT, ExperienceT]):
 
 
 AnyTraining = Training[Any, Any, Any]
+
+
+def training_of(game: Game, policy: str) -> AnyTraining:
+    return game.part(f"policies.{policy}_training", "training")

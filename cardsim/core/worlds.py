@@ -1,17 +1,18 @@
-"""The contract of a game's part in playing worlds out. `cardsim.play.search` does that in the same way for any game."""
+"""The contract of a game's part in playing worlds out. `cardsim.search` does that in the same way for any game."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Bools, Doubles, Key, Longs, Records
 from cardsim.compiled.state import State
-from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import Batch
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.match import EngineMatch
-from cardsim.core.parts import HiddenT_contra, SeenT_contra
+from cardsim.core.game import Game
+from cardsim.core.lanes import HiddenT_contra, SeenT_contra
+from cardsim.core.match import BaseMatch
+from cardsim.core.view import BaseSeen
 
-MatchT_contra = TypeVar("MatchT_contra", bound=EngineMatch, contravariant=True)
+MatchT_contra = TypeVar("MatchT_contra", bound=BaseMatch, contravariant=True)
 
 
 class Players(NamedTuple):
@@ -42,7 +43,7 @@ class Outcomes(NamedTuple):
 
 
 class Worlds(Protocol[MatchT_contra, HiddenT_contra, SeenT_contra]):
-    """The module that lays a game's worlds out in the lanes."""
+    """Lays a game's worlds out in the lanes."""
 
     # These size the work. Each is roughly the moves for each player: in the rest of an episode, and in all later ones.
     MOVES_IN_EPISODE: int
@@ -72,4 +73,5 @@ class Worlds(Protocol[MatchT_contra, HiddenT_contra, SeenT_contra]):
         """Takes the games out of the lanes once every episode is over, and writes their places to the batch."""
 
 
-AnyWorlds = Worlds[Any, Any, Any]
+def worlds_of(game: Game) -> Worlds[Any, Any, Any]:
+    return game.part("advice:WORLDS", "advice")

@@ -5,7 +5,7 @@ from typing import Annotated
 from cardsim.compiled.datatypes import Doubles, Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.views import MOST_LEGAL_MOVES
+from cardsim.core.view import MOST_LEGAL_MOVES
 
 
 class ScoredMoves(State):

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.compiled.calls import Decide
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Decide
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
 from cardsim.core.training import Shape

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from pathlib import Path
 
-from cardsim.compiled.calls import Decide
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Decide
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.core.training import Shape

@@ -17,9 +17,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Floats, Shorts, SignedShorts
-from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_wide_lane
-from cardsim.compiled.lowering import I32, I64
+from cardsim.compiled.jit import I32, I64, inline
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index, wide

@@ -11,17 +11,18 @@ from hashlib import sha256
 from itertools import count
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Doubles, Floats, Key
 from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.rng import child, root_key, uniform
 from cardsim.compiled.state import State
-from cardsim.compiled.views import BaseSeen
+from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
+from cardsim.core.lanes import turns_of
 from cardsim.core.policy import Policy
-from cardsim.core.training import AnyTraining, TrainingBatch
+from cardsim.core.training import AnyTraining, TrainingBatch, training_of
+from cardsim.core.view import BaseSeen
 from cardsim.learning.learner import Learner
 from cardsim.learning.opponents import learner_entrant
 from cardsim.learning.weights import aligned_copy
@@ -58,7 +59,7 @@ class TrainingPlan:
 
     @property
     def training(self) -> AnyTraining:
-        return self.game.load_training(self.policy)
+        return training_of(self.game, self.policy)
 
     def new_learner(self) -> Learner:
         return Learner.new(self.training.RECIPE.shape, self.seed, self.start)
@@ -143,8 +144,8 @@ def _train_batch(plan: TrainingPlan, learner: Learner, rivals: CompiledPolicies,
 
 @cache
 def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
-    turns = game.load_turns()
-    training = game.load_training(policy)
+    turns = turns_of(game)
+    training = training_of(game, policy)
 
     @kernel_for(f"{game.name}_{policy}")
     def play_episodes(

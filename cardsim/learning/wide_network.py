@@ -9,7 +9,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Address, Doubles, Floats, Shorts, SignedShorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_wide_lane
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import aligned_zeros, array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index

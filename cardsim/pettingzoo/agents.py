@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cardsim.bots.compiling import only_in_python
 from cardsim.bots.plain_view import PlainView
+from cardsim.core.data import encoding_of
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED
 from cardsim.errors import InputError, quoted
 
@@ -18,13 +19,13 @@ Observation = dict[str, NDArray[Any]]
 
 
 def observe(view: PlainView) -> Observation:
-    encoding = view._policies.game.load_encoding()
+    encoding = encoding_of(view._policies.game)
     return {"observation": encoding.observation(view), "action_mask": encoding.action_mask(view)}
 
 
 def move_of(action: object, view: PlainView) -> int:
     """Returns the move that an action makes. An action that the mask does not allow raises InputError."""
-    moves = view._policies.game.load_encoding().moves_by_action(view)
+    moves = encoding_of(view._policies.game).moves_by_action(view)
     legal_moves = view._legal_numbers()
     legal_actions = [number for number, move in enumerate(moves) if move in legal_moves]
     number = _as_integer(action)

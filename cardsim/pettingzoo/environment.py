@@ -12,13 +12,12 @@ from cardsim.api.arguments import Policies, Policy, Rules
 from cardsim.bots.match import Match, new_match
 from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.reader import members_of
-from cardsim.core.encoding import AnyEncoding
+from cardsim.core.data import Encoding, encoding_of
 from cardsim.core.fields import check_room, deal_out, usual_players
-from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, Game
+from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, Game, find_game
 from cardsim.core.game import Rules as HouseRules
 from cardsim.core.match import GameKeys
 from cardsim.core.records import open_record
-from cardsim.core.registry import find_game
 from cardsim.errors import InputError, unknown_name
 from cardsim.pettingzoo.agents import Observation, move_of, observe
 from cardsim.text.parsing import fold, read_keys, read_range, read_seed, read_whole
@@ -62,7 +61,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._seats_by_agent = {_name_of(seat): seat for seat in agent_seats}
         self.possible_agents = list(self._seats_by_agent)
 
-        encoding = found.load_encoding()
+        encoding = encoding_of(found)
         self.observation_spaces = {agent: _observation_space(encoding) for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(encoding.actions) for agent in self.possible_agents}
         self._blank = np.zeros(encoding.size, np.float32)
@@ -188,7 +187,7 @@ def _describe_table(game: Game, players: int, rules: HouseRules) -> str:
     return f"{game.title} for {players} players ({game.describe_rules(rules)})"
 
 
-def _observation_space(encoding: AnyEncoding) -> spaces.Dict:
+def _observation_space(encoding: Encoding[Any]) -> spaces.Dict:
     return spaces.Dict(
         {
             "observation": spaces.Box(0, 1, (encoding.size,), np.float32),

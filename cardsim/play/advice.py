@@ -7,7 +7,7 @@ import numpy as np
 
 from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.errors import InputError
 from cardsim.play.reasons import in_words, reason_against
 from cardsim.play.search import Ratings, affordable_samples, rate_moves, rounded_samples
@@ -29,7 +29,7 @@ class RatedMove(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    match: EngineMatch
+    match: BaseMatch
     moves: list[RatedMove]  # best first
     samples: int  # games for each move
     reason: str | None  # against the nearest move that is clearly worse, if there is one
@@ -51,15 +51,13 @@ class Advice:
         }
 
 
-def advised_ratings(
-    match: EngineMatch, table: Table, seed: int, samples: int | None = None, threads: int = 1
-) -> Ratings:
+def advised_ratings(match: BaseMatch, table: Table, seed: int, samples: int | None = None, threads: int = 1) -> Ratings:
     """Returns the figures that the advice for a position and a seed consists of."""
     count = rounded_samples(samples) if samples else affordable_samples(match, table, WORK)
     return rate_moves(match, table, count, root_key(seed, "advice"), least_work=WORK / 4, threads=threads)
 
 
-def advise(match: EngineMatch, table: Table, *, seed: int, threads: int, samples: int | None = None) -> Advice:
+def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: int | None = None) -> Advice:
     _refuse_unless_someone_can_move(match)
     table.check_bots()
     policies = table.named_policies
@@ -78,18 +76,18 @@ def advise(match: EngineMatch, table: Table, *, seed: int, threads: int, samples
     return Advice(match, moves, len(ratings.belief.worlds), reason, doubt, assumptions, not table.unrepeatable_bots)
 
 
-def _refuse_unless_someone_can_move(match: EngineMatch) -> None:
+def _refuse_unless_someone_can_move(match: BaseMatch) -> None:
     if missing := match.missing_for_result():
         raise InputError(missing)
     if match.to_move is None:
         raise InputError("That game is over, so there is nothing to advise on. Leave the last moves off.")
-    if not match.is_in_episode:
+    if not match.is_round_open:
         raise InputError("The record ends where new cards are to be dealt. Add them, or leave the last moves off.")
     if missing := match.missing_for_mover():
         raise InputError(f"The advice is for {match.mention_mover()}, who is to move. {missing}")
 
 
-def _in_order(match: EngineMatch, ratings: Ratings) -> list[RatedMove]:
+def _in_order(match: BaseMatch, ratings: Ratings) -> list[RatedMove]:
     shares = ratings.wins
     contenders = shares.could_be_best()
     return [
@@ -103,7 +101,7 @@ def _in_order(match: EngineMatch, ratings: Ratings) -> list[RatedMove]:
     ]
 
 
-def _reason(match: EngineMatch, moves: list[RatedMove], ratings: Ratings) -> str | None:
+def _reason(match: BaseMatch, moves: list[RatedMove], ratings: Ratings) -> str | None:
     worse = next((match.read_move(each.move) for each in moves if not each.could_be_best), None)
     if worse is None:
         return None
@@ -111,7 +109,7 @@ def _reason(match: EngineMatch, moves: list[RatedMove], ratings: Ratings) -> str
     return f'Why not "{match.say_move(worse)}"? It {in_words(reason, match)}.'
 
 
-def describe_misfits(match: EngineMatch, seats: list[int]) -> str | None:
+def describe_misfits(match: BaseMatch, seats: list[int]) -> str | None:
     if not seats:
         return None
     if not match.has_history:

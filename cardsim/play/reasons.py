@@ -1,8 +1,8 @@
 """Says why one move is worse than another. A reason is data, and all its words are in this file."""
 
-from cardsim.core.coaching import Reason
+from cardsim.core.coaching import Reason, coaching_of
 from cardsim.core.findings import tidy
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.play.search import Ratings
 from cardsim.text import cards
 from cardsim.text.card_reading import read_cards
@@ -34,9 +34,9 @@ _WORDS = {
 PLAIN_ERRORS = ("misses_31", "gives_31")
 
 
-def reason_against(match: EngineMatch, move: int, better: int, ratings: Ratings) -> Reason:
+def reason_against(match: BaseMatch, move: int, better: int, ratings: Ratings) -> Reason:
     """The ratings decide which move is better. This only picks the plainest difference that speaks for it."""
-    if reason := match.game.load_coaching().fact_against(match, move, better, ratings.belief.worlds):
+    if reason := coaching_of(match.game).fact_against(match, move, better, ratings.belief.worlds):
         return reason
     worse_row = ratings.moves.index(move)
     better_row = ratings.moves.index(better)
@@ -45,14 +45,14 @@ def reason_against(match: EngineMatch, move: int, better: int, ratings: Ratings)
     return Reason(kind, {"chance": shares.interval(worse_row), "better_chance": shares.interval(better_row)})
 
 
-def in_words(reason: Reason, match: EngineMatch) -> str:
+def in_words(reason: Reason, match: BaseMatch) -> str:
     """Returns words that can follow "It"."""
     return _WORDS[reason.kind].format_map(
         {name: _fact_in_words(name, fact, match) for name, fact in reason.facts.items()}
     )
 
 
-def _fact_in_words(name: str, fact: object, match: EngineMatch) -> str:
+def _fact_in_words(name: str, fact: object, match: BaseMatch) -> str:
     if name == "seat":
         return match.mention(int(str(fact)) - 1)
     if name in ("cards", "held"):

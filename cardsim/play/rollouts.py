@@ -9,18 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Key, Longs, Records
 from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.rng import child, child_key
 from cardsim.compiled.state import State, copy_of, overwrite
 from cardsim.compiled.threads import map_on_threads
-from cardsim.compiled.views import BaseSeen
 from cardsim.core.batch import Batch, new_batch
 from cardsim.core.belief import BLOCKS
+from cardsim.core.calls import ask_policies
 from cardsim.core.game import Game
-from cardsim.core.match import EngineMatch
-from cardsim.core.worlds import LaterEpisodes, Outcomes, Players
+from cardsim.core.lanes import turns_of
+from cardsim.core.match import BaseMatch
+from cardsim.core.view import BaseSeen
+from cardsim.core.worlds import LaterEpisodes, Outcomes, Players, worlds_of
 
 # A batch has about so many rollouts. That bounds the room that the bots' memory takes.
 _ROLLOUTS_PER_BATCH = 8192
@@ -46,9 +47,7 @@ class _Start(NamedTuple):
     key: Key
 
 
-def play_out(
-    match: EngineMatch, plan: Plan, worlds: Longs, moves: Sequence[int], key: Key, threads: int = 1
-) -> Outcomes:
+def play_out(match: BaseMatch, plan: Plan, worlds: Longs, moves: Sequence[int], key: Key, threads: int = 1) -> Outcomes:
     """Returns the outcomes by move and then by world. A world gets the same random numbers under every move."""
     numbers = np.arange(len(worlds))
     batch_count = -(-len(worlds) * len(moves) // _ROLLOUTS_PER_BATCH)
@@ -57,8 +56,8 @@ def play_out(
     return Outcomes._make(np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True))
 
 
-def _play_batch(match: EngineMatch, plan: Plan, worlds: Longs, moves: Longs, key: Key, numbers: Longs) -> Outcomes:
-    part = match.game.load_worlds()
+def _play_batch(match: BaseMatch, plan: Plan, worlds: Longs, moves: Longs, key: Key, numbers: Longs) -> Outcomes:
+    part = worlds_of(match.game)
     policies = plan.now.policies
     batch_key = child_key(key, int(numbers[0]))
     start = _Start(*part.start_states(match, plan.now), moves, worlds[numbers], child_key(batch_key, 0))
@@ -81,8 +80,9 @@ def _play_batch(match: EngineMatch, plan: Plan, worlds: Longs, moves: Longs, key
 
 @cache
 def _rollout_kernel(game: Game) -> Callable[[_Start, State, BaseSeen, Batch, Records, Longs], bool]:
-    turns = game.load_turns()
-    part = game.load_worlds()
+    turns = turns_of(game)
+    lay_world = worlds_of(game).lay_world
+    leave_lanes = worlds_of(game).leave_lanes
 
     @kernel_for(game.name)
     def play_episodes(
@@ -97,7 +97,7 @@ def _rollout_kernel(game: Game) -> Callable[[_Start, State, BaseSeen, Batch, Rec
                 world = (first_rollout + lane) % len(start.worlds)
                 seen.game[lane] = first_rollout + lane
                 seen.policy_key[lane] = child(start.key, 2 * world)
-                part.lay_world(hidden, seen, lane, start.worlds[world], child(start.key, 2 * world + 1))
+                lay_world(hidden, seen, lane, start.worlds[world], child(start.key, 2 * world + 1))
 
             if start.moves[0] != POLICYS_MOVE:
                 turns.open_turn(hidden, seen)
@@ -109,7 +109,7 @@ def _rollout_kernel(game: Game) -> Callable[[_Start, State, BaseSeen, Batch, Rec
                 ask_policies(seen, calls)
                 if not turns.play_moves(hidden, seen):
                     return False
-            part.leave_lanes(hidden, seen, batch, endings)
+            leave_lanes(hidden, seen, batch, endings)
         return True
 
     return play_episodes

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 
 from cardsim.compiled.datatypes import Key
 from cardsim.compiled.rng import child_key
-from cardsim.core.belief import BLOCKS, Belief, Effort, shares_over_worlds
+from cardsim.core.belief import BLOCKS, Belief, Effort, belief_of, shares_over_worlds
+from cardsim.core.coaching import coaching_of
 from cardsim.core.game import Game
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
+from cardsim.core.worlds import worlds_of
 from cardsim.play.rollouts import Plan, play_out
 from cardsim.play.table import Table
 from cardsim.stats.estimate import Estimate
@@ -52,14 +54,14 @@ class Ratings:
 
 def rollout_cost(game: Game, players: int, mean_cost: float) -> float:
     """Returns the work of one rollout, among players of this mean cost."""
-    return _COST_TO_START + game.load_worlds().MOVES_IN_EPISODE * players * (mean_cost + _COST_OF_A_MOVE)
+    return _COST_TO_START + worlds_of(game).MOVES_IN_EPISODE * players * (mean_cost + _COST_OF_A_MOVE)
 
 
-def _rollout_cost_at(match: EngineMatch, table: Table) -> float:
+def _rollout_cost_at(match: BaseMatch, table: Table) -> float:
     return rollout_cost(match.game, match.view.players, table.players_now(match.view.seat - 1).mean_cost)
 
 
-def affordable_samples(match: EngineMatch, table: Table, work: float) -> int:
+def affordable_samples(match: BaseMatch, table: Table, work: float) -> int:
     """Returns how often every legal move can be played out, with this table's part of the work."""
     part_of_work = min(match.view.players / _PLAYERS_FOR_FULL_WORK, 1)
     work_per_sample = len(match.legal_moves()) * _rollout_cost_at(match, table)
@@ -71,7 +73,7 @@ def rounded_samples(samples: float) -> int:
 
 
 def rate_moves(
-    match: EngineMatch,
+    match: BaseMatch,
     table: Table,
     samples: int,
     key: Key,
@@ -84,16 +86,16 @@ def rate_moves(
 
     The others' moves are read as carefully as those rollouts warrant, or as rollouts of `least_work` would.
     """
-    coaching = match.game.load_coaching()
+    coaching = coaching_of(match.game)
     moves = list(moves or sorted(match.legal_moves(), key=lambda move: -coaching.face_value(match, move)))
     seat = match.view.seat - 1
     cost = _rollout_cost_at(match, table)
     work_of_reading = round(_WORK_OF_READING * max(samples * len(moves) * cost, least_work))
     effort = Effort(samples, work_of_reading, threads)
-    belief = match.game.load_belief().believe(match, table.models(seat), effort, child_key(key, 0))
+    belief = belief_of(match.game).believe(match, table.models(seat), effort, child_key(key, 0))
 
     later = table.players_later(seat)
-    later_cost = _COST_TO_START + match.game.load_worlds().MOVES_LATER * match.view.players * later.mean_cost
+    later_cost = _COST_TO_START + worlds_of(match.game).MOVES_LATER * match.view.players * later.mean_cost
     plan = Plan(table.players_now(seat), later, later_games_per_rollout=_WORK_OF_LATER_GAMES * cost / later_cost)
     wins, is_life_lost = play_out(match, plan, belief.worlds, moves, child_key(key, 1), threads)
     return Ratings(moves, shares_over_worlds(wins[:, :, seat]), shares_over_worlds(is_life_lost.astype(float)), belief)

@@ -11,7 +11,7 @@ from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.core.models import Model
 from cardsim.core.phrases import what_players_do
 from cardsim.core.policy import Policy
@@ -97,7 +97,7 @@ class Table:
     def unrepeatable_bots(self) -> list[str]:
         return unrepeatable_bots([self.named_policies])
 
-    def assumptions(self, match: EngineMatch, movers: Sequence[int]) -> list[str]:
+    def assumptions(self, match: BaseMatch, movers: Sequence[int]) -> list[str]:
         """Returns what is assumed where these seats' moves are rated."""
         sole_mover = movers[0] if len(movers) == 1 else None
         opponents = [seat for seat in range(match.players) if seat != sole_mover]
@@ -116,7 +116,7 @@ class Table:
             sentences.append(unrepeatable_warning(self.unrepeatable_bots))
         return sentences
 
-    def _describe(self, match: EngineMatch, opponents: list[int], mover_plays: str) -> str:
+    def _describe(self, match: BaseMatch, opponents: list[int], mover_plays: str) -> str:
         ways = [policy.spelling if (policy := self._named[seat]) else "" for seat in opponents]
         if len(ways) > 1 and len(set(ways)) == 1:
             others = f"The other players {what_players_do(self.game, ways[0]) if ways[0] else 'are casual players'}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardsim.core.coaching import Pile
+from cardsim.core.coaching import Pile, coaching_of
 from cardsim.core.match import Line
 from cardsim.play.review import wording
 from cardsim.play.review.review import Review, Step
@@ -54,7 +54,7 @@ def _picture(step: Step, story: Sequence[Line], viewer: int) -> _Picture:
     return _Picture(
         step=step,
         heading=wording.describe_place(step),
-        piles=step.before.game.load_coaching().piles(step.before, viewer),
+        piles=coaching_of(step.before.game).piles(step.before, viewer),
         verdict=wording.describe_verdict(step) if step.verdict else None,
         story=[(line.seen_by(viewer), line.text) for line in story],
     )

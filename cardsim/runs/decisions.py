@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.python_calls import PythonCallback, Turn
 from cardsim.core.batch import Batch
+from cardsim.core.calls import PythonCallback, Turn
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.match import EngineMatch
+from cardsim.core.data import view_data_of
+from cardsim.core.match import BaseMatch
+from cardsim.core.view import view_of
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Progress
 from cardsim.text.files import open_large_file
@@ -72,7 +74,7 @@ def _with_decimal_comma(cell: object) -> object:
 def _note_decisions(job: GamesJob, batch: Batch) -> list[list[_Decision]]:
     """Plays a batch, and returns each game's decisions in order."""
     policies = job.cell_policies[0]
-    view_data = job.game.load_view_data()
+    view_data = view_data_of(job.game)
     decisions: list[list[_Decision]] = []
 
     def pass_on_and_note(turn: Turn) -> None:
@@ -89,7 +91,7 @@ def _note_decisions(job: GamesJob, batch: Batch) -> list[list[_Decision]]:
             seen = dict(zip(columns, cells, strict=True))
             decisions[turn.seen.game[lane]].append(_Decision(seen, int(turn.seen.move[lane])))
 
-    callback = PythonCallback(pass_on_and_note, job.game.load_view())
+    callback = PythonCallback(pass_on_and_note, view_of(job.game))
     stand_ins = dict.fromkeys(range(len(policies.policies)), callback.address)
     noting = CompiledPolicies(job.game, policies.rules, policies.policies, stand_ins)
 
@@ -111,25 +113,25 @@ def _as_cells(values: Sequence[Any]) -> Sequence[object]:
 # How things ended
 
 
-def _with_outcomes(match: EngineMatch, decisions: list[_Decision]) -> Iterator[Row]:
+def _with_outcomes(match: BaseMatch, decisions: list[_Decision]) -> Iterator[Row]:
     """Plays a game's moves again in a new match, since a batch does not keep how each round ended."""
     made = []
     for decision in decisions:
         assert match.to_move is not None
-        made.append((match.episode, match.to_move, match.spell_move(decision.move)))
+        made.append((len(match.rounds) - 1, match.to_move, match.spell_move(decision.move)))
         match.play(decision.move)
 
     policies = [player.in_full for player in match.seated_players]
     places = match.batch.places[0].tolist()
     winners = places.count(1)
-    for number, (decision, (episode, seat, move)) in enumerate(zip(decisions, made, strict=True), 1):
+    for number, (decision, (round_number, seat, move)) in enumerate(zip(decisions, made, strict=True), 1):
         yield {
             "decision": number,
             "seat": seat + 1,
             "policy": policies[seat],
             **decision.seen,
             "move": move,
-            **match.outcome(episode, seat),
+            **match.outcome(round_number, seat),
             "place": places[seat],
             "win_share": (places[seat] == 1) / winners,
         }

@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 
 import tomli_w
 
-from cardsim.core.game import Rules
-from cardsim.core.registry import find_game
+from cardsim.core.game import Rules, find_game
 from cardsim.runs.study import find_study
 from cardsim.text.commands import command_line
 from cardsim.text.options import Value

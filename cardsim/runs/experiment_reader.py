@@ -8,8 +8,7 @@ from pathlib import Path
 
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import USUAL_PLAYERS, Game, Rules
-from cardsim.core.registry import find_game
+from cardsim.core.game import USUAL_PLAYERS, Game, Rules, find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import (
     FORMAT,

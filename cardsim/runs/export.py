@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
+from cardsim.core.playing import play_to_end
 from cardsim.errors import InputError
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Progress
@@ -20,7 +21,7 @@ from cardsim.text.files import check_new_file, open_large_file
 from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 
 
-def played_matches(job: GamesJob, first: int, last: int) -> Iterator[EngineMatch]:
+def played_matches(job: GamesJob, first: int, last: int) -> Iterator[BaseMatch]:
     """Yields the games from `first` to `last`, each played to its end."""
     games_per_block = job.plan.seating.games
     start = (first - 1) // games_per_block
@@ -30,7 +31,7 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[EngineMatch
             number = first_block * games_per_block + game + 1
             if first <= number <= last:
                 match = job.match(0, batch, game)
-                match.play_out()
+                play_to_end(match)
                 yield match
 
 

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar, Unpack
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.fields import deal_out
-from cardsim.core.game import MAIN_STREAM, Game, Rules
+from cardsim.core.game import MAIN_STREAM, Game, Rules, find_game
 from cardsim.core.policy import Policy
-from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.plan import Cell, Pace, Plan

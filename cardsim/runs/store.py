@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.core.fields import join_fields
-from cardsim.core.game import Game
-from cardsim.core.registry import find_game
+from cardsim.core.game import Game, find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment

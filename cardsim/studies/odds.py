@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from cardsim.core.data import odds_of
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy_all
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
@@ -28,7 +29,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
 
 def findings(run: StoredRun) -> Findings:
     [job] = run.stage("hands")
-    odds = run.game.load_odds()
+    odds = odds_of(run.game)
     dealt = job.histogram()
     possible = odds.count_hands(job.plan.cells[0].rules, job.players)
     all_hands = sum(possible.values())
@@ -47,10 +48,10 @@ def findings(run: StoredRun) -> Findings:
     return Findings(
         title="The odds of a dealt hand",
         headline=(
-            f"The average {odds.MEASURE} is {exact_mean:.3f}, over all {all_hands:,} possible hands. "
+            f"The average {odds.measure} is {exact_mean:.3f}, over all {all_hands:,} possible hands. "
             f"In the simulated deals it was {_dealt_mean(job)}. {verdict}"
         ),
-        sections=[_odds_section(kinds, odds.MEASURE, job.games)],
+        sections=[_odds_section(kinds, odds.measure, job.games)],
         tables={"results": rows},
         json={
             "players": job.players,
@@ -77,7 +78,7 @@ def _agrees(dealt: Mapping[int, int], possible: Mapping[int, int]) -> bool:
 
 
 def _dealt_mean(job: JobResult) -> Estimate:
-    measure_of = job.game.load_odds().measure_of
+    measure_of = odds_of(job.game).measure_of
     dealt = job.histogram().items()
     mean = sum(measure_of(kind) * count for kind, count in dealt) / job.games
     mean_square = sum(measure_of(kind) ** 2 * count for kind, count in dealt) / job.games

@@ -3,7 +3,7 @@
 import pytest
 
 from analysis.calibration import KINDS, scores, try_positions
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 # An interval is 1.96 standard errors wide. With thirty figures, one of them may well be off by three.
 INTERVALS_ALLOWED = 1.7

@@ -11,7 +11,7 @@ from support import SHORT_TRETTIEN_FLAGS, bot_outcome, cli_json, knock_at, timel
 
 from cardsim.bots.code_digest import code_digest
 from cardsim.bots.own_code import USERS_CODE
-from cardsim.compiled.llvm.simple_code import is_simple
+from cardsim.compiled.simple_code import is_simple
 from cardsim.games.trettien.view import View
 
 BOT = """

@@ -17,7 +17,7 @@ from strategies import finished_games, game_arguments, seeds, unfinished_games
 from support import DATA, GAMES, play_randomly, without_seats
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.games.trettien.view import KNOCK
 
 CASES = [json.loads(line) for line in (DATA / "replays.jsonl").read_text().splitlines()]

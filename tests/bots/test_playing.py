@@ -11,8 +11,8 @@ import pytest
 from support import GAMES, bot_outcome
 
 import cardsim
-from cardsim.compiled.moves import BaseMove
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.view import BaseMove, view_of
 from cardsim.games.hopp_i_havet import starter as hopp_i_havet_starter
 from cardsim.games.scat import view as scat
 from cardsim.games.trettien import starter
@@ -117,6 +117,6 @@ def test_the_plain_view_hands_out_only_pythons_own_types(game):
         return usual(view)
 
     next(cardsim.trace(game, looks_at_everything))
-    members = {name for name in dir(find_game(game).load_view()) if not name.startswith("_")}
+    members = {name for name in dir(view_of(find_game(game))) if not name.startswith("_")}
     assert set(types_by_member) == members - NO_NUMBERS
     assert {name: types for name, types in types_by_member.items() if not types <= {bool, int, float}} == {}

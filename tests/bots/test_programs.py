@@ -11,7 +11,7 @@ from programs import assert_all_end, noted_processes, write_program
 from support import GAMES, bot_outcome, cli_in_process, started, timeless, wait_until
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 needs_node = pytest.mark.skipif(shutil.which("node") is None, reason="Node.js is not installed.")
 LOG_QUESTION = 'print(json.dumps(question), file=open("questions.jsonl", "a"))'

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 
 def test_a_name_reads_in_any_case_and_keeps_its_spelling():

@@ -9,7 +9,8 @@ from support import GAMES
 
 from cardsim.cli import app
 from cardsim.cli.completion import mending_bash_words
-from cardsim.core.registry import all_games
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import all_games
 
 
 @pytest.fixture
@@ -102,4 +103,4 @@ def test_every_value_that_is_offered_for_a_rule_is_valid(bash, game):
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_a_game_names_exactly_its_built_in_policies(game):
-    assert list(game.policy_names) == [policy.name for policy in game.load_policies()]
+    assert list(game.policy_names) == [policy.name for policy in builtins_of(game)]

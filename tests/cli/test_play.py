@@ -7,8 +7,8 @@ import pytest
 from support import GAMES, cli_in_process, play_randomly
 
 import cardsim
+from cardsim.core.game import find_game
 from cardsim.core.records import replay_record
-from cardsim.core.registry import find_game
 
 
 def play(*words, typed=(), save="game.json"):

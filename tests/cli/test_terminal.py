@@ -10,8 +10,8 @@ import pytest
 from support import COMMAND, GAMES, SHORT_TRETTIEN_FLAGS, cli, cli_in_process
 
 import cardsim
+from cardsim.core.game import find_game
 from cardsim.core.records import replay_record
-from cardsim.core.registry import find_game
 
 PROMPT = "Your move: "
 INTERRUPTED = 130

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardsim.compiled import bits, words
+from cardsim.compiled import words
 
 LONGS = st.integers(-(2**63), 2**63 - 1)
 SETS = st.integers(0, 2**63 - 1)  # no set uses the sign bit
@@ -20,15 +20,15 @@ PLACES = st.integers(0, 63)
 CHOICE = (st.booleans(), LONGS, LONGS)
 
 ARGUMENTS = {
-    bits.word_shift_left: (LONGS, PLACES),
-    bits.word_shift_right: (LONGS, PLACES),
-    bits.unsigned_shift_right: (LONGS, st.integers(1, 63)),
-    bits.count_word_bits: (LONGS,),
-    bits.count_bits: (SETS,),
-    bits.lowest_bit: (LONGS,),
-    bits.without_lowest_bit: (SETS,),
-    bits.has_bit: (LONGS, PLACES),
-    bits.nth_bit: (SETS, PLACES),
+    words.word_shift_left: (LONGS, PLACES),
+    words.word_shift_right: (LONGS, PLACES),
+    words.unsigned_shift_right: (LONGS, st.integers(1, 63)),
+    words.count_word_bits: (LONGS,),
+    words.count_bits: (SETS,),
+    words.lowest_bit: (LONGS,),
+    words.without_lowest_bit: (SETS,),
+    words.has_bit: (LONGS, PLACES),
+    words.nth_bit: (SETS, PLACES),
     words.byte: (LONGS,),
     words.short: (LONGS,),
     words.word: (LONGS,),
@@ -70,8 +70,8 @@ def nth_bit_cases():
 
 def test_nth_bit_on_this_processor():
     for bit_set, skip, place in nth_bit_cases():
-        assert bits.nth_bit(bit_set, skip) == place
-        assert compiled(bits.nth_bit)(bit_set, skip) == place
+        assert words.nth_bit(bit_set, skip) == place
+        assert compiled(words.nth_bit)(bit_set, skip) == place
 
 
 NTH_BIT_SCRIPT = """

@@ -48,7 +48,7 @@ def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path
 def empty_cache(monkeypatch, tmp_path):
     folder = tmp_path / "cache"
     folder.mkdir()
-    monkeypatch.setattr("cardsim.compiled.llvm.cached_code.cache_folder", lambda: folder)
+    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: folder)
     return folder
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardsim.compiled.division import divide, divisor
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import below_word, draw_below
+from cardsim.compiled.words import divide, divisor
 
 LARGEST_DECK = 36
 

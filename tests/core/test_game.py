@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.errors import InputError
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import all_games, find_game
 from cardsim.core.phrases import mention, what_players_do
 from cardsim.core.policy import Player
-from cardsim.core.registry import all_games, find_game
 
 TRETTIEN = find_game("trettien")
 
@@ -49,7 +50,7 @@ def test_players_whom_the_same_words_would_fit_keep_their_spellings():
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_both_forms_of_a_phrase_tell_the_same_parameters(game):
-    for policy in game.load_policies():
+    for policy in builtins_of(game):
         if policy.phrase and policy.phrase.noun:
             for option in policy.options:
                 assert policy.phrase.tells(option.name) == (f"{{{option.name}}}" in policy.phrase.noun)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
-from cardsim.games.scat.engine import rounds as scat_rounds
+from cardsim.games.scat.engine import driver as scat_rounds
 from cardsim.games.scat.engine import state as scat_state
 from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.thirty_one.engine.state import LANES

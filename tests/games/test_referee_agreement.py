@@ -11,7 +11,7 @@ from strategies import game_arguments, varied_seats
 from support import GAMES
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 # Listing the legal moves is slow, so it is done only for a game's first moves.
 MOVES_WITH_LEGAL_MOVES_COMPARED = 60

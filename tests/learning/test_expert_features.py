@@ -15,7 +15,7 @@ from strategies import VARIED_POLICIES
 
 import cardsim
 from cardsim.compiled.state import new_state
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.games.hopp_i_havet.policies import expert_features as hopp_i_havet_features
 from cardsim.games.hopp_i_havet.policies import master_features as hopp_i_havet_master_features
 from cardsim.games.hopp_i_havet.policies import master_survey as hopp_i_havet_master_survey

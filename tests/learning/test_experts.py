@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import DATA, GAMES, without_seats
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.training import training_of
 from cardsim.learning.weights import load_weights
 
 
@@ -102,7 +103,7 @@ def test_weights_are_never_unpickled():
 @settings(max_examples=300)
 def test_damaged_weights_are_refused_in_words_or_read_as_they_were(place, damage, length):
     sample = DATA / "weights" / "1-hopp-i-havet.npz"
-    shape = find_game("hopp-i-havet").load_training("expert").RECIPE.shape
+    shape = training_of(find_game("hopp-i-havet"), "expert").RECIPE.shape
     whole = sample.read_bytes()
     # The headers at both ends have the most ways to go wrong.
     start = [place % 700, len(whole) - 1 - place % 400, place % len(whole)][place % 3]

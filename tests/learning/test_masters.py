@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.training import training_of
 from cardsim.learning import checkpoints
 
 GAMES_WITH_A_MASTER = ("trettien", "hopp-i-havet")
@@ -47,7 +48,7 @@ def test_it_is_ahead_of_memory_with_open_hands():
 
 @pytest.mark.parametrize("game", GAMES_WITH_A_MASTER)
 def test_the_weights_are_small(game):
-    assert find_game(game).load_training("master").RECIPE.shipped_weights.stat().st_size < 2_000_000
+    assert training_of(find_game(game), "master").RECIPE.shipped_weights.stat().st_size < 2_000_000
 
 
 @pytest.mark.parametrize("game", GAMES_WITH_A_MASTER)
@@ -62,7 +63,7 @@ def test_a_game_without_a_master_says_what_it_can_train():
 
 
 def test_a_masters_weights_are_not_called_damaged_when_given_to_an_expert():
-    weights = find_game("trettien").load_training("master").RECIPE.shipped_weights
+    weights = training_of(find_game("trettien"), "master").RECIPE.shipped_weights
     with pytest.raises(cardsim.InputError, match="another game or policy"):
         cardsim.simulate("trettien", f"expert:weights={weights}")
 

@@ -14,7 +14,7 @@ from support import GAMES
 
 import cardsim
 from cardsim.bots.reader import PolicyReader
-from cardsim.games.thirty_one.play.worlds import HANDS
+from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.play import reasons
 from cardsim.play.search import FEWEST_SAMPLES, rate_moves
 from cardsim.play.table import Table

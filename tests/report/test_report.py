@@ -15,7 +15,8 @@ from browser import needs_browser, run_browser, title_in_browser
 import cardsim
 from cardsim.api.result import findings_of
 from cardsim.core.findings import Habit
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.printed import page_of
 from cardsim.report.page import report_files
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
@@ -126,7 +127,7 @@ def test_the_fullest_page_prints_on_one_sheet(tmp_path):
     result = cardsim.chart("trettien", field=names, rules=rules, page=True, games=9, out="out")
     # So few games find no habit, so the page is filled up with the longest ones.
     findings = findings_of(result)
-    layout = find_game("trettien").load_page()
+    layout = page_of(find_game("trettien"))
     worth = Estimate(0.0123, 0.0111, 0.0135, "points")
     habits = [Habit(*layout.describe_habit(name, 12), worth) for name in ("feed", "reserve", "polish", "hope")]
     page = replace(

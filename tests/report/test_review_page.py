@@ -12,7 +12,7 @@ from referee import referee_before
 from support import GAMES
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 from cardsim.text.cards import NAMES, show
 
 USING_PAGE = """

@@ -7,7 +7,7 @@ import pytest
 from support import GAMES
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 pytestmark = pytest.mark.usefixtures("without_charts")
 

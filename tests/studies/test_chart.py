@@ -8,7 +8,8 @@ import pytest
 from support import cli_in_process, knock_at
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
+from cardsim.core.printed import page_of
 from cardsim.runs.store import load_run
 
 
@@ -96,7 +97,7 @@ def test_each_square_of_the_page_shows_what_its_policy_plays_on_that_own_turn(pa
 )
 def test_the_pages_words_follow_its_habits_and_the_rules(habits, rules, words):
     game = find_game("trettien")
-    layout = game.load_page()
+    layout = page_of(game)
 
     def text(habits, rules):
         all_rules = game.read_rules(rules)

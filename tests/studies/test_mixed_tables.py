@@ -9,7 +9,7 @@ from support import GAMES, cli_in_process, knock_at, timeless
 
 import cardsim
 from cardsim import InputError
-from cardsim.core.registry import find_game
+from cardsim.core.game import find_game
 
 FIELDS = [f"Early={knock_at(19)}", f"Greedy={knock_at(31)}", "random"]
 FIELD_FLAGS = [word for field in FIELDS for word in ("--field", field)]

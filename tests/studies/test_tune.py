@@ -4,7 +4,8 @@ import pytest
 from support import GAMES, knock_at
 
 import cardsim
-from cardsim.core.registry import find_game
+from cardsim.core.builtin import builtins_of
+from cardsim.core.game import find_game
 from cardsim.studies.tune import _values_to_try
 
 
@@ -17,7 +18,7 @@ def test_tune_finds_a_better_threshold_and_confirms_it():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_value_that_is_tried_unasked_is_legal(game):
-    for policy in find_game(game).load_policies():
+    for policy in builtins_of(find_game(game)):
         for option in policy.options:
             for value in _values_to_try(option):
                 option.read(value)

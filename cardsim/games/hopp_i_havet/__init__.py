@@ -1,7 +1,8 @@
 """Hopp i havet: its names, house rules and statistics."""
 
-from cardsim.core.game import Rate, Rules, UsualSweep
-from cardsim.games.hopp_i_havet.parts import HoppIHavet
+from cardsim.core.game import Game, Rate, Rules, UsualSweep
+from cardsim.errors import InputError
+from cardsim.text.cards import CARD_COUNT
 from cardsim.text.options import Option, Value
 from cardsim.text.wording import counted, join_sentences
 
@@ -61,7 +62,27 @@ def _cards(count: Value) -> str:
     return counted(int(count), "card")
 
 
-GAME = HoppIHavet(
+def hand_size(rules: Rules, players: int) -> int:
+    """Up to three players are dealt seven cards each, and more are dealt five, unless hand_size says otherwise."""
+    if rules["hand_size"] == "auto":
+        return 7 if players <= 3 else 5
+    return int(rules["hand_size"])
+
+
+def largest_hand_size(players: int) -> int:
+    """The deal must leave a card for the sea."""
+    return (CARD_COUNT - 1) // players
+
+
+def check_hand_size(rules: Rules, players: int) -> None:
+    if hand_size(rules, players) > largest_hand_size(players):
+        raise InputError(
+            f"hand_size={rules['hand_size']} leaves no card for the sea with {players} players. "
+            f"Use a hand_size of at most {largest_hand_size(players)}, or fewer players."
+        )
+
+
+GAME = Game(
     name="hopp-i-havet",
     title="Hopp i havet",
     also_known_as=("Go Fish", "Finns i sjön"),
@@ -70,8 +91,8 @@ GAME = HoppIHavet(
     players=range(2, 7),
     summary=_summary,
     house_rules=HOUSE_RULES,
+    check_playable=check_hand_size,
     counters=("asks", "hits", "books", "sea_empty", "booked_out", "hand_given", "enough_books", "all_books", "stalls"),
-    length_counter="asks",
     rates=(
         Rate("hit_rate", "hits", per="asks", is_share=True),
         Rate("books_per_game", "books"),

@@ -6,18 +6,18 @@ Ranks run from 2 to 14 (the ace). Opponents are counted from the asker: 1 sits t
 from functools import cache
 from typing import NamedTuple
 
+from cardsim.compiled.classes import compiled_as_integer, compiled_view
 from cardsim.compiled.datatypes import Byte, Longs, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import layout_of
-from cardsim.compiled.views import BaseView, compiled_view
 from cardsim.compiled.words import index, wide
+from cardsim.core.view import BaseMove, BaseView
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
-from cardsim.games.hopp_i_havet.engine.legal_moves import list_legal_moves
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
 from cardsim.games.hopp_i_havet.engine.notes import noted_ask
 from cardsim.games.hopp_i_havet.engine.state import HISTORY, RANK_SLOTS, Seen, seat_at
+from cardsim.games.hopp_i_havet.engine.turns import list_legal_moves
 from cardsim.text import cards
 
 __all__ = ["RANKS", "Ask", "Move", "View", "ask"]

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from cardsim.core.game import Caveat, PositionFlag, Rules, UsualSweep
+from cardsim.core.game import Caveat, Game, PositionFlag, Rules, UsualSweep
 from cardsim.games import thirty_one
-from cardsim.games.scat.parts import Scat
-from cardsim.games.thirty_one.summary import describe_rounds
+from cardsim.games.thirty_one import describe_rounds
 from cardsim.text.options import Option
 
 HOUSE_RULES = (
@@ -35,7 +34,7 @@ def _summary(rules: Rules) -> str:
     )
 
 
-GAME = Scat(
+GAME = Game(
     name="scat",
     title="Scat",
     also_known_as=("Thirty-one", "Blitz"),
@@ -46,12 +45,12 @@ GAME = Scat(
     summary=_summary,
     house_rules=HOUSE_RULES,
     counters=thirty_one.COUNTERS,
-    length_counter="turns",
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,
     policy_names=("threshold", "random", "chart", "habits", "expert"),
     usual_policy="threshold:knock=25",
+    trained_policies=("expert",),
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),
     caveats=(
         Caveat(

@@ -6,13 +6,12 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 
 from typing import ClassVar, NamedTuple
 
+from cardsim.compiled.classes import compiled_view
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import layout_of
-from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick, pick_byte, wide
 from cardsim.games.scat.engine import moves as engine_moves
-from cardsim.games.scat.engine.legal_moves import list_legal_moves
 from cardsim.games.scat.engine.moves import (
     DRAW,
     KIND_DISCARD,
@@ -25,10 +24,11 @@ from cardsim.games.scat.engine.moves import (
     giving,
     take,
 )
-from cardsim.games.scat.engine.state import UNKNOWN, Seen
+from cardsim.games.scat.engine.rules import UNKNOWN
+from cardsim.games.scat.engine.state import Seen
 from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_top
-from cardsim.games.thirty_one.engine.house_rules import whole_deck
-from cardsim.games.thirty_one.engine.scoring import value_of_known
+from cardsim.games.scat.engine.turns import list_legal_moves
+from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit
 from cardsim.text import cards
 

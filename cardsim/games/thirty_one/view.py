@@ -6,15 +6,12 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 from collections.abc import Callable
 from typing import ClassVar, Protocol
 
-from cardsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
-from cardsim.compiled.moves import BaseMove
-from cardsim.compiled.views import NOBODY, BaseView
-from cardsim.compiled.words import byte, index, wide
+from cardsim.compiled.words import byte, count_bits, has_bit, index, lowest_bit, wide, without_lowest_bit
+from cardsim.core.view import NOBODY, BaseMove, BaseView
 from cardsim.errors import InputError
-from cardsim.games.thirty_one.engine.rules import LEGAL, lives_with
-from cardsim.games.thirty_one.engine.scoring import card_value, hand_value
+from cardsim.games.thirty_one.engine.rules import LEGAL, card_value, hand_value, lives_with
 from cardsim.games.thirty_one.engine.state import SharedSeen, position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 from cardsim.text.cards import CARD_COUNT, spell

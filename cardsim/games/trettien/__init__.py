@@ -1,9 +1,8 @@
 """Trettien: its names, house rules and statistics."""
 
-from cardsim.core.game import Caveat, PositionFlag, Rules, UsualSweep
+from cardsim.core.game import Caveat, Game, PositionFlag, Rules, UsualSweep
 from cardsim.games import thirty_one
-from cardsim.games.thirty_one.summary import describe_rounds
-from cardsim.games.trettien.parts import Trettien
+from cardsim.games.thirty_one import describe_rounds
 from cardsim.text.options import Option
 from cardsim.text.wording import join_sentences
 
@@ -45,7 +44,7 @@ def _summary(rules: Rules) -> str:
     )
 
 
-GAME = Trettien(
+GAME = Game(
     name="trettien",
     title="Trettien",
     also_known_as=("Schwimmen", "Thirty-one"),
@@ -57,7 +56,6 @@ GAME = Trettien(
     house_rules=HOUSE_RULES,
     presets={"schwimmen": {"dealer_choice": True, "three_aces": "fire", "thirty_one_costs": "lowest"}},
     counters=thirty_one.COUNTERS,
-    length_counter="turns",
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,

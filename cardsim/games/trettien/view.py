@@ -5,16 +5,14 @@ Opponents are counted from the mover: 1 moves next, and `players - 1` moved last
 
 from typing import ClassVar
 
+from cardsim.compiled.classes import compiled_view
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.state import layout_of
-from cardsim.compiled.views import compiled_view
 from cardsim.compiled.words import byte, pick, pick_short, wide
-from cardsim.games.thirty_one.engine.house_rules import whole_deck
-from cardsim.games.thirty_one.engine.scoring import value_of_known
+from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit, wide_cards_in
 from cardsim.games.trettien.engine import moves as engine_moves
-from cardsim.games.trettien.engine.legal_moves import list_legal_moves
 from cardsim.games.trettien.engine.moves import (
     BLIND,
     KEEP,
@@ -28,8 +26,9 @@ from cardsim.games.trettien.engine.moves import (
     swap,
     swap_of_cards,
 )
-from cardsim.games.trettien.engine.rules import may_pass
-from cardsim.games.trettien.engine.state import UNKNOWN, Seen
+from cardsim.games.trettien.engine.rules import UNKNOWN, may_pass
+from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.engine.turns import list_legal_moves
 from cardsim.text import cards
 
 __all__ = [

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.compiled.rng import child_key, root_key
+from cardsim.core.coaching import coaching_of
 from cardsim.core.findings import Row, tidy_all
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.core.phrases import what_players_do
 from cardsim.play import reasons
 from cardsim.play.advice import describe_misfits
@@ -24,7 +25,7 @@ class Step(NamedTuple):
     """One move of the game."""
 
     number: int  # from 1, among all the game's moves
-    before: EngineMatch
+    before: BaseMatch
     move: int
     verdict: Verdict | None  # None in a seat that is not reviewed, and where the mover's cards are not known
 
@@ -35,7 +36,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    match: EngineMatch
+    match: BaseMatch
     entries: Sequence[object]  # what the record calls each seat, or None
     steps: list[Step]
     seats: list[int]  # those that are reviewed
@@ -95,13 +96,13 @@ def _move_row(step: Step, verdict: Verdict) -> Row:
         "grade": verdict.grade,
         "reason": verdict.reason and f"It {reasons.in_words(verdict.reason, step.before)}.",
         "number": step.number,
-        "round": step.before.episode + 1,
+        "round": len(step.before.rounds),
         "fact": verdict.reason and reasons.as_json(verdict.reason),
     }
 
 
 def review_match(
-    match: EngineMatch,
+    match: BaseMatch,
     table: Table,
     seats: Sequence[int],
     entries: Sequence[object],
@@ -111,7 +112,7 @@ def review_match(
     progress: Progress | None,
 ) -> Review:
     """Judges every move of these seats whose cards are known. A move's verdict rests on nothing that came after it."""
-    match.game.load_coaching()  # a game that has none is refused at once
+    coaching_of(match.game)  # a game that has none is refused at once
     table.check_bots()
     steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
     asked_for = [step for step in steps if step.seat in seats]
@@ -144,7 +145,7 @@ def review_match(
 
 
 def _judge_all(
-    match: EngineMatch, table: Table, steps: Sequence[Step], seed: int, tasks: Tasks
+    match: BaseMatch, table: Table, steps: Sequence[Step], seed: int, tasks: Tasks
 ) -> tuple[list[Verdict], list[Estimate]]:
     """Returns a verdict for each step, and each seat's luck in all the deals."""
     luck_key = root_key(seed, "review/luck")
@@ -155,7 +156,7 @@ def _judge_all(
     return verdicts, [independent_sum([deal[seat] for deal in by_deal]) for seat in range(match.players)]
 
 
-def _results(match: EngineMatch, steps: Sequence[Step], table: Table, seed: int) -> list[Estimate]:
+def _results(match: BaseMatch, steps: Sequence[Step], table: Table, seed: int) -> list[Estimate]:
     """Where the record does not tell what came of its last move, these are the chances before that move."""
     if match.missing_for_result():
         match = steps[-1].before if steps else match.restarted()
@@ -164,7 +165,7 @@ def _results(match: EngineMatch, steps: Sequence[Step], table: Table, seed: int)
     return chances_in(match, table.equals, root_key(seed, "review/result"))
 
 
-def _assumptions(match: EngineMatch, table: Table, seats: Sequence[int], verdicts: Sequence[Verdict]) -> list[str]:
+def _assumptions(match: BaseMatch, table: Table, seats: Sequence[int], verdicts: Sequence[Verdict]) -> list[str]:
     doubt = describe_misfits(match, sorted({seat for verdict in verdicts for seat in verdict.misfits}))
     usual_play = what_players_do(match.game, match.game.usual_policy)
     return [

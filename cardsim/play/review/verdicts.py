@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardsim.compiled.rng import root_key
 from cardsim.core.coaching import Reason
-from cardsim.core.match import EngineMatch
+from cardsim.core.match import BaseMatch
 from cardsim.play import advice
 from cardsim.play.reasons import PLAIN_ERRORS, reason_against
 from cardsim.play.search import Ratings, affordable_samples, rate_moves
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
         return self.grade != FINE
 
 
-def judge(match: EngineMatch, move: int, table: Table, seed: int) -> Verdict:
+def judge(match: BaseMatch, move: int, table: Table, seed: int) -> Verdict:
     """Returns the cost and the grade of a move. `match` stands just before it."""
     if len(match.legal_moves()) == 1:
         return Verdict(move, _NO_COST)
@@ -50,7 +50,7 @@ def judge(match: EngineMatch, move: int, table: Table, seed: int) -> Verdict:
     return _verdict(match, move, advice.advised_ratings(match, table, seed))
 
 
-def _verdict(match: EngineMatch, move: int, ratings: Ratings) -> Verdict:
+def _verdict(match: BaseMatch, move: int, ratings: Ratings) -> Verdict:
     misfits = tuple(ratings.belief.misfits)
     gain = ratings.gain(ratings.best, over=move)
     if gain.value == 0:
@@ -63,7 +63,7 @@ def _verdict(match: EngineMatch, move: int, ratings: Ratings) -> Verdict:
     return Verdict(ratings.best, cost, grade, None if grade == FINE else reason, misfits)
 
 
-def least_cost_of_error(match: EngineMatch) -> float:
+def least_cost_of_error(match: BaseMatch) -> float:
     return GRADES[_LEAST_ERROR] / match.view.players
 
 

@@ -52,7 +52,7 @@ def _describe_unjudged(review: Review) -> str:
 def describe_place(step: Step) -> str:
     """Returns a phrase such as "Move 12, in round 2"."""
     has_rounds = step.before.game.deal_counter is not None
-    return f"Move {step.number}, in round {step.before.episode + 1}" if has_rounds else f"Move {step.number}"
+    return f"Move {step.number}, in round {len(step.before.rounds)}" if has_rounds else f"Move {step.number}"
 
 
 def describe_verdict(step: Step) -> str:

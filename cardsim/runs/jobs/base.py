@@ -11,7 +11,8 @@ from cardsim.compiled.memory import keep_freed_memory
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.match import EngineMatch, GameKeys, play_games
+from cardsim.core.match import BaseMatch, GameKeys, match_class
+from cardsim.core.playing import error_with_record, play_games, play_to_end
 from cardsim.core.policy import BotFamily
 from cardsim.errors import ProgramError
 from cardsim.runs.jobs.layout import lay_out_batch
@@ -131,17 +132,17 @@ class Job(ABC):
             try:
                 error = policies.fault_without_record()
             except ProgramError as fault:
-                raise self.match(cell, batch, fault.game).error_with_record(fault) from None
+                raise error_with_record(self.match(cell, batch, fault.game), fault) from None
             # Played move by move, the game raises a better error, which shows the position.
-            self.match(cell, batch, faulty_game).play_out()
+            play_to_end(self.match(cell, batch, faulty_game))
             raise error
 
-    def match(self, cell: int, batch: Batch, game: int) -> EngineMatch:
+    def match(self, cell: int, batch: Batch, game: int) -> BaseMatch:
         """Returns one of a batch's games, to be played move by move."""
         keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
         rules = self.plan.cells[cell].rules
         seating = batch.seating[game].tolist()
-        return self.game.load_match()(rules, self.plan.players, keys, self.cell_policies[cell], seating)
+        return match_class(self.game)(rules, self.plan.players, keys, self.cell_policies[cell], seating)
 
 
 def _was_played(spelling: str, source_digest: str, stored_identities: Mapping[str, str]) -> bool:

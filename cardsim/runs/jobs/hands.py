@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cardsim.core.data import odds_of
 from cardsim.runs.jobs.base import IsCancelled, Job
 from cardsim.runs.jobs.wins import sum_wins
 from cardsim.runs.tally import LENGTH_BINS, Tally
@@ -14,7 +15,7 @@ class HandsJob(Job):
         self._tally(0, 1, lambda: False)
 
     def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
-        odds = self.game.load_odds()
+        odds = odds_of(self.game)
         histogram = np.zeros((1, LENGTH_BINS), np.int64)
         for _, batch in self.batches(start, stop):
             kinds = odds.dealt_kinds(self.plan.cells[0].rules, self.plan.players, batch.deal_keys)

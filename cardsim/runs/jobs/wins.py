@@ -4,7 +4,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_wide_lane
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.words import index, wide
 from cardsim.runs.tally import MOST_WINNERS, WIN, WinSums, exact
 

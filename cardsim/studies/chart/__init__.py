@@ -1,6 +1,7 @@
 """Computes a strategy to print, by tuning a policy one cell of its grid at a time."""
 
 from cardsim.core.findings import Findings
+from cardsim.core.printed import card_of
 from cardsim.errors import InputError
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
@@ -18,7 +19,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
 
 
 def _check_has_ways_of_swapping(setup: Setup) -> None:
-    if "swaps" not in setup.reader.builtin(setup.game.load_chart().POLICY).settings:
+    if "swaps" not in setup.reader.builtin(card_of(setup.game).POLICY).settings:
         raise InputError(f"{setup.game.title} has no ways of swapping to choose from. Leave --swaps off.")
 
 

@@ -2,6 +2,7 @@
 
 from cardsim.core.findings import Findings, Section
 from cardsim.core.phrases import mention
+from cardsim.core.printed import card_of
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
@@ -15,7 +16,7 @@ from cardsim.text.wording import join_sentences
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
-    layout = setup.game.load_chart()
+    layout = card_of(setup.game)
     start = setup.reader.builtin(layout.POLICY)
     if setup.experiment.swaps is not None:
         start = start.with_settings({"swaps": setup.experiment.swaps})
@@ -24,7 +25,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
 
 
 def findings(run: StoredRun) -> Findings:
-    layout = run.game.load_chart()
+    layout = card_of(run.game)
     confirmation = confirmation_of(run)
     if confirmation is None:
         return Findings(title=layout.TITLE, headline="The search has not filled the chart in yet.")
@@ -66,7 +67,7 @@ def _footer(run: StoredRun, job: JobResult, grid: TunedGrid) -> str:
     """Returns all that someone needs who has only the printed card."""
     rules = run.game.describe_rules(dict(run.experiment.rules))
     return join_sentences(
-        run.game.load_chart().how_to_read(run.experiment.swaps),
+        card_of(run.game).how_to_read(run.experiment.swaps),
         "The small figures span the hands that could be best.",
         f"This card is for {job.players} players under {rules}, against {describe_opponents(job)}.",
         f"Playing by it won {job.win_share()} of the games.",

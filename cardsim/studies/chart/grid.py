@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardsim.core.builtin import builtins_of
 from cardsim.core.findings import UNDECIDED, PrintedCard, Row
 from cardsim.core.policy import Policy
 from cardsim.runs.job_result import JobResult
@@ -15,7 +16,7 @@ from cardsim.studies.shared.search import Confirmation, last_trials
 from cardsim.text.options import Value
 
 if TYPE_CHECKING:
-    from cardsim.core.parts import GridLayout
+    from cardsim.core.printed import GridLayout
 
 
 def cell_ranges(setup: Setup, layout: GridLayout, policy: Policy) -> dict[str, Sequence[Value]]:
@@ -37,7 +38,7 @@ class TunedGrid:
     def __init__(self, run: StoredRun, layout: GridLayout, confirmation: Confirmation) -> None:
         self._layout = layout
         trials = last_trials(run)
-        [family] = [each for each in run.game.load_policies() if each.name == layout.POLICY]
+        [family] = [each for each in builtins_of(run.game) if each.name == layout.POLICY]
         starts = {option.name: option.default for option in family.options}
         parameters = layout.cell_parameters(dict(run.experiment.rules), confirmation.job.players)
         # By the number of players. A cell that cannot come up is None.

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from cardsim.core.policy import Policy
+from cardsim.core.printed import page_of
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
 from cardsim.runs.study import JobRunner
@@ -34,7 +35,7 @@ class _CheckLabels(TypedDict):
 
 
 def play(setup: Setup, runner: JobRunner) -> None:
-    layout = setup.game.load_page()
+    layout = page_of(setup.game)
     start = setup.reader.builtin(layout.POLICY)
     ranges = {name: _values_when_on(start, name) for name in layout.habits_to_try(setup.experiment.swaps)}
     step_ranges = {name: start.option(name).tries for name in layout.STEP_PARAMETERS}

@@ -1,6 +1,7 @@
 """Puts the page of `cardsim chart --page` into words."""
 
 from cardsim.core.findings import Findings, Habit, PrintedPage, Row, Section, tidy_all
+from cardsim.core.printed import page_of
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
@@ -14,7 +15,7 @@ from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
 
 def findings(run: StoredRun) -> Findings:
-    layout = run.game.load_page()
+    layout = page_of(run.game)
     confirmation = confirmation_of(run)
     if confirmation is None:
         return Findings(title=layout.TITLE, headline="The search has not filled the page in yet.")
@@ -57,7 +58,7 @@ def _worths_of_kept_habits(run: StoredRun, confirmation: Confirmation) -> dict[s
 def _printed_page(
     run: StoredRun, confirmation: Confirmation, grid: TunedGrid, worths: dict[str, Estimate]
 ) -> PrintedPage:
-    layout = run.game.load_page()
+    layout = page_of(run.game)
     rules = dict(run.experiment.rules)
     rules_in_words = run.game.describe_rules(rules)
     job = confirmation.job
@@ -83,7 +84,7 @@ def _about_step_parameters(run: StoredRun) -> list[str]:
     trials = last_trials(run)
     return [
         f"The best {phrase} is {describe_briefly(contenders(trials[name]))}."
-        for name, phrase in run.game.load_page().STEP_PARAMETERS.items()
+        for name, phrase in page_of(run.game).STEP_PARAMETERS.items()
     ]
 
 
@@ -113,7 +114,7 @@ def _about_grid(grid: TunedGrid) -> str:
 
 
 def _about_habits(run: StoredRun, kept: int) -> str:
-    layout = run.game.load_page()
+    layout = page_of(run.game)
     tried = len(layout.habits_to_try(run.experiment.swaps))
     if tried == 0:
         return layout.about_no_habits()

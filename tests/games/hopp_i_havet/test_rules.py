@@ -5,7 +5,7 @@ import pytest
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.hands import cards_of
-from cardsim.games.hopp_i_havet.engine.house_rules import encode_house_rules
+from cardsim.games.hopp_i_havet.engine.rules import encode_house_rules
 from cardsim.text.cards import RANKS
 
 PLAYERS = 4

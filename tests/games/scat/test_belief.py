@@ -15,10 +15,10 @@ from referee.cards import DECK, suit_of
 from strategies import unfinished_games
 
 import cardsim
-from cardsim.core.positions import read_position
+from cardsim.core.records import read_position
 from cardsim.games.scat import starter
 from cardsim.games.scat.view import UNKNOWN
-from cardsim.games.thirty_one.play.worlds import COUNT
+from cardsim.games.thirty_one.advice.worlds import COUNT
 
 
 def record_of(cards, moves, **rules):

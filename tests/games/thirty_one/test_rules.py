@@ -2,10 +2,10 @@
 
 import pytest
 
-from cardsim.compiled.views import NOBODY
+from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.engine import rules
 from cardsim.games.trettien import GAME
-from cardsim.games.trettien.engine.house_rules import encode_house_rules
+from cardsim.games.trettien.engine.rules import encode_house_rules
 
 
 def house_rules(changes):

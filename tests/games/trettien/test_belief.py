@@ -19,7 +19,7 @@ from strategies import unfinished_games
 from support import DATA, cli_in_process
 
 import cardsim
-from cardsim.core.positions import read_position
+from cardsim.core.records import read_position
 
 CASES = [json.loads(line) for line in (DATA / "positions.jsonl").read_text().splitlines()]
 

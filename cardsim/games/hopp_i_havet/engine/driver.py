@@ -1,12 +1,11 @@
 """Plays a batch of whole games, one ask in every lane at a time. A lane whose game ends starts the next one."""
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
 from cardsim.compiled.words import index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import GAME

@@ -5,10 +5,17 @@ Ranks run from 0 for a two up to 12 for an ace. A *set* of ranks is a hand with 
 sets of opponents in the same way.
 """
 
-from cardsim.compiled.bits import count_word_bits, word_product, word_shift_left, word_shift_right
 from cardsim.compiled.datatypes import Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import pick_word, wide, word
+from cardsim.compiled.words import (
+    count_word_bits,
+    pick_word,
+    wide,
+    word,
+    word_product,
+    word_shift_left,
+    word_shift_right,
+)
 from cardsim.text.cards import RANK_COUNT
 
 Hand = Word

@@ -1,4 +1,4 @@
-"""The rules of Hopp i havet, in the order that they come up. `house_rules` has the size of a dealt hand.
+"""The rules of Hopp i havet, in the order that they come up.
 
 Each rule is a function of one game. `turns` applies it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
@@ -8,12 +8,46 @@ Opponents are counted from the asker, and 1 sits to the left.
 
 from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.datatypes import Bool, Byte, Short
 from cardsim.compiled.jit import inline
+from cardsim.compiled.state import State, filled_state
 from cardsim.compiled.words import pick_byte, pick_short, pick_word, word
-from cardsim.games.hopp_i_havet import GAME
+from cardsim.core.game import Rules
+from cardsim.games.hopp_i_havet import GAME, hand_size
 from cardsim.games.hopp_i_havet.engine.hands import Hand, count_of, with_count, without_rank
-from cardsim.games.hopp_i_havet.engine.house_rules import HouseRules
+
+# The house rules as numbers. Users' words for them are read here and nowhere else.
+
+
+_NEVER = 255  # more books than there are
+
+
+class HouseRules(State):
+    books_to_win: Byte
+    hand_size: Byte
+    book_size: Byte
+    refill: Byte
+    open_hands: Bool
+    giving_last_card_ends: Bool
+    plays_all_books: Bool
+    lucky_draw: Bool
+    asked_moves_next: Bool
+
+
+def encode_house_rules(rules: Rules, players: int) -> HouseRules:
+    return filled_state(
+        HouseRules,
+        books_to_win=_NEVER if rules["books_to_win"] == "none" else rules["books_to_win"],
+        hand_size=hand_size(rules, players),
+        book_size=rules["book_size"],
+        refill=rules["refill"],
+        open_hands=rules["open_hands"],
+        giving_last_card_ends=rules["ending"] == "any_empty_hand",
+        plays_all_books=rules["ending"] == "all_books",
+        lucky_draw=rules["lucky_draw"],
+        asked_moves_next=rules["turn_passes_to"] == "asked",
+    )
+
 
 MAX_IDLE_ASKS = 1000
 

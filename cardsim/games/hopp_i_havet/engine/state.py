@@ -8,13 +8,12 @@ from typing import Annotated
 from cardsim.compiled.datatypes import Bool, Bytes, Flags, Shorts, Word, Words
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, State, new_state
-from cardsim.compiled.views import NOBODY, BaseSeen
 from cardsim.compiled.words import index, pick, wide
 from cardsim.core.game import Rules
+from cardsim.core.view import NOBODY, BaseSeen
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, set_of
-from cardsim.games.hopp_i_havet.engine.house_rules import HouseRules, encode_house_rules
-from cardsim.games.hopp_i_havet.engine.rules import SEA_EMPTY
+from cardsim.games.hopp_i_havet.engine.rules import SEA_EMPTY, HouseRules, encode_house_rules
 
 LANES = 64
 MAX_PLAYERS = GAME.players[-1]

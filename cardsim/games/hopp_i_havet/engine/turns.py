@@ -3,20 +3,21 @@
 The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
 """
 
+from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane, each_wide_lane
-from cardsim.compiled.lanes import count_lanes, lanes_where, swap_rows
+from cardsim.compiled.lanes import count_lanes, each_lane, each_wide_lane, lanes_where, swap_rows
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import local_copy
-from cardsim.compiled.views import DRAWS_PER_DECISION, NOBODY
 from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide, word
+from cardsim.core.view import DRAWS_PER_DECISION, NOBODY
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
-from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode
 from cardsim.games.hopp_i_havet.engine.notes import note_none_held, take_notes
-from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING
+from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING, judge_ask
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
+from cardsim.text.cards import RANK_COUNT
 
 
 @inline
@@ -263,3 +264,15 @@ def _pass_turn(hidden: Hidden, seen: Seen) -> None:
             next_mover = pick_byte(mover == last_seat, 0, mover + 1)
             seen.mover[lane] = pick_byte(steps > 0, next_mover, mover)
             hidden.steps[lane] = pick_byte(steps > 0, steps - 1, 0)
+
+
+@kernel
+def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
+    """Writes the legal moves to the start of an array, and returns their number."""
+    count = 0
+    for rank in range(RANK_COUNT):
+        for opponent in range(seen.seats):
+            if judge_ask(short(opponent), byte(rank), seen.hand[lane], short(seen.seats)) == LEGAL:
+                moves[count] = encode(opponent, rank)
+                count += 1
+    return count

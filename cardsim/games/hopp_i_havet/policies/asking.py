@@ -1,9 +1,8 @@
 """What the simple policies share. They work on sets of ranks and sets of opponents, as `engine.hands` has them."""
 
-from cardsim.compiled.bits import without_lowest_bit
 from cardsim.compiled.datatypes import Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import pick_word, word
+from cardsim.compiled.words import pick_word, without_lowest_bit, word
 from cardsim.games.hopp_i_havet.engine.hands import (
     Set,
     lowest_member,

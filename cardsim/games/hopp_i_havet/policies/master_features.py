@@ -3,10 +3,9 @@
 The order and the sizes of the groups are part of the weights format.
 """
 
-from cardsim.compiled.bits import lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import index, wide
+from cardsim.compiled.words import index, lowest_bit, wide, without_lowest_bit
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.policies import expert_features
 from cardsim.games.hopp_i_havet.policies.expert_features import (

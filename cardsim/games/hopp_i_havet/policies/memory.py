@@ -1,8 +1,8 @@
 """The policy `memory`. The others are measured against it."""
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling
 from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in

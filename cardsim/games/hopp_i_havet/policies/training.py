@@ -16,8 +16,8 @@ from cardsim.compiled.state import State, new_states
 from cardsim.compiled.words import index, wide
 from cardsim.core.game import Rules
 from cardsim.core.training import TrainingBatch, TrainingLanes
+from cardsim.games.hopp_i_havet import hand_size, largest_hand_size
 from cardsim.games.hopp_i_havet.engine.dealing import deal, shuffle
-from cardsim.games.hopp_i_havet.engine.house_rules import hand_size, largest_hand_size
 from cardsim.games.hopp_i_havet.engine.rules import finishes_ahead
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes
 from cardsim.games.hopp_i_havet.view import View

@@ -3,10 +3,11 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from cardsim.compiled.classes import compiled_as_integer
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick, pick_byte, short, wide
+from cardsim.core.view import BaseMove
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
 from cardsim.text.card_reading import read_card_words

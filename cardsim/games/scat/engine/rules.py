@@ -4,16 +4,43 @@ Each rule is a function of one game. `turns` and `rounds` apply it to all lanes 
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 """
 
+from typing import NamedTuple
+
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.views import NOBODY
+from cardsim.compiled.state import filled_state
 from cardsim.compiled.words import pick_byte
+from cardsim.core.game import Rules
+from cardsim.core.view import NOBODY
 from cardsim.games.scat.engine.moves import KIND_DISCARD, KIND_KNOCK, KIND_NONE, KIND_TAKE, NO_CARD, Action
-from cardsim.games.scat.engine.state import UNKNOWN
-from cardsim.games.thirty_one.engine.rules import FIRST_OWN_REASON, LEGAL
+from cardsim.games.thirty_one.engine.rules import (
+    ABOVE_ANY_VALUE,
+    FIRST_OWN_REASON,
+    LEGAL,
+    THIRTY_ONE,
+    SharedRules,
+    encode_shared_rules,
+    hand_value,
+)
 from cardsim.games.thirty_one.engine.state import BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds, replaced
 from cardsim.text.cards import CARD_COUNT
+
+# Stands for a card that is face down, or that is not there. It sorts after all cards.
+UNKNOWN = CARD_COUNT
+
+
+# The house rules as numbers. Users' words for them are read here and nowhere else.
+
+
+def encode_house_rules(rules: Rules) -> SharedRules:
+    return filled_state(
+        SharedRules,
+        **encode_shared_rules(rules),
+        lowest_card=0,
+        instant_value=THIRTY_ONE if rules["instant_31"] else ABOVE_ANY_VALUE,
+    )
+
 
 # Why a move is illegal. play/narration.py puts each reason into words.
 NOT_A_TURN = FIRST_OWN_REASON
@@ -90,3 +117,27 @@ def stock_ends_round(stock: Byte) -> bool:
 def ending_by_empty_stock(knocker: Byte) -> Byte:
     """Unless that turn made 31, the round counts as ended by its knock. If there was none, it counts as stalled."""
     return pick_byte(knocker == NOBODY, BY_STALL, BY_KNOCK)
+
+
+# The best exchange. Values are in half points.
+
+
+class Swap(NamedTuple):
+    value: Byte  # of the hand after it
+    give: Byte
+
+
+@inline
+def best_keeping(card: Byte, hand: Cards, rules: SharedRules) -> Swap:
+    """Returns the best way to put a card into a hand."""
+    a, b, c = hand
+    best = Swap(hand_value(card, b, c, rules), a)
+    best = better_of(best, Swap(hand_value(a, card, c, rules), b))
+    return better_of(best, Swap(hand_value(a, b, card, rules), c))
+
+
+@inline
+def better_of(first: Swap, second: Swap) -> Swap:
+    """Returns the swap that leaves the higher value. Of two equal ones it returns that which gives the lower card."""
+    is_second = (second.value > first.value) | ((second.value == first.value) & (second.give < first.give))
+    return Swap(max(first.value, second.value), pick_byte(is_second, second.give, first.give))

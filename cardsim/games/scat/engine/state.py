@@ -9,12 +9,8 @@ from typing import Annotated
 from cardsim.compiled.datatypes import Bool, Bytes, Long, Longs
 from cardsim.compiled.state import LANE, new_state
 from cardsim.core.game import Rules
-from cardsim.games.scat.engine.house_rules import encode_house_rules
+from cardsim.games.scat.engine.rules import UNKNOWN, encode_house_rules
 from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
-from cardsim.text.cards import CARD_COUNT
-
-# Stands for a card that is face down, or that is not there. It sorts after all cards.
-UNKNOWN = CARD_COUNT
 
 LOG_ROWS = 256
 STOCK_SLOTS = 64  # more than the cards, so that each lane's stock fills a cache line

@@ -4,11 +4,10 @@ Most rounds use few cards, so the stock is not shuffled beforehand. Each card is
 are left, which is one step of the Fisher-Yates shuffle.
 """
 
-from cardsim.compiled.bits import word_product, word_shift_right
 from cardsim.compiled.datatypes import Byte, Key
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.words import byte, index, wide, word
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.words import byte, index, wide, word, word_product, word_shift_right
 from cardsim.games.scat.engine.state import STOCK_SLOTS, Hidden
 
 # The multipliers of Chris Wellons's hash lowbias32.

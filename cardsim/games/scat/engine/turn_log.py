@@ -6,7 +6,7 @@ The card that they gave up is the next turn's top discard.
 """
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import byte, index, wide
 from cardsim.games.scat.engine.moves import CARD_BITS, CARD_MASK
 from cardsim.games.scat.engine.state import LOG_ROWS, Hidden, Seen

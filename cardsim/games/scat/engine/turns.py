@@ -3,17 +3,16 @@
 The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
 """
 
-from cardsim.compiled.datatypes import Byte
+from cardsim.compiled.datatypes import Byte, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
-from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import byte, index, pick_byte, pick_short, wide
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, short, wide
+from cardsim.core.view import NOBODY
 from cardsim.games.scat.engine import rules
-from cardsim.games.scat.engine.best_swap import Swap, best_keeping, better_of
-from cardsim.games.scat.engine.moves import KIND_DRAW, KIND_KNOCK, NO_MOVE, Action, decode
-from cardsim.games.scat.engine.state import UNKNOWN, Hidden, Seen
+from cardsim.games.scat.engine.moves import DRAW, KIND_DRAW, KIND_KNOCK, KNOCK, NO_MOVE, Action, decode, discard, take
+from cardsim.games.scat.engine.rules import UNKNOWN, Swap, best_keeping, better_of
+from cardsim.games.scat.engine.state import Hidden, Seen
 from cardsim.games.scat.engine.stock import slot_to_draw, take_from_stock
 from cardsim.games.scat.engine.turn_log import log_turns
 from cardsim.games.thirty_one.engine.rules import LEGAL
@@ -27,6 +26,7 @@ from cardsim.games.thirty_one.engine.turns import (
     show_own_hands,
     value_hands,
 )
+from cardsim.text.cards import CARD_COUNT
 
 __all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
 
@@ -150,3 +150,27 @@ def _end_turn(hidden: Hidden, seen: Seen) -> None:
         ending = rules.ending_by_empty_stock(seen.knocker[lane])
         end_round_if(rules.stock_ends_round(seen.stock[lane]), ending, hidden, lane)
     pass_turn_on(hidden, seen)
+
+
+# The legal moves of one lane
+
+
+@kernel
+def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
+    """Writes the legal moves to the start of an array, and returns their number."""
+    low, mid, high = cards_in(seen.hand, lane)
+    count = 0
+    for move in (take(low), take(mid), take(high), DRAW, KNOCK):
+        count = _add_if_legal(move, seen, lane, moves, count)
+    for card in range(CARD_COUNT):
+        count = _add_if_legal(discard(card), seen, lane, moves, count)
+    return count
+
+
+@inline
+def _add_if_legal(move: int, seen: Seen, lane: int, moves: Longs, count: int) -> int:
+    """Returns the new number of moves."""
+    if judge_move(decode(short(move)), seen, lane, seen.is_discarding) != LEGAL:
+        return count
+    moves[count] = move
+    return count + 1

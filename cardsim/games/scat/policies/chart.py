@@ -1,9 +1,9 @@
 """The policy `chart`. `chart_card` has how it is printed."""
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument
 from cardsim.games.scat.policies.threshold import GAIN, KNOCK_ENCODER, encode_gain, threshold

@@ -14,7 +14,7 @@ from cardsim.games.scat.policies.expert_survey import SURVEY, Survey, survey_pos
 from cardsim.games.scat.policies.random import random
 from cardsim.games.scat.policies.threshold import threshold
 from cardsim.games.scat.view import DRAW, KNOCK, View
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.learning.expert import Levels, expert_builtin
 from cardsim.learning.network import WORKSPACE, Workspace, evaluate_move, sum_shared_features
 

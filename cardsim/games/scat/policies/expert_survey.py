@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, pick, wide
+from cardsim.compiled.words import count_bits, index, pick, wide
 from cardsim.games.scat.engine.turn_log import TURNS_KEPT
 from cardsim.games.scat.view import UNKNOWN, Turn, View, pips, suit
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS

@@ -9,7 +9,7 @@ from cardsim.compiled.rng import below
 from cardsim.compiled.state import scratch_state
 from cardsim.core.game import Rules
 from cardsim.core.training import Recipe, Shape, TrainingBatch, TrainingLanes
-from cardsim.games.scat.engine.rounds import deal, open_rounds
+from cardsim.games.scat.engine.driver import deal, open_rounds
 from cardsim.games.scat.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.scat.policies import expert_features
 from cardsim.games.scat.policies.choices import choice_count, chosen_move

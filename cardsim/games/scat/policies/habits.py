@@ -15,7 +15,7 @@ from cardsim.games.scat.policies.chart import CELL_OPTIONS, OWN_TURNS, encode_ce
 from cardsim.games.scat.policies.choices import KEEP_HAND, chosen_move, hand_after, top_after
 from cardsim.games.scat.policies.threshold import GAIN, encode_gain, makes_31
 from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, pips, suit
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.policies.knock_grid import knock_in_grid
 from cardsim.text.options import Option, Settings

@@ -2,16 +2,16 @@
 
 import math
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_short
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
 from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments
-from cardsim.games.scat.engine.house_rules import encode_house_rules
+from cardsim.games.scat.engine.rules import encode_house_rules
 from cardsim.games.scat.view import DRAW, KNOCK, View
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.policies.knock_values import KnockEncoder, knock_option
 from cardsim.text.options import Option, Settings, Value
 

@@ -9,33 +9,21 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from cardsim.compiled.calls import ask_policies
 from cardsim.compiled.datatypes import Address, Ints, Longs, Records
 from cardsim.compiled.jit import inline, kernel_for
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import count_lanes, first_lane_without, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
 from cardsim.compiled.words import byte, index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.parts import HiddenT_contra, SeenT_contra, Turns
-from cardsim.games.thirty_one.engine.parking import new_parked_games, park, unpark
-from cardsim.games.thirty_one.engine.rounds import close_rounds
+from cardsim.core.lanes import HiddenT_contra, SeenT_contra, Turns
+from cardsim.games.thirty_one.engine.rounds import close_rounds, new_parked_games, park, unpark
 from cardsim.games.thirty_one.engine.rules import LEGAL
 from cardsim.games.thirty_one.engine.state import COUNTERS, LANES, SharedHidden, SharedSeen
 
 HiddenT = TypeVar("HiddenT", bound=SharedHidden)
 SeenT = TypeVar("SeenT", bound=SharedSeen)
-
-
-class Rounds(Protocol[HiddenT_contra, SeenT_contra]):
-    """A game's module that starts its rounds. Both functions spare the lanes that are in the middle of one."""
-
-    def deal(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
-        """Fills `hidden.dealt` with the cards of each lane's next round."""
-
-    def open_rounds(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
-        """Starts the rounds on those cards."""
 
 
 class CheckedTurns(Turns[HiddenT_contra, SeenT_contra], Protocol):
@@ -52,20 +40,26 @@ class CheckedTurns(Turns[HiddenT_contra, SeenT_contra], Protocol):
 
 
 class Engine(Generic[HiddenT, SeenT]):
-    """One game's own modules, with the shared driver compiled round them. It fulfils the contract `Driver`."""
+    """One game's own modules, with the shared driver compiled round them."""
 
     def __init__(
         self,
         game_name: str,
         empty_lanes: Callable[[Rules, int], tuple[HiddenT, SeenT]],
-        rounds: Rounds[HiddenT, SeenT],
+        deal: Callable[[HiddenT, SeenT], None],
+        open_rounds: Callable[[HiddenT, SeenT], None],
         turns: CheckedTurns[HiddenT, SeenT],
     ) -> None:
+        """`deal` fills `hidden.dealt` with the cards of each lane's next round, and `open_rounds` starts those.
+
+        Both spare the lanes that are in the middle of a round.
+        """
         self.empty_lanes = empty_lanes
-        self.rounds = rounds
+        self.deal = deal
+        self.open_rounds = open_rounds
         self.turns = turns
         self.play_first_lane = _first_lane_kernel(game_name, turns)
-        self._play_every_size = _driver_kernel(game_name, rounds, turns)
+        self._play_every_size = _driver_kernel(game_name, self)
 
     def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
         """Plays every game of a batch. Returns NO_FAULT, or a game that had an illegal move."""
@@ -106,9 +100,11 @@ def _first_lane_kernel(
     return play_first_lane
 
 
-def _driver_kernel(
-    game_name: str, rounds: Rounds[HiddenT, SeenT], turns: Turns[HiddenT, SeenT]
-) -> Callable[[HiddenT, SeenT, Batch, Longs, Records, Ints], int]:
+def _driver_kernel(game_name: str, engine: AnyEngine) -> Callable[[HiddenT, SeenT, Batch, Longs, Records, Ints], int]:
+    deal = engine.deal
+    open_rounds = engine.open_rounds
+    turns = engine.turns
+
     @kernel_for(game_name)
     def play_every_size(hidden: HiddenT, seen: SeenT, batch: Batch, calls: Longs, parked: Records, queue: Ints) -> int:
         for players in range(seen.seats, 1, -1):
@@ -117,8 +113,8 @@ def _driver_kernel(
             started = 0
             while started < queued or count_lanes(hidden.is_occupied, True) > 0:
                 started += _fill_free_lanes(hidden, seen, batch, parked, queue[started:queued])
-                rounds.deal(hidden, seen)
-                rounds.open_rounds(hidden, seen)
+                deal(hidden, seen)
+                open_rounds(hidden, seen)
                 while not hidden.is_circuit_over:
                     turns.open_turn(hidden, seen)
                     ask_policies(seen, calls)

@@ -1,4 +1,4 @@
-"""The rules that Trettien and Scat share, in the order that they come up. `scoring` has what a hand is worth.
+"""The rules that Trettien and Scat share, in the order that they come up.
 
 Each rule is a function of one game. `turns` and `rounds` apply it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
@@ -8,13 +8,140 @@ Positions and circuits count from 0, and position 0 opens the round. Values are 
 
 from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.datatypes import Bool, Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.views import NOBODY
+from cardsim.compiled.state import State
 from cardsim.compiled.words import byte, pick_byte, wide
-from cardsim.games.thirty_one.engine.house_rules import FIRE, SharedRules
-from cardsim.games.thirty_one.engine.scoring import is_triple, rank_of
-from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.core.game import Rules
+from cardsim.core.view import NOBODY
+from cardsim.games.thirty_one import PLAYERS
+from cardsim.games.thirty_one.engine.three_cards import Cards, holds
+from cardsim.text.cards import ACE, CARD_COUNT, TEN
+
+# The house rules as numbers. Users' words for them are read here and nowhere else.
+
+
+# The engine counts a hand's value in half points, so that 30½ is a whole number.
+THIRTY_ONE = 2 * 31
+FIRE = 2 * 32
+ABOVE_ANY_VALUE = FIRE + 1
+
+
+class SharedRules(State):
+    """A game's own house rules are declared in a subclass."""
+
+    first_knocker: Byte  # positions before this one may not knock in the first circuit
+    lives: Byte
+    swimming: Bool
+    triple_value: Byte  # 0 where three of a kind counts as its best suit
+    three_aces_value: Byte
+    ranks_triples: Bool
+    only_lowest_pays_for_31: Bool
+    knocker_penalty: Byte
+    tied_knocker_is_safe: Bool
+    max_circuits: Short
+
+    # Each game fills these two in itself.
+    lowest_card: Byte  # of the deck
+    instant_value: Byte  # a hand worth this or more ends the round at once
+
+
+def encode_shared_rules(rules: Rules) -> dict[str, object]:
+    """Returns the values of the fields that all games fill in alike."""
+    triple_value = 0 if rules["three_of_a_kind"] == "none" else int(2 * float(rules["three_of_a_kind"]))
+    return {
+        "first_knocker": first_knocking_turn(rules, PLAYERS[-1]) - 1,
+        "lives": rules["lives"],
+        "swimming": rules["swimming"],
+        "triple_value": triple_value,
+        "three_aces_value": FIRE if rules["three_aces"] == "fire" else triple_value,
+        "ranks_triples": rules["ranked_triples"] and triple_value > 0,
+        "only_lowest_pays_for_31": rules["thirty_one_costs"] == "lowest",
+        "knocker_penalty": rules["knocker_penalty"],
+        "tied_knocker_is_safe": rules["knocker_tie"] == "safe",
+        "max_circuits": rules["max_circuits"],
+    }
+
+
+def first_knocking_turn(rules: Rules, players: int) -> int:
+    """Returns the first turn of a round on which a knock is allowed. Turns count from 1, and count everyone's."""
+    turns = {"first_turn": 1, "second_turn": 2, "second_circuit": players + 1}
+    return turns[str(rules["knock_from"])]
+
+
+@inline
+def whole_deck(rules: SharedRules) -> int:
+    """Returns the set of all cards in play."""
+    return (1 << CARD_COUNT) - (1 << wide(rules.lowest_card))
+
+
+# What a hand is worth
+
+
+def in_points(half_points: int) -> int | float:
+    """Returns a value as users know it. It is an integer unless it has a half."""
+    return int(half_points) / 2 if half_points % 2 else int(half_points) // 2
+
+
+@inline
+def rank_of(card: Byte) -> Byte:
+    """Returns 0 for a two, and so on up to 12 for an ace."""
+    return byte(card >> 2)
+
+
+@inline
+def same_suit(a: Byte, b: Byte) -> bool:
+    return byte(a & 3) == byte(b & 3)
+
+
+@inline
+def is_triple(a: Byte, b: Byte, c: Byte) -> bool:
+    return (rank_of(a) == rank_of(b)) & (rank_of(b) == rank_of(c))
+
+
+@inline
+def card_value(card: Byte) -> Byte:
+    """An ace counts 11, a court card counts 10, and any other card counts its number."""
+    rank = rank_of(card)
+    up_to_ten = byte(min(rank, byte(TEN)) + 2)
+    return byte(2 * byte(up_to_ten + (rank == ACE)))
+
+
+@inline
+def best_suit(cards: Cards, values: tuple[Byte, Byte, Byte]) -> Byte:
+    """Returns the highest sum in one suit, of cards with these values."""
+    a, b, c = cards
+    a_value, b_value, c_value = values
+    suit_of_a = byte(a_value + pick_byte(same_suit(a, b), b_value, 0) + pick_byte(same_suit(a, c), c_value, 0))
+    suit_of_b = byte(b_value + pick_byte(same_suit(b, c), c_value, 0))
+    return max(suit_of_a, max(suit_of_b, c_value))
+
+
+@inline
+def hand_value(a: Byte, b: Byte, c: Byte, rules: SharedRules) -> Byte:
+    """A hand counts its best suit, unless it is worth more as three of a kind."""
+    as_suit = best_suit((a, b, c), (card_value(a), card_value(b), card_value(c)))
+    return max(as_suit, _value_as_triple(a, b, c, rules))
+
+
+@inline
+def _value_as_triple(a: Byte, b: Byte, c: Byte, rules: SharedRules) -> Byte:
+    triple_value = pick_byte(rank_of(b) == ACE, rules.three_aces_value, rules.triple_value)
+    return pick_byte(is_triple(a, b, c), triple_value, 0)
+
+
+@inline
+def value_of_known(cards: Cards, unknown: int, rules: SharedRules) -> Byte:
+    """Like `hand_value`, where some cards are face down. Those have the number `unknown`, and count nothing."""
+    a, b, c = cards
+    values = (_value_if_known(a, unknown), _value_if_known(b, unknown), _value_if_known(c, unknown))
+    return max(best_suit(cards, values), pick_byte(holds(cards, byte(unknown)), 0, _value_as_triple(a, b, c, rules)))
+
+
+@inline
+def _value_if_known(card: Byte, unknown: int) -> Byte:
+    return pick_byte(card == byte(unknown), 0, card_value(card))
+
 
 # Why a move is illegal. A game numbers its own reasons from FIRST_OWN_REASON on.
 LEGAL = 0

@@ -9,10 +9,10 @@ from typing import Annotated
 from cardsim.compiled.datatypes import Bool, Bytes, Flags, Ints, Long, Longs, Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, State
-from cardsim.compiled.views import BaseSeen
 from cardsim.compiled.words import index, wide
+from cardsim.core.view import BaseSeen
 from cardsim.games import thirty_one
-from cardsim.games.thirty_one.engine.house_rules import SharedRules
+from cardsim.games.thirty_one.engine.rules import SharedRules
 
 LANES = 128
 MAX_PLAYERS = thirty_one.PLAYERS[-1]

@@ -14,7 +14,7 @@ The records do not vectorise, so they are kept only if a policy may read them.
 from typing import NamedTuple
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import index, pick_byte
 from cardsim.games.thirty_one.engine.state import (
     HIGHEST_WAIT,

@@ -4,12 +4,11 @@ The loops over all lanes have no branches, so that LLVM turns them into vector i
 """
 
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import count_lanes
+from cardsim.compiled.lanes import count_lanes, each_lane
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, pick_byte, short
 from cardsim.games.thirty_one.engine import rules
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import BY_KNOCK, BY_STALL, LANES, SharedHidden, SharedSeen, position_of
 from cardsim.games.thirty_one.engine.three_cards import cards_in, in_order, put_cards
 

@@ -10,7 +10,7 @@ from cardsim.compiled.memory import array_at
 from cardsim.compiled.words import byte, index, pick_byte, short
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one import PLAYERS
-from cardsim.games.thirty_one.engine.house_rules import first_knocking_turn
+from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.options import Option

@@ -10,8 +10,7 @@ import numpy as np
 
 from cardsim.core.game import Rules
 from cardsim.core.policy import ArrayArgument
-from cardsim.games.thirty_one.engine.house_rules import ABOVE_ANY_VALUE, SharedRules
-from cardsim.games.thirty_one.engine.scoring import hand_value, rank_of
+from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, SharedRules, hand_value, rank_of
 from cardsim.text.cards import ACE
 from cardsim.text.options import Option, Value
 

@@ -4,14 +4,12 @@ No deck is shuffled. Each card is drawn as a place among the cards that are left
 card that was drawn before it. That takes no memory lookups, so it runs in all lanes at once.
 """
 
-from cardsim.compiled.bits import count_bits, nth_bit
 from cardsim.compiled.datatypes import Byte, Bytes
-from cardsim.compiled.division import divide, divisor
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane, each_wide_lane
+from cardsim.compiled.lanes import each_lane, each_wide_lane
 from cardsim.compiled.rng import below_word, child, draw_below
-from cardsim.compiled.words import byte, index, wide
-from cardsim.games.thirty_one.engine.house_rules import whole_deck
+from cardsim.compiled.words import byte, count_bits, divide, divisor, index, nth_bit, wide
+from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, cards_in, put_cards
 from cardsim.games.trettien.engine.state import Hidden, Seen

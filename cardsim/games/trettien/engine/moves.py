@@ -6,10 +6,11 @@ From the top, the bits are: 1 for a knock, 3 for the move's kind, 6 for the card
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from cardsim.compiled.classes import compiled_as_integer
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.moves import BaseMove, compiled_as_integer
 from cardsim.compiled.words import byte, pick_byte, short, wide
+from cardsim.core.view import BaseMove
 from cardsim.errors import InputError, quoted
 from cardsim.text import cards
 from cardsim.text.card_reading import read_card_words

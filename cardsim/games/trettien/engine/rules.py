@@ -6,13 +6,23 @@ It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 Positions count from 0, and position 0 opens the round.
 """
 
-from cardsim.compiled.datatypes import Byte
+from typing import NamedTuple
+
+from cardsim.compiled.datatypes import Bool, Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.views import NOBODY
+from cardsim.compiled.state import filled_state
 from cardsim.compiled.words import pick, pick_byte
-from cardsim.games.thirty_one.engine.rules import FIRST_OWN_REASON, LEGAL
+from cardsim.core.game import Rules
+from cardsim.core.view import NOBODY
+from cardsim.games.thirty_one.engine.rules import (
+    FIRST_OWN_REASON,
+    LEGAL,
+    THIRTY_ONE,
+    SharedRules,
+    encode_shared_rules,
+    hand_value,
+)
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds, pick_cards, replaced
-from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import (
     KIND_BLIND,
     KIND_KEEP,
@@ -22,7 +32,35 @@ from cardsim.games.trettien.engine.moves import (
     NO_CARD,
     Action,
 )
-from cardsim.games.trettien.engine.state import UNKNOWN
+from cardsim.text.cards import SEVEN, SIX
+
+# Stands for a card that is face down. It is the 2 of clubs, which no Trettien deck has.
+UNKNOWN = 0
+
+
+# The house rules as numbers. Users' words for them are read here and nowhere else.
+
+
+class HouseRules(SharedRules):
+    knock_after_swap: Bool
+    passing: Bool
+    dealer_choice: Bool
+    reshuffles_short_stock: Bool
+
+
+def encode_house_rules(rules: Rules) -> HouseRules:
+    lowest_rank = SIX if rules["deck"] == 36 else SEVEN
+    return filled_state(
+        HouseRules,
+        **encode_shared_rules(rules),
+        lowest_card=4 * lowest_rank,
+        instant_value=THIRTY_ONE,
+        knock_after_swap=rules["knock_after_swap"],
+        passing=rules["passing"],
+        dealer_choice=rules["dealer_choice"],
+        reshuffles_short_stock=rules["short_stock"] == "reshuffle",
+    )
+
 
 # Why a move is illegal. play/narration.py puts each reason into words.
 NOT_A_TURN = FIRST_OWN_REASON
@@ -132,3 +170,43 @@ def is_stock_short(cards_in_stock: int) -> bool:
 def stock_ends_round(cards_in_stock: int, rules: HouseRules) -> bool:
     """Under short_stock=showdown nothing is shuffled back. The hands are shown, and the round counts as stalled."""
     return is_stock_short(cards_in_stock) & (not rules.reshuffles_short_stock)
+
+
+# The best exchange. Values are in half points.
+
+
+class Swap(NamedTuple):
+    """One card of the hand for one of the middle."""
+
+    value: Byte  # of the hand after it
+    give: Byte
+    take: Byte
+
+
+@inline
+def best_single_swap(hand: Cards, middle: Cards, rules: HouseRules) -> Swap:
+    """Returns the swap that leaves the highest value. Both sets of cards must be in order.
+
+    Among equal swaps it gives the lowest card, and then takes the highest.
+    """
+    low, mid, high = hand
+    best = _best_giving(low, mid, high, middle, rules)
+    best = _better_of(best, _best_giving(mid, high, low, middle, rules))
+    return _better_of(best, _best_giving(high, low, mid, middle, rules))
+
+
+@inline
+def _best_giving(give: Byte, kept: Byte, also_kept: Byte, middle: Cards, rules: HouseRules) -> Swap:
+    """Returns the best of the three swaps that give one card."""
+    low, mid, high = middle
+    best = Swap(hand_value(high, kept, also_kept, rules), give, high)
+    best = _better_of(best, Swap(hand_value(mid, kept, also_kept, rules), give, mid))
+    return _better_of(best, Swap(hand_value(low, kept, also_kept, rules), give, low))
+
+
+@inline
+def _better_of(first: Swap, second: Swap) -> Swap:
+    """Of two equal swaps it returns the first."""
+    value = max(first.value, second.value)
+    is_first = first.value == value
+    return Swap(value, pick_byte(is_first, first.give, second.give), pick_byte(is_first, first.take, second.take))

@@ -6,10 +6,7 @@ from cardsim.compiled.datatypes import Bool, Bytes, Flags, Longs, Shorts, Words
 from cardsim.compiled.state import LANE, new_state
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, SharedHidden, SharedSeen
-from cardsim.games.trettien.engine.house_rules import HouseRules, encode_house_rules
-
-# Stands for a card that is face down. It is the 2 of clubs, which no Trettien deck has.
-UNKNOWN = 0
+from cardsim.games.trettien.engine.rules import HouseRules, encode_house_rules
 
 
 class Seen(SharedSeen):

@@ -3,26 +3,35 @@
 The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
 """
 
-from cardsim.compiled.bits import count_bits
-from cardsim.compiled.datatypes import Byte
+from cardsim.compiled.datatypes import Byte, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import count_lanes, lanes_where
+from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
-from cardsim.compiled.views import NOBODY
-from cardsim.compiled.words import byte, index, pick_byte, pick_short
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
-from cardsim.games.thirty_one.engine.rules import LEGAL
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.compiled.words import byte, count_bits, index, not_unrolled, pick, pick_byte, pick_short, short
+from cardsim.core.view import NOBODY
+from cardsim.games.thirty_one.engine.rules import LEGAL, THIRTY_ONE, hand_value
 from cardsim.games.thirty_one.engine.state import BY_STALL, LANES
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
 from cardsim.games.thirty_one.engine.track_records import ShownTurn, add_turn
 from cardsim.games.thirty_one.engine.turns import any_playing, note_turns, pass_turn_on, show_own_hands, value_hands
 from cardsim.games.trettien.engine import rules
-from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
-from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.moves import KIND_NONE, KIND_PASS, NO_CARD, NO_MOVE, Action, decode
+from cardsim.games.trettien.engine.moves import (
+    BLIND,
+    KEEP,
+    KIND_NONE,
+    KIND_PASS,
+    KNOCK,
+    NO_CARD,
+    NO_MOVE,
+    PASS,
+    SWAP_ALL,
+    Action,
+    and_knock,
+    decode,
+    swap_of_cards,
+)
+from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap
 from cardsim.games.trettien.engine.state import Hidden, Seen
 
 __all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
@@ -210,3 +219,48 @@ def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
         seen.reshuffled[lane] |= seen.set_aside[lane]
         seen.set_aside[lane] = 0
     deal_new_middle(hidden, seen, lane, stock)
+
+
+# The legal moves of one lane
+
+
+_SINGLE_SWAPS = 3 * 3
+_EXCHANGES = _SINGLE_SWAPS + 1
+# PettingZoo's actions are these numbers too, so their order must not change.
+_PASS = _EXCHANGES
+_KNOCK = _PASS + 1
+_FIRST_WITH_KNOCK = _KNOCK + 1
+_KEEP = _FIRST_WITH_KNOCK + _EXCHANGES
+_BLIND = _KEEP + 1
+CANDIDATES = _BLIND + 1
+
+
+@inline
+def candidate_move(seen: Seen, lane: int, number: int) -> int:
+    """The candidates are the exchanges, the pass, the knock, the exchanges with a knock, and the dealer's choices."""
+    if number < _EXCHANGES:
+        return _exchange(seen, lane, number)
+    if number < _FIRST_WITH_KNOCK:
+        return pick(number == _PASS, PASS, KNOCK)
+    if number < _KEEP:
+        return and_knock(_exchange(seen, lane, number - _FIRST_WITH_KNOCK))
+    return pick(number == _KEEP, KEEP, BLIND)
+
+
+@inline
+def _exchange(seen: Seen, lane: int, number: int) -> int:
+    if number == _SINGLE_SWAPS:
+        return SWAP_ALL
+    return swap_of_cards(seen.hand[number // 3, lane], seen.middle[number % 3, lane])
+
+
+@kernel
+def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
+    """Writes the legal moves to the start of an array, and returns their number."""
+    count = 0
+    for number in range(not_unrolled(CANDIDATES)):
+        move = candidate_move(seen, lane, number)
+        if judge_move(decode(short(move)), seen, lane, seen.is_dealers_choice, seen.house_rules) == LEGAL:
+            moves[count] = move
+            count += 1
+    return count

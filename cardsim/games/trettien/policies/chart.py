@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
 from cardsim.games.thirty_one.policies.knock_values import knock_option

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from cardsim.core.game import Rules
-from cardsim.games.thirty_one.engine.house_rules import first_knocking_turn
+from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies.knock_grid import column_headings
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.policies.chart import CHART, parameter_name

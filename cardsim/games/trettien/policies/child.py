@@ -4,8 +4,8 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick_byte, short
 from cardsim.core.builtin import Builtin, Form
 from cardsim.games.thirty_one.engine.three_cards import cards_in, in_order
-from cardsim.games.trettien.engine.best_swap import best_single_swap
 from cardsim.games.trettien.engine.moves import swap_of_cards
+from cardsim.games.trettien.engine.rules import best_single_swap
 from cardsim.games.trettien.policies.knocking import Exchange, knock_or_make, plain_exchange
 from cardsim.games.trettien.view import PASS, View
 from cardsim.text.options import Option

@@ -16,18 +16,17 @@ from typing import Annotated
 
 import numpy as np
 
-from cardsim.compiled.calls import set_own_move
 from cardsim.compiled.datatypes import Bytes, Doubles, Long, Longs, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
-from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.core.calls import set_own_move
+from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import PASS, SWAP_ALL, swap_of_cards
+from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.knocking import Exchange, knock_or_make, plain_exchange
 from cardsim.games.trettien.policies.routine import is_routine

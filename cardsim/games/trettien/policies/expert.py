@@ -9,7 +9,7 @@ from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import index, pick, short
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.three_cards import cards_in
 from cardsim.games.trettien.engine.moves import decode
 from cardsim.games.trettien.engine.rules import after_turn

@@ -5,13 +5,12 @@ The order and the sizes of the groups are part of the weights format. Values are
 
 from typing import Annotated
 
-from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte, Long, Shorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import byte, index, pick, pick_byte, signed_short, wide
-from cardsim.games.thirty_one.engine.scoring import card_value
+from cardsim.compiled.words import byte, count_bits, index, pick, pick_byte, signed_short, wide
+from cardsim.games.thirty_one.engine.rules import card_value
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import as_bytes, cards_in, count_held, in_order
 from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit

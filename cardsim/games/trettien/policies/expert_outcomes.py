@@ -9,13 +9,12 @@ from typing import Annotated
 
 import numpy as np
 
-from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Byte, Bytes, Flags
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, local_copy
-from cardsim.compiled.words import index, pick, pick_byte, wide
-from cardsim.games.thirty_one.engine.scoring import hand_value, rank_of, same_suit
+from cardsim.compiled.words import count_bits, index, pick, pick_byte, wide
+from cardsim.games.thirty_one.engine.rules import hand_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, put_cards
 from cardsim.games.thirty_one.policies.card_sets import (
     ACES,
@@ -24,7 +23,7 @@ from cardsim.games.thirty_one.policies.card_sets import (
     cards_of_suit,
     cards_worth_at_least,
 )
-from cardsim.games.trettien.engine.house_rules import HouseRules
+from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.policies.prospects import ACE_POINTS, TEN_POINTS, best_pair_value, lacks_for_31
 from cardsim.games.trettien.view import UNKNOWN, View, suit
 

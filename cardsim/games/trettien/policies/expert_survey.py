@@ -4,15 +4,15 @@ from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes, Long, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, local_copy
 from cardsim.compiled.words import byte, index, pick, pick_byte
-from cardsim.games.thirty_one.engine.scoring import card_value, hand_value, value_of_known
+from cardsim.games.thirty_one.engine.rules import card_value, hand_value, value_of_known
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes, holds
 from cardsim.games.thirty_one.policies.shared_features import HAS_HAD_LAST_TURN, role_of
-from cardsim.games.trettien.engine.house_rules import HouseRules
 from cardsim.games.trettien.engine.moves import KIND_SWAP, card_taken, kind_of
+from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.expert_outcomes import COLUMNS, Outcomes, list_outcomes
 from cardsim.games.trettien.policies.prospects import TEN_POINTS

@@ -18,7 +18,7 @@ from cardsim.games.thirty_one.policies.training import (
     seat_players,
 )
 from cardsim.games.trettien.engine.dealing import deal
-from cardsim.games.trettien.engine.rounds import open_rounds
+from cardsim.games.trettien.engine.driver import open_rounds
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies import expert_features
 from cardsim.games.trettien.policies.expert import SHIPPED_WEIGHTS, is_legal, move_for, rate_moves

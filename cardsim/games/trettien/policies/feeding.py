@@ -8,15 +8,14 @@ from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, local_copy, scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
-from cardsim.games.thirty_one.engine.scoring import hand_value, same_suit
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, hand_value, same_suit
 from cardsim.games.thirty_one.engine.state import position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds, in_order
-from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.state import UNKNOWN, Seen
+from cardsim.games.trettien.engine.rules import UNKNOWN, HouseRules
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import GROUP, MADE, SLOTS, Exchanges, gather_cards
 from cardsim.games.trettien.policies.prospects import are_both_high
 

@@ -5,20 +5,21 @@ Its habits are simpler than the rules of `thumb`, so that each fits in a sentenc
 
 from typing import Annotated, NamedTuple
 
-from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address, Byte, Flags
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling, set_own_move
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments
-from cardsim.games.thirty_one.engine.scoring import same_suit
+from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import cards_in, holds
 from cardsim.games.thirty_one.policies.knock_grid import knock_in_grid, own_turn_options
-from cardsim.games.trettien.engine.state import UNKNOWN, Seen
+from cardsim.games.trettien.engine.rules import UNKNOWN
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import (
     EXCHANGES,
     GROUP,

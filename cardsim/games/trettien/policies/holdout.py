@@ -1,12 +1,12 @@
 """The policy `holdout`, an opponent for a mixed table."""
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.core.builtin import Builtin, Form
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.core.calls import Calling
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import (
     EXCHANGES,

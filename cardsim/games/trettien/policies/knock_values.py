@@ -1,7 +1,7 @@
 """The hands that are worth trying to knock at in Trettien."""
 
 from cardsim.games.thirty_one.policies.knock_values import KnockEncoder
-from cardsim.games.trettien.engine.house_rules import encode_house_rules
+from cardsim.games.trettien.engine.rules import encode_house_rules
 
 # No hand is worth 22 or 23.
 KNOCK_VALUES = (17, 18, 19, 20, 21, 24, 25, 26, 27, 28, 29, 30, 30.5, 31)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte, pick_short
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, View, and_knock
 
 ONE_POINT = 2

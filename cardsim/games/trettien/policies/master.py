@@ -9,7 +9,7 @@ from pathlib import Path
 from cardsim.compiled.datatypes import Address, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import scratch_state
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.expert import is_legal, move_for
 from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES

@@ -5,11 +5,10 @@ The order and the sizes of the groups are part of the weights format. Values are
 
 from typing import NamedTuple
 
-from cardsim.compiled.bits import count_bits, has_bit, lowest_bit, without_lowest_bit
 from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import index, pick, wide
-from cardsim.games.thirty_one.engine.house_rules import FIRE
+from cardsim.compiled.words import count_bits, has_bit, index, lowest_bit, pick, wide, without_lowest_bit
+from cardsim.games.thirty_one.engine.rules import FIRE
 from cardsim.games.thirty_one.engine.state import HIGHEST_WAIT, LOWEST_KNOCK, TURNS_SHOWN, UNUSUAL_TURNS
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in
 from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit

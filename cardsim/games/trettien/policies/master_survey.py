@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from cardsim.compiled.bits import count_bits
 from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, pick, wide
-from cardsim.games.thirty_one.engine.house_rules import FIRE
+from cardsim.compiled.words import count_bits, index, pick, wide
+from cardsim.games.thirty_one.engine.rules import FIRE
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, TURNS_SHOWN, UNUSUAL_TURNS
 from cardsim.games.thirty_one.engine.three_cards import as_set
 from cardsim.games.thirty_one.policies.card_sets import (

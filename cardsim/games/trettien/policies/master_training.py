@@ -24,7 +24,7 @@ from cardsim.games.thirty_one.policies.training import (
     seat_players,
 )
 from cardsim.games.trettien.engine.dealing import deal
-from cardsim.games.trettien.engine.rounds import open_rounds
+from cardsim.games.trettien.engine.driver import open_rounds
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.policies.expert_survey import SURVEY
 from cardsim.games.trettien.policies.master import (

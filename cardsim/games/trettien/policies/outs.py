@@ -5,13 +5,12 @@ Only tens, court cards and aces can make 31. A set of just those fits a word, so
 
 from typing import Annotated
 
-from cardsim.compiled.bits import count_word_bits, word_shift_left
 from cardsim.compiled.datatypes import Byte, Bytes, Word, Words
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State
-from cardsim.compiled.words import byte, index, pick_byte, pick_word, word
-from cardsim.games.thirty_one.engine.scoring import same_suit
+from cardsim.compiled.words import byte, count_word_bits, index, pick_byte, pick_word, word, word_shift_left
+from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, cards_of_suit

@@ -3,8 +3,7 @@
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
-from cardsim.games.thirty_one.engine.scoring import card_value, rank_of, same_suit
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, card_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.text.cards import ACE
 

@@ -2,7 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import short
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.trettien.policies.knocking import hasty
 from cardsim.games.trettien.view import View
 

@@ -7,12 +7,12 @@ A policy's arguments are `(knock,)` if it is hasty, and otherwise `(swaps, knock
 form. It also gives each way an identity of its own, and leaves that of a hasty policy as it was released.
 """
 
-from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
+from cardsim.core.calls import Calling, set_own_move
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument, Policy
 from cardsim.games.thirty_one.engine.state import LANES

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from cardsim.compiled.calls import Calling
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
+from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
 from cardsim.core.phrases import Phrase
 from cardsim.core.policy import Arguments

@@ -6,18 +6,17 @@ Each rule of thumb is a parameter, and 0 turns it off. docs/trettien.md spells t
 import math
 from typing import NamedTuple
 
-from cardsim.compiled.calls import Calling, set_own_move
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form
-from cardsim.games.thirty_one.engine.scoring import hand_value
+from cardsim.core.calls import Calling, set_own_move
+from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES, position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds
-from cardsim.games.trettien.engine.best_swap import best_single_swap
-from cardsim.games.trettien.engine.house_rules import HouseRules
+from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import chosen_exchange
 from cardsim.games.trettien.policies.knocking import ONE_POINT

@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 from cardsim.compiled.datatypes import Bytes, Flags
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_loops import each_lane
+from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_byte
-from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import (

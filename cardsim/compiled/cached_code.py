@@ -1,0 +1,146 @@
+"""Keeps compiled code on disk. A file that is damaged or cannot be written costs a compile, and nothing more.
+
+numba's own cache stops at a damaged file, and may run damaged machine code. It also numbers its files through an
+index, which two machines that share a home folder can mix up. Here each file has a checksum, and is named after
+all that its code depends on, the processor too.
+
+A file's time of change says when it was last used. Saving new code removes the files that have long been unused.
+"""
+
+import copy
+import glob
+import hashlib
+import os
+import pickle
+import sys
+import time
+import uuid
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llvmlite
+import numba
+import numpy as np
+from numba.core import serialize
+from numba.core.compiler import compile_result
+
+from cardsim.compiled.cache import cache_folder
+from cardsim.compiled.libraries import KernelLibrary, MachineCode
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_UNUSED_SECONDS = 30 * 24 * 60 * 60  # after which a file is removed
+# It matches the digest that names a version's folder, and the key that ends a file's name.
+_HASH_PATTERN = "[0-9a-f]" * 16
+
+
+class _Entry(NamedTuple):
+    """What a file holds. All but the code are numba's own objects."""
+
+    code: MachineCode
+    description: Any
+    signature: Any
+    environment: Any
+
+
+class CachedCode:
+    """One function's cache. numba calls the two public methods, and their arguments are numba's own objects."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Returns the code for these argument types, or None if it has to be compiled."""
+        path = self._path(signature, context.codegen())
+        if path is None:
+            return None
+        content = _read_if_whole(path)
+        if content is None:
+            return None
+        with suppress(OSError):
+            os.utime(path)  # marks it as used
+        return _load(pickle.loads(content), context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.holds_addresses:
+            return
+        if path := self._path(signature, compiled.codegen):
+            _write_if_possible(path, serialize.dumps(_entry_for(compiled)))
+            _remove_unused_files(path.parent.parent)
+
+    def _path(self, signature: Any, codegen: Any) -> Path | None:
+        folder = cache_folder()
+        processor = codegen.magic_tuple()
+        versions = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
+        settings = (numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.LOOP_VECTORIZE)
+        key = hashlib.sha256(repr((signature, processor, versions, settings)).encode()).hexdigest()[:16]
+        return folder / f"{self._name}-{key}" if folder else None
+
+
+def _entry_for(compiled: Any) -> _Entry:
+    description = copy.copy(compiled.fndesc)
+    # These two served only to compile it, and cannot be pickled.
+    description.typemap = None
+    description.calltypes = None
+    code = compiled.library.machine_code
+    return _Entry(code, description, compiled.signature, compiled.environment)
+
+
+def _load(entry: _Entry, context: Any) -> Any:
+    library = KernelLibrary.load(context.codegen(), entry.code)
+    return compile_result(
+        typing_context=context.typing_context,
+        target_context=context,
+        entry_point=context.get_executable(library, entry.description, entry.environment),
+        library=library,
+        fndesc=entry.description,
+        signature=entry.signature,
+        environment=entry.environment,
+        referenced_envs=(),
+        objectmode=False,
+        lifted=(),
+    )
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    """It covers the name too, so that a file under another's name counts as damaged."""
+    return hashlib.sha256(path.name.encode() + content).digest()
+
+
+def _read_if_whole(path: Path) -> bytes | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    content = stored[_CHECKSUM_BYTES:]
+    return content if stored[:_CHECKSUM_BYTES] == _checksum(path, content) else None
+
+
+def _write_if_possible(path: Path, content: bytes) -> None:
+    # Two machines can have the same process number, so the name is a random one.
+    partial = path.with_name(uuid.uuid4().hex)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)  # another process may have removed it as unused
+        try:
+            partial.write_bytes(_checksum(path, content) + content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@cache  # once is enough for a process
+def _remove_unused_files(root: Path) -> None:
+    """Looks through the folders of all versions. A process that still wants a removed file compiles it again."""
+    oldest_kept = time.time() - _UNUSED_SECONDS
+    for name in glob.glob(f"{_HASH_PATTERN}/*-{_HASH_PATTERN}", root_dir=root):  # noqa: PTH207 (Path.glob can raise)
+        path = root / name
+        with suppress(OSError):
+            if path.stat().st_mtime < oldest_kept and _is_ours(path):
+                path.unlink()
+                path.parent.rmdir()  # it fails until the folder is empty
+
+
+def _is_ours(path: Path) -> bool:
+    """The user may keep other files among ours. Only one that we wrote has the right checksum."""
+    return path.is_file() and _read_if_whole(path) is not None

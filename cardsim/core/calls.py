@@ -1,0 +1,163 @@
+"""Lets an engine call policies by address.
+
+An engine plays many games side by side, one to a lane. On each turn it calls each policy once, and the policy
+fills in the moves of its own lanes. So the engine is compiled once for all policies, and one call serves many
+moves. A policy is handed the seen state only, and never a hidden card.
+
+Every policy is a C function of three integers: the address of the seen state, the policy's number as an entrant,
+and the address of its arguments.
+"""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from enum import Enum, auto
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from cardsim.compiled.addresses import POLICY_SIGNATURE, PlainArguments, argument_reader, call_policy
+from cardsim.compiled.datatypes import Address, Longs
+from cardsim.compiled.fast_fields import fast_fields_at
+from cardsim.compiled.jit import CFunction, c_function, inline
+from cardsim.compiled.lanes import each_lane_of, lanes_where
+from cardsim.compiled.state import state_at
+from cardsim.compiled.words import byte, pick_short
+from cardsim.core.view import BaseSeen, BaseView
+
+# What a lane holds in place of a move when its bot raised an exception, or returned something that is no move.
+FAULT = 0xFFFF
+
+
+Decide = Callable[..., int | None]  # see `Calling`
+
+
+class Calling(Enum):
+    """How a built-in policy's function is called. Its own arguments always come last."""
+
+    # With a view, in each of its own lanes. It returns the move.
+    OWN_LANES = auto()
+    # The same, but in all lanes, so that the loop is vectorised. The function must be short and pure. If all policies
+    # are called so, an engine may skip what it keeps lane by lane. So the function must read none of that.
+    ALL_LANES = auto()
+    # Once a turn, with the seen state and its number as an entrant. It fills in the moves of its own lanes.
+    ONCE = auto()
+
+
+@inline
+def ask_policies(seen: BaseSeen, calls: Longs) -> None:
+    """Fills in every waiting lane's move. `calls` has a row per entrant: the addresses of its code and arguments."""
+    for entrant in range(len(calls)):
+        call_policy(calls[entrant, 0], seen, entrant, calls[entrant, 1])
+
+
+@inline
+def set_own_move(seen: BaseSeen, entrant: int, lane: int, move: int) -> None:
+    """Fills in a lane's move if the lane is this entrant's. It does not branch."""
+    seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), move, seen.move[lane])
+
+
+# The next three functions are templates. `fill_template` copies one with these four names bound.
+# A closure over them would do the same, but numba could not cache it.
+_decide: Any = None
+_View: Any = None
+_LAYOUT: Any = None
+_read_arguments: Any = None
+
+
+def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Decides in all lanes, and keeps the moves of the entrant's own. For a short, pure policy this vectorises."""
+    seen: BaseSeen = state_at(seen_address, _LAYOUT)
+    arguments = _read_arguments(arguments_address)
+    for lane in each_lane_of(seen.entrant):
+        set_own_move(seen, entrant, lane, _decide(_View(seen, lane), *arguments))
+
+
+def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Decides in the entrant's lanes, one by one."""
+    seen: BaseSeen = state_at(seen_address, _LAYOUT)
+    arguments = _read_arguments(arguments_address)
+    for lane in lanes_where(seen.entrant, entrant):
+        seen.move[lane] = _decide(_View(seen, lane), *arguments)
+
+
+def _decide_once(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+    """Leaves the loop over the lanes to the policy."""
+    _decide(state_at(seen_address, _LAYOUT), entrant, *_read_arguments(arguments_address))
+
+
+def fill_template(
+    template: Callable[..., None],
+    name: str,
+    decide: Decide,
+    view: type[BaseView],
+    arguments: PlainArguments,
+) -> FunctionType:
+    """Returns a copy of a template under another name, for one policy and for arguments of these types."""
+    bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": argument_reader(arguments)}
+    assert isinstance(template, FunctionType)
+    function = FunctionType(template.__code__, template.__globals__ | bound, name)
+    function.__qualname__ = name  # which the cached code is named after
+    return function
+
+
+def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArguments, calling: Calling) -> CFunction:
+    """Compiles a built-in policy for arguments of these types, or loads it from the cache."""
+    name = f"{view.__module__}.{decide.__module__}.{decide.__name__}".replace(".", "_")
+    templates = {
+        Calling.OWN_LANES: _decide_in_own_lanes,
+        Calling.ALL_LANES: _decide_in_all_lanes,
+        Calling.ONCE: _decide_once,
+    }
+    return c_function(POLICY_SIGNATURE, fill_template(templates[calling], name, decide, view, arguments))
+
+
+# Plain Python is called as any policy is: by address, once a turn.
+
+
+_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+
+# Nothing can be raised through C. So an exception, such as that of Ctrl-C, waits here until the engine has stopped.
+_waiting = threading.local()
+
+
+class Turn(NamedTuple):
+    """One call of a policy by an engine."""
+
+    seen: BaseSeen  # the engine's own, which is freed soon after the turn
+    lanes: list[int]  # in which the policy is to move
+    c_arguments: tuple[Address, int, Address]
+
+    def call(self, code: Address) -> None:
+        """Has another policy's code fill in the moves."""
+        _SIGNATURE(code)(*self.c_arguments)
+
+
+class PythonCallback:
+    """A C function that has Python fill in a turn's moves. A lane that gets none holds FAULT, and stops the engine."""
+
+    def __init__(self, fill_in_moves: Callable[[Turn], None], view: type[BaseView]) -> None:
+        self._fill_in_moves = fill_in_moves
+        self._layout = view._layout
+        self._c_function = _SIGNATURE(self._play_turn)
+
+    @property
+    def address(self) -> Address:
+        return ctypes.cast(self._c_function, ctypes.c_void_p).value or 0
+
+    def _play_turn(self, seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        seen: BaseSeen = fast_fields_at(seen_address, self._layout)
+        lanes = list(lanes_where(seen.entrant, entrant))
+        try:
+            if lanes:
+                seen.move[lanes] = FAULT
+                self._fill_in_moves(Turn(seen, lanes, (seen_address, entrant, arguments_address)))
+        except BaseException as error:
+            _waiting.error = error
+            seen.move[lanes] = FAULT
+
+
+def raise_waiting_error() -> None:
+    """Raises the exception that ended a callback on this thread, if there was one. Call it when an engine stops."""
+    if error := vars(_waiting).pop("error", None):
+        raise error

@@ -1,0 +1,237 @@
+"""What the player to move may believe of the deck, in Hopp i havet."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
+from cardsim.compiled.rng import child_key
+from cardsim.core.belief import BLOCKS, Belief, Effort
+from cardsim.core.game import Rules
+from cardsim.core.match import GameKeys
+from cardsim.core.models import Model, chances_of_move
+from cardsim.errors import InputError
+from cardsim.games.hopp_i_havet import hand_size
+from cardsim.games.hopp_i_havet.advice.worlds import counts_in, holdings_in
+from cardsim.games.hopp_i_havet.decks import COUNTS, Bound, DeckReading, Leaning, sample_decks
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
+from cardsim.games.hopp_i_havet.engine.rules import PLAYING
+from cardsim.games.hopp_i_havet.engine.state import HISTORY
+from cardsim.games.hopp_i_havet.events import Drew, with_suits
+from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
+from cardsim.text.card_reading import read_cards
+from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of, set_of_cards, spell
+
+# Worlds beyond this many share their hands, and differ in the sea.
+_MOST_DECKS = 128 * BLOCKS
+# Each deck that the asks are read on costs about this many moves of the usual policy.
+_COST_OF_READING_A_DECK = 4000
+_NOTHING_KNOWN = [UNSEEN] * CARD_COUNT
+
+_ABOUT_THE_CARDS = (
+    "The hidden cards agree with every ask, answer, draw and book so far. "
+    "A hand counts by how likely its player's asks were with it."
+)
+
+
+def believe(match: HoppIHavetMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
+    count, work, _ = effort
+    # From here on the real hidden cards are out of reach.
+    known_deck = match.deck_as_mover_knows_it()
+    guessed = guess(match, GameKeys(key, key))
+    reading = guessed.reading()
+
+    decks_per_chain = min(max(work // _COST_OF_READING_A_DECK // BLOCKS, 4), _MOST_DECKS // BLOCKS)
+    sample = _decks(known_deck, reading.bounds, child_key(key, 0), (BLOCKS, decks_per_chain))
+    leanings, misfits = read_asks(guessed, reading, models, sample, work, child_key(key, 1))
+    return Belief(_worlds(guessed, known_deck, leanings, count, child_key(key, 2)), [_ABOUT_THE_CARDS], sorted(misfits))
+
+
+def real_worlds(match: HoppIHavetMatch, count: int, key: Key) -> Longs:
+    """The sea is left unknown, as the cards that are yet to be drawn are in any world."""
+    drawn = CARD_COUNT - match.view.sea
+    return _worlds(match, match.known_deck[:drawn] + _NOTHING_KNOWN[drawn:], (), count, key)
+
+
+def _worlds(match: HoppIHavetMatch, known_deck: list[int], leanings: Iterable[Leaning], count: int, key: Key) -> Longs:
+    reading = match.reading()
+    decks = _decks(known_deck, reading.bounds, key, (BLOCKS, min(count, _MOST_DECKS) // BLOCKS), leanings)
+    seats = enumerate(match.seats_by_position)
+    worlds = np.column_stack([holdings_in(decks, reading.hand_of(seat), match, position) for position, seat in seats])
+    return worlds[np.arange(count) * len(worlds) // count]
+
+
+def _decks(
+    known_deck: list[int],
+    bounds: Iterable[Bound],
+    key: Key,
+    shape: tuple[int, int] = (1, 1),
+    leanings: Iterable[Leaning] = (),
+) -> Bytes:
+    decks = sample_decks(known_deck, bounds, key, shape, leanings)
+    assert decks is not None, "The real deck keeps the bounds."
+    return decks
+
+
+def guess(match: HoppIHavetMatch, keys: GameKeys) -> HoppIHavetMatch:
+    [ranks] = _decks(match.deck_as_mover_knows_it(), match.reading().bounds, keys.deals).tolist()
+    deck = with_suits(ranks, _NOTHING_KNOWN)
+    _give_mover_their_suits(deck, match)
+    guessed = match.restarted()
+    guessed.set_keys(keys)
+    guessed.deal(deck)
+    guessed.play_asks(match.asks)
+    guessed.deal_on()
+    return guessed
+
+
+def _give_mover_their_suits(deck: list[int], match: HoppIHavetMatch) -> None:
+    """Suits decide nothing, but a hand that changed its suits would puzzle its player."""
+    mover = match.view.seat - 1
+    real_hand = set(match.hands().of(mover))
+    new_hand = set(match.hands(deck).of(mover))
+    # Both hands have the same ranks, so the sorted cards pair up by rank.
+    for wanted, unwanted in zip(sorted(real_hand - new_hand), sorted(new_hand - real_hand), strict=True):
+        wanted_place = deck.index(wanted)
+        deck[deck.index(unwanted)] = wanted
+        deck[wanted_place] = unwanted
+
+
+def position_from_flags(rules: Rules, players: int, flags: Mapping[str, object]) -> HoppIHavetMatch:
+    """Returns a game at its first ask. Later asks depend on all that has been asked, and that takes a record."""
+    hand = read_cards(flags["hand"], allows_rank_alone=True)
+    size = hand_size(rules, players)
+    if len(hand) != size or rules["open_hands"]:
+        raise InputError(
+            f"In Hopp i havet, --hand takes the {size} cards of a game's first, hidden hand. "
+            "Use --record for any other position."
+        )
+    match = HoppIHavetMatch(rules, players)
+    match.follow({"cards": spell(hand)})
+    return match
+
+
+# From a view
+
+
+def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch:
+    """The deck has the books first, then each hand from the mover's on, and then the sea."""
+    laid = {rank: view.laid(rank) for rank in RANKS}
+    places_in_books = range(sum(laid.values()))
+    bounds = _exactly(laid, places_in_books)
+    hand_places = []
+    start = places_in_books.stop
+    for opponent in range(view.players):
+        hand_places.append(range(start, start + view.cards(opponent)))
+        bounds += _bounds_on_hand(view, opponent, hand_places[-1])
+        start += view.cards(opponent)
+
+    match = HoppIHavetMatch(rules, view.players)
+    match.set_keys(keys)
+    match.take_position(view)
+    [ranks] = _decks(_NOTHING_KNOWN, bounds, keys.deals).tolist()
+    match.deck = match.known_deck = with_suits(ranks, _NOTHING_KNOWN)
+    hidden = match.hidden
+    hidden.deck[0, :CARD_COUNT] = match.deck
+    hidden.is_occupied[0] = True
+    hidden.ending[0] = PLAYING
+    hidden.books_to_lay[0] = (CARD_COUNT - len(places_in_books)) // view.book_size
+    for opponent, places in enumerate(hand_places):
+        ranks = [rank_of(match.deck[place]) for place in places]
+        hidden.hands[opponent, 0] = sum(cards_of(rank, 1) for rank in ranks)
+        hidden.just_drawn[opponent, 0] = ranks[-1] if ranks and _last_ask_missed(view, opponent) else NO_RANK
+        match.events += [Drew((view.seat - 1 + opponent) % view.players, place) for place in places]
+    hidden.just_drawn[0, 0] = view._just_drawn
+    match.open_first_turn()
+    match.deal_on()
+    return match
+
+
+def _exactly(counts: Mapping[int, int], places: range) -> list[Bound]:
+    """Returns the bounds that put so many cards of each rank in some places."""
+    place_set = set_of_cards(places)
+    return [Bound(rank - LOWEST_RANK, place_set, count, count) for rank, count in counts.items()]
+
+
+def _bounds_on_hand(view: View, opponent: int, places: range) -> list[Bound]:
+    """A hand has its known cards first, and then its secret ones, with the latest drawn last."""
+    known = {rank: view.known(opponent, rank) if opponent else view.count(rank) for rank in RANKS}
+    known_count = sum(known.values())
+    bounds = _exactly(known, places[:known_count])
+    secret_places = places[known_count:]
+    for rank in RANKS:
+        room = view.book_size - 1 - known[rank]
+        bounds.append(Bound(rank - LOWEST_RANK, set_of_cards(secret_places), 0, room))
+        draws_since_none = view.draws_since_none(opponent, rank)
+        if 0 <= draws_since_none < len(secret_places):
+            held_back_then = secret_places[: len(secret_places) - draws_since_none]
+            bounds.append(Bound(rank - LOWEST_RANK, set_of_cards(held_back_then), 0, 0))
+    return bounds
+
+
+def _last_ask_missed(view: View, opponent: int) -> bool:
+    """Tells whether a player's latest ask got them nothing but a card face down."""
+    asks = (view.past_ask(back) for back in range(1, min(view.asks, HISTORY) + 1))
+    latest = next((ask for ask in asks if ask.asker == opponent), None)
+    return latest is not None and latest.got == 0 and not latest.lucky and view.sea > 0
+
+
+# Reading the opponents' choices of ask. There are far too many hands to weigh one by one. So the model is asked
+# about a sample of them, and the chance of an ask is fitted as a product with a factor for each rank. A factor
+# depends on how many cards of its rank the hand has.
+
+
+# Of a longer game, the earlier asks are read by the rules alone.
+_LATEST_ASKS_READ = 80
+_SWEEPS = 3
+# Each factor is drawn towards 1, as if so many more hands had fitted the ask just as expected.
+_PRIOR_HANDS = 0.5
+
+
+class AskReading(NamedTuple):
+    leanings: list[Leaning]
+    misfits: set[int]  # seats
+
+
+def read_asks(
+    match: HoppIHavetMatch, reading: DeckReading, models: Sequence[Model], decks: Bytes, work: int, key: Key
+) -> AskReading:
+    """`decks` are a sample of those that keep the bounds."""
+    numbers = [number for number, ask in enumerate(match.asks) if ask.asker != match.to_move][-_LATEST_ASKS_READ:]
+    result = AskReading([], set())
+    for number, (before, move) in enumerate(match.before_each_move()):
+        if number not in numbers:
+            continue
+        seat = before.view.seat - 1
+        sources = reading.askers[number]
+        holdings, frequencies = np.unique(holdings_in(decks, sources, before, position=0), return_counts=True)
+        shares = frequencies / len(decks)
+        chances = chances_of_move(
+            models[seat], before, move, holdings, shares, work / len(numbers), child_key(key, number)
+        )
+        if models[seat].is_believed and shares @ chances.by_policy < chances.by_straying:
+            result.misfits.add(seat)
+
+        counts = counts_in(holdings)
+        fits = frequencies * chances.total
+        for rank, factors in enumerate(_fit_factors(counts, frequencies, fits)):
+            by_count_at_places = factors.take(COUNTS + sources.gains[rank], mode="clip")
+            result.leanings.append(Leaning(rank, sources.places, by_count_at_places))
+    return result
+
+
+def _fit_factors(counts: Longs, frequencies: Longs, fits: Doubles) -> Doubles:
+    """Returns a factor for each rank and count, by iterative proportional fitting. `counts` has a row per rank."""
+    factors = np.ones((RANK_COUNT, len(COUNTS)))
+    observed = [np.bincount(row, fits, len(COUNTS)) for row in counts]
+    expected = frequencies * fits.sum() / frequencies.sum()
+    for _ in range(_SWEEPS):
+        for rank, row in enumerate(counts):
+            without_rank = expected / factors[rank, row]
+            factors[rank] = (observed[rank] + _PRIOR_HANDS) / (
+                np.bincount(row, without_rank, len(COUNTS)) + _PRIOR_HANDS
+            )
+            expected = without_rank * factors[rank, row]
+    return factors

@@ -1,0 +1,268 @@
+"""Plays a record. Where it leaves cards unknown, the match gets stand-ins that agree with all that it tells."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from cardsim.compiled.rng import child_key
+from cardsim.core.match import read_move_list, refused_move
+from cardsim.errors import InputError, quoted
+from cardsim.games.hopp_i_havet.decks import Bound, filled_in, sample_decks
+from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, read_ask
+from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook, with_suits
+from cardsim.games.hopp_i_havet.single_game import SingleGame
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK
+from cardsim.text import cards
+from cardsim.text.card_reading import Word, read_card_words, read_cards
+from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
+from cardsim.text.move_words import words_after
+from cardsim.text.wording import counted, listed
+
+MatchT = TypeVar("MatchT", bound=SingleGame)
+
+_TRIES_TO_PLAY_ON = 50
+_NUMBERS = {
+    "NONE": "0",
+    "ONE": "1",
+    "TWO": "2",
+    "THREE": "3",
+    "INGEN": "0",
+    "EN": "1",
+    "ETT": "1",
+    "TO": "2",
+    "TRE": "3",
+}
+_HOW_TO_TELL = (
+    'Write how it went, as in "ask 2 7 got 1", "ask 2 7 fish" or "ask 2 7 lucky". Add any book, as in "book 7".'
+)
+
+
+class _Outcome(NamedTuple):
+    """How an ask went, as a record tells it."""
+
+    cards_got: int
+    is_lucky: bool
+    drawn: int  # UNSEEN unless it names the card
+    booked_rank: int | None
+
+
+def after_record(match: MatchT, record: Mapping[str, object], to_play_on: bool) -> MatchT:
+    """Returns a copy of a new match that has played a record. It raises InputError at what cannot have happened."""
+    known_deck = read_cards(record.get("cards"), allows_unseen=True, allows_rank_alone=True)
+    _check_deck(known_deck)
+    known_deck += [UNSEEN] * (CARD_COUNT - len(known_deck))
+    texts = read_move_list(record.get("moves", []))
+    key = int(match.batch.deal_keys[0])
+
+    # The stand-ins may decide an ask in a way that the later ones rule out.
+    for attempt in range(_TRIES_TO_PLAY_ON if to_play_on else 0):
+        follower = _Follower(match, known_deck, child_key(key, attempt), lets_stand_ins_decide=True)
+        try:
+            return follower.follow(texts)
+        except InputError:
+            if not follower.have_stand_ins_decided:
+                raise
+    return _Follower(match, known_deck, key, lets_stand_ins_decide=False).follow(texts)
+
+
+def _depends_on(needed: list[str]) -> str:
+    return f'depends on {listed(needed)}, which "cards" lacks. {_HOW_TO_TELL}'
+
+
+def _check_deck(known_deck: list[int]) -> None:
+    cards.refuse_repeats(known_deck)
+    if len(known_deck) > CARD_COUNT:
+        raise InputError(f"There are {len(known_deck)} cards, and the deck has {CARD_COUNT}.")
+    for rank, count in Counter(rank_of(card) for card in known_deck if card != UNSEEN).items():
+        if count > 4:
+            raise InputError(f"There are {count} {cards.PLURALS[rank]}, and the deck has four.")
+
+
+def _read_outcome(words: Sequence[Word], text: str) -> _Outcome | None:
+    if not words:
+        return None
+    told = words_after(words, ("GOT", "FISH", "LUCKY", "BOOK"))
+    counts = [_NUMBERS.get(word.plain, word.plain) for word in told.get("GOT", [])]
+    drawn = read_card_words(told.get("FISH", []) + told.get("LUCKY", []), allows_rank_alone=True)
+    book = read_card_words(told.get("BOOK", []), allows_rank_alone=True)
+    is_hit = counts in (["1"], ["2"], ["3"]) and told.keys() <= {"GOT", "BOOK"}
+    is_miss = counts == ["0"] or ("GOT" not in told and bool(told.keys() & {"FISH", "LUCKY"}))
+    if not (is_hit or is_miss) or len(drawn) > 1 or len(book) != ("BOOK" in told) or UNSEEN in book:
+        raise InputError(f"The end of {quoted(text)} is not understood. {_HOW_TO_TELL}")
+    return _Outcome(
+        cards_got=int(counts[0]) if is_hit else 0,
+        is_lucky="LUCKY" in told,
+        drawn=drawn[0] if drawn else UNSEEN,
+        booked_rank=rank_of(book[0]) if book else None,
+    )
+
+
+class _Follower(Generic[MatchT]):
+    def __init__(self, new_match: MatchT, known_deck: list[int], key: int, lets_stand_ins_decide: bool) -> None:
+        self.have_stand_ins_decided = False
+        self._new_match = new_match
+        self._known_deck = list(known_deck)
+        self._key = key
+        self._lets_stand_ins_decide = lets_stand_ins_decide
+        self._match = self._played_within([], asks=[])
+
+    def follow(self, texts: list[str]) -> MatchT:
+        for number, text in enumerate(texts, 1):
+            try:
+                self._follow_ask(text, is_last=number == len(texts))
+            except InputError as error:
+                raise refused_move(number, text, error) from None
+        if not self._match.open_outcome:
+            self._fill_in()
+        return self._match
+
+    def _follow_ask(self, text: str, is_last: bool) -> None:
+        match = self._match
+        if match.to_move is None:
+            raise InputError(match.objection(0))
+        move, more_words = read_ask(text, match.to_move, match.players, match.names)
+        # An objection to a rank counts only if the asker has no stand-in.
+        can_be_judged = asked_opponent(move) == 0 or not match.unknown_places_of(match.to_move)
+        if can_be_judged and (objection := match.objection(move)):
+            raise InputError(objection)
+        ask = Asked(match.to_move, match.seats_by_position[asked_opponent(move)], asked_rank(move), cards_got=0)
+        if outcome := _read_outcome(more_words, text):
+            self._follow_told_ask(move, ask._replace(cards_got=outcome.cards_got), outcome)
+        else:
+            self._follow_bare_ask(move, ask, is_last)
+
+    def _follow_bare_ask(self, move: int, ask: Asked, is_last: bool) -> None:
+        """The cards must tell how it went. Only a record's last ask may stay open, since nothing rests on it."""
+        if self._cards_needed_for(ask):
+            self._fill_in()
+        needed = self._cards_needed_for(ask)
+        if needed and not (is_last or self._lets_stand_ins_decide):
+            raise InputError(f"How it went {_depends_on(needed)}")
+        if needed:
+            self.have_stand_ins_decided = True
+            reading = self._match.reading()
+            holds_rank = reading.holding(ask.asker, ask.rank, 1, self._match.view.book_size - 1)
+            self._match = self._played_within([*reading.bounds, holds_rank], self._match.asks)
+        self._match.play(move)
+        if self._unwritten_books(self._match):
+            self._match = self._played_up_to_new_hands()
+        if needed and not self._lets_stand_ins_decide:
+            self._match.open_outcome = f"How the last ask went {_depends_on(needed)}"
+
+    def _cards_needed_for(self, ask: Asked) -> list[str]:
+        match = self._match
+        if UNSEEN not in self._known_deck:
+            return []
+        needed = [f"the hand of {match.mention(seat)}" for seat in ask[:2] if match.unknown_places_of(seat)]
+        place = CARD_COUNT - match.view.sea
+        is_hit = any(rank_of(card) == ask.rank for card in match.hands().of(ask.asked))
+        if not needed and not is_hit and self._known_deck[place : place + 1] == [UNSEEN]:
+            return [f"card {place + 1}, the draw of {match.mention(ask.asker)}"]
+        return needed
+
+    def _follow_told_ask(self, move: int, ask: Asked, outcome: _Outcome) -> None:
+        events = self._events_of(ask, outcome)
+        played = self._match.copy()
+        if played.known_deck == self._known_deck and played.objection(move) is None:
+            played.play(move)
+            if played.events_of_last_ask == events and not self._unwritten_books(played):
+                self._match = played
+                return
+        reading = self._match.reading()
+        for event in events:
+            reading.add(event)
+        self._match = self._played_within(reading.bounds, [*self._match.asks, ask])
+
+    def _events_of(self, ask: Asked, outcome: _Outcome) -> list[Event]:
+        match = self._match
+        if self._known_cards(ask.asked, ask.rank) > ask.cards_got:
+            held = counted(self._known_cards(ask.asked, ask.rank), "card")
+            raise InputError(f"{match.name_of(ask.asked)} holds {held} of that rank.")
+        if ask.cards_got > 0:
+            return [ask, *self._book_after(ask, outcome, gained_rank=ask.rank)]
+        if match.view.sea == 0:
+            if outcome != _Outcome(cards_got=0, is_lucky=False, drawn=UNSEEN, booked_rank=None):
+                raise InputError("The sea is empty, so nothing is drawn.")
+            return [ask]
+
+        draw = self._draw_after(ask, outcome)
+        drawn = self._known_deck[draw.place]
+        if drawn != UNSEEN:
+            return [ask, draw, *self._book_after(ask, outcome, gained_rank=rank_of(drawn))]
+        return [ask, draw, *self._book_after(ask, outcome, ask.rank if draw.was_lucky else outcome.booked_rank)]
+
+    def _book_after(self, ask: Asked, outcome: _Outcome, gained_rank: int | None) -> list[Event]:
+        """A book of known cards goes without saying."""
+        if outcome.booked_rank not in (None, gained_rank):
+            raise InputError("A book can only be of the cards that the asker has just got.")
+        if gained_rank is None:
+            return []
+        held = self._known_cards(ask.asker, gained_rank)
+        if gained_rank == ask.rank:
+            held = max(held, 1)
+        is_plainly_a_book = held + max(ask.cards_got, 1) == self._match.view.book_size
+        return [LaidBook(ask.asker, gained_rank)] if is_plainly_a_book or outcome.booked_rank is not None else []
+
+    def _known_cards(self, seat: int, rank: int) -> int:
+        """Returns how many of a rank a seat plainly holds."""
+        match = self._match
+        in_hand = [card for card in match.known_hand(seat) if card != UNSEEN and rank_of(card) == rank]
+        return max(len(in_hand), match.view.known(match.seats_by_position.index(seat), rank + LOWEST_RANK))
+
+    def _draw_after(self, ask: Asked, outcome: _Outcome) -> Drew:
+        place = CARD_COUNT - self._match.view.sea
+        if self._known_deck[place] == UNSEEN:
+            self._known_deck[place] = outcome.drawn
+            _check_deck(self._known_deck)
+        drawn = self._known_deck[place]
+        if outcome.drawn != UNSEEN and rank_of(outcome.drawn) != rank_of(drawn):
+            raise InputError(f'The record\'s "cards" have {cards.show([drawn])} as that draw.')
+        if not self._match.rules["lucky_draw"]:
+            if outcome.is_lucky:
+                raise InputError("Under lucky_draw=false, no draw is lucky.")
+            return Drew(ask.asker, place, follows_ask=True)
+        is_lucky = outcome.is_lucky or (drawn != UNSEEN and rank_of(drawn) == ask.rank)
+        return Drew(ask.asker, place, follows_ask=True, asked_rank=ask.rank, was_lucky=is_lucky)
+
+    # Finding stand-ins
+
+    def _fill_in(self) -> None:
+        if UNSEEN in self._known_deck:
+            bounds = self._match.reading().bounds
+            self._known_deck = filled_in(self._known_deck, bounds, self._match.cards_dealt)
+            self._match = self._played_within(bounds, self._match.asks)
+
+    def _played_up_to_new_hands(self) -> MatchT:
+        """Returns the match with the same asks and outcomes, in which what is drawn after the last may differ."""
+        match = self._match
+        last_ask = max(number for number, event in enumerate(match.events) if isinstance(event, Asked))
+        return self._played_within(match.reading(last_ask + len(match.events_of_last_ask)).bounds, match.asks)
+
+    def _played_within(self, bounds: list[Bound], asks: list[Asked]) -> MatchT:
+        """Returns a match that has made these asks, on a deck that keeps the bounds."""
+        while True:
+            self._key = child_key(self._key, 0)
+            decks = sample_decks(self._known_deck, bounds, self._key)
+            if decks is None:
+                raise InputError("No cards agree with that and with all that came before it.")
+            played = self._new_match.copy()
+            played.deal(with_suits(decks[0].tolist(), self._known_deck), self._known_deck)
+            played.play_asks(asks)
+            more_bounds = self._unwritten_books(played)
+            if not more_bounds:
+                return played
+            bounds = [*bounds, *more_bounds]
+
+    def _unwritten_books(self, match: MatchT) -> list[Bound]:
+        """A book among newly dealt or drawn cards is shown, and so a record lists those cards.
+
+        Returns the bounds that rule out the first such book that has a stand-in, if there is one.
+        """
+        book_size = match.view.book_size
+        for places in match.new_hands if UNSEEN in self._known_deck else ():
+            known = Counter(rank_of(self._known_deck[place]) for place in places if self._known_deck[place] != UNSEEN)
+            most = [(known[rank] // book_size + 1) * book_size - 1 for rank in range(RANK_COUNT)]
+            held = Counter(rank_of(match.deck[place]) for place in places)
+            if any(held[rank] > most[rank] for rank in held):
+                return [Bound(rank, cards.set_of_cards(places), 0, most[rank]) for rank in range(RANK_COUNT)]
+        return []

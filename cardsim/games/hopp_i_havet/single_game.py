@@ -1,0 +1,250 @@
+"""One game of Hopp i havet, played move by move in lane 0 of the engine. `match` adds its words and records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import Self
+
+from cardsim.compiled.jit import kernel
+from cardsim.core.match import BaseMatch, Round
+from cardsim.games.hopp_i_havet import GAME
+from cardsim.games.hopp_i_havet.decks import DeckReading
+from cardsim.games.hopp_i_havet.engine import driver, moves
+from cardsim.games.hopp_i_havet.engine.dealing import deal
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
+from cardsim.games.hopp_i_havet.engine.rules import NO_SUCH_OPPONENT, NOT_HELD, PLAYING, refill_size
+from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
+from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
+from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped, starts_next_turn
+from cardsim.games.hopp_i_havet.view import View
+from cardsim.text import cards
+from cardsim.text.cards import CARD_COUNT, RANK_ALONE, UNSEEN
+from cardsim.text.wording import listed
+
+_enter_lane = kernel(driver.enter_lane)
+_leave_lane = kernel(driver.leave_lane)
+
+
+@kernel
+def _ask(hidden: Hidden, seen: Seen, move: int) -> tuple[bool, int, bool, bool, int]:
+    """Makes an ask, and returns: is_legal, cards_got, drew, was_lucky and booked_rank."""
+    seen.move[0] = move
+    is_legal = play_moves(hidden, seen)
+    return is_legal, hidden.cards_got[0], hidden.drew[0] != 0, hidden.was_lucky[0] != 0, hidden.booked_rank[0]
+
+
+@kernel
+def _open_turn(hidden: Hidden, seen: Seen) -> tuple[int, int, int, bool]:
+    """Returns the seat whose turn it was, and then the seat to move, the sea's size, and whether the game goes on."""
+    seat = seen.mover[0]
+    open_turn(hidden, seen)
+    return seat, seen.mover[0], seen.sea[0], hidden.ending[0] == PLAYING
+
+
+class SingleGame(BaseMatch):
+    game = GAME
+    move_help = "ask PLAYER for RANK (as in ask 2 for queens, or ask 2 Q)"
+    view_class = View
+    empty_lanes = staticmethod(empty_lanes)
+    hidden: Hidden
+    seen: Seen
+    view: View
+
+    def _set_up(self) -> None:
+        self.deck: list[int] = []
+        self.known_deck: list[int] = []  # as a record gives it. Where that is UNSEEN, the deck has a stand-in.
+        self.events: list[Event] = []
+        self.new_hands: tuple[range, ...] = ()  # the places of each hand that was dealt, or drawn into an empty one
+        self.open_outcome: str | None = None  # what a record lacks to tell how its last ask went
+        # The engine has these too, but is slower to read.
+        self._mover = 0
+        self._sea = 0
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.events = list(self.events)
+        return twin
+
+    # How things stand
+
+    @property
+    def to_move(self) -> int | None:
+        return self._mover if self.is_round_open else None
+
+    @property
+    def seats_by_position(self) -> list[int]:
+        return [(self._mover + position) % self.players for position in range(self.players)]
+
+    @property
+    def asks(self) -> list[Asked]:
+        return [event for event in self.events if isinstance(event, Asked)]
+
+    @property
+    def events_of_last_ask(self) -> list[Event]:
+        """The ask, and any draw and book that came of it."""
+        start = len(self.events) - 1
+        while not isinstance(self.events[start], Asked):
+            start -= 1
+        return list(takewhile(lambda event: not starts_next_turn(event), self.events[start:]))
+
+    @property
+    def cards_dealt(self) -> int:
+        return int(self.seen.house_rules.hand_size) * self.players
+
+    @property
+    def books(self) -> list[int]:
+        """Each seat's books."""
+        return [self.view.books((seat - self._mover) % self.players) for seat in range(self.players)]
+
+    def refill_size(self, sea: int) -> int:
+        return int(refill_size(sea, self.seen.house_rules))
+
+    def hands(self, deck: Sequence[int] | None = None) -> Hands:
+        """Returns everyone's cards, on the match's own deck or on another."""
+        return Hands(deck or self.deck, self.known_deck, self.players, self.view.book_size, self.events)
+
+    # What is known
+
+    def reading(self, events: int | None = None) -> DeckReading:
+        """Returns what everybody can tell from the events, or from the first so many."""
+        return DeckReading(self.events[:events], self.players, self.view.book_size)
+
+    def as_known(self, real_cards: Iterable[int], hands: Hands) -> list[int]:
+        """Returns cards as far as the record knows them. Of a stand-in that has been shown, that is the rank."""
+        known = {card: self.known_deck[self.deck.index(card)] for card in real_cards}
+        shown = {card: RANK_ALONE + cards.rank_of(card) for card in known.keys() & hands.shown if known[card] == UNSEEN}
+        return sorted((known | shown).values(), key=cards.rank_of)
+
+    def known_hand(self, seat: int) -> list[int]:
+        hands = self.hands()
+        return self.as_known(hands.of(seat), hands)
+
+    def unknown_places_of(self, seat: int) -> list[int]:
+        """Returns the places of the stand-ins that a seat has been dealt, or has drawn."""
+        if UNSEEN not in self.known_deck:
+            return []
+        return [place for place in self._places_of([seat]) if self.known_deck[place] == UNSEEN]
+
+    def _places_of(self, seats: Sequence[int]) -> list[int]:
+        return [event.place for event in self.events if isinstance(event, Drew) and event.seat in seats]
+
+    @property
+    def _places_seen_by_mover(self) -> list[int]:
+        return self._places_of(range(self.players) if self.view.open_hands else [self._mover])
+
+    def deck_as_mover_knows_it(self) -> list[int]:
+        seen = set(self._places_seen_by_mover)
+        return [card if place in seen else UNSEEN for place, card in enumerate(self.deck)]
+
+    def missing_for_mover(self) -> str | None:
+        numbers = [place + 1 for place in self._places_seen_by_mover if self.known_deck[place] == UNSEEN]
+        if not numbers:
+            return None
+        which = f"{'card' if len(numbers) == 1 else 'cards'} {listed(numbers)}"
+        return f'The record\'s "cards" lack {which}, which {self.mention_mover()} has seen.'
+
+    def missing_for_result(self) -> str | None:
+        return self.open_outcome
+
+    def accept_stand_ins(self) -> None:
+        self.known_deck = self.deck
+
+    # Dealing
+
+    def _deal_again(self, again: Self, played: Round) -> None:
+        again.deal(self.deck, self.known_deck)
+
+    def deal(self, cards: Sequence[int] | None = None, known_deck: Sequence[int] | None = None) -> None:
+        """Any cards are a whole deck."""
+        _enter_lane(self.hidden, self.seen, self.batch, 0, 0)
+        if cards:
+            self.hidden.deck[0, :CARD_COUNT] = cards
+        self.deck = self.hidden.deck[0, :CARD_COUNT].tolist()
+        self.known_deck = list(known_deck or self.deck)
+
+        deal(self.hidden, self.seen, 0)
+        hand_size = int(self.seen.house_rules.hand_size)
+        for seat in range(self.players):
+            self._note_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+        self.open_first_turn()
+
+    def open_first_turn(self) -> None:
+        """Call it once the engine has the cards."""
+        self.rounds.append(Round(cards=self.deck))
+        self._sea = self.view.sea
+        self._next_turn()
+
+    # Moving
+
+    def objection(self, move: int) -> str | None:
+        if self.to_move is None:
+            return "The game has ended, and nobody asks after that."
+        self.seen.move[0] = move
+        if check_moves(self.hidden, self.seen):
+            return None
+        rule = _describe_broken_rule(self.hidden.verdict[0], move, self.known_hand(self._mover))
+        return f"{self.name_of(self._mover)} {rule}"
+
+    def read_move(self, text: str) -> int:
+        return moves.read_move(text, self._mover, self.players, self.names)
+
+    def play_asks(self, asks: Iterable[Asked]) -> None:
+        for ask in asks:
+            self.play(moves.encode((ask.asked - ask.asker) % self.players, ask.rank))
+
+    def _step(self, move: int) -> bool:
+        is_legal, cards_got, drew, was_lucky, booked_rank = _ask(self.hidden, self.seen, move)
+        if not is_legal:
+            return False
+        asker = self._mover
+        asked = (asker + moves.asked_opponent(move)) % self.players
+        rank = moves.asked_rank(move)
+        self.events.append(Asked(asker, asked, rank, cards_got))
+        if drew:
+            asked_rank = rank if self.rules["lucky_draw"] else None
+            place = CARD_COUNT - self._sea
+            self.events.append(Drew(asker, place, follows_ask=True, asked_rank=asked_rank, was_lucky=was_lucky))
+            self._sea -= 1
+        if booked_rank != NO_RANK:
+            self.events.append(LaidBook(asker, booked_rank))
+        self._next_turn()
+        return True
+
+    def _next_turn(self) -> None:
+        seat, self._mover, sea_left, self.is_round_open = _open_turn(self.hidden, self.seen)
+        while self._sea > sea_left:
+            top = CARD_COUNT - self._sea
+            self._sea -= self.refill_size(self._sea)
+            self._note_new_hand(seat, range(top, CARD_COUNT - self._sea))
+        if self._mover != seat:
+            self.events.append(Skipped(seat, self._mover))
+        if not self.is_round_open:
+            _leave_lane(self.hidden, self.seen, self.batch, 0)
+
+    def _note_new_hand(self, seat: int, places: range) -> None:
+        """Notes the cards that an empty hand has been dealt or has drawn, and the books among them."""
+        self.new_hands += (places,)
+        self.events += [Drew(seat, place) for place in places]
+        book_size = self.view.book_size
+        ranks = [cards.rank_of(self.deck[place]) for place in places]
+        for rank in sorted(set(ranks)):
+            self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
+
+    # The past
+
+    def before_each_move(self) -> Iterator[tuple[Self, int]]:
+        """Plays the game again, and yields each move with the match as it stands before it."""
+        _, again = next(self.past_deals())
+        for move in self.rounds[0].moves:
+            yield again, move
+            again.play(move)
+
+
+def _describe_broken_rule(verdict: int, move: int, hand: Sequence[int]) -> str:
+    """Returns the words after the asker's name, for one of the reasons why an ask is illegal."""
+    whom = "cannot ask themselves" if moves.asked_opponent(move) == 0 else "asks an opponent who is not there"
+    rank = cards.PLURALS[moves.asked_rank(move)] if moves.asked_rank(move) < cards.RANK_COUNT else "such rank"
+    sentences = {
+        NO_SUCH_OPPONENT: f"{whom}. A player asks one of the other players.",
+        NOT_HELD: f"holds no {rank}, but {cards.show(hand)}. A player asks only for a rank that they hold.",
+    }
+    return sentences[verdict]

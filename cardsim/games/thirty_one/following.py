@@ -1,0 +1,264 @@
+"""Plays a record's round. Where the record leaves cards unknown, it looks for stand-ins that agree with all of it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from cardsim.compiled.datatypes import Longs
+from cardsim.core.match import read_move_list, refused_move
+from cardsim.errors import InputError, quoted
+from cardsim.games.thirty_one.engine.state import BY_31
+from cardsim.games.thirty_one.hands import hands_among, values_of
+from cardsim.games.thirty_one.sight import Sight
+from cardsim.games.thirty_one.single_game import Gaps, SingleGame
+from cardsim.text.card_reading import read_cards
+from cardsim.text.cards import UNSEEN, cards_in_set, refuse_repeats, set_of_cards
+from cardsim.text.parsing import read_keys
+
+MatchT = TypeVar("MatchT", bound=SingleGame)
+
+# Stand-ins seldom make 31, and those picked for a round's losers mostly fit. So this many tries find any that fit.
+_TRIES = 500
+
+
+class _Told(NamedTuple):
+    """A round as a record tells it. Players go by position."""
+
+    cards: list[int]
+    moves: list[tuple[int, tuple[int, ...]]]  # each with the cards that its text names although it need not
+    shown: dict[int, list[int]]
+    losers: set[int] | None
+    is_ended_by_31: bool = False  # said of a hand that was not shown
+
+    def up_to(self, moves: int) -> _Told:
+        return _Told(self.cards, self.moves[:moves], shown={}, losers=None)
+
+
+def after_round(match: MatchT, typed_round: object) -> MatchT:
+    """Returns a copy of a match that has played one more round. It raises InputError at what cannot have happened."""
+    parts = read_keys(typed_round, ("cards", "moves", "shown", "losers", "ended_by"), "round")
+    texts = read_move_list(parts.get("moves", []))
+    told = _Told(
+        cards=_read_round_cards(match, parts.get("cards")),
+        moves=[_read_move(match, number, text) for number, text in enumerate(texts, 1)],
+        shown=_read_shown(match, parts.get("shown")),
+        losers=_read_losers(match, parts.get("losers")),
+        is_ended_by_31=_says_31(parts),
+    )
+    try:
+        return _played(match, told)
+    except InputError as error:
+        number = _first_faulty_move(match, told)
+        if number is None:
+            raise error from None
+        raise refused_move(number, texts[number - 1], _fault_of_last_move(match, told.up_to(number))) from None
+
+
+# Reading
+
+
+def _read_round_cards(match: SingleGame, typed: object) -> list[int]:
+    cards = read_cards(typed, allows_unseen=True)
+    match.check_in_deck([card for card in cards if card != UNSEEN])
+    refuse_repeats(list(match.deck.first_pass(cards)))
+    # Later cards lie face up, so the play cannot go past one that is unknown.
+    later_gaps = [place for place in range(match.deck.fewest_places, len(cards)) if cards[place] == UNSEEN]
+    return cards[: min(later_gaps, default=len(cards))]
+
+
+def _read_move(match: SingleGame, number: int, text: str) -> tuple[int, tuple[int, ...]]:
+    try:
+        return match.view._moves.read_move(text)
+    except InputError as error:
+        raise refused_move(number, text, error) from None
+
+
+def _read_shown(match: SingleGame, typed: object) -> dict[int, list[int]]:
+    if typed is None:
+        return {}
+    if not isinstance(typed, Mapping):
+        raise InputError(f'"shown" gives hands by seat, as in {{"1": "9S 10S JS"}}, not as {quoted(typed)}.')
+    shown = {}
+    for seat, typed_hand in typed.items():
+        position = _read_position(match, seat, "shown")
+        hand = read_cards(typed_hand, allows_unseen=True)
+        refuse_repeats(hand)
+        if len(hand) != 3 or position in shown:
+            raise InputError(f'"shown" needs one hand of three cards for {quoted(seat)}, not {quoted(typed_hand)}.')
+        shown[position] = [card for card in hand if card != UNSEEN]
+    return shown
+
+
+def _read_losers(match: SingleGame, typed: object) -> set[int] | None:
+    if typed is None:
+        return None
+    return {_read_position(match, seat, "losers") for seat in (typed if isinstance(typed, list) else [typed])}
+
+
+def _says_31(parts: Mapping[str, object]) -> bool:
+    if "ended_by" in parts and (str(parts["ended_by"]).strip() != "31" or parts.get("losers") is None):
+        raise InputError('"ended_by" is only for a 31 whose cards you lack. Write "ended_by": "31", and give "losers".')
+    return "ended_by" in parts
+
+
+def _read_position(match: SingleGame, typed: object, key: str) -> int:
+    seat = match.read_seat(typed, f'A seat in "{key}"')
+    if seat not in match.seats_still_in:
+        raise InputError(f'{match.name_of(seat)} is out of the game, and so cannot be in "{key}".')
+    return match.seats_still_in.index(seat)
+
+
+# Playing
+
+
+def _sight_of(match: SingleGame, told: _Told) -> Sight:
+    sight = Sight(told.cards, len(match.seats_still_in), match.deck)
+    match.note_moves(sight, told.moves)
+    for position, hand in told.shown.items():
+        try:
+            sight.see_hand(position, hand)
+        except InputError as error:
+            who = match.mention(match.seats_still_in[position])
+            raise InputError(f'The hand in "shown" for {who} is refused. {error}') from None
+    return sight
+
+
+def _played(match: MatchT, told: _Told) -> MatchT:
+    """Returns a copy of the match that has played the round, or raises InputError."""
+    sight = _sight_of(match, told)
+    shown = frozenset(position for position, hand in told.shown.items() if len(hand) == 3)
+    gaps = Gaps(sight.unknown_places, shown, has_losers=told.losers is not None)
+    shuffler = match.shuffler_for_next_round()
+
+    played = _played_without_unseen_31(match, told, sight, gaps, shuffler)
+    if told.losers is not None:
+        return _played_for_losers(match, told, played, shuffler)
+    if told.shown and played.is_round_open:
+        raise InputError(f'The round has "shown", but is not over: {played.mention_mover()} is still to move.')
+    return played
+
+
+def _played_without_unseen_31(match: MatchT, told: _Told, sight: Sight, gaps: Gaps, shuffler: Random) -> MatchT:
+    for _ in range(_TRIES):
+        played = _played_on(match, told, sight.deal(shuffler), gaps)
+        moves_left = told.moves[len(played.rounds[-1].moves) :]
+        if _is_ended_by_stand_ins(played, is_complete=not moves_left):
+            continue
+        if moves_left:
+            break
+        return played
+    raise InputError("With those cards, someone would have had 31 earlier, and the round would have ended there.")
+
+
+def _played_on(match: MatchT, told: _Told, cards: list[int], gaps: Gaps) -> MatchT:
+    """Returns a copy of the match that has played the moves on these cards, as far as the round lasts."""
+    played = match.copy()
+    played.deal(cards, gaps)
+    for move, _ in told.moves:
+        if played.is_round_open:
+            played.play(move)
+    return played
+
+
+def _is_ended_by_stand_ins(played: SingleGame, is_complete: bool) -> bool:
+    this_round = played.rounds[-1]
+    if this_round.showdown is None or this_round.showdown.ending != BY_31:
+        return False
+    enders = [position for position in range(len(this_round.seats)) if played.would_end_round(played.hand_at(position))]
+    # A hand is shown as it was after the last move, and not as it was before.
+    shown = this_round.gaps.shown if is_complete else ()
+    return any(UNSEEN in played.known_hand(position) and position not in shown for position in enders)
+
+
+def _ends_as_told(played: SingleGame, told: _Told) -> bool:
+    this_round = played.rounds[-1]
+    if this_round.showdown is None or len(this_round.moves) < len(told.moves):
+        return False
+    losers = {position for position, loss in enumerate(this_round.showdown.losses) if loss}
+    return losers == told.losers and (this_round.showdown.ending == BY_31 or not told.is_ended_by_31)
+
+
+def _played_for_losers(match: MatchT, told: _Told, without_31: MatchT, shuffler: Random) -> MatchT:
+    """A hand that was not shown is taken for 31 only where nothing but a tie of three or more would do instead."""
+    assert told.losers is not None
+    sight = _sight_of(match, told)
+    everyone = set(range(sight.players))
+    with_31 = {sight.events[-1].position} if sight.events else everyone - told.losers
+    if told.is_ended_by_31 or without_31.is_round_open:
+        explanations = [with_31]
+    elif len(told.losers) >= 3 and told.losers == everyone - with_31:
+        explanations = [with_31, set()]
+    else:
+        explanations = [set(), with_31]
+
+    gaps = without_31.rounds[-1].gaps
+    for holders_of_31 in explanations:
+        for hands in _last_hands(match, sight, told.losers or everyone, holders_of_31, shuffler):
+            cards = _sight_of(match, told._replace(shown=hands)).deal(shuffler)
+            played = _played_on(match, told, cards, gaps)
+            if _ends_as_told(played, told):
+                return played
+    raise InputError('With those cards and moves, the round cannot have ended with those "losers".')
+
+
+def _last_hands(
+    match: SingleGame, sight: Sight, lowest: set[int], holders_of_31: set[int], shuffler: Random
+) -> Iterator[dict[int, list[int]]]:
+    """Yields hands in which these positions tend to tie for lowest. The engine then says who really loses."""
+    rules = match.seen.house_rules
+    unseen = set_of_cards(sight.unseen_cards)
+    options = [hands_among(unseen, set_of_cards(sight.known_cards(position))) for position in range(sight.players)]
+    values = [values_of(hands, rules) for hands in options]
+    levels = sorted(set.intersection(*(set(values[position].tolist()) for position in lowest))) or [0]
+
+    def wanted_hands(position: int, level: int, may_tie: bool) -> Longs:
+        ends_round = values[position] >= rules.instant_value
+        if position in holders_of_31:
+            return options[position][ends_round]
+        is_above = (values[position] > level) & (position not in lowest)
+        is_level = (values[position] == level) & (position in lowest or may_tie)
+        return options[position][(is_above | is_level) & ~ends_round]
+
+    for attempt in range(_TRIES):
+        level = shuffler.choice(levels)
+        # Some house rules spare a hand that ties.
+        wanted = [wanted_hands(position, level, may_tie=attempt % 4 == 3) for position in range(sight.players)]
+        picked = {}
+        taken = 0
+        for position in sorted(range(sight.players), key=lambda each: len(wanted[each]) * shuffler.uniform(1, 2)):
+            free = wanted[position][wanted[position] & taken == 0]
+            if len(free) == 0:
+                free = options[position][options[position] & taken == 0]
+            hand = int(free[shuffler.randrange(len(free))])
+            picked[position] = cards_in_set(hand)
+            taken |= hand
+        yield picked
+
+
+# Finding the move that breaks a round
+
+
+def _first_faulty_move(match: SingleGame, told: _Told) -> int | None:
+    """Returns its number from 1, or None if the fault lies in how the round is said to end."""
+    numbers = range(1, len(told.moves) + 1)
+    first = bisect_left(numbers, True, key=lambda number: _fault(match, told.up_to(number)) is not None)
+    return numbers[first] if first < len(numbers) else None
+
+
+def _fault(match: SingleGame, told: _Told) -> str | None:
+    try:
+        _played(match, told)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _fault_of_last_move(match: SingleGame, told: _Told) -> str | None:
+    """The rules' own objection is the plainest. But it would name the cards of a hand that has stand-ins."""
+    before = _played(match, told.up_to(len(told.moves) - 1))
+    has_unknown_hand = before.is_round_open and not before.lacks_cards and before.missing_for_mover()
+    objection = None if has_unknown_hand else before.objection(told.moves[-1][0])
+    return objection or _fault(match, told)

@@ -1,0 +1,229 @@
+"""A game in rounds as people meet it: in words, and as a record."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from cardsim.core.game import Rules
+from cardsim.core.match import Line
+from cardsim.errors import InputError
+from cardsim.games.thirty_one.engine.rules import (
+    SECOND_KNOCK,
+    THIRTY_ONE,
+    TOO_EARLY,
+    UNRANKED,
+    first_knocking_turn,
+    in_points,
+)
+from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL
+from cardsim.games.thirty_one.following import after_round
+from cardsim.games.thirty_one.single_game import ENDING_NAMES, SharedRound, Showdown, SingleGame
+from cardsim.text import cards
+from cardsim.text.cards import UNSEEN, show
+
+
+class SharedMatch(SingleGame):
+    record_keys = ("rounds",)
+
+    # Words. Each game supplies the first three.
+
+    @abstractmethod
+    def describe_table(self) -> str:
+        """Returns what lies on the table, in whole sentences."""
+
+    @abstractmethod
+    def narrate_table(self) -> list[Line]:
+        """Tells what has just been dealt to the table."""
+
+    @abstractmethod
+    def play_and_narrate(self, move: int) -> list[Line]:
+        """Makes a move, and tells of it."""
+
+    def describe_position(self) -> str:
+        view = self.view
+        lines = [f"Round {view.round}, turn {view.turn}. Lives: {_describe_lives(self)}."]
+        for opponent in range(1, view.players):
+            name = self.name_of(self.seat_at((self.seen.position + opponent) % view.players))
+            if known := [card for card in view.known(opponent) if card != self.unknown]:
+                lines.append(f"{name} is known to hold {show(known)}.")
+            if view.knocker == opponent:
+                lines.append(f"{name} has knocked, so this is the last turn.")
+        hand = describe_hand(self, self.seen.position)
+        lines.append(f"{self.name_of(view.seat - 1)} holds {hand}. {self.describe_table()}")
+        return "\n".join(lines)
+
+    def narrate(self) -> list[Line]:
+        """The story is told by playing the game again. So a match that nobody reads spends no time on words."""
+        again = self.restarted()
+        lines = []
+        for number, played_round in enumerate(self.rounds, 1):
+            lines.append(Line(f"\nRound {number}. Lives: {_describe_lives(again)}."))
+            again.deal(played_round.cards, played_round.gaps)
+            lines += _narrate_deal(again)
+            for move in played_round.moves:
+                move_line, *later_lines = again.play_and_narrate(move)
+                lines += [move_line._replace(tells_move=True), *later_lines]
+            if played_round.showdown:
+                lines += map(Line, _describe_showdown(again, played_round.showdown))
+        if self.to_move is None and not self.missing_for_result():
+            lines.append(Line(self.describe_winners()))
+        return lines
+
+    # Records
+
+    def follow(self, record: Mapping[str, object], to_play_on: bool = False) -> None:
+        rounds = record.get("rounds")
+        if not isinstance(rounds, list):
+            raise InputError(f'A {self.game.title} record needs "rounds": a list of objects with "cards" and "moves".')
+        for number, typed_round in enumerate(rounds, 1):
+            try:
+                self._follow_round(typed_round)
+            except InputError as error:
+                raise InputError(f"Round {number}: {error}") from None
+
+    def _follow_round(self, typed_round: object) -> None:
+        if self.is_round_open:
+            raise InputError(
+                f"Round {len(self.rounds)} is not over: {self.mention_mover()} is still to move. "
+                'If someone had 31 there, give that round "shown" or "losers".'
+            )
+        if missing := self.missing_for_result():
+            raise InputError(missing)
+        if self.to_move is None:
+            raise InputError("The game is over already.")
+        self.become(after_round(self, typed_round))
+
+    def _cards_and_moves(self) -> dict[str, object]:
+        return {"rounds": [self._round_as_recorded(each) for each in self.rounds]}
+
+    def _round_as_recorded(self, played_round: SharedRound) -> dict[str, object]:
+        moves = self.view._spell_moves(played_round.moves)
+        recorded: dict[str, object] = {"cards": cards.spell(played_round.known_cards), "moves": moves}
+        if played_round.showdown and played_round.gaps.shown:
+            hands = {played_round.seats[each]: played_round.showdown.hands[each] for each in played_round.gaps.shown}
+            recorded["shown"] = {str(seat + 1): cards.spell(hands[seat]) for seat in sorted(hands)}
+        if played_round.showdown and played_round.gaps.has_losers:
+            recorded["losers"] = played_round.losers
+            if played_round.showdown.ending == BY_31:
+                recorded["ended_by"] = "31"
+        return recorded
+
+    def _standing(self) -> dict[str, object]:
+        results = [self._round_result(each, each.showdown) for each in self.rounds if each.showdown]
+        return {"lives": self.lives, "rounds": results}
+
+    def _round_result(self, played_round: SharedRound, showdown: Showdown) -> dict[str, object]:
+        known = filter(showdown.is_hand_known, range(len(played_round.seats)))
+        values = {played_round.seats[position]: in_points(showdown.values[position]) for position in known}
+        return {
+            "ended_by": ENDING_NAMES[showdown.ending],
+            "values": [values.get(seat) for seat in range(self.players)],
+            "losers": played_round.losers,
+        }
+
+    def round_facts(self, number: int) -> dict[str, object]:
+        played_round = self.rounds[number]
+        showdown = played_round.showdown
+        assert showdown is not None
+        hands: list[list[str] | None] = [None] * self.players
+        lives_lost = [0] * self.players
+        for position, seat in enumerate(played_round.seats):
+            hands[seat] = cards.spell(showdown.hands[position]).split() if showdown.is_hand_known(position) else None
+            lives_lost[seat] = showdown.losses[position]
+        shown = self._round_result(played_round, showdown)
+        return {"round": number + 1, **shown, "hands": hands, "lives_lost": lives_lost}
+
+    def outcome(self, number: int, seat: int) -> dict[str, object]:
+        showdown = self.rounds[number].showdown
+        assert showdown is not None
+        position = self.rounds[number].seats.index(seat)
+        return {
+            "round_ended_by": ENDING_NAMES[showdown.ending],
+            "round_value": showdown.values[position] / 2,
+            "lives_lost": showdown.losses[position],
+        }
+
+
+def describe_hand(match: SharedMatch, position: int) -> str:
+    return _with_value(match.known_hand(position), int(match.hidden.values[position, 0]))
+
+
+def _with_value(hand: list[int], value: int) -> str:
+    return show(hand) if UNSEEN in hand else f"{show(hand)} ({describe_value(value)})"
+
+
+def _describe_lives(match: SharedMatch) -> str:
+    """Returns the lives of the players who are still in."""
+    still_in = {match.mention(seat): lives for seat, lives in enumerate(match.lives) if lives is not None}
+    return ", ".join(f"{name} has {lives}" if lives > 0 else f"{name} swims" for name, lives in still_in.items())
+
+
+def _narrate_deal(match: SharedMatch) -> list[Line]:
+    lines = [
+        Line(f"  {match.name_of(seat)} is dealt {describe_hand(match, position)}.", owner=seat)
+        for position, seat in enumerate(match.rounds[-1].seats)
+    ]
+    return lines + match.narrate_table() if match.is_round_open else lines
+
+
+def _describe_showdown(match: SharedMatch, showdown: Showdown) -> list[str]:
+    """Call it when the round has just been closed."""
+    seats = match.rounds[-1].seats
+    positions = sorted(range(len(seats)), key=seats.__getitem__)
+    names = [match.name_of(seat) for seat in seats]
+    highest = max([THIRTY_ONE, *(showdown.values[each] for each in positions if showdown.is_hand_known(each))])
+    lines = [f"  {describe_ending(showdown.ending, highest)}:"]
+    lines += [f"    {names[each]}: {_with_value(showdown.hands[each], showdown.values[each])}" for each in positions]
+    if not showdown.is_decided:
+        return lines
+    if not any(showdown.losses):
+        return [*lines, "  Nobody loses a life."]
+
+    for position in positions:
+        if loss := showdown.losses[position]:
+            lines.append(f"  {names[position]} {describe_loss(loss, match.lives[seats[position]])}.")
+    are_all_known = all(map(showdown.is_hand_known, positions))
+    for position in positions:
+        if are_all_known and showdown.losses[position] == 0 and showdown.values[position] == min(showdown.values):
+            lines.append(f"  {names[position]} ties, but {_why_spared(match, position)}.")
+    return lines
+
+
+def _why_spared(match: SharedMatch, position: int) -> str:
+    """Tells why a hand of the lowest value has lost nothing, where another has."""
+    if match.hidden.lowest_triple_rank[0] < match.hidden.triple_rank[position, 0] < UNRANKED:
+        return "has the higher three of a kind"
+    return "is safe as the knocker"
+
+
+# Knocks, values, endings and losses in words
+
+
+def describe_illegal_knocks(house_rules: Rules, players: int) -> dict[int, str]:
+    """Returns the sentence for each reason why a knock is illegal."""
+    waits_a_circuit = first_knocking_turn(house_rules, players) > players
+    too_early = "until everyone has had a turn" if waits_a_circuit else "on a round's first turn"
+    return {
+        TOO_EARLY: f"Nobody may knock {too_early} (knock_from={house_rules['knock_from']}).",
+        SECOND_KNOCK: "There is one knock per round, and it has been made.",
+    }
+
+
+def describe_value(half_points: int) -> str:
+    points, half = divmod(half_points, 2)
+    return f"{points}½" if half else str(points)
+
+
+def describe_ending(ending: int, highest_value: int) -> str:
+    """Returns the start of a sentence."""
+    if ending == BY_KNOCK:
+        return "The hands are shown"
+    if ending == BY_STALL:
+        return "The round has stalled"
+    return f"{describe_value(highest_value)} ends the round"
+
+
+def describe_loss(loss: int, lives_left: int | None) -> str:
+    """Returns what a loser suffers, as in "loses a life and swims"."""
+    amount = {1: "a life", 2: "two lives"}.get(loss, f"{loss} lives")
+    fate = {None: " and is out", 0: " and swims"}.get(lives_left, "")
+    return f"loses {amount}{fate}"

@@ -1,1 +1,0 @@
-"""What Trettien and Scat share in playing one game move by move, and in guessing at its hidden cards."""

@@ -1,1 +1,0 @@
-"""One game of Trettien, move by move, and guesses at its hidden cards."""
