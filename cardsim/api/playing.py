@@ -18,7 +18,6 @@ from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import read_whole
 
 _USUAL_PLAYERS = 3
-_USUAL_OPPONENT = "expert"
 
 
 class Sitting(NamedTuple):
@@ -77,7 +76,7 @@ def new_sitting(
 ) -> Sitting:
     """Returns a game that has just been dealt."""
     game = find_game(game_name)
-    opponents = fields or [_USUAL_OPPONENT]
+    opponents = fields or [game.skilled_policy]
     [default_players] = usual_players(game, len(opponents), other_seats=1, otherwise=[_USUAL_PLAYERS])
     player_count = game.read_players(players or default_players)
     own_seat = 0 if seat is None else read_whole(seat, "Your seat", 1, player_count) - 1
@@ -98,7 +97,9 @@ def resumed_sitting(
     reader = PolicyReader(saved.game)
     seated = seat_fields(saved, reader, fields or (), own_seat)
     others = [place for place in range(saved.players) if place != own_seat]
-    opponents = [seated.get(place) or _opponent_for(reader, entries[place], saved.names[place]) for place in others]
+    opponents = [
+        seated.get(place) or _opponent_for(saved.game, reader, entries[place], saved.names[place]) for place in others
+    ]
     maker = _seat_players(saved.game, saved.rules, saved.players, opponents, own_seat, seed)._replace(names=saved.names)
 
     match = maker.new_match(parts)
@@ -109,7 +110,7 @@ def resumed_sitting(
     return Sitting(match, own_turns, own_seat, reader, remarks)
 
 
-def _opponent_for(reader: PolicyReader, entry: object, name: str) -> Policy:
+def _opponent_for(game: Game, reader: PolicyReader, entry: object, name: str) -> Policy:
     """Returns the policy for a seat of a record. A record is only data, so a bot that it names is never run."""
     if names_a_bot(entry):
         raise InputError(
@@ -117,7 +118,7 @@ def _opponent_for(reader: PolicyReader, entry: object, name: str) -> Policy:
             "Name the opponents with --field, as in --field expert."
         )
     try:
-        return reader.read_if_builtin(entry) or replace(reader.read(_USUAL_OPPONENT), name=name)
+        return reader.read_if_builtin(entry) or replace(reader.read(game.skilled_policy), name=name)
     except InputError as error:
         raise InputError(f"The record's player {quoted(entry)} cannot play. {error} Or give --field.") from None
 

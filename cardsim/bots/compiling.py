@@ -15,7 +15,7 @@ from cardsim.bots.own_code import OwnCode
 from cardsim.compiled.bot_calls import compile_bot
 from cardsim.compiled.classes import ONLY_IN_PLAIN_PYTHON
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
-from cardsim.core.calls import Decide
+from cardsim.core.policy import Decide
 from cardsim.core.view import BaseView
 from cardsim.text.options import Value
 

@@ -14,7 +14,7 @@ from cardsim.compiled.fast_fields import fast_copy
 from cardsim.core.belief import belief_of
 from cardsim.core.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, find_game
+from cardsim.core.game import MAIN_STREAM, find_game
 from cardsim.core.match import BaseMatch, GameKeys, match_class
 from cardsim.core.playing import ask, tell_bot
 from cardsim.core.records import LABEL_KEYS, open_record, read_position
@@ -42,9 +42,7 @@ class Match:
     ) -> None:
         """Deals a game. Its cards are those of the first game that `trace` plays with the same seed."""
         found = find_game(game)
-        house_rules = found.read_rules(rules, preset)
-        player_count = found.read_players(USUAL_PLAYERS if players is None else players)
-        found.check_playable(house_rules, player_count)
+        house_rules, player_count = found.read_table(players, rules, preset)
         self._start(match_class(found)(house_rules, player_count, _first_keys(seed)))
 
     @classmethod

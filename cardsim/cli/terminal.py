@@ -6,12 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 
 from cardsim.api.playing import Sitting
 from cardsim.cli.output import print_advice, print_paragraph, showing_progress
 from cardsim.cli.review import print_review
-from cardsim.core.match import BaseMatch
 from cardsim.core.playing import ask_policy, tell_bots
 from cardsim.errors import InputError
 from cardsim.play.advice import advise
@@ -41,7 +41,6 @@ class Terminal:
         self._earlier_turns = list(sitting.earlier_turns)
         self._seat = sitting.seat
         self._remarks = sitting.remarks
-        self._table = _table_of(sitting.match)
         self._seed = seed
         self._threads = threads
         self._lines_shown = 0
@@ -70,6 +69,14 @@ class Terminal:
             else:
                 self._earlier_turns.append(self._match.copy())
                 self._match.play(answer)
+
+    @cached_property
+    def _table(self) -> Table:
+        """The opponents are taken to play as they really do."""
+        match = self._match
+        assert match.policies is not None
+        policies = dict(enumerate(match.policies.policies))
+        return Table(match.game, match.rules, [policies.get(entrant) for entrant in match.batch.seating[0].tolist()])
 
     @property
     def is_over(self) -> bool:
@@ -149,9 +156,10 @@ class Terminal:
 
     def _offer_review(self) -> None:
         """Piped input is not asked, since any lines that it has left were meant as moves."""
-        if not sys.stdin.isatty() or not _agrees("Review your moves? It takes some seconds. [Y/n] "):
-            return
         match = self._match
+        can_ask = sys.stdin.isatty() and match.game.has_module("advice")
+        if not can_ask or not _agrees("Review your moves? It takes some seconds. [Y/n] "):
+            return
         names = [player.in_full for player in match.seated_players]
         with showing_progress("moves") as progress, _ignoring_prints():
             found = review_match(
@@ -160,13 +168,6 @@ class Terminal:
         print()
         print_review(found)
         print()
-
-
-def _table_of(match: BaseMatch) -> Table:
-    """The opponents are taken to play as they really do."""
-    assert match.policies is not None
-    policies = dict(enumerate(match.policies.policies))
-    return Table(match.game, match.rules, [policies.get(entrant) for entrant in match.batch.seating[0].tolist()])
 
 
 @contextmanager

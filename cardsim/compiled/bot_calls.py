@@ -16,7 +16,8 @@ from cardsim.compiled.libraries import KernelPipeline
 from cardsim.compiled.simple_code import is_simple
 from cardsim.compiled.state import state_at
 from cardsim.compiled.words import byte, short
-from cardsim.core.calls import FAULT, Decide, fill_template, set_own_move
+from cardsim.core.calls import FAULT, fill_template, set_own_move
+from cardsim.core.policy import Decide
 from cardsim.core.view import BaseSeen, BaseView
 
 # The next three functions are templates, and `fill_template` binds these names.

@@ -11,7 +11,6 @@ and the address of its arguments.
 import ctypes
 import threading
 from collections.abc import Callable
-from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -22,25 +21,11 @@ from cardsim.compiled.jit import CFunction, c_function, inline
 from cardsim.compiled.lanes import each_lane_of, lanes_where
 from cardsim.compiled.state import state_at
 from cardsim.compiled.words import byte, pick_short
+from cardsim.core.policy import Calling, Decide
 from cardsim.core.view import BaseSeen, BaseView
 
 # What a lane holds in place of a move when its bot raised an exception, or returned something that is no move.
 FAULT = 0xFFFF
-
-
-Decide = Callable[..., int | None]  # see `Calling`
-
-
-class Calling(Enum):
-    """How a built-in policy's function is called. Its own arguments always come last."""
-
-    # With a view, in each of its own lanes. It returns the move.
-    OWN_LANES = auto()
-    # The same, but in all lanes, so that the loop is vectorised. The function must be short and pure. If all policies
-    # are called so, an engine may skip what it keeps lane by lane. So the function must read none of that.
-    ALL_LANES = auto()
-    # Once a turn, with the seen state and its number as an entrant. It fills in the moves of its own lanes.
-    ONCE = auto()
 
 
 @inline

@@ -148,6 +148,10 @@ class Game:
         return self.trained_policies[-1] if self.trained_policies else self.usual_policy
 
     @property
+    def usual_players(self) -> int:
+        return min(max(USUAL_PLAYERS, self.players[0]), self.players[-1])
+
+    @property
     def length_counter(self) -> str:
         return self.counters[0]
 
@@ -178,7 +182,7 @@ class Game:
     def read_table(self, players: object, rules: object, preset: object) -> tuple[dict[str, Value], int]:
         """Returns the house rules and the number of players, once it has checked that they go together."""
         house_rules = self.read_rules(rules, preset)
-        player_count = self.read_players(players)
+        player_count = self.read_players(self.usual_players if players is None else players)
         self.check_playable(house_rules, player_count)
         return house_rules, player_count
 

@@ -181,7 +181,8 @@ class BaseMatch(ABC):
             return "The game has ended, and nobody moves after that."
         if move in self.legal_moves():
             return None
-        return f"{self.name_of(self.view.seat - 1)} may only {listed([*map(self.say_move, self.legal_moves())], 'or')}."
+        legal = ", ".join(map(self.say_move, self.legal_moves())) or "none"
+        return f"{self.name_of(self.view.seat - 1)} cannot make that move. The legal ones: {legal}."
 
     def say_move(self, move: int) -> str:
         """Returns a move of the player to move as people say it. `read_move` reads that too."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from hashlib import sha256
 from types import ModuleType
@@ -25,6 +26,21 @@ GAME_ENDED = "game_ended"
 
 _COMPILED_BOT_COST = 4
 _INTERPRETED_COST = 2000
+
+
+Decide = Callable[..., int | None]  # see `Calling`
+
+
+class Calling(Enum):
+    """How a built-in policy's function is called. Its own arguments always come last."""
+
+    # With a view, in each of its own lanes. It returns the move.
+    OWN_LANES = auto()
+    # The same, but in all lanes, so that the loop is vectorised. The function must be short and pure. If all policies
+    # are called so, an engine may skip what it keeps lane by lane. So the function must read none of that.
+    ALL_LANES = auto()
+    # Once a turn, with the seen state and its number as an entrant. It fills in the moves of its own lanes.
+    ONCE = auto()
 
 
 @dataclass(frozen=True, eq=False)

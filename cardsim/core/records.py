@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 
 from cardsim.core.belief import belief_of
-from cardsim.core.game import USUAL_PLAYERS, Game, all_games, find_game
+from cardsim.core.game import Game, all_games, find_game
 from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, BaseMatch, count_record_moves, match_class
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.limits import check_limits
@@ -38,7 +38,7 @@ def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
 
     game = find_game(unchecked.get("game"))
     parts = read_keys(record, (*_COMMON_KEYS, *match_class(game).record_keys), "record")
-    rules, players = game.read_table(parts.get("players"), parts.get("rules"), parts.get("preset"))
+    rules, players = game.read_table(game.read_players(parts.get("players")), parts.get("rules"), parts.get("preset"))
 
     seats = parts.get("seats")
     if seats and not (isinstance(seats, list) and len(seats) == players):
@@ -126,5 +126,5 @@ def _position_from_flags(game: Game, flags: Mapping[str, object]) -> BaseMatch:
                 f"A position in {game.title} has no --{name.replace('_', '-')}. "
                 f"Describe one as in {game.example_position}, or give --record FILE."
             )
-    rules, players = game.read_table(flags.get("players", USUAL_PLAYERS), flags.get("rules"), flags.get("preset"))
+    rules, players = game.read_table(flags.get("players"), flags.get("rules"), flags.get("preset"))
     return belief_of(game).position_from_flags(rules, players, {"hand": flags["hand"], **own_flags})

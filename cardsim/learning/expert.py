@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Decide
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments
+from cardsim.core.policy import Arguments, Decide
 from cardsim.core.training import Shape
 from cardsim.learning.network import WIDTH
 from cardsim.learning.weights import WEIGHTS_OPTION, load_weights, weights_file, weights_in

@@ -4,9 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Decide
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.policy import Arguments, ArrayArgument, Decide
 from cardsim.core.training import Shape
 from cardsim.learning.weights import WEIGHTS_OPTION, aligned_copy, load_weights, weights_file, weights_in
 from cardsim.learning.wide_network import WIDTH, playing_copy

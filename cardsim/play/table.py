@@ -9,11 +9,12 @@ from functools import cached_property
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.builtin import what_players_do
+from cardsim.core.coaching import coaching_of
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import BaseMatch
 from cardsim.core.models import Model
-from cardsim.core.phrases import what_players_do
 from cardsim.core.policy import Policy
 from cardsim.core.worlds import Players
 from cardsim.text.wording import listed, unrepeatable_warning
@@ -38,6 +39,7 @@ class Table:
 
         With `to_the_end`, these players play the later rounds too.
         """
+        coaching_of(game)  # a game that has no advice is refused at once
         self.game = game
         self.rules = rules
         self._named = named

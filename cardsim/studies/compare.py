@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from cardsim.core.builtin import mention
 from cardsim.core.findings import Findings, Ranking, Section, tidy_all
-from cardsim.core.phrases import mention
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult, joined
 from cardsim.runs.setup import Setup

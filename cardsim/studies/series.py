@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from cardsim.core.builtin import mention
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
-from cardsim.core.phrases import mention
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Matchup, Setup

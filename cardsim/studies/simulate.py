@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cardsim.core.builtin import mention, what_players_do
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
-from cardsim.core.phrases import mention, what_players_do
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cardsim.core.builtin import mention
 from cardsim.core.findings import Findings, LineChart, Panel, Row, Section
-from cardsim.core.phrases import mention
 from cardsim.core.policy import Player
 from cardsim.errors import InputError
 from cardsim.runs.experiment import PARAMETER_PREFIX

@@ -2,9 +2,8 @@
 
 import pytest
 
-from cardsim.core.builtin import builtins_of
+from cardsim.core.builtin import builtins_of, mention, what_players_do
 from cardsim.core.game import all_games, find_game
-from cardsim.core.phrases import mention, what_players_do
 from cardsim.core.policy import Player
 
 TRETTIEN = find_game("trettien")

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.compiled.rng import child_key, root_key
-from cardsim.core.coaching import coaching_of
+from cardsim.core.builtin import what_players_do
 from cardsim.core.findings import Row, tidy_all
 from cardsim.core.match import BaseMatch
-from cardsim.core.phrases import what_players_do
 from cardsim.play import reasons
 from cardsim.play.advice import describe_misfits
 from cardsim.play.review.luck import chances_in, luck_of_deal
@@ -112,7 +111,6 @@ def review_match(
     progress: Progress | None,
 ) -> Review:
     """Judges every move of these seats whose cards are known. A move's verdict rests on nothing that came after it."""
-    coaching_of(match.game)  # a game that has none is refused at once
     table.check_bots()
     steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
     asked_for = [step for step in steps if step.seat in seats]

@@ -1,7 +1,7 @@
 """The card of `cardsim chart`: a grid for one way of swapping."""
 
+from cardsim.core.builtin import mention
 from cardsim.core.findings import Findings, Section
-from cardsim.core.phrases import mention
 from cardsim.core.printed import card_of
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup

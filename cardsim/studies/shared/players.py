@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.core.builtin import mention, what_players_do
 from cardsim.core.findings import Ranking, Row, Section, tidy_all
-from cardsim.core.phrases import mention, what_players_do
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate

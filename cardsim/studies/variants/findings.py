@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from cardsim.core.builtin import mention
 from cardsim.core.findings import Findings, Row, Section, tidy_all
 from cardsim.core.game import Rules
-from cardsim.core.phrases import mention
 from cardsim.runs.store import StoredRun
 from cardsim.studies.shared.candidates import contenders, describe_all
 from cardsim.studies.shared.caveats import expert_caveats, with_caveats

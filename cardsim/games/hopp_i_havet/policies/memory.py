@@ -1,10 +1,8 @@
 """The policy `memory`. The others are measured against it."""
 
 from cardsim.compiled.jit import inline
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
-from cardsim.core.phrases import Phrase
-from cardsim.core.policy import Arguments
+from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.policy import Arguments, Calling
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in
 from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, recall_option, sure_or_random_ask
 from cardsim.games.hopp_i_havet.view import View

@@ -1,9 +1,8 @@
 """The policy `random`."""
 
 from cardsim.compiled.jit import inline
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
-from cardsim.core.phrases import Phrase
+from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.policy import Calling
 from cardsim.games.hopp_i_havet.engine.hands import ranks_in
 from cardsim.games.hopp_i_havet.policies.asking import opponents_with_cards, random_ask
 from cardsim.games.hopp_i_havet.view import View

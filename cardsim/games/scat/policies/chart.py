@@ -3,9 +3,8 @@
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.policy import Arguments, ArrayArgument, Calling
 from cardsim.games.scat.policies.threshold import GAIN, KNOCK_ENCODER, encode_gain, threshold
 from cardsim.games.scat.view import View
 from cardsim.games.thirty_one.policies.knock_grid import knock_in_grid, own_turn_options

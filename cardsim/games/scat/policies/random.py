@@ -2,8 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.phrases import Phrase
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.games.scat.policies.choices import choice_count, chosen_move
 from cardsim.games.scat.view import View
 

@@ -4,11 +4,9 @@ import math
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_short
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
-from cardsim.core.phrases import Phrase
-from cardsim.core.policy import Arguments
+from cardsim.core.policy import Arguments, Calling
 from cardsim.games.scat.engine.rules import encode_house_rules
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE

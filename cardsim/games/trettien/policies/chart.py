@@ -5,9 +5,8 @@ from functools import partial
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments
+from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.policies.chart_cells import FIRST_TURNS, knock_in_chart

@@ -3,7 +3,7 @@
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick_byte, short
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
+from cardsim.core.policy import Calling
 from cardsim.games.trettien.policies.knocking import hasty
 from cardsim.games.trettien.view import View
 

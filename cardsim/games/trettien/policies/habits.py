@@ -11,9 +11,9 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import not_unrolled, pick_short, short
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling, set_own_move
+from cardsim.core.calls import set_own_move
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments
+from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import cards_in, holds

@@ -5,7 +5,7 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
+from cardsim.core.policy import Calling
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import (

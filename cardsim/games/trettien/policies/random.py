@@ -2,8 +2,7 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.phrases import Phrase
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock, swap
 
 _SINGLE_SWAPS = 3 * 3

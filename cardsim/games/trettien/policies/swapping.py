@@ -12,9 +12,9 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Form
-from cardsim.core.calls import Calling, set_own_move
+from cardsim.core.calls import set_own_move
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument, Policy
+from cardsim.core.policy import Arguments, ArrayArgument, Calling, Policy
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.chart_cells import knock_in_chart

@@ -3,11 +3,9 @@
 from functools import partial
 
 from cardsim.compiled.jit import inline
-from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
-from cardsim.core.phrases import Phrase
-from cardsim.core.policy import Arguments
+from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.policies.knock_values import knock_option
 from cardsim.games.trettien.policies.chart_cells import CELLS
 from cardsim.games.trettien.policies.knock_values import KNOCK_ENCODER, KNOCK_VALUES

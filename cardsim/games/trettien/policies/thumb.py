@@ -12,7 +12,8 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form
-from cardsim.core.calls import Calling, set_own_move
+from cardsim.core.calls import set_own_move
+from cardsim.core.policy import Calling
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES, position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds

@@ -1,0 +1,282 @@
+"""Compiles a plain game's rules into an engine. Each lane holds one game's state as a row of numbers."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from cardsim.compiled.classes import compiled_as_integer, compiled_view
+from cardsim.compiled.datatypes import Address, Bytes, Longs
+from cardsim.compiled.jit import inline, kernel_for
+from cardsim.compiled.state import LANE, State, layout_of, new_state, state_at
+from cardsim.compiled.words import wide
+from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.calls import FAULT, ask_policies
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Rules
+from cardsim.core.view import MOST_LEGAL_MOVES, NOBODY, BaseMove, BaseSeen, BaseView
+from cardsim.errors import InputError, quoted
+from cardsim.games.plain.state import Field, layout_for
+from cardsim.text.parsing import fold
+
+_LANES = 64
+_MOST_MOVES = 50_000  # in one game
+_ENDLESS = f"The game has not ended after {_MOST_MOVES:,} moves."
+_TOO_MANY_MOVES = f"A position has more than {MOST_LEGAL_MOVES} legal moves."
+
+
+class PlainRules(NamedTuple):
+    """`cardsim.games.plain.plain_game` says what each is."""
+
+    moves: Sequence[str]
+    deal: Callable[[Any], None]
+    is_legal: Callable[[Any, int], bool]
+    step: Callable[[Any, int], None]
+    score: Callable[[Any, int], int]
+
+
+class Seen(BaseSeen):
+    lanes = _LANES
+
+    mover: Annotated[Bytes, LANE]
+    moves_made: Annotated[Longs, LANE]
+    shown: Annotated[Longs, LANE, 1]  # the numbers that the mover sees. Each game has its own length.
+
+
+class Hidden(State):
+    """Each game has its own lengths of these."""
+
+    lanes = _LANES
+
+    states: Annotated[Longs, LANE, 1]
+    first_state: Annotated[Longs, 1]  # before the deal
+    sources: Annotated[Longs, 1, 1]  # for each mover: where in the state each number of `Seen.shown` lies
+
+
+class PlainView(BaseView):
+    """Each game's subclass has a property for each field that the mover sees. Lists by seat count from the mover."""
+
+    __slots__ = ()
+    _seen: Seen
+    _fields: ClassVar[list[Field]]
+    _spellings: ClassVar[Sequence[str]]
+    _move_class: ClassVar[type[BaseMove]]
+
+    @property
+    def players(self) -> int:
+        return wide(self._seen.seats)
+
+    @property
+    def seat(self) -> int:
+        return wide(self._seen.mover[self._lane]) + 1
+
+    @property
+    def _decision_number(self) -> int:
+        return wide(self._seen.moves_made[self._lane])
+
+    def _as_moves(self, numbers: list[int]) -> tuple[BaseMove, ...]:
+        return tuple(map(self._move_class, numbers))
+
+    def _spell_moves(self, numbers: list[int]) -> list[str]:
+        return [self._spellings[number] for number in numbers]
+
+    def _read_move(self, text: str) -> int:
+        for number, spelling in enumerate(self._spellings):
+            if fold(spelling) == fold(text):
+                return number
+        raise InputError(f"{quoted(text)} is not a move. Write one as in: {self._spellings[0]}.")
+
+    def _data(self, field: Field) -> Any:
+        value = getattr(self, field.name)
+        return list(map(field.as_data, value)) if field.sight == "each seat" else field.as_data(value)
+
+    def __repr__(self) -> str:
+        return ", ".join(f"{field.name} {_in_words(self._data(field))}" for field in self._fields)
+
+
+def _in_words(data: object) -> str:
+    if isinstance(data, list):
+        return f"({' '.join(map(_in_words, data))})"
+    return str(data).lower() if data is None or isinstance(data, bool) else str(data)
+
+
+class Engine:
+    def __init__(self, name: str, fields: Sequence[Field], most_players: int, rules: PlainRules) -> None:
+        """Compiled code is cached under `name`, so that must change whenever the rules do."""
+        self.layout = layout_for(fields)
+        self._shown_fields = [field for field in fields if field.sight != "hidden"]
+        numbers = sum(field.size for field in fields)
+        shown = len(self._sources(mover=0, players=most_players))
+        self._seen_class = _resized(Seen, shown=(LANE, shown))
+        self._hidden_class = _resized(
+            Hidden, states=(LANE, numbers), first_state=(numbers,), sources=(most_players, shown)
+        )
+        self.view_class = self._view_class(name, rules)
+        self._compile(name, rules)
+
+    def empty_lanes(self, rules: Rules, seats: int) -> tuple[Hidden, Seen]:
+        hidden = new_state(self._hidden_class)
+        [first_state] = hidden.first_state.view(self.layout)
+        for name, value in {**rules, "players": seats}.items():
+            first_state[name] = value
+        for mover in range(seats):
+            hidden.sources[mover] = self._sources(mover, seats)
+        seen = new_state(self._seen_class)
+        seen.seats = seats
+        seen.entrant[:] = NOBODY
+        return hidden, seen
+
+    def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
+        _, seats = batch.seating.shape
+        hidden, seen = self.empty_lanes(rules, seats)
+        seen.memory = memory
+        return self._play_batch(hidden, seen, batch, policies.calls)
+
+    def _sources(self, mover: int, players: int) -> list[int]:
+        """A view gets only these numbers of the state, so it cannot show a hidden card."""
+        sources = []
+        for field in self._shown_fields:
+            start = self.layout.fields[field.name][1] // 8  # type: ignore[index]
+            if field.sight == "each seat":
+                sources += [start + (mover + opponent) % players for opponent in range(field.size)]
+            else:
+                sources.append(start + mover if field.sight == "own" else start)
+        return sources
+
+    def _view_class(self, name: str, rules: PlainRules) -> type[PlainView]:
+        is_legal = rules.is_legal
+        spellings = rules.moves
+        move_count = len(spellings)
+
+        @compiled_as_integer
+        class Move(BaseMove):
+            def _spell(self) -> str:
+                return spellings[self] if 0 <= self < move_count else "no move"
+
+        @kernel_for(name)
+        def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
+            count = 0
+            for move in range(move_count):
+                if is_legal(View(seen, lane), move):
+                    if count == MOST_LEGAL_MOVES:
+                        raise InputError(_TOO_MANY_MOVES)
+                    moves[count] = move
+                    count += 1
+            return count
+
+        class View(PlainView):
+            __module__ = name  # the cached code of policies and bots is named after it
+            __slots__ = ()
+            _layout = layout_of(self._seen_class)
+            _fields = self._shown_fields
+            _spellings = spellings
+            _move_class = Move
+
+            def _list_legal_moves(self, moves: Longs) -> int:
+                return list_legal_moves(self._seen, self._lane, moves)
+
+        start = 0
+        for field in self._shown_fields:
+            if hasattr(View, field.name):
+                raise TypeError(f"The field {field.name} needs another name, since every view has that one.")
+            setattr(View, field.name, _reader(field, start))
+            start += field.size if field.sight == "each seat" else 1
+        return compiled_view(View)
+
+    def _compile(self, name: str, rules: PlainRules) -> None:
+        """The kernels are compiled on their first call."""
+        layout = self.layout
+        view_class = self.view_class
+        move_count = len(rules.moves)
+        _, deal, is_legal, step, score = rules
+
+        @inline
+        def go_on(hidden: Hidden, seen: Seen, batch: Batch, lane: int, state: Any) -> None:
+            """Shows the next mover their view, or else writes the result and frees the lane."""
+            game = seen.game[lane]
+            if not state.is_over:
+                _show(hidden, seen, batch, lane, state.mover)
+                return
+            seen.entrant[lane] = NOBODY
+            batch.counts[game, 0] = seen.moves_made[lane]
+            for seat in range(seen.seats):
+                own_score = score(state, seat)
+                batch.places[game, seat] = 1
+                for other in range(seen.seats):
+                    batch.places[game, seat] += score(state, other) > own_score
+
+        @kernel_for(name)
+        def start_game(hidden: Hidden, seen: Seen, batch: Batch, lane: int, game: int) -> None:
+            for number in range(len(hidden.first_state)):
+                hidden.states[lane, number] = hidden.first_state[number]
+            seen.game[lane] = game
+            seen.policy_key[lane] = batch.policy_keys[game]
+            seen.moves_made[lane] = 0
+            state = state_at(wide(hidden.states[lane].ctypes.data), layout)
+            state._key = batch.deal_keys[game]
+            deal(state)
+            go_on(hidden, seen, batch, lane, state)
+
+        @kernel_for(name)
+        def make_move(hidden: Hidden, seen: Seen, batch: Batch, lane: int, move: int) -> bool:
+            """Makes a move if it is legal, and tells whether it was."""
+            if not (0 <= move < move_count and is_legal(view_class(seen, lane), move)):
+                return False
+            seen.moves_made[lane] += 1
+            if seen.moves_made[lane] > _MOST_MOVES:
+                raise InputError(_ENDLESS)
+            state = state_at(wide(hidden.states[lane].ctypes.data), layout)
+            state._new_draws = 0
+            step(state, move)
+            go_on(hidden, seen, batch, lane, state)
+            return True
+
+        @kernel_for(name)
+        def play_batch(hidden: Hidden, seen: Seen, batch: Batch, calls: Longs) -> int:
+            started = 0
+            is_playing = True
+            while is_playing:
+                is_playing = False
+                for lane in range(_LANES):
+                    while seen.entrant[lane] == NOBODY and started < len(batch.deal_keys):
+                        start_game(hidden, seen, batch, lane, started)
+                        started += 1
+                ask_policies(seen, calls)
+                for lane in range(_LANES):
+                    if seen.entrant[lane] != NOBODY:
+                        is_playing = True
+                        if not make_move(hidden, seen, batch, lane, wide(seen.move[lane])):
+                            return wide(seen.game[lane])
+            return NO_FAULT
+
+        self.start_game = start_game
+        self.make_move = make_move
+        self._play_batch = play_batch
+
+
+@inline
+def _show(hidden: Hidden, seen: Seen, batch: Batch, lane: int, mover: int) -> None:
+    if not 0 <= mover < seen.seats:
+        raise InputError("The game has made `mover` a seat that is not at the table.")
+    for number in range(seen.shown.shape[1]):
+        seen.shown[lane, number] = hidden.states[lane, hidden.sources[mover, number]]
+    seen.mover[lane] = mover
+    seen.entrant[lane] = batch.seating[seen.game[lane], mover]
+    seen.random_draws[lane] = 0
+    seen.move[lane] = FAULT  # which stays if the policy raises an error
+
+
+def _reader(field: Field, start: int) -> property:
+    """Returns the property for a field whose numbers lie from `start` on in `Seen.shown`."""
+
+    def by_opponent(self: PlainView) -> Longs:
+        return self._seen.shown[self._lane, start : start + self.players]
+
+    def single(self: PlainView) -> int:
+        return wide(self._seen.shown[self._lane, start])
+
+    return property(by_opponent if field.sight == "each seat" else single)
+
+
+def _resized(declaration: Any, **shapes: tuple[object, ...]) -> Any:
+    """Returns a subclass of a state in which some fields have other shapes."""
+    annotations = {name: Annotated[Longs, *shape] for name, shape in shapes.items()}
+    return type(declaration.__name__, (declaration,), {"__annotations__": annotations})
