@@ -15,6 +15,7 @@ import numpy as np
 import cardsim
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN
 from cardsim.bots.reader import PolicyReader
+from cardsim.coaching.advice import advised_ratings
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.threads import map_on_threads
 from cardsim.core.belief import belief_of
@@ -25,9 +26,8 @@ from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, Move
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.games.thirty_one.hands import values_of
-from cardsim.play.advice import advised_ratings
-from cardsim.play.table import Table
 from cardsim.runs.workers import read_threads
+from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import mean_points
 from cardsim.text.cards import spell

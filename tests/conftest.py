@@ -62,8 +62,8 @@ def short_trials(request, monkeypatch):
 @pytest.fixture
 def rough_advice(monkeypatch):
     """Has advice and reviews play fewer games, for a test that does not need their precision."""
-    monkeypatch.setattr("cardsim.play.advice.WORK", 2_000_000)
-    monkeypatch.setattr("cardsim.play.review.luck._WORLDS", 512)
+    monkeypatch.setattr("cardsim.coaching.advice.WORK", 2_000_000)
+    monkeypatch.setattr("cardsim.coaching.verdicts._WORLDS", 512)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.core.belief import Effort, belief_of
 from cardsim.core.records import open_record, replay_record
 from cardsim.games.thirty_one.advice.worlds import HANDS, KNOWN
-from cardsim.play.table import Table
+from cardsim.search.table import Table
 from cardsim.text.card_reading import read_cards
 from cardsim.text.cards import cards_in_set
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TypedDict
 
-from cardsim.runs.runner import Progress
+from cardsim.compiled.threads import Progress
 
 Policy = str | Callable[..., object]
 # Several policies. A mapping gives the players names.

@@ -8,13 +8,13 @@ from cardsim.api import arguments
 from cardsim.api.arguments import File
 from cardsim.api.seating import named_policies
 from cardsim.bots.reader import PolicyReader, read_policy_list
+from cardsim.coaching.review import Review, review_match
+from cardsim.compiled.threads import Progress
 from cardsim.core.match import count_record_moves
 from cardsim.core.records import open_record, seat_entries
 from cardsim.errors import InputError
-from cardsim.play.review.review import Review, review_match
-from cardsim.play.table import Table
-from cardsim.runs.runner import Progress
 from cardsim.runs.workers import read_threads
+from cardsim.search.table import Table
 from cardsim.text.files import prepare_folder, read_path, write_atomically
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cardsim.api.arguments import File, Options
 from cardsim.api.result import Result, findings_of
 from cardsim.bots.reader import PolicyReader
+from cardsim.compiled.threads import Progress
 from cardsim.core.findings import Findings
 from cardsim.core.game import find_game
 from cardsim.errors import InputError, quoted
@@ -18,7 +19,7 @@ from cardsim.runs.decisions import export_decisions
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_file_with_typed_ranges, typed_ranges
 from cardsim.runs.export import check_exports, export_games
-from cardsim.runs.runner import Progress, Runner
+from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun, load_run, stored_file
 from cardsim.runs.study import find_study

@@ -9,17 +9,17 @@ from cardsim.api.running import new_setup
 from cardsim.api.seating import named_policies
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader, members_of, read_policy_list
+from cardsim.coaching import advice
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import USUAL_PLAYERS, find_game
 from cardsim.core.match import BaseMatch
 from cardsim.core.records import open_record, read_position, replay_record, seat_entries
 from cardsim.errors import InputError
-from cardsim.play import advice
-from cardsim.play.table import Table
 from cardsim.runs.decisions import decisions_by_batch
 from cardsim.runs.export import played_matches
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.workers import read_threads
+from cardsim.search.table import Table
 from cardsim.studies.simulate import table_job
 from cardsim.text.parsing import DEFAULT_SEED, MAX_COUNT, read_count, read_seed
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Floats
+from cardsim.compiled.threads import Progress
 from cardsim.core.game import find_game
 from cardsim.core.training import Recipe, training_of
 from cardsim.errors import InputError
@@ -14,7 +15,6 @@ from cardsim.learning.checkpoints import Checkpoint
 from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
 from cardsim.learning.weights import aligned_copy, load_weights, save_weights, weights_file
-from cardsim.runs.runner import Progress
 from cardsim.text.files import check_new_file, read_path
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
 

@@ -12,7 +12,7 @@ from cardsim.core.findings import Findings, Row, as_text_grid
 from cardsim.text.wording import ABOUT_INTERVALS, PERCENTAGE_POINTS, counted, join_sentences
 
 if TYPE_CHECKING:
-    from cardsim.play.advice import Advice
+    from cardsim.coaching.advice import Advice
 
 _WIDEST_LINE = 110
 # A table's last column wraps only if it has more room than this.

@@ -8,7 +8,7 @@ from cardsim.cli.flags import argument, option
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 
 if TYPE_CHECKING:
-    from cardsim.play.review.review import Review
+    from cardsim.coaching.review import Review
 
 
 def review(
@@ -45,7 +45,7 @@ def review(
 
 
 def print_review(outcome: "Review") -> None:
-    from cardsim.play.review import wording
+    from cardsim.coaching import wording
 
     print_paragraph(wording.headline(outcome))
     if outcome.seats:

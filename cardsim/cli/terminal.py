@@ -12,11 +12,11 @@ from pathlib import Path
 from cardsim.api.playing import Sitting
 from cardsim.cli.output import print_advice, print_paragraph, showing_progress
 from cardsim.cli.review import print_review
+from cardsim.coaching.advice import advise
+from cardsim.coaching.review import review_match
 from cardsim.core.playing import ask_policy, tell_bots
 from cardsim.errors import InputError
-from cardsim.play.advice import advise
-from cardsim.play.review.review import review_match
-from cardsim.play.table import Table
+from cardsim.search.table import Table
 from cardsim.text.files import OwnFile
 from cardsim.text.parsing import DEFAULT_SEED
 from cardsim.text.wording import listed

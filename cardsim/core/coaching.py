@@ -21,7 +21,7 @@ class Pile(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """Why a move is worse than another, as plain data. `cardsim.play.reasons` has the kinds, and their words."""
+    """Why a move is worse than another, as plain data. `cardsim.coaching.reasons` has the kinds, and their words."""
 
     kind: str
     facts: Mapping[str, object]  # cards as records spell them, and seats from 1

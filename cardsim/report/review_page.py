@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.coaching import wording
+from cardsim.coaching.review import Review, Step
 from cardsim.core.coaching import Pile, coaching_of
 from cardsim.core.match import Line
-from cardsim.play.review import wording
-from cardsim.play.review.review import Review, Step
 from cardsim.report.page import TEMPLATES
 from cardsim.text import cards
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.compiled.threads import Progress
 from cardsim.core.batch import Batch
 from cardsim.core.calls import PythonCallback, Turn
 from cardsim.core.compiled_policies import CompiledPolicies
@@ -16,7 +17,6 @@ from cardsim.core.data import view_data_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.view import view_of
 from cardsim.runs.jobs.games import GamesJob
-from cardsim.runs.runner import Progress
 from cardsim.text.files import open_large_file
 from cardsim.text.spreadsheets import csv_writer, spreadsheet_safe
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from cardsim.compiled.threads import Progress
 from cardsim.core.match import BaseMatch
 from cardsim.core.playing import play_to_end
 from cardsim.errors import InputError
 from cardsim.runs.jobs.games import GamesJob
-from cardsim.runs.runner import Progress
 from cardsim.runs.store import FILE_NAME
 from cardsim.runs.study import Study
 from cardsim.stats.rounding import divide_rounding_up

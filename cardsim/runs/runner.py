@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardsim.bots.checking import unrepeatable_bots
+from cardsim.compiled.threads import Progress
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
@@ -26,8 +27,6 @@ from cardsim.stats.rounding import divide_rounding_up
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder
 
-# Takes the games done and the games planned.
-Progress = Callable[[int, int], None]
 
 LARGE_STUDY = 20_000_000_000
 

@@ -11,7 +11,7 @@ INTERVALS_ALLOWED = 1.7
 
 @pytest.mark.parametrize("kind", KINDS, ids=" ".join)
 def test_the_predicted_chances_come_true(kind, monkeypatch):
-    monkeypatch.setattr("cardsim.play.advice.WORK", 10_000_000)
+    monkeypatch.setattr("cardsim.coaching.advice.WORK", 10_000_000)
     positions = try_positions(kind, 160, [find_game(kind.game).usual_policy])
     found = scores(positions)
     for name, (_, gap) in found.items():

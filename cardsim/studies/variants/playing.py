@@ -66,7 +66,7 @@ def _rule_sets(setup: Setup) -> dict[str, Rules]:
 
 
 def _combinations(setup: Setup) -> dict[str, Rules]:
-    better = setup.one_policy(default="expert")
+    better = setup.one_policy(default=setup.game.skilled_policy)
     varied = [read_varied(setup, better, name, "house rule") for name, _ in setup.experiment.vary]
     names = [rule.name for rule, _ in varied]
     if len(set(names)) < len(names):
@@ -107,7 +107,7 @@ def _jobs(setup: Setup, rule_sets: dict[str, Rules], players: int) -> list[Games
         field_labels = FieldLabels(rules=label)
         jobs.append(setup.field_alone("field", players, rules, stream=stream, labels=field_labels, pace=_pace(setup)))
 
-    better = setup.one_policy(default="expert")
+    better = setup.one_policy(default=setup.game.skilled_policy)
     skill_labels = SkillLabels(rules=list(rule_sets))
     all_rules = list(rule_sets.values())
     jobs.append(setup.against_field("skill", [better] * len(all_rules), players, rules=all_rules, labels=skill_labels))

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.coaching.reasons import in_words, reason_against
 from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.errors import InputError
-from cardsim.play.reasons import in_words, reason_against
-from cardsim.play.search import Ratings, affordable_samples, rate_moves, rounded_samples
-from cardsim.play.table import Table
+from cardsim.search.ratings import Ratings, affordable_samples, rate_moves, rounded_samples
+from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.text.wording import listed
 
 MAX_SAMPLES = 1_000_000
-# Of the rollouts, unless the samples are given. See `cardsim.play.search`.
+# Of the rollouts, unless the samples are given. See `cardsim.search.ratings`.
 WORK = 56_000_000
 
 

@@ -10,11 +10,11 @@ from hidden_cards import cut_before_move, with_other_hidden_cards
 from support import DATA, GAMES, cli_in_process
 
 import cardsim
+from cardsim.coaching.review import Step
+from cardsim.coaching.verdicts import Verdict, grade_of
+from cardsim.coaching.wording import describe_verdict
 from cardsim.core.game import find_game
 from cardsim.core.records import replay_record
-from cardsim.play.review.review import Step
-from cardsim.play.review.verdicts import Verdict, grade_of
-from cardsim.play.review.wording import describe_verdict
 from cardsim.stats.estimate import Estimate
 
 

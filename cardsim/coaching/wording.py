@@ -1,9 +1,9 @@
 """Puts a review into the words and tables that the terminal and the page share."""
 
+from cardsim.coaching.reasons import in_words
+from cardsim.coaching.review import Review, Step
+from cardsim.coaching.verdicts import least_cost_of_error
 from cardsim.core.findings import Row
-from cardsim.play.reasons import in_words
-from cardsim.play.review.review import Review, Step
-from cardsim.play.review.verdicts import least_cost_of_error
 from cardsim.stats.estimate import Estimate
 from cardsim.text.wording import ABOUT_INTERVALS, counted, fair_share, join_sentences, listed
 

@@ -3,7 +3,7 @@
 from cardsim.core.coaching import Reason, coaching_of
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
-from cardsim.play.search import Ratings
+from cardsim.search.ratings import Ratings
 from cardsim.text import cards
 from cardsim.text.card_reading import read_cards
 

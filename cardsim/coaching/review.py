@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardsim.coaching import reasons
+from cardsim.coaching.advice import describe_misfits
+from cardsim.coaching.verdicts import GRADES, Verdict, chances_in, judge, luck_of_deal
 from cardsim.compiled.rng import child_key, root_key
+from cardsim.compiled.threads import Progress, Tasks
 from cardsim.core.builtin import what_players_do
 from cardsim.core.findings import Row, tidy_all
 from cardsim.core.match import BaseMatch
-from cardsim.play import reasons
-from cardsim.play.advice import describe_misfits
-from cardsim.play.review.luck import chances_in, luck_of_deal
-from cardsim.play.review.verdicts import GRADES, Verdict, judge
-from cardsim.play.table import Table
-from cardsim.play.tasks import Tasks
-from cardsim.runs.runner import Progress
+from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import independent_sum
 

@@ -14,8 +14,8 @@ from cardsim.core.coaching import coaching_of
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch
 from cardsim.core.worlds import worlds_of
-from cardsim.play.rollouts import Plan, play_out
-from cardsim.play.table import Table
+from cardsim.search.rollouts import Plan, play_out
+from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import Z_95
 from cardsim.stats.selection import PairedShares

@@ -1,0 +1,1 @@
+"""Puts the search to use: advice, hints, reviews and `exploit`."""

@@ -1,1 +1,0 @@
-"""Advice and rollouts, for any game."""

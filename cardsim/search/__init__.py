@@ -1,0 +1,1 @@
+"""Looks ahead: who is taken to play how, and what each move is then worth."""
