@@ -31,21 +31,18 @@ def doc_page(name):
 
 
 def run_commands(script):
-    """Runs the lines of a shell example that call cardsim. A line may end in `> FILE`."""
+    """Runs the lines of a shell example that call cardsim."""
     for line in re.findall("^cardsim (.*)", script, re.MULTILINE):
-        command, _, output_file = line.partition(" > ")
-        done = cli_in_process(*shlex.split(command, comments=True))
+        if "exec:node" in line and not shutil.which("node"):
+            continue
+        done = cli_in_process(*shlex.split(line, comments=True))
         assert done.exit_code == 0, line
         assert done.stdout, line
-        if output_file:
-            Path(output_file).write_text(done.stdout)
 
 
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_advice):
     text = page.read_text("utf-8")
-    if 'cardsim check-policy trettien "exec:node' in text and not shutil.which("node"):
-        pytest.skip("Node.js is not installed.")
     monkeypatch.syspath_prepend(tmp_path)  # as for a script in that folder
     for language, file_name, code in CODE_BLOCK.findall(text):
         if file_name:
@@ -54,6 +51,17 @@ def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_adv
             exec(compile(code, str(page), "exec"), {"__name__": "example"})
         elif language == "sh":
             run_commands(code)
+
+
+def test_the_commands_that_take_too_long_to_run_have_valid_flags():
+    """The manual shows such commands in `text` blocks."""
+    blocks = [block for page in PAGES for block in CODE_BLOCK.findall(page.read_text("utf-8"))]
+    script = "".join(code for language, _, code in blocks if language == "text")
+    lines = re.findall("^cardsim (.*)", script, re.MULTILINE)
+    assert lines
+    for line in lines:
+        name, *arguments = shlex.split(line, comments=True)
+        get_command(app).commands[name].make_context(name, arguments)
 
 
 def test_no_two_examples_claim_one_folder():
@@ -122,7 +130,7 @@ def test_the_manual_lists_exactly_the_members_of_a_result():
 
 
 def test_the_manual_lists_exactly_the_members_of_a_match():
-    assert set(re.findall(r"^\| `[Mm]atch\.(\w+)", doc_page("match.md"), re.MULTILINE)) == public_names(cardsim.Match)
+    assert set(re.findall(r"^\| `[Mm]atch\.(\w+)", doc_page("python.md"), re.MULTILINE)) == public_names(cardsim.Match)
 
 
 def test_the_manual_lists_the_arguments_of_each_study_in_order():
@@ -136,7 +144,7 @@ def test_the_manual_lists_the_arguments_of_each_study_in_order():
 
 
 def test_every_command_is_in_the_manual():
-    mentioned = set(re.findall(r"`([\w-]+)", doc_page("commands.md")))
+    mentioned = set(re.findall(r"`(?:cardsim )?([\w-]+)", "".join(page.read_text("utf-8") for page in PAGES)))
     assert set(get_command(app).commands) <= mentioned
 
 
