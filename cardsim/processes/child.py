@@ -11,11 +11,34 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
-# A guard leads the child's process group. Its input ends when we close it or die, and it then kills the whole group.
+# A guard leads each process group. Its input ends when we close it or die, and it then kills the whole group.
 _GUARD = "import os, signal; os.read(0, 1); os.killpg(0, signal.SIGKILL)"
 _ERROR_LINES_KEPT = 20
 _LONGEST_ERROR_LINE = 1000  # bytes. A longer line counts as several.
 _SECONDS_FOR_LAST_WORDS = 0.5
+
+
+class ProcessGroup:
+    """A group whose processes are killed when ours ends. Windows has no groups, so there `id` is None."""
+
+    def __init__(self) -> None:
+        self.id: int | None = None
+        self._killing = threading.Lock()
+        if os.name == "posix":
+            command = [sys.executable, "-I", "-S", "-c", _GUARD]
+            self._guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0)
+            self.id = self._guard.pid
+
+    def kill(self) -> None:
+        with self._killing:
+            if self.id is not None and self._guard.returncode is None:
+                with suppress(OSError):
+                    os.killpg(self.id, signal.SIGKILL)
+                self._guard.communicate()
+
+
+def describe_exit(status: int) -> str:
+    return f"exit status {status}" if status >= 0 else f"signal {-status}"
 
 
 class ChildProcess:
@@ -23,8 +46,7 @@ class ChildProcess:
 
     def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
         """Raises OSError if the command cannot be started."""
-        self._guard = _start_guard()
-        self._killing = threading.Lock()
+        self._group = ProcessGroup()
         try:
             self._process = subprocess.Popen(
                 command,
@@ -32,10 +54,10 @@ class ChildProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                process_group=self._guard.pid if self._guard else None,
+                process_group=self._group.id,
             )
         except BaseException:
-            self._kill_group()
+            self._group.kill()
             raise
         self.input = cast(IO[bytes], self._process.stdin)
         self.output = cast(IO[bytes], self._process.stdout)
@@ -47,7 +69,7 @@ class ChildProcess:
     def _end_group_after_exit(self) -> None:
         """Kills the process's children when it exits. They could hold its output open, and so hide a crash."""
         self._process.wait()
-        self._kill_group()
+        self._group.kill()
 
     def _pass_errors_on(self) -> None:
         with cast(IO[bytes], self._process.stderr) as errors:
@@ -70,26 +92,8 @@ class ChildProcess:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(grace_seconds)
         status = self._process.returncode
-        self._kill_group()
+        self._group.kill()
         self._process.kill()  # it may have left the group
         self._process.wait()
         self._error_reader.join(_SECONDS_FOR_LAST_WORDS)
-        if status is None:
-            return ""
-        return f"exit status {status}" if status >= 0 else f"signal {-status}"
-
-    def _kill_group(self) -> None:
-        with self._killing:
-            if self._guard and self._guard.returncode is None:
-                with suppress(OSError):
-                    os.killpg(self._guard.pid, signal.SIGKILL)
-                cast(IO[bytes], self._guard.stdin).close()
-                self._guard.wait()
-
-
-def _start_guard() -> subprocess.Popen[bytes] | None:
-    """Windows has no such groups. There a child is only ended by `stop`, or by the end of its input."""
-    if os.name != "posix":
-        return None
-    command = [sys.executable, "-I", "-S", "-c", _GUARD]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0)
+        return "" if status is None else describe_exit(status)

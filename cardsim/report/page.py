@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import jinja2
 
-from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Section, as_text_grid
-from cardsim.report.drawing import Drawing, draw_all
+from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, as_text_grid
+from cardsim.report.charts import Drawing, draw_all
 from cardsim.report.style import NARROW, TITLE_HEIGHT, WIDE
 from cardsim.report.tables import as_csv
 from cardsim.runs.experiment import RULE_PREFIX
@@ -19,12 +19,6 @@ from cardsim.text.wording import listed, spell_value
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
 _POINTS_PER_INCH = 72
 _SVG_SIZE = re.compile(rb'height="[\d.]+pt" viewBox="0 0 (?P<width>[\d.]+) (?P<height>[\d.]+)"')
-
-
-class _ChartImages(NamedTuple):
-    png: bytes
-    svg: bytes
-    narrow_svg: bytes
 
 
 class _Pictures(NamedTuple):
@@ -61,21 +55,14 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
     """Returns the content of every file of a report, by name."""
     tables = {name: rows for name, rows in findings.tables.items() if rows or name == "results"}
     files = {f"{name}.csv": as_csv(rows, decimal_comma) for name, rows in tables.items()}
-    images = _draw_charts(findings, chart_caption(run, findings), cores)
-    sections: list[tuple[Section, _Pictures | None]] = []
-    for number, section in enumerate(findings.sections):
-        pictures = None
-        if chart := images.get(number):
-            files[f"{section.name}.png"] = chart.png
-            files[f"{section.name}.svg"] = chart.svg
-            pictures = _Pictures(data_url(_without_title(chart.svg)), data_url(chart.narrow_svg))
-        sections.append((section, pictures))
+    chart_files, pictures = _draw_charts(findings, chart_caption(run, findings), cores)
+    files |= chart_files
 
     toml = run.experiment.as_toml()
     context = {
         "game": run.game,
         "findings": findings,
-        "sections": sections,
+        "sections": [(section, pictures.get(number)) for number, section in enumerate(findings.sections)],
         "setting": describe_setting(run, findings),
         "how_it_is_played": _describe_play(run, findings),
         "rules": _rule_rows(run, findings),
@@ -95,17 +82,25 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
     return files
 
 
-def _draw_charts(findings: Findings, caption: str, cores: int) -> dict[int, _ChartImages]:
-    """Returns the images of each chart, by its section's number."""
-    numbers, wide, narrow = [], [], []
+def _draw_charts(findings: Findings, caption: str, cores: int) -> tuple[dict[str, bytes], dict[int, _Pictures]]:
+    """Returns the charts' files by name, and their pictures for the page by the section's number."""
+    numbers, drawings = [], []
     for number, section in enumerate(findings.sections):
         if section.chart is not None:
             numbers.append(number)
-            wide.append(Drawing(section.chart, section.title, caption, WIDE, ("png", "svg")))
-            narrow.append(Drawing(section.chart, "", "", NARROW, ("svg",)))
-    images = draw_all(wide + narrow, cores)
-    pairs = zip(numbers, images[: len(wide)], images[len(wide) :], strict=True)
-    return {number: _ChartImages(png, svg, narrow_svg) for number, (png, svg), (narrow_svg,) in pairs}
+            drawings.append(Drawing(section.chart, section.title, caption, WIDE, ("png", "svg")))
+            drawings.append(Drawing(section.chart, "", "", NARROW, ("svg",)))
+    images = iter(draw_all(drawings, cores))
+
+    files: dict[str, bytes] = {}
+    pictures = {}
+    for number in numbers:
+        name = findings.sections[number].name
+        png, svg = next(images)
+        [narrow_svg] = next(images)
+        files |= {f"{name}.png": png, f"{name}.svg": svg}
+        pictures[number] = _Pictures(data_url(_without_title(svg)), data_url(narrow_svg))
+    return files, pictures
 
 
 def _without_title(svg: bytes) -> bytes:

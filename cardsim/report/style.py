@@ -1,6 +1,21 @@
-"""The one look of all charts. No two curves differ by colour alone, so a chart reads in greyscale too."""
+"""The one look of all charts, and what several kinds of them do with their axes and labels.
 
-from typing import Any, NamedTuple
+No two curves differ by colour alone, so a chart reads in greyscale too.
+"""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.stats.estimate import Estimate, Unit
+from cardsim.stats.rounding import divide_rounding_up
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # The widths of a chart, and the height of its title, in inches.
 WIDE = 9.6
@@ -63,3 +78,44 @@ def curve_style(number: int) -> CurveStyle:
         marker=_MARKERS[number % len(_MARKERS)],
         dashes=_DASHES[number % len(_DASHES)],
     )
+
+
+class PanelGrid(NamedTuple):
+    axes: list["Axes"]
+    rows: int
+    columns: int
+
+
+def add_panels(figure: "Figure", count: int, most_columns: int, same_y: bool = False) -> PanelGrid:
+    """Adds so many panels, in rows that are as even as can be."""
+    rows = divide_rounding_up(count, most_columns)
+    columns = divide_rounding_up(count, rows)
+    axes = list(figure.subplots(rows, columns, squeeze=False, sharey=same_y).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return PanelGrid(axes[:count], rows, columns)
+
+
+def tick_formatter(unit: Unit) -> Callable[[float, float], str]:
+    if unit == "share":
+        return lambda value, _: f"{100 * value:.6g}%"
+    if unit == "points":
+        return lambda value, _: f"{round(100 * value, 8):+.6g}" if round(value, 10) else "0"
+    return lambda value, _: f"{value:,.6g}"
+
+
+def whiskers_of(estimates: Sequence[Estimate]) -> NDArray[np.float64]:
+    """Returns how far the intervals reach below their figures, and how far above, as `errorbar` takes them."""
+    below = [each.value - each.low for each in estimates]
+    above = [each.high - each.value for each in estimates]
+    return np.maximum([below, above], 0)
+
+
+def wrap_label(label: str, characters: int) -> str:
+    """Wraps each line of a label, and cuts it short after three."""
+    return "\n".join(textwrap.fill(line, characters, max_lines=3, placeholder="…") for line in label.splitlines())
+
+
+def key_label(label: str) -> str:
+    """Returns a label with a space in front, since matplotlib drops any that starts with an underscore."""
+    return f" {label}"

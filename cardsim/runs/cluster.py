@@ -44,7 +44,7 @@ def check_and_play(wanted_build, pickled_job, start, stop):
         return f"A worker has {found}, and this machine has {wanted_build}. Install the same on all of them."
     from cardsim.runs import remote
 
-    return remote.play_chunk(pickled_job, start, stop)
+    return remote.play_on_cluster(pickled_job, start, stop)
 """
 # `exec` defines the function, and returns None.
 _TASK_EXPRESSION = f"exec({_TASK_SOURCE!r}) or check_and_play(*arguments)"
@@ -154,24 +154,17 @@ class _ClusterChunk:
             self.cluster.count_threads()
             return None
         with self.cluster.reporting_failures():
-            answer = self._answer()
-        if answer is None:
-            return None
+            try:
+                answer = self.future.result()
+            except KilledWorker:
+                if self.extra_tries == _EXTRA_TRIES:
+                    raise
+                self.extra_tries += 1
+                self.future.retry()
+                return None
         if isinstance(answer, str):
             raise InputError(answer)
-        answer.apply_python_fallbacks(self.job)
-        return answer.chunk
-
-    def _answer(self) -> Answer:
-        """Returns the answer, or else None after sending the chunk again."""
-        try:
-            return self.future.result()
-        except KilledWorker:
-            if self.extra_tries == _EXTRA_TRIES:
-                raise
-        self.extra_tries += 1
-        self.future.retry()
-        return None
+        return answer.chunk_for(self.job)
 
 
 def _connect(address: str, cleanup: ExitStack) -> Client:

@@ -1,5 +1,6 @@
 """What workers in other processes run, and how a job travels to them. It is a pickle, so a cluster must be trusted."""
 
+import atexit
 import io
 import marshal
 import pickle
@@ -26,36 +27,34 @@ class RemoteResult(NamedTuple):
     chunk: ChunkResult
     python_reasons: list[str]  # for each of the job's bots: why it plays as plain Python on the worker, or ""
 
-    def apply_python_fallbacks(self, job: Job) -> None:
-        """Has the job's own bots go over to plain Python where the worker's have."""
+    def chunk_for(self, job: Job) -> ChunkResult:
+        """Returns the chunk, and has the job's own bots go over to plain Python where the worker's have."""
         for bot, reason in zip(job.bots, self.python_reasons, strict=True):
             if reason:
                 bot.use_python(reason)
+        return self.chunk
 
 
-# A worker answers with a result, or with the text of an error for the user. None says only that it is ready.
-Answer = RemoteResult | str | None
+# A worker answers with a result, or says why it cannot play the job.
+Answer = RemoteResult | str
 
 
-# On the workers
+# On a cluster's workers
 
 
-def play_chunk(pickled_job: bytes, start: int, stop: int) -> Answer:
+def play_on_cluster(pickled_job: bytes, start: int, stop: int) -> Answer:
     try:
-        job = unpickle_job(pickled_job)
+        job = _unpickle_once(pickled_job)
     except InputError:
         raise
     except Exception as error:  # a bot's own objects may raise anything
         return f"A worker cannot load a bot: {error}. Install what the bot imports on every worker, in one version."
     if job.has_interpreted_bot:
-        chunk = _python_thread.submit(job.play_chunk, start, stop).result()
-    else:
-        chunk = job.play_chunk(start, stop)
-    return RemoteResult(chunk, [bot.python_reason for bot in job.bots])
+        return _python_thread.submit(_play, job, start, stop).result()
+    return _play(job, start, stop)
 
 
-@lru_cache(maxsize=4)
-def unpickle_job(pickled_job: bytes) -> Job:
+def _unpickle(pickled_job: bytes) -> Job:
     job: Job = pickle.loads(pickled_job)
     for bot in job.bots:
         bot.ready_on_worker()
@@ -63,14 +62,41 @@ def unpickle_job(pickled_job: bytes) -> Job:
     return job
 
 
-def close_bots(pickled_job: bytes) -> None:
-    """Ends the programs of a job that this worker has played, and will play no more."""
-    for bot in unpickle_job(pickled_job).bots:
-        bot.close()
-    unpickle_job.cache_clear()
+_unpickle_once = lru_cache(maxsize=4)(_unpickle)
 
 
-# On this machine
+def _play(job: Job, start: int, stop: int) -> RemoteResult:
+    chunk = job.play_chunk(start, stop)
+    return RemoteResult(chunk, [bot.python_reason for bot in job.bots])
+
+
+# In a worker process on this machine
+
+_held_job: dict[int, Job] = {}  # the latest one, by its key
+
+
+def play_in_process(job_key: int, start: int, stop: int, pickled_job: bytes | None = None) -> Answer | None:
+    """A job may be large, so it is sent only to a worker that lacks it. Such a worker returns None."""
+    if job_key not in _held_job:
+        if pickled_job is None:
+            return None
+        _close_held_job()
+        try:
+            _held_job[job_key] = _unpickle(pickled_job)
+        except Exception as error:  # a bot's own objects may raise anything
+            return f"A worker process cannot load them: {error}"
+    return _play(_held_job[job_key], start, stop)
+
+
+@atexit.register
+def _close_held_job() -> None:
+    for job in _held_job.values():
+        for bot in job.bots:
+            bot.close()
+    _held_job.clear()
+
+
+# In the run's own process
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -117,6 +143,9 @@ def _loaded_bot(
 
 
 def pickle_job(job: Job, is_for_this_machine: bool = False) -> bytes:
+    for bot in job.bots:
+        if is_for_this_machine and bot.has_file_open_for_writing:
+            raise InputError(f"{bot.label} keeps a file open, and several processes would garble that.")
     file = io.BytesIO()
     pickler = _LocalPickler(file) if is_for_this_machine else _Pickler(file)
     modules = [module for bot in job.bots for module in bot.users_modules]

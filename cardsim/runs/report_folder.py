@@ -14,15 +14,12 @@ from cardsim.runs.experiment import FORMAT, Experiment
 from cardsim.runs.experiment_reader import MAX_FILE_BYTES, read_experiment_file
 from cardsim.runs.store import FILE_NAME
 from cardsim.runs.study import EXPERIMENT_FILE
-from cardsim.text.files import cannot_write, free_path, is_file, read_text_file, remove_partial_files, write_atomically
+from cardsim.text.files import cannot_write, is_file, read_text_file, write_atomically
 from cardsim.text.wording import listed
 
 _LOCK_FILE = ".report.lock"
 # It has the name of each file that we wrote, with the checksums that the file may have.
 _LIST_FILE = ".report"
-# Stands for the checksum of a file in an older list, which has only names.
-_ANY_CONTENT = "any"
-_EARLIER_REPORT = "earlier_report"
 _MAX_LIST_BYTES = 1_000_000
 
 _Checksums = dict[str, list[str]]
@@ -69,13 +66,14 @@ class ReportFolder:
             new = {name: _checksum(files[name]) for name in self._names_to_write(files, experiment)}
             self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
             old = self._listed_files()
-            self._set_aside([name for name in old if _ANY_CONTENT in old[name]])
-            remove_partial_files(self._path, {*old, *new, _LIST_FILE})
             # Both reports are listed at first, so that a crash leaves no file of either unlisted.
             self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
             for name in new:
                 write_atomically(self._path / name, files[name], overwrite=True)
-            self._remove(old.keys() - new.keys(), old)
+            for name in old.keys() - new.keys():
+                if self._is_ours(name, old):
+                    with suppress(OSError):
+                        (self._path / name).unlink()
             self._write_list({name: [checksum] for name, checksum in new.items()})
 
     def claim_experiment_file(self, stored: Experiment) -> None:
@@ -88,20 +86,6 @@ class ReportFolder:
         text = read_text_file(self._path / EXPERIMENT_FILE, MAX_FILE_BYTES)
         if text.startswith(f'format = "{FORMAT}"') and "#" not in text:
             self._write_list({EXPERIMENT_FILE: [str(self._checksum_of(EXPERIMENT_FILE))]})
-
-    def _set_aside(self, names: Iterable[str]) -> None:
-        """Moves files to a folder of their own. Without a checksum, nothing tells whether the user has changed one."""
-        folder = free_path(self._path / _EARLIER_REPORT)
-        for name in names:
-            if is_file(self._path / name):
-                folder.mkdir(exist_ok=True)
-                (self._path / name).rename(folder / name)
-
-    def _remove(self, names: Iterable[str], checksums: _Checksums) -> None:
-        for name in names:
-            if self._is_ours(name, checksums):
-                with suppress(OSError):
-                    (self._path / name).unlink()
 
     # Whose a file is
 
@@ -119,9 +103,7 @@ class ReportFolder:
             return False
 
     def _is_ours(self, name: str, checksums: _Checksums) -> bool:
-        found = self._checksum_of(name)
-        allowed = checksums.get(name, [])
-        return found is not None and (found in allowed or _ANY_CONTENT in allowed)
+        return self._checksum_of(name) in checksums.get(name, [])
 
     def _checksum_of(self, name: str) -> str | None:
         if is_file(self._path / name):
@@ -140,8 +122,7 @@ class ReportFolder:
             return {}
         try:
             stored = json.loads(read_text_file(self._path / _LIST_FILE, _MAX_LIST_BYTES))
-            pairs = [(name, [_ANY_CONTENT]) for name in stored] if isinstance(stored, list) else stored.items()
-            return {name: list(map(str, checksums)) for name, checksums in pairs if _can_be_in_a_report(name)}
+            return {name: list(map(str, sums)) for name, sums in stored.items() if _can_be_in_a_report(name)}
         except (ValueError, TypeError, AttributeError, RecursionError):
             return None
 

@@ -3,24 +3,14 @@
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
 from cardsim.errors import InputError, quoted
-from cardsim.text.card_names import (
-    AMBIGUOUS_RANKS,
-    BETWEEN_CARDS_WORDS,
-    RANK_SPELLINGS,
-    RANK_TO_SUIT_WORDS,
-    SUIT_SPELLINGS,
-    TO_USUAL_SYMBOLS,
-    ambiguous_spellings,
-    card_spellings,
-)
-from cardsim.text.cards import NAMES, RANK_ALONE, RANKS, SUITS, SYMBOLS, UNSEEN, spell
+from cardsim.text.cards import NAMES, RANK_ALONE, RANKS, SUITS, SYMBOLS, TEN, UNSEEN, spell
 
 _LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
 _LONGEST_SPELLING = 20
@@ -46,9 +36,111 @@ _PICTURES = {
 } | {ord("\N{KEYCAP TEN}"): "10"}
 
 
+# The ways to write a rank or a suit, in upper case. The languages are English, Norwegian, Swedish and German.
+
+_ENGLISH_RANK_NAMES = "TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE"
+# Each with the rank that it stands for. Libraries that give a rank one character write the ten as 0.
+_OTHER_RANK_SIGNS = {"0": "10", "B": "J", "KN": "J", "12": "Q", "13": "K", "E": "A", "14": "A"}
+# A row for each rank, from the two up.
+_OTHER_RANK_NAMES = (
+    "DEUCE TO TOER TOERE TVÅ TVÅA TVÅOR ZWEI ZWEIEN",
+    "TRE TREER TREERE TREA TREOR DREI DREIEN",
+    "FIRE FIRER FIRERE FYRA FYROR VIER VIEREN",
+    "FEM FEMMER FEMMERE FEMMA FEMMOR FÜNF FÜNFEN",
+    "SIXES SEKS SEKSER SEKSERE SEX SEXA SEXOR SECHS SECHSEN",
+    "SJU SYV SJUER SYVER SJUERE SYVERE SJUA SJUOR SIEBEN",
+    "ÅTTE OTTE ÅTTER ÅTTERE ÅTTA ÅTTOR ACHT ACHTEN",
+    "NI NIER NIERE NIO NIA NIOR NEUN NEUNEN",
+    "TI TIER TIERE TIO TIA TIOR ZEHN ZEHNEN",
+    "KNAVE KNEKT KNEKTER KNEKTAR BUBE BUBEN BAUER UNTER",
+    "D DAME DAMER DRONNING DAM DROTTNING DAMEN OBER",
+    "KONGE KONGER KUNG KUNGAR KÖNIG KÖNIGE",
+    "ESS ÄSS AS ASS ASSE DAUS SAU",
+)
+_OTHER_SUIT_LETTERS = {"R": "D", "P": "S"}  # ruter and Pik
+# A row for each suit. Eichel, Schellen, Rot and Laub or Grün are the suits of the German deck.
+_SUIT_NAMES = (
+    "CLUB CLUBS KLØVER KLÖVER KREUZ TREFF EICHEL",
+    "DIAMOND DIAMONDS RUTER KARO SCHELLEN",
+    "HEART HEARTS HJERTER HJÄRTER HERZ ROT",
+    "SPADE SPADES SPAR SPADER PIK SCHIPPE LAUB GRÜN",
+)
+_OTHER_SYMBOLS = ("♧", "♢◆◇", "♡❤", "♤")
+# How people write these letters on a keyboard that lacks them.
+_WITHOUT_ACCENTS = (
+    str.maketrans("ÅÄÖØÜ", "AAOOU"),
+    str.maketrans({"Å": "AA", "Ä": "AE", "Ö": "OE", "Ø": "OE", "Ü": "UE"}),
+)
+
+# As in "ace of hearts" and "ess i spar".
+_RANK_TO_SUIT_WORDS = ("OF", "I")
+_BETWEEN_CARDS_WORDS = ("AND", "OG", "OCH", "UND", "THE", "FOR")
+
+_AMBIGUOUS_RANKS = {
+    "1": "1 could be an ace or a 10 that lost its zero. Write A or 10",
+    "11": "11 could be a jack by its place or an ace by its points. Write J or A",
+}
+_WHY_D_IS_AMBIGUOUS = "D is diamonds in English, but a queen on Nordic and German cards. Write Q for a queen"
+_WHY_K_IS_AMBIGUOUS = "K is clubs in Norwegian and Swedish, but may be diamonds (Karo) in German. Write C or D"
+
+
+def _numbered(rows: Iterable[str]) -> dict[str, int]:
+    """Returns the number of the row that each name is in. A name with accents is also given without them."""
+    names = {name: number for number, row in enumerate(rows) for name in row.split()}
+    return names | {name.translate(table): number for name, number in names.items() for table in _WITHOUT_ACCENTS}
+
+
+_ENGLISH_RANKS = _numbered(RANKS) | _numbered(f"{name} {name}S" for name in _ENGLISH_RANK_NAMES.split()) | {"T": TEN}
+_ENGLISH_SUITS = _numbered(SUITS)
+
+_RANK_SIGNS = _ENGLISH_RANKS | {sign: RANKS.index(rank) for sign, rank in _OTHER_RANK_SIGNS.items()}
+_SUIT_LETTERS = _ENGLISH_SUITS | {letter: SUITS.index(suit) for letter, suit in _OTHER_SUIT_LETTERS.items()}
+_SUIT_WORDS = _numbered(SYMBOLS) | _numbered(_SUIT_NAMES)
+
+_RANK_SPELLINGS = _RANK_SIGNS | _numbered(_OTHER_RANK_NAMES)
+_SUIT_SPELLINGS = _SUIT_LETTERS | _SUIT_WORDS
+_TO_USUAL_SYMBOLS = str.maketrans({each: SYMBOLS[suit] for suit, row in enumerate(_OTHER_SYMBOLS) for each in row})
+
+
+@cache
+def _card_spellings() -> dict[str, int]:
+    """Returns the card that each unspaced spelling means."""
+    # A letter could be part of a name, so it is a suit only beside a rank that is a sign or in English.
+    pairings = ((_RANK_SPELLINGS, _SUIT_WORDS), (_RANK_SIGNS, _SUIT_LETTERS))
+    spellings = {
+        spelling: 4 * ranks[rank] + suits[suit]
+        for ranks, suits in pairings
+        for rank in ranks
+        for suit in suits
+        for spelling in (suit + rank, rank + suit, f"{rank}OF{suit}")
+    }
+    # An English card with its rank first is never read in another way.
+    english = {
+        rank + suit: 4 * _ENGLISH_RANKS[rank] + _ENGLISH_SUITS[suit]
+        for rank in _ENGLISH_RANKS
+        for suit in _ENGLISH_SUITS
+    }
+    return spellings | english
+
+
+@cache
+def _ambiguous_spellings() -> dict[str, str]:
+    """Returns why each of the spellings that could be two cards is not read."""
+    pairs = [
+        *((rank, "K", _WHY_K_IS_AMBIGUOUS) for rank in _RANK_SIGNS),
+        *(("D", suit, _WHY_D_IS_AMBIGUOUS) for suit in _SUIT_LETTERS),
+        *((rank, suit, why) for rank, why in _AMBIGUOUS_RANKS.items() for suit in (*_SUIT_SPELLINGS, "K")),
+    ]
+    reasons = {spelling: why for rank, suit, why in pairs for spelling in (rank + suit, suit + rank)}
+    return {spelling: why for spelling, why in reasons.items() if spelling not in _card_spellings()}
+
+
+# Reading
+
+
 class Word(NamedTuple):
     typed: str
-    plain: str  # as `card_names` has it
+    plain: str  # in upper case, and with the usual symbols
     follows_punctuation: bool  # and so cannot go on with the card before it
 
 
@@ -68,11 +160,11 @@ def read_cards(text: object, *, allows_unseen: bool = False, allows_rank_alone: 
 
 
 def read_rank(word: Word) -> int:
-    if word.plain in AMBIGUOUS_RANKS:
-        raise InputError(f"The rank {quoted(word.typed)} is ambiguous: {AMBIGUOUS_RANKS[word.plain]}.")
-    if word.plain not in RANK_SPELLINGS:
+    if word.plain in _AMBIGUOUS_RANKS:
+        raise InputError(f"The rank {quoted(word.typed)} is ambiguous: {_AMBIGUOUS_RANKS[word.plain]}.")
+    if word.plain not in _RANK_SPELLINGS:
         raise InputError(f"{quoted(word.typed)} is not a rank. The ranks are {' '.join(RANKS)}.")
-    return RANK_SPELLINGS[word.plain]
+    return _RANK_SPELLINGS[word.plain]
 
 
 # Text into words
@@ -106,7 +198,7 @@ def _kind_of(character: str) -> Literal["space", "punctuation", "word"]:
 def _plain(word: str) -> str:
     visible = [each for each in word if each not in _DECORATIONS and unicodedata.category(each) != "Cf"]
     normal = unicodedata.normalize("NFKC", "".join(visible))
-    return normal.translate(_PICTURES).translate(TO_USUAL_SYMBOLS).upper()
+    return normal.translate(_PICTURES).translate(_TO_USUAL_SYMBOLS).upper()
 
 
 # Words into cards
@@ -119,14 +211,14 @@ def read_card_words(words: Sequence[Word], allows_rank_alone: bool = False) -> l
     waiting = deque(words)
     while waiting:
         word = waiting.popleft()
-        if word.plain in BETWEEN_CARDS_WORDS:
+        if word.plain in _BETWEEN_CARDS_WORDS:
             continue
         if word.plain == "?":
             cards.append(UNSEEN)
         elif allows_rank_alone and _is_rank_alone(word, waiting):
             cards.append(RANK_ALONE + read_rank(word))
         elif _starts_a_card_of_two_words(word, waiting):
-            if waiting and waiting[0].plain in RANK_TO_SUIT_WORDS:
+            if waiting and waiting[0].plain in _RANK_TO_SUIT_WORDS:
                 waiting.popleft()
             second = waiting.popleft() if waiting and not waiting[0].follows_punctuation else None
             cards.append(_card_of_two_words(word, second))
@@ -138,12 +230,12 @@ def read_card_words(words: Sequence[Word], allows_rank_alone: bool = False) -> l
 
 
 def _is_rank_alone(word: Word, following: deque[Word]) -> bool:
-    if not _is_rank(word) or word.plain in card_spellings():
+    if not _is_rank(word) or word.plain in _card_spellings():
         return False
     if not following or following[0].follows_punctuation:
         return True
     starts_with_suit = _is_suit(word) and _is_rank(following[0])
-    return not (starts_with_suit or _is_suit(following[0]) or following[0].plain in RANK_TO_SUIT_WORDS)
+    return not (starts_with_suit or _is_suit(following[0]) or following[0].plain in _RANK_TO_SUIT_WORDS)
 
 
 def _refuse_lone_dk(words: Sequence[Word]) -> None:
@@ -154,33 +246,33 @@ def _refuse_lone_dk(words: Sequence[Word]) -> None:
 
 
 def _has_suit_letter_first(word: Word) -> bool:
-    return word.plain[0] in SUITS and word.plain[1:] in RANK_SPELLINGS
+    return word.plain[0] in SUITS and word.plain[1:] in _RANK_SPELLINGS
 
 
 def _starts_a_card_of_two_words(word: Word, following: deque[Word]) -> bool:
-    if word.plain not in card_spellings():
+    if word.plain not in _card_spellings():
         return _is_rank(word) or _is_suit(word)
     # AS is the ace of spades, but it is a German ace in front of a suit that has no other rank.
     next_words = list(takewhile(lambda each: not each.follows_punctuation, islice(following, 2)))
     if not _is_rank(word) or not next_words:
         return False
     has_suit_to_itself = _is_suit(next_words[0]) and not any(map(_is_rank, next_words[1:]))
-    return has_suit_to_itself or next_words[0].plain in RANK_TO_SUIT_WORDS
+    return has_suit_to_itself or next_words[0].plain in _RANK_TO_SUIT_WORDS
 
 
 def _is_rank(word: Word) -> bool:
-    return word.plain in RANK_SPELLINGS or word.plain in AMBIGUOUS_RANKS
+    return word.plain in _RANK_SPELLINGS or word.plain in _AMBIGUOUS_RANKS
 
 
 def _is_suit(word: Word) -> bool:
-    return word.plain in SUIT_SPELLINGS
+    return word.plain in _SUIT_SPELLINGS
 
 
 def _card_of_two_words(first: Word, second: Word | None) -> int:
     if second is None:
         raise _half_a_card(first)
     if not (_is_rank(second) or _is_suit(second)):
-        if second.plain in card_spellings():
+        if second.plain in _card_spellings():
             raise _half_a_card(first)
         wanted = "suit" if _is_rank(first) else "rank"
         raise InputError(f"{quoted(second.typed)} is no {wanted}, so {quoted(first.typed)} has none. {_HOW_TO_WRITE}")
@@ -188,9 +280,9 @@ def _card_of_two_words(first: Word, second: Word | None) -> int:
     rank, suit = (first, second) if _is_rank(first) and _is_suit(second) else (second, first)
     if not (_is_rank(rank) and _is_suit(suit)):
         raise _half_a_card(first)
-    if why := ambiguous_spellings().get(rank.plain + suit.plain):
+    if why := _ambiguous_spellings().get(rank.plain + suit.plain):
         raise _ambiguous(f"{first.typed} {second.typed}", why)
-    return 4 * RANK_SPELLINGS[rank.plain] + SUIT_SPELLINGS[suit.plain]
+    return 4 * _RANK_SPELLINGS[rank.plain] + _SUIT_SPELLINGS[suit.plain]
 
 
 def _half_a_card(word: Word) -> InputError:
@@ -200,7 +292,7 @@ def _half_a_card(word: Word) -> InputError:
 
 
 def _cards_in_one_word(word: Word) -> list[int]:
-    spellings = card_spellings()
+    spellings = _card_spellings()
     if word.plain in spellings:
         return [spellings[word.plain]]
     if len(word.plain) > _LONGEST_WORD:
@@ -211,7 +303,7 @@ def _cards_in_one_word(word: Word) -> list[int]:
         return readings[0]
     if readings:
         raise _ambiguous(word.typed, f"it could be {' or '.join(map(spell, readings))}. Put spaces between the cards")
-    reasons = ambiguous_spellings()
+    reasons = _ambiguous_spellings()
     if doubtful_ways := _ways_to_split(word.plain, spellings.keys() | reasons.keys()):
         raise _ambiguous(word.typed, next(reasons[part] for part in doubtful_ways[0] if part in reasons))
     raise InputError(f"{quoted(word.typed)} is not a card. {_HOW_TO_WRITE}")

@@ -1,26 +1,19 @@
 """Reads users' text files, and writes files so that a crash or a full disk never leaves half of one."""
 
-import codecs
+import io
+import json
 import os
 import re
-import tempfile
-import time
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from cardsim.errors import InputError, quoted
 from cardsim.text.log import note
 
-T = TypeVar("T")
-
 _PARTIAL_NAME = re.compile(r"\.(?P<whole_name>.+)\.\d+\.partial", re.DOTALL)
-_SECONDS_TO_WAIT_FOR_READERS = 5
-_SECONDS_TO_WAIT_FOR_WRITERS = 0.5
-_SECONDS_BETWEEN_TRIES = 0.05
-_BYTES_PER_MOVE = 1 << 24
 
 
 def read_path(given: object, what: str) -> Path:
@@ -34,19 +27,16 @@ def read_path(given: object, what: str) -> Path:
 def read_text_file(path: Path, limit: int) -> str:
     """Reads a file with any byte-order mark and line ends. One of more than `limit` bytes is refused."""
     try:
-        with _waiting_while_busy(lambda: path.open("rb"), _SECONDS_TO_WAIT_FOR_WRITERS) as file:
+        with path.open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(raw) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Split it, or check the path.")
-
-    is_utf_16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if is_utf_16 else "utf-8-sig")
-    except UnicodeDecodeError:
+        return io.TextIOWrapper(io.BytesIO(raw), json.detect_encoding(raw)).read()
+    except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_file(path: Path) -> bool:
@@ -54,19 +44,12 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
-def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
-    """Calls `action`, and tries again for some seconds while it is denied.
-
-    Windows will not replace a file that is being read, nor open one that is being replaced.
-    """
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            return action()
-        except PermissionError:
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(_SECONDS_BETWEEN_TRIES)
+def working_folder() -> Path:
+    """A run that needs no file works even in a folder that has been removed."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path()
 
 
 # Writing
@@ -74,72 +57,23 @@ def _waiting_while_busy(action: Callable[[], T], seconds: float) -> T:
 
 def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
     """Writes a file whole or not at all. `overwrite` says whether it may replace one."""
-    with _open_partial(path, overwrite) as file:
+    with open_large_file(path, overwrite) as file:
         # JSON can hold half of a character, and so can a file's name. UTF-8 cannot.
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
-class OwnFile:
-    """A file that is written again and again. If anyone else changes it, the writing moves on to a new name."""
-
-    def __init__(self, path: Path, overwrite: bool) -> None:
-        """`overwrite` says whether it may replace what is there now."""
-        self.path = path
-        self._own_content = self._content() if overwrite else None
-
-    def write(self, content: bytes) -> None:
-        if os.path.lexists(self.path) and self._content() != self._own_content:
-            changed = self.path
-            self.path = free_path(changed)
-            note(f"{changed} has been changed meanwhile, and is left alone. The new file is {self.path}.")
-        write_atomically(self.path, content, overwrite=True)
-        self._own_content = content
-
-    def keep_saved(self) -> None:
-        """Writes its latest content again, if the file no longer has that."""
-        if self._own_content is not None and self._content() != self._own_content:
-            self.write(self._own_content)
-
-    def _content(self) -> bytes | None:
-        return self.path.read_bytes() if is_file(self.path) else None
-
-
 @contextmanager
 def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
-    """Like `write_atomically`, for content that takes long to make.
-
-    Until that is whole, it is in a file that the system removes when the process ends, however it ends.
-    """
-    remove_partial_files(path.parent, [path.name])
-    try:
-        with tempfile.TemporaryFile(dir=path.parent) as scratch:
-            yield scratch
-            with _open_partial(path, overwrite) as file:
-                _move_content(scratch, file)
-    except OSError as error:
-        raise cannot_write(path, error) from None
-
-
-def _move_content(source: BinaryIO, target: BinaryIO) -> None:
-    """Moves a file's content to another. It starts at the end and shortens the source, so the disk never holds both."""
-    for start in reversed(range(0, source.seek(0, os.SEEK_END), _BYTES_PER_MOVE)):
-        source.seek(start)
-        target.seek(start)
-        target.write(source.read())
-        source.truncate(start)
-
-
-@contextmanager
-def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """Opens a hidden file for writing, which takes the place of `path` once it is whole."""
+    remove_partial_files(path.parent, [path.name])
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        target = path if overwrite else free_path(path)
-        _waiting_while_busy(lambda: partial.replace(target), _SECONDS_TO_WAIT_FOR_READERS)
+        target = path if overwrite else _free_path(path)
+        partial.replace(target)
     except OSError as error:
         raise cannot_write(path, error) from None
     finally:
@@ -149,7 +83,7 @@ def _open_partial(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
         raise InputError(f"{path} was made by something else meanwhile, and is left alone. The new file is {target}.")
 
 
-def free_path(path: Path) -> Path:
+def _free_path(path: Path) -> Path:
     """Returns the path, or else the first of NAME-2, NAME-3 and so on that is not taken."""
     paths = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
     return next(each for each in paths if not os.path.lexists(each))
@@ -189,9 +123,26 @@ def prepare_folder(folder: Path, names: Iterable[str], overwrite: bool) -> None:
         check_new_file(folder / name, overwrite)
 
 
-def working_folder() -> Path:
-    """A run that needs no file works even in a folder that has been removed."""
-    try:
-        return Path.cwd()
-    except OSError:
-        return Path()
+class OwnFile:
+    """A file that is written again and again. If anyone else changes it, the writing moves on to a new name."""
+
+    def __init__(self, path: Path, overwrite: bool) -> None:
+        """`overwrite` says whether it may replace what is there now."""
+        self.path = path
+        self._own_content = self._content() if overwrite else None
+
+    def write(self, content: bytes) -> None:
+        if os.path.lexists(self.path) and self._content() != self._own_content:
+            changed = self.path
+            self.path = _free_path(changed)
+            note(f"{changed} has been changed meanwhile, and is left alone. The new file is {self.path}.")
+        write_atomically(self.path, content, overwrite=True)
+        self._own_content = content
+
+    def keep_saved(self) -> None:
+        """Writes its latest content again, if the file no longer has that."""
+        if self._own_content is not None and self._content() != self._own_content:
+            self.write(self._own_content)
+
+    def _content(self) -> bytes | None:
+        return self.path.read_bytes() if is_file(self.path) else None

@@ -13,6 +13,7 @@ from support import cli_in_process
 import cardsim
 from cardsim.core import record_files
 from cardsim.core.record_files import read_records
+from cardsim.text.limits import check_limits
 
 RECORD = {
     "format": "cardsim-record/1",
@@ -72,7 +73,10 @@ def test_a_record_file_takes_memory_only_by_its_size(start, unit, message, monke
     assert peak_bytes_of_refusal(lambda: list(record_files.replay_file(Path("huge.json"))), message) < 10_000_000
 
 
-@given(st.lists(st.lists(st.dictionaries(st.just("note"), st.text(max_size=4)), min_size=1), min_size=1))
+NOTES = st.dictionaries(st.just("note"), st.text('a"\\\n{}[], å🂡', max_size=4), max_size=1)
+
+
+@given(st.lists(st.lists(NOTES, min_size=1, max_size=6), min_size=1, max_size=6))
 def test_records_are_read_whole_wherever_the_window_ends(groups):
     texts = [json.dumps(group if len(group) > 1 else group[0], indent=1) for group in groups]
     Path("records.json").write_text("\n".join(texts))
@@ -121,7 +125,8 @@ CALLS = {
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 @pytest.mark.parametrize("make", [lambda: nested(5000), lambda: 10**9000, looped], ids=["deep", "long", "looped"])
-def test_a_python_value_past_a_limit_is_refused(call, make):
+def test_a_python_value_past_a_limit_is_refused(call, make, monkeypatch):
+    monkeypatch.setattr(f"{check_limits.__module__}.MAX_VALUES", 10_000)
     with pytest.raises(cardsim.InputError):
         call(make())
 

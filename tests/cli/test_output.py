@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import cli, cli_in_process, cli_json
+from support import cli_in_process, cli_json
 
 
 def test_the_json_of_simulate_has_what_scripts_rely_on():
@@ -23,7 +23,8 @@ def test_the_json_of_simulate_has_what_scripts_rely_on():
 
 
 def test_the_json_of_compare_has_what_scripts_rely_on():
-    [pair] = cli_json("compare", "trettien", "threshold", "random", "--games", "1e3")["differences"]
+    done = cli_in_process("compare", "trettien", "threshold", "random", "--games", "1e3", "--json")
+    [pair] = json.loads(done.stdout)["differences"]
     assert pair["a"] == "threshold"
     assert pair["b"] == "random"
     assert pair["verdict"] == "a"
@@ -31,9 +32,9 @@ def test_the_json_of_compare_has_what_scripts_rely_on():
 
 
 def test_a_trace_replays_line_by_line():
-    traced = cli("trace", "hopp-i-havet", "--games", 3, "--threads", 1, "--json")
+    traced = cli_in_process("trace", "hopp-i-havet", "--games", 3, "--threads", 1, "--json")
     Path("games.jsonl").write_text(traced.stdout)
-    lines = cli("replay", "games.jsonl", "--json").stdout.splitlines()
+    lines = cli_in_process("replay", "games.jsonl", "--json").stdout.splitlines()
     assert len(lines) == 3
     for line in lines:
         result = json.loads(line)

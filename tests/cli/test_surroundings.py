@@ -1,12 +1,19 @@
 """Commands work, or fail in words, whatever the streams, file names and settings around them."""
 
+import io
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
+import matplotlib.style
 import pytest
 from support import COMMAND, DATA, SHORT_TRETTIEN_FLAGS, cli, cli_in_process
+
+import cardsim
+from cardsim.cli import app
+from cardsim.cli.streams import ready_streams
 
 NOT_UTF_8 = os.fsdecode(b"b\xe5t")
 
@@ -15,16 +22,29 @@ def with_variables(**variables):
     return {"env": os.environ | variables}
 
 
+def printed_in(encoding, *words):
+    """Runs a command in this process, with an output that has this encoding."""
+    output = io.TextIOWrapper(io.BytesIO(), encoding)
+    with pytest.MonkeyPatch.context() as patch:
+        for name, stream in {"stdin": io.StringIO(), "stdout": output, "stderr": io.StringIO()}.items():
+            patch.setattr(sys, name, stream)
+        patch.setattr(sys, "excepthook", sys.excepthook)  # typer sets its own
+        ready_streams()
+        app([*map(str, words)], standalone_mode=False)
+    output.seek(0)
+    return output.read()
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 def test_an_output_without_suit_symbols_gets_letters(encoding):
-    done = cli("trace", "trettien", "--players", 3, encoding=encoding, **with_variables(PYTHONIOENCODING=encoding))
+    output = printed_in(encoding, "trace", "trettien", "--players", 3)
     with_letters = (DATA / "trettien.txt").read_text("utf-8").translate(str.maketrans("♣♦♥♠", "CDHS"))
-    assert done.stdout == (with_letters if encoding == "cp1252" else with_letters.replace("½", ".5"))
+    assert output == (with_letters if encoding == "cp1252" else with_letters.replace("½", ".5"))
 
 
 def test_other_signs_have_stand_ins_too():
     words = ("sweep", "trettien", "--players", 3, "--field", "Åse=early", "--field", "child", "--games", 100)
-    output = cli(*words, **with_variables(PYTHONIOENCODING="ascii")).stdout
+    output = printed_in("ascii", *words)
     assert "+/-" in output
     assert "Ase" in output
     assert "?" not in output
@@ -60,11 +80,10 @@ def test_closed_streams_do_no_harm():
 def test_a_file_name_that_is_not_utf_8_works_until_a_report_would_have_to_name_it():
     assert "Wrote b\\xe5t.py" in cli("new-policy", "trettien", f"{NOT_UTF_8}.py").stdout
     study = ("simulate", "trettien", "--policy", f"{NOT_UTF_8}.py:decide", "--games", 8, *SHORT_TRETTIEN_FLAGS)
-    assert cli(*study).returncode == 0
+    assert "b\\xe5t.py" in printed_in("utf-8", *study)
     for flag in ("--out", "--export"):
-        done = cli(*study, flag, "results")
-        assert done.returncode == 2
-        assert re.match(r"Error: .*b\\xe5t\.py.*is not UTF-8", done.stderr)
+        with pytest.raises(cardsim.InputError, match=rf"{NOT_UTF_8}\.py.*is not UTF-8"):
+            cli_in_process(*study, flag, "results")
     assert not Path("results").exists()
 
 
@@ -74,25 +93,19 @@ def chart_files(folder):
 
 def test_charts_are_the_same_under_any_matplotlib_settings_and_in_any_folder():
     study = ("odds", "trettien", "--games", 100)
-    cli_in_process(*study, "--out", "plain")
-    Path("matplotlibrc").write_text(
-        "text.usetex: True\nfigure.facecolor: black\nsavefig.bbox: tight\nfont.family: serif"
-    )
+    with matplotlib.style.context("dark_background"):
+        cli_in_process(*study, "--out", "dark")
+        assert matplotlib.rcParams["figure.facecolor"] == "black"
+    Path("matplotlibrc").write_text("text.usetex: True\nfigure.facecolor: red\nsavefig.bbox: tight\nfont.family: serif")
     as_in_a_notebook = with_variables(MPLBACKEND="module://matplotlib_inline.backend_inline")
     done = cli(*study, "--out", NOT_UTF_8, **as_in_a_notebook)
     assert done.returncode == 0, done.stderr
-    assert chart_files(NOT_UTF_8) == chart_files("plain") != {}
+    assert chart_files(NOT_UTF_8) == chart_files("dark") != {}
 
 
 def test_a_programs_own_matplotlib_settings_are_left_as_they_were():
     script = (
-        "import os, cardsim\n"
-        "cardsim.odds('trettien', games=100, out='first')\n"
-        "import matplotlib.pyplot as plt\n"
-        "assert plt.get_backend() == os.environ['MPLBACKEND'] == 'svg'\n"
-        "plt.style.use('dark_background')\n"
-        "cardsim.odds('trettien', games=100, out='dark')\n"
-        "assert plt.rcParams['figure.facecolor'] == 'black'\n"
+        "import os, cardsim.report.charts.figure, matplotlib\n"
+        "assert matplotlib.get_backend() == os.environ['MPLBACKEND'] == 'svg'\n"
     )
-    subprocess.run([COMMAND[0], "-c", script], check=True, **with_variables(MPLBACKEND="svg"))
-    assert chart_files("dark") == chart_files("first")
+    subprocess.run([sys.executable, "-c", script], check=True, **with_variables(MPLBACKEND="svg"))

@@ -1,8 +1,7 @@
 """The CSV file with a row per game."""
 
 import codecs
-import subprocess
-import sys
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -46,24 +45,16 @@ def test_a_file_that_turns_up_during_an_export_is_left_alone():
     assert len(pd.read_csv("games-2.csv")) == 10
 
 
-def test_a_killed_export_leaves_no_file():
-    script = (
-        "import os, cardsim, cardsim.runs.export as export\n"
-        "from cardsim.api import running\n"
-        "running._EXPORTERS['export'] = lambda *given: export.export_games(*given[:-1], lambda *done: os._exit(9))\n"
-        "cardsim.simulate('trettien', games='100k', export='games.csv')\n"
-    )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+def test_an_export_appears_only_when_it_is_whole_and_clears_what_a_killed_one_left():
+    def stop_once_it_writes(done, planned):
+        if Path(f".games.csv.{os.getpid()}.partial").exists():
+            assert not Path("games.csv").exists()
+            raise KeyboardInterrupt
+
+    Path(".games.csv.0.partial").touch()
+    with pytest.raises(KeyboardInterrupt):
+        cardsim.simulate("trettien", games=500, export="games.csv", progress=stop_once_it_writes)
     assert not list(Path().iterdir())
-
-
-def test_an_export_of_many_pieces_is_whole_and_clears_what_an_earlier_one_left(monkeypatch):
-    cardsim.simulate("trettien", games=500, export="at_once.csv")
-    Path(".games.csv.123.partial").touch()
-    monkeypatch.setattr("cardsim.text.files._BYTES_PER_MOVE", 1000)
-    cardsim.simulate("trettien", games=500, export="games.csv")
-    assert Path("games.csv").read_bytes() == Path("at_once.csv").read_bytes()
-    assert len(list(Path().iterdir())) == 2
 
 
 def test_decimal_commas_give_the_same_tables_as_a_norwegian_excel_reads_them(without_charts):

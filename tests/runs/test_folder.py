@@ -1,8 +1,6 @@
 """What a folder already holds is never merged with other results, or replaced unasked."""
 
-import errno
 import json
-import os
 import re
 import shutil
 from pathlib import Path
@@ -147,15 +145,17 @@ def test_the_users_own_experiment_file_can_be_run_into_its_folder():
         cardsim.odds("trettien", games=200, out=".")
 
 
-def test_files_that_are_listed_without_checksums_are_set_aside():
+def test_files_that_are_listed_without_checksums_are_replaced_only_on_request():
     simulate_into("out")
     names = list(json.loads(Path("out/.report").read_text()))
     Path("out/.report").write_text(json.dumps(names))
-    before = Path("out/results.csv").read_text()
     write_mine("out/README.md")
-    simulate_into("out", games=200)
-    assert Path("out/results.csv").read_text() != before
-    assert Path("out/earlier_report/README.md").read_text() == "mine"
+    with pytest.raises(cardsim.InputError, match=r"README\.md.*--overwrite"):
+        simulate_into("out", games=200)
+    assert Path("out/README.md").read_text() == "mine"
+
+    simulate_into("out", games=200, overwrite=True)
+    assert simulate_into("out", games=300).finished
 
 
 def test_without_its_list_a_report_is_replaced_only_where_nothing_would_change():
@@ -192,17 +192,3 @@ def test_a_bot_that_changes_the_working_folder_moves_no_file(tmp_path):
     simulate_into(".", games=2, policy=["bots/moving.py:decide", "other.py:decide"], overwrite=True)
     assert (tmp_path / "bots/README.md").read_text() == "mine"
     assert (tmp_path / "index.html").exists()
-
-
-def test_a_save_waits_while_windows_lets_a_reader_hold_the_file(monkeypatch):
-    refusals = iter(range(3))
-
-    def replace_unless_busy(source, target, replace=os.replace):
-        if Path(target).name == "statistics.json" and next(refusals, None) is not None:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        replace(source, target)
-
-    monkeypatch.setattr(os, "replace", replace_unless_busy)
-    simulate_into("out")
-    assert next(refusals, None) is None
-    assert cardsim.load("out").finished

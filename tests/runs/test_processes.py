@@ -1,19 +1,21 @@
 """An interpreted bot plays on every core, in worker processes, and the result stays the same."""
 
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 from programs import assert_all_end, noted_processes, write_program
-from support import started, timeless, wait_until
+from support import SHORT_TRETTIEN_FLAGS, timeless, wait_until
 
 import cardsim
-from cardsim.runs import python_workers
-from cardsim.runs.worker_process import WorkerProcess
+from cardsim.runs import process_pool, workers
 
 BOT = """\
 import os
@@ -30,7 +32,7 @@ def decide(view, lowest=23):
 
 {at_load}
 """
-TABLE = {"field": "threshold", "players": 2, "rules": "lives=1", "games": 1500}
+TABLE = {"field": "threshold", "players": 2, "rules": "lives=1", "games": 600}
 
 
 def write_bot(extra="pass", at_load=""):
@@ -49,42 +51,49 @@ def other_processes():
 def with_worker_at_once(monkeypatch):
     """Has even a short run start a worker process, and wait for it."""
 
-    class ReadyProcess(WorkerProcess):
-        def __init__(self):
-            super().__init__()
-            assert super().wait_until_ready()
+    class ReadyPool(process_pool.ProcessPool):
+        def __init__(self, count, module):
+            super().__init__(count, module)
+            self.started.exception()
 
-        def wait_until_ready(self):
-            return True
-
-    monkeypatch.setattr(python_workers, "_SECONDS_PER_PROCESS", 1e-9)
-    monkeypatch.setattr("cardsim.runs.worker_process.WorkerProcess", ReadyProcess)
+    monkeypatch.setattr(workers, "_SECONDS_PER_PROCESS", 1e-9)
+    monkeypatch.setattr(process_pool, "ProcessPool", ReadyPool)
 
 
-@pytest.mark.parametrize("write", [write_bot, write_program])
-def test_two_cores_give_the_result_of_one(write, with_worker_at_once):
-    policy = write()
-    switch_seconds = sys.getswitchinterval()
-    alone = cardsim.simulate("trettien", policy, threads=1, **TABLE)
+def test_a_program_gives_the_same_result_on_two_cores_and_ends_by_itself(with_worker_at_once):
+    at_exit = "import atexit; atexit.register(Path(f'ended-{os.getpid()}').touch)"
+    policy = write_program(start=f"assert 'PYTHONSAFEPATH' not in os.environ; {at_exit}")
+    table = TABLE | {"games": 200}
+    alone = cardsim.simulate("trettien", policy, threads=1, **table)
     assert len(set(noted_processes())) == 1
 
     Path("processes.txt").unlink()
-    assert timeless(cardsim.simulate("trettien", policy, threads=2, **TABLE)) == timeless(alone)
+    assert timeless(cardsim.simulate("trettien", policy, threads=2, **table)) == timeless(alone)
     assert len(set(noted_processes())) == 2
+    assert all(Path(f"ended-{process}").exists() for process in noted_processes())
     assert_all_end(other_processes())
-    assert sys.getswitchinterval() == switch_seconds
 
 
-def test_a_study_of_many_stages_gives_the_same_result_on_two_cores(with_worker_at_once):
-    policy = write_bot()
-    study = {"vary": "lowest=22,24,26", "players": 2, "rules": "lives=1", "games": 400}
+def test_a_study_of_many_stages_gives_the_same_result_on_two_cores(with_worker_at_once, capfd):
+    # No copy of this bot could play: it has a lock, and a global that its code does not name.
+    at_load = (
+        "import functools, threading\nLOCK = threading.Lock()\n@functools.cache\ndef unnamed(): print('A bot prints.')"
+    )
+    policy = write_bot(f"with LOCK: os.getpid() == {os.getpid()} or globals()['un' + 'named']()", at_load)
+    study = {"vary": "lowest=22,24,26", "players": 2, "rules": "lives=1", "games": 200}
+    switch_seconds = sys.getswitchinterval()
     on_two_cores = cardsim.tune("trettien", policy, threads=2, **study)
     assert len(other_processes()) == 1
+    assert_all_end(other_processes())
+    assert sys.getswitchinterval() == switch_seconds
+    printed = capfd.readouterr()
+    assert "A bot prints." in printed.err
+    assert not printed.out
     assert timeless(on_two_cores) == timeless(cardsim.tune("trettien", policy, threads=1, **study))
 
 
 def test_a_short_run_starts_no_process(monkeypatch):
-    monkeypatch.setattr("cardsim.runs.worker_process.WorkerProcess", lambda: pytest.fail("A process was started."))
+    monkeypatch.setattr(process_pool, "ProcessPool", lambda *_: pytest.fail("A process was started."))
     assert cardsim.simulate("trettien", write_bot(), games=8, threads=2).finished
 
 
@@ -98,19 +107,6 @@ def test_an_object_stays_in_the_callers_process_unless_they_say_otherwise(with_w
     sent = cardsim.simulate("trettien", notes_its_process, threads=2, processes=True, **TABLE)
     assert len(list(Path().glob("process-*"))) == 2
     assert timeless(sent) == timeless(at_home)
-
-
-def test_a_worker_has_all_that_a_bots_file_defines(with_worker_at_once):
-    at_load = "import functools, threading\nLOCK = threading.Lock()\n@functools.cache\ndef unnamed(): pass"
-    policy = write_bot("with LOCK: globals()['un' + 'named']()", at_load)
-    cardsim.simulate("trettien", policy, threads=2, **TABLE)
-    assert other_processes()
-
-
-def test_a_worker_gets_a_copy_of_a_bot_whose_file_gives_other_data_each_time(with_worker_at_once):
-    policy = write_bot(f"assert LOADED_IN == {os.getpid()}", at_load="LOADED_IN = os.getpid()")
-    cardsim.simulate("trettien", policy, threads=2, **TABLE)
-    assert other_processes()
 
 
 @pytest.mark.parametrize(
@@ -138,46 +134,69 @@ def test_an_object_that_cannot_be_sent_plays_on_at_home(with_worker_at_once, cap
     assert "the bots stay on one core" in caplog.text
 
 
+def test_a_daemon_process_plays_on_at_home(with_worker_at_once, caplog, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert cardsim.simulate("trettien", write_bot(), threads=2, **TABLE).finished
+    assert "the bots stay on one core" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("1 / 0", "(?s)ZeroDivisionError on line 10 of bot.py.*cardsim replay"),
-        ("os._exit(7)", "exit status 7"),
+        # Only a copy of the bot can know the number of our process.
+        ("1 / (LOADED_IN - {here})", "(?s)ZeroDivisionError on line 10 of bot.py.*cardsim replay"),
         ("os._exit(7) if os.fork() else __import__('time').sleep(100)", "exit status 7"),
     ],
 )
-def test_a_fault_in_a_worker_stops_the_run(fault, message, with_worker_at_once):
-    policy = write_bot(f"if os.getpid() != {os.getpid()} and view.round == 2: {fault}")
+def test_a_worker_gets_a_copy_of_a_bot_that_differs_at_each_load_and_its_fault_stops_the_run(
+    fault, message, with_worker_at_once
+):
+    in_worker = f"if os.getpid() != {os.getpid()} and view.round == 2"
+    policy = write_bot(f"{in_worker}: {fault.format(here=os.getpid())}", at_load="LOADED_IN = os.getpid()")
     with pytest.raises(cardsim.InputError, match=message):
         cardsim.simulate("trettien", policy, threads=2, **TABLE)
     assert_all_end(other_processes())
 
 
-def test_a_script_needs_no_main_guard():
+@contextmanager
+def playing_on_two_cores(*arguments):
+    """Starts a Python, and yields it once a worker plays. Afterwards, all that it has started must end."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, *arguments], process_group=0, **pipes) as run:
+        try:
+            wait_until(lambda: Path("processes.txt").exists() and len(other_processes()) == 2)
+            children = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
+            yield run
+        finally:
+            run.kill()
+    assert_all_end(children)
+
+
+def test_a_script_needs_no_main_guard_and_nothing_outlives_it_when_it_is_killed():
     script = f"""\
 import cardsim
-from pathlib import Path
-
-def stop_once_two_play(done, planned):
-    if len(set(Path("processes.txt").read_text().split())) == 2:
-        raise SystemExit
-
-print("started")
-cardsim.simulate("trettien", "{write_bot()}", games="100M", threads=2, progress=stop_once_two_play)
+print("started", flush=True)
+cardsim.simulate("trettien", "{write_bot()}", threads=2, **{TABLE | {"games": "100M"}})
 """
-    Path("script.py").write_text(script)
-    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=200)
-    assert done.returncode == 0, done.stderr
-    assert (done.stdout + done.stderr).count("started") == 1
-    assert_all_end(other_processes())
-
-
-def test_no_worker_outlives_a_run_that_is_killed():
-    with started("simulate", "trettien", "--policy", write_bot(), "--games", "100M", "--threads", 2) as run:
-        wait_until(lambda: Path("processes.txt").exists() and len(other_processes()) == 2)
-        children = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
+    Path("scripts").mkdir()
+    Path("scripts/script.py").write_text(script)
+    Path("random.py").write_text("print('started')")  # no process may take it for Python's own
+    with playing_on_two_cores("scripts/script.py") as run:
         run.kill()
-    assert_all_end(children)
+        output, errors = run.communicate(timeout=20)
+    assert (output + errors).count("started") == 1
+    assert "Warning" not in errors
+
+
+def test_ctrl_c_stops_the_workers_quietly_and_keeps_the_games():
+    study = ("simulate", "trettien", "--policy", write_bot(), "--games", "100M", "--threads", "2", "--out", "out")
+    with playing_on_two_cores("-m", "cardsim", *study, *SHORT_TRETTIEN_FLAGS) as run:
+        os.killpg(run.pid, signal.SIGINT)  # as a terminal does
+        _, errors = run.communicate(timeout=20)
+    assert run.returncode == 130
+    assert errors.splitlines()[-1].startswith("Stopped.")
+    assert "Traceback" not in errors
+    assert not cardsim.load("out").finished
 
 
 def test_processes_is_no_number():

@@ -8,6 +8,8 @@ import pytest
 import cardsim
 from cardsim.runs.slowness import SlownessNotes, Work
 
+TABLE = {"players": 2, "rules": "lives=1,swimming=false", "threads": 1}
+
 
 class StopError(Exception):
     pass
@@ -22,19 +24,23 @@ def slow(view):
     ("study", "flag"),
     [({"games": "10M"}, "fewer --games"), ({"precision": 0.0001}, "larger --precision or a smaller --max-games")],
 )
-def test_a_long_run_says_so_at_its_start(study, flag, caplog):
+def test_a_long_run_says_so_at_its_start(study, flag, caplog, monkeypatch):
+    monkeypatch.setattr("cardsim.runs.slowness._SECONDS_TO_LOOK_AT", (0.01,))
+    monkeypatch.setattr("cardsim.runs.slowness._LONG_RUN_SECONDS", 0.5)
+    monkeypatch.setattr("cardsim.runs.runner._LONGEST_FIRST_CHUNK_SECONDS", 0.05)
+
     def stop_at_the_note(done, planned):
         if flag in caplog.text or done > 2000:
             raise StopError
 
     with pytest.raises(StopError):
-        cardsim.compare("trettien", [slow, "threshold"], players=2, progress=stop_at_the_note, **study)
+        cardsim.compare("trettien", [slow, "threshold"], progress=stop_at_the_note, **TABLE, **study)
     assert "take about" in caplog.text
     assert flag in caplog.text
 
 
 def test_a_short_run_says_nothing_of_its_length(caplog):
-    cardsim.simulate("trettien", slow, field="threshold", players=2, games=2)
+    cardsim.simulate("trettien", slow, field="threshold", games=2, **TABLE)
     assert "To shorten" not in caplog.text
 
 

@@ -11,13 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking, Scorecard
-from cardsim.report.charts.axes import key_label, wrap_label
-from cardsim.report.charts.heat_map import draw_heat_map
+from cardsim.report.charts.grids import draw_heat_map, draw_printed_card
 from cardsim.report.charts.line_chart import draw_line_chart
-from cardsim.report.charts.printed_card import draw_printed_card
-from cardsim.report.charts.ranking import draw_ranking
-from cardsim.report.charts.scorecard import draw_scorecard
-from cardsim.report.style import MUTED, SETTINGS, TITLE_HEIGHT
+from cardsim.report.charts.rows import draw_ranking, draw_scorecard
+from cardsim.report.style import MUTED, SETTINGS, TITLE_HEIGHT, key_label, wrap_label
 
 _CAPTION_LINE_HEIGHT = 0.15
 _CAPTION_CHARACTERS_PER_INCH = 16

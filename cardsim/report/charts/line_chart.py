@@ -4,11 +4,21 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from cardsim.core.findings import Curve, LineChart, Panel
-from cardsim.report.charts.axes import PanelGrid, add_panels, key_label, tick_formatter, whiskers_of, wrap_label
-from cardsim.report.style import INK, NARROW, PAR_DASHES, curve_style
+from cardsim.report.style import (
+    INK,
+    NARROW,
+    PAR_DASHES,
+    PanelGrid,
+    add_panels,
+    curve_style,
+    key_label,
+    tick_formatter,
+    whiskers_of,
+    wrap_label,
+)
 
 _TITLE_CHARACTERS_PER_INCH = 10
 _TICK_CHARACTERS_PER_INCH = 7
@@ -65,7 +75,7 @@ def _set_x_ticks(ax: Axes, curve: Curve, is_logarithmic: bool, width: float) -> 
         ax.set_xticks(positions, [wrap_label(name, 24) for name in names], rotation=90 if is_crowded else 0)
     elif is_logarithmic:
         ax.set_xscale("log")
-        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+        ax.xaxis.set_major_formatter("{x:,.0f}")
         ax.xaxis.set_minor_formatter(NullFormatter())
     elif _has_room_for_every_tick(positions):
         ax.set_xticks(positions)

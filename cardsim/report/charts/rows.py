@@ -1,4 +1,4 @@
-"""Draws named rows across a few panels. In each panel a row has a dot and an interval for each series."""
+"""Draws the charts that have a named row for each thing compared."""
 
 import math
 
@@ -7,9 +7,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cardsim.core.findings import Scorecard, ScoreColumn
-from cardsim.report.charts.axes import add_panels, key_label, tick_formatter, whiskers_of, wrap_label
-from cardsim.report.style import ALLOWED, INK, MUTED, NARROW, PAR_DASHES, curve_style
+from cardsim.core.findings import Ranking, Scorecard, ScoreColumn
+from cardsim.report.style import (
+    ALLOWED,
+    INK,
+    MUTED,
+    NARROW,
+    PAR_DASHES,
+    add_panels,
+    curve_style,
+    key_label,
+    tick_formatter,
+    whiskers_of,
+    wrap_label,
+)
+from cardsim.stats.estimate import in_one_form
+
+# A scorecard has a few panels. In each, a row has a dot and an interval for each series.
 
 _NAME_CHARACTERS = 30
 _HEADING_CHARACTERS = 24
@@ -89,3 +103,34 @@ def _name_rows(ax: Axes, names: list[str], chart: Scorecard) -> None:
     ax.tick_params(axis="y", which="both", length=0)
     ax.grid(visible=False, axis="y", which="major")
     ax.grid(visible=True, axis="y", which="minor")
+
+
+# A ranking has one figure in each row, with its interval.
+
+_NAME_CHARACTERS_PER_INCH = 5  # of the whole width, so that names take about half of it
+_TICKS_PER_INCH = 0.8
+
+
+def draw_ranking(figure: Figure, chart: Ranking, width: float) -> float:
+    ax = figure.subplots()
+    names = [wrap_label(name, int(width * _NAME_CHARACTERS_PER_INCH)) for name, _ in chart.rows]
+    estimates = [estimate for _, estimate in chart.rows]
+    colour = curve_style(0).colour
+    texts = in_one_form(estimates)
+    for row, estimate in enumerate(estimates):
+        value = estimate.value
+        whiskers = whiskers_of([estimate])
+        ax.errorbar([value], [row], xerr=whiskers, color=colour, marker="o", markersize=6, capsize=3)
+        ax.annotate(texts[row], (value, row), (0, 7), textcoords="offset points", ha="center", size=8.5, color=MUTED)
+    ax.axvline(chart.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=chart.par_label)
+
+    ax.set_yticks(range(len(names)), names, color=INK)
+    ax.set_ylim(len(names) - 0.5, -0.7)  # the first row on top, with room for its figure
+    ax.margins(x=0.2)
+    ax.xaxis.set_major_locator(MaxNLocator(int(width * _TICKS_PER_INCH), steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(tick_formatter(estimates[0].unit))
+    ax.set_xlabel(chart.x_label)
+
+    most_lines = max(name.count("\n") + 1 for name in names)
+    row_height = 0.3 + 0.14 * most_lines
+    return 0.8 + len(names) * row_height
