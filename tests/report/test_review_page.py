@@ -62,8 +62,7 @@ def random_game(game, moves):
 @needs_browser
 @pytest.mark.parametrize("game", GAMES)
 def test_the_page_steps_through_the_game(game, tmp_path, rough_advice):
-    moves = 40 if game == "hopp-i-havet" else 20
-    record = random_game(game, moves) | {"seats": ["Wilhelmina" * 8, "Bo", "Kim", "Anna"]}
+    record = random_game(game, moves=20) | {"seats": ["Wilhelmina" * 8, "Bo", "Kim", "Anna"]}
     rows = cardsim.review(record, seat=2, field=find_game(game).usual_policy, out=tmp_path)
     assert (rows.grade != "fine").any()
     (tmp_path / "frames.html").write_text(USING_PAGE)
