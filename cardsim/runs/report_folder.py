@@ -17,7 +17,7 @@ from cardsim.runs.study import EXPERIMENT_FILE
 from cardsim.text.files import cannot_write, is_file, read_text_file, write_atomically
 from cardsim.text.wording import listed
 
-_LOCK_FILE = ".report.lock"
+_REPORT_LOCK_FILE = ".report.lock"
 # It has the name of each file that we wrote, with the checksums that the file may have.
 _LIST_FILE = ".report"
 _MAX_LIST_BYTES = 1_000_000
@@ -29,7 +29,7 @@ class ReportFolder:
     def __init__(self, path: Path, overwrite: bool) -> None:
         self._path = path
         self._overwrite = overwrite
-        self._lock = FileLock(path / _LOCK_FILE, thread_local=False)
+        self._lock = FileLock(path / _REPORT_LOCK_FILE, thread_local=False)
 
     @contextmanager
     def held(self) -> Iterator[None]:
