@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from cardsim.core.fields import several_fields_as_json
 from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import find_study
-from cardsim.studies.shared.caveats import expert_caveats
+from cardsim.studies import module_of
+from cardsim.studies.shared.phrasing import expert_caveats
 from cardsim.text.wording import unrepeatable_warning
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Result:
         warning = f"This run is unfinished, at {run.games:,} games. The same command resumes it."
         if not run.jobs or run.jobs[0].tally.blocks == 0:
             return Findings(title="No games yet", headline=warning)
-        findings = find_study(run.experiment.study).findings(run)
+        findings = module_of(run.experiment.study).findings(run)
         findings = replace(findings, caveats=[*expert_caveats(run), *findings.caveats])
         if run.unrepeatable_bots:
             findings = replace(findings, headline=f"{findings.headline} {unrepeatable_warning(run.unrepeatable_bots)}")

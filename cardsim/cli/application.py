@@ -7,24 +7,34 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from cardsim.cli import bots, catalogue, exploit, play, review, single_games, studies
-from cardsim.cli.flags import DEFAULT_GAMES
 from cardsim.cli.repeated_flags import note_repeated_flag
+from cardsim.cli.studies import study_command
 from cardsim.core.registry import all_games
 from cardsim.text.files import read_path
 from cardsim.text.wording import listed
 from cardsim.version import __version__
 
 _GROUPS = {
-    "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, studies.odds, play.play),
-    "Play better": (studies.sweep, studies.chart, single_games.advise, review.review, studies.matrix),
-    "Try out your table and its house rules": (studies.simulate, studies.variants, studies.series),
+    "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, study_command("odds"), play.play),
+    "Play better": (
+        study_command("sweep"),
+        study_command("chart"),
+        single_games.advise,
+        review.review,
+        study_command("matrix"),
+    ),
+    "Try out your table and its house rules": (
+        study_command("simulate"),
+        study_command("variants"),
+        study_command("series"),
+    ),
     "Build and measure a bot": (
         bots.new_policy,
         bots.check_policy,
-        studies.compare,
-        studies.league,
+        study_command("compare"),
+        study_command("league"),
         exploit.exploit,
-        studies.tune,
+        study_command("tune"),
         bots.train,
     ),
     "Look at single games": (single_games.trace, single_games.replay),
@@ -73,15 +83,6 @@ class _Command(TyperCommand):
         for flag in single:
             note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
         return rest
-
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        """Looks a study's default number of games up only now, since that loads the study."""
-        for parameter in self.params:
-            if isinstance(parameter, TyperOption) and parameter.help and DEFAULT_GAMES in parameter.help:
-                from cardsim.runs.study import find_study
-
-                parameter.help = parameter.help.replace(DEFAULT_GAMES, f"{find_study(self.name).default_games:,}")
-        super().format_help(ctx, formatter)
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
         """Keeps the example on one line, so that it can be copied."""

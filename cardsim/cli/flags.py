@@ -2,20 +2,32 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardsim.cli import completion
 from cardsim.cli.completion import Completer
+from cardsim.runs import options
 from cardsim.text.parsing import DEFAULT_SEED
 
 Command = Callable[..., None]
 
 SEED = str(DEFAULT_SEED)
-# Stands for a study's default number of games, until its help is shown.
-DEFAULT_GAMES = "{default games}"
+THREADS = options.ABOUT_THREADS
+ONE_SEAT_EACH = options.ONE_SEAT_EACH
+POLICY_SYNTAX = options.POLICY_SYNTAX
+SEVERAL_FIELDS = options.SEVERAL_FIELDS
+SIZES = options.SIZES
+
+# What a shell offers for a study's flag, by the flag's metavar.
+_OFFERS: dict[str, Completer] = {
+    "POLICY": completion.policies,
+    "KEY=VALUE": completion.house_rules,
+    "RULE=RANGE": completion.house_rules,
+    "RULES": completion.presets_and_house_rules,
+    "NAME": completion.presets,
+}
 
 
 def option(metavar: str, help: str, *names: str, offers: Completer | None = None) -> object:
@@ -40,9 +52,11 @@ def switch(name: str, help: str) -> object:
     return typer.Option(name, help=help)
 
 
-def games(counted: str = "in all") -> object:
-    """Declares a study's --games. `counted` says what they are counted over, such as "for each policy"."""
-    return option("COUNT", f"How many games to play {counted}, as in 500k or 1e6. Default: {DEFAULT_GAMES}.")
+def declared(flag: options.Flag) -> object:
+    """Declares a flag as the studies have it."""
+    if not flag.metavar:
+        return switch(flag.name, flag.help)
+    return option(flag.metavar, flag.help, flag.name, offers=_OFFERS.get(flag.metavar))
 
 
 def parameters_of(function: Command) -> list[inspect.Parameter]:
@@ -57,31 +71,8 @@ def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) ->
     return command
 
 
-POLICY_SYNTAX = "Write NAME or NAME:key=value for a built-in one, and FILE.py:FUNCTION or exec:COMMAND for a bot."
-SEVERAL_FIELDS = "Repeat it to seat different opponents. To name one, write Anna=POLICY."
-ONE_SEAT_EACH = "With several --field, the default is one seat for each player."
-USUAL_POLICY = "the game's usual policy (see `cardsim games`)"
-
-# What to play.
 Game = Annotated[str, game_argument("The game. `cardsim games` lists them.")]
-Policies = Annotated[
-    list[str], argument("POLICY...", f"Two or more policies. {POLICY_SYNTAX}", offers=completion.policies)
-]
-Policy = Annotated[
-    list[str] | None, policy_option(f"The policy to study. {POLICY_SYNTAX} Default: {USUAL_POLICY}.", "--policy")
-]
-PolicyPerSeat = Annotated[
-    list[str] | None,
-    policy_option(
-        "The policy for the first seat. Repeat it for the next seats. Given once and without --field, it fills every "
-        f"seat. {POLICY_SYNTAX}",
-        "--policy",
-    ),
-]
-Field = Annotated[
-    list[str] | None,
-    policy_option(f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}."),
-]
+PolicyPerSeat = Annotated[list[str] | None, declared(options.POLICY_PER_SEAT)]
 AssumedField = Annotated[
     list[str] | None,
     policy_option(
@@ -89,64 +80,13 @@ AssumedField = Annotated[
         "Default: the built-in policies that a saved game names, or else casual players."
     ),
 ]
-OtherSeats = Annotated[
-    list[str] | None,
-    policy_option(f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}", "--field"),
-]
-Players = Annotated[str | None, option("N", f"The number of players. Default: 4. {ONE_SEAT_EACH}")]
-PlayersWithoutField = Annotated[str | None, option("N", "The number of players. Default: 4.")]
-SIZES = "The numbers of players to try, as in 4, 2..9 or 2,4."
-Sizes = Annotated[
-    str | None, option("RANGE", f"{SIZES} Default: all that the game allows. {ONE_SEAT_EACH}", "--players")
-]
-Vary = Annotated[
-    list[str] | None,
-    option(
-        "NAME=RANGE",
-        "A parameter of the policy and the values to try, as in knock=20..30. "
-        "A step comes after a colon, as in recall=0..1:0.25.",
-    ),
-]
-KeepOrder = Annotated[
-    bool, switch("--keep-order", "Keep the same neighbours, in the order given. Who starts still rotates.")
-]
+OtherSeats = Annotated[list[str] | None, declared(options.OTHER_SEATS)]
+Players = Annotated[str | None, declared(options.PLAYERS)]
+KeepOrder = Annotated[bool, declared(options.KEEP_ORDER)]
 OrderIsKept = Annotated[bool, switch("--keep-order", "Has no effect here, since the order is always as given.")]
-Rule = Annotated[
-    list[str] | None,
-    option(
-        "KEY=VALUE",
-        "Change a house rule. Repeat it for more. `cardsim rules GAME` lists them.",
-        "--rule",
-        offers=completion.house_rules,
-    ),
-]
-Preset = Annotated[
-    str | None,
-    option("NAME", "Start from a named set of house rules. Any --rule overrides it.", offers=completion.presets),
-]
-Seed = Annotated[str, typer.Option(metavar="N", help="Decides the shuffles. The same seed gives the same result.")]
-
-# How to run it.
-THREADS = "How many cores to use. It never changes the result. Default: all."
-Threads = Annotated[
-    str | None, option("N", f"{THREADS} A bot that is not compiled gets processes in place of threads.")
-]
-Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster. Use only one that you trust.")]
-AllowLarge = Annotated[bool, switch("--allow-large", "Allow more than 20 billion games.")]
-
-# Where the results go.
-Out = Annotated[
-    Path | None,
-    option("DIR", "Save the results and a report with charts here. If the run stops, the same command resumes it."),
-]
-Overwrite = Annotated[
-    bool, switch("--overwrite", "Replace saved results that this run cannot resume, and any other file in its way.")
-]
-OverwriteReport = Annotated[bool, switch("--overwrite", "Also replace files that cardsim did not write.")]
-DecimalComma = Annotated[
-    bool, switch("--decimal-comma", "Write CSV with semicolons and decimal commas, for a Nordic or German Excel.")
-]
+Rule = Annotated[list[str] | None, declared(options.RULES)]
+Preset = Annotated[str | None, declared(options.PRESET)]
+Seed = Annotated[str, declared(options.SEED)]
+Threads = Annotated[str | None, declared(options.THREADS)]
 OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
-Export = Annotated[Path | None, option("FILE", "Also write a CSV file with a row for each game.")]
-ExportDecisions = Annotated[Path | None, option("FILE", "Also write a CSV file with a row for each decision.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]

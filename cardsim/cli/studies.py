@@ -1,263 +1,52 @@
-"""The commands that run a study. Each only declares its flags and help, and `study_commands` does the rest."""
+"""The commands that run a study or come back to one. Each study's flags and help come from its record."""
 
+import sys
+from collections.abc import Iterable
+from inspect import Parameter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cardsim.cli import completion, flags
-from cardsim.cli.flags import argument, option, switch
-from cardsim.cli.study_commands import file_command, show_result, study_command
+from cardsim.cli.flags import Command, argument, switch
+from cardsim.cli.output import print_findings, print_json, showing_progress
+from cardsim.core.findings import PRINTED_PAGE
+from cardsim.runs.options import DECIMAL_COMMA, POLICIES, ExportingOptions, Flag, RunOptions, StudyOptions, flags_of
+from cardsim.runs.study import find_study
+from cardsim.text.wording import ABOUT_INTERVALS
+
+if TYPE_CHECKING:
+    from cardsim.api.result import Result
 
 
-@study_command
-def simulate(
-    game: flags.Game,
-    policies: flags.PolicyPerSeat = None,
-    field: flags.OtherSeats = None,
-    players: flags.Players = None,
-    keep_order: flags.KeepOrder = False,
-    export: flags.Export = None,
-    export_decisions: flags.ExportDecisions = None,
-    games: Annotated[str | None, flags.games()] = None,
-) -> None:
-    """See who wins at one table, and how the games go.
+def study_command(name: str) -> Command:
+    """Makes the command of a study."""
+    study = find_study(name)
 
-    Example: cardsim simulate trettien --policy threshold:knock=28 --field threshold:knock=25
-    """
+    def command(game: str, as_json: bool, policies: list[str] | None = None, **options: Any) -> None:
+        from cardsim.api.running import run_study
 
+        with showing_progress() as progress:
+            result = run_study(name, game, {**options, "progress": progress}, policies)
+        show_result(result, options["out"], as_json)
 
-@study_command
-def sweep(
-    game: flags.Game,
-    policies: flags.Policy = None,
-    vary: flags.Vary = None,
-    field: flags.Field = None,
-    players: flags.Sizes = None,
-    keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("for each value and table size")] = None,
-) -> None:
-    """Find a parameter's best value, such as the hand to knock at.
-
-    It tries each value at each table size, and names those that could be best. The value that won most is then
-    tested again on new deals.
-
-    With two --vary it tries every combination. The second may be a house rule. If you vary only house rules, it runs
-    as `cardsim variants`.
-
-    Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/sweep
-    """
+    command.__name__ = name
+    command.__doc__ = study.options.__doc__
+    return _with_flags(command, _parameter("game", flags.Game), study.flags.values())
 
 
-@study_command
-def compare(
-    game: flags.Game,
-    policies: flags.Policies,
-    field: flags.Field = None,
-    players: flags.Players = None,
-    precision: Annotated[
-        str | None,
-        option("SHARE", "Play until each difference is known this exactly. 0.002 means ±0.2 percentage points."),
-    ] = None,
-    max_games: Annotated[
-        str | None, option("COUNT", "With --precision, stop after so many games for each policy. Default: 100M.")
-    ] = None,
-    keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("for each policy")] = None,
-) -> None:
-    """Tell whether one policy is better than another.
-
-    Each policy plays the same deals against the same opponents.
-
-    Example: cardsim compare trettien threshold:knock=25 threshold:knock=28 --precision 0.002
-    """
-
-
-@study_command
-def matrix(
-    game: flags.Game,
-    policies: flags.Policy = None,
-    vary: flags.Vary = None,
-    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: all that the game allows.")] = None,
-    games: Annotated[str | None, flags.games("for each pair of choices and table size")] = None,
-) -> None:
-    """Find a way to play that no single player gains by leaving.
-
-    One player tries each choice, while all the others make one and the same. That shows the best reply to each
-    choice, and what it gains. A choice is stable if no reply gains anything.
-
-    The choices are the values of --vary. To set whole policies against each other, repeat --policy instead.
-
-    Example: cardsim matrix trettien --vary knock=20..30 --players 2,4 --out out/matrix
-    """
-
-
-@study_command
-def league(
-    game: flags.Game,
-    policies: flags.Policies,
-    players: flags.PlayersWithoutField = None,
-    games: Annotated[str | None, flags.games()] = None,
-) -> None:
-    """Rank policies by having them play each other.
-
-    Example: cardsim league hopp-i-havet random greedy memory expert --players 3
-    """
-
-
-@study_command
-def series(
-    game: flags.Game,
-    policies: flags.PolicyPerSeat = None,
-    field: flags.OtherSeats = None,
-    players: flags.Players = None,
-    length: Annotated[
-        str | None, option("N", "How many games a series has. Shorter series are shown too. Default: 20.")
-    ] = None,
-    keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("in all the series together")] = None,
-) -> None:
-    """Find each player's chance to win a series of games.
-
-    Each game that a player wins scores a point, and the highest total wins the series.
-
-    Example: cardsim series trettien --policy threshold:knock=28 --field threshold:knock=20 --length 50
-    """
-
-
-@study_command
-def variants(
-    game: flags.Game,
-    vary: Annotated[
-        list[str] | None,
-        option(
-            "RULE=RANGE",
-            "A house rule and the values to try, as in lives=1..5. Repeat it to try every combination, up to 64.",
-            offers=completion.house_rules,
-        ),
-    ] = None,
-    against: Annotated[
-        list[str] | None,
-        option(
-            "RULES",
-            "Compare with one other set of rules, in place of --vary. Give a preset or KEY=VALUE. "
-            "Repeat it to change more rules in that set.",
-            offers=completion.presets_and_house_rules,
-        ),
-    ] = None,
-    policies: Annotated[
-        list[str] | None,
-        flags.policy_option(
-            "The skilled player. What it wins above a fair share measures skill. Default: expert.", "--policy"
-        ),
-    ] = None,
-    field: flags.Field = None,
-    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: 4.")] = None,
-    keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("for each rule set and table size")] = None,
-    rank_by: Annotated[
-        str | None,
-        option(
-            "FIGURE",
-            "What to rank by: skill, seat_gap (the best seat's lead), minutes, waiting (of the first player out), "
-            "or a rate such as rounds_stalled. Skill ranks highest first, and the others lowest first. "
-            "Add :high or :low to change that. Default: skill.",
-        ),
-    ] = None,
-    limits: Annotated[
-        list[str] | None,
-        option(
-            "FIGURE=LOW..HIGH",
-            "Rank first the rule sets within this limit, as in minutes=10..20 or waiting=..5. Repeat it for more.",
-            "--limit",
-        ),
-    ] = None,
-    seconds_per_turn: Annotated[str | None, option("N", "How long people take for a turn. Default: 6.")] = None,
-    seconds_per_deal: Annotated[
-        str | None, option("N", "How long people take to shuffle, deal and score. Default: 30.")
-    ] = None,
-) -> None:
-    """Show what house rules do to the game, and rank them.
-
-    For each set of rules it shows how much skill counts, how fair the seats are, and how long a game lasts. It also
-    shows how long players wait, how often games tie or stall, and the best simple way to play.
-
-    Example: cardsim variants scat --vary lives=1..3 --vary knocker_penalty=1,2 --limit minutes=10..20
-    """
-
-
-@study_command
-def tune(
-    game: flags.Game,
-    policies: flags.Policy = None,
-    vary: flags.Vary = None,
-    field: flags.Field = None,
-    players: flags.Players = None,
-    keep_order: flags.KeepOrder = False,
-    games: Annotated[str | None, flags.games("for each value tried")] = None,
-) -> None:
-    """Search for a policy's best parameters.
-
-    It changes one parameter at a time, and then tests the winner on new deals. It searches all the parameters, unless
-    --vary names some.
-
-    Example: cardsim tune trettien --policy my_bot.py:decide --vary knock=17..30
-    """
-
-
-@study_command
-def chart(
-    game: flags.Game,
-    field: flags.Field = None,
-    players: flags.Players = None,
-    keep_order: flags.KeepOrder = False,
-    swaps: Annotated[
-        str | None,
-        option(
-            "WAY",
-            "How you swap: hasty, patient, careful or expert. `cardsim policies GAME` explains them. "
-            "Default: hasty, or with --page the habits that help most.",
-        ),
-    ] = None,
-    page: Annotated[
-        bool,
-        switch("--page", "Make a whole page to play by, with habits for swapping too. --out saves it as page.html."),
-    ] = False,
-    games: Annotated[str | None, flags.games("for each value tried")] = None,
-) -> None:
-    """Make a chart to print, which says when to knock.
-
-    It gives the hand to knock at for each turn and number of players left. It is made for your rules and opponents.
-
-    Example: cardsim chart trettien --page --field Anna=early --field Bo=holdout --field Kim=child --out out/ours
-    """
-
-
-@study_command
-def odds(
-    game: flags.Game,
-    players: flags.PlayersWithoutField = None,
-    games: Annotated[str | None, flags.games()] = None,
-) -> None:
-    """Show how often each kind of hand is dealt.
-
-    It sets the exact odds beside those of simulated deals.
-
-    Example: cardsim odds trettien --rule deck=36
-    """
-
-
-@file_command
-def run(
-    file: Annotated[Path, argument("FILE", "An experiment file, such as a report's experiment.toml.")],
-    export: flags.Export = None,
-    export_decisions: flags.ExportDecisions = None,
-) -> None:
+def run(file: Path, as_json: bool, **options: Any) -> None:
     """Run the study that a TOML file describes."""
+    from cardsim.api.running import run_file
+
+    with showing_progress() as progress:
+        result = run_file(file, {**options, "progress": progress})
+    show_result(result, options["out"], as_json)
 
 
 def report(
     folder: Annotated[Path, argument("DIR", "A folder that a study wrote with --out.")],
-    overwrite: flags.OverwriteReport = False,
-    decimal_comma: flags.DecimalComma = False,
+    overwrite: Annotated[bool, switch("--overwrite", "Also replace files that cardsim did not write.")] = False,
+    decimal_comma: Annotated[bool, flags.declared(DECIMAL_COMMA)] = False,
     as_json: flags.Json = False,
 ) -> None:
     """Show a saved study and write its report again, without playing."""
@@ -265,3 +54,48 @@ def report(
 
     result = redraw(folder, overwrite, decimal_comma)
     show_result(result, folder.parent if folder.is_file() else folder, as_json)
+
+
+def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
+    from cardsim.api.result import findings_of
+
+    summary = result.as_json()
+    if as_json:
+        print_json(summary)
+    else:
+        print_findings(findings_of(result))
+        speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
+        print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. {ABOUT_INTERVALS}")
+    notes = sys.stderr if as_json else sys.stdout
+    if out:
+        print(f"The report is {out / 'index.html'}", file=notes)
+    if findings_of(result).page:
+        where = f"The page to print is {out / PRINTED_PAGE}" if out else "Add --out DIR to get this as a page to print."
+        print(where, file=notes)
+
+
+def _with_flags(command: Command, first: Parameter, own_flags: Iterable[Flag]) -> Command:
+    """Gives a command its first argument and its flags. Those that all studies have come last."""
+    in_order = sorted(
+        own_flags, key=lambda flag: (flag.key in StudyOptions.__annotations__, flag.key in RunOptions.__annotations__)
+    )
+    return flags.set_parameters(
+        command, [first, *map(_parameter_of, in_order), _parameter("as_json", flags.Json, False)]
+    )
+
+
+def _parameter_of(flag: Flag) -> Parameter:
+    if flag is POLICIES:
+        return _parameter(flag.key, Annotated[list[str], argument(flag.metavar, flag.help, completion.policies)])
+    if not flag.metavar:
+        return _parameter(flag.key, Annotated[bool, flags.declared(flag)], False)
+    value = Path if flag.metavar in ("FILE", "DIR") else str
+    return _parameter(flag.key, Annotated[list[str] if flag.is_repeated else value, flags.declared(flag)], None)
+
+
+def _parameter(name: str, annotation: object, default: object = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+_FILE = _parameter("file", Annotated[Path, argument("FILE", "An experiment file, such as a report's experiment.toml.")])
+_with_flags(run, _FILE, flags_of(ExportingOptions).values())

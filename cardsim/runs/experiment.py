@@ -1,12 +1,14 @@
 """What to run, as plain and validated data. Flags, files and Python calls all become an `Experiment`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar, cast
 
 import tomli_w
 
 from cardsim.core.game import Rules
 from cardsim.core.registry import find_game
+from cardsim.runs.options import POLICIES, Flag, OwnFlag
 from cardsim.runs.study import find_study
 from cardsim.text.commands import command_line
 from cardsim.text.options import Value
@@ -22,17 +24,15 @@ RULE_PREFIX = "rule."
 RulePairs = tuple[tuple[str, Value], ...]
 RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
-_MAPPINGS = ("rules", "vary", "against", "limits")
-_SIZES = ("games", "precision", "max_games")
-# These change how the games are judged, and not how they go. With other seconds, the jobs that sum them play again.
-_JUDGING = ("rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
-# Any other field is one flag with one value, or a switch.
-_SPELLED_APART = ("study", "game", "policies", "field", "players", "seed", *_MAPPINGS)
+ValueT = TypeVar("ValueT")
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """A new field needs a default that changes nothing, since stored experiments lack it."""
+    """The fields are the options that the runner or several studies read. A study's other options are in `own`.
+
+    A new option needs a default that changes nothing, since stored experiments lack it.
+    """
 
     study: str
     game: str
@@ -40,27 +40,23 @@ class Experiment:
     rules: RulePairs
     seed: int
     games: int | None  # None where `precision` decides
+    precision: float | None
+    max_games: int | None
+    policies: tuple[str, ...]
+    field: tuple[str, ...]  # as they were typed
+    keep_order: bool
+    vary: RangePairs
+    against: RulePairs
+    own: tuple[tuple[OwnFlag[Any], object], ...]
 
-    # A study takes those of the rest that it lists in its `keys`.
-    policies: tuple[str, ...] = ()
-    field: tuple[str, ...] = ()  # one or more, as they were typed
-    vary: RangePairs = ()
-    against: RulePairs = ()
-    precision: float | None = None
-    max_games: int | None = None
-    length: int | None = None
-    keep_order: bool = False
-    swaps: str | None = None
-    page: bool = False
-    rank_by: str | None = None
-    limits: tuple[tuple[str, str], ...] = ()  # each figure with its bounds, as in 10..20
-    seconds_per_turn: float | None = None
-    seconds_per_deal: float | None = None
+    def value_of(self, flag: OwnFlag[ValueT]) -> ValueT:
+        return cast(ValueT, dict(self.own)[flag])
 
     @property
-    def resume_key(self) -> dict[str, object]:
-        """The keys that decide how its games go. A run can go on from a stored one that has the same."""
-        return asdict(self) | dict.fromkeys([*_SIZES, *_JUDGING])
+    def resume_key(self) -> "Experiment":
+        """What decides how its games go. A run can go on from a stored one that has the same."""
+        deciding = tuple((flag, value) for flag, value in self.own if not flag.only_judges)
+        return replace(self, games=None, precision=None, max_games=None, own=deciding)
 
     def is_surely_within(self, other: "Experiment") -> bool:
         """Tells whether it needs no more games than another run of the study. A precision may leave that open."""
@@ -73,53 +69,37 @@ class Experiment:
 
     def as_keys(self) -> dict[str, object]:
         """Returns the keys that `read_experiment` turns into this experiment again."""
-        keys = {"format": FORMAT, **asdict(self)}
-        for name in _MAPPINGS:
-            keys[name] = dict(getattr(self, name))
-        keys |= self.rule_sets_to_store()
+        keys: dict[str, Any] = {"format": FORMAT}
+        keys |= {field.name: getattr(self, field.name) for field in fields(self) if field.name != "own"}
+        keys |= {flag.key: value for flag, value in self.own}
         if len(self.field) == 1:
             keys["field"] = self.field[0]
-        return {name: value for name, value in keys.items() if value or _is_zero(value)}
-
-    def rule_sets_to_store(self) -> dict[str, Rules]:
-        """Returns `rules` and `against` as files hold them."""
-        game = find_game(self.game)
-        rules = game.rules_to_store(dict(self.rules))
-        # `against` is read as changes to `rules`, so it must also name what only `rules` has changed.
-        against = {name: value for name, value in self.against if name in rules}
-        if self.against:
-            against |= game.rules_to_store(dict(self.against))
-        return {"rules": rules, "against": against}
+        return {key: dict(value) if _is_pairs(value) else value for key, value in keys.items() if _is_given(value)}
 
     def as_toml(self) -> str:
         return tomli_w.dumps(self.as_keys())
 
     def as_command(self) -> str:
         """Returns the command line that runs this experiment."""
-        if find_study(self.study).has_positional_policies:
-            arguments = [self.game, *self.policies]
-            words = []
-        else:
-            arguments = [self.game]
-            words = [word for policy in self.policies for word in ("--policy", policy)]
-        for name, values in self.vary:
-            words += ["--vary", f"{name}={_spell_range(values)}"]
-
+        flags = find_study(self.study).flags
         rules = dict(self.rules)
-        words += find_game(self.game).rule_flags(rules)
-        for name, value in self.against:
-            if value != rules[name]:
-                words += ["--against", f"{name}={spell_value(value)}"]
-
-        for name, bounds in self.limits:
-            words += ["--limit", f"{name}={bounds}"]
-        words += ["--players", _spell_range(self.players)]
-        for policy in self.field:
-            words += ["--field", policy]
-        for field in fields(self):
-            if field.name not in _SPELLED_APART:
-                words += _spell_flag(field.name, getattr(self, field.name))
-        return command_line(self.study, arguments, [*words, "--seed", self.seed])
+        has_arguments = POLICIES in flags.values()
+        values = {
+            "policies": () if has_arguments else self.policies,
+            "vary": [(name, _spell_range(tried)) for name, tried in self.vary],
+            "rules": find_game(self.game).changed_rules(rules).items(),
+            "against": [(name, value) for name, value in self.against if value != rules[name]],
+            "players": _spell_range(self.players),
+            "field": self.field,
+            "games": self.games,
+            "precision": self.precision,
+            "max_games": self.max_games,
+            "keep_order": self.keep_order,
+            **{flag.key: value for flag, value in self.own if value != flag.default},
+            "seed": self.seed,
+        }
+        words = [word for key, value in values.items() if _is_given(value) for word in _spell_flag(flags[key], value)]
+        return command_line(self.study, [self.game, *(self.policies if has_arguments else ())], words)
 
 
 def names_house_rule(varied: str, rules: Rules) -> bool:
@@ -127,15 +107,21 @@ def names_house_rule(varied: str, rules: Rules) -> bool:
     return varied.startswith(RULE_PREFIX) or varied in rules
 
 
-def _is_zero(value: object) -> bool:
-    return value == 0 and value is not False
+def _is_given(value: object) -> bool:
+    return bool(value) or (value == 0 and value is not False)
 
 
-def _spell_flag(name: str, value: object) -> list[str]:
-    flag = "--" + name.replace("_", "-")
-    if value is None or value is False:
-        return []
-    return [flag] if value is True else [flag, str(value)]
+def _is_pairs(value: object) -> bool:
+    return isinstance(value, tuple) and isinstance(value[0], tuple)
+
+
+def _spell_flag(flag: Flag, value: Any) -> list[str]:
+    if value is True:
+        return [flag.name]
+    words = []
+    for item in value if flag.is_repeated else [value]:
+        words += [flag.name, "=".join(map(spell_value, item)) if isinstance(item, tuple) else str(item)]
+    return words
 
 
 def _spell_range(values: Sequence[Value]) -> str:

@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
@@ -20,8 +20,8 @@ from cardsim.runs.experiment import (
     RulePairs,
     names_house_rule,
 )
-from cardsim.runs.study import TableSizes, find_study, study_names
-from cardsim.text.bounds import read_bounds
+from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag
+from cardsim.runs.study import STUDIES, Study, find_study
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
 from cardsim.text.limits import MAX_DEPTH, MAX_DIGITS, check_limits
@@ -39,14 +39,10 @@ from cardsim.text.parsing import (
 )
 
 MAX_FILE_BYTES = 100_000
-MAX_SERIES_LENGTH = 100_000
-MAX_SECONDS = 3600  # of a turn or a deal
 MIN_PRECISION = 1e-5
 MAX_PRECISION = 0.5
 DEFAULT_MAX_GAMES = 100_000_000
 
-_COMMON_KEYS = ("format", "study", "game", "players", "rules", "preset", "seed", "games")
-_ALL_KEYS = tuple(dict.fromkeys([*_COMMON_KEYS, *(field.name for field in fields(Experiment))]))
 _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": "limits"}
 
 # A quoted text, or else a no-break space, which comes with text that was pasted from a web page.
@@ -107,44 +103,44 @@ def read_experiment(given: _Keys) -> Experiment:
     check_limits(given, "The study")
     keys = _fold_keys(given)
     _check_common_keys(keys)
-    name = fold(keys["study"])
     study = find_study(keys["study"])
-    read_keys(keys, (*_COMMON_KEYS, *study.keys), f"{name} study")
+    read_keys(keys, _keys_of(study), f"{study.name} study")
 
     game = find_game(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
     vary = _read_vary(keys.get("vary", {}))
-    varies_only_house_rules = bool(vary) and all(names_house_rule(varied, rules) for varied, _ in vary)
-    if study.study_for_house_rule and varies_only_house_rules:
-        name = study.study_for_house_rule
-        study = find_study(name)
+    if study.name == "sweep" and vary and all(names_house_rule(name, rules) for name, _ in vary):
+        study = find_study("variants")
 
-    keys = {**study.defaults, **keys}
     policies = read_policy_list(keys.get("policies", ()))
     field = _read_field(keys["field"]) if "field" in keys else ()
     precision, max_games = _read_precision(keys)
+    games = keys.get("games", study.flags["games"].default)
     return Experiment(
-        study=name,
+        study=study.name,
         game=game.name,
-        players=_read_players(keys, game, name, len(policies), len(field)),
+        players=_read_players(keys, game, study, len(policies), len(field)),
         rules=tuple(rules.items()),
         seed=read_seed(keys.get("seed", DEFAULT_SEED)),
-        games=None if precision else read_count(keys.get("games", study.default_games), "The number of games"),
-        policies=policies,
-        field=field,
-        vary=vary,
-        against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
+        games=None if precision else read_count(games, "The number of games"),
         precision=precision,
         max_games=max_games,
-        length=read_count(keys["length"], "The length of a series", MAX_SERIES_LENGTH) if "length" in keys else None,
-        keep_order=_read_switch(keys, "keep_order"),
-        swaps=fold(keys["swaps"]) if "swaps" in keys else None,
-        page=_read_switch(keys, "page"),
-        rank_by=fold(keys["rank_by"]) if "rank_by" in keys else None,
-        limits=_read_limits(keys.get("limits", {})),
-        seconds_per_turn=_read_seconds(keys, "seconds_per_turn"),
-        seconds_per_deal=_read_seconds(keys, "seconds_per_deal"),
+        policies=policies,
+        field=field,
+        keep_order=bool(Option("keep_order", default=False, meaning="").read(keys.get("keep_order", False))),
+        vary=vary,
+        against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
+        own=tuple((flag, _read_own(keys, flag)) for flag in study.flags.values() if isinstance(flag, OwnFlag)),
     )
+
+
+def _keys_of(study: Study) -> list[str]:
+    return ["format", "study", "game", *(key for key in study.flags if key not in ExportingOptions.__annotations__)]
+
+
+def _read_own(keys: _Keys, flag: OwnFlag[Any]) -> object:
+    given = keys.get(flag.key, flag.default)
+    return None if given is None else flag.read(given)
 
 
 def _fold_keys(given: _Keys) -> _Keys:
@@ -164,30 +160,29 @@ def _check_common_keys(keys: _Keys) -> None:
             f"This cardsim reads {FORMAT}, not {quoted(keys['format'])}. A later one needs a newer cardsim."
         )
     # A misspelt key is named before the one that it leaves missing.
-    read_keys(keys, _ALL_KEYS, "study")
+    read_keys(keys, dict.fromkeys(key for study in STUDIES for key in _keys_of(study)), "study")
     if "study" not in keys or "game" not in keys:
         raise InputError(
             'Name the study and the game, as in study = "sweep" and game = "trettien". '
-            f"Studies: {', '.join(study_names())}."
+            f"Studies: {', '.join(study.name for study in STUDIES)}."
         )
 
 
-def _read_players(keys: _Keys, game: Game, study_name: str, policy_count: int, field_count: int) -> tuple[int, ...]:
-    table_sizes = find_study(study_name).table_sizes
-    policies_fill_the_table = policy_count > 1 and field_count == 0
-    if table_sizes is TableSizes.ALL:
+def _read_players(keys: _Keys, game: Game, study: Study, policy_count: int, field_count: int) -> tuple[int, ...]:
+    flag = study.flags["players"]
+    other_seats = policy_count if study.policies is POLICY_PER_SEAT else 1
+    if isinstance(flag, SizesFlag) and flag.tries_all:
         usual = list(game.players)
-    elif table_sizes is TableSizes.ONE_PER_POLICY and policies_fill_the_table:
-        usual = [policy_count]
+    elif other_seats > 1 and field_count == 0:
+        usual = [other_seats]
     else:
         usual = [USUAL_PLAYERS]
 
-    other_seats = policy_count if table_sizes is TableSizes.ONE_PER_POLICY else 1
     given = keys["players"] if "players" in keys else usual_players(game, field_count, other_seats, usual)
     sizes = {game.read_players(each) for each in read_range(given, "players")}
-    if len(sizes) > 1 and table_sizes not in (TableSizes.SEVERAL, TableSizes.ALL):
+    if len(sizes) > 1 and not isinstance(flag, SizesFlag):
         raise InputError(
-            f"{study_name} takes one number of players, not a list of {len(sizes)}. Run it for each, or use sweep."
+            f"{study.name} takes one number of players, not a list of {len(sizes)}. Run it for each, or use sweep."
         )
     check_room(game, min(sizes), field_count, other_seats)
     return tuple(sorted(sizes))
@@ -197,7 +192,7 @@ def _read_field(given: object) -> tuple[str, ...]:
     policies = read_policy_list(given)
     if not policies:
         raise InputError("The list of fields is empty. Name one or more policies, or leave it out.")
-    # An empty text has always meant the usual field.
+    # An empty text means the usual field.
     return () if policies == ("",) else policies
 
 
@@ -268,17 +263,3 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
             f"not {quoted(keys['precision'])}.{decimal_hint(keys['precision'])}"
         )
     return float(precision), read_count(keys.get("max_games", DEFAULT_MAX_GAMES), "max_games")
-
-
-def _read_switch(keys: _Keys, name: str) -> bool:
-    return bool(Option(name, default=False, meaning="").read(keys.get(name, False)))
-
-
-def _read_limits(given: object) -> tuple[tuple[str, str], ...]:
-    return tuple((name, read_bounds(bounds, name).spelling) for name, bounds in read_settings(given, "limit").items())
-
-
-def _read_seconds(keys: _Keys, name: str) -> float | None:
-    if name not in keys:
-        return None
-    return float(Option(name, default=0, meaning="", span=(0, MAX_SECONDS), whole=False).read(keys[name]))

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.jobs.base import Job
+from cardsim.runs.plan import Plan
 from cardsim.runs.report_folder import ReportFolder
 from cardsim.runs.store import FILE_NAME, FinishedRun, StoredRun, load_run
 from cardsim.runs.study import find_study
@@ -74,7 +75,16 @@ class Folder:
         stored_plans = [job.plan for job in stored.jobs]
         if any(job.sources_changed_since(stored_plans) for job in first_jobs):
             raise InputError(f"{self.path} holds results from before a bot or its weights were changed. {_WAYS_OUT}")
+        if any(_is_seated_otherwise(job.plan, plan) for job in first_jobs for plan in stored_plans):
+            raise InputError(
+                f"{self.path} holds games whose order round the table was drawn by another rule, so this run cannot "
+                f"go on from them. `cardsim report` still shows them. {_WAYS_OUT}"
+            )
         return stored
 
     def save(self, run: StoredRun) -> None:
         write_atomically(self.path / FILE_NAME, run.to_text(), overwrite=True)
+
+
+def _is_seated_otherwise(plan: Plan, stored: Plan) -> bool:
+    return plan.seating.lineups == stored.seating.lineups and plan.seating.mixed != stored.seating.mixed

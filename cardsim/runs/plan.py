@@ -1,12 +1,13 @@
 """What a job plays, as plain data. The fields are stored by these names."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from cardsim.core.game import MAIN_STREAM, Game, Rules
+from cardsim.core.game import MAIN_STREAM, Rules
 from cardsim.core.policy import Player
 from cardsim.runs.seating import Seating
+from cardsim.stats.rounding import divide_rounding_up
 
 # For measuring a candidate that was picked on the main stream.
 FRESH_STREAM = "fresh"
@@ -88,27 +89,11 @@ class Plan:
     def resume_key(self) -> "Plan":
         """What decides the games played, without `stop` and without the bots' code.
 
-        Identities and labels are left out. They spell out defaults, and a later release may add to those.
+        Identities and labels are left out. They spell out defaults, so a new parameter would change them.
         """
         cells = [replace(cell, identities=[]) for cell in self.cells]
         return replace(self, cells=cells, stop=0, labels={})
 
-    def to_stored(self, game: Game) -> dict[str, Any]:
-        """Returns the plan as plain data. What only some plans have is left out of the others."""
-        stored = asdict(self)
-        if not self.neighbours:
-            del stored["neighbours"]
-        if self.pace is None:
-            del stored["pace"]
-        for cell in stored["cells"]:
-            cell["rules"] = game.rules_to_store(cell["rules"])
-            if not cell["names"]:
-                del cell["names"]
-        return stored
-
-    @classmethod
-    def from_stored(cls, stored: Mapping[str, Any], default_rules: Rules) -> "Plan":
-        """Reads a stored plan. A house rule that is newer than the file takes its default."""
-        cells = [replace(Cell(**cell), rules={**default_rules, **cell["rules"]}) for cell in stored["cells"]]
-        pace = Pace(*stored["pace"]) if "pace" in stored else None
-        return replace(cls(**stored), cells=cells, seating=Seating(**stored["seating"]), pace=pace)
+    def blocks_for(self, games: int) -> int:
+        """Returns the fewest blocks that give each cell so many games."""
+        return divide_rounding_up(games, self.games_per_block)

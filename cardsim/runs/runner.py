@@ -18,7 +18,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.resuming import Resumption
 from cardsim.runs.slowness import SlownessNotes, Work
-from cardsim.runs.store import StoredRun, identity_for_release_1_0
+from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.stats.rounding import divide_rounding_up
@@ -114,6 +114,7 @@ class Runner:
         return round(self._games_played / self._seconds_played) if self._games_played else 0
 
     def check_size(self, games: int) -> None:
+        """Refuses a study of this many games if that is seldom meant. Call it early if later jobs are to follow."""
         self._most_games = max(self._most_games, games)
         if games > LARGE_STUDY and not self._allow_large:
             raise InputError(
@@ -165,8 +166,6 @@ class Runner:
     # The stored run
 
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
-        first_plans = [job.plan for job in first_jobs]
-        self.stored_run.identity = identity_for_release_1_0(self.stored_run.experiment, first_plans)
         if self._folder is None:
             return
         self._folder.hold()

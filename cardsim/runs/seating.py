@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from cardsim.stats.rounding import divide_rounding_up
-
 
 @dataclass(frozen=True)
 class Seating:
@@ -31,20 +29,11 @@ class Seating:
         """Returns how many seats an entrant holds, over all games of one block."""
         return sum(lineup.count(entrant) for lineup in self.lineups) * self.rotations
 
-    def blocks_for(self, games: int) -> int:
-        """Returns the fewest blocks that hold so many games."""
-        return divide_rounding_up(games, self.games)
 
-
-def one_lineup(lineup: list[int], keep_order: bool = False, mixes_two: bool = False) -> Seating:
-    """Moves one lineup through all seats. With three or more entrants it also mixes the neighbours.
-
-    `mixes_two` does that with two entrants as well. It is off for the tables that were released without it.
-    """
-    entrants = len(set(lineup))
-    rotations = len(lineup) if entrants > 1 else 1
-    fewest_to_mix = 2 if mixes_two else 3
-    return Seating([lineup], rotations, mixed=entrants >= fewest_to_mix and not keep_order)
+def one_lineup(lineup: list[int], keep_order: bool = False) -> Seating:
+    """Moves one lineup through all seats. It also mixes the neighbours, unless all but the first are one entrant."""
+    rotations = len(lineup) if len(set(lineup)) > 1 else 1
+    return Seating([lineup], rotations, mixed=len(set(lineup[1:])) > 1 and not keep_order)
 
 
 def all_alike(players: int) -> Seating:

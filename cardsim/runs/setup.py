@@ -1,31 +1,23 @@
-"""What a study is handed: its experiment with the policies read, and ways to build jobs.
-
-The kinds of job are imported only when one is built. They need numba, and a study's `--help` must not wait for it.
-"""
-
-from __future__ import annotations
+"""What a study is handed: its experiment with the policies read, and ways to build jobs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, TypeVar, Unpack
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypedDict, TypeVar, Unpack
 
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import deal_out
-from cardsim.core.game import MAIN_STREAM, Game, Rules
+from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.core.registry import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
+from cardsim.runs.jobs.base import Job
+from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import Cell, Pace, Plan
-from cardsim.runs.seating import Seating, all_alike, one_lineup
+from cardsim.runs.seating import Seating, one_lineup
 
-if TYPE_CHECKING:
-    from cardsim.runs.jobs.base import Job
-    from cardsim.runs.jobs.games import GamesJob
-    from cardsim.runs.jobs.hands import HandsJob
-    from cardsim.runs.jobs.series import SeriesJob
-
-JobT = TypeVar("JobT", bound="Job")
+JobT = TypeVar("JobT", bound=Job)
 
 
 class Matchup(NamedTuple):
@@ -35,12 +27,14 @@ class Matchup(NamedTuple):
     policies: Sequence[Policy]  # the entrants
 
 
-class JobOptions(TypedDict, total=False):
-    blocks: int  # by default, enough for the experiment's games
-    stream: str  # jobs of one stream meet the same deals
-    keeps_history: bool
-    pace: Pace  # to sum how long the games take
-    labels: Mapping[str, object]  # a TypedDict of plain data, for `JobResult.labels`
+class PlanOptions(TypedDict, total=False):
+    """The fields of a job's `Plan` that a study may set."""
+
+    stream: str
+    lengths: list[int]
+    history: bool
+    labels: Mapping[str, object]
+    pace: Pace
 
 
 @dataclass(frozen=True)
@@ -84,10 +78,10 @@ class Setup:
 
     # Seats
 
-    def whole_table(self) -> tuple[list[Policy], Seating]:
+    def whole_table(self) -> tuple[Matchup, Seating]:
         """Returns the entrants of a study that names a whole table, and how they are seated."""
         policies, lineup = self._entrants(self._policy_by_seat())
-        return policies, self._seating(lineup)
+        return Matchup(self.rules, policies), self._seating(lineup)
 
     def _policy_by_seat(self) -> list[str]:
         given = list(self.experiment.policies)
@@ -111,74 +105,20 @@ class Setup:
         return [self.reader.read(typed) for typed in distinct], [distinct.index(typed) for typed in policy_by_seat]
 
     def _seating(self, lineup: list[int]) -> Seating:
-        return one_lineup(lineup, self.experiment.keep_order, mixes_two=self._has_several_fields)
-
-    @property
-    def _has_several_fields(self) -> bool:
-        return len(self.experiment.field) > 1
+        return one_lineup(lineup, self.experiment.keep_order)
 
     # Jobs
 
-    def job(self, stage: str, matchups: Sequence[Matchup], seating: Seating, **options: Unpack[JobOptions]) -> GamesJob:
-        """Returns a job that plays single games, with a cell for each matchup."""
-        from cardsim.runs.jobs.games import GamesJob
-
-        return self._new_job(GamesJob, stage, matchups, seating, [], options)
-
-    def against_field(
-        self,
-        stage: str,
-        policies: Sequence[Policy],
-        players: int,
-        field: Policy | None = None,
-        rules: Sequence[Rules] | None = None,
-        **options: Unpack[JobOptions],
-    ) -> GamesJob:
-        """Returns a job with a cell for each policy. It has one seat there, and is entrant 0.
-
-        `field` stands in for the experiment's fields. `rules` gives each policy its own, in place of the experiment's.
-        """
-        if field:
-            fields = [field]
-            others = [0] * (players - 1)
-        else:
-            fields, others = self._entrants(self._field_by_seat(players - 1))
-        rule_sets = rules or [self.rules] * len(policies)
-        matchups = [Matchup(each, [policy, *fields]) for policy, each in zip(policies, rule_sets, strict=True)]
-        lineup = [0, *(1 + entrant for entrant in others)]
-        return self.job(stage, matchups, self._seating(lineup), **options)
-
-    def field_alone(
-        self, stage: str, players: int, rules: Rules | None = None, **options: Unpack[JobOptions]
-    ) -> GamesJob:
-        """Returns a job in which the fields have every seat."""
-        fields, lineup = self._entrants(self._field_by_seat(players))
-        return self.job(stage, [Matchup(rules or self.rules, fields)], self._seating(lineup), **options)
-
-    def series_job(self, stage: str, matchup: Matchup, seating: Seating, lengths: list[int], blocks: int) -> SeriesJob:
-        """Returns a job that plays so many series, and scores them at each of `lengths`."""
-        from cardsim.runs.jobs.series import SeriesJob
-
-        return self._new_job(SeriesJob, stage, [matchup], seating, lengths, {"blocks": blocks})
-
-    def hands_job(self, stage: str) -> HandsJob:
-        """Returns a job that only deals."""
-        from cardsim.runs.jobs.hands import HandsJob
-
-        anyone = self.reader.read(self.game.usual_policy)
-        return self._new_job(HandsJob, stage, [Matchup(self.rules, [anyone])], all_alike(self.players), [], {})
-
-    def _new_job(
+    def job(
         self,
         job_class: type[JobT],
         stage: str,
         matchups: Sequence[Matchup],
         seating: Seating,
-        lengths: list[int],
-        options: JobOptions,
+        games: int | None = None,
+        **options: Unpack[PlanOptions],
     ) -> JobT:
-        from cardsim.core.compiled_policies import CompiledPolicies
-
+        """Returns a job with a cell for each matchup. Each plays so many games, or else the experiment's."""
         game = self.game
         cells = []
         cell_policies = []
@@ -187,21 +127,36 @@ class Setup:
             policies = CompiledPolicies(game, matchup.rules, matchup.policies)
             cells.append(Cell(policies.spellings, policies.identities, matchup.rules, policies.names))
             cell_policies.append(policies)
-        # Stored runs of other tables lack these sums, and must still resume.
-        is_mixed_table = self._has_several_fields or any(cell.names for cell in cells)
-        has_shuffled_neighbours = seating.mixed and not seating.redrawn and seating.players > 2
+        # Whom it is good to sit after is a question about a table of people.
+        is_table_of_people = len(self.experiment.field) > 1 or any(cell.names for cell in cells)
+        neighbours = is_table_of_people and seating.mixed and not seating.redrawn
         plan = Plan(
-            stage,
-            cells,
-            seating,
-            seed=self.experiment.seed,
-            stop=options.get("blocks", seating.blocks_for(self.games)),
-            stream=options.get("stream", MAIN_STREAM),
-            kind=job_class.kind,
-            lengths=lengths,
-            history=options.get("keeps_history", False),
-            labels=options.get("labels", {}),
-            neighbours=is_mixed_table and has_shuffled_neighbours,
-            pace=options.get("pace"),
+            stage, cells, seating, self.experiment.seed, stop=0, kind=job_class.kind, neighbours=neighbours, **options
         )
-        return job_class(game, plan, cell_policies)
+        return job_class(game, replace(plan, stop=plan.blocks_for(games or self.games)), cell_policies)
+
+    def against_field(
+        self,
+        stage: str,
+        policies: Sequence[Policy],
+        players: int,
+        *,
+        field: Policy | None = None,
+        rules: Sequence[Rules] | None = None,
+        games: int | None = None,
+        **options: Unpack[PlanOptions],
+    ) -> GamesJob:
+        """Returns a job with a cell for each policy. It has one seat there, and is entrant 0.
+
+        `field` stands in for the experiment's fields. `rules` gives each policy its own, in place of the experiment's.
+        """
+        fields, others = ([field], [0] * (players - 1)) if field else self._entrants(self._field_by_seat(players - 1))
+        rule_sets = rules or [self.rules] * len(policies)
+        matchups = [Matchup(each, [policy, *fields]) for policy, each in zip(policies, rule_sets, strict=True)]
+        lineup = [0, *(1 + entrant for entrant in others)]
+        return self.job(GamesJob, stage, matchups, self._seating(lineup), games, **options)
+
+    def field_alone(self, players: int, rules: Rules, **options: Unpack[PlanOptions]) -> GamesJob:
+        """Returns a job of the stage "field", in which the fields have every seat."""
+        fields, lineup = self._entrants(self._field_by_seat(players))
+        return self.job(GamesJob, "field", [Matchup(rules, fields)], self._seating(lineup), **options)

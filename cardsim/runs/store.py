@@ -1,11 +1,17 @@
-"""A run's sums, and the file that stores them. docs/formats.md describes the format."""
+"""A run's sums, and the file that stores them. docs/formats.md describes the format.
+
+All that reads that file is here. Whatever a stored run lacks takes its default.
+"""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.core.fields import join_fields
 from cardsim.core.game import Game
@@ -14,8 +20,9 @@ from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.plan import Plan
-from cardsim.runs.tally import Tally
+from cardsim.runs.plan import Cell, Pace, Plan
+from cardsim.runs.seating import Seating
+from cardsim.runs.tally import HISTOGRAMS, LENGTH_BINS, Tally, WinSums, exact
 from cardsim.text.files import is_file, read_text_file
 from cardsim.version import ENGINE_VERSION
 
@@ -24,7 +31,6 @@ FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
 MAX_LISTS = 20_000_000  # parsed, a list takes many times its size in the file
 
-_KEYS_SINCE_1_0 = ("swaps", "page", "rank_by", "limits", "seconds_per_turn", "seconds_per_deal")
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
 
@@ -38,7 +44,6 @@ class StoredRun:
     """All that is kept of a run. Findings are drawn from this alone."""
 
     experiment: Experiment
-    identity: str = ""  # see `identity_for_release_1_0`
     jobs: list[JobResult] = field(default_factory=list)
     spare: list[JobResult] = field(default_factory=list)  # from earlier runs, and not used by this one
     finished: bool = False
@@ -77,7 +82,6 @@ class StoredRun:
         body = {
             "format": FORMAT,
             "engine": self.engine,
-            "identity": self.identity,
             "finished": self.finished,
             "experiment": self.experiment.as_keys(),
             "jobs": [_job_to_stored(job) for job in self.jobs],
@@ -93,16 +97,6 @@ class StoredRun:
         # The checksum is spliced in, so that a large body is turned into text only once.
         text = _compact_json(body)
         return f'{text.removesuffix("}")},"checksum":"{_checksum(text)}"}}\n'
-
-
-def identity_for_release_1_0(experiment: Experiment, first_plans: Sequence[Plan]) -> str:
-    """Returns the hash by which release 1.0.0 knows a study again. It covers every default, so no later one uses it."""
-    game = find_game(experiment.game)
-    signatures = [_checksum(json.dumps(plan.to_stored(game) | {"stop": 0}, sort_keys=True)) for plan in first_plans]
-    keys = {key: value for key, value in experiment.resume_key.items() if key not in _KEYS_SINCE_1_0}
-    keys |= {name: list(rules.items()) for name, rules in experiment.rule_sets_to_store().items()}
-    keys["field"] = join_fields(experiment.field) or None
-    return _checksum(json.dumps([keys, signatures]))[:16]
 
 
 def stored_file(folder: Path) -> Path:
@@ -143,7 +137,6 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
     game = find_game(experiment.game)
     return StoredRun(
         experiment,
-        identity=body["identity"],
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
@@ -159,11 +152,33 @@ def _finished_run_from_stored(stored: Mapping[str, Any]) -> FinishedRun:
 
 
 def _job_to_stored(job: JobResult) -> dict[str, object]:
-    return {"plan": job.plan.to_stored(job.game), "tally": job.tally.to_stored()}
+    tally = job.tally
+    sums = {}
+    for name, rows in tally.sums.items():
+        sums[name] = [np.trim_zeros(row, "b").tolist() for row in rows] if name in HISTOGRAMS else rows.tolist()
+    history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in tally.history.items()]
+    return {"plan": asdict(job.plan), "tally": {"blocks": tally.blocks, "sums": sums, "history": history}}
 
 
 def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:
-    return JobResult(game, Plan.from_stored(stored["plan"], game.read_rules()), Tally.from_stored(stored["tally"]))
+    return JobResult(game, _plan_from_stored(stored["plan"], game), _tally_from_stored(stored["tally"]))
+
+
+def _plan_from_stored(stored: Mapping[str, Any], game: Game) -> Plan:
+    default_rules = game.read_rules()
+    cells = [Cell(**{**cell, "rules": default_rules | cell["rules"]}) for cell in stored["cells"]]
+    pace = Pace(*stored["pace"]) if stored.get("pace") else None
+    return replace(Plan(**stored), cells=cells, seating=Seating(**stored["seating"]), pace=pace)
+
+
+def _tally_from_stored(stored: Mapping[str, Any]) -> Tally:
+    sums = {name: _padded(rows) if name in HISTOGRAMS else exact(rows) for name, rows in stored["sums"].items()}
+    history = {mark: WinSums(exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
+    return Tally(stored["blocks"], sums, history)
+
+
+def _padded(histograms: list[list[int]]) -> NDArray[Any]:
+    return np.array([row + [0] * (LENGTH_BINS - len(row)) for row in histograms], np.int64)
 
 
 def _compact_json(body: Mapping[str, object]) -> str:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,7 +19,7 @@ MOST_WINNERS = 10
 EXACT_LENGTHS = 512
 STEPS_PER_DOUBLING = 32
 LENGTH_BINS = 1280
-_HISTOGRAMS = ("lengths", "seconds")
+HISTOGRAMS = ("lengths", "seconds")
 
 MILLISECONDS = 1000  # in a second
 # The columns of `times` and `time_squares`.
@@ -28,7 +28,7 @@ AFTER_FIRST_OUT = 1
 
 
 def shortest_length_in(bin_number: int) -> int:
-    """Returns the shortest game that a bin of the histogram counts. `jobs.length_bins` picks the bin."""
+    """Returns the shortest game that a bin of the histogram counts. `jobs.sums.length_bin` picks the bin."""
     if bin_number < EXACT_LENGTHS:
         return bin_number
     doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
@@ -69,12 +69,6 @@ class WinSums(NamedTuple):
     cross: ExactInts  # the products of every two columns' wins in a block
 
 
-class StoredTally(TypedDict):
-    blocks: int
-    sums: dict[str, list[list[int]]]
-    history: list[tuple[int, list[int], list[list[int]]]]
-
-
 @dataclass(frozen=True)
 class Tally:
     """`sums` holds these arrays, or those of them that a kind of job has:
@@ -109,21 +103,3 @@ class Tally:
         wins, cross = self.win_sums
         later_history = {mark: WinSums(wins + part.wins, cross + part.cross) for mark, part in later.history.items()}
         return Tally(self.blocks + later.blocks, sums, self.history | later_history)
-
-    def to_stored(self) -> StoredTally:
-        sums = {name: array.tolist() for name, array in self.sums.items()}
-        for name in _HISTOGRAMS:
-            if name in sums:
-                sums[name] = [np.trim_zeros(row, "b").tolist() for row in self.sums[name]]
-        history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in self.history.items()]
-        return {"blocks": self.blocks, "sums": sums, "history": history}
-
-    @classmethod
-    def from_stored(cls, stored: StoredTally) -> "Tally":
-        sums = {name: _padded(rows) if name in _HISTOGRAMS else exact(rows) for name, rows in stored["sums"].items()}
-        history = {mark: WinSums(exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
-        return cls(stored["blocks"], sums, history)
-
-
-def _padded(histograms: list[list[int]]) -> NDArray[Any]:
-    return np.array([row + [0] * (LENGTH_BINS - len(row)) for row in histograms], np.int64)

@@ -15,6 +15,11 @@ _UPPER_TAIL = 0.975
 Z_95 = NormalDist().inv_cdf(_UPPER_TAIL)
 _FEWEST_BLOCKS_FOR_STUDENT = 4
 
+FIRST_LOOK = 500  # blocks, where a run stops by precision
+_MARGIN = 1.01  # so that one more look is most often enough
+_MOST_GROWTH = 10  # early widths overstate the need
+_POWER_Z = 0.8416  # four chances in five
+
 
 def bounded_mean(
     blocks: int,
@@ -141,3 +146,31 @@ def quantile(histogram: Mapping[int, int], level: float, samples: int) -> Estima
     highest = bisect_left(range(samples), _UPPER_TAIL, key=chance_of_at_most) + 1
     low = value_at((lowest - 1) * per_sample + 1) if lowest > 0 else 0
     return Estimate(value_at(level * total), low, value_at(highest * per_sample), "number")
+
+
+# How many blocks to play
+
+
+def next_look(blocks: int, half_width: float, precision: float, cap: int) -> int | None:
+    """Returns the number of blocks at which to look again, or None when it is time to stop.
+
+    It looks only at how wide an interval is, never at where it lies. So stopping cannot favour a lucky difference,
+    as stopping at the first significant look would.
+    """
+    if half_width <= precision or blocks >= cap:
+        return None
+    needed = math.ceil(_MARGIN * blocks * (half_width / precision) ** 2)
+    return min(needed, _MOST_GROWTH * blocks, cap)
+
+
+def games_to_settle(games: int, difference: Estimate, z: float) -> int | None:
+    """Returns about how many games would give a verdict four times in five, if the difference is as measured."""
+    if difference.value == 0:
+        return None
+    needed = games * (difference.half_width * (1 + _POWER_Z / z) / difference.value) ** 2
+    return _round_up_to_two_digits(needed)
+
+
+def _round_up_to_two_digits(number: float) -> int:
+    unit: int = 10 ** max(math.floor(math.log10(number)) - 1, 0)
+    return math.ceil(number / unit) * unit

@@ -6,16 +6,21 @@ from cardsim.core.findings import Findings, Ranking, Section, tidy_all
 from cardsim.core.phrases import mention
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult, joined
+from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study
 from cardsim.stats.estimate import Estimate, in_one_form
-from cardsim.stats.stopping import FIRST_LOOK, games_to_settle, next_look
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.differences import Verdict, differences, verdict_on
-from cardsim.studies.shared.headings import with_headings
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_best, describe_table, identify
-from cardsim.studies.shared.sections import detail_rows, settling_sections
+from cardsim.stats.intervals import FIRST_LOOK, games_to_settle, next_look
+from cardsim.studies.shared.phrasing import (
+    Verdict,
+    describe_best,
+    describe_table,
+    differences,
+    verdict_on,
+    with_caveats,
+    with_headings,
+)
+from cardsim.studies.shared.sections import candidates_of, detail_rows, identify, settling_sections, with_lineups
 from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences
 
 _MOST_PAIRS_CHARTED = 28  # those of eight policies
@@ -35,11 +40,11 @@ class _Pair(NamedTuple):
         return _Pair(self.b, self.a, -self.difference, "a", None) if self.verdict == "b" else self
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
+def play(setup: Setup, runner: Runner) -> None:
     policies = setup.policies
     if len(policies) < 2:
         raise InputError("compare needs two or more policies, as in: cardsim compare GAME A B.")
-    job = setup.against_field("compare", policies, setup.players, keeps_history=True)
+    job = setup.against_field("compare", policies, setup.players, history=True)
     precision = setup.experiment.precision
     max_games = setup.experiment.max_games
     if precision is None or max_games is None:
@@ -47,7 +52,7 @@ def play(setup: Setup, runner: JobRunner) -> None:
         return
 
     runner.check_size(max_games * len(policies))
-    most_blocks = job.plan.seating.blocks_for(max_games)
+    most_blocks = job.plan.blocks_for(max_games)
     parts: list[JobResult] = []
     start = 0
     stop: int | None = min(FIRST_LOOK, most_blocks)
@@ -64,7 +69,6 @@ def _widest_half_width(job: JobResult) -> float:
 def findings(run: StoredRun) -> Findings:
     job = joined(run.stage("compare"))
     names = _names(job)
-    lineups = Lineups([(job, job.candidates.leader)])
     pairs = _pairs(job)
     pair_rows = [pair._asdict() for pair in pairs]
     entrants = [{**who, "win_share": job.win_share(cell)} for cell, who in enumerate(identify(candidates_of(job)))]
@@ -88,18 +92,8 @@ def findings(run: StoredRun) -> Findings:
     found = Findings(
         title="Which is better?",
         headline=headline,
-        sections=[
-            entrants_section,
-            _differences_section(pairs),
-            *lineups.sections(f"you play as {names[job.candidates.leader]}"),
-            *_settling_sections(job),
-        ],
-        tables={
-            "results": pair_rows,
-            "entrants": entrants,
-            "details": detail_rows([job], run.field_text),
-            **lineups.tables,
-        },
+        sections=[entrants_section, _differences_section(pairs)],
+        tables={"results": pair_rows, "entrants": entrants, "details": detail_rows([job], run.field_text)},
         json={
             "players": job.players,
             "field": run.field_text,
@@ -108,9 +102,10 @@ def findings(run: StoredRun) -> Findings:
             "differences": tidy_all(pair_rows),
             "entrants": tidy_all(entrants),
             "could_be_best": contenders,
-            **lineups.json,
         },
     )
+    leader = job.candidates.leader
+    found = with_lineups(found, [(job, leader)], f"you play as {names[leader]}", then=_settling_sections(job))
     return with_caveats(found, run, candidates_of(job))
 
 
@@ -198,15 +193,3 @@ def _settling_sections(job: JobResult) -> list[Section]:
     first, second, *_ = _names(job)
     figures = {f"{first} minus {second}": difference}
     return settling_sections(job, figures, _DIFFERENCE, par=0, par_label="no difference")
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "keep_order", "precision", "max_games"),
-    default_games=200_000,
-    tables=("entrants", "details"),
-    charts=("differences",),
-    has_positional_policies=True,
-    always_has_field=True,
-)

@@ -6,16 +6,15 @@ from cardsim.core.findings import Findings, Ranking, Row, Section, tidy_all
 from cardsim.core.policy import Player
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
+from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.runner import Runner
 from cardsim.runs.seating import league_seating
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.selection import PairedShares
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.differences import verdict_on
-from cardsim.studies.shared.headings import GAMES_WON, with_headings
-from cardsim.studies.shared.players import describe_best, identify
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_best, verdict_on, with_caveats, with_headings
+from cardsim.studies.shared.sections import identify
 from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, join_sentences
 
 _DIFFERENCE = f"difference ({PERCENTAGE_POINTS})"
@@ -29,13 +28,13 @@ class _Standing(NamedTuple):
     mean_place: Estimate
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
+def play(setup: Setup, runner: Runner) -> None:
     policies = setup.policies
     has_repeats = len(set(setup.experiment.policies)) < len(policies)
     if len(policies) < 2 or has_repeats:
         raise InputError("A league needs two or more policies, each named once, as in: cardsim league GAME A B C.")
     seating = league_seating(len(policies), setup.players)
-    runner.run([setup.job("league", [Matchup(setup.rules, policies)], seating)])
+    runner.run([setup.job(GamesJob, "league", [Matchup(setup.rules, policies)], seating)])
 
 
 def findings(run: StoredRun) -> Findings:
@@ -126,14 +125,3 @@ def _pairs_section(names: list[str], differences: dict[tuple[int, int], Estimate
         rows.append({"first": names[a], "second": names[b], _DIFFERENCE: difference, "better": better})
     text = "The difference is the first policy's share of games won, minus the second's."
     return Section(name="pairs", title="Each pair", text=text, rows=rows, is_folded=True)
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies",),
-    default_games=200_000,
-    tables=("differences",),
-    charts=("ranking",),
-    has_positional_policies=True,
-)

@@ -3,7 +3,8 @@
 There is a job for each field at each table size.
 """
 
-from typing import NamedTuple
+from itertools import groupby
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -11,28 +12,22 @@ from cardsim.bots.reader import MAX_POLICIES
 from cardsim.core.findings import Curve, Findings, HeatMap, LineChart, Panel, Row, Section, tidy_all
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
+from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import (
-    ParameterLabels,
+    Contest,
     Sweep,
-    candidate_labels,
-    contenders,
     contest_job,
     describe_all,
     describe_briefly,
     group_alike,
     requested_sweep,
-    stored_candidates,
 )
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.headings import with_headings
-from cardsim.studies.shared.players import candidates_of
-from cardsim.studies.shared.sections import result_row
-from cardsim.studies.shared.table_sizes import by_players, describe_by_players
+from cardsim.studies.shared.phrasing import describe_by_players, with_caveats, with_headings
+from cardsim.studies.shared.sections import candidates_of, result_row
 from cardsim.text.wording import PERCENTAGE_POINTS, listed
 
 # Stands for the parameter where the candidates are different policies.
@@ -42,7 +37,7 @@ _MEANING_OF_STABLE = "A choice is stable if, when everyone makes it, no single p
 _REGRET = f"gain from switching ({PERCENTAGE_POINTS})"
 
 
-class _Labels(ParameterLabels):
+class _Labels(TypedDict):
     field: int  # the cell whose candidate the field plays
 
 
@@ -61,18 +56,19 @@ class _Stability(NamedTuple):
         return [label for label in self.could_be_stable if label not in self.stable]
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
-    parameter, candidates = _requested_candidates(setup)
+def play(setup: Setup, runner: Runner) -> None:
+    sweep = _requested_candidates(setup)
+    candidates = sweep.candidates
     runner.check_size(setup.games * len(setup.experiment.players) * len(candidates) ** 2)
     if not 2 <= len(candidates) <= MAX_POLICIES:
         raise InputError(
             f"A matrix needs from 2 to {MAX_POLICIES} policies that play differently, not {len(candidates)}."
         )
-    jobs = []
-    for players in setup.experiment.players:
-        for cell, field in enumerate(candidates):
-            labels = _Labels(parameter=parameter, field=cell)
-            jobs.append(contest_job(setup, "matrix", candidates, players, labels, field=field.policies[0]))
+    jobs = [
+        contest_job(setup, "matrix", sweep, players, field=field.policies[0], labels=_Labels(field=cell))
+        for players in setup.experiment.players
+        for cell, field in enumerate(candidates)
+    ]
     runner.run(jobs)
 
 
@@ -86,10 +82,10 @@ def _requested_candidates(setup: Setup) -> Sweep:
 
 def findings(run: StoredRun) -> Findings:
     jobs = run.stage("matrix")
-    parameter = jobs[0].labels(_Labels)["parameter"]
+    parameter = Contest.of(jobs[0]).parameter
     results = [result_row(job, cell, _field_in_full(job)) for job in jobs for cell in range(len(job.plan.cells))]
     regrets = [_regret_row(job) for job in jobs]
-    stabilities = [_stability(group) for group in by_players(jobs).values()]
+    stabilities = [_stability(group) for group in _by_players(jobs).values()]
     stability_rows = [_stability_row(stability) for stability in stabilities]
     found = Findings(
         title="Which choice is stable?",
@@ -109,12 +105,16 @@ def findings(run: StoredRun) -> Findings:
     return with_caveats(found, run, candidates_of(jobs[0]), is_advice=parameter != _WHOLE_POLICY)
 
 
+def _by_players(jobs: list[JobResult]) -> dict[int, list[JobResult]]:
+    return {players: list(group) for players, group in groupby(jobs, key=lambda job: job.players)}
+
+
 def _field_in_full(job: JobResult) -> str:
     return job.plan.cells[0].entrants[1].in_full
 
 
 def _field_label(job: JobResult) -> str:
-    return candidate_labels(job)[job.labels(_Labels)["field"]]
+    return Contest.of(job).labels[job.labels(_Labels)["field"]]
 
 
 def _regret(job: JobResult) -> Estimate:
@@ -132,15 +132,15 @@ def _regret_row(job: JobResult) -> Row:
     return {
         "players": job.players,
         "field": _field_label(job),
-        "best_reply": candidate_labels(job)[job.candidates.leader],
-        "could_be_best": describe_all(contenders(job)),
+        "best_reply": Contest.of(job).labels[job.candidates.leader],
+        "could_be_best": describe_all(Contest.of(job).contenders),
         "regret": _regret(job),
     }
 
 
 def _stability(jobs: list[JobResult]) -> _Stability:
     """Reads the jobs of one table size. An unfinished run may lack some of its fields."""
-    labels = candidate_labels(jobs[0])
+    labels = Contest.of(jobs[0]).labels
     regrets = [_regret(job) for job in jobs]
     stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.high == 0]
     could_be_stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.low == 0]
@@ -180,7 +180,7 @@ def _describe_briefly(stability: _Stability, any_job: JobResult) -> str | None:
         return None
     if stability.stable or len(stability.unsure) <= 2:
         return _describe(stability)
-    unsure = [candidate for candidate in stored_candidates(any_job) if candidate["label"] in stability.unsure]
+    unsure = [each for each in Contest.of(any_job).candidates.values() if each["label"] in stability.unsure]
     return f"{describe_briefly(unsure)}, if there is one"
 
 
@@ -215,7 +215,7 @@ def _matrix_section(jobs: list[JobResult], parameter: str) -> Section:
     widest = max(job.win_share(cell).half_width for job in jobs for cell in range(len(job.plan.cells)))
     squares = {
         f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
-        for players, group in by_players(jobs).items()
+        for players, group in _by_players(jobs).items()
     }
     return Section(
         name="matrix",
@@ -226,13 +226,13 @@ def _matrix_section(jobs: list[JobResult], parameter: str) -> Section:
             "In each column, a frame marks the best reply to those opponents. "
             "A choice is stable where its frame lies on the diagonal."
         ),
-        chart=HeatMap(candidate_labels(jobs[0]), squares),
+        chart=HeatMap(Contest.of(jobs[0]).labels, squares),
     )
 
 
 def _regret_section(jobs: list[JobResult], rows: list[Row], parameter: str) -> Section:
     panels = []
-    for players, group in by_players(jobs).items():
+    for players, group in _by_players(jobs).items():
         dots = Curve("", [_field_label(job) for job in group], [_regret(job) for job in group], style="dots")
         panels.append(Panel(f"{players} players", [dots], par=0))
     return Section(
@@ -248,14 +248,3 @@ def _regret_section(jobs: list[JobResult], rows: list[Row], parameter: str) -> S
         in_terminal=len(panels) == 1,
         is_folded=True,
     )
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "vary"),
-    default_games=100_000,
-    tables=("regret", "stable"),
-    charts=("matrix", "regret"),
-    table_sizes=TableSizes.ALL,
-)

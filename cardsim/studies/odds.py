@@ -3,14 +3,38 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy_all
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.setup import Setup
+from cardsim.runs.jobs.base import IsCancelled, Job
+from cardsim.runs.jobs.sums import sum_wins
+from cardsim.runs.runner import Runner
+from cardsim.runs.seating import all_alike
+from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study
+from cardsim.runs.tally import LENGTH_BINS, Tally
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import proportion, unbounded_mean
 from cardsim.stats.selection import bonferroni_z
+
+
+class HandsJob(Job):
+    """Only deals, and counts the kinds of hand. It has one cell, and its block is one deal."""
+
+    kind = "hands"
+
+    def compile(self) -> None:
+        self._tally(0, 1, lambda: False)
+
+    def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
+        odds = self.game.load_odds()
+        histogram = np.zeros((1, LENGTH_BINS), np.int64)
+        for _, batch in self.batches(start, stop):
+            kinds = odds.dealt_kinds(self.plan.cells[0].rules, self.plan.players, batch.deal_keys)
+            histogram[0] += np.bincount(kinds, minlength=LENGTH_BINS)
+        no_wins = sum_wins(np.zeros((0, 0), np.int32))
+        return Tally(stop - start, {**no_wins._asdict(), "lengths": histogram})
 
 
 class _Kind(NamedTuple):
@@ -22,8 +46,9 @@ class _Kind(NamedTuple):
     simulated: Estimate
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
-    runner.run([setup.hands_job("hands")])
+def play(setup: Setup, runner: Runner) -> None:
+    anyone = Matchup(setup.rules, [setup.reader.read(setup.game.usual_policy)])
+    runner.run([setup.job(HandsJob, "hands", [anyone], all_alike(setup.players))])
 
 
 def findings(run: StoredRun) -> Findings:
@@ -110,12 +135,3 @@ def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
         rows=[_shown_row(kind) for kind in kinds],
         in_terminal=True,
     )
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=(),
-    default_games=1_000_000,
-    charts=("odds",),
-)

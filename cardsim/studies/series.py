@@ -6,33 +6,29 @@ from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, ti
 from cardsim.core.phrases import mention
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.jobs.series import SeriesJob
+from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study, TableSizes
+from cardsim.runs.study import LENGTH
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.rounding import divide_rounding_up
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.headings import SITTING_AFTER
-from cardsim.studies.shared.players import Seated, identify, seated_at, sitting_after_sections
+from cardsim.studies.shared.phrasing import SITTING_AFTER, with_caveats
+from cardsim.studies.shared.sections import Seated, identify, seated_at, sitting_after_sections
 from cardsim.text.wording import counted, describe_fair_share, join_sentences
 
 _SURE = 0.95
 _ROUND_LENGTHS = [first_digits * 10**zeros for zeros in range(5) for first_digits in (10, 15, 20, 30, 40, 50, 70)]
+_SCORED_LENGTHS = [*range(1, 10), *_ROUND_LENGTHS]
 _LONGEST_ON_LINEAR_AXIS = 30
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
-    policies, seating = setup.whole_table()
-    longest = setup.experiment.length or 1
+def play(setup: Setup, runner: Runner) -> None:
+    matchup, seating = setup.whole_table()
     # A series needs every rotation, even where all seats play alike.
     seating = replace(seating, rotations=setup.players)
-    blocks = divide_rounding_up(setup.games, longest * seating.games)
-    runner.run([setup.series_job("series", Matchup(setup.rules, policies), seating, _scored_lengths(longest), blocks)])
-
-
-def _scored_lengths(longest: int) -> list[int]:
-    """Returns every short length, and round numbers from there on."""
-    return [*(length for length in (*range(1, 10), *_ROUND_LENGTHS) if length < longest), longest]
+    longest = setup.experiment.value_of(LENGTH)
+    shorter = [length for length in _SCORED_LENGTHS if length < longest]
+    runner.run([setup.job(SeriesJob, "series", [matchup], seating, lengths=[*shorter, longest])])
 
 
 def findings(run: StoredRun) -> Findings:
@@ -142,14 +138,3 @@ def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], seri
         rows=[{"games": length, **{policy: each[length] for policy, each in chances.items()}} for length in lengths],
         in_terminal=True,
     )
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "keep_order", "length"),
-    default_games=1_000_000,
-    charts=("series",),
-    defaults={"length": 20},
-    table_sizes=TableSizes.ONE_PER_POLICY,
-)

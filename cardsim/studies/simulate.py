@@ -1,41 +1,37 @@
 """Plays one table: who wins, and how the games go."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
 from cardsim.core.phrases import mention, what_players_do
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.setup import Matchup, Setup
+from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study, TableSizes
 from cardsim.stats.estimate import in_one_form
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.headings import GAMES_WON, with_headings
-from cardsim.studies.shared.players import (
+from cardsim.studies.shared.phrasing import GAMES_WON, with_caveats, with_headings
+from cardsim.studies.shared.sections import (
     Seated,
     about_several_seats,
     describe_order,
     identify,
+    seat_rows,
     seated_at,
+    seats_section,
+    settling_sections,
     sitting_after_sections,
 )
-from cardsim.studies.shared.sections import seat_rows, seats_section, settling_sections
 from cardsim.text.wording import describe_fair_share, join_sentences
-
-if TYPE_CHECKING:
-    from cardsim.runs.jobs.games import GamesJob
 
 
 def table_job(setup: Setup) -> GamesJob:
-    policies, seating = setup.whole_table()
-    return setup.job("table", [Matchup(setup.rules, policies)], seating, keeps_history=True)
+    matchup, seating = setup.whole_table()
+    return setup.job(GamesJob, "table", [matchup], seating, history=True)
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
+def play(setup: Setup, runner: Runner) -> None:
     runner.run([table_job(setup)])
 
 
@@ -71,10 +67,6 @@ def findings(run: StoredRun) -> Findings:
         },
     )
     return with_caveats(found, run, [table[0].player])
-
-
-def _labels(job: JobResult) -> list[str]:
-    return [player.label for player in job.plan.cells[0].entrants]
 
 
 def _describe_seats(job: JobResult, everyone: Seated) -> str:
@@ -153,17 +145,6 @@ def _places_section(rows: list[Row]) -> Section:
 
 
 def _settling_sections(job: JobResult) -> list[Section]:
-    shares = {label: partial(job.win_share, 0, entrant) for entrant, label in enumerate(_labels(job))}
+    entrants = job.plan.cells[0].entrants
+    shares = {player.label: partial(job.win_share, 0, entrant) for entrant, player in enumerate(entrants)}
     return settling_sections(job, shares, GAMES_WON, job.par)
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "keep_order"),
-    default_games=100_000,
-    tables=("seats", "places", "details"),
-    charts=("seats",),
-    table_sizes=TableSizes.ONE_PER_POLICY,
-    exported_job=table_job,
-)

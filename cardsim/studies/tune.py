@@ -4,29 +4,26 @@ from collections.abc import Sequence
 
 from cardsim.core.findings import Findings, LineChart, Panel, Row, Section
 from cardsim.core.phrases import mention
-from cardsim.core.policy import Player
+from cardsim.core.policy import BotFamily, Player
 from cardsim.errors import InputError
 from cardsim.runs.experiment import PARAMETER_PREFIX
-from cardsim.runs.job_result import JobResult
+from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study
-from cardsim.studies.shared.candidates import contenders, describe_all, win_share_curve
-from cardsim.studies.shared.caveats import with_caveats
-from cardsim.studies.shared.differences import describe_gain
-from cardsim.studies.shared.headings import GAMES_WON, with_headings
-from cardsim.studies.shared.players import Lineups, candidates_of, describe_table
-from cardsim.studies.shared.search import Confirmation, confirmation_of, last_trials, search
-from cardsim.studies.shared.varied import read_varied
+from cardsim.studies.shared.candidates import Contest, describe_all, read_varied
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_gain, describe_table, with_caveats, with_headings
+from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, last_trials
+from cardsim.studies.shared.sections import candidates_of, with_lineups
 from cardsim.text.options import Option, Value
 from cardsim.text.wording import join_sentences
 
 _STEPS_ROUND_DEFAULT = range(-4, 5)
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
+def play(setup: Setup, runner: Runner) -> None:
     start = setup.one_policy(default=setup.game.usual_sweep.policy)
-    usual_ranges = {option.name: values for option in start.family.options if (values := _values_to_try(option))}
+    is_bot = isinstance(start.family, BotFamily)
+    usual_ranges = {each.name: values for each in start.family.options if (values := _values_to_try(each, is_bot))}
     given_ranges = {
         name.removeprefix(PARAMETER_PREFIX): read_varied(setup, start, name, "parameter").values
         for name, _ in setup.experiment.vary
@@ -36,16 +33,16 @@ def play(setup: Setup, runner: JobRunner) -> None:
     ranges = given_ranges or usual_ranges
     if not ranges:
         raise InputError(f"{start.spelling} has no parameters to tune. `cardsim policies` lists those that have.")
-    search(setup, runner, start, ranges, baseline=start)
+    Search(setup, runner, ranges).run(start, baseline=start)
 
 
-def _values_to_try(option: Option) -> Sequence[Value]:
-    """Returns what to try where the user names no range: the option's own list, or else values round its default."""
+def _values_to_try(option: Option, is_bot: bool) -> Sequence[Value]:
+    """Returns what to try where the user names no range. A built-in policy lists its own values, or else has none."""
     default = option.default
-    if option.tries or option.is_later_addition or isinstance(default, str):
-        return option.tries
     if isinstance(default, bool):
-        return (False, True)
+        return option.tries or (False, True)
+    if not is_bot or isinstance(default, str):
+        return option.tries
     if isinstance(default, int):
         stride = max(abs(default) // 10, 1)
         return [default + step * stride for step in _STEPS_ROUND_DEFAULT]
@@ -59,8 +56,8 @@ def findings(run: StoredRun) -> Findings:
     confirmation = confirmation_of(run)
     settings = confirmation.settings if confirmation else {}
     parameters: list[Row] = [
-        {"parameter": name, "chosen": settings.get(name), "could_be_best": describe_all(contenders(job))}
-        for name, job in trials.items()
+        {"parameter": name, "chosen": settings.get(name), "could_be_best": describe_all(trial.contenders)}
+        for name, trial in trials.items()
     ]
     if confirmation is None:
         return Findings(
@@ -76,14 +73,14 @@ def findings(run: StoredRun) -> Findings:
         text="The first row is the winner of the search. The second is where the search started.",
         rows=with_headings(confirmation.rows),
     )
-    lineups = Lineups([(confirmation.job, 0)])
     found = Findings(
         title="Tuning",
         headline=_headline(confirmation),
-        sections=[fresh, _search_section(trials, parameters), *lineups.sections("you play the winner")],
-        tables={"results": confirmation.rows, "parameters": parameters, **lineups.tables},
-        json={**confirmation.as_json(), "parameters": parameters, **lineups.json},
+        sections=[fresh, _search_section(trials, parameters)],
+        tables={"results": confirmation.rows, "parameters": parameters},
+        json={**confirmation.as_json(), "parameters": parameters},
     )
+    found = with_lineups(found, [(confirmation.job, 0)], "you play the winner")
     tried = [player for job in run.stage("search") for player in candidates_of(job)]
     return with_caveats(found, run, tried, is_advice=True)
 
@@ -99,8 +96,8 @@ def _headline(confirmation: Confirmation) -> str:
     return join_sentences(f"The best that the search found is {winner}.", wins, gain, describe_table(job))
 
 
-def _search_section(trials: dict[str, JobResult], rows: list[Row]) -> Section:
-    panels = [Panel(name, [win_share_curve(job)]) for name, job in trials.items()]
+def _search_section(trials: dict[str, Contest], rows: list[Row]) -> Section:
+    panels = [Panel(name, [trial.curve()]) for name, trial in trials.items()]
     return Section(
         name="search",
         title="The best value of each parameter",
@@ -113,14 +110,3 @@ def _search_section(trials: dict[str, JobResult], rows: list[Row]) -> Section:
         rows=rows,
         in_terminal=True,
     )
-
-
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "keep_order", "vary"),
-    default_games=50_000,
-    tables=("parameters",),
-    charts=("search",),
-    always_has_field=True,
-)

@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from cardsim.cli import app
 from cardsim.runs.experiment_reader import read_experiment
-from cardsim.runs.study import study_names
+from cardsim.runs.study import STUDIES
 
 # A section is a heading that ends in a colon, and the indented lines right below it.
 SECTION = re.compile(r"^(\S.*):\n((?:  .*\n)+)", re.MULTILINE)
@@ -30,7 +30,7 @@ def test_an_example_is_on_one_line_so_that_it_can_be_copied():
     assert re.search(r"^  Example: cardsim sweep .* --out out/sweep$", cli_in_process("sweep", "--help").stdout, re.M)
 
 
-@pytest.mark.parametrize("study", study_names())
+@pytest.mark.parametrize("study", [study.name for study in STUDIES])
 def test_a_studys_help_shows_the_games_that_it_plays_by_default(study):
     help_on_one_line = " ".join(cli_in_process(study, "--help").stdout.split())
     shown = re.search(r"--games COUNT .*? Default: (.*?)\.", help_on_one_line).group(1)

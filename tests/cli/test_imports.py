@@ -7,10 +7,10 @@ SLOW_PACKAGES = {"numba", "pandas", "matplotlib"}
 
 SHOW_THE_HELP_OF_EVERY_STUDY = """
 from cardsim.cli import app
-from cardsim.runs.study import study_names
+from cardsim.runs.study import STUDIES
 
-for study in study_names():
-    app([study, "--help"], standalone_mode=False)
+for study in STUDIES:
+    app([study.name, "--help"], standalone_mode=False)
 """
 
 # typer answers a shell only under the program's own name.

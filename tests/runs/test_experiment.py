@@ -31,7 +31,7 @@ def run_command(monkeypatch):
         cli_in_process(*shlex.split(command.removeprefix("cardsim ")))
         return results.pop()
 
-    monkeypatch.setattr("cardsim.cli.study_commands.show_result", keep_result)
+    monkeypatch.setattr("cardsim.cli.studies.show_result", keep_result)
     return run
 
 

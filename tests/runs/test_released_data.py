@@ -6,7 +6,7 @@ Each `expected*.csv` is the main table that the same release gave.
 
 import json
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -17,8 +17,9 @@ import cardsim
 from cardsim.bots.reader import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
-from cardsim.runs import experiment
-from cardsim.runs.study import find_study
+from cardsim.runs.options import OwnFlag
+from cardsim.runs.seating import one_lineup
+from cardsim.runs.study import STUDIES, find_study
 from cardsim.text.options import Option
 
 STORED = sorted((DATA / "stored").iterdir())
@@ -83,21 +84,17 @@ def add_a_policy_parameter(monkeypatch):
     monkeypatch.setattr(policies, "BUILTINS", (extended, *others))
 
 
-def add_an_experiment_field(monkeypatch):
-    """Acts as a later release in which an experiment has one more field."""
-
-    @dataclass(frozen=True)
-    class LaterExperiment(experiment.Experiment):
-        new_field: bool = False
-
-    monkeypatch.setattr("cardsim.runs.experiment_reader.Experiment", LaterExperiment)
+def add_an_option(monkeypatch):
+    """Acts as a later release in which every study has one more option."""
+    for study in STUDIES:
+        monkeypatch.setitem(study.flags, "new", OwnFlag("new", "", "A new option.", default=False, read=bool))
 
 
 def add_all_three(monkeypatch):
-    """Acts as a later release with one more house rule, policy parameter and experiment field."""
+    """Acts as a later release with one more house rule, policy parameter and option."""
     add_a_house_rule(monkeypatch)
     add_a_policy_parameter(monkeypatch)
-    add_an_experiment_field(monkeypatch)
+    add_an_option(monkeypatch)
 
 
 @pytest.mark.parametrize("change", [add_nothing, add_all_three])
@@ -135,8 +132,15 @@ def test_a_stored_run_is_not_extended_with_other_weights():
         cardsim.simulate("trettien", "expert:weights=1-trettien.npz", field="chart", games=800, out="run")
 
 
-@pytest.mark.parametrize("name", ["sweep", "series", "simulate"])
-def test_a_study_keeps_the_identity_that_release_1_0_knows_it_by(name, without_charts):
-    folder = DATA / "stored" / f"1-{name}"
-    cardsim.run(folder / "experiment.toml", out="again")
-    assert json.loads(stored_statistics("again"))["identity"] == json.loads(stored_statistics(folder))["identity"]
+def test_a_run_that_was_seated_by_another_rule_is_kept_and_not_resumed(monkeypatch, without_charts):
+    table = {"policy": ["threshold", "random", "threshold", "random"], "out": "run"}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("cardsim.runs.setup.one_lineup", lambda lineup, keep_order: one_lineup(lineup, keep_order=True))
+        stored = cardsim.simulate("trettien", **table, games=40)
+    before = stored_statistics("run")
+
+    with pytest.raises(cardsim.InputError, match=r"drawn by another rule.*--overwrite"):
+        cardsim.simulate("trettien", **table, games=80)
+    assert stored_statistics("run") == before
+    assert timeless(cardsim.load("run")) == timeless(stored)
+    assert cardsim.simulate("trettien", **table, games=80, overwrite=True).as_json()["games"] == 80

@@ -3,7 +3,7 @@
 import numpy as np
 from made_up_blocks import draw_blocks, seeded_generator, shares_of
 
-from cardsim.stats.two_way import best_compromise, spread_of_columns, transposed
+from cardsim.stats.selection import best_compromise, spread_of_columns, transposed
 
 GRID = [[0, 1, 2], [3, 4, 5]]
 TRIALS = 200

@@ -1,86 +1,81 @@
-"""What all studies share: the contract, the ways to reach them, and how a new one is found."""
+"""What all studies share: one record gives a study's function, its command and its experiment file."""
 
-import dataclasses
 import inspect
-import sys
-from importlib import import_module
-from pathlib import Path
+import pkgutil
 
 import pytest
 from support import GAMES
 from typer.main import get_command
 
 import cardsim
+from cardsim import InputError, studies
 from cardsim.cli import app
-from cardsim.runs.experiment import Experiment
-from cardsim.runs.study import find_study, study_names
+from cardsim.runs.experiment_reader import read_experiment
+from cardsim.runs.study import STUDIES
 
-# The parameters of a study's command that are not among the study's own keys.
-COMMON_PARAMETERS = {"game", "players", "games", "rules", "preset", "seed"}
+COMMON_KEYS = {"players", "games", "rules", "preset", "seed"}
+RUNNING = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "scheduler"}
 EXPORTS = {"export", "export_decisions"}
-RUNNING_PARAMETERS = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "scheduler", "as_json", *EXPORTS}
-
-NEW_STUDY = """
-from cardsim.core.findings import Findings
-from cardsim.runs.study import Study
-
-
-def play(setup, runner):
-    runner.run([setup.hands_job("hands")])
-
-
-def findings(run):
-    [job] = run.stage("hands")
-    return Findings(title="Deals", headline=f"It dealt {job.games} hands.", tables={"results": [{"hands": job.games}]})
-
-
-STUDY = Study(play=play, findings=findings, keys=(), default_games=300)
-"""
+# As the manual lists them: the argument after the game, and the study's own keywords.
+DOCUMENTED = {
+    "simulate": ("policy", "field keep_order export export_decisions"),
+    "sweep": ("policy", "vary field keep_order"),
+    "compare": ("policies", "field precision max_games keep_order"),
+    "matrix": ("policy", "vary"),
+    "league": ("policies", ""),
+    "series": ("policy", "field length keep_order"),
+    "variants": ("policy", "vary against field keep_order rank_by limits seconds_per_turn seconds_per_deal"),
+    "tune": ("policy", "vary field keep_order"),
+    "chart": (None, "field keep_order swaps page"),
+    "odds": (None, ""),
+}
 
 
-@pytest.mark.parametrize("name", study_names())
-def test_a_studys_keys_are_fields_of_an_experiment(name):
-    assert set(find_study(name).keys) <= {field.name for field in dataclasses.fields(Experiment)}
+def test_every_study_that_is_declared_has_a_module_and_a_public_function():
+    modules = {module.name for module in pkgutil.iter_modules(studies.__path__)} - {"shared"}
+    assert modules == {study.name for study in STUDIES} == set(DOCUMENTED)
+    assert modules <= set(cardsim.__all__)
 
 
-@pytest.mark.parametrize("name", study_names())
-def test_a_study_has_a_public_function_that_takes_its_keys(name):
-    assert name in cardsim.__all__
-    parameters = inspect.signature(getattr(cardsim, name)).parameters
-    own_parameters = set(parameters) - COMMON_PARAMETERS - RUNNING_PARAMETERS - {"options"}
-    keys = {"policies" if parameter == "policy" else parameter for parameter in own_parameters}
-    assert keys == set(find_study(name).keys)
+@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.name)
+def test_each_flag_has_the_name_of_its_line_in_the_record(study):
+    assert set(study.flags) - {"policies"} == set(study.options.__annotations__) - {"processes", "progress"}
 
 
-@pytest.mark.parametrize("name", study_names())
-def test_a_study_has_a_command_with_a_flag_for_each_key(name):
-    study = find_study(name)
-    parameters = {parameter.name for parameter in get_command(app).commands[name].params}
-    assert parameters - RUNNING_PARAMETERS == COMMON_PARAMETERS | set(study.keys)
-    assert parameters & EXPORTS == (set() if study.exported_job is None else EXPORTS)
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_help_shows_a_functions_arguments_and_keywords(name):
+    argument, keywords = DOCUMENTED[name]
+    function = getattr(cardsim, name)
+    parameters = inspect.signature(function).parameters.values()
+    positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    assert positional == (["game", argument] if argument else ["game"])
+    shown = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
+    assert shown == {*keywords.split(), *COMMON_KEYS, *RUNNING, "processes", "progress"}
+    assert function.__doc__
 
 
-@pytest.fixture
-def with_a_new_study(tmp_path, monkeypatch):
-    """Adds the study `deals` to the package of studies, for the length of one test."""
-    folder = tmp_path / "more_studies"
-    folder.mkdir()
-    (folder / "deals.py").write_text(NEW_STUDY)
-    package = import_module("cardsim.studies")
-    monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
-    yield
-    sys.modules.pop("cardsim.studies.deals", None)
-    vars(package).pop("deals", None)
+def test_a_studys_command_has_a_flag_for_each_keyword():
+    commands = get_command(app).commands
+    for name, (argument, keywords) in DOCUMENTED.items():
+        policies = ["policies"] if argument else []
+        expected = {"game", *policies, *keywords.split(), *COMMON_KEYS, *RUNNING, "as_json"}
+        assert {parameter.name for parameter in commands[name].params} == expected
 
 
-def test_a_new_module_is_a_study_with_nothing_else_changed(with_a_new_study):
-    assert "deals" in study_names()
-    Path("deals.toml").write_text('study = "deals"\ngame = "trettien"\n')
-    result = cardsim.run("deals.toml", out="out")
-    assert result.headline == "It dealt 300 hands."
-    assert list(result.table.hands) == [300]
-    assert result.headline in Path("out/index.html").read_text("utf-8")
-    assert cardsim.load("out").headline == result.headline
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_an_experiment_takes_its_studys_keys_and_no_other(name):
+    own_keys = set(DOCUMENTED[name][1].split()) - EXPORTS
+    all_keys = {key for _, keywords in DOCUMENTED.values() for key in keywords.split()} | RUNNING
+    for key in all_keys - own_keys:
+        with pytest.raises(InputError, match="Unknown key"):
+            read_experiment({"study": name, "game": "trettien", key: 1})
+
+
+def test_a_function_refuses_another_studys_keyword_and_suggests_its_own():
+    with pytest.raises(InputError, match="Unknown key in a call of sweep: 'length'"):
+        cardsim.sweep("trettien", length=3)
+    with pytest.raises(InputError, match="Did you mean 'length'"):
+        cardsim.series("trettien", lenght=3)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -10,7 +10,7 @@ from cardsim.studies.tune import _values_to_try
 
 def test_tune_finds_a_better_threshold_and_confirms_it():
     run = cardsim.tune("trettien", knock_at(19), players=2, games=40_000).as_json()
-    assert run["settings"] == {"knock": 24}
+    assert run["settings"] == {"knock": 24, "swaps": "hasty"}
     assert run["improved"]
     assert run["gain_low"] > 0.2
 
@@ -19,7 +19,7 @@ def test_tune_finds_a_better_threshold_and_confirms_it():
 def test_every_value_that_is_tried_unasked_is_legal(game):
     for policy in find_game(game).load_policies():
         for option in policy.options:
-            for value in _values_to_try(option):
+            for value in _values_to_try(option, is_bot=False):
                 option.read(value)
 
 

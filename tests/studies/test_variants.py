@@ -18,8 +18,7 @@ from cardsim.runs.plan import Pace
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.variants.figures import RuleSet
-from cardsim.studies.variants.question import Limit, Question
-from cardsim.studies.variants.ranking import rank
+from cardsim.studies.variants.ranking import Limit, Question, rank
 from cardsim.text.bounds import Bounds
 
 
@@ -128,7 +127,7 @@ def seconds_of_game(record, turn, deal):
 @pytest.mark.parametrize("game", ["trettien", "scat"])
 def test_the_minutes_are_those_of_the_games_played(game):
     setup = new_setup("simulate", game, {"players": 4, "games": 150, "rules": {"lives": 1}})
-    job = setup.field_alone("field", 4, pace=Pace(turn=2.5, deal=40))
+    job = setup.field_alone(4, setup.rules, pace=Pace(turn=2.5, deal=40))
     result = JobResult(job.game, job.plan, job.play_chunk(0, 150).tally)
 
     records = cardsim.trace(game, players=4, games=150, rules={"lives": 1})

@@ -9,18 +9,16 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.runs.jobs.base import IsCancelled, Job
-from cardsim.runs.jobs.length_bins import length_bin
-from cardsim.runs.jobs.neighbours import count_wins_after, sum_neighbours
-from cardsim.runs.jobs.times import sum_times
-from cardsim.runs.jobs.wins import count_winners, share_among, sum_wins
-from cardsim.runs.tally import (
-    LENGTH_BINS,
-    Columns,
-    Tally,
-    WinSums,
-    columns_for,
-    exact,
+from cardsim.runs.jobs.sums import (
+    count_winners,
+    count_wins_after,
+    length_bin,
+    share_among,
+    sum_neighbours,
+    sum_times,
+    sum_wins,
 )
+from cardsim.runs.tally import LENGTH_BINS, Columns, Tally, WinSums, columns_for, exact
 
 # The history is kept after this many blocks, and after every doubling of it.
 _FIRST_MARK = 8

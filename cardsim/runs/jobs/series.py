@@ -12,8 +12,7 @@ from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
 from cardsim.runs.jobs.base import IsCancelled, Job
 from cardsim.runs.jobs.layout import seat_of
-from cardsim.runs.jobs.neighbours import sum_neighbours
-from cardsim.runs.jobs.wins import count_winners, share_among, sum_wins
+from cardsim.runs.jobs.sums import count_winners, share_among, sum_neighbours, sum_wins
 from cardsim.runs.tally import Tally
 
 

@@ -1,26 +1,27 @@
 """Contests between candidates: each plays one seat against the same field, on the same deals."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypedDict
+from functools import cached_property
+from typing import Literal, NamedTuple, TypedDict
 
 from cardsim.core.findings import Curve
-from cardsim.core.game import MAIN_STREAM, Rules
+from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
-from cardsim.runs.experiment import PARAMETER_PREFIX
+from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX, names_house_rule
 from cardsim.runs.job_result import JobResult
+from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.setup import Setup
-from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.varied import read_varied
-from cardsim.text.options import Value
-from cardsim.text.parsing import read_range
+from cardsim.text.decimal_commas import possible_decimal
+from cardsim.text.log import note
+from cardsim.text.options import Option, Value, find_option
+from cardsim.text.parsing import fold, read_range
 from cardsim.text.wording import listed, spell_value
 
-if TYPE_CHECKING:
-    from cardsim.runs.jobs.games import GamesJob
+Kind = Literal["parameter", "house rule"]
+
+_MOST_VALUES_IN_A_NOTE = 12
 
 
 class StoredCandidate(TypedDict):
@@ -29,15 +30,9 @@ class StoredCandidate(TypedDict):
     policies: list[str]
 
 
-class ParameterLabels(TypedDict):
+class _ContestLabels(TypedDict):
     parameter: str
-
-
-class _CandidateLabels(TypedDict):
     candidates: list[StoredCandidate]  # one per cell
-
-
-# Playing
 
 
 @dataclass(frozen=True)
@@ -77,16 +72,16 @@ def group_alike(policies: Sequence[Policy], values: Sequence[Value], rules: Rule
     return list(by_identity.values())
 
 
-def candidates_for(policy: Policy, parameter: str, typed_values: Sequence[object], rules: Rules) -> list[Candidate]:
+def sweep_over(policy: Policy, parameter: str, typed_values: Sequence[object], rules: Rules) -> Sweep:
     """Returns the candidates that a policy gives with these values of one parameter."""
     values = list(dict.fromkeys(map(policy.option(parameter).read, typed_values)))
-    return group_alike([policy.with_settings({parameter: value}) for value in values], values, rules)
+    return Sweep(parameter, group_alike([policy.with_settings({parameter: value}) for value in values], values, rules))
 
 
 def usual_sweep(setup: Setup, policy: Policy, rules: Rules) -> Sweep:
     """Returns the game's usual sweep, for a policy of its usual family."""
     _, parameter, values = setup.game.usual_sweep
-    return Sweep(parameter, candidates_for(policy, parameter, read_range(values, parameter), rules))
+    return sweep_over(policy, parameter, read_range(values, parameter), rules)
 
 
 def requested_sweep(setup: Setup) -> Sweep:
@@ -98,9 +93,8 @@ def requested_sweep(setup: Setup) -> Sweep:
         raise InputError(f"{setup.experiment.study} varies one thing at a time. `cardsim sweep` varies two.")
     if vary:
         [(name, _)] = vary
-        parameter = name.removeprefix(PARAMETER_PREFIX)
         values = read_varied(setup, policy, name, "parameter").values
-        return Sweep(parameter, candidates_for(policy, parameter, values, setup.rules))
+        return sweep_over(policy, name.removeprefix(PARAMETER_PREFIX), values, setup.rules)
     if policy.family is not setup.reader.read(usual_policy).family:
         names = ", ".join(option.name for option in policy.family.options) or "none"
         raise InputError(f"Say what to vary, as in --vary NAME=20..30. The parameters of {policy.head}: {names}.")
@@ -110,35 +104,63 @@ def requested_sweep(setup: Setup) -> Sweep:
 def contest_job(
     setup: Setup,
     stage: str,
-    candidates: Sequence[Candidate],
+    sweep: Sweep,
     players: int,
-    labels: Mapping[str, object],
     *,
     field: Policy | None = None,
     rules: Rules | None = None,
-    stream: str = MAIN_STREAM,
+    labels: Mapping[str, object] | None = None,
 ) -> GamesJob:
-    """Returns a job with a cell for each candidate. The functions below read it."""
-    stored = _CandidateLabels(candidates=[candidate.to_stored() for candidate in candidates])
-    policies = [candidate.policies[0] for candidate in candidates]
+    """Returns a job with a cell for each candidate, which `Contest.of` reads. `labels` are stored with it too."""
+    stored = _ContestLabels(parameter=sweep.parameter, candidates=[each.to_stored() for each in sweep.candidates])
+    policies = [candidate.policies[0] for candidate in sweep.candidates]
     rule_sets = [rules or setup.rules] * len(policies)
-    return setup.against_field(stage, policies, players, field, rule_sets, stream=stream, labels={**labels, **stored})
+    all_labels = {**(labels or {}), **stored}
+    return setup.against_field(stage, policies, players, field=field, rules=rule_sets, labels=all_labels)
 
 
-# Reading
+@dataclass(frozen=True)
+class Contest:
+    """What some values of one parameter have won."""
+
+    job: JobResult
+    parameter: str
+    candidates: Mapping[int, StoredCandidate]  # by their cells in the job
+
+    @classmethod
+    def of(cls, job: JobResult) -> "Contest":
+        labels = job.labels(_ContestLabels)
+        return cls(job, labels["parameter"], dict(enumerate(labels["candidates"])))
+
+    @property
+    def labels(self) -> list[str]:
+        return [candidate["label"] for candidate in self.candidates.values()]
+
+    @property
+    def leader(self) -> int:
+        """The cell that won most."""
+        return leader_among(self.job, self.candidates)
+
+    @cached_property
+    def contenders(self) -> list[StoredCandidate]:
+        """The candidates that could be best."""
+        cells = list(self.candidates)
+        return [self.candidates[cells[place]] for place in self.job.candidates.among(cells).could_be_best()]
+
+    def curve(self, label: str = "") -> Curve:
+        """Returns the win share of every value, with those that could be best marked. Numbers come in their order."""
+        shares = {value: self.job.win_share(cell) for cell, each in self.candidates.items() for value in each["values"]}
+        marked = values_of(self.contenders)
+        numbers = sorted(numbers_among(shares))
+        if len(numbers) == len(shares):
+            return Curve(label, numbers, [shares[number] for number in numbers], marked=marked)
+        return Curve(
+            label, list(map(spell_value, shares)), list(shares.values()), marked=list(map(spell_value, marked))
+        )
 
 
-def stored_candidates(job: JobResult) -> list[StoredCandidate]:
-    return job.labels(_CandidateLabels)["candidates"]
-
-
-def candidate_labels(job: JobResult) -> list[str]:
-    return [candidate["label"] for candidate in stored_candidates(job)]
-
-
-def contenders(job: JobResult) -> list[StoredCandidate]:
-    """Returns the candidates that could be best."""
-    return [stored_candidates(job)[cell] for cell in job.candidates.could_be_best()]
+def leader_among(job: JobResult, cells: Iterable[int]) -> int:
+    return max(cells, key=lambda cell: job.candidates.means[cell])
 
 
 def describe_all(candidates: Sequence[StoredCandidate]) -> str:
@@ -147,28 +169,75 @@ def describe_all(candidates: Sequence[StoredCandidate]) -> str:
 
 def describe_briefly(candidates: Sequence[StoredCandidate]) -> str:
     """Names candidates for a headline. More than two numbers are told as the stretch that holds them all."""
-    values = [value for candidate in candidates for value in candidate["values"]]
-    numbers = _numbers_among(values)
+    values = values_of(candidates)
+    numbers = numbers_among(values)
     if len(candidates) > 2 and len(numbers) == len(values):
         return f"somewhere from {min(numbers)} to {max(numbers)}"
     return describe_all(candidates)
 
 
-def win_share_curve(job: JobResult, label: str = "") -> Curve:
-    """Returns the win share of every value, with those that could be best marked."""
-    candidates = stored_candidates(job)
-    shares = {value: job.win_share(cell) for cell, candidate in enumerate(candidates) for value in candidate["values"]}
-    return curve_by_value(label, shares, marked=[value for each in contenders(job) for value in each["values"]])
+def values_of(candidates: Iterable[StoredCandidate]) -> list[Value]:
+    return [value for candidate in candidates for value in candidate["values"]]
 
 
-def curve_by_value(label: str, shares: Mapping[Value, Estimate], marked: Sequence[Value]) -> Curve:
-    """Returns a curve over numbers in their order, or else over the values as text."""
-    numbers = _numbers_among(list(shares))
-    if len(numbers) == len(shares):
-        return Curve(label, sorted(numbers), [shares[number] for number in sorted(numbers)], marked=marked)
-    names = [spell_value(value) for value in shares]
-    return Curve(label, names, list(shares.values()), marked=[spell_value(value) for value in marked])
-
-
-def _numbers_among(values: Sequence[Value]) -> list[float]:
+def numbers_among(values: Iterable[Value]) -> list[float]:
     return [value for value in values if not isinstance(value, bool | str)]
+
+
+# What each --vary names. A note tells the user wherever it could have been read in another way.
+
+
+class Varied(NamedTuple):
+    option: Option
+    values: list[Value]
+
+
+def names_parameter(policy: Policy, name: str) -> bool:
+    """Tells whether a name in --vary can be one of a policy's parameters."""
+    return name.startswith(PARAMETER_PREFIX) or name in [fold(option.name) for option in policy.family.options]
+
+
+def read_varied(setup: Setup, policy: Policy, name: str, kind: Kind) -> Varied:
+    """Reads the --vary of this name, as a parameter of the policy or as a house rule."""
+    option = _find_option(setup, policy, name, kind)
+    given_values = dict(setup.experiment.vary)[name]
+    _note_other_meaning(setup, policy, name, kind)
+    _note_decimal_comma(setup, name, option, given_values)
+    settings = setup.game.changed_rules(setup.rules) if kind == "house rule" else policy.given
+    if option.name in settings and setup.experiment.study != "tune":  # which starts from the given value
+        note(f"Note: {option.name} is varied, so {option.name}={spell_value(settings[option.name])} is not used.")
+    return Varied(option, list(dict.fromkeys(map(option.read, given_values))))
+
+
+def _find_option(setup: Setup, policy: Policy, name: str, kind: Kind) -> Option:
+    if kind == "house rule":
+        if name.startswith(PARAMETER_PREFIX):
+            raise InputError(f"variants varies a house rule, and {name} is a parameter. `cardsim sweep` varies that.")
+        return find_option(
+            setup.game.house_rules, name.removeprefix(RULE_PREFIX), f"house rule for {setup.game.title}:"
+        )
+    if name.startswith(RULE_PREFIX):
+        study = setup.experiment.study
+        raise InputError(f"{study} varies a parameter, and {name} is a house rule. `cardsim variants` varies that.")
+    return policy.option(name.removeprefix(PARAMETER_PREFIX))
+
+
+def _note_other_meaning(setup: Setup, policy: Policy, name: str, kind: Kind) -> None:
+    if not (names_house_rule(name, setup.rules) and names_parameter(policy, name)):
+        return
+    if kind == "house rule":
+        other = f"To vary the parameter, write `cardsim sweep` with --vary {PARAMETER_PREFIX}{name}=..."
+    else:
+        other = f"To vary the house rule, write `cardsim sweep` with --vary {RULE_PREFIX}{name}=..."
+    note(f"Note: {name} is both a house rule and a parameter of {policy.head}. It is taken as the {kind}. {other}")
+
+
+def _note_decimal_comma(setup: Setup, name: str, option: Option, values: tuple[Value, ...]) -> None:
+    typed = setup.typed_ranges.get(name, "")
+    decimal = possible_decimal(typed)
+    if decimal and option.takes_decimals:
+        as_read = listed(values) if len(values) <= _MOST_VALUES_IN_A_NOTE else f"{len(values)} values"
+        note(
+            f"Note: {name}={typed} is read as a list: {as_read}. "
+            f"A decimal is written with a point, as in {name}={decimal}."
+        )

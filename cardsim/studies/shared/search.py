@@ -1,99 +1,164 @@
-"""Searches a policy's parameters one at a time, all on the same deals, and confirms the winner on fresh ones."""
+"""The search over a policy's parameters, behind `tune`, `chart` and `chart --page`.
+
+The stage "search" tries one parameter at a time, all on the same deals. "confirm" then plays the winner on fresh ones.
+
+A page also has *habits*: parameters that are off by default, and of which a person can keep only a few in mind. "pick"
+adds habits one at a time, and "check" drops those that earn nothing. What a habit earns depends on the other
+parameters. So once they are tuned, the search looks again for a better habit.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
 
 from cardsim.core.findings import Row, tidy
 from cardsim.core.policy import Policy
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import FRESH_STREAM
-from cardsim.runs.setup import JobOptions, Setup
+from cardsim.runs.runner import Runner
+from cardsim.runs.setup import PlanOptions, Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.rounding import divide_rounding_up
-from cardsim.studies.shared.candidates import ParameterLabels, candidates_for, contest_job
-from cardsim.studies.shared.differences import differences, verdict_on
-from cardsim.studies.shared.players import candidates_of, identify
+from cardsim.studies.shared.candidates import Contest, contest_job, sweep_over
+from cardsim.studies.shared.phrasing import differences, verdict_on
+from cardsim.studies.shared.sections import candidates_of, identify
 from cardsim.text.options import Value
 
-MAX_PASSES = 3
-_CONFIRMING_FACTOR = 4  # times the games of one step
+MOST_HABITS = 4
+_MOST_PASSES = 3  # over all parameters, in one round
+_MOST_ROUNDS = 3  # each with other habits
 # A value gives way only to one that leads by so many standard errors, so that noise alone seldom moves it.
 _LEAD_TO_MOVE = 1.0
+# These stages play so many times the experiment's games. A habit may be worth only half a point.
+_FACTORS = {"pick": 2, "check": 8, "confirm": 4}
+
+# The values to try, by parameter.
+Ranges = Mapping[str, Sequence[Value]]
 
 
 class _ConfirmLabels(TypedDict):
     settings: dict[str, Value]
 
 
-def search(
-    setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, Sequence[Value]], baseline: Policy
-) -> None:
-    """Climbs from `start`. The winner then meets `baseline`."""
-    for name, values in ranges.items():
-        candidates_for(start, name, values, setup.rules)  # refuses a bad value before any game is played
-    runner.check_size(games_to_search(setup, ranges))
-    confirm(setup, runner, climb(setup, runner, start, ranges), baseline, tried=list(ranges))
+class _CheckLabels(TypedDict):
+    habits: list[str]  # cell 0 plays with all of these, and each later cell plays without one
 
 
-def games_to_search(setup: Setup, ranges: Mapping[str, Sequence[Value]]) -> int:
-    """Returns the most games that `climb` and `confirm` take together."""
-    cells_per_pass = sum(len(values) + 1 for values in ranges.values())
-    return setup.games * (MAX_PASSES * cells_per_pass + 2 * _CONFIRMING_FACTOR)
+@dataclass(frozen=True)
+class Search:
+    setup: Setup
+    runner: Runner
+    ranges: Ranges
+    habits: Ranges = field(default_factory=dict)  # each with its values when it is on
+
+    def run(self, start: Policy, baseline: Policy) -> None:
+        """Climbs from `start`. The winner then meets `baseline`."""
+        for name, values in self.ranges.items():
+            sweep_over(start, name, values, self.setup.rules)  # refuses a bad value before any game is played
+        self.runner.check_size(self.setup.games * self._most_cells())
+
+        draft = self._add_habits(start)
+        tried_sets: list[set[str]] = []
+        while set(self._habits_of(draft)) not in tried_sets:
+            tried_sets.append(set(self._habits_of(draft)))
+            best, kept = self._drop_idle_habits(self._climb(draft))
+            if len(tried_sets) == _MOST_ROUNDS:
+                break
+            draft = self._with_better_habit(best, kept)
+        self._play("confirm", [best, baseline], stream=FRESH_STREAM, labels=_ConfirmLabels(settings=best.settings))
+
+    def _most_cells(self) -> int:
+        """Returns the most that the search may play, in times the experiment's games."""
+        cells = _MOST_PASSES * sum(len(values) + 1 for values in (*self.ranges.values(), *self.habits.values()))
+        if self.habits:
+            picking = _FACTORS["pick"] * (1 + sum(map(len, self.habits.values())))
+            checking = _FACTORS["check"] * (1 + MOST_HABITS)
+            cells = _MOST_ROUNDS * (cells + MOST_HABITS * (picking + checking))
+        return cells + 2 * _FACTORS["confirm"]
+
+    def _play(self, stage: str, policies: Sequence[Policy], **options: Unpack[PlanOptions]) -> JobResult:
+        games = _FACTORS[stage] * self.setup.games
+        [job] = self.runner.run([self.setup.against_field(stage, policies, self.setup.players, games=games, **options)])
+        return job
+
+    # Parameters
+
+    def _climb(self, best: Policy) -> Policy:
+        """Tries each parameter's values in turn, until a whole pass changes nothing. Returns the winner."""
+        ranges = {habit: self.habits[habit] for habit in self._habits_of(best) if len(self.habits[habit]) > 1}
+        ranges |= self.ranges
+        settled = 0  # parameters in a row that are at their best, given the others
+        for name in list(ranges) * _MOST_PASSES:
+            if better := self._with_better_value(best, best.option(name).name, ranges[name]):
+                best = better
+                settled = 0
+            settled += 1
+            if settled == len(ranges):
+                break
+        return best
+
+    def _with_better_value(self, policy: Policy, parameter: str, values: Sequence[Value]) -> Policy | None:
+        current_value = policy.settings[parameter]
+        sweep = sweep_over(policy, parameter, [*values, current_value], self.setup.rules)
+        [job] = self.runner.run([contest_job(self.setup, "search", sweep, self.setup.players)])
+        current = next(cell for cell, candidate in enumerate(sweep.candidates) if current_value in candidate.values)
+        return sweep.candidates[job.candidates.leader].policies[-1] if _is_clearly_beaten(job, current) else None
+
+    # Habits
+
+    def _habits_of(self, policy: Policy) -> list[str]:
+        return [name for name in policy.given if name in self.habits]
+
+    def _add_habits(self, policy: Policy) -> Policy:
+        """Adds the habit that earns most, again and again, until there is no room or none earns anything."""
+        while len(self._habits_of(policy)) < min(MOST_HABITS, len(self.habits)):
+            unused = [name for name in self.habits if name not in policy.given]
+            policies = [policy, *(policy.with_settings({name: on}) for name in unused for on in self.habits[name])]
+            job = self._play("pick", policies)
+            if not _is_clearly_beaten(job, 0):
+                break
+            policy = policies[job.candidates.leader]
+        return policy
+
+    def _with_better_habit(self, policy: Policy, kept: list[str]) -> Policy:
+        """Returns the policy with new habits in its free places or in place of its weakest, if any earns something."""
+        filled = self._add_habits(policy.without(kept[-1]) if len(kept) == MOST_HABITS else policy)
+        has_new_habit = any(habit not in kept for habit in self._habits_of(filled))
+        return filled if has_new_habit else policy
+
+    def _drop_idle_habits(self, policy: Policy) -> tuple[Policy, list[str]]:
+        """Measures each habit on other deals, and drops the weakest until each that is left clearly earns something.
+
+        Returns the policy and its habits, with the weakest last.
+        """
+        habits = self._habits_of(policy)
+        while habits:
+            policies = [policy, *map(policy.without, habits)]
+            worths = habit_worths(self._play("check", policies, stream="habits", labels=_CheckLabels(habits=habits)))
+            habits = sorted(habits, key=lambda habit: -worths[habit].low)
+            if worths[habits[-1]].low > 0:
+                break
+            *habits, weakest = habits
+            policy = policy.without(weakest)
+        return policy, habits
 
 
-def climb(setup: Setup, runner: JobRunner, start: Policy, ranges: Mapping[str, Sequence[Value]]) -> Policy:
-    """Tries each parameter's values in turn, until a whole pass changes nothing. Returns the winner."""
-    best = start
-    settled = 0  # parameters in a row that are at their best, given the others
-    for name in list(ranges) * MAX_PASSES:
-        better = _improve(setup, runner, best, name, ranges[name])
-        if better:
-            best = better
-            settled = 0
-        settled += 1
-        if settled == len(ranges):
-            break
-    return best
+def _is_clearly_beaten(job: JobResult, cell: int) -> bool:
+    return job.candidates.difference(job.candidates.leader, cell, _LEAD_TO_MOVE).low > 0
 
 
-def confirm(setup: Setup, runner: JobRunner, best: Policy, baseline: Policy, tried: Sequence[str] = ()) -> None:
-    """Plays both on fresh deals. `tried` are the parameters that were searched."""
-    labels = _ConfirmLabels(settings=best.reported_settings(tried))
-    play_longer(setup, runner, "confirm", [best, baseline], _CONFIRMING_FACTOR, stream=FRESH_STREAM, labels=labels)
+# Reading a stored search
 
 
-def play_longer(
-    setup: Setup, runner: JobRunner, stage: str, policies: Sequence[Policy], factor: int, **options: Unpack[JobOptions]
-) -> JobResult:
-    """Plays each policy against the field, for `factor` times the games of one step of a search."""
-    options["blocks"] = divide_rounding_up(factor * setup.games, setup.players)
-    [job] = runner.run([setup.against_field(stage, policies, setup.players, **options)])
-    return job
+def habit_worths(check: JobResult) -> dict[str, Estimate]:
+    """Returns the points that the policy loses without each habit."""
+    habits = check.labels(_CheckLabels)["habits"]
+    return {habit: check.candidates.difference(0, cell) for cell, habit in enumerate(habits, 1)}
 
 
-def _improve(setup: Setup, runner: JobRunner, policy: Policy, name: str, values: Sequence[Value]) -> Policy | None:
-    """Returns the policy with a clearly better value of one parameter, if there is one."""
-    parameter = policy.option(name).name
-    current_value = policy.settings[parameter]
-    candidates = candidates_for(policy, parameter, [*values, current_value], setup.rules)
-    [job] = runner.run([contest_job(setup, "search", candidates, setup.players, ParameterLabels(parameter=parameter))])
-
-    current = next(cell for cell, candidate in enumerate(candidates) if current_value in candidate.values)
-    leader = job.candidates.leader
-    return candidates[leader].policies[-1] if is_clear_lead(job, leader, current) else None
-
-
-def is_clear_lead(job: JobResult, leader: int, current: int) -> bool:
-    """Tells whether one cell leads another by enough to take its place."""
-    return job.candidates.difference(leader, current, _LEAD_TO_MOVE).low > 0
-
-
-def last_trials(run: StoredRun) -> dict[str, JobResult]:
-    """Returns the latest job that tried each parameter."""
-    return {job.labels(ParameterLabels)["parameter"]: job for job in run.stage("search")}
+def last_trials(run: StoredRun) -> dict[str, Contest]:
+    """Returns the latest contest of each parameter."""
+    return {contest.parameter: contest for contest in map(Contest.of, run.stage("search"))}
 
 
 @dataclass(frozen=True)
@@ -120,10 +185,6 @@ class Confirmation:
         return differences(self.job)[0, 1]
 
     @property
-    def is_improvement(self) -> bool:
-        return verdict_on(self.gain) == "a"
-
-    @property
     def rows(self) -> list[Row]:
         return [
             {**candidate, "field": self.field, "games": self.job.games, "win_share": self.job.win_share(cell)}
@@ -136,7 +197,7 @@ class Confirmation:
             "players": self.job.players,
             "settings": self.settings,
             "baseline": self.baseline,
-            "improved": self.is_improvement,
+            "improved": verdict_on(self.gain) == "a",
         }
 
 

@@ -1,24 +1,54 @@
 """Rows and sections that several reports have."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Section
+from cardsim.core.findings import FAIR_SHARE, Curve, Findings, LineChart, Panel, Ranking, Row, Section, tidy_all
+from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.headings import GAMES_WON_ABOVE_FAIR_SHARE, with_headings
-from cardsim.studies.shared.players import candidates_of, identify, identify_candidate
+from cardsim.studies.shared.phrasing import (
+    GAMES_WON,
+    GAMES_WON_ABOVE_FAIR_SHARE,
+    SITTING_AFTER,
+    has_mixed_field,
+    with_headings,
+)
+from cardsim.text.wording import join_sentences
+
+_ABOUT_SITTING_AFTER = (
+    "“Gain for the next player” is what someone wins when sitting right after this player, above their own average."
+)
+_LONGEST_POLICY_SHOWN = 40
 
 # Earlier marks of the history have intervals so wide that they would flatten the chart.
 _FIRST_MARK_SHOWN = 32
 
 
+def identify(players: Sequence[Player]) -> list[Row]:
+    """Returns the columns that tell each player: `policy`, with `name` before it if any of them has one."""
+    with_name = any(player.name for player in players)
+    return [_columns_of(player, with_name) for player in players]
+
+
+def _columns_of(player: Player, with_name: bool) -> Row:
+    return {"name": player.name or None, "policy": player.policy} if with_name else {"policy": player.policy}
+
+
+def candidates_of(job: JobResult) -> list[Player]:
+    """Returns the player whom each cell sets against the field."""
+    return [cell.entrants[0] for cell in job.plan.cells]
+
+
 def result_row(job: JobResult, cell: int, field: str, policy: str | None = None) -> Row:
     """Returns what a cell's policy wins against its field. `policy` names another one that plays alike."""
-    played = identify_candidate(job, cell)
+    candidate = job.plan.cells[cell].entrants[0]
+    with_name = any(each.names and each.names[0] for each in job.plan.cells)
     return {
         "players": job.players,
-        **played,
-        "policy": policy or played["policy"],
+        **_columns_of(candidate, with_name),
+        "policy": policy or candidate.policy,
         "field": field,
         "games": job.games,
         "win_share": job.win_share(cell),
@@ -95,3 +125,131 @@ def settling_sections(
         chart=LineChart("games played", y_label, [Panel("", curves, par)], log_x=True, par_label=par_label),
     )
     return [section]
+
+
+# Mixed tables
+
+
+class Seated(NamedTuple):
+    """How one entrant does at a table."""
+
+    player: Player
+    seats: int
+    win_share: Estimate  # per seat held
+    sitting_after: Estimate | None  # what it is worth to sit right after them, where that was measured
+
+    @property
+    def sitting_after_column(self) -> Row:
+        """For a row of `entrants`. It is empty where that was not measured."""
+        return {"sitting_after": self.sitting_after} if self.sitting_after else {}
+
+
+def seated_at(job: JobResult, cell: int) -> list[Seated]:
+    [lineup] = job.plan.seating.lineups
+    return [
+        Seated(player, lineup.count(entrant), job.win_share(cell, entrant), job.worth_of_sitting_after(cell, entrant))
+        for entrant, player in enumerate(job.played_cell(cell).entrants)
+    ]
+
+
+def sitting_after_sections(tables: Sequence[tuple[str, Seated]]) -> list[Section]:
+    """Returns a chart of what it is worth to sit after each of these labelled players, if that was measured."""
+    worths = [(label, seated.sitting_after) for label, seated in tables if seated.sitting_after]
+    if not worths:
+        return []
+    section = Section(
+        name="sitting_after",
+        title="Whom is it good to sit after?",
+        text=f"{_ABOUT_SITTING_AFTER} The order round the table is shuffled for each deal.",
+        chart=Ranking(SITTING_AFTER, worths, par=0, par_label="no difference"),
+    )
+    return [section]
+
+
+def with_lineups(
+    findings: Findings, tables: Sequence[tuple[JobResult, int]], circumstances: str, then: Sequence[Section] = ()
+) -> Findings:
+    """Adds everyone's share at the tables where a candidate met named players or several fields, and `then` more.
+
+    Each table is a job and one of its cells. `circumstances` says how the candidate plays, as in "you play by it".
+    """
+    mixed = [(job, seated_at(job, cell)) for job, cell in tables if has_mixed_field(job)]
+    if not mixed:
+        return replace(findings, sections=[*findings.sections, *then])
+    rows: list[Row] = [
+        {
+            "players": job.players,
+            **_columns_of(each.player, with_name=True),
+            "seats": each.seats,
+            "win_share": each.win_share,
+            "sitting_after": each.sitting_after,
+        }
+        for job, table in mixed
+        for each in table
+    ]
+    return replace(
+        findings,
+        sections=[*findings.sections, *_lineup_sections(mixed, circumstances), *then],
+        tables={**findings.tables, "lineup": rows},
+        json={**findings.json, "lineup": tidy_all(rows)},
+    )
+
+
+def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumstances: str) -> list[Section]:
+    has_several = len(tables) > 1
+    rows: list[Row] = []
+    labelled = []
+    for job, table in tables:
+        is_you_taken = any(each.player.name.lower() == "you" for each in table)
+        measured_seat = "the measured seat" if is_you_taken else "you"
+        for entrant, each in enumerate(table):
+            label = each.player.name or (measured_seat if entrant == 0 else each.player.policy)
+            labelled.append((f"{label}, {job.players} players" if has_several else label, each))
+            rows.append(
+                {
+                    "players": job.players if has_several else None,
+                    "player": label,
+                    "seats": each.seats if len(table) < job.players else None,
+                    GAMES_WON: each.win_share,
+                    SITTING_AFTER: each.sitting_after,
+                    "plays": _shortened(each.player.policy),
+                }
+            )
+    first_job, _ = tables[0]
+    shares = [(label, each.win_share) for label, each in labelled]
+    section = Section(
+        name="lineup",
+        title=f"Who wins when {circumstances}",
+        text=join_sentences(describe_order(first_job), about_several_seats([each for _, each in labelled])),
+        chart=None if has_several else Ranking(GAMES_WON, shares, first_job.par),
+        rows=rows,
+        in_terminal=True,
+        needs_its_text=True,
+    )
+    return [section, *sitting_after_sections(labelled)]
+
+
+def describe_order(job: JobResult) -> str:
+    """Returns a few sentences on who sits where, for a table of everyone's shares."""
+    seating = job.plan.seating
+    if job.plan.neighbours:
+        return f"Everyone gets every seat, and the neighbours change. {_ABOUT_SITTING_AFTER}"
+    if seating.mixed:
+        return "Everyone plays the same deals from every seat, and the neighbours change."
+    if seating.entrants <= 2:
+        return "Everyone plays the same deals from every seat."
+    return (
+        "Everyone plays the same deals from every seat. The order round the table is as you gave it. "
+        "Leave --keep-order off to see whom it is good to sit after."
+    )
+
+
+def about_several_seats(table: Sequence[Seated]) -> str:
+    """Returns a sentence on how to read the figure of a policy that has several seats, if there is one."""
+    has_several = any(seated.seats > 1 for seated in table)
+    return "Where a policy has several seats, its figure is for one of them." if has_several else ""
+
+
+def _shortened(policy: str) -> str:
+    """A tuned chart's spelling would fill several lines. The tidy table has it whole."""
+    return policy if len(policy) <= _LONGEST_POLICY_SHOWN else policy[: _LONGEST_POLICY_SHOWN - 1] + "…"

@@ -1,35 +1,180 @@
-"""Tries values at each table size: what each wins, which could be best, and the pick on fresh deals."""
+"""Tries values at each table size: what each wins, which could be best, and the pick on fresh deals.
 
-from cardsim.core.findings import Findings
+The sweep of one parameter is here. `grid` plays a sweep of two, and `two_way` reports on it.
+"""
+
+from dataclasses import replace
+
+from cardsim.core.findings import Findings, LineChart, Panel, Section, tidy_all
 from cardsim.errors import InputError
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.plan import FRESH_STREAM
+from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.study import JobRunner, Study, TableSizes
-from cardsim.studies.sweep import one_way, two_way, two_way_findings
+from cardsim.studies.shared.candidates import Contest, contest_job, describe_briefly, requested_sweep
+from cardsim.studies.shared.phrasing import (
+    GAMES_WON,
+    GAMES_WON_ABOVE_FAIR_SHARE,
+    describe_by_players,
+    describe_field_alone,
+    describe_opponents,
+    with_caveats,
+)
+from cardsim.studies.shared.sections import (
+    candidates_of,
+    detail_rows,
+    result_row,
+    seat_rows,
+    seats_section,
+    with_lineups,
+)
+from cardsim.studies.sweep.common import Best, best_section, by_players_sections, spread_evenly
+from cardsim.studies.sweep.grid import play_grid
+from cardsim.studies.sweep.two_way import two_way_findings
+from cardsim.text.wording import join_sentences, listed, spell_value
+
+_MOST_CURVES = 5
+# The close-up shows the values that are within this part of par from the best, if each panel then has enough.
+_CLOSE_CALL = 0.08
+_FEWEST_CLOSE_CALLS = 3
 
 
-def play(setup: Setup, runner: JobRunner) -> None:
+def play(setup: Setup, runner: Runner) -> None:
     varied = len(setup.experiment.vary)
     if varied > 2:
         raise InputError(f"sweep varies one or two things at a time, not {varied}. `cardsim tune` searches more.")
     if varied == 2:
-        two_way.play(setup, runner)
-    else:
-        one_way.play(setup, runner)
+        play_grid(setup, runner)
+        return
+
+    sweep = requested_sweep(setup)
+    sizes = setup.experiment.players
+    cells_per_size = len(sweep.candidates) + 2  # with the pick on fresh deals, and the field alone
+    runner.check_size(setup.games * len(sizes) * cells_per_size)
+
+    picks = []
+    for job in runner.run([contest_job(setup, "sweep", sweep, players) for players in sizes]):
+        pick = sweep.candidates[job.candidates.leader].policies[0]
+        picks.append(setup.against_field("confirm", [pick], job.players, stream=FRESH_STREAM))
+    runner.run([*picks, *(setup.field_alone(players, setup.rules) for players in sizes)])
 
 
 def findings(run: StoredRun) -> Findings:
-    return two_way_findings.findings(run) if len(run.experiment.vary) == 2 else one_way.findings(run)
+    if len(run.experiment.vary) == 2:
+        return two_way_findings(run)
+    jobs = run.stage("sweep")
+    field_jobs = run.stage("field")
+    contests = [Contest.of(job) for job in jobs]
+    fresh = {job.players: (job, 0) for job in run.stage("confirm")}
+    best = [Best(contest, {}, fresh.get(contest.job.players)) for contest in contests]
+    parameter = contests[0].parameter
+    results = [
+        result_row(contest.job, cell, run.field_text, policy)
+        for contest in contests
+        for cell, candidate in contest.candidates.items()
+        for policy in candidate["policies"]
+    ]
+    found = Findings(
+        title=f"Which value of {parameter} wins most?",
+        headline=_headline(contests),
+        sections=[
+            best_section(f"The best value of {parameter}", best),
+            _win_share_section(contests),
+            *_close_up_sections(contests),
+            *_by_players_sections(contests[0], jobs),
+        ],
+        tables={
+            "results": results,
+            "best": [each.as_row() for each in best],
+            "seats": seat_rows(field_jobs),
+            "details": detail_rows(jobs, run.field_text),
+        },
+        json={"rows": tidy_all(results), "best": [each.as_json() for each in best]},
+    )
+    found = with_lineups(found, list(fresh.values()), "you play the value that won most", _field_sections(field_jobs))
+    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
 
 
-STUDY = Study(
-    play=play,
-    findings=findings,
-    keys=("policies", "field", "keep_order", "vary"),
-    default_games=100_000,
-    tables=("best",),
-    charts=("win_share",),
-    table_sizes=TableSizes.ALL,
-    always_has_field=True,
-    study_for_house_rule="variants",
-)
+def _headline(contests: list[Contest]) -> str:
+    answers = {contest.job.players: describe_briefly(contest.contenders) for contest in contests}
+    has_close_call = any(len(contest.contenders) > 1 for contest in contests)
+    return join_sentences(
+        describe_by_players(f"the best value of {contests[0].parameter}", answers),
+        f"That is among the values tried, against {describe_opponents(contests[0].job)}.",
+        "More --games may tell the close values apart." if has_close_call else "",
+    )
+
+
+def _win_share_section(contests: list[Contest]) -> Section:
+    first = contests[0]
+    value_groups = [candidate["values"] for candidate in first.candidates.values()]
+    alike = [listed([spell_value(value) for value in values]) for values in value_groups if len(values) > 1]
+    text = join_sentences(
+        f"One player tries each value against {describe_opponents(first.job)}.",
+        "Each panel has its own scale.",
+        *(f"The values {values} play alike, so they share their games." for values in alike),
+    )
+
+    by_title = {f"{contest.job.players} players": contest for contest in contests}
+    panels = [Panel(title, [contest.curve()], contest.job.par) for title, contest in by_title.items()]
+    rows = [
+        {first.parameter: label, **{title: contest.job.win_share(cell) for title, contest in by_title.items()}}
+        for cell, label in enumerate(first.labels)
+    ]
+    return Section(
+        name="win_share",
+        title=f"Games won with each value of {first.parameter}",
+        text=text,
+        chart=LineChart(first.parameter, GAMES_WON, panels, marked_label="could be best"),
+        rows=rows,
+        in_terminal=len(contests) <= 2,
+        is_folded=True,
+    )
+
+
+def _close_up_sections(contests: list[Contest]) -> list[Section]:
+    """Returns a section on the top of each curve, if poor values have flattened it."""
+    panels = []
+    leaves_any_out = False
+    for contest in contests:
+        job = contest.job
+        curve = contest.curve()
+        floor = max(share.value for share in curve.y) - _CLOSE_CALL * job.par
+        close = [place for place, share in enumerate(curve.y) if share.value >= floor]
+        if len(close) < _FEWEST_CLOSE_CALLS:
+            return []
+        leaves_any_out |= len(close) < len(curve.x)
+        top = replace(curve, x=[curve.x[place] for place in close], y=[curve.y[place].over(job.par) for place in close])
+        panels.append(Panel(f"{job.players} players", [top], par=0))
+    if not leaves_any_out:
+        return []
+
+    section = Section(
+        name="close_up",
+        title="A closer look at the best values",
+        text="These are the same figures, for the values near the top. They are counted from a fair share.",
+        chart=LineChart(contests[0].parameter, GAMES_WON_ABOVE_FAIR_SHARE, panels, marked_label="could be best"),
+    )
+    return [section]
+
+
+def _by_players_sections(first: Contest, jobs: list[JobResult]) -> list[Section]:
+    labels = first.labels
+    shown_cells = spread_evenly(len(labels), _MOST_CURVES)
+    shares = {
+        f"{first.parameter} {labels[cell]}": {job.players: job.win_share(cell) for job in jobs} for cell in shown_cells
+    }
+    remark = "The chart shows only some of the values tried." if len(shown_cells) < len(labels) else ""
+    return by_players_sections(shares, remark)
+
+
+def _field_sections(field_jobs: list[JobResult]) -> list[Section]:
+    if not field_jobs:
+        return []
+    circumstances = describe_field_alone(field_jobs[0])
+    rows = [{"players": job.players, **job.rates()} for job in field_jobs]
+    return [
+        seats_section(field_jobs, f"when {circumstances}"),
+        Section(name="rates", title="How the games go", text=f"In these games {circumstances}.", rows=rows),
+    ]

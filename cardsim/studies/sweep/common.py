@@ -1,17 +1,72 @@
 """What the reports of both kinds of sweep share."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Section
+from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Section, tidy
+from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate, exactly
-from cardsim.studies.shared.headings import ABOVE_FAIR_SHARE, GAMES_WON
-from cardsim.text.wording import join_sentences
+from cardsim.studies.shared.candidates import Contest, StoredCandidate, describe_all
+from cardsim.studies.shared.phrasing import ABOVE_FAIR_SHARE, GAMES_WON
+from cardsim.text.options import Settings
+from cardsim.text.wording import join_sentences, spell_value
 
 _BEST_HEADINGS = {"pick": "won most", "fresh_win_share": "its wins on new deals", "over_par": ABOVE_FAIR_SHARE}
+_RESULT_COLUMNS = ("players", "name", "policy", "field", "games", "win_share", "low", "high")
+_TAKEN_COLUMNS = (*_RESULT_COLUMNS, "could_be_best", *_BEST_HEADINGS)
 
 
-def best_section(title: str, rows: Sequence[Row]) -> Section:
-    """Returns the table of the values that could be best, from the rows of the tidy table "best"."""
+class Best(NamedTuple):
+    """The best value of a parameter at one table size. In a two-way sweep it is for one value of the second."""
+
+    contest: Contest
+    given: Settings  # that value, if there is one
+    fresh: tuple[JobResult, int] | None  # the job and the cell that played the leader again, once they have
+
+    @property
+    def pick(self) -> StoredCandidate:
+        return self.contest.candidates[self.contest.leader]
+
+    @property
+    def fresh_share(self) -> Estimate | None:
+        return JobResult.win_share(*self.fresh) if self.fresh else None
+
+    def as_row(self) -> Row:
+        job = self.contest.job
+        return {
+            "players": job.players,
+            **as_columns(self.given),
+            "could_be_best": describe_all(self.contest.contenders),
+            "pick": self.pick["label"],
+            "fresh_win_share": self.fresh_share,
+            "over_par": self.fresh_share.over(job.par) if self.fresh_share else None,
+        }
+
+    def as_json(self) -> Row:
+        row = {
+            "players": self.contest.job.players,
+            "could_be_best": [policy for candidate in self.contest.contenders for policy in candidate["policies"]],
+            "pick": self.pick["policies"][0],
+            "fresh_win_share": self.fresh_share,
+        }
+        if self.given:
+            row |= {"given": self.given, "settings": {self.contest.parameter: self.pick["values"][0], **self.given}}
+        return tidy(row)
+
+
+def as_columns(settings: Settings) -> Row:
+    """A bot's parameter may have the name of another column."""
+    return {f"setting_{name}" if name in _TAKEN_COLUMNS else name: value for name, value in settings.items()}
+
+
+def best_section(title: str, best: Sequence[Best]) -> Section:
+    rows = [
+        {
+            _BEST_HEADINGS.get(column, column): spell_value(cell) if isinstance(cell, bool) else cell
+            for column, cell in each.as_row().items()
+        }
+        for each in best
+    ]
     return Section(
         name="best",
         title=title,
@@ -19,7 +74,7 @@ def best_section(title: str, rows: Sequence[Row]) -> Section:
             "Of the values tried, the truly best one is among those that “could be best”, 95 times in 100. "
             "The value that won most may have been lucky, so it was played again on new deals."
         ),
-        rows=[{_BEST_HEADINGS.get(column, column): cell for column, cell in row.items()} for row in rows],
+        rows=rows,
         in_terminal=True,
         needs_its_text=True,
     )

@@ -1,24 +1,129 @@
-"""Reads the games of a two-way sweep at one table size."""
+"""Plays and reads a sweep of two things at once: a parameter, and another parameter or a house rule.
+
+All combinations meet the same deals. They form a grid, with a row for each value of the second.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
+from cardsim.core.game import Rules
+from cardsim.core.policy import Policy
+from cardsim.errors import InputError
+from cardsim.runs.experiment import names_house_rule
 from cardsim.runs.job_result import JobResult
-from cardsim.stats import two_way
+from cardsim.runs.plan import FRESH_STREAM
+from cardsim.runs.runner import Runner
+from cardsim.runs.setup import Setup
+from cardsim.stats import selection
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.candidates import StoredCandidate, label_values
-from cardsim.studies.sweep.two_way import GridLabels, PickLabels, pick_in_row
+from cardsim.studies.shared.candidates import (
+    Contest,
+    StoredCandidate,
+    label_values,
+    leader_among,
+    names_parameter,
+    read_varied,
+)
+from cardsim.studies.sweep.common import Best
 from cardsim.text.options import Value
 
+MAX_COMBINATIONS = 250
 
-class Best(NamedTuple):
-    """The best value of the first parameter, given one value of the second."""
 
-    given: Value
-    contenders: list[StoredCandidate]
-    pick: StoredCandidate
-    fresh_share: Estimate | None  # None until the pick has been played again
+class GridLabels(TypedDict):
+    first: str
+    second: str
+    second_is_rule: bool
+    first_values: list[Value]
+    second_values: list[Value]
+    # These two have a row for each value of the second, and a column for each value of the first.
+    policies: list[list[str]]
+    cells: list[list[int]]  # combinations that play alike share a cell
+
+
+class _PickLabels(TypedDict):
+    swept_cells: list[int]  # the cell of the sweep that each cell plays again
+
+
+class _Combination(NamedTuple):
+    policy: Policy
+    rules: Rules
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.policy.identity(self.rules), *self.rules.values()
+
+
+def play_grid(setup: Setup, runner: Runner) -> None:
+    labels, cells = _lay_out_grid(setup)
+    sizes = setup.experiment.players
+    runner.check_size(setup.games * len(sizes) * (len(cells) + len(labels["second_values"])))
+
+    policies = [cell.policy for cell in cells]
+    rules = [cell.rules for cell in cells]
+    swept = runner.run([setup.against_field("sweep", policies, size, rules=rules, labels=labels) for size in sizes])
+
+    pick_jobs = []
+    for job in swept:
+        picks = list(dict.fromkeys(leader_among(job, row) for row in labels["cells"]))
+        pick_jobs.append(
+            setup.against_field(
+                "confirm",
+                [policies[cell] for cell in picks],
+                job.players,
+                rules=[rules[cell] for cell in picks],
+                stream=FRESH_STREAM,
+                labels=_PickLabels(swept_cells=picks),
+            )
+        )
+    runner.run(pick_jobs)
+
+
+def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
+    """Returns the grid, and the combination that each cell plays."""
+    policy = setup.one_policy(default=setup.game.usual_sweep.policy)
+    first_name, second_name = dict(setup.experiment.vary)
+    if names_house_rule(first_name, setup.rules) and not names_parameter(policy, first_name):
+        raise InputError(
+            f"{first_name} is a house rule, and only the second --vary may be one. Put --vary {second_name}=... first."
+        )
+    second_is_rule = names_house_rule(second_name, setup.rules)
+    first, first_values = read_varied(setup, policy, first_name, "parameter")
+    second, second_values = read_varied(setup, policy, second_name, "house rule" if second_is_rule else "parameter")
+    if first.name == second.name:
+        raise InputError(f"Both --vary are named {first.name}, so no table could tell them apart. Run two sweeps.")
+    if len(first_values) * len(second_values) > MAX_COMBINATIONS:
+        raise InputError(
+            f"{len(first_values)} values of {first.name} by {len(second_values)} of {second.name} "
+            f"are past the limit of {MAX_COMBINATIONS} combinations. Narrow a range, or take larger steps."
+        )
+
+    def combination(first_value: Value, second_value: Value) -> _Combination:
+        varied = policy.with_settings({first.name: first_value})
+        if second_is_rule:
+            return _Combination(varied, {**setup.rules, second.name: second_value})
+        return _Combination(varied.with_settings({second.name: second_value}), setup.rules)
+
+    grid = [[combination(value, given) for value in first_values] for given in second_values]
+    by_identity: dict[tuple[object, ...], _Combination] = {}
+    for row in grid:
+        for each in row:
+            by_identity.setdefault(each.identity, each)
+    identities = list(by_identity)
+    labels = GridLabels(
+        first=first.name,
+        second=second.name,
+        second_is_rule=second_is_rule,
+        first_values=first_values,
+        second_values=second_values,
+        policies=[[each.policy.spelling for each in row] for row in grid],
+        cells=[[identities.index(each.identity) for each in row] for row in grid],
+    )
+    return labels, list(by_identity.values())
+
+
+# Reading the games of one table size
 
 
 class Effect(NamedTuple):
@@ -54,9 +159,9 @@ class SweptGrid:
     def effects(self) -> tuple[Effect, Effect]:
         labels = self.labels
         first = self._effect(labels["first"], labels["first_values"], labels["cells"])
-        columns = two_way.transposed(labels["cells"])
+        columns = selection.transposed(labels["cells"])
         if labels["second_is_rule"]:
-            return first, Effect(labels["second"], two_way.spread_of_columns(self.job.candidates, columns))
+            return first, Effect(labels["second"], selection.spread_of_columns(self.job.candidates, columns))
         return first, self._effect(labels["second"], labels["second_values"], columns)
 
     @property
@@ -65,21 +170,13 @@ class SweptGrid:
         smaller, larger = sorted(self.effects, key=lambda effect: effect.spread.value)
         return larger.parameter if larger.spread.low > smaller.spread.high else None
 
-    def fresh_cell(self, row: int) -> int | None:
-        """Returns the cell of the fresh job that plays a row's pick."""
-        if self.fresh_job is None:
-            return None
-        return self.fresh_job.labels(PickLabels)["swept_cells"].index(pick_in_row(self.job, self.labels["cells"][row]))
-
     def _best_in_row(self, row: int) -> Best:
-        candidates = self._candidates_in_row(row)
-        cells = list(candidates)
-        contenders = [candidates[cells[place]] for place in self.job.candidates.among(cells).could_be_best()]
-        fresh_cell = self.fresh_cell(row)
-        fresh_share = self.fresh_job.win_share(fresh_cell) if self.fresh_job and fresh_cell is not None else None
-        return Best(
-            self.labels["second_values"][row], contenders, candidates[pick_in_row(self.job, cells)], fresh_share
-        )
+        contest = Contest(self.job, self.labels["first"], self._candidates_in_row(row))
+        given = {self.labels["second"]: self.labels["second_values"][row]}
+        if self.fresh_job is None:
+            return Best(contest, given, None)
+        fresh_cell = self.fresh_job.labels(_PickLabels)["swept_cells"].index(contest.leader)
+        return Best(contest, given, (self.fresh_job, fresh_cell))
 
     def _candidates_in_row(self, row: int) -> dict[int, StoredCandidate]:
         """Returns the values that play alike, by their cell."""
@@ -92,11 +189,11 @@ class SweptGrid:
             candidates[cell] = StoredCandidate(label=label_values(values), values=values, policies=policies)
         return candidates
 
-    def _effect(self, parameter: str, values: list[Value], grid: two_way.Grid) -> Effect:
+    def _effect(self, parameter: str, values: list[Value], grid: selection.Grid) -> Effect:
         """The grid has a column for each of the parameter's values."""
         shares = self.job.candidates
-        compromise = two_way.best_compromise(shares, grid)
-        columns = two_way.transposed(grid)
+        compromise = selection.best_compromise(shares, grid)
+        columns = selection.transposed(grid)
         alike = [value for value, column in zip(values, columns, strict=True) if column == columns[compromise.column]]
-        spread = two_way.spread_of_columns(shares, grid)
+        spread = selection.spread_of_columns(shares, grid)
         return Effect(parameter, spread, compromise.is_clearly_beaten, label_values(alike), compromise.costs_at_most)

@@ -1,116 +1,252 @@
-"""Plays a sweep of two things at once: a parameter, and another parameter or a house rule.
+"""Reports on a two-way sweep: which of the two matters more, and the best of the first for each value of the second."""
 
-All combinations meet the same deals. They form a grid, with a row for each value of the second.
-"""
+from collections.abc import Mapping
 
-from typing import NamedTuple, TypedDict
-
-from cardsim.core.game import Rules
-from cardsim.core.policy import Policy
-from cardsim.errors import InputError
-from cardsim.runs.experiment import names_house_rule
-from cardsim.runs.job_result import JobResult
-from cardsim.runs.plan import FRESH_STREAM
-from cardsim.runs.setup import Setup
-from cardsim.runs.study import JobRunner
-from cardsim.studies.shared.varied import names_parameter, read_varied
+from cardsim.core.findings import Findings, LineChart, Panel, Row, Section, tidy, tidy_all
+from cardsim.runs.store import StoredRun
+from cardsim.stats.estimate import in_one_form
+from cardsim.studies.shared.candidates import describe_briefly
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_opponents, describe_sizes, with_caveats
+from cardsim.studies.shared.sections import candidates_of, result_row, with_lineups
+from cardsim.studies.sweep.common import Best, as_columns, best_section, by_players_sections, spread_evenly
+from cardsim.studies.sweep.grid import Effect, SweptGrid
 from cardsim.text.options import Value
+from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences, spell_value
 
-MAX_COMBINATIONS = 250
-
-
-class GridLabels(TypedDict):
-    first: str
-    second: str
-    second_is_rule: bool
-    first_values: list[Value]
-    second_values: list[Value]
-    # These two have a row for each value of the second, and a column for each value of the first.
-    policies: list[list[str]]
-    cells: list[list[int]]  # combinations that play alike share a cell
+_MOST_CURVES = 7
+_MOST_PICKS_IN_HEADLINE = 4
 
 
-class PickLabels(TypedDict):
-    swept_cells: list[int]  # the cell of the sweep that each cell plays again
+def two_way_findings(run: StoredRun) -> Findings:
+    fresh_jobs = {job.players: job for job in run.stage("confirm")}
+    grids = [SweptGrid(job, fresh_jobs.get(job.players)) for job in run.stage("sweep")]
+    first = grids[0].labels["first"]
+    second = grids[0].labels["second"]
 
-
-class _Combination(NamedTuple):
-    policy: Policy
-    rules: Rules
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        return self.policy.identity(self.rules), *self.rules.values()
-
-
-def play(setup: Setup, runner: JobRunner) -> None:
-    labels, cells = _lay_out_grid(setup)
-    sizes = setup.experiment.players
-    runner.check_size(setup.games * len(sizes) * (len(cells) + len(labels["second_values"])))
-
-    policies = [cell.policy for cell in cells]
-    rules = [cell.rules for cell in cells]
-    swept = runner.run([setup.against_field("sweep", policies, size, rules=rules, labels=labels) for size in sizes])
-
-    pick_jobs = []
-    for job in swept:
-        picks = list(dict.fromkeys(pick_in_row(job, row) for row in labels["cells"]))
-        pick_jobs.append(
-            setup.against_field(
-                "confirm",
-                [policies[cell] for cell in picks],
-                job.players,
-                rules=[rules[cell] for cell in picks],
-                stream=FRESH_STREAM,
-                labels=PickLabels(swept_cells=picks),
-            )
-        )
-    runner.run(pick_jobs)
-
-
-def pick_in_row(job: JobResult, row: list[int]) -> int:
-    """Returns the cell with the highest win share among some."""
-    return max(row, key=lambda cell: job.candidates.means[cell])
-
-
-def _lay_out_grid(setup: Setup) -> tuple[GridLabels, list[_Combination]]:
-    """Returns the grid, and the combination that each cell plays."""
-    policy = setup.one_policy(default=setup.game.usual_sweep.policy)
-    first_name, second_name = dict(setup.experiment.vary)
-    if names_house_rule(first_name, setup.rules) and not names_parameter(policy, first_name):
-        raise InputError(
-            f"{first_name} is a house rule, and only the second --vary may be one. Put --vary {second_name}=... first."
-        )
-    second_is_rule = names_house_rule(second_name, setup.rules)
-    first, first_values = read_varied(setup, policy, first_name, "parameter")
-    second, second_values = read_varied(setup, policy, second_name, "house rule" if second_is_rule else "parameter")
-    if first.name == second.name:
-        raise InputError(f"Both --vary are named {first.name}, so no table could tell them apart. Run two sweeps.")
-    if len(first_values) * len(second_values) > MAX_COMBINATIONS:
-        raise InputError(
-            f"{len(first_values)} values of {first.name} by {len(second_values)} of {second.name} "
-            f"are past the limit of {MAX_COMBINATIONS} combinations. Narrow a range, or take larger steps."
-        )
-
-    def combination(first_value: Value, second_value: Value) -> _Combination:
-        varied = policy.with_settings({first.name: first_value})
-        if second_is_rule:
-            return _Combination(varied, {**setup.rules, second.name: second_value})
-        return _Combination(varied.with_settings({second.name: second_value}), setup.rules)
-
-    grid = [[combination(value, given) for value in first_values] for given in second_values]
-    by_identity: dict[tuple[object, ...], _Combination] = {}
-    for row in grid:
-        for each in row:
-            by_identity.setdefault(each.identity, each)
-    identities = list(by_identity)
-    labels = GridLabels(
-        first=first.name,
-        second=second.name,
-        second_is_rule=second_is_rule,
-        first_values=first_values,
-        second_values=second_values,
-        policies=[[each.policy.spelling for each in row] for row in grid],
-        cells=[[identities.index(each.identity) for each in row] for row in grid],
+    results = [result for grid in grids for result in _results(grid, run.field_text)]
+    best = [each for grid in grids for each in grid.best]
+    effects = [_effect_row(grid, effect) for grid in grids for effect in grid.effects]
+    found = Findings(
+        title=f"How do {first} and {second} work together?",
+        headline=_headline(grids),
+        sections=[
+            _win_share_section(grids),
+            best_section(f"The best value of {first} for each value of {second}", best),
+            _effects_section(grids),
+            *_by_players_sections(grids),
+        ],
+        varied_rules=[second] if grids[0].labels["second_is_rule"] else [],
+        tables={
+            "results": [{**row, **as_columns(settings)} for row, settings in results],
+            "best": [each.as_row() for each in best],
+            "effects": effects,
+        },
+        json={
+            "rows": [{**tidy(row), "settings": settings} for row, settings in results],
+            "best": [each.as_json() for each in best],
+            "effects": tidy_all(effects),
+        },
     )
-    return labels, list(by_identity.values())
+    tables = [table for grid in grids if (table := _leader(grid).fresh)]
+    found = with_lineups(found, tables, _describe_leader(grids[0]))
+    return with_caveats(found, run, candidates_of(grids[0].job), is_advice=True)
+
+
+# Tables
+
+
+def _results(grid: SweptGrid, field: str) -> list[tuple[Row, dict[str, Value]]]:
+    """Returns each combination's row, and its settings."""
+    labels = grid.labels
+    return [
+        (result_row(grid.job, cell, field, policy), {labels["first"]: value, labels["second"]: given})
+        for given, cells, policies in zip(labels["second_values"], labels["cells"], labels["policies"], strict=True)
+        for value, cell, policy in zip(labels["first_values"], cells, policies, strict=True)
+    ]
+
+
+def _effect_row(grid: SweptGrid, effect: Effect) -> Row:
+    return {"players": grid.players, **effect._asdict(), "matters_more": grid.matters_more == effect.parameter}
+
+
+def _leader(grid: SweptGrid) -> Best:
+    """Returns the row with the highest share. Of a house rule's rows it is the first, since nobody picks among them."""
+    if grid.labels["second_is_rule"]:
+        return grid.best[0]
+    return next(best for best in grid.best if grid.job.candidates.leader in best.contest.candidates)
+
+
+def _describe_leader(grid: SweptGrid) -> str:
+    if grid.labels["second_is_rule"]:
+        return f"you play the value that won most for {_given(_leader(grid))}"
+    return "you play the best combination"
+
+
+def _given(best: Best) -> str:
+    [(name, value)] = best.given.items()
+    return f"{name}={spell_value(value)}"
+
+
+# The headline
+
+
+def _headline(grids: list[SweptGrid]) -> str:
+    second_depends_on_first = any(grid.effects[1].best_depends_on_other for grid in grids)
+    return join_sentences(
+        _what_wins_most(grids),
+        _dependence(grids, 0),
+        _best_for_each(grids[0]) if len(grids) == 1 else "",
+        _dependence(grids, 1) if second_depends_on_first else "",
+        _which_matters_more(grids),
+        f"The games were against {describe_opponents(grids[0].job)}.",
+    )
+
+
+def _what_wins_most(grids: list[SweptGrid]) -> str:
+    """Returns nothing if the second is a house rule, since a player does not choose that."""
+    if grids[0].labels["second_is_rule"]:
+        return ""
+    return _by_size({grid.players: f"the combination that won most is {_leading_settings(grid)}" for grid in grids})
+
+
+def _leading_settings(grid: SweptGrid) -> str:
+    best = _leader(grid)
+    return f"{grid.labels['first']}={best.pick['label']} and {_given(best)}"
+
+
+def _best_for_each(grid: SweptGrid) -> str:
+    """Returns a sentence on the best value of the first for each value of the second, if those are few."""
+    if len(grid.best) > _MOST_PICKS_IN_HEADLINE:
+        return ""
+    return " ".join(f"For {_given(best)} it is {describe_briefly(best.contest.contenders)}." for best in grid.best)
+
+
+def _by_size(clauses: Mapping[int, str]) -> str:
+    """Returns a sentence for each different clause, which says with how many players it holds."""
+    sizes_by_clause: dict[str, list[int]] = {}
+    for players, clause in clauses.items():
+        sizes_by_clause.setdefault(clause, []).append(players)
+    return " ".join(f"With {describe_sizes(sizes)} players, {clause}." for clause, sizes in sizes_by_clause.items())
+
+
+def _which_matters_more(grids: list[SweptGrid]) -> str:
+    def verdict(grid: SweptGrid) -> str:
+        if grid.matters_more is None:
+            return f"neither {grid.labels['first']} nor {grid.labels['second']} clearly matters more"
+        [other] = [effect.parameter for effect in grid.effects if effect.parameter != grid.matters_more]
+        return f"{grid.matters_more} matters more than {other}"
+
+    if len(grids) > 1:
+        return _by_size({grid.players: f"{verdict(grid)} over the values tried" for grid in grids})
+    smaller, larger = sorted(grids[0].effects, key=lambda effect: effect.spread.value)
+    larger_spread, smaller_spread = in_one_form([larger.spread, smaller.spread], with_plus=False)
+    return (
+        f"Over the values tried, {verdict(grids[0])}. "
+        f"The choice of {larger.parameter} changes your wins by {larger_spread} percentage points. "
+        f"The choice of {smaller.parameter} changes them by {smaller_spread}."
+    )
+
+
+def _dependence(grids: list[SweptGrid], which: int) -> str:
+    """Returns a sentence on whether the best value of the first (0) or the second (1) depends on the other."""
+    own = grids[0].effects[which].parameter
+    other = grids[0].effects[1 - which].parameter
+    where_it_does = [grid.players for grid in grids if grid.effects[which].best_depends_on_other]
+    elsewhere = [grid.players for grid in grids if grid.players not in where_it_does]
+    if not where_it_does:
+        return f"The best value of {own} does not clearly depend on {other}."
+    if not elsewhere:
+        return f"The best value of {own} depends on {other}."
+    return (
+        f"The best value of {own} depends on {other} with {describe_sizes(where_it_does)} players. "
+        f"With {describe_sizes(elsewhere)} players that is not clear."
+    )
+
+
+# Sections
+
+
+def _win_share_section(grids: list[SweptGrid]) -> Section:
+    labels = grids[0].labels
+    shown_rows = spread_evenly(len(labels["second_values"]), _MOST_CURVES)
+    panels = []
+    for grid in grids:
+        curves = [grid.best[row].contest.curve(_given(grid.best[row])) for row in shown_rows]
+        panels.append(Panel(f"{grid.players} players", curves, grid.job.par))
+
+    rows: list[Row] = [
+        {
+            "players": grid.players,
+            **as_columns({labels["first"]: spell_value(value)}),
+            **{
+                _given(best): grid.job.win_share(row[column])
+                for best, row in zip(grid.best, labels["cells"], strict=True)
+            },
+        }
+        for grid in grids
+        for column, value in enumerate(labels["first_values"])
+    ]
+    selection = "" if len(shown_rows) == len(labels["second_values"]) else " The chart shows only some curves."
+    return Section(
+        name="win_share",
+        title=f"Games won, by {labels['first']} and {labels['second']}",
+        text=(
+            f"One player tries each combination against {describe_opponents(grids[0].job)}, all on the same deals. "
+            f"Each panel has its own scale.{selection}"
+        ),
+        chart=LineChart(labels["first"], GAMES_WON, panels, marked_label="could be best on its curve"),
+        rows=rows,
+        in_terminal=len(grids) == 1 and len(shown_rows) <= _MOST_PICKS_IN_HEADLINE,
+        is_folded=True,
+    )
+
+
+def _effects_section(grids: list[SweptGrid]) -> Section:
+    def dependence(effect: Effect) -> str | None:
+        if effect.best_depends_on_other is None:
+            return None
+        return "yes" if effect.best_depends_on_other else "not clearly"
+
+    def highest_cost(effect: Effect) -> str | None:
+        return None if effect.costs_at_most is None else f"{100 * effect.costs_at_most:.2f}"
+
+    rows: list[Row] = [
+        {
+            "players": grid.players,
+            "setting": effect.parameter,
+            f"worst to best ({PERCENTAGE_POINTS})": effect.spread,
+            "best value depends on the other": dependence(effect),
+            "best all-round value": effect.all_round_value,
+            f"it costs at most ({PERCENTAGE_POINTS})": highest_cost(effect),
+        }
+        for grid in grids
+        for effect in grid.effects
+    ]
+    return Section(
+        name="effects",
+        title="How much each setting matters",
+        text=(
+            "“Worst to best” is how much more a setting's best value wins than its worst. "
+            "It is an average over the other setting's values, and it grows if you try a wider range. "
+            "The best value depends on the other setting if every value is clearly beaten somewhere. "
+            "The all-round value is the one to use if you must stick to one. "
+            "With 95% confidence, that costs at most the amount shown."
+        ),
+        rows=rows,
+        in_terminal=len(grids) == 1,
+        needs_its_text=True,
+    )
+
+
+def _by_players_sections(grids: list[SweptGrid]) -> list[Section]:
+    confirmed = [grid for grid in grids if grid.fresh_job]
+    if len(confirmed) < 2:
+        return []
+    labels = grids[0].labels
+    shares = {
+        f"{_given(grids[0].best[row])}, best {labels['first']}": {
+            grid.players: share for grid in confirmed if (share := grid.best[row].fresh_share)
+        }
+        for row in spread_evenly(len(labels["second_values"]), _MOST_CURVES)
+    }
+    return by_players_sections(shares, f"Each point is for the best value of {labels['first']}, on new deals.")

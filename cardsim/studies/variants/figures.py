@@ -1,10 +1,11 @@
-"""Reads each rule set's figures from a stored run, which may be unfinished."""
+"""A rule set's figures: their names and words, and their values in a stored run, which may be unfinished."""
 
 import math
 from dataclasses import dataclass, field, replace
 from statistics import fmean
+from typing import NamedTuple, TypedDict
 
-from cardsim.core.game import Rules
+from cardsim.core.game import Game, Rules
 from cardsim.runs.experiment import RULE_PREFIX
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
@@ -12,12 +13,72 @@ from cardsim.runs.tally import longest_length_beside
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, quantile
 from cardsim.stats.selection import bonferroni_z
-from cardsim.studies.variants import figure_names as names
-from cardsim.studies.variants.playing import FieldLabels, SkillLabels
+from cardsim.text.wording import PERCENTAGE_POINTS
+
+SKILL = "skill"  # the better policy's win share, less par
+SEAT_GAP = "seat_gap"  # the best seat's win share, less the worst seat's
+MINUTES = "minutes"  # the mean length of a game
+WAITING = "waiting"  # the mean minutes that the first player out watches
+MEDIAN_MINUTES = "minutes_median"
+LONG_MINUTES = "minutes_90th_percentile"
+
+TIMES = (MINUTES, MEDIAN_MINUTES, LONG_MINUTES, WAITING)
+LENGTH_QUANTILES = {"median": 0.5, "90th_percentile": 0.9, "99th_percentile": 0.99}
+
+SKILL_WINS = "better_policy_wins"  # the win share that SKILL is drawn from
 
 _SECONDS_PER_MINUTE = 60
 
 Figures = dict[str, Estimate]
+
+
+class Words(NamedTuple):
+    noun: str  # for a sentence
+    unit: str  # to follow a number, with any space before it
+    heading: str  # for a table or an axis. It has the unit, unless the figure shows that itself.
+
+
+_WORDS = {
+    SKILL: Words("skill", " percentage points", f"skill ({PERCENTAGE_POINTS} above a fair share)"),
+    SEAT_GAP: Words(
+        "the best seat's lead over the worst", " percentage points", f"best seat's lead ({PERCENTAGE_POINTS})"
+    ),
+    MINUTES: Words("a game's mean length", " minutes", "minutes per game"),
+    MEDIAN_MINUTES: Words("the time in which half the games end", " minutes", "half end within (minutes)"),
+    LONG_MINUTES: Words("the time in which 9 games in 10 end", " minutes", "9 in 10 end within (minutes)"),
+    WAITING: Words("the mean wait of the first player out", " minutes", "first player out waits (minutes)"),
+}
+_QUANTILE_WORDS = {"median": "half", "90th_percentile": "9 in 10", "99th_percentile": "99 in 100"}
+
+
+def names_to_ask_about(game: Game) -> list[str]:
+    """Returns the figures that users can rank by and set limits on."""
+    times = [name for name in TIMES if name != WAITING or game.players_go_out]
+    return [SKILL, SEAT_GAP, *times, f"{game.length_counter}_per_game", *(rate.name for rate in game.rates)]
+
+
+def is_mean(name: str) -> bool:
+    """Tells whether a figure is the mean of something that each game has."""
+    return name in (MINUTES, WAITING) or name.endswith("_per_game")
+
+
+def words_of(name: str, game: Game) -> Words:
+    if name in _WORDS:
+        return _WORDS[name]
+    plain = name.replace("_", " ")
+    for level, how_many in _QUANTILE_WORDS.items():
+        if name == f"{game.length_counter}_{level}":
+            return Words(plain, "", f"{how_many} end within ({game.length_counter})")
+    is_share = any(rate.name == name and rate.is_share for rate in game.rates)
+    return Words(f'the figure "{plain}"', "%" if is_share else "", plain)
+
+
+class RulesLabels(TypedDict):
+    rules: str
+
+
+class SkillLabels(TypedDict):
+    rules: list[str]  # one per cell
 
 
 @dataclass
@@ -53,7 +114,7 @@ def read_rule_sets(run: StoredRun) -> list[RuleSet]:
     varied = varied_rules(run)
     by_label: dict[str, RuleSet] = {}
     for job in run.stage("field"):
-        label = job.labels(FieldLabels)["rules"]
+        label = job.labels(RulesLabels)["rules"]
         settings = {name: job.plan.cells[0].rules[name] for name in varied} if len(varied) > 1 else {}
         rule_set = by_label.setdefault(label, RuleSet(label, settings))
         rule_set.figures[job.players] = _field_figures(job) | _times(job)
@@ -76,10 +137,10 @@ def _add_skill(job: JobResult, rule_sets: dict[str, RuleSet]) -> None:
         if label not in rule_sets or job.players not in rule_sets[label].figures:
             continue
         share = job.win_share(cell)
-        rule_sets[label].figures[job.players] |= {names.SKILL_WINS: share, names.SKILL: share.over(job.par)}
+        rule_sets[label].figures[job.players] |= {SKILL_WINS: share, SKILL: share.over(job.par)}
         rule_sets[label].skill_sums.append(job.tally.sums["totals"][cell].tolist())
         if cell > 0:
-            rule_sets[label].changes[job.players][names.SKILL_WINS] = job.candidates.difference(cell, 0)
+            rule_sets[label].changes[job.players][SKILL_WINS] = job.candidates.difference(cell, 0)
 
 
 def _field_figures(job: JobResult) -> Figures:
@@ -87,24 +148,24 @@ def _field_figures(job: JobResult) -> Figures:
     lengths = job.histogram()
     return {
         f"{unit}_per_game": job.mean_length(),
-        **{f"{unit}_{name}": _quantile(job, lengths, level) for name, level in names.LENGTH_QUANTILES.items()},
+        **{f"{unit}_{name}": _quantile(job, lengths, level) for name, level in LENGTH_QUANTILES.items()},
         **job.rates(),
-        names.SEAT_GAP: _best_seat_over_worst(job),
+        SEAT_GAP: _best_seat_over_worst(job),
     }
 
 
 def _times(job: JobResult) -> Figures:
-    """Returns the figures in minutes. A run that an earlier release stored has none."""
+    """Returns the figures in minutes. A stored run may have none."""
     if job.plan.pace is None:
         return {}
     seconds = job.histogram(of="seconds")
     times = {
-        names.MINUTES: job.mean_seconds(),
-        names.MEDIAN_MINUTES: _quantile(job, seconds, names.LENGTH_QUANTILES["median"]),
-        names.LONG_MINUTES: _quantile(job, seconds, names.LENGTH_QUANTILES["90th_percentile"]),
+        MINUTES: job.mean_seconds(),
+        MEDIAN_MINUTES: _quantile(job, seconds, LENGTH_QUANTILES["median"]),
+        LONG_MINUTES: _quantile(job, seconds, LENGTH_QUANTILES["90th_percentile"]),
     }
     if job.game.players_go_out:
-        times[names.WAITING] = job.mean_seconds_after_first_out()
+        times[WAITING] = job.mean_seconds_after_first_out()
     return {name: time.times(1 / _SECONDS_PER_MINUTE) for name, time in times.items()}
 
 

@@ -1,0 +1,151 @@
+"""How all reports put things: headings, tables and their sizes, verdicts, and what an answer assumes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from cardsim.core.findings import Findings, Row
+from cardsim.core.game import Caveat
+from cardsim.core.phrases import mention, what_players_do
+from cardsim.core.policy import Player
+from cardsim.runs.job_result import JobResult
+from cardsim.runs.store import StoredRun
+from cardsim.stats.estimate import Estimate, exactly
+from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, listed
+
+GAMES_WON = "games won"
+ABOVE_FAIR_SHARE = f"above a fair share ({PERCENTAGE_POINTS})"
+GAMES_WON_ABOVE_FAIR_SHARE = f"{GAMES_WON} {ABOVE_FAIR_SHARE}"
+SITTING_AFTER = f"gain for the next player ({PERCENTAGE_POINTS})"
+
+# What people read in place of the tidy tables' column names.
+_HEADINGS = {
+    "win_share": GAMES_WON,
+    "field": "opponents",
+    "mean_place": "average place",
+    "sitting_after": SITTING_AFTER,
+}
+
+Verdict = Literal["a", "b", "undecided"]
+
+
+def with_headings(rows: Sequence[Row], **own_headings: str) -> list[Row]:
+    """Returns tidy rows under headings for people. Each keyword gives the heading of one more column."""
+    headings = _HEADINGS | own_headings
+    return [{headings.get(column, column): cell for column, cell in row.items()} for row in rows]
+
+
+# Tables, and their sizes
+
+
+def has_mixed_field(job: JobResult) -> bool:
+    fields = job.plan.cells[0].entrants[1:]
+    return len(fields) > 1 or any(field.name for field in fields)
+
+
+def describe_opponents(job: JobResult) -> str:
+    """Returns a phrase such as "opponents who knock at 25" or "Anna, Bo and thumb"."""
+    fields = job.plan.cells[0].entrants[1:]
+    if has_mixed_field(job):
+        return listed([field.label for field in fields])
+    return f"opponents who {what_players_do(job.game, fields[0].policy)}"
+
+
+def describe_table(job: JobResult) -> str:
+    """Returns the sentences that say whom the measured seat met, and what a fair share is there."""
+    return f"The games were against {describe_opponents(job)}. {describe_fair_share(job.players)}"
+
+
+def describe_field_alone(job: JobResult) -> str:
+    """Returns a clause on a job in which the fields have every seat, such as "all players knock at 25"."""
+    entrants = job.plan.cells[0].entrants
+    if len(entrants) == 1:
+        return f"all players {what_players_do(job.game, entrants[0].policy)}"
+    return f"{listed([player.label for player in entrants])} fill the seats in turn"
+
+
+def describe_best(job: JobResult, players: Sequence[Player], contenders: Sequence[Player], share: Estimate) -> str:
+    """Returns the sentences that name the best of some players. `share` is what the first contender wins."""
+    names = [mention(job.game, player, among=players) for player in contenders]
+    opening = f"The best of these {len(players)} is {listed(names, 'or')}."
+    if len(contenders) > 1:
+        return f"{opening} The games cannot tell which."
+    return f"{opening} It wins {share} of its games."
+
+
+def describe_sizes(sizes: Sequence[int]) -> str:
+    """Returns a phrase such as "4", "2 or 4" or "3 to 9"."""
+    are_in_a_row = list(sizes) == list(range(sizes[0], sizes[-1] + 1))
+    return f"{sizes[0]} to {sizes[-1]}" if are_in_a_row and len(sizes) > 2 else listed(sizes, "or")
+
+
+def describe_by_players(subject: str, answers: Mapping[int, str | None], if_none: str = "") -> str:
+    """Returns sentences such as "With 2 players, SUBJECT is 24. With 3 to 5 players, it is 28."
+
+    `if_none` is the clause for a table size that has no answer.
+    """
+    stretches: list[list[int]] = []  # of neighbouring table sizes that have the same answer
+    for players, answer in answers.items():
+        if players - 1 in answers and answers[players - 1] == answer:
+            stretches[-1].append(players)
+        else:
+            stretches.append([players])
+
+    sentences = []
+    for sizes in stretches:
+        clause = if_none
+        if answer := answers[sizes[0]]:
+            clause = f"{subject} is {answer}"
+            subject = "it"
+        sentences.append(f"With {describe_sizes(sizes)} players, {clause}.")
+    return " ".join(sentences)
+
+
+# Verdicts
+
+
+def differences(job: JobResult) -> dict[tuple[int, int], Estimate]:
+    """Returns each pair of cells' difference in win share. It is exactly 0 where the two play alike."""
+    identities = [cell.identities[0] for cell in job.plan.cells]
+    return {
+        (a, b): exactly(0.0, "points") if identities[a] == identities[b] else difference
+        for (a, b), difference in job.candidates.all_differences().items()
+    }
+
+
+def verdict_on(difference: Estimate) -> Verdict:
+    """Returns the better of `a` and `b`, given the share of `a` less that of `b`."""
+    if difference.low > 0:
+        return "a"
+    if difference.high < 0:
+        return "b"
+    return "undecided"
+
+
+def describe_gain(gain: Estimate, other: str) -> str:
+    """Returns the sentences that set a win share against another's. They follow one that gives the share."""
+    if gain.is_exact:
+        return f"That is exactly the same as {other}."
+    verdict = verdict_on(gain)
+    if verdict == "a":
+        return f"That is {gain.unsigned()} percentage points more than {other}."
+    if verdict == "b":
+        return f"That is {(-gain).unsigned()} percentage points less than {other}."
+    return f"That is no clear gain over {other}. The difference is {gain} percentage points."
+
+
+# What an answer assumes, where that rests on a default that users are apt to overlook
+
+
+def with_caveats(findings: Findings, run: StoredRun, players: Sequence[Player], is_advice: bool = False) -> Findings:
+    """Adds the game's caveats on the players whom the answer is about. Advice names them in its headline too."""
+    spellings = [player.policy for player in players]
+    caveats = [caveat for caveat in run.game.caveats if caveat.applies_to(spellings)]
+    remarks = [f"This assumes {caveat.brief or caveat.setting}." for caveat in caveats if is_advice]
+    return replace(findings, headline=" ".join([findings.headline, *remarks]), caveats=caveats)
+
+
+def expert_caveats(run: StoredRun) -> list[Caveat]:
+    """Returns the caveat on the shipped expert if it has played by house rules in this run, or else none."""
+    cells = [cell for job in run.jobs for cell in job.plan.cells]
+    return list({caveat for cell in cells for caveat in run.game.expert_caveats(cell.rules, cell.policies)})
