@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import signal
 import sys
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -16,10 +17,10 @@ from cardsim.cli.exiting import INTERRUPTED, exiting_on_errors
 from cardsim.cli.streams import ready_streams
 
 OUT = Path("out/knock")
-OUT_IF_TAKEN = Path("out/knock_by_swaps")
 KNOCKS = (20, 21, 24, 26, 28, 29, 30)
 # `swaps=expert` is left out, since it would take ten times as long.
 WAYS = ("hasty", "patient", "careful")
+TABLE_SIZES = range(2, 10)
 GAMES = "50k"
 
 BAR_WIDTH = 30
@@ -27,22 +28,21 @@ BAR_WIDTH = 30
 
 def main() -> None:
     compile_on_two_cores()
-    out = OUT_IF_TAKEN if holds_another_study(OUT) else OUT
-    best = find_best_knocks(out)
-    draw_ways(ways_at_usual_table(best), out / CHART_FILE)
-    print(f"\n{describe(best, out)}")
+    best = find_best_knocks(WAYS, TABLE_SIZES, OUT)
+    draw_ways(ways_at_usual_table(best), OUT / CHART_FILE)
+    print(f"\n{describe(best)}")
 
 
 # Playing
 
 
-def find_best_knocks(out: Path | None) -> list[Row]:
+def find_best_knocks(ways: Sequence[str], sizes: Sequence[int], out: Path | None) -> list[Row]:
     """Returns a row for each table size and way of swapping. The study's report goes to `out`."""
     result = cardsim.sweep(
         TRETTIEN,
         "threshold",
-        vary={"knock": KNOCKS, "swaps": WAYS},
-        players="2..9",
+        vary={"knock": KNOCKS, "swaps": ways},
+        players=sizes,
         games=GAMES,
         out=out,
         progress=show_progress if sys.stderr.isatty() else None,
@@ -70,14 +70,6 @@ def compile_policies() -> None:
     CompiledPolicies(GAME, GAME.read_rules(), policies).compile()
 
 
-def holds_another_study(folder: Path) -> bool:
-    """Tells whether a folder has results that this study must not replace."""
-    if not (folder / "statistics.json").exists():
-        return False
-    stored = cardsim.load(folder)
-    return stored.finished and "effects" not in stored.tables
-
-
 def show_progress(done: int, total: int) -> None:
     bar = "#" * (BAR_WIDTH * done // total)
     print(f"\r[{bar:<{BAR_WIDTH}}] {done:,} games", end="", file=sys.stderr, flush=True)
@@ -86,7 +78,7 @@ def show_progress(done: int, total: int) -> None:
 # The answer
 
 
-def describe(best: list[Row], out: Path) -> str:
+def describe(best: list[Row]) -> str:
     """Returns what `make run` prints. The README has a copy."""
     lines = [
         *what_to_do(best),
@@ -95,7 +87,7 @@ def describe(best: list[Row], out: Path) -> str:
         *(f"  {share.to_one_decimal()}   {words}" for words, share in ways_at_usual_table(best).items()),
         "",
         "Each ± is a 95% interval. Other opponents, or other swaps, can change the best hand to knock at.",
-        f"Report: {(out / 'index.html').as_posix()}   Chart: {(out / CHART_FILE).as_posix()}",
+        f"Report: {(OUT / 'index.html').as_posix()}   Chart: {(OUT / CHART_FILE).as_posix()}",
     ]
     return "\n".join(lines)
 

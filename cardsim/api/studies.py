@@ -8,7 +8,7 @@ from cardsim.api.result import Result
 from cardsim.api.running import redraw, run_file, run_study
 from cardsim.errors import InputError
 from cardsim.runs import study
-from cardsim.runs.options import ExportingOptions, File, Policies, Policy, flags_of
+from cardsim.runs.options import ExportingOptions, File, Policies, Policy, flags_of, keywords_of
 from cardsim.runs.store import load_run
 from cardsim.text.files import read_path
 
@@ -21,9 +21,10 @@ def _listing_options(function: FunctionT) -> FunctionT:
     *parameters, options = signature.parameters.values()
     [record] = get_args(options.annotation)
     defaults = {key: flag.default for key, flag in flags_of(record).items()}
-    for key, annotation in get_type_hints(record).items():
-        default = False if annotation is bool else defaults.get(key)
-        parameters.append(inspect.Parameter(key, options.KEYWORD_ONLY, default=default, annotation=annotation))
+    annotations = get_type_hints(record)
+    for key in keywords_of(record):
+        default = False if annotations[key] is bool else defaults.get(key)
+        parameters.append(inspect.Parameter(key, options.KEYWORD_ONLY, default=default, annotation=annotations[key]))
     function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return function
 

@@ -10,7 +10,7 @@ from cardsim.cli import completion, flags
 from cardsim.cli.flags import Command, argument, switch
 from cardsim.cli.output import print_findings, print_json, showing_progress
 from cardsim.core.findings import PRINTED_PAGE
-from cardsim.runs.options import DECIMAL_COMMA, POLICIES, ExportingOptions, Flag, RunOptions, StudyOptions, flags_of
+from cardsim.runs.options import DECIMAL_COMMA, POLICIES, ExportingOptions, Flag, flags_of
 from cardsim.runs.study import find_study
 from cardsim.text.wording import ABOUT_INTERVALS
 
@@ -74,14 +74,9 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
         print(where, file=notes)
 
 
-def _with_flags(command: Command, first: Parameter, own_flags: Iterable[Flag]) -> Command:
-    """Gives a command its first argument and its flags. Those that all studies have come last."""
-    in_order = sorted(
-        own_flags, key=lambda flag: (flag.key in StudyOptions.__annotations__, flag.key in RunOptions.__annotations__)
-    )
-    return flags.set_parameters(
-        command, [first, *map(_parameter_of, in_order), _parameter("as_json", flags.Json, False)]
-    )
+def _with_flags(command: Command, first: Parameter, declared: Iterable[Flag]) -> Command:
+    as_json = _parameter("as_json", flags.Json, False)
+    return flags.set_parameters(command, [first, *map(_parameter_of, declared), as_json])
 
 
 def _parameter_of(flag: Flag) -> Parameter:

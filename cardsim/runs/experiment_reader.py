@@ -20,13 +20,13 @@ from cardsim.runs.experiment import (
     RulePairs,
     names_house_rule,
 )
-from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag
+from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
 from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
 from cardsim.text.limits import MAX_DEPTH, MAX_DIGITS, check_limits
 from cardsim.text.log import note
-from cardsim.text.options import Option, Value
+from cardsim.text.options import Value
 from cardsim.text.parsing import (
     DEFAULT_SEED,
     as_number,
@@ -127,7 +127,7 @@ def read_experiment(given: _Keys) -> Experiment:
         max_games=max_games,
         policies=policies,
         field=field,
-        keep_order=bool(Option("keep_order", default=False, meaning="").read(keys.get("keep_order", False))),
+        keep_order=read_switch(keys.get("keep_order", False), "keep_order"),
         vary=vary,
         against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
         own=tuple((flag, _read_own(keys, flag)) for flag in study.flags.values() if isinstance(flag, OwnFlag)),

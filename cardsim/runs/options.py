@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Annotated, Generic, TypedDict, TypeVar
 
+from cardsim.text.options import Option
 from cardsim.text.parsing import DEFAULT_SEED
 
 ValueT = TypeVar("ValueT")
@@ -52,10 +53,8 @@ class SizesFlag(Flag):
     tries_all: bool = False  # by default
 
 
-def flags_of(options: type) -> dict[str, Flag]:
-    """Returns the flags of a TypedDict of options, by their keys."""
-    flags = [flag for each in options.__annotations__.values() for flag in getattr(each, "__metadata__", ())]
-    return {flag.key: flag for flag in flags}
+def read_switch(given: object, key: str) -> bool:
+    return bool(Option(key, default=False, meaning="").read(given))
 
 
 # Who plays
@@ -148,7 +147,7 @@ class RunOptions(TypedDict, total=False):
 
 
 class ExportingOptions(RunOptions, total=False):
-    """How a study is run that can also write its games to files."""
+    """How an experiment file is run. Only `simulate` can export its games."""
 
     export: Annotated[File | None, EXPORT]
     export_decisions: Annotated[File | None, EXPORT_DECISIONS]
@@ -160,3 +159,16 @@ class StudyOptions(RunOptions, total=False):
     rules: Annotated[Rules | None, RULES]
     preset: Annotated[str | None, PRESET]
     seed: Annotated[int, SEED]
+
+
+def keywords_of(record: type) -> list[str]:
+    """Returns the options of a record. Those that all studies take come last, and the running options last of all."""
+    return sorted(
+        record.__annotations__, key=lambda key: (key in StudyOptions.__annotations__, key in RunOptions.__annotations__)
+    )
+
+
+def flags_of(record: type) -> dict[str, Flag]:
+    """Returns a record's flags, by their keys. An option that is only for Python has none."""
+    annotations = [record.__annotations__[key] for key in keywords_of(record)]
+    return {flag.key: flag for each in annotations for flag in getattr(each, "__metadata__", ())}

@@ -11,6 +11,8 @@ from typing import Annotated
 from cardsim.errors import unknown_name
 from cardsim.runs.options import (
     ALL_SIZES,
+    EXPORT,
+    EXPORT_DECISIONS,
     FIELD,
     KEEP_ORDER,
     OTHER_SEATS,
@@ -22,7 +24,7 @@ from cardsim.runs.options import (
     SIZES,
     VARY,
     Count,
-    ExportingOptions,
+    File,
     Flag,
     OwnFlag,
     Policies,
@@ -33,6 +35,7 @@ from cardsim.runs.options import (
     StudyOptions,
     flags_of,
     games_flag,
+    read_switch,
 )
 from cardsim.text.bounds import read_bounds
 from cardsim.text.options import Option
@@ -47,7 +50,7 @@ SUMMARY_PAGE = "README.md"
 EXPERIMENT_FILE = "experiment.toml"
 
 
-class SimulateOptions(StudyOptions, ExportingOptions, total=False):
+class SimulateOptions(StudyOptions, total=False):
     """See who wins at one table, and how the games go.
 
     Example: cardsim simulate trettien --policy threshold:knock=28 --field threshold:knock=25
@@ -56,6 +59,8 @@ class SimulateOptions(StudyOptions, ExportingOptions, total=False):
     field: Annotated[Policy | Policies | None, OTHER_SEATS]
     players: Annotated[int | None, PLAYERS]
     keep_order: Annotated[bool, KEEP_ORDER]
+    export: Annotated[File | None, EXPORT]
+    export_decisions: Annotated[File | None, EXPORT_DECISIONS]
     games: Annotated[Count | None, games_flag(100_000)]
 
 
@@ -156,8 +161,9 @@ def _read_limits(given: object) -> tuple[tuple[str, str], ...]:
 
 
 def _seconds_flag(key: str, default: int, doing: str) -> OwnFlag[float]:
-    seconds = Option(key, default, f"How long people take {doing}. Default: {default}.", (), (0, MAX_SECONDS), False)
-    return OwnFlag(key, "N", seconds.meaning, default, read=lambda given: float(seconds.read(given)), only_judges=True)
+    seconds = Option(key, default, meaning="", span=(0, MAX_SECONDS), whole=False)
+    help = f"How long people take {doing}. Default: {default}."
+    return OwnFlag(key, "N", help, default, read=lambda given: float(seconds.read(given)), only_judges=True)
 
 
 _SKILLED_POLICY = replace(
@@ -248,7 +254,7 @@ PAGE = OwnFlag(
     "",
     "Make a whole page to play by, with habits for swapping too. --out saves it as page.html.",
     default=False,
-    read=Option("page", default=False, meaning="").read,
+    read=partial(read_switch, key="page"),
 )
 
 

@@ -52,7 +52,7 @@ def findings(run: StoredRun) -> Findings:
     if confirmation is None:
         return Findings(title=layout.TITLE, headline=f"The search has not filled the {sheet} in yet.")
 
-    grid = _TunedGrid(run, layout, confirmation, tells_value_played=bool(is_page))
+    grid = _TunedGrid(run, layout, confirmation, tells_value_played=is_page)
     own = _page_findings(run, confirmation, grid) if is_page else _card_findings(run, confirmation, grid)
     title = "The same as a policy, for other commands"
     found = replace(

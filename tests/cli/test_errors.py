@@ -68,15 +68,36 @@ def test_bad_input_names_its_cause_and_writes_nothing(command, message):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("simulate", "Missing argument 'GAME'"),
-        ("compare trettien", "Missing argument 'POLICY"),
-        ("simulate trettien --games", "requires an argument"),
-        ("simulate trettien --gmes 5", "--games"),
-        ("simulate trettien --games 10 --out file/inside --json", "Cannot write"),
         ("play trettien --field early --field child --players 2", "smallest that fits has 3"),
         ("play trettien --field A=early --field A=child", "given to two players"),
         ("advise trettien --hand AH,KH,7C --middle 8H,9S,QD --players 2 --field early --field child", "fits has 3"),
         ("report nowhere", "holds no statistics.json"),
+    ],
+)
+def test_so_does_bad_input_to_the_other_commands(command, message):
+    with pytest.raises(InputError, match=message):
+        cli_in_process(*command.split())
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("simulate", "Missing argument 'GAME'"),
+        ("compare trettien", "Missing argument 'POLICY"),
+        ("simulate trettien --games", "requires an argument"),
+    ],
+)
+def test_a_missing_word_is_named(command, message):
+    done = cli_in_process(*command.split())
+    assert done.exit_code == 2
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("simulate trettien --gmes 5", "--games"),
+        ("simulate trettien --games 10 --out file/inside --json", "Cannot write"),
     ],
 )
 def test_errors_exit_with_2_and_no_traceback(command, message):

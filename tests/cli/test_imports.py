@@ -5,10 +5,11 @@ import sys
 
 SLOW_PACKAGES = {"numba", "pandas", "matplotlib"}
 
-SHOW_THE_HELP_OF_EVERY_STUDY = """
+SHOW_ALL_HELP = """
 from cardsim.cli import app
 from cardsim.runs.study import STUDIES
 
+app(["--help"], standalone_mode=False)
 for study in STUDIES:
     app([study.name, "--help"], standalone_mode=False)
 """
@@ -31,16 +32,12 @@ def modules_imported_by(*python_arguments):
     return modules
 
 
-def test_the_main_help_imports_no_slow_package():
-    assert not modules_imported_by("-m", "cardsim", "--help") & SLOW_PACKAGES
-
-
 def test_a_studys_help_imports_no_slow_package():
     assert not modules_imported_by("-m", "cardsim", "sweep", "--help") & SLOW_PACKAGES
 
 
-def test_the_help_of_all_studies_together_imports_no_slow_package():
-    assert not modules_imported_by("-c", SHOW_THE_HELP_OF_EVERY_STUDY) & SLOW_PACKAGES
+def test_the_main_help_and_that_of_all_studies_import_no_slow_package():
+    assert not modules_imported_by("-c", SHOW_ALL_HELP) & SLOW_PACKAGES
 
 
 def test_completing_a_policy_imports_no_slow_package(monkeypatch):

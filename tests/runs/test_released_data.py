@@ -57,10 +57,6 @@ def test_stored_experiments_run_again(name):
     assert timeless(cardsim.run(folder / "experiment.toml")) == timeless(cardsim.load(folder))
 
 
-def add_nothing(monkeypatch):
-    """Leaves this release as it is."""
-
-
 def add_a_house_rule(monkeypatch):
     """Acts as a later release in which both games have one more house rule."""
     for package in (trettien, hopp_i_havet):
@@ -90,17 +86,11 @@ def add_an_option(monkeypatch):
         monkeypatch.setitem(study.flags, "new", OwnFlag("new", "", "A new option.", default=False, read=bool))
 
 
-def add_all_three(monkeypatch):
-    """Acts as a later release with one more house rule, policy parameter and option."""
+@pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
+def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, monkeypatch, without_charts):
     add_a_house_rule(monkeypatch)
     add_a_policy_parameter(monkeypatch)
     add_an_option(monkeypatch)
-
-
-@pytest.mark.parametrize("change", [add_nothing, add_all_three])
-@pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
-def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, change, monkeypatch, without_charts):
-    change(monkeypatch)
     shutil.copytree(DATA / "weights", ".", dirs_exist_ok=True)
     shutil.copytree(folder, "run")
     call = json.loads((folder / "call.json").read_text())

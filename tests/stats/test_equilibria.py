@@ -34,8 +34,9 @@ def assert_is_equilibrium(payoff, mixture):
     assert (payoff @ mixture).max() == pytest.approx(mixture @ payoff @ mixture, abs=1e-8)
 
 
-def test_a_mixture_of_many_is_found_too():
+def test_a_mixture_of_many_is_found_too(monkeypatch):
     """Each strategy beats the ten after it, so the only equilibrium mixes all 21. There are two million supports."""
+    monkeypatch.setattr(equilibria, "_MAX_SUPPORTS", 200)
     payoff = np.array([np.roll([0] + [1] * 10 + [-1] * 10, shift) for shift in range(21)])
     assert equilibria.symmetric_mixture(payoff) == pytest.approx(np.full(21, 1 / 21))
 

@@ -99,14 +99,15 @@ def test_quantiles_cover():
 
 @pytest.mark.parametrize("level", [0.5, 0.9, 0.99])
 def test_a_quantiles_exact_coverage_is_at_least_95_percent_for_any_number_of_samples(level):
-    for samples in [*range(1, 700), 2000, 50_000]:
-        # Each value is its own rank, so the interval's ends tell which order statistics they are.
-        found = intervals.quantile(dict.fromkeys(range(1, samples + 1), 1), level, samples)
-        below = stats.binom(samples, level)
-        assert below.cdf(found.high - 1) - below.cdf(found.low - 1) >= 0.95
-        # One rank less at either end would miss too often on that side.
-        assert below.cdf(found.low) >= 0.025
-        assert found.high == np.inf or below.sf(found.high - 2) > 0.025
+    samples = np.array([*range(1, 700), 2000, 50_000])
+    # Each value is its own rank, so the interval's ends tell which order statistics they are.
+    found = [intervals.quantile(dict.fromkeys(range(1, each + 1), 1), level, each) for each in samples.tolist()]
+    low, high = np.array([(each.low, each.high) for each in found]).T
+    below = stats.binom(samples, level)
+    assert all(below.cdf(high - 1) - below.cdf(low - 1) >= 0.95)
+    # One rank less at either end would miss too often on that side.
+    assert all(below.cdf(low) >= 0.025)
+    assert all((high == np.inf) | (below.sf(high - 2) > 0.025))
 
 
 def test_a_quantile_of_billions_of_games_has_an_interval():

@@ -5,6 +5,7 @@ import pytest
 from made_up_blocks import draw_blocks, seeded_generator, shares_of
 from scipy import stats
 
+from cardsim.stats import selection
 from cardsim.stats.selection import PairedShares
 
 SIX_INDEPENDENT_CANDIDATES = PairedShares(blocks=10**6, means=np.zeros(6), covariance=np.eye(6), step=0.25)
@@ -29,7 +30,10 @@ def test_the_rivals_of_an_independent_candidate_get_dunnetts_intervals():
     assert differences.cdf(np.full(5, z)) == pytest.approx(0.95, abs=0.004)
 
 
-def test_simultaneous_intervals_hold_together_and_the_best_is_among_those_that_could_be():
+def test_simultaneous_intervals_hold_together_and_the_best_is_among_those_that_could_be(monkeypatch):
+    # Each of the 500 runs finds its quantiles anew. Fewer draws only make those a little less exact.
+    few_draws = selection._normal_draws(5)[:, :4000]
+    monkeypatch.setattr(selection, "_normal_draws", lambda candidates: few_draws)
     generator = seeded_generator()
     true_shares = np.array([0.2501, 0.25, 0.25, 0.25, 0.15])
     best = 0

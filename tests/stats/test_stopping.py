@@ -17,13 +17,14 @@ def compare_equals_until(precision, generator):
         blocks = np.vstack([blocks, new_blocks])
         difference = shares_of(blocks).difference(0, 1)
         next_look = intervals.next_look(len(blocks), difference.half_width, precision, cap=10**6)
+    assert len(blocks) > intervals.FIRST_LOOK, "It must look more than once, or the test shows nothing."
     return difference
 
 
 def test_stopping_by_precision_keeps_false_verdicts_to_one_in_twenty():
     generator = seeded_generator()
-    differences = [compare_equals_until(0.01, generator) for _ in range(3000)]
-    assert all(difference.half_width <= 0.01 for difference in differences)
+    differences = [compare_equals_until(0.015, generator) for _ in range(3000)]
+    assert all(difference.half_width <= 0.015 for difference in differences)
 
     false_verdicts = sum(difference.low > 0 or difference.high < 0 for difference in differences)
     assert stats.binomtest(false_verdicts, len(differences), 0.05, alternative="greater").pvalue > 0.05

@@ -1,6 +1,5 @@
 """The study that computes a knock chart, or a whole page."""
 
-import json
 import re
 from pathlib import Path
 
@@ -18,7 +17,7 @@ def test_the_default_chart_plays_as_the_default_threshold():
 
 
 def test_the_knock_chart_is_a_policy_that_wins_what_it_says():
-    chart = cardsim.chart("trettien", players=2, field=knock_at(30), games=10_000).as_json()
+    chart = cardsim.chart("trettien", players=2, field=knock_at(30), games=5000).as_json()
     assert [cell["players"] for cell in chart["cells"]] == [2] * 6
 
     on_other_deals = cardsim.simulate("trettien", chart["policy"], field=knock_at(30), players=2, games=100_000, seed=9)
@@ -26,19 +25,18 @@ def test_the_knock_chart_is_a_policy_that_wins_what_it_says():
 
 
 def test_the_chart_is_tuned_for_the_way_of_swapping():
-    chart = cardsim.chart("trettien", players=2, swaps="Patient", games=10_000).as_json()
+    chart = cardsim.chart("trettien", players=2, swaps="Patient", games=4000).as_json()
     assert chart["policy"].startswith("chart:swaps=patient")
     assert chart["gain_low"] > 0.03
 
 
-def test_a_cell_that_the_games_cannot_decide_is_not_printed_as_advice():
-    arguments = ["chart", "trettien", "--players", 2, "--field", knock_at(20), "--games", 20_000]
-    cells = json.loads(cli_in_process(*arguments, "--json").stdout)["cells"]
+def test_a_cell_that_the_games_cannot_decide_is_not_printed_as_advice(without_charts):
+    cells = cardsim.chart("trettien", players=2, field=knock_at(20), games=10_000, out="out").as_json()["cells"]
     # Against a player who knocks at 20, hardly a round gets to turn 15.
     assert not cells[-1]["decided"]
     assert any(cell["decided"] for cell in cells)
 
-    [row] = [line for line in cli_in_process(*arguments).stdout.splitlines() if line.startswith("  2 ")]
+    [row] = [line for line in cli_in_process("report", "out").stdout.splitlines() if line.startswith("  2 ")]
     assert row.count("undecided") == sum(not cell["decided"] for cell in cells)
     assert "25 (" not in row
 

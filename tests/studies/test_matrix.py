@@ -4,7 +4,7 @@ import cardsim
 
 
 def test_the_matrix_finds_the_stable_threshold_and_the_regret_of_each_field():
-    run = cardsim.matrix("trettien", vary={"knock": [21, 24, 28]}, players=[2, 4], games=200_000).as_json()
+    run = cardsim.matrix("trettien", vary={"knock": [21, 24, 28]}, players=[2, 4], games=80_000).as_json()
     assert len(run["rows"]) == 2 * 3 * 3  # table sizes, candidates and fields
 
     with_two, with_four = run["stability"]

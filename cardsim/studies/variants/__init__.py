@@ -122,6 +122,9 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
     return jobs
 
 
+# The findings
+
+
 def findings(run: StoredRun) -> Findings:
     rule_sets = read_rule_sets(run)
     skill_jobs = run.stage("skill")
