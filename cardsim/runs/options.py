@@ -20,7 +20,7 @@ Policies = Sequence[Policy] | Mapping[str, Policy]  # a mapping gives the player
 Count = int | float | str
 Sizes = int | str | Iterable[int]
 Rules = Mapping[str, object]
-Settings = str | Sequence[str] | Mapping[str, object]  # as text, each is NAME=VALUE
+NamedValues = str | Sequence[str] | Mapping[str, object]  # as text, each is NAME=VALUE
 File = str | PathLike[str]
 
 

@@ -26,10 +26,10 @@ from cardsim.runs.options import (
     Count,
     File,
     Flag,
+    NamedValues,
     OwnFlag,
     Policies,
     Policy,
-    Settings,
     Sizes,
     SizesFlag,
     StudyOptions,
@@ -76,7 +76,7 @@ class SweepOptions(StudyOptions, total=False):
     Example: cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient --players 2..9 --out out/sweep
     """
 
-    vary: Annotated[Settings | None, VARY]
+    vary: Annotated[NamedValues | None, VARY]
     field: Annotated[Policy | Policies | None, FIELD]
     players: Annotated[Sizes | None, ALL_SIZES]
     keep_order: Annotated[bool, KEEP_ORDER]
@@ -116,7 +116,7 @@ class MatrixOptions(StudyOptions, total=False):
     Example: cardsim matrix trettien --vary knock=20..30 --players 2,4 --out out/matrix
     """
 
-    vary: Annotated[Settings | None, VARY]
+    vary: Annotated[NamedValues | None, VARY]
     players: Annotated[Sizes | None, replace(ALL_SIZES, help=f"{SIZES} Default: all that the game allows.")]
     games: Annotated[Count | None, games_flag(100_000, "for each pair of choices and table size")]
 
@@ -214,14 +214,14 @@ class VariantsOptions(StudyOptions, total=False):
     Example: cardsim variants scat --vary lives=1..3 --vary knocker_penalty=1,2 --limit minutes=10..20
     """
 
-    vary: Annotated[Settings | None, _VARY_RULE]
-    against: Annotated[Settings | None, _AGAINST]
+    vary: Annotated[NamedValues | None, _VARY_RULE]
+    against: Annotated[NamedValues | None, _AGAINST]
     field: Annotated[Policy | Policies | None, FIELD]
     players: Annotated[Sizes | None, SizesFlag("players", "RANGE", f"{SIZES} Default: 4.")]
     keep_order: Annotated[bool, KEEP_ORDER]
     games: Annotated[Count | None, games_flag(50_000, "for each rule set and table size")]
     rank_by: Annotated[str | None, RANK_BY]
-    limits: Annotated[Settings | None, LIMITS]
+    limits: Annotated[NamedValues | None, LIMITS]
     seconds_per_turn: Annotated[float | None, SECONDS_PER_TURN]
     seconds_per_deal: Annotated[float | None, SECONDS_PER_DEAL]
 
@@ -235,7 +235,7 @@ class TuneOptions(StudyOptions, total=False):
     Example: cardsim tune trettien --policy my_bot.py:decide --vary knock=17..30
     """
 
-    vary: Annotated[Settings | None, VARY]
+    vary: Annotated[NamedValues | None, VARY]
     field: Annotated[Policy | Policies | None, FIELD]
     players: Annotated[int | None, PLAYERS]
     keep_order: Annotated[bool, KEEP_ORDER]

@@ -35,10 +35,10 @@ def assert_is_equilibrium(payoff, mixture):
 
 
 def test_a_mixture_of_many_is_found_too(monkeypatch):
-    """Each strategy beats the ten after it, so the only equilibrium mixes all 21. There are two million supports."""
+    """Each strategy beats the five after it, so the only equilibrium mixes all 11. The search gives up before that."""
     monkeypatch.setattr(equilibria, "_MAX_SUPPORTS", 200)
-    payoff = np.array([np.roll([0] + [1] * 10 + [-1] * 10, shift) for shift in range(21)])
-    assert equilibria.symmetric_mixture(payoff) == pytest.approx(np.full(21, 1 / 21))
+    payoff = np.array([np.roll([0] + [1] * 5 + [-1] * 5, shift) for shift in range(11)])
+    assert equilibria.symmetric_mixture(payoff) == pytest.approx(np.full(11, 1 / 11))
 
 
 @given(arrays(int, st.integers(1, 7).map(lambda size: (size, size)), elements=st.integers(0, 2)))

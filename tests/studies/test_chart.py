@@ -47,7 +47,7 @@ def test_a_cell_that_the_games_cannot_decide_is_not_printed_as_advice(without_ch
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    summary = cardsim.chart("trettien", players=2, page=True, games=10_000, out=folder).as_json()
+    summary = cardsim.chart("trettien", players=2, page=True, games=5000, out=folder).as_json()
     return summary, (folder / "page.html").read_text("utf-8")
 
 

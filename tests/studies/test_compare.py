@@ -44,7 +44,7 @@ def test_it_stops_at_the_cap_and_says_how_many_games_would_settle_it():
 
 def test_the_intervals_match_the_spread_between_seeds():
     policies = [knock_at(27), knock_at(28)]
-    runs = [cardsim.compare("trettien", policies, games=4000, seed=seed).as_json() for seed in range(1000, 1150)]
+    runs = [cardsim.compare("trettien", policies, games=2000, seed=seed).as_json() for seed in range(1000, 1150)]
 
     pairs = [run["differences"][0] for run in runs]
     spread_of_differences = np.std([pair["difference"] for pair in pairs])

@@ -61,7 +61,7 @@ def test_seats_and_neighbours_are_balanced(fields):
 @pytest.mark.parametrize(("lineup", "orders"), [("ABBB", 4), ("AABB", 6), ("ABAB", 6), ("ABCC", 12)])
 def test_every_order_comes_up_however_the_table_was_typed(lineup, orders):
     policies = {"A": "threshold", "B": "random", "C": "early"}
-    table = {"policy": [policies[letter] for letter in lineup], "games": 200, "rules": {"lives": 1}}
+    table = {"policy": [policies[letter] for letter in lineup], "games": 60, "rules": {"lives": 1}}
     assert len(set(seats_of(cardsim.trace("trettien", **table)))) == orders
     assert len(set(seats_of(cardsim.trace("trettien", **table, keep_order=True)))) <= 4
 

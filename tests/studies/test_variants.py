@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,7 +35,6 @@ def test_sweeping_a_house_rule_shows_what_it_does():
 
 
 QUICK = {"policy": knock_at(28), "field": knock_at(20), "games": 4000}
-EMPTY_SVG = b'<svg height="90pt" viewBox="0 0 90 90"/>'
 TWO_RULES = {"lives": "1,3,5", "swimming": "true,false"}
 
 
@@ -43,10 +43,8 @@ def designed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("designed")
     limits = {"minutes": (5.5, 11)}
     with pytest.MonkeyPatch.context() as patch:
-        # Drawing each chart in three forms would take most of the time. One test below draws them once.
-        patch.setattr(
-            "cardsim.report.page.draw_all", lambda charts, cores: [[EMPTY_SVG] * len(each.formats) for each in charts]
-        )
+        # Only one test needs the report, and it would take most of the time.
+        patch.setattr("cardsim.api.running._write_report", lambda *arguments: None)
         result = cardsim.variants("trettien", vary=TWO_RULES, players="3,4", limits=limits, out=folder, **QUICK)
     return result, folder
 
@@ -82,10 +80,12 @@ def test_those_that_keep_the_limits_at_every_size_come_first_and_then_skill_deci
     assert (ranking.high > ranking.skill_high).all()
 
 
-def test_the_report_opens_with_one_chart_and_one_short_table(designed):
+def test_the_report_opens_with_one_chart_and_one_short_table(designed, without_charts):
     result, folder = designed
     assert list(result.figures()) == ["ranking", "length", "seats", "skill", "best"]
-    first_section = (folder / "index.html").read_text("utf-8").split("<section>")[1]
+    shutil.copytree(folder, "drawn")
+    cardsim.load("drawn", redraw_report=True)
+    first_section = Path("drawn/index.html").read_text("utf-8").split("<section>")[1]
     assert first_section.index("<img") < first_section.index("<table") < first_section.index("Minutes assume 6 seconds")
     assert first_section.count("<tr>") == 1 + 6
 
