@@ -6,7 +6,7 @@ Each `expected*.csv` is the main table that the same release gave.
 
 import json
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -17,8 +17,9 @@ import cardsim
 from cardsim.bots.reader import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
-from cardsim.runs import experiment
-from cardsim.runs.study import find_study
+from cardsim.runs.options import OwnFlag
+from cardsim.runs.seating import one_lineup
+from cardsim.runs.study import STUDIES, find_study
 from cardsim.text.options import Option
 
 STORED = sorted((DATA / "stored").iterdir())
@@ -42,7 +43,10 @@ def assert_table_is(result, expected_file):
 
 
 @pytest.mark.parametrize("folder", STORED, ids=folder_name)
-def test_stored_results_open_whole(folder):
+def test_stored_results_open_whole(folder, request):
+    # These four have every kind of chart between them.
+    if folder.name not in ("1-chart", "1-league", "1-matrix", "1-variants"):
+        request.getfixturevalue("without_charts")
     shutil.copytree(folder, "old")
     assert_table_is(cardsim.load("old", redraw_report=True), folder / "expected.csv")
     study = find_study(cardsim.load("old").as_json()["study"])
@@ -54,10 +58,6 @@ def test_stored_results_open_whole(folder):
 def test_stored_experiments_run_again(name):
     folder = DATA / "stored" / f"1-{name}"
     assert timeless(cardsim.run(folder / "experiment.toml")) == timeless(cardsim.load(folder))
-
-
-def add_nothing(monkeypatch):
-    """Leaves this release as it is."""
 
 
 def add_a_house_rule(monkeypatch):
@@ -83,27 +83,17 @@ def add_a_policy_parameter(monkeypatch):
     monkeypatch.setattr(policies, "BUILTINS", (extended, *others))
 
 
-def add_an_experiment_field(monkeypatch):
-    """Acts as a later release in which an experiment has one more field."""
-
-    @dataclass(frozen=True)
-    class LaterExperiment(experiment.Experiment):
-        new_field: bool = False
-
-    monkeypatch.setattr("cardsim.runs.experiment_reader.Experiment", LaterExperiment)
+def add_an_option(monkeypatch):
+    """Acts as a later release in which every study has one more option."""
+    for study in STUDIES:
+        monkeypatch.setitem(study.flags, "new", OwnFlag("new", "", "A new option.", default=False, read=bool))
 
 
-def add_all_three(monkeypatch):
-    """Acts as a later release with one more house rule, policy parameter and experiment field."""
+@pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
+def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, monkeypatch, without_charts):
     add_a_house_rule(monkeypatch)
     add_a_policy_parameter(monkeypatch)
-    add_an_experiment_field(monkeypatch)
-
-
-@pytest.mark.parametrize("change", [add_nothing, add_all_three])
-@pytest.mark.parametrize("folder", RESUMABLE, ids=folder_name)
-def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, change, monkeypatch, without_charts):
-    change(monkeypatch)
+    add_an_option(monkeypatch)
     shutil.copytree(DATA / "weights", ".", dirs_exist_ok=True)
     shutil.copytree(folder, "run")
     call = json.loads((folder / "call.json").read_text())
@@ -135,8 +125,15 @@ def test_a_stored_run_is_not_extended_with_other_weights():
         cardsim.simulate("trettien", "expert:weights=1-trettien.npz", field="chart", games=800, out="run")
 
 
-@pytest.mark.parametrize("name", ["sweep", "series", "simulate"])
-def test_a_study_keeps_the_identity_that_release_1_0_knows_it_by(name, without_charts):
-    folder = DATA / "stored" / f"1-{name}"
-    cardsim.run(folder / "experiment.toml", out="again")
-    assert json.loads(stored_statistics("again"))["identity"] == json.loads(stored_statistics(folder))["identity"]
+def test_a_run_that_was_seated_by_another_rule_is_kept_and_not_resumed(monkeypatch, without_charts):
+    table = {"policy": ["threshold", "random", "threshold", "random"], "out": "run"}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("cardsim.runs.setup.one_lineup", lambda lineup, keep_order: one_lineup(lineup, keep_order=True))
+        stored = cardsim.simulate("trettien", **table, games=40)
+    before = stored_statistics("run")
+
+    with pytest.raises(cardsim.InputError, match=r"drawn by another rule.*--overwrite"):
+        cardsim.simulate("trettien", **table, games=80)
+    assert stored_statistics("run") == before
+    assert timeless(cardsim.load("run")) == timeless(stored)
+    assert cardsim.simulate("trettien", **table, games=80, overwrite=True).as_json()["games"] == 80

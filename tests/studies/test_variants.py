@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,8 +19,7 @@ from cardsim.runs.plan import Pace
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.variants.figures import RuleSet
-from cardsim.studies.variants.question import Limit, Question
-from cardsim.studies.variants.ranking import rank
+from cardsim.studies.variants.ranking import Limit, Question, rank
 from cardsim.text.bounds import Bounds
 
 
@@ -42,7 +42,11 @@ TWO_RULES = {"lives": "1,3,5", "swimming": "true,false"}
 def designed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("designed")
     limits = {"minutes": (5.5, 11)}
-    return cardsim.variants("trettien", vary=TWO_RULES, players="3,4", limits=limits, out=folder, **QUICK), folder
+    with pytest.MonkeyPatch.context() as patch:
+        # Only one test needs the report, and it would take most of the time.
+        patch.setattr("cardsim.api.running._write_report", lambda *arguments: None)
+        result = cardsim.variants("trettien", vary=TWO_RULES, players="3,4", limits=limits, out=folder, **QUICK)
+    return result, folder
 
 
 def by_rules_and_players(result, table, figure):
@@ -76,9 +80,12 @@ def test_those_that_keep_the_limits_at_every_size_come_first_and_then_skill_deci
     assert (ranking.high > ranking.skill_high).all()
 
 
-def test_the_report_opens_with_one_chart_and_one_short_table(designed):
-    _, folder = designed
-    first_section = (folder / "index.html").read_text("utf-8").split("<section>")[1]
+def test_the_report_opens_with_one_chart_and_one_short_table(designed, without_charts):
+    result, folder = designed
+    assert list(result.figures()) == ["ranking", "length", "seats", "skill", "best"]
+    shutil.copytree(folder, "drawn")
+    cardsim.load("drawn", redraw_report=True)
+    first_section = Path("drawn/index.html").read_text("utf-8").split("<section>")[1]
     assert first_section.index("<img") < first_section.index("<table") < first_section.index("Minutes assume 6 seconds")
     assert first_section.count("<tr>") == 1 + 6
 
@@ -128,7 +135,7 @@ def seconds_of_game(record, turn, deal):
 @pytest.mark.parametrize("game", ["trettien", "scat"])
 def test_the_minutes_are_those_of_the_games_played(game):
     setup = new_setup("simulate", game, {"players": 4, "games": 150, "rules": {"lives": 1}})
-    job = setup.field_alone("field", 4, pace=Pace(turn=2.5, deal=40))
+    job = setup.field_alone(4, setup.rules, pace=Pace(turn=2.5, deal=40))
     result = JobResult(job.game, job.plan, job.play_chunk(0, 150).tally)
 
     records = cardsim.trace(game, players=4, games=150, rules={"lives": 1})
