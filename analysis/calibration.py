@@ -19,6 +19,7 @@ from cardsim.coaching.advice import advised_ratings
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.threads import map_on_threads
 from cardsim.core.belief import belief_of
+from cardsim.core.cards import spell
 from cardsim.core.game import find_game
 from cardsim.core.match import BaseMatch
 from cardsim.core.records import read_position, replay_record
@@ -30,7 +31,6 @@ from cardsim.runs.workers import read_threads
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import mean_points
-from cardsim.text.cards import spell
 
 POSITIONS_PER_ROW = 1200
 FLAGS, RECORD = "flags", "record"

@@ -13,8 +13,7 @@ from analysis.shared.claims import checked
 from analysis.shared.figures import Row, fair_share, find_row, read_rows, read_share
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
-from cardsim.cli.exiting import INTERRUPTED, exiting_on_errors
-from cardsim.cli.streams import ready_streams
+from cardsim.cli.console import INTERRUPTED, exiting_on_errors, ready_streams
 
 OUT = Path("out/knock")
 KNOCKS = (20, 21, 24, 26, 28, 29, 30)

@@ -6,11 +6,11 @@ from referee.errors import RuleBroken
 
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.belief import Effort, belief_of
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import cards_in_set
 from cardsim.core.records import open_record, replay_record
 from cardsim.games.thirty_one.advice.worlds import HANDS, KNOWN
 from cardsim.search.table import Table
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import cards_in_set
 
 _CARD_SWAPS_TO_TRY = 150
 

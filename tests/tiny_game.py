@@ -3,6 +3,7 @@
 The highest card of the suit that was led takes the trick, and its player leads the next. Most tricks wins.
 """
 
+from cardsim.core.cards import NAMES
 from cardsim.games.plain import (
     DECK,
     NO_CARD,
@@ -20,7 +21,6 @@ from cardsim.games.plain import (
     just,
     plain_game,
 )
-from cardsim.text.cards import NAMES
 
 # A move is the card that is played.
 MOVES = [f"play {name}" for name in NAMES]

@@ -77,7 +77,9 @@ def new_sitting(
     """Returns a game that has just been dealt."""
     game = find_game(game_name)
     opponents = fields or [game.skilled_policy]
-    [default_players] = usual_players(game, len(opponents), other_seats=1, otherwise=[_USUAL_PLAYERS])
+    [default_players] = usual_players(
+        game, len(opponents), other_seats=1, otherwise=[game.nearest_table(_USUAL_PLAYERS)]
+    )
     player_count = game.read_players(players or default_players)
     own_seat = 0 if seat is None else read_whole(seat, "Your seat", 1, player_count) - 1
     reader = PolicyReader(game)

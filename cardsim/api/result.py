@@ -47,9 +47,9 @@ class Result:
 
     def figures(self) -> dict[str, "Figure"]:
         """Draws every chart of the report anew, and returns them by name. The first is the main one."""
-        from cardsim.report import notebook
+        from cardsim.report import page
 
-        return notebook.figures(self._run, self._findings)
+        return page.figures(self._run, self._findings)
 
     def as_json(self) -> dict[str, Any]:
         """Returns what `--json` prints."""
@@ -73,9 +73,9 @@ class Result:
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""
-        from cardsim.report import notebook
+        from cardsim.report import page
 
-        return notebook.as_html(self._run, self._findings)
+        return page.as_html(self._run, self._findings)
 
     @cached_property
     def _findings(self) -> Findings:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from cardsim.api import arguments
-from cardsim.api.arguments import File
 from cardsim.api.seating import named_policies
 from cardsim.bots.reader import PolicyReader, read_policy_list
 from cardsim.coaching.review import Review, review_match
@@ -13,6 +11,7 @@ from cardsim.compiled.threads import Progress
 from cardsim.core.match import count_record_moves
 from cardsim.core.records import open_record, seat_entries
 from cardsim.errors import InputError
+from cardsim.runs.options import File, Policies, Policy
 from cardsim.runs.workers import read_threads
 from cardsim.search.table import Table
 from cardsim.text.files import prepare_folder, read_path, write_atomically
@@ -30,7 +29,7 @@ def review(
     record: Mapping[str, Any],
     *,
     seat: int | str | None = None,
-    field: arguments.Policy | arguments.Policies | None = None,
+    field: Policy | Policies | None = None,
     seed: int = DEFAULT_SEED,
     out: File | None = None,
     overwrite: bool = False,

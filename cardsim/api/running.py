@@ -14,10 +14,9 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.core.findings import Findings
 from cardsim.core.game import find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.decisions import export_decisions
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_file_with_typed_ranges, typed_ranges
-from cardsim.runs.export import check_exports, export_games
+from cardsim.runs.export import check_exports, export_decisions, export_games
 from cardsim.runs.options import ExportingOptions, RunOptions
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
@@ -27,13 +26,11 @@ from cardsim.runs.workers import Threads, Workers, read_threads
 from cardsim.studies import module_of
 from cardsim.studies.simulate import table_job
 from cardsim.text.files import read_path
-from cardsim.text.limits import check_limits
-from cardsim.text.log import note
-from cardsim.text.parsing import read_keys
+from cardsim.text.parsing import check_limits, read_keys
+from cardsim.text.wording import note
 
 if TYPE_CHECKING:
-    from cardsim.runs.folder import Folder
-    from cardsim.runs.report_folder import ReportFolder
+    from cardsim.runs.folder import Folder, ReportFolder
 
 
 # Each option that names a file to export to, with what writes that file.
@@ -143,7 +140,7 @@ def _connect(options: RunOptions) -> Workers:
 
 def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> Result:
     """Draws a folder's report again from its stored run."""
-    from cardsim.runs.report_folder import ReportFolder
+    from cardsim.runs.folder import ReportFolder
 
     folder = ReportFolder(stored_file(path).parent, overwrite)
     # The run may be going on. If it ends meanwhile, its own report must come after this one.

@@ -9,8 +9,8 @@ from cardsim.core.match import HUMAN_NAME, BaseMatch
 from cardsim.core.policy import Policy
 from cardsim.core.records import names_a_bot
 from cardsim.errors import InputError, quoted
-from cardsim.text.log import note
 from cardsim.text.parsing import fold
+from cardsim.text.wording import note
 
 
 def seat_fields(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from cardsim.api.arguments import Count, Policies, Policy, Rules
 from cardsim.api.running import new_setup
 from cardsim.api.seating import named_policies
 from cardsim.bots.checking import check_bots
@@ -15,9 +14,9 @@ from cardsim.core.game import USUAL_PLAYERS, find_game
 from cardsim.core.match import BaseMatch
 from cardsim.core.records import open_record, read_position, replay_record, seat_entries
 from cardsim.errors import InputError
-from cardsim.runs.decisions import decisions_by_batch
-from cardsim.runs.export import played_matches
+from cardsim.runs.export import decisions_by_batch, played_matches
 from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.options import Count, Policies, Policy, Rules
 from cardsim.runs.workers import read_threads
 from cardsim.search.table import Table
 from cardsim.studies.simulate import table_job

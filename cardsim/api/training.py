@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from cardsim.api.arguments import Count, File, Rules
 from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Floats
 from cardsim.compiled.threads import Progress
@@ -15,6 +14,7 @@ from cardsim.learning.checkpoints import Checkpoint
 from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
 from cardsim.learning.weights import aligned_copy, load_weights, save_weights, weights_file
+from cardsim.runs.options import Count, File, Rules
 from cardsim.text.files import check_new_file, read_path
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
 

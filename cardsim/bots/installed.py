@@ -7,7 +7,7 @@ from types import ModuleType
 from weakref import WeakKeyDictionary
 
 from cardsim.bots.own_code import installed_places, python_files
-from cardsim.text.log import note
+from cardsim.text.wording import note
 
 # For each imported package, the digest that its files had when a bot first used it.
 _first_digests: WeakKeyDictionary[ModuleType, str] = WeakKeyDictionary()

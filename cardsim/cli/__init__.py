@@ -10,8 +10,7 @@ import sys
 
 from cardsim.cli.application import app, keep_only_command
 from cardsim.cli.completion import mending_bash_words
-from cardsim.cli.exiting import INTERRUPTED, exit_at_once, exiting_on_errors, watch_for_interrupts
-from cardsim.cli.streams import ready_streams
+from cardsim.cli.console import INTERRUPTED, exit_at_once, exiting_on_errors, ready_streams, watch_for_interrupts
 
 __all__ = ["app", "main"]
 

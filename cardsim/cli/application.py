@@ -1,18 +1,28 @@
 """Puts the commands together, in groups by what a user wants to do."""
 
+import shlex
+from collections.abc import Sequence
 from copy import copy
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, exploit, play, review, single_games, studies
-from cardsim.cli.repeated_flags import note_repeated_flag
+from cardsim.cli import bots, catalogue, play, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
-from cardsim.text.wording import listed
+from cardsim.text.wording import listed, note
 from cardsim.version import __version__
+
+
+def note_repeated_flag(command: str, flag: str, values: Sequence[str]) -> None:
+    """Gives the note if the flag got different values."""
+    if len(set(values)) > 1:
+        takes_list = flag == "--lives" or (flag == "--players" and command in ("sweep", "matrix", "variants"))
+        way_out = f" For all of them, write {flag} {shlex.quote(','.join(values))}." if takes_list else ""
+        note(f"Note: {flag} takes one value, so only the last is used: {flag} {shlex.quote(values[-1])}.{way_out}")
+
 
 _GROUPS = {
     "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, study_command("odds"), play.play),
@@ -20,7 +30,7 @@ _GROUPS = {
         study_command("sweep"),
         study_command("chart"),
         single_games.advise,
-        review.review,
+        single_games.review,
         study_command("matrix"),
     ),
     "Try out your table and its house rules": (
@@ -33,7 +43,7 @@ _GROUPS = {
         bots.check_policy,
         study_command("compare"),
         study_command("league"),
-        exploit.exploit,
+        bots.exploit,
         study_command("tune"),
         bots.train,
     ),

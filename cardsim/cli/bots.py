@@ -1,19 +1,23 @@
 """The commands that make a new policy, and check one."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cardsim.bots.starters import policy_for, starter_for
 from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
-from cardsim.cli.output import print_json, print_paragraph, print_table, showing_progress
+from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.game import find_game
 from cardsim.core.training import training_of
-from cardsim.text.commands import command_line
+from cardsim.runs.options import ABOUT_THREADS, POLICY_SYNTAX, SIZES
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import read_seed, read_settings
+from cardsim.text.wording import ABOUT_INTERVALS, command_line
+
+if TYPE_CHECKING:
+    from cardsim.coaching.exploit.attempts import Exploit
 
 
 def new_policy(
@@ -39,7 +43,7 @@ def new_policy(
 def check_policy(
     game: flags.Game,
     policy: Annotated[str, argument("POLICY", "Your bot: FILE.py:FUNCTION, FILE.py:CLASS or exec:COMMAND.")],
-    players: Annotated[str | None, option("RANGE", f"{flags.SIZES} Default: the fewest, 4 and the most.")] = None,
+    players: Annotated[str | None, option("RANGE", f"{SIZES} Default: the fewest, 4 and the most.")] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     as_json: flags.Json = False,
@@ -89,9 +93,7 @@ def train(
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
-    threads: Annotated[
-        str | None, option("N", "Has no effect here. Training uses one core, so that it can be repeated.")
-    ] = None,
+    threads: flags.OneThread = None,
     overwrite: Annotated[
         bool, switch("--overwrite", "Replace the file, and any stopped training that this one cannot resume.")
     ] = False,
@@ -126,3 +128,78 @@ def train(
     rule_flags = found.rule_flags(found.read_rules(rules, preset))
     command = command_line("compare", [found.name, f"{trained}:weights={out}", trained], rule_flags)
     print(f"Wrote {out}. Measure it:\n\n  {command}")
+
+
+_EXAMPLES_PRINTED = 3
+
+
+def exploit(
+    game: flags.Game,
+    policy: Annotated[str, argument("POLICY", f"The policy to attack. {POLICY_SYNTAX}", offers=completion.policies)],
+    players: Annotated[str | None, option("N", "The number of players. Default: 2.")] = None,
+    effort: Annotated[
+        str, option("X", "How hard to try. 2 trains and plays twice as much, and takes longer. Default: 1.")
+    ] = "1",
+    rules: flags.Rule = None,
+    preset: flags.Preset = None,
+    seed: flags.Seed = flags.SEED,
+    threads: Annotated[str | None, option("N", ABOUT_THREADS)] = None,
+    out: Annotated[Path | None, option("DIR", "Save the result, the example games and the challenger here.")] = None,
+    overwrite: Annotated[bool, switch("--overwrite", "Let --out replace files that exist.")] = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Find out how beatable a policy is, and where.
+
+    Two attackers try to beat it. One is a challenger that is trained against it. The other follows the policy, but
+    looks ahead for better moves. It all takes a few minutes.
+
+    Example: cardsim exploit trettien expert --players 2
+    """
+    from cardsim.api.exploiting import EXAMPLE_FILES, exploit_policy
+    from cardsim.coaching.exploit import findings
+
+    with showing_progress(unit=None) as progress:
+        outcome = exploit_policy(
+            game,
+            policy,
+            players=players,
+            effort=effort,
+            seed=seed,
+            rules=rules,
+            preset=preset,
+            out=out,
+            overwrite=overwrite,
+            threads=threads,
+            progress=progress,
+        )
+    if as_json:
+        print_json(findings.as_json(outcome))
+        return
+    print_paragraph(findings.headline(outcome))
+    print()
+    print_table(findings.attempt_table(outcome))
+    print(f"\n{ABOUT_INTERVALS}")
+    _print_weak_spots(outcome)
+    print_assumptions(findings.assumptions(outcome))
+    if out and outcome.weak_spots:
+        print(f"\nThe example games are saved. To see the first: {command_line('replay', [out / EXAMPLE_FILES[0]])}")
+    elif outcome.weak_spots:
+        print("\nAdd --out DIR to save the example games, or --json to print them.")
+
+
+def _print_weak_spots(outcome: "Exploit") -> None:
+    from cardsim.coaching.exploit import findings
+
+    attacker = findings.attacker_of(outcome.best)
+    if not outcome.weak_spots:
+        print(f"\nThe {attacker} found no kind of position that clearly pays. A higher --effort may find one.")
+        return
+    print(f"\nWhere the {attacker} gained most")
+    print_table(findings.spot_table(outcome))
+    for number, spot in enumerate(outcome.weak_spots[:_EXAMPLES_PRINTED], 1):
+        example = spot.example
+        print(f"\nExample {number}, at move {example.move_number} of its game")
+        for line in example.position.splitlines():
+            print_paragraph(line, indent="  ")
+        fault = f"The policy plays {example.policy_move}. That {example.reason}."
+        print_paragraph(f"{fault} The attacker plays {example.attacker_move}.", indent="  → ")

@@ -14,11 +14,6 @@ from cardsim.text.parsing import DEFAULT_SEED
 Command = Callable[..., None]
 
 SEED = str(DEFAULT_SEED)
-THREADS = options.ABOUT_THREADS
-ONE_SEAT_EACH = options.ONE_SEAT_EACH
-POLICY_SYNTAX = options.POLICY_SYNTAX
-SEVERAL_FIELDS = options.SEVERAL_FIELDS
-SIZES = options.SIZES
 
 # What a shell offers for a study's flag, by the flag's metavar.
 _OFFERS: dict[str, Completer] = {
@@ -83,10 +78,14 @@ AssumedField = Annotated[
 OtherSeats = Annotated[list[str] | None, declared(options.OTHER_SEATS)]
 Players = Annotated[str | None, declared(options.PLAYERS)]
 KeepOrder = Annotated[bool, declared(options.KEEP_ORDER)]
-OrderIsKept = Annotated[bool, switch("--keep-order", "Has no effect here, since the order is always as given.")]
 Rule = Annotated[list[str] | None, declared(options.RULES)]
 Preset = Annotated[str | None, declared(options.PRESET)]
 Seed = Annotated[str, declared(options.SEED)]
 Threads = Annotated[str | None, declared(options.THREADS)]
 OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]
+
+
+# A script may give a study's flags to a command that always keeps the order, or that needs only one core.
+OrderIsKept = Annotated[bool, typer.Option("--keep-order", hidden=True)]
+OneThread = Annotated[str | None, typer.Option("--threads", hidden=True)]

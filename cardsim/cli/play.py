@@ -12,9 +12,10 @@ from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
 from cardsim.core.game import Game
 from cardsim.errors import InputError
-from cardsim.text.commands import command_line
+from cardsim.runs.options import ONE_SEAT_EACH, SEVERAL_FIELDS
 from cardsim.text.files import OwnFile, check_new_file, is_file
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
+from cardsim.text.wording import command_line
 
 _FRESH_SEEDS = range(2, 1_000_000)  # short enough to type again
 
@@ -25,11 +26,11 @@ def play(
     ] = None,
     field: Annotated[
         list[str] | None,
-        flags.policy_option(f"How the opponents play. {flags.SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
+        flags.policy_option(f"How the opponents play. {SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
     ] = None,
     players: Annotated[
         str | None,
-        option("N", f"The number of players, you among them. Default: 3. {flags.ONE_SEAT_EACH}"),
+        option("N", f"The number of players, you among them. Default: 3. {ONE_SEAT_EACH}"),
     ] = None,
     keep_order: flags.OrderIsKept = False,
     seat: Annotated[

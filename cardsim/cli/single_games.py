@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.flags import Command, argument, option, switch
-from cardsim.cli.output import print_advice, print_json, showing_progress
+from cardsim.cli.output import (
+    print_advice,
+    print_assumptions,
+    print_json,
+    print_paragraph,
+    print_table,
+    showing_progress,
+)
 from cardsim.core.fields import several_fields_as_json
 from cardsim.core.game import PositionFlag, all_games
+from cardsim.runs.options import ONE_SEAT_EACH
 from cardsim.text.wording import listed
 
 if TYPE_CHECKING:
     from cardsim.core.match import BaseMatch
+if TYPE_CHECKING:
+    from cardsim.coaching.review import Review
 
 
 def trace(
@@ -31,7 +41,7 @@ def trace(
     rules: flags.Rule = None,
     preset: flags.Preset = None,
     seed: flags.Seed = flags.SEED,
-    threads: Annotated[str | None, option("N", "Has no effect here, since a trace needs only one core.")] = None,
+    threads: flags.OneThread = None,
     as_json: Annotated[
         bool, switch("--json", "Print each game as one line of JSON, to save for replay or review.")
     ] = False,
@@ -131,7 +141,7 @@ def advise(
     record: Annotated[Path | None, option("FILE", "Advise the player who is to move in this saved game.")] = None,
     hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
     players: Annotated[
-        str | None, option("N", f"The number of players who are still in. Default: 4. {flags.ONE_SEAT_EACH}")
+        str | None, option("N", f"The number of players who are still in. Default: 4. {ONE_SEAT_EACH}")
     ] = None,
     field: flags.AssumedField = None,
     policy: Annotated[
@@ -171,3 +181,54 @@ def advise(
         return
     print(advice.match.describe_position(), end="\n\n")
     print_advice(advice)
+
+
+def review(
+    file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
+    seat: Annotated[
+        str | None,
+        option("N", "Review only this seat, by its number or its player's name. Default: all whose cards are known."),
+    ] = None,
+    field: flags.AssumedField = None,
+    seed: flags.Seed = flags.SEED,
+    threads: flags.Threads = None,
+    out: Annotated[Path | None, option("DIR", "Also write a page here that steps through the game.")] = None,
+    overwrite: flags.OverwriteFile = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Find the errors in a saved game, and what each one cost.
+
+    Example: cardsim review trettien-1.json --seat 1 --out review
+    """
+    from cardsim.api.reviewing import PAGE, review_record
+    from cardsim.core.record_files import read_only_record
+
+    record = read_only_record(file, "review")
+    with showing_progress("moves") as progress:
+        outcome = review_record(
+            record, seat=seat, field=field, seed=seed, out=out, overwrite=overwrite, threads=threads, progress=progress
+        )
+    if as_json:
+        print_json(outcome.as_json())
+        return
+    print_review(outcome)
+    if out:
+        print(f"\nTo step through the game, open {out / PAGE}")
+
+
+def print_review(outcome: "Review") -> None:
+    from cardsim.coaching import wording
+
+    print_paragraph(wording.headline(outcome))
+    if outcome.seats:
+        for table in (wording.error_table(outcome), wording.account_table(outcome)):
+            print()
+            print_table(table)
+        print()
+        print_paragraph(wording.KEY)
+    for step in wording.errors_of(outcome):
+        print(f"\n{wording.describe_place(step)}")
+        for line in step.before.describe_position().splitlines():
+            print_paragraph(line, indent="  ")
+        print_paragraph(wording.describe_verdict(step), indent="  → ")
+    print_assumptions(outcome.assumptions)

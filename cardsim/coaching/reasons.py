@@ -1,11 +1,11 @@
 """Says why one move is worse than another. A reason is data, and all its words are in this file."""
 
+from cardsim.core import cards
+from cardsim.core.card_reading import read_cards
 from cardsim.core.coaching import Reason, coaching_of
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.search.ratings import Ratings
-from cardsim.text import cards
-from cardsim.text.card_reading import read_cards
 
 # The words follow "It". Each tells of the move that is faulted, and "the other move" is the better one.
 _WORDS = {

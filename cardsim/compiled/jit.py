@@ -14,8 +14,8 @@ from cardsim.compiled.cache import is_cache_writable
 from cardsim.compiled.cached_code import CachedCode
 from cardsim.compiled.libraries import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
-from cardsim.text.log import note
 from cardsim.text.parsing import fold
+from cardsim.text.wording import note
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -37,8 +37,8 @@ class UsualSweep(NamedTuple):
     """What `cardsim sweep` tries when it is told nothing else."""
 
     policy: str
-    parameter: str
-    values: str  # a range, as users type it
+    parameter: str = ""  # empty where users must say what to vary
+    values: str = ""  # a range, as users type it
 
 
 class Caveat(NamedTuple):
@@ -149,7 +149,7 @@ class Game:
 
     @property
     def usual_players(self) -> int:
-        return min(max(USUAL_PLAYERS, self.players[0]), self.players[-1])
+        return self.nearest_table(USUAL_PLAYERS)
 
     @property
     def length_counter(self) -> str:
@@ -159,6 +159,10 @@ class Game:
     def ratios(self) -> list[Rate]:
         """The rates that set one counter against another."""
         return [rate for rate in self.rates if rate.per != PER_GAME]
+
+    def nearest_table(self, players: int) -> int:
+        """Returns the nearest number of players that the game allows."""
+        return min(max(players, self.players[0]), self.players[-1])
 
     def read_players(self, given: object) -> int:
         return read_whole(given, f"The number of players in {self.title}", self.players[0], self.players[-1])

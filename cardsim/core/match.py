@@ -12,13 +12,13 @@ from cardsim.compiled.rng import child_key, root_key
 from cardsim.compiled.state import State, move_to_first_lane
 from cardsim.core.batch import Batch, new_batch
 from cardsim.core.bot_memory import BotMemory
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import spell
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Player
 from cardsim.core.view import NOBODY, BaseSeen, BaseView
 from cardsim.errors import InputError, quoted
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import spell
 from cardsim.text.options import Value
 from cardsim.text.parsing import fold, read_whole
 from cardsim.text.wording import listed

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats, SignedShorts
 from cardsim.core.game import Game, Rules
-from cardsim.text.log import note
 from cardsim.text.options import Option, Settings, Value, find_option
-from cardsim.text.wording import spell_value
+from cardsim.text.wording import note, spell_value
 
 if TYPE_CHECKING:
     from cardsim.core.bot_memory import BotMemory

@@ -11,7 +11,7 @@ from cardsim.core.match import BaseMatch
 from cardsim.core.records import replay_record
 from cardsim.errors import InputError, quoted
 from cardsim.text.files import read_text_file
-from cardsim.text.limits import MAX_DEPTH, MAX_DIGITS
+from cardsim.text.parsing import MAX_DEPTH, MAX_DIGITS
 
 MAX_RECORD_CHARACTERS = 2_000_000
 MAX_FILE_BYTES = 100_000_000

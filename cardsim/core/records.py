@@ -7,8 +7,7 @@ from cardsim.core.belief import belief_of
 from cardsim.core.game import Game, all_games, find_game
 from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, BaseMatch, count_record_moves, match_class
 from cardsim.errors import InputError, quoted, unknown_name
-from cardsim.text.limits import check_limits
-from cardsim.text.parsing import fold, is_command, read_keys, read_settings
+from cardsim.text.parsing import check_limits, fold, is_command, read_keys, read_settings
 
 MAX_MOVES = 100_000
 

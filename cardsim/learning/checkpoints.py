@@ -13,7 +13,7 @@ from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
 from cardsim.learning.weights import open_arrays
 from cardsim.text.files import remove_partial_files, write_atomically
-from cardsim.text.log import note
+from cardsim.text.wording import note
 
 FORMAT = "cardsim-checkpoint/1"
 

@@ -27,9 +27,8 @@ from cardsim.learning.learner import Learner
 from cardsim.learning.opponents import learner_entrant
 from cardsim.learning.weights import aligned_copy
 from cardsim.learning.wide_network import playing_copy
-from cardsim.text.log import note
 from cardsim.text.parsing import read_settings
-from cardsim.text.wording import unrepeatable_warning
+from cardsim.text.wording import note, unrepeatable_warning
 
 # Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
 _EPISODES_PER_BATCH = 6400

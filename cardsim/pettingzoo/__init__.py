@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cardsim.api.arguments import Policies, Policy, Rules
 from cardsim.errors import InputError
 from cardsim.pettingzoo.agents import as_bot
+from cardsim.runs.options import Policies, Policy, Rules
 
 if TYPE_CHECKING:
     from cardsim.pettingzoo.environment import Environment

@@ -8,18 +8,18 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from cardsim.api.arguments import Policies, Policy, Rules
 from cardsim.bots.match import Match, new_match
 from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.reader import members_of
 from cardsim.core.data import Encoding, encoding_of
 from cardsim.core.fields import check_room, deal_out, usual_players
-from cardsim.core.game import MAIN_STREAM, USUAL_PLAYERS, Game, find_game
+from cardsim.core.game import MAIN_STREAM, Game, find_game
 from cardsim.core.game import Rules as HouseRules
 from cardsim.core.match import GameKeys
 from cardsim.core.records import open_record
 from cardsim.errors import InputError, unknown_name
 from cardsim.pettingzoo.agents import Observation, move_of, observe
+from cardsim.runs.options import Policies, Policy, Rules
 from cardsim.text.parsing import fold, read_keys, read_range, read_seed, read_whole
 
 _RENDER_MODES = ("ansi", "human")
@@ -200,7 +200,7 @@ def _read_seating(game: Game, players: object, field: object, seats: object) -> 
     """Returns the number of players, the agents' seats, and the field's policy for each other seat."""
     fields = [] if field is None else members_of(field)
     given_seats = None if seats is None else read_range(seats, "seats")
-    [usual] = usual_players(game, len(fields), other_seats=len(given_seats or [1]), otherwise=[USUAL_PLAYERS])
+    [usual] = usual_players(game, len(fields), other_seats=len(given_seats or [1]), otherwise=[game.usual_players])
     size = game.read_players(usual if players is None else players)
     all_seats = range(1, size + 1)
 

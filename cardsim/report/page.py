@@ -2,7 +2,7 @@
 
 import base64
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import jinja2
 
@@ -14,6 +14,10 @@ from cardsim.runs.experiment import RULE_PREFIX
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import EXPERIMENT_FILE, MAIN_PAGE, SUMMARY_PAGE, find_study
 from cardsim.text.wording import listed, spell_value
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 # An underscore inside a word means nothing to Markdown, so it is left alone there.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
@@ -173,3 +177,38 @@ def _rule_rows(run: StoredRun, findings: Findings) -> list[_RuleRow]:
         _RuleRow(rule.name, spell_value(rules[rule.name]), rule.meaning, is_changed=rules[rule.name] != rule.default)
         for rule in run.game.house_rules
     ]
+
+
+# In a notebook
+
+
+_MOST_ROWS_SHOWN = 30
+
+
+def figures(run: StoredRun, findings: Findings) -> dict[str, "Figure"]:
+    """Returns every chart of a report, by the name of its file."""
+    from cardsim.report.charts.figure import as_figure
+
+    caption = chart_caption(run, findings)
+    return {
+        section.name: as_figure(section.chart, section.title, caption, WIDE)
+        for section in findings.sections
+        if section.chart is not None
+    }
+
+
+def as_html(run: StoredRun, findings: Findings) -> str:
+    """Returns the headline, the first chart and the start of the main table, as a part of a page."""
+    main = next((section for section in findings.sections if section.chart is not None), None)
+    picture = None
+    if main is not None and main.chart is not None:
+        [[svg]] = draw_all([Drawing(main.chart, main.title, chart_caption(run, findings), WIDE, ("svg",))], cores=1)
+        picture = {"address": data_url(svg), "title": main.title}
+    rows = findings.tables["results"]
+    return TEMPLATES.get_template("notebook.html").render(
+        findings=findings,
+        setting=describe_setting(run, findings),
+        picture=picture,
+        rows=rows[:_MOST_ROWS_SHOWN],
+        row_count=len(rows),
+    )

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from cardsim.coaching import wording
 from cardsim.coaching.review import Review, Step
+from cardsim.core import cards
 from cardsim.core.coaching import Pile, coaching_of
 from cardsim.core.match import Line
 from cardsim.report.page import TEMPLATES
-from cardsim.text import cards
 
 
 class _Picture(NamedTuple):

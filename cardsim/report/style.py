@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.stats.estimate import Estimate, Unit
-from cardsim.stats.rounding import divide_rounding_up
+from cardsim.stats.estimate import Estimate, Unit, divide_rounding_up
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

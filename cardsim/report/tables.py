@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cardsim.core.findings import Row, tidy_all
-from cardsim.text.spreadsheets import for_spreadsheets, spreadsheet_safe
+from cardsim.text.files import for_spreadsheets, spreadsheet_safe
 
 
 def as_frame(rows: Sequence[Row]) -> pd.DataFrame:

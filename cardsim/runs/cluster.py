@@ -18,7 +18,7 @@ from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.remote import Answer, pickle_job
 from cardsim.runs.workers import PendingChunk
-from cardsim.text.log import note
+from cardsim.text.wording import note
 from cardsim.version import __version__
 
 _DASK_LOGGERS = ("distributed", "distributed.client", "tornado.application")

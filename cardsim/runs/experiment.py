@@ -9,9 +9,8 @@ import tomli_w
 from cardsim.core.game import Rules, find_game
 from cardsim.runs.options import POLICIES, Flag, OwnFlag
 from cardsim.runs.study import find_study
-from cardsim.text.commands import command_line
 from cardsim.text.options import Value
-from cardsim.text.wording import spell_value
+from cardsim.text.wording import command_line, spell_value
 
 FORMAT = "cardsim-experiment/1"
 

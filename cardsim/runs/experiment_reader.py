@@ -8,7 +8,7 @@ from typing import Any
 
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import USUAL_PLAYERS, Game, Rules, find_game
+from cardsim.core.game import Game, Rules, find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import (
     FORMAT,
@@ -21,14 +21,15 @@ from cardsim.runs.experiment import (
 )
 from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
-from cardsim.text.decimal_commas import decimal_hint
 from cardsim.text.files import read_text_file
-from cardsim.text.limits import MAX_DEPTH, MAX_DIGITS, check_limits
-from cardsim.text.log import note
 from cardsim.text.options import Value
 from cardsim.text.parsing import (
     DEFAULT_SEED,
+    MAX_DEPTH,
+    MAX_DIGITS,
     as_number,
+    check_limits,
+    decimal_hint,
     fold,
     read_count,
     read_keys,
@@ -36,6 +37,7 @@ from cardsim.text.parsing import (
     read_seed,
     read_settings,
 )
+from cardsim.text.wording import note
 
 MAX_FILE_BYTES = 100_000
 MIN_PRECISION = 1e-5
@@ -175,7 +177,7 @@ def _read_players(keys: _Keys, game: Game, study: Study, policy_count: int, fiel
     elif other_seats > 1 and field_count == 0:
         usual = [other_seats]
     else:
-        usual = [USUAL_PLAYERS]
+        usual = [game.usual_players]
 
     given = keys["players"] if "players" in keys else usual_players(game, field_count, other_seats, usual)
     sizes = {game.read_players(each) for each in read_range(given, "players")}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Annotated, Generic, TypedDict, TypeVar
 
+from cardsim.compiled.threads import Progress
 from cardsim.text.options import Option
 from cardsim.text.parsing import DEFAULT_SEED
 
@@ -143,7 +144,7 @@ class RunOptions(TypedDict, total=False):
     allow_large: Annotated[bool, ALLOW_LARGE]
     scheduler: Annotated[str | None, SCHEDULER]
     processes: bool
-    progress: Callable[[int, int], None] | None
+    progress: Progress | None
 
 
 class ExportingOptions(RunOptions, total=False):

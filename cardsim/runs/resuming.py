@@ -12,8 +12,7 @@ from cardsim.runs.jobs.base import Job
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import Workers
-from cardsim.text.log import note
-from cardsim.text.wording import listed
+from cardsim.text.wording import listed, note
 
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder

@@ -21,7 +21,7 @@ from cardsim.runs.slowness import SlownessNotes, Work
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
-from cardsim.stats.rounding import divide_rounding_up
+from cardsim.stats.estimate import divide_rounding_up
 
 if TYPE_CHECKING:
     from cardsim.runs.folder import Folder

@@ -13,8 +13,7 @@ from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.jobs.base import Job
 from cardsim.runs.jobs.games import GamesJob
-from cardsim.runs.plan import Cell, Pace, Plan
-from cardsim.runs.seating import Seating, one_lineup
+from cardsim.runs.plan import Cell, Pace, Plan, Seating, one_lineup
 
 JobT = TypeVar("JobT", bound=Job)
 

@@ -8,10 +8,8 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.jobs.base import ChunkResult, Job
 from cardsim.runs.jobs.games import GamesJob
-from cardsim.runs.plan import Cell, Plan
-from cardsim.runs.seating import all_alike
-from cardsim.text.log import note
-from cardsim.text.wording import counted, describe_duration
+from cardsim.runs.plan import Cell, Plan, all_alike
+from cardsim.text.wording import counted, describe_duration, note
 
 # The speed is judged after so many seconds of play. Games differ in length, and so a later look may correct it.
 _SECONDS_TO_LOOK_AT = (1, 5, 25)

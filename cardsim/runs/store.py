@@ -19,8 +19,7 @@ from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.plan import Cell, Pace, Plan
-from cardsim.runs.seating import Seating
+from cardsim.runs.plan import Cell, Pace, Plan, Seating
 from cardsim.runs.tally import HISTOGRAMS, LENGTH_BINS, Tally, WinSums, exact
 from cardsim.text.files import is_file, read_text_file
 from cardsim.version import ENGINE_VERSION

@@ -37,9 +37,8 @@ from cardsim.runs.options import (
     games_flag,
     read_switch,
 )
-from cardsim.text.bounds import read_bounds
 from cardsim.text.options import Option
-from cardsim.text.parsing import fold, read_count, read_settings
+from cardsim.text.parsing import fold, read_bounds, read_count, read_settings
 
 MAX_SERIES_LENGTH = 100_000
 MAX_SECONDS = 3600  # of a turn or a deal

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from cardsim.errors import InputError
 from cardsim.runs.jobs.base import ChunkResult, Job
-from cardsim.text.log import note
 from cardsim.text.parsing import read_whole
+from cardsim.text.wording import note
 
 if TYPE_CHECKING:
     from cardsim.runs.process_pool import ProcessPool

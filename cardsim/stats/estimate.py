@@ -108,3 +108,8 @@ def in_one_form(estimates: Sequence[Estimate], with_plus: bool = True) -> list[s
 def exactly(value: float, unit: Unit = "share") -> Estimate:
     """Returns a figure that is known without any games."""
     return Estimate(value, value, value, unit, is_exact=True)
+
+
+def divide_rounding_up(dividend: int, divisor: int) -> int:
+    """Returns the quotient rounded up. Unlike `math.ceil`, it is exact for numbers of any size."""
+    return (dividend + divisor - 1) // divisor

@@ -7,8 +7,8 @@ from cardsim.core.policy import Player
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.plan import league_seating
 from cardsim.runs.runner import Runner
-from cardsim.runs.seating import league_seating
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate

@@ -10,8 +10,8 @@ from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Sectio
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import IsCancelled, Job
 from cardsim.runs.jobs.sums import sum_wins
+from cardsim.runs.plan import all_alike
 from cardsim.runs.runner import Runner
-from cardsim.runs.seating import all_alike
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import LENGTH_BINS, Tally

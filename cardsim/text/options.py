@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cardsim.errors import InputError, quoted, unknown_name
-from cardsim.text.decimal_commas import decimal_hint
-from cardsim.text.parsing import as_number, fold
+from cardsim.text.parsing import as_number, decimal_hint, fold
 from cardsim.text.wording import spell_value
 
 Value = bool | int | float | str

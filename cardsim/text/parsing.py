@@ -1,14 +1,83 @@
 """Reads numbers, counts, ranges and settings as people type them."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from cardsim.errors import InputError, quoted, unknown_name
-from cardsim.text.decimal_commas import decimal_hint
-from cardsim.text.limits import as_text
+
+# Limits
+
+
+MAX_DEPTH = 100
+MAX_VALUES = 1_000_000
+MAX_DIGITS = 100
+
+_LARGEST_NUMBER = 10**MAX_DIGITS - 1
+
+
+def as_text(value: object) -> str:
+    """Like `str`, for any value that a caller has passed."""
+    check_limits(value, "A value")
+    return str(value)
+
+
+def check_limits(value: object, what: str) -> None:
+    """Refuses lists, mappings or numbers that are past the limits. `what` starts the error."""
+    level = [value]
+    values = 0
+    for _ in range(MAX_DEPTH + 1):
+        below: list[object] = []
+        for item in level:
+            if isinstance(item, str):
+                continue
+            if isinstance(item, list | tuple | set):
+                below += item
+            elif isinstance(item, Mapping):
+                below += [*item, *item.values()]
+            elif isinstance(item, int) and abs(item) > _LARGEST_NUMBER:
+                raise InputError(f"{what} has a number that is past the limit of {MAX_DIGITS} digits.")
+            if values + len(below) > MAX_VALUES:
+                raise InputError(f"{what} is past the limit of {MAX_VALUES:,} values.")
+        if not below:
+            return
+        values += len(below)
+        level = below
+    raise InputError(f"{what} is nested past the limit of {MAX_DEPTH} levels.")
+
+
+# Decimal commas
+
+
+# The digits on both sides of a comma. Those on the right are not used up, so that they can start the next pair.
+_DIGITS_ROUND_COMMA = re.compile(r"(\d{1,20}),(?=(\d{1,20}))")
+
+
+def decimal_hint(typed: object) -> str:
+    """Returns the end of an error message: a space and a sentence if a comma is between digits, or else nothing."""
+    pair = _DIGITS_ROUND_COMMA.search(typed) if isinstance(typed, str) else None
+    return f" A decimal is written with a point, as in {pair[1]}.{pair[2]}." if pair else ""
+
+
+def possible_decimal(typed_list: str) -> str | None:
+    """Returns a decimal that a list may have been meant to hold, such as 30.5 for `30,5`. That takes two signs."""
+    pairs = [] if re.search(r"\d\.\d", typed_list) else _DIGITS_ROUND_COMMA.findall(typed_list)
+    has_one_comma = typed_list.count(",") == 1
+    is_out_of_order = any(int(left) >= int(right) for left, right in pairs)
+    for left, right in pairs:
+        has_lone_digit = len(left) == 1 or len(right) == 1
+        has_usual_ending = bool(re.fullmatch(r"0\d+|50|75", right))
+        if has_one_comma + is_out_of_order + has_lone_digit + has_usual_ending >= 2:
+            return f"{left}.{right}"
+    return None
+
+
+# Names, numbers, ranges and settings
+
 
 DEFAULT_SEED = 1
 COMMAND_PREFIX = "exec:"
@@ -166,3 +235,41 @@ def _as_pairs(given: object, what: str) -> list[tuple[object, object]]:
             raise InputError(f"Write a {what} as key=value, not as {quoted(item)}.")
         pairs.append((key, value.strip()))
     return pairs
+
+
+# Bounds on a figure
+
+
+class Bounds(NamedTuple):
+    low: float  # -inf where there is none
+    high: float  # inf where there is none
+
+    @property
+    def spelling(self) -> str:
+        """As users type them."""
+        return "..".join("" if math.isinf(bound) else str(bound) for bound in self)
+
+    @property
+    def in_words(self) -> str:
+        if math.isinf(self.low):
+            return f"at most {self.high}"
+        return f"at least {self.low}" if math.isinf(self.high) else f"from {self.low} to {self.high}"
+
+
+def read_bounds(given: object, what: str) -> Bounds:
+    """Reads `10..20`, `..20`, `10..`, or a pair in which None stands for no bound. `what` names them in the error."""
+    ends = list(given) if isinstance(given, list | tuple) else str(given).split("..")
+    if len(ends) == 2 and "..." not in str(given):
+        low = _read_bound(ends[0], -math.inf)
+        high = _read_bound(ends[1], math.inf)
+        if low is not None and high is not None and low <= high and (low, high) != (-math.inf, math.inf):
+            return Bounds(low, high)
+    raise InputError(
+        f"The limit on {what} cannot be {quoted(given)}. Write it upwards like 10..20, "
+        f"or like ..20 for at most, or like 10.. for at least.{decimal_hint(given)}"
+    )
+
+
+def _read_bound(given: object, if_left_out: float) -> float | None:
+    is_left_out = given is None or given == if_left_out or not str(given).strip()
+    return if_left_out if is_left_out else as_number(given)

@@ -15,10 +15,10 @@ from support import GAMES, bot_outcome
 import cardsim
 from cardsim.bots.own_code import USERS_CODE
 from cardsim.bots.sources import Sources
+from cardsim.core.cards import CARD_COUNT, NAMES, RANKS
 from cardsim.games.hopp_i_havet import view as hopp_i_havet
 from cardsim.games.scat import view as scat
 from cardsim.games.trettien import view as trettien
-from cardsim.text.cards import CARD_COUNT, NAMES, RANKS
 
 
 def name_cards(cards, unknown):

@@ -13,7 +13,7 @@ from support import cli_in_process
 import cardsim
 from cardsim.core import record_files
 from cardsim.core.record_files import read_records
-from cardsim.text.limits import check_limits
+from cardsim.text.parsing import check_limits
 
 RECORD = {
     "format": "cardsim-record/1",

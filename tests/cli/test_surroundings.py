@@ -13,7 +13,7 @@ from support import COMMAND, DATA, SHORT_TRETTIEN_FLAGS, cli, cli_in_process
 
 import cardsim
 from cardsim.cli import app
-from cardsim.cli.streams import ready_streams
+from cardsim.cli.console import ready_streams
 
 NOT_UTF_8 = os.fsdecode(b"b\xe5t")
 

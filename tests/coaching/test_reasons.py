@@ -15,10 +15,10 @@ from support import GAMES
 import cardsim
 from cardsim.bots.reader import PolicyReader
 from cardsim.coaching import reasons
+from cardsim.core.cards import cards_in_set
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.search.ratings import FEWEST_SAMPLES, rate_moves
 from cardsim.search.table import Table
-from cardsim.text.cards import cards_in_set
 
 POSITIONS = 320
 PAIRS_PER_POSITION = 12

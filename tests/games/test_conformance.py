@@ -12,10 +12,10 @@ from support import GAMES, next_move
 
 import cardsim
 from cardsim.bots.reader import PolicyReader
+from cardsim.core import cards
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import all_games, find_game
 from cardsim.core.records import replay_record
-from cardsim.text import cards
 
 # These settings run code that the policies' defaults do not.
 POLICIES_WITH_SETTINGS = {

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import find_game
 from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
@@ -13,8 +15,6 @@ from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine import dealing as trettien_dealing
 from cardsim.games.trettien.engine import state as trettien_state
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT
 
 DEALS = 64_000
 SIGNIFICANCE = 0.001

@@ -11,7 +11,7 @@ from support import ROOT, cli_in_process, play_randomly
 
 import cardsim
 from cardsim.core import game as registry
-from cardsim.text.cards import NAMES
+from cardsim.core.cards import NAMES
 
 SOURCE = (ROOT / "tests" / "tiny_game.py").read_text()
 

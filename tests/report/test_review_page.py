@@ -12,8 +12,8 @@ from referee import referee_before
 from support import GAMES
 
 import cardsim
+from cardsim.core.cards import NAMES, show
 from cardsim.core.game import find_game
-from cardsim.text.cards import NAMES, show
 
 USING_PAGE = """
 <iframe src="index.html" width="1200"></iframe>

@@ -7,7 +7,7 @@ import pytest
 from support import GAMES
 
 import cardsim
-from cardsim.runs import decisions
+from cardsim.runs import export
 
 CARD = re.compile(r"\b(?:\d+|[JQKA])[CDHS]\b")
 TABLE = {"policy": "Anna=random", "field": "expert", "players": 3, "games": 6, "seed": 4}
@@ -19,7 +19,7 @@ def moves_of(record):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rows_are_the_views_and_moves_of_the_traced_games(game, monkeypatch):
-    monkeypatch.setattr(decisions, "_GAMES_PER_BATCH", 3)
+    monkeypatch.setattr(export, "_GAMES_PER_BATCH", 3)
     rows = cardsim.decisions(game, **TABLE)
     records = list(cardsim.trace(game, **TABLE))
     assert list(rows.game.unique()) == [1, 2, 3, 4, 5, 6]

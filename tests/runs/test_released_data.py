@@ -18,7 +18,7 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.games import hopp_i_havet, trettien
 from cardsim.games.trettien import policies
 from cardsim.runs.options import OwnFlag
-from cardsim.runs.seating import one_lineup
+from cardsim.runs.plan import one_lineup
 from cardsim.runs.study import STUDIES, find_study
 from cardsim.text.options import Option
 

@@ -20,7 +20,7 @@ from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.variants.figures import RuleSet
 from cardsim.studies.variants.ranking import Limit, Question, rank
-from cardsim.text.bounds import Bounds
+from cardsim.text.parsing import Bounds
 
 
 def test_sweeping_a_house_rule_shows_what_it_does():

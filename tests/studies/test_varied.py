@@ -7,7 +7,7 @@ from support import timeless
 
 import cardsim
 from cardsim.games.trettien import starter
-from cardsim.text.decimal_commas import possible_decimal
+from cardsim.text.parsing import possible_decimal
 
 SMALL = {"players": 2, "games": 20}
 

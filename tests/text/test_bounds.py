@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from junk import junk_values
 
 from cardsim.errors import InputError
-from cardsim.text.bounds import read_bounds
+from cardsim.text.parsing import read_bounds
 
 
 @pytest.mark.parametrize(

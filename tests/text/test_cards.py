@@ -10,8 +10,8 @@ from support import DATA
 
 import cardsim
 from cardsim import InputError
-from cardsim.text import cards
-from cardsim.text.card_reading import read_cards
+from cardsim.core import cards
+from cardsim.core.card_reading import read_cards
 
 CASES = [json.loads(line) for line in (DATA / "typed_cards.jsonl").read_text("utf-8").splitlines()]
 EMOJI_SYMBOLS = [symbol + "\N{VARIATION SELECTOR-16}" for symbol in "♣♦❤♠"]

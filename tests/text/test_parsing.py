@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from cardsim import InputError
 from cardsim.bots.reader import PolicyReader
+from cardsim.core.card_reading import read_cards
 from cardsim.core.game import find_game
-from cardsim.text.card_reading import read_cards
 from cardsim.text.parsing import read_count, read_range, read_settings
 
 

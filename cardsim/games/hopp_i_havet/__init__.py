@@ -1,8 +1,8 @@
 """Hopp i havet: its names, house rules and statistics."""
 
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import Game, Rate, Rules, UsualSweep
 from cardsim.errors import InputError
-from cardsim.text.cards import CARD_COUNT
 from cardsim.text.options import Option, Value
 from cardsim.text.wording import counted, join_sentences
 

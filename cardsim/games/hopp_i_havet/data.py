@@ -12,6 +12,8 @@ from cardsim.compiled.datatypes import Longs, Words
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.state import new_state
 from cardsim.compiled.words import count_bits, index, wide
+from cardsim.core import cards
+from cardsim.core.cards import CARD_COUNT, RANK_COUNT
 from cardsim.core.data import Columns, Encoding, LazyColumns, Marks, Numbers, Odds, ViewData, names_by_count
 from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
@@ -20,8 +22,6 @@ from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
 from cardsim.games.hopp_i_havet.engine.notes import unpack_ask
 from cardsim.games.hopp_i_havet.engine.state import HISTORY, MAX_PLAYERS, Hidden, Seen
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View, ask
-from cardsim.text import cards
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT
 
 # Views as plain data, for many lanes at once. A card is known by its rank alone.
 

@@ -20,8 +20,8 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
 from cardsim.compiled.state import State, layout_of, overwrite, scratch_state
 from cardsim.compiled.words import count_bits, index
+from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, cards_in_set, rank_of
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook
-from cardsim.text.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, cards_in_set, rank_of
 
 
 class Bound(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cardsim.text.cards import CARD_COUNT, RANK_ALONE, UNSEEN, rank_of
+from cardsim.core.cards import CARD_COUNT, RANK_ALONE, UNSEEN, rank_of
 
 
 class Asked(NamedTuple):

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from cardsim.compiled.rng import child_key
+from cardsim.core import cards
+from cardsim.core.card_reading import Word, read_card_words, read_cards
+from cardsim.core.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
 from cardsim.core.match import read_move_list, refused_move
+from cardsim.core.move_words import words_after
 from cardsim.errors import InputError, quoted
 from cardsim.games.hopp_i_havet.decks import Bound, filled_in, sample_decks
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, read_ask
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook, with_suits
 from cardsim.games.hopp_i_havet.single_game import SingleGame
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK
-from cardsim.text import cards
-from cardsim.text.card_reading import Word, read_card_words, read_cards
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
-from cardsim.text.move_words import words_after
 from cardsim.text.wording import counted, listed
 
 MatchT = TypeVar("MatchT", bound=SingleGame)

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Mapping
 
+from cardsim.core import cards
+from cardsim.core.cards import UNSEEN
 from cardsim.core.match import Line
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import moves, rules
@@ -10,8 +12,6 @@ from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBoo
 from cardsim.games.hopp_i_havet.following import after_record
 from cardsim.games.hopp_i_havet.single_game import SingleGame
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
-from cardsim.text import cards
-from cardsim.text.cards import UNSEEN
 from cardsim.text.wording import counted
 
 _ENDINGS = {

@@ -5,6 +5,8 @@ from itertools import takewhile
 from typing import Self
 
 from cardsim.compiled.jit import kernel
+from cardsim.core import cards
+from cardsim.core.cards import CARD_COUNT, RANK_ALONE, UNSEEN
 from cardsim.core.match import BaseMatch, Round
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.decks import DeckReading
@@ -16,8 +18,6 @@ from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped, starts_next_turn
 from cardsim.games.hopp_i_havet.view import View
-from cardsim.text import cards
-from cardsim.text.cards import CARD_COUNT, RANK_ALONE, UNSEEN
 from cardsim.text.wording import listed
 
 _enter_lane = kernel(driver.enter_lane)

@@ -12,13 +12,13 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import child, uniform
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import index, wide
+from cardsim.core import cards
 from cardsim.core.view import BaseMove, BaseView
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
 from cardsim.games.hopp_i_havet.engine.notes import noted_ask
 from cardsim.games.hopp_i_havet.engine.state import HISTORY, RANK_SLOTS, Seen, seat_at
 from cardsim.games.hopp_i_havet.engine.turns import list_legal_moves
-from cardsim.text import cards
 
 __all__ = ["RANKS", "Ask", "Move", "View", "ask"]
 

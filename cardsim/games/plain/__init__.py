@@ -123,10 +123,10 @@ def _field_for(rule: Option) -> Field:
     return Field(rule.name, "open", type(rule.default), size=1)
 
 
-def _usual_sweep(policy: Builtin) -> UsualSweep | None:
+def _usual_sweep(policy: Builtin) -> UsualSweep:
     """It tries the first parameter that lists values to try."""
     sweeps = (UsualSweep(policy.name, each.name, ",".join(map(str, each.tries))) for each in policy.options)
-    return next((sweep for sweep in sweeps if sweep.values), None)
+    return next((sweep for sweep in sweeps if sweep.values), UsualSweep(policy.name))
 
 
 def _random_policy(rules: PlainRules) -> Builtin:

@@ -9,7 +9,7 @@ from cardsim.compiled.jit import checked_inline
 from cardsim.compiled.rng import below, child
 from cardsim.compiled.state import Layout
 from cardsim.compiled.words import count_bits, has_bit, lowest_bit, nth_bit, without_lowest_bit
-from cardsim.text.cards import CARD_COUNT, NAMES, cards_in_set
+from cardsim.core.cards import CARD_COUNT, NAMES, cards_in_set
 
 T = TypeVar("T")
 

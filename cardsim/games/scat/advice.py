@@ -6,6 +6,8 @@ from cardsim.compiled.datatypes import Bytes, Key, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import count_bits, index, lowest_bit, wide, without_lowest_bit
 from cardsim.core.belief import Believing
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.coaching import Coaching, Pile, Reason
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
@@ -27,8 +29,6 @@ from cardsim.games.thirty_one.advice.weighing import DRAWN_SHIFT
 from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, lay_hand, lay_hands, read_hands
 from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.match import SharedMatch
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT
 from cardsim.text.parsing import read_whole
 from cardsim.text.wording import counted
 

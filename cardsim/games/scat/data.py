@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from cardsim.compiled.datatypes import Longs
+from cardsim.core.cards import CARD_COUNT, cards_in_set
 from cardsim.core.data import Columns, Encoding, LazyColumns, Marks, Numbers, ViewData
 from cardsim.games.scat.engine.driver import ENGINE
 from cardsim.games.scat.engine.moves import (
@@ -25,7 +26,6 @@ from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one import data as shared
 from cardsim.games.thirty_one.data import sets_of_cards, shared_parts
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.text.cards import CARD_COUNT, cards_in_set
 
 # Views as plain data, for many lanes at once
 

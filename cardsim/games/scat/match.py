@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardsim.compiled.state import layout_of
+from cardsim.core import cards
 from cardsim.core.match import Line
 from cardsim.errors import InputError
 from cardsim.games.scat import GAME
@@ -15,7 +16,6 @@ from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.scat.view import UNKNOWN, View
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
 from cardsim.games.thirty_one.sight import Deck, Event, Sight
-from cardsim.text import cards
 from cardsim.text.wording import counted
 
 

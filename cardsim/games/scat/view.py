@@ -11,6 +11,7 @@ from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import byte, pick, pick_byte, wide
+from cardsim.core import cards
 from cardsim.games.scat.engine import moves as engine_moves
 from cardsim.games.scat.engine.moves import (
     DRAW,
@@ -30,7 +31,6 @@ from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_t
 from cardsim.games.scat.engine.turns import list_legal_moves
 from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit
-from cardsim.text import cards
 
 __all__ = ["DRAW", "KNOCK", "UNKNOWN", "Move", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiled.datatypes import Bytes, Longs
+from cardsim.core.cards import CARD_COUNT, NAMES, cards_in_set
 from cardsim.core.data import Columns, Marks, Numbers, Odds, names_by_count
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY
@@ -18,7 +19,6 @@ from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.rules import LEGAL, hand_value, in_points, losses_left_with
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS, SharedSeen
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.text.cards import CARD_COUNT, NAMES, cards_in_set
 
 # Views as plain data, for many lanes at once
 

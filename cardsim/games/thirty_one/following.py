@@ -8,14 +8,14 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from cardsim.compiled.datatypes import Longs
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import UNSEEN, cards_in_set, refuse_repeats, set_of_cards
 from cardsim.core.match import read_move_list, refused_move
 from cardsim.errors import InputError, quoted
 from cardsim.games.thirty_one.engine.state import BY_31
 from cardsim.games.thirty_one.hands import hands_among, values_of
 from cardsim.games.thirty_one.sight import Sight
 from cardsim.games.thirty_one.single_game import Gaps, SingleGame
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import UNSEEN, cards_in_set, refuse_repeats, set_of_cards
 from cardsim.text.parsing import read_keys
 
 MatchT = TypeVar("MatchT", bound=SingleGame)

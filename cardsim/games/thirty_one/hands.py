@@ -9,9 +9,9 @@ import numpy as np
 from cardsim.compiled.datatypes import Bools, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import byte, index, lowest_bit, without_lowest_bit
+from cardsim.core.cards import CARD_COUNT
 from cardsim.games.thirty_one.engine.rules import SharedRules, hand_value
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.text.cards import CARD_COUNT
 
 HAND_COUNT = comb(CARD_COUNT, 3)
 

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 
+from cardsim.core import cards
+from cardsim.core.cards import UNSEEN, show
 from cardsim.core.game import Rules
 from cardsim.core.match import Line
 from cardsim.errors import InputError
@@ -17,8 +19,6 @@ from cardsim.games.thirty_one.engine.rules import (
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.following import after_round
 from cardsim.games.thirty_one.single_game import ENDING_NAMES, SharedRound, Showdown, SingleGame
-from cardsim.text import cards
-from cardsim.text.cards import UNSEEN, show
 
 
 class SharedMatch(SingleGame):

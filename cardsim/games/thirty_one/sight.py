@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
+from cardsim.core.cards import UNSEEN, show
 from cardsim.errors import InputError
-from cardsim.text.cards import UNSEEN, show
 
 
 class Event(NamedTuple):

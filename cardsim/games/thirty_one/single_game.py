@@ -11,6 +11,7 @@ from cardsim.compiled.fast_fields import fast_fields_of_first
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import child_key
 from cardsim.compiled.state import Layout
+from cardsim.core.cards import UNSEEN
 from cardsim.core.match import BaseMatch, Round
 from cardsim.games.thirty_one.engine import rounds
 from cardsim.games.thirty_one.engine.driver import AnyEngine
@@ -20,7 +21,6 @@ from cardsim.games.thirty_one.engine.rules import Showdown as Extremes
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.text.cards import UNSEEN
 from cardsim.text.wording import listed
 
 ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}

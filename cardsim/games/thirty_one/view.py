@@ -9,12 +9,12 @@ from typing import ClassVar, Protocol
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, count_bits, has_bit, index, lowest_bit, wide, without_lowest_bit
+from cardsim.core.cards import CARD_COUNT, spell
 from cardsim.core.view import NOBODY, BaseMove, BaseView
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine.rules import LEGAL, card_value, hand_value, lives_with
 from cardsim.games.thirty_one.engine.state import SharedSeen, position_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
-from cardsim.text.cards import CARD_COUNT, spell
 
 
 @inline

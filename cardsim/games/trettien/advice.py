@@ -7,6 +7,8 @@ from cardsim.compiled.datatypes import Bytes, Key, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, wide
 from cardsim.core.belief import Believing
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import CARD_COUNT, UNSEEN
 from cardsim.core.coaching import Coaching, Pile, Reason
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
@@ -24,8 +26,6 @@ from cardsim.games.trettien.engine.rules import UNKNOWN, after_turn
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.games.trettien.match import TrettienMatch
 from cardsim.games.trettien.view import BLIND, KEEP, PASS, View
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT, UNSEEN
 
 
 class _Belief(SharedBelief):

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from cardsim.compiled.datatypes import Longs
+from cardsim.core.cards import CARD_COUNT, cards_in_set
 from cardsim.core.data import Columns, Encoding, Marks, Numbers, ViewData
 from cardsim.games.thirty_one import data as shared
 from cardsim.games.thirty_one.data import sets_of_cards, shared_parts
@@ -16,7 +17,6 @@ from cardsim.games.trettien.engine.rules import UNKNOWN, may_pass
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.engine.turns import CANDIDATES, candidate_move
 from cardsim.games.trettien.view import View
-from cardsim.text.cards import CARD_COUNT, cards_in_set
 
 # Views as plain data, for many lanes at once
 

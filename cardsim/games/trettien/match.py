@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import has_bit
+from cardsim.core import cards
 from cardsim.core.match import Line
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
@@ -27,7 +28,6 @@ from cardsim.games.trettien.engine.moves import (
 )
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.view import BLIND, UNKNOWN, View
-from cardsim.text import cards
 
 _stock_of = kernel(stock_of)
 _new_middle = kernel(new_middle)

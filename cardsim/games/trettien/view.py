@@ -9,6 +9,7 @@ from cardsim.compiled.classes import compiled_view
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import byte, pick, pick_short, wide
+from cardsim.core import cards
 from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit, wide_cards_in
@@ -29,7 +30,6 @@ from cardsim.games.trettien.engine.moves import (
 from cardsim.games.trettien.engine.rules import UNKNOWN, may_pass
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.engine.turns import list_legal_moves
-from cardsim.text import cards
 
 __all__ = [
     "BLIND",

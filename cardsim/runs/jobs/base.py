@@ -18,7 +18,7 @@ from cardsim.errors import ProgramError
 from cardsim.runs.jobs.layout import lay_out_batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
-from cardsim.stats.rounding import divide_rounding_up
+from cardsim.stats.estimate import divide_rounding_up
 
 # Enough games to keep the lanes full, and few enough to stay in the processor's cache.
 _BATCH_GAMES = 32_768

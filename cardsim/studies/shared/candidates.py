@@ -13,11 +13,9 @@ from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX, names_house_r
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.setup import Setup
-from cardsim.text.decimal_commas import possible_decimal
-from cardsim.text.log import note
 from cardsim.text.options import Option, Value, find_option
-from cardsim.text.parsing import fold, read_range
-from cardsim.text.wording import listed, spell_value
+from cardsim.text.parsing import fold, possible_decimal, read_range
+from cardsim.text.wording import listed, note, spell_value
 
 Kind = Literal["parameter", "house rule"]
 
@@ -95,7 +93,7 @@ def requested_sweep(setup: Setup) -> Sweep:
         [(name, _)] = vary
         values = read_varied(setup, policy, name, "parameter").values
         return sweep_over(policy, name.removeprefix(PARAMETER_PREFIX), values, setup.rules)
-    if policy.family is not setup.reader.read(usual_policy).family:
+    if not setup.game.usual_sweep.parameter or policy.family is not setup.reader.read(usual_policy).family:
         names = ", ".join(option.name for option in policy.family.options) or "none"
         raise InputError(f"Say what to vary, as in --vary NAME=20..30. The parameters of {policy.head}: {names}.")
     return usual_sweep(setup, policy, setup.rules)

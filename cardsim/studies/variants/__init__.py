@@ -52,7 +52,7 @@ _NAMES_IN_TABLES = {SEAT_GAP: "best_seat_over_worst"}
 
 def play(setup: Setup, runner: Runner) -> None:
     read_question(setup.experiment, setup.game)  # so that a bad one is refused before any game is played
-    better = setup.one_policy(default="expert")
+    better = setup.one_policy(default=setup.game.skilled_policy)
     rule_sets = _rule_sets(setup, better)
     runner.run([job for players in setup.experiment.players for job in _jobs(setup, better, rule_sets, players)])
 
@@ -115,6 +115,8 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
     all_rules = list(rule_sets.values())
     jobs.append(setup.against_field("skill", [better] * len(all_rules), players, rules=all_rules, labels=skill_labels))
 
+    if not setup.game.usual_sweep.parameter:
+        return jobs
     simple_policy = setup.reader.read(setup.game.usual_sweep.policy)
     for label, rules in rule_sets.items():
         sweep = usual_sweep(setup, simple_policy, rules)

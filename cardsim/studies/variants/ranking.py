@@ -16,8 +16,7 @@ from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import Z_95
 from cardsim.stats.selection import bonferroni_z
 from cardsim.studies.variants.figures import MINUTES, SEAT_GAP, SKILL, WAITING, RuleSet, names_to_ask_about
-from cardsim.text.bounds import Bounds, read_bounds
-from cardsim.text.parsing import fold
+from cardsim.text.parsing import Bounds, fold, read_bounds
 
 _SYNONYMS = {"fairness": SEAT_GAP, "best_seat_over_worst": SEAT_GAP, "length": MINUTES}
 _DIRECTIONS = {"high": True, "low": False}

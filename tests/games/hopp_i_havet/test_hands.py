@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cardsim.core.cards import RANK_COUNT
 from cardsim.games.hopp_i_havet.engine.hands import only_lowest, random_member, set_of
-from cardsim.text.cards import RANK_COUNT
 
 ranks = st.sets(st.integers(0, RANK_COUNT - 1), min_size=1)
 

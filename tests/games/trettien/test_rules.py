@@ -2,13 +2,13 @@
 
 import pytest
 
+from cardsim.core.card_reading import read_cards
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.engine.rules import LEGAL, SECOND_KNOCK
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import rules
 from cardsim.games.trettien.engine.moves import decode, read_move
 from cardsim.games.trettien.engine.rules import encode_house_rules
-from cardsim.text.card_reading import read_cards
 
 HAND = tuple(read_cards("7C 8C 9C"))
 MIDDLE = tuple(read_cards("JH QH KH"))

@@ -8,11 +8,11 @@ from referee import thirty_one as referee
 
 import cardsim
 from cardsim.compiled.jit import kernel
+from cardsim.core import cards
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.policies.knock_values import attainable_values
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.rules import encode_house_rules
-from cardsim.text import cards
 
 compiled_hand_value = kernel(hand_value)
 

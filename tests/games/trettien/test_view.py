@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import finished_games
 
+from cardsim.core import cards
 from cardsim.games.trettien.view import UNKNOWN
-from cardsim.text import cards
 
 ALL_CARDS = range(cards.CARD_COUNT)
 

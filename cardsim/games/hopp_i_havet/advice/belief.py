@@ -8,6 +8,8 @@ import numpy as np
 from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
 from cardsim.compiled.rng import child_key
 from cardsim.core.belief import BLOCKS, Belief, Effort
+from cardsim.core.card_reading import read_cards
+from cardsim.core.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of, set_of_cards, spell
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
 from cardsim.core.models import Model, chances_of_move
@@ -21,8 +23,6 @@ from cardsim.games.hopp_i_havet.engine.state import HISTORY
 from cardsim.games.hopp_i_havet.events import Drew, with_suits
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
-from cardsim.text.card_reading import read_cards
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of, set_of_cards, spell
 
 # Worlds beyond this many share their hands, and differ in the sea.
 _MOST_DECKS = 128 * BLOCKS

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiled.datatypes import Longs
+from cardsim.core import cards
 from cardsim.core.belief import shares_over_worlds
 from cardsim.core.coaching import Pile, Reason
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch, known_ranks
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
-from cardsim.text import cards
 from cardsim.text.wording import counted
 
 # One ask counts as likelier to hit than another if the chances are at least this far apart.

@@ -12,6 +12,7 @@ from cardsim.compiled.rng import below, child
 from cardsim.compiled.state import first_lane_in_all, layout_of
 from cardsim.compiled.words import index, wide, word
 from cardsim.core.batch import Batch, win_shares
+from cardsim.core.cards import CARD_COUNT, RANK_COUNT, cards_in_set
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.worlds import LaterEpisodes, Outcomes, Players
 from cardsim.games.hopp_i_havet.decks import HandSources
@@ -19,7 +20,6 @@ from cardsim.games.hopp_i_havet.engine.driver import leave_lane, play_games
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
-from cardsim.text.cards import CARD_COUNT, RANK_COUNT, cards_in_set
 
 MOVES_IN_EPISODE = 24  # it is about 12, but an ask takes twice as long as a turn of 31
 MOVES_LATER = 0

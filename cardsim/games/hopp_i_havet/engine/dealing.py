@@ -5,11 +5,11 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, draw_below
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, wide, word
+from cardsim.core.cards import CARD_COUNT
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
 from cardsim.games.hopp_i_havet.engine.notes import clear_notes
 from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
-from cardsim.text.cards import CARD_COUNT
 
 _DRAWS_PER_KEY = 4
 

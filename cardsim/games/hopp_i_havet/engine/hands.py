@@ -16,7 +16,7 @@ from cardsim.compiled.words import (
     word_shift_left,
     word_shift_right,
 )
-from cardsim.text.cards import RANK_COUNT
+from cardsim.core.cards import RANK_COUNT
 
 Hand = Word
 Set = Word

@@ -8,10 +8,10 @@ from functools import lru_cache
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, short, wide
+from cardsim.core import cards
+from cardsim.core.card_reading import Word, read_rank
+from cardsim.core.move_words import move_words
 from cardsim.errors import InputError, quoted
-from cardsim.text import cards
-from cardsim.text.card_reading import Word, read_rank
-from cardsim.text.move_words import move_words
 
 _RANK_BITS = 4
 _FIELD_MAX = (1 << _RANK_BITS) - 1

@@ -9,6 +9,7 @@ from cardsim.compiled.lanes import count_lanes, each_lane, each_wide_lane, lanes
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide, word
+from cardsim.core.cards import RANK_COUNT
 from cardsim.core.view import DRAWS_PER_DECISION, NOBODY
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
@@ -17,7 +18,6 @@ from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, 
 from cardsim.games.hopp_i_havet.engine.notes import note_none_held, take_notes
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING, judge_ask
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
-from cardsim.text.cards import RANK_COUNT
 
 
 @inline

@@ -6,13 +6,13 @@ The order and the sizes of the groups are part of the weights format.
 from cardsim.compiled.datatypes import Shorts
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick
+from cardsim.core.cards import CARD_COUNT
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.hands import count_members, ranks_held_thrice, ranks_held_twice, ranks_in
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.policies.hit_chances import Whereabouts, places_with, secret_cards, sure_ranks
 from cardsim.games.hopp_i_havet.view import View
 from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
-from cardsim.text.cards import CARD_COUNT
 
 # How many values each kind of number has.
 TABLE_SIZES = 4  # 2, 3, 4, and more

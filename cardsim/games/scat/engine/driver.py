@@ -4,6 +4,7 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import each_lane, lanes_where
 from cardsim.compiled.rng import below, child, draw_below
 from cardsim.compiled.words import index, pick_byte
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.lanes import Driver
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import rules, turns
@@ -13,7 +14,6 @@ from cardsim.games.scat.engine.stock import fill_stock, take_from_stock
 from cardsim.games.thirty_one.engine.driver import Engine
 from cardsim.games.thirty_one.engine.rounds import start_rounds
 from cardsim.games.thirty_one.engine.state import LANES
-from cardsim.text.cards import CARD_COUNT
 
 
 @kernel

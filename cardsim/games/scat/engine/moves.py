@@ -7,11 +7,11 @@ from cardsim.compiled.classes import compiled_as_integer
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick, pick_byte, short, wide
+from cardsim.core import cards
+from cardsim.core.card_reading import read_card_words
+from cardsim.core.move_words import move_words, words_after
 from cardsim.core.view import BaseMove
 from cardsim.errors import InputError, quoted
-from cardsim.text import cards
-from cardsim.text.card_reading import read_card_words
-from cardsim.text.move_words import move_words, words_after
 
 CARD_BITS = 6
 CARD_MASK = (1 << CARD_BITS) - 1

@@ -10,6 +10,7 @@ from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import filled_state
 from cardsim.compiled.words import pick_byte
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY
 from cardsim.games.scat.engine.moves import KIND_DISCARD, KIND_KNOCK, KIND_NONE, KIND_TAKE, NO_CARD, Action
@@ -24,7 +25,6 @@ from cardsim.games.thirty_one.engine.rules import (
 )
 from cardsim.games.thirty_one.engine.state import BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds, replaced
-from cardsim.text.cards import CARD_COUNT
 
 # Stands for a card that is face down, or that is not there. It sorts after all cards.
 UNKNOWN = CARD_COUNT

@@ -8,6 +8,7 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, pick_byte, pick_short, short, wide
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.view import NOBODY
 from cardsim.games.scat.engine import rules
 from cardsim.games.scat.engine.moves import DRAW, KIND_DRAW, KIND_KNOCK, KNOCK, NO_MOVE, Action, decode, discard, take
@@ -26,7 +27,6 @@ from cardsim.games.thirty_one.engine.turns import (
     show_own_hands,
     value_hands,
 )
-from cardsim.text.cards import CARD_COUNT
 
 __all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bools, Longs
 from cardsim.core.belief import shares_over_worlds
+from cardsim.core.cards import UNSEEN, cards_in_set, spell
 from cardsim.core.coaching import Pile, Reason
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, in_points
 from cardsim.games.thirty_one.hands import pairs_in, values_of
 from cardsim.games.thirty_one.match import SharedMatch, describe_value
 from cardsim.games.thirty_one.single_game import NO_GAPS
-from cardsim.text.cards import UNSEEN, cards_in_set, spell
 
 # The highest value of each kind of hand.
 _KINDS_OF_HAND = {20: "20 or less", 24: "21 to 24", 27: "25 to 27"}

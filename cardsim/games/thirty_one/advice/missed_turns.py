@@ -17,6 +17,7 @@ from cardsim.compiled.rng import below, child, child_key, draw_below, numpy_stre
 from cardsim.compiled.state import LANE, State, copy_of, new_state, overwrite
 from cardsim.compiled.words import count_bits, has_bit, index, nth_bit, wide
 from cardsim.core.calls import ask_policies
+from cardsim.core.cards import CARD_COUNT, cards_in_set, set_of_cards
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.models import Model
@@ -26,7 +27,6 @@ from cardsim.games.thirty_one.advice.worlds import COLUMNS, COUNT, HANDS, TABLE,
 from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.state import LANES, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.match import SharedMatch
-from cardsim.text.cards import CARD_COUNT, cards_in_set, set_of_cards
 
 ANY_COUNT = -1
 # A later turn is taken for an earlier one of the same player. By then the hands hardly change any more.

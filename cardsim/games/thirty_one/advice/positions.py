@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import TypeVar
 
+from cardsim.core import cards
+from cardsim.core.card_reading import read_cards
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
 from cardsim.errors import InputError, quoted
@@ -13,8 +15,6 @@ from cardsim.games.thirty_one.engine.rules import SharedRules, first_knocking_tu
 from cardsim.games.thirty_one.engine.state import ROUNDS
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.text import cards
-from cardsim.text.card_reading import read_cards
 from cardsim.text.parsing import read_range, read_whole
 from cardsim.text.wording import counted
 

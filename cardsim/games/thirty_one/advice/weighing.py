@@ -14,12 +14,12 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, draw_below, uniform
 from cardsim.compiled.words import count_bits, lowest_bit, nth_bit, without_lowest_bit
 from cardsim.core.belief import BLOCKS
+from cardsim.core.cards import CARD_COUNT, cards_in_set, set_of_cards
 from cardsim.core.models import Model, chances_of_move
 from cardsim.games.thirty_one.engine.rules import SharedRules
 from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, hands_among, number_of, numbers_of, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.sight import Event, Sight
-from cardsim.text.cards import CARD_COUNT, cards_in_set, set_of_cards
 
 # A holding is a hand. Just before a discard, it has the card that was drawn in the bits from here up.
 DRAWN_SHIFT = 56

@@ -12,11 +12,11 @@ from cardsim.compiled.datatypes import Bool, Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State
 from cardsim.compiled.words import byte, pick_byte, wide
+from cardsim.core.cards import ACE, CARD_COUNT, TEN
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, holds
-from cardsim.text.cards import ACE, CARD_COUNT, TEN
 
 # The house rules as numbers. Users' words for them are read here and nowhere else.
 

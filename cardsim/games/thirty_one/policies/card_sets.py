@@ -2,8 +2,8 @@
 
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import pick
+from cardsim.core.cards import ACE, CARD_COUNT, TEN
 from cardsim.games.thirty_one.view import suit
-from cardsim.text.cards import ACE, CARD_COUNT, TEN
 
 _CLUBS = sum(1 << card for card in range(0, CARD_COUNT, 4))
 ACES = sum(1 << card for card in range(4 * ACE, CARD_COUNT))

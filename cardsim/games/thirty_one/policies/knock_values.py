@@ -8,10 +8,10 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from cardsim.core.cards import ACE
 from cardsim.core.game import Rules
 from cardsim.core.policy import ArrayArgument
 from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, SharedRules, hand_value, rank_of
-from cardsim.text.cards import ACE
 from cardsim.text.options import Option, Value
 
 USUAL_KNOCK = 25

@@ -9,11 +9,11 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import each_lane, each_wide_lane
 from cardsim.compiled.rng import below_word, child, draw_below
 from cardsim.compiled.words import byte, count_bits, divide, divisor, index, nth_bit, wide
+from cardsim.core.cards import CARD_COUNT
 from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, cards_in, put_cards
 from cardsim.games.trettien.engine.state import Hidden, Seen
-from cardsim.text.cards import CARD_COUNT
 
 
 @kernel

@@ -12,6 +12,7 @@ from cardsim.compiled.datatypes import Bool, Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import filled_state
 from cardsim.compiled.words import pick, pick_byte
+from cardsim.core.cards import SEVEN, SIX
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.engine.rules import (
@@ -32,7 +33,6 @@ from cardsim.games.trettien.engine.moves import (
     NO_CARD,
     Action,
 )
-from cardsim.text.cards import SEVEN, SIX
 
 # Stands for a card that is face down. It is the 2 of clubs, which no Trettien deck has.
 UNKNOWN = 0

@@ -6,6 +6,7 @@ from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import count_bits, index, pick, wide
+from cardsim.core.cards import SIX
 from cardsim.games.thirty_one.engine.rules import FIRE
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, TURNS_SHOWN, UNUSUAL_TURNS
 from cardsim.games.thirty_one.engine.three_cards import as_set
@@ -22,7 +23,6 @@ from cardsim.games.trettien.policies.expert_outcomes import SLOTS
 from cardsim.games.trettien.policies.expert_survey import Survey
 from cardsim.games.trettien.view import NO_MOVE, UNKNOWN, View, pips, suit
 from cardsim.learning.features import bucket
-from cardsim.text.cards import SIX
 
 # The master weighs each card that it leaves for so many of the next players.
 CLOSELY_WATCHED = 2

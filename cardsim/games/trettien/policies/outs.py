@@ -10,6 +10,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import State
 from cardsim.compiled.words import byte, count_word_bits, index, pick_byte, pick_word, word, word_shift_left
+from cardsim.core.cards import TEN
 from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
@@ -17,7 +18,6 @@ from cardsim.games.thirty_one.policies.card_sets import ACES, TEN_POINTERS, card
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import GROUP, Exchanges, engine_lane, group_size
 from cardsim.games.trettien.policies.prospects import ACE_POINTS, TEN_POINTS, lacks_for_31
-from cardsim.text.cards import TEN
 
 _SUITS = 4
 _LOWEST_HIGH_CARD = 4 * TEN

@@ -3,9 +3,9 @@
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, pick_byte
+from cardsim.core.cards import ACE
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, card_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.text.cards import ACE
 
 TEN_POINTS = 2 * 10
 ACE_POINTS = 2 * 11

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cardsim.text.card_reading import Word, split_words
+from cardsim.core.card_reading import Word, split_words
 
 # For each word that the games read, the Norwegian ones.
 _NORWEGIAN = {

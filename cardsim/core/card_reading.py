@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from itertools import groupby, islice, takewhile
 from typing import Literal, NamedTuple
 
+from cardsim.core.cards import NAMES, RANK_ALONE, RANKS, SUITS, SYMBOLS, TEN, UNSEEN, spell
 from cardsim.errors import InputError, quoted
-from cardsim.text.cards import NAMES, RANK_ALONE, RANKS, SUITS, SYMBOLS, TEN, UNSEEN, spell
 
 _LONGEST_WORD = 1000  # characters. A whole deck, run together, has about a tenth of that.
 _LONGEST_SPELLING = 20
