@@ -30,20 +30,21 @@ _HOT_FUNCTIONS = (
     "trettien.engine.dealing.deal",
     "trettien.engine.turns.open_turn",
     "trettien.engine.turns.make_moves",
-    "trettien_policies_threshold",
-    "trettien_policies_chart",
-    "trettien.policies.thumb_swaps.choose_by_thumb",
-    "trettien.policies.expert_features.list_move_features",
+    "trettien_policies_thresholds_threshold",
+    "trettien_policies_thresholds_chart",
+    "trettien_policies_rules_of_thumb_habits",
+    "trettien.policies.scoring.choose_by_thumb",
+    "trettien.networks.expert.list_move_features",
     "thirty_one.engine.rounds.show_down",
-    "wide_network._round_weights",
+    "learning.network._round_weights",
     "scat.engine.turns.open_turn",
     "scat.engine.turns.make_moves",
-    "scat_policies_threshold",
+    "scat_policies_simple_threshold",
     "hopp_i_havet.engine.turns.make_moves",
-    "hopp_i_havet_policies_memory",
+    "hopp_i_havet_policies_simple__perfect_memory",
 )
 # Its loop has any length, so the last few steps are rightly made one at a time.
-_WITH_A_REMAINDER = "wide_network._round_weights"
+_WITH_A_REMAINDER = "learning.network._round_weights"
 _BOT = "bot_calls.bot"
 
 _VECTOR_STORE = re.compile(r"store <\d+ x ")

@@ -2,8 +2,10 @@
 
 import glob
 import io
+import json
 import os
 import time
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,24 @@ _MAX_UNPACKED_BYTES = 64_000_000
 _SECONDS_BETWEEN_COPIES = 1.0
 _SECONDS_BETWEEN_SAVES = 60.0
 
+# The format fixes these lists. A checkpoint's identity always holds these house rules, and any other only where it
+# is changed. So a new house rule leaves every checkpoint valid.
+_RULES_OF_31 = (
+    "knock_from",
+    "lives",
+    "swimming",
+    "three_of_a_kind",
+    "three_aces",
+    "thirty_one_costs",
+    "knocker_penalty",
+    "max_circuits",
+)
+_RULES_ALWAYS_HELD = {
+    "trettien": (*_RULES_OF_31, "deck", "knock_after_swap", "passing", "dealer_choice", "short_stock"),
+    "scat": (*_RULES_OF_31, "instant_31"),
+    "hopp-i-havet": ("books_to_win", "hand_size", "open_hands", "ending", "lucky_draw", "turn_passes_to", "book_size"),
+}
+
 
 class Checkpoint:
     """The file beside the weights that a training is to write. Trainings with other settings have other files.
@@ -31,7 +51,7 @@ class Checkpoint:
 
     def __init__(self, weights_path: Path, plan: TrainingPlan) -> None:
         self._plan = plan
-        self._identity = plan.identity()
+        self._identity = _identity_of(plan)
         self._weights_path = weights_path
         self._path = weights_path.with_name(f"{weights_path.name}.{self._identity[:_DIGITS_IN_NAME]}.checkpoint")
         self._unsaved: Learner | None = None
@@ -98,3 +118,14 @@ class Checkpoint:
                 "Add --overwrite to train from the start."
             ) from None
         return learner
+
+
+def _identity_of(plan: TrainingPlan) -> str:
+    """Returns a hash of all the settings that decide the weights."""
+    always_held = {name: plan.rules[name] for name in _RULES_ALWAYS_HELD.get(plan.game.name, ())}
+    rules = always_held | plan.game.changed_rules(plan.rules)
+    rivals = [rival.identity(plan.rules) for rival in plan.rivals]
+    start = None if plan.start is None else sha256(plan.start.tobytes()).hexdigest()
+    table = [plan.game.name, rules, plan.other_rules, plan.players, rivals]
+    schedule = [plan.policy, plan.episodes, plan.seed, start, plan.self_play]
+    return sha256(json.dumps([table, schedule], sort_keys=True).encode()).hexdigest()

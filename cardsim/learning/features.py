@@ -1,4 +1,4 @@
-"""Declares what an expert notices about a position, as groups of features.
+"""Declares what a network notices about a position, as groups of features.
 
 A group stands for one question, such as "how many players, and which turn?". It has a feature for every answer,
 and each feature has a row of the network's weights. A position lists one feature from each group that applies.
@@ -13,6 +13,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, short, wide
 
 MAX_LISTED = 192  # features of one position
+MAX_OF_A_MOVE = 64  # those among them that the position's other moves do not share
 
 
 class Group(NamedTuple):
@@ -55,7 +56,7 @@ def feature(group: Group, first: int, second: int = 0, third: int = 0) -> int:
 
 
 @inline
-def add_features(listed: Shorts, count: int, rows: tuple[int, ...], shift: int = 0) -> int:
+def add_features(listed: Shorts, count: int, rows: tuple[int, ...] | Shorts, shift: int = 0) -> int:
     """Adds rows to the `count` that are listed, and returns the new count. `shift` picks a copy of their groups."""
     for place in range(len(rows)):
         listed[index(count + place)] = rows[place] + shift
@@ -74,3 +75,12 @@ def put_features(columns: Shorts, count: int, column: int, rows: tuple[int, ...]
 def bucket(value: int, low: int, high: int) -> int:
     """Returns a number cut to a range, and counted from the range's start."""
     return min(max(wide(value), low), high) - low
+
+
+@inline
+def as_bits(answers: tuple[bool, ...]) -> int:
+    """Returns a set with a bit for each answer that is yes. The first answer has the lowest bit."""
+    bits = 0
+    for place in range(len(answers)):
+        bits |= wide(answers[place]) << place
+    return bits

@@ -4,11 +4,12 @@ The weights are rows with a number for each hidden unit. Row 0 leads from the hi
 feature has a row that leads to the hidden units. Sums are taken in a fixed order, so that every machine gets the
 same bits.
 
-An expert has WIDTH units. The functions that score take the width, and the kind of number, from the `sums` that they
-are handed. So they also serve `wide_network`.
+A master's network is twice as wide as an expert's. It learns in floats, and plays with a copy in 16-bit whole numbers.
+So its rows take no longer to add. The functions that score take the width, and the kind of number, from the `sums`
+that they are handed.
 """
 
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import numpy as np
 from llvmlite import ir
@@ -16,44 +17,50 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from cardsim.compiled.datatypes import Address, Floats, Shorts, SignedShorts
-from cardsim.compiled.jit import inline
+from cardsim.compiled.datatypes import Address, Doubles, Floats, Long, Longs, Shorts, SignedShorts
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lane_loops import each_wide_lane
 from cardsim.compiled.lowering import I32, I64
-from cardsim.compiled.memory import array_at
-from cardsim.compiled.state import State, layout_of, scratch_state
+from cardsim.compiled.memory import aligned_zeros, array_at
+from cardsim.compiled.state import State, layout_of
+from cardsim.compiled.views import MOST_LEGAL_MOVES
 from cardsim.compiled.words import index, wide
-from cardsim.learning.features import MAX_LISTED
+from cardsim.learning.features import MAX_LISTED, MAX_OF_A_MOVE, add_features
 
 Sums = Floats | SignedShorts  # a field of a state, with a number for each hidden unit
 
-WIDTH = 64
-# The output's weights take part in every step, so they learn more slowly than a feature's.
-_OUTPUT_LEARNING_RATE_SCALE = np.float32(0.1)
+EXPERT_WIDTH = 64
+MASTER_WIDTH = 128
+
+_ONE = 2048  # what a weight of 1 is in a playing copy. A sum then has room up to 16.
+_LARGEST_WHOLE = np.iinfo(np.int16).max
 
 
 class Workspace(State):
-    """Room to score the moves of one position. They share their first features, which are summed only once."""
+    """Room to score the moves of one position. The features that they all share are summed only once."""
 
-    shared_sums: Annotated[Floats, WIDTH]
-    sums: Annotated[Floats, WIDTH]
-    features: Annotated[Shorts, MAX_LISTED]
+    shared_features: Annotated[Shorts, MAX_LISTED]
+    shared_count: Long
+    shared_sums: Annotated[Floats, EXPERT_WIDTH]
+    sums: Annotated[Floats, EXPERT_WIDTH]
+
+    # Each move that has been scored has a place in these.
+    moves: Annotated[Longs, MOST_LEGAL_MOVES]  # in any numbering that the network likes
+    scores: Annotated[Doubles, MOST_LEGAL_MOVES]  # or odds, after `turn_scores_into_odds`
+    features: Annotated[Shorts, MOST_LEGAL_MOVES, MAX_OF_A_MOVE]
+    feature_counts: Annotated[Longs, MOST_LEGAL_MOVES]
+    count: Long
+
+
+class WideWorkspace(Workspace):
+    """The same, for a master's playing copy."""
+
+    shared_sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
+    sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
 
 
 WORKSPACE = layout_of(Workspace)
-
-
-class AnyWorkspace(Protocol):
-    """A `Workspace` of any width and any kind of number."""
-
-    @property
-    def shared_sums(self) -> Sums: ...
-
-    @property
-    def sums(self) -> Sums: ...
-
-    @property
-    def features(self) -> Shorts: ...
+WIDE_WORKSPACE = layout_of(WideWorkspace)
 
 
 # The next two functions are written as LLVM vectors. Those stay in registers, where a loop would go through memory.
@@ -151,43 +158,105 @@ def evaluate(weights: Address, features: Shorts, count: int, sums: Sums) -> floa
     return _output(weights, sums)
 
 
-@inline
-def sum_shared_features(weights: Address, workspace: AnyWorkspace, shared: int) -> None:
-    """Sums the workspace's first `shared` features, for `evaluate_move`."""
-    evaluate(weights, workspace.features, shared, workspace.shared_sums)
+def playing_copy(weights: Floats) -> SignedShorts:
+    """Returns the weights as whole numbers."""
+    copy = aligned_zeros(weights.shape, np.int16)
+    _round_weights(weights.reshape(-1), copy.reshape(-1))
+    return copy
+
+
+@kernel
+def _round_weights(weights: Floats, copy: SignedShorts) -> None:
+    largest = np.float32(_LARGEST_WHOLE)
+    for place in each_wide_lane(len(weights)):
+        copy[place] = np.int32(min(max(np.rint(weights[place] * np.float32(_ONE)), -largest), largest))
+
+
+# Scoring the moves of a position
 
 
 @inline
-def evaluate_move(weights: Address, workspace: AnyWorkspace, shared: int, count: int) -> float:
-    """Returns the output for the workspace's first `count` features, of which the first `shared` are summed already."""
-    _add_rows(weights, workspace.features, shared, count, workspace.shared_sums, workspace.sums)
-    return _output(weights, workspace.sums)
+def start_scoring(weights: Address, workspace: Workspace, shared_count: int) -> None:
+    """The workspace must list so many `shared_features`."""
+    evaluate(weights, workspace.shared_features, shared_count, workspace.shared_sums)
+    workspace.shared_count = shared_count
+    workspace.count = 0
 
 
 @inline
-def evaluate_column(weights: Address, workspace: AnyWorkspace, columns: Shorts, column: int, count: int) -> float:
-    """Like `evaluate_move`, for a move whose own `count` features are in a column of a table."""
-    _add_rows(weights, columns[:, column], 0, count, workspace.shared_sums, workspace.sums)
-    return _output(weights, workspace.sums)
-
-
-class _Gradient(State):
-    change: Annotated[Floats, WIDTH]
-
-
-_GRADIENT = layout_of(_Gradient)
+def score_with(weights: Address, workspace: Workspace, features: Shorts, count: int) -> float:
+    """Returns the output for the shared features together with the first `count` of these."""
+    _add_rows(weights, features, 0, count, workspace.shared_sums, workspace.sums)
+    is_playing_copy = workspace.sums.itemsize == 2
+    return _output(weights, workspace.sums) * (1 / _ONE**2 if is_playing_copy else 1.0)
 
 
 @inline
-def gradient_step(weights: Address, features: Shorts, count: int, sums: Floats, step: float) -> None:
-    """Moves the weights by `step` times the gradient of the output. `sums` are those that `evaluate` left."""
-    gradient: _Gradient = scratch_state(_GRADIENT)
-    output_weights = array_at(weights, WIDTH, np.float32)
-    rate = np.float32(step)
-    zero = np.float32(0)
-    for unit in each_wide_lane(WIDTH):
-        gradient.change[unit] = rate * output_weights[unit] if sums[unit] > 0 else zero
-    for unit in each_wide_lane(WIDTH):
-        output_weights[unit] += _OUTPUT_LEARNING_RATE_SCALE * rate * (sums[unit] if sums[unit] > 0 else zero)
-    for place in range(count):
-        add_to_row(weights, features, place, gradient.change)
+def add_move(weights: Address, workspace: Workspace, move: int, feature_count: int, bonus: float = 0.0) -> None:
+    """Scores the move whose own features are listed in the next free place. `bonus` is added to the output."""
+    place = index(workspace.count)
+    workspace.scores[place] = bonus + score_with(weights, workspace, workspace.features[place], feature_count)
+    workspace.moves[place] = move
+    workspace.feature_counts[place] = feature_count
+    workspace.count += 1
+
+
+@inline
+def copy_features(workspace: Workspace, place: int, target: Shorts) -> int:
+    """Lists all features of a scored move, with the shared ones first. Returns their number."""
+    count = add_features(target, 0, workspace.shared_features[: workspace.shared_count])
+    return add_features(target, count, workspace.features[place, : workspace.feature_counts[place]])
+
+
+# Picking one of them. These functions return its place.
+
+
+@inline
+def best_of(workspace: Workspace) -> int:
+    """Picks the first move with the highest score."""
+    best = 0
+    for place in range(workspace.count):
+        best = place if workspace.scores[place] > workspace.scores[best] else best
+    return best
+
+
+@inline
+def draw_by_scores(workspace: Workspace, temperature: float, lot: float) -> int:
+    """Picks a move by the softmax of the scores, which it overwrites. At a temperature of 0 that is the best."""
+    if temperature == 0:
+        return best_of(workspace)
+    return draw_by_odds(workspace, turn_scores_into_odds(workspace, temperature), lot)
+
+
+@inline
+def draw_by_odds(workspace: Workspace, total: float, lot: float) -> int:
+    """Picks a move by the odds, which add up to `total`. `lot` is a random number from 0 up to 1."""
+    place = 0
+    remainder = lot * total - workspace.scores[0]
+    while remainder >= 0 and place < workspace.count - 1:
+        place += 1
+        remainder -= workspace.scores[place]
+    return place
+
+
+@inline
+def turn_scores_into_odds(workspace: Workspace, temperature: float) -> float:
+    """Replaces each score by its weight under the softmax, and returns the sum of the weights.
+
+    A move that scores one `temperature` less than another is drawn about a third as often.
+    """
+    best_score = workspace.scores[best_of(workspace)]
+    total = 0.0
+    for place in range(workspace.count):
+        workspace.scores[place] = _rough_exp((workspace.scores[place] - best_score) / temperature)
+        total += workspace.scores[place]
+    return total
+
+
+@inline
+def _rough_exp(x: float) -> float:
+    """Returns (1 + x/32)^32, which is near e^x for x below 0. Unlike `exp`, it is the same on every machine."""
+    power = max(1 + x / 32, 0.0)
+    for _ in range(5):
+        power *= power
+    return power

@@ -3,29 +3,26 @@
 What the network learns from an episode is the game's own part. See `cardsim.core.training`.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from hashlib import sha256
 from itertools import count
 
 from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.compiled.calls import ask_policies
-from cardsim.compiled.datatypes import Doubles, Floats, Key
-from cardsim.compiled.jit import kernel_for
+from cardsim.compiled.datatypes import Bytes, Doubles, Floats, Key
+from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import lanes_where
-from cardsim.compiled.rng import child, root_key, uniform
+from cardsim.compiled.rng import below, child, draw_below, root_key, uniform
 from cardsim.compiled.state import State
 from cardsim.compiled.views import BaseSeen
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
-from cardsim.core.training import AnyTraining, TrainingBatch
+from cardsim.core.training import Training, TrainingBatch
 from cardsim.learning.learner import Learner
-from cardsim.learning.opponents import learner_entrant
+from cardsim.learning.network import MASTER_WIDTH, playing_copy
 from cardsim.learning.weights import aligned_copy
-from cardsim.learning.wide_network import playing_copy
 from cardsim.text.log import note
 from cardsim.text.parsing import read_settings
 from cardsim.text.wording import unrepeatable_warning
@@ -37,6 +34,7 @@ _POLISHING_SCALE = 0.3
 
 # Where a recipe has other house rules, a batch has one with this chance. After each, another has the same chance.
 _OTHER_RULES_SHARE = 0.4
+_MIXED_SHARE = 0.25  # of the games: those in which the learner meets a mixture of players
 
 _EpisodeKernel = Callable[[State, BaseSeen, object, TrainingBatch, Doubles, Key, int], bool]
 
@@ -57,7 +55,7 @@ class TrainingPlan:
     players: int | None = None  # at the start of a game, or None for all table sizes
 
     @property
-    def training(self) -> AnyTraining:
+    def training(self) -> Training:
         return self.game.load_training(self.policy)
 
     def new_learner(self) -> Learner:
@@ -67,14 +65,6 @@ class TrainingPlan:
         """Returns what a file of weights says about where it came from."""
         episodes = f"{self.episodes} {self.training.RECIPE.episode_name}"
         return f"{self.game.name}, {self.game.describe_rules(self.rules)}, {episodes}, seed {self.seed}"
-
-    def identity(self) -> str:
-        """Returns a hash of all the settings that decide the weights."""
-        start = None if self.start is None else sha256(self.start.tobytes()).hexdigest()
-        rivals = [rival.identity(self.rules) for rival in self.rivals]
-        table = [self.game.name, self.game.rules_to_store(self.rules), self.other_rules, self.players, rivals]
-        schedule = [self.policy, self.episodes, self.seed, start, self.self_play]
-        return sha256(json.dumps([table, schedule], sort_keys=True).encode()).hexdigest()
 
 
 def train(plan: TrainingPlan, learner: Learner, after_batch: Callable[[Learner], None]) -> Floats:
@@ -123,7 +113,8 @@ def _train_batch(plan: TrainingPlan, learner: Learner, rivals: CompiledPolicies,
     fills = max(episodes // len(all_lanes) // width, 1)
     memory = rivals.new_memory(width, plan.game.players[-1])
     first_scale = 1.0 if plan.start is None else _POLISHING_SCALE
-    playing_weights = playing_copy(learner.weights) if plan.training.RECIPE.has_playing_copy else learner.weights
+    is_master = plan.training.RECIPE.shape.width == MASTER_WIDTH
+    playing_weights = playing_copy(learner.weights) if is_master else learner.weights
     batch = TrainingBatch(
         learning_rate_scale=first_scale * _decay(1 - learner.episodes_done / plan.episodes),
         self_play=plan.self_play,
@@ -144,7 +135,7 @@ def _train_batch(plan: TrainingPlan, learner: Learner, rivals: CompiledPolicies,
 @cache
 def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
     turns = game.load_turns()
-    training = game.load_training(policy)
+    _, _, start_episodes, choose_move, learn = game.load_training(policy)
 
     @kernel_for(f"{game.name}_{policy}")
     def play_episodes(
@@ -154,15 +145,39 @@ def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
         for fill in range(fills):
             for slot in range(len(memory)):
                 memory[slot] = 0
-            training.start_episodes(hidden, seen, experience, batch, child(key, fill))
+            start_episodes(hidden, seen, experience, batch, child(key, fill))
             while turns.any_playing(hidden):
                 turns.open_turn(hidden, seen)
                 ask_policies(seen, batch.rival_calls)
-                for lane in lanes_where(seen.entrant, learner_entrant(batch)):
-                    seen.move[lane] = training.choose_move(seen, lane, experience, batch)
+                for lane in lanes_where(seen.entrant, len(batch.rival_calls)):
+                    seen.move[lane] = choose_move(seen, lane, experience, batch)
                 if not turns.play_moves(hidden, seen):
                     return False
-            training.learn(hidden, seen, experience, batch)
+            learn(hidden, seen, experience, batch)
         return True
 
     return play_episodes
+
+
+@inline
+def seat_learner_and_rivals(entrants: Bytes, players: int, lane: int, batch: TrainingBatch, key: Key) -> None:
+    """Fills one lane of `entrants`, which has a row per position.
+
+    The learner gets one position for sure. The others go all to the learner, or all to one rival, or to a mixture.
+    """
+    rivals = len(batch.rival_calls)
+    learner = rivals  # its number as an entrant comes after theirs
+    kind_of_game = uniform(child(key, 0))
+    one_rival, spare_bits = draw_below(child(key, 1), rivals)
+    # In a mixture the learner has this many lots, where each rival has one.
+    learner_lots = int(batch.self_play * 2 * rivals)
+
+    for position in range(players):
+        if kind_of_game < batch.self_play:
+            entrants[position, lane] = learner
+        elif kind_of_game > 1 - _MIXED_SHARE:
+            lot = below(child(key, 2 + position), rivals + learner_lots)
+            entrants[position, lane] = lot if lot < rivals else learner
+        else:
+            entrants[position, lane] = one_rival
+    entrants[below(spare_bits, players), lane] = learner

@@ -13,15 +13,13 @@ from numpy.typing import ArrayLike
 
 from cardsim.compiled.datatypes import Floats
 from cardsim.compiled.memory import aligned_zeros
-from cardsim.core.policy import Arguments, ArrayArgument
+from cardsim.core.policy import ArrayArgument
 from cardsim.core.training import Shape
 from cardsim.errors import InputError
 from cardsim.text.files import read_path, write_atomically
-from cardsim.text.options import Option
 
 FORMAT = "cardsim-weights/1"
 SHIPPED = "shipped"
-WEIGHTS_OPTION = Option("weights", SHIPPED, "A file from `cardsim train`.")
 
 _MAX_UNPACKED_BYTES = 8_000_000
 _LARGEST_STEP = np.float32(127)  # of a signed byte
@@ -61,13 +59,6 @@ def save_weights(path: Path, weights: Floats, made_by: str, overwrite: bool) -> 
 def weights_file(given: object, shipped: Path) -> Path:
     """Returns the file that a value of the parameter `weights` names."""
     return shipped if given == SHIPPED else read_path(given, "weights")
-
-
-def weights_in(arguments: Arguments) -> ArrayArgument:
-    """Returns the weights among a policy's arguments, where they come last."""
-    weights = arguments[-1]
-    assert isinstance(weights, ArrayArgument)
-    return weights
 
 
 def load_weights(path: Path, shape: Shape) -> ArrayArgument:

@@ -1,55 +1,86 @@
-"""The hands to knock at, as parameters and in their form for compiled code."""
+"""The hands to knock at, alone or in a grid: as parameters, and in their form for compiled code."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from cardsim.core.game import Rules
+from cardsim.compiled.datatypes import Address, Byte
+from cardsim.compiled.jit import inline
+from cardsim.compiled.memory import array_at
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
 from cardsim.core.policy import ArrayArgument
+from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.house_rules import ABOVE_ANY_VALUE, SharedRules
 from cardsim.games.thirty_one.engine.scoring import hand_value, rank_of
+from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.cards import ACE
-from cardsim.text.options import Option, Value
+from cardsim.text.options import Option, Settings, Value
 
 USUAL_KNOCK = 25
 
-_RulePairs = tuple[tuple[str, Value], ...]
-_EncodeHouseRules = Callable[[Rules], SharedRules]
+_FEWEST_PLAYERS = PLAYERS[0]
+_GRID_ROWS = len(PLAYERS)
 
 
 def knock_option(name: str, meaning: str, tries: tuple[float, ...]) -> Option:
     return Option(name, USUAL_KNOCK, meaning, span=(0, 32), whole=False, tries=tries)
 
 
-class KnockEncoder:
-    """Turns thresholds into half points, under one game's rules."""
+class KnockGrid(NamedTuple):
+    """The shape of a grid of hands to knock at. It has a row for each number of players left."""
 
-    def __init__(self, encode_house_rules: _EncodeHouseRules) -> None:
-        self._encode_house_rules = encode_house_rules
+    first_turns: tuple[int, ...]  # each column holds from one of these turns up to the next
+    counts_own_turns: bool  # or else everyone's
 
-    def one(self, knock: Value, rules: Rules) -> int:
-        """Returns the lowest value that reaches a threshold and that some hand has.
+    def parameter(self, players: int, first_turn: int) -> str:
+        """Returns the name of a cell."""
+        letter = "c" if self.counts_own_turns else "t"
+        return f"p{players}{letter}{first_turn}"
 
-        So thresholds that play alike, such as 22 and 24 in Trettien, get equal arguments.
-        """
-        thresholds = _distinct_thresholds(self._encode_house_rules, tuple(rules.items()))
-        return thresholds[bisect_left(thresholds, min(2 * float(knock), thresholds[-1]))]
+    def options(self, tries: tuple[float, ...]) -> list[Option]:
+        """Returns a parameter for each cell, row by row."""
+        when = "on its own turn" if self.counts_own_turns else "from turn"
+        return [
+            knock_option(
+                self.parameter(players, turn),
+                f"The hand to knock at with {players} players left, {when} {turn}.",
+                tries,
+            )
+            for players, turn in product(PLAYERS, self.first_turns)
+        ]
 
-    def cells(self, knocks: Iterable[Value], rules: Rules) -> ArrayArgument:
-        """Returns a grid's thresholds as an array of bytes."""
-        return ArrayArgument(np.array([self.one(knock, rules) for knock in knocks], np.uint8))
+    def encode(self, settings: Settings, house_rules: SharedRules) -> ArrayArgument:
+        """Returns the cells as `knock_in_grid` reads them."""
+        knocks = [settings[self.parameter(players, turn)] for players, turn in product(PLAYERS, self.first_turns)]
+        return ArrayArgument(np.array(encode_knocks(knocks, house_rules), np.uint8))
 
 
-@cache
-def _distinct_thresholds(encode_house_rules: _EncodeHouseRules, rules: _RulePairs) -> list[int]:
-    """Returns the values with which a player can be to move, and then one that never knocks."""
-    house_rules = encode_house_rules(dict(rules))
+@inline
+def knock_in_grid(view: SharedView, grid: KnockGrid, cells: Address) -> Byte:
+    """Returns the hand to knock at now, in half points. It does not branch."""
+    columns = len(grid.first_turns)
+    knocks = array_at(cells, _GRID_ROWS * columns, np.uint8)
+    first_cell = (view.players - _FEWEST_PLAYERS) * columns
+    turn = pick_short(grid.counts_own_turns, view.circuit, view.turn)
+    knock = byte(0)
+    for column in range(columns):
+        knock = pick_byte(turn >= short(grid.first_turns[column]), knocks[index(first_cell + column)], knock)
+    return knock
+
+
+def encode_knocks(knocks: Iterable[Value], house_rules: SharedRules) -> list[int]:
+    """Turns thresholds into half points. Each becomes the lowest value that reaches it, and that some hand has.
+
+    So thresholds that play alike, such as 22 and 24 in Trettien, get equal arguments.
+    """
+    # Nobody is ever to move with a hand that ends the round at once.
     never = min(int(house_rules.instant_value), ABOVE_ANY_VALUE)
-    return [*(value for value in attainable_values(house_rules) if value < never), never]
+    thresholds = [*(value for value in attainable_values(house_rules) if value < never), never]
+    return [thresholds[bisect_left(thresholds, min(2 * float(knock), never))] for knock in knocks]
 
 
 class _ScoringRules(NamedTuple):

@@ -1,4 +1,4 @@
-"""Lists the pass and the ten swaps of many positions at once, for the policies that score each of them.
+"""Values the exchanges of many positions at once, for the policies that score each of them.
 
 A policy may have only a few of the engine's lanes. So its positions are gathered into small groups, and the loops run
 over a group's own lanes. Those loops must not branch. Values are in half points. A policy goes about it like this:
@@ -6,7 +6,7 @@ over a group's own lanes. Those loops must not branch. Values are in half points
     start_choosing(seen, entrant, exchanges)
     while list_next_group(seen, exchanges):
         ...  # fill in exchanges.score
-        choose_highest(seen, exchanges)
+        choose_highest(seen, exchanges, PLAIN_ORDER)
 
 After that, `chosen_exchange` has the answer for each of its lanes.
 """
@@ -15,9 +15,10 @@ from itertools import combinations
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.compiled.calls import set_own_move
-from cardsim.compiled.datatypes import Bytes, Doubles, Long, Longs, Shorts
+from cardsim.compiled.datatypes import Address, Bytes, Doubles, Flags, Long, Longs, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lane_loops import each_lane
 from cardsim.compiled.lanes import lanes_where
@@ -26,44 +27,38 @@ from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
 from cardsim.games.thirty_one.engine.scoring import hand_value
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.games.thirty_one.policies.knock_values import KnockGrid, knock_in_grid
 from cardsim.games.trettien.engine.house_rules import HouseRules
-from cardsim.games.trettien.engine.moves import PASS, SWAP_ALL, swap_of_cards
+from cardsim.games.trettien.engine.moves import swap_of_cards
 from cardsim.games.trettien.engine.state import Seen
-from cardsim.games.trettien.policies.knocking import Exchange, knock_or_make, plain_exchange
-from cardsim.games.trettien.policies.routine import is_routine
-from cardsim.games.trettien.view import View
+from cardsim.games.trettien.tactics import (
+    EXCHANGE_COUNT,
+    KEPT,
+    KEPT_SLOTS,
+    LEFT_SLOTS,
+    SLOTS,
+    THE_PASS,
+    THE_SWAP_OF_ALL,
+    Exchange,
+    is_routine,
+    knock_or_make,
+    plain_exchange,
+)
+from cardsim.games.trettien.view import PASS, SWAP_ALL, View
 
 GROUP = 32  # lanes
-MADE = 2 * 24  # the least that three cards of one suit are worth
 
-# The six cards in play have slots: 0 to 2 in the hand, and 3 to 5 in the middle.
-SLOTS = 6
-_HAND = {0, 1, 2}
-_MIDDLE = {3, 4, 5}
-_SINGLE_SWAPS = [(give, take) for give in sorted(_HAND) for take in sorted(_MIDDLE)]
+# Two orders of the swaps, for breaking ties. The pass comes before either. The first is that of `plain_exchange`,
+# which gives the lowest card and takes the highest.
+PLAIN_ORDER = np.array([3, 2, 1, 6, 5, 4, 9, 8, 7, THE_SWAP_OF_ALL], np.uint64)
+ALL_THREE_FIRST = np.array([THE_SWAP_OF_ALL, 1, 2, 3, 4, 5, 6, 7, 8, 9], np.uint64)
 
-# The options, each as the slots that it keeps: the pass, the swap of all three, and then the single swaps.
-_KEPT = [_HAND, _MIDDLE, *(_HAND ^ set(swap) for swap in _SINGLE_SWAPS)]
-OPTIONS = len(_KEPT)
-THE_PASS = 0
-THE_SWAP_OF_ALL = 1
-KEPT_SLOTS = np.array([sorted(kept) for kept in _KEPT], np.uint64)
-LEFT_SLOTS = np.array([sorted((_HAND | _MIDDLE) - kept) for kept in _KEPT], np.uint64)
-# The slots that each option gives and takes. They mean nothing for the first two.
-SWAPPED_SLOTS = np.array([(0, 0), (0, 0), *_SINGLE_SWAPS], np.uint64)
-
-# `plain_exchange` breaks ties in this order: the pass, the swap that gives the lowest card and takes the highest,
-# and last the swap of all three. Adding these fractions to whole scores does the same.
-_SWAPS_BY_PREFERENCE = [(give, take) for give in sorted(_HAND) for take in sorted(_MIDDLE, reverse=True)]
-_KEPT_BY_PREFERENCE = [_HAND, *(_HAND ^ set(swap) for swap in _SWAPS_BY_PREFERENCE), _MIDDLE]
-TIE_BREAKS = np.array([-_KEPT_BY_PREFERENCE.index(kept) / OPTIONS for kept in _KEPT])
-
-# Every hand that the six cards can make, with the options' own first.
-_HANDS = _KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in _KEPT]
+# Every hand that the six cards can make, with the exchanges' own first.
+_HANDS = KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in KEPT]
 _HAND_COUNT = len(_HANDS)
 _HAND_SLOTS = np.array([sorted(hand) for hand in _HANDS], np.uint64)
-# For each option, the numbers of the nine hands that are one more swap away.
-_NEXT_HANDS = np.array([[_HANDS.index(hand) for hand in _HANDS if len(hand & kept) == 2] for kept in _KEPT], np.uint64)
+# For each exchange, the numbers of the nine hands that are one more swap away.
+_NEXT_HANDS = np.array([[_HANDS.index(hand) for hand in _HANDS if len(hand & kept) == 2] for kept in KEPT], np.uint64)
 
 
 class Exchanges(State):
@@ -71,6 +66,7 @@ class Exchanges(State):
     chosen_move: Annotated[Shorts, LANES]
     chosen_value: Annotated[Bytes, LANES]
     needs_scoring: Annotated[Bytes, LANES]
+    middle_feeds: Annotated[Flags, LANES]  # as the middle lies now. Only `choose_by_thumb` fills it in.
 
     # The engine's lanes that need scoring, in order. The group in hand is those from `start` up to `stop`.
     queue: Annotated[Bytes, LANES]
@@ -80,11 +76,11 @@ class Exchanges(State):
 
     # For each lane of the group. Past the end of a short group they hold rubbish, which does no harm.
     cards: Annotated[Bytes, SLOTS, GROUP]
-    value: Annotated[Bytes, _HAND_COUNT, GROUP]  # the first rows are those of the options
-    next_value: Annotated[Bytes, OPTIONS, GROUP]  # the most that one more swap could make of it
-    score: Annotated[Doubles, OPTIONS, GROUP]
+    value: Annotated[Bytes, _HAND_COUNT, GROUP]  # the first rows are those of the exchanges
+    next_value: Annotated[Bytes, EXCHANGE_COUNT, GROUP]  # the most that one more swap could make of it
+    score: Annotated[Doubles, EXCHANGE_COUNT, GROUP]
     best_score: Annotated[Doubles, GROUP]
-    best_option: Annotated[Longs, GROUP]
+    best_exchange: Annotated[Longs, GROUP]
 
 
 EXCHANGES = layout_of(Exchanges)
@@ -109,7 +105,7 @@ def start_choosing(seen: Seen, entrant: int, exchanges: Exchanges) -> None:
 
 @kernel
 def list_next_group(seen: Seen, exchanges: Exchanges) -> bool:
-    """Takes the next group off the queue, and values its options. Returns False if the queue is empty."""
+    """Takes the next group off the queue, and values its exchanges. Returns False if the queue is empty."""
     exchanges.start = exchanges.stop
     exchanges.stop = min(exchanges.start + GROUP, exchanges.queued)
     if group_size(exchanges) == 0:
@@ -120,28 +116,29 @@ def list_next_group(seen: Seen, exchanges: Exchanges) -> bool:
     house_rules = local_copy(seen.house_rules)
     for hand in range(not_unrolled(_HAND_COUNT)):
         _value_hands(exchanges, hand, house_rules)
-    for option in range(not_unrolled(OPTIONS)):
-        _value_next_swaps(exchanges, option)
+    for exchange in range(not_unrolled(EXCHANGE_COUNT)):
+        _value_next_swaps(exchanges, exchange)
     return True
 
 
 @kernel
-def choose_highest(seen: Seen, exchanges: Exchanges) -> None:
-    """Chooses the legal option with the highest score, in each lane of the group. Among equals it is the first."""
+def choose_highest(seen: Seen, exchanges: Exchanges, swaps_in_order: NDArray[np.uint64]) -> None:
+    """Chooses the legal exchange with the highest score, in each lane of the group. Among equals it is the first."""
     may_pass = seen.house_rules.passing
     for lane in each_lane(GROUP):
         exchanges.best_score[lane] = exchanges.score[THE_PASS, lane] if may_pass else -np.inf
-        exchanges.best_option[lane] = THE_PASS
-    for option in range(THE_PASS + 1, not_unrolled(OPTIONS)):
+        exchanges.best_exchange[lane] = THE_PASS
+    for exchange in swaps_in_order:
         for lane in each_lane(GROUP):
-            is_better = exchanges.score[option, lane] > exchanges.best_score[lane]
-            exchanges.best_option[lane] = pick(is_better, option, exchanges.best_option[lane])
-            exchanges.best_score[lane] = max(exchanges.best_score[lane], exchanges.score[option, lane])
+            is_better = exchanges.score[exchange, lane] > exchanges.best_score[lane]
+            exchanges.best_exchange[lane] = pick(is_better, exchange, exchanges.best_exchange[lane])
+            exchanges.best_score[lane] = max(exchanges.best_score[lane], exchanges.score[exchange, lane])
 
     for lane in range(group_size(exchanges)):
-        best = index(exchanges.best_option[lane])
-        given = exchanges.cards[SWAPPED_SLOTS[best, 0], lane]
-        taken = exchanges.cards[SWAPPED_SLOTS[best, 1], lane]
+        best = index(exchanges.best_exchange[lane])
+        # The slots are in order, so a single swap gives the first that it leaves, and takes the last that it keeps.
+        given = exchanges.cards[LEFT_SLOTS[best, 0], lane]
+        taken = exchanges.cards[KEPT_SLOTS[best, 2], lane]
         swap = pick_short(best == THE_SWAP_OF_ALL, SWAP_ALL, swap_of_cards(given, taken))
         exchanges.chosen_move[engine_lane(exchanges, lane)] = pick_short(best == THE_PASS, PASS, swap)
         exchanges.chosen_value[engine_lane(exchanges, lane)] = exchanges.value[best, lane]
@@ -154,10 +151,13 @@ def chosen_exchange(exchanges: Exchanges, lane: int) -> Exchange:
 
 
 @inline
-def knock_or_make_chosen(seen: Seen, entrant: int, exchanges: Exchanges, knock: int) -> None:
-    """Fills in an entrant's moves. It knocks with `knock` or more, and otherwise makes the chosen exchange."""
+def knock_or_make_chosen(
+    seen: Seen, entrant: int, exchanges: Exchanges, grid: KnockGrid, cells: Address, swaps_first: bool
+) -> None:
+    """Fills in an entrant's moves. It knocks by a grid, and otherwise makes the chosen exchange."""
     for lane in each_lane(LANES):
-        move = knock_or_make(View(seen, lane), chosen_exchange(exchanges, lane), knock, False)
+        view = View(seen, lane)
+        move = knock_or_make(view, chosen_exchange(exchanges, lane), knock_in_grid(view, grid, cells), swaps_first)
         set_own_move(seen, entrant, lane, move)
 
 
@@ -186,7 +186,7 @@ def gather_cards(exchanges: Exchanges, engine_rows: Bytes, group_rows: Bytes) ->
 
 @inline
 def in_slots(rows: Bytes, slots: Longs, lane: int) -> Cards:
-    """Returns what a lane holds in three slots, such as `KEPT_SLOTS[option]`."""
+    """Returns what a lane holds in three slots, such as `KEPT_SLOTS[exchange]`."""
     return rows[slots[0], lane], rows[slots[1], lane], rows[slots[2], lane]
 
 
@@ -198,9 +198,9 @@ def _value_hands(exchanges: Exchanges, hand: int, house_rules: HouseRules) -> No
 
 
 @inline
-def _value_next_swaps(exchanges: Exchanges, option: int) -> None:
+def _value_next_swaps(exchanges: Exchanges, exchange: int) -> None:
     for lane in each_lane(GROUP):
         best = byte(0)
         for swap in range(_NEXT_HANDS.shape[1]):
-            best = max(best, exchanges.value[_NEXT_HANDS[option, swap], lane])
-        exchanges.next_value[option, lane] = best
+            best = max(best, exchanges.value[_NEXT_HANDS[exchange, swap], lane])
+        exchanges.next_value[exchange, lane] = best

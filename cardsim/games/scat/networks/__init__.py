@@ -1,0 +1,1 @@
+"""The network of Scat's expert: what it notices, its shipped weights, and its training."""

@@ -1,0 +1,204 @@
+"""The policies that need no network: `random`, `threshold`, `chart` and `habits`.
+
+`habits` plays exactly as the page of `cardsim chart --page` says, and `printed` has those words. A habit that is off
+has the value 0. Values are in half points.
+"""
+
+import math
+from typing import NamedTuple
+
+from cardsim.compiled.calls import Calling
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.jit import inline
+from cardsim.compiled.rng import below
+from cardsim.compiled.words import pick, wide
+from cardsim.core.builtin import Builtin, Form
+from cardsim.core.game import Rules
+from cardsim.core.phrases import Phrase
+from cardsim.core.policy import Arguments
+from cardsim.games.scat.engine.house_rules import encode_house_rules
+from cardsim.games.scat.tactics import (
+    KEEP_HAND,
+    choice_count,
+    chosen_move,
+    hand_after,
+    makes_31,
+    take_knock_or_draw,
+    top_after,
+)
+from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, suit
+from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
+from cardsim.games.thirty_one.policies.knock_values import KnockGrid, encode_knocks, knock_in_grid, knock_option
+from cardsim.games.thirty_one.tactics import is_one_card_from_31
+from cardsim.text.options import Option, Settings, Value
+
+GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
+
+
+@inline
+def random(view: View) -> int:
+    """Makes any legal move, each as likely as the next. After a draw it discards any of the four cards."""
+    return chosen_move(view, below(view._random_bits(), choice_count(view)))
+
+
+@inline
+def threshold(view: View, knock: int, gain: int) -> int:
+    """Takes the top discard if that raises its hand to 31, or by `gain` points or more.
+
+    Otherwise it knocks with a hand worth `knock` or more, and draws with a lower one.
+    It always gives up the card that leaves the highest value. Among equals, it gives up the lowest card.
+    """
+    return take_knock_or_draw(view, knock, gain)
+
+
+@inline
+def chart(view: View, gain: int, knocks: Address) -> int:
+    """Plays as threshold, with the hand to knock at read from a chart. `cardsim chart` fills it in.
+
+    The chart has a parameter for each number of players left, and for its own turns 1, 2, 3, 4 to 5, and 6 on.
+    """
+    return take_knock_or_draw(view, knock_in_grid(view, GRID, knocks), gain)
+
+
+class _Habits(NamedTuple):
+    wait: int
+    hope: int
+    feed: int
+    wary: int
+    polish: int
+
+
+class _Choice(NamedTuple):
+    points: int
+    choice: int
+
+
+@inline
+def habits(view: View, gain: int, wait: int, hope: int, feed: int, wary: int, polish: int, knocks: Address) -> int:
+    """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as chart.
+
+    It keeps the three cards with the highest score. The score is their value, changed by the points of its habits.
+    After a knock, only the value counts.
+    """
+    own = _Habits(wait, hope, feed, wary, polish)
+    if makes_31(view):
+        return view.best_swap
+    best = _best_choice(view, own)
+    if view.must_discard or best.points >= _count_of_hand(view, view.hand, own) + _gain_to_take(view, gain, own):
+        return chosen_move(view, best.choice)
+    return KNOCK if _wants_to_knock(view, knocks, own) else DRAW
+
+
+@inline
+def _best_choice(view: View, own: _Habits) -> _Choice:
+    """Returns the card to give up that counts most. Among equals it is the lowest."""
+    best = _Choice(_count_of_choice(view, 0, own), 0)
+    for choice in range(1, KEEP_HAND + wide(view.must_discard)):
+        count = _count_of_choice(view, choice, own)
+        if count > best.points or (count == best.points and top_after(view, choice) < top_after(view, best.choice)):
+            best = _Choice(count, choice)
+    return best
+
+
+@inline
+def _count_of_choice(view: View, choice: int, own: _Habits) -> int:
+    feeds = not view.knocked and _next_player_collects(view, suit(top_after(view, choice)))
+    return _count_of_hand(view, hand_after(view, choice), own) - pick(feeds, own.feed, 0)
+
+
+@inline
+def _count_of_hand(view: View, hand: Cards, own: _Habits) -> int:
+    has_hope = not view.knocked and is_one_card_from_31(as_bytes(hand))
+    return view._half_points_of(*hand) + pick(has_hope, own.hope, 0)
+
+
+@inline
+def _next_player_collects(view: View, some_suit: int) -> bool:
+    collects = False
+    for card in view.known(1):
+        collects |= card != UNKNOWN and suit(card) == some_suit
+    return collects
+
+
+@inline
+def _gain_to_take(view: View, gain: int, own: _Habits) -> int:
+    a, b, c = view.hand
+    is_one_suit = suit(a) == suit(b) and suit(a) == suit(c)
+    return pick(own.polish > 0 and is_one_suit, min(own.polish, gain), gain)
+
+
+@inline
+def _wants_to_knock(view: View, knocks: Address, own: _Habits) -> bool:
+    value = wide(view._half_points)
+    enough = wide(knock_in_grid(view, GRID, knocks)) + pick(_all_have_taken(view), own.wary, 0)
+    waits = own.wait > 0 and own.wait <= value < THIRTY_ONE
+    return view.can_knock and value >= enough and not waits
+
+
+@inline
+def _all_have_taken(view: View) -> bool:
+    """Tells whether every opponent holds a card from the discard pile."""
+    have_taken = True
+    for opponent in range(1, view.players):
+        have_taken &= view.known(opponent)[0] != UNKNOWN
+    return have_taken
+
+
+def _habit_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
+    return Option(name, 0, meaning, span=(0, 32), tries=(0, *tries))
+
+
+# In the order of the function's arguments.
+_HABIT_OPTIONS = (
+    _habit_option(
+        "wait", "It does not knock with this hand or better, short of 31. 0 turns that off.", (25, 26, 27, 28, 29, 30)
+    ),
+    _habit_option("hope", "Points for two cards of one suit that are worth ten or more each.", (1, 2, 3, 5, 7)),
+    _habit_option("feed", "Points off for discarding a card of a suit that the next player collects.", (1, 2, 3, 5)),
+    _habit_option(
+        "wary", "Points added to the hand to knock at, once every opponent holds a card from the pile.", (1, 2, 3, 5, 8)
+    ),
+    _habit_option(
+        "polish", "With three cards of one suit, it takes the discard for this gain. 0 turns that off.", (1, 2, 3)
+    ),
+)
+GAIN = Option(
+    "gain",
+    4,
+    "The points that the top discard must gain to be taken.",
+    span=(0, 32),
+    whole=False,
+    tries=tuple(range(1, 9)),
+)
+_CELL_OPTIONS = GRID.options(tries=tuple(range(16, 32)))
+
+
+def _half_points(points: Value) -> int:
+    return math.ceil(2 * float(points))
+
+
+def _encode_threshold(settings: Settings, rules: Rules) -> Arguments:
+    [knock] = encode_knocks([settings["knock"]], encode_house_rules(rules))
+    return knock, _half_points(settings["gain"])
+
+
+def _encode_chart(settings: Settings, rules: Rules) -> Arguments:
+    return _half_points(settings["gain"]), GRID.encode(settings, encode_house_rules(rules))
+
+
+def _encode_habits(settings: Settings, rules: Rules) -> Arguments:
+    gain, cells = _encode_chart(settings, rules)
+    points = [_half_points(settings[option.name]) for option in _HABIT_OPTIONS]
+    return gain, *points, cells
+
+
+RANDOM = Builtin(Form(random, cost=3), reveals_hand=False, phrase=Phrase("play at random"))
+THRESHOLD = Builtin(
+    Form(threshold, Calling.ALL_LANES),
+    options=(knock_option("knock", "The hand to knock at.", tries=tuple(range(15, 32))), GAIN),
+    encode=_encode_threshold,
+    phrase=Phrase("knock at {knock}", "knocking at {knock}"),
+)
+CHART = Builtin(Form(chart, Calling.ALL_LANES), (GAIN, *_CELL_OPTIONS), _encode_chart)
+HABITS = Builtin(Form(habits, cost=5), (GAIN, *_HABIT_OPTIONS, *_CELL_OPTIONS), _encode_habits)

@@ -1,0 +1,127 @@
+"""What the policies and the networks of Trettien and Scat count alike. Values are in half points."""
+
+from cardsim.compiled.datatypes import Byte
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import byte, pick, pick_byte
+from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.scoring import card_value, rank_of, same_suit
+from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.games.thirty_one.view import SharedView, suit
+from cardsim.learning.features import bucket
+from cardsim.text.cards import ACE, CARD_COUNT, TEN
+
+TEN_POINTS = 2 * 10
+ACE_POINTS = 2 * 11
+
+# Sets of cards. A set has one bit for each card of the deck.
+
+_CLUBS = sum(1 << card for card in range(0, CARD_COUNT, 4))
+ACES = sum(1 << card for card in range(4 * ACE, CARD_COUNT))
+TEN_POINTERS = sum(1 << card for card in range(4 * TEN, 4 * ACE))
+
+
+@inline
+def cards_of_suit(wanted_suit: int) -> int:
+    return _CLUBS << wanted_suit
+
+
+@inline
+def cards_of_same_rank(card: int) -> int:
+    return 0b1111 << (card - suit(card))
+
+
+@inline
+def cards_worth_at_least(points: int) -> int:
+    """`points` must be 2 or more."""
+    lowest_card = 4 * (min(points, 10) - 2)
+    return pick(points <= 10, -1 << lowest_card, pick(points == 11, ACES, 0))
+
+
+# Facts about a hand that tell how it could improve. None of these functions branches.
+
+
+@inline
+def count_aces(hand: Cards) -> Byte:
+    a, b, c = hand
+    return byte(byte(rank_of(a) == ACE) + byte(rank_of(b) == ACE) + byte(rank_of(c) == ACE))
+
+
+@inline
+def has_twins(hand: Cards) -> bool:
+    """Tells whether two of the cards have one rank."""
+    a, b, c = hand
+    return (rank_of(a) == rank_of(b)) | (rank_of(a) == rank_of(c)) | (rank_of(b) == rank_of(c))
+
+
+@inline
+def lacks_for_31(hand: Cards, missing: int) -> bool:
+    """Tells whether two of the cards share a suit, and are worth `missing` less than 31."""
+    a, b, c = hand
+    wanted = byte(THIRTY_ONE - missing)
+    return (_suited_value(a, b) == wanted) | (_suited_value(a, c) == wanted) | (_suited_value(b, c) == wanted)
+
+
+@inline
+def best_pair_value(hand: Cards) -> Byte:
+    """Returns the most that two cards of one suit are worth together, or 0 if no two share a suit."""
+    a, b, c = hand
+    return max(max(_suited_value(a, b), _suited_value(a, c)), _suited_value(b, c))
+
+
+@inline
+def count_tens(hand: Cards) -> Byte:
+    """Counts the cards that are worth ten."""
+    a, b, c = hand
+    return byte(byte(_is_worth_ten(a)) + byte(_is_worth_ten(b)) + byte(_is_worth_ten(c)))
+
+
+@inline
+def _is_worth_ten(card: Byte) -> bool:
+    return card_value(card) == TEN_POINTS
+
+
+@inline
+def is_one_card_from_31(hand: Cards) -> bool:
+    """Tells whether two of the cards share a suit, and are worth ten or more each."""
+    a, b, c = hand
+    return _are_high_and_suited(a, b) | _are_high_and_suited(a, c) | _are_high_and_suited(b, c)
+
+
+@inline
+def _are_high_and_suited(a: Byte, b: Byte) -> bool:
+    return same_suit(a, b) & are_both_high(a, b)
+
+
+@inline
+def are_both_high(a: Byte, b: Byte) -> bool:
+    """Tells whether two cards are worth ten or more each."""
+    return min(card_value(a), card_value(b)) >= TEN_POINTS
+
+
+@inline
+def _suited_value(a: Byte, b: Byte) -> Byte:
+    return pick_byte(same_suit(a, b), card_value(a) + card_value(b), 0)
+
+
+# The table, as the networks' features count it. These numbers are part of the weights format.
+
+TABLE_SIZES = 4  # 2, 3, 4, and more
+
+# The role that an opponent has for the mover. A network learns about each role apart.
+MOVES_NEXT = 0  # and 1 for the player after that
+MOVES_LATER = 2
+HAS_HAD_LAST_TURN = 3
+HAS_KNOCKED = 4
+ROLES = 5
+
+
+@inline
+def table_size_of(view: SharedView) -> int:
+    return bucket(view.players, 2, 5)
+
+
+@inline
+def role_of(view: SharedView, opponent: int) -> int:
+    if view.knocked and opponent >= view.knocker:
+        return HAS_KNOCKED if opponent == view.knocker else HAS_HAD_LAST_TURN
+    return min(MOVES_NEXT + opponent - 1, MOVES_LATER)

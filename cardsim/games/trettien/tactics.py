@@ -1,0 +1,119 @@
+"""What Trettien's policies and networks all build on: the exchanges, knocking at a threshold, and routine play.
+
+An exchange is a swap or the pass. It is known by its number: 0 is the pass, then come the nine single swaps, and last
+the swap of all three. The six cards in play have slots: 0 to 2 in the hand, and 3 to 5 in the middle.
+
+Values are in half points.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import byte, pick_byte, pick_short, short, wide
+from cardsim.games.thirty_one.engine.house_rules import THIRTY_ONE
+from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock, swap
+
+SLOTS = 6
+_HAND = {0, 1, 2}
+_MIDDLE = {3, 4, 5}
+# Each exchange as the slots that it keeps.
+KEPT = [_HAND, *(_HAND ^ {give, take} for give in sorted(_HAND) for take in sorted(_MIDDLE)), _MIDDLE]
+EXCHANGE_COUNT = len(KEPT)
+THE_PASS = KEPT.index(_HAND)
+THE_SWAP_OF_ALL = KEPT.index(_MIDDLE)
+# A row for each exchange, with three slots in order.
+KEPT_SLOTS = np.array([sorted(kept) for kept in KEPT], np.uint64)
+LEFT_SLOTS = np.array([sorted((_HAND | _MIDDLE) - kept) for kept in KEPT], np.uint64)
+
+ONE_POINT = 2
+# The mean dealt hand is worth 15.8.
+_WORTH_KEEPING = 2 * 16
+# After so many circuits a round counts as dragging on. Waiting costs a policy nothing, so it could wait for ever.
+# The policies' descriptions quote this number.
+PATIENCE = 8
+_ROUTINE_KNOCK = 2 * 24
+
+
+@inline
+def is_legal(view: View, exchange: int, knocks: bool) -> bool:
+    if exchange == THE_PASS:
+        return view.can_knock if knocks else view.can_pass
+    return view.can_swap_and_knock or not knocks
+
+
+@inline
+def move_for(view: View, exchange: int, knocks: bool) -> int:
+    if exchange == THE_PASS:
+        move = PASS
+    elif exchange == THE_SWAP_OF_ALL:
+        move = SWAP_ALL
+    else:
+        given, taken = divmod(wide(exchange) - 1, 3)
+        move = swap(view.hand[given], view.middle[taken])
+    return and_knock(move) if knocks else move
+
+
+# The functions below run in all lanes at once, so they have no branches.
+
+
+class Exchange(NamedTuple):
+    """A swap or the pass, and what the hand is worth after it."""
+
+    move: Short
+    value: Byte
+
+
+@inline
+def plain_exchange(view: View) -> Exchange:
+    """Returns the best exchange if that gains, or if a pass is not allowed. Or else it returns the pass."""
+    swaps = (view._best_half_points > view._half_points) | (not view.can_pass)
+    move = pick_short(swaps, view.best_swap, PASS)
+    return Exchange(move, pick_byte(swaps, view._best_half_points, view._half_points))
+
+
+@inline
+def knock_or_make(view: View, exchange: Exchange, knock: int, swaps_first: bool) -> int:
+    """Knocks with a hand worth `knock` or more, and otherwise makes the exchange. It always makes one that gives 31.
+
+    With `swaps_first` it also makes one that gains more than a point. It meets the house rules as `threshold` says.
+    """
+    value = view._half_points
+    enough = byte(knock)
+    waits = swaps_first & (exchange.value > byte(value + ONE_POINT))
+    gains_enough = (exchange.value > value) & (exchange.value >= enough)
+
+    may_knock = view.can_knock & (exchange.value < THIRTY_ONE)
+    also_knocks = may_knock & view.can_swap_and_knock & gains_enough
+    only_knocks = may_knock & (value >= enough) & (not waits) & (not also_knocks)
+
+    move = pick_short(only_knocks, KNOCK, pick_short(also_knocks, and_knock(exchange.move), exchange.move))
+    return pick_short(view.must_choose, pick_short(value >= _WORTH_KEEPING, KEEP, BLIND), move)
+
+
+@inline
+def hasty(view: View, knock: int) -> int:
+    """Plays as threshold:swaps=hasty."""
+    return knock_or_make(view, plain_exchange(view), knock, False)
+
+
+@inline
+def patient(view: View, knock: int) -> int:
+    """Plays as threshold:swaps=patient."""
+    return knock_or_make(view, plain_exchange(view), knock, True)
+
+
+@inline
+def is_routine(view: View) -> bool:
+    """Tells whether this is the dealer's choice, or a 31 to take, or a round that drags on or is about to stall."""
+    circuit = short(view.circuit)
+    drags_on = (circuit > PATIENCE) | (circuit >= view._seen.house_rules.max_circuits)
+    return view.must_choose | (view._best_half_points >= THIRTY_ONE) | drags_on
+
+
+@inline
+def routine_move(view: View) -> int:
+    """Plays as threshold:knock=24."""
+    return hasty(view, _ROUTINE_KNOCK)
