@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from cardsim.core.coaching import AnyCoaching
     from cardsim.core.encoding import AnyEncoding
     from cardsim.core.match import EngineMatch
-    from cardsim.core.parts import AnyTurns, ChartLayout, Driver, Odds, PageLayout
-    from cardsim.core.training import AnyTraining
+    from cardsim.core.parts import AnyTurns, Driver, Odds
+    from cardsim.core.printed import ChartLayout, PageLayout
+    from cardsim.core.training import Training
     from cardsim.core.view_data import AnyViewData
     from cardsim.core.worlds import AnyWorlds
 
@@ -176,7 +177,7 @@ class Game(ABC):
         """Returns the part that tells moves apart, for hints, reviews and `exploit`. It needs the two before."""
         raise self._lacks("reviews")
 
-    def load_training(self, policy: str) -> AnyTraining:
+    def load_training(self, policy: str) -> Training:
         """Returns the part that trains one of `trained_policies`."""
         raise self._lacks("training")
 

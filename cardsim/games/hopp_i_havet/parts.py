@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
     from cardsim.core.parts import Driver, Odds, Turns
-    from cardsim.core.training import AnyTraining
+    from cardsim.core.training import Training
     from cardsim.core.view_data import ViewData
     from cardsim.core.worlds import Worlds
     from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
@@ -82,7 +82,7 @@ class HoppIHavet(Game):
 
         return coaching
 
-    def load_training(self, policy: str) -> AnyTraining:
-        from cardsim.games.hopp_i_havet.policies import expert_training, master_training
+    def load_training(self, policy: str) -> Training:
+        from cardsim.games.hopp_i_havet.networks.training import TRAININGS
 
-        return master_training if policy == "master" else expert_training
+        return TRAININGS[policy]

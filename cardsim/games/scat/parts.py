@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
+    from cardsim.core.parts import Driver, Odds, Turns
+    from cardsim.core.printed import ChartLayout, PageLayout
     from cardsim.core.training import Training
     from cardsim.core.view_data import ViewData
     from cardsim.core.worlds import Worlds
     from cardsim.games.scat.engine.state import Hidden, Seen
     from cardsim.games.scat.play.match import ScatMatch
     from cardsim.games.scat.view import View
-    from cardsim.games.thirty_one.policies.training import Experience
 
 
 class Scat(Game):
@@ -79,17 +79,17 @@ class Scat(Game):
 
         return coaching
 
-    def load_training(self, policy: str) -> Training[Hidden, Seen, Experience]:
-        from cardsim.games.scat.policies import expert_training
+    def load_training(self, policy: str) -> Training:
+        from cardsim.games.scat.networks.training import TRAININGS
 
-        return expert_training
+        return TRAININGS[policy]
 
     def load_chart(self) -> ChartLayout:
-        from cardsim.games.scat.policies import chart_card
+        from cardsim.games.scat.printed import CARD
 
-        return chart_card
+        return CARD
 
     def load_page(self) -> PageLayout:
-        from cardsim.games.scat.policies import habits_page
+        from cardsim.games.scat.printed import PAGE
 
-        return habits_page
+        return PAGE

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from cardsim.core.builtin import Builtin
     from cardsim.core.coaching import Coaching
     from cardsim.core.encoding import Encoding
-    from cardsim.core.parts import ChartLayout, Driver, Odds, PageLayout, Turns
-    from cardsim.core.training import AnyTraining
+    from cardsim.core.parts import Driver, Odds, Turns
+    from cardsim.core.printed import ChartLayout, PageLayout
+    from cardsim.core.training import Training
     from cardsim.core.view_data import ViewData
     from cardsim.core.worlds import Worlds
     from cardsim.games.trettien.engine.state import Hidden, Seen
@@ -78,17 +79,17 @@ class Trettien(Game):
 
         return coaching
 
-    def load_training(self, policy: str) -> AnyTraining:
-        from cardsim.games.trettien.policies import expert_training, master_training
+    def load_training(self, policy: str) -> Training:
+        from cardsim.games.trettien.networks.training import TRAININGS
 
-        return master_training if policy == "master" else expert_training
+        return TRAININGS[policy]
 
     def load_chart(self) -> ChartLayout:
-        from cardsim.games.trettien.policies import chart_card
+        from cardsim.games.trettien.printed import CARD
 
-        return chart_card
+        return CARD
 
     def load_page(self) -> PageLayout:
-        from cardsim.games.trettien.policies import habits_page
+        from cardsim.games.trettien.printed import PAGE
 
-        return habits_page
+        return PAGE

@@ -15,7 +15,7 @@ from cardsim.studies.shared.search import Confirmation, last_trials
 from cardsim.text.options import Value
 
 if TYPE_CHECKING:
-    from cardsim.core.parts import GridLayout
+    from cardsim.core.printed import GridLayout
 
 
 def cell_ranges(setup: Setup, layout: GridLayout, policy: Policy) -> dict[str, Sequence[Value]]:
