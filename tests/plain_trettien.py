@@ -24,7 +24,7 @@ class PlainBot:
 
     def __init__(self, rules):
         self.rules = rules
-        self.value = cache(self._value)
+        self.value = hand_valuer(rules["three_of_a_kind"], rules["three_aces"])
 
     def __call__(self, view):
         self.view = view
@@ -70,12 +70,26 @@ class PlainBot:
             for take in to_take
         ]
 
-    def _value(self, hand):
-        return self.view.value_of(*hand)
-
     def value_with(self, hand, cards):
         """Returns the most that one of these cards can make of a hand."""
         return max(self.value((*hand[:slot], card, *hand[slot + 1 :])) for slot in range(3) for card in cards)
+
+
+@cache
+def hand_valuer(three_of_a_kind, three_aces):
+    """Returns a function that values a hand under these house rules, and remembers each answer."""
+
+    @cache
+    def value(hand):
+        cards = [card for card in hand if card != UNKNOWN]
+        is_triple = len(cards) == 3 and len({rank(card) for card in cards}) == 1
+        if is_triple and three_aces == "fire" and rank(cards[0]) == 14:
+            return 32
+        if is_triple and three_of_a_kind != "none":
+            return three_of_a_kind
+        return max(sum(pips(card) for card in cards if suit(card) == each) for each in range(4))
+
+    return lambda hand: value(tuple(sorted(hand)))
 
 
 def replaced(cards, old, new):
@@ -125,7 +139,7 @@ class Careful(PlainBot):
         def makes_31(card):
             return any(self.value(replaced(hand, given, card)) == 31 for given in hand)
 
-        return sum(map(makes_31, self.unseen_high_cards))
+        return sum(map(makes_31, self.unseen_high_cards)) if has_two_high_cards_of_a_suit(hand) else 0
 
     def _feeding(self, card):
         view = self.view

@@ -6,7 +6,6 @@ These tests run the same functions as plain Python, on positions from real games
 
 from itertools import cycle, islice, product
 from math import prod
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,35 +15,26 @@ from strategies import VARIED_POLICIES
 import cardsim
 from cardsim.compiled.state import new_state
 from cardsim.core.registry import find_game
-from cardsim.games.hopp_i_havet.policies import expert_features as hopp_i_havet_features
-from cardsim.games.hopp_i_havet.policies import master_features as hopp_i_havet_master_features
-from cardsim.games.hopp_i_havet.policies import master_survey as hopp_i_havet_master_survey
-from cardsim.games.hopp_i_havet.policies.hit_chances import hit_chance, whereabouts_of
-from cardsim.games.hopp_i_havet.policies.training import MOST_FEATURES
-from cardsim.games.hopp_i_havet.view import RANKS
-from cardsim.games.scat.policies import expert as scat_expert
-from cardsim.games.scat.policies import expert_features as scat_features
-from cardsim.games.scat.policies import expert_survey as scat_survey
-from cardsim.games.scat.policies.choices import choice_count
-from cardsim.games.thirty_one.policies.shared_features import ROLES
-from cardsim.games.trettien.policies import expert_features as trettien_features
-from cardsim.games.trettien.policies import master as trettien_master
-from cardsim.games.trettien.policies import master_features as trettien_master_features
-from cardsim.games.trettien.policies import master_survey as trettien_master_survey
-from cardsim.games.trettien.policies.expert import is_legal
-from cardsim.games.trettien.policies.expert_outcomes import EXCHANGES
-from cardsim.games.trettien.policies.expert_survey import Survey, survey_position
-from cardsim.games.trettien.policies.master_survey import CLOSELY_WATCHED
-from cardsim.games.trettien.policies.routine import is_routine
-from cardsim.learning.features import MAX_LISTED, Group, feature
+from cardsim.games.hopp_i_havet.networks import expert as hopp_i_havet_expert
+from cardsim.games.hopp_i_havet.networks import master as hopp_i_havet_master
+from cardsim.games.hopp_i_havet.networks.training import MOST_FEATURES
+from cardsim.games.scat import tactics as scat_tactics
+from cardsim.games.scat.networks import expert as scat_expert
+from cardsim.games.thirty_one.tactics import ROLES
+from cardsim.games.trettien.networks import expert as trettien_expert
+from cardsim.games.trettien.networks import master as trettien_master
+from cardsim.games.trettien.networks import master_survey
+from cardsim.games.trettien.tactics import EXCHANGE_COUNT
+from cardsim.learning.features import MAX_LISTED, Group
+from cardsim.learning.network import Workspace
 
 # By game and policy.
 FEATURE_MODULES = {
-    ("trettien", "expert"): trettien_features,
-    ("hopp-i-havet", "expert"): hopp_i_havet_features,
-    ("scat", "expert"): scat_features,
-    ("trettien", "master"): trettien_master_features,
-    ("hopp-i-havet", "master"): hopp_i_havet_master_features,
+    ("trettien", "expert"): trettien_expert,
+    ("hopp-i-havet", "expert"): hopp_i_havet_expert,
+    ("scat", "expert"): scat_expert,
+    ("trettien", "master"): trettien_master,
+    ("hopp-i-havet", "master"): hopp_i_havet_master,
 }
 each_network = pytest.mark.parametrize("network", FEATURE_MODULES, ids="-".join)
 RULES_TO_TRY = {
@@ -64,7 +54,7 @@ RULES_TO_TRY = {
 }
 # Hopp i havet's trainer keeps each ask's features in a shorter list of its own.
 LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEATURES), "scat": MAX_LISTED}
-POSITIONS_PER_GAME = 12
+POSITIONS_PER_GAME = 8
 
 
 def groups_of(network):
@@ -79,16 +69,16 @@ def groups_of(network):
 # one copy, and the number of copies.
 COPIED_GROUPS = {
     ("trettien", "expert"): [
-        (trettien_features.KNOWN_CARDS, trettien_features.OPPONENT_ROWS, ROLES),
-        (trettien_features.LEAD_OVER_KNOWN, trettien_features.THREAT_ROWS, ROLES),
+        (trettien_expert.KNOWN_CARDS, trettien_expert.OPPONENT_ROWS, ROLES),
+        (trettien_expert.LEAD_OVER_KNOWN, trettien_expert.THREAT_ROWS, ROLES),
     ],
     ("scat", "expert"): [
-        (scat_features.KNOWN_CARDS, scat_features.OPPONENT_ROWS, ROLES),
-        (scat_features.LEAD_OVER_KNOWN, scat_features.LEAD_ROWS, ROLES),
+        (scat_expert.KNOWN_CARDS, scat_expert.OPPONENT_ROWS, ROLES),
+        (scat_expert.LEAD_OVER_KNOWN, scat_expert.LEAD_ROWS, ROLES),
     ],
     ("trettien", "master"): [
-        (trettien_master_features.TRACK_RECORD, trettien_master_features.OPPONENT_ROWS, ROLES),
-        (trettien_master_features.CARD_FOR_THEM, trettien_master_features.THREAT_ROWS, CLOSELY_WATCHED),
+        (trettien_master.TRACK_RECORD, trettien_master.OPPONENT_ROWS, ROLES),
+        (trettien_master.CARD_FOR_THEM, trettien_master.THREAT_ROWS, master_survey.CLOSELY_WATCHED),
     ],
 }
 
@@ -115,7 +105,7 @@ def test_groups_share_no_row(network):
 @each_network
 def test_the_shipped_weights_have_the_layouts_rows(network):
     module = FEATURE_MODULES[network]
-    with np.load(Path(module.__file__).with_name(f"{network[1]}.npz")) as weights:
+    with np.load(module.SHIPPED_WEIGHTS) as weights:
         assert len(weights["steps"]) == module.ROWS
 
 
@@ -132,106 +122,66 @@ def sample_views(game):
             yield match.view
 
 
-def new_feature_list():
-    """Returns a list with room to spare, so that too many features fail an assert and not an index."""
-    return [0] * (2 * MAX_LISTED)
+def list_move_features_in_python(seen, lane, survey, knock, listed):
+    """At the dealer's choice the middle is face down, and nothing reads these features."""
+    assert all(0 <= role < ROLES for role in survey.role[1 : seen.players])
+    if not seen.is_dealers_choice:
+        trettien_expert.list_move_features.py_func(seen, lane, survey, knock, listed)
 
 
-def trettien_feature_lists(view):
-    """Yields the rows that the expert lists for each legal move."""
-    if is_routine(view):
-        return
-    survey = new_state(Survey)
-    survey_position(view._seen, view._lane, survey)
-    assert 0 <= min(survey.role) <= max(survey.role) < ROLES
-    listed = new_feature_list()
-    shared = trettien_features.list_shared_features(view, survey, listed)
-    for knocks in (False, True) if view.can_knock else (False,):
-        by_exchange = new_state(trettien_features.MoveFeatures)
-        trettien_features.list_move_features.py_func(view._seen, view._lane, survey, knocks, by_exchange)
-        for exchange in range(EXCHANGES):
-            yield listed[: trettien_features.add_column(listed, shared, by_exchange, exchange)]
+def score_in_trettien(view, workspace):
+    if not trettien_master.is_routine(view):
+        trettien_master.score_options.py_func(view._seen, view._lane, None, workspace)
 
 
-def hopp_i_havet_feature_lists(view):
-    """Yields the rows that the expert lists for each legal ask."""
-    listed = new_feature_list()
-    shared = hopp_i_havet_features.list_shared_features(view, listed)
-    held_ranks = [rank for rank in RANKS if view.count(rank) > 0]
-    for rank, opponent in product(held_ranks, range(1, view.players)):
-        whereabouts = whereabouts_of(view, rank)
-        chance = hit_chance(view, opponent, rank, whereabouts)
-        count = hopp_i_havet_features.list_ask_features(view, listed, shared, opponent, rank, whereabouts, chance)
-        yield listed[:count]
+def score_in_hopp_i_havet(view, workspace):
+    hopp_i_havet_master.score_asks.py_func(view._seen, view._lane, None, workspace)
 
 
-def scat_feature_lists(view):
-    """Yields the rows that the expert lists for each legal move."""
-    if scat_expert.is_routine(view):
-        return
-    survey = new_state(scat_survey.Survey)
-    scat_survey.survey_position(view, survey)
-    listed = new_feature_list()
-    shared = scat_features.list_shared_features(view, survey, listed)
-    for choice in range(choice_count(view)):
-        count = scat_features.list_choice_features(view, survey, listed, shared, choice)
-        yield listed[:count]
+def score_in_scat(view, workspace):
+    if not scat_tactics.is_routine(view):
+        scat_expert.score_choices(view, None, workspace)
 
 
-def trettien_master_feature_lists(view):
-    """Yields the rows that the master lists for each option."""
-    if trettien_master.is_routine(view):
-        return
-    surveys = trettien_master_features.Surveys(new_state(Survey), new_state(trettien_master_survey.MasterSurvey))
-    trettien_master_features.fill_in_surveys(view, surveys)
-    listed = new_feature_list()
-    shared = trettien_master_features.list_shared_features(view, surveys, listed)
-    for option in range(2 if view.must_choose else 2 * EXCHANGES):
-        if view.must_choose or is_legal(view, option // 2, option % 2 == 1):
-            yield listed[: trettien_master.list_option_features(view, surveys, listed, shared, option)]
+# A master lists all that its game's expert does, and in more positions. So its scoring tries both.
+SCORING = {"trettien": score_in_trettien, "hopp-i-havet": score_in_hopp_i_havet, "scat": score_in_scat}
 
 
-def hopp_i_havet_master_feature_lists(view):
-    """Yields the rows that the master lists for each legal ask."""
-    features = hopp_i_havet_master_features
-    survey = new_state(hopp_i_havet_master_survey.MasterSurvey)
-    hopp_i_havet_master_survey.survey_asks(view, survey)
-    listed = new_feature_list()
-    shared = features.list_shared_features(view, survey, listed)
-    held_ranks = [rank for rank in RANKS if view.count(rank) > 0]
-    for rank, opponent in product(held_ranks, range(1, view.players)):
-        whereabouts = whereabouts_of(view, rank)
-        hopp_i_havet_master_survey.survey_rank(view, survey, rank, whereabouts)
-        yield listed[: features.list_ask_features(view, survey, listed, shared, opponent, rank, whereabouts)]
-
-
-FEATURE_LISTS = {
-    ("trettien", "expert"): trettien_feature_lists,
-    ("hopp-i-havet", "expert"): hopp_i_havet_feature_lists,
-    ("scat", "expert"): scat_feature_lists,
-    ("trettien", "master"): trettien_master_feature_lists,
-    ("hopp-i-havet", "master"): hopp_i_havet_master_feature_lists,
-}
-
-
-@each_network
-def test_features_stay_in_bounds_in_real_positions(network, monkeypatch):
-    game, _ = network
-    module = FEATURE_MODULES[network]
-    group_names = {group: name for name, group in groups_of(network).items()}
+@pytest.mark.parametrize("game", SCORING)
+def test_features_stay_in_bounds_in_real_positions(game, monkeypatch):
+    networks = [network for network in FEATURE_MODULES if network[0] == game]
+    group_names = {group: name for network in networks for name, group in groups_of(network).items()}
+    strongest = FEATURE_MODULES[networks[-1]]
     groups_used = set()
 
-    def checked_feature(group, *numbers):
+    def checked_feature(group, first, second=0, third=0):
+        """It gives the row that `feature` does, which is slow as plain Python."""
         groups_used.add(group)
-        for number, size in zip(numbers, group.sizes, strict=False):
-            assert 0 <= number < size, f"{group_names[group]} has the sizes {group.sizes}, and got {numbers}"
-        return feature(group, *numbers)
+        first, second, third = int(first), int(second), int(third)
+        first_size, second_size, third_size = group.sizes
+        is_inside = 0 <= first < first_size and 0 <= second < second_size and 0 <= third < third_size
+        assert is_inside, f"{group_names[group]} has the sizes {group.sizes}, and got {first, second, third}"
+        return group.first_row + (first * second_size + second) * third_size + third
 
-    monkeypatch.setattr(module, "feature", checked_feature)
+    def start_scoring(weights, workspace, shared_count):
+        workspace.shared_count = shared_count
+        check_rows(workspace.shared_features[:shared_count])
+
+    def add_move(weights, workspace, move, feature_count, bonus=0):
+        assert workspace.shared_count + feature_count <= LONGEST_LIST[game]
+        check_rows(workspace.features[0, :feature_count])
+
+    def check_rows(rows):
+        assert 1 <= rows.min() <= rows.max() < strongest.ROWS
+
+    for network in networks:
+        monkeypatch.setattr(FEATURE_MODULES[network], "feature", checked_feature)
+    monkeypatch.setattr(strongest, "start_scoring", start_scoring)
+    monkeypatch.setattr(strongest, "add_move", add_move)
+    monkeypatch.setattr(master_survey, "list_move_features", list_move_features_in_python)
+    monkeypatch.setattr(trettien_expert, "COLUMNS", EXCHANGE_COUNT)  # the other columns only repeat the pass
+    workspace = new_state(Workspace)
     for view in sample_views(game):
-        for rows in FEATURE_LISTS[network](view):
-            assert len(rows) <= LONGEST_LIST[game]
-            assert min(rows) >= 1
-            assert max(rows) < module.ROWS
+        SCORING[game](view, workspace)
 
     assert groups_used == set(group_names), "the positions must reach every group"

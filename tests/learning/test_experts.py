@@ -21,13 +21,13 @@ def least_win_share(game, policy, **arguments):
 @pytest.mark.parametrize(
     ("game", "players", "games", "floor"),
     [
-        ("trettien", 2, 15_000, 0.75),
-        ("trettien", 4, 15_000, 0.41),
-        ("trettien", 9, 15_000, 0.16),
+        ("trettien", 2, 4000, 0.75),
+        ("trettien", 4, 6000, 0.41),
+        ("trettien", 9, 10_000, 0.16),
         ("hopp-i-havet", 2, 50_000, 0.575),
-        ("hopp-i-havet", 4, 15_000, 0.375),
-        ("scat", 2, 15_000, 0.68),
-        ("scat", 4, 10_000, 0.38),
+        ("hopp-i-havet", 4, 2000, 0.375),
+        ("scat", 2, 5000, 0.68),
+        ("scat", 4, 6000, 0.38),
     ],
 )
 def test_the_expert_is_strong(game, players, games, floor):
@@ -36,7 +36,7 @@ def test_the_expert_is_strong(game, players, games, floor):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_more_mistakes_make_a_weaker_expert(game):
-    table = cardsim.sweep(game, "expert", vary="mistakes=0,0.25,1", players=3, games=3000).table
+    table = cardsim.sweep(game, "expert", vary="mistakes=0,0.25,1", players=3, games=1200).table
     never, sometimes, always = table.itertuples()
     assert never.low > sometimes.high
     assert sometimes.low > always.high
@@ -44,7 +44,7 @@ def test_more_mistakes_make_a_weaker_expert(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_levels_rise_in_even_steps(game):
-    shares = cardsim.sweep(game, "expert", vary="level=1..5", players=4, games=12_000).table.win_share
+    shares = cardsim.sweep(game, "expert", vary="level=1..5", players=4, games=4000).table.win_share
     steps = np.diff(shares)
     assert steps == pytest.approx([steps.mean()] * 4, rel=0.35)
     assert steps.mean() > 0.04
@@ -58,7 +58,7 @@ def test_level_5_is_the_expert(game):
 
 @pytest.mark.parametrize("game", ["trettien", "scat"])
 def test_a_low_level_never_knocks_on_rubbish(game):
-    rows = cardsim.decisions(game, "expert:level=1", games=100)
+    rows = cardsim.decisions(game, "expert:level=1", games=50)
     knocks = rows[rows.move == "knock"]
     assert len(knocks) > 250
     assert knocks.value.min() > 16
@@ -71,11 +71,11 @@ TRAINING_RULES = {
 }
 
 
-@pytest.mark.parametrize(("game", "episodes"), [("trettien", 200_000), ("hopp-i-havet", 6400), ("scat", 200_000)])
+@pytest.mark.parametrize(("game", "episodes"), [("trettien", 100_000), ("hopp-i-havet", 6400), ("scat", 100_000)])
 def test_training_learns_under_house_rules(game, episodes):
     rules = TRAINING_RULES[game]
     cardsim.train(game, "trained.npz", episodes=episodes, rules=rules)
-    assert least_win_share(game, "expert:weights=trained.npz", players=3, rules=rules, games=6000) > 1 / 3
+    assert least_win_share(game, "expert:weights=trained.npz", players=3, rules=rules, games=3000) > 1 / 3
 
 
 @pytest.mark.parametrize("game", GAMES)

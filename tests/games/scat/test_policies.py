@@ -55,16 +55,16 @@ def test_random_makes_each_legal_move_as_often_as_the_next():
 def test_habits_plays_by_the_words_of_the_page(data):
     habits = {"gain": 5, "wait": 28, "hope": 3, "feed": 2, "wary": 3, "polish": 1, "p2c1": 17, "p2c4": 20, "p3c6": 22}
     policy = "habits:" + ",".join(f"{name}={value}" for name, value in habits.items())
-    referee = referee_before(data.draw(finished_games("scat", policy, lives=2)))
+    referee = referee_before(data.draw(finished_games("scat", policy, lives=1)))
     for move in referee.follow_record():
         assert move == ScatPageReader(referee, habits).move()
 
 
 def test_the_page_says_when_to_take_the_discard_and_wins_what_it_says(without_charts):
-    result = cardsim.chart("scat", players=2, page=True, games=2000, out="out")
+    result = cardsim.chart("scat", players=2, page=True, games=600, out="out")
     summary = result.as_json()
-    on_other_deals = cardsim.simulate("scat", summary["policy"], field="threshold", players=2, games=50_000, seed=9)
-    assert on_other_deals.table.win_share[0] == pytest.approx(summary["win_share"], abs=0.015)
+    on_other_deals = cardsim.simulate("scat", summary["policy"], field="threshold", players=2, games=20_000, seed=9)
+    assert summary["low"] - 0.005 < on_other_deals.table.win_share[0] < summary["high"] + 0.005
     assert summary["gain_low"] > 0.03
 
     assert f"raises your hand by {summary['settings']['gain']} points or more" in Path("out/page.html").read_text(

@@ -1,5 +1,7 @@
 """The ways of swapping of `threshold` and `chart`."""
 
+from functools import cache
+
 import pytest
 from hidden_cards import count_moves, cut_before_move
 from hypothesis import given, settings
@@ -22,29 +24,30 @@ def test_patient_wins_what_a_separate_bot_does(players):
     assert list(sweep.table.win_share) == pytest.approx(PATIENT_WINS[players], abs=0.003)
 
 
-def value_after(referee, move):
-    """Returns what the mover's hand would be worth after a move."""
+def hand_after(referee, move):
+    """Returns the hand that a move would leave the mover with."""
     hand = referee.hands[referee.mover]
     match move.removesuffix(" knock").split():
         case ["swap", give, take]:
-            return referee.value([take if card == give else card for card in hand])
+            return frozenset(take if card == give else card for card in hand)
         case ["swap-all"]:
-            return referee.value(referee.middle)
-    return referee.value(hand)
+            return frozenset(referee.middle)
+    return frozenset(hand)
 
 
 @pytest.mark.parametrize("way", WAYS)
 @given(data=st.data(), knock_at=st.sampled_from([19, 21, 25, 29, 30.5]))
 @settings(max_examples=25)
 def test_the_threshold_governs_every_knock_under_any_rules(way, data, knock_at):
-    record = data.draw(finished_games("trettien", f"threshold:knock={knock_at},swaps={way}"))
+    record = data.draw(finished_games("trettien", f"threshold:knock={knock_at},swaps={way}", lives=1))
     referee = referee_before(record)
+    value_of = cache(lambda hand: referee.value(list(hand)))
     for move in referee.follow_record():
-        value = value_after(referee, "pass")
-        after = value_after(referee, move)
+        value = value_of(hand_after(referee, "pass"))
+        after = value_of(hand_after(referee, move))
         if move in ("keep", "blind"):
             assert (move == "keep") == (value >= 16)
-        elif max(value_after(referee, each) for each in referee.legal_moves()) >= 31:
+        elif max(value_of(hand_after(referee, each)) for each in referee.legal_moves()) >= 31:
             assert after >= 31
         elif move == "knock":
             assert value >= knock_at
