@@ -42,7 +42,7 @@ def train(
     """
     found = find_game(game)
     policy = found.read_trained_policy(policy)
-    recipe = training_of(found, policy).RECIPE
+    recipe = training_of(found, policy).recipe
     path = read_path(out, "out").absolute()  # a bot may change the working folder
     check_new_file(path, overwrite)
     house_rules = found.read_rules(rules, preset)

@@ -132,7 +132,7 @@ class Game:
 
     def has_module(self, name: str) -> bool:
         is_package = hasattr(import_module(self.package), "__path__")
-        return is_package and find_spec(f"{self.package}.{name}") is not None
+        return is_package and find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
 
     @property
     def everyday_names(self) -> tuple[str, ...]:
@@ -202,10 +202,6 @@ class Game:
         check = _CHECK_BY_MASTER if "master" in self.trained_policies else _CHECK_BY_TRAINING
         return [_EXPERT_UNDER_HOUSE_RULES._replace(text=f"{_EXPERT_UNDER_HOUSE_RULES.text} {check}")]
 
-    def rules_to_store(self, rules: Rules) -> dict[str, Value]:
-        """Returns the rules as files hold them. See `Option.is_later_addition`."""
-        left_out = {rule.name for rule in self.house_rules if rule.is_later_addition} - set(self.changed_rules(rules))
-        return {name: value for name, value in rules.items() if name not in left_out}
 
     def describe_rules(self, rules: Rules) -> str:
         """Returns the changed rules as users type them, or "default rules"."""

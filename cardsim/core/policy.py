@@ -228,11 +228,6 @@ class Policy:
         defaults = {option.name: option.default for option in self.family.options}
         return defaults | dict(self.given)
 
-    def reported_settings(self, tried: Iterable[str]) -> dict[str, Value]:
-        """Returns the settings that a search lists, which tried these parameters. See `Option.is_later_addition`."""
-        later_additions = {option.name for option in self.family.options if option.is_later_addition}
-        left_out = later_additions - {*self.given, *tried}
-        return {name: value for name, value in self.settings.items() if name not in left_out}
 
     def option(self, name: str) -> Option:
         return find_option(self.family.options, name, f"parameter of {self.family.name}:")

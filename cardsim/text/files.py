@@ -70,7 +70,7 @@ def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
 @contextmanager
 def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """Opens a hidden file for writing, which takes the place of `path` once it is whole."""
-    remove_partial_files(path.parent, [path.name])
+    _remove_partial_files(path.parent, [path.name])
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
@@ -94,7 +94,7 @@ def _free_path(path: Path) -> Path:
     return next(each for each in paths if not os.path.lexists(each))
 
 
-def remove_partial_files(folder: Path, names: Container[str]) -> None:
+def _remove_partial_files(folder: Path, names: Container[str]) -> None:
     """Removes what a killed process left half written of the files with these names."""
     with suppress(OSError):
         for path in folder.glob(".*.partial"):

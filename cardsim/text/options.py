@@ -25,9 +25,6 @@ class Option:
     span: tuple[float, float] | None = None  # the lowest and the highest valid number
     whole: bool = True  # whether a number in the span must be whole
     tries: tuple[Value, ...] = ()  # what `tune` tries where the user names no range
-    # For an option that is newer than its policy or game. Results list such a parameter only where it was set or tried,
-    # as scripts expect. Files hold such a house rule only where it was changed, so that earlier releases read the rest.
-    is_later_addition: bool = False
 
     @property
     def valid_values(self) -> str:

@@ -10,7 +10,7 @@ import cardsim
 from cardsim.compiled.jit import kernel
 from cardsim.core import cards
 from cardsim.games.thirty_one.engine.rules import hand_value
-from cardsim.games.thirty_one.policies.knock_values import attainable_values
+from cardsim.games.thirty_one.policies import attainable_values
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.rules import encode_house_rules
 

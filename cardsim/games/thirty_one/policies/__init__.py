@@ -1,1 +1,0 @@
-"""What the policies of Trettien and Scat share."""
