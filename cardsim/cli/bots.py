@@ -105,6 +105,7 @@ def train(
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
     from cardsim.api import training
+    from cardsim.core.training import training_of
     from cardsim.runs.workers import read_threads
 
     found = find_game(game)

@@ -1,19 +1,14 @@
 """Sums of a network's rows, written as LLVM vectors. Those stay in registers, where a loop would go through memory."""
 
-from typing import Annotated, Any
-import numpy as np
+from typing import Any
+
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from cardsim.compiled.datatypes import Address, Doubles, Floats, Long, Longs, Shorts, SignedShorts
-from cardsim.compiled.jit import I32, I64, inline, kernel
-from cardsim.compiled.lanes import each_wide_lane
-from cardsim.compiled.memory import aligned_zeros, array_at
-from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, wide
-from cardsim.core.view import MOST_LEGAL_MOVES
-from cardsim.learning.features import MAX_LISTED, MAX_OF_A_MOVE, add_features
+
+from cardsim.compiled.jit import I32, I64
+
 
 def _row_type(context: Any, *array_types: Any) -> Any:
     """Returns the vector for a row. Its length is that of the first array that is a field of a state."""
@@ -85,5 +80,3 @@ def _type_output(context: Any, weights: Any, sums: Any) -> Any:
 add_rows = intrinsic(_type_add_rows)
 # rectified_dot(weights, sums) returns the network's output for these sums of the hidden units.
 rectified_dot = intrinsic(_type_output)
-
-

@@ -202,7 +202,6 @@ class Game:
         check = _CHECK_BY_MASTER if "master" in self.trained_policies else _CHECK_BY_TRAINING
         return [_EXPERT_UNDER_HOUSE_RULES._replace(text=f"{_EXPERT_UNDER_HOUSE_RULES.text} {check}")]
 
-
     def describe_rules(self, rules: Rules) -> str:
         """Returns the changed rules as users type them, or "default rules"."""
         changes = [f"{name}={spell_value(value)}" for name, value in self.changed_rules(rules).items()]

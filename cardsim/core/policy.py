@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -227,7 +227,6 @@ class Policy:
         """Every parameter's value: as given, or else its default."""
         defaults = {option.name: option.default for option in self.family.options}
         return defaults | dict(self.given)
-
 
     def option(self, name: str) -> Option:
         return find_option(self.family.options, name, f"parameter of {self.family.name}:")

@@ -14,7 +14,7 @@ from cardsim.errors import InputError
 from cardsim.learning.learner import Learner
 from cardsim.learning.trainer import TrainingPlan
 from cardsim.learning.weights import open_arrays
-from cardsim.text.files import remove_partial_files, write_atomically
+from cardsim.text.files import write_atomically
 from cardsim.text.wording import note
 
 FORMAT = "cardsim-checkpoint/1"
@@ -60,7 +60,6 @@ class Checkpoint:
 
     def resume(self, overwrite: bool) -> Learner:
         """Returns the learner that was saved, or else a new one. `overwrite` allows it to pass over a damaged file."""
-        remove_partial_files(self._path.parent, [self._path.name])
         if not os.path.lexists(self._path):
             self._note_other_trainings()
             return self._plan.new_learner()

@@ -9,23 +9,19 @@ So its rows take no longer to add. The functions that score take the width, and 
 that they are handed.
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from cardsim.compiled.datatypes import Address, Doubles, Floats, Long, Longs, Shorts, SignedShorts
-from cardsim.compiled.jit import I32, I64, inline, kernel
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import aligned_zeros, array_at
+from cardsim.compiled.rows import add_rows, rectified_dot
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index, wide
 from cardsim.core.view import MOST_LEGAL_MOVES
 from cardsim.learning.features import MAX_LISTED, MAX_OF_A_MOVE, add_features
-from cardsim.compiled.rows import add_rows, rectified_dot
 
 Sums = Floats | SignedShorts  # a field of a state, with a number for each hidden unit
 
@@ -61,8 +57,6 @@ class WideWorkspace(Workspace):
 
 WORKSPACE = layout_of(Workspace)
 WIDE_WORKSPACE = layout_of(WideWorkspace)
-
-
 
 
 @inline

@@ -42,7 +42,7 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[BaseMatch]:
 
 def check_exports(paths: Sequence[Path], study: Study, out: Path | None, overwrite: bool) -> None:
     """Refuses files that a study cannot export to."""
-    if paths and study.exported_job is None:
+    if paths and "export" not in study.flags:
         raise InputError("Only simulate exports its games. It can play any one table of another study.")
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError(f"The games and the decisions cannot both go to {paths[0]}. Give each a file of its own.")

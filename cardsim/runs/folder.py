@@ -16,7 +16,7 @@ from cardsim.runs.jobs.base import Job
 from cardsim.runs.plan import Plan
 from cardsim.runs.store import FILE_NAME, FinishedRun, StoredRun, load_run
 from cardsim.runs.study import EXPERIMENT_FILE, find_study
-from cardsim.text.files import cannot_write, is_file, read_text_file, remove_partial_files, write_atomically
+from cardsim.text.files import cannot_write, is_file, read_text_file, write_atomically
 from cardsim.text.wording import listed
 
 _LOCK_FILE = ".lock"
@@ -35,7 +35,6 @@ class Folder:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(timeout=0)
-            remove_partial_files(self.path, [FILE_NAME])
         except Timeout:
             raise InputError(
                 f"Another cardsim is writing to {self.path}. Wait for it, or choose another folder."

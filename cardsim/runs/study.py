@@ -293,7 +293,6 @@ class Study:
     # What all its reports have, beyond the table "results". A user's file of such a name is noticed before the games.
     charts: tuple[str, ...]
     tables: tuple[str, ...] = ()
-    exported_job: str | None = None  # the stage whose games --export writes
 
     @cached_property
     def flags(self) -> dict[str, Flag]:
@@ -325,14 +324,7 @@ STUDIES = (
     Study("matrix", MatrixOptions, POLICY, charts=("matrix", "regret"), tables=("regret", "stable")),
     Study("odds", OddsOptions, None, charts=("odds",)),
     Study("series", SeriesOptions, POLICY_PER_SEAT, charts=("series",)),
-    Study(
-        "simulate",
-        SimulateOptions,
-        POLICY_PER_SEAT,
-        charts=("seats",),
-        tables=("seats", "places", "details"),
-        exported_job="table",
-    ),
+    Study("simulate", SimulateOptions, POLICY_PER_SEAT, charts=("seats",), tables=("seats", "places", "details")),
     Study("sweep", SweepOptions, POLICY, charts=("win_share",), tables=("best",)),
     Study("tune", TuneOptions, POLICY, charts=("search",), tables=("parameters",)),
     Study(

@@ -5,7 +5,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -16,9 +16,6 @@ from cardsim.text.wording import note
 
 if TYPE_CHECKING:
     from _csv import Writer
-
-
-_PARTIAL_NAME = re.compile(r"\.(?P<whole_name>.+)\.\d+\.partial", re.DOTALL)
 
 
 def read_path(given: object, what: str) -> Path:
@@ -70,7 +67,7 @@ def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
 @contextmanager
 def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """Opens a hidden file for writing, which takes the place of `path` once it is whole."""
-    _remove_partial_files(path.parent, [path.name])
+    _remove_partial_files(path)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
@@ -94,13 +91,12 @@ def _free_path(path: Path) -> Path:
     return next(each for each in paths if not os.path.lexists(each))
 
 
-def _remove_partial_files(folder: Path, names: Container[str]) -> None:
-    """Removes what a killed process left half written of the files with these names."""
+def _remove_partial_files(path: Path) -> None:
+    """Removes what a killed process left half written of a file."""
     with suppress(OSError):
-        for path in folder.glob(".*.partial"):
-            parts = _PARTIAL_NAME.fullmatch(path.name)
-            if parts and parts["whole_name"] in names:
-                path.unlink()
+        for other in path.parent.glob(".*.partial"):
+            if re.fullmatch(rf"\.{re.escape(path.name)}\.\d+\.partial", other.name):
+                other.unlink()
 
 
 def cannot_write(path: Path, error: OSError) -> InputError:

@@ -27,9 +27,7 @@ HOUSE_RULES = (
     Option("lucky_draw", True, "Drawing the rank asked for keeps the turn."),
     Option("turn_passes_to", "left", "Who moves after a miss.", choices=("left", "asked")),
     Option("book_size", 4, "Cards in a book. 2: pairs, as small children play.", choices=(4, 2)),
-    Option(
-        "refill", 1, "Cards drawn by a player who is to ask with an empty hand.", span=(1, 7)
-    ),
+    Option("refill", 1, "Cards drawn by a player who is to ask with an empty hand.", span=(1, 7)),
 )
 
 _ENDINGS = {

@@ -1,7 +1,11 @@
-"""Hopp i havet's built-in policies."""
+"""Hopp i havet's built-in policies.
 
-from cardsim.compiled.datatypes import Short
+They work on sets of ranks and sets of opponents, as `engine.hands` has them.
+"""
+
+from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import inline
+from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import pick_word, without_lowest_bit, word
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.policy import Arguments, Calling
@@ -19,16 +23,12 @@ from cardsim.games.hopp_i_havet.engine.hands import (
 )
 from cardsim.games.hopp_i_havet.engine.moves import encode
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
-from cardsim.games.hopp_i_havet.view import View
-from cardsim.text.options import Option
-from cardsim.compiled.datatypes import Address
-from cardsim.compiled.jit import inline
-from cardsim.compiled.state import scratch_state
 from cardsim.games.hopp_i_havet.networks import expert as expert_network
 from cardsim.games.hopp_i_havet.networks import master as master_network
 from cardsim.games.hopp_i_havet.view import View
 from cardsim.learning.network import WIDE_WORKSPACE, WORKSPACE, WideWorkspace, Workspace, best_of, draw_by_scores
 from cardsim.learning.policies import expert_builtin, master_builtin
+from cardsim.text.options import Option
 
 
 @inline

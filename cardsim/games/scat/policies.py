@@ -1,42 +1,42 @@
-"""Scat's built-in policies."""
+"""Scat's built-in policies.
+
+`habits` plays exactly as the page of `cardsim chart --page` says, and `printed` has those words. A habit that is off
+has the value 0. Values are in half points.
+"""
 
 import math
 from typing import NamedTuple
+
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
+from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import pick, wide
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.scat.engine.rules import encode_house_rules
+from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choices
 from cardsim.games.scat.tactics import (
     KEEP_HAND,
+    USUAL_GAIN,
     choice_count,
     chosen_move,
     hand_after,
+    is_routine,
     makes_31,
+    routine_move,
     take_knock_or_draw,
     top_after,
 )
 from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, suit
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
-from cardsim.games.thirty_one.policies import KnockGrid
-from cardsim.games.thirty_one.policies import encode_knocks
-from cardsim.games.thirty_one.policies import knock_in_grid
-from cardsim.games.thirty_one.policies import knock_option
+from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, knock_option
 from cardsim.games.thirty_one.tactics import is_one_card_from_31
-from cardsim.text.options import Option, Settings, Value
-from cardsim.compiled.datatypes import Address
-from cardsim.compiled.jit import inline
-from cardsim.compiled.state import scratch_state
-from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choices
-from cardsim.games.scat.tactics import USUAL_GAIN, chosen_move, is_routine, routine_move, take_knock_or_draw
-from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.learning.network import WORKSPACE, Workspace, best_of
 from cardsim.learning.policies import expert_builtin
-
+from cardsim.text.options import Option, Settings, Value
 
 GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
 

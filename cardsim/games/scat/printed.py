@@ -6,10 +6,7 @@
 from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Rules
-from cardsim.games.scat.policies import CHART
-from cardsim.games.scat.policies import GAIN
-from cardsim.games.scat.policies import GRID
-from cardsim.games.scat.policies import HABITS
+from cardsim.games.scat.policies import CHART, GAIN, GRID, HABITS
 from cardsim.games.thirty_one.printed import KnockCard, KnockPage, winning_hand
 from cardsim.text.options import Settings
 from cardsim.text.wording import counted

@@ -57,13 +57,13 @@ RANKED_TRIPLES = Option(
     "ranked_triples",
     False,
     "Of several threes of a kind that tie for lowest, only the lowest rank loses. "
-    "It has no effect under three_of_a_kind=none."
+    "It has no effect under three_of_a_kind=none.",
 )
 KNOCKER_TIE = Option(
     "knocker_tie",
     "loses",
     "safe: a knocker who ties with someone else for the lowest hand loses nothing.",
-    choices=("loses", "safe")
+    choices=("loses", "safe"),
 )
 
 COUNTERS = ("turns", "rounds", "ended_by_knock", "ended_by_31", "stalls", "knocks", "knocker_losses")

@@ -7,13 +7,13 @@ from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import below
 from cardsim.compiled.state import scratch_state
 from cardsim.core.training import Recipe, Shape, TrainingBatch
-from cardsim.games.scat.engine.state import Seen, empty_lanes
+from cardsim.games.scat.engine.driver import ENGINE
+from cardsim.games.scat.engine.state import Seen
 from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choices
 from cardsim.games.scat.tactics import chosen_move, is_routine, routine_move
 from cardsim.games.scat.view import View
 from cardsim.games.thirty_one.training import Experience, explores, learn_as_expert, pending_of, training_by_rounds
 from cardsim.learning.network import EXPERT_WIDTH, WORKSPACE, Workspace, best_of, copy_features
-from cardsim.games.scat.engine.driver import ENGINE
 
 # Each pair is a hand to knock at, and a gain to take the discard for. Half the rivals play by the defaults.
 _USUAL_RIVALS = [(25, 4)] * 8

@@ -12,7 +12,8 @@ from cardsim.games.thirty_one.training import (
     pending_of,
     training_by_rounds,
 )
-from cardsim.games.trettien.engine.state import Seen, empty_lanes
+from cardsim.games.trettien.engine.driver import ENGINE
+from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks import expert, master
 from cardsim.games.trettien.networks.survey import SURVEY, Survey
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT, THE_PASS, is_legal, is_routine, move_for, routine_move
@@ -30,7 +31,6 @@ from cardsim.learning.network import (
     copy_features,
     draw_by_scores,
 )
-from cardsim.games.trettien.engine.driver import ENGINE
 
 _RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
 _EXPERT_RECIPE = Recipe(

@@ -26,8 +26,7 @@ from cardsim.core.calls import set_own_move
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.games.thirty_one.policies import KnockGrid
-from cardsim.games.thirty_one.policies import knock_in_grid
+from cardsim.games.thirty_one.policies import KnockGrid, knock_in_grid
 from cardsim.games.trettien.engine.moves import swap_of_cards
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen

@@ -11,10 +11,7 @@ from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling, Policy
-from cardsim.games.thirty_one.policies import KnockGrid
-from cardsim.games.thirty_one.policies import encode_knocks
-from cardsim.games.thirty_one.policies import knock_in_grid
-from cardsim.games.thirty_one.policies import knock_option
+from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, knock_option
 from cardsim.games.trettien.engine.rules import encode_house_rules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import EXCHANGES, Exchanges, knock_or_make_chosen
