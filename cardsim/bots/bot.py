@@ -4,32 +4,32 @@ import hashlib
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
+from inspect import Parameter, signature
 from pathlib import Path
 from types import MethodType, ModuleType
 from typing import NamedTuple
 
-from cardsim.bots.checked_copies import CheckedCopies
-from cardsim.bots.classes import ask_instance, class_of, deciding_method
 from cardsim.bots.compiling import NotCompilableError, compile_function
-from cardsim.bots.errors import describe_error
-from cardsim.bots.installed import digest_as_imported, files_digest
-from cardsim.bots.late_imports import LateImports
-from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of, unwrapped
-from cardsim.bots.parameters import read_parameters
+from cardsim.bots.imports import LateImports, digest_as_imported, installed_digest
+from cardsim.bots.own_code import OwnCode, package_of, unwrapped
 from cardsim.bots.plain_view import PlainView, plain_view_class, read_move, save_memory
 from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_memory import BotMemory
+from cardsim.compiled.bot_memory import BotMemory, memory_at
 from cardsim.compiled.calls import FAULT
+from cardsim.compiled.checked_copies import CheckedCopies
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction
+from cardsim.compiled.moves import BaseMove
 from cardsim.compiled.python_calls import PythonCallback, Turn
-from cardsim.compiled.views import BaseSeen
+from cardsim.compiled.views import BaseSeen, BaseView
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, Arguments, BotFamily, Ending, EndingError
 from cardsim.errors import InputError, quoted
-from cardsim.text.options import Settings, Value
+from cardsim.text.options import Option, Settings, Value
+
+_ANY_NUMBER = (-1e15, 1e15)
 
 
 class Origin(NamedTuple):
@@ -44,13 +44,13 @@ class BotFile(NamedTuple):
     """The file that a bot was loaded from."""
 
     label: str  # as in FILE.py:FUNCTION
-    digest: str
+    source: bytes
     folder: Path | None
     helpers: Mapping[str, ModuleType]  # the user's modules that it imported
     origin: Origin | None = None
 
 
-_NO_FILE = BotFile(label="", digest="", folder=None, helpers={})
+_NO_FILE = BotFile(label="", source=b"", folder=None, helpers={})
 
 
 class Bot(BotFamily):
@@ -62,23 +62,31 @@ class Bot(BotFamily):
         # Its caller may want to see what an object has gathered, so that stays in the caller's process.
         super().__init__(_name_of(self._function), can_leave_process=file is not _NO_FILE)
         self._label = file.label or self.name
-        self.options = read_parameters(self._function, self.name)
+        kind = _class_of(self._function)
+        self._method = _deciding_method(kind) if kind else None
+        self.options = _read_options(self._function, self.name)
         self.origin = file.origin
         self._code: dict[Hashable, CFunction] = {}
         self._policy_caches: list[PolicyCache] = []  # of the matches that it guesses
 
-        roots = (file.digest, self._function, *filter(USERS_CODE.has_module, file.helpers.values()))
-        sources = Sources(self._own_code, *roots)
-        self._checked_copies = CheckedCopies(self._own_code, sources)
+        sources = Sources(self._own_code, file.source, self._function, file.helpers)
         self.users_modules = list(sources.users_modules.values())
         self.has_file_open_for_writing = sources.has_file_open_for_writing
+        self.unreadable = sources.unreadable
+        self._checked_copies = self._check_numba_functions(sources)
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
-        self._own_package_digest = self._digest_of_own_package()
-        whole_digest = _whole_digest(sources, self._late_imports)
-        self.fingerprint = "bot@" + _short_hash(whole_digest + str(sources.repeats))
-        # Release 1.0.0 looked into nothing that is installed.
-        sources_in_1_0 = sources if self._own_code == USERS_CODE else Sources(USERS_CODE, *roots)
-        self._fingerprints_in_older_runs = [f"bot@{whole_digest}", f"bot@{sources_in_1_0.digest}"]
+        self._package = package_of(unwrapped(self._function))
+        self._package_digest = installed_digest(self._package)
+
+        packages = sorted({self._package, *sources.libraries, *self._late_imports.other_packages})
+        digests = [sources.digest, self._late_imports.digest, *map(digest_as_imported, packages)]
+        # It covers all of the bot that can be read: its file, its code and data, and the files of what it imports.
+        self.digest = hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+        self.fingerprint = f"bot@{self.digest}{sources.salt}"
+
+    def _check_numba_functions(self, sources: Sources) -> CheckedCopies:
+        reached = Sources(self._own_code, *sources.numba_functions)
+        return CheckedCopies(sources.numba_functions, reached.digest + reached.salt)
 
     @property
     def label(self) -> str:
@@ -103,13 +111,9 @@ class Bot(BotFamily):
 
     def ready_on_worker(self) -> None:
         """Raises InputError if the bot is installed, and this machine has another version of it."""
-        if self._digest_of_own_package() != self._own_package_digest:
-            package = package_of(unwrapped(self._function))
-            raise InputError(f"A worker has another version of {package}. Install the same one on all machines.")
-        self._checked_copies = CheckedCopies(self._own_code, Sources(self._own_code, self._function))
-
-    def _digest_of_own_package(self) -> str:
-        return files_digest(package_of(unwrapped(self._function)))
+        if installed_digest(self._package) != self._package_digest:
+            raise InputError(f"A worker has another version of {self._package}. Install the same one on all machines.")
+        self._checked_copies = self._check_numba_functions(Sources(self._own_code, self._function))
 
     # As a policy
 
@@ -119,9 +123,6 @@ class Bot(BotFamily):
             float(settings[option.name]) if isinstance(option.default, float) else settings[option.name]
             for option in self.options
         )
-
-    def source_digests(self, arguments: Arguments) -> list[str]:
-        return [self.fingerprint, *self._fingerprints_in_older_runs]
 
     def compiles(self, game: Game, arguments: Sequence[Value]) -> bool:
         key = _compiled_key(game, arguments)
@@ -145,8 +146,8 @@ class Bot(BotFamily):
         key = (game.name, tuple(rules.items()), repr(list(arguments)))
         if key not in self._code:
             decide = self._with_arguments(arguments)
-            if kind := class_of(self._function):
-                decide = partial(ask_instance, decide, deciding_method(kind) or "")
+            if self._method:
+                decide = partial(_ask_instance, decide, self._method)
                 self.has_used_memory = True  # for its instances
             self._policy_caches.append(PolicyCache(game, rules))
             new_view = partial(plain_view_class(game), policies=self._policy_caches[-1])
@@ -183,7 +184,7 @@ class Bot(BotFamily):
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self.last_fault = f"raised {describe_error(error, self._own_code)}"
+            self.last_fault = f"raised {self._own_code.describe_error(error)}"
             return FAULT
         if save_memory(view):
             self.has_used_memory = True
@@ -215,11 +216,11 @@ class Bot(BotFamily):
             return
         try:
             with self._late_imports.importable(), self._checked_copies.in_use():
-                if class_of(self._function):
+                if self._method:
                     listener = memory.object_of(ending.place, self._with_arguments(arguments))
                 getattr(listener, ending.name)(ending.facts)
         except (Exception, SystemExit) as error:
-            raise EndingError(f"raised {describe_error(error, self._own_code)}") from None
+            raise EndingError(f"raised {self._own_code.describe_error(error)}") from None
 
 
 def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
@@ -228,16 +229,60 @@ def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
 
 
 def _name_of(function: Callable[..., object]) -> str:
-    inner = function.func if isinstance(function, partial) else function
+    inner = unwrapped(function)
     return re.sub(r"\W", "", getattr(inner, "__name__", type(inner).__name__))
 
 
-def _whole_digest(sources: Sources, late_imports: LateImports) -> str:
-    """Returns a hash of a bot's own code and data, of what it imports later, and of the installed packages it uses."""
-    packages = sorted(sources.packages | late_imports.other_packages)
-    others = late_imports.digest + "".join(map(digest_as_imported, packages))
-    return _short_hash(sources.digest + others) if others else sources.digest
+# Classes and parameters
 
 
-def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def _class_of(bot: Callable[..., object]) -> type | None:
+    """Returns the class of a class bot, which may have come as a `partial` with some parameters set."""
+    inner = unwrapped(bot)
+    return inner if isinstance(inner, type) else None
+
+
+def _deciding_method(kind: type) -> str:
+    """Returns the name of the method that takes the view."""
+    for name in ("decide", "__call__"):
+        if any(name in vars(base) for base in kind.__mro__):
+            return name
+    raise InputError(f"The class {kind.__name__} needs a method decide(self, view) that returns a move.")
+
+
+def _ask_instance(new_instance: Callable[[], object], method: str, view: BaseView) -> object:
+    """Each seat of each game has an instance of its own."""
+    instance = memory_at(view._seen.memory).object_of(view._place, new_instance)
+    return getattr(instance, method)(view)
+
+
+def _read_options(bot: Callable[..., object], bot_name: str) -> tuple[Option, ...]:
+    """Returns an option for each parameter whose default is a number, a truth value or text."""
+    options = []
+    for parameter in _parameters_of(bot, bot_name):
+        name = parameter.name
+        default = parameter.default
+        if isinstance(default, BaseMove):
+            default = int(default)  # a stored run knows the parameter by its number
+        is_variadic = parameter.kind in (Parameter.VAR_KEYWORD, Parameter.VAR_POSITIONAL)
+        if default is Parameter.empty and not is_variadic:
+            raise InputError(f"The parameter {name} of the bot {bot_name} needs a default, as in {name}=25.")
+        if isinstance(default, bool | str):
+            options.append(Option(name, default, meaning=""))
+        elif isinstance(default, int | float):
+            is_whole = parameter.annotation in (int, "int")
+            options.append(Option(name, default, meaning="", span=_ANY_NUMBER, whole=is_whole))
+    return tuple(options)
+
+
+def _parameters_of(bot: Callable[..., object], bot_name: str) -> list[Parameter]:
+    """A function has those after the view, and a class has those of its `__init__`."""
+    try:
+        parameters = list(signature(bot).parameters.values())
+    except (TypeError, ValueError):
+        parameters = []  # as for a class with the `__init__` of one of Python's own types
+    if _class_of(bot):
+        return parameters
+    if not parameters:
+        raise InputError(f"The bot {bot_name} must take the view as its first argument, as in decide(view).")
+    return parameters[1:]

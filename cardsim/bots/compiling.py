@@ -1,24 +1,24 @@
 """Compiles a user's function with numba, or says why that cannot be done."""
 
 import re
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from types import CellType, FunctionType, ModuleType
 
 import numba
 
-from cardsim.bots.bytecode import global_names_in, has_imports, names_in
-from cardsim.bots.classes import class_of
-from cardsim.bots.code_digest import code_digest
-from cardsim.bots.moves_as_text import BotPipeline, MoveAsTextError
-from cardsim.bots.own_code import OwnCode
-from cardsim.compiled.bot_calls import compile_bot
+from cardsim.bots.own_code import OwnCode, global_names_in, imports_in, names_in, unwrapped
+from cardsim.bots.sources import Sources
+from cardsim.compiled.bot_calls import MoveAsTextError, compile_bot, jit_for_bot
 from cardsim.compiled.calls import Decide
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
 from cardsim.compiled.views import ONLY_IN_PLAIN_PYTHON, BaseView
 from cardsim.text.options import Value
 
 _REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"
+# A bot's code is kept only if it uses no other library. The cache is named after the versions of those that compile.
+_CACHED_LIBRARIES = {*sys.stdlib_module_names, "cardsim", "cloudpickle", "numpy"}
 _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
@@ -41,7 +41,7 @@ def compile_function(
     """Compiles a bot for arguments of these types, or raises NotCompilableError."""
     if reason := getattr(function, "__dict__", {}).get(_REASON_NOT_TO_COMPILE):
         raise NotCompilableError(reason)
-    if class_of(function):
+    if isinstance(unwrapped(function), type):
         raise NotCompilableError("it is a class")
     if not isinstance(function, FunctionType):
         raise NotCompilableError("it is an object, not a plain function")
@@ -57,12 +57,19 @@ def compile_function(
     try:
         with warnings.catch_warnings(action="ignore"), without_compile_notice():
             decide = _Copier(own_code).jitted_copy(function)
-            digest = code_digest(function, own_code, view.__module__, *(type(each).__name__ for each in arguments))
-            return compile_bot(decide, view, arguments, digest)
+            return compile_bot(decide, view, arguments, _cache_key(function, own_code, view, arguments))
     except (NotCompilableError, MoveAsTextError) as error:
         raise NotCompilableError(str(error)) from None
     except Exception as error:
         raise NotCompilableError(_use_of_plain_view(function) or _cause(error)) from None
+
+
+def _cache_key(function: FunctionType, own_code: OwnCode, view: type, arguments: Sequence[Value]) -> str | None:
+    """Returns a hash of the bot as it is now, or None if its code must not be kept for later runs."""
+    sources = Sources(own_code, function, view, *map(type, arguments))
+    # The code for `print` needs objects of the process that compiled it.
+    can_be_kept = sources.libraries <= _CACHED_LIBRARIES and not (sources.unreadable or sources.prints)
+    return sources.digest[:32] if can_be_kept else None
 
 
 def _use_of_plain_view(function: FunctionType) -> str:
@@ -82,16 +89,13 @@ class _Copier:
 
     def jitted_copy(self, function: FunctionType) -> Decide:
         if function not in self._copies:
-            if has_imports(function.__code__):
+            if imports_in(function.__code__):
                 raise NotCompilableError(f"{function.__name__} has an import inside it, and not at the top of its file")
             self._refuse_unsafe(function)
             self._callers.append(function)
             copy = self._plain_copy(function)
             self._callers.pop()
-            is_the_bot_itself = not self._callers
-            # Checked indices make it fail where Python would.
-            jit = numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=BotPipeline)
-            self._copies[function] = jit(copy)
+            self._copies[function] = jit_for_bot(copy, is_the_bot_itself=not self._callers)
         return self._copies[function]
 
     def _refuse_unsafe(self, function: FunctionType) -> None:
@@ -119,7 +123,7 @@ class _Copier:
         """
         if self._own_code.has_function(value):
             return self.jitted_copy(value)
-        if not (self._own_code.has_module(value) or self._own_code.has_namespace_package(value)) or value in outer:
+        if not self._own_code.has_module(value) or value in outer:
             return value
         module = ModuleType(value.__name__)
         for name in vars(value).keys() & attributes:

@@ -1,19 +1,24 @@
-"""Speaks the line protocol with one running program: one JSON object a line, on its standard input and output."""
+"""Starts a program, and speaks the line protocol with it: one JSON object a line, on its standard input and output."""
 
 import codecs
+import hashlib
 import os
 import select
+import shlex
+import shutil
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import orjson
 
 from cardsim.errors import InputError, quoted
 from cardsim.processes.child import ChildProcess
+from cardsim.text.files import is_file
 from cardsim.text.parsing import as_number
 
 PROTOCOL = "cardsim-bot/1"
@@ -26,6 +31,7 @@ _READ_BYTES = 1 << 16
 _LINES_PER_WRITE = 8  # so that the program works on these while we prepare the next
 _SECONDS_TO_EXIT = 1.0
 _LONGEST_QUOTE = 200
+_EXAMPLE = '"exec:node bot.js"'
 _HOW_TO_PRINT = "Its standard output is for answers alone. Print anything else to the standard error."
 
 
@@ -45,11 +51,67 @@ def read_time_limit() -> float:
     return seconds
 
 
+class Command(NamedTuple):
+    """What follows `exec:` in a policy."""
+
+    words: tuple[str, ...]
+    folder: Path  # to start it in
+
+    @classmethod
+    def read(cls, text: str, folder: Path, working_folder: Path) -> Self:
+        """Reads a command. It will start in `folder` if it names a file there, and else in `working_folder`."""
+        if os.name != "posix":
+            raise InputError("A bot that is a program needs Linux or macOS. On Windows, run cardsim under WSL.")
+        try:
+            words = tuple(shlex.split(text))
+        except ValueError as error:
+            raise InputError(f"Cannot read the command {quoted(text)}: {error}. Quote it as a shell would.") from None
+        if not words or not words[0] or "\0" in text:
+            raise InputError(f"Write a command after exec:, and quote the whole policy, as in {_EXAMPLE}.")
+
+        in_folder = cls(words, folder.absolute())
+        is_found_there = any(not name.is_absolute() for name in in_folder._named_files())
+        command = in_folder if is_found_there else cls(words, working_folder.absolute())
+        if command._program() is None:
+            raise InputError(
+                f"Cannot start {quoted(text.strip())}: there is no program {quoted(words[0])} that can be run. "
+                f"Install it, give its path as in ./bot, or name its interpreter first, as in {_EXAMPLE}."
+            )
+        return command
+
+    def _program(self) -> str | None:
+        name = self.words[0]
+        has_path = Path(name).name != name
+        return shutil.which(self.folder / name if has_path else name)
+
+    def _named_files(self) -> list[Path]:
+        """Returns the words that are files, also those after the = of a flag."""
+        names = [name for word in self.words for name in dict.fromkeys([word, word.partition("=")[2]])]
+        return [Path(name) for name in names if name and is_file(self.folder / name)]
+
+    def digest(self) -> str:
+        """Returns a hash of the command and of the files that it names. If it names none, its program counts."""
+        digest = hashlib.sha256(repr(self.words).encode(errors="backslashreplace"))
+        for name in self._named_files() or [Path(self._program() or "")]:
+            try:
+                with (self.folder / name).open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+            except OSError as error:
+                raise InputError(f"Cannot read the bot's file {name}: {error.strerror}. Mend that.") from None
+        return digest.hexdigest()[:16]
+
+
 class Connection:
     """It never blocks on a pipe. So neither side can hold the other up, and all waiting has a time limit."""
 
-    def __init__(self, command: Sequence[str], folder: Path | None, time_limit: float) -> None:
-        self._child = ChildProcess(command, folder)
+    def __init__(self, command: Command, time_limit: float) -> None:
+        try:
+            self._child = ChildProcess(command.words, command.folder)
+        except OSError as error:
+            raise InputError(
+                f"Cannot start {quoted(shlex.join(command.words))}: {error.strerror}. "
+                f"A script needs its interpreter first, as in {_EXAMPLE}."
+            ) from None
         self._time_limit = time_limit
         self._unsent = bytearray()
         self._lines: deque[bytes] = deque()

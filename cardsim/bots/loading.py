@@ -1,6 +1,5 @@
 """Loads a bot from a file. A bot that the user names as a policy is the one thing that we execute."""
 
-import hashlib
 import importlib
 import sys
 from collections.abc import Iterator
@@ -10,8 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from cardsim.bots.bot import Bot, BotFile, Origin
-from cardsim.bots.errors import describe_error
-from cardsim.bots.muting import muted_stdout
+from cardsim.bots.checking import muted_stdout
 from cardsim.bots.own_code import USERS_CODE, OwnCode
 from cardsim.errors import InputError, unknown_name
 from cardsim.text.files import working_folder
@@ -38,25 +36,25 @@ def load_bot(path: Path, function_name: str) -> Bot:
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
     label = f"{path}:{function_name.strip()}"
-    return Bot(function, BotFile(label, hashlib.sha256(source).hexdigest(), folder, helpers, origin))
+    return Bot(function, BotFile(label, source, folder, helpers, origin))
 
 
 @cache
 def load_again(origin: Origin, fingerprint: str) -> Bot | None:
-    """Loads a bot in a worker process, once. Returns None unless that gives the bot that the run itself has."""
+    """Loads a bot in a worker process, once. Returns None if it differs from the run's own in what can be read."""
     try:
         with chdir(origin.working_folder), muted_stdout():
             bot = load_bot(origin.path, origin.function_name)
     except InputError:
         return None
-    return bot if bot.fingerprint == fingerprint else None
+    return bot if bot.digest in fingerprint else None
 
 
 def _execute(source: bytes, path: Path, module: ModuleType) -> None:
     try:
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        cause = describe_error(error, OwnCode(more_places=(path,)))
+        cause = OwnCode(more_places=(path,)).describe_error(error)
         raise InputError(f"The bot {path} cannot be loaded: {cause}. Mend the file.") from None
 
 
@@ -80,7 +78,7 @@ def _isolated_imports(module: ModuleType, folder: Path) -> Iterator[dict[str, Mo
     finally:
         del sys.modules[module.__name__]
         for name in sorted(set(sys.modules) - loaded_before):
-            if USERS_CODE.has_module(sys.modules[name]) or USERS_CODE.has_namespace_package(sys.modules[name]):
+            if USERS_CODE.has_module(sys.modules[name]):
                 helpers[name] = sys.modules[name]
         for name in helpers:
             del sys.modules[name]

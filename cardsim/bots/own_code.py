@@ -1,23 +1,29 @@
-"""Tells a bot's own code from the libraries that it uses, and finds a package's files."""
+"""Tells a bot's own code from the libraries that it uses, and finds the names and the lines in that code."""
 
+import dis
 import importlib.util
 import os
 import sys
 import sysconfig
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Self, TypeGuard
 
 from cardsim.compiled.cache import PACKAGE_FOLDER
 
 _LIBRARY_FOLDERS = (PACKAGE_FOLDER, *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _LIBRARY_PREFIXES = (*(f"{folder}{os.sep}" for folder in _LIBRARY_FOLDERS), "<frozen")
-# These come with cardsim. An upgrade may change them, and a stopped run must still resume.
-_STANDARD_PACKAGES = sys.stdlib_module_names | {"cardsim", "llvmlite", "numba", "numpy", "pandas", "scipy"}
+
+# These come with cardsim, and `__main__` is the running program. Their files are no part of any bot.
+STANDARD_PACKAGES = {
+    *sys.stdlib_module_names,
+    *("__main__", "cardsim", "cloudpickle", "llvmlite", "numba", "numpy", "pandas", "scipy"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,34 +36,33 @@ class OwnCode:
     def of(cls, bot: Callable[..., object]) -> Self:
         function = unwrapped(bot)
         package = package_of(function)
-        if is_standard(package):
+        if package in STANDARD_PACKAGES:
             return cls()
-        if places := installed_places(package):
-            return cls(places)
         # A bot that was loaded from its file is in no package, even if that file lies among the installed ones.
-        loaded_file = getattr(function, "__globals__", {}).get("__file__", "")
-        if loaded_file and not is_users_file(loaded_file):
-            return cls((Path(loaded_file),))
-        return cls()
+        loaded_file = getattr(function, "__globals__", {}).get("__file__")
+        return cls(places_of(package) or ((Path(loaded_file),) if loaded_file else ()))
 
     def has_file(self, file: str) -> bool:
         return is_users_file(file) or any(Path(file).is_relative_to(place) for place in self.more_places)
 
     def has_module(self, value: object) -> TypeGuard[ModuleType]:
-        file = str(getattr(value, "__file__", None) or "") if isinstance(value, ModuleType) else ""
-        return file.endswith(".py") and self.has_file(file)
-
-    def has_namespace_package(self, value: object) -> TypeGuard[ModuleType]:
-        """Tells whether a value is a package of the bot's that has no `__init__.py`."""
-        if not isinstance(value, ModuleType) or vars(value).get("__file__"):
+        if not isinstance(value, ModuleType):
             return False
-        return any(self.has_file(folder) for folder in vars(value).get("__path__", ()))
+        if file := vars(value).get("__file__"):
+            return file.endswith(".py") and self.has_file(file)
+        # A package without an `__init__.py` has only folders.
+        return any(map(self.has_file, vars(value).get("__path__", ())))
 
     def has_function(self, value: object) -> TypeGuard[FunctionType]:
         return isinstance(value, FunctionType) and self.has_file(value.__code__.co_filename)
 
-    def has_class(self, kind: type) -> bool:
-        return any(self.has_function(member) for base in kind.__mro__ for member in vars(base).values())
+    def describe_error(self, error: BaseException) -> str:
+        """Returns a phrase such as "KeyError on line 4 of bot.py: 'knock'"."""
+        frames = traceback.extract_tb(error.__traceback__)
+        own_frames = [frame for frame in frames if self.has_file(frame.filename) and not _is_made_up(frame.filename)]
+        place = f" on line {own_frames[-1].lineno} of {own_frames[-1].filename}" if own_frames else ""
+        message = f": {error}" if str(error) else ""
+        return f"{type(error).__name__}{place}{message}"
 
 
 USERS_CODE = OwnCode()  # all that is not installed
@@ -68,9 +73,9 @@ def is_users_file(file: str) -> bool:
     return bool(file) and not file.startswith(_LIBRARY_PREFIXES) and "site-packages" not in file
 
 
-def is_standard(package: str) -> bool:
-    """Tells whether a package comes with Python or cardsim. `__main__`, the running program, counts as one."""
-    return package in _STANDARD_PACKAGES or package == "__main__"
+def _is_made_up(file: str) -> bool:
+    """Libraries make up code as they run, and their extension modules give the names of files that are not there."""
+    return file == "<string>" or file.endswith((".pyx", ".pxi", ".pxd"))
 
 
 def unwrapped(bot: Callable[..., object]) -> Callable[..., object]:
@@ -79,8 +84,8 @@ def unwrapped(bot: Callable[..., object]) -> Callable[..., object]:
 
 
 def package_of(value: object) -> str:
-    """Returns the top-level package that a module is, or that any other value comes from."""
-    module = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    """Returns the top-level package that a value comes from."""
+    module = getattr(value, "__module__", None)
     return module.partition(".")[0] if isinstance(module, str) else ""
 
 
@@ -93,12 +98,30 @@ def places_of(package: str) -> tuple[Path, ...]:
     return ()
 
 
-def installed_places(package: str) -> tuple[Path, ...]:
-    """Like `places_of`, but it returns nothing for a package that is the user's own or a standard one."""
-    places = () if is_standard(package) else places_of(package)
-    return tuple(place for place in places if not is_users_file(str(place)))
+# The names in a function's code. Those in its inner functions count too.
 
 
-def python_files(place: Path) -> list[Path]:
-    """Returns the Python files in a package's folder, or else its one file."""
-    return sorted(path for path in (place.rglob("*.py") if place.is_dir() else [place]) if path.is_file())
+def names_in(code: CodeType) -> list[str]:
+    """Returns the global names and the attributes."""
+    return [name for each in with_inner_code(code) for name in each.co_names]
+
+
+def global_names_in(code: CodeType) -> list[str]:
+    return _names_after({"LOAD_GLOBAL", "LOAD_NAME"}, code)
+
+
+def imports_in(code: CodeType) -> list[str]:
+    """Returns the modules that it imports. That of `from . import x` has an empty name."""
+    return _names_after({"IMPORT_NAME"}, code)
+
+
+def _names_after(operations: set[str], code: CodeType) -> list[str]:
+    instructions = (instruction for each in with_inner_code(code) for instruction in dis.get_instructions(each))
+    return [instruction.argval for instruction in instructions if instruction.opname in operations]
+
+
+def with_inner_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from with_inner_code(constant)

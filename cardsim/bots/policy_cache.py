@@ -3,12 +3,22 @@
 import weakref
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Self
+from pkgutil import resolve_name
+from typing import Protocol, Self
 
-from cardsim.bots.reader import PolicyReader, read_policy_list
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
+from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+
+# A bot can guess a match, and a match can ask a bot. Bots are built on matches, so this way round goes by name.
+_READER = "cardsim.bots.reader:PolicyReader"
+
+
+class _Reader(Protocol):
+    def read_one(self, given: object) -> Policy: ...
+
+    def close(self) -> None: ...
 
 
 class PolicyCache:
@@ -20,8 +30,8 @@ class PolicyCache:
         self._policies: dict[Hashable, CompiledPolicies] = {}
 
     @cached_property
-    def _reader(self) -> PolicyReader:
-        reader = PolicyReader(self.game)
+    def _reader(self) -> _Reader:
+        reader: _Reader = resolve_name(_READER)(self.game)
         weakref.finalize(self, reader.close)
         return reader
 
@@ -48,9 +58,7 @@ class PolicyCache:
     def _read_anew(self, policy: object) -> CompiledPolicies:
         if isinstance(policy, list | tuple | dict):
             raise InputError("suggest takes one policy. Call it once for each.")
-        [named] = self._reader.name_objects(policy)
-        [text] = read_policy_list(named)
-        policies = CompiledPolicies(self.game, self.rules, [self._reader.read(text)])
+        policies = CompiledPolicies(self.game, self.rules, [self._reader.read_one(policy)])
         for bot in policies.bots:
             # To compile and check a bot takes seconds, and would save microseconds on single moves.
             bot.is_interpreted = True

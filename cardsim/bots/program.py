@@ -1,22 +1,25 @@
 """A program in any language as a policy. `connection` speaks with it, and this module knows what to ask."""
 
 import gc
+import inspect
 import textwrap
 import threading
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from itertools import count
+from typing import Any, NamedTuple
 
-from cardsim.bots.command import Command
-from cardsim.bots.connection import Connection, ProtocolError, read_time_limit
-from cardsim.bots.questions import Question, questions_in
+import numpy as np
+
+from cardsim.bots.connection import Command, Connection, ProtocolError, read_time_limit
 from cardsim.compiled.bot_memory import BotMemory, memory_at
-from cardsim.compiled.datatypes import Address
+from cardsim.compiled.datatypes import Address, Doubles, Longs
+from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.python_calls import PythonCallback, Turn
-from cardsim.compiled.views import BaseView
+from cardsim.compiled.views import MOST_LEGAL_MOVES, BaseSeen, BaseView
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Arguments, BotFamily, Ending, EndingError
 from cardsim.core.view_data import views_as_dicts
@@ -44,9 +47,6 @@ class ProgramBot(BotFamily):
 
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         return ()
-
-    def source_digests(self, arguments: Arguments) -> list[str]:
-        return [self.fingerprint]
 
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         raise TypeError("a program has no compiled code")
@@ -95,12 +95,24 @@ class _Seat:
         return _Seat, (self.moves, self.lines)
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A turn's views are thousands of short-lived lists. To collect among them would double the time to make them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Session:
     """Asks a program for its moves under one set of rules. The program starts when it is first needed."""
 
     def __init__(self, bot: str, command: Command, time_limit: float, game: Game, rules: Rules) -> None:
         self._bot = bot
-        self._connect = partial(command.connect, time_limit)
+        self._connect = partial(Connection, command, time_limit)
         self._game = game
         self._rules = dict(rules)
         self._view_class = game.load_view()
@@ -112,7 +124,7 @@ class _Session:
         self._is_closed = False
         self._starting = threading.Lock()  # another thread may close it
         self._ended_ids: deque[str] = deque()  # that the program has not been told of
-        self.callback = PythonCallback(self._fill_in_moves, self._view_class)
+        self.callback = PythonCallback(self._ask, self._view_class)
 
     def wants_endings(self) -> bool:
         try:
@@ -125,7 +137,7 @@ class _Session:
         """Waits for the program's answer, so that the run cannot end before the program has read the line."""
         try:
             connection = self._connected()
-            seat = self._seat(memory, ending.place, ending.seat + 1, connection)
+            seat = self._seat(connection, memory, ending.place, ending.seat + 1)
             connection.send([self._message(seat, {ending.name: ending.facts})])
             connection.receive()
         except ProtocolError as fault:
@@ -140,27 +152,26 @@ class _Session:
         if self._connection:
             self._connection.close()
 
-    def _fill_in_moves(self, turn: Turn) -> None:
-        with _without_garbage_collection():
-            self._ask(turn)
-
+    @_without_garbage_collection()
     def _ask(self, turn: Turn) -> None:
         """Sends all of a turn's questions, and then reads their answers."""
         memory = memory_at(turn.seen.memory)
-        questions = questions_in(self._game, turn.seen, turn.lanes)
+        asked = _gather(self._game, turn)
+        legal_moves = [moves[:end].tolist() for moves, end in zip(asked.moves, asked.move_counts.tolist(), strict=True)]
         views = [self._view_class(turn.seen, lane) for lane in turn.lanes]
-        legal_texts = [view._spell_moves(each.legal_moves) for view, each in zip(views, questions, strict=True)]
+        legal_texts = [view._spell_moves(moves) for view, moves in zip(views, legal_moves, strict=True)]
         plain_views = views_as_dicts(self._view_data, turn.seen, turn.lanes)
+        lines = map(_line_for, plain_views, legal_texts, asked.randoms.tolist())
 
         answered = 0
         try:
             connection = self._connected()
-            seats = [self._seat(memory, each.place, each.seat, connection) for each in questions]
-            connection.send(map(self._message, seats, map(_line_for, questions, plain_views, legal_texts)))
-            for view, seat, question, texts in zip(views, seats, questions, legal_texts, strict=True):
-                move = _read_answer(connection, texts, question.legal_moves, view)
+            seats = list(map(partial(self._seat, connection, memory), asked.places.tolist(), asked.seats.tolist()))
+            connection.send(map(self._message, seats, lines))
+            for view, seat, moves, texts in zip(views, seats, legal_moves, legal_texts, strict=True):
+                move = _read_answer(connection, texts, moves, view)
                 seat.moves.append(move)
-                turn.seen.move[question.lane] = move
+                turn.seen.move[view._lane] = move
                 answered += 1
         except ProtocolError as fault:
             last_words = self._abandon()
@@ -169,7 +180,7 @@ class _Session:
             self._abandon()  # its answers would be taken for those to later questions
             raise
 
-    def _seat(self, memory: BotMemory, place: int, number: int, connection: Connection) -> _Seat:
+    def _seat(self, connection: Connection, memory: BotMemory, place: int, number: int) -> _Seat:
         """Returns a seat that the program knows. One from a copy of a match first gets all its lines again."""
         seat = memory.object_of(place, lambda: _Seat(lines=[] if memory.games == 1 else None))
         is_known = seat.ended_ids is self._ended_ids  # each start of the program gets a new queue
@@ -221,20 +232,8 @@ class _Session:
         return ProgramError(self._bot, fault, repr(view), game, moves_by_seat)
 
 
-def _line_for(question: Question, view: object, legal: list[str]) -> _Line:
-    return {"view": view, "legal": legal, "random": question.random}
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A turn's views are thousands of short-lived lists. To collect among them would double the time to make them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _line_for(view: object, legal: list[str], random: float) -> _Line:
+    return {"view": view, "legal": legal, "random": random}
 
 
 def _read_answer(connection: Connection, legal_texts: list[str], legal_moves: list[int], view: BaseView) -> int:
@@ -250,3 +249,45 @@ def _read_answer(connection: Connection, legal_texts: list[str], legal_moves: li
         if (move := view._read_move(text)) in legal_moves:
             return move
     raise ProtocolError(f"made an illegal move, {quoted(text)}. The legal moves were: {', '.join(legal_texts)}.")
+
+
+class _Questions(NamedTuple):
+    """What a program is asked in one turn, with a row for each lane."""
+
+    lanes: Longs
+    seats: Longs
+    places: Longs  # in the bots' memory
+    moves: Longs  # a row starts with the legal ones
+    move_counts: Longs
+    randoms: Doubles
+
+
+def _gather(game: Game, turn: Turn) -> _Questions:
+    rows = len(turn.lanes)
+    questions = _Questions(
+        lanes=np.array(turn.lanes, np.int64),
+        seats=np.empty(rows, np.int64),
+        places=np.empty(rows, np.int64),
+        moves=np.empty((rows, MOST_LEGAL_MOVES), np.int64),
+        move_counts=np.empty(rows, np.int64),
+        randoms=np.empty(rows),
+    )
+    _gathering_kernel(game)(turn.seen, questions)
+    return questions
+
+
+@cache
+def _gathering_kernel(game: Game) -> Callable[[BaseSeen, _Questions], None]:
+    """In Python, gathering the questions would take longer than the program takes to answer them."""
+    view_module: Any = inspect.getmodule(game.load_view())
+
+    @kernel_for(game.name)
+    def gather(seen: BaseSeen, questions: _Questions) -> None:
+        for row in range(len(questions.lanes)):
+            view = view_module.View(seen, questions.lanes[row])
+            questions.seats[row] = view.seat
+            questions.places[row] = view._place
+            questions.move_counts[row] = view._list_legal_moves(questions.moves[row])
+            questions.randoms[row] = view.random()
+
+    return gather

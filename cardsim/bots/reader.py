@@ -66,7 +66,6 @@ class PolicyReader:
         self._builtins = {builtin.name: builtin for builtin in game.load_policies()}
         self._bots: dict[str, BotFamily] = {}
         self._names_by_id: dict[int, str] = {}
-        self._kept_from_bots = {name for name, each in self._builtins.items() if not each.shares_name_with_bots}
 
     def read(self, typed: str) -> Policy:
         """Reads `exec:COMMAND`, or `NAME` or `FILE.py:FUNCTION` with any `:key=value`. `PLAYER=` may come first."""
@@ -86,12 +85,16 @@ class PolicyReader:
         policy = Policy(head, head, family).with_settings(read_settings(settings, "parameter"))
         return replace(policy, spelling=spelling, name=name)
 
+    def read_one(self, given: object) -> Policy:
+        """Reads a policy that is given as text, or as a Python object."""
+        return self.read(_as_text(self._with_texts(given)))
+
     def close(self) -> None:
         for bot in self._bots.values():
             bot.close()
 
     def builtin(self, name: str) -> Policy:
-        """Returns a built-in policy, even if a user's bot has the same name."""
+        """Returns a built-in policy with its defaults."""
         return Policy(name, name, self._builtins[name])
 
     def read_if_builtin(self, typed: object) -> Policy | None:
@@ -125,12 +128,6 @@ class PolicyReader:
 
     def name_objects(self, *groups: object) -> list[object]:
         """Returns each group of policies with a text in place of each Python object. `read` then knows those texts."""
-        texts = [policy for group in groups for policy in members_of(group) if isinstance(policy, str)]
-        for text in texts:
-            # A function must not take the name of a policy that the same call asks for.
-            _, spelling = self._split_name(text)
-            head, _, _ = spelling.partition(":")
-            self._kept_from_bots.add(fold(head))
         return [self._with_texts(group) for group in groups]
 
     def _split_name(self, typed: str) -> tuple[str, str]:
@@ -176,9 +173,9 @@ class PolicyReader:
         return self._names_by_id[id(given)]
 
     def _free_name(self, wanted: str) -> str:
+        """A bot never takes the name of a built-in policy."""
         names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
-        reserved = self._kept_from_bots & self._builtins.keys()
-        return next(name for name in names if name not in self._bots and name not in reserved)
+        return next(name for name in names if name not in self._bots and fold(name) not in self._builtins)
 
     @property
     def _start(self) -> Path:
@@ -192,7 +189,7 @@ class PolicyReader:
     def _load_program(self, spelling: str) -> str:
         """Reads a command unless it has been read already, and returns its name."""
         if spelling not in self._bots:
-            from cardsim.bots.command import Command
+            from cardsim.bots.connection import Command
             from cardsim.bots.program import ProgramBot
 
             command = Command.read(spelling[len(COMMAND_PREFIX) :], self._start / self._folder, self._start)

@@ -1,161 +1,183 @@
-"""Finds what a bot is made of: the user's code and data that its function can reach.
+"""Tells whether a bot has changed.
 
-Stored runs hold the digest that is computed here. So the order and the form of what is hashed must not change.
+A bot is its own code and every value that this code can reach, as pickle sees them. A library's code counts only by
+its name. A bot that holds something which pickle cannot read is taken to have changed.
 """
 
+import builtins
 import hashlib
-import inspect
 import io
 import pickle
+import re
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+import threading
+import uuid
+from collections.abc import Callable
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any, TypeVar
 
-import numpy as np
-from numba.core.dispatcher import Dispatcher
-from numba.experimental.jitclass._box import Box
-from numba.experimental.jitclass.base import JitClassType
-from numba.np.ufunc.dufunc import DUFunc
-from numba.np.ufunc.gufunc import GUFunc
+import cloudpickle
 
-from cardsim.bots.bytecode import has_imports, imported_packages_in, names_in
-from cardsim.bots.own_code import USERS_CODE, OwnCode, package_of
-from cardsim.compiled.moves import BaseMove
+from cardsim.bots.imports import packages_imported_by
+from cardsim.bots.own_code import USERS_CODE, OwnCode, global_names_in, imports_in, package_of
+from cardsim.compiled.checked_copies import is_numba_function, is_numba_object, parts_of_numba_object
+
+_PROTOCOL = 5
+_LOCKS = (type(threading.Lock()), type(threading.RLock()))
+_PICKLING_METHODS = ("__getstate__", "__reduce__", "__reduce_ex__")
+_FRESH_COPIES: dict[type, Callable[[Any], object]] = {
+    str: lambda text: text.encode(errors="surrogatepass"),
+    bytes: bytearray,
+    tuple: list,
+    set: lambda members: tuple(sorted(members, key=repr)),
+    frozenset: lambda members: tuple(sorted(members, key=repr)),
+}
+# What Python keeps in a module or a class for itself, such as the name of its file.
+_PYTHONS_OWN_NOTE = re.compile(r"__\w+__|_abc_impl")
 
 
-class Sources:
-    """Walks through all of a bot's own code and data that some objects reach. `digest` changes when any of it does."""
+class Sources(pickle.Pickler):
+    """Pickles some objects into a hash, and notes what it meets on the way. Nothing is ever unpickled.
+
+    cloudpickle's own bytes will not do. They differ from process to process, and only name a module's functions.
+    """
 
     def __init__(self, own_code: OwnCode, *roots: object) -> None:
         self._own_code = own_code
+        self.unreadable = ""  # such as "a generator", if it holds something that pickle cannot read
+        self.libraries: set[str] = set()  # the top-level packages that it uses, and that are not its own
+        self.late_imports: set[str] = set()  # the top-level packages that its functions import
         self.users_modules: dict[str, ModuleType] = {}  # those that are not installed
-        self.packages: set[str] = set()  # of all that it reaches
-        self.late_imports: set[str] = set()  # the packages that its functions import
-        self.repeats: list[int] = []  # the number of each object that it reaches again. `digest` leaves those out.
+        self.numba_functions: list[object] = []  # that the user has compiled. Each comes after one that calls it.
         self.has_file_open_for_writing = False
-        self.numba_objects: list[object] = []  # compiled functions, jitclasses and their instances
+        self.prints = False
 
         digest = hashlib.sha256()
-        visited: dict[int, tuple[int, object]] = {}  # keeps each object alive, so that its id is not used again
-        waiting: list[object] = [roots]
-        while waiting:
-            value = waiting.pop()
-            if isinstance(value, BaseMove):
-                value = int(value)
-            if value is None or isinstance(value, bool | int | float | complex | str | bytes | range | np.generic):
-                digest.update(repr(value).encode() + b"\0")
-            elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-                digest.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
-            elif id(value) in visited:
-                self.repeats.append(visited[id(value)][0])
-            else:
-                visited[id(value)] = (len(visited), value)
-                self._take_note_of(value)
-                waiting += [type(value).__name__, *self._parts(value)]
-        self.digest = digest.hexdigest()[:16]
+        super().__init__(SimpleNamespace(write=digest.update), _PROTOCOL)
+        try:
+            self.dump(roots)
+        except Exception as error:  # a bot's own objects may raise anything, or be nested too deep
+            self.unreadable = f"data that gives a {type(error).__name__}"
+        self.digest = digest.hexdigest()  # of all that could be read
 
-    def _take_note_of(self, value: object) -> None:
-        self.packages.add(package_of(value if isinstance(value, ModuleType | FunctionType | type) else type(value)))
-        self.has_file_open_for_writing |= _is_file_open_for_writing(value)
-        if isinstance(value, Dispatcher | DUFunc | GUFunc | JitClassType | Box):
-            self.numba_objects.append(value)
+    @property
+    def salt(self) -> str:
+        """A text to add to the digest. If some of the bot could not be read, it is never the same twice."""
+        return uuid.uuid4().hex if self.unreadable else ""
 
-    def _parts(self, value: object) -> list[object]:
-        """Returns what a value is made of."""
-        if callable(value):
-            value = getattr(value, "py_func", value)  # the source of a function that numba has compiled
-        if isinstance(value, CodeType):
-            return [value.co_code, *value.co_consts, *value.co_names]
-        if self._own_code.has_function(value):
+    # pickle calls these two.
+
+    def persistent_id(self, value: object) -> object:
+        """Evens out what differs from process to process: a set's order, and whether equal constants are one object."""
+        copy = _FRESH_COPIES.get(type(value))
+        return copy(value) if copy else None
+
+    def reducer_override(self, value: object) -> Any:
+        if value is str:
+            return NotImplemented
+        parts = self._parts_of(value)
+        if parts is None:
+            return self._reduced(value)
+        # They go as the state of a stand-in. There they may lead back to the value.
+        return str, (type(value).__name__,), parts
+
+    # What a value is made of
+
+    def _parts_of(self, value: object) -> list[object] | None:
+        """Returns None for ordinary data."""
+        if isinstance(value, FunctionType):
             return self._parts_of_function(value)
+        if isinstance(value, CodeType):
+            # Without its line numbers, a comment changes nothing.
+            _, parts = self._reduced(value.replace(co_firstlineno=1, co_linetable=b""))
+            return list(parts)
         if isinstance(value, ModuleType):
             return self._parts_of_module(value)
-        if isinstance(value, Mapping):
-            return [part for pair in value.items() for part in pair]
-        if isinstance(value, set | frozenset):
-            return sorted(value, key=lambda member: repr(_with_moves_as_numbers(member)))
-        if isinstance(value, list | tuple | np.ndarray):
-            return list(value)
-        if isinstance(value, partial):
-            return [value.func, value.args, value.keywords]
-        if isinstance(value, MethodType):
-            return [value.__func__, value.__self__]
-        if isinstance(value, property | staticmethod | classmethod):
-            return [getattr(value, "fget", None), getattr(value, "__func__", None)]
+        if is_numba_object(value):
+            return self._parts_of_numba_object(value)
         if isinstance(value, type):
             return self._parts_of_class(value)
-        if inspect.isroutine(value):
-            return [getattr(value, "__qualname__", ""), getattr(value, "__wrapped__", None)]
-        return self._parts_of_instance(value)
+        if isinstance(value, io.IOBase) and not isinstance(value, io.StringIO | io.BytesIO):
+            self.has_file_open_for_writing |= _is_open_for_writing(value)
+            return []
+        if isinstance(value, (*_LOCKS, TypeVar)):
+            return []  # they hold nothing that decides a move
+        if any(self._own_code.has_function(getattr(type(value), name)) for name in _PICKLING_METHODS):
+            return [type(value), object.__getstate__(value)]  # its own way of pickling may leave something out
+        return None
 
     def _parts_of_function(self, function: FunctionType) -> list[object]:
-        self._note_module(sys.modules.get(function.__module__))
-        self.late_imports |= imported_packages_in(function.__code__)
-        if has_imports(function.__code__) and function.__globals__.get("__package__"):
+        self._note_module(function.__globals__.get("__name__"))
+        if not self._own_code.has_function(function):
+            # What a library makes as the program runs, such as a decorator's wrapper, is more than its name.
+            is_known_by_name = self._is_library(function.__module__) and "<locals>" not in function.__qualname__
+            return [function.__module__, function.__qualname__, None if is_known_by_name else function.__closure__]
+
+        code = function.__code__
+        self.late_imports |= packages_imported_by(code)
+        if imports_in(code) and function.__globals__.get("__package__"):
             self.late_imports.add(package_of(function))  # which a relative import does not name
-        enclosed = inspect.getclosurevars(function).nonlocals.values()
-        reached = [function.__globals__.get(name) for name in names_in(function.__code__)]
-        return [function.__code__, function.__defaults__, function.__kwdefaults__, *enclosed, *reached]
+        reached = [function.__globals__.get(name, getattr(builtins, name, None)) for name in global_names_in(code)]
+        return [code, function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function), reached]
 
     def _parts_of_module(self, module: ModuleType) -> list[object]:
-        self._note_module(module)
-        if self._own_code.has_module(module):
-            members = [member for name, member in vars(module).items() if not name.startswith("__")]
-            # `import *` from a view module brings its Move along. It did not when older runs were stored.
-            return [member for member in members if not (isinstance(member, type) and issubclass(member, BaseMove))]
-        if self._own_code.has_namespace_package(module):
-            self.late_imports.add(package_of(module))  # so that its files count, though it is not walked
-        return [module.__name__]
-
-    def _note_module(self, module: object) -> None:
-        is_users = USERS_CODE.has_module(module) or USERS_CODE.has_namespace_package(module)
-        if isinstance(module, ModuleType) and is_users and module.__name__ != "__main__":
+        if USERS_CODE.has_module(module):
             self.users_modules[module.__name__] = module
+        elif self._is_library(module.__name__):
+            self._note_module(module.__name__)
+            return [module.__name__]
+        return [_members_of(module)]
 
     def _parts_of_class(self, kind: type) -> list[object]:
-        parts: list[object] = [kind.__qualname__, *kind.__bases__]
-        if self._own_code.has_class(kind):
-            parts += [member for name, member in vars(kind).items() if callable(member) or not name.startswith("__")]
+        self._note_module(kind.__module__)
+        has_own_code = any(map(self._own_code.has_function, vars(kind).values()))
+        if self._is_library(kind.__module__) and not has_own_code:
+            return [kind.__module__, kind.__qualname__]
+        return [kind.__qualname__, type(kind), kind.__bases__, _members_of(kind)]
+
+    def _parts_of_numba_object(self, value: object) -> list[object]:
+        self.libraries.add("numba")
+        parts = parts_of_numba_object(value)
+        if is_numba_function(value):
+            if self._own_code.has_function(parts[0]):
+                self.numba_functions.append(value)
+        elif not isinstance(value, type):
+            self.unreadable = "an instance of a jitclass"
         return parts
 
-    def _parts_of_instance(self, value: object) -> list[object]:
-        if not self._own_code.has_class(type(value)):
-            # A library's object, such as a trained model, knows its own state best.
-            with suppress(Exception):
-                return [_pickled_with_moves_as_numbers(value)]
-        slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
-        return [type(value), getattr(value, "__dict__", None), *slots]
+    def _reduced(self, value: Any) -> Any:
+        """Returns what pickle makes of ordinary data, with cloudpickle's help for the likes of a `property`."""
+        try:
+            reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
+            reduced = reduce(value) if reduce else value.__reduce_ex__(_PROTOCOL)
+        except Exception:  # a bot's own objects may raise anything
+            self.unreadable = f"an object of the class {type(value).__name__}"
+            return str, ()
+        if not isinstance(reduced, str):
+            return reduced
+        # This is a name to import it by, as for a function that is written in C or has `functools.cache` round it.
+        module = getattr(value, "__module__", None)
+        self._note_module(module)
+        self.prints |= value is print
+        return str, (reduced,), [module, getattr(value, "__wrapped__", None)]
+
+    # Whose a module is
+
+    def _is_library(self, name: str) -> bool:
+        return name != "__main__" and name in sys.modules and not self._own_code.has_module(sys.modules[name])
+
+    def _note_module(self, name: Any) -> None:
+        if self._is_library(name):
+            self.libraries.add(name.partition(".")[0])
+        elif name != "__main__" and USERS_CODE.has_module(sys.modules.get(name)):
+            self.users_modules[name] = sys.modules[name]
 
 
-def _is_file_open_for_writing(value: object) -> bool:
-    if not isinstance(value, io.IOBase) or isinstance(value, io.StringIO | io.BytesIO) or value.closed:
-        return False
-    is_standard_stream = any(value is stream for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__))
-    return value.writable() and not is_standard_stream
+def _members_of(holder: ModuleType | type) -> dict[str, object]:
+    members = vars(holder).items()
+    return {name: member for name, member in members if callable(member) or not _PYTHONS_OWN_NOTE.fullmatch(name)}
 
 
-# Moves were plain integers when older runs were stored, and so they are hashed as those.
-
-
-def _with_moves_as_numbers(value: object) -> object:
-    if isinstance(value, tuple | frozenset) and type(value) in (tuple, frozenset):
-        return type(value)(map(_with_moves_as_numbers, value))
-    return int(value) if isinstance(value, BaseMove) else value
-
-
-class _NumberPickler(pickle._Pickler):
-    """Only the slow pickler, which is written in Python, lets one value stand in for another."""
-
-    def save(self, value: object, save_persistent_id: bool = True) -> None:
-        super().save(int(value) if isinstance(value, BaseMove) else value, save_persistent_id)  # type: ignore[misc]
-
-
-def _pickled_with_moves_as_numbers(value: object) -> bytes:
-    pickled = pickle.dumps(value)
-    if b"cardsim.games." not in pickled:
-        return pickled
-    file = io.BytesIO()
-    _NumberPickler(file).dump(value)
-    return file.getvalue()
+def _is_open_for_writing(file: io.IOBase) -> bool:
+    is_standard = any(file is stream for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__))
+    return not (is_standard or file.closed) and file.writable()

@@ -21,7 +21,7 @@ class Form(NamedTuple):
 
     decide: Decide  # an @inline function
     calling: Calling = Calling.OWN_LANES
-    # See `PolicyFamily.cost`. A seed's advice depends on it, so a released policy keeps its cost when it gets faster.
+    # About how many times slower than the game's usual policy it plays. Advice plays fewer games with a costly one.
     cost: int = 1
 
 
@@ -42,7 +42,6 @@ class Builtin(PolicyFamily):
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True
     reads_track_records: bool = False
-    # For every policy added after release 1.0.0. A user's function of the same name then keeps that name in results.
     shares_name_with_bots: bool = False
     phrase: Phrase | None = None  # what sentences say in place of its spelling
 
@@ -57,9 +56,8 @@ class Builtin(PolicyFamily):
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         return self.encode(settings, rules)
 
-    def source_digests(self, arguments: Arguments) -> list[str]:
-        digest = self.weights_digest(arguments)
-        return [digest] if digest else []
+    def source_digest(self, arguments: Arguments) -> str:
+        return self.weights_digest(arguments)
 
     def is_vectorised(self, arguments: Arguments) -> bool:
         return self._form(arguments).calling is Calling.ALL_LANES

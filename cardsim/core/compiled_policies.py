@@ -113,8 +113,8 @@ class CompiledPolicies:
         return [family.identity(arguments) for family, arguments in self._entrants]
 
     @property
-    def source_digests(self) -> list[list[str]]:
-        return [family.source_digests(arguments) for family, arguments in self._entrants]
+    def source_digests(self) -> list[str]:
+        return [family.source_digest(arguments) for family, arguments in self._entrants]
 
     @property
     def costs(self) -> list[int]:

@@ -46,8 +46,7 @@ def _phrase_for(game: Game, spelling: str) -> Phrase | None:
     """Returns a built-in policy's phrase with its values, if that tells every parameter that is off its default."""
     head, _, typed_settings = spelling.strip().partition(":")
     builtin = next((each for each in game.load_policies() if each.name == fold(head)), None)
-    # A spelling that a user's bot may also have does not prove that the built-in policy played.
-    if builtin is None or builtin.phrase is None or builtin.shares_name_with_bots:
+    if builtin is None or builtin.phrase is None:
         return None
     settings = Policy(head, head, builtin).with_settings(read_settings(typed_settings, "parameter")).settings
     changed = [option.name for option in builtin.options if settings[option.name] != option.default]

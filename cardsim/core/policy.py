@@ -65,11 +65,8 @@ class PolicyFamily(ABC):
         """Returns what its code is called with. Settings that play alike give equal arguments."""
 
     @abstractmethod
-    def source_digests(self, arguments: Arguments) -> list[str]:
-        """Returns a hash of the code or weights that it reads from outside cardsim's code, if it reads any.
-
-        There is one in each form that a release has put in `identity`.
-        """
+    def source_digest(self, arguments: Arguments) -> str:
+        """Returns a hash of the code or weights that it reads from outside cardsim's code, or else an empty text."""
 
     @abstractmethod
     def is_vectorised(self, arguments: Arguments) -> bool:
@@ -116,12 +113,12 @@ class BotFamily(PolicyFamily):
         self.can_leave_process = can_leave_process  # whether worker processes may play it without being told to
         self.is_interpreted = False  # that is known once it has been checked
         self.has_file_open_for_writing = False
+        self.unreadable = ""  # what it holds in which a change could not be seen, such as "an instance of a jitclass"
         self.python_reason = ""  # why a Python bot is interpreted
         self.has_used_memory = False  # in plain Python, as in its check. That proves nothing about its later moves.
         self.last_fault: str | None = None  # what went wrong when plain Python last gave no move: "returned None"
         self.users_modules: list[ModuleType] = []  # which workers need too
         # `cardsim.bots.checking` sets the rest.
-        self.is_miscompiled = False
         self.is_repeatable = True
         self.checked_tables: set[Hashable] = set()
         self.seconds_by_players: dict[int, float] = {}  # per seat and game in its trials, as it is interpreted
@@ -134,6 +131,9 @@ class BotFamily(PolicyFamily):
     def seconds_per_seat(self, players: int) -> float:
         """Returns its time in one seat of one game. At a table size that had no trial, it is the longest measured."""
         return self.seconds_by_players.get(players, max(self.seconds_by_players.values(), default=0.0))
+
+    def source_digest(self, arguments: Arguments) -> str:
+        return self.fingerprint
 
     def is_vectorised(self, arguments: Arguments) -> bool:
         return False

@@ -4,7 +4,6 @@ import json
 import random
 import threading
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +14,7 @@ from support import bot_outcome, cli_in_process
 import cardsim
 from cardsim.api.running import new_setup
 from cardsim.bots import checking
-from cardsim.bots.muting import muted_stdout
-from cardsim.bots.trial import TrialSize
+from cardsim.bots.checking import TrialSize, muted_stdout
 from cardsim.games.trettien.view import KNOCK, PASS
 from cardsim.studies.simulate import table_job
 
@@ -117,22 +115,6 @@ def test_one_slow_move_does_not_use_up_the_trial(monkeypatch):
 
     monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.1))
     assert cardsim.simulate("trettien", loads_a_model, games=1).as_json()["repeatable"] is False
-
-
-def test_games_that_were_stored_without_a_check_are_checked_now(monkeypatch, without_charts):
-    with monkeypatch.context() as patch:
-        patch.setattr(checking, "_check", lambda *arguments: None)
-        for bot in (negative_power, own_numpy_dice):
-            run = cardsim.simulate("trettien", bot, field="random", games=200, out=bot.__name__)._run
-            Path(bot.__name__, "statistics.json").write_text(replace(run, bots_checked=False).to_text())
-
-    dice = cardsim.simulate("trettien", own_numpy_dice, field="random", games=200, out="own_numpy_dice")
-    assert dice.as_json()["repeatable"] is False
-    with pytest.raises(cardsim.InputError, match="compiled code that differs"):
-        bot_outcome(negative_power, games=400, out="negative_power")
-    right = bot_outcome(negative_power, games=400)
-    assert bot_outcome(negative_power, games=400, out="negative_power", overwrite=True) == right
-    assert bot_outcome(negative_power, games=400, out="negative_power") == right
 
 
 def test_a_trial_mutes_only_its_own_thread(capsys):

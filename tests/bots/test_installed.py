@@ -8,7 +8,6 @@ import pytest
 from support import bot_outcome
 
 import cardsim
-from cardsim.bots import bot as bot_module
 
 BOT = """\
 from cardsim.games.trettien.view import KNOCK, PASS
@@ -98,15 +97,6 @@ def test_games_of_code_that_changed_after_its_import_are_not_taken_for_the_new_c
     forget_the_package()
     with pytest.raises(cardsim.InputError, match="were changed"):
         cardsim.simulate("trettien", "bot.py:decide", games=8, out="out")
-
-
-def test_a_run_that_an_earlier_release_stored_resumes(without_charts, monkeypatch, caplog):
-    with monkeypatch.context() as patch:
-        # What release 1.0.0 stored for any installed function of this name.
-        patch.setattr(bot_module, "_short_hash", lambda text: "1b00fea007e2507c")
-        cardsim.simulate("trettien", imported_afresh().decide, games=4, out="out")
-    cardsim.simulate("trettien", imported_afresh().decide, games=8, out="out")
-    assert "Going on from the 4 games" in caplog.text
 
 
 def test_two_bots_of_one_name_are_not_taken_to_play_alike():

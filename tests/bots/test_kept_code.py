@@ -4,142 +4,59 @@ import math
 from pathlib import Path
 
 import numba
-import numpy as np
 import pytest
 from numba.core.typing.templates import builtin_registry
 from support import SHORT_TRETTIEN_FLAGS, bot_outcome, cli_json, knock_at, timeless
 
-from cardsim.bots.code_digest import code_digest
+from cardsim.bots import compiling
 from cardsim.bots.own_code import USERS_CODE
+from cardsim.compiled import bot_calls
 from cardsim.compiled.llvm.simple_code import is_simple
+from cardsim.games.scat.view import View as ScatView
 from cardsim.games.trettien.view import View
 
-BOT = """
-import math
-from collections import namedtuple
 
-import numpy as np
-from cardsim.games.trettien.view import KNOCK, PASS, SWAP_ALL
-
-import helper
-
-LIMIT = 25
-TABLE = np.array([[1, 2], [3, 4]])
-PAIR = namedtuple("Pair", "low high")(1, 2)
+def cache_key_of(line="LIMIT = 25", view=View, arguments=()):
+    scope = {"__name__": "bot"}
+    source = f"import math, numpy\n{line}\ndef decide(view): return LIMIT, math.floor(numpy.pi)"
+    exec(compile(source, "bot.py", "exec"), scope)
+    return compiling._cache_key(scope["decide"], USERS_CODE, view, arguments)
 
 
-def inner(view, margin=1):
-    return view.value + margin >= helper.FLOOR
-
-
-def enclosing(step):
-    def stepped(number):
-        return number + step
-
-    return stepped
-
-
-stepped = enclosing(3)
-
-
-def decide(view, knock=25):
-    def larger(number):
-        return number + 7
-
-    enough = LIMIT + TABLE[0, 1] + PAIR.low + stepped(0) + larger(0) + math.floor(np.pi) + helper.bonus()
-    return KNOCK if inner(view) and view.value >= enough and view.seat in {1, 2} else PASS
-"""
-HELPER = """
-FLOOR = 20
-
-
-def bonus():
-    return 5
-"""
-
-
-def digest_of(bot=BOT, helper=HELPER, context="trettien"):
-    """Returns the digest of a bot's function `decide`. Its file is never read, so its name does not count."""
-    helper_module = type(math)("helper")
-    exec(compile(helper, "helper.py", "exec"), vars(helper_module))
-    scope = {"__name__": "bot", "helper": helper_module}
-    exec(compile(bot.replace("import helper", ""), "bot.py", "exec"), scope)
-    return code_digest(scope["decide"], USERS_CODE, context)
-
-
-def test_the_same_bot_has_the_same_digest_whatever_its_comments():
-    assert digest_of() is not None
-    assert digest_of(f"# A comment.\nUNUSED = []\n{BOT}") == digest_of()
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("LIMIT = 25", "LIMIT = 26"),
-        ("LIMIT = 25", "LIMIT = 25.0"),
-        ("LIMIT = 25", "LIMIT = np.uint8(25)"),
-        ("[[1, 2], [3, 4]])", "[[1, 9], [3, 4]])"),
-        ("[[1, 2], [3, 4]])", "[[1, 2], [3, 4]], np.uint64)"),
-        ("[[1, 2], [3, 4]])", "[[1, 2, 3, 4]])"),
-        ('"low high"', '"high low"'),
-        ("margin=1", "margin=2"),
-        ("margin >=", "margin >"),
-        ("enclosing(3)", "enclosing(4)"),
-        ("number + 7", "number + 8"),
-        ("{1, 2}", "{1, 3}"),
-        ("math.floor", "math.ceil"),
-        ("import math", "import numpy as math"),
-        ("KNOCK, PASS, SWAP_ALL", "KNOCK, SWAP_ALL as PASS"),
-        ("FLOOR = 20", "FLOOR = 21"),
-        ("return 5", "return 6"),
-    ],
-)
-def test_every_change_that_reaches_the_code_changes_the_digest(old, new):
-    assert old in BOT + HELPER
-    assert digest_of(BOT.replace(old, new), HELPER.replace(old, new)) not in (digest_of(), None)
-
-
-def test_slices_and_an_ellipsis_are_part_of_the_digest():
-    # From Python 3.14 on, `:2` is a constant of the code. `np.s_` gives earlier Pythons such values too.
-    indices = [":2", ":1", "1:2", ":2:2", "0, :2", "..., 0", "None, 0"]
-    bots = [BOT.replace("TABLE[0, 1]", f"TABLE[{index}].sum()") for index in indices]
-    bots += [BOT.replace("LIMIT = 25", f"LIMIT = np.s_[{index}]") for index in indices]
-    digests = {digest_of(bot) for bot in bots}
-    assert None not in digests
-    assert len(digests) == len(bots)
-
-
-def test_a_changed_constant_of_a_library_changes_the_digest(monkeypatch):
-    before = digest_of()
-    monkeypatch.setattr(np, "pi", 3.0)
-    assert digest_of() != before
-
-
-def test_another_game_has_another_digest():
-    assert digest_of(context="scat") != digest_of()
+def test_other_values_another_game_and_other_types_of_argument_have_code_of_their_own():
+    keys = [
+        cache_key_of(),
+        cache_key_of("LIMIT = 26"),
+        cache_key_of("import collections; LIMIT = collections.namedtuple('Pair', 'low high')(1, numpy.ones(2))"),
+        cache_key_of(view=ScatView),
+        cache_key_of(arguments=[1]),
+        cache_key_of(arguments=[1.0]),
+    ]
+    assert None not in keys
+    assert len(set(keys)) == len(keys)
+    assert cache_key_of(arguments=[2]) == cache_key_of(arguments=[1])
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        "LIMIT = [25]",
-        "LIMIT = np.array([25], object)",
-        "LIMIT = np",
         "LIMIT = print",
+        "LIMIT = lambda: print(25)",
         "import numba; LIMIT = numba.njit(lambda: 25)",
-        "import enum; LIMIT = enum.IntEnum('Limit', 'LOW HIGH').HIGH",
-        "import statistics; LIMIT = statistics.mean",
-        "pass",
+        "import pytest as LIMIT",
+        "LIMIT = (number for number in [25])",
     ],
 )
-def test_a_bot_that_reaches_any_other_kind_of_value_has_no_digest(line):
-    assert digest_of(BOT.replace("LIMIT = 25", line)) is None
+def test_code_is_not_kept_if_it_prints_uses_another_library_or_cannot_be_read(line):
+    assert cache_key_of(line) is None
 
 
-def test_no_bot_has_a_digest_once_other_code_has_extended_numba(monkeypatch):
+def test_no_code_is_kept_once_other_code_has_extended_numba(monkeypatch, caplog):
     monkeypatch.setattr(builtin_registry, "functions", list(builtin_registry.functions))
-    numba.extending.overload(digest_of)(lambda: None)
-    assert digest_of() is None
+    monkeypatch.setattr(bot_calls, "CachedCode", None)
+    numba.extending.overload(cache_key_of)(lambda: None)
+    bot_outcome(lambda view: view.best_swap, games=4)
+    assert "plain Python" not in caplog.text
 
 
 THRESHOLD_BOT = """

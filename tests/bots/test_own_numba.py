@@ -77,30 +77,30 @@ WAYS_TO_READ = {
 }
 
 
-def bot_that_reads(way, slot):
-    reading = WAYS_TO_READ[way]
-
-    def decide(view):
-        return view.best_swap if reading(slot) == 1 else PASS
-
-    return decide
-
-
 @pytest.mark.parametrize("way", WAYS_TO_READ)
 def test_an_index_is_checked_only_while_the_bot_plays(way):
-    WAYS_TO_READ[way](0)  # as a notebook may have compiled it earlier
-    assert bot_outcome(bot_that_reads(way, 1), games=8) == bot_outcome(lambda view: view.best_swap, games=8)
+    reading = WAYS_TO_READ[way]
+    reading(0)  # as a notebook may have compiled it earlier
+
+    def decide(view):
+        assert reading(1) == 1
+        reading(2)
+
     with pytest.raises(cardsim.BotError, match="IndexError on line"):
-        bot_outcome(bot_that_reads(way, 2), games=8)
-    WAYS_TO_READ[way](2)  # which would raise if the check had stayed
+        cardsim.Match("trettien").suggest(decide)
+    reading(2)  # which would raise if the check had stayed
 
 
 @pytest.mark.parametrize("way", ["njit", "vectorize", "vectorize with a signature", "guvectorize in njit", "jitclass"])
 def test_an_index_is_checked_in_the_compiled_bot_too(way, monkeypatch, caplog):
+    reading = WAYS_TO_READ[way]
+
+    def reads_too_far_in_round_2(view):
+        return PASS if reading(view.round) == view.round else -1
+
     monkeypatch.setattr(checking, "_check", lambda *arguments: None)
-    assert bot_outcome(bot_that_reads(way, 1), games=8) == bot_outcome(lambda view: view.best_swap, games=8)
     with pytest.raises(cardsim.BotError, match="IndexError on line"):
-        bot_outcome(bot_that_reads(way, 2), games=8)
+        bot_outcome(reads_too_far_in_round_2, games=8)
     assert "plain Python" not in caplog.text
 
 

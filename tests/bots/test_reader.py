@@ -44,13 +44,13 @@ def test_the_path_of_a_bot_that_exists_is_never_split():
     assert read("Bo=a=bot.py:decide").player == ("Bo", "a=bot.py:decide")
 
 
-def test_a_function_keeps_its_name_when_a_later_release_has_a_policy_of_that_name():
+def test_a_bot_never_takes_the_name_of_a_builtin_policy():
     def child(view):
         return view.best_swap
 
-    def thumb(view):
-        return view.best_swap
+    class Threshold:
+        def decide(self, view):
+            return view.best_swap
 
-    assert PolicyReader(find_game("trettien")).name_objects(child, [thumb]) == ["child", ["thumb_2"]]
-    # Where the built-in policy is asked for too, the two must differ.
-    assert PolicyReader(find_game("trettien")).name_objects(child, ["Kim=child"]) == ["child_2", ["Kim=child"]]
+    names = PolicyReader(find_game("trettien")).name_objects(child, [Threshold, "Kim=child"])
+    assert names == ["child_2", ["Threshold_2", "Kim=child"]]

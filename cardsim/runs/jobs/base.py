@@ -18,6 +18,7 @@ from cardsim.runs.jobs.layout import lay_out_batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
 from cardsim.stats.rounding import divide_rounding_up
+from cardsim.text.log import note
 
 # Enough games to keep the lanes full, and few enough to stay in the processor's cache.
 _BATCH_GAMES = 32_768
@@ -59,6 +60,12 @@ class Job(ABC):
         return replace(self, plan=replace(self.plan, start=start, stop=stop))
 
     def check_bots(self) -> None:
+        for bot in self.bots:
+            if bot.unreadable and not bot.checked_tables:
+                note(
+                    f"Note: a stored run of {bot.label} cannot be resumed or extended. The bot holds {bot.unreadable}, "
+                    "so cardsim cannot tell whether it has changed."
+                )
         for policies in self.cell_policies:
             check_bots(policies, self.plan.players)
 
@@ -95,8 +102,8 @@ class Job(ABC):
             for spelling, identity in zip(cell.policies, cell.identities, strict=True)
         }
         for policies in self.cell_policies:
-            for spelling, digests in zip(policies.spellings, policies.source_digests, strict=True):
-                if digests and not any(_was_played(spelling, digest, stored_identities) for digest in digests):
+            for spelling, digest in zip(policies.spellings, policies.source_digests, strict=True):
+                if digest and not _was_played(spelling, digest, stored_identities):
                     return True
         return False
 

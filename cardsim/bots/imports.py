@@ -1,8 +1,4 @@
-"""Lets a bot import the user's modules inside its functions.
-
-Their files are read when the bot is loaded, and run when it first imports them. So the bot's digest covers what is
-run, a cluster's workers get it too, and no other bot sees these modules.
-"""
+"""Reads the files of what a bot imports: the installed packages, and the user's modules that its functions import."""
 
 import hashlib
 import importlib.util
@@ -15,12 +11,17 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from cardsim.bots.bytecode import imported_packages_in
-from cardsim.bots.own_code import is_standard, is_users_file, places_of, python_files
+from cardsim.bots.own_code import STANDARD_PACKAGES, imports_in, is_users_file, names_in, places_of, with_inner_code
+from cardsim.text.log import note
+
+_IMPORTS_BY_TEXT = {"import_module", "__import__"}
 
 # All threads share `sys.modules`.
 _modules_lock = threading.RLock()
+# For each imported package, the digest that its files had when a bot first used it.
+_first_digests: WeakKeyDictionary[ModuleType, str] = WeakKeyDictionary()
 
 
 class _ModuleFile(NamedTuple):
@@ -32,7 +33,64 @@ class _ModuleFile(NamedTuple):
         return compile(self.source, self.path, "exec", dont_inherit=True)
 
 
+def _read_files(places: Iterable[Path]) -> dict[str, _ModuleFile]:
+    """Returns the files of a top-level package or module, by their modules' names."""
+    files: dict[str, _ModuleFile] = {}
+    for place in places:
+        for path in place.rglob("*.py") if place.is_dir() else [place]:
+            parts = path.relative_to(place.parent).with_suffix("").parts
+            for depth in range(1, len(parts)):
+                # A folder without an `__init__.py` is a package too.
+                missing_file = place.parent.joinpath(*parts[:depth], "__init__.py")
+                files.setdefault(".".join(parts[:depth]), _ModuleFile(str(missing_file), b"", is_package=True))
+            is_package = parts[-1] == "__init__"
+            with suppress(OSError):
+                name = ".".join(parts[:-1] if is_package else parts)
+                files[name] = _ModuleFile(str(path), path.read_bytes(), is_package)
+    return files
+
+
+def _digest_of(files: Mapping[str, _ModuleFile]) -> str:
+    """Returns a hash that is the same wherever the files lie."""
+    digest = hashlib.sha256()
+    for name, file in sorted(files.items()):
+        digest.update(ascii((name, len(file.source))).encode() + file.source)
+    return digest.hexdigest()
+
+
+# Installed packages
+
+
+def installed_digest(package: str) -> str:
+    """Returns a hash of a package's Python files. It is empty for one that is not installed, or is a standard one."""
+    places = () if package in STANDARD_PACKAGES else places_of(package)
+    # Of the user's files, one of machine code counts as installed.
+    installed = [place for place in places if not _is_users_python(place)]
+    return _digest_of(_read_files(installed)) if installed else ""
+
+
+def digest_as_imported(package: str) -> str:
+    """Like `installed_digest`. If the files have changed since their import, it matches neither the old nor the new."""
+    digest = installed_digest(package)
+    if not digest or package not in sys.modules:
+        return digest
+    first_digest = _first_digests.setdefault(sys.modules[package], digest)
+    if first_digest == digest:
+        return digest
+    note(f"Note: {package} has changed since it was imported, so its old code may be playing. Restart Python.")
+    return first_digest + digest
+
+
+# The user's modules
+
+
 class LateImports(MetaPathFinder, Loader):
+    """Lets a bot import the user's modules inside its functions.
+
+    Their files are read when the bot is loaded, and run when it first imports them. So `digest` covers what is run,
+    a cluster's workers get it too, and no other bot sees these modules.
+    """
+
     def __init__(self, packages: Iterable[str], folder: Path | None, loaded: Mapping[str, ModuleType]) -> None:
         """Reads the packages that are the user's, and all that those import.
 
@@ -47,20 +105,15 @@ class LateImports(MetaPathFinder, Loader):
         waiting = set(packages)
         while waiting:
             package = waiting.pop()
-            files = _read_package(package, folder)
+            files = _read_files(_users_places(package, folder))
             if not files:
                 self.other_packages.add(package)
             self._files |= files
             waiting |= _imported_by(files.values()) - self._files.keys() - self.other_packages
+        self.digest = _digest_of(self._files)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_modules": {}, "_is_needed": True}
-
-    @property
-    def digest(self) -> str:
-        """A hash of the files, or an empty text if there are none."""
-        sources = [(name, file.source) for name, file in sorted(self._files.items())]
-        return hashlib.sha256(repr(sources).encode()).hexdigest() if sources else ""
 
     def importable(self) -> AbstractContextManager[None]:
         """Lets the modules be imported for a while."""
@@ -98,26 +151,9 @@ class LateImports(MetaPathFinder, Loader):
         exec(self._files[module.__name__].compile(), vars(module))
 
 
-def _read_package(package: str, folder: Path | None) -> dict[str, _ModuleFile]:
-    """Returns the files of a top-level package or module of the user's, by their modules' names."""
-    files: dict[str, _ModuleFile] = {}
-    for place in _users_places(package, folder):
-        for path in python_files(place):
-            parts = path.relative_to(place.parent).with_suffix("").parts
-            for depth in range(1, len(parts)):
-                # A folder without an `__init__.py` is a package too.
-                missing_file = place.parent.joinpath(*parts[:depth], "__init__.py")
-                files.setdefault(".".join(parts[:depth]), _ModuleFile(str(missing_file), b"", is_package=True))
-            is_package = parts[-1] == "__init__"
-            with suppress(OSError):
-                name = ".".join(parts[:-1] if is_package else parts)
-                files[name] = _ModuleFile(str(path), path.read_bytes(), is_package)
-    return files
-
-
 def _users_places(package: str, folder: Path | None) -> list[Path]:
     """Returns the folders or the file that an import finds, if they are the user's. It looks in `folder` first."""
-    if is_standard(package):
+    if package in STANDARD_PACKAGES:
         return []
     places = places_of(package)
     if folder and (folder / package / "__init__.py").is_file():
@@ -126,7 +162,20 @@ def _users_places(package: str, folder: Path | None) -> list[Path]:
         places = (folder / f"{package}.py",)
     elif folder and not places:
         places = (folder / package,)
-    return [place for place in places if is_users_file(str(place)) and (place.is_dir() or place.suffix == ".py")]
+    return list(filter(_is_users_python, places))
+
+
+def _is_users_python(place: Path) -> bool:
+    return is_users_file(str(place)) and (place.is_dir() or place.suffix == ".py")
+
+
+def packages_imported_by(code: CodeType) -> set[str]:
+    """Returns the top-level names that it imports. Beside `import_module`, any text may be such a name."""
+    modules = imports_in(code)
+    if _IMPORTS_BY_TEXT.intersection(names_in(code)):
+        modules += [text for each in with_inner_code(code) for text in each.co_consts if isinstance(text, str)]
+    packages = {module.partition(".")[0] for module in modules}
+    return {package for package in packages if package.isidentifier()}
 
 
 def _imported_by(files: Iterable[_ModuleFile]) -> set[str]:
@@ -134,5 +183,5 @@ def _imported_by(files: Iterable[_ModuleFile]) -> set[str]:
     for file in files:
         # A file that does not compile fails when the bot imports it.
         with suppress(SyntaxError, ValueError):
-            packages |= imported_packages_in(file.compile())
+            packages |= packages_imported_by(file.compile())
     return packages

@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
+from numba.experimental.jitclass._box import Box
 from numba.experimental.jitclass.base import JitClassType
 from numba.experimental.jitclass.boxing import _specialize_box
 from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 
-from cardsim.bots.moves_as_text import HelperPipeline
-from cardsim.bots.own_code import OwnCode
-from cardsim.bots.sources import Sources
+from cardsim.compiled.bot_calls import HelperPipeline
 
 # How many moves are using each function's copy, by the function's id. Bots and threads may share a function.
 _users: Counter[int] = Counter()
@@ -38,11 +37,12 @@ class _Redirect(NamedTuple):
 class CheckedCopies:
     """The copies for one bot."""
 
-    def __init__(self, own_code: OwnCode, sources: Sources) -> None:
-        originals = _own_functions(own_code, sources)
-        # numba builds globals into the code, so a copy serves only as long as they are the same.
-        digest = Sources(own_code, *map(_source_of, originals)).digest
-        self._redirects = _redirects_for(tuple(originals), digest)
+    def __init__(self, functions: Sequence[object], digest: str) -> None:
+        """Each function comes after one that calls it.
+
+        numba builds globals into the code. So `digest` stands for all that the functions reach.
+        """
+        self._redirects = _redirects_for(tuple(functions), digest)
 
     def in_use(self) -> AbstractContextManager[None]:
         # Most bots have no such function, and this is called for every turn.
@@ -68,28 +68,30 @@ def _in_use(redirects: Sequence[_Redirect]) -> Iterator[None]:
 # Finding the functions
 
 
-def _own_functions(own_code: OwnCode, sources: Sources) -> list[Any]:
-    """Returns a bot's own compiled functions. Each comes after one that calls it."""
-    found: dict[int, Any] = {}
-    waiting = list(sources.numba_objects)
-    while waiting:
-        for function in _functions_in(waiting.pop(0)):
-            if id(function) not in found and own_code.has_function(_source_of(function)):
-                found[id(function)] = function
-                waiting += Sources(own_code, _source_of(function)).numba_objects
-    return list(found.values())
+def is_numba_function(value: object) -> bool:
+    return isinstance(value, Dispatcher | DUFunc | GUFunc)
 
 
-def _functions_in(value: Any) -> list[Any]:
-    """Returns a compiled function itself, or all those of a jitclass or of its instance."""
-    if isinstance(value, Dispatcher | DUFunc | GUFunc):
-        return [value]
-    is_class = isinstance(value, JitClassType)
-    kind = value.class_type if is_class else value._numba_type_.class_type
+def is_numba_object(value: object) -> bool:
+    """Tells whether a value is a compiled function, a jitclass or an instance of one."""
+    return is_numba_function(value) or isinstance(value, JitClassType | Box)
+
+
+def parts_of_numba_object(value: Any) -> list[Any]:
+    """Returns what the code of such a value is made from. For a function, its Python comes first."""
+    if is_numba_function(value):
+        layout = value.gufunc_builder.signature if isinstance(value, GUFunc) else None
+        settings = (_dispatcher_of(value).locals, _fixed_signatures(value), getattr(value, "identity", None), layout)
+        return [_source_of(value), sorted(_checked_options(value).items()), repr(settings)]
+    kind = value.class_type if isinstance(value, JitClassType) else value._numba_type_.class_type
+    return [repr(kind.struct), *_functions_of_jitclass(value, kind)]
+
+
+def _functions_of_jitclass(value: Any, kind: Any) -> list[Any]:
     accessors = [accessor for both in kind.jit_props.values() for accessor in both.values()]
     functions = [*kind.jit_methods.values(), *kind.jit_static_methods.values(), *accessors]
     # Python reaches those through further compiled functions, which numba has made.
-    entries = [value._ctor] if is_class else []
+    entries = [value._ctor] if isinstance(value, JitClassType) else []
     for member in vars(_specialize_box(kind.instance_type)).values():
         if isinstance(member, property):
             entries += [member.fget, member.fset]
@@ -127,7 +129,7 @@ def _redirects_for(originals: tuple[Any, ...], digest: str) -> list[_Redirect]:
 
 def _uncompiled_copy(original: Any) -> Any:
     source = _source_of(original)
-    options = _dispatcher_of(original).targetoptions | {"boundscheck": True}
+    options = _checked_options(original)
     if isinstance(original, DUFunc):
         return _raising_in_callers(DUFunc(source, original.identity, targetoptions=options))
     if isinstance(original, GUFunc):
@@ -135,6 +137,10 @@ def _uncompiled_copy(original: Any) -> Any:
         copy = GUFunc(source, builder.signature, None, False, original.is_dynamic, options, builder.writable_args)
         return _raising_in_callers(copy)
     return original.__class__(source, original.locals, options, HelperPipeline)
+
+
+def _checked_options(function: Any) -> dict[str, Any]:
+    return _dispatcher_of(function).targetoptions | {"boundscheck": True}
 
 
 def _raising_in_callers(ufunc: Any) -> Any:
