@@ -9,8 +9,6 @@ from support import cli_in_process
 
 import cardsim
 
-pytestmark = pytest.mark.full_trials
-
 
 def check(policy, *flags, game="trettien"):
     return json.loads(cli_in_process("check-policy", game, policy, *flags, "--json").stdout)
@@ -48,7 +46,12 @@ def test_it_leaves_out_the_tables_that_the_rules_cannot_seat():
     assert [table["players"] for table in found["tables"]] == [2, 3]
 
 
+@pytest.mark.full_trials
 def test_a_fault_at_one_table_size_comes_with_its_record():
     with pytest.raises(cardsim.BotError, match="illegal move") as caught:
-        check(write_bot("return 'keep' if view.players == 9 and view.value == 30 else view.best_swap"))
+        check(
+            write_bot("return 'keep' if view.players == 9 and view.value == 30 else view.best_swap"),
+            "--rule",
+            "lives=1",
+        )
     assert cardsim.Match.from_record(caught.value.record).view().value == 30

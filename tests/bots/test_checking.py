@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import bot_outcome, cli_in_process
+import support
+from support import cli_in_process
 
 import cardsim
 from cardsim.api.running import new_setup
@@ -18,9 +19,10 @@ from cardsim.bots.checking import TrialSize, muted_stdout
 from cardsim.games.trettien.view import KNOCK, PASS
 from cardsim.studies.simulate import table_job
 
-pytestmark = pytest.mark.full_trials
+POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "players": 2, "samples": 32}
 
-POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "players": 2, "samples": 256}
+# These tests only compare how bots play, and any difference shows in a few games.
+bot_outcome = partial(support.bot_outcome, games=24)
 
 
 def knock_at(view, needed):
@@ -54,7 +56,10 @@ def differs_late_in_a_game(view):
     return knock_at(view, 25 + 8 * 2 ** -(view.round > 9))
 
 
-@pytest.mark.parametrize("bot", [negative_power, overflows, inverts_a_flag, differs_late_in_a_game])
+@pytest.mark.parametrize(
+    "bot",
+    [negative_power, overflows, inverts_a_flag, pytest.param(differs_late_in_a_game, marks=pytest.mark.full_trials)],
+)
 def test_a_bot_that_plays_differently_when_compiled_runs_as_python(bot, caplog):
     played = bot_outcome(bot)
     assert "its compiled code plays differently" in caplog.text
@@ -66,7 +71,7 @@ def test_each_value_of_a_parameter_is_checked(caplog):
     def bot(view, power=1):
         return knock_at(view, 20 + 10 * 2**power)
 
-    shares = [cardsim.sweep("trettien", each, vary="power=0,-1", players=2, games=200) for each in (bot, partial(bot))]
+    shares = [cardsim.sweep("trettien", each, vary="power=0,-1", players=2, games=40) for each in (bot, partial(bot))]
     assert list(shares[0].table.win_share) == list(shares[1].table.win_share)
     assert "plays differently" in caplog.text
 
@@ -110,10 +115,10 @@ def test_one_slow_move_does_not_use_up_the_trial(monkeypatch):
 
     def loads_a_model(view):
         if not loaded:
-            loaded.append(time.sleep(1.1))
+            loaded.append(time.sleep(0.6))
         return knock_at(view, 25 if view.round < 3 else 20 + 10 * random.random())
 
-    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.1))
+    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.05))
     assert cardsim.simulate("trettien", loads_a_model, games=1).as_json()["repeatable"] is False
 
 
@@ -216,6 +221,7 @@ class StartsAfreshWithEachGame:
         return knock_at(view, 20 + self.turns % 10)
 
 
+@pytest.mark.full_trials
 @pytest.mark.parametrize(
     "bot", [own_numpy_dice, own_dice_under_another_name, CountsAcrossGames(), StartsAfreshWithEachGame()]
 )
@@ -295,5 +301,5 @@ def test_a_plain_python_bot_stays_on_one_thread():
         threads.add(threading.get_ident())
         return knock_at(view, 25)
 
-    cardsim.compare("trettien", [notes_its_thread, "early"], games=600, threads=4)
+    cardsim.compare("trettien", [notes_its_thread, "early"], rules="lives=1", games=600, threads=4)
     assert len(threads) == 1

@@ -5,10 +5,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support import GAMES, bot_outcome
+import support
+from support import GAMES
 
 import cardsim
 from cardsim.games.trettien import starter
+
+# These tests only compare how bots play, and any difference shows in a few games.
+bot_outcome = partial(support.bot_outcome, games=24)
 
 CLASS_FILE = """\
 from cardsim.games.trettien import starter

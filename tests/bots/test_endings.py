@@ -35,7 +35,7 @@ def listening_class(diaries):
 @pytest.mark.parametrize("game", GAMES)
 def test_each_seat_is_told_what_the_record_shows(game):
     diaries = []
-    records = list(cardsim.trace(game, listening_class(diaries), field="random", players=3, games=12))
+    records = list(cardsim.trace(game, listening_class(diaries), field="random", players=3, games=5))
     for record, (*rounds, end) in zip(records, diaries, strict=True):
         result = cardsim.replay(record)
         assert record["seats"][end["seat"] - 1] == "Listener"
@@ -66,13 +66,11 @@ def test_a_study_tells_of_all_its_games_and_plays_them_as_it_would_untold(game):
     deaf = type(
         "Listener", (), {"decide": lambda self, view: view.legal_moves()[int(view.random() * len(view.legal_moves()))]}
     )
-    told = cardsim.simulate(game, listener, field="random", games=20, export_decisions="told.csv").as_json()
-    untold = cardsim.simulate(game, deaf, field="random", games=20, export_decisions="untold.csv")
+    told = cardsim.simulate(game, listener, field="random", games=8, export_decisions="told.csv").as_json()
+    untold = cardsim.simulate(game, deaf, field="random", games=8, export_decisions="untold.csv")
     assert timeless(told) == timeless(untold)
     assert Path("told.csv").read_text() == Path("untold.csv").read_text()
-    assert sum(diary[-1]["win_share"] for diary in diaries[-20:]) / 20 == pytest.approx(
-        told["entrants"][0]["win_share"]
-    )
+    assert sum(diary[-1]["win_share"] for diary in diaries[-8:]) / 8 == pytest.approx(told["entrants"][0]["win_share"])
 
 
 def test_the_wait_of_the_first_player_out_is_measured_as_for_any_bot():

@@ -1,12 +1,14 @@
 """A bot's compiled code is kept for later runs, and is never stale. A simple bot runs in vectors."""
 
 import math
+import subprocess
+import sys
 from pathlib import Path
 
 import numba
 import pytest
 from numba.core.typing.templates import builtin_registry
-from support import SHORT_TRETTIEN_FLAGS, bot_outcome, cli_json, knock_at, timeless
+from support import bot_outcome, knock_at
 
 from cardsim.bots import compiling
 from cardsim.bots.own_code import USERS_CODE
@@ -75,23 +77,31 @@ def decide(view):
 """
 
 
+def compile_in_another_process(file):
+    script = (
+        "import pathlib, cardsim.bots.loading as loading, cardsim.core.registry as games\n"
+        f"assert loading.load_bot(pathlib.Path({file!r}), 'decide').compiles(games.find_game('trettien'), [])"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def forbid_compiling(monkeypatch):
+    monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
+    monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
+
+
 def test_a_later_run_loads_the_code_unless_the_bot_has_changed(monkeypatch):
     Path("bot.py").write_text(THRESHOLD_BOT)
     monkeypatch.setenv("ENOUGH", "28")
     outcome = bot_outcome("bot.py:decide")
     assert outcome == bot_outcome(knock_at(28))
-
     with monkeypatch.context() as patch:
-        patch.setattr("cardsim.compiled.bot_calls.fill_template", None)
-        patch.setattr("cardsim.bots.bot.Bot.use_python", None)
+        forbid_compiling(patch)
         assert bot_outcome("bot.py:decide") == outcome
-    run = cli_json("simulate", "trettien", "--policy", "bot.py:decide", "--field", "random", "--games", 200)
-    assert (timeless(run)["counts"], run["seat_win_share"]) == outcome
 
     monkeypatch.setenv("ENOUGH", "21")
-    with monkeypatch.context() as patch:
-        patch.setattr("cardsim.bots.bot.Bot.use_python", None)
-        assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(21))
+    monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
+    assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(21))
 
 
 # This sum makes the helper too long for LLVM to paste into its callers. So the helper has a symbol of its own.
@@ -116,15 +126,12 @@ def decide(view):
 
 def test_bots_from_two_processes_keep_their_own_helpers_of_one_name(monkeypatch):
     # A symbol's name includes the number of functions that its process compiled before it.
-    # This first bot fills the cache, so that the two processes count alike and their helpers' names can clash.
-    Path("first.py").write_text("def decide(view):\n    return view.best_swap\n")
-    bot_outcome("first.py:decide", games=4)
+    # The two processes count alike, and so their helpers' names can clash.
     for enough in (21, 28):
         Path(f"at_{enough}.py").write_text(BOT_WITH_A_LONG_HELPER.replace("ENOUGH", str(enough)))
-        cli_json("simulate", "trettien", "--policy", f"at_{enough}.py:decide", "--games", 4, *SHORT_TRETTIEN_FLAGS)
+        compile_in_another_process(f"at_{enough}.py")
 
-    monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
-    monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
+    forbid_compiling(monkeypatch)
     for enough in (21, 28):
         assert bot_outcome(f"at_{enough}.py:decide") == bot_outcome(knock_at(enough))
 

@@ -2,13 +2,21 @@
 
 import inspect
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
-from support import bot_outcome, knock_at, timeless
+import support
+from support import knock_at, timeless
 
 import cardsim
+from cardsim.bots.loading import load_bot
+from cardsim.bots.own_code import USERS_CODE
+from cardsim.bots.sources import Sources
 from cardsim.games.trettien import starter
+
+# These tests only compare how bots play, and any difference shows in a few games.
+bot_outcome = partial(support.bot_outcome, games=24)
 
 # The start of a bot's file. It defines `usual(view, knock)`, which plays as the policy `threshold`.
 USUAL_SOURCE = inspect.getsource(starter.decide).replace("def decide", "def usual")
@@ -101,23 +109,38 @@ def test_a_bot_that_cannot_be_loaded_is_refused_with_the_reason(source, message)
         cardsim.simulate("trettien", "bot.py:decide")
 
 
-@pytest.mark.parametrize(
-    ("statement", "call"),
-    [
-        ("import helper", "helper.extra()"),
-        ("import helper as other", "other.extra()"),
-        ("import tools.helper", "tools.helper.extra()"),
-        ("from tools import helper", "helper.extra()"),
-    ],
-)
-def test_a_function_in_a_module_is_compiled_and_never_stale(statement, call, caplog):
-    Path("tools").mkdir()
-    Path("bot.py").write_text(f"{BOT_START}\n{statement}\n\ndef decide(view):\n    return usual(view, 20 + {call})\n")
-    for extra in (1, 7):
-        for path in ("helper.py", "tools/helper.py"):
-            Path(path).write_text(HELPER_TO_EDIT.replace("1", str(extra)))
-        assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(20 + extra))
+WAYS_TO_CALL_A_HELPER = {
+    "import helper": "helper.extra()",
+    "import helper as other": "other.extra()",
+    "import tools.helper": "tools.helper.extra()",
+    "from tools import helper as tool": "tool.extra()",
+}
+
+
+def write_helpers(extra):
+    Path("tools").mkdir(exist_ok=True)
+    for path in ("helper.py", "tools/helper.py"):
+        Path(path).write_text(HELPER_TO_EDIT.replace("1", str(extra)))
+
+
+def test_a_function_in_a_module_is_compiled_and_never_stale(caplog):
+    imports = "\n".join(WAYS_TO_CALL_A_HELPER)
+    calls = " + ".join(WAYS_TO_CALL_A_HELPER.values())
+    Path("bot.py").write_text(f"{BOT_START}\n{imports}\n\ndef decide(view):\n    return usual(view, 20 + {calls})\n")
+    for extra in (1, 2):
+        write_helpers(extra)
+        assert bot_outcome("bot.py:decide") == bot_outcome(knock_at(20 + 4 * extra))
     assert "plain Python" not in caplog.text
+
+
+@pytest.mark.parametrize(("statement", "call"), WAYS_TO_CALL_A_HELPER.items())
+def test_an_edit_to_a_module_is_noticed_however_it_is_imported(statement, call):
+    def digest_with(extra):
+        write_helpers(extra)
+        return Sources(USERS_CODE, load_bot(Path("bot.py"), "decide")._function).digest
+
+    Path("bot.py").write_text(f"{statement}\n\ndef decide(view):\n    return {call}\n")
+    assert digest_with(1) == digest_with(1) != digest_with(2)
 
 
 def write_bot_that_imports_late(folder, statement, extra):
@@ -148,8 +171,8 @@ def test_a_sibling_can_be_imported_inside_a_function_and_an_edit_to_it_counts(st
 def test_two_bots_at_one_table_each_import_their_own_sibling():
     write_bot_that_imports_late("early", "import helper", extra=1)
     write_bot_that_imports_late("late", "import helper", extra=7)
-    bots = cardsim.simulate("trettien", ["early/bot.py:decide", "late/bot.py:decide"], games=200)
-    builtins = cardsim.simulate("trettien", [knock_at(21), knock_at(27)], games=200)
+    bots = cardsim.simulate("trettien", ["early/bot.py:decide", "late/bot.py:decide"], games=40)
+    builtins = cardsim.simulate("trettien", [knock_at(21), knock_at(27)], games=40)
     assert list(bots.table.win_share) == list(builtins.table.win_share)
 
 

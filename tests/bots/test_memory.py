@@ -28,7 +28,7 @@ def test_memory_is_a_seats_own_and_lasts_one_game():
             view.memory[1] = view.round
             return starter.decide(view)
 
-    assert bot_outcome(MemoryChecker(), games=600) == bot_outcome("threshold", games=600)
+    assert bot_outcome(MemoryChecker()) == bot_outcome("threshold")
 
 
 def test_a_bot_that_was_never_seen_to_use_memory_has_it_all_the_same(monkeypatch):

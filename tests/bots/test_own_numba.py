@@ -119,8 +119,9 @@ def test_a_helper_that_numba_caches_is_checked_and_loads_again():
     helper = "@numba.njit(cache=True)\ndef write(notes, slot):\n    notes[slot] = 1\n\nwrite(numpy.zeros(1), 0)\n"
     decide = "def decide(view):\n    write(view.memory, 64)\n    return view.best_swap\n"
     Path("bot.py").write_text(f"import numba, numpy\n\n{helper}\n{decide}")
-    for _ in range(2):
-        assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
+    with pytest.raises(cardsim.BotError, match="IndexError on line"):
+        cardsim.Match("trettien").suggest("bot.py:decide")
+    assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
 
 
 def test_a_copy_is_not_used_once_a_global_has_changed():

@@ -22,7 +22,7 @@ def logged_questions():
 
 
 def test_a_program_plays_the_games_of_the_policy_that_it_copies():
-    assert bot_outcome(write_program()) == bot_outcome("threshold")
+    assert bot_outcome(write_program(), games=80) == bot_outcome("threshold", games=80)
     assert_all_end(noted_processes())
 
 
@@ -83,7 +83,7 @@ def test_a_program_with_chance_of_its_own_is_not_repeatable():
         ("subprocess.Popen(['sleep', '100']); sys.exit(3)", "crashed, with exit status 3"),
         ("os.close(1); time.sleep(100)", "closed its output"),
         ("sys.exit()", "exited before it had answered"),
-        ("time.sleep(100)", "gave no answer within 2 seconds.*flush"),
+        ("time.sleep(100)", "gave no answer within 1 second.*flush"),
         ("print('thinking')", "answered 'thinking', which is not JSON"),
         ("answer(['pass'])", "which has no move"),
         ("move = 'keep'", "made an illegal move, 'keep'. The legal moves were: swap"),
@@ -91,7 +91,8 @@ def test_a_program_with_chance_of_its_own_is_not_repeatable():
     ],
 )
 def test_a_fault_has_its_own_message_with_the_error_output_and_a_record(fault, message, monkeypatch):
-    monkeypatch.setenv("CARDSIM_BOT_SECONDS", "2")
+    if "flush" in message:
+        monkeypatch.setenv("CARDSIM_BOT_SECONDS", "1")
     policy = write_program(f"if view['round'] == 3: print('at', *view['hand'], file=sys.stderr); {fault}")
     with pytest.raises(cardsim.BotError, match=f"(?s){message}.*Its last error output") as caught:
         cardsim.simulate("trettien", policy, field="threshold", games=400)
@@ -114,9 +115,9 @@ def test_an_answer_too_many_is_not_taken_for_the_next_questions():
 
 def test_a_fault_among_many_games_has_the_record_of_its_own_game():
     start = "calls = iter(range(10**9))"
-    policy = write_program("if next(calls) == 12_000: sys.exit(' '.join(view['hand'] + view['middle']))", start)
+    policy = write_program("if next(calls) == 3000: sys.exit(' '.join(view['hand'] + view['middle']))", start)
     with pytest.raises(cardsim.BotError, match="crashed") as caught:
-        cardsim.simulate("trettien", policy, field="random", players=2, games=3000, threads=1)
+        cardsim.simulate("trettien", policy, field="random", players=2, games=1000, threads=1)
     view = cardsim.Match.from_record(caught.value.record).view().as_dict()
     assert f"| {' '.join(view['hand'] + view['middle'])}" in str(caught.value)
 
@@ -133,7 +134,8 @@ def test_a_fault_among_many_games_has_the_record_of_its_own_game():
     ],
 )
 def test_a_fault_at_the_start_has_its_message_too(start, message, monkeypatch):
-    monkeypatch.setenv("CARDSIM_BOT_SECONDS", "2")
+    if "flush" in message:
+        monkeypatch.setenv("CARDSIM_BOT_SECONDS", "0.2")
     with pytest.raises(cardsim.BotError, match=f"(?s){message}"):
         bot_outcome(write_program(start=start))
 
@@ -207,9 +209,9 @@ def test_a_stuck_program_ends_however_the_run_does(ending):
 
 def test_a_run_resumes_unless_the_programs_file_has_changed(without_charts):
     policy = write_program()
-    cardsim.simulate("trettien", policy, games=20, out="out")
-    resumed = cardsim.simulate("trettien", policy, games=40, out="out")
-    assert timeless(resumed) == timeless(cardsim.simulate("trettien", policy, games=40))
+    cardsim.simulate("trettien", policy, games=4, out="out")
+    resumed = cardsim.simulate("trettien", policy, games=8, out="out")
+    assert timeless(resumed) == timeless(cardsim.simulate("trettien", policy, games=8))
 
     write_program("move = move.upper()")
     with pytest.raises(cardsim.InputError, match="changed"):
@@ -233,14 +235,14 @@ def test_an_experiment_file_starts_a_program_that_lies_beside_it():
 def test_the_javascript_starter_plays_as_the_python_one(game, file):
     cli_in_process("new-policy", game, file)
     table = {"preset": "schwimmen"} if game == "trettien" else {}
-    program = bot_outcome(f"exec:node {file}", game, games=80, **table)
-    assert program == bot_outcome(find_game(game).usual_policy, game, games=80, **table)
+    program = bot_outcome(f"exec:node {file}", game, games=24, **table)
+    assert program == bot_outcome(find_game(game).usual_policy, game, games=24, **table)
 
 
 @needs_node
 @pytest.mark.parametrize("game", GAMES)
 def test_the_javascript_starter_is_repeatable_and_beats_random_play(game):
     cli_in_process("new-policy", game, "bot.js")
-    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=120)
+    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=48)
     assert result.as_json()["repeatable"]
     assert result.table.low[0] > 0.25

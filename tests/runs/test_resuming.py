@@ -4,10 +4,12 @@ import errno
 import json
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import cli, knock_at, started, stored_statistics, timeless, wait_until
+from support import cli_in_process, knock_at, stored_statistics, timeless, wait_until
 
 import cardsim
 from cardsim.runs import runner
@@ -15,6 +17,7 @@ from cardsim.runs import runner
 pytestmark = pytest.mark.usefixtures("without_charts")
 
 SWEEP = {"vary": "knock=24,28", "players": "2..3"}
+SAVING_AT_ONCE = "import cardsim.cli, cardsim.runs.runner; cardsim.runs.runner._SAVE_SECONDS = 0; cardsim.cli.main()"
 
 
 def interrupt_after(games):
@@ -198,15 +201,14 @@ def test_a_full_disk_keeps_the_last_save(monkeypatch):
 
 @pytest.mark.parametrize(("stop_signal", "exit_status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_real_process_holds_its_folder_and_its_work_goes_on_after_it_is_stopped(stop_signal, exit_status):
-    endless_run = ["simulate", "trettien", "--players", 2, "--games", "1e10", "--out", "out"]
-    process = started(*endless_run, "--threads", 1)
+    endless_run = ["simulate", "trettien", "--players", "2", "--games", "1e10", "--threads", "1", "--out", "out"]
+    process = subprocess.Popen([sys.executable, "-c", SAVING_AT_ONCE, *endless_run], stderr=subprocess.PIPE, text=True)
     try:
         wait_until(Path("out/statistics.json").exists)
         # It is paused meanwhile, so that it plays few games for the last step to play again.
         process.send_signal(signal.SIGSTOP)
-        second_process = cli(*endless_run, "--overwrite")
-        assert second_process.returncode == 2
-        assert "Another cardsim" in second_process.stderr
+        with pytest.raises(cardsim.InputError, match="Another cardsim"):
+            cli_in_process(*endless_run, "--overwrite")
         process.send_signal(signal.SIGCONT)
 
         process.send_signal(stop_signal)
