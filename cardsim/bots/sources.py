@@ -102,8 +102,6 @@ class Sources(pickle.Pickler):
             return []
         if isinstance(value, (*_LOCKS, TypeVar)):
             return []  # they hold nothing that decides a move
-        if any(self._own_code.has_function(getattr(type(value), name)) for name in _PICKLING_METHODS):
-            return [type(value), object.__getstate__(value)]  # its own way of pickling may leave something out
         return None
 
     def _parts_of_function(self, function: FunctionType) -> list[object]:
@@ -153,13 +151,16 @@ class Sources(pickle.Pickler):
         except Exception:  # a bot's own objects may raise anything
             self.unreadable = f"an object of the class {type(value).__name__}"
             return str, ()
-        if not isinstance(reduced, str):
-            return reduced
-        # This is a name to import it by, as for a function that is written in C or has `functools.cache` round it.
-        module = getattr(value, "__module__", None)
-        self._note_module(module)
-        self.prints |= value is print
-        return str, (reduced,), [module, getattr(value, "__wrapped__", None)]
+        if isinstance(reduced, str):
+            # This is a name to import it by, as for a function that is written in C or has `functools.cache` round it.
+            module = getattr(value, "__module__", None)
+            self._note_module(module)
+            self.prints |= value is print
+            return str, (reduced,), [module, getattr(value, "__wrapped__", None)]
+        if any(self._own_code.has_function(getattr(type(value), name)) for name in _PICKLING_METHODS):
+            # The user's own way of pickling may leave attributes out, so they are added to the state.
+            return *reduced[:2], [reduced[2:3], object.__getstate__(value)], *reduced[3:]
+        return reduced
 
     # Whose a module is
 

@@ -131,6 +131,7 @@ HOLDERS = [
     "class LIMIT: knock = functools.cached_property(lambda self: 25)",
     "class Slots: __slots__ = ['knock']\nLIMIT = Slots(); LIMIT.knock = 25",
     "class Light:\n def __getstate__(self): return None\nLIMIT = Light(); LIMIT.knock = 25",
+    "class Table(dict):\n def __getstate__(self): return None\nLIMIT = Table(knock=25)",
     "LIMIT = [25, threading.Lock(), typing.TypeVar('T')]\nwith open('log', 'w') as file: LIMIT.append(file)",
     "LIMIT = numba.njit(lambda: 25)",
     "LIMIT = numba.vectorize(lambda number: 25)",
