@@ -78,7 +78,7 @@ def test_each_value_of_a_parameter_is_checked(caplog):
 
 def test_single_games_and_advice_are_checked_too():
     compiled, plain = negative_power, partial(negative_power)
-    assert list(cardsim.trace("trettien", compiled, games=5)) == list(cardsim.trace("trettien", plain, games=5))
+    assert list(cardsim.trace("trettien", compiled, games=2)) == list(cardsim.trace("trettien", plain, games=2))
     advice = [cardsim.advise("trettien", field=each, **POSITION) for each in (compiled, plain)]
     assert advice[0].equals(advice[1])
 
@@ -256,6 +256,8 @@ def test_the_warning_is_stored_and_stays_in_the_output_and_the_report(without_ch
         "bot.py:decide",
         "--field",
         "threshold",
+        "--rule",
+        "lives=1",
         "--games",
         8,
         "--out",

@@ -66,8 +66,9 @@ def test_a_study_tells_of_all_its_games_and_plays_them_as_it_would_untold(game):
     deaf = type(
         "Listener", (), {"decide": lambda self, view: view.legal_moves()[int(view.random() * len(view.legal_moves()))]}
     )
-    told = cardsim.simulate(game, listener, field="random", games=8, export_decisions="told.csv").as_json()
-    untold = cardsim.simulate(game, deaf, field="random", games=8, export_decisions="untold.csv")
+    table = {"field": "random", "players": 2, "games": 8}
+    told = cardsim.simulate(game, listener, **table, export_decisions="told.csv").as_json()
+    untold = cardsim.simulate(game, deaf, **table, export_decisions="untold.csv")
     assert timeless(told) == timeless(untold)
     assert Path("told.csv").read_text() == Path("untold.csv").read_text()
     assert sum(diary[-1]["win_share"] for diary in diaries[-8:]) / 8 == pytest.approx(told["entrants"][0]["win_share"])

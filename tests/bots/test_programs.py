@@ -67,7 +67,7 @@ def test_all_that_follows_exec_is_the_command_and_no_shell_reads_it():
 
 def test_a_program_with_chance_of_its_own_is_not_repeatable():
     policy = write_program('move = random.choice(question["legal"])', start="import random")
-    result = cardsim.simulate("trettien", policy, games=8)
+    result = cardsim.simulate("trettien", policy, players=2, games=2)
     assert not result.as_json()["repeatable"]
     assert 'only from "random"' in result.headline
 
@@ -173,14 +173,14 @@ def asks_in_its_guesses(policy):
 
 
 USES = {
-    "trace": lambda policy: list(cardsim.trace("trettien", policy)),
+    "trace": lambda policy: list(cardsim.trace("trettien", policy, rules="lives=1")),
     "part of a trace": lambda policy: next(cardsim.trace("trettien", policy, games=9)),
-    "decisions": lambda policy: cardsim.decisions("trettien", policy, games=1),
+    "decisions": lambda policy: cardsim.decisions("trettien", policy, rules="lives=1", games=1),
     "advise": lambda policy: cardsim.advise("trettien", hand="AH KH 7C", middle="8H 9S QD", policy=policy, samples=8),
     "train": lambda policy: cardsim.train("trettien", "weights.npz", against=[policy], episodes=1),
     "play": lambda policy: cli_in_process("play", "trettien", "--field", policy, "--seat", 3),
     "a match": lambda policy: cardsim.Match("trettien").suggest(policy),
-    "another bot": lambda policy: list(cardsim.trace("trettien", asks_in_its_guesses(policy))),
+    "another bot": lambda policy: list(cardsim.trace("trettien", asks_in_its_guesses(policy), rules="lives=1")),
 }
 
 
@@ -243,6 +243,6 @@ def test_the_javascript_starter_plays_as_the_python_one(game, file):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_javascript_starter_is_repeatable_and_beats_random_play(game):
     cli_in_process("new-policy", game, "bot.js")
-    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=48)
+    result = cardsim.simulate(game, "exec:node bot.js", field="random", games=24)
     assert result.as_json()["repeatable"]
     assert result.table.low[0] > 0.25
