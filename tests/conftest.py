@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import cardsim
-from cardsim.bots import checking, checkup
-from cardsim.bots.trial import TrialSize
+from cardsim.bots import checking
+from cardsim.bots.checking import TrialSize
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import find_game
 
@@ -56,7 +56,6 @@ def short_trials(request, monkeypatch):
     monkeypatch.setattr(checking, "FIRST_COMPILED_TRIAL", short)
     monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 3), seconds=1))
     monkeypatch.setattr(checking, "_LATER_TRIAL", TrialSize(batches=(4,), seconds=0.2))
-    monkeypatch.setattr(checkup, "_TRIAL", short)
 
 
 @pytest.fixture

@@ -54,21 +54,21 @@ def check_policy(
 
     Example: cardsim check-policy trettien "exec:node my_bot.js"
     """
-    from cardsim.bots.checkup import check_up
+    from cardsim.bots import check_policy as checking
 
     found = find_game(game)
     with showing_progress():
-        checkup = check_up(found, policy, found.read_rules(rules, preset), players)
+        checked = checking.check_policy(found, policy, found.read_rules(rules, preset), players)
     if as_json:
-        print_json(checkup.as_json())
+        print_json(checked.as_json())
         return
-    print_paragraph(checkup.headline)
+    print_paragraph(checked.headline)
     print()
-    print_table([table._asdict() for table in checkup.tables])
+    print_table([table._asdict() for table in checked.tables])
     print()
-    for remark in checkup.remarks:
+    for remark in checked.remarks:
         print_paragraph(remark)
-    command = command_line("compare", [found.name, policy, found.usual_policy], found.rule_flags(checkup.rules))
+    command = command_line("compare", [found.name, policy, found.usual_policy], found.rule_flags(checked.rules))
     print(f"\nMeasure it:\n\n  {command}")
 
 

@@ -30,7 +30,7 @@ class Form(NamedTuple):
 
     decide: Decide  # an @inline function
     calling: Calling = Calling.OWN_LANES
-    # See `PolicyFamily.cost`. A seed's advice depends on it, so a released policy keeps its cost when it gets faster.
+    # About how many times slower than the game's usual policy it plays. Advice plays fewer games with a costly one.
     cost: int = 1
 
 
@@ -51,8 +51,6 @@ class Builtin(PolicyFamily):
     weights_digest: Callable[[Arguments], str] = lambda arguments: ""
     reveals_hand: bool = True
     reads_track_records: bool = False
-    # For every policy added after release 1.0.0. A user's function of the same name then keeps that name in results.
-    shares_name_with_bots: bool = False
     phrase: Phrase | None = None  # what sentences say in place of its spelling
 
     def __post_init__(self) -> None:
@@ -66,9 +64,8 @@ class Builtin(PolicyFamily):
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         return self.encode(settings, rules)
 
-    def source_digests(self, arguments: Arguments) -> list[str]:
-        digest = self.weights_digest(arguments)
-        return [digest] if digest else []
+    def source_digest(self, arguments: Arguments) -> str:
+        return self.weights_digest(arguments)
 
     def is_vectorised(self, arguments: Arguments) -> bool:
         return self._form(arguments).calling is Calling.ALL_LANES
@@ -125,8 +122,7 @@ def _phrase_for(game: Game, spelling: str) -> Phrase | None:
     """Returns a built-in policy's phrase with its values, if that tells every parameter that is off its default."""
     head, _, typed_settings = spelling.strip().partition(":")
     builtin = next((each for each in builtins_of(game) if each.name == fold(head)), None)
-    # A spelling that a user's bot may also have does not prove that the built-in policy played.
-    if builtin is None or builtin.phrase is None or builtin.shares_name_with_bots:
+    if builtin is None or builtin.phrase is None:
         return None
     settings = Policy(head, head, builtin).with_settings(read_settings(typed_settings, "parameter")).settings
     changed = [option.name for option in builtin.options if settings[option.name] != option.default]

@@ -77,7 +77,10 @@ class Folder:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
         stored_plans = [job.plan for job in stored.jobs]
         if any(job.sources_changed_since(stored_plans) for job in first_jobs):
-            raise InputError(f"{self.path} holds results from before a bot or its weights were changed. {_WAYS_OUT}")
+            raise InputError(
+                f"{self.path} holds results from before a bot or its weights were changed. "
+                f"For a Python bot, an upgrade of cardsim or Python can count as a change. {_WAYS_OUT}"
+            )
         if any(_is_seated_otherwise(job.plan, plan) for job in first_jobs for plan in stored_plans):
             raise InputError(
                 f"{self.path} holds games whose order round the table was drawn by another rule, so this run cannot "

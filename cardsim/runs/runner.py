@@ -100,7 +100,6 @@ class Runner:
         self._allow_large = allow_large
         self._workers: Workers | None = None
         self._resumption: Resumption | None = None
-        self._has_bots = False
         self._slowness = SlownessNotes(stored_run.experiment)
         self._most_games = 0  # that the study has said that it may play
         self._has_unsaved_games = False
@@ -128,7 +127,7 @@ class Runner:
         if self._workers is None:
             self._workers = self._connect()
             self._open_folder(jobs)
-        tallies = self._earlier_tallies(jobs, self._workers)
+        tallies = self._resumption.take_tallies(jobs) if self._resumption else [Tally() for _ in jobs]
         results = [JobResult(job.game, job.plan, tally) for job, tally in zip(jobs, tallies, strict=True)]
         self.stored_run.jobs += results
 
@@ -148,7 +147,6 @@ class Runner:
     def finish(self) -> None:
         """Saves the run as finished."""
         self.stored_run.finished = True
-        self.stored_run.bots_checked = self._has_bots
         self.stored_run.spare = self._resumption.jobs_of_longer_run() if self._resumption else []
         self.stored_run.last_finished = None
         self._has_unsaved_games = True
@@ -172,20 +170,8 @@ class Runner:
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
             self._resumption = Resumption(self.stored_run, earlier, self._folder)
 
-    def _earlier_tallies(self, jobs: Sequence[Job], workers: Workers) -> list[Tally]:
-        if self._resumption is None:
-            return [Tally() for _ in jobs]
-        try:
-            return self._resumption.take_tallies(jobs, workers)
-        except InputError:
-            self._has_unsaved_games = False  # so that closing leaves the earlier run in the folder
-            raise
-
     def _note_checks(self, jobs: Sequence[Job]) -> None:
         """Stores what the checks of these jobs' bots have found."""
-        self._has_bots |= any(job.bots for job in jobs)
-        has_unchecked_games = self._resumption is not None and self._resumption.has_unchecked_games
-        self.stored_run.bots_checked = self._has_bots and not has_unchecked_games
         tables = [policies for job in jobs for policies in job.cell_policies]
         self.stored_run.add_unrepeatable_bots(unrepeatable_bots(tables))
 

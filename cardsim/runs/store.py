@@ -48,7 +48,6 @@ class StoredRun:
     last_finished: FinishedRun | None = None  # an earlier run, whose jobs are kept until this one is finished
     engine: int = ENGINE_VERSION
     unrepeatable_bots: list[str] = field(default_factory=list)
-    bots_checked: bool = False  # whether it has bots, and all its games were played after their checks
 
     @property
     def game(self) -> Game:
@@ -88,8 +87,6 @@ class StoredRun:
         if self.last_finished:
             experiment, games = self.last_finished
             body["last_finished"] = {"experiment": experiment.as_keys(), "games": games}
-        if self.bots_checked:
-            body["bots_checked"] = True
         if self.unrepeatable_bots:
             body["unrepeatable_bots"] = self.unrepeatable_bots
         # The checksum is spliced in, so that a large body is turned into text only once.
@@ -140,7 +137,6 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
         finished=body["finished"],
         last_finished=_finished_run_from_stored(body["last_finished"]) if "last_finished" in body else None,
         engine=body["engine"],
-        bots_checked=body.get("bots_checked", False),
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
 

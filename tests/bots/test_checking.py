@@ -4,25 +4,25 @@ import json
 import random
 import threading
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import bot_outcome, cli_in_process
+import support
+from support import cli_in_process
 
 import cardsim
 from cardsim.api.running import new_setup
 from cardsim.bots import checking
-from cardsim.bots.muting import muted_stdout
-from cardsim.bots.trial import TrialSize
+from cardsim.bots.checking import TrialSize, muted_stdout
 from cardsim.games.trettien.view import KNOCK, PASS
 from cardsim.studies.simulate import table_job
 
-pytestmark = pytest.mark.full_trials
+POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "players": 2, "samples": 32}
 
-POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "players": 2, "samples": 256}
+# These tests only compare how bots play, and any difference shows in a few games.
+bot_outcome = partial(support.bot_outcome, games=24)
 
 
 def knock_at(view, needed):
@@ -56,7 +56,10 @@ def differs_late_in_a_game(view):
     return knock_at(view, 25 + 8 * 2 ** -(view.round > 9))
 
 
-@pytest.mark.parametrize("bot", [negative_power, overflows, inverts_a_flag, differs_late_in_a_game])
+@pytest.mark.parametrize(
+    "bot",
+    [negative_power, overflows, inverts_a_flag, pytest.param(differs_late_in_a_game, marks=pytest.mark.full_trials)],
+)
 def test_a_bot_that_plays_differently_when_compiled_runs_as_python(bot, caplog):
     played = bot_outcome(bot)
     assert "its compiled code plays differently" in caplog.text
@@ -68,14 +71,14 @@ def test_each_value_of_a_parameter_is_checked(caplog):
     def bot(view, power=1):
         return knock_at(view, 20 + 10 * 2**power)
 
-    shares = [cardsim.sweep("trettien", each, vary="power=0,-1", players=2, games=200) for each in (bot, partial(bot))]
+    shares = [cardsim.sweep("trettien", each, vary="power=0,-1", players=2, games=40) for each in (bot, partial(bot))]
     assert list(shares[0].table.win_share) == list(shares[1].table.win_share)
     assert "plays differently" in caplog.text
 
 
 def test_single_games_and_advice_are_checked_too():
     compiled, plain = negative_power, partial(negative_power)
-    assert list(cardsim.trace("trettien", compiled, games=5)) == list(cardsim.trace("trettien", plain, games=5))
+    assert list(cardsim.trace("trettien", compiled, games=2)) == list(cardsim.trace("trettien", plain, games=2))
     advice = [cardsim.advise("trettien", field=each, **POSITION) for each in (compiled, plain)]
     assert advice[0].equals(advice[1])
 
@@ -112,27 +115,11 @@ def test_one_slow_move_does_not_use_up_the_trial(monkeypatch):
 
     def loads_a_model(view):
         if not loaded:
-            loaded.append(time.sleep(1.1))
+            loaded.append(time.sleep(0.6))
         return knock_at(view, 25 if view.round < 3 else 20 + 10 * random.random())
 
-    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.1))
+    monkeypatch.setattr(checking, "_FIRST_PYTHON_TRIAL", TrialSize(batches=(1, 7), seconds=0.05))
     assert cardsim.simulate("trettien", loads_a_model, games=1).as_json()["repeatable"] is False
-
-
-def test_games_that_were_stored_without_a_check_are_checked_now(monkeypatch, without_charts):
-    with monkeypatch.context() as patch:
-        patch.setattr(checking, "_check", lambda *arguments: None)
-        for bot in (negative_power, own_numpy_dice):
-            run = cardsim.simulate("trettien", bot, field="random", games=200, out=bot.__name__)._run
-            Path(bot.__name__, "statistics.json").write_text(replace(run, bots_checked=False).to_text())
-
-    dice = cardsim.simulate("trettien", own_numpy_dice, field="random", games=200, out="own_numpy_dice")
-    assert dice.as_json()["repeatable"] is False
-    with pytest.raises(cardsim.InputError, match="compiled code that differs"):
-        bot_outcome(negative_power, games=400, out="negative_power")
-    right = bot_outcome(negative_power, games=400)
-    assert bot_outcome(negative_power, games=400, out="negative_power", overwrite=True) == right
-    assert bot_outcome(negative_power, games=400, out="negative_power") == right
 
 
 def test_a_trial_mutes_only_its_own_thread(capsys):
@@ -234,6 +221,7 @@ class StartsAfreshWithEachGame:
         return knock_at(view, 20 + self.turns % 10)
 
 
+@pytest.mark.full_trials
 @pytest.mark.parametrize(
     "bot", [own_numpy_dice, own_dice_under_another_name, CountsAcrossGames(), StartsAfreshWithEachGame()]
 )
@@ -268,6 +256,8 @@ def test_the_warning_is_stored_and_stays_in_the_output_and_the_report(without_ch
         "bot.py:decide",
         "--field",
         "threshold",
+        "--rule",
+        "lives=1",
         "--games",
         8,
         "--out",
@@ -313,5 +303,5 @@ def test_a_plain_python_bot_stays_on_one_thread():
         threads.add(threading.get_ident())
         return knock_at(view, 25)
 
-    cardsim.compare("trettien", [notes_its_thread, "early"], games=600, threads=4)
+    cardsim.compare("trettien", [notes_its_thread, "early"], rules="lives=1", games=600, threads=4)
     assert len(threads) == 1

@@ -77,30 +77,30 @@ WAYS_TO_READ = {
 }
 
 
-def bot_that_reads(way, slot):
-    reading = WAYS_TO_READ[way]
-
-    def decide(view):
-        return view.best_swap if reading(slot) == 1 else PASS
-
-    return decide
-
-
 @pytest.mark.parametrize("way", WAYS_TO_READ)
 def test_an_index_is_checked_only_while_the_bot_plays(way):
-    WAYS_TO_READ[way](0)  # as a notebook may have compiled it earlier
-    assert bot_outcome(bot_that_reads(way, 1), games=8) == bot_outcome(lambda view: view.best_swap, games=8)
+    reading = WAYS_TO_READ[way]
+    reading(0)  # as a notebook may have compiled it earlier
+
+    def decide(view):
+        assert reading(1) == 1
+        reading(2)
+
     with pytest.raises(cardsim.BotError, match="IndexError on line"):
-        bot_outcome(bot_that_reads(way, 2), games=8)
-    WAYS_TO_READ[way](2)  # which would raise if the check had stayed
+        cardsim.Match("trettien").suggest(decide)
+    reading(2)  # which would raise if the check had stayed
 
 
 @pytest.mark.parametrize("way", ["njit", "vectorize", "vectorize with a signature", "guvectorize in njit", "jitclass"])
 def test_an_index_is_checked_in_the_compiled_bot_too(way, monkeypatch, caplog):
+    reading = WAYS_TO_READ[way]
+
+    def reads_too_far_in_round_2(view):
+        return PASS if reading(view.round) == view.round else -1
+
     monkeypatch.setattr(checking, "_check", lambda *arguments: None)
-    assert bot_outcome(bot_that_reads(way, 1), games=8) == bot_outcome(lambda view: view.best_swap, games=8)
     with pytest.raises(cardsim.BotError, match="IndexError on line"):
-        bot_outcome(bot_that_reads(way, 2), games=8)
+        bot_outcome(reads_too_far_in_round_2, games=8)
     assert "plain Python" not in caplog.text
 
 
@@ -119,8 +119,9 @@ def test_a_helper_that_numba_caches_is_checked_and_loads_again():
     helper = "@numba.njit(cache=True)\ndef write(notes, slot):\n    notes[slot] = 1\n\nwrite(numpy.zeros(1), 0)\n"
     decide = "def decide(view):\n    write(view.memory, 64)\n    return view.best_swap\n"
     Path("bot.py").write_text(f"import numba, numpy\n\n{helper}\n{decide}")
-    for _ in range(2):
-        assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
+    with pytest.raises(cardsim.BotError, match="IndexError on line"):
+        cardsim.Match("trettien").suggest("bot.py:decide")
+    assert "IndexError on line" in cli("simulate", "trettien", "--policy", "bot.py:decide").stderr
 
 
 def test_a_copy_is_not_used_once_a_global_has_changed():

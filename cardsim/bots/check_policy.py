@@ -1,22 +1,19 @@
-"""Tries a bot of any kind on a few games, and says how it did. `cardsim check-policy` prints that."""
+"""What `cardsim check-policy` does: it checks a bot at several table sizes, and says how it did."""
 
 from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsim.bots.checking import FIRST_COMPILED_TRIAL, check_bots, one_off_fault_error
+from cardsim.bots import checking
 from cardsim.bots.reader import PolicyReader
-from cardsim.bots.trial import Trial
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import USUAL_PLAYERS, Game, Rules
 from cardsim.core.playing import play_to_end
-from cardsim.core.policy import BotFamily, plain_arguments
+from cardsim.core.policy import BotFamily
 from cardsim.errors import InputError
 from cardsim.text.parsing import read_range
 from cardsim.text.wording import how_to_be_repeatable
 
-# The checks before a run leave a fault for the run to raise. No run follows here, so we play their longest trial first.
-_TRIAL = FIRST_COMPILED_TRIAL
 # Random players bring up positions that the usual policy never does.
 _OTHER_OPPONENT = "random"
 _HOW_IT_RUNS = {
@@ -33,7 +30,7 @@ class TableChecked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checkup:
+class CheckedBot:
     """What was found of a bot that has made no fault."""
 
     game: Game
@@ -79,7 +76,7 @@ class Checkup:
         }
 
 
-def check_up(game: Game, typed_policy: str, rules: Rules, players: object) -> Checkup:
+def check_policy(game: Game, typed_policy: str, rules: Rules, players: object) -> CheckedBot:
     """Plays a bot at some table sizes. A fault raises BotError, with the record of its game."""
     sizes = _read_sizes(game, rules, players)
     with closing(PolicyReader(game)) as reader:
@@ -91,10 +88,10 @@ def check_up(game: Game, typed_policy: str, rules: Rules, players: object) -> Ch
                 'as in my_bot.py:decide or "exec:node my_bot.js".'
             )
         opponents = [reader.read(game.usual_policy), reader.read(_OTHER_OPPONENT)]
-        tables = [_play(bot, Trial(game, rules, size, policy, opponents)) for size in sizes]
+        tables = [_play(bot, size, checking.Trial(game, rules, size, policy, opponents)) for size in sizes]
         for size in sizes:
-            check_bots(CompiledPolicies(game, rules, [policy, *opponents]), size)
-    return Checkup(game, rules, policy.spelling, bot, tables)
+            checking.check_bots(CompiledPolicies(game, rules, [policy, *opponents]), size)
+    return CheckedBot(game, rules, policy.spelling, bot, tables)
 
 
 def _read_sizes(game: Game, rules: Rules, players: object) -> list[int]:
@@ -116,14 +113,15 @@ def _is_playable(game: Game, rules: Rules, players: int) -> bool:
     return True
 
 
-def _play(bot: BotFamily, trial: Trial) -> TableChecked:
-    code = bot.python_address(trial.game, trial.rules, plain_arguments(trial.bot.arguments(trial.rules)))
-    noted = trial.note_moves(code, _TRIAL)
-    if noted is None:
-        error = one_off_fault_error(bot, trial)
+def _play(bot: BotFamily, players: int, trial: checking.Trial) -> TableChecked:
+    """The checks before a run leave a fault for the run to raise. No run follows, so this plays their longest trial."""
+    size = checking.FIRST_COMPILED_TRIAL
+    moves = trial.note_moves(size)
+    if moves is None:
+        error = trial.one_off_fault_error()
         # Played move by move, the same games raise a better error, which shows the position.
         bot.is_interpreted = True
-        for game in range(sum(_TRIAL.batches)):
+        for game in range(sum(size.batches)):
             play_to_end(trial.new_match(game))
         raise error
-    return TableChecked(trial.players, len(noted.moves), sum(map(len, noted.moves.values())))
+    return TableChecked(players, len(moves), sum(map(len, moves.values())))
