@@ -11,6 +11,7 @@ from cardsim.version import __version__
 
 if TYPE_CHECKING:
     from cardsim.api.exploiting import exploit
+    from cardsim.api.match import Match
     from cardsim.api.result import Result
     from cardsim.api.reviewing import review
     from cardsim.api.single_games import advise, decisions, replay, trace
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
         variants,
     )
     from cardsim.api.training import train
-    from cardsim.bots.match import Match
 
 _API_MODULES = (
     "api.result",
@@ -38,7 +38,7 @@ _API_MODULES = (
     "api.reviewing",
     "api.exploiting",
     "api.training",
-    "bots.match",
+    "api.match",
 )
 
 __all__ = [

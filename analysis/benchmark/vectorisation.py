@@ -45,7 +45,7 @@ _HOT_FUNCTIONS = (
 )
 # Its loop has any length, so the last few steps are rightly made one at a time.
 _WITH_A_REMAINDER = "learning.network._round_weights"
-_BOT = "bot_calls.bot"
+_BOT = "compile_bot.<locals>.bot"
 
 _VECTOR_STORE = re.compile(r"store <\d+ x ")
 _STORE_OF_ONE_LANE = re.compile(rf"store (?!<).*!{LANE_ACCESS}")

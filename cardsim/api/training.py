@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Floats
 from cardsim.compiled.threads import Progress
+from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import find_game
 from cardsim.core.training import Recipe, training_of
 from cardsim.errors import InputError
@@ -17,6 +19,7 @@ from cardsim.learning.weights import aligned_copy, load_weights, save_weights, w
 from cardsim.runs.options import Count, File, Rules
 from cardsim.text.files import check_new_file, read_path
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
+from cardsim.text.wording import note, unrepeatable_warning
 
 MAX_EPISODES = 10**10
 MAX_RIVALS = 32
@@ -64,9 +67,17 @@ def train(
     )
     checkpoint = Checkpoint(path, plan)
     with closing(reader):
+        _check_rivals(plan)
         weights = _train_with_checkpoint(plan, checkpoint, overwrite, progress)
     save_weights(path, weights, plan.describe(), overwrite)
     checkpoint.remove()
+
+
+def _check_rivals(plan: TrainingPlan) -> None:
+    rivals = CompiledPolicies(plan.game, plan.rules, plan.rivals)
+    check_bots(rivals, players=plan.game.players[0])  # which all house rules allow
+    if rivals.unrepeatable_bots:
+        note(unrepeatable_warning(rivals.unrepeatable_bots))
 
 
 def _train_with_checkpoint(

@@ -6,14 +6,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from inspect import Parameter, signature
 from pathlib import Path
+from pkgutil import resolve_name
 from types import MethodType, ModuleType
 from typing import NamedTuple
 
 from cardsim.bots.compiling import NotCompilableError, compile_function
 from cardsim.bots.imports import LateImports, digest_as_imported, installed_digest
 from cardsim.bots.own_code import OwnCode, package_of, unwrapped
-from cardsim.bots.plain_view import PlainView, plain_view_class, read_move, save_memory
-from cardsim.bots.policy_cache import PolicyCache
 from cardsim.bots.sources import Sources
 from cardsim.compiled.checked_copies import CheckedCopies
 from cardsim.compiled.datatypes import Address
@@ -23,10 +22,13 @@ from cardsim.core.bot_memory import BotMemory, memory_at
 from cardsim.core.calls import FAULT, PythonCallback, Turn
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, Arguments, BotFamily, Ending, EndingError
+from cardsim.core.python_view import Guesser, PythonView, python_view_class, read_move, save_memory
 from cardsim.core.view import BaseMove, BaseSeen, BaseView, view_of
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Option, Settings, Value
 
+# A bot may call `view.guess`, which leads back to the public API, as any user's code may.
+_GUESSER = "cardsim.api.match:PolicyCache"
 _ANY_NUMBER = (-1e15, 1e15)
 
 
@@ -65,7 +67,7 @@ class Bot(BotFamily):
         self.options = _read_options(self._function, self.name)
         self.origin = file.origin
         self._code: dict[Hashable, CFunction] = {}
-        self._policy_caches: list[PolicyCache] = []  # of the matches that it guesses
+        self._guessers: list[Guesser] = []  # of the matches that it guesses
 
         sources = Sources(self._own_code, file.source, self._function, file.helpers)
         self.users_modules = list(sources.users_modules.values())
@@ -100,7 +102,7 @@ class Bot(BotFamily):
         state: dict[str, object] = vars(self) | {
             "_code": {},
             "_checked_copies": None,
-            "_policy_caches": [],
+            "_guessers": [],
             "last_fault": None,
             "users_modules": [],
         }
@@ -147,8 +149,8 @@ class Bot(BotFamily):
             if self._method:
                 decide = partial(_ask_instance, decide, self._method)
                 self.has_used_memory = True  # for its instances
-            self._policy_caches.append(PolicyCache(game, rules))
-            new_view = partial(plain_view_class(game), policies=self._policy_caches[-1])
+            self._guessers.append(resolve_name(_GUESSER)(game, rules))
+            new_view = partial(python_view_class(game), guesser=self._guessers[-1])
             self._code[key] = PythonCallback(partial(self._fill_in_moves, decide, new_view), view_of(game))
         return self._code[key].address
 
@@ -157,11 +159,11 @@ class Bot(BotFamily):
         return partial(self._function, **by_name)
 
     def close(self) -> None:
-        for policies in self._policy_caches:
-            policies.close()
+        for guesser in self._guessers:
+            guesser.close()
 
     def _fill_in_moves(
-        self, decide: Callable[[PlainView], object], new_view: Callable[[BaseSeen, int], PlainView], turn: Turn
+        self, decide: Callable[[PythonView], object], new_view: Callable[[BaseSeen, int], PythonView], turn: Turn
     ) -> None:
         """Asks for each lane's move, and stops at the first fault."""
         seen = fast_copy(turn.seen)
@@ -175,7 +177,7 @@ class Bot(BotFamily):
         finally:
             seen.memory = 0  # a bot may have kept a view, and the memory is soon another game's
 
-    def _ask(self, decide: Callable[[PlainView], object], view: PlainView) -> int:
+    def _ask(self, decide: Callable[[PythonView], object], view: PythonView) -> int:
         """Returns a move, or else notes what went wrong and returns FAULT."""
         try:
             returned = decide(view)

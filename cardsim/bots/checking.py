@@ -6,7 +6,7 @@ The bot plays a few trial games, and is then asked for the same moves again.
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, TextIO, cast
 
@@ -57,13 +57,6 @@ def check_bots(policies: CompiledPolicies, players: int, only_compiled: bool = F
             _check(bot, Trial(policies.game, policies.rules, players, policy, opponents), only_compiled)
             bot.checked_tables.add(table)
             bot.last_fault = None
-
-
-def unrepeatable_bots(tables: Iterable[CompiledPolicies]) -> list[str]:
-    """Returns the bots that a check has found to be unrepeatable, as users know them."""
-    policies = [policy for table in tables for policy in table.policies]
-    names = [each.head for each in policies if isinstance(each.family, BotFamily) and not each.family.is_repeatable]
-    return list(dict.fromkeys(names))
 
 
 def _check(bot: BotFamily, trial: "Trial", only_compiled: bool) -> None:

@@ -10,9 +10,10 @@ import numba
 
 from cardsim.bots.own_code import OwnCode, global_names_in, imports_in, names_in, unwrapped
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_calls import MoveAsTextError, compile_bot, jit_for_bot
+from cardsim.compiled.bot_code import MoveAsTextError, jit_for_bot
 from cardsim.compiled.classes import ONLY_IN_PLAIN_PYTHON
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
+from cardsim.core.calls import compile_bot
 from cardsim.core.policy import Decide
 from cardsim.core.view import BaseView
 from cardsim.text.options import Value
@@ -62,7 +63,7 @@ def compile_function(
     except (NotCompilableError, MoveAsTextError) as error:
         raise NotCompilableError(str(error)) from None
     except Exception as error:
-        raise NotCompilableError(_use_of_plain_view(function) or _cause(error)) from None
+        raise NotCompilableError(_use_of_python_view(function) or _cause(error)) from None
 
 
 def _cache_key(function: FunctionType, own_code: OwnCode, view: type, arguments: Sequence[Value]) -> str | None:
@@ -73,7 +74,7 @@ def _cache_key(function: FunctionType, own_code: OwnCode, view: type, arguments:
     return sources.digest[:32] if can_be_kept else None
 
 
-def _use_of_plain_view(function: FunctionType) -> str:
+def _use_of_python_view(function: FunctionType) -> str:
     """Returns a plainer cause than numba's, if a function seems to use what a compiled view lacks."""
     attributes = set(names_in(function.__code__)) - set(global_names_in(function.__code__))
     used = [name for name in ONLY_IN_PLAIN_PYTHON if name in attributes]

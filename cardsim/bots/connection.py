@@ -16,8 +16,8 @@ from typing import NamedTuple, Self
 
 import orjson
 
+from cardsim.bots.child_process import ChildProcess
 from cardsim.errors import InputError, quoted
-from cardsim.processes.child import ChildProcess
 from cardsim.text.files import is_file
 from cardsim.text.parsing import as_number
 

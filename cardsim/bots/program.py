@@ -1,7 +1,6 @@
 """A program in any language as a policy. `connection` speaks with it, and this module knows what to ask."""
 
 import gc
-import inspect
 import textwrap
 import threading
 from collections import deque
@@ -10,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -279,12 +278,12 @@ def _gather(game: Game, turn: Turn) -> _Questions:
 @cache
 def _gathering_kernel(game: Game) -> Callable[[BaseSeen, _Questions], None]:
     """In Python, gathering the questions would take longer than the program takes to answer them."""
-    view_module: Any = inspect.getmodule(view_of(game))
+    view_class = view_of(game)
 
-    @kernel_for(game.name)
+    @kernel_for(view_class.__module__)
     def gather(seen: BaseSeen, questions: _Questions) -> None:
         for row in range(len(questions.lanes)):
-            view = view_module.View(seen, questions.lanes[row])
+            view = view_class(seen, questions.lanes[row])
             questions.seats[row] = view.seat
             questions.places[row] = view._place
             questions.move_counts[row] = view._list_legal_moves(questions.moves[row])

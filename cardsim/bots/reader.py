@@ -94,10 +94,6 @@ class PolicyReader:
         for bot in self._bots.values():
             bot.close()
 
-    def builtin(self, name: str) -> Policy:
-        """Returns a built-in policy with its defaults."""
-        return Policy(name, name, self._builtins[name])
-
     def read_if_builtin(self, typed: object) -> Policy | None:
         """Returns the built-in policy that a text from a file names, or else None. It never loads a bot.
 

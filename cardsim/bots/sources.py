@@ -152,6 +152,8 @@ class Sources(pickle.Pickler):
             self.unreadable = f"an object of the class {type(value).__name__}"
             return str, ()
         if isinstance(reduced, str):
+            if reduced.endswith("(vectorized)"):
+                self.unreadable = "a function inside np.frompyfunc"
             # This is a name to import it by, as for a function that is written in C or has `functools.cache` round it.
             module = getattr(value, "__module__", None)
             self._note_module(module)

@@ -20,7 +20,7 @@ def policy_for(file: Path) -> str:
         return f"exec:node {shlex.quote(name)}"
     raise InputError(
         f"A starter's file name ends in .py for Python or in .js for JavaScript, as in {file.stem}.py. "
-        "For any other language, see docs/protocol.md."
+        "For any other language, see docs/bots.md."
     )
 
 

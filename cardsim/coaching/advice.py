@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.bots.checking import check_bots
 from cardsim.coaching.reasons import in_words, reason_against
 from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
@@ -57,9 +58,16 @@ def advised_ratings(match: BaseMatch, table: Table, seed: int, samples: int | No
     return rate_moves(match, table, count, root_key(seed, "advice"), least_work=WORK / 4, threads=threads)
 
 
+def check_bots_at(table: Table, players: int) -> None:
+    """A bot's cost is known only once it has been checked and compiled."""
+    if table.named_policies.bots:
+        check_bots(table.named_policies, players)
+        table.named_policies.compile()
+
+
 def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: int | None = None) -> Advice:
     _refuse_unless_someone_can_move(match)
-    table.check_bots()
+    check_bots_at(table, match.players)
     policies = table.named_policies
     ratings = policies.retrying_in_python(
         lambda: advised_ratings(match, table, seed, samples, policies.usable_threads(threads))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.coaching import reasons
-from cardsim.coaching.advice import describe_misfits
+from cardsim.coaching.advice import check_bots_at, describe_misfits
 from cardsim.coaching.verdicts import GRADES, Verdict, chances_in, judge, luck_of_deal
 from cardsim.compiled.rng import child_key, root_key
 from cardsim.compiled.threads import Progress, Tasks
@@ -109,7 +109,7 @@ def review_match(
     progress: Progress | None,
 ) -> Review:
     """Judges every move of these seats whose cards are known. A move's verdict rests on nothing that came after it."""
-    table.check_bots()
+    check_bots_at(table, match.players)
     steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
     asked_for = [step for step in steps if step.seat in seats]
     to_judge = [step for step in asked_for if not step.before.missing_for_mover()]

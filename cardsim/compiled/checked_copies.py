@@ -21,7 +21,7 @@ from numba.experimental.jitclass.boxing import _specialize_box
 from numba.np.ufunc.dufunc import DUFunc
 from numba.np.ufunc.gufunc import GUFunc
 
-from cardsim.compiled.bot_calls import HelperPipeline
+from cardsim.compiled.bot_code import HelperPipeline
 
 # How many moves are using each function's copy, by the function's id. Bots and threads may share a function.
 _users: Counter[int] = Counter()

@@ -92,6 +92,13 @@ def builtins_of(game: Game) -> Sequence[Builtin]:
     return game.part("policies:BUILTINS")
 
 
+def builtin_policy(game: Game, spelling: str) -> Policy:
+    """Returns the policy that a text such as "expert:level=2" spells. It must name a built-in one."""
+    head, _, settings = spelling.strip().partition(":")
+    [family] = [each for each in builtins_of(game) if each.name == fold(head)]
+    return Policy(head, head, family).with_settings(read_settings(settings, "parameter"))
+
+
 # Policies in words, for sentences. Commands and table cells keep a policy's spelling.
 
 
@@ -120,11 +127,11 @@ def _noun_for(game: Game, player: Player) -> str:
 
 def _phrase_for(game: Game, spelling: str) -> Phrase | None:
     """Returns a built-in policy's phrase with its values, if that tells every parameter that is off its default."""
-    head, _, typed_settings = spelling.strip().partition(":")
-    builtin = next((each for each in builtins_of(game) if each.name == fold(head)), None)
+    name = fold(spelling.partition(":")[0])
+    builtin = next((each for each in builtins_of(game) if each.name == name), None)
     if builtin is None or builtin.phrase is None:
         return None
-    settings = Policy(head, head, builtin).with_settings(read_settings(typed_settings, "parameter")).settings
+    settings = builtin_policy(game, spelling).settings
     changed = [option.name for option in builtin.options if settings[option.name] != option.default]
     if not all(map(builtin.phrase.tells, changed)):
         return None

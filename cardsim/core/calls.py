@@ -11,16 +11,16 @@ and the address of its arguments.
 import ctypes
 import threading
 from collections.abc import Callable
-from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardsim.compiled.addresses import POLICY_SIGNATURE, PlainArguments, argument_reader, call_policy
-from cardsim.compiled.datatypes import Address, Longs
+from cardsim.compiled.bot_code import compile_bot_code, is_simple, load_bot_code
+from cardsim.compiled.datatypes import Address, Longs, Short
 from cardsim.compiled.fast_fields import fast_fields_at
 from cardsim.compiled.jit import CFunction, c_function, inline
 from cardsim.compiled.lanes import each_lane_of, lanes_where
 from cardsim.compiled.state import state_at
-from cardsim.compiled.words import byte, pick_short
+from cardsim.compiled.words import byte, pick_short, short
 from cardsim.core.policy import Calling, Decide
 from cardsim.core.view import BaseSeen, BaseView
 
@@ -41,59 +41,74 @@ def set_own_move(seen: BaseSeen, entrant: int, lane: int, move: int) -> None:
     seen.move[lane] = pick_short(seen.entrant[lane] == byte(entrant), move, seen.move[lane])
 
 
-# The next three functions are templates. `fill_template` copies one with these four names bound.
-# A closure over them would do the same, but numba could not cache it.
-_decide: Any = None
-_View: Any = None
-_LAYOUT: Any = None
-_read_arguments: Any = None
-
-
-def _decide_in_all_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
-    """Decides in all lanes, and keeps the moves of the entrant's own. For a short, pure policy this vectorises."""
-    seen: BaseSeen = state_at(seen_address, _LAYOUT)
-    arguments = _read_arguments(arguments_address)
-    for lane in each_lane_of(seen.entrant):
-        set_own_move(seen, entrant, lane, _decide(_View(seen, lane), *arguments))
-
-
-def _decide_in_own_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
-    """Decides in the entrant's lanes, one by one."""
-    seen: BaseSeen = state_at(seen_address, _LAYOUT)
-    arguments = _read_arguments(arguments_address)
-    for lane in lanes_where(seen.entrant, entrant):
-        seen.move[lane] = _decide(_View(seen, lane), *arguments)
-
-
-def _decide_once(seen_address: Address, entrant: int, arguments_address: Address) -> None:
-    """Leaves the loop over the lanes to the policy."""
-    _decide(state_at(seen_address, _LAYOUT), entrant, *_read_arguments(arguments_address))
-
-
-def fill_template(
-    template: Callable[..., None],
-    name: str,
-    decide: Decide,
-    view: type[BaseView],
-    arguments: PlainArguments,
-) -> FunctionType:
-    """Returns a copy of a template under another name, for one policy and for arguments of these types."""
-    bound = {"_decide": decide, "_View": view, "_LAYOUT": view._layout, "_read_arguments": argument_reader(arguments)}
-    assert isinstance(template, FunctionType)
-    function = FunctionType(template.__code__, template.__globals__ | bound, name)
-    function.__qualname__ = name  # which the cached code is named after
-    return function
-
-
 def compile_builtin(decide: Decide, view: type[BaseView], arguments: PlainArguments, calling: Calling) -> CFunction:
     """Compiles a built-in policy for arguments of these types, or loads it from the cache."""
-    name = f"{view.__module__}.{decide.__module__}.{decide.__name__}".replace(".", "_")
-    templates = {
-        Calling.OWN_LANES: _decide_in_own_lanes,
-        Calling.ALL_LANES: _decide_in_all_lanes,
-        Calling.ONCE: _decide_once,
-    }
-    return c_function(POLICY_SIGNATURE, fill_template(templates[calling], name, decide, view, arguments))
+    layout = view._layout
+    read_arguments = argument_reader(arguments)
+
+    def in_all_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        seen: BaseSeen = state_at(seen_address, layout)
+        values = read_arguments(arguments_address)
+        for lane in each_lane_of(seen.entrant):
+            set_own_move(seen, entrant, lane, decide(view(seen, lane), *values))
+
+    def in_own_lanes(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        seen: BaseSeen = state_at(seen_address, layout)
+        values = read_arguments(arguments_address)
+        for lane in lanes_where(seen.entrant, entrant):
+            seen.move[lane] = decide(view(seen, lane), *values)
+
+    def once(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        decide(state_at(seen_address, layout), entrant, *read_arguments(arguments_address))
+
+    loop = {Calling.ALL_LANES: in_all_lanes, Calling.OWN_LANES: in_own_lanes, Calling.ONCE: once}[calling]
+    # The cached code is named after it.
+    loop.__qualname__ = f"{view.__module__}.{decide.__module__}.{decide.__name__}".replace(".", "_")
+    return c_function(POLICY_SIGNATURE, loop)
+
+
+def compile_bot(decide: Decide, view: type[BaseView], arguments: PlainArguments, digest: str | None) -> CFunction:
+    """Compiles a user's bot for arguments of these types, or raises what numba raises.
+
+    `digest` stands for all that the bot's code rests on. The code is cached under it, unless it is None.
+    """
+    if cached := load_bot_code(digest):
+        return cached
+    layout = view._layout
+    read_arguments = argument_reader(arguments)
+
+    def in_vectors(seen: BaseSeen, entrant: int, arguments_address: Address) -> None:
+        """LLVM follows all of a simple bot's branches in all lanes, and keeps the right results."""
+        values = read_arguments(arguments_address)
+        for lane in each_lane_of(seen.entrant):
+            move = seen.move[lane]
+            if seen.entrant[lane] == byte(entrant):
+                move = _move_or_fault(decide(view(seen, lane), *values))
+            seen.move[lane] = move
+
+    def lane_by_lane(seen: BaseSeen, entrant: int, arguments_address: Address) -> None:
+        values = read_arguments(arguments_address)
+        for lane in lanes_where(seen.entrant, entrant):
+            seen.move[lane] = _move_or_fault(decide(view(seen, lane), *values))
+
+    loop = inline(in_vectors if is_simple(decide, view._numba_type, arguments) else lane_by_lane)
+
+    def bot(seen_address: Address, entrant: int, arguments_address: Address) -> None:
+        """If the bot raises, that lane and its later ones are left holding FAULT."""
+        seen: BaseSeen = state_at(seen_address, layout)
+        for lane in each_lane_of(seen.entrant):
+            set_own_move(seen, entrant, lane, FAULT)
+        try:  # noqa: SIM105 (numba has no `suppress`)
+            loop(seen, entrant, arguments_address)
+        except Exception:
+            pass
+
+    return compile_bot_code(bot, digest)
+
+
+@inline
+def _move_or_fault(number: int) -> Short:
+    return short(number) if 0 <= number < FAULT else short(FAULT)
 
 
 # Plain Python is called as any policy is: by address, once a turn.

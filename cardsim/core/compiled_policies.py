@@ -143,6 +143,12 @@ class CompiledPolicies:
         return frozenset(entrant for entrant, policy in enumerate(self.policies) if policy.family in bots)
 
     @property
+    def unrepeatable_bots(self) -> list[str]:
+        """The bots that a check has found to be unrepeatable, as users know them."""
+        unrepeatable = [bot for bot in self.bots if not bot.is_repeatable]
+        return list(dict.fromkeys(policy.head for policy in self.policies if policy.family in unrepeatable))
+
+    @property
     def has_used_memory(self) -> bool:
         return any(bot.has_used_memory for bot in self.bots)
 

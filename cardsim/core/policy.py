@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 from hashlib import sha256
 from types import ModuleType
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from cardsim.compiled.datatypes import Address, Bytes, Floats, SignedShorts
 from cardsim.core.game import Game, Rules
@@ -27,7 +27,7 @@ _COMPILED_BOT_COST = 4
 _INTERPRETED_COST = 2000
 
 
-Decide = Callable[..., int | None]  # see `Calling`
+Decide = Callable[..., Any]  # see `Calling`
 
 
 class Calling(Enum):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
 
-from cardsim.bots.checking import check_bots, unrepeatable_bots
 from cardsim.compiled.datatypes import Bytes, Doubles, Floats, Key
 from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import lanes_where
@@ -25,7 +24,6 @@ from cardsim.learning.learner import Learner
 from cardsim.learning.network import MASTER_WIDTH, playing_copy
 from cardsim.learning.weights import aligned_copy
 from cardsim.text.parsing import read_settings
-from cardsim.text.wording import note, unrepeatable_warning
 
 # Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
 _EPISODES_PER_BATCH = 6400
@@ -68,12 +66,8 @@ class TrainingPlan:
 
 
 def train(plan: TrainingPlan, learner: Learner, after_batch: Callable[[Learner], None]) -> Floats:
-    """Trains a learner on the episodes that it has left, and returns its weights."""
+    """Trains a learner on the episodes that it has left, and returns its weights. Any bots must have been checked."""
     policies = CompiledPolicies(plan.game, plan.rules, plan.rivals)
-    check_bots(policies, players=plan.players or plan.game.players[0])  # which all house rules allow
-    if unrepeatable := unrepeatable_bots([policies]):
-        note(unrepeatable_warning(unrepeatable))
-
     while learner.episodes_done < plan.episodes:
         size = min(_EPISODES_PER_BATCH, plan.episodes - learner.episodes_done)
         rules = _rules_for_batch(plan, learner.episodes_done)

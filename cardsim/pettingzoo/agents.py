@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.bots.compiling import only_in_python
-from cardsim.bots.plain_view import PlainView
 from cardsim.core.data import encoding_of
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED
+from cardsim.core.python_view import PythonView
 from cardsim.errors import InputError, quoted
 
 Observation = dict[str, NDArray[Any]]
 
 
-def observe(view: PlainView) -> Observation:
-    encoding = encoding_of(view._policies.game)
+def observe(view: PythonView) -> Observation:
+    encoding = encoding_of(view._guesser.game)
     return {"observation": encoding.observation(view), "action_mask": encoding.action_mask(view)}
 
 
-def move_of(action: object, view: PlainView) -> int:
+def move_of(action: object, view: PythonView) -> int:
     """Returns the move that an action makes. An action that the mask does not allow raises InputError."""
-    moves = encoding_of(view._policies.game).moves_by_action(view)
+    moves = encoding_of(view._guesser.game).moves_by_action(view)
     legal_moves = view._legal_numbers()
     legal_actions = [number for number, move in enumerate(moves) if move in legal_moves]
     number = _as_integer(action)
@@ -52,7 +52,7 @@ def as_bot(agent: Callable[..., object]) -> Callable[..., int]:
 
     # Through `wraps` a study finds the agent's name and parameters, and notices when its code or its weights change.
     @wraps(agent, updated=())
-    def bot(view: PlainView, **parameters: object) -> int:
+    def bot(view: PythonView, **parameters: object) -> int:
         return move_of(agent(observe(view), **parameters), view)
 
     for name in (ROUND_ENDED, GAME_ENDED):

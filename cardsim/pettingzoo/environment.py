@@ -8,8 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from cardsim.bots.match import Match, new_match
-from cardsim.bots.policy_cache import PolicyCache
+from cardsim.api.match import Match, PolicyCache, new_match
 from cardsim.bots.reader import members_of
 from cardsim.core.data import Encoding, encoding_of
 from cardsim.core.fields import check_room, deal_out, usual_players

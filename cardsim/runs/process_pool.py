@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from cardsim.processes.child import ProcessGroup, describe_exit
+from cardsim.bots.child_process import ProcessGroup, describe_exit
 
 T = TypeVar("T")
 

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cardsim.bots.checking import unrepeatable_bots
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import ChunkResult, Job
@@ -172,8 +171,9 @@ class Runner:
 
     def _note_checks(self, jobs: Sequence[Job]) -> None:
         """Stores what the checks of these jobs' bots have found."""
-        tables = [policies for job in jobs for policies in job.cell_policies]
-        self.stored_run.add_unrepeatable_bots(unrepeatable_bots(tables))
+        for job in jobs:
+            for policies in job.cell_policies:
+                self.stored_run.add_unrepeatable_bots(policies.unrepeatable_bots)
 
     # Playing
 

@@ -7,9 +7,7 @@ round as the game's strongest policy, after which all players are equally good.
 from collections.abc import Sequence
 from functools import cached_property
 
-from cardsim.bots.checking import check_bots, unrepeatable_bots
-from cardsim.bots.reader import PolicyReader
-from cardsim.core.builtin import what_players_do
+from cardsim.core.builtin import builtin_policy, what_players_do
 from cardsim.core.coaching import coaching_of
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
@@ -25,7 +23,7 @@ _STRAYING_OF_A_STRANGER = 0.1
 
 
 class Table:
-    """It serves for any seat that is to move."""
+    """It serves for any seat that is to move. Any bots must have been checked before it is used in a search."""
 
     def __init__(
         self,
@@ -45,18 +43,11 @@ class Table:
         self._named = named
         self._named_own = own
         self._to_the_end = to_the_end
-        self._reader = PolicyReader(game)
-        self._casual = self._reader.read(game.casual_policy)
-        self._own = own or self._reader.builtin(game.strongest_policy)
+        self._casual = builtin_policy(game, game.casual_policy)
+        self._own = own or builtin_policy(game, game.strongest_policy)
         self._compiled: dict[tuple[str, ...], CompiledPolicies] = {}
         # The users' bots are among these.
         self.named_policies = CompiledPolicies(game, rules, [policy for policy in (*named, own) if policy])
-
-    def check_bots(self) -> None:
-        """Call it before any search. A bot's cost is known only once it has been checked and compiled."""
-        if self.named_policies.bots:
-            check_bots(self.named_policies, len(self._named))
-            self.named_policies.compile()
 
     def players_now(self, mover: int) -> Players:
         """Returns who plays the rest of the episode in hand."""
@@ -68,7 +59,7 @@ class Table:
     @cached_property
     def equals(self) -> Players:
         """The game's usual policy in every seat, which is by far the fastest."""
-        return self._seated([self._reader.read(self.game.usual_policy)] * len(self._named))
+        return self._seated([builtin_policy(self.game, self.game.usual_policy)] * len(self._named))
 
     def models(self, mover: int) -> list[Model]:
         """Returns how each seat is taken to have played so far."""
@@ -97,7 +88,7 @@ class Table:
 
     @property
     def unrepeatable_bots(self) -> list[str]:
-        return unrepeatable_bots([self.named_policies])
+        return self.named_policies.unrepeatable_bots
 
     def assumptions(self, match: BaseMatch, movers: Sequence[int]) -> list[str]:
         """Returns what is assumed where these seats' moves are rated."""

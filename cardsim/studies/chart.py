@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardsim.core.builtin import builtins_of, mention
+from cardsim.core.builtin import builtin_policy, builtins_of, mention
 from cardsim.core.findings import UNDECIDED, Findings, Habit, PrintedCard, PrintedPage, Row, Section, tidy_all
 from cardsim.core.printed import GridLayout, card_of, page_of
 from cardsim.errors import InputError
@@ -23,17 +23,17 @@ from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
 def play(setup: Setup, runner: Runner) -> None:
     swaps = setup.experiment.value_of(SWAPS)
-    if swaps is not None and "swaps" not in setup.reader.builtin(card_of(setup.game).POLICY).settings:
+    if swaps is not None and "swaps" not in builtin_policy(setup.game, card_of(setup.game).POLICY).settings:
         raise InputError(f"{setup.game.title} has no ways of swapping to choose from. Leave --swaps off.")
     if setup.experiment.value_of(PAGE):
         page = page_of(setup.game)
-        start = setup.reader.builtin(page.POLICY)
+        start = builtin_policy(setup.game, page.POLICY)
         options = map(start.option, page.habits_to_try(swaps))
         habits = {habit.name: [value for value in habit.tries if value != habit.default] for habit in options}
         parameters = [*page.STEP_PARAMETERS, *_cells_that_can_come_up(setup, page)]
     else:
         card = card_of(setup.game)
-        start = setup.reader.builtin(card.POLICY).with_settings({} if swaps is None else {"swaps": swaps})
+        start = builtin_policy(setup.game, card.POLICY).with_settings({} if swaps is None else {"swaps": swaps})
         habits = {}
         parameters = _cells_that_can_come_up(setup, card)
     ranges = {name: start.option(name).tries for name in parameters}

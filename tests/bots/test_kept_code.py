@@ -12,8 +12,8 @@ from support import bot_outcome, knock_at
 
 from cardsim.bots import compiling
 from cardsim.bots.own_code import USERS_CODE
-from cardsim.compiled import bot_calls
-from cardsim.compiled.simple_code import is_simple
+from cardsim.compiled import bot_code
+from cardsim.compiled.bot_code import is_simple
 from cardsim.games.scat.view import View as ScatView
 from cardsim.games.trettien.view import View
 
@@ -55,7 +55,7 @@ def test_code_is_not_kept_if_it_prints_uses_another_library_or_cannot_be_read(li
 
 def test_no_code_is_kept_once_other_code_has_extended_numba(monkeypatch, caplog):
     monkeypatch.setattr(builtin_registry, "functions", list(builtin_registry.functions))
-    monkeypatch.setattr(bot_calls, "CachedCode", None)
+    monkeypatch.setattr(bot_code, "CachedCode", None)
     numba.extending.overload(cache_key_of)(lambda: None)
     bot_outcome(lambda view: view.best_swap, games=4)
     assert "plain Python" not in caplog.text
@@ -86,7 +86,7 @@ def compile_in_another_process(file):
 
 
 def forbid_compiling(monkeypatch):
-    monkeypatch.setattr("cardsim.compiled.bot_calls.fill_template", None)
+    monkeypatch.setattr("cardsim.compiled.bot_code.fill_template", None)
     monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
 
 

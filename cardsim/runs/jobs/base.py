@@ -6,16 +6,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from cardsim.bots.checking import check_bots
+from cardsim.compiled.datatypes import Bytes, Key
+from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.memory import keep_freed_memory
-from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.compiled.rng import below, child, root_key
+from cardsim.compiled.words import index
+from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch, GameKeys, match_class
 from cardsim.core.playing import error_with_record, play_games, play_to_end
 from cardsim.core.policy import BotFamily
 from cardsim.errors import ProgramError
-from cardsim.runs.jobs.layout import lay_out_batch
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
 from cardsim.stats.estimate import divide_rounding_up
@@ -158,3 +163,81 @@ def _was_played(spelling: str, source_digest: str, stored_identities: Mapping[st
         return source_digest in stored_identities[spelling]
     # Tuning spells a bot by values round its defaults, so an edit to those can change every spelling.
     return any(source_digest in identity for identity in stored_identities.values())
+
+
+# Laying a batch out. Deals are numbered within their stream. One deal is played by each lineup in each rotation, in
+# that order.
+
+
+class _Layout(NamedTuple):
+    """A plan's part in the layout, for compiled code."""
+
+    deals_key: Key
+    policies_key: Key
+    seats_key: Key
+    lineups: Bytes
+    rotations: int
+    is_mixed: bool
+    is_redrawn: bool
+    series_length: int  # the neighbours stay the same for so many deals
+
+
+def lay_out_batch(game: Game, plan: Plan, first_deal: int, deals: int) -> Batch:
+    """Returns the unplayed games of some deals."""
+    seating = plan.seating
+    keys = GameKeys.of_stream(plan.seed, plan.stream)
+    layout = _Layout(
+        deals_key=keys.deals,
+        policies_key=keys.policies,
+        seats_key=root_key(plan.seed, f"{plan.stream}/seats"),  # the games of a seed depend on this name
+        lineups=np.array(seating.lineups, np.uint8),
+        rotations=seating.rotations,
+        is_mixed=seating.mixed,
+        is_redrawn=seating.redrawn,
+        series_length=plan.series_length,
+    )
+    batch = new_batch(deals * seating.games, plan.players, len(game.counters), notes_first_out=plan.pace is not None)
+    _fill_in(batch, layout, first_deal, np.zeros(plan.players, np.uint8), np.zeros(seating.entrants, np.uint8))
+    return batch
+
+
+@kernel
+def _fill_in(batch: Batch, layout: _Layout, first_deal: int, table_order: Bytes, entrant_order: Bytes) -> None:
+    """The last two arguments are room for one deal's order round the table, and its order of the entrants."""
+    lineups, players = layout.lineups.shape
+    rotations = layout.rotations
+    games_per_deal = lineups * rotations
+    for offset in range(len(batch.deal_keys) // games_per_deal):
+        deal = first_deal + offset
+        deal_key = child(layout.deals_key, deal)
+        policy_key = child(layout.policies_key, deal)
+        if offset == 0 or layout.is_mixed:
+            seats_key = child(layout.seats_key, deal // layout.series_length)
+            _arrange(table_order, child(seats_key, 0), layout.is_mixed)
+            _arrange(entrant_order, child(seats_key, 1), layout.is_redrawn)
+
+        for lineup in range(lineups):
+            first_game = offset * games_per_deal + lineup * rotations
+            for rotation in range(rotations):
+                batch.deal_keys[index(first_game + rotation)] = deal_key
+                batch.policy_keys[index(first_game + rotation)] = policy_key
+            for player in range(players):
+                entrant = entrant_order[layout.lineups[lineup, table_order[player]]]
+                for rotation in range(rotations):
+                    batch.seating[index(first_game + rotation), seat_of(player, rotation, players)] = entrant
+
+
+@inline
+def seat_of(player: int, rotation: int, players: int) -> int:
+    """Returns the seat of a player, who is known by their seat in rotation 0. Each rotation moves all down by one."""
+    seat = player - rotation
+    return index(seat + players if seat < 0 else seat)
+
+
+@inline
+def _arrange(order: Bytes, key: Key, is_shuffled: bool) -> None:
+    """Fills an array with the numbers from 0, in order or shuffled."""
+    for number in range(len(order)):
+        place = below(child(key, number), number + 1) if is_shuffled else number
+        order[number] = order[index(place)]
+        order[index(place)] = number

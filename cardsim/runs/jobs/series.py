@@ -10,8 +10,7 @@ from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
-from cardsim.runs.jobs.base import IsCancelled, Job
-from cardsim.runs.jobs.layout import seat_of
+from cardsim.runs.jobs.base import IsCancelled, Job, seat_of
 from cardsim.runs.jobs.sums import count_winners, share_among, sum_neighbours, sum_wins
 from cardsim.runs.tally import Tally
 

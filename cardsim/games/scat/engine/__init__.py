@@ -1,14 +1,1 @@
-"""Scat's own part of its engine. `cardsim.games.thirty_one.engine` has the part that it shares with Trettien.
-
-house_rules  its own house rule, as a number
-rules        the rules of a turn, each as a function of one game
-best_swap    the best that one more card can make of a hand
-stock        where the cards come from
-moves        a move as a number
-legal_moves  lists the legal moves of one game
-state        what it adds to the games in the lanes
-turns        applies the rules of a turn to all lanes
-turn_log     keeps what everyone saw of each turn
-rounds       deals and opens rounds in all lanes
-driver       puts the engine together
-"""
+"""Scat's own part of its engine. `cardsim.games.thirty_one.engine` has the part that it shares with Trettien."""

@@ -42,7 +42,7 @@ def encode_house_rules(rules: Rules) -> SharedRules:
     )
 
 
-# Why a move is illegal. play/narration.py puts each reason into words.
+# Why a move is illegal. match.py puts each reason into words.
 NOT_A_TURN = FIRST_OWN_REASON
 NOT_HELD = FIRST_OWN_REASON + 1
 GIVES_TOP_BACK = FIRST_OWN_REASON + 2

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Doubles, Key, Longs
 from cardsim.compiled.rng import child_key
 from cardsim.compiled.threads import map_on_threads
 from cardsim.core.belief import BLOCKS, Belief, Effort
+from cardsim.core.builtin import builtin_policy
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.match import GameKeys
 from cardsim.core.models import Model
@@ -82,16 +82,15 @@ class SharedBelief:
 
 
 def _from_missed_turns(match: SharedMatch, target: Target, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
-    reader = PolicyReader(match.game)
     assumptions = [_ABOUT_MISSED_TURNS]
     if turns_missed(match) > _MOST_TURNS_OF_SLOW_BOTS and any(model.alone.has_interpreted_bot for model in models):
-        casual = CompiledPolicies(match.game, match.rules, [reader.read(match.game.casual_policy)])
+        casual = CompiledPolicies(match.game, match.rules, [builtin_policy(match.game, match.game.casual_policy)])
         models = [model._replace(alone=casual) if model.alone.has_interpreted_bot else model for model in models]
         assumptions.append(_ABOUT_SLOW_BOTS)
 
     def find_worlds(players: Sequence[Model]) -> Longs:
         work = _WORK_FOR_MISSED_TURNS * effort.work
-        find = partial(worlds_leading_to, match, target, players, reader.builtin("random"), work)
+        find = partial(worlds_leading_to, match, target, players, builtin_policy(match.game, "random"), work)
         return np.vstack(map_on_threads(find, [child_key(key, 1), child_key(key, 2)], effort.threads))
 
     found = find_worlds(models)

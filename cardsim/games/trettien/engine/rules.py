@@ -62,7 +62,7 @@ def encode_house_rules(rules: Rules) -> HouseRules:
     )
 
 
-# Why a move is illegal. play/narration.py puts each reason into words.
+# Why a move is illegal. match.py puts each reason into words.
 NOT_A_TURN = FIRST_OWN_REASON
 NOT_A_CHOICE = FIRST_OWN_REASON + 1
 NOT_HELD = FIRST_OWN_REASON + 2

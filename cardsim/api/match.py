@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import weakref
+from collections.abc import Callable, Hashable, Mapping
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cardsim.bots.plain_view import plain_view_class, read_move
-from cardsim.bots.policy_cache import PolicyCache
+from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.core.belief import belief_of
 from cardsim.core.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.game import MAIN_STREAM, find_game
+from cardsim.core.game import MAIN_STREAM, Game, Rules, find_game
 from cardsim.core.match import BaseMatch, GameKeys, match_class
 from cardsim.core.playing import ask, tell_bot
+from cardsim.core.python_view import python_view_class, read_move
 from cardsim.core.records import LABEL_KEYS, open_record, read_position
 from cardsim.core.view import BaseView
 from cardsim.errors import InputError
@@ -78,7 +80,7 @@ class Match:
         self._match = match
         self._policies = policies or PolicyCache(match.game, match.rules)
         self._labels: dict[str, object] = {}  # what a record said beyond its game
-        self._notes = np.zeros((match.players, MEMORY_SLOTS))  # each seat's `view().memory`
+        self._view_memory = np.zeros((match.players, MEMORY_SLOTS))  # each seat's `view().memory`
         self._memories: list[_Memory] = []  # of the policies that have suggested moves
 
     # The position
@@ -99,7 +101,7 @@ class Match:
         match = self._in_play("there is no view")
         seen = fast_copy(match.seen)
         seen.random_draws[0] = 0
-        return plain_view_class(match.game)(seen, 0, self._policies, self._notes[match.to_move])
+        return python_view_class(match.game)(seen, 0, self._policies, self._view_memory[match.to_move])
 
     def _dealt(self) -> BaseMatch:
         """Returns the game, after dealing any round that is due at the end of its record.
@@ -150,7 +152,7 @@ class Match:
         """Returns the same game, with the same cards to come, to be played on by itself."""
         twin = self._around(self._match.copy(), self._policies)
         twin._labels = self._labels
-        twin._notes[:] = self._notes
+        twin._view_memory[:] = self._view_memory
         twin._memories = [_Memory(policy, memory.copy()) for policy, memory in self._memories]
         return twin
 
@@ -220,12 +222,6 @@ def new_match(policies: PolicyCache, players: int, keys: GameKeys, record: objec
     return Match._around(match_class(policies.game)(policies.rules, players, keys), policies)
 
 
-def guess_from_view(view: BaseView, policies: PolicyCache, seed: int) -> Match:
-    """Returns a match that has the same view, with the hidden cards dealt at random."""
-    match = belief_of(policies.game).match_from_view(policies.rules, view, _keys(seed, "guess from view"))
-    return Match._around(match, policies)
-
-
 def _first_keys(seed: int) -> GameKeys:
     return _keys(seed, MAIN_STREAM).of_deal(0)
 
@@ -233,3 +229,63 @@ def _first_keys(seed: int) -> GameKeys:
 def _keys(seed: int, stream: str) -> GameKeys:
     """Each way of dealing has a stream of its own. Otherwise a guess with a match's seed would be the truth."""
     return GameKeys.of_stream(read_seed(seed), stream)
+
+
+class PolicyCache:
+    """Reads the policies that `Match.suggest` is asked about, each of them once.
+
+    A match shares one cache with its copies and guesses. Only a new match reads a bot's file again.
+    """
+
+    def __init__(self, game: Game, rules: Rules) -> None:
+        self.game = game
+        self.rules = rules
+        self._policies: dict[Hashable, CompiledPolicies] = {}
+
+    @cached_property
+    def _reader(self) -> PolicyReader:
+        reader = PolicyReader(self.game)
+        weakref.finalize(self, reader.close)
+        return reader
+
+    def read(self, policy: object) -> CompiledPolicies:
+        """Returns a policy as the only entrant. It is given as text, or as a Python object."""
+        key = _key_of(policy)
+        if key not in self._policies:
+            self._policies[key] = self._read_anew(policy)
+        return self._policies[key]
+
+    def guess(self, view: BaseView, seed: int) -> Match:
+        match = belief_of(self.game).match_from_view(self.rules, view, _keys(seed, "guess from view"))
+        return Match._around(match, self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Game, Rules]]:
+        """In another process it starts empty."""
+        return type(self), (self.game, self.rules)
+
+    def close(self) -> None:
+        """Ends the programs among the policies. Any policy that is asked for later is read anew."""
+        if reader := vars(self).pop("_reader", None):
+            reader.close()
+        self._policies.clear()
+
+    def _read_anew(self, policy: object) -> CompiledPolicies:
+        if isinstance(policy, list | tuple | dict):
+            raise InputError("suggest takes one policy. Call it once for each.")
+        policies = CompiledPolicies(self.game, self.rules, [self._reader.read_one(policy)])
+        for bot in policies.bots:
+            # To compile and check a bot takes seconds, and would save microseconds on single moves.
+            bot.is_interpreted = True
+        return policies
+
+
+def _key_of(policy: object) -> Hashable:
+    """Equal policies count as one, since each mention of a method makes a new object."""
+    try:
+        hash(policy)
+    except TypeError:
+        return id(policy)
+    return policy

@@ -1,91 +1,96 @@
 """A game's view as plain Python gets it: with the members that compiled code cannot have."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 import orjson
 
-from cardsim.bots.policy_cache import PolicyCache
 from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.core.bot_memory import memory_at
 from cardsim.core.calls import FAULT
 from cardsim.core.data import view_data_of, views_as_dicts
-from cardsim.core.game import Game
+from cardsim.core.game import Game, Rules
 from cardsim.core.view import BaseMove, BaseSeen, BaseView, view_of
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Value
 
-if TYPE_CHECKING:
-    from cardsim.bots.match import Match
+
+class Guesser(Protocol):
+    """What a view needs beyond the seen state. `cardsim.api.match.PolicyCache` is one."""
+
+    game: Game
+    rules: Rules
+
+    def guess(self, view: BaseView, seed: int) -> Any:
+        """Returns a `cardsim.Match` that has the same view, with the hidden cards dealt at random."""
+
+    def close(self) -> None:
+        """Ends any programs that those matches have started."""
 
 
-class PlainView(BaseView):
+class PythonView(BaseView):
     """It reads a copy of the seen state, so a bot that keeps a view holds no part of the engine's."""
 
-    def __init__(self, seen: BaseSeen, lane: int, policies: PolicyCache, notes: Doubles | None = None) -> None:
-        """`policies` knows the game and the rules. Without `notes`, `memory` is a copy from the bots' memory."""
+    def __init__(self, seen: BaseSeen, lane: int, guesser: Guesser, memory: Doubles | None = None) -> None:
+        """Without `memory`, the view gets a copy from the bots' memory."""
         self._seen = seen
         self._lane = lane
-        self._policies = policies
-        self._notes = notes
+        self._guesser = guesser
+        self._memory = memory
 
     @property
     def memory(self) -> Doubles:
-        if self._notes is None:
+        if self._memory is None:
             if not self._seen.memory:
                 raise RuntimeError("view.memory is good for one move, and this view is from an earlier move")
-            self._notes = memory_at(self._seen.memory).numbers_of(self._place).copy()
-        return self._notes
+            self._memory = memory_at(self._seen.memory).numbers_of(self._place).copy()
+        return self._memory
 
     @property
     def rules(self) -> Mapping[str, Value]:
-        return dict(self._policies.rules)
+        return dict(self._guesser.rules)
 
     def legal_moves(self) -> tuple[BaseMove, ...]:
         return self._as_moves(self._legal_numbers())
 
     def as_dict(self) -> dict[str, Any]:
-        [shared] = views_as_dicts(view_data_of(self._policies.game), self._seen, [self._lane])
+        [shared] = views_as_dicts(view_data_of(self._guesser.game), self._seen, [self._lane])
         return orjson.loads(orjson.dumps(shared))  # a copy that is the caller's own
 
-    def guess(self, seed: int | None = None) -> Match:
-        from cardsim.bots.match import guess_from_view
-
-        return guess_from_view(self, self._policies, self._random_bits() if seed is None else seed)
+    def guess(self, seed: int | None = None) -> Any:
+        return self._guesser.guess(self, self._random_bits() if seed is None else seed)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Its class is made as the program runs, so pickle cannot find it by name."""
         seen = fast_copy(self._seen)
         seen.memory = 0
-        return _unpickled_view, (seen, self._lane, self._policies, self._notes)
+        return _unpickled_view, (seen, self._lane, self._guesser, self._memory)
 
 
-def _unpickled_view(seen: BaseSeen, lane: int, policies: PolicyCache, notes: Doubles | None) -> PlainView:
-    return plain_view_class(policies.game)(seen, lane, policies, notes)
+def _unpickled_view(seen: BaseSeen, lane: int, guesser: Guesser, memory: Doubles | None) -> PythonView:
+    return python_view_class(guesser.game)(seen, lane, guesser, memory)
 
 
-def plain_view_class(game: Game) -> type[PlainView]:
-    return _plain_form_of(cast(type, view_of(game)))
+def python_view_class(game: Game) -> type[PythonView]:
+    return _python_form_of(cast(type, view_of(game)))
 
 
 @cache
-def _plain_form_of(view: type) -> type[PlainView]:
-    return type(view.__name__, (PlainView, view), {"__module__": view.__module__})
+def _python_form_of(view: type) -> type[PythonView]:
+    return type(view.__name__, (PythonView, view), {"__module__": view.__module__})
 
 
-def save_memory(view: PlainView) -> bool:
+def save_memory(view: PythonView) -> bool:
     """Stores the bot's copy of its memory after a move, and tells whether it had one.
 
     It is no method, so that bots do not see it.
     """
-    if view._notes is None:
+    if view._memory is None:
         return False
-    memory_at(view._seen.memory).numbers_of(view._place)[:] = view._notes
+    memory_at(view._seen.memory).numbers_of(view._place)[:] = view._memory
     return True
 
 

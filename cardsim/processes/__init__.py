@@ -1,1 +1,0 @@
-"""Starts users' programs."""
