@@ -4,7 +4,7 @@ import inspect
 import re
 import shlex
 import shutil
-from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -17,6 +17,7 @@ from cardsim.cli import app
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import all_games, find_game
 from cardsim.core.view import view_of
+from cardsim.runs.options import StudyOptions
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PAGES_WITH_EXAMPLES = [page for page in PAGES if re.search("```(sh|python)", page.read_text("utf-8"))]
@@ -93,16 +94,11 @@ def test_links_lead_somewhere():
                 assert anchor in anchors_in(target), f"{page} links to {path}#{anchor}"
 
 
-@pytest.mark.parametrize("package", [*(game.package for game in all_games()), "cardsim.games.thirty_one"])
-def test_the_architecture_page_names_functions_that_exist(package):
-    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-    engine = f"{package}.engine"
-    _, _, after_heading = page.partition(f"In `{engine.replace('.', '/')}/`:\n\n")
-    rule_table, _, _ = after_heading.partition("\n\n")
-    places = re.findall(r"`(\w+)\.py`: ([^;|]+)", rule_table)
-    assert places
-    for module, functions in places:
-        assert names_in_backticks(functions) <= set(vars(import_module(f"{engine}.{module}")))
+def test_the_places_in_the_architecture_page_are_in_a_game():
+    places = re.findall(r"^\| `([\w./]+)` \|.*\| `\w+\.py`.* \|$", doc_page("architecture.md"), re.MULTILINE)
+    assert len(places) == 9
+    for place in places:
+        assert find_spec(f"cardsim.games.trettien.{place.removesuffix('.py').rstrip('/')}"), place
 
 
 def test_the_files_that_the_docs_name_exist():
@@ -142,7 +138,8 @@ def test_the_manual_lists_the_arguments_of_each_study_in_order():
     for function, rest_of_row in rows:
         listed = re.findall(r"`(\w+)`", rest_of_row)
         parameters = inspect.signature(getattr(cardsim, function)).parameters
-        assert list(parameters) == ["game", *listed, "options"]
+        shared = {"games", *StudyOptions.__annotations__}
+        assert [name for name in parameters if name not in shared] == ["game", *listed]
 
 
 def test_every_command_is_in_the_manual():

@@ -79,14 +79,14 @@ def decide(view):
 
 def compile_in_another_process(file):
     script = (
-        "import pathlib, cardsim.bots.loading as loading, cardsim.core.registry as games\n"
+        "import pathlib, cardsim.bots.loading as loading, cardsim.core.game as games\n"
         f"assert loading.load_bot(pathlib.Path({file!r}), 'decide').compiles(games.find_game('trettien'), [])"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def forbid_compiling(monkeypatch):
-    monkeypatch.setattr("cardsim.compiled.bot_code.fill_template", None)
+    monkeypatch.setattr("cardsim.core.calls.compile_bot_code", None)
     monkeypatch.setattr("cardsim.bots.bot.Bot.use_python", None)
 
 
@@ -158,6 +158,4 @@ def calls(view):
 
 @pytest.mark.parametrize("bot", [branches, loops, may_raise, writes, calls])
 def test_only_a_bot_that_does_nothing_but_branch_is_simple(bot):
-    compiled = numba.njit((View._numba_type,), boundscheck=True)(bot)
-    [result] = compiled.overloads.values()
-    assert is_simple(result) == (bot is branches)
+    assert is_simple(numba.njit(boundscheck=True)(bot), View._numba_type, []) == (bot is branches)

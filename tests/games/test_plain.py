@@ -91,7 +91,8 @@ def test_the_leader_wins_a_single_trick_as_often_as_counting_says():
 
 
 def test_compare_finds_the_better_policy():
-    assert cardsim.compare("tricks", ["thrifty", "random"], players=2, games=20_000).as_json()["low"] > 0
+    [difference] = cardsim.compare("tricks", ["thrifty", "random"], players=2, games=20_000).table.itertuples()
+    assert difference.low > 0
 
 
 def test_sweep_tries_the_usual_values_or_a_house_rule():
