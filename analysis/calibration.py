@@ -7,13 +7,14 @@ Each position comes from a game of its own, in which one policy has every seat. 
 
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-import cardsim
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN
+from cardsim.api.single_games import traced_matches
 from cardsim.bots.reader import PolicyReader
 from cardsim.coaching.advice import advised_ratings
 from cardsim.compiled.datatypes import Longs
@@ -21,7 +22,7 @@ from cardsim.compiled.threads import map_on_threads
 from cardsim.core.belief import belief_of
 from cardsim.core.game import find_game
 from cardsim.core.match import BaseMatch
-from cardsim.core.records import read_position, replay_record
+from cardsim.core.records import read_position
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, Move
 from cardsim.games.thirty_one.advice.worlds import HANDS
@@ -43,7 +44,7 @@ MOVES_MADE = {
 }
 # A round of 31 then decides more of the game.
 RULES = {TRETTIEN: {"lives": 1}, SCAT: {"lives": 1}, HOPP_I_HAVET: {}}
-_SAMPLES = 512
+SAMPLES = 512
 
 
 class Kind(NamedTuple):
@@ -84,7 +85,7 @@ def try_position(kind: Kind, number: int, policies: Sequence[str]) -> Position:
 
     player = PolicyReader(real.game).read(policy)
     table = Table(real.game, real.rules, [player] * players, own=player, to_the_end=True)
-    ratings = advised_ratings(shown, table, seed=number, samples=_SAMPLES)
+    ratings = advised_ratings(shown, table, seed=number, samples=SAMPLES)
     [real_world] = belief_of(real.game).real_worlds(real, 64, key=0)[:1]
     worlds = np.vstack([ratings.belief.worlds, real_world])
     facts = _hits(real, worlds) if kind.game == HOPP_I_HAVET else _better_hands(real, worlds)
@@ -103,11 +104,11 @@ def _real_position(kind: Kind, players: int, policy: str, random: Random) -> tup
     while True:
         moves_made = random.randrange(fewest * players, most * players)
         seed = random.randrange(2**31)
-        [record] = cardsim.trace(kind.game, policy, players=players, rules=RULES[kind.game], seed=seed, number=1)
-        game = replay_record(record)
-        for number, (before, move) in enumerate(game.past_moves()):
-            if number == moves_made and len(before.rounds) == 1:
-                return before, move, game.winners
+        table = {"policies": policy, "players": players, "rules": RULES[kind.game], "seed": seed}
+        [(_, game)] = traced_matches(kind.game, games=None, number=1, **table)
+        if moves_made < len(game.rounds[0].moves):
+            before, move = next(islice(game.past_moves(), moves_made, None))
+            return before, move, game.winners
 
 
 def _as_typed(real: Any) -> BaseMatch:
