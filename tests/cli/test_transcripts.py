@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import DATA
+from support import DATA, GAMES, cli_in_process
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -58,14 +58,22 @@ def run(words, typed_lines, output_file):
     return re.sub(r" at [\d,]+ a second", " at N a second", done.output)
 
 
-@pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: path.stem)
-def test_a_command_shows_what_its_transcript_holds(path, request):
-    expected = path.read_text("utf-8")
-    shown = "\n".join(f"$ {line}\n{run(*parts)}" for line, *parts in COMMAND.findall(expected))
+def check_or_renew(path, shown, request):
     if request.config.getoption("--renew-transcripts"):
         path.write_text(shown, "utf-8")
         pytest.skip("It was renewed. Read the changes before you commit them.")
-    assert shown == expected
+    assert shown == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: path.stem)
+def test_a_command_shows_what_its_transcript_holds(path, request):
+    commands = COMMAND.findall(path.read_text("utf-8"))
+    check_or_renew(path, "\n".join(f"$ {line}\n{run(*parts)}" for line, *parts in commands), request)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_whole_game_is_told_as_its_file_has_it(game, request):
+    check_or_renew(DATA / f"{game}.txt", cli_in_process("trace", game, "--players", 3).stdout, request)
 
 
 def test_every_command_has_a_transcript():

@@ -1,18 +1,16 @@
-"""A seed gives the same games as it did in the first release that had the game.
-
-If a fingerprint or transcript changes on purpose, raise ENGINE_VERSION.
-"""
+"""A seed always gives the same games. If a fingerprint or a stored trace changes on purpose, raise ENGINE_VERSION."""
 
 import hashlib
 import json
 from pathlib import Path
 
 import pytest
-from support import DATA, GAMES, cli
+from support import DATA
 
 import cardsim
 
 FINGERPRINTS = json.loads((DATA / "fingerprints.json").read_text())
+TRACES = [json.loads(line) for line in (DATA / "traces.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("fingerprint", FINGERPRINTS, ids=lambda each: f"{each['game']}-{each['policy']}")
@@ -28,6 +26,8 @@ def test_fixed_seeds_give_the_same_games_in_the_same_order(fingerprint):
     assert hashlib.sha256(Path("games.csv").read_bytes()).hexdigest()[:16] == expected_digest
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_fixed_seeds_give_the_same_transcripts(game):
-    assert cli("trace", game, "--players", 3).stdout == (DATA / f"{game}.txt").read_text("utf-8")
+@pytest.mark.parametrize("stored", TRACES, ids=lambda each: each["record"]["game"])
+def test_a_fixed_seed_gives_the_same_cards_moves_and_result(stored):
+    [record] = cardsim.trace(stored["record"]["game"], players=stored["record"]["players"])
+    assert record == stored["record"]
+    assert cardsim.replay(record) == stored["result"]
