@@ -3,14 +3,18 @@
 import json
 from pathlib import Path
 
-from support import SHORT_TRETTIEN_FLAGS, cli
+import pytest
+from support import SHORT_TRETTIEN_FLAGS, cli, cli_in_process
+
+import cardsim
 
 
 def test_the_starter_works_is_not_overwritten_and_its_prints_stay_out_of_json():
-    assert cli("new-policy", "trettien").returncode == 0
+    assert cli_in_process("new-policy", "trettien").exit_code == 0
     with Path("my_bot.py").open("a") as file:
         file.write("print('loaded')\n")
-    assert cli("new-policy", "trettien").returncode == 2
+    with pytest.raises(cardsim.InputError, match=r"my_bot\.py"):
+        cli_in_process("new-policy", "trettien")
 
     done = cli("simulate", "trettien", "--policy", "my_bot.py:decide", "--games", 10, "--json", *SHORT_TRETTIEN_FLAGS)
     assert json.loads(done.stdout)["games"] == 10

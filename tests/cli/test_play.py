@@ -73,7 +73,7 @@ def test_a_record_that_cannot_go_on_is_refused(change, words, message):
     assert not Path("ran").exists()
 
 
-def test_a_hint_gives_its_reason_and_names_the_real_opponents():
+def test_a_hint_gives_its_reason_and_names_the_real_opponents(rough_advice):
     rounds = [{"cards": "AH KH 7C  8D 9S JC  7H 8H 9D  10H 7S 8C"}]
     record = {"format": "cardsim-record/1", "game": "trettien", "players": 3, "rounds": rounds}
     Path("saved.json").write_text(json.dumps(record))

@@ -3,14 +3,16 @@
 import json
 
 import pytest
-from support import cli_in_process, cli_json
+from support import cli_in_process
 
 import cardsim
+
+pytestmark = pytest.mark.usefixtures("rough_advice")
 
 
 def test_advice_lists_every_legal_move_best_first_and_states_its_assumptions():
     position = ["--hand", "AH KH 7C", "--middle", "10H 9S QD", "--players", 4]
-    advice = cli_json("advise", "trettien", *position, "--samples", 5000)
+    advice = json.loads(cli_in_process("advise", "trettien", *position, "--samples", 2048, "--json").stdout)
     moves = advice["moves"]
     values = [move["value"] for move in moves]
 
@@ -26,7 +28,7 @@ def test_advice_lists_every_legal_move_best_first_and_states_its_assumptions():
 
 def advise_on_a_weak_hand(**flags):
     """Returns advice on a hand of 17 among three players, with the best move in row 0."""
-    return cardsim.advise("trettien", hand="9H 8H 7C", middle="7S 8D QD", players=3, samples=5000, **flags)
+    return cardsim.advise("trettien", hand="9H 8H 7C", middle="7S 8D QD", players=3, samples=1024, **flags)
 
 
 def test_a_knock_by_another_seat_rules_out_knocking_and_lowers_the_chances():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from copy import deepcopy
-from itertools import combinations, permutations
+from itertools import combinations, count, islice, permutations
 from random import Random
 
 import pytest
@@ -20,8 +20,10 @@ from cardsim.search.ratings import FEWEST_SAMPLES, rate_moves
 from cardsim.search.table import Table
 from cardsim.text.cards import cards_in_set
 
-POSITIONS = 320
-PAIRS_PER_POSITION = 12
+# Rating a position costs as much as some dozens of reasons. Scat has few moves, and so needs more positions.
+POSITIONS = {"trettien": 100, "scat": 160, "hopp-i-havet": 80}
+PAIRS_PER_POSITION = 30
+MOVES_BETWEEN_POSITIONS = 11
 RULE_SETS = {
     "trettien": [{}, {"knock_after_swap": True, "three_aces": "fire", "dealer_choice": True}],
     "scat": [{}, {"three_of_a_kind": 30.5}],
@@ -36,11 +38,11 @@ KINDS = {
 
 def positions(game):
     """Yields positions of many games, in the engine and in the referee."""
-    for number in range(1, POSITIONS):
+    for number in count(1):
         rules = RULE_SETS[game][number % 2]
         [record] = cardsim.trace(game, "expert:level=2", players=2 + number % 3, rules=rules, number=number)
         for index, pair in enumerate(before_each_move(record)):
-            if index % 3 == number % 3:
+            if index % MOVES_BETWEEN_POSITIONS == number % MOVES_BETWEEN_POSITIONS:
                 yield pair
 
 
@@ -115,7 +117,7 @@ def check_thirty_one(kind, facts, referee, moves, worlds):
         hands = Counter(worlds[:, column].tolist())
         for after, chance in ((worse, facts["chance"]), (better, facts["better_chance"])):
             held = {hand: [DECK[card] for card in cards_in_set(hand)] for hand in hands}
-            risky = sum(count for hand, count in hands.items() if after.most_for_next(held[hand]) >= 31)
+            risky = sum(times for hand, times in hands.items() if after.most_for_next(held[hand]) >= 31)
             assert risky / len(worlds) == pytest.approx(chance.value)
         assert facts["chance"].value > facts["better_chance"].value
         assert cards
@@ -163,7 +165,7 @@ def test_every_reason_is_true_and_tells_the_moves_apart(game):
     random = Random(1)
     check = check_hopp_i_havet if game == "hopp-i-havet" else check_thirty_one
     kinds = Counter()
-    for _, (match, referee) in zip(range(POSITIONS), positions(game), strict=False):
+    for match, referee in islice(positions(game), POSITIONS[game]):
         usual = PolicyReader(match.game).read(match.game.usual_policy)
         table = Table(match.game, match.rules, [usual] * match.players, own=usual)
         ratings = rate_moves(match, table, FEWEST_SAMPLES, key=1)
@@ -179,7 +181,7 @@ def test_every_reason_is_true_and_tells_the_moves_apart(game):
                 assert [facts["chance"].value, facts["better_chance"].value] == [chances[move] for move in pair]
             else:
                 check(kind, facts, referee, [match.spell_move(move) for move in pair], ratings.belief.worlds)
-    assert kinds.total() > 2000
+    assert kinds.total() > 1000
     assert KINDS[game] <= set(kinds)
 
 

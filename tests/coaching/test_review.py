@@ -53,7 +53,7 @@ def test_a_planted_blunder_is_found(record, best, reason):
 
 
 @pytest.mark.parametrize("lives", [1, 9])
-def test_handing_the_next_player_a_sure_31_is_an_error_however_many_lives_are_left(lives):
+def test_handing_the_next_player_a_sure_31_is_an_error_however_many_lives_are_left(lives, rough_advice):
     moves = ["swap 7D AH", "pass", "swap 8S 10H", "swap KH JC"]
     record = one_round("trettien", "7D 8S 9C  KH 7C 8C  AH 10H JC", moves, lives=lives) | {"seats": ["Anna", "Bo"]}
     verdict = last_verdict(record, seat=2)
@@ -91,17 +91,24 @@ def test_passing_a_winning_book_over_is_found():
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seats", [["expert", "human"], ["Anna", "Bo=random"]], ids=str)
 def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
-    [whole] = cardsim.trace(game, "expert:level=1", players=2, number=3)
-    for number in range(0, 10, 2 if game == "trettien" else 3):
-        before = cut_before_move(whole, number) | {"seats": seats}
-        advice = cardsim.advise(record=before)
-        seat = cardsim.replay(before)["to_move"]
-        assert last_verdict(with_move(before, advice.move[0]), seat=seat).grade == "fine"
+    """Each seat makes now the move that advice puts first, and now the one that it puts last."""
+    # Under the usual rules of Hopp i havet, no early ask costs enough to be an error.
+    rules = {"open_hands": True, "books_to_win": 2} if game == "hopp-i-havet" else {}
+    match = cardsim.Match(game, players=2, rules=rules, seed=1)
+    advised = []
+    for place in [0, -1, -1, 0] * 2:
+        advised.append(cardsim.advise(record=match.record() | {"seats": seats}))
+        match.play(advised[-1].move.iloc[place])
 
-        worst = advice.iloc[-1]
-        verdict = last_verdict(with_move(before, worst.move), seat=seat)
-        if verdict.grade != "fine":
-            assert (verdict.best, verdict.cost) == (advice.move[0], pytest.approx(advice.value[0] - worst.value))
+    reviews = [cardsim.review(match.record() | {"seats": seats}, seat=seat) for seat in (1, 2)]
+    verdicts = [verdict for review in reviews for verdict in review.itertuples()]
+    errors = [verdict for verdict in verdicts if verdict.grade != "fine"]
+    assert len(verdicts) == len(advised)
+    assert errors
+    for error in errors:
+        values = advised[error.number - 1].set_index("move").value
+        assert error.best == values.index[0] != error.move
+        assert error.cost == pytest.approx(values[error.best] - values[error.move])
 
 
 def test_the_move_that_advice_and_a_hint_give_is_no_blunder():
@@ -122,7 +129,8 @@ def test_a_grade_goes_by_the_low_end_of_the_interval(low, players, grade):
     assert grade_of(Estimate(0.3, low, 0.6, "points"), players) == grade
 
 
-def test_strong_play_has_far_fewer_errors_than_random_play():
+def test_strong_play_has_far_fewer_errors_than_random_play(monkeypatch):
+    monkeypatch.setattr("cardsim.coaching.advice.WORK", 20_000_000)
     [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
     rows = cardsim.review(cut_before_move(record, 16))
     is_error = rows.grade != "fine"
@@ -207,7 +215,7 @@ def test_a_record_names_the_opponents_but_starts_no_bot(rough_advice):
     assert not Path("ran").exists()
 
 
-def test_a_named_field_goes_to_the_player_of_that_name():
+def test_a_named_field_goes_to_the_player_of_that_name(rough_advice):
     [whole] = cardsim.trace("trettien", "threshold", players=4, number=1)
     record = cut_before_move(whole, 0) | {"seats": ["Anna", "Bo=random", "Cilla", "Kim"]}
     rows = cardsim.review(record, seat=1, field=["kim=child", "threshold", "Bo=early"])
@@ -218,12 +226,12 @@ def test_a_named_field_goes_to_the_player_of_that_name():
     assert "grade" in rows.columns
 
 
-def test_a_mistyped_name_is_pointed_out(caplog):
+def test_a_mistyped_name_is_pointed_out(caplog, rough_advice):
     cardsim.review(one_round("trettien", "AH KH 7C", []) | {"seats": ["Anna", "Bo"]}, field="Ana=early")
     assert "no player named 'Ana'" in caplog.text
 
 
-def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog):
+def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog, rough_advice):
     cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []) | {"seats": ["Anna", "expert:levle=2"]})
     assert "'expert:levle=2' is taken to be a casual player" in caplog.text
 
