@@ -1,5 +1,7 @@
 """Stops a recorded game at any move, and varies the cards that the player to move has not seen."""
 
+from functools import cache
+
 from referee import referee_after, referee_before
 from referee.cards import DECK
 from referee.errors import RuleBroken
@@ -119,4 +121,9 @@ def believed_hands(position, others_policy, count, work=20_000_000):
     """Returns for each world the hands of a game of 31, by position, as the referee writes cards."""
     worlds = belief_in(position, others_policy, count, work).worlds
     hands = worlds[:, HANDS:KNOWN].tolist()
-    return [[frozenset(DECK[card] for card in cards_in_set(hand)) for hand in row if hand] for row in hands]
+    return [[_spelled(hand) for hand in row if hand] for row in hands]
+
+
+@cache
+def _spelled(hand):
+    return frozenset(DECK[card] for card in cards_in_set(hand))

@@ -1,9 +1,14 @@
-"""Hypothesis strategies for games under any house rules. A new house rule is drawn without an edit here."""
+"""Hypothesis strategies for games under any house rules. A new house rule is drawn without an edit here.
 
+All of a game follows from one drawn seed. Given a draw for each rule, Hypothesis would spend most of its examples
+on near copies of a few games.
+"""
+
+import math
 from functools import cache
+from random import Random
 
 from hidden_cards import count_moves, cut_before_move
-from hypothesis import assume
 from hypothesis import strategies as st
 
 import cardsim
@@ -11,6 +16,7 @@ from cardsim.core.builtin import builtins_of
 from cardsim.core.game import find_game
 
 seeds = st.integers(0, 2**32)
+randoms = st.integers(0, 2**64).map(Random)
 
 # Policies that play very differently, so that games among them reach every rule.
 VARIED_POLICIES = {
@@ -69,47 +75,57 @@ def _is_playable(game, rules, players):
     return True
 
 
-def _rule_values(game, rule, players):
-    """Draws a value of one rule."""
+def _random_value(game, rule, players, random):
     values = values_to_try(game, rule, players, _LARGEST_FOR_SHORT_GAMES.get(rule.name))
-    if rule.span:
-        # The default would otherwise be rare among the numbers.
-        return st.sampled_from([rule.default, *values])
-    return st.sampled_from(values)
+    # The default would otherwise be rare among the numbers.
+    return random.choice([rule.default, *values] if rule.span else values)
 
 
 # Games
 
 
-@st.composite
-def game_arguments(draw, game, **fixed_rules):
-    """Draws `players`, `rules` and `seed`, as keyword arguments for `cardsim.trace` and `cardsim.simulate`."""
+def _random_arguments(game, fixed_rules, random):
     description = find_game(game)
-    players = draw(st.sampled_from(description.players))
-    rules = {rule.name: draw(_rule_values(game, rule, players)) for rule in description.house_rules}
-    rules |= fixed_rules
-    assume(_is_playable(game, rules, players))
-    return {"players": players, "rules": rules, "seed": draw(seeds)}
+    while True:
+        players = random.choice(description.players)
+        rules = {rule.name: _random_value(game, rule, players, random) for rule in description.house_rules}
+        rules |= fixed_rules
+        if _is_playable(game, rules, players):
+            return {"players": players, "rules": rules, "seed": random.randrange(2**32)}
 
 
-def varied_seats(game, players):
-    """Draws a policy for each seat."""
-    return st.lists(st.sampled_from(VARIED_POLICIES[game]), min_size=players, max_size=players)
-
-
-@st.composite
-def finished_games(draw, game, policy, **fixed_rules):
-    """Draws the record of a whole game, in which everyone plays by one policy."""
-    [record] = cardsim.trace(game, policy, **draw(game_arguments(game, **fixed_rules)))
+def _random_record(game, policy, fixed_rules, random):
+    [record] = cardsim.trace(game, policy, **_random_arguments(game, fixed_rules, random))
     return record
 
 
-@st.composite
-def unfinished_games(draw, game, policy, within_moves=None, **fixed_rules):
+def game_arguments(game, **fixed_rules):
+    """Draws `players`, `rules` and `seed`, as keyword arguments for `cardsim.trace` and `cardsim.simulate`."""
+    return randoms.map(lambda random: _random_arguments(game, fixed_rules, random))
+
+
+def varied_tables(game):
+    """Draws a policy for each seat, and the `game_arguments` that go with them."""
+
+    def table(random):
+        arguments = _random_arguments(game, {}, random)
+        return random.choices(VARIED_POLICIES[game], k=arguments["players"]), arguments
+
+    return randoms.map(table)
+
+
+def finished_games(game, policy, **fixed_rules):
+    """Draws the record of a whole game, in which everyone plays by one policy."""
+    return randoms.map(lambda random: _random_record(game, policy, fixed_rules, random))
+
+
+def unfinished_games(game, policy, within_moves=math.inf, **fixed_rules):
     """Draws a record that stops where someone is to move. `within_moves` keeps that near the start."""
-    record = draw(finished_games(game, policy, **fixed_rules))
-    moves = count_moves(record)
-    assume(moves > 0)
-    if within_moves is not None:
-        moves = min(moves, within_moves)
-    return cut_before_move(record, draw(st.integers(0, moves - 1)))
+
+    def cut_record(random):
+        while True:
+            record = _random_record(game, policy, fixed_rules, random)
+            if moves := min(count_moves(record), within_moves):
+                return cut_before_move(record, random.randrange(moves))
+
+    return randoms.map(cut_record)

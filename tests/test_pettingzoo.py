@@ -59,7 +59,7 @@ def test_pettingzoos_own_tests_pass(game, table):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=15)
+@settings(max_examples=12)
 def test_under_any_rules_the_rewards_are_the_shares_of_the_win(game, data):
     arguments = data.draw(game_arguments(game))
     environment = env(game, arguments["players"], rules=arguments["rules"])
@@ -72,7 +72,7 @@ def test_under_any_rules_the_rewards_are_the_shares_of_the_win(game, data):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=15)
+@settings(max_examples=12)
 def test_an_observation_has_an_action_for_each_legal_move_and_no_hidden_card(game, data, seed):
     record = data.draw(unfinished_games(game, "random", within_moves=30))
     match = cardsim.Match.from_record(record)

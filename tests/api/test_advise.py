@@ -1,8 +1,10 @@
-"""`cardsim.advise` still takes the keyword arguments by which release 1.0.0 described a position."""
+"""`cardsim.advise` takes a position as keyword arguments."""
 
 import pytest
 
 import cardsim
+
+pytestmark = pytest.mark.usefixtures("rough_advice")
 
 POSITION = {"hand": "AH KH 7C", "middle": "8H 9S QD", "samples": 256}
 
@@ -13,8 +15,8 @@ def advice_with(**keywords):
     return dict(zip(table.move, table.value, strict=True))
 
 
-@pytest.fixture(scope="module")
-def usual_advice():
+@pytest.fixture
+def usual_advice(rough_advice):
     return advice_with()
 
 

@@ -13,6 +13,7 @@ from numba.core.codegen import JITCPUCodegen
 from support import ROOT, cli
 
 from cardsim.compiled.cache import cache_folder, sources_digest
+from cardsim.compiled.cached_code import _remove_unused_files
 from cardsim.compiled.jit import c_function, kernel
 
 
@@ -153,8 +154,11 @@ def make_old(folder, days):
         os.utime(path, (then, then))
 
 
-def test_saving_removes_our_files_that_were_not_used_for_30_days_and_no_others():
-    run_kernels("callee")
+def test_saving_removes_our_files_that_were_not_used_for_30_days_and_no_others(monkeypatch):
+    folder = Path("cache", "f" * 16).absolute()
+    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: folder)
+    kernel(double)(21)
+    _remove_unused_files.cache_clear()  # a process looks only once
     [used] = Path("cache").glob("*/*")
     old_version = shutil.copytree(used.parent, Path("cache", "a" * 16))
     recent_version = shutil.copytree(used.parent, Path("cache", "b" * 16))
@@ -169,9 +173,9 @@ def test_saving_removes_our_files_that_were_not_used_for_30_days_and_no_others()
     make_old(recent_version, days=29)
     before = set(Path("cache").rglob("*"))
 
-    assert run_kernels("callee") == ["21", "1"]
+    kernel(double)(21)  # is loaded
     assert set(Path("cache").rglob("*")) == before
-    run_kernels("caller")
+    kernel(double)(1.5)  # is compiled and saved
     removed = before - set(Path("cache").rglob("*"))
     assert removed == {old_version, old_version / used.name, mixed / used.name}
 

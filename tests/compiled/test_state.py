@@ -87,7 +87,7 @@ def test_first_lane_in_all_spreads_lane_0_over_a_copy():
     state.seat_order[:] = range(64)
     state.turn = 12
 
-    copy = first_lane_in_all(Example, state)
+    copy = first_lane_in_all(state, layout_of(Example))
 
     for lane in range(Example.lanes):
         assert copy.hand[:, lane].tolist() == [7, 8, 9]

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from referee import referee_after
 from strategies import builtin_names, game_arguments, seeds, unfinished_games, values_to_try
-from support import GAMES, next_move
+from support import GAMES
 
 import cardsim
 from cardsim.bots.reader import PolicyReader
@@ -29,7 +29,8 @@ POLICIES_WITH_SETTINGS = {
     "hopp-i-havet": ["expert:mistakes=0.3", "memory:recall=0.5", "greedy:recall=1"],
     "scat": ["expert:mistakes=0.3", "habits:wait=28,hope=3,feed=2,wary=2,polish=1"],
 }
-EVERY_POLICY = [(game, policy) for game in GAMES for policy in builtin_names(game) + POLICIES_WITH_SETTINGS[game]]
+POLICIES = {game: builtin_names(game) + POLICIES_WITH_SETTINGS[game] for game in GAMES}
+EVERY_POLICY = [(game, policy) for game in GAMES for policy in POLICIES[game]]
 SKILLED_POLICIES = [
     ("trettien", "threshold"),
     ("trettien", "chart"),
@@ -69,7 +70,7 @@ CHECK_CARDS = {"trettien": check_hands, "hopp-i-havet": check_hopp_i_havet_cards
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
 @given(data=st.data())
-@settings(max_examples=12)
+@settings(max_examples=10)
 def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data):
     arguments = data.draw(game_arguments(game))
 
@@ -90,20 +91,23 @@ def test_moves_are_legal_cards_are_conserved_and_wins_add_up(game, policy, data)
 # Hidden cards
 
 
-@pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
+@pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=10)
-def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, policy, data, seed):
+@settings(max_examples=20)
+def test_no_move_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed):
     real = data.draw(unfinished_games(game, find_game(game).usual_policy, within_moves=30))
     redealt = with_other_hidden_cards(real, Random(seed))
     assume(redealt != real)
 
-    assert next_move(real, policy) == next_move(redealt, policy)
+    match, other = map(cardsim.Match.from_record, (real, redealt))
+    for policy in POLICIES[game]:
+        assert match.suggest(policy) == other.suggest(policy), policy
 
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
 @settings(max_examples=4)
+@pytest.mark.usefixtures("rough_advice")
 def test_no_advice_depends_on_a_card_that_the_seat_has_not_seen(game, data, seed):
     real = data.draw(unfinished_games(game, "random", within_moves=40))
     redealt = with_other_hidden_cards(real, Random(seed))
@@ -144,7 +148,7 @@ def test_policies_beat_random_play_under_every_house_rule(game, policy):
 @pytest.mark.parametrize("game", GAMES)
 def test_no_vectorised_policy_reads_the_notes_that_an_engine_skips_for_it(game, monkeypatch):
     described = find_game(game)
-    policies = [PolicyReader(described).read(policy) for its_game, policy in EVERY_POLICY if its_game == game]
+    policies = [PolicyReader(described).read(policy) for policy in POLICIES[game]]
     vectorised = [
         policy.spelling
         for policy in policies

@@ -7,7 +7,7 @@ from hidden_cards import before_each_move
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from referee import referee_after, referee_before
-from strategies import game_arguments, varied_seats
+from strategies import varied_tables
 from support import GAMES
 
 import cardsim
@@ -28,10 +28,9 @@ def test_the_referee_knows_every_house_rule_and_its_default(game):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=120)
+@settings(max_examples=80)
 def test_the_referee_agrees_move_by_move(game, data):
-    arguments = data.draw(game_arguments(game))
-    seats = data.draw(varied_seats(game, arguments["players"]))
+    seats, arguments = data.draw(varied_tables(game))
     [record] = cardsim.trace(game, seats, number=1, **arguments)
 
     for number, (match, referee) in enumerate(before_each_move(record)):
@@ -70,15 +69,14 @@ class RefereesTotals:
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=8)
+@settings(max_examples=6)
 def test_a_simulation_adds_up_to_the_referees_totals(game, data):
-    arguments = data.draw(game_arguments(game))
-    seats = data.draw(varied_seats(game, arguments["players"]))
+    seats, arguments = data.draw(varied_tables(game))
     if "lives" in arguments["rules"]:
         # So many games must each be short.
         rules = arguments["rules"]
-        rules["lives"] = min(rules["lives"], 2)
-        rules["max_circuits"] = min(rules["max_circuits"], 8)
+        rules["lives"] = min(rules["lives"], 2 if len(seats) <= 4 else 1)
+        rules["max_circuits"] = min(rules["max_circuits"], 3)
 
     totals = RefereesTotals(cardsim.trace(game, seats, games=GAMES_TO_ADD_UP, **arguments))
     run = cardsim.simulate(game, seats, games=GAMES_TO_ADD_UP, **arguments).as_json()

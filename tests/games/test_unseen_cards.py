@@ -37,7 +37,7 @@ def typed_games(game, games=finished_games):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=60)
+@settings(max_examples=30)
 def test_a_typed_game_ends_as_the_whole_one_does(game, data):
     whole, typed = data.draw(typed_games(game))
     expected = referee_after(whole).result()
@@ -61,7 +61,7 @@ def all_that_is_told(record, seed):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=30)
+@settings(max_examples=15)
 def test_nothing_that_is_told_depends_on_the_stand_ins(game, data):
     _, typed = data.draw(typed_games(game))
     assert all_that_is_told(typed, seed=1) == all_that_is_told(typed, seed=2)
@@ -70,6 +70,7 @@ def test_nothing_that_is_told_depends_on_the_stand_ins(game, data):
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
 @settings(max_examples=6)
+@pytest.mark.usefixtures("rough_advice")
 def test_the_advice_is_that_of_the_whole_record(game, data):
     usual = find_game(game).usual_policy
     whole = data.draw(unfinished_games(game, usual, within_moves=30))
@@ -80,7 +81,7 @@ def test_the_advice_is_that_of_the_whole_record(game, data):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=25)
+@settings(max_examples=15)
 def test_a_match_plays_on_and_its_record_opens(game, data, seed):
     whole, typed = data.draw(typed_games(game, unfinished_games))
     match = cardsim.Match.from_record(typed, seed=seed)

@@ -79,9 +79,10 @@ class HoppIHavet:
 
     def deal(self, cards):
         """Each seat gets a hand, and the rest is the sea. The cards that a record leaves off lie at its bottom."""
-        if len(set(cards)) != len(cards):
+        given = set(cards)
+        if len(given) != len(cards):
             raise RuleBroken("A card is dealt twice.")
-        left_off = [card for card in DECK if card not in cards]
+        left_off = [card for card in DECK if card not in given]
         ranks = [rank_of(card) for card in cards + left_off]
         size = self.hand_size()
         self.hands = [ranks[seat * size : (seat + 1) * size] for seat in range(self.players)]

@@ -4,6 +4,7 @@ Seats count from 0 here, and from 1 in results.
 """
 
 from collections import Counter
+from functools import cache
 
 from referee.cards import RANKS, SUITS, rank_of, suit_of
 from referee.errors import RuleBroken
@@ -14,12 +15,17 @@ COUNTER_OF_ENDING = {"knock": "ended_by_knock", "31": "ended_by_31", "stall": "s
 
 
 def hand_value(hand, rules):
+    return _value_of(tuple(sorted(hand)), rules["three_aces"], rules["three_of_a_kind"])
+
+
+@cache
+def _value_of(hand, three_aces, three_of_a_kind):
     """A hand is worth the points of its best suit. Three of a kind has a value of its own."""
     ranks = {rank_of(card) for card in hand}
-    if ranks == {"A"} and rules["three_aces"] == "fire":
+    if ranks == {"A"} and three_aces == "fire":
         return FIRE
-    if len(ranks) == 1 and rules["three_of_a_kind"] != "none":
-        return rules["three_of_a_kind"]
+    if len(ranks) == 1 and three_of_a_kind != "none":
+        return three_of_a_kind
     return max(sum(POINTS[rank_of(card)] for card in hand if suit_of(card) == suit) for suit in SUITS)
 
 

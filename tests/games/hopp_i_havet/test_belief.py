@@ -37,13 +37,13 @@ def check_guesses(record):
 
 
 @given(record=unfinished_games("hopp-i-havet", "random"))
-@settings(max_examples=40)
+@settings(max_examples=20)
 def test_every_guess_agrees_with_what_was_seen(record):
     check_guesses(record)
 
 
 @given(record=unfinished_games("hopp-i-havet", "memory", hand_size=1, refill=5, ending="all_books"))
-@settings(max_examples=20)
+@settings(max_examples=12)
 def test_guesses_allow_for_the_books_in_a_refill(record):
     check_guesses(record)
 

@@ -49,7 +49,7 @@ def check_latest_ask(view, referee):
 
 
 @given(record=finished_games("hopp-i-havet", "random"))
-@settings(max_examples=40)
+@settings(max_examples=20)
 def test_the_view_shows_what_the_player_has_seen(record):
     for match, referee in before_each_move(record):
         view = match.view

@@ -134,7 +134,7 @@ def test_a_plain_python_field_is_read_as_itself(rough_advice):
 )
 def test_the_size_of_the_stock_tells_how_many_took_the_discard(flags, stocks):
     match = read_position("scat", None, hand="AH 9H 7C", top="5H", players=2, turn=3, **flags)
-    assert set(belief_in(match, "threshold", 4096).worlds[:, COUNT]) == stocks
+    assert set(belief_in(match, "threshold", 4096, work=2_000_000).worlds[:, COUNT]) == stocks
 
 
 @pytest.mark.parametrize(

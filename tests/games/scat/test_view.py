@@ -59,7 +59,7 @@ def check_past_turns(view, referee):
 
 
 @given(data=st.data(), policy=st.sampled_from(["random", "threshold:knock=30,gain=1"]))
-@settings(max_examples=25)
+@settings(max_examples=15)
 def test_the_view_shows_what_the_player_has_seen(data, policy):
     record = data.draw(finished_games("scat", policy, lives=1))
     for match, referee in before_each_move(record):

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from functools import cache
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -24,13 +23,8 @@ from cardsim.core.records import read_position
 CASES = [json.loads(line) for line in (DATA / "positions.jsonl").read_text().splitlines()]
 
 
-@cache
-def _value(hand):
-    return hand_value(hand, DEFAULTS)
-
-
 def value(hand):
-    return _value(frozenset(hand))
+    return hand_value(hand, DEFAULTS)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -59,15 +53,19 @@ def test_every_world_agrees_with_what_was_seen(record):
                 assert hand & real.shown == real.known[seat]
 
 
-def ways_to_leave(hand, middle):
-    """Yields the cards that were taken, for each deal on which a threshold's first move leaves these cards."""
+def ways_to_leave(hand, middle, known):
+    """Counts the deals on which a threshold's first move takes the known cards, and leaves these."""
+    if not set(known) <= set(hand):
+        return 0
     deals = {"pass": (hand, middle, ()), "swap-all": (middle, hand, hand)}
     for give in middle:
         for take in hand:
             deals[f"swap {give} {take}"] = (replaced(hand, take, give), replaced(middle, give, take), (take,))
-    for move, (dealt, first_middle, taken) in deals.items():
-        if max(value(dealt), value(hand)) < 31 and threshold_move(dealt, first_middle, False, value) == move:
-            yield taken
+    return sum(
+        threshold_move(dealt, first_middle, False, value) == move
+        for move, (dealt, first_middle, taken) in deals.items()
+        if set(known) <= set(taken) and max(value(dealt), value(hand)) < 31
+    )
 
 
 @pytest.mark.parametrize("known", [(), ("QH",)])
@@ -75,7 +73,7 @@ def test_a_missed_turn_is_read_as_counting_says(known):
     own, middle = ("AC", "KC", "7H"), ("7D", "8S", "9D")
     counts = Counter()
     for hand in combinations(sorted(deck_of(DEFAULTS) - {*own, *middle}), 3):
-        counts[value(hand)] += sum(set(known) <= set(taken) for taken in ways_to_leave(hand, middle))
+        counts[value(hand)] += ways_to_leave(hand, middle, known)
 
     match = read_position("trettien", None, hand=own, middle=middle, players=2, known={2: known})
     believed = Counter(value(other) for other, _ in believed_hands(match, "threshold", count=8192))

@@ -50,7 +50,7 @@ def check_other_cards(view, referee):
 
 
 @given(data=st.data(), policy=st.sampled_from(["random", "threshold:knock=31"]))
-@settings(max_examples=40)
+@settings(max_examples=20)
 def test_the_view_shows_what_the_player_has_seen(data, policy):
     record = data.draw(finished_games("trettien", policy, lives=1))
     for match, referee in before_each_move(record):

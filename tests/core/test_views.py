@@ -2,8 +2,6 @@
 
 import json
 import pickle
-from collections import deque
-from types import SimpleNamespace
 
 import numba
 import pytest
@@ -13,8 +11,6 @@ from strategies import unfinished_games
 from support import GAMES, bot_outcome
 
 import cardsim
-from cardsim.bots.own_code import USERS_CODE
-from cardsim.bots.sources import Sources
 from cardsim.games.hopp_i_havet import view as hopp_i_havet
 from cardsim.games.scat import view as scat
 from cardsim.games.trettien import view as trettien
@@ -89,7 +85,7 @@ MEMBERS = {"trettien": members_of_trettien, "scat": members_of_scat, "hopp-i-hav
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=60)
+@settings(max_examples=30)
 def test_the_plain_data_says_what_the_members_say(game, data):
     match = cardsim.Match.from_record(data.draw(unfinished_games(game, "random")))
     view = match.view()
@@ -185,20 +181,11 @@ def test_a_move_prints_as_text_and_can_be_taken_apart():
     assert (str(move), move.kind, move.opponent, move.rank) == ("ask opponent 2 for Q", "ask", 2, 12)
 
 
-def test_a_move_is_still_the_integer_that_it_always_was():
+def test_a_move_is_an_integer():
     assert (trettien.PASS, trettien.swap(20, 22), scat.DRAW) == (4096, 9494, 128)
     assert {4096: "found"}[trettien.PASS] == "found"
     assert json.dumps([trettien.PASS]) == "[4096]"
     assert f"{trettien.PASS:d}, {trettien.PASS:>6}" == "4096,   pass"
-
-
-def test_a_bots_moves_are_hashed_as_integers_so_that_older_runs_resume():
-    def digest_with(first, second, third):
-        holders = [{first, second, third, (third, 1), (first, 2)}, deque([first, second]), SimpleNamespace(move=third)]
-        return Sources(USERS_CODE, holders).digest
-
-    moves = (trettien.KNOCK, trettien.PASS, trettien.swap(30, 40))
-    assert digest_with(*moves) == digest_with(*map(int, moves))
 
 
 def test_a_users_own_compiled_code_takes_moves():

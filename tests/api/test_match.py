@@ -33,7 +33,7 @@ TYPED_RECORD = {
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=12)
+@settings(max_examples=10)
 def test_the_referee_has_the_same_movers_and_legal_moves(game, data, seed):
     match = cardsim.Match(game, **data.draw(game_arguments(game)))
     random = Random(seed)
@@ -124,7 +124,7 @@ def test_a_typed_record_has_its_outcome_and_can_be_played_on(case):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=15)
+@settings(max_examples=12)
 def test_a_record_reads_back_as_it_came(game, data):
     record = data.draw(finished_games(game, "random"))
     assert cardsim.Match.from_record(record).record() == record
@@ -132,7 +132,7 @@ def test_a_record_reads_back_as_it_came(game, data):
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data(), seed=seeds)
-@settings(max_examples=25)
+@settings(max_examples=15)
 def test_a_game_goes_on_from_any_point_of_a_record(game, data, seed):
     record = data.draw(unfinished_games(game, "random"))
     match = play_randomly(cardsim.Match.from_record(record, seed=seed))

@@ -1,4 +1,4 @@
-"""Each helper in `bits` and `words` gives the same answer compiled as its plain Python body does."""
+"""Each helper in `words` gives the same answer compiled as its plain Python body does."""
 
 import json
 import os
@@ -77,7 +77,7 @@ def test_nth_bit_on_this_processor():
 NTH_BIT_SCRIPT = """
 import json, sys
 import numba
-from cardsim.compiled.bits import nth_bit
+from cardsim.compiled.words import nth_bit
 from cardsim.compiled.processor import HAS_BMI2
 
 compiled = numba.njit(lambda bit_set, skip: nth_bit(bit_set, skip))
