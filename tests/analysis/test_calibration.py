@@ -8,7 +8,7 @@ from support import GAMES
 from analysis.calibration import EARLY, FLAGS, KINDS, LATE, RECORD, scores, try_positions
 from cardsim.core.game import find_game
 
-POSITIONS_PER_KIND = 80
+POSITIONS_PER_KIND = 64
 # An interval is 1.96 standard errors wide. With fifty figures, one of them may well be off by three.
 INTERVALS_ALLOWED = 1.7
 

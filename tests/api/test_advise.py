@@ -1,5 +1,7 @@
 """`cardsim.advise` takes a position as keyword arguments."""
 
+from functools import cache
+
 import pytest
 
 import cardsim
@@ -15,13 +17,13 @@ def advice_with(**keywords):
     return dict(zip(table.move, table.value, strict=True))
 
 
-@pytest.fixture
-def usual_advice(rough_advice):
+@cache
+def usual_advice():
     return advice_with()
 
 
-def test_the_hand_and_the_middle_give_the_swaps(usual_advice):
-    assert "swap 7C 8H" in usual_advice
+def test_the_hand_and_the_middle_give_the_swaps():
+    assert "swap 7C 8H" in usual_advice()
 
 
 @pytest.mark.parametrize(
@@ -40,13 +42,13 @@ def test_the_hand_and_the_middle_give_the_swaps(usual_advice):
     ],
     ids=str,
 )
-def test_each_keyword_changes_the_advice(keywords, usual_advice):
-    assert advice_with(**keywords) != usual_advice
+def test_each_keyword_changes_the_advice(keywords):
+    assert advice_with(**keywords) != usual_advice()
 
 
-def test_a_keyword_that_is_none_counts_as_not_given(usual_advice):
+def test_a_keyword_that_is_none_counts_as_not_given():
     nothing = dict.fromkeys(["players", "lives", "turn", "knocked_by", "rules", "preset"], None)
-    assert advice_with(**nothing) == usual_advice
+    assert advice_with(**nothing) == usual_advice()
 
 
 def test_a_misspelt_keyword_is_refused():

@@ -111,7 +111,7 @@ def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
         assert error.cost == pytest.approx(values[error.best] - values[error.move])
 
 
-def test_the_move_that_advice_and_a_hint_give_is_no_blunder():
+def test_the_move_that_advice_and_a_hint_give_is_no_blunder(rough_advice):
     record = one_round("trettien", "7D 10C 7C 8S KH KD QD AS 10S", ["swap-all"]) | {"seats": ["expert", "human"]}
     Path("game.json").write_text(json.dumps(record))
     advice = cli_in_process("advise", "--record", "game.json").stdout
