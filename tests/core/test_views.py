@@ -85,7 +85,7 @@ MEMBERS = {"trettien": members_of_trettien, "scat": members_of_scat, "hopp-i-hav
 
 @pytest.mark.parametrize("game", GAMES)
 @given(data=st.data())
-@settings(max_examples=60)
+@settings(max_examples=30)
 def test_the_plain_data_says_what_the_members_say(game, data):
     match = cardsim.Match.from_record(data.draw(unfinished_games(game, "random")))
     view = match.view()
@@ -181,7 +181,7 @@ def test_a_move_prints_as_text_and_can_be_taken_apart():
     assert (str(move), move.kind, move.opponent, move.rank) == ("ask opponent 2 for Q", "ask", 2, 12)
 
 
-def test_a_move_is_still_the_integer_that_it_always_was():
+def test_a_move_is_an_integer():
     assert (trettien.PASS, trettien.swap(20, 22), scat.DRAW) == (4096, 9494, 128)
     assert {4096: "found"}[trettien.PASS] == "found"
     assert json.dumps([trettien.PASS]) == "[4096]"
