@@ -17,8 +17,7 @@ from cardsim.core.data import Columns, ViewData
 from cardsim.core.game import Game, UsualSweep
 from cardsim.core.match import BaseMatch, Round
 from cardsim.core.view import NOBODY
-from cardsim.games.plain.engine import Engine, PlainRules, PlainView, Seen
-from cardsim.games.plain.engine import Hidden as HiddenLanes
+from cardsim.games.plain.engine import Engine, PlainHidden, PlainRules, PlainSeen, PlainView
 from cardsim.games.plain.state import (
     DECK,
     MOST_DRAWS_AT_ONCE,
@@ -152,12 +151,12 @@ def _random_policy(rules: PlainRules) -> Builtin:
 
 
 def _view_data(view_class: type[PlainView]) -> ViewData:
-    def columns(seen: Seen, lanes: Longs, by_opponent: bool) -> Columns:
+    def columns(seen: PlainSeen, lanes: Longs, by_opponent: bool) -> Columns:
         views = [view_class(seen, lane) for lane in lanes]
         fields = [field for field in view_class._fields if (field.sight == "each seat") == by_opponent]
         return {field.name: [view._data(field) for view in views] for field in fields}
 
-    def plain_columns(seen: Seen, lanes: Longs) -> Columns:
+    def plain_columns(seen: PlainSeen, lanes: Longs) -> Columns:
         common = {"seat": (seen.mover[lanes] + 1).tolist(), "players": [seen.seats] * len(lanes)}
         return common | columns(seen, lanes, by_opponent=False)
 
@@ -166,8 +165,8 @@ def _view_data(view_class: type[PlainView]) -> ViewData:
 
 class _Match(BaseMatch):
     engine: ClassVar[Engine]
-    hidden: HiddenLanes
-    seen: Seen
+    hidden: PlainHidden
+    seen: PlainSeen
     _given_cards: Sequence[int] = ()
 
     @property

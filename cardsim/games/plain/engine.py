@@ -33,7 +33,7 @@ class PlainRules(NamedTuple):
     score: Callable[[Any, int], int]
 
 
-class Seen(BaseSeen):
+class PlainSeen(BaseSeen):
     lanes = _LANES
 
     mover: Annotated[Bytes, LANE]
@@ -41,21 +41,21 @@ class Seen(BaseSeen):
     shown: Annotated[Longs, LANE, 1]  # the numbers that the mover sees. Each game has its own length.
 
 
-class Hidden(State):
+class PlainHidden(State):
     """Each game has its own lengths of these."""
 
     lanes = _LANES
 
     states: Annotated[Longs, LANE, 1]
     first_state: Annotated[Longs, 1]  # before the deal
-    sources: Annotated[Longs, 1, 1]  # for each mover: where in the state each number of `Seen.shown` lies
+    sources: Annotated[Longs, 1, 1]  # for each mover: where in the state each number of `PlainSeen.shown` lies
 
 
 class PlainView(BaseView):
     """Each game's subclass has a property for each field that the mover sees. Lists by seat count from the mover."""
 
     __slots__ = ()
-    _seen: Seen
+    _seen: PlainSeen
     _fields: ClassVar[list[Field]]
     _spellings: ClassVar[Sequence[str]]
     _move_class: ClassVar[type[BaseMove]]
@@ -105,14 +105,14 @@ class Engine:
         self._shown_fields = [field for field in fields if field.sight != "hidden"]
         numbers = sum(field.size for field in fields)
         shown = len(self._sources(mover=0, players=most_players))
-        self._seen_class = _resized(Seen, shown=(LANE, shown))
+        self._seen_class = _resized(PlainSeen, shown=(LANE, shown))
         self._hidden_class = _resized(
-            Hidden, states=(LANE, numbers), first_state=(numbers,), sources=(most_players, shown)
+            PlainHidden, states=(LANE, numbers), first_state=(numbers,), sources=(most_players, shown)
         )
         self.view_class = self._view_class(name, rules)
         self._compile(name, rules)
 
-    def empty_lanes(self, rules: Rules, seats: int) -> tuple[Hidden, Seen]:
+    def empty_lanes(self, rules: Rules, seats: int) -> tuple[PlainHidden, PlainSeen]:
         hidden = new_state(self._hidden_class)
         [first_state] = hidden.first_state.view(self.layout)
         for name, value in {**rules, "players": seats}.items():
@@ -152,7 +152,7 @@ class Engine:
                 return spellings[self] if 0 <= self < move_count else "no move"
 
         @kernel_for(name)
-        def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
+        def list_legal_moves(seen: PlainSeen, lane: int, moves: Longs) -> int:
             count = 0
             for move in range(move_count):
                 if is_legal(View(seen, lane), move):
@@ -189,7 +189,7 @@ class Engine:
         _, deal, is_legal, step, score = rules
 
         @inline
-        def go_on(hidden: Hidden, seen: Seen, batch: Batch, lane: int, state: Any) -> None:
+        def go_on(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, state: Any) -> None:
             """Shows the next mover their view, or else writes the result and frees the lane."""
             game = seen.game[lane]
             if not state.is_over:
@@ -204,7 +204,7 @@ class Engine:
                     batch.places[game, seat] += score(state, other) > own_score
 
         @kernel_for(name)
-        def start_game(hidden: Hidden, seen: Seen, batch: Batch, lane: int, game: int) -> None:
+        def start_game(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, game: int) -> None:
             for number in range(len(hidden.first_state)):
                 hidden.states[lane, number] = hidden.first_state[number]
             seen.game[lane] = game
@@ -216,7 +216,7 @@ class Engine:
             go_on(hidden, seen, batch, lane, state)
 
         @kernel_for(name)
-        def make_move(hidden: Hidden, seen: Seen, batch: Batch, lane: int, move: int) -> bool:
+        def make_move(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, move: int) -> bool:
             """Makes a move if it is legal, and tells whether it was."""
             if not (0 <= move < move_count and is_legal(view_class(seen, lane), move)):
                 return False
@@ -230,7 +230,7 @@ class Engine:
             return True
 
         @kernel_for(name)
-        def play_batch(hidden: Hidden, seen: Seen, batch: Batch, calls: Longs) -> int:
+        def play_batch(hidden: PlainHidden, seen: PlainSeen, batch: Batch, calls: Longs) -> int:
             started = 0
             is_playing = True
             while is_playing:
@@ -253,7 +253,7 @@ class Engine:
 
 
 @inline
-def _show(hidden: Hidden, seen: Seen, batch: Batch, lane: int, mover: int) -> None:
+def _show(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, mover: int) -> None:
     if not 0 <= mover < seen.seats:
         raise InputError("The game has made `mover` a seat that is not at the table.")
     for number in range(seen.shown.shape[1]):
@@ -265,7 +265,7 @@ def _show(hidden: Hidden, seen: Seen, batch: Batch, lane: int, mover: int) -> No
 
 
 def _reader(field: Field, start: int) -> property:
-    """Returns the property for a field whose numbers lie from `start` on in `Seen.shown`."""
+    """Returns the property for a field whose numbers lie from `start` on in `PlainSeen.shown`."""
 
     def by_opponent(self: PlainView) -> Longs:
         return self._seen.shown[self._lane, start : start + self.players]
