@@ -9,11 +9,11 @@ from itertools import groupby
 from pathlib import Path
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Row, fair_share, find_row, read_rows, read_share
+from analysis.shared.figures import Row, checked, find_row, read_rows, read_share
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
 from cardsim.cli.console import INTERRUPTED, exiting_on_errors, ready_streams
+from cardsim.text.wording import fair_share
 
 OUT = Path("out/knock")
 KNOCKS = (20, 21, 24, 26, 28, 29, 30)

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
 from analysis.shared.figures import (
     DEFAULT_RULES,
     Figure,
-    fair_share,
+    checked,
     find_row,
     read_number,
     read_points,
@@ -17,7 +16,7 @@ from analysis.shared.figures import (
 )
 from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.page import Line, Opening, Page, folder_name
-from analysis.shared.study_charts import StudyChart
+from cardsim.text.wording import fair_share
 
 # The rule that the question is about. It gets more games than the others.
 MAIN_RULE = "knock_from=second_circuit"
@@ -92,8 +91,7 @@ def main() -> None:
 
 def compare_with_default(page: Page, rule: str) -> cardsim.Result:
     games = "2M" if rule == MAIN_RULE else "80k"
-    out = page.raw_folder / folder_name(rule)
-    return cardsim.variants(TRETTIEN, "master", against=rule, games=games, out=out, overwrite=True)
+    return cardsim.variants(TRETTIEN, "master", against=rule, games=games, **page.kept_in(folder_name(rule)))
 
 
 def read_defaults(result: cardsim.Result) -> Defaults:
@@ -188,11 +186,14 @@ def add_main_rule(page: Page, defaults: Defaults, effect: Effect) -> None:
         ("games that a master wins", defaults.master_wins, effect.change_in_master_wins),
         ("the best seat's lead over the worst, in wins per 100 games", defaults.seat_gap, effect.change_in_seat_gap),
     ]
-    page.add_table([{"figure": name, "by default": value, "change": change} for name, value, change in rows])
-    chart = StudyChart(page.raw_folder / folder_name(MAIN_RULE), "seats")
-    chart.reword({MAIN_RULE: RULES[MAIN_RULE], DEFAULT_RULES: "The default rules"})
-    page.add_chart(
-        chart.as_png("What each seat wins, with the rule and without it", "Trettien for four players who knock at 25."),
+    for name, value, change in rows:
+        page.add_line({"figure": name, "by default": value, "change": change})
+    page.add_study_chart(
+        folder_name(MAIN_RULE),
+        "seats",
+        title="What each seat wins, with the rule and without it",
+        setting="Trettien for four players who knock at 25.",
+        words={MAIN_RULE: RULES[MAIN_RULE], DEFAULT_RULES: "The default rules"},
         saved_as="seats.png",
         shows="How far each of the four seats is from a fair share of the wins, with this rule and without it",
     )
@@ -210,12 +211,8 @@ def add_length_and_skill(page: Page, effects: Effects) -> None:
         "The master has learnt the house rules, so its wins tell how much a rule leaves to skill. "
         "About one interval in 20 misses the true figure."
     )
-    page.add_table(
-        [
-            {"house rule": RULES[rule], "in commands": f"`{rule}`", **length_and_skill_cells(effect)}
-            for rule, effect in effects.items()
-        ]
-    )
+    for rule, effect in effects.items():
+        page.add_line({"house rule": RULES[rule], "in commands": f"`{rule}`", **length_and_skill_cells(effect)})
 
 
 def add_seats_and_knocks(page: Page, defaults: Defaults, effects: Effects) -> None:
@@ -233,14 +230,12 @@ def add_seats_and_knocks(page: Page, defaults: Defaults, effects: Effects) -> No
         "[Other ways of swapping](../knock/README.md) have other best hands. "
         "“22–24” is one choice, since no hand is worth 22 or 23."
     )
-    page.add_table(
-        [
+    for rule, effect in effects.items():
+        page.add_line(
             {
                 "house rule": RULES[rule],
                 "the best seat's lead, in wins per 100 games": effect.seat_gap,
                 "rounds that stall": effect.rounds_stalled,
                 "best hand to knock at": effect.best_knock,
             }
-            for rule, effect in effects.items()
-        ]
-    )
+        )

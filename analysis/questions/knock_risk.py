@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.figures import Figure, checked, find_row, read_gain, read_rows, read_share
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import (
     FAMILY,
@@ -53,9 +52,9 @@ def main() -> None:
 def measure_risks(page: Page, opponents: Opponents, rules: dict[str, int] | None) -> dict[int, Figure]:
     risks = {}
     for players in range(max(len(opponents.field), 2), MOST_PLAYERS + 1):
-        out = page.raw_folder / f"{'short' if rules else 'table'}_{opponents.name}_{players}"
+        folder = f"{'short' if rules else 'table'}_{opponents.name}_{players}"
         table = cardsim.simulate(
-            TRETTIEN, field=opponents.field, players=players, games="300k", rules=rules, out=out, overwrite=True
+            TRETTIEN, field=opponents.field, players=players, games="300k", rules=rules, **page.kept_in(folder)
         )
         risks[players] = read_share(find_row(read_rows(table, "details"), figure="knocker_loses"), "value")
         setting = {"players": players, "field": opponents.field_label}
@@ -71,12 +70,11 @@ def measure_lower_knock(page: Page, opponents: Opponents, players: int) -> Lower
         field=opponents.field,
         players=players,
         games="100k",
-        out=page.raw_folder / f"lower_{opponents.name}_{players}",
-        overwrite=True,
+        **page.kept_in(f"lower_{opponents.name}_{players}"),
     )
     gains = {}
     for way, (low, usual) in pairs.items():
-        gains[way] = read_points(find_row(read_rows(result), a=low, b=usual), "difference")
+        gains[way] = read_gain(result, low, over=usual)
         page.record(f"gain over {usual}", gains[way], players=players, field=opponents.field_label, policy=low)
     return LowerKnock(opponents, players, gains)
 
@@ -116,16 +114,14 @@ def add_risks(page: Page, risks: Risks, with_one_life: dict[int, Figure]) -> Non
             set(risks) - set(growing) == {FAMILY},
         ),
     )
-    page.add_table(
-        [
+    for players in with_one_life:
+        page.add_line(
             {
                 "players at the start": players,
                 **{opponents.words: risk.get(players, "") for opponents, risk in risks.items()},
                 f"{HASTY.words}, with one life": with_one_life[players],
             }
-            for players in with_one_life
-        ]
-    )
+        )
     page.add_text(
         "- The players that a column names fill all the seats.\n"
         "- The family's mix changes with its size. With four players, two of them knock early.\n"
@@ -154,9 +150,7 @@ def add_lower_knocks(page: Page, lower_knocks: list[LowerKnock]) -> None:
         f"The table has your extra wins per 100 games if you knock at {LOW_KNOCK} instead of {USUAL_KNOCK}. "
         "A minus means that you win less."
     )
-    lines = []
     for table in lower_knocks:
         cells = {f"{way} swaps": gain for way, gain in table.gains.items()}
-        lines.append({"against": table.opponents.words, "players": table.players, **cells})
-    page.add_table(lines)
+        page.add_line({"against": table.opponents.words, "players": table.players, **cells})
     add_ways_of_swapping(page)

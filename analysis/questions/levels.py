@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, by_value, fair_share, find_row, read_rows, read_share
+from analysis.shared.figures import Figure, by_value, checked, count_clear_gains, find_row, read_rows, read_share
 from analysis.shared.games import TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Line, Opening, Page
+from cardsim.text.wording import fair_share
 
 LEVELS = (1, 2, 3, 4, 5)
 TABLE_SIZES = (2, 4)
@@ -42,7 +42,7 @@ def main() -> None:
 
 def measure_levels(page: Page, table: Table) -> dict[int, Figure]:
     game, field, players = table
-    out = page.raw_folder / f"{game}_{players}_{field.partition(':')[0]}"
+    folder = f"{game}_{players}_{field.partition(':')[0]}"
     result = cardsim.sweep(
         game,
         "expert",
@@ -51,8 +51,7 @@ def measure_levels(page: Page, table: Table) -> dict[int, Figure]:
         players=players,
         games=GAMES,
         seed=SEED,
-        out=out,
-        overwrite=True,
+        **page.kept_in(folder),
     )
     page.record_win_shares(f"win share in {game}", result)
     rows = read_rows(result)
@@ -96,9 +95,5 @@ def add_every_table(page: Page, win_shares: WinShares) -> None:
         f"A fair share is {fair_share(2)} with two players, and {fair_share(4)} with four. "
         "In a command, write `expert:level=3`. [The manual](../../docs/experts.md#levels) tells how the levels play."
     )
-    page.add_table(
-        [
-            {"game": TITLES[game], "against": PLAYERS_OF[field], "players": players, **level_cells(by_level)}
-            for (game, field, players), by_level in win_shares.items()
-        ]
-    )
+    for (game, field, players), by_level in win_shares.items():
+        page.add_line({"game": TITLES[game], "against": PLAYERS_OF[field], "players": players, **level_cells(by_level)})

@@ -1,12 +1,11 @@
 """Which seat is best?"""
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, fair_share, read_rows, read_share
+from analysis.shared.figures import Figure, checked, read_rows, read_share
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Line, Opening, Page
-from analysis.shared.study_charts import StudyChart
+from cardsim.text.wording import fair_share
 
 TABLE_SIZES = {TRETTIEN: range(2, 10), HOPP_I_HAVET: range(2, 7), SCAT: range(2, 10)}
 
@@ -28,8 +27,7 @@ def main() -> None:
 
 def measure_seats(page: Page, game: str, players: int) -> Seats:
     """Plays a table at which everyone plays alike."""
-    out = page.raw_folder / f"{game}_{players}"
-    result = cardsim.simulate(game, players=players, games="5M", out=out, overwrite=True)
+    result = cardsim.simulate(game, players=players, games="5M", **page.kept_in(f"{game}_{players}"))
     seats = {row["seat"]: read_share(row, "win_share").over_fair_share(players) for row in read_rows(result, "seats")}
     for seat, gain in seats.items():
         page.record("win share over par", gain, game=game, policy=USUAL_POLICIES[game], players=players, seat=seat)
@@ -42,12 +40,6 @@ def best_seat(seats: Seats) -> int:
 
 def worst_seat(seats: Seats) -> int:
     return min(seats, key=lambda seat: seats[seat].value)
-
-
-def could_be_best(seats: Seats) -> list[int]:
-    """Returns the leader, and every seat whose interval overlaps the leader's."""
-    leader = seats[best_seat(seats)]
-    return [seat for seat, gain in seats.items() if gain.high >= leader.low]
 
 
 def is_last_seat_worst(tables: Tables) -> bool:
@@ -83,7 +75,9 @@ def win_share_line(game: str, seats: Seats) -> Line:
 
 
 def describe_best(seats: Seats) -> str:
-    return " or ".join(str(seat) for seat in could_be_best(seats))
+    """Names the leader, and every seat whose interval overlaps the leader's."""
+    leader = seats[best_seat(seats)]
+    return " or ".join(str(seat) for seat, gain in seats.items() if gain.high >= leader.low)
 
 
 def add_game(page: Page, game: str, tables: Tables) -> None:
@@ -95,8 +89,8 @@ def add_game(page: Page, game: str, tables: Tables) -> None:
     page.add_text(
         "Extra wins are counted from a fair share. Where two seats are named as best, their intervals overlap."
     )
-    page.add_table(
-        [
+    for players, seats in tables.items():
+        page.add_line(
             {
                 "players": players,
                 "best seat": describe_best(seats),
@@ -104,17 +98,12 @@ def add_game(page: Page, game: str, tables: Tables) -> None:
                 "worst seat": worst_seat(seats),
                 "the worst seat's": seats[worst_seat(seats)],
             }
-            for players, seats in tables.items()
-        ]
-    )
-    add_chart(page, game, tables[USUAL_PLAYERS])
-
-
-def add_chart(page: Page, game: str, seats: Seats) -> None:
-    chart = StudyChart(page.raw_folder / f"{game}_{len(seats)}", "seats")
-    title = f"In {TITLES[game]} for {len(seats)}, seat {describe_best(seats)} wins most"
-    page.add_chart(
-        chart.as_png(title, f"Seat 1 moves first. All seats have {PLAYERS_OF[USUAL_POLICIES[game]]}."),
+        )
+    page.add_study_chart(
+        f"{game}_{USUAL_PLAYERS}",
+        "seats",
+        title=f"In {TITLES[game]} for {USUAL_PLAYERS}, seat {describe_best(tables[USUAL_PLAYERS])} wins most",
+        setting=f"Seat 1 moves first. All seats have {PLAYERS_OF[USUAL_POLICIES[game]]}.",
         saved_as=f"seats_{game}.png",
-        shows=f"How far each seat is from a fair share of the wins, in {TITLES[game]} for {len(seats)} players",
+        shows=f"How far each seat is from a fair share of the wins, in {TITLES[game]} for {USUAL_PLAYERS} players",
     )

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.figures import Figure, checked, find_row, read_rows, read_share
 from analysis.shared.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Opening, Page
-from analysis.shared.study_charts import StudyChart
+from cardsim.text.wording import fair_share
 
 # What the page calls the better player.
 PLAYER_OF = {
@@ -76,8 +75,7 @@ def play_series(page: Page, contest: Contest) -> Outcome:
         field=contest.field,
         length=contest.longest_series,
         games=contest.games,
-        out=page.raw_folder / contest.study,
-        overwrite=True,
+        **page.kept_in(contest.study),
     )
     summary = result.as_json()
     too_few = summary["too_few_games"]
@@ -139,11 +137,13 @@ def add_small_edge(page: Page, outcome: Outcome) -> None:
 def add_series_chart(page: Page, contest: Contest, saved_as: str) -> None:
     player = PLAYER_OF[contest.policy]
     others = PLAYERS_OF[contest.field]
-    chart = StudyChart(page.raw_folder / contest.study, "series")
-    chart.reword({contest.policy: player, contest.field: f"each of three {others}"})
-    chart.move_level_line(SURE, f"sure: {SURE:.0%}")
-    page.add_chart(
-        chart.as_png(f"How often {player} finishes first", f"{TITLES[contest.game]}, with the default rules."),
+    page.add_study_chart(
+        contest.study,
+        "series",
+        title=f"How often {player} finishes first",
+        setting=f"{TITLES[contest.game]}, with the default rules.",
+        words={contest.policy: player, contest.field: f"each of three {others}"},
+        level_line=(SURE, f"sure: {SURE:.0%}"),
         saved_as=saved_as,
         shows=f"The chance to finish first in {TITLES[contest.game]}, by the length of the series. "
         f"One line is for {player}, and one for each of three {others}",

@@ -1,4 +1,4 @@
-"""Reads figures from a study's tables, and writes them as text."""
+"""Reads figures from a study's tables, writes them as text, and keeps a conclusion from outliving them."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -108,14 +108,12 @@ class Figure:
         return "%" if self.unit == "percent" else ""
 
 
-def fair_share(players: int) -> str:
-    """Returns the part of the games that each of so many equal players wins, such as "25%" or "11.1%"."""
-    return f"{100 / players:.3g}%"
-
-
 def by_value(figure: Figure) -> float:
     """The key by which figures are sorted."""
     return figure.value
+
+
+# Reading a study's tables
 
 
 def read_share(row: Row, column: str) -> Figure:
@@ -160,6 +158,36 @@ def find_row(rows: Iterable[Row], **wanted: object) -> Row:
     return matches[0]
 
 
+def first_win_share(result: cardsim.Result) -> Figure:
+    """Returns what the first policy of `simulate` or `compare` wins."""
+    return read_share(result.as_json()["entrants"][0], "win_share")
+
+
+def read_gain(comparison: cardsim.Result, policy: str, over: str) -> Figure:
+    """Returns what a policy of `compare` wins more than a later one."""
+    return read_points(find_row(read_rows(comparison), a=policy, b=over), "difference")
+
+
 def rows_by_figure(variants: cardsim.Result, rules: str) -> dict[str, Row]:
     """Returns what a `variants` study measured under one set of rules, by the figure's name."""
     return {row["figure"]: row for row in read_rows(variants, "figures") if row["rules"] == rules}
+
+
+# Claims
+
+
+class UnsupportedClaimError(Exception):
+    """The figures no longer support a sentence."""
+
+
+def checked(claim: str, holds: bool) -> str:
+    """Returns a claim if it holds, and stops the script if not."""
+    if not holds:
+        raise UnsupportedClaimError(f'The figures no longer support "{claim}" Reword it in its script.')
+    return claim
+
+
+def count_clear_gains(gains: Iterable[Figure]) -> str:
+    """Returns a phrase such as "all 14" or "9 of the 14"."""
+    verdicts = [gain.is_clear_gain for gain in gains]
+    return f"all {len(verdicts)}" if all(verdicts) else f"{sum(verdicts)} of the {len(verdicts)}"

@@ -1,4 +1,4 @@
-"""Measures how a policy plays Trettien, by counting its moves in traced games."""
+"""Counts how a trained player and a plain one play Trettien. The expert's page and the master's have this section."""
 
 import math
 from collections import Counter
@@ -6,9 +6,13 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.figures import Figure, Row
+from analysis.shared.figures import Figure, Row, checked
 from analysis.shared.games import KNOCK_25, TRETTIEN
+from analysis.shared.page import Page
 
+TABLE_SIZES = (2, 4)
+# At its defaults, this policy knocks at 25.
+PLAIN = "threshold"
 TRACED_GAMES = 1600
 # A knock on less than this is a low one.
 LOW_KNOCK_LIMIT = 24
@@ -32,6 +36,37 @@ LOST_KNOCKS = Habit("its knocks that cost it a life", part="lost knocks", whole=
 GETS_31 = Habit("rounds in which it gets 31", part="own 31", whole="rounds")
 NEXT_PLAYER_GETS_31 = Habit("rounds in which the next player gets 31", part="next 31", whole="rounds")
 HABITS = (PASSES, KNOCKS, LOW_KNOCKS, LOST_KNOCKS, GETS_31, NEXT_PLAYER_GETS_31)
+
+# By the policy and the table size.
+Habits = dict[tuple[str, int], dict[Habit, Figure]]
+
+
+def measure_beside_plain(trained: str) -> Habits:
+    return {
+        (policy, players): measure_habits(policy, players) for players in TABLE_SIZES for policy in (trained, PLAIN)
+    }
+
+
+def add_habits(page: Page, heading: str, trained: str, habits: Habits) -> None:
+    answer = checked(
+        f"The {trained} passes less and knocks less than a plain player, who knocks at 25. "
+        "Its knocks cost it a life less often. It also lets the next player get 31 less often.",
+        all(
+            habits[PLAIN, players][habit].is_clearly_above(habits[trained, players][habit])
+            for habit in (PASSES, KNOCKS, LOST_KNOCKS, NEXT_PLAYER_GETS_31)
+            for players in TABLE_SIZES
+        ),
+    )
+    page.add_section(heading, answer)
+    page.add_text(f"Each column counts {TRACED_GAMES:,} games of Trettien against players who knock at 25.")
+    names = {trained: f"the {trained}", PLAIN: "a plain player"}
+    columns = {f"{names[policy]}, {players} players": shares for (policy, players), shares in habits.items()}
+    for habit in HABITS:
+        cells = {column: shares[habit] for column, shares in columns.items()}
+        page.add_line({"the share of": habit.name, **cells})
+
+
+# Counting
 
 
 def measure_habits(policy: str, players: int) -> dict[Habit, Figure]:

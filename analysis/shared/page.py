@@ -3,6 +3,7 @@
 import csv
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,14 @@ from PIL import Image
 
 import cardsim
 from analysis.shared.figures import Figure, read_rows, read_share
+from cardsim.api.result import findings_of
+from cardsim.core.findings import LineChart
+from cardsim.report.charts.figure import draw
+from cardsim.report.style import WIDE
+from cardsim.runs.options import RunOptions
 
 REPORTS = Path("reports")
-# Git ignores this folder. The scripts run every study with `overwrite=True`,
-# so a study resumes from the results here if they match, and replaces them if not.
+# Git ignores this folder.
 RAW_RESULTS = Path("out/reports")
 
 PAGE_FILE = "README.md"
@@ -43,10 +48,14 @@ class Page:
     def __init__(self, name: str, question: str) -> None:
         self.name = name
         self.question = question
-        self.raw_folder = RAW_RESULTS / name  # each study gets a folder in it
-        self._paragraphs: list[str] = []
+        self.raw_folder = RAW_RESULTS / name
+        self._paragraphs: list[str | list[Line]] = []  # a list is a table
         self._charts: dict[str, bytes] = {}  # as PNG, by its file's name beside the page
         self._figures: list[dict[str, object]] = []
+
+    def kept_in(self, folder: str) -> RunOptions:
+        """Returns the options that give a study a folder. It resumes from what matches there, and replaces the rest."""
+        return {"out": self.raw_folder / folder, "overwrite": True}
 
     # What the page shows
 
@@ -57,8 +66,13 @@ class Page:
     def add_text(self, paragraph: str) -> None:
         self._paragraphs.append(paragraph)
 
-    def add_table(self, lines: Sequence[Line]) -> None:
-        self.add_text(_as_markdown(lines, show_figure=str))
+    def add_line(self, line: Line) -> None:
+        """Adds a line to the table that the page ends with, or else starts a table."""
+        last = self._paragraphs[-1]
+        if isinstance(last, list):
+            last.append(line)
+        else:
+            self._paragraphs.append([line])
 
     def add_chart(self, png: bytes, saved_as: str, shows: str) -> None:
         """Adds a chart. `shows` is its text for those who cannot see it."""
@@ -66,6 +80,32 @@ class Page:
             raise ValueError(f"The page already has a chart {saved_as}. Give this one another name.")
         self._charts[saved_as] = png
         self.add_text(f"![{shows}]({saved_as})")
+
+    def add_study_chart(
+        self,
+        folder: str,
+        name: str,
+        *,
+        title: str,
+        setting: str,
+        saved_as: str,
+        shows: str,
+        words: Mapping[str, str] | None = None,
+        level_line: tuple[float, str] | None = None,
+    ) -> None:
+        """Draws a chart of a study's report again, in a player's words. `setting` says who plays what.
+
+        `level_line` is the height and the label of a line to have in place of the fair share.
+        """
+        result = cardsim.load(self.raw_folder / folder)
+        [chart] = [chart for section, chart in findings_of(result).charts if section.name == name]
+        assert isinstance(chart, LineChart)
+        chart = _reworded(chart, words or {})
+        if level_line:
+            height, label = level_line
+            chart = replace(chart, panels=[replace(panel, par=height) for panel in chart.panels], par_label=label)
+        [png] = draw(chart, title, f"{setting} Intervals are 95%. Seed {result.as_json()['seed']}.", WIDE, ("png",))
+        self.add_chart(png, saved_as, shows)
 
     # What figures.csv lists
 
@@ -106,7 +146,7 @@ class Page:
             f"**{opening.answer}**",
             _as_markdown(opening.table, show_figure=Figure.to_one_decimal),
             opening.note,
-            *self._paragraphs,
+            *(each if isinstance(each, str) else _as_markdown(each, show_figure=str) for each in self._paragraphs),
             *self._closing_section(),
         ]
         (folder / PAGE_FILE).write_text("\n\n".join(paragraphs) + "\n", "utf-8")
@@ -145,6 +185,15 @@ def read_question_and_opening(name: str) -> tuple[str, str]:
 def folder_name(words: str) -> str:
     """Returns a name for a study's folder, from words that may hold a policy or a house rule."""
     return words.replace("=", "_").replace(":", "_").replace(" ", "_")
+
+
+def _reworded(chart: LineChart, words: Mapping[str, str]) -> LineChart:
+    """Replaces the x axis's label, the panels' titles and the curves' labels, where `words` has them."""
+    panels = []
+    for panel in chart.panels:
+        curves = [replace(curve, label=words.get(curve.label, curve.label)) for curve in panel.curves]
+        panels.append(replace(panel, title=words.get(panel.title, panel.title), curves=curves))
+    return replace(chart, x_label=words.get(chart.x_label, chart.x_label), panels=panels)
 
 
 def _as_markdown(lines: Sequence[Line], show_figure: Callable[[Figure], str]) -> str:

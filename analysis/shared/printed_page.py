@@ -35,4 +35,5 @@ def add_habits_of(page: Page, printed_pages: Mapping[str, PrintedPage]) -> None:
             line = lines.setdefault(habit.name, {"habit": habit.title, **dict.fromkeys(printed_pages, "not used")})
             line[heading] = habit.worth
     page.add_text("This is what each habit on a page is worth, in extra wins per 100 games:")
-    page.add_table(list(lines.values()))
+    for line in lines.values():
+        page.add_line(line)

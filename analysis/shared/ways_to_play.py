@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MultipleLocator, PercentFormatter
 
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, Row, fair_share, read_share
+from analysis.shared.figures import Figure, Row, checked, read_share
 from analysis.shared.games import USUAL_PLAYERS
 from cardsim.report.style import INK, MUTED
+from cardsim.text.wording import fair_share
 
 CHART_FILE = "ways_to_play.png"
 TITLE = "In Trettien, better swaps win more games"

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from analysis import publish
-from analysis.shared.claims import UnsupportedClaimError, count_clear_gains
-from analysis.shared.figures import Figure
+from analysis.shared.figures import Figure, UnsupportedClaimError, count_clear_gains
 from analysis.shared.page import Opening, Page
 from analysis.shared.ways_to_play import draw_ways
 

@@ -3,13 +3,12 @@
 import cardsim
 from analysis.questions.expert.challengers import add_challengers
 from analysis.questions.expert.rules import Thumb, add_rules_of_thumb, measure_rules_of_thumb
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.figures import Figure, checked, count_clear_gains, first_win_share
 from analysis.shared.games import HOPP_I_HAVET, KNOCK_25, TITLES, TRETTIEN, USUAL_PLAYERS, USUAL_POLICIES
-from analysis.shared.habits import GETS_31, HABITS, NEXT_PLAYER_GETS_31
-from analysis.shared.habits_section import PLAIN, Habits, add_habits, measure_beside_plain
+from analysis.shared.habits import GETS_31, HABITS, NEXT_PLAYER_GETS_31, PLAIN, Habits, add_habits, measure_beside_plain
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Opening, Page
+from cardsim.text.wording import fair_share
 
 TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 FIELDS = {
@@ -50,11 +49,11 @@ def record_habits(page: Page, habits: Habits) -> None:
 def measure_strength(page: Page, game: str, field: str, players: int) -> Figure:
     """Returns the win share of one expert against a field."""
     games = "200k" if field == USUAL_POLICIES[game] else "40k"
-    out = page.raw_folder / f"{game}_{players}_field_{FIELDS[game].index(field)}"
+    folder = f"{game}_{players}_field_{FIELDS[game].index(field)}"
     result = cardsim.simulate(
-        game, "expert", field=field, players=players, games=games, seed=SEED, out=out, overwrite=True
+        game, "expert", field=field, players=players, games=games, seed=SEED, **page.kept_in(folder)
     )
-    win_share = read_share(find_row(read_rows(result), policy="expert"), "win_share")
+    win_share = first_win_share(result)
     page.record("win share", win_share, game=game, players=players, policy="expert", field=field)
     return win_share
 
@@ -94,8 +93,6 @@ def add_strength(page: Page, win_shares: WinShares) -> None:
         f"A fair share is {fair_share(2)} with two players, {fair_share(4)} with four, and {fair_share(9)} with nine. "
         "Good players follow the rules of thumb in the next section."
     )
-    lines = []
     for (game, field), by_size in win_shares.items():
         cells = {f"{players} players": share for players, share in by_size.items()}
-        lines.append({"game": TITLES[game], "against": PLAYERS_OF[field], **cells})
-    page.add_table(lines)
+        page.add_line({"game": TITLES[game], "against": PLAYERS_OF[field], **cells})

@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cardsim
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, find_row, read_rows, read_share
+from analysis.shared.figures import Figure, checked, count_clear_gains, first_win_share
 from analysis.shared.games import HOPP_I_HAVET, TITLES, TRETTIEN
 from analysis.shared.page import Page
 
@@ -37,12 +36,8 @@ def add_challengers(page: Page) -> None:
         # The master's page checks this.
         "In Trettien, [`cardsim exploit` does gain more](../master/README.md#how-far-each-can-be-exploited)."
     )
-    page.add_table(
-        [
-            {"game": TITLES[game], "players": players, "the challenger's extra wins per 100 games": gain}
-            for (game, players), gain in gains.items()
-        ]
-    )
+    for (game, players), gain in gains.items():
+        page.add_line({"game": TITLES[game], "players": players, "the challenger's extra wins per 100 games": gain})
 
 
 def train_challengers(folder: Path) -> dict[str, Path]:
@@ -72,8 +67,8 @@ def train_challenger(game: str, folder: Path) -> Path:
 def measure_challenger(page: Page, game: str, weights: Path, players: int) -> Figure:
     """Returns what the challenger wins over a fair share, among experts."""
     challenger = f"expert:weights={weights.as_posix()}"
-    out = page.raw_folder / f"challenger_{game}_{players}"
-    result = cardsim.simulate(game, challenger, field="expert", players=players, games="80k", out=out, overwrite=True)
-    gain = read_share(find_row(read_rows(result), policy=challenger), "win_share").over_fair_share(players)
+    folder = f"challenger_{game}_{players}"
+    result = cardsim.simulate(game, challenger, field="expert", players=players, games="80k", **page.kept_in(folder))
+    gain = first_win_share(result).over_fair_share(players)
     page.record("win share over par", gain, game=game, players=players, policy="the challenger", field="expert")
     return gain

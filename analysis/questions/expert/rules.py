@@ -3,8 +3,12 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.figures import (
+    Figure,
+    checked,
+    first_win_share,
+    read_gain,
+)
 from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.page import Page
 
@@ -36,13 +40,11 @@ class Thumb(NamedTuple):
 def measure_rules_of_thumb(page: Page, players: int, expert_wins: Figure) -> Thumb:
     without = {rule: f"thumb:{rule}=0" for rule in RULES_OF_THUMB}
     policies = ["thumb", *without.values()]
-    out = page.raw_folder / f"thumb_{players}"
-    result = cardsim.compare(TRETTIEN, policies, players=players, games="200k", out=out, overwrite=True)
+    result = cardsim.compare(TRETTIEN, policies, players=players, games="200k", **page.kept_in(f"thumb_{players}"))
 
-    win_share = read_share(find_row(read_rows(result, "entrants"), policy="thumb"), "win_share")
+    win_share = first_win_share(result)
     part_of_edge = round(100 * win_share.over_fair_share(players).value / expert_wins.over_fair_share(players).value)
-    pairs = read_rows(result)
-    worth = {rule: read_points(find_row(pairs, a="thumb", b=without[rule]), "difference") for rule in without}
+    worth = {rule: read_gain(result, "thumb", over=without[rule]) for rule in without}
 
     setting = {"game": TRETTIEN, "players": players, "policy": "thumb", "field": KNOCK_25}
     page.record("win share", win_share, **setting)
@@ -68,29 +70,21 @@ def add_rules_of_thumb(page: Page, thumbs: dict[int, Thumb]) -> None:
         "Seven of them choose its swaps, and five say when it knocks. "
         "Here it plays against players who knock at 25. An *edge* is what a player wins beyond a fair share."
     )
-    page.add_table(
-        [
+    for players, thumb in thumbs.items():
+        page.add_line(
             {
                 "players": players,
                 "games won with all the rules": thumb.win_share,
                 "part of the expert's edge": f"about {thumb.part_of_edge}%",
             }
-            for players, thumb in thumbs.items()
-        ]
-    )
-    add_worth_of_each(page, thumbs, ranking)
-
-
-def add_worth_of_each(page: Page, thumbs: dict[int, Thumb], ranking: list[str]) -> None:
+        )
     page.add_text(
         "A rule's worth is the wins per 100 games that are lost when it alone is dropped. "
         "The rules overlap, so their worths do not add up. Some apply only to two players, and some only to more."
     )
-    lines = []
     for rule in ranking:
         cells = {
             f"worth with {players} players": thumb.worth[rule] if thumb.worth[rule].value else "no effect"
             for players, thumb in thumbs.items()
         }
-        lines.append({"rule": RULES_OF_THUMB[rule], "in commands": f"`{rule}`", **cells})
-    page.add_table(lines)
+        page.add_line({"rule": RULES_OF_THUMB[rule], "in commands": f"`{rule}`", **cells})

@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import cardsim
 from analysis.questions.go_fish_tips.variants import add_variants
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.figures import Figure, checked, read_gain, read_rows, read_share
 from analysis.shared.games import HOPP_I_HAVET, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Opening, Page
-from analysis.shared.study_charts import StudyChart
 
 TABLE_SIZES = (2, 4)
 TIPS = {
@@ -59,13 +57,11 @@ def measure_gains(page: Page, company: Company) -> dict[str, Figure]:
         field=field,
         players=players,
         games="500k",
-        out=page.raw_folder / f"{field}_{players}",
-        overwrite=True,
+        **page.kept_in(f"{field}_{players}"),
     )
-    pairs = read_rows(result)
     gains = {}
     for tip, policy in followers.items():
-        gains[tip] = read_points(find_row(pairs, a=policy, b=field), "difference")
+        gains[tip] = read_gain(result, policy, over=field)
         page.record("gain over the field's own way", gains[tip], players=players, policy=policy, field=field)
     return gains
 
@@ -101,11 +97,9 @@ def add_tips(page: Page, gains: Gains) -> None:
         "You follow it blindly, even into an ask that was just refused. "
         "With two players there is only one player to ask, so the first tip changes nothing."
     )
-    lines = []
     for (field, players), by_tip in gains.items():
         cells = {TIPS[tip]: gain for tip, gain in by_tip.items()}
-        lines.append({"against": PLAYERS_OF[field], "players": players, **cells})
-    page.add_table(lines)
+        page.add_line({"against": PLAYERS_OF[field], "players": players, **cells})
 
 
 def helps_and_hurts(gains: list[Figure]) -> bool:
@@ -114,8 +108,7 @@ def helps_and_hurts(gains: list[Figure]) -> bool:
 
 def add_recall(page: Page) -> None:
     """Adds how the win share grows with the part of the asks that a player remembers."""
-    out = page.raw_folder / "recall"
-    sweep = cardsim.sweep(HOPP_I_HAVET, vary="recall=0..1:0.1", players="2,4", games="200k", out=out, overwrite=True)
+    sweep = cardsim.sweep(HOPP_I_HAVET, vary="recall=0..1:0.1", players="2,4", games="200k", **page.kept_in("recall"))
     page.record_win_shares("win share", sweep)
     curves = {
         players: [read_share(row, "win_share") for row in read_rows(sweep) if row["players"] == players]
@@ -132,10 +125,12 @@ def add_recall(page: Page) -> None:
         f"{verdict} Against three players who remember every ask, you win {with_no_memory.in_prose()} of games "
         f"if you remember nothing. You win {with_full_memory.in_prose()} if you remember everything.",
     )
-    chart = StudyChart(out, "win_share")
-    chart.reword({"recall": "the part of the asks that you remember"})
-    page.add_chart(
-        chart.as_png(verdict.removesuffix("."), "Hopp i havet, against players who remember every ask."),
+    page.add_study_chart(
+        "recall",
+        "win_share",
+        title=verdict.removesuffix("."),
+        setting="Hopp i havet, against players who remember every ask.",
+        words={"recall": "the part of the asks that you remember"},
         saved_as="win_share.png",
         shows="Games won by the part of the asks that you remember, with two players and with four",
     )

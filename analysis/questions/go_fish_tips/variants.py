@@ -3,18 +3,10 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import (
-    DEFAULT_RULES,
-    Figure,
-    fair_share,
-    read_number,
-    read_points,
-    read_share,
-    rows_by_figure,
-)
+from analysis.shared.figures import DEFAULT_RULES, Figure, checked, read_number, read_points, read_share, rows_by_figure
 from analysis.shared.games import HOPP_I_HAVET, USUAL_PLAYERS
 from analysis.shared.page import Page, folder_name
+from cardsim.text.wording import fair_share
 
 SHORT_GAME = "books_to_win=3"
 PAIRS = "book_size=2"
@@ -49,8 +41,8 @@ def add_variants(page: Page) -> None:
         "In the last column, an adult who remembers every ask takes one of the seats. "
         f"A fair share is {fair_share(USUAL_PLAYERS)}."
     )
-    page.add_table(
-        [
+    for rules, outcome in outcomes.items():
+        page.add_line(
             {
                 "rules": VARIANTS.get(rules, "The default rules"),
                 "in commands": f"`{rules}`" if rules in VARIANTS else "",
@@ -58,15 +50,13 @@ def add_variants(page: Page) -> None:
                 "games with a shared win": outcome.shared_wins,
                 "games that an adult wins": outcome.adult_wins,
             }
-            for rules, outcome in outcomes.items()
-        ]
-    )
+        )
     add_short_game(page, results[SHORT_GAME])
 
 
 def compare_with_default(page: Page, rule: str) -> cardsim.Result:
-    out = page.raw_folder / folder_name(rule)
-    return cardsim.variants(HOPP_I_HAVET, ADULT, field=CHILD, against=rule, games="200k", out=out, overwrite=True)
+    folder = folder_name(rule)
+    return cardsim.variants(HOPP_I_HAVET, ADULT, field=CHILD, against=rule, games="200k", **page.kept_in(folder))
 
 
 def read_outcome(page: Page, result: cardsim.Result, rules: str) -> Outcome:

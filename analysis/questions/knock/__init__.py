@@ -5,8 +5,7 @@ from collections import Counter
 import cardsim
 from analysis.questions.knock.stability import add_stability, measure_stability
 from analysis.questions.knock.sweeps import KNOCKS, Sweep, at_usual_size, play_sweeps
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, by_value, fair_share
+from analysis.shared.figures import Figure, by_value, checked, count_clear_gains
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import (
     ALL_OPPONENTS,
@@ -19,9 +18,8 @@ from analysis.shared.opponents import (
 )
 from analysis.shared.page import Line, Opening, Page
 from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
-from analysis.shared.study_charts import StudyChart
 from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
-from cardsim.text.wording import listed
+from cardsim.text.wording import fair_share, listed
 
 LOW_KNOCK = 20
 THREE_OF_A_SUIT = 24
@@ -48,8 +46,8 @@ def main() -> None:
 
 
 def find_printed_page(page: Page, opponents: Opponents) -> PrintedPage:
-    out = page.raw_folder / f"page_{opponents.name}"
-    chart = cardsim.chart(TRETTIEN, field=opponents.field, players=USUAL_PLAYERS, page=True, out=out, overwrite=True)
+    folder = f"page_{opponents.name}"
+    chart = cardsim.chart(TRETTIEN, field=opponents.field, players=USUAL_PLAYERS, page=True, **page.kept_in(folder))
     printed = read_printed_page(chart)
     setting = {"players": USUAL_PLAYERS, "policy": printed.policy, "field": opponents.field_label}
     page.record("the page's win share on fresh deals", printed.win_share, **setting)
@@ -116,23 +114,21 @@ def add_what_is_general(page: Page, sweeps: list[Sweep]) -> None:
         "A gain is in extra wins per 100 games. It is clear when its whole interval lies above zero. "
         "In the rows on swapping, each way knocks at its own best hand."
     )
-    page.add_table(
-        [
-            range_line("Swap carefully, not hastily", careful),
-            range_line("Swap as the expert does, not just carefully", expert),
-            range_line("Swap patiently, not hastily", patient),
-            range_line(f"Knock at {THREE_OF_A_SUIT}, not at {LOW_KNOCK}, however you swap", waiting),
-        ]
-    )
-
-
-def range_line(change: str, gains: list[Figure]) -> Line:
-    return {
-        "change": change,
-        "clearly gains in": f"{count_clear_gains(gains)} cases",
-        "smallest gain": min(gains, key=by_value),
-        "largest gain": max(gains, key=by_value),
+    changes = {
+        "Swap carefully, not hastily": careful,
+        "Swap as the expert does, not just carefully": expert,
+        "Swap patiently, not hastily": patient,
+        f"Knock at {THREE_OF_A_SUIT}, not at {LOW_KNOCK}, however you swap": waiting,
     }
+    for change, gains in changes.items():
+        page.add_line(
+            {
+                "change": change,
+                "clearly gains in": f"{count_clear_gains(gains)} cases",
+                "smallest gain": min(gains, key=by_value),
+                "largest gain": max(gains, key=by_value),
+            }
+        )
 
 
 def does_swapping_move_the_knock(usual: Sweep) -> bool:
@@ -172,7 +168,8 @@ def add_effect_of_opponents(page: Page, sweeps: list[Sweep]) -> None:
     )
     heading = f"extra wins per 100 games by waiting for {HIGH_KNOCK}, not {THREE_OF_A_SUIT}"
     in_order = sorted(sweeps, key=lambda sweep: gain_by_waiting(sweep).value, reverse=True)
-    page.add_table([{**table_cells(sweep), heading: gain_by_waiting(sweep)} for sweep in in_order])
+    for sweep in in_order:
+        page.add_line({**table_cells(sweep), heading: gain_by_waiting(sweep)})
     add_sweep_chart(page, FAMILY)
 
 
@@ -181,10 +178,12 @@ def table_cells(sweep: Sweep) -> Line:
 
 
 def add_sweep_chart(page: Page, opponents: Opponents) -> None:
-    chart = StudyChart(page.raw_folder / opponents.name, "win_share")
-    chart.reword({"knock": "the hand that you knock at"} | {f"swaps={way}": f"{way} swapping" for way in WAYS})
-    page.add_chart(
-        chart.as_png(f"Games won against {opponents.words}", "Trettien, with the default rules."),
+    page.add_study_chart(
+        opponents.name,
+        "win_share",
+        title=f"Games won against {opponents.words}",
+        setting="Trettien, with the default rules.",
+        words={"knock": "the hand that you knock at"} | {f"swaps={way}": f"{way} swapping" for way in WAYS},
         saved_as=f"against_{opponents.name}.png",
         shows=f"Games won against {opponents.words}, by the hand that you knock at. "
         "Each way of swapping has a line, and each table size a panel",
@@ -204,11 +203,9 @@ def add_best_knocks(page: Page, sweeps: list[Sweep]) -> None:
         "After it comes how often you then win, measured on fresh deals. "
         "With two players, each of the family is tried alone."
     )
-    lines = []
     for sweep in sweeps:
         cells = {f"{way} swaps": f"**{sweep.best_knocks(way)}**: {sweep.best_share(way)}" for way in WAYS}
-        lines.append({**table_cells(sweep), **cells})
-    page.add_table(lines)
+        page.add_line({**table_cells(sweep), **cells})
     page.add_text(
         f"The hands tried were {listed(KNOCKS)}. No hand is worth 22 or 23. "
         f"So knocking at {THREE_OF_A_SUIT} means knocking on any three cards of one suit. "
@@ -225,14 +222,12 @@ def add_printed_pages(page: Page, printed_pages: dict[Opponents, PrintedPage]) -
         "It picks the habits that earn most there, and the hands to knock at.",
     )
     columns = {f"against {opponents.words}": printed for opponents, printed in printed_pages.items()}
-    page.add_table(
-        [
+    for heading, printed in columns.items():
+        page.add_line(
             {
                 "four players": heading,
                 "games won with the page": printed.win_share,
                 "extra wins per 100 games, over knocking at 25": printed.gain,
             }
-            for heading, printed in columns.items()
-        ]
-    )
+        )
     add_habits_of(page, columns)

@@ -1,8 +1,7 @@
 """Finds the hands to knock at that a whole table could settle on. This is a section of the page on knocking."""
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Row
+from analysis.shared.figures import Row, checked
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.page import Page
 from cardsim.text.wording import listed
@@ -20,8 +19,7 @@ def measure_stability(page: Page) -> Stability:
             vary="knock=21,24..29",
             players="2..5",
             games="500k",
-            out=page.raw_folder / f"matrix_{way}",
-            overwrite=True,
+            **page.kept_in(f"matrix_{way}"),
         )
         page.record_win_shares("win share in the matrix", matrix)
         stability[way] = {row["players"]: row for row in matrix.as_json()["stability"]}
@@ -37,11 +35,9 @@ def add_stability(page: Page, stability: Stability) -> None:
         "The hands 21 and 24 to 29 were each tried against a whole table of each. "
         "“Perhaps” marks a hand that the games can neither confirm nor rule out."
     )
-    lines = []
     for players in stability["patient"]:
         cells = {f"{way} players settle on": _describe(rows[players]) for way, rows in stability.items()}
-        lines.append({"players": players, **cells})
-    page.add_table(lines)
+        page.add_line({"players": players, **cells})
 
 
 def _describe(row: Row) -> str:

@@ -58,8 +58,7 @@ def _play_against(page: Page, opponents: Opponents) -> list[Sweep]:
         field=opponents.field,
         players=opponents.sizes,
         games="150k",
-        out=page.raw_folder / opponents.name,
-        overwrite=True,
+        **page.kept_in(opponents.name),
     )
     page.record_win_shares("win share in the sweep", result)
 

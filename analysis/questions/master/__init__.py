@@ -4,12 +4,12 @@ from analysis.questions.master.exploits import Gains, add_exploits, add_mixed_mo
 from analysis.questions.master.knocks import add_knocks
 from analysis.questions.master.rules import Copying, add_copying
 from analysis.questions.master.strength import AMONG_THRESHOLDS, add_house_rules, add_strength
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, fair_share
+from analysis.shared.figures import Figure, checked
 from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
-from analysis.shared.habits_section import add_habits, measure_beside_plain
+from analysis.shared.habits import add_habits, measure_beside_plain
 from analysis.shared.opponents import MAIN_OPPONENTS, add_who_they_are
 from analysis.shared.page import Opening, Page
+from cardsim.text.wording import fair_share
 
 
 def main() -> None:

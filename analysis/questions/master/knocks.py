@@ -5,8 +5,7 @@ from collections import Counter
 import cardsim
 from analysis import knocking_bot
 from analysis.knocking_bot import THREE_OF_A_SUIT
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure
+from analysis.shared.figures import Figure, checked
 from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.habits import Habit, share_with_interval
 from analysis.shared.opponents import PLAYERS_OF
@@ -44,11 +43,9 @@ def add_knocks(page: Page) -> None:
         "A turn counts only if a knock is legal, and no swap gives 31 or gains more than a point. "
         "It counts in the first row that fits it."
     )
-    lines = []
     for position in POSITIONS:
         cells = {f"among {PLAYERS_OF[field]}": shares[position] for field, shares in by_field.items()}
-        lines.append({"it holds": position, **cells})
-    page.add_table(lines)
+        page.add_line({"it holds": position, **cells})
 
 
 def waits_as_the_rules_say(shares: dict[str, Figure]) -> bool:

@@ -3,8 +3,15 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share
+from analysis.shared.figures import (
+    Figure,
+    checked,
+    count_clear_gains,
+    first_win_share,
+    read_gain,
+    read_rows,
+    read_share,
+)
 from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import HASTY, MAIN_OPPONENTS, Opponents
 from analysis.shared.page import Page
@@ -47,8 +54,8 @@ def add_copying(page: Page) -> Copying:
         "It simply swaps for the most points. It is compared with a player who swaps the same way, "
         "but always knocks at the same hand."
     )
-    page.add_table(
-        [
+    for opponents, copying in results.items():
+        page.add_line(
             {
                 "against": opponents.words,
                 "games won with the rules": copying.win_share,
@@ -56,9 +63,7 @@ def add_copying(page: Page) -> Copying:
                 "games won with that hand": copying.threshold_share,
                 "the rules' extra wins per 100 games": copying.gain,
             }
-            for opponents, copying in results.items()
-        ]
-    )
+        )
     add_worth_of_waiting(page, results)
     return results[HASTY]
 
@@ -69,28 +74,23 @@ def add_worth_of_waiting(page: Page, results: dict[Opponents, Copying]) -> None:
         all(worth.is_clear_gain for copying in results.values() for worth in copying.worth.values()),
     )
     page.add_text(f"{verdict} A rule's worth is the wins per 100 games that are lost without it.")
-    lines = []
     for opponents, copying in results.items():
         cells = {f"worth of {rule}": worth for rule, worth in copying.worth.items()}
-        lines.append({"against": opponents.words, **cells})
-    page.add_table(lines)
+        page.add_line({"against": opponents.words, **cells})
 
 
 def measure_copying(page: Page, opponents: Opponents) -> Copying:
     policies = [BOT, *WITHOUT_RULE.values()]
-    out = page.raw_folder / f"rules_{opponents.name}"
+    folder = f"rules_{opponents.name}"
     rules = cardsim.compare(
-        TRETTIEN, policies, field=opponents.field, players=USUAL_PLAYERS, games="600k", out=out, overwrite=True
+        TRETTIEN, policies, field=opponents.field, players=USUAL_PLAYERS, games="600k", **page.kept_in(folder)
     )
     best_threshold, threshold_share = find_best_threshold(page, opponents)
     copying = Copying(
-        win_share=read_share(find_row(read_rows(rules, "entrants"), policy=BOT), "win_share"),
+        win_share=first_win_share(rules),
         best_threshold=best_threshold,
         threshold_share=threshold_share,
-        worth={
-            rule: read_points(find_row(read_rows(rules), a=BOT, b=policy), "difference")
-            for rule, policy in WITHOUT_RULE.items()
-        },
+        worth={rule: read_gain(rules, BOT, over=policy) for rule, policy in WITHOUT_RULE.items()},
     )
 
     setting = {"game": TRETTIEN, "players": USUAL_PLAYERS, "field": opponents.field_label}
@@ -110,8 +110,7 @@ def find_best_threshold(page: Page, opponents: Opponents) -> tuple[str, Figure]:
         field=opponents.field,
         players=USUAL_PLAYERS,
         games="600k",
-        out=page.raw_folder / f"thresholds_{opponents.name}",
-        overwrite=True,
+        **page.kept_in(f"thresholds_{opponents.name}"),
     )
     [best] = read_rows(sweep, "best")
     return str(best["pick"]), read_share(best, "fresh_win_share")

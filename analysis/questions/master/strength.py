@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import cardsim
 from analysis.questions.house_rules import RULES
-from analysis.shared.claims import checked, count_clear_gains
-from analysis.shared.figures import Figure, fair_share, read_rows, read_share
+from analysis.shared.figures import Figure, checked, count_clear_gains, first_win_share
 from analysis.shared.games import HOPP_I_HAVET, TITLES, TRETTIEN, USUAL_POLICIES
 from analysis.shared.opponents import PLAYERS_OF
 from analysis.shared.page import Line, Page, folder_name
+from cardsim.text.wording import fair_share
 
 TABLE_SIZES = (2, 4)
 # The masters were trained with seed 1.
@@ -53,10 +53,9 @@ def measure_win_share(page: Page, policy: str, table: Table, players: int) -> Fi
         rules={key: value} if is_house_rule else None,
         preset=rules if rules and not is_house_rule else None,
         seed=SEED,
-        out=page.raw_folder / name,
-        overwrite=True,
+        **page.kept_in(name),
     )
-    win_share = read_share(read_rows(result)[0], "win_share")
+    win_share = first_win_share(result)
     page.record("win share", win_share, game=game, players=players, policy=policy, field=field, rules=rules)
     return win_share
 
@@ -74,7 +73,8 @@ def add_strength(page: Page) -> WinShares:
         "The table has the games that one master or one expert wins. "
         f"A fair share is {fair_share(2)} with two players, and {fair_share(4)} with four."
     )
-    page.add_table([strength_line(table, win_shares) for table in TABLES])
+    for table in TABLES:
+        page.add_line(strength_line(table, win_shares))
     return win_shares
 
 
@@ -104,7 +104,7 @@ def strength_line(table: Table, win_shares: WinShares) -> Line:
 
 
 def add_house_rules(page: Page) -> None:
-    lines = []
+    table_lines = []
     all_gains: list[Figure] = []
     for rule, words in RULES.items():
         table = Table(TRETTIEN, "expert", "12k", rule)
@@ -113,11 +113,12 @@ def add_house_rules(page: Page) -> None:
             for players in TABLE_SIZES
         }
         all_gains += gains.values()
-        lines.append({"house rule": words, "in commands": f"`{rule}`", **gains})
+        table_lines.append({"house rule": words, "in commands": f"`{rule}`", **gains})
 
     page.add_section(
         "Under house rules",
         f"Trettien's master clearly beats the expert in {count_clear_gains(all_gains)} cases tried.",
     )
     page.add_text("One master plays against experts. The table has its extra wins per 100 games, beyond a fair share.")
-    page.add_table(lines)
+    for line in table_lines:
+        page.add_line(line)

@@ -10,14 +10,12 @@ from analysis.questions.scat_knock.first_turn import (
     add_opening_hands,
     describe_first_knock,
 )
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, fair_share, find_row, read_rows, read_share
+from analysis.shared.figures import Figure, checked, find_row, first_win_share, read_rows, read_share
 from analysis.shared.games import KNOCK_25, SCAT, USUAL_PLAYERS
 from analysis.shared.opponents import PLAYERS_OF
-from analysis.shared.page import Line, Opening, Page
+from analysis.shared.page import Opening, Page
 from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
-from analysis.shared.study_charts import StudyChart
-from cardsim.text.wording import listed
+from cardsim.text.wording import fair_share, listed
 
 # The hands that the other players knock at.
 EARLY_KNOCK = 21
@@ -80,9 +78,9 @@ def opening(best: BestKnocks, first_knock: FirstKnock) -> Opening:
 
 def find_best_knocks(page: Page, others_knock: int) -> BestKnocks:
     field = f"threshold:knock={others_knock}"
-    out = page.raw_folder / f"knock_at_{others_knock}"
+    folder = f"knock_at_{others_knock}"
     vary = {"knock": "18..31", "gain": GAINS}
-    sweep = cardsim.sweep(SCAT, vary=vary, field=field, players=TABLE_SIZES, games="100k", out=out, overwrite=True)
+    sweep = cardsim.sweep(SCAT, vary=vary, field=field, players=TABLE_SIZES, games="100k", **page.kept_in(folder))
     page.record_win_shares("win share in the sweep", sweep)
 
     def read_best(players: int, gain: int) -> BestKnock:
@@ -108,25 +106,21 @@ def add_best_knocks(page: Page, best: BestKnocks) -> None:
         "Where there are several, the games cannot tell which is best. "
         "After it comes how often you then win, measured on fresh deals."
     )
-    page.add_table([best_knocks_line(*table, by_gain) for table, by_gain in best.items()])
-    add_sweep_chart(page)
-
-
-def add_sweep_chart(page: Page) -> None:
-    chart = StudyChart(page.raw_folder / f"knock_at_{USUAL_KNOCK}", "win_share")
+    for (others_knock, players), by_gain in best.items():
+        table = {"the others knock at": others_knock, "players": players, "a fair share": fair_share(players)}
+        cells = {f"you take it for {gain}": f"**{each.hands}**: {each.win_share}" for gain, each in by_gain.items()}
+        page.add_line(table | cells)
     gains = {f"gain={gain}": f"take a discard that adds {gain}" for gain in GAINS}
-    chart.reword({"knock": "the hand that you knock at", **gains})
-    page.add_chart(
-        chart.as_png(f"Games won against {PLAYERS_OF[KNOCK_25]}", "Scat, with the default rules."),
+    page.add_study_chart(
+        f"knock_at_{USUAL_KNOCK}",
+        "win_share",
+        title=f"Games won against {PLAYERS_OF[KNOCK_25]}",
+        setting="Scat, with the default rules.",
+        words={"knock": "the hand that you knock at", **gains},
         saved_as="win_share.png",
         shows=f"Games won against {PLAYERS_OF[KNOCK_25]}, by the hand that you knock at. "
         "Each gain that you take the discard for has a line, and each table size a panel",
     )
-
-
-def best_knocks_line(others_knock: int, players: int, by_gain: dict[int, BestKnock]) -> Line:
-    cells = {f"you take it for {gain}": f"**{best.hands}**: {best.win_share}" for gain, best in by_gain.items()}
-    return {"the others knock at": others_knock, "players": players, "a fair share": fair_share(players), **cells}
 
 
 # Better play
@@ -149,28 +143,26 @@ def add_better_play(page: Page, best_knock: BestKnock) -> None:
         "`cardsim chart scat --page` makes such a page for your own table. "
         "It picks the habits that earn most there, and when to take the discard. Here the others knock at 25."
     )
-    page.add_table(
-        [
+    for players, play in plays.items():
+        page.add_line(
             {
                 "players": players,
                 "games won with the page": play.printed.win_share,
                 "the page takes a discard that gains": play.page_gain,
                 "games that the expert wins": play.expert_wins,
             }
-            for players, play in plays.items()
-        ]
-    )
+        )
     add_habits_of(page, {f"{players} players": play.printed for players, play in plays.items()})
 
 
 def measure_better_play(page: Page, players: int) -> BetterPlay:
-    chart = cardsim.chart(SCAT, players=players, page=True, out=page.raw_folder / f"page_{players}", overwrite=True)
+    chart = cardsim.chart(SCAT, players=players, page=True, **page.kept_in(f"page_{players}"))
     printed = read_printed_page(chart)
     setting = {"players": players, "policy": printed.policy, "field": KNOCK_25}
     page.record("the page's win share on fresh deals", printed.win_share, **setting)
 
-    out = page.raw_folder / f"expert_{players}"
-    expert = cardsim.simulate(SCAT, "expert", field=KNOCK_25, players=players, games="200k", out=out, overwrite=True)
-    expert_wins = read_share(read_rows(expert)[0], "win_share")
+    folder = f"expert_{players}"
+    expert = cardsim.simulate(SCAT, "expert", field=KNOCK_25, players=players, games="200k", **page.kept_in(folder))
+    expert_wins = first_win_share(expert)
     page.record("the expert's win share", expert_wins, players=players, policy="expert", field=KNOCK_25)
     return BetterPlay(printed, chart.as_json()["settings"]["gain"], expert_wins)

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import cardsim
-from analysis.shared.claims import checked
-from analysis.shared.figures import Figure, find_row, read_points, read_rows, read_share, rows_of
+from analysis.shared.figures import Figure, checked, find_row, read_gain, read_share, rows_of
 from analysis.shared.games import KNOCK_25, SCAT, USUAL_PLAYERS
 from analysis.shared.page import Page
 from cardsim.text.wording import listed
@@ -56,18 +55,12 @@ def add_first_turn(page: Page) -> FirstKnock:
         "You still take a discard that gains 4 points instead of knocking. "
         "The table has your extra wins per 100 games, over never knocking on that turn."
     )
-    lines = []
     for knock in FIRST_TURN_KNOCKS:
         cells = {f"{players} players": by_knock[knock] for players, by_knock in gains.items()}
-        lines.append({"on your first turn, knock at": knock, **cells})
-    page.add_table(lines)
+        page.add_line({"on your first turn, knock at": knock, **cells})
     page.add_text("Picking the best of many flatters it. So each column's best hand was tried again on fresh deals:")
-    page.add_table(
-        [
-            {"players": players, "best hand": pick.knock, "extra wins per 100 games": pick.gain}
-            for players, pick in picks.items()
-        ]
-    )
+    for players, pick in picks.items():
+        page.add_line({"players": players, "best hand": pick.knock, "extra wins per 100 games": pick.gain})
     return picks[USUAL_PLAYERS]
 
 
@@ -87,12 +80,11 @@ def pick_first_knock(page: Page, players: int, gains: dict[int, Figure]) -> Firs
 
 def first_turn_gains(page: Page, players: int, knocks: tuple[int, ...], seed: int) -> dict[int, Figure]:
     policies = [knocking_first_at(knock) for knock in (*knocks, NEVER)]
-    out = page.raw_folder / f"first_turn_{players}_seed_{seed}"
-    result = cardsim.compare(SCAT, policies, players=players, games="1M", seed=seed, out=out, overwrite=True)
+    folder = f"first_turn_{players}_seed_{seed}"
+    result = cardsim.compare(SCAT, policies, players=players, games="1M", seed=seed, **page.kept_in(folder))
     gains = {}
     for knock in knocks:
-        row = find_row(read_rows(result), a=knocking_first_at(knock), b=knocking_first_at(NEVER))
-        gains[knock] = read_points(row, "difference")
+        gains[knock] = read_gain(result, knocking_first_at(knock), over=knocking_first_at(NEVER))
         name = f"gain of knocking at {knock} on the own first turn, seed {seed}"
         page.record(name, gains[knock], players=players, field=KNOCK_25)
     return gains
@@ -119,12 +111,10 @@ def add_opening_hands(page: Page) -> None:
         "H is hearts, C is clubs, and S is spades. "
         "`cardsim advise scat --field threshold --policy threshold` gives these figures for any hand."
     )
-    lines = []
     for hand, by_size in gains.items():
         cells = {f"{players} players": gain for players, gain in by_size.items()}
         value = f"{hand.value}, in {hand.suited_cards} cards of a suit"
-        lines.append({"your hand": hand.cards, "its value": value, **cells})
-    page.add_table(lines)
+        page.add_line({"your hand": hand.cards, "its value": value, **cells})
 
 
 def describe_paying_hands(paying: list[Hand]) -> str:
