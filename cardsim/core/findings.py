@@ -148,6 +148,11 @@ class Findings:
     tables: Mapping[str, Sequence[Row]] = field(default_factory=lambda: {"results": []})
     json: Mapping[str, object] = field(default_factory=dict)  # the study's own part of what --json prints
 
+    @property
+    def charts(self) -> list[tuple[Section, Chart]]:
+        """Each chart with its section. The first is the main one."""
+        return [(section, section.chart) for section in self.sections if section.chart is not None]
+
 
 def tidy(row: Row) -> dict[str, object]:
     """Returns a row of plain values.

@@ -1,6 +1,6 @@
 """What to run, as plain and validated data. Flags, files and Python calls all become an `Experiment`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar, cast
 
@@ -18,8 +18,7 @@ FORMAT = "cardsim-experiment/1"
 PARAMETER_PREFIX = "policy."
 RULE_PREFIX = "rule."
 
-# Mappings are held as pairs, so that an experiment can be hashed.
-RulePairs = tuple[tuple[str, Value], ...]
+# Each name to vary, with its values. They are pairs, since two sweeps differ if their names come in another order.
 RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
 ValueT = TypeVar("ValueT")
@@ -35,7 +34,7 @@ class Experiment:
     study: str
     game: str
     players: tuple[int, ...]
-    rules: RulePairs
+    rules: Rules
     seed: int
     games: int | None  # None where `precision` decides
     precision: float | None
@@ -44,17 +43,21 @@ class Experiment:
     field: tuple[str, ...]  # as they were typed
     keep_order: bool
     vary: RangePairs
-    against: RulePairs
-    own: tuple[tuple[OwnFlag[Any], object], ...]
+    against: Rules  # the whole of the other rule set, or empty
+    own: Mapping[OwnFlag[Any], object]
 
     def value_of(self, flag: OwnFlag[ValueT]) -> ValueT:
-        return cast(ValueT, dict(self.own)[flag])
+        return cast(ValueT, self.own[flag])
 
     @property
     def resume_key(self) -> "Experiment":
         """What decides how its games go. A run can go on from a stored one that has the same."""
-        deciding = tuple((flag, value) for flag, value in self.own if not flag.only_judges)
+        deciding = {flag: value for flag, value in self.own.items() if not flag.only_judges}
         return replace(self, games=None, precision=None, max_games=None, own=deciding)
+
+    @property
+    def changed_by_against(self) -> Rules:
+        return {name: value for name, value in self.against.items() if value != self.rules[name]}
 
     def is_surely_within(self, other: "Experiment") -> bool:
         """Tells whether it needs no more games than another run of the study. A precision may leave that open."""
@@ -69,7 +72,7 @@ class Experiment:
         """Returns the keys that `read_experiment` turns into this experiment again."""
         keys: dict[str, Any] = {"format": FORMAT}
         keys |= {field.name: getattr(self, field.name) for field in fields(self) if field.name != "own"}
-        keys |= {flag.key: value for flag, value in self.own}
+        keys |= {flag.key: value for flag, value in self.own.items()}
         if len(self.field) == 1:
             keys["field"] = self.field[0]
         return {key: dict(value) if _is_pairs(value) else value for key, value in keys.items() if _is_given(value)}
@@ -80,20 +83,19 @@ class Experiment:
     def as_command(self) -> str:
         """Returns the command line that runs this experiment."""
         flags = find_study(self.study).flags
-        rules = dict(self.rules)
         has_arguments = POLICIES in flags.values()
         values = {
             "policies": () if has_arguments else self.policies,
             "vary": [(name, _spell_range(tried)) for name, tried in self.vary],
-            "rules": find_game(self.game).changed_rules(rules).items(),
-            "against": [(name, value) for name, value in self.against if value != rules[name]],
+            "rules": find_game(self.game).changed_rules(self.rules).items(),
+            "against": self.changed_by_against.items(),
             "players": _spell_range(self.players),
             "field": self.field,
             "games": self.games,
             "precision": self.precision,
             "max_games": self.max_games,
             "keep_order": self.keep_order,
-            **{flag.key: value for flag, value in self.own if value != flag.default},
+            **{flag.key: value for flag, value in self.own.items() if value != flag.default},
             "seed": self.seed,
         }
         words = [word for key, value in values.items() if _is_given(value) for word in _spell_flag(flags[key], value)]

@@ -10,15 +10,7 @@ from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules, find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.experiment import (
-    FORMAT,
-    PARAMETER_PREFIX,
-    RULE_PREFIX,
-    Experiment,
-    RangePairs,
-    RulePairs,
-    names_house_rule,
-)
+from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, RangePairs, names_house_rule
 from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
 from cardsim.text.files import read_text_file
@@ -56,49 +48,6 @@ _LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?<![\w.])(?P<name>[\w.]++)["']?\s*=\s*\
 _Keys = Mapping[str, object]
 
 
-def read_experiment_file(path: Path) -> Experiment:
-    experiment, _ = read_file_with_typed_ranges(path)
-    return experiment
-
-
-def read_file_with_typed_ranges(path: Path) -> tuple[Experiment, dict[str, str]]:
-    """Returns a file's experiment, and its ranges as they were typed. Lists such as [30,5] are among those."""
-    text, keys = _read_toml(path)
-    try:
-        experiment = read_experiment(keys)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
-    return experiment, lists | typed_ranges(keys)
-
-
-def typed_ranges(given: _Keys) -> dict[str, str]:
-    """Returns each range to vary that was given as text, by its name."""
-    ranges = _ranges_by_name(_fold_keys(given).get("vary", {}))
-    return {name: typed for name, typed in ranges.items() if isinstance(typed, str)}
-
-
-def _read_toml(path: Path) -> tuple[str, _Keys]:
-    """Returns a file's text and its keys."""
-    typed = read_text_file(path, MAX_FILE_BYTES)
-    text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
-    too_deep = InputError(f"{path} is nested past the limit of {MAX_DEPTH} levels.")
-    if _KEY_PAST_THE_DEPTH.search(text):
-        raise too_deep
-    try:
-        return text, tomllib.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. "
-            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
-            "A decimal is written with a point, and true and false are lower case."
-        ) from None
-    except ValueError:
-        raise InputError(f"{path} has a number that is past the limit of {MAX_DIGITS} digits.") from None
-
-
 def read_experiment(given: _Keys) -> Experiment:
     """Returns the experiment that some keys describe. A key that is None counts as not given."""
     check_limits(given, "The study")
@@ -121,7 +70,7 @@ def read_experiment(given: _Keys) -> Experiment:
         study=study.name,
         game=game.name,
         players=_read_players(keys, game, study, len(policies), len(field)),
-        rules=tuple(rules.items()),
+        rules=rules,
         seed=read_seed(keys.get("seed", DEFAULT_SEED)),
         games=None if precision else read_count(games, "The number of games"),
         precision=precision,
@@ -130,8 +79,8 @@ def read_experiment(given: _Keys) -> Experiment:
         field=field,
         keep_order=read_switch(keys.get("keep_order", False), "keep_order"),
         vary=vary,
-        against=_read_against(keys["against"], game, rules) if keys.get("against") else (),
-        own=tuple((flag, _read_own(keys, flag)) for flag in study.flags.values() if isinstance(flag, OwnFlag)),
+        against=_read_against(keys["against"], game, rules) if keys.get("against") else {},
+        own={flag: _read_own(keys, flag) for flag in study.flags.values() if isinstance(flag, OwnFlag)},
     )
 
 
@@ -197,6 +146,12 @@ def _read_field(given: object) -> tuple[str, ...]:
     return () if policies == ("",) else policies
 
 
+def typed_ranges(given: _Keys) -> dict[str, str]:
+    """Returns each range to vary that was given as text, by its name."""
+    ranges = _ranges_by_name(_fold_keys(given).get("vary", {}))
+    return {name: typed for name, typed in ranges.items() if isinstance(typed, str)}
+
+
 def _ranges_by_name(given: object) -> dict[str, object]:
     ranges: dict[str, object] = {}
     for name, value in read_settings(given, "range to vary").items():
@@ -225,7 +180,7 @@ def _read_value_to_try(given: object) -> Value:
     return given
 
 
-def _read_against(given: object, game: Game, rules: Rules) -> RulePairs:
+def _read_against(given: object, game: Game, rules: Rules) -> Rules:
     """Returns the other rule set of a comparison: `rules` with presets or settings laid over it."""
     other_rules: dict[str, object] = dict(rules)
     typed: dict[str, object] = {}
@@ -237,7 +192,7 @@ def _read_against(given: object, game: Game, rules: Rules) -> RulePairs:
             _note_overruled(typed, settings)
             typed |= settings
             other_rules |= settings
-    return tuple(game.read_rules(other_rules).items())
+    return game.read_rules(other_rules)
 
 
 def _note_overruled(earlier: _Keys, later: _Keys) -> None:
@@ -264,3 +219,43 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
             f"not {quoted(keys['precision'])}.{decimal_hint(keys['precision'])}"
         )
     return float(precision), read_count(keys.get("max_games", DEFAULT_MAX_GAMES), "max_games")
+
+
+# Files
+
+
+def read_experiment_file(path: Path) -> Experiment:
+    experiment, _ = read_file_with_typed_ranges(path)
+    return experiment
+
+
+def read_file_with_typed_ranges(path: Path) -> tuple[Experiment, dict[str, str]]:
+    """Returns a file's experiment, and its ranges as they were typed. Lists such as [30,5] are among those."""
+    text, keys = _read_toml(path)
+    try:
+        experiment = read_experiment(keys)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
+    return experiment, lists | typed_ranges(keys)
+
+
+def _read_toml(path: Path) -> tuple[str, _Keys]:
+    """Returns a file's text and its keys."""
+    typed = read_text_file(path, MAX_FILE_BYTES)
+    text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
+    too_deep = InputError(f"{path} is nested past the limit of {MAX_DEPTH} levels.")
+    if _KEY_PAST_THE_DEPTH.search(text):
+        raise too_deep
+    try:
+        return text, tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. "
+            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
+            "A decimal is written with a point, and true and false are lower case."
+        ) from None
+    except ValueError:
+        raise InputError(f"{path} has a number that is past the limit of {MAX_DIGITS} digits.") from None

@@ -1,4 +1,7 @@
-"""The folder that a study writes to. One run holds it at a time, and it is never taken over unasked."""
+"""The folder that a study writes to. One run holds it at a time, and it is never taken over unasked.
+
+`Folder` looks after the stored run. `ReportFolder` looks after the report's files, and tells them from the user's own.
+"""
 
 import hashlib
 import json
@@ -20,7 +23,13 @@ from cardsim.text.files import cannot_write, is_file, read_text_file, write_atom
 from cardsim.text.wording import listed
 
 _LOCK_FILE = ".lock"
+_REPORT_LOCK_FILE = ".report.lock"
+# It has the name of each file that we wrote, with the checksums that the file may have.
+_LIST_FILE = ".report"
+_MAX_LIST_BYTES = 1_000_000
 _WAYS_OUT = "Choose another folder, or add --overwrite to replace it."
+
+_Checksums = dict[str, list[str]]
 
 
 class Folder:
@@ -31,7 +40,7 @@ class Folder:
         self._lock = FileLock(path / _LOCK_FILE, thread_local=False)
 
     def hold(self) -> None:
-        """Makes the folder and locks it. A save that a killed run left half written is removed."""
+        """Makes the folder and locks it."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(timeout=0)
@@ -96,14 +105,6 @@ def _is_seated_otherwise(plan: Plan, stored: Plan) -> bool:
     return plan.seating.lineups == stored.seating.lineups and plan.seating.mixed != stored.seating.mixed
 
 
-_REPORT_LOCK_FILE = ".report.lock"
-# It has the name of each file that we wrote, with the checksums that the file may have.
-_LIST_FILE = ".report"
-_MAX_LIST_BYTES = 1_000_000
-
-_Checksums = dict[str, list[str]]
-
-
 class ReportFolder:
     def __init__(self, path: Path, overwrite: bool) -> None:
         self._path = path
@@ -142,9 +143,9 @@ class ReportFolder:
     def replace(self, files: Mapping[str, bytes], experiment: Experiment) -> None:
         """Writes a report, and removes what is left of the old one."""
         with self.held():
-            new = {name: _checksum(files[name]) for name in self._names_to_write(files, experiment)}
+            new = {name: hashlib.sha256(files[name]).hexdigest() for name in self._names_to_write(files, experiment)}
             self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
-            old = self._listed_files()
+            old = self._read_list() or {}
             # Both reports are listed at first, so that a crash leaves no file of either unlisted.
             self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
             for name in new:
@@ -170,7 +171,7 @@ class ReportFolder:
 
     def _names_to_write(self, names: Iterable[str], experiment: Experiment) -> list[str]:
         """Leaves the experiment file out if the user has written one for this very study. Theirs serves as well."""
-        is_ours = self._is_ours(EXPERIMENT_FILE, self._listed_files())
+        is_ours = self._is_ours(EXPERIMENT_FILE, self._read_list() or {})
         keeps_the_users = not is_ours and self._has_experiment(experiment)
         return [name for name in names if not (name == EXPERIMENT_FILE and keeps_the_users)]
 
@@ -192,9 +193,6 @@ class ReportFolder:
 
     # The list
 
-    def _listed_files(self) -> _Checksums:
-        return self._read_list() or {}
-
     def _read_list(self) -> _Checksums | None:
         """Returns the listed files, which are none without a list. It returns None for a file that is not our list."""
         if not os.path.lexists(self._path / _LIST_FILE):
@@ -212,7 +210,3 @@ class ReportFolder:
 def _can_be_in_a_report(name: str) -> bool:
     """A name that leads out of the folder cannot, and neither can that of the sums."""
     return name == Path(name).name and name != FILE_NAME
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import Literal
 
 import numpy as np
 
@@ -24,18 +24,7 @@ from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
 
-LabelsT = TypeVar("LabelsT")
-
-
-class _Moments(NamedTuple):
-    blocks: int
-    mean: float
-    variance: float
-
-
-def _moments_from_sums(blocks: int, total: int, squares: int, divisor: int) -> _Moments:
-    """Returns the moments of a block's figure from its sums, once that is divided by `divisor`."""
-    return _Moments(blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2)
+_SQUARES_OF = {"totals": "squares", "after": "after_squares", "times": "time_squares"}
 
 
 @dataclass
@@ -63,10 +52,6 @@ class JobResult:
     @property
     def is_finished(self) -> bool:
         return self.tally.blocks == self.plan.blocks
-
-    def labels(self, typed_dict: type[LabelsT]) -> LabelsT:
-        """Returns what the study stored with the job in order to read it, as the TypedDict that it was given."""
-        return cast(LabelsT, self.plan.labels)
 
     # Wins
 
@@ -104,9 +89,7 @@ class JobResult:
             return exactly(0.0, "points")
         seats_held = self.plan.seating.seats_held(entrant)
         others = self.players - 1
-        total = self.tally.sums["after"][cell, entrant]
-        squares = self.tally.sums["after_squares"][cell, entrant]
-        blocks, mean, variance = _moments_from_sums(self.tally.blocks, total, squares, WIN * seats_held * others)
+        blocks, mean, variance = self._moments(cell, entrant, WIN * seats_held * others, of="after")
         return bounded_mean(blocks, mean - 1 / others, variance, step=1 / seats_held, span=(-1, 1))
 
     def played_cell(self, cell: int) -> Cell:
@@ -180,10 +163,7 @@ class JobResult:
         return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, AFTER_FIRST_OUT)
 
     def _mean_time(self, cell: int, column: int) -> Estimate:
-        total = self.tally.sums["times"][cell, column]
-        squares = self.tally.sums["time_squares"][cell, column]
-        divisor = MILLISECONDS * self.plan.seating.games
-        return unbounded_mean(*_moments_from_sums(self.tally.blocks, total, squares, divisor))
+        return unbounded_mean(*self._moments(cell, column, MILLISECONDS * self.plan.seating.games, of="times"))
 
     # The sums behind them
 
@@ -194,10 +174,12 @@ class JobResult:
     def _column_of(self, counter: str) -> int:
         return self._columns.counts + self.game.counters.index(counter)
 
-    def _moments(self, cell: int, column: int, divisor: int) -> _Moments:
-        total = self.tally.sums["totals"][cell, column]
-        squares = self.tally.sums["squares"][cell, column]
-        return _moments_from_sums(self.tally.blocks, total, squares, divisor)
+    def _moments(self, cell: int, column: int, divisor: int, of: str = "totals") -> tuple[int, float, float]:
+        """Returns the number of blocks, and the mean and variance of a block's figure divided by `divisor`."""
+        blocks = self.tally.blocks
+        total = self.tally.sums[of][cell, column]
+        squares = self.tally.sums[_SQUARES_OF[of]][cell, column]
+        return blocks, total / (blocks * divisor), (blocks * squares - total**2) / (blocks * divisor) ** 2
 
     def _share(self, cell: int, column: int, occasions: int, unit: int = 1, z: float = Z_95) -> Estimate:
         """Returns how often something happens that has so many occasions in a block, and counts `unit` each time."""

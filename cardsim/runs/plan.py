@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardsim.core.game import MAIN_STREAM, Rules
 from cardsim.core.policy import Player
 from cardsim.stats.estimate import divide_rounding_up
+
+# For measuring a candidate that was picked on the main stream.
+FRESH_STREAM = "fresh"
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,6 @@ def league_seating(entrants: int, players: int) -> Seating:
     return Seating(lineups, rotations=players, mixed=True, redrawn=True)
 
 
-# For measuring a candidate that was picked on the main stream.
-FRESH_STREAM = "fresh"
-
-
 class Pace(NamedTuple):
     """The seconds that people take."""
 
@@ -98,7 +97,7 @@ class Plan:
     kind: str = "games"  # as the job's class names it
     lengths: list[int] = field(default_factory=list)  # at which a series is scored
     history: bool = False  # whether to keep the sums as they stood after 8, 16, 32, ... blocks
-    labels: Mapping[str, object] = field(default_factory=dict)  # see `JobResult.labels`
+    labels: Mapping[str, Any] = field(default_factory=dict)  # what the study needs to read the job, as JSON data
     neighbours: bool = False  # whether to sum what it is worth to sit after each entrant
     pace: Pace | None = None  # at which to sum how long the games take
 

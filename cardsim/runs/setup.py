@@ -50,7 +50,7 @@ class Setup:
 
     @property
     def rules(self) -> Rules:
-        return dict(self.experiment.rules)
+        return self.experiment.rules
 
     @property
     def players(self) -> int:

@@ -6,7 +6,7 @@ All that reads that file is here. Whatever a stored run lacks takes its default.
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,6 +94,26 @@ class StoredRun:
         return f'{text.removesuffix("}")},"checksum":"{_checksum(text)}"}}\n'
 
 
+def _job_to_stored(job: JobResult) -> dict[str, object]:
+    tally = job.tally
+    sums = {}
+    for name, rows in tally.sums.items():
+        sums[name] = [np.trim_zeros(row, "b").tolist() for row in rows] if name in HISTOGRAMS else rows.tolist()
+    history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in tally.history.items()]
+    return {"plan": asdict(job.plan), "tally": {"blocks": tally.blocks, "sums": sums, "history": history}}
+
+
+def _compact_json(body: Mapping[str, object]) -> str:
+    return json.dumps(body, separators=(",", ":"))
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+# Reading
+
+
 def stored_file(folder: Path) -> Path:
     """Returns the file of the run in a folder. The path of that file will do as well."""
     path = folder if folder.name == FILE_NAME else folder / FILE_NAME
@@ -130,39 +150,27 @@ def load_run(folder: Path) -> StoredRun:
 def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
     experiment = read_experiment(body["experiment"])
     game = find_game(experiment.game)
+    last = body.get("last_finished")
     return StoredRun(
         experiment,
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
-        last_finished=_finished_run_from_stored(body["last_finished"]) if "last_finished" in body else None,
+        last_finished=FinishedRun(read_experiment(last["experiment"]), last["games"]) if last else None,
         engine=body["engine"],
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
 
 
-def _finished_run_from_stored(stored: Mapping[str, Any]) -> FinishedRun:
-    return FinishedRun(read_experiment(stored["experiment"]), stored["games"])
-
-
-def _job_to_stored(job: JobResult) -> dict[str, object]:
-    tally = job.tally
-    sums = {}
-    for name, rows in tally.sums.items():
-        sums[name] = [np.trim_zeros(row, "b").tolist() for row in rows] if name in HISTOGRAMS else rows.tolist()
-    history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in tally.history.items()]
-    return {"plan": asdict(job.plan), "tally": {"blocks": tally.blocks, "sums": sums, "history": history}}
-
-
 def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:
-    return JobResult(game, _plan_from_stored(stored["plan"], game), _tally_from_stored(stored["tally"]))
-
-
-def _plan_from_stored(stored: Mapping[str, Any], game: Game) -> Plan:
+    plan = stored["plan"]
     default_rules = game.read_rules()
-    cells = [Cell(**{**cell, "rules": default_rules | cell["rules"]}) for cell in stored["cells"]]
-    pace = Pace(*stored["pace"]) if stored.get("pace") else None
-    return replace(Plan(**stored), cells=cells, seating=Seating(**stored["seating"]), pace=pace)
+    parts = {
+        "cells": [Cell(**{**cell, "rules": default_rules | cell["rules"]}) for cell in plan["cells"]],
+        "seating": Seating(**plan["seating"]),
+        "pace": Pace(*plan["pace"]) if plan.get("pace") else None,
+    }
+    return JobResult(game, Plan(**plan | parts), _tally_from_stored(stored["tally"]))
 
 
 def _tally_from_stored(stored: Mapping[str, Any]) -> Tally:
@@ -173,11 +181,3 @@ def _tally_from_stored(stored: Mapping[str, Any]) -> Tally:
 
 def _padded(histograms: list[list[int]]) -> NDArray[Any]:
     return np.array([row + [0] * (LENGTH_BINS - len(row)) for row in histograms], np.int64)
-
-
-def _compact_json(body: Mapping[str, object]) -> str:
-    return json.dumps(body, separators=(",", ":"))
-
-
-def _checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -301,15 +301,6 @@ class Study:
         return first | flags_of(self.options)
 
     @property
-    def always_has_field(self) -> bool:
-        """Even if none is named."""
-        return FIELD in self.flags.values()
-
-    @property
-    def varies_house_rules(self) -> bool:
-        return _VARY_RULE in self.flags.values()
-
-    @property
     def report_files(self) -> list[str]:
         """The files that all its reports have."""
         tables = [f"{name}.csv" for name in ("results", *self.tables)]

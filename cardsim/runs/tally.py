@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 # An array of Python's own integers, which cannot overflow.
 ExactInts = NDArray[np.object_]
+# By the names that `Tally` lists.
+Sums = dict[str, NDArray[Any]]
 
 # A win, in units that so many winners can share evenly. No game may have more players.
 WIN = 2520
@@ -28,7 +30,7 @@ AFTER_FIRST_OUT = 1
 
 
 def shortest_length_in(bin_number: int) -> int:
-    """Returns the shortest game that a bin of the histogram counts. `jobs.sums.length_bin` picks the bin."""
+    """Returns the shortest game that a bin of the histogram counts. `jobs.games.length_bin` picks the bin."""
     if bin_number < EXACT_LENGTHS:
         return bin_number
     doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
@@ -86,7 +88,7 @@ class Tally:
     """
 
     blocks: int = 0
-    sums: dict[str, NDArray[Any]] = field(default_factory=dict)
+    sums: Sums = field(default_factory=dict)
     history: dict[int, WinSums] = field(default_factory=dict)  # as they stood after so many blocks of the stream
 
     @property

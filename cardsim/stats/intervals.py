@@ -87,11 +87,7 @@ def _student_margin(blocks: int, variance: float) -> float:
 
 def proportion(hits: int, count: int, z: float = Z_95) -> Estimate:
     """Returns the share of hits among independent tries, with Wilson's interval."""
-    return proportion_among(hits / count, count, z)
-
-
-def proportion_among(share: float, count: int, z: float = Z_95) -> Estimate:
-    """Returns a share with Wilson's interval for so many independent tries."""
+    share = hits / count
     return bounded_mean(count, share, share * (1 - share), step=1, z=z)
 
 

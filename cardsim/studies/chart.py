@@ -79,11 +79,12 @@ class _TunedGrid:
     ) -> None:
         """`tells_value_played` adds what the policy plays in an undecided cell."""
         self._layout = layout
+        self._headings = [f"{layout.COLUMN_NAME.replace('_', ' ')} {column}" for column in layout.COLUMNS]
         self._tells_value_played = tells_value_played
         trials = last_trials(run)
         [family] = [each for each in builtins_of(run.game) if each.name == layout.POLICY]
         starts = {option.name: option.default for option in family.options}
-        parameters = layout.cell_parameters(dict(run.experiment.rules), confirmation.job.players)
+        parameters = layout.cell_parameters(run.experiment.rules, confirmation.job.players)
         # By the number of players. A cell that cannot come up is None.
         self._cells = {
             players: [
@@ -91,14 +92,9 @@ class _TunedGrid:
             ]
             for players, row in parameters.items()
         }
-
-    @property
-    def has_undecided_cells(self) -> bool:
-        return any(cell and not cell.is_decided for row in self._cells.values() for cell in row)
-
-    @property
-    def has_empty_cells(self) -> bool:
-        return any(cell is None for row in self._cells.values() for cell in row)
+        all_cells = [cell for row in self._cells.values() for cell in row]
+        self.has_undecided_cells = any(cell and not cell.is_decided for cell in all_cells)
+        self.has_empty_cells = None in all_cells
 
     @property
     def tidy_rows(self) -> list[Row]:
@@ -117,23 +113,19 @@ class _TunedGrid:
             if cell
         ]
 
-    @property
-    def headings(self) -> list[str]:
-        return [f"{self._layout.COLUMN_NAME.replace('_', ' ')} {column}" for column in self._layout.COLUMNS]
-
     def text_rows(self) -> list[Row]:
         """Returns the grid as a table for people."""
         rows: list[Row] = []
         for players, row in self._cells.items():
             texts = [self._in_one_line(cell) for cell in row]
-            rows.append({self._layout.ROW_NAME: str(players), **dict(zip(self.headings, texts, strict=True))})
+            rows.append({self._layout.ROW_NAME: str(players), **dict(zip(self._headings, texts, strict=True))})
         return rows
 
     def card(self, footer: str) -> PrintedCard:
         return PrintedCard(
             heading=self._layout.HEADING,
             corner=self._layout.ROW_NAME.replace(" ", "\n"),
-            columns=["\n".join(heading.rsplit(" ", 1)) for heading in self.headings],
+            columns=["\n".join(heading.rsplit(" ", 1)) for heading in self._headings],
             rows={str(players): [self._large_and_small(cell) for cell in row] for players, row in self._cells.items()},
             footer=footer,
         )
@@ -174,7 +166,7 @@ def _card_findings(run: StoredRun, confirmation: Confirmation, grid: _TunedGrid)
         "These figures come from new deals, which the search did not use.",
         describe_table(job),
     )
-    rules = run.game.describe_rules(dict(run.experiment.rules))
+    rules = run.game.describe_rules(run.experiment.rules)
     # The footer has all that someone needs who has only the printed card.
     footer = join_sentences(
         layout.how_to_read(run.experiment.value_of(SWAPS)),
@@ -232,7 +224,7 @@ def _printed_page(
     run: StoredRun, confirmation: Confirmation, grid: _TunedGrid, worths: dict[str, Estimate]
 ) -> PrintedPage:
     layout = page_of(run.game)
-    rules = dict(run.experiment.rules)
+    rules = run.experiment.rules
     rules_in_words = run.game.describe_rules(rules)
     job = confirmation.job
     habits = {name: confirmation.settings[name] for name in worths}

@@ -68,20 +68,22 @@ def _widest_half_width(job: JobResult) -> float:
 
 def findings(run: StoredRun) -> Findings:
     job = joined(run.stage("compare"))
-    names = _names(job)
-    pairs = _pairs(job)
+    names = [player.label for player in candidates_of(job)]
+    pairs = _pairs(job, names)
     pair_rows = [pair._asdict() for pair in pairs]
     entrants = [{**who, "win_share": job.win_share(cell)} for cell, who in enumerate(identify(candidates_of(job)))]
     contenders = [names[cell] for cell in job.candidates.could_be_best()]
     precision = run.experiment.precision
     precision_reached = None if precision is None else _widest_half_width(job) <= precision
 
-    was_cut_short = run.finished and precision_reached is False
     headline = join_sentences(
-        _describe_two(job, pairs[0]) if len(pairs) == 1 else _describe_many(job),
-        describe_table(job),
-        _describe_cap(job.games, precision) if was_cut_short else "",
+        _describe_two(job, pairs[0]) if len(pairs) == 1 else _describe_many(job), describe_table(job)
     )
+    if run.finished and precision_reached is False:
+        headline += (
+            f" The run stopped at its cap of {job.games:,} games, before it reached the precision of ±{precision:g}. "
+            "Raise the cap with --max-games."
+        )
     entrants_section = Section(
         name="entrants",
         title="What each wins",
@@ -105,16 +107,11 @@ def findings(run: StoredRun) -> Findings:
         },
     )
     leader = job.candidates.leader
-    found = with_lineups(found, [(job, leader)], f"you play as {names[leader]}", then=_settling_sections(job))
+    found = with_lineups(found, [(job, leader)], f"you play as {names[leader]}", then=_settling_sections(job, pairs[0]))
     return with_caveats(found, run, candidates_of(job))
 
 
-def _names(job: JobResult) -> list[str]:
-    return [player.label for player in candidates_of(job)]
-
-
-def _pairs(job: JobResult) -> list[_Pair]:
-    names = _names(job)
+def _pairs(job: JobResult, names: list[str]) -> list[_Pair]:
     pairs = []
     for (a, b), difference in differences(job).items():
         verdict = verdict_on(difference)
@@ -138,13 +135,6 @@ def _describe_many(job: JobResult) -> str:
     players = candidates_of(job)
     best_cells = job.candidates.could_be_best()
     return describe_best(job, players, [players[cell] for cell in best_cells], job.win_share(best_cells[0]))
-
-
-def _describe_cap(games: int, precision: float | None) -> str:
-    return (
-        f"The run stopped at its cap of {games:,} games, before it reached the precision of ±{precision:g}. "
-        "Raise the cap with --max-games."
-    )
 
 
 def _verdicts(pairs: list[_Pair]) -> list[str]:
@@ -184,12 +174,9 @@ def _differences_section(pairs: list[_Pair]) -> Section:
     )
 
 
-def _settling_sections(job: JobResult) -> list[Section]:
-    """Shows how the first pair's difference settled."""
-
+def _settling_sections(job: JobResult, first_pair: _Pair) -> list[Section]:
     def difference(after_blocks: int | None) -> Estimate:
         return job.paired_shares([(0, 0), (1, 0)], after_blocks).difference(0, 1)
 
-    first, second, *_ = _names(job)
-    figures = {f"{first} minus {second}": difference}
+    figures = {f"{first_pair.a} minus {first_pair.b}": difference}
     return settling_sections(job, figures, _DIFFERENCE, par=0, par_label="no difference")

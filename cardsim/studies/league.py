@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy_all
-from cardsim.core.policy import Player
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.games import GamesJob
@@ -12,16 +11,16 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.selection import PairedShares
 from cardsim.studies.shared.phrasing import GAMES_WON, describe_best, verdict_on, with_caveats, with_headings
 from cardsim.studies.shared.sections import identify
 from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, join_sentences
 
 _DIFFERENCE = f"difference ({PERCENTAGE_POINTS})"
 
+_Differences = dict[tuple[int, int], Estimate]  # by the pair of entrants
+
 
 class _Standing(NamedTuple):
-    player: Player
     win_share: Estimate
     best_rank: int
     worst_rank: int
@@ -43,8 +42,10 @@ def findings(run: StoredRun) -> Findings:
     names = [player.label for player in players]
     shares = job.paired_shares([(0, entrant) for entrant in range(len(names))])
     differences = shares.all_differences()
-    standings = _standings(job, shares, differences)
-    rows = _standing_rows(standings)
+    best_first = sorted(range(len(players)), key=lambda entrant: -shares.means[entrant])
+    standings = {entrant: _standing(job, entrant, differences) for entrant in best_first}
+    who = identify(players)
+    rows: list[Row] = [{**who[entrant], **standing._asdict()} for entrant, standing in standings.items()]
     pairs = [
         {"a": names[a], "b": names[b], "difference": difference, "verdict": verdict_on(difference)}
         for (a, b), difference in differences.items()
@@ -52,56 +53,37 @@ def findings(run: StoredRun) -> Findings:
     found = Findings(
         title="A league",
         headline=_headline(job, standings),
-        sections=[_ranking_section(job, standings), _pairs_section(names, differences)],
+        sections=[_ranking_section(job, standings, rows), _pairs_section(names, differences)],
         tables={"results": rows, "differences": pairs},
         json={"players": job.players, "games": job.games, "entrants": tidy_all(rows), "differences": tidy_all(pairs)},
     )
     return with_caveats(found, run, players)
 
 
-def _standing_rows(standings: list[_Standing]) -> list[Row]:
-    rows: list[Row] = []
-    for standing, who in zip(standings, identify([standing.player for standing in standings]), strict=True):
-        figures = standing._asdict()
-        del figures["player"]
-        rows.append({**who, **figures})
-    return rows
+def _standing(job: JobResult, entrant: int, differences: _Differences) -> _Standing:
+    """A rank is a range, which only clear differences narrow."""
+    leads = [gap if a == entrant else -gap for (a, b), gap in differences.items() if entrant in (a, b)]
+    return _Standing(
+        win_share=job.win_share(0, entrant),
+        best_rank=1 + sum(lead.high < 0 for lead in leads),
+        worst_rank=1 + sum(lead.low <= 0 for lead in leads),
+        mean_place=job.mean_place(0, entrant),
+    )
 
 
-def _standings(job: JobResult, shares: PairedShares, differences: dict[tuple[int, int], Estimate]) -> list[_Standing]:
-    """Returns the entrants, best first. Each rank is a range, which only clear differences narrow."""
+def _headline(job: JobResult, standings: dict[int, _Standing]) -> str:
     players = job.plan.cells[0].entrants
-    clear_wins = [0] * len(players)
-    clear_losses = [0] * len(players)
-    for (a, b), difference in differences.items():
-        verdict = verdict_on(difference)
-        if verdict != "undecided":
-            winner, loser = (a, b) if verdict == "a" else (b, a)
-            clear_wins[winner] += 1
-            clear_losses[loser] += 1
-    return [
-        _Standing(
-            player=players[entrant],
-            win_share=job.win_share(0, entrant),
-            best_rank=1 + clear_losses[entrant],
-            worst_rank=len(players) - clear_wins[entrant],
-            mean_place=job.mean_place(0, entrant),
-        )
-        for entrant in sorted(range(len(players)), key=lambda entrant: -shares.means[entrant])
-    ]
-
-
-def _headline(job: JobResult, standings: list[_Standing]) -> str:
-    players = [standing.player for standing in standings]
-    contenders = [standing.player for standing in standings if standing.best_rank == 1]
+    leader = next(iter(standings))
+    contenders = [players[entrant] for entrant, standing in standings.items() if standing.best_rank == 1]
     return join_sentences(
-        describe_best(job, players, contenders if len(contenders) > 1 else players[:1], standings[0].win_share),
+        describe_best(job, players, contenders if len(contenders) > 1 else [players[leader]], job.win_share(0, leader)),
         "They played each other at mixed tables.",
         describe_fair_share(job.players),
     )
 
 
-def _ranking_section(job: JobResult, standings: list[_Standing]) -> Section:
+def _ranking_section(job: JobResult, standings: dict[int, _Standing], rows: list[Row]) -> Section:
+    players = job.plan.cells[0].entrants
     return Section(
         name="ranking",
         title="The ranking",
@@ -111,13 +93,15 @@ def _ranking_section(job: JobResult, standings: list[_Standing]) -> Section:
             "All the true ranks lie between “at best” and “at worst”, 95 times in 100. "
             "Among other policies the order may differ."
         ),
-        chart=Ranking(GAMES_WON, [(each.player.label, each.win_share) for each in standings], job.par),
-        rows=with_headings(_standing_rows(standings), best_rank="rank at best", worst_rank="rank at worst"),
+        chart=Ranking(
+            GAMES_WON, [(players[entrant].label, each.win_share) for entrant, each in standings.items()], job.par
+        ),
+        rows=with_headings(rows, best_rank="rank at best", worst_rank="rank at worst"),
         in_terminal=True,
     )
 
 
-def _pairs_section(names: list[str], differences: dict[tuple[int, int], Estimate]) -> Section:
+def _pairs_section(names: list[str], differences: _Differences) -> Section:
     rows: list[Row] = []
     for (a, b), difference in differences.items():
         verdicts = {"a": names[a], "b": names[b], "undecided": "too close to call"}

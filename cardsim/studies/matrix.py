@@ -1,10 +1,10 @@
 """Sets every candidate against every other as the field: best replies, regret, and what is stable.
 
-There is a job for each field at each table size.
+There is a job for each field at each table size. Its label "field" is the cell whose candidate the field plays.
 """
 
 from itertools import groupby
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from cardsim.studies.shared.candidates import (
     requested_sweep,
 )
 from cardsim.studies.shared.phrasing import describe_by_players, with_caveats, with_headings
-from cardsim.studies.shared.sections import candidates_of, result_row
+from cardsim.studies.shared.sections import candidates_of, result_rows
 from cardsim.text.wording import PERCENTAGE_POINTS, listed
 
 # Stands for the parameter where the candidates are different policies.
@@ -35,10 +35,6 @@ _WHOLE_POLICY = "policy"
 
 _MEANING_OF_STABLE = "A choice is stable if, when everyone makes it, no single player gains by switching."
 _REGRET = f"gain from switching ({PERCENTAGE_POINTS})"
-
-
-class _Labels(TypedDict):
-    field: int  # the cell whose candidate the field plays
 
 
 class _Stability(NamedTuple):
@@ -65,7 +61,7 @@ def play(setup: Setup, runner: Runner) -> None:
             f"A matrix needs from 2 to {MAX_POLICIES} policies that play differently, not {len(candidates)}."
         )
     jobs = [
-        contest_job(setup, "matrix", sweep, players, field=field.policies[0], labels=_Labels(field=cell))
+        contest_job(setup, "matrix", sweep, players, field=field.policies[0], labels={"field": cell})
         for players in setup.experiment.players
         for cell, field in enumerate(candidates)
     ]
@@ -83,7 +79,7 @@ def _requested_candidates(setup: Setup) -> Sweep:
 def findings(run: StoredRun) -> Findings:
     jobs = run.stage("matrix")
     parameter = Contest.of(jobs[0]).parameter
-    results = [result_row(job, cell, _field_in_full(job)) for job in jobs for cell in range(len(job.plan.cells))]
+    results = [row for job in jobs for row in result_rows(job, field=job.plan.cells[0].entrants[1].in_full)]
     regrets = [_regret_row(job) for job in jobs]
     stabilities = [_stability(group) for group in _by_players(jobs).values()]
     stability_rows = [_stability_row(stability) for stability in stabilities]
@@ -109,17 +105,13 @@ def _by_players(jobs: list[JobResult]) -> dict[int, list[JobResult]]:
     return {players: list(group) for players, group in groupby(jobs, key=lambda job: job.players)}
 
 
-def _field_in_full(job: JobResult) -> str:
-    return job.plan.cells[0].entrants[1].in_full
-
-
 def _field_label(job: JobResult) -> str:
-    return Contest.of(job).labels[job.labels(_Labels)["field"]]
+    return Contest.of(job).labels[job.plan.labels["field"]]
 
 
 def _regret(job: JobResult) -> Estimate:
     """Returns the most that one seat gains by leaving the field's way. Each end is a 95% bound."""
-    gains = job.candidates.gains_over(job.labels(_Labels)["field"]).values()
+    gains = job.candidates.gains_over(job.plan.labels["field"]).values()
     return Estimate(
         value=max(0.0, *(gain.value for gain in gains)),
         low=max(0.0, *(gain.low for gain in gains)),
@@ -141,13 +133,13 @@ def _regret_row(job: JobResult) -> Row:
 def _stability(jobs: list[JobResult]) -> _Stability:
     """Reads the jobs of one table size. An unfinished run may lack some of its fields."""
     labels = Contest.of(jobs[0]).labels
-    regrets = [_regret(job) for job in jobs]
-    stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.high == 0]
-    could_be_stable = [labels[cell] for cell, regret in enumerate(regrets) if regret.low == 0]
+    regrets = {_field_label(job): _regret(job) for job in jobs}
+    stable = [label for label, regret in regrets.items() if regret.high == 0]
+    could_be_stable = [label for label, regret in regrets.items() if regret.low == 0]
 
     cycle = []
     mixture = {}
-    measured_regrets = [regret.value for regret in regrets]
+    measured_regrets = [regret.value for regret in regrets.values()]
     if len(jobs) == len(labels) and min(measured_regrets) > 0:
         payoff = np.array([job.candidates.means for job in jobs]).T
         cycle = [labels[cell] for cell in best_reply_cycle(payoff, start=int(np.argmin(measured_regrets)))]

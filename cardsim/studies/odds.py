@@ -6,18 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.core.data import odds_of
-from cardsim.core.findings import Curve, Findings, LineChart, Panel, Row, Section, tidy_all
+from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.base import IsCancelled, Job
-from cardsim.runs.jobs.sums import sum_wins
 from cardsim.runs.plan import all_alike
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
-from cardsim.runs.tally import LENGTH_BINS, Tally
+from cardsim.runs.tally import LENGTH_BINS, Tally, exact
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import proportion, unbounded_mean
 from cardsim.stats.selection import bonferroni_z
+
+
+def play(setup: Setup, runner: Runner) -> None:
+    anyone = Matchup(setup.rules, [setup.reader.read(setup.game.usual_policy)])
+    runner.run([setup.job(HandsJob, "hands", [anyone], all_alike(setup.players))])
 
 
 class HandsJob(Job):
@@ -34,8 +38,7 @@ class HandsJob(Job):
         for _, batch in self.batches(start, stop):
             kinds = odds.dealt_kinds(self.plan.cells[0].rules, self.plan.players, batch.deal_keys)
             histogram[0] += np.bincount(kinds, minlength=LENGTH_BINS)
-        no_wins = sum_wins(np.zeros((0, 0), np.int32))
-        return Tally(stop - start, {**no_wins._asdict(), "lengths": histogram})
+        return Tally(stop - start, {"wins": exact([]), "cross": exact([]), "lengths": histogram})
 
 
 class _Kind(NamedTuple):
@@ -45,11 +48,6 @@ class _Kind(NamedTuple):
     hands: int  # of all that there are
     exact: float
     simulated: Estimate
-
-
-def play(setup: Setup, runner: Runner) -> None:
-    anyone = Matchup(setup.rules, [setup.reader.read(setup.game.usual_policy)])
-    runner.run([setup.job(HandsJob, "hands", [anyone], all_alike(setup.players))])
 
 
 def findings(run: StoredRun) -> Findings:
@@ -110,15 +108,6 @@ def _dealt_mean(job: JobResult) -> Estimate:
     return unbounded_mean(job.games, mean, variance=max(mean_square - mean**2, 0))
 
 
-def _shown_row(kind: _Kind) -> Row:
-    return {
-        "value": kind.value,
-        "possible hands": kind.hands,
-        "exact": f"{kind.exact:.3%}",
-        "simulated": kind.simulated,
-    }
-
-
 def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
     values = [kind.value for kind in kinds]
     curves = [
@@ -133,6 +122,9 @@ def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
             f"The simulated ones count the last player's hand in {deals:,} deals."
         ),
         chart=LineChart(measure, "share of hands", [Panel("", curves)]),
-        rows=[_shown_row(kind) for kind in kinds],
+        rows=[
+            {"value": value, "possible hands": hands, "exact": f"{share:.3%}", "simulated": simulated}
+            for value, hands, share, simulated in kinds
+        ],
         in_terminal=True,
     )

@@ -2,15 +2,22 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from cardsim.compiled.datatypes import Bytes, Ints, Longs
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.words import index
+from cardsim.core.batch import Batch
 from cardsim.core.builtin import mention
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
-from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.series import SeriesJob
+from cardsim.runs.jobs.base import IsCancelled, Job, seat_of
+from cardsim.runs.jobs.games import count_winners, share_among, stacked, sum_neighbours, sum_wins
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import LENGTH
+from cardsim.runs.tally import Tally
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.phrasing import SITTING_AFTER, with_caveats
 from cardsim.studies.shared.sections import Seated, identify, seated_at, sitting_after_sections
@@ -31,14 +38,90 @@ def play(setup: Setup, runner: Runner) -> None:
     runner.run([setup.job(SeriesJob, "series", [matchup], seating, lengths=[*shorter, longest])])
 
 
+class SeriesJob(Job):
+    """It has one cell, and its block is a whole series.
+
+    Each deal is played in every rotation. The opening seat moves on after each game, so the same games serve as one
+    series for each player who could open it.
+    """
+
+    kind = "series"
+
+    def compile(self) -> None:
+        self.play_batch(0, self.empty_batch())
+
+    def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
+        plan = self.plan
+        blocks = stop - start
+        first_deal = start * plan.series_length
+        points = np.zeros((plan.players, plan.players), np.int64)
+        series_won = np.zeros((blocks, len(plan.lengths), plan.seating.entrants), np.int32)
+        won_after = np.zeros_like(series_won)
+        for batch_start, batch in self.batches(first_deal, stop * plan.series_length):
+            if is_cancelled():
+                raise InterruptedError
+            self.play_batch(0, batch)
+            _score(batch, batch_start - first_deal, np.array(plan.lengths), points, series_won, won_after)
+
+        sums = sum_wins(series_won.reshape(blocks, -1).T)._asdict()
+        if plan.neighbours:
+            by_length = zip(series_won.swapaxes(0, 1), won_after.swapaxes(0, 1), strict=True)
+            sums |= stacked([sum_neighbours(plan.players, won, after) for won, after in by_length])
+        return Tally(blocks, sums)
+
+
+@kernel
+def _score(batch: Batch, deals_before: int, lengths: Longs, points: Longs, series_won: Ints, won_after: Ints) -> None:
+    """Scores a batch, which follows so many deals of the chunk.
+
+    `points[opener, player]` carries an unfinished series from batch to batch.
+    `series_won[block, length, entrant]` gets the wins, and `won_after` those of whoever sits after the entrant.
+    """
+    games, players = batch.places.shape
+    for deal in range(games // players):
+        block, games_before = divmod(deals_before + deal, lengths[-1])
+        first_game = deal * players
+        for opener in range(players):
+            rotation = (opener + games_before) % players
+            game = index(first_game + rotation)
+            share = share_among(count_winners(batch.places, game))
+            for player in range(players):
+                carried = points[opener, player] if games_before > 0 else 0
+                has_won = batch.places[game, seat_of(player, rotation, players)] == 1
+                points[opener, player] = carried + share * has_won
+
+        for number in range(len(lengths)):
+            if lengths[number] == games_before + 1:
+                for opener in range(players):
+                    _award_series(
+                        points[opener], batch.seating[first_game], series_won[block, number], won_after[block, number]
+                    )
+
+
+@inline
+def _award_series(points: Longs, entrants: Bytes, series_won: Ints, won_after: Ints) -> None:
+    """The players with most points share the series."""
+    most = 0
+    for player in range(len(points)):
+        most = max(most, points[player])
+    leaders = 0
+    for player in range(len(points)):
+        leaders += points[player] == most
+    for player in range(len(points)):
+        if points[player] == most:
+            series_won[entrants[player]] += share_among(leaders)
+            won_after[entrants[player - 1]] += share_among(leaders)
+
+
+# The findings
+
+
 def findings(run: StoredRun) -> Findings:
     [job] = run.stage("series")
     lengths = job.plan.lengths
     series_count = job.tally.blocks * job.plan.seating.games
     players = job.plan.cells[0].entrants
     chances = [_chances(job, entrant) for entrant in range(len(players))]
-    enough = _enough_games(chances[0])
-    too_few = _too_few_games(chances[0])
     rows = [
         {"length": length, **who, "chance": by_length[length]}
         for length in lengths
@@ -52,7 +135,7 @@ def findings(run: StoredRun) -> Findings:
     ]
     found = Findings(
         title="Who wins a series of games?",
-        headline=_headline(job, players[0], chances[0]),
+        headline=_headline(job, chances[0]),
         sections=[_chances_section(job, chances, series_count), *_sitting_after_sections(table, longest)],
         tables={"results": rows},
         json={
@@ -60,8 +143,8 @@ def findings(run: StoredRun) -> Findings:
             "games": job.games,
             "series": series_count,
             "length": longest,
-            "enough_games": enough,
-            "too_few_games": too_few,
+            "enough_games": _enough_games(chances[0]),
+            "too_few_games": _too_few_games(chances[0]),
             "entrants": tidy_all(entrants),
             "rows": tidy_all(rows),
         },
@@ -95,26 +178,18 @@ def _too_few_games(chances: dict[int, Estimate]) -> int:
     return max((length for length, chance in chances.items() if chance.high < _SURE), default=0)
 
 
-def _headline(job: JobResult, player: Player, chances: dict[int, Estimate]) -> str:
+def _headline(job: JobResult, chances: dict[int, Estimate]) -> str:
     longest = job.plan.lengths[-1]
-    who = mention(job.game, player, among=job.plan.cells[0].entrants, opens_sentence=True)
+    players = job.plan.cells[0].entrants
+    who = mention(job.game, players[0], among=players, opens_sentence=True)
+    enough = _enough_games(chances)
+    too_few = _too_few_games(chances)
     return join_sentences(
         f"{who} has a chance of {chances[longest]} to win a series of {counted(longest, 'game')}.",
         f"The chance in a single game is {chances[1]}." if longest > 1 else "",
         describe_fair_share(job.players),
-        _describe_length_needed(chances),
-    )
-
-
-def _describe_length_needed(chances: dict[int, Estimate]) -> str:
-    """Returns the sentences on how long a series must be for a 95% chance, if any that was played is long enough."""
-    enough = _enough_games(chances)
-    too_few = _too_few_games(chances)
-    if enough is None:
-        return ""
-    return join_sentences(
-        f"For a 95% chance, a series of {counted(enough, 'game')} is enough.",
-        f"A series of {too_few:,} is too short." if too_few else "",
+        f"For a 95% chance, a series of {counted(enough, 'game')} is enough." if enough else "",
+        f"A series of {too_few:,} is too short." if enough and too_few else "",
     )
 
 

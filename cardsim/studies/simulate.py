@@ -42,9 +42,13 @@ def findings(run: StoredRun) -> Findings:
     places = _place_rows(job)
     rates = job.rates()
 
-    sections = [_seats_section(job), _rates_section(job), _places_section(places)]
+    rate_rows = [{"figure": name.replace("_", " "), "value": rate} for name, rate in rates.items()]
+    rates_section = Section(name="rates", title="How the games went", rows=rate_rows, in_terminal=True)
+    sections = [_seats_section(job), rates_section, _places_section(places)]
     if len(entrants) > 1:
-        sections = [*_entrants_sections(job, table, entrants), *sections, *_settling_sections(job)]
+        shares = {each.player.label: partial(job.win_share, 0, entrant) for entrant, each in enumerate(table)}
+        settling = settling_sections(job, shares, GAMES_WON, job.par)
+        sections = [*_entrants_sections(job, table, entrants), *sections, *settling]
     found = Findings(
         title=f"A table of {job.players} players",
         headline=_describe_first_player(job, table[0]) if len(table) > 1 else _describe_seats(job, table[0]),
@@ -133,18 +137,7 @@ def _seats_section(job: JobResult) -> Section:
     return replace(seats_section([job], "over all games at this table"), rows=rows, in_terminal=True, is_folded=False)
 
 
-def _rates_section(job: JobResult) -> Section:
-    rows = [{"figure": name.replace("_", " "), "value": rate} for name, rate in job.rates().items()]
-    return Section(name="rates", title="How the games went", rows=rows, in_terminal=True)
-
-
 def _places_section(rows: list[Row]) -> Section:
     text = "Players who finish together share the better place."
     shown = with_headings(rows, share="how often")
     return Section(name="places", title="Finishing places", text=text, rows=shown, is_folded=True)
-
-
-def _settling_sections(job: JobResult) -> list[Section]:
-    entrants = job.plan.cells[0].entrants
-    shares = {player.label: partial(job.win_share, 0, entrant) for entrant, player in enumerate(entrants)}
-    return settling_sections(job, shares, GAMES_WON, job.par)

@@ -18,8 +18,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Pace
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.variants.figures import RuleSet
-from cardsim.studies.variants.ranking import Limit, Question, rank
+from cardsim.studies.variants.figures import Limit, Question, RuleSet, rank
 from cardsim.text.parsing import Bounds
 
 

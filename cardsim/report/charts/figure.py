@@ -3,14 +3,15 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
-from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking, Scorecard
+from cardsim.core.findings import Chart, HeatMap, LineChart, PrintedCard, Ranking, Scorecard
 from cardsim.report.charts.grids import draw_heat_map, draw_printed_card
 from cardsim.report.charts.line_chart import draw_line_chart
 from cardsim.report.charts.rows import draw_ranking, draw_scorecard
@@ -22,6 +23,15 @@ _KEY_CHARACTERS_PER_INCH = 10
 _LEFT_MARGIN = 0.008  # of the width
 # Without these, a file's bytes would depend on the day or on matplotlib's version.
 _NO_METADATA = {"png": {"Software": None}, "svg": {"Date": None}}
+
+# Each returns the height that its axes need.
+_DRAW_AXES: dict[type, Callable[[Figure, Any, float], float]] = {
+    LineChart: draw_line_chart,
+    Ranking: draw_ranking,
+    Scorecard: draw_scorecard,
+    HeatMap: draw_heat_map,
+    PrintedCard: draw_printed_card,
+}
 
 
 class _ShownFigure(Figure):
@@ -76,22 +86,9 @@ def as_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
 
 def _new_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
     figure = _ShownFigure(layout="constrained")
-    chart_height = _draw_chart(figure, chart, width)
+    chart_height = _DRAW_AXES[type(chart)](figure, chart, width)
     _frame(figure, title, caption, width, chart_height)
     return figure
-
-
-def _draw_chart(figure: Figure, chart: Chart, width: float) -> float:
-    """Draws the axes, and returns the height that they need."""
-    if isinstance(chart, LineChart):
-        return draw_line_chart(figure, chart, width)
-    if isinstance(chart, Ranking):
-        return draw_ranking(figure, chart, width)
-    if isinstance(chart, Scorecard):
-        return draw_scorecard(figure, chart, width)
-    if isinstance(chart, HeatMap):
-        return draw_heat_map(figure, chart, width)
-    return draw_printed_card(figure, chart, width)
 
 
 def _frame(figure: Figure, title: str, caption: str, width: float, chart_height: float) -> None:

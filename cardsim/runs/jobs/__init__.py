@@ -1,1 +1,1 @@
-"""The kinds of job. Each plays a range of blocks, and sums them up in its own way."""
+"""The kinds of job. Each plays a range of blocks, and sums them up in its own way. A study may have its own kind."""

@@ -1,27 +1,40 @@
-"""The usual job: every cell plays single games, and all figures are summed."""
+"""The usual job: every cell plays single games, and all figures are summed. `Tally` lists the sums.
 
+The job of a series uses the sums of wins too.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Ints, Longs
+from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
+from cardsim.core.game import Game
 from cardsim.runs.jobs.base import IsCancelled, Job
-from cardsim.runs.jobs.sums import (
-    count_winners,
-    count_wins_after,
-    length_bin,
-    share_among,
-    sum_neighbours,
-    sum_times,
-    sum_wins,
+from cardsim.runs.plan import Pace
+from cardsim.runs.tally import (
+    EXACT_LENGTHS,
+    LENGTH_BINS,
+    MILLISECONDS,
+    MOST_WINNERS,
+    STEPS_PER_DOUBLING,
+    WIN,
+    Columns,
+    Sums,
+    Tally,
+    WinSums,
+    columns_for,
+    exact,
 )
-from cardsim.runs.tally import LENGTH_BINS, Columns, Tally, WinSums, columns_for, exact
 
 # The history is kept after this many blocks, and after every doubling of it.
 _FIRST_MARK = 8
+# A lookup is quicker than a division.
+_SHARE_BY_WINNERS = (0, *(WIN // winners for winners in range(1, MOST_WINNERS + 1)))
 
 
 class _Counting(NamedTuple):
@@ -34,7 +47,7 @@ class _Counting(NamedTuple):
 
 
 class _CellSums(NamedTuple):
-    """One cell's sums over a batch. See `Tally`."""
+    """What compiled code sums of one cell's batch."""
 
     totals: Longs
     squares: Longs
@@ -56,68 +69,59 @@ class GamesJob(Job):
         return tally
 
     def _tally_batch(self, first_block: int, batch: Batch, is_cancelled: IsCancelled) -> Tally:
-        counting = self._counting()
-        blocks = len(batch.deal_keys) // counting.games_per_block
-        cells = []
-        wins_after = []
-        times = []
+        wins_by_cell = []
+        sums_by_cell = []
         for cell in range(len(self.plan.cells)):
             if is_cancelled():
                 raise InterruptedError
             self.play_batch(cell, batch)
-            cells.append(self._add_up(batch, blocks, counting))
-            if self.plan.neighbours:
-                wins_after.append(count_wins_after(batch, counting.games_per_block, self.plan.seating.entrants))
-            if self.plan.pace:
-                times.append(sum_times(self.game, batch, self.plan.pace, counting.games_per_block))
+            block_wins, sums = self._add_up(batch)
+            wins_by_cell.append(block_wins.T)
+            sums_by_cell.append(sums)
 
-        wins = np.concatenate([each.block_wins.T for each in cells])
-        sums = {
-            **sum_wins(wins)._asdict(),
-            "totals": exact([each.totals.tolist() for each in cells]),
-            "squares": exact([each.squares.tolist() for each in cells]),
-            "products": exact([each.products.tolist() for each in cells]),
-            "lengths": np.array([each.lengths for each in cells]),
-        }
-        if self.plan.neighbours:
-            sums |= sum_neighbours(self.plan.players, [each.block_wins for each in cells], wins_after)
-        if times:
-            sums |= {name: np.array([cell[name] for cell in times]) for name in times[0]}
-        return Tally(blocks, sums, _history(wins, first_block) if self.plan.history else {})
+        wins = np.concatenate(wins_by_cell)
+        history = _history(wins, first_block) if self.plan.history else {}
+        return Tally(wins.shape[1], sum_wins(wins)._asdict() | stacked(sums_by_cell), history)
 
-    def _counting(self) -> _Counting:
-        counters = self.game.counters
+    def _add_up(self, batch: Batch) -> tuple[Ints, Sums]:
+        """Returns a played batch's wins in each block, and its cell's row of the other sums."""
         seating = self.plan.seating
+        counters = self.game.counters
         ratios = [[counters.index(rate.counter), counters.index(rate.per)] for rate in self.game.ratios]
-        return _Counting(
+        counting = _Counting(
             games_per_block=seating.games,
             columns=columns_for(seating.entrants, seating.players, len(counters)),
             length_counter=counters.index(self.game.length_counter),
             ratios=np.array(ratios, np.int64).reshape(-1, 2),
         )
-
-    def _add_up(self, batch: Batch, blocks: int, counting: _Counting) -> _CellSums:
         width = counting.columns.end
-        sums = _CellSums(
+        cell = _CellSums(
             totals=np.zeros(width, np.int64),
             squares=np.zeros(width, np.int64),
-            products=np.zeros(len(counting.ratios), np.int64),
+            products=np.zeros(len(ratios), np.int64),
             lengths=np.zeros(LENGTH_BINS, np.int64),
-            block_wins=np.empty((blocks, self.plan.seating.entrants), np.int32),
+            block_wins=np.empty((len(batch.places) // seating.games, seating.entrants), np.int32),
         )
-        _add_blocks(batch, counting, sums, np.zeros(width, np.int64))
-        return sums
+        _add_blocks(batch, counting, cell, np.zeros(width, np.int64))
+
+        sums: Sums = {
+            "totals": exact(cell.totals),
+            "squares": exact(cell.squares),
+            "products": exact(cell.products),
+            "lengths": cell.lengths,
+        }
+        if self.plan.neighbours:
+            wins_after = np.zeros_like(cell.block_wins)
+            _add_wins_after(batch, seating.games, wins_after)
+            sums |= sum_neighbours(seating.players, cell.block_wins, wins_after)
+        if self.plan.pace:
+            sums |= _sum_times(self.game, batch, self.plan.pace, seating.games)
+        return cell.block_wins, sums
 
 
-def _history(wins: Ints, first_block: int) -> dict[int, WinSums]:
-    """Returns the batch's sums up to each mark that falls within it."""
-    history = {}
-    mark = _FIRST_MARK
-    while mark <= first_block + wins.shape[1]:
-        if mark > first_block:
-            history[mark] = sum_wins(wins[:, : mark - first_block])
-        mark *= 2
-    return history
+def stacked(sums_by_cell: Sequence[Sums]) -> Sums:
+    """Returns each kind of sum as one array, with a row for each cell."""
+    return {name: np.array([sums[name] for sums in sums_by_cell]) for name in sums_by_cell[0]}
 
 
 @kernel
@@ -159,3 +163,116 @@ def _add_game(batch: Batch, game: int, columns: Columns, figures: Longs) -> None
     figures[index(columns.shared_wins)] += winners > 1
     for counter in range(batch.counts.shape[1]):
         figures[index(columns.counts + counter)] += batch.counts[game, index(counter)]
+
+
+# Wins
+
+
+@inline
+def share_among(winners: int) -> int:
+    """Returns what each of so many winners gets of a win."""
+    return WIN if winners == 1 else _SHARE_BY_WINNERS[winners]
+
+
+@inline
+def count_winners(places: Bytes, game: int) -> int:
+    winners = 0
+    for seat in range(places.shape[1]):
+        winners += places[game, index(seat)] == 1
+    return winners
+
+
+def sum_wins(wins: Ints) -> WinSums:
+    """Sums wins over the blocks. `wins` has a row for each entrant of each cell, and a column for each block."""
+    totals = np.zeros(len(wins), np.int64)
+    cross = np.zeros((len(wins), len(wins)), np.int64)
+    _sum_rows_and_products(np.ascontiguousarray(wins), totals, cross)
+    return WinSums(exact(totals), exact(cross))
+
+
+@kernel
+def _sum_rows_and_products(wins: Ints, totals: Longs, cross: Longs) -> None:
+    rows, blocks = wins.shape
+    for a in range(rows):
+        total = 0
+        for block in each_wide_lane(blocks):
+            total += wins[a, block]
+        totals[a] = total
+        for b in range(a + 1):
+            product = 0
+            for block in each_wide_lane(blocks):
+                product += wide(wins[a, block]) * wide(wins[b, block])
+            cross[a, b] = product
+            cross[b, a] = product
+
+
+def _history(wins: Ints, first_block: int) -> dict[int, WinSums]:
+    """Returns the batch's sums up to each mark that falls within it."""
+    history = {}
+    mark = _FIRST_MARK
+    while mark <= first_block + wins.shape[1]:
+        if mark > first_block:
+            history[mark] = sum_wins(wins[:, : mark - first_block])
+        mark *= 2
+    return history
+
+
+# What it is worth to sit right after each entrant. docs/methods.md explains the figure.
+
+
+@kernel
+def _add_wins_after(batch: Batch, games_per_block: int, wins_after: Ints) -> None:
+    """Adds the wins of the seats that come right after each entrant, with a row for each block."""
+    games, players = batch.places.shape
+    for game in range(games):
+        share = share_among(count_winners(batch.places, game))
+        entrant_before = batch.seating[game, players - 1]
+        for seat in range(players):
+            wins_after[index(game // games_per_block), entrant_before] += share * (batch.places[game, seat] == 1)
+            entrant_before = batch.seating[game, seat]
+
+
+def sum_neighbours(players: int, wins: Ints, wins_after: Ints) -> Sums:
+    """Returns one cell's `after` and `after_squares`. Each array has a row per block, and a column per entrant."""
+    sums = sum_wins(((players - 1) * wins_after + wins).T)
+    return {"after": sums.wins, "after_squares": sums.cross.diagonal()}
+
+
+# Lengths, and how long the games would take at a real table
+
+
+@inline
+def length_bin(length: int) -> int:
+    """Returns the bin of the histogram that counts a game of this length. `tally` has the way back."""
+    if length < EXACT_LENGTHS:
+        return wide(length)
+    doublings = 0
+    while length >> doublings >= 2 * EXACT_LENGTHS:
+        doublings += 1
+    step = ((length >> doublings) - EXACT_LENGTHS) * STEPS_PER_DOUBLING // EXACT_LENGTHS
+    return min(EXACT_LENGTHS + STEPS_PER_DOUBLING * doublings + step, LENGTH_BINS - 1)
+
+
+def _sum_times(game: Game, batch: Batch, pace: Pace, games_per_block: int) -> Sums:
+    """Returns one cell's `times`, `time_squares` and `seconds`."""
+    lengths = _milliseconds(game, batch.counts, pace)
+    until_first_out = _milliseconds(game, batch.counts_at_first_out, pace) if game.players_go_out else lengths
+    times = np.array([lengths, lengths - until_first_out])  # WHOLE_GAMES and AFTER_FIRST_OUT
+    # Python's own integers, since the squares of long games would overflow.
+    by_block = times.reshape(2, len(lengths) // games_per_block, games_per_block).sum(axis=2).astype(object)
+    histogram = np.zeros(LENGTH_BINS, np.int64)
+    _count_lengths(lengths // MILLISECONDS, histogram)
+    return {"times": by_block.sum(axis=1), "time_squares": (by_block * by_block).sum(axis=1), "seconds": histogram}
+
+
+def _milliseconds(game: Game, counts: Ints, pace: Pace) -> Longs:
+    """Returns the time that each game's turns and deals take."""
+    turns = counts[:, game.counters.index(game.length_counter)].astype(np.int64)
+    deals = counts[:, game.counters.index(game.deal_counter)].astype(np.int64) if game.deal_counter else 1
+    return turns * round(pace.turn * MILLISECONDS) + deals * round(pace.deal * MILLISECONDS)
+
+
+@kernel
+def _count_lengths(lengths: Longs, histogram: Longs) -> None:
+    for game in range(len(lengths)):
+        histogram[index(length_bin(lengths[game]))] += 1

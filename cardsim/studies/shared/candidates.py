@@ -28,11 +28,6 @@ class StoredCandidate(TypedDict):
     policies: list[str]
 
 
-class _ContestLabels(TypedDict):
-    parameter: str
-    candidates: list[StoredCandidate]  # one per cell
-
-
 @dataclass(frozen=True)
 class Candidate:
     """The values asked for that play alike, each with its policy. The first is played for all."""
@@ -40,9 +35,9 @@ class Candidate:
     policies: list[Policy] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
 
-    def to_stored(self) -> StoredCandidate:
-        spellings = [each.spelling for each in self.policies]
-        return {"label": label_values(self.values), "values": self.values, "policies": spellings}
+
+def stored_candidate(values: list[Value], policies: list[str]) -> StoredCandidate:
+    return {"label": label_values(values), "values": values, "policies": policies}
 
 
 def label_values(values: list[Value]) -> str:
@@ -110,11 +105,11 @@ def contest_job(
     labels: Mapping[str, object] | None = None,
 ) -> GamesJob:
     """Returns a job with a cell for each candidate, which `Contest.of` reads. `labels` are stored with it too."""
-    stored = _ContestLabels(parameter=sweep.parameter, candidates=[each.to_stored() for each in sweep.candidates])
+    stored = [stored_candidate(each.values, [policy.spelling for policy in each.policies]) for each in sweep.candidates]
+    labels = {**(labels or {}), "parameter": sweep.parameter, "candidates": stored}
     policies = [candidate.policies[0] for candidate in sweep.candidates]
     rule_sets = [rules or setup.rules] * len(policies)
-    all_labels = {**(labels or {}), **stored}
-    return setup.against_field(stage, policies, players, field=field, rules=rule_sets, labels=all_labels)
+    return setup.against_field(stage, policies, players, field=field, rules=rule_sets, labels=labels)
 
 
 @dataclass(frozen=True)
@@ -127,7 +122,7 @@ class Contest:
 
     @classmethod
     def of(cls, job: JobResult) -> "Contest":
-        labels = job.labels(_ContestLabels)
+        labels = job.plan.labels
         return cls(job, labels["parameter"], dict(enumerate(labels["candidates"])))
 
     @property

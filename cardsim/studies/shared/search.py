@@ -9,7 +9,7 @@ parameters. So once they are tuned, the search looks again for a better habit.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 from cardsim.core.findings import Row, tidy
 from cardsim.core.policy import Policy
@@ -36,14 +36,6 @@ _FACTORS = {"pick": 2, "check": 8, "confirm": 4}
 Ranges = Mapping[str, Sequence[Value]]
 
 
-class _ConfirmLabels(TypedDict):
-    settings: dict[str, Value]
-
-
-class _CheckLabels(TypedDict):
-    habits: list[str]  # cell 0 plays with all of these, and each later cell plays without one
-
-
 @dataclass(frozen=True)
 class Search:
     setup: Setup
@@ -65,7 +57,7 @@ class Search:
             if len(tried_sets) == _MOST_ROUNDS:
                 break
             draft = self._with_better_habit(best, kept)
-        self._play("confirm", [best, baseline], stream=FRESH_STREAM, labels=_ConfirmLabels(settings=best.settings))
+        self._play("confirm", [best, baseline], stream=FRESH_STREAM, labels={"settings": best.settings})
 
     def _most_cells(self) -> int:
         """Returns the most that the search may play, in times the experiment's games."""
@@ -134,7 +126,7 @@ class Search:
         habits = self._habits_of(policy)
         while habits:
             policies = [policy, *map(policy.without, habits)]
-            worths = habit_worths(self._play("check", policies, stream="habits", labels=_CheckLabels(habits=habits)))
+            worths = habit_worths(self._play("check", policies, stream="habits", labels={"habits": habits}))
             habits = sorted(habits, key=lambda habit: -worths[habit].low)
             if worths[habits[-1]].low > 0:
                 break
@@ -151,8 +143,8 @@ def _is_clearly_beaten(job: JobResult, cell: int) -> bool:
 
 
 def habit_worths(check: JobResult) -> dict[str, Estimate]:
-    """Returns the points that the policy loses without each habit."""
-    habits = check.labels(_CheckLabels)["habits"]
+    """Returns the points that the policy loses without each habit. Each cell after the first lacks one of them."""
+    habits = check.plan.labels["habits"]
     return {habit: check.candidates.difference(0, cell) for cell, habit in enumerate(habits, 1)}
 
 
@@ -161,34 +153,17 @@ def last_trials(run: StoredRun) -> dict[str, Contest]:
     return {contest.parameter: contest for contest in map(Contest.of, run.stage("search"))}
 
 
-@dataclass(frozen=True)
 class Confirmation:
     """The winner of a search and its baseline, on the fresh deals."""
 
-    job: JobResult
-    field: str  # for tables
-
-    @property
-    def winner(self) -> str:
-        return self.job.plan.cells[0].policies[0]
-
-    @property
-    def baseline(self) -> str:
-        return self.job.plan.cells[1].policies[0]
-
-    @property
-    def settings(self) -> dict[str, Value]:
-        return self.job.labels(_ConfirmLabels)["settings"]
-
-    @property
-    def gain(self) -> Estimate:
-        return differences(self.job)[0, 1]
-
-    @property
-    def rows(self) -> list[Row]:
-        return [
-            {**candidate, "field": self.field, "games": self.job.games, "win_share": self.job.win_share(cell)}
-            for cell, candidate in enumerate(identify(candidates_of(self.job)))
+    def __init__(self, job: JobResult, field: str) -> None:
+        self.job = job
+        self.winner, self.baseline = (player.policy for player in candidates_of(job))
+        self.settings: dict[str, Value] = job.plan.labels["settings"]
+        self.gain = differences(job)[0, 1]
+        self.rows: list[Row] = [
+            {**candidate, "field": field, "games": job.games, "win_share": job.win_share(cell)}
+            for cell, candidate in enumerate(identify(candidates_of(job)))
         ]
 
     def as_json(self) -> dict[str, object]:

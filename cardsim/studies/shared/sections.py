@@ -28,12 +28,9 @@ _FIRST_MARK_SHOWN = 32
 
 def identify(players: Sequence[Player]) -> list[Row]:
     """Returns the columns that tell each player: `policy`, with `name` before it if any of them has one."""
-    with_name = any(player.name for player in players)
-    return [_columns_of(player, with_name) for player in players]
-
-
-def _columns_of(player: Player, with_name: bool) -> Row:
-    return {"name": player.name or None, "policy": player.policy} if with_name else {"policy": player.policy}
+    if any(player.name for player in players):
+        return [{"name": player.name or None, "policy": player.policy} for player in players]
+    return [{"policy": player.policy} for player in players]
 
 
 def candidates_of(job: JobResult) -> list[Player]:
@@ -41,18 +38,12 @@ def candidates_of(job: JobResult) -> list[Player]:
     return [cell.entrants[0] for cell in job.plan.cells]
 
 
-def result_row(job: JobResult, cell: int, field: str, policy: str | None = None) -> Row:
-    """Returns what a cell's policy wins against its field. `policy` names another one that plays alike."""
-    candidate = job.plan.cells[cell].entrants[0]
-    with_name = any(each.names and each.names[0] for each in job.plan.cells)
-    return {
-        "players": job.players,
-        **_columns_of(candidate, with_name),
-        "policy": policy or candidate.policy,
-        "field": field,
-        "games": job.games,
-        "win_share": job.win_share(cell),
-    }
+def result_rows(job: JobResult, field: str) -> list[Row]:
+    """Returns what each cell's policy wins against the field."""
+    return [
+        {"players": job.players, **candidate, "field": field, "games": job.games, "win_share": job.win_share(cell)}
+        for cell, candidate in enumerate(identify(candidates_of(job)))
+    ]
 
 
 def detail_rows(jobs: Sequence[JobResult], field: str) -> list[Row]:
@@ -179,7 +170,8 @@ def with_lineups(
     rows: list[Row] = [
         {
             "players": job.players,
-            **_columns_of(each.player, with_name=True),
+            "name": each.player.name or None,
+            "policy": each.player.policy,
             "seats": each.seats,
             "win_share": each.win_share,
             "sitting_after": each.sitting_after,

@@ -24,7 +24,7 @@ from cardsim.studies.shared.phrasing import (
 from cardsim.studies.shared.sections import (
     candidates_of,
     detail_rows,
-    result_row,
+    result_rows,
     seat_rows,
     seats_section,
     with_lineups,
@@ -70,9 +70,9 @@ def findings(run: StoredRun) -> Findings:
     best = [Best(contest, {}, fresh.get(contest.job.players)) for contest in contests]
     parameter = contests[0].parameter
     results = [
-        result_row(contest.job, cell, run.field_text, policy)
+        {**row, "policy": policy}
         for contest in contests
-        for cell, candidate in contest.candidates.items()
+        for row, candidate in zip(result_rows(contest.job, run.field_text), contest.candidates.values(), strict=True)
         for policy in candidate["policies"]
     ]
     found = Findings(

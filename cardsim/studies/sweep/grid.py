@@ -3,18 +3,20 @@
 All combinations meet the same deals. They form a grid, with a row for each value of the second.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, Unpack, cast
 
 from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import names_house_rule
 from cardsim.runs.job_result import JobResult
+from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.runner import Runner
-from cardsim.runs.setup import Setup
+from cardsim.runs.setup import PlanOptions, Setup
 from cardsim.stats import selection
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import (
@@ -24,6 +26,7 @@ from cardsim.studies.shared.candidates import (
     leader_among,
     names_parameter,
     read_varied,
+    stored_candidate,
 )
 from cardsim.studies.sweep.common import Best
 from cardsim.text.options import Value
@@ -42,10 +45,6 @@ class GridLabels(TypedDict):
     cells: list[list[int]]  # combinations that play alike share a cell
 
 
-class _PickLabels(TypedDict):
-    swept_cells: list[int]  # the cell of the sweep that each cell plays again
-
-
 class _Combination(NamedTuple):
     policy: Policy
     rules: Rules
@@ -60,23 +59,16 @@ def play_grid(setup: Setup, runner: Runner) -> None:
     sizes = setup.experiment.players
     runner.check_size(setup.games * len(sizes) * (len(cells) + len(labels["second_values"])))
 
-    policies = [cell.policy for cell in cells]
-    rules = [cell.rules for cell in cells]
-    swept = runner.run([setup.against_field("sweep", policies, size, rules=rules, labels=labels) for size in sizes])
+    def job(stage: str, played: Sequence[int], players: int, **options: Unpack[PlanOptions]) -> GamesJob:
+        policies = [cells[cell].policy for cell in played]
+        return setup.against_field(stage, policies, players, rules=[cells[cell].rules for cell in played], **options)
+
+    swept = runner.run([job("sweep", range(len(cells)), players, labels=labels) for players in sizes])
 
     pick_jobs = []
-    for job in swept:
-        picks = list(dict.fromkeys(leader_among(job, row) for row in labels["cells"]))
-        pick_jobs.append(
-            setup.against_field(
-                "confirm",
-                [policies[cell] for cell in picks],
-                job.players,
-                rules=[rules[cell] for cell in picks],
-                stream=FRESH_STREAM,
-                labels=_PickLabels(swept_cells=picks),
-            )
-        )
+    for result in swept:
+        picks = list(dict.fromkeys(leader_among(result, row) for row in labels["cells"]))
+        pick_jobs.append(job("confirm", picks, result.players, stream=FRESH_STREAM, labels={"swept_cells": picks}))
     runner.run(pick_jobs)
 
 
@@ -148,7 +140,7 @@ class SweptGrid:
 
     @property
     def labels(self) -> GridLabels:
-        return self.job.labels(GridLabels)
+        return cast(GridLabels, self.job.plan.labels)
 
     @cached_property
     def best(self) -> list[Best]:
@@ -175,7 +167,7 @@ class SweptGrid:
         given = {self.labels["second"]: self.labels["second_values"][row]}
         if self.fresh_job is None:
             return Best(contest, given, None)
-        fresh_cell = self.fresh_job.labels(_PickLabels)["swept_cells"].index(contest.leader)
+        fresh_cell = self.fresh_job.plan.labels["swept_cells"].index(contest.leader)
         return Best(contest, given, (self.fresh_job, fresh_cell))
 
     def _candidates_in_row(self, row: int) -> dict[int, StoredCandidate]:
@@ -186,7 +178,7 @@ class SweptGrid:
             columns = [column for column, each in enumerate(labels["cells"][row]) if each == cell]
             values = [labels["first_values"][column] for column in columns]
             policies = [labels["policies"][row][column] for column in columns]
-            candidates[cell] = StoredCandidate(label=label_values(values), values=values, policies=policies)
+            candidates[cell] = stored_candidate(values, policies)
         return candidates
 
     def _effect(self, parameter: str, values: list[Value], grid: selection.Grid) -> Effect:

@@ -7,7 +7,7 @@ from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import in_one_form
 from cardsim.studies.shared.candidates import describe_briefly
 from cardsim.studies.shared.phrasing import GAMES_WON, describe_opponents, describe_sizes, with_caveats
-from cardsim.studies.shared.sections import candidates_of, result_row, with_lineups
+from cardsim.studies.shared.sections import candidates_of, result_rows, with_lineups
 from cardsim.studies.sweep.common import Best, as_columns, best_section, by_players_sections, spread_evenly
 from cardsim.studies.sweep.grid import Effect, SweptGrid
 from cardsim.text.options import Value
@@ -15,6 +15,7 @@ from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences, spell_value
 
 _MOST_CURVES = 7
 _MOST_PICKS_IN_HEADLINE = 4
+_DEPENDS_IN_WORDS = {True: "yes", False: "not clearly", None: None}
 
 
 def two_way_findings(run: StoredRun) -> Findings:
@@ -58,8 +59,9 @@ def two_way_findings(run: StoredRun) -> Findings:
 def _results(grid: SweptGrid, field: str) -> list[tuple[Row, dict[str, Value]]]:
     """Returns each combination's row, and its settings."""
     labels = grid.labels
+    by_cell = result_rows(grid.job, field)
     return [
-        (result_row(grid.job, cell, field, policy), {labels["first"]: value, labels["second"]: given})
+        ({**by_cell[cell], "policy": policy}, {labels["first"]: value, labels["second"]: given})
         for given, cells, policies in zip(labels["second_values"], labels["cells"], labels["policies"], strict=True)
         for value, cell, policy in zip(labels["first_values"], cells, policies, strict=True)
     ]
@@ -93,7 +95,7 @@ def _given(best: Best) -> str:
 def _headline(grids: list[SweptGrid]) -> str:
     second_depends_on_first = any(grid.effects[1].best_depends_on_other for grid in grids)
     return join_sentences(
-        _what_wins_most(grids),
+        "" if grids[0].labels["second_is_rule"] else _what_wins_most(grids),  # a player does not choose the rules
         _dependence(grids, 0),
         _best_for_each(grids[0]) if len(grids) == 1 else "",
         _dependence(grids, 1) if second_depends_on_first else "",
@@ -103,15 +105,12 @@ def _headline(grids: list[SweptGrid]) -> str:
 
 
 def _what_wins_most(grids: list[SweptGrid]) -> str:
-    """Returns nothing if the second is a house rule, since a player does not choose that."""
-    if grids[0].labels["second_is_rule"]:
-        return ""
-    return _by_size({grid.players: f"the combination that won most is {_leading_settings(grid)}" for grid in grids})
-
-
-def _leading_settings(grid: SweptGrid) -> str:
-    best = _leader(grid)
-    return f"{grid.labels['first']}={best.pick['label']} and {_given(best)}"
+    clauses = {}
+    for grid in grids:
+        best = _leader(grid)
+        settings = f"{grid.labels['first']}={best.pick['label']} and {_given(best)}"
+        clauses[grid.players] = f"the combination that won most is {settings}"
+    return _by_size(clauses)
 
 
 def _best_for_each(grid: SweptGrid) -> str:
@@ -202,11 +201,6 @@ def _win_share_section(grids: list[SweptGrid]) -> Section:
 
 
 def _effects_section(grids: list[SweptGrid]) -> Section:
-    def dependence(effect: Effect) -> str | None:
-        if effect.best_depends_on_other is None:
-            return None
-        return "yes" if effect.best_depends_on_other else "not clearly"
-
     def highest_cost(effect: Effect) -> str | None:
         return None if effect.costs_at_most is None else f"{100 * effect.costs_at_most:.2f}"
 
@@ -215,7 +209,7 @@ def _effects_section(grids: list[SweptGrid]) -> Section:
             "players": grid.players,
             "setting": effect.parameter,
             f"worst to best ({PERCENTAGE_POINTS})": effect.spread,
-            "best value depends on the other": dependence(effect),
+            "best value depends on the other": _DEPENDS_IN_WORDS[effect.best_depends_on_other],
             "best all-round value": effect.all_round_value,
             f"it costs at most ({PERCENTAGE_POINTS})": highest_cost(effect),
         }

@@ -1,7 +1,7 @@
 """Sets house rules side by side, and ranks them: by skill, seat fairness, length, or any other of their figures.
 
 Each table size has three stages. In "field" the field plays itself, in "skill" a better policy meets the field,
-and "best" is the game's usual sweep.
+and "best" is the game's usual sweep. A job's label "rules" names its rule set, or in "skill" that of each cell.
 """
 
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from cardsim.core.findings import Findings, Row, tidy_all
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+from cardsim.runs.job_result import JobResult
 from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import Pace
 from cardsim.runs.runner import Runner
@@ -21,20 +22,20 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import LIMITS, RANK_BY, SECONDS_PER_DEAL, SECONDS_PER_TURN
 from cardsim.studies.shared.candidates import Contest, contest_job, describe_all, read_varied, usual_sweep
 from cardsim.studies.shared.phrasing import describe_field_alone, with_caveats
-from cardsim.studies.shared.sections import candidates_of, result_row, with_lineups
+from cardsim.studies.shared.sections import candidates_of, result_rows, with_lineups
 from cardsim.studies.variants.figures import (
     MINUTES,
     SEAT_GAP,
     SKILL,
     TIMES,
     WAITING,
+    RuleRanking,
     RuleSet,
-    RulesLabels,
-    SkillLabels,
+    rank,
+    read_question,
     read_rule_sets,
     varied_rules,
 )
-from cardsim.studies.variants.ranking import RuleRanking, rank, read_question
 from cardsim.studies.variants.sections import (
     MOST_SIDE_BY_SIDE,
     best_section,
@@ -69,9 +70,7 @@ def _rule_sets(setup: Setup, better: Policy) -> dict[str, Rules]:
         )
     if experiment.vary:
         return _combinations(setup, better)
-    rule_sets: dict[str, Rules] = {
-        _label(setup.game, rules): rules for rules in (setup.rules, dict(experiment.against))
-    }
+    rule_sets: dict[str, Rules] = {_label(setup.game, rules): rules for rules in (setup.rules, experiment.against)}
     _check_count(len(rule_sets))
     return rule_sets
 
@@ -107,11 +106,11 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
     pace = Pace(setup.experiment.value_of(SECONDS_PER_TURN), setup.experiment.value_of(SECONDS_PER_DEAL))
     # Each rule set has its own deals, so that the differences in these figures are between independent samples.
     jobs = [
-        setup.field_alone(players, rules, stream=f"set {number}", labels=RulesLabels(rules=label), pace=pace)
+        setup.field_alone(players, rules, stream=f"set {number}", labels={"rules": label}, pace=pace)
         for number, (label, rules) in enumerate(rule_sets.items())
     ]
 
-    skill_labels = SkillLabels(rules=list(rule_sets))
+    skill_labels = {"rules": list(rule_sets)}
     all_rules = list(rule_sets.values())
     jobs.append(setup.against_field("skill", [better] * len(all_rules), players, rules=all_rules, labels=skill_labels))
 
@@ -120,7 +119,7 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
     simple_policy = setup.reader.read(setup.game.usual_sweep.policy)
     for label, rules in rule_sets.items():
         sweep = usual_sweep(setup, simple_policy, rules)
-        jobs.append(contest_job(setup, "best", sweep, players, rules=rules, labels=RulesLabels(rules=label)))
+        jobs.append(contest_job(setup, "best", sweep, players, rules=rules, labels={"rules": label}))
     return jobs
 
 
@@ -135,7 +134,7 @@ def findings(run: StoredRun) -> Findings:
     ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
     better = mention(run.game, candidates_of(skill_jobs[0])[0]) if skill_jobs else "the better policy"
-    best = _best_rows(run)
+    best = [_best_row(job) for job in best_jobs]
 
     sections = ranking_sections(run, ranking, better) if ranking else []
     shows_details = not _asks_for_ranking(run) and len(rule_sets) <= MOST_SIDE_BY_SIDE
@@ -146,7 +145,11 @@ def findings(run: StoredRun) -> Findings:
         labels_shown = [row.rule_set.label for row in ranking.shown]
         sections.append(best_section(best_jobs, best, labels_shown, shows_details))
 
-    results = _result_rows(run)
+    results: list[Row] = [
+        {**row, "rules": label}
+        for job in skill_jobs
+        for row, label in zip(result_rows(job, run.field_text), job.plan.labels["rules"], strict=True)
+    ]
     tables = {
         "figures": _figure_rows(rule_sets, lambda name: name not in (SKILL, *TIMES)),
         "times": _figure_rows(rule_sets, lambda name: name in TIMES),
@@ -164,7 +167,7 @@ def findings(run: StoredRun) -> Findings:
         title=title,
         headline=headline,
         sections=sections,
-        varied_rules=varied_rules(run) or _rules_changed_by_against(run),
+        varied_rules=varied_rules(run) or list(run.experiment.changed_by_against),
         tables={"results": results, **tables},
         json={
             "rows": _with_settings(results, rule_sets),
@@ -178,10 +181,6 @@ def findings(run: StoredRun) -> Findings:
     return with_caveats(found, run, [player for job in best_jobs for player in candidates_of(job)])
 
 
-def _rules_changed_by_against(run: StoredRun) -> list[str]:
-    return [name for name, value in run.experiment.against if (name, value) not in run.experiment.rules]
-
-
 def _asks_for_ranking(run: StoredRun) -> bool:
     """Tells whether the headline should name the first rule set. Otherwise it tells what one change does."""
     experiment = run.experiment
@@ -191,23 +190,9 @@ def _asks_for_ranking(run: StoredRun) -> bool:
 # The tables
 
 
-def _result_rows(run: StoredRun) -> list[Row]:
-    return [
-        {**result_row(job, cell, run.field_text), "rules": label}
-        for job in run.stage("skill")
-        for cell, label in enumerate(job.labels(SkillLabels)["rules"])
-    ]
-
-
-def _best_rows(run: StoredRun) -> list[Row]:
-    return [
-        {
-            "players": job.players,
-            "rules": job.labels(RulesLabels)["rules"],
-            "could_be_best": describe_all(Contest.of(job).contenders),
-        }
-        for job in run.stage("best")
-    ]
+def _best_row(job: JobResult) -> Row:
+    contenders = describe_all(Contest.of(job).contenders)
+    return {"players": job.players, "rules": job.plan.labels["rules"], "could_be_best": contenders}
 
 
 def _figure_rows(rule_sets: list[RuleSet], is_wanted: Callable[[str], bool]) -> list[Row]:

@@ -29,12 +29,12 @@ from cardsim.studies.variants.figures import (
     SKILL_WINS,
     WAITING,
     Figures,
+    Ranked,
+    RuleRanking,
     RuleSet,
-    RulesLabels,
     is_mean,
     words_of,
 )
-from cardsim.studies.variants.ranking import Ranked, RuleRanking
 from cardsim.text.wording import fair_share, join_sentences, spell_value
 
 _CLOSE_CALL = "Whether it stays within your limits is a close call. More --games may settle that."
@@ -348,7 +348,7 @@ def best_section(best_jobs: list[JobResult], rows: list[Row], labels_shown: list
     parameter = Contest.of(best_jobs[0]).parameter
     players = best_jobs[-1].players
     opponents = describe_opponents(best_jobs[0])
-    jobs = {job.labels(RulesLabels)["rules"]: job for job in best_jobs if job.players == players}
+    jobs = {job.plan.labels["rules"]: job for job in best_jobs if job.players == players}
     panels = [
         Panel(label, [Contest.of(jobs[label]).curve()], par=1 / players) for label in labels_shown if label in jobs
     ]
