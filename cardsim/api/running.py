@@ -15,7 +15,7 @@ from cardsim.core.findings import Findings
 from cardsim.core.game import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.experiment_reader import read_experiment, read_file_with_typed_ranges, typed_ranges
+from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
 from cardsim.runs.export import check_exports, export_decisions, export_games
 from cardsim.runs.options import ExportingOptions, RunOptions
 from cardsim.runs.runner import Runner
@@ -43,7 +43,7 @@ def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
     reader = PolicyReader(find_game(game))
     policies, field = reader.name_objects(keys.get("policies"), keys.get("field"))
     experiment = read_experiment({"study": study, "game": game, **keys, "policies": policies, "field": field})
-    return Setup(experiment, reader, typed_ranges({"vary": keys.get("vary")}))
+    return Setup(experiment, reader)
 
 
 def run_study(name: str, game: str, options: Mapping[str, object], policies: object = None) -> Result:
@@ -57,9 +57,9 @@ def run_study(name: str, game: str, options: Mapping[str, object], policies: obj
 def run_file(file: Path, options: Mapping[str, object]) -> Result:
     """Runs the study in an experiment file. Bots are looked for beside the file first."""
     given = read_keys(options, ExportingOptions.__annotations__, "call of run")
-    experiment, ranges = read_file_with_typed_ranges(file)
+    experiment = read_experiment_file(file)
     reader = PolicyReader(find_game(experiment.game), file.parent)
-    return _run(Setup(experiment, reader, ranges), cast(ExportingOptions, given))
+    return _run(Setup(experiment, reader), cast(ExportingOptions, given))
 
 
 def _run(setup: Setup, options: ExportingOptions) -> Result:

@@ -1,5 +1,6 @@
 """What to run, as plain and validated data. Flags, files and Python calls all become an `Experiment`."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar, cast
@@ -23,6 +24,8 @@ RangePairs = tuple[tuple[str, tuple[Value, ...]], ...]
 
 ValueT = TypeVar("ValueT")
 
+_NO_KEYS = ("own", "typed_ranges")
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -45,6 +48,8 @@ class Experiment:
     vary: RangePairs
     against: Rules  # the whole of the other rule set, or empty
     own: Mapping[OwnFlag[Any], object]
+    # The text of each range to vary, for the note on a comma that may be a decimal one. It is not stored.
+    typed_ranges: Mapping[str, str] = dataclasses.field(compare=False)
 
     def value_of(self, flag: OwnFlag[ValueT]) -> ValueT:
         return cast(ValueT, self.own[flag])
@@ -71,7 +76,7 @@ class Experiment:
     def as_keys(self) -> dict[str, object]:
         """Returns the keys that `read_experiment` turns into this experiment again."""
         keys: dict[str, Any] = {"format": FORMAT}
-        keys |= {field.name: getattr(self, field.name) for field in fields(self) if field.name != "own"}
+        keys |= {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _NO_KEYS}
         keys |= {flag.key: value for flag, value in self.own.items()}
         if len(self.field) == 1:
             keys["field"] = self.field[0]

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules, find_game
 from cardsim.errors import InputError, quoted
-from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, RangePairs, names_house_rule
+from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, names_house_rule
 from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
 from cardsim.text.files import read_text_file
@@ -58,7 +59,8 @@ def read_experiment(given: _Keys) -> Experiment:
 
     game = find_game(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
-    vary = _read_vary(keys.get("vary", {}))
+    ranges = _ranges_by_name(keys.get("vary", {}))
+    vary = tuple((name, _read_values_to_try(typed, name)) for name, typed in ranges.items())
     if study.name == "sweep" and vary and all(names_house_rule(name, rules) for name, _ in vary):
         study = find_study("variants")
 
@@ -81,6 +83,7 @@ def read_experiment(given: _Keys) -> Experiment:
         vary=vary,
         against=_read_against(keys["against"], game, rules) if keys.get("against") else {},
         own={flag: _read_own(keys, flag) for flag in study.flags.values() if isinstance(flag, OwnFlag)},
+        typed_ranges={name: typed for name, typed in ranges.items() if isinstance(typed, str)},
     )
 
 
@@ -146,12 +149,6 @@ def _read_field(given: object) -> tuple[str, ...]:
     return () if policies == ("",) else policies
 
 
-def typed_ranges(given: _Keys) -> dict[str, str]:
-    """Returns each range to vary that was given as text, by its name."""
-    ranges = _ranges_by_name(_fold_keys(given).get("vary", {}))
-    return {name: typed for name, typed in ranges.items() if isinstance(typed, str)}
-
-
 def _ranges_by_name(given: object) -> dict[str, object]:
     ranges: dict[str, object] = {}
     for name, value in read_settings(given, "range to vary").items():
@@ -163,12 +160,8 @@ def _ranges_by_name(given: object) -> dict[str, object]:
     return ranges
 
 
-def _read_vary(given: object) -> RangePairs:
-    pairs = []
-    for name, typed_range in _ranges_by_name(given).items():
-        values = [_read_value_to_try(value) for value in read_range(typed_range, name)]
-        pairs.append((name, tuple(dict.fromkeys(values))))
-    return tuple(pairs)
+def _read_values_to_try(given: object, name: str) -> tuple[Value, ...]:
+    return tuple(dict.fromkeys(map(_read_value_to_try, read_range(given, name))))
 
 
 def _read_value_to_try(given: object) -> Value:
@@ -225,19 +218,14 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
 
 
 def read_experiment_file(path: Path) -> Experiment:
-    experiment, _ = read_file_with_typed_ranges(path)
-    return experiment
-
-
-def read_file_with_typed_ranges(path: Path) -> tuple[Experiment, dict[str, str]]:
-    """Returns a file's experiment, and its ranges as they were typed. Lists such as [30,5] are among those."""
     text, keys = _read_toml(path)
     try:
         experiment = read_experiment(keys)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    # A list such as [30,5] may be a decimal too.
     lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
-    return experiment, lists | typed_ranges(keys)
+    return replace(experiment, typed_ranges={**lists, **experiment.typed_ranges})
 
 
 def _read_toml(path: Path) -> tuple[str, _Keys]:

@@ -39,7 +39,6 @@ class PlanOptions(TypedDict, total=False):
 class Setup:
     experiment: Experiment
     reader: PolicyReader
-    typed_ranges: Mapping[str, str]  # the text of each --vary, where it came as text
 
     def __post_init__(self) -> None:
         self.reader.refuse_repeated_names([*self.experiment.policies, *self.experiment.field])

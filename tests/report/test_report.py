@@ -86,11 +86,13 @@ def test_the_report_is_drawn_again_from_the_statistics_alone(report, monkeypatch
     assert Path("copy/index.html").read_bytes() == (report.folder / "index.html").read_bytes()
 
 
-def test_a_users_text_stays_text_and_reports_run_no_bot():
+def test_a_users_text_stays_text_and_reports_run_no_bot(monkeypatch):
     # Parts of this name mean something to a spreadsheet, to HTML, to matplotlib and to Markdown.
     file_name = "=<b>$\\oops$ & [x](y).py"
     Path(file_name).write_text("def decide(view, mode='python'):\n    return view.best_swap\n")
-    cardsim.simulate("trettien", f"{file_name}:decide", field="random", games=8, out="out", export="games.csv")
+    with monkeypatch.context() as patch:
+        patch.setattr("cardsim.report.page.report_files", lambda *arguments: {})  # the report is drawn below
+        cardsim.simulate("trettien", f"{file_name}:decide", field="random", games=8, out="out", export="games.csv")
     Path(file_name).write_text("raise RuntimeError\n")
     cardsim.load("out", redraw_report=True)
 

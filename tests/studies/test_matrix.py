@@ -1,5 +1,7 @@
 """The study of every candidate against every field."""
 
+from dataclasses import replace
+
 import cardsim
 
 
@@ -15,3 +17,12 @@ def test_the_matrix_finds_the_stable_threshold_and_the_regret_of_each_field():
     assert regret_with_two["24"]["high"] == 0
     unstable = regret_with_two["28"]
     assert 0 < unstable["low"] < unstable["regret"] < unstable["high"]
+
+
+def test_a_stopped_run_that_lacks_a_field_names_the_right_one_as_stable():
+    """A resumed run can have the games of a later field before those of an earlier one."""
+    whole = cardsim.matrix("trettien", vary={"knock": [21, 30, 24]}, players=2, games=20_000)._run
+    at_21, _, at_24 = whole.jobs
+    [stability] = cardsim.Result(replace(whole, jobs=[at_21, at_24], finished=False)).as_json()["stability"]
+    assert "24" in stability["could_be_stable"]
+    assert "30" not in stability["could_be_stable"]

@@ -226,7 +226,7 @@ def _note_other_meaning(setup: Setup, policy: Policy, name: str, kind: Kind) -> 
 
 
 def _note_decimal_comma(setup: Setup, name: str, option: Option, values: tuple[Value, ...]) -> None:
-    typed = setup.typed_ranges.get(name, "")
+    typed = setup.experiment.typed_ranges.get(name, "")
     decimal = possible_decimal(typed)
     if decimal and option.takes_decimals:
         as_read = listed(values) if len(values) <= _MOST_VALUES_IN_A_NOTE else f"{len(values)} values"
