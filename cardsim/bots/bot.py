@@ -72,7 +72,6 @@ class Bot(BotFamily):
         sources = Sources(self._own_code, file.source, self._function, file.helpers)
         self.users_modules = list(sources.users_modules.values())
         self.has_file_open_for_writing = sources.has_file_open_for_writing
-        self.unreadable = sources.unreadable
         self._checked_copies = self._check_numba_functions(sources)
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._package = package_of(unwrapped(self._function))
@@ -82,7 +81,10 @@ class Bot(BotFamily):
         digests = [sources.digest, self._late_imports.digest, *map(digest_as_imported, packages)]
         # It covers all of the bot that can be read: its file, its code and data, and the files of what it imports.
         self.digest = hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
-        self.fingerprint = f"bot@{self.digest}{sources.salt}"
+        # A worker that loads the same bot has imported none of these, so they stay out of the digest.
+        shared = Sources(self._own_code, *self._late_imports.shared_modules)
+        self.unreadable = sources.unreadable or shared.unreadable
+        self.fingerprint = f"bot@{self.digest}{shared.digest[:16]}{sources.salt or shared.salt}"
 
     def _check_numba_functions(self, sources: Sources) -> CheckedCopies:
         reached = Sources(self._own_code, *sources.numba_functions)

@@ -13,10 +13,8 @@ from types import CodeType, ModuleType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from cardsim.bots.own_code import STANDARD_PACKAGES, imports_in, is_users_file, names_in, places_of, with_inner_code
+from cardsim.bots.own_code import STANDARD_PACKAGES, is_users_file, packages_imported_by, places_of
 from cardsim.text.wording import note
-
-_IMPORTS_BY_TEXT = {"import_module", "__import__"}
 
 # All threads share `sys.modules`.
 _modules_lock = threading.RLock()
@@ -115,6 +113,11 @@ class LateImports(MetaPathFinder, Loader):
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_modules": {}, "_is_needed": True}
 
+    @property
+    def shared_modules(self) -> list[ModuleType]:
+        """Those that the user's program has imported itself. They may no longer hold what their files say."""
+        return [sys.modules[name] for name in sorted(self._files) if self._is_shared(name)]
+
     def importable(self) -> AbstractContextManager[None]:
         """Lets the modules be imported for a while."""
         return self._in_sys_modules() if self._files and self._is_needed else nullcontext()
@@ -167,15 +170,6 @@ def _users_places(package: str, folder: Path | None) -> list[Path]:
 
 def _is_users_python(place: Path) -> bool:
     return is_users_file(str(place)) and (place.is_dir() or place.suffix == ".py")
-
-
-def packages_imported_by(code: CodeType) -> set[str]:
-    """Returns the top-level names that it imports. Beside `import_module`, any text may be such a name."""
-    modules = imports_in(code)
-    if _IMPORTS_BY_TEXT.intersection(names_in(code)):
-        modules += [text for each in with_inner_code(code) for text in each.co_consts if isinstance(text, str)]
-    packages = {module.partition(".")[0] for module in modules}
-    return {package for package in packages if package.isidentifier()}
 
 
 def _imported_by(files: Iterable[_ModuleFile]) -> set[str]:

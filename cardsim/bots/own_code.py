@@ -24,6 +24,7 @@ STANDARD_PACKAGES = {
     *sys.stdlib_module_names,
     *("__main__", "cardsim", "cloudpickle", "llvmlite", "numba", "numpy", "pandas", "scipy"),
 }
+_IMPORTS_BY_TEXT = {"import_module", "__import__"}
 
 
 @dataclass(frozen=True)
@@ -103,25 +104,38 @@ def places_of(package: str) -> tuple[Path, ...]:
 
 def names_in(code: CodeType) -> list[str]:
     """Returns the global names and the attributes."""
-    return [name for each in with_inner_code(code) for name in each.co_names]
+    return [name for each in _with_inner_code(code) for name in each.co_names]
 
 
 def global_names_in(code: CodeType) -> list[str]:
-    return _names_after({"LOAD_GLOBAL", "LOAD_NAME"}, code)
+    return [step.argval for step in _steps_in(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
 
 
 def imports_in(code: CodeType) -> list[str]:
-    """Returns the modules that it imports. That of `from . import x` has an empty name."""
-    return _names_after({"IMPORT_NAME"}, code)
+    """Returns the modules that it imports. The name of a relative one starts with a dot."""
+    steps = _steps_in(code)
+    # Two steps before an import, Python loads the number of its dots.
+    pairs = zip(steps, steps[2:], strict=False)
+    return ["." * dots.argval + step.argval for dots, step in pairs if step.opname == "IMPORT_NAME"]
 
 
-def _names_after(operations: set[str], code: CodeType) -> list[str]:
-    instructions = (instruction for each in with_inner_code(code) for instruction in dis.get_instructions(each))
-    return [instruction.argval for instruction in instructions if instruction.opname in operations]
+def packages_imported_by(code: CodeType, own_package: str = "") -> set[str]:
+    """Returns the top-level names that it imports. Beside `import_module`, any text may be such a name."""
+    modules = imports_in(code)
+    if _IMPORTS_BY_TEXT.intersection(names_in(code)):
+        modules += [text for each in _with_inner_code(code) for text in each.co_consts if isinstance(text, str)]
+    absolute = [own_package if module.startswith(".") else module for module in modules]
+    packages = {module.partition(".")[0] for module in absolute}
+    return {package for package in packages if package.isidentifier()}
 
 
-def with_inner_code(code: CodeType) -> Iterator[CodeType]:
+def _steps_in(code: CodeType) -> list[dis.Instruction]:
+    steps = (step for each in _with_inner_code(code) for step in dis.get_instructions(each))
+    return [step for step in steps if step.opname != "EXTENDED_ARG"]
+
+
+def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from with_inner_code(constant)
+            yield from _with_inner_code(constant)

@@ -1,7 +1,8 @@
 """Tells whether a bot has changed.
 
 A bot is its own code and every value that this code can reach, as pickle sees them. A library's code counts only by
-its name. A bot that holds something which pickle cannot read is taken to have changed.
+its name, but its values count if the bot names them. A bot that holds something which pickle cannot read is taken to
+have changed.
 """
 
 import builtins
@@ -12,19 +13,22 @@ import re
 import sys
 import threading
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
 import cloudpickle
 
-from cardsim.bots.imports import packages_imported_by
-from cardsim.bots.own_code import USERS_CODE, OwnCode, global_names_in, imports_in, package_of
+from cardsim.bots.own_code import USERS_CODE, OwnCode, global_names_in, is_users_file, names_in, packages_imported_by
 from cardsim.compiled.checked_copies import is_numba_function, is_numba_object, parts_of_numba_object
 
 _PROTOCOL = 5
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
-_PICKLING_METHODS = ("__getstate__", "__reduce__", "__reduce_ex__")
+_WAYS_TO_ANY_GLOBAL = {"globals", "eval", "exec"}
+# Their values, such as the environment and the command line, differ from run to run.
+_STATE_OF_THE_PROCESS = ("os", "sys")
 _FRESH_COPIES: dict[type, Callable[[Any], object]] = {
     str: lambda text: text.encode(errors="surrogatepass"),
     bytes: bytearray,
@@ -51,11 +55,16 @@ class Sources(pickle.Pickler):
         self.numba_functions: list[object] = []  # that the user has compiled. Each comes after one that calls it.
         self.has_file_open_for_writing = False
         self.prints = False
+        self._names: set[str] = set()  # the globals and the attributes in its own code
+        self._library_modules: list[ModuleType] = []
+        self._machine_code: set[str] = set()  # the files of the extension modules that the user has built
 
         digest = hashlib.sha256()
         super().__init__(SimpleNamespace(write=digest.update), _PROTOCOL)
         try:
             self.dump(roots)
+            self.dump(self._named_values_of_libraries())
+            self.dump([Path(file).read_bytes() for file in sorted(self._machine_code)])
         except Exception as error:  # a bot's own objects may raise anything, or be nested too deep
             self.unreadable = f"data that gives a {type(error).__name__}"
         self.digest = digest.hexdigest()  # of all that could be read
@@ -112,10 +121,13 @@ class Sources(pickle.Pickler):
             return [function.__module__, function.__qualname__, None if is_known_by_name else function.__closure__]
 
         code = function.__code__
-        self.late_imports |= packages_imported_by(code)
-        if imports_in(code) and function.__globals__.get("__package__"):
-            self.late_imports.add(package_of(function))  # which a relative import does not name
-        reached = [function.__globals__.get(name, getattr(builtins, name, None)) for name in global_names_in(code)]
+        scope = function.__globals__
+        self._names.update(names_in(code))
+        self.late_imports |= packages_imported_by(code, scope.get("__package__") or "")
+        names = global_names_in(code)
+        if _WAYS_TO_ANY_GLOBAL.intersection(names):
+            names += _members_of(scope)
+        reached = [(name, scope.get(name, getattr(builtins, name, None))) for name in names]
         return [code, function.__defaults__, function.__kwdefaults__, function.__closure__, vars(function), reached]
 
     def _parts_of_module(self, module: ModuleType) -> list[object]:
@@ -123,15 +135,16 @@ class Sources(pickle.Pickler):
             self.users_modules[module.__name__] = module
         elif self._is_library(module.__name__):
             self._note_module(module.__name__)
+            self._library_modules.append(module)
             return [module.__name__]
-        return [_members_of(module)]
+        return [_members_of(vars(module))]
 
     def _parts_of_class(self, kind: type) -> list[object]:
         self._note_module(kind.__module__)
         has_own_code = any(map(self._own_code.has_function, vars(kind).values()))
         if self._is_library(kind.__module__) and not has_own_code:
             return [kind.__module__, kind.__qualname__]
-        return [kind.__qualname__, type(kind), kind.__bases__, _members_of(kind)]
+        return [kind.__qualname__, type(kind), kind.__bases__, _members_of(vars(kind))]
 
     def _parts_of_numba_object(self, value: object) -> list[object]:
         self.libraries.add("numba")
@@ -159,12 +172,33 @@ class Sources(pickle.Pickler):
             self._note_module(module)
             self.prints |= value is print
             return str, (reduced,), [module, getattr(value, "__wrapped__", None)]
-        if any(self._own_code.has_function(getattr(type(value), name)) for name in _PICKLING_METHODS):
-            # The user's own way of pickling may leave attributes out, so they are added to the state.
+        if not self._is_library(type(value).__module__):
+            # The way that a user's class is pickled may leave attributes out, so they are added to the state.
             return *reduced[:2], [reduced[2:3], object.__getstate__(value)], *reduced[3:]
         return reduced
 
-    # Whose a module is
+    # Libraries
+
+    def _named_values_of_libraries(self) -> dict[str, object]:
+        """Returns the likes of `np.pi`, since a script can overwrite those. Any name in the bot's code may be one."""
+        values = {}
+        modules = list(self._library_modules)
+        for module in modules:  # it grows by the modules that these hold
+            if module.__name__ in _STATE_OF_THE_PROCESS:
+                continue
+            named = {name: vars(module)[name] for name in sorted(self._names & vars(module).keys())}
+            for name, member in _members_of(named).items():
+                if isinstance(member, ModuleType):
+                    if member not in modules:
+                        modules.append(member)
+                elif not self._is_library_code(name, member):
+                    values[f"{module.__name__}.{name}"] = member
+        return values
+
+    def _is_library_code(self, name: str, member: object) -> bool:
+        """Tells whether a module's member is a library's function or class, under its own name."""
+        has_own_name = getattr(member, "__name__", None) == name
+        return has_own_name and self._is_library(getattr(member, "__module__", None) or "builtins")
 
     def _is_library(self, name: str) -> bool:
         return name != "__main__" and name in sys.modules and not self._own_code.has_module(sys.modules[name])
@@ -172,12 +206,15 @@ class Sources(pickle.Pickler):
     def _note_module(self, name: Any) -> None:
         if self._is_library(name):
             self.libraries.add(name.partition(".")[0])
+            file = vars(sys.modules[name]).get("__file__") or ""
+            if is_users_file(file) and file.endswith(tuple(EXTENSION_SUFFIXES)):
+                self._machine_code.add(file)
         elif name != "__main__" and USERS_CODE.has_module(sys.modules.get(name)):
             self.users_modules[name] = sys.modules[name]
 
 
-def _members_of(holder: ModuleType | type) -> dict[str, object]:
-    members = vars(holder).items()
+def _members_of(scope: Mapping[str, object]) -> dict[str, object]:
+    members = scope.items()
     return {name: member for name, member in members if callable(member) or not _PYTHONS_OWN_NOTE.fullmatch(name)}
 
 

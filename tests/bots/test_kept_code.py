@@ -39,6 +39,12 @@ def test_other_values_another_game_and_other_types_of_argument_have_code_of_thei
     assert cache_key_of(arguments=[2]) == cache_key_of(arguments=[1])
 
 
+def test_a_constant_that_a_script_overwrites_in_a_library_gives_other_code(monkeypatch):
+    before = cache_key_of()
+    monkeypatch.setattr("numpy.pi", 4)
+    assert cache_key_of() not in (before, None)
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -1,16 +1,21 @@
 """A bot is its own code and all that this can reach. Any change to that is noticed, and nothing else is."""
 
+import math
 import os
 import pickle
+import random
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 import numba
+import numpy as np
 import pytest
 
 import cardsim
+from cardsim.bots.bot import Bot
 from cardsim.bots.own_code import USERS_CODE
 from cardsim.bots.sources import Sources
 
@@ -132,6 +137,9 @@ HOLDERS = [
     "class Slots: __slots__ = ['knock']\nLIMIT = Slots(); LIMIT.knock = 25",
     "class Light:\n def __getstate__(self): return None\nLIMIT = Light(); LIMIT.knock = 25",
     "class Table(dict):\n def __getstate__(self): return None\nLIMIT = Table(knock=25)",
+    "class Table(collections.defaultdict): pass\nLIMIT = Table(int); LIMIT.knock = 25",
+    "LIMIT = lambda: globals()['KNOCK_' + 'AT']\nKNOCK_AT = 25",
+    "LIMIT = lambda: eval('KNOCK_AT')\nKNOCK_AT = 25",
     "LIMIT = [25, threading.Lock(), typing.TypeVar('T')]\nwith open('log', 'w') as file: LIMIT.append(file)",
     "LIMIT = numba.njit(lambda: 25)",
     "LIMIT = numba.vectorize(lambda number: 25)",
@@ -146,6 +154,64 @@ def test_a_change_shows_in_whatever_holds_it(holder):
     )
     assert first is not None
     assert first == again != changed
+
+
+@pytest.mark.parametrize(
+    ("use", "place", "value"),
+    [
+        ("np.pi", "numpy.pi", 3),
+        ("math.floor(1)", "math.floor", math.ceil),
+        ("math.floor(1)", "math.floor", lambda number: 0),
+        ("helper.math.e", "math.e", 3),
+        ("cardsim.games.trettien.view.SWAP_ALL", "cardsim.games.trettien.view.SWAP_ALL", 0),
+        ("hypothesis.LIMITS['knock']", "hypothesis.LIMITS", {"knock": 28}),
+    ],
+)
+def test_what_a_script_sets_in_a_library_counts_if_the_bot_names_it(use, place, value, monkeypatch):
+    bot = f"import cardsim, hypothesis, math, numpy as np\ndef decide(view): return {use}"
+    before = digest_of(bot, helper="import math")
+    monkeypatch.setattr(place, value, raising=False)
+    assert digest_of(bot, helper="import math") not in (before, None)
+
+
+def test_the_state_of_the_process_is_no_part_of_a_bot(monkeypatch):
+    uses = "os.environ, sys.argv, sys.modules, random.random(), np.random.random()"
+    bot = f"import os, random, sys, numpy as np\ndef decide(view): return {uses}"
+    before = digest_of(bot)
+    monkeypatch.setenv("ANY_VARIABLE", "1")
+    monkeypatch.setattr(sys, "argv", [])
+    random.random()
+    np.random.random()
+    assert digest_of(bot) == before is not None
+
+
+def test_what_a_script_sets_in_a_module_counts_if_the_bot_imports_it_late(monkeypatch):
+    def decide(view):
+        import helper
+
+        return helper.FLOOR
+
+    Path("helper.py").write_text(HELPER)
+    monkeypatch.syspath_prepend(Path.cwd())
+    helper = import_module("helper")
+    try:
+        before = Bot(decide).fingerprint
+        assert Bot(decide).fingerprint == before
+        helper.FLOOR = 21
+        assert Bot(decide).fingerprint != before
+    finally:
+        del sys.modules["helper"]
+
+
+def test_machine_code_in_a_users_package_counts(monkeypatch):
+    # A module of Python's own that is written in C stands for one that the user has built.
+    monkeypatch.setattr(math, "__file__", str(Path("tools/fast.so").absolute()), raising=False)
+    Path("tools").mkdir()
+    digests = set()
+    for build in (b"first", b"first", b"second"):
+        Path("tools/fast.so").write_bytes(build)
+        digests.add(digest_of("from math import floor\ndef decide(view): return floor(1)"))
+    assert len(digests) == 2
 
 
 def test_every_process_finds_the_same_digest():
@@ -164,11 +230,11 @@ def test_every_process_finds_the_same_digest():
 def test_a_bot_that_has_been_pickled_or_has_played_is_still_the_same(without_charts, caplog):
     doubled = numba.vectorize(lambda number: 2 * number)
 
-    class Bot:
+    class Doubling:
         def __call__(self, view):
             return view.best_swap + doubled(0)
 
-    bot = Bot()
+    bot = Doubling()
     for games in (4, 8):
         cardsim.simulate("trettien", bot, rules="lives=1", games=games, out="out")
         bot.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
