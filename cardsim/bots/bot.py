@@ -11,10 +11,9 @@ from types import MethodType, ModuleType
 from typing import NamedTuple
 
 from cardsim.bots.compiling import NotCompilableError, compile_function
-from cardsim.bots.imports import LateImports, digest_as_imported, installed_digest
-from cardsim.bots.own_code import OwnCode, package_of, unwrapped
+from cardsim.bots.own_code import LateImports, OwnCode, digest_as_imported, installed_digest, package_of, unwrapped
 from cardsim.bots.sources import Sources
-from cardsim.compiled.checked_copies import CheckedCopies
+from cardsim.compiled.bot_code import CheckedCopies
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction
@@ -43,14 +42,13 @@ class Origin(NamedTuple):
 class BotFile(NamedTuple):
     """The file that a bot was loaded from."""
 
-    label: str  # as in FILE.py:FUNCTION
+    origin: Origin | None
     source: bytes
     folder: Path | None
     helpers: Mapping[str, ModuleType]  # the user's modules that it imported
-    origin: Origin | None = None
 
 
-_NO_FILE = BotFile(label="", source=b"", folder=None, helpers={})
+_NO_FILE = BotFile(origin=None, source=b"", folder=None, helpers={})
 
 
 class Bot(BotFamily):
@@ -61,14 +59,17 @@ class Bot(BotFamily):
         self._function: Callable[..., object] = getattr(function, "py_func", function)
         # Its caller may want to see what an object has gathered, so that stays in the caller's process.
         super().__init__(_name_of(self._function), can_leave_process=file is not _NO_FILE)
-        self._label = file.label or self.name
+        self.origin = file.origin
+        if file.origin:
+            self.label = f"{file.origin.path}:{file.origin.function_name}"
         kind = _class_of(self._function)
         self._method = _deciding_method(kind) if kind else None
         self.options = _read_options(self._function, self.name)
-        self.origin = file.origin
         self._code: dict[Hashable, CFunction] = {}
         self._guessers: list[Guesser] = []  # of the matches that it guesses
+        self._read_sources(file)
 
+    def _read_sources(self, file: BotFile) -> None:
         sources = Sources(self._own_code, file.source, self._function, file.helpers)
         self.users_modules = list(sources.users_modules.values())
         self.has_file_open_for_writing = sources.has_file_open_for_writing
@@ -89,10 +90,6 @@ class Bot(BotFamily):
     def _check_numba_functions(self, sources: Sources) -> CheckedCopies:
         reached = Sources(self._own_code, *sources.numba_functions)
         return CheckedCopies(sources.numba_functions, reached.digest + reached.salt)
-
-    @property
-    def label(self) -> str:
-        return self._label
 
     @cached_property
     def _own_code(self) -> OwnCode:

@@ -44,7 +44,7 @@ def describe_exit(status: int) -> str:
 class ChildProcess:
     """`input` and `output` are its standard streams. Its error output goes on to ours."""
 
-    def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
+    def __init__(self, command: Sequence[str], folder: Path) -> None:
         """Raises OSError if the command cannot be started."""
         self._group = ProcessGroup()
         try:

@@ -23,20 +23,19 @@ def load_bot(path: Path, function_name: str) -> Bot:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read the bot {path}: {cause}. `cardsim new-policy GAME` writes one.") from None
 
-    origin = Origin(working_folder(), path, function_name)  # before the bot can change that folder
+    origin = Origin(working_folder(), path, function_name.strip())  # before the bot can change that folder
     module = ModuleType(f"_cardsim_bot_{path.stem}")
     module.__file__ = str(path)
     folder = path.resolve().parent
     with _isolated_imports(module, folder) as helpers:
         _execute(source, path, module)
 
-    function = getattr(module, function_name.strip(), None)
+    function = getattr(module, origin.function_name, None)
     if not callable(function) and hasattr(function, "decide"):
         raise InputError(f"{function_name} is an instance. Name its class, as in {path}:{type(function).__name__}.")
     if not callable(function):
         raise unknown_name(f"function in {path}:", function_name, _own_callables(module))
-    label = f"{path}:{function_name.strip()}"
-    return Bot(function, BotFile(label, source, folder, helpers, origin))
+    return Bot(function, BotFile(origin, source, folder, helpers))
 
 
 @cache

@@ -124,6 +124,7 @@ class BotFamily(PolicyFamily):
 
     def __init__(self, name: str, can_leave_process: bool) -> None:
         self.name = name
+        self.label = name  # in notes
         self.reveals_hand = True
         self.can_leave_process = can_leave_process  # whether worker processes may play it without being told to
         self.is_interpreted = False  # that is known once it has been checked
@@ -137,11 +138,6 @@ class BotFamily(PolicyFamily):
         self.is_repeatable = True
         self.checked_tables: set[Hashable] = set()
         self.seconds_by_players: dict[int, float] = {}  # per seat and game in its trials, as it is interpreted
-
-    @property
-    def label(self) -> str:
-        """How notes name it."""
-        return self.name
 
     def seconds_per_seat(self, players: int) -> float:
         """Returns its time in one seat of one game. At a table size that had no trial, it is the longest measured."""

@@ -1,4 +1,4 @@
-"""Gives a job's games one by one: as matches to narrate, and as the rows of a CSV file.
+"""Gives a job's games one by one: as matches to narrate, as a row for each game, or as a row for each decision.
 
 Games are numbered from 1, and are those of the job's first cell.
 """
@@ -23,7 +23,13 @@ from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.store import FILE_NAME
 from cardsim.runs.study import Study
 from cardsim.stats.estimate import divide_rounding_up
-from cardsim.text.files import check_new_file, csv_writer, open_large_file, spreadsheet_safe
+from cardsim.text.files import check_new_file, csv_writer, open_atomically, spreadsheet_safe
+
+# The rows of one batch are held in memory.
+_GAMES_PER_BATCH = 128
+_UNKNOWN = "?"
+
+Row = dict[str, Any]
 
 
 def played_matches(job: GamesJob, first: int, last: int) -> Iterator[BaseMatch]:
@@ -38,6 +44,9 @@ def played_matches(job: GamesJob, first: int, last: int) -> Iterator[BaseMatch]:
                 match = job.match(0, batch, game)
                 play_to_end(match)
                 yield match
+
+
+# The files
 
 
 def check_exports(paths: Sequence[Path], study: Study, out: Path | None, overwrite: bool) -> None:
@@ -72,7 +81,7 @@ def export_games(job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool
     place_columns = [f"place_{seat}" for seat in seats]
     names = np.array([spreadsheet_safe(player.in_full) for player in job.plan.cells[0].entrants], dtype=object)
 
-    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
+    with open_atomically(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
         writer.writerow(["game", "block", *policy_columns, *place_columns, *job.game.counters])
         for first_block, batch in job.batches(0, job.plan.stop):
             job.play_batch(0, batch)
@@ -85,41 +94,11 @@ def export_games(job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool
                 progress(int(game_numbers[-1]), job.plan.total_games)
 
 
-# A row for each decision: what the player saw, the move, and how things ended
-
-
-# The rows of one batch are held in memory.
-_GAMES_PER_BATCH = 128
-_UNKNOWN = "?"
-
-Row = dict[str, Any]
-
-
-class _Decision(NamedTuple):
-    seen: Row
-    move: int
-
-
-def decisions_by_batch(job: GamesJob) -> Iterator[list[Row]]:
-    """Plays the games, and yields the rows of some of them at a time. Every row has the same keys."""
-    job.check_bots()
-    games_per_block = job.plan.seating.games
-    blocks_per_batch = max(_GAMES_PER_BATCH // games_per_block, 1)
-    for start in range(0, job.plan.stop, blocks_per_batch):
-        for first_block, batch in job.batches(start, min(start + blocks_per_batch, job.plan.stop)):
-            rows = []
-            for game, decisions in enumerate(_note_decisions(job, batch)):
-                games_before = first_block * games_per_block + game
-                numbers: Row = {"game": games_before + 1, "block": games_before // games_per_block + 1}
-                rows += [numbers | row for row in _with_outcomes(job.match(0, batch, game), decisions)]
-            yield rows
-
-
 def export_decisions(
     job: GamesJob, path: Path, overwrite: bool, decimal_comma: bool, progress: Progress | None
 ) -> None:
     names = [player.in_full for player in job.plan.cells[0].entrants]
-    with open_large_file(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
+    with open_atomically(path, overwrite) as file, csv_writer(file, decimal_comma, names) as writer:
         has_heading = False
         for rows in filter(None, decisions_by_batch(job)):
             if not has_heading:
@@ -136,7 +115,25 @@ def _with_decimal_comma(cell: object) -> object:
     return str(cell).replace(".", ",") if isinstance(cell, float) else cell
 
 
-# What the players saw
+# A row for each decision: what the player saw, the move, and how things ended
+
+
+class _Decision(NamedTuple):
+    seen: Row
+    move: int
+
+
+def decisions_by_batch(job: GamesJob) -> Iterator[list[Row]]:
+    """Plays the games, and yields the rows of some of them at a time. Every row has the same keys."""
+    job.check_bots()
+    games_per_block = job.plan.seating.games
+    for first_block, batch in job.batches(0, job.plan.stop, _GAMES_PER_BATCH):
+        rows = []
+        for game, decisions in enumerate(_note_decisions(job, batch)):
+            games_before = first_block * games_per_block + game
+            numbers: Row = {"game": games_before + 1, "block": games_before // games_per_block + 1}
+            rows += [numbers | row for row in _with_outcomes(job.match(0, batch, game), decisions)]
+        yield rows
 
 
 def _note_decisions(job: GamesJob, batch: Batch) -> list[list[_Decision]]:
@@ -176,9 +173,6 @@ def _as_cells(values: Sequence[Any]) -> Sequence[object]:
     if not isinstance(values[0], list):
         return values
     return [" ".join([_UNKNOWN if item is None else str(item) for item in items]) for items in values]
-
-
-# How things ended
 
 
 def _with_outcomes(match: BaseMatch, decisions: list[_Decision]) -> Iterator[Row]:

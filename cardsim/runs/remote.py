@@ -100,6 +100,12 @@ def _close_held_job() -> None:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    @classmethod
+    def dumps(cls, value: object) -> bytes:
+        file = io.BytesIO()
+        cls(file).dump(value)
+        return file.getvalue()
+
     def reducer_override(self, value: object) -> object:
         # cloudpickle drops the name of a function's file, and an error must be able to give it.
         if isinstance(value, CodeType):
@@ -119,12 +125,10 @@ class _LocalPickler(_Pickler):
 
 def _spare_copy(bot: Bot) -> bytes | None:
     """It serves where a file gives other data at each load, as with a random generator that has no seed."""
-    file = io.BytesIO()
     try:
-        _Pickler(file).dump(bot)
+        return _Pickler.dumps(bot)
     except Exception:  # a bot's own objects may raise anything
         return None
-    return file.getvalue()
 
 
 def _loaded_bot(
@@ -146,17 +150,15 @@ def pickle_job(job: Job, is_for_this_machine: bool = False) -> bytes:
     for bot in job.bots:
         if is_for_this_machine and bot.has_file_open_for_writing:
             raise InputError(f"{bot.label} keeps a file open, and several processes would garble that.")
-    file = io.BytesIO()
-    pickler = _LocalPickler(file) if is_for_this_machine else _Pickler(file)
+    pickler = _LocalPickler if is_for_this_machine else _Pickler
     modules = [module for bot in job.bots for module in bot.users_modules]
     try:
         with _pickled_by_value(modules):
-            pickler.dump(job)
+            return pickler.dumps(job)
     except Exception as error:  # a bot's own objects may raise anything
         raise InputError(
             f"A bot cannot be sent to a worker: {error}. Keep open files and the like out of it."
         ) from None
-    return file.getvalue()
 
 
 @contextmanager

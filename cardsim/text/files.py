@@ -17,6 +17,8 @@ from cardsim.text.wording import note
 if TYPE_CHECKING:
     from _csv import Writer
 
+_NUMBER_WITH_POINT = re.compile(r"[+-]?\d+\.\d+(e[+-]?\d+)?")
+
 
 def read_path(given: object, what: str) -> Path:
     """Reads the name of a file or a folder. An unset variable gives an empty one, which must not mean "here"."""
@@ -59,13 +61,13 @@ def working_folder() -> Path:
 
 def write_atomically(path: Path, content: bytes | str, overwrite: bool) -> None:
     """Writes a file whole or not at all. `overwrite` says whether it may replace one."""
-    with open_large_file(path, overwrite) as file:
+    with open_atomically(path, overwrite) as file:
         # JSON can hold half of a character, and so can a file's name. UTF-8 cannot.
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
 @contextmanager
-def open_large_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
+def open_atomically(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
     """Opens a hidden file for writing, which takes the place of `path` once it is whole."""
     _remove_partial_files(path)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -150,9 +152,6 @@ class OwnFile:
 
 
 # CSV files
-
-
-_NUMBER_WITH_POINT = re.compile(r"[+-]?\d+\.\d+(e[+-]?\d+)?")
 
 
 def spreadsheet_safe(text: str) -> str:

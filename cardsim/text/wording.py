@@ -1,4 +1,4 @@
-"""Small pieces of English that messages and reports share."""
+"""Notes to the user, and the small pieces of English that messages and reports share."""
 
 import logging
 import shlex
@@ -9,6 +9,22 @@ from cardsim.text.parsing import is_command
 ABOUT_INTERVALS = "Each ± or (low to high) is a 95% interval."
 # For headings. A bare "points" could be taken for those of a hand.
 PERCENTAGE_POINTS = "%\N{NO-BREAK SPACE}points"
+
+_LOGGER = logging.getLogger("cardsim")
+
+
+def note(message: str) -> None:
+    """Tells the user something on stderr."""
+    # With no handler set up, logging prints warnings and nothing milder.
+    _LOGGER.warning(message)
+
+
+def command_line(name: str, arguments: Sequence[object], flags: Sequence[object] = ()) -> str:
+    """Returns a cardsim command. `flags` has each flag followed by its value, if it takes one."""
+    # An argument that starts with a dash would be taken for a flag, unless it follows a bare --.
+    has_dash = any(str(argument).startswith("-") for argument in arguments)
+    words = [*flags, "--", *arguments] if has_dash else [*arguments, *flags]
+    return shlex.join(["cardsim", name, *map(str, words)])
 
 
 def listed(items: Sequence[object], conjunction: str = "and") -> str:
@@ -61,26 +77,3 @@ def how_to_be_repeatable(is_program: bool) -> str:
     if is_program:
         return 'A program should take chance only from "random" in each question, and keep notes only under its "id".'
     return "A bot should take chance only from view.random(), and keep notes only in view.memory or a class's instance."
-
-
-# Notes
-
-
-_LOGGER = logging.getLogger("cardsim")
-
-
-def note(message: str) -> None:
-    """Tells the user something on stderr."""
-    # With no handler set up, logging prints warnings and nothing milder.
-    _LOGGER.warning(message)
-
-
-# Commands to type
-
-
-def command_line(name: str, arguments: Sequence[object], flags: Sequence[object] = ()) -> str:
-    """Returns a cardsim command. `flags` has each flag followed by its value, if it takes one."""
-    # An argument that starts with a dash would be taken for a flag, unless it follows a bare --.
-    has_dash = any(str(argument).startswith("-") for argument in arguments)
-    words = [*flags, "--", *arguments] if has_dash else [*arguments, *flags]
-    return shlex.join(["cardsim", name, *map(str, words)])

@@ -247,6 +247,8 @@ def test_a_bot_that_cannot_be_read_plays_and_is_never_resumed(without_charts, ca
         "def decide(view, mode='python'):\n"
         "    return view.best_swap + next(ENDLESS)\n"
     )
+    cardsim.simulate("trettien", "bot.py:decide", games=4)
+    assert "cannot be resumed" not in caplog.text
     assert cardsim.simulate("trettien", "bot.py:decide", games=4, out="out").finished
     assert caplog.text.count("cannot be resumed or extended. The bot holds an object of the class generator") == 1
     before = Path("out/statistics.json").read_bytes()

@@ -24,7 +24,6 @@ from cardsim.errors import ProgramError
 from cardsim.runs.plan import Plan
 from cardsim.runs.tally import Tally
 from cardsim.stats.estimate import divide_rounding_up
-from cardsim.text.wording import note
 
 # Enough games to keep the lanes full, and few enough to stay in the processor's cache.
 _BATCH_GAMES = 32_768
@@ -66,12 +65,6 @@ class Job(ABC):
         return replace(self, plan=replace(self.plan, start=start, stop=stop))
 
     def check_bots(self) -> None:
-        for bot in self.bots:
-            if bot.unreadable and not bot.checked_tables:
-                note(
-                    f"Note: a stored run of {bot.label} cannot be resumed or extended. The bot holds {bot.unreadable}, "
-                    "so cardsim cannot tell whether it has changed."
-                )
         for policies in self.cell_policies:
             check_bots(policies, self.plan.players)
 
@@ -115,10 +108,10 @@ class Job(ABC):
 
     # Playing
 
-    def batches(self, start: int, stop: int) -> Iterator[tuple[int, Batch]]:
+    def batches(self, start: int, stop: int, most_games: int = _BATCH_GAMES) -> Iterator[tuple[int, Batch]]:
         """Yields the deals from `start` up to `stop` as unplayed batches of even size, each with its first deal."""
-        uses_memory = any(policies.has_used_memory for policies in self.cell_policies)
-        most_games = _BATCH_GAMES_WITH_MEMORY if uses_memory else _BATCH_GAMES
+        if any(policies.has_used_memory for policies in self.cell_policies):
+            most_games = min(most_games, _BATCH_GAMES_WITH_MEMORY)
         most_deals = max(most_games // self.plan.seating.games, 1)
         deals = stop - start
         batches = divide_rounding_up(deals, most_deals)
