@@ -77,6 +77,7 @@ class Bot(BotFamily):
         self._late_imports = LateImports(sources.late_imports, file.folder, file.helpers)
         self._package = package_of(unwrapped(self._function))
         self._package_digest = installed_digest(self._package)
+        self._value_digests = self._digests_of_library_values(sources)
 
         packages = sorted({self._package, *sources.libraries, *self._late_imports.other_packages})
         digests = [sources.digest, self._late_imports.digest, *map(digest_as_imported, packages)]
@@ -90,6 +91,9 @@ class Bot(BotFamily):
     def _check_numba_functions(self, sources: Sources) -> CheckedCopies:
         reached = Sources(self._own_code, *sources.numba_functions)
         return CheckedCopies(sources.numba_functions, reached.digest + reached.salt)
+
+    def _digests_of_library_values(self, sources: Sources) -> dict[str, str]:
+        return {name: Sources(self._own_code, value).digest for name, value in sources.library_values.items()}
 
     @cached_property
     def _own_code(self) -> OwnCode:
@@ -109,10 +113,14 @@ class Bot(BotFamily):
         return state
 
     def ready_on_worker(self) -> None:
-        """Raises InputError if the bot is installed, and this machine has another version of it."""
+        """A worker imports the libraries itself. Raises InputError if the bot would find them different here."""
         if installed_digest(self._package) != self._package_digest:
             raise InputError(f"A worker has another version of {self._package}. Install the same one on all machines.")
-        self._checked_copies = self._check_numba_functions(Sources(self._own_code, self._function))
+        sources = Sources(self._own_code, self._function)
+        for name, digest in self._digests_of_library_values(sources).items():
+            if digest != self._value_digests.get(name, digest):
+                raise InputError(f"A worker has another value of {name}. Keep such a value in the bot's own code.")
+        self._checked_copies = self._check_numba_functions(sources)
 
     # As a policy
 

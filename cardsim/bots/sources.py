@@ -53,6 +53,7 @@ class Sources(pickle.Pickler):
         self.late_imports: set[str] = set()  # the top-level packages that its functions import
         self.users_modules: dict[str, ModuleType] = {}  # those that are not installed
         self.numba_functions: list[object] = []  # that the user has compiled. Each comes after one that calls it.
+        self.library_values: dict[str, object] = {}  # those that it names, such as "numpy.pi"
         self.has_file_open_for_writing = False
         self.prints = False
         self._names: set[str] = set()  # the globals and the attributes in its own code
@@ -63,7 +64,8 @@ class Sources(pickle.Pickler):
         super().__init__(SimpleNamespace(write=digest.update), _PROTOCOL)
         try:
             self.dump(roots)
-            self.dump(self._named_values_of_libraries())
+            self.library_values = self._named_values_of_libraries()
+            self.dump(self.library_values)
             self.dump([Path(file).read_bytes() for file in sorted(self._machine_code)])
         except Exception as error:  # a bot's own objects may raise anything, or be nested too deep
             self.unreadable = f"data that gives a {type(error).__name__}"

@@ -123,6 +123,13 @@ def test_a_bot_that_a_worker_would_change_plays_on_at_home(extra, at_load, reaso
     assert not other_processes()
 
 
+def test_a_bot_plays_on_at_home_if_the_script_has_set_a_librarys_value(with_worker_at_once, caplog, monkeypatch):
+    monkeypatch.setattr("math.tau", 7)
+    assert cardsim.simulate("trettien", write_bot("assert math.tau == 7", "import math"), threads=2, **TABLE).finished
+    assert "another value of math.tau" in caplog.text
+    assert not other_processes()
+
+
 def test_an_object_that_cannot_be_sent_plays_on_at_home(with_worker_at_once, caplog):
     lock = threading.Lock()
 
