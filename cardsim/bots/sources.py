@@ -9,6 +9,7 @@ import builtins
 import hashlib
 import io
 import pickle
+import random
 import re
 import sys
 import threading
@@ -20,12 +21,15 @@ from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
 
 import cloudpickle
+import numpy as np
 
 from cardsim.bots.own_code import USERS_CODE, OwnCode, global_names_in, is_users_file, names_in, packages_imported_by
 from cardsim.compiled.bot_code import is_numba_function, is_numba_object, parts_of_numba_object
 
 _PROTOCOL = 5
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
+# Every process seeds these anew, and the likes of `scipy.stats.norm` hold them.
+_SHARED_GENERATORS = (random.random.__self__, np.random.random.__self__)  # type: ignore[attr-defined]
 _WAYS_TO_ANY_GLOBAL = {"globals", "eval", "exec"}
 # Their values, such as the environment and the command line, differ from run to run.
 _STATE_OF_THE_PROCESS = ("os", "sys")
@@ -113,6 +117,8 @@ class Sources(pickle.Pickler):
             return []
         if isinstance(value, (*_LOCKS, TypeVar)):
             return []  # they hold nothing that decides a move
+        if any(value is generator for generator in _SHARED_GENERATORS):
+            return []  # a bot that draws from one is not repeatable anyway
         return None
 
     def _parts_of_function(self, function: FunctionType) -> list[object]:

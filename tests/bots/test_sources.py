@@ -175,8 +175,10 @@ def test_what_a_script_sets_in_a_library_counts_if_the_bot_names_it(use, place, 
 
 
 def test_the_state_of_the_process_is_no_part_of_a_bot(monkeypatch):
-    uses = "os.environ, sys.argv, sys.modules, random.random(), np.random.random()"
-    bot = f"import os, random, sys, numpy as np\ndef decide(view): return {uses}"
+    uses = "os.environ, sys.argv, sys.modules, random.random(), choice, np.random.random(), scipy.stats.norm"
+    bot = (
+        f"import os, random, sys, scipy.stats, numpy as np\nfrom random import choice\ndef decide(view): return {uses}"
+    )
     before = digest_of(bot)
     monkeypatch.setenv("ANY_VARIABLE", "1")
     monkeypatch.setattr(sys, "argv", [])
