@@ -20,6 +20,13 @@ SWEEP = {"vary": "knock=24,28", "players": "2..3"}
 SAVING_AT_ONCE = "import cardsim.cli, cardsim.runs.runner; cardsim.runs.runner._SAVE_SECONDS = 0; cardsim.cli.main()"
 
 
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """Lets even a short run be stopped part of the way."""
+    monkeypatch.setattr(runner, "_FIRST_CHUNK_GAMES", 1024)
+    monkeypatch.setattr(runner, "_MOST_CHUNK_GROWTH", 1.2)
+
+
 def interrupt_after(games):
     """Returns a progress callback that acts as Ctrl-C once more than so many games are played."""
 
@@ -38,16 +45,16 @@ def sweep(**options):
 @pytest.mark.parametrize(
     ("study", "arguments"),
     [
-        ("simulate", {"policy": ["random", "threshold", knock_at(29)], "games": 150_000}),
-        ("sweep", SWEEP | {"games": 60_000}),
-        ("matrix", SWEEP | {"games": 40_000}),
-        ("compare", {"policies": [knock_at(21), "threshold"], "precision": 0.001}),
-        ("series", {"policy": "random", "field": "threshold", "games": 150_000}),
-        ("variants", {"policy": knock_at(28), "vary": "lives=1,2", "games": 20_000}),
-        ("tune", {"vary": "knock=24,28", "games": 60_000}),
+        ("simulate", {"policy": ["random", "threshold", knock_at(29)], "games": 15_000}),
+        ("sweep", SWEEP | {"games": 6000}),
+        ("matrix", SWEEP | {"games": 4000}),
+        ("compare", {"policies": [knock_at(21), "threshold"], "precision": 0.003}),
+        ("series", {"policy": "random", "field": "threshold", "games": 15_000}),
+        ("variants", {"policy": knock_at(28), "vary": "lives=1,2", "games": 4000}),
+        ("tune", {"vary": "knock=24,28", "games": 6000}),
     ],
 )
-def test_an_interrupted_study_reports_as_unfinished_and_resumes_exactly(study, arguments):
+def test_an_interrupted_study_reports_as_unfinished_and_resumes_exactly(study, arguments, small_chunks):
     run_study = getattr(cardsim, study)
     total_games = run_study("trettien", out="whole", **arguments).as_json()["total_games"]
     for games in (0, 0.2 * total_games):
@@ -55,7 +62,7 @@ def test_an_interrupted_study_reports_as_unfinished_and_resumes_exactly(study, a
             run_study("trettien", out="interrupted", progress=interrupt_after(games), threads=1, **arguments)
         so_far = cardsim.load("interrupted", redraw_report=True)
         assert not so_far.finished
-        assert so_far.as_json()["total_games"] > games
+        assert games < so_far.as_json()["total_games"] < total_games
         assert "unfinished" in Path("interrupted/index.html").read_text("utf-8")
 
     run_study("trettien", out="interrupted", **arguments)
@@ -102,7 +109,7 @@ def test_a_command_for_fewer_games_shows_the_finished_run_unless_it_overwrites(c
         ("compare", {"policies": [knock_at(21), "threshold"]}, lambda scale: {"precision": 0.02 / scale**0.5}),
     ],
 )
-def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(study, arguments, size):
+def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(study, arguments, size, small_chunks):
     def run(scale, out="out", **options):
         return getattr(cardsim, study)("trettien", out=out, threads=1, **arguments, **size(scale), **options)
 
@@ -113,7 +120,7 @@ def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(st
     finished = run(2)
     report = Path("out/index.html").read_bytes()
     with pytest.raises(KeyboardInterrupt):
-        run(400, progress=interrupt_after(5 * finished.as_json()["total_games"]))
+        run(60, progress=interrupt_after(5 * finished.as_json()["total_games"]))
     assert Path("out/index.html").read_bytes() == report
     blocks = most_blocks()
 
@@ -124,8 +131,8 @@ def test_a_stopped_extension_loses_neither_the_finished_run_nor_its_own_games(st
     assert timeless(run(3)) == timeless(run(3, out=None))
     assert most_blocks() == blocks
 
-    run(400)
-    run(400, out="whole")
+    run(60)
+    run(60, out="whole")
     assert stored_statistics("out") == stored_statistics("whole")
 
 
