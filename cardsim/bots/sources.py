@@ -29,7 +29,7 @@ from cardsim.compiled.bot_code import is_numba_function, is_numba_object, parts_
 _PROTOCOL = 5
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
 # Every process seeds these anew, and the likes of `scipy.stats.norm` hold them.
-_SHARED_GENERATORS = (random.random.__self__, np.random.random.__self__)  # type: ignore[attr-defined]
+_SHARED_GENERATORS = [getattr(draw, "__self__", None) for draw in (random.random, np.random.random)]
 _WAYS_TO_ANY_GLOBAL = {"globals", "eval", "exec"}
 # Their values, such as the environment and the command line, differ from run to run.
 _STATE_OF_THE_PROCESS = ("os", "sys")
