@@ -10,11 +10,10 @@ from cardsim.errors import BotError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api.exploiting import exploit
+    from cardsim.api.coaching import advise, exploit, review
     from cardsim.api.match import Match
     from cardsim.api.result import Result
-    from cardsim.api.reviewing import review
-    from cardsim.api.single_games import advise, decisions, replay, trace
+    from cardsim.api.single_games import decisions, replay, trace
     from cardsim.api.studies import (
         chart,
         compare,
@@ -31,15 +30,7 @@ if TYPE_CHECKING:
     )
     from cardsim.api.training import train
 
-_API_MODULES = (
-    "api.result",
-    "api.studies",
-    "api.single_games",
-    "api.reviewing",
-    "api.exploiting",
-    "api.training",
-    "api.match",
-)
+_API_MODULES = ("result", "studies", "single_games", "coaching", "training", "match")
 
 __all__ = [
     "BotError",
@@ -75,7 +66,7 @@ def __getattr__(name: str) -> Any:
         return import_module("cardsim.pettingzoo")
     if name in __all__:
         for module_name in _API_MODULES:
-            module = import_module(f"cardsim.{module_name}")
+            module = import_module(f"cardsim.api.{module_name}")
             if hasattr(module, name):
                 globals()[name] = getattr(module, name)  # so that a loop over matches does not search each time
                 return globals()[name]

@@ -1,7 +1,7 @@
-"""The commands that make a new policy, and check one."""
+"""The commands that make a policy, check it, and attack it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,13 +10,15 @@ from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.game import find_game
-from cardsim.runs.options import ABOUT_THREADS, POLICY_SYNTAX, SIZES
+from cardsim.runs.options import ABOUT_THREADS, POLICY_SYNTAX, PRESET, RULES, SEED, SIZES, Flag
 from cardsim.text.files import check_new_file, write_atomically
-from cardsim.text.parsing import read_seed, read_settings
+from cardsim.text.parsing import DEFAULT_SEED, read_seed, read_settings
 from cardsim.text.wording import ABOUT_INTERVALS, command_line
 
 if TYPE_CHECKING:
     from cardsim.coaching.exploit.attempts import Exploit
+
+_EXAMPLES_PRINTED = 3
 
 
 def new_policy(
@@ -24,7 +26,7 @@ def new_policy(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="The file to write: .py for Python, or .js for JavaScript.")
     ] = Path("my_bot.py"),
-    overwrite: flags.OverwriteFile = False,
+    overwrite: Annotated[bool, flags.declared(flags.OVERWRITE_FILE)] = False,
 ) -> None:
     """Write a working bot to start from.
 
@@ -91,7 +93,7 @@ def train(
     ] = None,
     rules: flags.Rule = None,
     preset: flags.Preset = None,
-    seed: flags.Seed = flags.SEED,
+    seed: Annotated[str, flags.declared(SEED)] = str(DEFAULT_SEED),
     threads: flags.OneThread = None,
     overwrite: Annotated[
         bool, switch("--overwrite", "Replace the file, and any stopped training that this one cannot resume.")
@@ -130,23 +132,21 @@ def train(
     print(f"Wrote {out}. Measure it:\n\n  {command}")
 
 
-_EXAMPLES_PRINTED = 3
-
-
+@flags.with_flags(
+    Flag("players", "N", "The number of players. Default: 2."),
+    Flag("effort", "X", "How hard to try. 2 trains and plays twice as much, and takes longer. Default: 1."),
+    RULES,
+    PRESET,
+    SEED,
+    Flag("threads", "N", ABOUT_THREADS),
+    Flag("out", "DIR", "Save the result, the example games and the challenger here."),
+    Flag("overwrite", "", "Let --out replace files that exist."),
+)
 def exploit(
     game: flags.Game,
     policy: Annotated[str, argument("POLICY", f"The policy to attack. {POLICY_SYNTAX}", offers=completion.policies)],
-    players: Annotated[str | None, option("N", "The number of players. Default: 2.")] = None,
-    effort: Annotated[
-        str, option("X", "How hard to try. 2 trains and plays twice as much, and takes longer. Default: 1.")
-    ] = "1",
-    rules: flags.Rule = None,
-    preset: flags.Preset = None,
-    seed: flags.Seed = flags.SEED,
-    threads: Annotated[str | None, option("N", ABOUT_THREADS)] = None,
-    out: Annotated[Path | None, option("DIR", "Save the result, the example games and the challenger here.")] = None,
-    overwrite: Annotated[bool, switch("--overwrite", "Let --out replace files that exist.")] = False,
     as_json: flags.Json = False,
+    **options: Any,
 ) -> None:
     """Find out how beatable a policy is, and where.
 
@@ -155,23 +155,11 @@ def exploit(
 
     Example: cardsim exploit trettien expert --players 2
     """
-    from cardsim.api.exploiting import EXAMPLE_FILES, exploit_policy
+    from cardsim.api.coaching import EXAMPLE_FILES, exploit_policy
     from cardsim.coaching.exploit import findings
 
     with showing_progress(unit=None) as progress:
-        outcome = exploit_policy(
-            game,
-            policy,
-            players=players,
-            effort=effort,
-            seed=seed,
-            rules=rules,
-            preset=preset,
-            out=out,
-            overwrite=overwrite,
-            threads=threads,
-            progress=progress,
-        )
+        outcome = exploit_policy(game, policy, progress=progress, **flags.given(options))
     if as_json:
         print_json(findings.as_json(outcome))
         return
@@ -181,6 +169,7 @@ def exploit(
     print(f"\n{ABOUT_INTERVALS}")
     _print_weak_spots(outcome)
     print_assumptions(findings.assumptions(outcome))
+    out = options["out"]
     if out and outcome.weak_spots:
         print(f"\nThe example games are saved. To see the first: {command_line('replay', [out / EXAMPLE_FILES[0]])}")
     elif outcome.weak_spots:

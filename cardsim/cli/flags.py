@@ -1,21 +1,22 @@
 """The flags that commands share. Nearly all are taken as text, which the library reads as it does from files."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from typing import Annotated
+from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from cardsim.cli import completion
 from cardsim.cli.completion import Completer
 from cardsim.runs import options
-from cardsim.text.parsing import DEFAULT_SEED
 
 Command = Callable[..., None]
 
-SEED = str(DEFAULT_SEED)
+OVERWRITE_FILE = options.Flag("overwrite", "", "Replace the file if it exists.")
 
-# What a shell offers for a study's flag, by the flag's metavar.
+# What a shell offers for a `Flag`, by its metavar.
 _OFFERS: dict[str, Completer] = {
     "POLICY": completion.policies,
     "KEY=VALUE": completion.house_rules,
@@ -48,17 +49,35 @@ def switch(name: str, help: str) -> object:
 
 
 def declared(flag: options.Flag) -> object:
-    """Declares a flag as the studies have it."""
+    """Declares a `Flag` to typer."""
     if not flag.metavar:
         return switch(flag.name, flag.help)
     return option(flag.metavar, flag.help, flag.name, offers=_OFFERS.get(flag.metavar))
 
 
-def parameters_of(function: Command) -> list[inspect.Parameter]:
-    return list(inspect.signature(function).parameters.values())
+def with_flags(*added: options.Flag) -> Callable[[Command], Command]:
+    """Has a command take these flags as `**options`, to pass on. They come before its last parameter, `as_json`."""
+
+    def decorate(command: Command) -> Command:
+        *first, as_json, _options = inspect.signature(command).parameters.values()
+        return set_parameters(command, [*first, *map(_parameter_of, added), as_json])
+
+    return decorate
 
 
-def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) -> Command:
+def _parameter_of(flag: options.Flag) -> Parameter:
+    kind = Parameter.POSITIONAL_OR_KEYWORD
+    if flag is options.POLICIES:
+        policies = argument(flag.metavar, flag.help, completion.policies)
+        return Parameter(flag.key, kind, annotation=Annotated[list[str], policies])
+    if not flag.metavar:
+        return Parameter(flag.key, kind, annotation=Annotated[bool, declared(flag)], default=False)
+    value = Path if flag.metavar in ("FILE", "DIR") else str
+    values = list[str] if flag.is_repeated else value
+    return Parameter(flag.key, kind, annotation=Annotated[values, declared(flag)], default=None)
+
+
+def set_parameters(command: Command, parameters: Iterable[Parameter]) -> Command:
     """Gives a command that takes `**keywords` the parameters that typer is to make flags of."""
     signature = inspect.Signature(list(parameters))
     command.__signature__ = signature  # type: ignore[attr-defined]
@@ -66,25 +85,15 @@ def set_parameters(command: Command, parameters: Iterable[inspect.Parameter]) ->
     return command
 
 
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Leaves out the flags that were not typed, so that a function's own defaults apply."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
 Game = Annotated[str, game_argument("The game. `cardsim games` lists them.")]
-PolicyPerSeat = Annotated[list[str] | None, declared(options.POLICY_PER_SEAT)]
-AssumedField = Annotated[
-    list[str] | None,
-    policy_option(
-        "How the opponents play. Repeat it to seat different opponents. For one by name, write Anna=POLICY. "
-        "Default: the built-in policies that a saved game names, or else casual players."
-    ),
-]
-OtherSeats = Annotated[list[str] | None, declared(options.OTHER_SEATS)]
-Players = Annotated[str | None, declared(options.PLAYERS)]
-KeepOrder = Annotated[bool, declared(options.KEEP_ORDER)]
 Rule = Annotated[list[str] | None, declared(options.RULES)]
 Preset = Annotated[str | None, declared(options.PRESET)]
-Seed = Annotated[str, declared(options.SEED)]
-Threads = Annotated[str | None, declared(options.THREADS)]
-OverwriteFile = Annotated[bool, switch("--overwrite", "Replace the file if it exists.")]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]
-
 
 # A script may give a study's flags to a command that always keeps the order, or that needs only one core.
 OrderIsKept = Annotated[bool, typer.Option("--keep-order", hidden=True)]

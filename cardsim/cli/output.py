@@ -6,13 +6,8 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING
 
 from cardsim.core.findings import Findings, Row, as_text_grid
-from cardsim.text.wording import ABOUT_INTERVALS, PERCENTAGE_POINTS, counted, join_sentences
-
-if TYPE_CHECKING:
-    from cardsim.coaching.advice import Advice
 
 _WIDEST_LINE = 110
 # A table's last column wraps only if it has more room than this.
@@ -84,34 +79,6 @@ def print_findings(findings: Findings) -> None:
         if section.needs_its_text or not section.rows:
             for paragraph in section.text.splitlines():
                 print_paragraph(paragraph, indent="  ")
-
-
-def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
-    rows = [
-        {
-            "move": advice.say(move),
-            "chance to win": move.value,
-            f"against the best ({PERCENTAGE_POINTS})": move.against_best,
-            " ": "could be best" if move.could_be_best else "",
-        }
-        for move in advice.moves[:most_moves]
-    ]
-    if advice.doubt:
-        print_paragraph(advice.doubt)
-        print()
-    print_paragraph(join_sentences(_name_best_move(advice), advice.reason or ""))
-    print()
-    print_table(rows)
-    print(f"\nEach move was played out {advice.samples:,} times. {ABOUT_INTERVALS}")
-    print_assumptions([each for each in advice.assumptions if each != advice.doubt])
-
-
-def _name_best_move(advice: "Advice") -> str:
-    best = f'"{advice.say(advice.moves[0])}"'
-    rivals = sum(move.could_be_best for move in advice.moves[1:])
-    if rivals == 0:
-        return f"The best move is {best}."
-    return f"The best move may be {best}. The games cannot tell it from {counted(rivals, 'other move')}."
 
 
 def print_assumptions(assumptions: Sequence[str]) -> None:

@@ -1,50 +1,62 @@
 """The commands that look at single games."""
 
-import inspect
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cardsim.cli import flags
-from cardsim.cli.flags import Command, argument, option, switch
-from cardsim.cli.output import (
-    print_advice,
-    print_assumptions,
-    print_json,
-    print_paragraph,
-    print_table,
-    showing_progress,
-)
+from cardsim.cli.flags import argument, option, switch
+from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.fields import several_fields_as_json
 from cardsim.core.game import PositionFlag, all_games
-from cardsim.runs.options import ONE_SEAT_EACH
-from cardsim.text.wording import listed
+from cardsim.runs.options import (
+    KEEP_ORDER,
+    ONE_SEAT_EACH,
+    OTHER_SEATS,
+    PLAYERS,
+    POLICY_PER_SEAT,
+    PRESET,
+    RULES,
+    SEED,
+    THREADS,
+    Flag,
+)
+from cardsim.text.parsing import DEFAULT_SEED
+from cardsim.text.wording import ABOUT_INTERVALS, PERCENTAGE_POINTS, counted, join_sentences, listed
 
 if TYPE_CHECKING:
-    from cardsim.core.match import BaseMatch
-if TYPE_CHECKING:
+    from cardsim.coaching.advice import Advice
     from cardsim.coaching.review import Review
+    from cardsim.core.match import BaseMatch
+
+_ASSUMED_FIELD = Flag(
+    "field",
+    "POLICY",
+    "How the opponents play. Repeat it to seat different opponents. For one by name, write Anna=POLICY. "
+    "Default: the built-in policies that a saved game names, or else casual players.",
+    is_repeated=True,
+)
 
 
+@flags.with_flags(
+    POLICY_PER_SEAT,
+    OTHER_SEATS,
+    PLAYERS,
+    Flag("games", "COUNT", "How many games to show. It is rounded up, so that everyone gets every seat. Default: 1."),
+    Flag("number", "N", "Show only the game with this number. The first is 1."),
+    KEEP_ORDER,
+    RULES,
+    PRESET,
+    SEED,
+)
 def trace(
     game: flags.Game,
-    policies: flags.PolicyPerSeat = None,
-    field: flags.OtherSeats = None,
-    players: flags.Players = None,
-    games: Annotated[
-        str | None,
-        option("COUNT", "How many games to show. It is rounded up, so that everyone gets every seat. Default: 1."),
-    ] = None,
-    number: Annotated[str | None, option("N", "Show only the game with this number. The first is 1.")] = None,
-    keep_order: flags.KeepOrder = False,
-    rules: flags.Rule = None,
-    preset: flags.Preset = None,
-    seed: flags.Seed = flags.SEED,
     threads: flags.OneThread = None,
     as_json: Annotated[
         bool, switch("--json", "Print each game as one line of JSON, to save for replay or review.")
     ] = False,
+    **options: Any,
 ) -> None:
     """Show simulated games move by move.
 
@@ -56,27 +68,17 @@ def trace(
     from cardsim.runs.workers import read_threads
 
     read_threads(threads)
+    seed = options["seed"] or DEFAULT_SEED
     stdout = sys.stdout
     # Whatever a bot prints goes to stderr, and only the games go to stdout.
     with redirect_stdout(sys.stderr):
-        matches = traced_matches(
-            game,
-            games,
-            number,
-            policies=policies,
-            field=field,
-            players=players,
-            keep_order=keep_order,
-            rules=rules,
-            preset=preset,
-            seed=seed,
-        )
-        for game_number, match in matches:
+        for number, match in traced_matches(game, **options):
             with redirect_stdout(stdout):
                 if as_json:
                     print_json(match.record())
                 else:
-                    print(f"Game {game_number:,} of seed {seed}: {match.game.title}, {_describe_rules(match)}.")
+                    rules = match.game.describe_rules(match.rules)
+                    print(f"Game {number:,} of seed {seed}: {match.game.title}, {rules}.")
                     _print_narration(match)
                     print()
 
@@ -92,17 +94,13 @@ def replay(
         if as_json:
             print_json(match.result())
             continue
-        print(f"{match.game.title}, {match.players} players, {_describe_rules(match)}.")
+        print(f"{match.game.title}, {match.players} players, {match.game.describe_rules(match.rules)}.")
         _print_narration(match)
         if missing := match.missing_for_result():
             print(missing)
         elif match.to_move is not None:
             print(f"The record ends here, with {match.mention(match.to_move)} to move.")
         print()
-
-
-def _describe_rules(match: "BaseMatch") -> str:
-    return match.game.describe_rules(match.rules)
 
 
 def _print_narration(match: "BaseMatch") -> None:
@@ -112,54 +110,40 @@ def _print_narration(match: "BaseMatch") -> None:
     print("\n".join(line.text for line in match.narrate()))
 
 
-def _with_position_flags(command: Command) -> Command:
-    """Adds every game's own position flags after --players. The command takes them as `**keywords`."""
+def _position_flags() -> list[Flag]:
+    """Returns every game's own flags for a position."""
     titles_by_flag: dict[PositionFlag, list[str]] = {}
     for game in all_games():
         for flag in game.position_flags:
             titles_by_flag.setdefault(flag, []).append(game.title)
-    added = [
-        inspect.Parameter(
-            flag.name,
-            inspect.Parameter.POSITIONAL_OR_KEYWORD,
-            default=None,
-            annotation=Annotated[
-                list[str] | None if flag.is_repeated else str | None,
-                option(flag.metavar, f"{listed(titles)}: {flag.help}"),
-            ],
-        )
+    return [
+        Flag(flag.name, flag.metavar, f"{listed(titles)}: {flag.help}", is_repeated=flag.is_repeated)
         for flag, titles in titles_by_flag.items()
     ]
-    *declared, _keywords = flags.parameters_of(command)
-    place = [parameter.name for parameter in declared].index("players") + 1
-    return flags.set_parameters(command, [*declared[:place], *added, *declared[place:]])
 
 
-@_with_position_flags
+@flags.with_flags(
+    Flag("hand", "CARDS", 'Your cards, as in "AH KH 7C".'),
+    Flag("players", "N", f"The number of players who are still in. Default: 4. {ONE_SEAT_EACH}"),
+    *_position_flags(),
+    _ASSUMED_FIELD,
+    Flag(
+        "policy",
+        "POLICY",
+        "How you play the rest of the game. Default: the rest of the round as the game's strongest policy.",
+    ),
+    Flag("samples", "COUNT", "How often to play each move out. Default: about a second's worth."),
+    RULES,
+    PRESET,
+    SEED,
+    THREADS,
+)
 def advise(
     game: Annotated[str | None, flags.game_argument("The game. Not needed with --record.")] = None,
     record: Annotated[Path | None, option("FILE", "Advise the player who is to move in this saved game.")] = None,
-    hand: Annotated[str | None, option("CARDS", 'Your cards, as in "AH KH 7C".')] = None,
-    players: Annotated[
-        str | None, option("N", f"The number of players who are still in. Default: 4. {ONE_SEAT_EACH}")
-    ] = None,
-    field: flags.AssumedField = None,
-    policy: Annotated[
-        str | None,
-        flags.policy_option(
-            "How you play the rest of the game. Default: the rest of the round as the game's strongest policy.",
-        ),
-    ] = None,
     keep_order: flags.OrderIsKept = False,
-    samples: Annotated[
-        str | None, option("COUNT", "How often to play each move out. Default: about a second's worth.")
-    ] = None,
-    rules: flags.Rule = None,
-    preset: flags.Preset = None,
-    seed: flags.Seed = flags.SEED,
-    threads: flags.Threads = None,
     as_json: flags.Json = False,
-    **own_flags: list[str] | str | None,
+    **options: Any,
 ) -> None:
     """Find the best move in a position.
 
@@ -167,15 +151,12 @@ def advise(
 
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
-    from cardsim.api.single_games import advise_on
+    from cardsim.api.coaching import advise_on
     from cardsim.core.record_files import read_only_record
 
     recorded = read_only_record(record, "advise on") if record else None
-    position = {"hand": hand, "players": players, "rules": rules, "preset": preset, **own_flags}
     with showing_progress():
-        advice, fields = advise_on(
-            game, recorded, position, field=field, policy=policy, samples=samples, seed=seed, threads=threads
-        )
+        advice, fields = advise_on(game, record=recorded, **flags.given(options))
     if as_json:
         print_json(advice.as_json() | several_fields_as_json(fields))
         return
@@ -183,37 +164,63 @@ def advise(
     print_advice(advice)
 
 
+def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
+    rows = [
+        {
+            "move": advice.say(move),
+            "chance to win": move.value,
+            f"against the best ({PERCENTAGE_POINTS})": move.against_best,
+            " ": "could be best" if move.could_be_best else "",
+        }
+        for move in advice.moves[:most_moves]
+    ]
+    if advice.doubt:
+        print_paragraph(advice.doubt)
+        print()
+    print_paragraph(join_sentences(_name_best_move(advice), advice.reason or ""))
+    print()
+    print_table(rows)
+    print(f"\nEach move was played out {advice.samples:,} times. {ABOUT_INTERVALS}")
+    print_assumptions([each for each in advice.assumptions if each != advice.doubt])
+
+
+def _name_best_move(advice: "Advice") -> str:
+    best = f'"{advice.say(advice.moves[0])}"'
+    rivals = sum(move.could_be_best for move in advice.moves[1:])
+    if rivals == 0:
+        return f"The best move is {best}."
+    return f"The best move may be {best}. The games cannot tell it from {counted(rivals, 'other move')}."
+
+
+@flags.with_flags(
+    Flag("seat", "N", "Review only this seat, by its number or its player's name. Default: all whose cards are known."),
+    _ASSUMED_FIELD,
+    SEED,
+    THREADS,
+    Flag("out", "DIR", "Also write a page here that steps through the game."),
+    flags.OVERWRITE_FILE,
+)
 def review(
     file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
-    seat: Annotated[
-        str | None,
-        option("N", "Review only this seat, by its number or its player's name. Default: all whose cards are known."),
-    ] = None,
-    field: flags.AssumedField = None,
-    seed: flags.Seed = flags.SEED,
-    threads: flags.Threads = None,
-    out: Annotated[Path | None, option("DIR", "Also write a page here that steps through the game.")] = None,
-    overwrite: flags.OverwriteFile = False,
     as_json: flags.Json = False,
+    **options: Any,
 ) -> None:
     """Find the errors in a saved game, and what each one cost.
 
     Example: cardsim review trettien-1.json --seat 1 --out review
     """
-    from cardsim.api.reviewing import PAGE, review_record
+    from cardsim.api.coaching import REVIEW_PAGE, review_record
     from cardsim.core.record_files import read_only_record
 
     record = read_only_record(file, "review")
     with showing_progress("moves") as progress:
-        outcome = review_record(
-            record, seat=seat, field=field, seed=seed, out=out, overwrite=overwrite, threads=threads, progress=progress
-        )
+        outcome = review_record(record, progress=progress, **flags.given(options))
     if as_json:
         print_json(outcome.as_json())
         return
     print_review(outcome)
-    if out:
-        print(f"\nTo step through the game, open {out / PAGE}")
+    if out := options["out"]:
+        print(f"\nTo step through the game, open {out / REVIEW_PAGE}")
 
 
 def print_review(outcome: "Review") -> None:

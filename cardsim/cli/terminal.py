@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from cardsim.api.playing import Sitting
-from cardsim.cli.output import print_advice, print_paragraph, showing_progress
-from cardsim.cli.single_games import print_review
+from cardsim.cli.output import print_paragraph, showing_progress
+from cardsim.cli.single_games import print_advice, print_review
 from cardsim.coaching.advice import advise
 from cardsim.coaching.review import review_match
 from cardsim.core.playing import ask_policy, tell_bots
@@ -45,6 +45,10 @@ class Terminal:
         self._threads = threads
         self._lines_shown = 0
 
+    @property
+    def is_over(self) -> bool:
+        return self._match.to_move is None
+
     def play(self, file: OwnFile, is_resumed: bool) -> None:
         """Plays until the game is over, or the person quits."""
         self._welcome(is_resumed)
@@ -77,10 +81,6 @@ class Terminal:
         assert match.policies is not None
         policies = dict(enumerate(match.policies.policies))
         return Table(match.game, match.rules, [policies.get(entrant) for entrant in match.batch.seating[0].tolist()])
-
-    @property
-    def is_over(self) -> bool:
-        return self._match.to_move is None
 
     def _welcome(self, is_resumed: bool) -> None:
         game = self._match.game

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from cardsim.core.match import BaseMatch
 from cardsim.core.records import replay_record
@@ -38,7 +39,7 @@ def read_records(path: Path) -> Iterator[tuple[int, object]]:
             yield reader.record()
 
 
-def read_only_record(path: Path, purpose: str) -> object:
+def read_only_record(path: Path, purpose: str) -> Any:
     """Returns the record in a file that must hold just one. `purpose` completes "the one to …" in the error."""
     first, *others = [record for _, record in islice(read_records(path), 2)]
     if others:
