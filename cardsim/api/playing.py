@@ -9,7 +9,7 @@ from cardsim.api.seating import seat_fields
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.fields import check_room, seating_round, usual_players
+from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import Game, Rules, find_game
 from cardsim.core.match import HUMAN, HUMAN_NAME, BaseMatch, GameKeys, match_class
 from cardsim.core.policy import Policy
@@ -45,7 +45,7 @@ class _MatchMaker(NamedTuple):
         match = match_class(self.policies.game)(
             self.policies.rules, len(self.seating), None, self.policies, self.seating
         )
-        match.set_keys(_keys_of(self.seed))
+        match.set_keys(GameKeys.of_stream(self.seed, "play"))  # the cards of a seed depend on this name
         if record:
             match.name_players(self.names)
             match.go_on_from(record)
@@ -58,10 +58,6 @@ class _MatchMaker(NamedTuple):
         match = self.new_match(before.record())
         match.take_later_deals(latest)
         return match
-
-
-def _keys_of(seed: int) -> GameKeys:
-    return GameKeys.of_stream(seed, "play")  # the cards of a seed depend on this name
 
 
 def new_sitting(
@@ -146,4 +142,6 @@ def _seat_players(
     check_room(game, players, len(opponents), other_seats=1)
     policies = CompiledPolicies(game, rules, opponents)
     check_bots(policies, players, only_compiled=True)
-    return _MatchMaker(policies, seating_round(own_seat, HUMAN, len(opponents), players), seed)
+    seating = deal_out(range(len(opponents)), players - 1)
+    seating.insert(own_seat, HUMAN)
+    return _MatchMaker(policies, seating, seed)

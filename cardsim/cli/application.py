@@ -15,15 +15,6 @@ from cardsim.text.files import read_path
 from cardsim.text.wording import listed, note
 from cardsim.version import __version__
 
-
-def note_repeated_flag(command: str, flag: str, values: Sequence[str]) -> None:
-    """Gives the note if the flag got different values."""
-    if len(set(values)) > 1:
-        takes_list = flag == "--lives" or (flag == "--players" and command in ("sweep", "matrix", "variants"))
-        way_out = f" For all of them, write {flag} {shlex.quote(','.join(values))}." if takes_list else ""
-        note(f"Note: {flag} takes one value, so only the last is used: {flag} {shlex.quote(values[-1])}.{way_out}")
-
-
 _GROUPS = {
     "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, study_command("odds"), play.play),
     "Play better": (
@@ -91,7 +82,7 @@ class _Command(TyperCommand):
             else:
                 read_path(typed, str(parameter.metavar))
         for flag in single:
-            note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
+            _note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
         return rest
 
     def format_help_text(self, ctx: Any, formatter: Any) -> None:
@@ -104,6 +95,14 @@ def _as_repeatable(flag: TyperOption) -> TyperOption:
     repeatable = copy(flag)
     repeatable.multiple = True
     return repeatable
+
+
+def _note_repeated_flag(command: str, flag: str, values: Sequence[str]) -> None:
+    """Gives the note if the flag got different values."""
+    if len(set(values)) > 1:
+        takes_list = flag == "--lives" or (flag == "--players" and command in ("sweep", "matrix", "variants"))
+        way_out = f" For all of them, write {flag} {shlex.quote(','.join(values))}." if takes_list else ""
+        note(f"Note: {flag} takes one value, so only the last is used: {flag} {shlex.quote(values[-1])}.{way_out}")
 
 
 app = typer.Typer(

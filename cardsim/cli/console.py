@@ -17,6 +17,8 @@ from typing import NoReturn
 from cardsim.core.cards import SUITS, SYMBOLS
 from cardsim.errors import InputError
 
+# The streams
+
 _ERROR_HANDLER = "cardsim-plain"
 # For each sign that we print, what stands in for it.
 _PLAIN_SIGNS = {
@@ -57,6 +59,8 @@ def _plain_character(character: str) -> str:
     without_accents = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
     return _PLAIN_SIGNS.get(character) or without_accents or "?"
 
+
+# Ending the process
 
 OUTPUT_CLOSED = 1  # as typer has it
 BAD_INPUT = 2

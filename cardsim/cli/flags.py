@@ -1,8 +1,7 @@
 """The flags that commands share. Nearly all are taken as text, which the library reads as it does from files."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
-from inspect import Parameter
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -59,7 +58,7 @@ def with_flags(*added: options.Flag) -> Callable[[Command], Command]:
     """Has a command take these flags as `**options`, to pass on. They come before its last parameter, `as_json`."""
 
     def decorate(command: Command) -> Command:
-        *first, as_json, _options = inspect.signature(command).parameters.values()
+        *first, as_json, _options = signature(command).parameters.values()
         return set_parameters(command, [*first, *map(_parameter_of, added), as_json])
 
     return decorate
@@ -79,9 +78,9 @@ def _parameter_of(flag: options.Flag) -> Parameter:
 
 def set_parameters(command: Command, parameters: Iterable[Parameter]) -> Command:
     """Gives a command that takes `**keywords` the parameters that typer is to make flags of."""
-    signature = inspect.Signature(list(parameters))
-    command.__signature__ = signature  # type: ignore[attr-defined]
-    command.__annotations__ = {name: parameter.annotation for name, parameter in signature.parameters.items()}
+    listed = list(parameters)
+    command.__signature__ = Signature(listed)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in listed}
     return command
 
 

@@ -57,7 +57,7 @@ def play(
     """
     from cardsim.api.playing import new_sitting, resumed_sitting
     from cardsim.cli.terminal import Terminal
-    from cardsim.core.record_files import read_only_record
+    from cardsim.core.records import read_only_record
     from cardsim.runs.workers import read_threads
 
     thread_count = read_threads(threads)

@@ -88,7 +88,7 @@ def replay(
     as_json: Annotated[bool, switch("--json", "Print each game's result as one line of JSON.")] = False,
 ) -> None:
     """Show a saved game move by move, and refuse any illegal move."""
-    from cardsim.core.record_files import replay_file
+    from cardsim.core.records import replay_file
 
     for match in replay_file(file):
         if as_json:
@@ -152,7 +152,7 @@ def advise(
     Example: cardsim advise trettien --hand "AH KH 7C" --middle "8H 9S QD" --players 4
     """
     from cardsim.api.coaching import advise_on
-    from cardsim.core.record_files import read_only_record
+    from cardsim.core.records import read_only_record
 
     recorded = read_only_record(record, "advise on") if record else None
     with showing_progress():
@@ -210,7 +210,7 @@ def review(
     Example: cardsim review trettien-1.json --seat 1 --out review
     """
     from cardsim.api.coaching import REVIEW_PAGE, review_record
-    from cardsim.core.record_files import read_only_record
+    from cardsim.core.records import read_only_record
 
     record = read_only_record(file, "review")
     with showing_progress("moves") as progress:

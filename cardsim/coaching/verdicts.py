@@ -16,8 +16,7 @@ from cardsim.core.belief import belief_of, shares_over_worlds
 from cardsim.core.coaching import Reason
 from cardsim.core.match import BaseMatch
 from cardsim.core.worlds import Players, worlds_of
-from cardsim.search.ratings import Ratings, affordable_samples, rate_moves
-from cardsim.search.rollouts import POLICYS_MOVE, Plan, play_out
+from cardsim.search.ratings import POLICYS_MOVE, Plan, Ratings, affordable_samples, play_out, rate_moves
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference

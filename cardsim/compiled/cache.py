@@ -4,9 +4,9 @@ numba notices an edit only in a kernel's own file, and not in the functions and 
 So the folder is named after every source file in the package, and any edit starts a new cache.
 """
 
+import glob
 import hashlib
 import os
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -19,20 +19,13 @@ PACKAGE_FOLDER = Path(__file__).parent.parent
 def sources_digest(package: Path = PACKAGE_FOLDER) -> str:
     """Returns a hash of the name and text of every Python file in the package."""
     digest = hashlib.sha256()
-    for name in sorted(_python_files(package)):
+    paths = glob.glob("**/*.py", root_dir=package, recursive=True)  # noqa: PTH207 (pathlib is slower)
+    for name in sorted(path.replace(os.sep, "/") for path in paths):
         with open(f"{package}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (pathlib takes three times as long)
             source = file.read().replace(b"\r\n", b"\n")
         digest.update(f"{name}\0{len(source)}\0".encode())
         digest.update(source)
     return digest.hexdigest()[:16]
-
-
-def _python_files(package: Path) -> Iterator[str]:
-    """Yields their paths within the package, with forward slashes."""
-    for folder, subfolders, files in os.walk(package):
-        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-        within = Path(folder).relative_to(package).parts
-        yield from ("/".join([*within, name]) for name in files if name.endswith(".py"))
 
 
 @cache

@@ -16,13 +16,6 @@ def deal_out(fields: Sequence[ItemT], seats: int) -> list[ItemT]:
     return list(islice(cycle(fields), seats))
 
 
-def seating_round(seat: int, entrant: int, fields: int, players: int) -> list[int]:
-    """Returns each seat's entrant in one game. `entrant` has `seat`, and the fields, numbered from 0, have the rest."""
-    seating = deal_out(range(fields), players - 1)
-    seating.insert(seat, entrant)
-    return seating
-
-
 def join_fields(fields: Sequence[str]) -> str:
     """Returns the fields as one text, for tables and JSON."""
     return " + ".join(fields)

@@ -135,10 +135,6 @@ class Game:
         return is_package and find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
 
     @property
-    def everyday_names(self) -> tuple[str, ...]:
-        return (*self.also_known_as, *self.other_names)
-
-    @property
     def skilled_policy(self) -> str:
         """The expert, or else the usual policy."""
         return self.trained_policies[0] if self.trained_policies else self.usual_policy
@@ -238,7 +234,7 @@ def find_game(name: object) -> Game:
         if fold(name) == fold(game.name):
             return game
     # An everyday name is not taken as the game itself, since under that name it often has other rules.
-    meant = [game for game in games if _run_together(name) in map(_run_together, game.everyday_names)]
+    meant = [game for game in games if _run_together(name) in map(_run_together, game.also_known_as + game.other_names)]
     if len(meant) == 1:
         raise InputError(
             f"That game is called {meant[0].name!r} here. `cardsim rules {meant[0].name}` shows its rules."

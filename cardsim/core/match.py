@@ -429,8 +429,6 @@ def _unpickled_match(game: Game, state: dict[str, object]) -> BaseMatch:
     # The view must read `seen` itself, and pickling loses such links. `copy` makes them anew.
     return match.copy()
 
-    # Telling.
-
 
 @lru_cache(maxsize=64)
 def _blank_states(kind: type[BaseMatch], rules: tuple[tuple[str, Value], ...], players: int) -> tuple[State, BaseSeen]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import numpy as np
 import orjson
@@ -74,12 +74,9 @@ def _unpickled_view(seen: BaseSeen, lane: int, guesser: Guesser, memory: Doubles
     return python_view_class(guesser.game)(seen, lane, guesser, memory)
 
 
-def python_view_class(game: Game) -> type[PythonView]:
-    return _python_form_of(cast(type, view_of(game)))
-
-
 @cache
-def _python_form_of(view: type) -> type[PythonView]:
+def python_view_class(game: Game) -> type[PythonView]:
+    view = view_of(game)
     return type(view.__name__, (PythonView, view), {"__module__": view.__module__})
 
 

@@ -11,8 +11,7 @@ from programs import write_program
 from support import cli_in_process
 
 import cardsim
-from cardsim.core import record_files
-from cardsim.core.record_files import read_records
+from cardsim.core import records
 from cardsim.text.parsing import check_limits
 
 RECORD = {
@@ -67,10 +66,10 @@ def test_an_experiment_file_past_a_limit_is_refused_in_little_memory(line):
     ],
 )
 def test_a_record_file_takes_memory_only_by_its_size(start, unit, message, monkeypatch):
-    monkeypatch.setattr(record_files, "MAX_RECORD_CHARACTERS", 10_000)
-    monkeypatch.setattr(record_files, "MAX_FILE_BYTES", 3_000_000)
+    monkeypatch.setattr(records, "MAX_RECORD_CHARACTERS", 10_000)
+    monkeypatch.setattr(records, "MAX_FILE_BYTES", 3_000_000)
     Path("huge.json").write_text(start + unit * (2_000_000 // len(unit)))
-    assert peak_bytes_of_refusal(lambda: list(record_files.replay_file(Path("huge.json"))), message) < 10_000_000
+    assert peak_bytes_of_refusal(lambda: list(records.replay_file(Path("huge.json"))), message) < 10_000_000
 
 
 NOTES = st.dictionaries(st.just("note"), st.text('a"\\\n{}[], å🂡', max_size=4), max_size=1)
@@ -81,9 +80,9 @@ def test_records_are_read_whole_wherever_the_window_ends(groups):
     texts = [json.dumps(group if len(group) > 1 else group[0], indent=1) for group in groups]
     Path("records.json").write_text("\n".join(texts))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(record_files, "MAX_RECORD_CHARACTERS", 70)
-        lines, records = zip(*read_records(Path("records.json")), strict=True)
-    assert list(records) == [record for group in groups for record in group]
+        patch.setattr(records, "MAX_RECORD_CHARACTERS", 70)
+        lines, found = zip(*records.read_records(Path("records.json")), strict=True)
+    assert list(found) == [record for group in groups for record in group]
     text_lines = Path("records.json").read_text().split("\n")
     assert all(text_lines[line - 1].lstrip().startswith("{") for line in lines)
 
@@ -92,7 +91,7 @@ def test_records_are_read_whole_wherever_the_window_ends(groups):
 def test_a_broken_list_of_records_is_refused(text):
     Path("records.json").write_text(text)
     with pytest.raises(cardsim.InputError, match="not JSON"):
-        list(read_records(Path("records.json")))
+        list(records.read_records(Path("records.json")))
 
 
 def test_stored_statistics_of_countless_lists_are_refused(monkeypatch):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from junk import junk_values
 
 import cardsim
-from cardsim.core.record_files import replay_file
+from cardsim.core.records import replay_file
 
 ROUND = {"cards": "7C 8D 9H AH KH 7D 10H JC 7S", "moves": ["pass", "swap 7D 10H"]}
 RECORD = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "rounds": [ROUND]}
