@@ -1,6 +1,6 @@
 """The flags that commands share. Nearly all are taken as text, which the library reads as it does from files."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -59,7 +59,10 @@ def with_flags(*added: options.Flag) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         *first, as_json, _options = signature(command).parameters.values()
-        return set_parameters(command, [*first, *map(_parameter_of, added), as_json])
+        parameters = [*first, *map(_parameter_of, added), as_json]
+        command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
 
     return decorate
 
@@ -74,14 +77,6 @@ def _parameter_of(flag: options.Flag) -> Parameter:
     value = Path if flag.metavar in ("FILE", "DIR") else str
     values = list[str] if flag.is_repeated else value
     return Parameter(flag.key, kind, annotation=Annotated[values, declared(flag)], default=None)
-
-
-def set_parameters(command: Command, parameters: Iterable[Parameter]) -> Command:
-    """Gives a command that takes `**keywords` the parameters that typer is to make flags of."""
-    listed = list(parameters)
-    command.__signature__ = Signature(listed)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in listed}
-    return command
 
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:

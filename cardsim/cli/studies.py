@@ -1,16 +1,14 @@
 """The commands that run a study or come back to one. Each study's flags and help come from its record."""
 
 import sys
-from collections.abc import Iterable
-from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from cardsim.cli import completion, flags
+from cardsim.cli import flags
 from cardsim.cli.flags import Command, argument, switch
 from cardsim.cli.output import print_findings, print_json, showing_progress
 from cardsim.core.findings import PRINTED_PAGE
-from cardsim.runs.options import DECIMAL_COMMA, POLICIES, ExportingOptions, Flag, flags_of
+from cardsim.runs.options import DECIMAL_COMMA, ExportingOptions, flags_of
 from cardsim.runs.study import find_study
 from cardsim.text.wording import ABOUT_INTERVALS
 
@@ -22,19 +20,25 @@ def study_command(name: str) -> Command:
     """Makes the command of a study."""
     study = find_study(name)
 
-    def command(game: str, as_json: bool, policies: list[str] | None = None, **options: Any) -> None:
+    def command(game: flags.Game, as_json: flags.Json = False, **options: Any) -> None:
         from cardsim.api.running import run_study
 
+        policies = options.pop("policies", None)
         with showing_progress() as progress:
             result = run_study(name, game, {**options, "progress": progress}, policies)
         show_result(result, options["out"], as_json)
 
     command.__name__ = name
     command.__doc__ = study.options.__doc__
-    return _with_flags(command, _parameter("game", flags.Game), study.flags.values())
+    return flags.with_flags(*study.flags.values())(command)
 
 
-def run(file: Path, as_json: bool, **options: Any) -> None:
+@flags.with_flags(*flags_of(ExportingOptions).values())
+def run(
+    file: Annotated[Path, argument("FILE", "An experiment file, such as a report's experiment.toml.")],
+    as_json: flags.Json = False,
+    **options: Any,
+) -> None:
     """Run the study that a TOML file describes."""
     from cardsim.api.running import run_file
 
@@ -72,25 +76,3 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
     if findings_of(result).page:
         where = f"The page to print is {out / PRINTED_PAGE}" if out else "Add --out DIR to get this as a page to print."
         print(where, file=notes)
-
-
-def _with_flags(command: Command, first: Parameter, declared: Iterable[Flag]) -> Command:
-    as_json = _parameter("as_json", flags.Json, False)
-    return flags.set_parameters(command, [first, *map(_parameter_of, declared), as_json])
-
-
-def _parameter_of(flag: Flag) -> Parameter:
-    if flag is POLICIES:
-        return _parameter(flag.key, Annotated[list[str], argument(flag.metavar, flag.help, completion.policies)])
-    if not flag.metavar:
-        return _parameter(flag.key, Annotated[bool, flags.declared(flag)], False)
-    value = Path if flag.metavar in ("FILE", "DIR") else str
-    return _parameter(flag.key, Annotated[list[str] if flag.is_repeated else value, flags.declared(flag)], None)
-
-
-def _parameter(name: str, annotation: object, default: object = Parameter.empty) -> Parameter:
-    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-
-
-_FILE = _parameter("file", Annotated[Path, argument("FILE", "An experiment file, such as a report's experiment.toml.")])
-_with_flags(run, _FILE, flags_of(ExportingOptions).values())
