@@ -118,7 +118,7 @@ def belief_in(position, others_policy, count, work=20_000_000):
 
 
 def believed_hands(position, others_policy, count, work=20_000_000):
-    """Returns for each world the hands of a game of 31, by position, as the referee writes cards."""
+    """Returns for each world the hands of a game of 31, by offset, as the referee writes cards."""
     worlds = belief_in(position, others_policy, count, work).worlds
     hands = worlds[:, HANDS:KNOWN].tolist()
     return [[_spelled(hand) for hand in row if hand] for row in hands]

@@ -29,7 +29,7 @@ _MORE_TRETTIEN_POLICIES = (
 _HOT_FUNCTIONS = (
     "trettien.engine.dealing.deal",
     "trettien.engine.turns.open_turn",
-    "trettien.engine.turns.make_moves",
+    "trettien.engine.turns.play_moves",
     "trettien_policies_thresholds_threshold",
     "trettien_policies_thresholds_chart",
     "trettien_policies_rules_of_thumb_habits",
@@ -38,9 +38,9 @@ _HOT_FUNCTIONS = (
     "thirty_one.engine.rounds.show_down",
     "learning.network._round_weights",
     "scat.engine.turns.open_turn",
-    "scat.engine.turns.make_moves",
+    "scat.engine.turns.play_moves",
     "scat_policies_threshold",
-    "hopp_i_havet.engine.turns.make_moves",
+    "hopp_i_havet.engine.turns.play_moves",
     "hopp_i_havet_policies__perfect_memory",
 )
 # Its loop has any length, so the last few steps are rightly made one at a time.

@@ -12,8 +12,7 @@ from cardsim.compiled.memory import array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index
 from cardsim.core.training import Shape
-from cardsim.learning.features import MAX_LISTED
-from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, add_to_row, evaluate
+from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, MAX_LISTED, add_to_row, evaluate
 from cardsim.learning.weights import aligned_copy, fresh_weights
 
 # The output's weights take part in every step, so they learn more slowly than a feature's.

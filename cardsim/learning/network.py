@@ -9,7 +9,7 @@ So its rows take no longer to add. The functions that score take the width, and 
 that they are handed.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -19,44 +19,96 @@ from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import aligned_zeros, array_at
 from cardsim.compiled.rows import add_rows, rectified_dot
 from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import index, wide
+from cardsim.compiled.words import index, short, wide
 from cardsim.core.view import MOST_LEGAL_MOVES
-from cardsim.learning.features import MAX_LISTED, MAX_OF_A_MOVE, add_features
 
 Sums = Floats | SignedShorts  # a field of a state, with a number for each hidden unit
 
 EXPERT_WIDTH = 64
 MASTER_WIDTH = 128
+MAX_LISTED = 192  # features of one position
+MAX_OF_A_MOVE = 64  # those among them that the position's other moves do not share
 
 _ONE = 2048  # what a weight of 1 is in a playing copy. A sum then has room up to 16.
 _LARGEST_WHOLE = np.iinfo(np.int16).max
 
 
-class Workspace(State):
-    """Room to score the moves of one position. The features that they all share are summed only once."""
-
-    shared_features: Annotated[Shorts, MAX_LISTED]
-    shared_count: Long
-    shared_sums: Annotated[Floats, EXPERT_WIDTH]
-    sums: Annotated[Floats, EXPERT_WIDTH]
-
-    # Each move that has been scored has a place in these.
-    moves: Annotated[Longs, MOST_LEGAL_MOVES]  # in any numbering that the network likes
-    scores: Annotated[Doubles, MOST_LEGAL_MOVES]  # or odds, after `turn_scores_into_odds`
-    features: Annotated[Shorts, MOST_LEGAL_MOVES, MAX_OF_A_MOVE]
-    feature_counts: Annotated[Longs, MOST_LEGAL_MOVES]
-    count: Long
+# What a network notices about a position is declared as groups of features. A group stands for one question, such as
+# "how many players, and which turn?". It has a feature for every answer. A position lists one feature from each group
+# that applies. The order and the shapes of a game's groups are part of the weights format.
 
 
-class WideWorkspace(Workspace):
-    """The same, for a master's playing copy."""
+class Group(NamedTuple):
+    """Features for up to three numbers, each from 0 up to its own size."""
 
-    shared_sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
-    sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
+    first_row: int
+    sizes: tuple[int, int, int]
 
 
-WORKSPACE = layout_of(Workspace)
-WIDE_WORKSPACE = layout_of(WideWorkspace)
+class FeatureLayout:
+    """Hands out the rows of the weights, group by group."""
+
+    def __init__(self, rows_taken: int = 1) -> None:
+        """Row 0 leads to the network's output. A master's groups come after all the rows of the game's expert."""
+        self.rows = rows_taken
+
+    def group(self, first: int, second: int = 1, third: int = 1) -> Group:
+        """Returns a new group, for numbers with so many values each."""
+        group = Group(self.rows, (first, second, third))
+        self.rows += first * second * third
+        return group
+
+    def repeat_from(self, first_group: Group, copies: int) -> int:
+        """Makes room for so many copies in all of the groups from `first_group` on. Returns the rows of one copy."""
+        rows_per_copy = self.rows - first_group.first_row
+        self.rows += (copies - 1) * rows_per_copy
+        return rows_per_copy
+
+    def leave_unused(self, rows: int) -> None:
+        """Skips rows that stored weights have, and that no feature uses."""
+        self.rows += rows
+
+
+@inline
+def feature(group: Group, first: int, second: int = 0, third: int = 0) -> int:
+    """Returns the row of the feature that stands for these numbers."""
+    _, second_size, third_size = group.sizes
+    first_two = short(short(first) * short(second_size) + short(second))
+    return short(short(group.first_row) + first_two * short(third_size) + short(third))
+
+
+@inline
+def add_features(listed: Shorts, count: int, rows: tuple[int, ...] | Shorts, shift: int = 0) -> int:
+    """Adds rows to the `count` that are listed, and returns the new count. `shift` picks a copy of their groups."""
+    for place in range(len(rows)):
+        listed[index(count + place)] = rows[place] + shift
+    return count + len(rows)
+
+
+@inline
+def put_features(columns: Shorts, count: int, column: int, rows: tuple[int, ...], shift: int = 0) -> int:
+    """Like `add_features`, for one of several lists that stand side by side as columns."""
+    for place in range(len(rows)):
+        columns[index(count + place), column] = short(rows[place] + short(shift))
+    return count + len(rows)
+
+
+@inline
+def bucket(value: int, low: int, high: int) -> int:
+    """Returns a number cut to a range, and counted from the range's start."""
+    return min(max(wide(value), low), high) - low
+
+
+@inline
+def as_bits(answers: tuple[bool, ...]) -> int:
+    """Returns a set with a bit for each answer that is yes. The first answer has the lowest bit."""
+    bits = 0
+    for place in range(len(answers)):
+        bits |= wide(answers[place]) << place
+    return bits
+
+
+# The output for a list of features
 
 
 @inline
@@ -94,6 +146,33 @@ def _round_weights(weights: Floats, copy: SignedShorts) -> None:
 
 
 # Scoring the moves of a position
+
+
+class Workspace(State):
+    """Room to score the moves of one position. The features that they all share are summed only once."""
+
+    shared_features: Annotated[Shorts, MAX_LISTED]
+    shared_count: Long
+    shared_sums: Annotated[Floats, EXPERT_WIDTH]
+    sums: Annotated[Floats, EXPERT_WIDTH]
+
+    # Each move that has been scored has a place in these.
+    moves: Annotated[Longs, MOST_LEGAL_MOVES]  # in any numbering that the network likes
+    scores: Annotated[Doubles, MOST_LEGAL_MOVES]  # or odds, after `turn_scores_into_odds`
+    features: Annotated[Shorts, MOST_LEGAL_MOVES, MAX_OF_A_MOVE]
+    feature_counts: Annotated[Longs, MOST_LEGAL_MOVES]
+    count: Long
+
+
+class WideWorkspace(Workspace):
+    """The same, for a master's playing copy."""
+
+    shared_sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
+    sums: Annotated[SignedShorts, MASTER_WIDTH]  # type: ignore[assignment]
+
+
+WORKSPACE = layout_of(Workspace)
+WIDE_WORKSPACE = layout_of(WideWorkspace)
 
 
 @inline

@@ -155,9 +155,9 @@ def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
 
 @inline
 def seat_learner_and_rivals(entrants: Bytes, players: int, lane: int, batch: TrainingBatch, key: Key) -> None:
-    """Fills one lane of `entrants`, which has a row per position.
+    """Fills one lane of `entrants`, which has a row per offset.
 
-    The learner gets one position for sure. The others go all to the learner, or all to one rival, or to a mixture.
+    The learner gets one offset for sure. The others go all to the learner, or all to one rival, or to a mixture.
     """
     rivals = len(batch.rival_calls)
     learner = rivals  # its number as an entrant comes after theirs
@@ -166,12 +166,12 @@ def seat_learner_and_rivals(entrants: Bytes, players: int, lane: int, batch: Tra
     # In a mixture the learner has this many lots, where each rival has one.
     learner_lots = int(batch.self_play * 2 * rivals)
 
-    for position in range(players):
+    for offset in range(players):
         if kind_of_game < batch.self_play:
-            entrants[position, lane] = learner
+            entrants[offset, lane] = learner
         elif kind_of_game > 1 - _MIXED_SHARE:
-            lot = below(child(key, 2 + position), rivals + learner_lots)
-            entrants[position, lane] = lot if lot < rivals else learner
+            lot = below(child(key, 2 + offset), rivals + learner_lots)
+            entrants[offset, lane] = lot if lot < rivals else learner
         else:
-            entrants[position, lane] = one_rival
+            entrants[offset, lane] = one_rival
     entrants[below(spare_bits, players), lane] = learner

@@ -53,7 +53,7 @@ def test_the_suite_knows_every_game():
 def check_hands(match, referee):
     """The engine ends with the hands that the referee has."""
     referees_hands = {frozenset(hand) for hand in referee.hands.values()}
-    engines_hands = {frozenset(cards.spell(match.hand_at(position)).split()) for position in range(len(referee.hands))}
+    engines_hands = {frozenset(cards.spell(match.hand_at(offset)).split()) for offset in range(len(referee.hands))}
     assert engines_hands == referees_hands
 
 
@@ -146,7 +146,7 @@ def test_policies_beat_random_play_under_every_house_rule(game, policy):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_no_vectorised_policy_reads_the_notes_that_an_engine_skips_for_it(game, monkeypatch):
+def test_no_vectorised_policy_reads_the_log_that_an_engine_skips_for_it(game, monkeypatch):
     described = find_game(game)
     policies = [PolicyReader(described).read(policy) for policy in POLICIES[game]]
     vectorised = [
@@ -159,6 +159,6 @@ def test_no_vectorised_policy_reads_the_notes_that_an_engine_skips_for_it(game, 
     def counts_of(policy):
         return cardsim.simulate(game, policy, games=600).as_json()["counts"]
 
-    without_notes = [counts_of(policy) for policy in vectorised]
+    without_log = [counts_of(policy) for policy in vectorised]
     monkeypatch.setattr(CompiledPolicies, "are_all_vectorised", False)
-    assert [counts_of(policy) for policy in vectorised] == without_notes
+    assert [counts_of(policy) for policy in vectorised] == without_log

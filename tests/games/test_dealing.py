@@ -9,9 +9,8 @@ from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import find_game
 from cardsim.games.hopp_i_havet.engine import dealing as hopp_i_havet_dealing
 from cardsim.games.hopp_i_havet.engine import state as hopp_i_havet_state
-from cardsim.games.scat.engine import driver as scat_rounds
+from cardsim.games.scat.engine import dealing as scat_dealing
 from cardsim.games.scat.engine import state as scat_state
-from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.thirty_one.engine.state import LANES
 from cardsim.games.trettien.engine import dealing as trettien_dealing
 from cardsim.games.trettien.engine import state as trettien_state
@@ -45,9 +44,9 @@ def scat_deals(keys):
     hidden.is_occupied[:] = True
     for key_of_each_lane in keys.reshape(-1, LANES):
         hidden.deal_key[:] = key_of_each_lane
-        scat_rounds.deal(hidden, seen)
+        scat_dealing.deal(hidden, seen)
         for lane in range(LANES):
-            draw_down_to(hidden, lane, CARD_COUNT - 7, 0)
+            scat_dealing.draw_down_to(hidden, lane, CARD_COUNT - 7, 0)
         dealt = hidden.dealt.reshape(-1, LANES).T[:, :7]
         yield from np.hstack([dealt, hidden.stock_cards[:, : CARD_COUNT - 7][:, ::-1]])
 

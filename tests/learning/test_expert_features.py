@@ -25,8 +25,7 @@ from cardsim.games.trettien.networks import expert as trettien_expert
 from cardsim.games.trettien.networks import master as trettien_master
 from cardsim.games.trettien.networks import master_survey
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT
-from cardsim.learning.features import MAX_LISTED, Group
-from cardsim.learning.network import Workspace
+from cardsim.learning.network import MAX_LISTED, Group, Workspace
 
 # By game and policy.
 FEATURE_MODULES = {

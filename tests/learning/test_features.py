@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
+from cardsim.learning.network import FeatureLayout, add_features, bucket, feature
 
 
 def test_groups_follow_each_other_from_row_1():

@@ -1,7 +1,7 @@
 """Hopp i havet's views as plain data and as numbers, and the odds of a dealt hand."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from math import comb
 from typing import Any
 
@@ -19,8 +19,7 @@ from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
 from cardsim.games.hopp_i_havet.engine.dealing import rank_in_deck, shuffle
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
-from cardsim.games.hopp_i_havet.engine.notes import unpack_ask
-from cardsim.games.hopp_i_havet.engine.state import HISTORY, MAX_PLAYERS, Hidden, Seen
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, MAX_PLAYERS, Hidden, Seen, unpack_ask
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View, ask
 
 # Views as plain data, for many lanes at once. A card is known by its rank alone.
@@ -68,19 +67,15 @@ def opponent_columns(seen: Seen, lanes: Longs) -> Columns:
 
 def history_columns(seen: Seen, lanes: Longs) -> LazyColumns:
     asks = seen.asks[lanes].astype(int)
-    counts = np.minimum(asks, HISTORY)
+    counts = np.minimum(asks, ASKS_KEPT)
     backs = np.arange(1, counts.max() + 1)
-    entries = seen.history[lanes[:, None], (asks[:, None] - backs) % HISTORY]
+    entries = seen.ask_log[lanes[:, None], (asks[:, None] - backs) % ASKS_KEPT]
     rows = zip(counts.tolist(), entries.tolist(), seen.mover[lanes].tolist(), strict=True)
-    readers = [_ask_reader(seat, seen.seats) for seat in range(seen.seats)]
-    return {"past_asks": (list(map(readers[seat], row[:count])) for count, row, seat in rows)}
+    players = seen.seats
+    return {"past_asks": ([_ask_as_dict(seat, players, entry) for entry in row[:count]] for count, row, seat in rows)}
 
 
 @cache
-def _ask_reader(own_seat: int, players: int) -> Callable[[int], dict[str, object]]:
-    return cache(partial(_ask_as_dict, own_seat, players))
-
-
 def _ask_as_dict(own_seat: int, players: int, entry: int) -> dict[str, object]:
     ask = unpack_ask(entry)
     return {

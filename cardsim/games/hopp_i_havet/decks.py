@@ -1,4 +1,4 @@
-"""Reads a game's events as bounds on the deck, and draws decks that keep them.
+"""Turns a game's events into bounds on the deck, and draws decks that keep them.
 
 All that everybody has seen comes down to statements of one form: among such and such places of the deck lie at
 least so many cards of a rank, and at most so many.
@@ -21,6 +21,7 @@ from cardsim.compiled.rng import below, child, draw_below, uniform
 from cardsim.compiled.state import State, layout_of, overwrite, scratch_state
 from cardsim.compiled.words import count_bits, index
 from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, cards_in_set, rank_of
+from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook
 
 
@@ -38,8 +39,8 @@ class HandSources(NamedTuple):
     gains: Longs  # for each rank: the cards got from others, less those given away or laid down
 
 
-class DeckReading:
-    """It takes in one event after another."""
+class Deductions:
+    """What everybody can tell of the deck. It takes in one event after another."""
 
     def __init__(self, events: Iterable[Event], players: int, book_size: int) -> None:
         self.askers: list[HandSources] = []  # at each ask
@@ -53,11 +54,11 @@ class DeckReading:
 
     def add(self, event: Event) -> None:
         if isinstance(event, Asked):
-            self._read_ask(event)
+            self._add_ask(event)
         elif isinstance(event, Drew):
-            self._read_draw(event)
+            self._add_draw(event)
         elif isinstance(event, LaidBook):
-            self._read_book(event)
+            self._add_book(event)
 
     def hand_of(self, seat: int) -> HandSources:
         return HandSources(self._places_taken[seat], self._gains[seat].copy())
@@ -78,7 +79,7 @@ class DeckReading:
         count = int(is_of_rank)
         self._bounds.add(Bound(rank, 1 << place, count, count))
 
-    def _read_ask(self, ask: Asked) -> None:
+    def _add_ask(self, ask: Asked) -> None:
         self.askers.append(self.hand_of(ask.asker))
         self._draw_since_ask = None
         self._bounds.add(self.holding(ask.asker, ask.rank, 1, self._book_size - 1))
@@ -86,13 +87,13 @@ class DeckReading:
         self._gains[ask.asker, ask.rank] += ask.cards_got
         self._gains[ask.asked, ask.rank] -= ask.cards_got
 
-    def _read_draw(self, draw: Drew) -> None:
+    def _add_draw(self, draw: Drew) -> None:
         self._draw_since_ask = draw
         self._places_taken[draw.seat] |= 1 << draw.place
         if draw.asked_rank is not None:
             self._add_card(draw.place, draw.asked_rank, is_of_rank=draw.was_lucky)
 
-    def _read_book(self, book: LaidBook) -> None:
+    def _add_book(self, book: LaidBook) -> None:
         draw = self._draw_since_ask
         is_new_hand = draw is not None and not draw.follows_ask
         # A new hand can hold more than one pair of a rank.
@@ -130,6 +131,9 @@ def _next_places_found(deck: list[int], bounds: Sequence[Bound], cards_dealt: in
             if places and (len(places) == lacking or places[-1] < cards_dealt):
                 return rank, places[:lacking]
     return None
+
+
+# Drawing decks
 
 
 _STEPS_PER_WALK = 60
@@ -176,14 +180,16 @@ def sample_decks(
     key: Key,
     shape: tuple[int, int] = (1, 1),
     leanings: Iterable[Leaning] = (),
-) -> Bytes | None:
-    """Returns a row per sample, with the rank at each place. It returns None if no deck keeps the bounds.
+) -> Bytes:
+    """Returns a row per sample, with the rank at each place. It raises InputError if no deck keeps the bounds.
 
     `shape` is the number of chains, and that of the samples from each. Without leanings, all decks are equally likely.
     """
     clues = _clues_for(known_deck, bounds, leanings)
     decks = np.zeros((*shape, CARD_COUNT), np.uint8)
-    return decks.reshape(-1, CARD_COUNT) if clues and _run_chains(clues, key, decks) else None
+    if clues is None or not _run_chains(clues, key, decks):
+        raise InputError("No cards agree with that and with all that came before it.")
+    return decks.reshape(-1, CARD_COUNT)
 
 
 def _clues_for(known_deck: Sequence[int], bounds: Iterable[Bound], leanings: Iterable[Leaning]) -> _Clues | None:

@@ -125,7 +125,7 @@ class _Follower(Generic[MatchT]):
         can_be_judged = asked_opponent(move) == 0 or not match.unknown_places_of(match.to_move)
         if can_be_judged and (objection := match.objection(move)):
             raise InputError(objection)
-        ask = Asked(match.to_move, match.seats_by_position[asked_opponent(move)], asked_rank(move), cards_got=0)
+        ask = Asked(match.to_move, match.seats_by_offset[asked_opponent(move)], asked_rank(move), cards_got=0)
         if outcome := _read_outcome(more_words, text):
             self._follow_told_ask(move, ask._replace(cards_got=outcome.cards_got), outcome)
         else:
@@ -140,9 +140,9 @@ class _Follower(Generic[MatchT]):
             raise InputError(f"How it went {_depends_on(needed)}")
         if needed:
             self.have_stand_ins_decided = True
-            reading = self._match.reading()
-            holds_rank = reading.holding(ask.asker, ask.rank, 1, self._match.view.book_size - 1)
-            self._match = self._played_within([*reading.bounds, holds_rank], self._match.asks)
+            deductions = self._match.deductions()
+            holds_rank = deductions.holding(ask.asker, ask.rank, 1, self._match.view.book_size - 1)
+            self._match = self._played_within([*deductions.bounds, holds_rank], self._match.asks)
         self._match.play(move)
         if self._unwritten_books(self._match):
             self._match = self._played_up_to_new_hands()
@@ -168,10 +168,10 @@ class _Follower(Generic[MatchT]):
             if played.events_of_last_ask == events and not self._unwritten_books(played):
                 self._match = played
                 return
-        reading = self._match.reading()
+        deductions = self._match.deductions()
         for event in events:
-            reading.add(event)
-        self._match = self._played_within(reading.bounds, [*self._match.asks, ask])
+            deductions.add(event)
+        self._match = self._played_within(deductions.bounds, [*self._match.asks, ask])
 
     def _events_of(self, ask: Asked, outcome: _Outcome) -> list[Event]:
         match = self._match
@@ -207,7 +207,7 @@ class _Follower(Generic[MatchT]):
         """Returns how many of a rank a seat plainly holds."""
         match = self._match
         in_hand = [card for card in match.known_hand(seat) if card != UNSEEN and rank_of(card) == rank]
-        return max(len(in_hand), match.view.known(match.seats_by_position.index(seat), rank + LOWEST_RANK))
+        return max(len(in_hand), match.view.known(match.seats_by_offset.index(seat), rank + LOWEST_RANK))
 
     def _draw_after(self, ask: Asked, outcome: _Outcome) -> Drew:
         place = CARD_COUNT - self._match.view.sea
@@ -228,7 +228,7 @@ class _Follower(Generic[MatchT]):
 
     def _fill_in(self) -> None:
         if UNSEEN in self._known_deck:
-            bounds = self._match.reading().bounds
+            bounds = self._match.deductions().bounds
             self._known_deck = filled_in(self._known_deck, bounds, self._match.cards_dealt)
             self._match = self._played_within(bounds, self._match.asks)
 
@@ -236,17 +236,15 @@ class _Follower(Generic[MatchT]):
         """Returns the match with the same asks and outcomes, in which what is drawn after the last may differ."""
         match = self._match
         last_ask = max(number for number, event in enumerate(match.events) if isinstance(event, Asked))
-        return self._played_within(match.reading(last_ask + len(match.events_of_last_ask)).bounds, match.asks)
+        return self._played_within(match.deductions(last_ask + len(match.events_of_last_ask)).bounds, match.asks)
 
     def _played_within(self, bounds: list[Bound], asks: list[Asked]) -> MatchT:
         """Returns a match that has made these asks, on a deck that keeps the bounds."""
         while True:
             self._key = child_key(self._key, 0)
-            decks = sample_decks(self._known_deck, bounds, self._key)
-            if decks is None:
-                raise InputError("No cards agree with that and with all that came before it.")
+            [ranks] = sample_decks(self._known_deck, bounds, self._key).tolist()
             played = self._new_match.copy()
-            played.deal(with_suits(decks[0].tolist(), self._known_deck), self._known_deck)
+            played.deal(with_suits(ranks, self._known_deck), self._known_deck)
             played.play_asks(asks)
             more_bounds = self._unwritten_books(played)
             if not more_bounds:

@@ -26,12 +26,12 @@ _ENDINGS = {
 
 class HoppIHavetMatch(SingleGame):
     def say_move(self, move: int) -> str:
-        asked = self.seats_by_position[moves.asked_opponent(move)]
+        asked = self.seats_by_offset[moves.asked_opponent(move)]
         return f"ask {self.mention(asked)} for {cards.PLURALS[moves.asked_rank(move)]}"
 
     def describe_position(self) -> str:
         view = self.view
-        mover, *others = self.seats_by_position
+        mover, *others = self.seats_by_offset
         lines = [f"Ask {view.asks + 1}. The sea has {counted(view.sea, 'card')}."]
         for opponent, seat in enumerate(others, 1):
             known = known_ranks(self, opponent)

@@ -133,7 +133,7 @@ def _unless_empty(members: Set, otherwise: Set) -> Set:
 def _opponents_with_cards(view: View) -> Set:
     """Returns the opponents who have cards, or all of them if none has."""
     opponents = word(0)
-    # A loop of fixed length vectorises. The positions that nobody fills have no cards.
+    # A loop of fixed length vectorises. The offsets that nobody fills have no cards.
     for opponent in range(1, MAX_PLAYERS):
         opponents = word(opponents | set_of(opponent, view._card_count(opponent) > 0))
     return _unless_empty(opponents, view._seen.all_opponents)
@@ -171,6 +171,9 @@ def _sure_or_random_ask(view: View, recall: float, ranks: Set, opponents: Set) -
         holder = pick_word(lowest_so_far == lowest_rank, holder, set_of(opponent))
         lowest_rank = lowest_so_far
     return _random_ask(view, _unless_empty(lowest_rank, ranks), _unless_empty(holder, opponents))
+
+
+# Their declarations
 
 
 def _recall_option(default: float) -> Option:

@@ -1,6 +1,6 @@
 """One game of Hopp i havet, played move by move in lane 0 of the engine. `match` adds its words and records."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import Self
 
@@ -9,7 +9,7 @@ from cardsim.core import cards
 from cardsim.core.cards import CARD_COUNT, RANK_ALONE, UNSEEN
 from cardsim.core.match import BaseMatch, Round
 from cardsim.games.hopp_i_havet import GAME
-from cardsim.games.hopp_i_havet.decks import DeckReading
+from cardsim.games.hopp_i_havet.decks import Deductions
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
@@ -71,8 +71,8 @@ class SingleGame(BaseMatch):
         return self._mover if self.is_round_open else None
 
     @property
-    def seats_by_position(self) -> list[int]:
-        return [(self._mover + position) % self.players for position in range(self.players)]
+    def seats_by_offset(self) -> list[int]:
+        return [(self._mover + offset) % self.players for offset in range(self.players)]
 
     @property
     def asks(self) -> list[Asked]:
@@ -104,9 +104,9 @@ class SingleGame(BaseMatch):
 
     # What is known
 
-    def reading(self, events: int | None = None) -> DeckReading:
+    def deductions(self, events: int | None = None) -> Deductions:
         """Returns what everybody can tell from the events, or from the first so many."""
-        return DeckReading(self.events[:events], self.players, self.view.book_size)
+        return Deductions(self.events[:events], self.players, self.view.book_size)
 
     def as_known(self, real_cards: Iterable[int], hands: Hands) -> list[int]:
         """Returns cards as far as the record knows them. Of a stand-in that has been shown, that is the rank."""
@@ -164,7 +164,7 @@ class SingleGame(BaseMatch):
         deal(self.hidden, self.seen, 0)
         hand_size = int(self.seen.house_rules.hand_size)
         for seat in range(self.players):
-            self._note_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+            self._add_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
         self.open_first_turn()
 
     def open_first_turn(self) -> None:
@@ -214,29 +214,20 @@ class SingleGame(BaseMatch):
         while self._sea > sea_left:
             top = CARD_COUNT - self._sea
             self._sea -= self.refill_size(self._sea)
-            self._note_new_hand(seat, range(top, CARD_COUNT - self._sea))
+            self._add_new_hand(seat, range(top, CARD_COUNT - self._sea))
         if self._mover != seat:
             self.events.append(Skipped(seat, self._mover))
         if not self.is_round_open:
             _leave_lane(self.hidden, self.seen, self.batch, 0)
 
-    def _note_new_hand(self, seat: int, places: range) -> None:
-        """Notes the cards that an empty hand has been dealt or has drawn, and the books among them."""
+    def _add_new_hand(self, seat: int, places: range) -> None:
+        """Adds the events of a hand that has been dealt or drawn anew: its cards, and any books among them."""
         self.new_hands += (places,)
         self.events += [Drew(seat, place) for place in places]
         book_size = self.view.book_size
         ranks = [cards.rank_of(self.deck[place]) for place in places]
         for rank in sorted(set(ranks)):
             self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
-
-    # The past
-
-    def before_each_move(self) -> Iterator[tuple[Self, int]]:
-        """Plays the game again, and yields each move with the match as it stands before it."""
-        _, again = next(self.past_deals())
-        for move in self.rounds[0].moves:
-            yield again, move
-            again.play(move)
 
 
 def _describe_broken_rule(verdict: int, move: int, hand: Sequence[int]) -> str:

@@ -16,8 +16,7 @@ from cardsim.core import cards
 from cardsim.core.view import BaseMove, BaseView
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
-from cardsim.games.hopp_i_havet.engine.notes import noted_ask
-from cardsim.games.hopp_i_havet.engine.state import HISTORY, RANK_SLOTS, Seen, seat_at
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, RANK_SLOTS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.engine.turns import list_legal_moves
 
 __all__ = ["RANKS", "Ask", "Move", "View", "ask"]
@@ -152,7 +151,7 @@ class View(BaseView):
 
     def known(self, opponent: int, rank: int) -> int:
         """How many of a rank a player must hold, going by their asks, what they were given and lucky draws."""
-        return wide(count_of(self._known_hand(self._position_of(opponent)), _engine_rank(rank)))
+        return wide(count_of(self._known_hand(self._offset_of(opponent)), _engine_rank(rank)))
 
     def laid(self, rank: int) -> int:
         """How many of a rank lie in books."""
@@ -160,31 +159,31 @@ class View(BaseView):
 
     def cards(self, opponent: int) -> int:
         """How many cards a player holds."""
-        return wide(self._card_count(self._position_of(opponent)))
+        return wide(self._card_count(self._offset_of(opponent)))
 
     def books(self, opponent: int) -> int:
         """How many books a player has laid down."""
-        return wide(self._seen.books[self._position_of(opponent), self._lane])
+        return wide(self._seen.books[self._offset_of(opponent), self._lane])
 
     def draws(self, opponent: int) -> int:
         """How many cards a player has drawn from the sea."""
-        return wide(self._seen.draws[self._position_of(opponent), self._lane])
+        return wide(self._seen.draws[self._offset_of(opponent), self._lane])
 
     def draws_since_none(self, opponent: int, rank: int) -> int:
         """A player's draws since they last refused a rank, gave it away or laid it down; -1 if they never did."""
-        seat = seat_at(self._seen, self._lane, self._position_of(opponent))
+        seat = seat_at(self._seen, self._lane, self._offset_of(opponent))
         draws_by_then = wide(self._seen.last_had_none[self._lane, seat, _engine_rank(rank)]) - 1
         return -1 if draws_by_then < 0 else self.draws(opponent) - draws_by_then
 
     def past_ask(self, back: int) -> Ask:
         """The ask made `back` asks ago, from 1 for the latest. The last 256 are kept."""
-        if not 1 <= back <= min(self.asks, HISTORY):
+        if not 1 <= back <= min(self.asks, ASKS_KEPT):
             raise IndexError("there is no such ask: they count back from 1 to view.asks, and to 256 at most")
-        noted = noted_ask(self._seen, self._lane, self.asks - wide(back))
+        logged = logged_ask(self._seen, self._lane, self.asks - wide(back))
         own_seat = self.seat - 1
-        asker = (noted.asker_seat - own_seat) % self.players
-        asked = (noted.asked_seat - own_seat) % self.players
-        return Ask(asker, asked, noted.rank + LOWEST_RANK, noted.cards_got, noted.was_lucky)
+        asker = (logged.asker_seat - own_seat) % self.players
+        asked = (logged.asked_seat - own_seat) % self.players
+        return Ask(asker, asked, logged.rank + LOWEST_RANK, logged.cards_got, logged.was_lucky)
 
     def __repr__(self) -> str:
         hand = " ".join(_spell_rank(rank) for rank in RANKS for _ in range(self.count(rank)))
@@ -232,11 +231,11 @@ class View(BaseView):
         times_asked = wide(self._seen.times_asked[lane, seat, index(rank)])
         # One random number serves a listener for all these asks, so what is remembered once stays so.
         # Its place in the stream is negative, where no decision's numbers lie.
-        occasion = (self.seat * HISTORY + first_ask) * RANK_SLOTS + wide(rank)
+        occasion = (self.seat * ASKS_KEPT + first_ask) * RANK_SLOTS + wide(rank)
         chance_to_forget_all = (1 - recall) ** times_asked
         return uniform(child(self._seen.policy_key[lane], -2 - occasion)) >= chance_to_forget_all
 
-    def _position_of(self, opponent: int) -> int:
+    def _offset_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:
             raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
         return index(opponent)

@@ -14,11 +14,10 @@ from cardsim.core.match import GameKeys
 from cardsim.core.worlds import Worlds
 from cardsim.errors import InputError
 from cardsim.games.scat import GAME
+from cardsim.games.scat.engine.dealing import draw_down_to
 from cardsim.games.scat.engine.moves import KIND_KNOCK, KIND_NONE, decode
 from cardsim.games.scat.engine.rules import UNKNOWN, after_move, stock_after_deal
-from cardsim.games.scat.engine.state import Hidden, Seen
-from cardsim.games.scat.engine.stock import draw_down_to
-from cardsim.games.scat.engine.turn_log import log_entry, row_of
+from cardsim.games.scat.engine.state import Hidden, Seen, log_entry, row_of
 from cardsim.games.scat.match import ScatMatch
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one.advice.belief import SharedBelief
@@ -26,7 +25,7 @@ from cardsim.games.thirty_one.advice.coaching import Comparison, Sequel, hands_a
 from cardsim.games.thirty_one.advice.missed_turns import Target
 from cardsim.games.thirty_one.advice.positions import open_as_seen, open_as_typed
 from cardsim.games.thirty_one.advice.weighing import DRAWN_SHIFT
-from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, lay_hand, lay_hands, read_hands
+from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, copy_hands, lay_hand, lay_hands
 from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.text.parsing import read_whole
@@ -99,14 +98,14 @@ class _Worlds(SharedWorlds):
     @staticmethod
     @inline
     def suppose(hidden: Hidden, seen: Seen, lane: int, holding: int) -> None:
-        lay_hand(hidden, seen, lane, index(seen.position), holding & whole_deck(seen.house_rules))
+        lay_hand(hidden, seen, lane, index(seen.offset), holding & whole_deck(seen.house_rules))
         if seen.is_discarding:
             seen.drawn[lane] = holding >> DRAWN_SHIFT
 
     @staticmethod
     @inline
-    def read_world(hidden: Hidden, seen: Seen, lane: int, world: Longs) -> None:
-        read_hands(hidden, seen, lane, world, UNKNOWN)
+    def copy_world(hidden: Hidden, seen: Seen, lane: int, world: Longs) -> None:
+        copy_hands(hidden, seen, lane, world, UNKNOWN)
         world[TABLE] = 1 << wide(seen.top[lane])
         world[GONE] = seen.buried[lane]
         world[COUNT] = seen.stock[lane]

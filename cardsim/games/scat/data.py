@@ -20,8 +20,7 @@ from cardsim.games.scat.engine.moves import (
     take,
 )
 from cardsim.games.scat.engine.rules import UNKNOWN
-from cardsim.games.scat.engine.state import LOG_ROWS, Seen
-from cardsim.games.scat.engine.turn_log import TURNS_KEPT
+from cardsim.games.scat.engine.state import LOG_ROWS, TURNS_KEPT, Seen
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one import data as shared
 from cardsim.games.thirty_one.data import sets_of_cards, shared_parts
@@ -88,10 +87,6 @@ def _discarded(view: View) -> Iterator[int]:
     return sets_of_cards(discards, UNKNOWN)
 
 
-def _buried(view: View) -> list[int]:
-    return cards_in_set(int(view._seen.buried[view._lane]))
-
-
 def _moves_by_action(view: View) -> list[int]:
     return [*map(take, view.hand), DRAW, KNOCK, *map(discard, view.hand), discard(view.drawn)]
 
@@ -101,7 +96,7 @@ ENCODING: Encoding[View] = Encoding(
         *shared_parts(UNKNOWN),
         Marks("top", CARD_COUNT, lambda view: [view.top]),
         Marks("drawn", CARD_COUNT, lambda view: [view.drawn] if view.must_discard else []),
-        Marks("buried", CARD_COUNT, _buried),
+        Marks("buried", CARD_COUNT, lambda view: cards_in_set(int(view._seen.buried[view._lane]))),
         Marks("discarded", MAX_PLAYERS * CARD_COUNT, _discarded),
         Numbers("stock", 1, lambda view: [view.stock / CARD_COUNT]),
     ],

@@ -8,14 +8,14 @@ from cardsim.core.match import Line
 from cardsim.errors import InputError
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import moves, rules
+from cardsim.games.scat.engine.dealing import draw_down_to
 from cardsim.games.scat.engine.driver import ENGINE
 from cardsim.games.scat.engine.moves import DRAW, KIND_TAKE, KNOCK, decode
 from cardsim.games.scat.engine.rules import stock_after_deal
 from cardsim.games.scat.engine.state import Hidden, Seen, empty_lanes
-from cardsim.games.scat.engine.stock import draw_down_to
 from cardsim.games.scat.view import UNKNOWN, View
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
-from cardsim.games.thirty_one.sight import Deck, Event, Sight
+from cardsim.games.thirty_one.sight import Deck, PublicMove, Sight
 from cardsim.text.wording import counted
 
 
@@ -71,27 +71,24 @@ class ScatMatch(SharedMatch):
 
     # Moving
 
-    def _is_move(self, number: int) -> bool:
-        return moves.is_move(number)
-
-    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
         place = 3 * sight.players
         top = sight.cards[place]
-        position = 0
+        offset = 0
         for move, named_cards in told_moves:
             kind, give = moves.decode(move)
             if move == DRAW:
                 place = min(place + 1, cards.CARD_COUNT - 1)
                 for card in named_cards:
                     sight.see_card(place, card)
-                sight.add(Event(position, move, drawn=[place]))
+                sight.add(PublicMove(offset, move, drawn=[place]))
                 continue
             if any(card != top for card in named_cards):
                 raise InputError(f"The top discard is {cards.show([top])}.")
             given = [] if give == moves.NO_CARD else [give]
-            sight.add(Event(position, move, given, taken=[top] if kind == moves.KIND_TAKE else []))
+            sight.add(PublicMove(offset, move, given, taken=[top] if kind == moves.KIND_TAKE else []))
             top = give if given else top
-            position = (position + 1) % sight.players
+            offset = (offset + 1) % sight.players
 
     # Words
 
@@ -99,7 +96,7 @@ class ScatMatch(SharedMatch):
         return moves.say_move(move, self.view.top)
 
     def _describe_broken_rule(self, verdict: int) -> str:
-        hand = self.known_hand(self.seen.position)
+        hand = self.known_hand(self.seen.offset)
         held = cards.show(sorted([*hand, self.known_draw]) if self.view.must_discard else hand)
         sentences = {
             **describe_illegal_knocks(self.rules, self.view.players),
@@ -124,12 +121,12 @@ class ScatMatch(SharedMatch):
         return [Line(f"  The discard pile starts with {cards.show([self.known_top])}.")]
 
     def play_and_narrate(self, move: int) -> list[Line]:
-        position = self.seen.position
-        seat = self.seat_at(position)
+        offset = self.seen.offset
+        seat = self.seat_at(offset)
         deed = f"  {self.name_of(seat)} {_describe_move(move, self.view.top)}"
         self.play(move)
         if move != DRAW:
-            return [Line(f"{deed}, holding {describe_hand(self, position)}.", owner=seat, masked=f"{deed}.")]
+            return [Line(f"{deed}, holding {describe_hand(self, offset)}.", owner=seat, masked=f"{deed}.")]
         card = "" if self.known_draw == cards.UNSEEN else f" {cards.show([self.known_draw])}"
         remark = " That was the last card of the stock." if self.view.stock == 0 else ""
         return [Line(f"{deed}{card}.{remark}", owner=seat, masked=f"{deed}.{remark}")]

@@ -8,12 +8,13 @@ from typing import ClassVar, NamedTuple
 
 from cardsim.compiled.classes import compiled_view
 from cardsim.compiled.datatypes import Longs
-from cardsim.compiled.jit import inline
 from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import byte, pick, pick_byte, wide
 from cardsim.core import cards
 from cardsim.games.scat.engine import moves as engine_moves
 from cardsim.games.scat.engine.moves import (
+    CARD_BITS,
+    CARD_MASK,
     DRAW,
     KIND_DISCARD,
     KIND_DRAW,
@@ -26,8 +27,7 @@ from cardsim.games.scat.engine.moves import (
     take,
 )
 from cardsim.games.scat.engine.rules import UNKNOWN
-from cardsim.games.scat.engine.state import Seen
-from cardsim.games.scat.engine.turn_log import TURNS_KEPT, logged_kind, logged_top
+from cardsim.games.scat.engine.state import TURNS_KEPT, Seen, row_of
 from cardsim.games.scat.engine.turns import list_legal_moves
 from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit
@@ -92,11 +92,26 @@ class View(SharedView):
         """The turn of this round that was played `back` turns ago, from 1 for the latest. The last 255 are kept."""
         if not 1 <= back <= min(self.turn - 1, TURNS_KEPT):
             raise IndexError("there is no such turn: they count back from 1 to view.turn - 1, and to 255 at most")
-        return _logged_turn(self._seen, self._lane, wide(back))
+        entry = self._log_entry(back)
+        kind = entry >> CARD_BITS
+        took = kind == KIND_TAKE
+        drew = kind == KIND_DRAW
+        next_top = self.top if back == 1 else self._log_entry(back - 1) & CARD_MASK
+        return Turn(
+            player=-wide(back) % self.players,
+            took=took,
+            drew=drew,
+            knocked=kind == KIND_KNOCK,
+            top=entry & CARD_MASK,
+            discarded=pick(took | drew, next_top, UNKNOWN),
+        )
 
     def __repr__(self) -> str:
         drawn = f", drawn {cards.spell([self.drawn])}" if self.must_discard else ""
         return self._repr_with("Scat", f"top {cards.spell([self.top])}{drawn}")
+
+    def _log_entry(self, back: int) -> int:
+        return wide(self._seen.turn_log[row_of(self._seen, wide(back)), self._lane])
 
     def _list_legal_moves(self, moves: Longs) -> int:
         return list_legal_moves(self._seen, self._lane, moves)
@@ -115,18 +130,3 @@ class View(SharedView):
     @property
     def _decision_number(self) -> int:
         return self.round * _MOVES_PER_ROUND + 2 * self.turn + wide(self.must_discard)
-
-
-@inline
-def _logged_turn(seen: Seen, lane: int, back: int) -> Turn:
-    kind = logged_kind(seen, lane, back)
-    took = kind == KIND_TAKE
-    drew = kind == KIND_DRAW
-    return Turn(
-        player=-back % wide(seen.players),
-        took=took,
-        drew=drew,
-        knocked=kind == KIND_KNOCK,
-        top=logged_top(seen, lane, back),
-        discarded=pick(took | drew, logged_top(seen, lane, back - 1), UNKNOWN),
-    )

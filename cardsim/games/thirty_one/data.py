@@ -36,26 +36,26 @@ def names_in_sets(card_sets: Longs) -> list[list[str]]:
 
 
 def by_opponent(field: NDArray[Any], seen: SharedSeen, lanes: Longs) -> NDArray[Any]:
-    """Takes a field that goes by position first and by lane last. Returns it by lane, and then by opponent."""
-    positions = (seen.position + np.arange(seen.players)) % seen.players
-    values = field.take(positions, axis=0).take(lanes, axis=-1)
+    """Takes a field that goes by offset first and by lane last. Returns it by lane, and then by opponent."""
+    offsets = (seen.offset + np.arange(seen.players)) % seen.players
+    values = field.take(offsets, axis=0).take(lanes, axis=-1)
     return values.transpose(-1, *range(values.ndim - 1))
 
 
 def turns(seen: SharedSeen, lanes: Longs) -> Longs:
-    return seen.circuit[lanes].astype(np.int64) * seen.players + (seen.position + 1)
+    return seen.circuit[lanes].astype(np.int64) * seen.players + (seen.offset + 1)
 
 
 def plain_columns(seen: SharedSeen, lanes: Longs, unknown: int) -> Columns:
     knocked = seen.knocker[lanes] != NOBODY
-    knocker = (seen.knocker[lanes].astype(int) - seen.position) % seen.players
+    knocker = (seen.knocker[lanes].astype(int) - seen.offset) % seen.players
     return {
-        "seat": (seen.seat[seen.position, lanes] + 1).tolist(),
+        "seat": (seen.seat[seen.offset, lanes] + 1).tolist(),
         "players": [seen.players] * len(lanes),
         "round": (seen.rounds_played[lanes] + 1).tolist(),
         "turn": turns(seen, lanes).tolist(),
         "circuit": (seen.circuit[lanes] + 1).tolist(),
-        "lives": _lives(seen.losses_left[seen.position, lanes], seen).tolist(),
+        "lives": _lives(seen.losses_left[seen.offset, lanes], seen).tolist(),
         "hand": card_names(unknown)[seen.hand.T[lanes]].tolist(),
         "value": (seen.value[lanes] / 2).tolist(),
         "best_value": (seen.best_value[lanes] / 2).tolist(),

@@ -25,7 +25,7 @@ _TRIES = 500
 
 
 class _Told(NamedTuple):
-    """A round as a record tells it. Players go by position."""
+    """A round as a record tells it. Players go by offset."""
 
     cards: list[int]
     moves: list[tuple[int, tuple[int, ...]]]  # each with the cards that its text names although it need not
@@ -51,10 +51,10 @@ def after_round(match: MatchT, typed_round: object) -> MatchT:
     try:
         return _played(match, told)
     except InputError as error:
-        number = _first_faulty_move(match, told)
+        number = _first_refused_move(match, told)
         if number is None:
             raise error from None
-        raise refused_move(number, texts[number - 1], _fault_of_last_move(match, told.up_to(number))) from None
+        raise refused_move(number, texts[number - 1], _refusal_of_last_move(match, told.up_to(number))) from None
 
 
 # Reading
@@ -83,19 +83,19 @@ def _read_shown(match: SingleGame, typed: object) -> dict[int, list[int]]:
         raise InputError(f'"shown" gives hands by seat, as in {{"1": "9S 10S JS"}}, not as {quoted(typed)}.')
     shown = {}
     for seat, typed_hand in typed.items():
-        position = _read_position(match, seat, "shown")
+        offset = _read_offset(match, seat, "shown")
         hand = read_cards(typed_hand, allows_unseen=True)
         refuse_repeats(hand)
-        if len(hand) != 3 or position in shown:
+        if len(hand) != 3 or offset in shown:
             raise InputError(f'"shown" needs one hand of three cards for {quoted(seat)}, not {quoted(typed_hand)}.')
-        shown[position] = [card for card in hand if card != UNSEEN]
+        shown[offset] = [card for card in hand if card != UNSEEN]
     return shown
 
 
 def _read_losers(match: SingleGame, typed: object) -> set[int] | None:
     if typed is None:
         return None
-    return {_read_position(match, seat, "losers") for seat in (typed if isinstance(typed, list) else [typed])}
+    return {_read_offset(match, seat, "losers") for seat in (typed if isinstance(typed, list) else [typed])}
 
 
 def _says_31(parts: Mapping[str, object]) -> bool:
@@ -104,7 +104,7 @@ def _says_31(parts: Mapping[str, object]) -> bool:
     return "ended_by" in parts
 
 
-def _read_position(match: SingleGame, typed: object, key: str) -> int:
+def _read_offset(match: SingleGame, typed: object, key: str) -> int:
     seat = match.read_seat(typed, f'A seat in "{key}"')
     if seat not in match.seats_still_in:
         raise InputError(f'{match.name_of(seat)} is out of the game, and so cannot be in "{key}".')
@@ -116,12 +116,12 @@ def _read_position(match: SingleGame, typed: object, key: str) -> int:
 
 def _sight_of(match: SingleGame, told: _Told) -> Sight:
     sight = Sight(told.cards, len(match.seats_still_in), match.deck)
-    match.note_moves(sight, told.moves)
-    for position, hand in told.shown.items():
+    match.add_moves(sight, told.moves)
+    for offset, hand in told.shown.items():
         try:
-            sight.see_hand(position, hand)
+            sight.see_hand(offset, hand)
         except InputError as error:
-            who = match.mention(match.seats_still_in[position])
+            who = match.mention(match.seats_still_in[offset])
             raise InputError(f'The hand in "shown" for {who} is refused. {error}') from None
     return sight
 
@@ -129,7 +129,7 @@ def _sight_of(match: SingleGame, told: _Told) -> Sight:
 def _played(match: MatchT, told: _Told) -> MatchT:
     """Returns a copy of the match that has played the round, or raises InputError."""
     sight = _sight_of(match, told)
-    shown = frozenset(position for position, hand in told.shown.items() if len(hand) == 3)
+    shown = frozenset(offset for offset, hand in told.shown.items() if len(hand) == 3)
     gaps = Gaps(sight.unknown_places, shown, has_losers=told.losers is not None)
     shuffler = match.shuffler_for_next_round()
 
@@ -167,17 +167,17 @@ def _is_ended_by_stand_ins(played: SingleGame, is_complete: bool) -> bool:
     this_round = played.rounds[-1]
     if this_round.showdown is None or this_round.showdown.ending != BY_31:
         return False
-    enders = [position for position in range(len(this_round.seats)) if played.would_end_round(played.hand_at(position))]
+    enders = [offset for offset in range(len(this_round.seats)) if played.would_end_round(played.hand_at(offset))]
     # A hand is shown as it was after the last move, and not as it was before.
     shown = this_round.gaps.shown if is_complete else ()
-    return any(UNSEEN in played.known_hand(position) and position not in shown for position in enders)
+    return any(UNSEEN in played.known_hand(offset) and offset not in shown for offset in enders)
 
 
 def _ends_as_told(played: SingleGame, told: _Told) -> bool:
     this_round = played.rounds[-1]
     if this_round.showdown is None or len(this_round.moves) < len(told.moves):
         return False
-    losers = {position for position, loss in enumerate(this_round.showdown.losses) if loss}
+    losers = {offset for offset, loss in enumerate(this_round.showdown.losses) if loss}
     return losers == told.losers and (this_round.showdown.ending == BY_31 or not told.is_ended_by_31)
 
 
@@ -186,7 +186,7 @@ def _played_for_losers(match: MatchT, told: _Told, without_31: MatchT, shuffler:
     assert told.losers is not None
     sight = _sight_of(match, told)
     everyone = set(range(sight.players))
-    with_31 = {sight.events[-1].position} if sight.events else everyone - told.losers
+    with_31 = {sight.moves[-1].offset} if sight.moves else everyone - told.losers
     if told.is_ended_by_31 or without_31.is_round_open:
         explanations = [with_31]
     elif len(told.losers) >= 3 and told.losers == everyone - with_31:
@@ -207,33 +207,33 @@ def _played_for_losers(match: MatchT, told: _Told, without_31: MatchT, shuffler:
 def _last_hands(
     match: SingleGame, sight: Sight, lowest: set[int], holders_of_31: set[int], shuffler: Random
 ) -> Iterator[dict[int, list[int]]]:
-    """Yields hands in which these positions tend to tie for lowest. The engine then says who really loses."""
+    """Yields hands in which the `lowest` tend to tie for lowest. The engine then says who really loses."""
     rules = match.seen.house_rules
     unseen = set_of_cards(sight.unseen_cards)
-    options = [hands_among(unseen, set_of_cards(sight.known_cards(position))) for position in range(sight.players)]
+    options = [hands_among(unseen, set_of_cards(sight.known_cards(offset))) for offset in range(sight.players)]
     values = [values_of(hands, rules) for hands in options]
-    levels = sorted(set.intersection(*(set(values[position].tolist()) for position in lowest))) or [0]
+    levels = sorted(set.intersection(*(set(values[offset].tolist()) for offset in lowest))) or [0]
 
-    def wanted_hands(position: int, level: int, may_tie: bool) -> Longs:
-        ends_round = values[position] >= rules.instant_value
-        if position in holders_of_31:
-            return options[position][ends_round]
-        is_above = (values[position] > level) & (position not in lowest)
-        is_level = (values[position] == level) & (position in lowest or may_tie)
-        return options[position][(is_above | is_level) & ~ends_round]
+    def wanted_hands(offset: int, level: int, may_tie: bool) -> Longs:
+        ends_round = values[offset] >= rules.instant_value
+        if offset in holders_of_31:
+            return options[offset][ends_round]
+        is_above = (values[offset] > level) & (offset not in lowest)
+        is_level = (values[offset] == level) & (offset in lowest or may_tie)
+        return options[offset][(is_above | is_level) & ~ends_round]
 
     for attempt in range(_TRIES):
         level = shuffler.choice(levels)
         # Some house rules spare a hand that ties.
-        wanted = [wanted_hands(position, level, may_tie=attempt % 4 == 3) for position in range(sight.players)]
+        wanted = [wanted_hands(offset, level, may_tie=attempt % 4 == 3) for offset in range(sight.players)]
         picked = {}
         taken = 0
-        for position in sorted(range(sight.players), key=lambda each: len(wanted[each]) * shuffler.uniform(1, 2)):
-            free = wanted[position][wanted[position] & taken == 0]
+        for offset in sorted(range(sight.players), key=lambda each: len(wanted[each]) * shuffler.uniform(1, 2)):
+            free = wanted[offset][wanted[offset] & taken == 0]
             if len(free) == 0:
-                free = options[position][options[position] & taken == 0]
+                free = options[offset][options[offset] & taken == 0]
             hand = int(free[shuffler.randrange(len(free))])
-            picked[position] = cards_in_set(hand)
+            picked[offset] = cards_in_set(hand)
             taken |= hand
         yield picked
 
@@ -241,14 +241,14 @@ def _last_hands(
 # Finding the move that breaks a round
 
 
-def _first_faulty_move(match: SingleGame, told: _Told) -> int | None:
-    """Returns its number from 1, or None if the fault lies in how the round is said to end."""
+def _first_refused_move(match: SingleGame, told: _Told) -> int | None:
+    """Returns its number from 1, or None if what is refused is how the round is said to end."""
     numbers = range(1, len(told.moves) + 1)
-    first = bisect_left(numbers, True, key=lambda number: _fault(match, told.up_to(number)) is not None)
+    first = bisect_left(numbers, True, key=lambda number: _refusal(match, told.up_to(number)) is not None)
     return numbers[first] if first < len(numbers) else None
 
 
-def _fault(match: SingleGame, told: _Told) -> str | None:
+def _refusal(match: SingleGame, told: _Told) -> str | None:
     try:
         _played(match, told)
     except InputError as error:
@@ -256,9 +256,9 @@ def _fault(match: SingleGame, told: _Told) -> str | None:
     return None
 
 
-def _fault_of_last_move(match: SingleGame, told: _Told) -> str | None:
+def _refusal_of_last_move(match: SingleGame, told: _Told) -> str | None:
     """The rules' own objection is the plainest. But it would name the cards of a hand that has stand-ins."""
     before = _played(match, told.up_to(len(told.moves) - 1))
     has_unknown_hand = before.is_round_open and not before.lacks_cards and before.missing_for_mover()
     objection = None if has_unknown_hand else before.objection(told.moves[-1][0])
-    return objection or _fault(match, told)
+    return objection or _refusal(match, told)

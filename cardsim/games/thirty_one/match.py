@@ -18,7 +18,9 @@ from cardsim.games.thirty_one.engine.rules import (
 )
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.following import after_round
-from cardsim.games.thirty_one.single_game import ENDING_NAMES, SharedRound, Showdown, SingleGame
+from cardsim.games.thirty_one.single_game import SharedRound, Showdown, SingleGame
+
+_ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
 
 class SharedMatch(SingleGame):
@@ -42,12 +44,12 @@ class SharedMatch(SingleGame):
         view = self.view
         lines = [f"Round {view.round}, turn {view.turn}. Lives: {_describe_lives(self)}."]
         for opponent in range(1, view.players):
-            name = self.name_of(self.seat_at((self.seen.position + opponent) % view.players))
+            name = self.name_of(self.seat_at((self.seen.offset + opponent) % view.players))
             if known := [card for card in view.known(opponent) if card != self.unknown]:
                 lines.append(f"{name} is known to hold {show(known)}.")
             if view.knocker == opponent:
                 lines.append(f"{name} has knocked, so this is the last turn.")
-        hand = describe_hand(self, self.seen.position)
+        hand = describe_hand(self, self.seen.offset)
         lines.append(f"{self.name_of(view.seat - 1)} holds {hand}. {self.describe_table()}")
         return "\n".join(lines)
 
@@ -113,9 +115,9 @@ class SharedMatch(SingleGame):
 
     def _round_result(self, played_round: SharedRound, showdown: Showdown) -> dict[str, object]:
         known = filter(showdown.is_hand_known, range(len(played_round.seats)))
-        values = {played_round.seats[position]: in_points(showdown.values[position]) for position in known}
+        values = {played_round.seats[offset]: in_points(showdown.values[offset]) for offset in known}
         return {
-            "ended_by": ENDING_NAMES[showdown.ending],
+            "ended_by": _ENDING_NAMES[showdown.ending],
             "values": [values.get(seat) for seat in range(self.players)],
             "losers": played_round.losers,
         }
@@ -126,76 +128,24 @@ class SharedMatch(SingleGame):
         assert showdown is not None
         hands: list[list[str] | None] = [None] * self.players
         lives_lost = [0] * self.players
-        for position, seat in enumerate(played_round.seats):
-            hands[seat] = cards.spell(showdown.hands[position]).split() if showdown.is_hand_known(position) else None
-            lives_lost[seat] = showdown.losses[position]
+        for offset, seat in enumerate(played_round.seats):
+            hands[seat] = cards.spell(showdown.hands[offset]).split() if showdown.is_hand_known(offset) else None
+            lives_lost[seat] = showdown.losses[offset]
         shown = self._round_result(played_round, showdown)
         return {"round": number + 1, **shown, "hands": hands, "lives_lost": lives_lost}
 
     def outcome(self, number: int, seat: int) -> dict[str, object]:
         showdown = self.rounds[number].showdown
         assert showdown is not None
-        position = self.rounds[number].seats.index(seat)
+        offset = self.rounds[number].seats.index(seat)
         return {
-            "round_ended_by": ENDING_NAMES[showdown.ending],
-            "round_value": showdown.values[position] / 2,
-            "lives_lost": showdown.losses[position],
+            "round_ended_by": _ENDING_NAMES[showdown.ending],
+            "round_value": showdown.values[offset] / 2,
+            "lives_lost": showdown.losses[offset],
         }
 
 
-def describe_hand(match: SharedMatch, position: int) -> str:
-    return _with_value(match.known_hand(position), int(match.hidden.values[position, 0]))
-
-
-def _with_value(hand: list[int], value: int) -> str:
-    return show(hand) if UNSEEN in hand else f"{show(hand)} ({describe_value(value)})"
-
-
-def _describe_lives(match: SharedMatch) -> str:
-    """Returns the lives of the players who are still in."""
-    still_in = {match.mention(seat): lives for seat, lives in enumerate(match.lives) if lives is not None}
-    return ", ".join(f"{name} has {lives}" if lives > 0 else f"{name} swims" for name, lives in still_in.items())
-
-
-def _narrate_deal(match: SharedMatch) -> list[Line]:
-    lines = [
-        Line(f"  {match.name_of(seat)} is dealt {describe_hand(match, position)}.", owner=seat)
-        for position, seat in enumerate(match.rounds[-1].seats)
-    ]
-    return lines + match.narrate_table() if match.is_round_open else lines
-
-
-def _describe_showdown(match: SharedMatch, showdown: Showdown) -> list[str]:
-    """Call it when the round has just been closed."""
-    seats = match.rounds[-1].seats
-    positions = sorted(range(len(seats)), key=seats.__getitem__)
-    names = [match.name_of(seat) for seat in seats]
-    highest = max([THIRTY_ONE, *(showdown.values[each] for each in positions if showdown.is_hand_known(each))])
-    lines = [f"  {describe_ending(showdown.ending, highest)}:"]
-    lines += [f"    {names[each]}: {_with_value(showdown.hands[each], showdown.values[each])}" for each in positions]
-    if not showdown.is_decided:
-        return lines
-    if not any(showdown.losses):
-        return [*lines, "  Nobody loses a life."]
-
-    for position in positions:
-        if loss := showdown.losses[position]:
-            lines.append(f"  {names[position]} {describe_loss(loss, match.lives[seats[position]])}.")
-    are_all_known = all(map(showdown.is_hand_known, positions))
-    for position in positions:
-        if are_all_known and showdown.losses[position] == 0 and showdown.values[position] == min(showdown.values):
-            lines.append(f"  {names[position]} ties, but {_why_spared(match, position)}.")
-    return lines
-
-
-def _why_spared(match: SharedMatch, position: int) -> str:
-    """Tells why a hand of the lowest value has lost nothing, where another has."""
-    if match.hidden.lowest_triple_rank[0] < match.hidden.triple_rank[position, 0] < UNRANKED:
-        return "has the higher three of a kind"
-    return "is safe as the knocker"
-
-
-# Knocks, values, endings and losses in words
+# Words that the games use too
 
 
 def describe_illegal_knocks(house_rules: Rules, players: int) -> dict[int, str]:
@@ -213,7 +163,62 @@ def describe_value(half_points: int) -> str:
     return f"{points}½" if half else str(points)
 
 
-def describe_ending(ending: int, highest_value: int) -> str:
+def describe_hand(match: SharedMatch, offset: int) -> str:
+    return _with_value(match.known_hand(offset), int(match.hidden.values[offset, 0]))
+
+
+def _with_value(hand: list[int], value: int) -> str:
+    return show(hand) if UNSEEN in hand else f"{show(hand)} ({describe_value(value)})"
+
+
+# The words for a round
+
+
+def _describe_lives(match: SharedMatch) -> str:
+    """Returns the lives of the players who are still in."""
+    still_in = {match.mention(seat): lives for seat, lives in enumerate(match.lives) if lives is not None}
+    return ", ".join(f"{name} has {lives}" if lives > 0 else f"{name} swims" for name, lives in still_in.items())
+
+
+def _narrate_deal(match: SharedMatch) -> list[Line]:
+    lines = [
+        Line(f"  {match.name_of(seat)} is dealt {describe_hand(match, offset)}.", owner=seat)
+        for offset, seat in enumerate(match.rounds[-1].seats)
+    ]
+    return lines + match.narrate_table() if match.is_round_open else lines
+
+
+def _describe_showdown(match: SharedMatch, showdown: Showdown) -> list[str]:
+    """Call it when the round has just been closed."""
+    seats = match.rounds[-1].seats
+    offsets = sorted(range(len(seats)), key=seats.__getitem__)
+    names = [match.name_of(seat) for seat in seats]
+    highest = max([THIRTY_ONE, *(showdown.values[each] for each in offsets if showdown.is_hand_known(each))])
+    lines = [f"  {_describe_ending(showdown.ending, highest)}:"]
+    lines += [f"    {names[each]}: {_with_value(showdown.hands[each], showdown.values[each])}" for each in offsets]
+    if not showdown.is_decided:
+        return lines
+    if not any(showdown.losses):
+        return [*lines, "  Nobody loses a life."]
+
+    for offset in offsets:
+        if loss := showdown.losses[offset]:
+            lines.append(f"  {names[offset]} {_describe_loss(loss, match.lives[seats[offset]])}.")
+    are_all_known = all(map(showdown.is_hand_known, offsets))
+    for offset in offsets:
+        if are_all_known and showdown.losses[offset] == 0 and showdown.values[offset] == min(showdown.values):
+            lines.append(f"  {names[offset]} ties, but {_why_spared(match, offset)}.")
+    return lines
+
+
+def _why_spared(match: SharedMatch, offset: int) -> str:
+    """Tells why a hand of the lowest value has lost nothing, where another has."""
+    if match.hidden.lowest_triple_rank[0] < match.hidden.triple_rank[offset, 0] < UNRANKED:
+        return "has the higher three of a kind"
+    return "is safe as the knocker"
+
+
+def _describe_ending(ending: int, highest_value: int) -> str:
     """Returns the start of a sentence."""
     if ending == BY_KNOCK:
         return "The hands are shown"
@@ -222,7 +227,7 @@ def describe_ending(ending: int, highest_value: int) -> str:
     return f"{describe_value(highest_value)} ends the round"
 
 
-def describe_loss(loss: int, lives_left: int | None) -> str:
+def _describe_loss(loss: int, lives_left: int | None) -> str:
     """Returns what a loser suffers, as in "loses a life and swims"."""
     amount = {1: "a life", 2: "two lives"}.get(loss, f"{loss} lives")
     fate = {None: " and is out", 0: " and swims"}.get(lives_left, "")

@@ -1,4 +1,4 @@
-"""What someone has seen of a round: its events, and some of its cards.
+"""What someone has seen of a round: its moves, and some of its cards.
 
 A card's *place* is where it comes among the round's cards, as a record lists them.
 """
@@ -12,10 +12,10 @@ from cardsim.core.cards import UNSEEN, show
 from cardsim.errors import InputError
 
 
-class Event(NamedTuple):
+class PublicMove(NamedTuple):
     """What everybody saw of a move."""
 
-    position: int
+    offset: int
     move: int
     given: Sequence[int] = ()  # the cards that left the hand, face up
     taken: Sequence[int] = ()  # those that came to it face up
@@ -42,34 +42,34 @@ class _Hand:
 
 
 class Sight:
-    """It takes in one event after another, and fills in each card that the events give away."""
+    """It takes in one move after another, and fills in each card that the moves give away."""
 
     def __init__(self, cards: Sequence[int], players: int, deck: Deck) -> None:
         self.cards = [*cards, *[UNSEEN] * (deck.fewest_places - len(cards))]
         self.players = players
-        self.events: list[Event] = []
+        self.moves: list[PublicMove] = []
         self._deck = deck
         self._accounted_for = set(deck.first_pass(self.cards))
         # Each card that has come to light but could have had several places, with those places.
         self._unplaced: dict[int, list[int]] = {}
         self._hands = [_Hand() for _ in range(players)]
-        for position, hand in enumerate(self._hands):
-            self._pick_up(hand, range(3 * position, 3 * position + 3))
+        for offset, hand in enumerate(self._hands):
+            self._pick_up(hand, range(3 * offset, 3 * offset + 3))
 
     # Taking things in. Each of these raises InputError for what cannot have happened.
 
-    def add(self, event: Event) -> None:
-        hand = self._hands[event.position]
-        for card in event.given:
+    def add(self, public: PublicMove) -> None:
+        hand = self._hands[public.offset]
+        for card in public.given:
             self._find(card, hand)
             hand.known.remove(card)
-        hand.known += event.taken
-        self._pick_up(hand, event.drawn)
-        self.events.append(event)
+        hand.known += public.taken
+        self._pick_up(hand, public.drawn)
+        self.moves.append(public)
 
-    def see_hand(self, position: int, cards: Sequence[int]) -> None:
+    def see_hand(self, offset: int, cards: Sequence[int]) -> None:
         for card in cards:
-            self._find(card, self._hands[position])
+            self._find(card, self._hands[offset])
 
     def see_card(self, place: int, card: int) -> None:
         if self.cards[place] not in (card, UNSEEN):
@@ -113,9 +113,9 @@ class Sight:
 
     # What is known
 
-    def known_cards(self, position: int) -> list[int]:
+    def known_cards(self, offset: int) -> list[int]:
         """Returns the cards that a player is known to hold now."""
-        return self._hands[position].known
+        return self._hands[offset].known
 
     @property
     def unknown_places(self) -> frozenset[int]:
@@ -132,6 +132,6 @@ class Sight:
             cards[shuffler.choice([place for place in places if cards[place] == UNSEEN])] = card
         unseen = self.unseen_cards
         shuffler.shuffle(unseen)
-        # Where the events stop short of a reshuffle, the cards that come up after it may be needed too.
+        # Where the moves stop short of a reshuffle, the cards that come up after it may be needed too.
         spares = iter([*unseen, *sorted(set(self.cards) - self._accounted_for - {UNSEEN})])
         return [next(spares) if card == UNSEEN else card for card in cards]

@@ -13,24 +13,20 @@ from cardsim.compiled.rng import child_key
 from cardsim.compiled.state import Layout
 from cardsim.core.cards import UNSEEN
 from cardsim.core.match import BaseMatch, Round
-from cardsim.games.thirty_one.engine import rounds
-from cardsim.games.thirty_one.engine.driver import AnyEngine
+from cardsim.games.thirty_one.engine.driver import AnyEngine, ParkedGame, new_parked_games, park, unpark
 from cardsim.games.thirty_one.engine.rounds import close_rounds
-from cardsim.games.thirty_one.engine.rules import UNRANKED, all_others_pay, ends_round, hand_value, lives_with
-from cardsim.games.thirty_one.engine.rules import Showdown as Extremes
-from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL, SharedHidden, SharedSeen
+from cardsim.games.thirty_one.engine.rules import UNRANKED, Extremes, all_others_pay, ends_round, hand_value, lives_with
+from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
 from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.wording import listed
-
-ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
 
 class Gaps(NamedTuple):
     """What a record leaves unknown of a round, and what it tells instead."""
 
     places: frozenset[int] = frozenset()  # among the round's cards. They hold stand-ins.
-    shown: frozenset[int] = frozenset()  # the positions whose last hands it gives
+    shown: frozenset[int] = frozenset()  # the offsets whose last hands it gives
     has_losers: bool = False
 
 
@@ -38,7 +34,7 @@ NO_GAPS = Gaps()
 
 
 class Showdown(NamedTuple):
-    """How a round ended. The lists go by position."""
+    """How a round ended. The lists go by offset."""
 
     ending: int
     values: list[int]
@@ -46,13 +42,13 @@ class Showdown(NamedTuple):
     hands: list[list[int]]  # with UNSEEN for each stand-in
     is_decided: bool  # or else the losses owe something to the stand-ins
 
-    def is_hand_known(self, position: int) -> bool:
-        return UNSEEN not in self.hands[position]
+    def is_hand_known(self, offset: int) -> bool:
+        return UNSEEN not in self.hands[offset]
 
 
 @dataclass(kw_only=True)
 class SharedRound(Round):
-    seats: list[int]  # by position
+    seats: list[int]  # by offset
     cards_needed: int  # for the round so far
     gaps: Gaps
     showdown: Showdown | None = None
@@ -69,11 +65,11 @@ class SharedRound(Round):
     def losers(self) -> list[int]:
         """The seats that lost a life, counted from 1."""
         losses = self.showdown.losses if self.showdown else []
-        return sorted(self.seats[position] + 1 for position, loss in enumerate(losses) if loss > 0)
+        return sorted(self.seats[offset] + 1 for offset, loss in enumerate(losses) if loss > 0)
 
 
-_unpark = kernel(rounds.unpark)
-_park = kernel(rounds.park)
+_unpark = kernel(unpark)
+_park = kernel(park)
 
 
 class SingleGame(BaseMatch):
@@ -88,12 +84,12 @@ class SingleGame(BaseMatch):
 
     def _set_up(self) -> None:
         self._cards_by_round: Sequence[Sequence[int]] = ()  # dealt in place of those of the game's key
-        self._park_in(rounds.new_parked_games(self.seen, 1))
+        self._park_in(new_parked_games(self.seen, 1))
 
     def _park_in(self, parked_games: Records) -> None:
         self.parked_games = parked_games
         # Who is in, as of the last finished round.
-        self.between_rounds: rounds.ParkedGame = fast_fields_of_first(parked_games)
+        self.between_rounds: ParkedGame = fast_fields_of_first(parked_games)
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -111,8 +107,8 @@ class SingleGame(BaseMatch):
         """Refuses a card that the game's deck does not have."""
 
     @abstractmethod
-    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
-        """Adds a round's moves to a sight, as events. Each comes with the cards that its text names unasked.
+    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+        """Adds a round's moves to a sight. Each comes with the cards that its text names unasked.
 
         It need not judge the moves, since the engine does that afterwards.
         """
@@ -124,10 +120,6 @@ class SingleGame(BaseMatch):
     @abstractmethod
     def _dealt_cards(self) -> list[int]:
         """Returns the cards that the engine has just dealt, as a record lists them."""
-
-    @abstractmethod
-    def _is_move(self, number: int) -> bool:
-        """Tells whether a number is a move in some position."""
 
     @abstractmethod
     def _describe_broken_rule(self, verdict: int) -> str:
@@ -153,7 +145,7 @@ class SingleGame(BaseMatch):
     @property
     def to_move(self) -> int | None:
         if self.is_round_open:
-            return self.rounds[-1].seats[self.seen.position]
+            return self.rounds[-1].seats[self.seen.offset]
         return int(self.between_rounds.seat[0]) if self.between_rounds.players > 1 else None
 
     @property
@@ -161,30 +153,30 @@ class SingleGame(BaseMatch):
         """Each seat's lives, or None for a seat that is out."""
         lives: list[int | None] = [None] * self.players
         standing = self.between_rounds
-        for position in range(standing.players):
-            lives[standing.seat[position]] = lives_with(standing.losses_left[position], self.seen.house_rules)
+        for offset in range(standing.players):
+            lives[standing.seat[offset]] = lives_with(standing.losses_left[offset], self.seen.house_rules)
         return lives
 
-    def hand_at(self, position: int) -> list[int]:
-        return sorted(self.hidden.hands[position, :, 0].tolist())
+    def hand_at(self, offset: int) -> list[int]:
+        return sorted(self.hidden.hands[offset, :, 0].tolist())
 
     def would_end_round(self, hand: list[int]) -> bool:
         a, b, c = hand
         return ends_round(hand_value(a, b, c, self.seen.house_rules), self.seen.house_rules)
 
-    def seat_at(self, position: int) -> int:
-        return self.rounds[-1].seats[position]
+    def seat_at(self, offset: int) -> int:
+        return self.rounds[-1].seats[offset]
 
     # What is known
 
-    def known_hand(self, position: int) -> list[int]:
+    def known_hand(self, offset: int) -> list[int]:
         """Returns a hand with UNSEEN for each stand-in. One that everybody saw being taken is no stand-in any more."""
         this_round = self.rounds[-1]
-        hand = self.hand_at(position)
+        hand = self.hand_at(offset)
         if not this_round.gaps.places:
             return hand
         stand_ins = {this_round.cards[place] for place in this_round.gaps.places}
-        stand_ins -= set(self.seen.known[position, :, 0].tolist())
+        stand_ins -= set(self.seen.known[offset, :, 0].tolist())
         return sorted(UNSEEN if card in stand_ins else card for card in hand)
 
     def sight_of_mover(self) -> Sight:
@@ -201,20 +193,20 @@ class SingleGame(BaseMatch):
     def _whole_sight(self) -> Sight:
         this_round = self.rounds[-1]
         sight = Sight(this_round.cards, len(this_round.seats), self.deck)
-        self.note_moves(sight, [(move, ()) for move in this_round.moves])
+        self.add_moves(sight, [(move, ()) for move in this_round.moves])
         return sight
 
     def _places_seen_by_mover(self, whole: Sight) -> set[int]:
-        mover = int(self.seen.position)
-        drawn = [place for event in whole.events if event.position == mover for place in event.drawn]
+        mover = int(self.seen.offset)
+        drawn = [place for public in whole.moves if public.offset == mover for place in public.drawn]
         return {*range(3 * mover, 3 * mover + 3), *drawn, *self._face_up_places()}
 
     def _sight_of_places(self, places: set[int], whole: Sight) -> Sight:
         in_play = whole.cards[: self.rounds[-1].cards_needed]
         visible = [card if place in places else UNSEEN for place, card in enumerate(in_play)]
         sight = Sight(visible, whole.players, self.deck)
-        for event in whole.events:
-            sight.add(event)
+        for public in whole.moves:
+            sight.add(public)
         return sight
 
     def missing_for_mover(self) -> str | None:
@@ -226,7 +218,7 @@ class SingleGame(BaseMatch):
         showdown = self.rounds[-1].showdown if self.rounds else None
         if showdown is None or showdown.is_decided:
             return None
-        seats = [seat for position, seat in enumerate(self.rounds[-1].seats) if not showdown.is_hand_known(position)]
+        seats = [seat for offset, seat in enumerate(self.rounds[-1].seats) if not showdown.is_hand_known(offset)]
         return (
             f"Who lost round {len(self.rounds)} depends on the cards of {listed([*map(self.mention, seats)])}. "
             'Give the round the hands in "shown", or the seats that lost in "losers".'
@@ -296,10 +288,9 @@ class SingleGame(BaseMatch):
             missing = self.rounds[-1].gaps.places.intersection(self._face_up_places())
             return self._describe_missing(missing, "which lay face up on the table")
         self.seen.move[0] = move
-        self.engine.turns.decode_moves(self.hidden, self.seen)
         if self.engine.turns.check_moves(self.hidden, self.seen):
             return None
-        if not self._is_move(move):
+        if not self.view._moves.is_move(move):
             return "That is no move of this game. Each game has its own moves, in its own view module."
         reason = self._describe_broken_rule(int(self.hidden.verdict[0]))
         return f"{self.name_of(self.view.seat - 1)} cannot {self.say_move(move)}. {reason}"

@@ -7,7 +7,7 @@ from cardsim.core.cards import ACE, CARD_COUNT, TEN
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, card_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.view import SharedView, suit
-from cardsim.learning.features import bucket
+from cardsim.learning.network import bucket
 
 TEN_POINTS = 2 * 10
 ACE_POINTS = 2 * 11

@@ -17,14 +17,12 @@ from cardsim.compiled.state import State, new_states, scratch_state
 from cardsim.core.game import Rules
 from cardsim.core.training import Recipe, Training, TrainingBatch, TrainingLanes
 from cardsim.games.thirty_one.engine.driver import AnyEngine
-from cardsim.games.thirty_one.engine.rounds import show_down
+from cardsim.games.thirty_one.engine.rounds import show_down, show_track_records
 from cardsim.games.thirty_one.engine.rules import losses_left_with
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS, TRACK_ENTRIES, SharedHidden, SharedSeen
-from cardsim.games.thirty_one.engine.track_records import show_track_records
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.learning.features import MAX_LISTED
 from cardsim.learning.learner import gradient_step
-from cardsim.learning.network import WORKSPACE, Workspace, evaluate
+from cardsim.learning.network import MAX_LISTED, WORKSPACE, Workspace, evaluate
 from cardsim.learning.trainer import seat_learner_and_rivals
 
 # Every game ends with few players, so those sizes get most of the practice.
@@ -48,7 +46,7 @@ class Experience(NamedTuple):
     table_sizes: Longs  # to draw from
     rounds_at_table: Longs  # one number: the rounds that are left of the sitting
 
-    # These have a row per position, and a column per lane.
+    # These have a row per offset, and a column per lane.
     pending: Records
     losses_left_before: Bytes  # at the start of the round
 
@@ -85,11 +83,11 @@ def training_by_rounds(
         """Shows the hands. Each learner's last position learns from the round's reward."""
         show_down(hidden, seen)
         show_track_records(hidden, seen)
-        for position in range(seen.players):
+        for offset in range(seen.players):
             for lane in range(LANES):
-                pending: Pending = experience.pending[position, lane]
+                pending: Pending = experience.pending[offset, lane]
                 if pending.feature_count > 0:
-                    learn_pending(pending, _round_reward(seen, experience, position, lane), batch)
+                    learn_pending(pending, _round_reward(seen, experience, offset, lane), batch)
 
     return Training(recipe, new_lanes, start, choose_move, learn)
 
@@ -116,11 +114,11 @@ def _seat_players(
         seen.game[lane] = lane
         hidden.is_occupied[lane] = True
         seat_learner_and_rivals(hidden.entrant, seen.players, lane, batch, child(child(key, lane), 2))
-        for position in range(seen.players):
-            seen.seat[position, lane] = position
+        for offset in range(seen.players):
+            seen.seat[offset, lane] = offset
             for entry in range(TRACK_ENTRIES):
-                hidden.track_record[position, entry, lane] = 0
-                seen.track_record[position, entry, lane] = 0
+                hidden.track_record[offset, entry, lane] = 0
+                seen.track_record[offset, entry, lane] = 0
 
 
 @inline
@@ -132,10 +130,10 @@ def _hand_out_lives(hidden: SharedHidden, seen: SharedSeen, experience: Experien
         hidden.deal_key[lane] = child(lane_key, 0)
         seen.policy_key[lane] = child(lane_key, 1)
         typical_losses = 1 + below(child(lane_key, 3), most_losses)
-        for position in range(seen.players):
-            losses_left = _draw_losses_left(child(lane_key, 4 + position), typical_losses, most_losses)
-            seen.losses_left[position, lane] = losses_left
-            experience.losses_left_before[position, lane] = losses_left
+        for offset in range(seen.players):
+            losses_left = _draw_losses_left(child(lane_key, 4 + offset), typical_losses, most_losses)
+            seen.losses_left[offset, lane] = losses_left
+            experience.losses_left_before[offset, lane] = losses_left
 
 
 @inline
@@ -147,7 +145,7 @@ def _draw_losses_left(key: Key, typical: int, most: int) -> int:
 
 @inline
 def pending_of(view: SharedView, experience: Experience) -> Pending:
-    return experience.pending[view._seen.position, view._lane]
+    return experience.pending[view._seen.offset, view._lane]
 
 
 @inline
@@ -171,20 +169,20 @@ def learn_as_expert(pending: Pending, target: float, batch: TrainingBatch) -> No
 
 
 @inline
-def _round_reward(seen: SharedSeen, experience: Experience, position: int, lane: int) -> float:
+def _round_reward(seen: SharedSeen, experience: Experience, offset: int, lane: int) -> float:
     """Returns the round's change in the chance to win, scaled so that a whole round's stake is 2."""
     rivals_before = 0.0
     rivals_after = 0.0
     rivals_if_all_lose = 0.0
     for other in range(seen.players):
-        if other != position:
+        if other != offset:
             before = float(experience.losses_left_before[other, lane])
             rivals_before += _strength(before)
             rivals_after += _strength(float(seen.losses_left[other, lane]))
             rivals_if_all_lose += _strength(before - 1)
 
-    own_before = float(experience.losses_left_before[position, lane])
-    own_after = float(seen.losses_left[position, lane])
+    own_before = float(experience.losses_left_before[offset, lane])
+    own_after = float(seen.losses_left[offset, lane])
     change = _chance_to_win(own_after, rivals_after) - _chance_to_win(own_before, rivals_before)
     stake = _chance_to_win(own_before, rivals_if_all_lose) - _chance_to_win(own_before - 1, rivals_before)
     return 2 * change / stake

@@ -13,7 +13,7 @@ from cardsim.core.cards import CARD_COUNT, spell
 from cardsim.core.view import NOBODY, BaseMove, BaseView
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine.rules import LEGAL, card_value, hand_value, lives_with
-from cardsim.games.thirty_one.engine.state import SharedSeen, position_of
+from cardsim.games.thirty_one.engine.state import SharedSeen, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
 
 
@@ -52,6 +52,9 @@ class MovesModule(Protocol):
 
     @property
     def Move(self) -> type[BaseMove]: ...
+
+    @property
+    def is_move(self) -> Callable[[int], bool]: ...
 
     @property
     def spell_move(self) -> Callable[[int], str]: ...
@@ -97,7 +100,7 @@ class SharedView(BaseView):
         """The opponent who knocked, or 0."""
         if not self.knocked:
             return 0
-        ahead = wide(self._seen.knocker[self._lane]) - wide(self._seen.position)
+        ahead = wide(self._seen.knocker[self._lane]) - wide(self._seen.offset)
         return ahead + self.players if ahead < 0 else ahead
 
     @property
@@ -108,7 +111,7 @@ class SharedView(BaseView):
     @property
     def seat(self) -> int:
         """Your seat, from 1."""
-        return wide(self._seen.seat[index(self._seen.position), self._lane]) + 1
+        return wide(self._seen.seat[index(self._seen.offset), self._lane]) + 1
 
     @property
     def round(self) -> int:
@@ -136,7 +139,7 @@ class SharedView(BaseView):
 
     def known(self, opponent: int) -> Cards:
         """The cards that an opponent took openly and still holds, lowest first, with UNKNOWN for the rest."""
-        return in_order(wide_cards_in(self._seen.known[self._position_of(opponent)], self._lane))
+        return in_order(wide_cards_in(self._seen.known[self._offset_of(opponent)], self._lane))
 
     def is_unseen(self, card: int) -> bool:
         """Whether you have not seen a card in this round, so that it could be in any hand."""
@@ -207,26 +210,26 @@ class SharedView(BaseView):
 
     def _losses_left(self, opponent: int) -> int:
         """Returns how many more losses put a player out."""
-        return wide(self._seen.losses_left[self._position_of(opponent), self._lane])
+        return wide(self._seen.losses_left[self._offset_of(opponent), self._lane])
 
     def _track_record(self, opponent: int, entry: int) -> int:
         """Returns an entry of a player's track record. Only a family that `reads_track_records` may call it."""
-        seat = self._seen.seat[self._position_of(opponent), self._lane]
+        seat = self._seen.seat[self._offset_of(opponent), self._lane]
         return wide(self._seen.track_record[seat, entry, self._lane])
 
     @property
     def _turn(self) -> int:
-        return (self.circuit - 1) * self.players + wide(self._seen.position) + 1
+        return (self.circuit - 1) * self.players + wide(self._seen.offset) + 1
 
     @property
     def _seen_in_hands(self) -> int:
         """The set of your own cards, and of those that anyone is known to hold."""
         cards = as_set(self.hand)
-        for position in range(self.players):
-            cards |= as_set(wide_cards_in(self._seen.known[index(position)], self._lane))
+        for offset in range(self.players):
+            cards |= as_set(wide_cards_in(self._seen.known[index(offset)], self._lane))
         return cards
 
-    def _position_of(self, opponent: int) -> int:
+    def _offset_of(self, opponent: int) -> int:
         if not 0 <= opponent < self.players:
             raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
-        return position_of(self._seen, opponent)
+        return offset_of(self._seen, opponent)

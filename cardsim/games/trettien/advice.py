@@ -17,7 +17,7 @@ from cardsim.errors import InputError
 from cardsim.games.thirty_one.advice.belief import SharedBelief
 from cardsim.games.thirty_one.advice.coaching import Comparison, hands_as_piles, kind_of_hand, sequel_of
 from cardsim.games.thirty_one.advice.positions import open_as_seen, open_as_typed
-from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, lay_hand, lay_hands, read_hands
+from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, copy_hands, lay_hand, lay_hands
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
@@ -65,12 +65,12 @@ class _Worlds(SharedWorlds):
     @staticmethod
     @inline
     def suppose(hidden: Hidden, seen: Seen, lane: int, holding: int) -> None:
-        lay_hand(hidden, seen, lane, index(seen.position), holding)
+        lay_hand(hidden, seen, lane, index(seen.offset), holding)
 
     @staticmethod
     @inline
-    def read_world(hidden: Hidden, seen: Seen, lane: int, world: Longs) -> None:
-        read_hands(hidden, seen, lane, world, UNKNOWN)
+    def copy_world(hidden: Hidden, seen: Seen, lane: int, world: Longs) -> None:
+        copy_hands(hidden, seen, lane, world, UNKNOWN)
         world[TABLE] = as_set(cards_in(seen.middle, lane)) & ~(1 << UNKNOWN)
         world[GONE] = seen.set_aside[lane]
         world[COUNT] = seen.passes[lane]

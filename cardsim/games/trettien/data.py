@@ -73,10 +73,6 @@ def _left_behind(view: View) -> Iterator[int]:
     return sets_of_cards(map(view.left_behind, range(view.players)), UNKNOWN)
 
 
-def _set_aside(view: View) -> list[int]:
-    return cards_in_set(int(view._seen.set_aside[view._lane]))
-
-
 def _moves_by_action(view: View) -> list[int]:
     return [candidate_move(view._seen, view._lane, action) for action in range(CANDIDATES)]
 
@@ -86,7 +82,7 @@ ENCODING: Encoding[View] = Encoding(
         *shared_parts(UNKNOWN),
         Marks("middle", 3 * CARD_COUNT, _middle),
         Marks("left_behind", MAX_PLAYERS * CARD_COUNT, _left_behind),
-        Marks("set_aside", CARD_COUNT, _set_aside),
+        Marks("set_aside", CARD_COUNT, lambda view: cards_in_set(int(view._seen.set_aside[view._lane]))),
         Numbers("passes", 1, lambda view: [view.passes / view.players]),
         Numbers("must_choose", 1, lambda view: [view.must_choose]),
     ],

@@ -9,7 +9,7 @@ from cardsim.core import cards
 from cardsim.core.match import Line
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
-from cardsim.games.thirty_one.sight import Deck, Event, Sight
+from cardsim.games.thirty_one.sight import Deck, PublicMove, Sight
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import moves, rules
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
@@ -110,30 +110,29 @@ class TrettienMatch(SharedMatch):
 
     # Moving
 
-    def _is_move(self, number: int) -> bool:
-        return moves.is_move(number)
-
-    def note_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
         middle_places = range(3 * sight.players, 3 * sight.players + 3)
         middle = sight.cards[middle_places.start : middle_places.stop]
-        position = rules.first_position(sight.players, self.seen.house_rules)
+        offset = rules.first_offset(sight.players, self.seen.house_rules)
         passes = 0
         for move, laid_down in told_moves:
             action = moves.decode(move)
-            event = Event(position, move)
-            if action.kind == moves.KIND_SWAP:
-                event = event._replace(given=[action.give], taken=[action.take])
+            if action.kind == KIND_SWAP:
+                sight.add(PublicMove(offset, move, given=[action.give], taken=[action.take]))
                 middle = [action.give if card == action.take else card for card in middle]
-            elif action.kind in (moves.KIND_SWAP_ALL, moves.KIND_BLIND):
-                hand = list(laid_down or sight.known_cards(position))
+            elif action.kind in (KIND_SWAP_ALL, KIND_BLIND):
+                hand = list(laid_down or sight.known_cards(offset))
                 if len(hand) < 3:
                     raise InputError("Name the three cards that it lays down, as in swap-all 7C 8D 9C.")
-                event = event._replace(given=hand)
-                event = event._replace(drawn=middle_places) if move == BLIND else event._replace(taken=middle)
+                if move == BLIND:
+                    sight.add(PublicMove(offset, move, given=hand, drawn=middle_places))
+                else:
+                    sight.add(PublicMove(offset, move, given=hand, taken=middle))
                 middle = hand
-            sight.add(event)
+            else:
+                sight.add(PublicMove(offset, move))
 
-            position = (position + 1) % sight.players
+            offset = (offset + 1) % sight.players
             passes = rules.passes_after_turn(action, passes)
             if rules.needs_new_middle(passes, sight.players):
                 passes = 0
@@ -165,15 +164,15 @@ class TrettienMatch(SharedMatch):
         return [] if self.seen.is_dealers_choice else [Line(f"  {self.describe_table()}")]
 
     def play_and_narrate(self, move: int) -> list[Line]:
-        position = self.seen.position
-        seat = self.seat_at(position)
+        offset = self.seen.offset
+        seat = self.seat_at(offset)
         deed = f"  {self.name_of(seat)} {_describe_move(move, self.known_middle)}"
         cards_needed_before = self.rounds[-1].cards_needed
         self.play(move)
 
         middle = cards.show(self.known_middle)
         table = "" if move in (PASS, KNOCK) else f" The middle is {middle}."
-        lines = [Line(f"{deed}, holding {describe_hand(self, position)}.{table}", seat, masked=f"{deed}.{table}")]
+        lines = [Line(f"{deed}, holding {describe_hand(self, offset)}.{table}", seat, masked=f"{deed}.{table}")]
         if self.rounds[-1].cards_needed > cards_needed_before:
             source = "" if self.seen.set_aside[0] else ", from a reshuffled stock,"
             lines.append(Line(f"  Everyone has passed. The new middle{source} is {middle}."))

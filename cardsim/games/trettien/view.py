@@ -100,13 +100,13 @@ class View(SharedView):
 
     def last_move(self, opponent: int) -> Move:
         """An opponent's latest move in this round, or NO_MOVE."""
-        return Move(self._seen.last_move[self._position_of(opponent), self._lane])
+        return Move(self._seen.last_move[self._offset_of(opponent), self._lane])
 
     def left_behind(self, opponent: int) -> Cards:
         """The middle as an opponent's latest move left it, lowest first, or UNKNOWN cards."""
         if self.last_move(opponent) == NO_MOVE:
             return UNKNOWN, UNKNOWN, UNKNOWN
-        return in_order(wide_cards_in(self._seen.left_behind[self._position_of(opponent)], self._lane))
+        return in_order(wide_cards_in(self._seen.left_behind[self._offset_of(opponent)], self._lane))
 
     def is_set_aside(self, card: int) -> bool:
         """Whether a card lies in an old middle, out of play until a reshuffle."""

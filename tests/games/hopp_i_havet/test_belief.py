@@ -27,7 +27,7 @@ def check_guesses(record):
         assert guessed.mover == real.mover
         assert sorted(guessed.hands[real.mover]) == sorted(real.hands[real.mover])
 
-    seats = [(real.mover + position) % real.players for position in range(real.players)]
+    seats = [(real.mover + offset) % real.players for offset in range(real.players)]
     for world in belief_in(record, "memory", count=64, work=0).worlds.tolist():
         hands = dict(zip(seats, map(ranks_in, world), strict=True))
         assert sorted(hands[real.mover]) == sorted(real.hands[real.mover])

@@ -14,7 +14,7 @@ def house_rules(changes):
 
 
 @pytest.mark.parametrize(
-    ("changes", "position", "circuit", "knocker", "verdict"),
+    ("changes", "offset", "circuit", "knocker", "verdict"),
     [
         ({}, 0, 0, NOBODY, rules.TOO_EARLY),
         ({}, 1, 0, NOBODY, rules.LEGAL),
@@ -25,8 +25,8 @@ def house_rules(changes):
         ({"knock_from": "second_circuit"}, 0, 1, NOBODY, rules.LEGAL),
     ],
 )
-def test_who_may_knock(changes, position, circuit, knocker, verdict):
-    assert rules.judge_knock(position, circuit, knocker, house_rules(changes)) == verdict
+def test_who_may_knock(changes, offset, circuit, knocker, verdict):
+    assert rules.judge_knock(offset, circuit, knocker, house_rules(changes)) == verdict
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_when_a_round_stalls(changes, circuits_played, knocker, has_stalled):
 def test_who_loses_lives(changes, points, knocker, losses):
     encoded = house_rules(changes)
     values = [int(2 * each) for each in points]
-    showdown = rules.Showdown(lowest=min(values), highest=max(values), lowest_triple_rank=rules.UNRANKED)
-    for position, value in enumerate(values):
-        stake = rules.stake_of(position == knocker, values.count(min(values)), encoded)
-        assert rules.lives_lost(rules.ShownHand(value, rules.UNRANKED), stake, showdown, encoded) == losses[position]
+    extremes = rules.Extremes(lowest=min(values), highest=max(values), lowest_triple_rank=rules.UNRANKED)
+    for offset, value in enumerate(values):
+        stake = rules.stake_of(offset == knocker, values.count(min(values)), encoded)
+        assert rules.lives_lost(rules.ShownHand(value, rules.UNRANKED), stake, extremes, encoded) == losses[offset]

@@ -1,7 +1,6 @@
 """What the player to move may believe of the deck, in Hopp i havet."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,18 +15,18 @@ from cardsim.core.models import Model, chances_of_move
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import hand_size
 from cardsim.games.hopp_i_havet.advice.worlds import counts_in, holdings_in
-from cardsim.games.hopp_i_havet.decks import COUNTS, Bound, DeckReading, Leaning, sample_decks
+from cardsim.games.hopp_i_havet.decks import COUNTS, Bound, HandSources, Leaning, sample_decks
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
 from cardsim.games.hopp_i_havet.engine.rules import PLAYING
-from cardsim.games.hopp_i_havet.engine.state import HISTORY
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT
 from cardsim.games.hopp_i_havet.events import Drew, with_suits
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
 
 # Worlds beyond this many share their hands, and differ in the sea.
 _MOST_DECKS = 128 * BLOCKS
-# Each deck that the asks are read on costs about this many moves of the usual policy.
-_COST_OF_READING_A_DECK = 4000
+# Each deck that the asks are weighed on costs about this many moves of the usual policy.
+_COST_OF_WEIGHING_A_DECK = 4000
 _NOTHING_KNOWN = [UNSEEN] * CARD_COUNT
 
 _ABOUT_THE_CARDS = (
@@ -41,11 +40,11 @@ def believe(match: HoppIHavetMatch, models: Sequence[Model], effort: Effort, key
     # From here on the real hidden cards are out of reach.
     known_deck = match.deck_as_mover_knows_it()
     guessed = guess(match, GameKeys(key, key))
-    reading = guessed.reading()
+    deductions = guessed.deductions()
 
-    decks_per_chain = min(max(work // _COST_OF_READING_A_DECK // BLOCKS, 4), _MOST_DECKS // BLOCKS)
-    sample = _decks(known_deck, reading.bounds, child_key(key, 0), (BLOCKS, decks_per_chain))
-    leanings, misfits = read_asks(guessed, reading, models, sample, work, child_key(key, 1))
+    decks_per_chain = min(max(work // _COST_OF_WEIGHING_A_DECK // BLOCKS, 4), _MOST_DECKS // BLOCKS)
+    sample = sample_decks(known_deck, deductions.bounds, child_key(key, 0), (BLOCKS, decks_per_chain))
+    leanings, misfits = _weigh_asks(guessed, deductions.askers, models, sample, work, child_key(key, 1))
     return Belief(_worlds(guessed, known_deck, leanings, count, child_key(key, 2)), [_ABOUT_THE_CARDS], sorted(misfits))
 
 
@@ -56,27 +55,73 @@ def real_worlds(match: HoppIHavetMatch, count: int, key: Key) -> Longs:
 
 
 def _worlds(match: HoppIHavetMatch, known_deck: list[int], leanings: Iterable[Leaning], count: int, key: Key) -> Longs:
-    reading = match.reading()
-    decks = _decks(known_deck, reading.bounds, key, (BLOCKS, min(count, _MOST_DECKS) // BLOCKS), leanings)
-    seats = enumerate(match.seats_by_position)
-    worlds = np.column_stack([holdings_in(decks, reading.hand_of(seat), match, position) for position, seat in seats])
+    deductions = match.deductions()
+    decks = sample_decks(known_deck, deductions.bounds, key, (BLOCKS, min(count, _MOST_DECKS) // BLOCKS), leanings)
+    seats = enumerate(match.seats_by_offset)
+    worlds = np.column_stack([holdings_in(decks, deductions.hand_of(seat), match, offset) for offset, seat in seats])
     return worlds[np.arange(count) * len(worlds) // count]
 
 
-def _decks(
-    known_deck: list[int],
-    bounds: Iterable[Bound],
-    key: Key,
-    shape: tuple[int, int] = (1, 1),
-    leanings: Iterable[Leaning] = (),
-) -> Bytes:
-    decks = sample_decks(known_deck, bounds, key, shape, leanings)
-    assert decks is not None, "The real deck keeps the bounds."
-    return decks
+# Weighing the opponents' choices of ask. There are far too many hands to weigh one by one. So the model is asked
+# about a sample of them, and the chance of an ask is fitted as a product with a factor for each rank. A factor
+# depends on how many cards of its rank the hand has.
+
+
+# Of a longer game, the earlier asks count by the rules alone.
+_LATEST_ASKS_WEIGHED = 80
+_SWEEPS = 3
+# Each factor is drawn towards 1, as if so many more hands had fitted the ask just as expected.
+_PRIOR_HANDS = 0.5
+
+
+def _weigh_asks(
+    match: HoppIHavetMatch, askers: Sequence[HandSources], models: Sequence[Model], decks: Bytes, work: int, key: Key
+) -> tuple[list[Leaning], set[int]]:
+    """Returns the leanings, and the seats whose models misfit. `decks` are a sample of those that keep the bounds."""
+    numbers = [number for number, ask in enumerate(match.asks) if ask.asker != match.to_move][-_LATEST_ASKS_WEIGHED:]
+    leanings = []
+    misfits = set()
+    for number, (before, move) in enumerate(match.past_moves()):
+        if number not in numbers:
+            continue
+        seat = before.view.seat - 1
+        sources = askers[number]
+        holdings, frequencies = np.unique(holdings_in(decks, sources, before, offset=0), return_counts=True)
+        shares = frequencies / len(decks)
+        chances = chances_of_move(
+            models[seat], before, move, holdings, shares, work / len(numbers), child_key(key, number)
+        )
+        if models[seat].is_believed and shares @ chances.by_policy < chances.by_straying:
+            misfits.add(seat)
+
+        counts = counts_in(holdings)
+        fits = frequencies * chances.total
+        for rank, factors in enumerate(_fit_factors(counts, frequencies, fits)):
+            by_count_at_places = factors.take(COUNTS + sources.gains[rank], mode="clip")
+            leanings.append(Leaning(rank, sources.places, by_count_at_places))
+    return leanings, misfits
+
+
+def _fit_factors(counts: Longs, frequencies: Longs, fits: Doubles) -> Doubles:
+    """Returns a factor for each rank and count, by iterative proportional fitting. `counts` has a row per rank."""
+    factors = np.ones((RANK_COUNT, len(COUNTS)))
+    observed = [np.bincount(row, fits, len(COUNTS)) for row in counts]
+    expected = frequencies * fits.sum() / frequencies.sum()
+    for _ in range(_SWEEPS):
+        for rank, row in enumerate(counts):
+            without_rank = expected / factors[rank, row]
+            factors[rank] = (observed[rank] + _PRIOR_HANDS) / (
+                np.bincount(row, without_rank, len(COUNTS)) + _PRIOR_HANDS
+            )
+            expected = without_rank * factors[rank, row]
+    return factors
+
+
+# Matches on other cards: from a match, from flags, and from a view
 
 
 def guess(match: HoppIHavetMatch, keys: GameKeys) -> HoppIHavetMatch:
-    [ranks] = _decks(match.deck_as_mover_knows_it(), match.reading().bounds, keys.deals).tolist()
+    [ranks] = sample_decks(match.deck_as_mover_knows_it(), match.deductions().bounds, keys.deals).tolist()
     deck = with_suits(ranks, _NOTHING_KNOWN)
     _give_mover_their_suits(deck, match)
     guessed = match.restarted()
@@ -113,9 +158,6 @@ def position_from_flags(rules: Rules, players: int, flags: Mapping[str, object])
     return match
 
 
-# From a view
-
-
 def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch:
     """The deck has the books first, then each hand from the mover's on, and then the sea."""
     laid = {rank: view.laid(rank) for rank in RANKS}
@@ -131,7 +173,7 @@ def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch
     match = HoppIHavetMatch(rules, view.players)
     match.set_keys(keys)
     match.take_position(view)
-    [ranks] = _decks(_NOTHING_KNOWN, bounds, keys.deals).tolist()
+    [ranks] = sample_decks(_NOTHING_KNOWN, bounds, keys.deals).tolist()
     match.deck = match.known_deck = with_suits(ranks, _NOTHING_KNOWN)
     hidden = match.hidden
     hidden.deck[0, :CARD_COUNT] = match.deck
@@ -173,65 +215,6 @@ def _bounds_on_hand(view: View, opponent: int, places: range) -> list[Bound]:
 
 def _last_ask_missed(view: View, opponent: int) -> bool:
     """Tells whether a player's latest ask got them nothing but a card face down."""
-    asks = (view.past_ask(back) for back in range(1, min(view.asks, HISTORY) + 1))
+    asks = (view.past_ask(back) for back in range(1, min(view.asks, ASKS_KEPT) + 1))
     latest = next((ask for ask in asks if ask.asker == opponent), None)
     return latest is not None and latest.got == 0 and not latest.lucky and view.sea > 0
-
-
-# Reading the opponents' choices of ask. There are far too many hands to weigh one by one. So the model is asked
-# about a sample of them, and the chance of an ask is fitted as a product with a factor for each rank. A factor
-# depends on how many cards of its rank the hand has.
-
-
-# Of a longer game, the earlier asks are read by the rules alone.
-_LATEST_ASKS_READ = 80
-_SWEEPS = 3
-# Each factor is drawn towards 1, as if so many more hands had fitted the ask just as expected.
-_PRIOR_HANDS = 0.5
-
-
-class AskReading(NamedTuple):
-    leanings: list[Leaning]
-    misfits: set[int]  # seats
-
-
-def read_asks(
-    match: HoppIHavetMatch, reading: DeckReading, models: Sequence[Model], decks: Bytes, work: int, key: Key
-) -> AskReading:
-    """`decks` are a sample of those that keep the bounds."""
-    numbers = [number for number, ask in enumerate(match.asks) if ask.asker != match.to_move][-_LATEST_ASKS_READ:]
-    result = AskReading([], set())
-    for number, (before, move) in enumerate(match.before_each_move()):
-        if number not in numbers:
-            continue
-        seat = before.view.seat - 1
-        sources = reading.askers[number]
-        holdings, frequencies = np.unique(holdings_in(decks, sources, before, position=0), return_counts=True)
-        shares = frequencies / len(decks)
-        chances = chances_of_move(
-            models[seat], before, move, holdings, shares, work / len(numbers), child_key(key, number)
-        )
-        if models[seat].is_believed and shares @ chances.by_policy < chances.by_straying:
-            result.misfits.add(seat)
-
-        counts = counts_in(holdings)
-        fits = frequencies * chances.total
-        for rank, factors in enumerate(_fit_factors(counts, frequencies, fits)):
-            by_count_at_places = factors.take(COUNTS + sources.gains[rank], mode="clip")
-            result.leanings.append(Leaning(rank, sources.places, by_count_at_places))
-    return result
-
-
-def _fit_factors(counts: Longs, frequencies: Longs, fits: Doubles) -> Doubles:
-    """Returns a factor for each rank and count, by iterative proportional fitting. `counts` has a row per rank."""
-    factors = np.ones((RANK_COUNT, len(COUNTS)))
-    observed = [np.bincount(row, fits, len(COUNTS)) for row in counts]
-    expected = frequencies * fits.sum() / frequencies.sum()
-    for _ in range(_SWEEPS):
-        for rank, row in enumerate(counts):
-            without_rank = expected / factors[rank, row]
-            factors[rank] = (observed[rank] + _PRIOR_HANDS) / (
-                np.bincount(row, without_rank, len(COUNTS)) + _PRIOR_HANDS
-            )
-            expected = without_rank * factors[rank, row]
-    return factors

@@ -18,7 +18,7 @@ from cardsim.text.wording import counted
 _CLEARLY_LIKELIER = 0.1
 
 
-class _Ask(NamedTuple):
+class _AskFacts(NamedTuple):
     """What the asker knows about an ask."""
 
     opponent: int
@@ -29,14 +29,14 @@ class _Ask(NamedTuple):
     is_secret: bool  # whether nobody knows that the asker holds the rank
 
 
-def _read_ask(match: HoppIHavetMatch, move: int) -> _Ask:
+def _facts_of(match: HoppIHavetMatch, move: int) -> _AskFacts:
     view = match.view
     opponent = int(asked_opponent(move))
     rank = int(asked_rank(move)) + LOWEST_RANK
     known = view.known(opponent, rank)
     placed = view.count(rank) + view.laid(rank) + sum(view.known(each, rank) for each in range(1, view.players))
     has_secrets = view.cards(opponent) > sum(view.known(opponent, each) for each in RANKS)
-    return _Ask(
+    return _AskFacts(
         opponent=opponent,
         rank=rank - LOWEST_RANK,
         known_cards=known,
@@ -59,21 +59,21 @@ def piles(match: HoppIHavetMatch, viewer: int) -> list[Pile]:
 
 
 def _describe_player(match: HoppIHavetMatch, seat: int, books: int) -> str:
-    known = known_ranks(match, match.seats_by_position.index(seat))
+    known = known_ranks(match, match.seats_by_offset.index(seat))
     is_worth_saying = known and not match.view.open_hands
     return counted(books, "book") + (f", known to hold {known}" if is_worth_saying else "")
 
 
 def face_value(match: HoppIHavetMatch, move: int) -> float:
-    return _read_ask(match, move).known_cards
+    return _facts_of(match, move).known_cards
 
 
 def fact_against(match: HoppIHavetMatch, move: int, better: int, worlds: Longs) -> Reason | None:
-    ask = _read_ask(match, move)
-    better_ask = _read_ask(match, better)
+    ask = _facts_of(match, move)
+    better_ask = _facts_of(match, better)
 
-    def about(each: _Ask) -> dict[str, object]:
-        return {"seat": match.seats_by_position[each.opponent] + 1, "rank": cards.RANKS[each.rank]}
+    def about(each: _AskFacts) -> dict[str, object]:
+        return {"seat": match.seats_by_offset[each.opponent] + 1, "rank": cards.RANKS[each.rank]}
 
     if better_ask.known_cards > 0 and ask.known_cards == 0:
         return Reason("misses_book" if better_ask.makes_book else "misses_sure_hit", about(better_ask))
@@ -89,12 +89,12 @@ def fact_against(match: HoppIHavetMatch, move: int, better: int, worlds: Longs) 
 
 
 def kind_of_position(match: HoppIHavetMatch) -> str:
-    has_sure_hit = any(_read_ask(match, move).known_cards > 0 for move in match.legal_moves())
+    has_sure_hit = any(_facts_of(match, move).known_cards > 0 for move in match.legal_moves())
     return "with a sure hit" if has_sure_hit else "with no sure hit"
 
 
 def kind_of_move(match: HoppIHavetMatch, move: int) -> str:
-    ask = _read_ask(match, move)
+    ask = _facts_of(match, move)
     if ask.known_cards > 0:
         return "takes a sure hit"
     return "asks for a secret rank" if ask.is_secret else "asks for a shown rank"

@@ -1,6 +1,6 @@
 """Lays Hopp i havet's worlds out in the lanes.
 
-A world has a holding for each position: its hand, and above that the rank that it has just drawn. The other cards
+A world has a holding for each offset: its hand, and above that the rank that it has just drawn. The other cards
 make up the sea.
 """
 
@@ -28,12 +28,12 @@ _JUST_DRAWN_SHIFT = 32
 _SINGLE_CARDS = np.array([cards_of(rank, 1) for rank in range(RANK_COUNT)])
 
 
-def holdings_in(decks: Bytes, sources: HandSources, match: HoppIHavetMatch, position: int) -> Longs:
-    """Returns what one position of a match holds, on each of these decks."""
+def holdings_in(decks: Bytes, sources: HandSources, match: HoppIHavetMatch, offset: int) -> Longs:
+    """Returns what the player at an offset holds, on each of these decks."""
     ranks = decks[:, cards_in_set(sources.places)]
     hands = _SINGLE_CARDS[ranks].sum(axis=1) + sources.gains @ _SINGLE_CARDS
     # Everybody has seen whether a card was drawn face down.
-    has_just_drawn = match.hidden.just_drawn[position, 0] != NO_RANK
+    has_just_drawn = match.hidden.just_drawn[offset, 0] != NO_RANK
     just_drawn = ranks[:, -1].astype(np.int64) if has_just_drawn else NO_RANK
     return hands | (just_drawn << _JUST_DRAWN_SHIFT)
 
@@ -46,14 +46,14 @@ def counts_in(holdings: Longs) -> Longs:
 def start_states(match: HoppIHavetMatch, players: Players) -> tuple[Hidden, Seen]:
     hidden = first_lane_in_all(match.hidden, layout_of(Hidden))
     seen = first_lane_in_all(match.seen, layout_of(Seen))
-    for position, seat in enumerate(match.seats_by_position):
-        hidden.entrant[position] = players.seating[seat]
-    seen.keeps_notes = not players.policies.are_all_vectorised
+    for offset, seat in enumerate(match.seats_by_offset):
+        hidden.entrant[offset] = players.seating[seat]
+    seen.keeps_log = not players.policies.are_all_vectorised
     return hidden, seen
 
 
 def new_endings(match: HoppIHavetMatch, rollouts: int) -> Records:
-    """A game has one episode, so the batch's places tell all."""
+    """A game has one round, so the batch's places tell all."""
     return np.zeros(0, np.uint8)
 
 
@@ -74,22 +74,22 @@ def suppose(hidden: Hidden, seen: Seen, lane: int, holding: int) -> None:
 
 
 @inline
-def _lay_holding(hidden: Hidden, lane: int, position: int, holding: int) -> None:
-    hidden.hands[position, lane] = word(holding)
-    hidden.just_drawn[position, lane] = holding >> _JUST_DRAWN_SHIFT
+def _lay_holding(hidden: Hidden, lane: int, offset: int, holding: int) -> None:
+    hidden.hands[offset, lane] = word(holding)
+    hidden.just_drawn[offset, lane] = holding >> _JUST_DRAWN_SHIFT
 
 
 @inline
 def lay_world(hidden: Hidden, seen: Seen, lane: int, world: Longs, key: Key) -> None:
     """The sea is shuffled as it is filled, by the inside-out form of the Fisher-Yates shuffle."""
-    for position in range(seen.seats):
-        _lay_holding(hidden, lane, index(position), world[position])
+    for offset in range(seen.seats):
+        _lay_holding(hidden, lane, index(offset), world[offset])
     sea = hidden.deck[lane, CARD_COUNT - wide(seen.sea[lane]) :]
     size = 0
     for rank in range(RANK_COUNT):
         cards_left = 4 - wide(seen.house_rules.book_size) * wide(count_of(seen.laid_books[lane], rank))
-        for position in range(seen.seats):
-            cards_left -= wide(count_of(word(world[position]), rank))
+        for offset in range(seen.seats):
+            cards_left -= wide(count_of(word(world[offset]), rank))
         for _ in range(cards_left):
             place = index(below(child(key, size), size + 1))
             sea[index(size)] = sea[place]

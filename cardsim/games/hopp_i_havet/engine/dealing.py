@@ -8,8 +8,7 @@ from cardsim.compiled.words import byte, index, wide, word
 from cardsim.core.cards import CARD_COUNT
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
-from cardsim.games.hopp_i_havet.engine.notes import clear_notes
-from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen
+from cardsim.games.hopp_i_havet.engine.state import RANK_SLOTS, Hidden, Seen
 
 _DRAWS_PER_KEY = 4
 
@@ -60,13 +59,13 @@ def deal(hidden: Hidden, seen: Seen, lane: int) -> None:
         all_books += books
         most_books = max(most_books, books)
 
-        position = index(seat)
-        hidden.hands[position, lane] = hand
-        hidden.just_drawn[position, lane] = NO_RANK
-        seen.known[position, lane] = rules.visible_cards(0, hand, house_rules)
-        seen.card_count[position, lane] = hand_size - books * book_size
-        seen.books[position, lane] = books
-        seen.draws[position, lane] = 0
+        offset = index(seat)
+        hidden.hands[offset, lane] = hand
+        hidden.just_drawn[offset, lane] = NO_RANK
+        seen.known[offset, lane] = rules.visible_cards(0, hand, house_rules)
+        seen.card_count[offset, lane] = hand_size - books * book_size
+        seen.books[offset, lane] = books
+        seen.draws[offset, lane] = 0
 
     sea = byte(CARD_COUNT - hand_size * seen.seats)
     books_to_lay = byte(CARD_COUNT // book_size - all_books)
@@ -86,5 +85,8 @@ def deal(hidden: Hidden, seen: Seen, lane: int) -> None:
         books_to_lay=books_to_lay,
     )
     hidden.ending[lane] = rules.ending_of(leader, house_rules)
-    if seen.keeps_notes:
-        clear_notes(seen, lane)
+    if seen.keeps_log:
+        # The rest of the log is always written before it is read.
+        for seat in range(seen.seats):
+            for slot in range(RANK_SLOTS):
+                seen.last_had_none[lane, index(seat), slot] = 0

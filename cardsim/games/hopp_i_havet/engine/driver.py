@@ -23,7 +23,7 @@ _BOOKS = GAME.counters.index("books")
 def play_games(rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
     """Plays every game of a batch. Returns NO_FAULT, or a game that had an illegal move."""
     _, seats = batch.seating.shape
-    hidden, seen = empty_lanes(rules, seats, keeps_notes=not policies.are_all_vectorised)
+    hidden, seen = empty_lanes(rules, seats, keeps_log=not policies.are_all_vectorised)
     seen.memory = memory
     return _play_batch(hidden, seen, batch, policies.calls)
 
@@ -75,10 +75,10 @@ def leave_lane(hidden: Hidden, seen: Seen, batch: Batch, lane: int) -> None:
     counts[_ASKS] = seen.asks[lane]
     counts[_HITS] = hidden.hits[lane]
     counts[hidden.ending[lane]] = 1
-    for position in range(seen.seats):
-        books = seen.books[index(position), lane]
+    for offset in range(seen.seats):
+        books = seen.books[index(offset), lane]
         counts[_BOOKS] += books
         place = 1
         for other in range(seen.seats):
             place += finishes_ahead(seen.books[index(other), lane], books)
-        batch.places[game, seat_at(seen, lane, position)] = place
+        batch.places[game, seat_at(seen, lane, offset)] = place

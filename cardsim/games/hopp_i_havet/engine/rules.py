@@ -51,7 +51,7 @@ def encode_house_rules(rules: Rules, players: int) -> HouseRules:
 
 MAX_IDLE_ASKS = 1000
 
-# Why a move is illegal. match.py puts each reason into words.
+# Why a move is illegal. single_game.py puts each reason into words.
 LEGAL = 0
 NO_SUCH_OPPONENT = 1
 NOT_HELD = 2

@@ -1,14 +1,14 @@
 """The state of many games that are played in lockstep, one to a lane.
 
-Players are stored by position: 0 is to ask, and 1 sits to their left. Positions that nobody fills hold zeros.
+Players are stored by *offset*, which counts from the asker: 1 sits to their left. Offsets that nobody fills hold zeros.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from cardsim.compiled.datatypes import Bool, Bytes, Flags, Shorts, Word, Words
+from cardsim.compiled.datatypes import Bool, Bytes, Flags, Short, Shorts, Word, Words
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, State, new_state
-from cardsim.compiled.words import index, pick, wide
+from cardsim.compiled.words import index, pick, short, wide
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY, BaseSeen
 from cardsim.games.hopp_i_havet import GAME
@@ -17,8 +17,8 @@ from cardsim.games.hopp_i_havet.engine.rules import SEA_EMPTY, HouseRules, encod
 
 LANES = 64
 MAX_PLAYERS = GAME.players[-1]
-HISTORY = 256  # asks
-RANK_SLOTS = NO_RANK + 1  # so that a note on NO_RANK has a place too
+ASKS_KEPT = 256
+RANK_SLOTS = NO_RANK + 1  # so that NO_RANK has a place in the log too
 _DECK_SLOTS = 64  # more than the cards, so that an empty sea has a top card to read
 
 
@@ -29,7 +29,7 @@ class Seen(BaseSeen):
 
     # The same in all lanes.
     all_opponents: Word  # as a set
-    keeps_notes: Bool
+    keeps_log: Bool
     house_rules: HouseRules
 
     # The game.
@@ -43,17 +43,17 @@ class Seen(BaseSeen):
     mover: Annotated[Bytes, LANE]  # their seat
     just_drawn: Annotated[Bytes, LANE]  # a rank, or NO_RANK
 
-    # Each position.
+    # Each offset.
     known: Annotated[Words, MAX_PLAYERS, LANE]  # the cards that everyone knows the player to hold
     card_count: Annotated[Bytes, MAX_PLAYERS, LANE]
     books: Annotated[Bytes, MAX_PLAYERS, LANE]
     draws: Annotated[Bytes, MAX_PLAYERS, LANE]
 
-    # Notes, by seat and rank. They do not vectorise, so they are kept only if a policy may read them.
+    # The log, by seat and rank. It does not vectorise, so it is kept only if a policy may read it.
     last_had_none: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # 1 + the seat's draws by then, or 0 for never
     times_asked: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # since the seat became known to hold the rank
     first_ask: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # the number of the first of those asks
-    history: Annotated[Shorts, LANE, HISTORY]  # a ring of the latest asks
+    ask_log: Annotated[Shorts, LANE, ASKS_KEPT]  # a ring of the latest asks
 
 
 class Hidden(State):
@@ -69,7 +69,7 @@ class Hidden(State):
     ending: Annotated[Bytes, LANE]
     is_occupied: Annotated[Flags, LANE]
 
-    # Each position.
+    # Each offset.
     hands: Annotated[Words, MAX_PLAYERS, LANE]
     entrant: Annotated[Bytes, MAX_PLAYERS, LANE]
     just_drawn: Annotated[Bytes, MAX_PLAYERS, LANE]  # face down since the player's last ask, or NO_RANK
@@ -93,7 +93,7 @@ class Hidden(State):
     marked: Annotated[Flags, LANE]
 
 
-def empty_lanes(rules: Rules, seats: int, keeps_notes: bool = True) -> tuple[Hidden, Seen]:
+def empty_lanes(rules: Rules, seats: int, keeps_log: bool = True) -> tuple[Hidden, Seen]:
     """Returns the two states, with no game in any lane."""
     hidden = new_state(Hidden)
     hidden.ending[:] = SEA_EMPTY  # any ending keeps a lane still
@@ -101,12 +101,51 @@ def empty_lanes(rules: Rules, seats: int, keeps_notes: bool = True) -> tuple[Hid
     seen.house_rules = encode_house_rules(rules, seats)
     seen.entrant[:] = NOBODY
     seen.seats = seats
-    seen.keeps_notes = keeps_notes
+    seen.keeps_log = keeps_log
     seen.all_opponents = sum(set_of(opponent) for opponent in range(1, seats))
     return hidden, seen
 
 
 @inline
-def seat_at(seen: Seen, lane: int, position: int) -> int:
-    seat = wide(seen.mover[lane]) + position
+def seat_at(seen: Seen, lane: int, offset: int) -> int:
+    seat = wide(seen.mover[lane]) + offset
     return index(pick(seat >= seen.seats, seat - seen.seats, seat))
+
+
+# An entry of `ask_log` has, from the top: 3 bits for each of two seats, 4 for the rank, 2 for the cards got,
+# and 1 for a lucky draw.
+_ASKER_SHIFT = 10
+_ASKED_SHIFT = 7
+_RANK_SHIFT = 3
+_GOT_SHIFT = 1
+
+
+class LoggedAsk(NamedTuple):
+    asker_seat: int
+    asked_seat: int
+    rank: int
+    cards_got: int
+    was_lucky: bool
+
+
+@inline
+def pack_ask(ask: LoggedAsk) -> Short:
+    seats = (ask.asker_seat << _ASKER_SHIFT) | (ask.asked_seat << _ASKED_SHIFT)
+    return short(seats | (ask.rank << _RANK_SHIFT) | (ask.cards_got << _GOT_SHIFT) | ask.was_lucky)
+
+
+@inline
+def logged_ask(seen: Seen, lane: int, number: int) -> LoggedAsk:
+    """Returns one of the latest asks, by its number in the game from 0."""
+    return unpack_ask(wide(seen.ask_log[lane, index(number % ASKS_KEPT)]))
+
+
+@inline
+def unpack_ask(entry: int) -> LoggedAsk:
+    return LoggedAsk(
+        entry >> _ASKER_SHIFT,
+        (entry >> _ASKED_SHIFT) & 0b111,
+        (entry >> _RANK_SHIFT) & 0b1111,
+        (entry >> _GOT_SHIFT) & 0b11,
+        entry & 1 == 1,
+    )

@@ -8,16 +8,17 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import count_lanes, each_lane, each_wide_lane, lanes_where, swap_rows
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import local_copy
-from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide, word
+from cardsim.compiled.words import byte, index, pick, pick_byte, pick_word, short, wide, word
 from cardsim.core.cards import RANK_COUNT
 from cardsim.core.view import DRAWS_PER_DECISION, NOBODY
 from cardsim.games.hopp_i_havet.engine import rules
 from cardsim.games.hopp_i_havet.engine.dealing import top_of_sea
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode
-from cardsim.games.hopp_i_havet.engine.notes import note_none_held, take_notes
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING, judge_ask
-from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, LANES, Hidden, LoggedAsk, Seen, pack_ask, seat_at
+
+_MOST_ASKS_COUNTED = 255  # in the log
 
 
 @inline
@@ -82,8 +83,8 @@ def _draw_into_new_hand(hidden: Hidden, seen: Seen, lane: int) -> None:
         seen.books[0, lane] += 1
         seen.laid_books[lane] += cards_of(rank, 1)
         hidden.books_to_lay[lane] -= 1
-        # A third card of a pair may still be held, so the note is of the empty hand before these draws.
-        note_none_held(seen, lane, rank)
+        # A third card of a pair may still be held, so the log tells of the empty hand before these draws.
+        _log_none_held(seen, lane, rank)
 
 
 @inline
@@ -98,15 +99,6 @@ def _standing(hidden: Hidden, seen: Seen, lane: int, took_last_card: bool) -> ru
     )
 
 
-@inline
-def play_moves(hidden: Hidden, seen: Seen) -> bool:
-    """Makes the asks in `seen.move`. If any is illegal, it makes none and returns False."""
-    if not check_moves(hidden, seen):
-        return False
-    make_moves(hidden, seen)
-    return True
-
-
 @kernel
 def check_moves(hidden: Hidden, seen: Seen) -> bool:
     """Tells whether all asks are legal. Each lane's verdict is left in `hidden.verdict`."""
@@ -119,16 +111,19 @@ def check_moves(hidden: Hidden, seen: Seen) -> bool:
 
 
 @kernel
-def make_moves(hidden: Hidden, seen: Seen) -> None:
-    """Makes the asks that `check_moves` found legal, and moves the turn on."""
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the asks in `seen.move`, and moves the turn on. If any is illegal, it makes none and returns False."""
+    if not check_moves(hidden, seen):
+        return False
     _decode_moves(hidden, seen)
     _answer_asks(hidden, seen)
     _draw_from_sea(hidden, seen)
     _receive_cards(hidden, seen)
-    if seen.keeps_notes:
-        take_notes(hidden, seen)
+    if seen.keeps_log:
+        _log_asks(hidden, seen)
     _end_asks(hidden, seen)
     _pass_turn(hidden, seen)
+    return True
 
 
 @inline
@@ -144,32 +139,32 @@ def _answer_asks(hidden: Hidden, seen: Seen) -> None:
     for lane in each_lane(LANES):
         hidden.wanted[lane] = all_of_rank(hidden.rank[lane])
         hidden.given[lane] = 0
-    for position in range(1, seen.seats):
-        _hand_over(hidden, seen, index(position))
+    for offset in range(1, seen.seats):
+        _hand_over(hidden, seen, index(offset))
 
     for lane in each_lane(LANES):
         hidden.cards_got[lane] = count_of(hidden.given[lane], hidden.rank[lane])
         hidden.took_last_card[lane] = False
-    for position in range(1, seen.seats):
-        _count_cards_left(hidden, seen, index(position))
+    for offset in range(1, seen.seats):
+        _count_cards_left(hidden, seen, index(offset))
 
 
 @inline
-def _hand_over(hidden: Hidden, seen: Seen, position: int) -> None:
-    """Lets one position hand its cards over, in the lanes where it is asked."""
+def _hand_over(hidden: Hidden, seen: Seen, offset: int) -> None:
+    """Lets the player at one offset hand their cards over, in the lanes where they are asked."""
     for lane in each_lane(LANES):
-        wanted = pick_word(hidden.opponent[lane] == byte(position), hidden.wanted[lane], 0)
-        hidden.hands[position, lane], given = rules.hand_over(hidden.hands[position, lane], wanted)
-        seen.known[position, lane], _ = rules.hand_over(seen.known[position, lane], wanted)
+        wanted = pick_word(hidden.opponent[lane] == byte(offset), hidden.wanted[lane], 0)
+        hidden.hands[offset, lane], given = rules.hand_over(hidden.hands[offset, lane], wanted)
+        seen.known[offset, lane], _ = rules.hand_over(seen.known[offset, lane], wanted)
         hidden.given[lane] |= given
 
 
 @inline
-def _count_cards_left(hidden: Hidden, seen: Seen, position: int) -> None:
+def _count_cards_left(hidden: Hidden, seen: Seen, offset: int) -> None:
     for lane in each_lane(LANES):
-        given = pick_byte(hidden.opponent[lane] == byte(position), hidden.cards_got[lane], 0)
-        cards_left = byte(seen.card_count[position, lane] - given)
-        seen.card_count[position, lane] = cards_left
+        given = pick_byte(hidden.opponent[lane] == byte(offset), hidden.cards_got[lane], 0)
+        cards_left = byte(seen.card_count[offset, lane] - given)
+        seen.card_count[offset, lane] = cards_left
         hidden.took_last_card[lane] |= byte((given > 0) & (cards_left == 0))
 
 
@@ -223,6 +218,34 @@ def _receive_cards(hidden: Hidden, seen: Seen) -> None:
         hidden.books_to_lay[lane] = byte(hidden.books_to_lay[lane] - is_book)
 
 
+@kernel
+def _log_asks(hidden: Hidden, seen: Seen) -> None:
+    """Logs the ask that was just made in each lane. Call it before the ask is counted and the turn moves on."""
+    for lane in range(LANES):
+        opponent = hidden.opponent[lane]
+        if opponent == 0:
+            continue
+        asker = seat_at(seen, lane, 0)
+        asked = seat_at(seen, lane, opponent)
+        rank = hidden.rank[lane]
+        is_news = hidden.is_news[lane]
+        number = seen.asks[lane]
+
+        seen.last_had_none[lane, asked, rank] = 1 + seen.draws[opponent, lane]
+        _log_none_held(seen, lane, hidden.booked_rank[lane])
+        times_before = pick(is_news, 0, seen.times_asked[lane, asker, rank])
+        seen.times_asked[lane, asker, rank] = min(times_before + 1, _MOST_ASKS_COUNTED)
+        seen.first_ask[lane, asker, rank] = pick(is_news, number, seen.first_ask[lane, asker, rank])
+        ask = LoggedAsk(asker, asked, rank, hidden.cards_got[lane], hidden.was_lucky[lane] != 0)
+        seen.ask_log[lane, index(number % ASKS_KEPT)] = pack_ask(ask)
+
+
+@inline
+def _log_none_held(seen: Seen, lane: int, rank: int) -> None:
+    """Logs that the mover had none of a rank, as of the draws that have been counted."""
+    seen.last_had_none[lane, seat_at(seen, lane, 0), rank] = 1 + seen.draws[0, lane]
+
+
 @inline
 def _end_asks(hidden: Hidden, seen: Seen) -> None:
     """Counts each ask, and works out whether the game is over and who moves next."""
@@ -245,12 +268,12 @@ def _end_asks(hidden: Hidden, seen: Seen) -> None:
 
 @kernel
 def _pass_turn(hidden: Hidden, seen: Seen) -> None:
-    """Moves each lane's players down by its `steps`, so that position 0 is the next to ask."""
+    """Moves each lane's players down by its `steps`, so that offset 0 is the next to ask."""
     last_seat = byte(seen.seats - 1)
     while count_lanes(hidden.steps, 0) < LANES:
-        for position in range(last_seat):
-            this = index(position)
-            following = index(position + 1)
+        for offset in range(last_seat):
+            this = index(offset)
+            following = index(offset + 1)
             swap_rows(hidden.hands[this], hidden.hands[following], hidden.steps)
             swap_rows(seen.known[this], seen.known[following], hidden.steps)
             swap_rows(hidden.entrant[this], hidden.entrant[following], hidden.steps)
@@ -264,6 +287,9 @@ def _pass_turn(hidden: Hidden, seen: Seen) -> None:
             next_mover = pick_byte(mover == last_seat, 0, mover + 1)
             seen.mover[lane] = pick_byte(steps > 0, next_mover, mover)
             hidden.steps[lane] = pick_byte(steps > 0, steps - 1, 0)
+
+
+# The legal moves of one lane
 
 
 @kernel

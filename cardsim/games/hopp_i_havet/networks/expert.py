@@ -20,8 +20,7 @@ from cardsim.games.hopp_i_havet.engine.hands import (
 )
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, View, ask
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
-from cardsim.learning.network import Workspace, add_move, start_scoring
+from cardsim.learning.network import FeatureLayout, Workspace, add_features, add_move, bucket, feature, start_scoring
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 # What a sure hit scores before any training. The network learns what to add to that.

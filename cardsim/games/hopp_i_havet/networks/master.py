@@ -15,8 +15,7 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index, lowest_bit, pick, wide, without_lowest_bit
 from cardsim.games.hopp_i_havet.engine.hands import count_members, ranks_in
-from cardsim.games.hopp_i_havet.engine.notes import noted_ask
-from cardsim.games.hopp_i_havet.engine.state import HISTORY, MAX_PLAYERS, Seen, seat_at
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, MAX_PLAYERS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.networks import expert
 from cardsim.games.hopp_i_havet.networks.expert import (
     CARD_COUNTS,
@@ -38,8 +37,16 @@ from cardsim.games.hopp_i_havet.networks.expert import (
     whereabouts_of,
 )
 from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, View, ask
-from cardsim.learning.features import FeatureLayout, add_features, as_bits, bucket, feature
-from cardsim.learning.network import WideWorkspace, add_move, start_scoring
+from cardsim.learning.network import (
+    FeatureLayout,
+    WideWorkspace,
+    add_features,
+    add_move,
+    as_bits,
+    bucket,
+    feature,
+    start_scoring,
+)
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
 
@@ -67,7 +74,7 @@ ASK_BY_RULE = _layout.group(RULE_KINDS * HOLDINGS, CARD_COUNTS, CARD_COUNTS)
 ROWS = _layout.rows
 
 _ASKS_LOOKED_BACK = 48
-_NEVER = HISTORY  # asks ago
+_NEVER = ASKS_KEPT  # asks ago
 
 
 class _Survey(State):
@@ -118,7 +125,7 @@ def _survey_asks(view: View, survey: _Survey) -> None:
 
     has_shown_new_rank = 0  # a set of players
     for back in range(1, min(view.asks, _ASKS_LOOKED_BACK) + 1):
-        ask = noted_ask(view._seen, view._lane, view.asks - back)
+        ask = logged_ask(view._seen, view._lane, view.asks - back)
         if ask.cards_got > 0:
             continue
         from_you = ask.asker_seat - (view.seat - 1)
@@ -136,7 +143,7 @@ def _asks_since_shown(view: View, player: int, rank: int) -> int:
     if view.known(player, rank) == 0 or view.open_hands:
         return 0
     first_ask = view._seen.first_ask[view._lane, seat_at(view._seen, view._lane, player), index(rank - LOWEST_RANK)]
-    return (view.asks - wide(first_ask)) % HISTORY
+    return (view.asks - wide(first_ask)) % ASKS_KEPT
 
 
 @inline

@@ -119,8 +119,8 @@ def _game_reward(seen: Seen, lane: int, seat: int) -> float:
     all_books = 0
     equals = 0
     is_beaten = False
-    for position in range(seen.seats):
-        books = wide(seen.books[position, lane])
+    for offset in range(seen.seats):
+        books = wide(seen.books[offset, lane])
         all_books += books
         equals += books == own_books
         is_beaten |= finishes_ahead(books, own_books)

@@ -1,6 +1,6 @@
 """Scat's own rules, in the order that they come up. `thirty_one.engine.rules` has knocking and the showdown.
 
-Each rule is a function of one game. `turns` and `rounds` apply it to all lanes at once, so it must not branch.
+Each rule is a function of one game. `turns` applies it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 """
 

@@ -7,12 +7,16 @@ discard, and the other lanes wait.
 from typing import Annotated
 
 from cardsim.compiled.datatypes import Bool, Bytes, Long, Longs
+from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, new_state
+from cardsim.compiled.words import byte, index, wide
 from cardsim.core.game import Rules
+from cardsim.games.scat.engine.moves import CARD_BITS
 from cardsim.games.scat.engine.rules import UNKNOWN, encode_house_rules
 from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
 
 LOG_ROWS = 256
+TURNS_KEPT = LOG_ROWS - 1  # one row is that of the turn in hand
 STOCK_SLOTS = 64  # more than the cards, so that each lane's stock fills a cache line
 
 
@@ -47,6 +51,25 @@ def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
-    seen.keeps_notes = True
+    seen.keeps_log = True
     seen.drawn[:] = UNKNOWN
     return new_state(Hidden), seen
+
+
+# The log of what everyone saw of the latest turns. All lanes take their turns together. So it is a ring with a row for
+# each turn, and a lane's round has the latest rows.
+
+
+@inline
+def row_of(seen: Seen, back: int) -> int:
+    """Returns the row of an earlier turn, from 0 back for the turn in hand."""
+    return index((wide(seen.turns_logged) - back) % LOG_ROWS)
+
+
+@inline
+def log_entry(kind: int, top: int) -> int:
+    """An entry holds the kind of the turn's first move, and below it the top discard that the player was offered.
+
+    The card that they gave up is the next turn's top discard.
+    """
+    return byte(byte(kind << CARD_BITS) | top)

@@ -11,38 +11,37 @@ from cardsim.compiled.words import byte, index, pick_byte, pick_short, short, wi
 from cardsim.core.cards import CARD_COUNT
 from cardsim.core.view import NOBODY
 from cardsim.games.scat.engine import rules
+from cardsim.games.scat.engine.dealing import slot_to_draw, take_from_stock
 from cardsim.games.scat.engine.moves import DRAW, KIND_DRAW, KIND_KNOCK, KNOCK, NO_MOVE, Action, decode, discard, take
 from cardsim.games.scat.engine.rules import UNKNOWN, Swap, best_keeping, better_of
-from cardsim.games.scat.engine.state import Hidden, Seen
-from cardsim.games.scat.engine.stock import slot_to_draw, take_from_stock
-from cardsim.games.scat.engine.turn_log import log_turns
-from cardsim.games.thirty_one.engine.rules import LEGAL
-from cardsim.games.thirty_one.engine.state import LANES
-from cardsim.games.thirty_one.engine.three_cards import cards_in, put_cards
-from cardsim.games.thirty_one.engine.turns import (
+from cardsim.games.scat.engine.state import Hidden, Seen, log_entry, row_of
+from cardsim.games.thirty_one.engine.rounds import (
     any_playing,
+    begin_turns,
     end_round_if,
-    note_turns,
     pass_turn_on,
     show_own_hands,
     value_hands,
 )
+from cardsim.games.thirty_one.engine.rules import LEGAL
+from cardsim.games.thirty_one.engine.state import LANES
+from cardsim.games.thirty_one.engine.three_cards import cards_in, put_cards
 
-__all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
+__all__ = ["any_playing", "check_moves", "open_turn", "play_moves"]
 
 
 @kernel
 def open_turn(hidden: Hidden, seen: Seen) -> None:
     """Shows each mover their hand, their best use of the card on offer, and whether they may knock."""
     house_rules = local_copy(seen.house_rules)
-    position = index(seen.position)
+    offset = index(seen.offset)
     is_discarding = seen.is_discarding
     show_own_hands(hidden, seen)
 
     for lane in each_lane(LANES):
         seen.knock_verdict[lane] = pick_byte(is_discarding, rules.MUST_DISCARD, seen.knock_verdict[lane])
         is_to_move = pick_byte(is_discarding, seen.drawn[lane] != UNKNOWN, hidden.is_playing[lane])
-        seen.entrant[lane] = pick_byte(is_to_move, hidden.entrant[position, lane], NOBODY)
+        seen.entrant[lane] = pick_byte(is_to_move, hidden.entrant[offset, lane], NOBODY)
 
     for lane in each_lane(LANES):
         offer = rules.card_on_offer(seen.top[lane], seen.drawn[lane])
@@ -53,18 +52,19 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
         seen.best_give[lane] = best.give
 
 
-@inline
-def play_moves(hidden: Hidden, seen: Seen) -> bool:
-    """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
-    decode_moves(hidden, seen)
-    if not check_moves(hidden, seen):
-        return False
-    make_moves(hidden, seen)
-    return True
-
-
 @kernel
-def decode_moves(hidden: Hidden, seen: Seen) -> None:
+def check_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Tells whether all moves in `seen.move` are legal. Each lane's verdict is left in `hidden.verdict`."""
+    _decode_moves(hidden, seen)
+    is_discarding = seen.is_discarding
+    for lane in each_lane(LANES):
+        verdict = _judge_move(_action(hidden, lane), seen, lane, is_discarding)
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
+    return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@inline
+def _decode_moves(hidden: Hidden, seen: Seen) -> None:
     """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
     for lane in each_lane(LANES):
         action = decode(pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane]))
@@ -78,18 +78,8 @@ def _action(hidden: Hidden, lane: int) -> Action:
     return Action(hidden.kind[lane], hidden.card_given[lane])
 
 
-@kernel
-def check_moves(hidden: Hidden, seen: Seen) -> bool:
-    """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
-    is_discarding = seen.is_discarding
-    for lane in each_lane(LANES):
-        verdict = judge_move(_action(hidden, lane), seen, lane, is_discarding)
-        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
-    return count_lanes(hidden.verdict, LEGAL) == LANES
-
-
 @inline
-def judge_move(action: Action, seen: Seen, lane: int, is_discarding: bool) -> Byte:
+def _judge_move(action: Action, seen: Seen, lane: int, is_discarding: bool) -> Byte:
     """Returns LEGAL, or the rule that a move would break in one lane."""
     hand = cards_in(seen.hand, lane)
     as_turn = rules.judge_turn(action, hand, seen.top[lane], seen.knock_verdict[lane])
@@ -97,31 +87,42 @@ def judge_move(action: Action, seen: Seen, lane: int, is_discarding: bool) -> By
 
 
 @kernel
-def make_moves(hidden: Hidden, seen: Seen) -> None:
-    """Makes the moves that `check_moves` found legal. The turn is then over, unless someone has to discard."""
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
+    if not check_moves(hidden, seen):
+        return False
     if not seen.is_discarding:
-        note_turns(hidden, seen)
-        log_turns(hidden, seen)
-    if seen.keeps_notes:
-        _note_cards_taken(hidden, seen)
+        begin_turns(hidden, seen)
+        _log_turns(hidden, seen)
+    if seen.keeps_log:
+        _log_cards_taken(hidden, seen)
     _exchange_cards(hidden, seen)
     seen.is_discarding = count_lanes(hidden.kind, KIND_DRAW) > 0
     if seen.is_discarding:
         _draw_cards(hidden, seen)
     else:
         _end_turn(hidden, seen)
+    return True
 
 
 @inline
-def _note_cards_taken(hidden: Hidden, seen: Seen) -> None:
-    known = seen.known[index(seen.position)]
+def _log_turns(hidden: Hidden, seen: Seen) -> None:
+    """Writes the row of the turn in hand. `seen.turns_logged` counts it once the turn is over."""
+    row = seen.turn_log[row_of(seen, 0)]
+    for lane in each_lane(LANES):
+        row[lane] = log_entry(hidden.kind[lane], seen.top[lane])
+
+
+@inline
+def _log_cards_taken(hidden: Hidden, seen: Seen) -> None:
+    known = seen.known[index(seen.offset)]
     for lane in each_lane(LANES):
         put_cards(known, lane, rules.known_after_move(_action(hidden, lane), cards_in(known, lane), seen.top[lane]))
 
 
 @inline
 def _exchange_cards(hidden: Hidden, seen: Seen) -> None:
-    hand = hidden.hands[index(seen.position)]
+    hand = hidden.hands[index(seen.offset)]
     for lane in each_lane(LANES):
         cards, top = rules.after_move(_action(hidden, lane), cards_in(hand, lane), seen.top[lane], seen.drawn[lane])
         put_cards(hand, lane, cards)
@@ -145,7 +146,7 @@ def _draw_cards(hidden: Hidden, seen: Seen) -> None:
 @inline
 def _end_turn(hidden: Hidden, seen: Seen) -> None:
     seen.turns_logged += 1
-    value_hands(hidden, seen, index(seen.position))
+    value_hands(hidden, seen, index(seen.offset))
     for lane in each_lane(LANES):
         ending = rules.ending_by_empty_stock(seen.knocker[lane])
         end_round_if(rules.stock_ends_round(seen.stock[lane]), ending, hidden, lane)
@@ -170,7 +171,7 @@ def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
 @inline
 def _add_if_legal(move: int, seen: Seen, lane: int, moves: Longs, count: int) -> int:
     """Returns the new number of moves."""
-    if judge_move(decode(short(move)), seen, lane, seen.is_discarding) != LEGAL:
+    if _judge_move(decode(short(move)), seen, lane, seen.is_discarding) != LEGAL:
         return count
     moves[count] = move
     return count + 1

@@ -27,8 +27,7 @@ from cardsim.games.scat.view import UNKNOWN, View, pips, suit
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.tactics import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
-from cardsim.learning.network import Workspace, add_move, start_scoring
+from cardsim.learning.network import FeatureLayout, Workspace, add_features, add_move, bucket, feature, start_scoring
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 

@@ -6,12 +6,12 @@ from cardsim.compiled.datatypes import Long, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import count_bits, index, pick, wide
-from cardsim.games.scat.engine.turn_log import TURNS_KEPT
+from cardsim.games.scat.engine.state import TURNS_KEPT
 from cardsim.games.scat.view import UNKNOWN, Turn, View, pips, suit
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.tactics import cards_of_suit, cards_worth_at_least, role_of
-from cardsim.learning.features import bucket
+from cardsim.learning.network import bucket
 
 SUITS = 4
 ACE_PIPS = 11
@@ -85,24 +85,24 @@ def _survey_turns(view: View, survey: Survey, opponent: int) -> None:
     latest = view.players - wide(opponent)
     for back in range(latest, min(view.turn - 1, TURNS_KEPT) + 1, view.players):
         turn = view.past_turn(back)
-        _note_turn(turn, survey, opponent)
+        _survey_turn(turn, survey, opponent)
         if back == latest:
             survey.last_turn[opponent] = TOOK * turn.took + DREW * turn.drew + KNOCKED * turn.knocked
             survey.last_discard[opponent] = pick(turn.discarded == UNKNOWN, 0, pips(turn.discarded))
 
 
 @inline
-def _note_turn(turn: Turn, survey: Survey, opponent: int) -> None:
+def _survey_turn(turn: Turn, survey: Survey, opponent: int) -> None:
     if turn.drew:
         survey.draws[opponent] += 1
-        _note_refusal(turn.top, survey, opponent)
+        _survey_refusal(turn.top, survey, opponent)
     if turn.discarded != UNKNOWN:
         survey.high_discards[opponent] += pips(turn.discarded) >= 10
-        _note_refusal(turn.discarded, survey, opponent)
+        _survey_refusal(turn.discarded, survey, opponent)
 
 
 @inline
-def _note_refusal(card: int, survey: Survey, opponent: int) -> None:
+def _survey_refusal(card: int, survey: Survey, opponent: int) -> None:
     refused = survey.refused[opponent]
     refused[index(suit(card))] = max(refused[index(suit(card))], pips(card))
 

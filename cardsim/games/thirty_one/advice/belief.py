@@ -16,7 +16,7 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.match import GameKeys
 from cardsim.core.models import Model
 from cardsim.games.thirty_one.advice.missed_turns import ANY_COUNT, Target, turns_missed, worlds_leading_to
-from cardsim.games.thirty_one.advice.weighing import Reader, draw_hands
+from cardsim.games.thirty_one.advice.weighing import PossibleHands, draw_hands
 from cardsim.games.thirty_one.advice.worlds import COLUMNS, COUNT, HANDS, KNOWN, TABLE, shared_worlds
 from cardsim.games.thirty_one.hands import HAND_COUNT, hands_among, numbers_of, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
@@ -24,11 +24,11 @@ from cardsim.games.thirty_one.sight import Sight
 
 MatchT = TypeVar("MatchT", bound=SharedMatch)
 
-# Of a longer round, the earlier moves are read by the rules alone.
-_LATEST_MOVES_READ = 120
+# Of a longer round, the earlier moves count by the rules alone.
+_LATEST_MOVES_WEIGHED = 120
 # How often all players are taken to stray, where no round is found in which they play as their models.
 _STRAYING_OF_MISFITS = 0.3
-# It takes far more work to find turns than to read known ones. Each of two searches gets this many times as much.
+# It takes far more work to find turns than to weigh known ones. Each of two searches gets this many times as much.
 _WORK_FOR_MISSED_TURNS = 2
 _MOST_TURNS_OF_SLOW_BOTS = 3
 _WAYS_TO_FILL_GAPS = 4 * BLOCKS
@@ -41,7 +41,7 @@ _ABOUT_MISSED_TURNS = (
 )
 _ABOUT_THE_FIRST_TURN = "Nobody has moved yet, so the hidden hands are as they were dealt."
 _ABOUT_SLOW_BOTS = "A bot that is not compiled is too slow for that, so a casual player has its earlier turns."
-_ABOUT_NO_READING = "No round was found that leads to this position, so all hidden hands count alike."
+_ABOUT_NO_ROUND_FOUND = "No round was found that leads to this position, so all hidden hands count alike."
 
 
 class SharedBelief:
@@ -50,16 +50,16 @@ class SharedBelief:
     def believe(self, match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
         models = [models[seat] for seat in match.rounds[-1].seats]
         if match.has_history:
-            return _from_events(match, models, effort, key)
+            return _from_known_moves(match, models, effort, key)
         if turns_missed(match) == 0:
-            return Belief(_unread_worlds(match, effort.worlds, key), [_ABOUT_THE_FIRST_TURN], misfits=[])
+            return Belief(_unweighed_worlds(match, effort.worlds, key), [_ABOUT_THE_FIRST_TURN], misfits=[])
         return _from_missed_turns(match, self.target_of(match), models, effort, key)
 
     def target_of(self, match: SharedMatch) -> Target:
         """Returns the cards that the player to move can see, for when the position's past is not known."""
         whole = world_of(match)
         typed = np.zeros_like(whole)
-        visible = [HANDS + match.seen.position, *range(KNOWN, TABLE + 1)]
+        visible = [HANDS + match.seen.offset, *range(KNOWN, TABLE + 1)]
         typed[visible] = whole[visible]
         typed[COUNT] = ANY_COUNT
         return Target(typed, drawn=())
@@ -94,55 +94,54 @@ def _from_missed_turns(match: SharedMatch, target: Target, models: Sequence[Mode
         return np.vstack(map_on_threads(find, [child_key(key, 1), child_key(key, 2)], effort.threads))
 
     found = find_worlds(models)
-    misfits = [] if len(found) else [match.seat_at(position) for position in _opponents(match)]
+    misfits = [] if len(found) else [match.seat_at(offset) for offset in _opponents(match)]
     if misfits:
         found = find_worlds([model._replace(straying=_STRAYING_OF_MISFITS) for model in models])
     if len(found) == 0:
-        return Belief(_unread_worlds(match, effort.worlds, key), [_ABOUT_NO_READING], misfits)
+        return Belief(_unweighed_worlds(match, effort.worlds, key), [_ABOUT_NO_ROUND_FOUND], misfits)
     return Belief(found[np.arange(effort.worlds) * len(found) // effort.worlds], assumptions, misfits)
 
 
 def _opponents(match: SharedMatch) -> list[int]:
-    return [position for position in range(match.view.players) if position != match.seen.position]
+    return [offset for offset in range(match.view.players) if offset != match.seen.offset]
 
 
-def _from_events(match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
+def _from_known_moves(match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
     count, work, _ = effort
     # From here on the real hidden cards are out of reach.
     sight = match.sight_of_mover()
     guessed = _dealt_anew(match, sight, GameKeys(key, key))
 
     rules = guessed.seen.house_rules
-    readers = {position: Reader(sight, position, models[position], rules) for position in _opponents(guessed)}
-    to_read = [number for number, event in enumerate(sight.events) if event.position in readers][-_LATEST_MOVES_READ:]
-    for number, (event, before) in enumerate(zip(sight.events, guessed.before_each_move(), strict=True)):
-        if event.position in readers:
-            reader = readers[event.position]
-            reader.take_in(
-                event, before if number in to_read else None, work / len(to_read), child_key(key, 1 + number)
-            )
+    possible = {offset: PossibleHands(sight, offset, models[offset], rules) for offset in _opponents(guessed)}
+    their_moves = [number for number, public in enumerate(sight.moves) if public.offset in possible]
+    to_weigh = their_moves[-_LATEST_MOVES_WEIGHED:]
+    for number, (public, before) in enumerate(zip(sight.moves, guessed.before_each_move(), strict=True)):
+        if public.offset in possible:
+            position = before if number in to_weigh else None
+            possible[public.offset].take_in(public, position, work / len(to_weigh), child_key(key, 1 + number))
 
-    weights = {position: reader.weights for position, reader in readers.items()}
+    weights = {offset: hands.weights for offset, hands in possible.items()}
     worlds = _with_drawn_hands(world_of(guessed), weights, count, key)
-    misfits = [position for position, reader in readers.items() if reader.has_strayed and models[position].is_believed]
-    return Belief(worlds, [_ABOUT_KNOWN_MOVES], [guessed.seat_at(position) for position in misfits])
+    misfits = [offset for offset, hands in possible.items() if hands.has_strayed and models[offset].is_believed]
+    return Belief(worlds, [_ABOUT_KNOWN_MOVES], [guessed.seat_at(offset) for offset in misfits])
 
 
-def _unread_worlds(match: SharedMatch, count: int, key: Key) -> Longs:
+def _unweighed_worlds(match: SharedMatch, count: int, key: Key) -> Longs:
     """Returns worlds in which any hand that has its known cards, and has not ended the round, is as likely."""
     world = world_of(match)
     weights = {}
-    for position in _opponents(match):
-        hands = hands_among(match.view._unseen, holding=int(world[KNOWN + position]))
+    for offset in _opponents(match):
+        hands = hands_among(match.view._unseen, holding=int(world[KNOWN + offset]))
         is_possible = ~would_end_round(hands, match.seen.house_rules)
-        weights[position] = np.bincount(numbers_of(hands), is_possible, HAND_COUNT).astype(float)
+        weights[offset] = np.bincount(numbers_of(hands), is_possible, HAND_COUNT).astype(float)
     return _with_drawn_hands(world, weights, count, key)
 
 
 def _with_drawn_hands(world: Longs, weights: Mapping[int, Doubles], count: int, key: Key) -> Longs:
-    """`weights` goes by position. The world's own hands are where the chains start, so they must not be real."""
+    """`weights` goes by offset. The world's own hands are where the chains start, so they must not be real."""
     worlds = np.tile(world, (count, 1))
-    columns = [HANDS + position for position in weights]
+    columns = [HANDS + offset for offset in weights]
     worlds[:, columns] = draw_hands(np.array([*weights.values()]), world[columns], count, child_key(key, 0))
     return worlds
 
@@ -150,7 +149,7 @@ def _with_drawn_hands(world: Longs, weights: Mapping[int, Doubles], count: int, 
 def world_of(match: SharedMatch) -> Longs:
     """Returns the world with the cards that the match holds."""
     world = np.zeros(COLUMNS, np.int64)
-    shared_worlds(match.game).read_world(match.hidden, match.seen, 0, world)
+    shared_worlds(match.game).copy_world(match.hidden, match.seen, 0, world)
     return world
 
 
@@ -161,8 +160,8 @@ def _dealt_anew(match: MatchT, sight: Sight, keys: GameKeys) -> MatchT:
         redealt = match.before_open_round()
         redealt.set_keys(keys)
         redealt.deal(sight.deal(shuffler))
-        for event in sight.events:
+        for public in sight.moves:
             if redealt.is_round_open:
-                redealt.play(event.move)
+                redealt.play(public.move)
         if redealt.is_round_open:
             return redealt

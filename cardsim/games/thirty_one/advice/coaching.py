@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bools, Longs
 from cardsim.core.belief import shares_over_worlds
-from cardsim.core.cards import UNSEEN, cards_in_set, spell
+from cardsim.core.cards import UNSEEN, cards_in_set, set_of_cards, spell
 from cardsim.core.coaching import Pile, Reason
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, in_points
@@ -23,22 +23,22 @@ _KINDS_OF_HAND = {20: "20 or less", 24: "21 to 24", 27: "25 to 27"}
 def hands_as_piles(match: SharedMatch, viewer: int) -> list[Pile]:
     """Returns the hand of each seat that is still in."""
     piles = []
-    for position, seat in enumerate(match.rounds[-1].seats):
-        hand = match.known_hand(position)
-        visible = hand if seat == viewer else [card for card in hand if card in match.seen.known[position, :, 0]]
+    for offset, seat in enumerate(match.rounds[-1].seats):
+        hand = match.known_hand(offset)
+        visible = hand if seat == viewer else [card for card in hand if card in match.seen.known[offset, :, 0]]
         secret = [card for card in hand if card not in visible]
-        piles.append(Pile(match.name_of(seat), visible, _describe_player(match, position, visible), secret, seat))
+        piles.append(Pile(match.name_of(seat), visible, _describe_player(match, offset, visible), secret, seat))
     return sorted(piles, key=lambda pile: pile.seat or 0)
 
 
-def _describe_player(match: SharedMatch, position: int, visible: list[int]) -> str:
-    lives = match.lives[match.seat_at(position)]
-    notes = ["swimming" if lives == 0 else "1 life" if lives == 1 else f"{lives} lives"]
+def _describe_player(match: SharedMatch, offset: int, visible: list[int]) -> str:
+    lives = match.lives[match.seat_at(offset)]
+    facts = ["swimming" if lives == 0 else "1 life" if lives == 1 else f"{lives} lives"]
     if len(visible) == 3 and UNSEEN not in visible:
-        notes.append(f"worth {describe_value(int(match.hidden.values[position, 0]))}")
-    if match.seen.knocker[0] == position:
-        notes.append("has knocked")
-    return ", ".join(notes)
+        facts.append(f"worth {describe_value(int(match.hidden.values[offset, 0]))}")
+    if match.seen.knocker[0] == offset:
+        facts.append("has knocked")
+    return ", ".join(facts)
 
 
 def kind_of_hand(match: SharedMatch) -> str:
@@ -93,10 +93,10 @@ class Comparison:
         self._worse = worse
         self._better = better
         self._value_before = int(match.view._half_points)
-        next_position = (match.seen.position + 1) % match.view.players
-        self._next_seat = match.seat_at(next_position) + 1
+        next_offset = (match.seen.offset + 1) % match.view.players
+        self._next_seat = match.seat_at(next_offset) + 1
         self._next_known = [card for card in match.view.known(1) if card != match.unknown]
-        self._next_hands = worlds[:, HANDS + next_position]
+        self._next_hands = worlds[:, HANDS + next_offset]
         self._unknown = match.unknown
 
     def plainest_fact(self) -> Reason | None:
@@ -210,6 +210,6 @@ class Comparison:
 
     def _count_outs(self, hand: Sequence[int]) -> int:
         """Returns how many unseen cards would each, in one swap, bring a hand to 31."""
-        pairs = list(combinations(hand, 2))
-        unseen = cards_in_set(self._view._unseen)
-        return sum(any(self._value([*pair, card]) >= THIRTY_ONE for pair in pairs) for card in unseen)
+        unseen = 1 << np.array(cards_in_set(self._view._unseen), np.int64)
+        values = [values_of(set_of_cards(pair) | unseen, self._rules) for pair in combinations(hand, 2)]
+        return int(np.sum(np.max(values, axis=0) >= THIRTY_ONE))

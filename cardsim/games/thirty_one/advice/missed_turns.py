@@ -62,7 +62,7 @@ class _Goal(NamedTuple):
     turns: int
     tradable: int  # the set of all cards but the mover's draw. They come first in each deck.
     places_in_play: int
-    straying: Doubles  # by position
+    straying: Doubles  # by offset
     straying_entrant: int
 
 
@@ -112,7 +112,7 @@ def worlds_leading_to(
 ) -> Longs:
     """Returns the worlds of the rounds that were found, chain after chain. There may be none.
 
-    `models` goes by position. A player who strays plays that turn as `any_move`.
+    `models` goes by offset. A player who strays plays that turn as `any_move`.
     """
     distinct = list(dict.fromkeys(model.policy for model in models))
     policies = CompiledPolicies(match.game, match.rules, [*distinct, any_move])
@@ -194,7 +194,7 @@ def _walk_kernel(game: Game, engine: AnyEngine) -> Callable[[_Lanes, _Goal, _Cha
     open_rounds = engine.open_rounds
     turns = engine.turns
     deal_from_deck = shared_worlds(game).deal_from_deck
-    read_world = shared_worlds(game).read_world
+    copy_world = shared_worlds(game).copy_world
 
     @kernel_for(game.name)
     def walk_chains(lanes: _Lanes, goal: _Goal, chains: _Chains, steps: int, lenience: float, key: Key) -> bool:
@@ -206,8 +206,8 @@ def _walk_kernel(game: Game, engine: AnyEngine) -> Callable[[_Lanes, _Goal, _Cha
             _deal_decks(lanes, chains)
             open_rounds(hidden, seen)
             for turn in range(goal.turns):
-                mover = seen.position
-                while seen.position == mover:
+                mover = seen.offset
+                while seen.offset == mover:
                     turns.open_turn(hidden, seen)
                     _draw_lots(hidden, seen, goal, chains, turn)
                     ask_policies(seen, lanes.calls)
@@ -216,7 +216,7 @@ def _walk_kernel(game: Game, engine: AnyEngine) -> Callable[[_Lanes, _Goal, _Cha
                     for lane in range(LANES):
                         deal_from_deck(hidden, seen, lane, chains.decks[lane])
             for lane in range(LANES):
-                read_world(hidden, seen, lane, chains.trial_worlds[lane])
+                copy_world(hidden, seen, lane, chains.trial_worlds[lane])
             _keep_or_undo(hidden, seen, goal, chains, lenience, child(key, 2 * step + 1))
         return True
 
@@ -288,7 +288,7 @@ def _deal_decks(lanes: _Lanes, chains: _Chains) -> None:
 
 @inline
 def _draw_lots(hidden: SharedHidden, seen: SharedSeen, goal: _Goal, chains: _Chains, turn: int) -> None:
-    straying = goal.straying[seen.position]
+    straying = goal.straying[seen.offset]
     for lane in range(LANES):
         key = chains.turn_keys[lane, index(turn)]
         seen.policy_key[lane] = key

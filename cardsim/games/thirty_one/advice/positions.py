@@ -55,7 +55,7 @@ def open_as_seen(kind: type[MatchT], rules: Rules, view: SharedView, keys: GameK
 
     known = seen.known[: view.players, :, view._lane].tolist()
     visible_hands = [[card for card in hand if card != match.unknown] for hand in known]
-    visible_hands[seen.position] = list(view.hand)
+    visible_hands[seen.offset] = list(view.hand)
     _open_round(match, visible_hands, cards.cards_in_set(view._unseen), table, Random(keys.deals))
     match.take_position(view)
     match.open_turn()
@@ -80,17 +80,17 @@ def open_as_typed(match: SharedMatch, hand: list[int], table_cards: list[int], f
             raise InputError(f"{cards.spell(held)} has ended the round already, so there is no move to make.")
 
     knocking_seat = _read_knocking_seat(flags, players)
-    circuit, position = divmod(_read_turn(flags, match, knocking_seat, known) - 1, players)
+    circuit, offset = divmod(_read_turn(flags, match, knocking_seat, known) - 1, players)
     house_rules = match.seen.house_rules
     lives = _read_lives(flags, house_rules, players)
-    seats = [(each - position) % players for each in range(players)]
+    seats = [(each - offset) % players for each in range(players)]
     match.between_rounds.seat[:players] = seats
     match.between_rounds.losses_left[:players] = [losses_left_with(lives[seat], house_rules) for seat in seats]
 
     visible_hands = [hand if seat == 0 else known.get(seat, []) for seat in seats]
     unseen = [card for card in match.deck.cards if card not in visible]
     _open_round(match, visible_hands, unseen, lambda spares: table_cards, Random(0))
-    match.seen.position = position
+    match.seen.offset = offset
     match.seen.circuit[0] = circuit
     for seat, held in known.items():
         match.seen.known[seats.index(seat), : len(held), 0] = held

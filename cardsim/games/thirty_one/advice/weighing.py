@@ -1,6 +1,6 @@
 """Weighs every hand that an opponent could hold, by how likely their moves were with it.
 
-It follows all the hands that they could have been dealt through the round, one event at a time. That is the forward
+It follows all the hands that they could have been dealt through the round, one move at a time. That is the forward
 algorithm for a hidden Markov model.
 """
 
@@ -19,7 +19,7 @@ from cardsim.core.models import Model, chances_of_move
 from cardsim.games.thirty_one.engine.rules import SharedRules
 from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, hands_among, number_of, numbers_of, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
-from cardsim.games.thirty_one.sight import Event, Sight
+from cardsim.games.thirty_one.sight import PublicMove, Sight
 
 # A holding is a hand. Just before a discard, it has the card that was drawn in the bits from here up.
 DRAWN_SHIFT = 56
@@ -28,17 +28,17 @@ _ANY_WAY = 0
 _BY_POLICY = 1
 
 
-class Reader:
-    """The hands that one opponent may hold, as their events come in."""
+class PossibleHands:
+    """The hands that one opponent may hold, as their moves come in."""
 
-    def __init__(self, sight: Sight, position: int, model: Model, rules: SharedRules) -> None:
+    def __init__(self, sight: Sight, offset: int, model: Model, rules: SharedRules) -> None:
         self._model = model
         self._rules = rules
         self._unseen = set_of_cards(sight.unseen_cards)
-        events = [event for event in sight.events if event.position == position]
+        public_moves = [public for public in sight.moves if public.offset == offset]
         # Any card that they have held in secret is still unseen, or else they are going to lay it down.
-        self._to_come = _secretly_held(events)
-        self._draws_to_come = sum(len(event.drawn) for event in events)
+        self._to_come = _secretly_held(public_moves)
+        self._draws_to_come = sum(len(public.drawn) for public in public_moves)
         self._has_drawn = False  # a card, and has yet to discard
         self._deal(np.ones(2))
 
@@ -47,25 +47,25 @@ class Reader:
         self._weights = np.repeat(weight[:, None], len(self._hands), axis=1)
         self._drop_impossible_hands()
 
-    def take_in(self, event: Event, before: SharedMatch | None, work: float, key: Key) -> None:
-        """`before` stands just before the event. Without it, only the rules are applied."""
-        given = set_of_cards(event.given)
+    def take_in(self, public: PublicMove, before: SharedMatch | None, work: float, key: Key) -> None:
+        """`before` stands just before the move. Without it, only the rules are applied."""
+        given = set_of_cards(public.given)
         drawn = self._add_draws_that_allow(given) if self._has_drawn else self._keep_hands_with(given)
         if before:
-            self._weigh(before, event.move, self._hands | (drawn << DRAWN_SHIFT), work, key)
+            self._weigh(before, public.move, self._hands | (drawn << DRAWN_SHIFT), work, key)
 
         if self._has_drawn:
             self._hands = self._hands | (1 << drawn)
-        self._hands = (self._hands & ~given) | set_of_cards(event.taken)
+        self._hands = (self._hands & ~given) | set_of_cards(public.taken)
         self._to_come &= ~given
-        takes_unseen_hand = len(event.drawn) == 3
+        takes_unseen_hand = len(public.drawn) == 3
         if takes_unseen_hand:
             self._draws_to_come -= 3
             self._deal(self._weights.sum(axis=1))
         elif self._has_drawn:
             self._draws_to_come -= 1
             self._merge_equal_hands()
-        self._has_drawn = bool(event.drawn) and not takes_unseen_hand
+        self._has_drawn = bool(public.drawn) and not takes_unseen_hand
         self._drop_impossible_hands()
 
     @property
@@ -123,13 +123,13 @@ class Reader:
         self._weights = self._weights.take(rows, axis=1)
 
 
-def _secretly_held(events: Sequence[Event]) -> int:
+def _secretly_held(public_moves: Sequence[PublicMove]) -> int:
     """Returns the set of the cards that a player has laid down without having been seen to take them."""
     taken = 0
     secret = 0
-    for event in events:
-        secret |= set_of_cards(event.given) & ~taken
-        taken |= set_of_cards(event.taken)
+    for public in public_moves:
+        secret |= set_of_cards(public.given) & ~taken
+        taken |= set_of_cards(public.taken)
     return secret
 
 
@@ -174,7 +174,9 @@ def _run_chains(tables: _Tables, chains: Longs, trial: Longs, key: Key, samples:
 
 @inline
 def _try_new_hand(tables: _Tables, hands: Longs, trial: Longs, drawer: int, key: Key) -> None:
-    new_hand = tables.all_hands[_draw_number(tables.running_weights[drawer], uniform(child(key, 0)))]
+    running_weights = tables.running_weights[drawer]
+    lot = uniform(child(key, 0)) * running_weights[HAND_COUNT - 1]
+    new_hand = tables.all_hands[np.searchsorted(running_weights[: HAND_COUNT - 1], lot, side="right")]
     for opponent in range(len(hands)):
         trial[opponent] = hands[opponent]
     coming = new_hand & ~hands[drawer]
@@ -201,18 +203,3 @@ def _try_new_hand(tables: _Tables, hands: Longs, trial: Longs, drawer: int, key:
         trial[drawer] = new_hand
         for opponent in range(len(hands)):
             hands[opponent] = trial[opponent]
-
-
-@inline
-def _draw_number(running_weights: Doubles, lot: float) -> int:
-    """Returns the first number whose running weight passes this part of the whole."""
-    wanted = lot * running_weights[len(running_weights) - 1]
-    low = 0
-    high = len(running_weights) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if running_weights[middle] > wanted:
-            high = middle
-        else:
-            low = middle + 1
-    return low

@@ -14,15 +14,16 @@ from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.worlds import LaterEpisodes, Outcomes, Players, worlds_of
-from cardsim.games.thirty_one.engine.rounds import ParkedGame, close_rounds, new_parked_games, park
+from cardsim.games.thirty_one.engine.driver import ParkedGame, new_parked_games, park
+from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import COUNTERS, LANES, MAX_PLAYERS, ROUNDS, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
 from cardsim.games.thirty_one.hands import cards_of
 from cardsim.games.thirty_one.match import SharedMatch
 
-HANDS = 0  # for each position
-KNOWN = MAX_PLAYERS  # for each position: the cards that it was seen to take, and holds
+HANDS = 0  # for each offset
+KNOWN = MAX_PLAYERS  # for each offset: the cards that it was seen to take, and holds
 TABLE = 2 * MAX_PLAYERS  # the cards on offer
 GONE = TABLE + 1  # the cards that are out of play
 COUNT = GONE + 1  # a number that the game keeps: Trettien's passes, or the size of Scat's stock
@@ -34,7 +35,7 @@ class SharedWorlds(ABC):
 
     @staticmethod
     @abstractmethod
-    def read_world(hidden: Any, seen: Any, lane: int, world: Longs) -> None:
+    def copy_world(hidden: Any, seen: Any, lane: int, world: Longs) -> None:
         """Writes how one lane stands to a world."""
 
     @staticmethod
@@ -45,11 +46,11 @@ class SharedWorlds(ABC):
     def start_states(self, match: SharedMatch, players: Players) -> tuple[SharedHidden, SharedSeen]:
         hidden = first_lane_in_all(match.hidden, match.hidden_layout)
         seen = first_lane_in_all(match.seen, match.view._layout)
-        for position, seat in enumerate(match.rounds[-1].seats):
-            hidden.entrant[position] = players.seating[seat]
+        for offset, seat in enumerate(match.rounds[-1].seats):
+            hidden.entrant[offset] = players.seating[seat]
         # The hidden records tell of the real hands of this round.
         hidden.track_record[:] = seen.track_record
-        seen.keeps_notes = not players.policies.are_all_vectorised
+        seen.keeps_log = not players.policies.are_all_vectorised
         seen.keeps_track_records &= players.policies.may_read_track_records
         return hidden, seen
 
@@ -58,7 +59,7 @@ class SharedWorlds(ABC):
 
     def finish(self, match: SharedMatch, batch: Batch, endings: Records, later: LaterEpisodes) -> Outcomes:
         standings = np.zeros(len(endings), np.int64)
-        _read_standings(endings, standings)
+        _pack_standings(endings, standings)
         labels, group_of, sizes = np.unique(
             (later.pools << _STANDING_BITS) | standings, return_inverse=True, return_counts=True
         )
@@ -98,30 +99,30 @@ def shared_worlds(game: Game) -> SharedWorlds:
 
 
 @inline
-def read_hands(hidden: SharedHidden, seen: SharedSeen, lane: int, world: Longs, unknown: int) -> None:
+def copy_hands(hidden: SharedHidden, seen: SharedSeen, lane: int, world: Longs, unknown: int) -> None:
     """Writes one lane's hands to a world. `unknown` is the game's number for a card that is face down."""
-    for position in range(seen.players):
-        world[HANDS + position] = as_set(cards_in(hidden.hands[index(position)], lane))
-        world[KNOWN + position] = as_set(cards_in(seen.known[index(position)], lane)) & ~(1 << unknown)
+    for offset in range(seen.players):
+        world[HANDS + offset] = as_set(cards_in(hidden.hands[index(offset)], lane))
+        world[KNOWN + offset] = as_set(cards_in(seen.known[index(offset)], lane)) & ~(1 << unknown)
 
 
 @inline
 def lay_hands(hidden: SharedHidden, seen: SharedSeen, lane: int, world: Longs, key: Key, unknown: int) -> int:
-    """Undoes `read_hands`, and returns the set of all cards in the hands."""
+    """Undoes `copy_hands`, and returns the set of all cards in the hands."""
     hidden.round_key[lane] = key
     held = 0
-    for position in range(seen.players):
-        lay_hand(hidden, seen, lane, index(position), world[HANDS + position])
-        _lay_known(seen.known[index(position)], lane, world[KNOWN + position], unknown)
-        held |= world[HANDS + position]
+    for offset in range(seen.players):
+        lay_hand(hidden, seen, lane, index(offset), world[HANDS + offset])
+        _lay_known(seen.known[index(offset)], lane, world[KNOWN + offset], unknown)
+        held |= world[HANDS + offset]
     return held
 
 
 @inline
-def lay_hand(hidden: SharedHidden, seen: SharedSeen, lane: int, position: int, hand: int) -> None:
+def lay_hand(hidden: SharedHidden, seen: SharedSeen, lane: int, offset: int, hand: int) -> None:
     low, mid, high = cards_of(hand)
-    put_cards(hidden.hands[position], lane, (low, mid, high))
-    hidden.values[position, lane] = hand_value(low, mid, high, seen.house_rules)
+    put_cards(hidden.hands[offset], lane, (low, mid, high))
+    hidden.values[offset, lane] = hand_value(low, mid, high, seen.house_rules)
 
 
 @inline
@@ -157,11 +158,11 @@ def _play(match: SharedMatch, games: Batch, parked: Records, policies: CompiledP
 
 
 @kernel
-def _read_standings(endings: Records, standings: Longs) -> None:
+def _pack_standings(endings: Records, standings: Longs) -> None:
     for row in range(len(endings)):
         ending: ParkedGame = endings[row]
-        for position in range(ending.players):
-            standings[row] |= wide(ending.losses_left[position]) << (_BITS_PER_SEAT * wide(ending.seat[position]))
+        for offset in range(ending.players):
+            standings[row] |= wide(ending.losses_left[offset]) << (_BITS_PER_SEAT * wide(ending.seat[offset]))
 
 
 @kernel

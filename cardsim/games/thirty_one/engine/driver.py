@@ -5,38 +5,44 @@ round is over is dealt the next. A game's deals depend on its key and round alon
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Address, Ints, Longs, Records
-from cardsim.compiled.jit import inline, kernel_for
+from cardsim.compiled.datatypes import Address, Byte, Bytes, Ints, Longs, Records
+from cardsim.compiled.jit import inline, kernel, kernel_for
 from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
+from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import byte, index, pick_byte, wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
 from cardsim.core.lanes import HiddenT_contra, SeenT_contra, Turns
-from cardsim.games.thirty_one.engine.rounds import close_rounds, new_parked_games, park, unpark
-from cardsim.games.thirty_one.engine.rules import LEGAL
-from cardsim.games.thirty_one.engine.state import COUNTERS, LANES, SharedHidden, SharedSeen
+from cardsim.games.thirty_one.engine.rounds import close_rounds
+from cardsim.games.thirty_one.engine.rules import LEGAL, losses_left_with, place_of
+from cardsim.games.thirty_one.engine.state import (
+    COUNTERS,
+    ENDED_BY_31,
+    ENDED_BY_KNOCK,
+    LANES,
+    MAX_PLAYERS,
+    ROUNDS,
+    STALLS,
+    TRACK_ENTRIES,
+    SharedHidden,
+    SharedSeen,
+)
 
 HiddenT = TypeVar("HiddenT", bound=SharedHidden)
 SeenT = TypeVar("SeenT", bound=SharedSeen)
 
 
 class CheckedTurns(Turns[HiddenT_contra, SeenT_contra], Protocol):
-    """A game's module that plays its turns. These are the three steps of `play_moves`."""
-
-    def decode_moves(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
-        """Takes each lane's move apart."""
+    """A game's module that plays its turns."""
 
     def check_moves(self, hidden: HiddenT_contra, seen: SeenT_contra) -> bool:
-        """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
-
-    def make_moves(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
-        """Makes the moves that were found legal."""
+        """Tells whether all moves in `seen.move` are legal. Each lane's verdict is left in `hidden.verdict`."""
 
 
 class Engine(Generic[HiddenT, SeenT]):
@@ -71,7 +77,7 @@ class Engine(Generic[HiddenT, SeenT]):
         """Returns empty lanes that keep only what these policies may read."""
         hidden, seen = self.empty_lanes(policies.rules, seats)
         seen.memory = memory
-        seen.keeps_notes = not policies.are_all_vectorised
+        seen.keeps_log = not policies.are_all_vectorised
         seen.keeps_track_records &= policies.may_read_track_records
         return hidden, seen
 
@@ -123,7 +129,7 @@ def _driver_kernel(game_name: str, engine: AnyEngine) -> Callable[[HiddenT, Seen
                 close_rounds(hidden, seen)
                 _park_smaller_games(hidden, seen, batch, parked)
             if players == seen.seats:
-                _note_first_out(batch)
+                _keep_counts_at_first_out(batch)
         return NO_FAULT
 
     return play_every_size
@@ -163,8 +169,96 @@ def _park_smaller_games(hidden: SharedHidden, seen: SharedSeen, batch: Batch, pa
 
 
 @inline
-def _note_first_out(batch: Batch) -> None:
+def _keep_counts_at_first_out(batch: Batch) -> None:
     """Call it when every game has been played until someone went out, and no further."""
     for game in range(len(batch.counts_at_first_out)):
         for counter in range(COUNTERS):
             batch.counts_at_first_out[game, counter] = batch.counts[game, counter]
+
+
+# Parking. All lanes have the same number of players. So a game leaves its lane when someone goes out, and is
+# parked until the lanes play games of its new size.
+
+
+class ParkedGame(State):
+    """A game between two rounds. The players who are still in are listed from the next opener on."""
+
+    players: Byte
+    seat: Annotated[Bytes, MAX_PLAYERS]
+    losses_left: Annotated[Bytes, MAX_PLAYERS]
+    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES]  # by seat
+
+
+def new_parked_games(seen: SharedSeen, games: int) -> Records:
+    """Returns so many games before their first round."""
+    one = np.zeros(1, layout_of(ParkedGame))
+    first_game: ParkedGame = one[0]
+    first_game.players = seen.seats
+    first_game.seat[:] = range(MAX_PLAYERS)
+    first_game.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
+    # numpy copies bytes much faster than records.
+    return np.tile(one.view(np.uint8), games).view(one.dtype)
+
+
+@inline
+def unpark(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, game: int, lane: int) -> None:
+    """Puts a parked game into a free lane."""
+    parked_game: ParkedGame = parked[game]
+    hidden.is_occupied[lane] = True
+    hidden.deal_key[lane] = batch.deal_keys[game]
+    seen.game[lane] = game
+    seen.policy_key[lane] = batch.policy_keys[game]
+    seen.rounds_played[lane] = batch.counts[game, ROUNDS]
+    for counter in range(COUNTERS):
+        hidden.counts[counter, lane] = batch.counts[game, counter]
+    for each in range(seen.players):
+        offset = index(each)
+        seat = parked_game.seat[offset]
+        seen.seat[offset, lane] = seat
+        seen.losses_left[offset, lane] = parked_game.losses_left[offset]
+        hidden.entrant[offset, lane] = batch.seating[game, seat]
+    if seen.keeps_track_records:
+        _unpark_track_records(hidden, seen, parked_game, lane)
+
+
+@kernel
+def _unpark_track_records(hidden: SharedHidden, seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
+    for seat in range(seen.seats):
+        for entry in range(TRACK_ENTRIES):
+            seen.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
+            hidden.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
+
+
+@inline
+def park(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, lane: int) -> None:
+    """Takes a game out of its lane after `close_rounds`, and writes its counts and places so far to the batch."""
+    game = index(seen.game[lane])
+    parked_game: ParkedGame = parked[game]
+    survivors = hidden.survivors[lane]
+    hidden.is_occupied[lane] = False
+    parked_game.players = survivors
+
+    for counter in range(COUNTERS):
+        batch.counts[game, counter] = hidden.counts[counter, lane]
+    rounds = seen.rounds_played[lane]
+    batch.counts[game, ROUNDS] = rounds
+    batch.counts[game, STALLS] = rounds - hidden.counts[ENDED_BY_KNOCK, lane] - hidden.counts[ENDED_BY_31, lane]
+
+    listed = 0
+    for offset in range(seen.players):
+        seat = seen.seat[index(offset), lane]
+        losses_left = seen.losses_left[index(offset), lane]
+        batch.places[game, seat] = place_of(losses_left, survivors)
+        # A player who is out is listed too, and then overwritten by the next. That spares a branch.
+        parked_game.seat[index(listed)] = seat
+        parked_game.losses_left[index(listed)] = losses_left
+        listed += losses_left > 0
+    if seen.keeps_track_records:
+        _park_track_records(seen, parked_game, lane)
+
+
+@kernel
+def _park_track_records(seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
+    for seat in range(seen.seats):
+        for entry in range(TRACK_ENTRIES):
+            parked_game.track_record[seat, entry] = seen.track_record[seat, entry, lane]

@@ -1,41 +1,33 @@
-"""Starts and closes rounds in every lane, by applying `rules`. Every driver plays through these functions.
+"""Takes the rounds in all lanes from the deal to the showdown, by applying `rules`. A game's `turns` adds its moves.
 
 The loops over all lanes have no branches, so that LLVM turns them into vector instructions.
 """
 
-from typing import Annotated
-
-import numpy as np
-
-from cardsim.compiled.datatypes import Byte, Bytes, Records
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, swap_rows
-from cardsim.compiled.state import State, layout_of, local_copy
-from cardsim.compiled.words import byte, index, pick_byte, pick_short
-from cardsim.core.batch import Batch
+from cardsim.compiled.lanes import count_lanes, each_lane, swap_rows
+from cardsim.compiled.state import local_copy
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.engine import rules
-from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE
+from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, hand_value
 from cardsim.games.thirty_one.engine.state import (
     BY_31,
     BY_KNOCK,
-    COUNTERS,
+    BY_STALL,
     ENDED_BY_31,
     ENDED_BY_KNOCK,
     KNOCKER_LOSSES,
     KNOCKS,
     LANES,
-    MAX_PLAYERS,
-    ROUNDS,
-    STALLS,
     TRACK_ENTRIES,
     TURNS,
     SharedHidden,
     SharedSeen,
+    offset_of,
 )
-from cardsim.games.thirty_one.engine.three_cards import cards_in, face_down, pick_cards, put_cards
-from cardsim.games.thirty_one.engine.track_records import show_track_records
-from cardsim.games.thirty_one.engine.turns import value_hands
+from cardsim.games.thirty_one.engine.three_cards import cards_in, face_down, in_order, pick_cards, put_cards
+
+# The start of a round
 
 
 @inline
@@ -45,7 +37,7 @@ def start_rounds(hidden: SharedHidden, seen: SharedSeen, unknown: int) -> None:
     Those lanes are left marked in `hidden.is_just_dealt`. `unknown` is the game's number for a card that is face down.
     """
     hidden.is_circuit_over = False
-    seen.position = 0
+    seen.offset = 0
     for lane in each_lane(LANES):
         is_new = hidden.is_playing[lane] == 0
         hidden.is_just_dealt[lane] = is_new
@@ -55,26 +47,103 @@ def start_rounds(hidden: SharedHidden, seen: SharedSeen, unknown: int) -> None:
         seen.knocker[lane] = pick_byte(is_new, NOBODY, seen.knocker[lane])
     for lane in each_lane(LANES):
         seen.circuit[lane] = pick_short(hidden.is_just_dealt[lane], 0, seen.circuit[lane])
-    for position in range(seen.players):
-        _pick_up_hands(hidden, index(position))
-        value_hands(hidden, seen, index(position))
-        if seen.keeps_notes:
-            _forget_known_cards(hidden, seen, index(position), unknown)
+    for offset in range(seen.players):
+        _pick_up_hands(hidden, index(offset))
+        value_hands(hidden, seen, index(offset))
+        if seen.keeps_log:
+            _forget_known_cards(hidden, seen, index(offset), unknown)
 
 
 @inline
-def _pick_up_hands(hidden: SharedHidden, position: int) -> None:
-    dealt = hidden.dealt[position]
-    hand = hidden.hands[position]
+def _pick_up_hands(hidden: SharedHidden, offset: int) -> None:
+    dealt = hidden.dealt[offset]
+    hand = hidden.hands[offset]
     for lane in each_lane(LANES):
         put_cards(hand, lane, pick_cards(hidden.is_just_dealt[lane], cards_in(dealt, lane), cards_in(hand, lane)))
 
 
 @inline
-def _forget_known_cards(hidden: SharedHidden, seen: SharedSeen, position: int, unknown: int) -> None:
-    known = seen.known[position]
+def _forget_known_cards(hidden: SharedHidden, seen: SharedSeen, offset: int, unknown: int) -> None:
+    known = seen.known[offset]
     for lane in each_lane(LANES):
         put_cards(known, lane, pick_cards(hidden.is_just_dealt[lane], face_down(unknown), cards_in(known, lane)))
+
+
+# The steps of a turn that both games have
+
+
+@inline
+def any_playing(hidden: SharedHidden) -> bool:
+    """Tells whether any lane's round goes on."""
+    return count_lanes(hidden.is_playing, True) > 0
+
+
+@inline
+def show_own_hands(hidden: SharedHidden, seen: SharedSeen) -> None:
+    """Shows each mover their hand, and whether they may knock."""
+    house_rules = local_copy(seen.house_rules)
+    offset = index(seen.offset)
+    for lane in each_lane(LANES):
+        put_cards(seen.hand, lane, in_order(cards_in(hidden.hands[offset], lane)))
+        seen.value[lane] = hidden.values[offset, lane]
+    for lane in each_lane(LANES):
+        verdict = rules.judge_knock(byte(offset), seen.circuit[lane], seen.knocker[lane], house_rules)
+        seen.knock_verdict[lane] = verdict
+    for lane in each_lane(LANES):
+        seen.random_draws[lane] = 0
+
+
+@inline
+def value_hands(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
+    """Values the hands at one offset, and ends the rounds that they end."""
+    house_rules = local_copy(seen.house_rules)
+    for lane in each_lane(LANES):
+        a, b, c = cards_in(hidden.hands[offset], lane)
+        hidden.values[offset, lane] = hand_value(a, b, c, house_rules)
+    for lane in each_lane(LANES):
+        is_over = rules.ends_round(hidden.values[offset, lane], house_rules)
+        hidden.is_playing[lane] = pick_byte(is_over, False, hidden.is_playing[lane])
+
+
+@inline
+def end_round_if(condition: bool, ending: int, hidden: SharedHidden, lane: int) -> None:
+    """A round that is over already keeps its ending."""
+    ends_now = condition & (hidden.is_playing[lane] != 0)
+    hidden.ending[lane] = pick_byte(ends_now, ending, hidden.ending[lane])
+    hidden.is_playing[lane] = pick_byte(ends_now, False, hidden.is_playing[lane])
+
+
+@inline
+def begin_turns(hidden: SharedHidden, seen: SharedSeen) -> None:
+    """Counts the turn that each mover has begun, and stores who knocks. Call it before the turn can end a round."""
+    mover = byte(seen.offset)
+    for lane in each_lane(LANES):
+        seen.knocker[lane] = pick_byte(hidden.knocks[lane], mover, seen.knocker[lane])
+        hidden.uncounted_turns[lane] = byte(hidden.uncounted_turns[lane] + hidden.is_playing[lane])
+
+
+@inline
+def pass_turn_on(hidden: SharedHidden, seen: SharedSeen) -> None:
+    """Gives the turn to the next player. That ends the rounds in which a knock has gone round, or that stall."""
+    next_offset = offset_of(seen, 1)
+    seen.offset = next_offset
+    for lane in each_lane(LANES):
+        end_round_if(rules.knock_has_gone_round(seen.knocker[lane], byte(next_offset)), BY_KNOCK, hidden, lane)
+    if next_offset == 0:
+        _end_circuit(hidden, seen)
+
+
+@inline
+def _end_circuit(hidden: SharedHidden, seen: SharedSeen) -> None:
+    house_rules = local_copy(seen.house_rules)
+    hidden.is_circuit_over = True
+    for lane in each_lane(LANES):
+        circuits_played = short(seen.circuit[lane] + 1)
+        seen.circuit[lane] = circuits_played
+        end_round_if(rules.has_stalled(circuits_played, seen.knocker[lane], house_rules), BY_STALL, hidden, lane)
+
+
+# The end of a round
 
 
 @kernel
@@ -98,81 +167,97 @@ def show_down(hidden: SharedHidden, seen: SharedSeen) -> None:
         hidden.lowest_hands[lane] = 0
         hidden.survivors[lane] = 0
         hidden.knocker_lost[lane] = False
-    for position in range(players):
-        _show_hands(hidden, index(position))
+    for offset in range(players):
+        _show_hands(hidden, index(offset))
     # The next two steps change nothing under the other rules, so their time is saved there.
     if seen.house_rules.ranks_triples:
-        for position in range(players):
-            _rank_triples(hidden, seen, index(position))
+        for offset in range(players):
+            _rank_triples(hidden, seen, index(offset))
     if seen.house_rules.tied_knocker_is_safe:
-        for position in range(players):
-            _count_lowest_hands(hidden, seen, index(position))
-    for position in range(players):
-        _work_out_losses(hidden, seen, index(position))
-    for position in range(players):
-        _take_losses(hidden, seen, index(position))
+        for offset in range(players):
+            _count_lowest_hands(hidden, seen, index(offset))
+    for offset in range(players):
+        _work_out_losses(hidden, seen, index(offset))
+    for offset in range(players):
+        _take_losses(hidden, seen, index(offset))
     for lane in each_lane(LANES):
         survivors = hidden.survivors[lane]
         hidden.survivors[lane] = pick_byte(rules.is_round_void(survivors), players, survivors)
 
 
 @inline
-def _show_hands(hidden: SharedHidden, position: int) -> None:
+def _show_hands(hidden: SharedHidden, offset: int) -> None:
     for lane in each_lane(LANES):
-        value = hidden.values[position, lane]
+        value = hidden.values[offset, lane]
         hidden.lowest[lane] = min(hidden.lowest[lane], value)
         hidden.highest[lane] = max(hidden.highest[lane], value)
-        hidden.triple_rank[position, lane] = rules.UNRANKED
+        hidden.triple_rank[offset, lane] = rules.UNRANKED
 
 
 @inline
-def _rank_triples(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
+def _rank_triples(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in each_lane(LANES):
-        rank = rules.triple_rank(cards_in(hidden.hands[position], lane), house_rules)
-        hidden.triple_rank[position, lane] = rank
+        rank = rules.triple_rank(cards_in(hidden.hands[offset], lane), house_rules)
+        hidden.triple_rank[offset, lane] = rank
         hidden.lowest_triple_rank[lane] = min(hidden.lowest_triple_rank[lane], rank)
 
 
 @inline
-def _shown_hand(hidden: SharedHidden, position: int, lane: int) -> rules.ShownHand:
-    return rules.ShownHand(hidden.values[position, lane], hidden.triple_rank[position, lane])
+def _shown_hand(hidden: SharedHidden, offset: int, lane: int) -> rules.ShownHand:
+    return rules.ShownHand(hidden.values[offset, lane], hidden.triple_rank[offset, lane])
 
 
 @inline
-def _showdown(hidden: SharedHidden, lane: int) -> rules.Showdown:
-    return rules.Showdown(hidden.lowest[lane], hidden.highest[lane], hidden.lowest_triple_rank[lane])
+def _extremes(hidden: SharedHidden, lane: int) -> rules.Extremes:
+    return rules.Extremes(hidden.lowest[lane], hidden.highest[lane], hidden.lowest_triple_rank[lane])
 
 
 @inline
-def _count_lowest_hands(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
+def _count_lowest_hands(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in each_lane(LANES):
-        is_lowest = rules.is_lowest(_shown_hand(hidden, position, lane), _showdown(hidden, lane), house_rules)
+        is_lowest = rules.is_lowest(_shown_hand(hidden, offset, lane), _extremes(hidden, lane), house_rules)
         hidden.lowest_hands[lane] = byte(hidden.lowest_hands[lane] + is_lowest)
 
 
 @inline
-def _work_out_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
+def _work_out_losses(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in each_lane(LANES):
-        is_knocker = seen.knocker[lane] == byte(position)
+        is_knocker = seen.knocker[lane] == byte(offset)
         stake = rules.stake_of(is_knocker, hidden.lowest_hands[lane], house_rules)
-        loss = rules.lives_lost(_shown_hand(hidden, position, lane), stake, _showdown(hidden, lane), house_rules)
+        loss = rules.lives_lost(_shown_hand(hidden, offset, lane), stake, _extremes(hidden, lane), house_rules)
         loss = pick_byte(hidden.is_playing[lane], 0, loss)
-        hidden.loss[position, lane] = loss
-        survives = rules.losses_left_after(seen.losses_left[position, lane], loss) > 0
+        hidden.loss[offset, lane] = loss
+        survives = rules.losses_left_after(seen.losses_left[offset, lane], loss) > 0
         hidden.survivors[lane] = byte(hidden.survivors[lane] + survives)
 
 
 @inline
-def _take_losses(hidden: SharedHidden, seen: SharedSeen, position: int) -> None:
+def _take_losses(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     for lane in each_lane(LANES):
-        loss = pick_byte(rules.is_round_void(hidden.survivors[lane]), 0, hidden.loss[position, lane])
-        hidden.loss[position, lane] = loss
-        seen.losses_left[position, lane] = rules.losses_left_after(seen.losses_left[position, lane], loss)
-        is_knocker = seen.knocker[lane] == byte(position)
+        loss = pick_byte(rules.is_round_void(hidden.survivors[lane]), 0, hidden.loss[offset, lane])
+        hidden.loss[offset, lane] = loss
+        seen.losses_left[offset, lane] = rules.losses_left_after(seen.losses_left[offset, lane], loss)
+        is_knocker = seen.knocker[lane] == byte(offset)
         hidden.knocker_lost[lane] |= byte(is_knocker & (loss > 0))
+
+
+@kernel
+def show_track_records(hidden: SharedHidden, seen: SharedSeen) -> None:
+    """Brings the seen track records up to date in each lane whose round is over."""
+    for seat in range(seen.seats):
+        for entry in range(TRACK_ENTRIES):
+            _show_entry(hidden, seen, index(seat), entry)
+
+
+@inline
+def _show_entry(hidden: SharedHidden, seen: SharedSeen, seat: int, entry: int) -> None:
+    shown = seen.track_record[seat, entry]
+    latest = hidden.track_record[seat, entry]
+    for lane in each_lane(LANES):
+        shown[lane] = pick_byte(hidden.is_playing[lane], shown[lane], latest[lane])
 
 
 @inline
@@ -194,100 +279,12 @@ def _count_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
 
 @inline
 def _move_opening_on(hidden: SharedHidden, seen: SharedSeen) -> None:
-    """The next player opens the next round. So every player moves down one position, and the opener goes last."""
+    """The next player opens the next round. So every player moves down one offset, and the opener goes last."""
     for lane in each_lane(LANES):
         hidden.marked[lane] = hidden.is_playing[lane] == 0
-    for position in range(seen.players - 1):
-        this = index(position)
-        following = index(position + 1)
+    for offset in range(seen.players - 1):
+        this = index(offset)
+        following = index(offset + 1)
         swap_rows(seen.seat[this], seen.seat[following], hidden.marked)
         swap_rows(seen.losses_left[this], seen.losses_left[following], hidden.marked)
         swap_rows(hidden.entrant[this], hidden.entrant[following], hidden.marked)
-
-
-# All lanes have the same number of players. So a game leaves its lane when someone goes out, and is parked until
-# the lanes play games of its new size.
-
-
-class ParkedGame(State):
-    """A game between two rounds. The players who are still in are listed from the next opener on."""
-
-    players: Byte
-    seat: Annotated[Bytes, MAX_PLAYERS]
-    losses_left: Annotated[Bytes, MAX_PLAYERS]
-    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES]  # by seat
-
-
-def new_parked_games(seen: SharedSeen, games: int) -> Records:
-    """Returns so many games before their first round."""
-    one = np.zeros(1, layout_of(ParkedGame))
-    first_game: ParkedGame = one[0]
-    first_game.players = seen.seats
-    first_game.seat[:] = range(MAX_PLAYERS)
-    first_game.losses_left[:] = rules.losses_left_with(seen.house_rules.lives, seen.house_rules)
-    # numpy copies bytes much faster than records.
-    return np.tile(one.view(np.uint8), games).view(one.dtype)
-
-
-@inline
-def unpark(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, game: int, lane: int) -> None:
-    """Puts a parked game into a free lane."""
-    parked_game: ParkedGame = parked[game]
-    hidden.is_occupied[lane] = True
-    hidden.deal_key[lane] = batch.deal_keys[game]
-    seen.game[lane] = game
-    seen.policy_key[lane] = batch.policy_keys[game]
-    seen.rounds_played[lane] = batch.counts[game, ROUNDS]
-    for counter in range(COUNTERS):
-        hidden.counts[counter, lane] = batch.counts[game, counter]
-    for each in range(seen.players):
-        position = index(each)
-        seat = parked_game.seat[position]
-        seen.seat[position, lane] = seat
-        seen.losses_left[position, lane] = parked_game.losses_left[position]
-        hidden.entrant[position, lane] = batch.seating[game, seat]
-    if seen.keeps_track_records:
-        _unpark_track_records(hidden, seen, parked_game, lane)
-
-
-@kernel
-def _unpark_track_records(hidden: SharedHidden, seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
-    for seat in range(seen.seats):
-        for entry in range(TRACK_ENTRIES):
-            seen.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
-            hidden.track_record[seat, entry, lane] = parked_game.track_record[seat, entry]
-
-
-@inline
-def park(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records, lane: int) -> None:
-    """Takes a game out of its lane after `close_rounds`, and writes its counts and places so far to the batch."""
-    game = index(seen.game[lane])
-    parked_game: ParkedGame = parked[game]
-    survivors = hidden.survivors[lane]
-    hidden.is_occupied[lane] = False
-    parked_game.players = survivors
-
-    for counter in range(COUNTERS):
-        batch.counts[game, counter] = hidden.counts[counter, lane]
-    rounds = seen.rounds_played[lane]
-    batch.counts[game, ROUNDS] = rounds
-    batch.counts[game, STALLS] = rounds - hidden.counts[ENDED_BY_KNOCK, lane] - hidden.counts[ENDED_BY_31, lane]
-
-    listed = 0
-    for position in range(seen.players):
-        seat = seen.seat[index(position), lane]
-        losses_left = seen.losses_left[index(position), lane]
-        batch.places[game, seat] = rules.place_of(losses_left, survivors)
-        # A player who is out is listed too, and then overwritten by the next. That spares a branch.
-        parked_game.seat[index(listed)] = seat
-        parked_game.losses_left[index(listed)] = losses_left
-        listed += losses_left > 0
-    if seen.keeps_track_records:
-        _park_track_records(seen, parked_game, lane)
-
-
-@kernel
-def _park_track_records(seen: SharedSeen, parked_game: ParkedGame, lane: int) -> None:
-    for seat in range(seen.seats):
-        for entry in range(TRACK_ENTRIES):
-            parked_game.track_record[seat, entry] = seen.track_record[seat, entry, lane]

@@ -1,9 +1,9 @@
 """The rules that Trettien and Scat share, in the order that they come up.
 
-Each rule is a function of one game. `turns` and `rounds` apply it to all lanes at once, so it must not branch.
+Each rule is a function of one game. `rounds` applies it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 
-Positions and circuits count from 0, and position 0 opens the round. Values are in half points.
+Offsets and circuits count from 0, and offset 0 opens the round. Values are in half points.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,7 @@ ABOVE_ANY_VALUE = FIRE + 1
 class SharedRules(State):
     """A game's own house rules are declared in a subclass."""
 
-    first_knocker: Byte  # positions before this one may not knock in the first circuit
+    first_knocker: Byte  # offsets before this one may not knock in the first circuit
     lives: Byte
     swimming: Bool
     triple_value: Byte  # 0 where three of a kind counts as its best suit
@@ -143,27 +143,24 @@ def _value_if_known(card: Byte, unknown: int) -> Byte:
     return pick_byte(card == byte(unknown), 0, card_value(card))
 
 
+# Knocking
+
+
 # Why a move is illegal. A game numbers its own reasons from FIRST_OWN_REASON on.
 LEGAL = 0
 TOO_EARLY = 1
 SECOND_KNOCK = 2
 FIRST_OWN_REASON = 3
 
-# In place of the rank of a three of a kind. It is higher than any rank.
-UNRANKED = 255
-
-
-# Knocking
-
 
 @inline
-def judge_knock(position: Byte, circuit: Short, knocker: Byte, rules: SharedRules) -> Byte:
+def judge_knock(offset: Byte, circuit: Short, knocker: Byte, rules: SharedRules) -> Byte:
     """A round has one knock, which may not come before the turn that knock_from names.
 
     Returns LEGAL, or why the mover may not knock. If there are several reasons, the last one below is named.
     The view's `can_knock` follows it.
     """
-    is_too_early = (circuit == 0) & (position < rules.first_knocker)
+    is_too_early = (circuit == 0) & (offset < rules.first_knocker)
     verdict = pick_byte(is_too_early, TOO_EARLY, LEGAL)
     return pick_byte(knocker != NOBODY, SECOND_KNOCK, verdict)
 
@@ -178,9 +175,9 @@ def ends_round(value: Byte, rules: SharedRules) -> bool:
 
 
 @inline
-def knock_has_gone_round(knocker: Byte, next_position: Byte) -> bool:
+def knock_has_gone_round(knocker: Byte, next_offset: Byte) -> bool:
     """After a knock each of the others moves once more, and then the hands are shown."""
-    return knocker == next_position
+    return knocker == next_offset
 
 
 @inline
@@ -192,13 +189,17 @@ def has_stalled(circuits_played: Short, knocker: Byte, rules: SharedRules) -> bo
 # The showdown
 
 
+# In place of the rank of a three of a kind. It is higher than any rank.
+UNRANKED = 255
+
+
 class ShownHand(NamedTuple):
     value: Byte
     triple_rank: Byte
 
 
-class Showdown(NamedTuple):
-    """The extremes among the hands."""
+class Extremes(NamedTuple):
+    """Of the hands at a showdown."""
 
     lowest: Byte
     highest: Byte
@@ -212,17 +213,17 @@ def triple_rank(hand: Cards, rules: SharedRules) -> Byte:
 
 
 @inline
-def is_lowest(hand: ShownHand, showdown: Showdown, rules: SharedRules) -> bool:
+def is_lowest(hand: ShownHand, extremes: Extremes, rules: SharedRules) -> bool:
     """The hands of the lowest value are lowest, but not one that ended the round, or one that outranks a triple."""
-    outranks_a_triple = (hand.triple_rank != UNRANKED) & (hand.triple_rank > showdown.lowest_triple_rank)
-    return (hand.value == showdown.lowest) & (not ends_round(hand.value, rules)) & (not outranks_a_triple)
+    outranks_a_triple = (hand.triple_rank != UNRANKED) & (hand.triple_rank > extremes.lowest_triple_rank)
+    return (hand.value == extremes.lowest) & (not ends_round(hand.value, rules)) & (not outranks_a_triple)
 
 
 @inline
-def all_others_pay(showdown: Showdown, rules: SharedRules) -> bool:
+def all_others_pay(extremes: Extremes, rules: SharedRules) -> bool:
     """Fire that ends a round costs all the others a life. So does 31, unless thirty_one_costs=lowest."""
-    is_costly = (showdown.highest == FIRE) | (not rules.only_lowest_pays_for_31)
-    return ends_round(showdown.highest, rules) & is_costly
+    is_costly = (extremes.highest == FIRE) | (not rules.only_lowest_pays_for_31)
+    return ends_round(extremes.highest, rules) & is_costly
 
 
 @inline
@@ -233,11 +234,11 @@ def stake_of(is_knocker: bool, lowest_hands: Byte, rules: SharedRules) -> Byte:
 
 
 @inline
-def lives_lost(hand: ShownHand, stake: Byte, showdown: Showdown, rules: SharedRules) -> Byte:
+def lives_lost(hand: ShownHand, stake: Byte, extremes: Extremes, rules: SharedRules) -> Byte:
     """The lowest hands lose their stake. Where all the others pay, each hand below the highest loses a life instead."""
-    loss_as_lowest = pick_byte(is_lowest(hand, showdown, rules), stake, 0)
-    loss_to_highest = pick_byte(hand.value < showdown.highest, 1, 0)
-    return pick_byte(all_others_pay(showdown, rules), loss_to_highest, loss_as_lowest)
+    loss_as_lowest = pick_byte(is_lowest(hand, extremes, rules), stake, 0)
+    loss_to_highest = pick_byte(hand.value < extremes.highest, 1, 0)
+    return pick_byte(all_others_pay(extremes, rules), loss_to_highest, loss_as_lowest)
 
 
 # The lives

@@ -1,7 +1,7 @@
 """The shared state of many rounds that are played in lockstep, one to a lane. Each game adds its own in subclasses.
 
-Players are stored by position, and position 0 opens the round. All lanes have the same number of players and
-the same position to move, but each is in a circuit of its own. Values are in half points.
+Players are stored by *offset*, which counts from whoever opens the round. All lanes have the same number of players
+and the same offset to move, but each is in a circuit of its own. Values are in half points.
 """
 
 from typing import Annotated
@@ -32,7 +32,12 @@ STALLS = thirty_one.COUNTERS.index("stalls")
 KNOCKS = thirty_one.COUNTERS.index("knocks")
 KNOCKER_LOSSES = thirty_one.COUNTERS.index("knocker_losses")
 
-# The entries of a seat's track record. `track_records` says what they mean.
+# A seat's *track record* tells how they have played in the rounds that are over. A showdown shows all hands, and the
+# swaps were open. So an attentive player can then tell what everyone held on each turn. Its entries are:
+# - TURNS_SHOWN: the turns on which the player had a choice to think about.
+# - UNUSUAL_TURNS: those of them on which they did not simply make the most of their hand.
+# - LOWEST_KNOCK: the lowest hand that they have knocked on, or 0.
+# - HIGHEST_WAIT: the highest hand that they could have knocked on and did not, or 0.
 TRACK_ENTRIES = 4
 TURNS_SHOWN, UNUSUAL_TURNS, LOWEST_KNOCK, HIGHEST_WAIT = range(TRACK_ENTRIES)
 
@@ -44,15 +49,15 @@ class SharedSeen(BaseSeen):
 
     # The same in all lanes.
     players: Long  # still in
-    position: Long  # to move
-    keeps_notes: Bool  # of the known cards and the earlier moves, which no vectorised policy reads
-    keeps_track_records: Bool
+    offset: Long  # of the mover
+    keeps_log: Bool  # of the known cards and the earlier moves, which no vectorised policy reads
+    keeps_track_records: Bool  # only Trettien does, and only if a policy may read them, since they do not vectorise
     house_rules: SharedRules
 
     # The round.
     rounds_played: Annotated[Ints, LANE]
     circuit: Annotated[Shorts, LANE]  # from 0
-    knocker: Annotated[Bytes, LANE]  # a position, or NOBODY
+    knocker: Annotated[Bytes, LANE]  # an offset, or NOBODY
 
     # The mover.
     hand: Annotated[Bytes, 3, LANE]
@@ -60,7 +65,7 @@ class SharedSeen(BaseSeen):
     knock_verdict: Annotated[Bytes, LANE]  # LEGAL, or why they may not knock
     best_value: Annotated[Bytes, LANE]  # after their best exchange
 
-    # Each position.
+    # Each offset.
     seat: Annotated[Bytes, MAX_PLAYERS, LANE]
     losses_left: Annotated[Bytes, MAX_PLAYERS, LANE]  # so many more put the player out
     known: Annotated[Bytes, MAX_PLAYERS, 3, LANE]  # cards taken openly and still held
@@ -117,7 +122,7 @@ class SharedHidden(State):
 
 
 @inline
-def position_of(seen: SharedSeen, opponent: int) -> int:
-    """Returns the position of an opponent, who is counted from the mover."""
-    position = wide(seen.position) + opponent
-    return index(position - seen.players if position >= seen.players else position)
+def offset_of(seen: SharedSeen, opponent: int) -> int:
+    """Returns the offset of an opponent, who is counted from the mover."""
+    offset = wide(seen.offset) + opponent
+    return index(offset - seen.players if offset >= seen.players else offset)

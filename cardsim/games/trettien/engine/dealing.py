@@ -22,29 +22,29 @@ def deal(hidden: Hidden, seen: Seen) -> None:
     lowest_card = seen.house_rules.lowest_card
     for lane in each_wide_lane(LANES):
         hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
-    for position in range(seen.players + 1):
-        cards = hidden.dealt[index(position)]
-        draws = hidden.draws[index(position)]
-        _draw_three(hidden, position, lowest_card, draws)
+    for offset in range(seen.players + 1):
+        cards = hidden.dealt[index(offset)]
+        draws = hidden.draws[index(offset)]
+        _draw_three(hidden, offset, lowest_card, draws)
         _move_past_each_other(draws, cards)
-        for earlier in range(position - 1, -1, -1):
+        for earlier in range(offset - 1, -1, -1):
             _move_past_earlier_draws(hidden.draws[index(earlier)], cards)
 
 
 @inline
-def _draw_three(hidden: Hidden, position: int, lowest_card: Byte, draws: Bytes) -> None:
+def _draw_three(hidden: Hidden, offset: int, lowest_card: Byte, draws: Bytes) -> None:
     """Draws three places, each among the cards that are left. Places count from the deck's lowest card.
 
     Random numbers have 64 bits, and are slow to work on. So one is drawn for all three places, and is then taken apart.
     """
-    first_choices = CARD_COUNT - wide(lowest_card) - 3 * position
+    first_choices = CARD_COUNT - wide(lowest_card) - 3 * offset
     second_choices = divisor(first_choices - 1)
     third_choices = divisor(first_choices - 2)
     # The bound is stored for each lane only so that LLVM sees that it fits 32 bits. The next loop replaces it.
     for lane in each_lane(LANES):
         hidden.three_draws[lane] = first_choices * second_choices.value * third_choices.value
     for lane in each_wide_lane(LANES):
-        hidden.three_draws[lane] = below_word(child(hidden.round_key[lane], position), hidden.three_draws[lane])
+        hidden.three_draws[lane] = below_word(child(hidden.round_key[lane], offset), hidden.three_draws[lane])
     for lane in each_lane(LANES):
         first_two, third = divide(hidden.three_draws[lane], third_choices)
         first, second = divide(first_two, second_choices)
@@ -77,15 +77,9 @@ def _move_past_earlier_draws(draws: Bytes, cards: Bytes) -> None:
 def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
     """Returns the set of the cards that a new middle is dealt from: those in no hand, and not set aside."""
     cards = whole_deck(seen.house_rules) & ~wide(seen.set_aside[lane])
-    for position in range(seen.players):
-        cards &= ~as_set(cards_in(hidden.hands[index(position)], lane))
+    for offset in range(seen.players):
+        cards &= ~as_set(cards_in(hidden.hands[index(offset)], lane))
     return cards
-
-
-@inline
-def deal_new_middle(hidden: Hidden, seen: Seen, lane: int, stock: int) -> None:
-    hidden.new_middles[lane] += 1
-    put_cards(seen.middle, lane, new_middle(hidden, lane, stock))
 
 
 @inline

@@ -21,12 +21,12 @@ def open_rounds(hidden: Hidden, seen: Seen) -> None:
     """Starts a round on the cards in `hidden.dealt`, in each lane that is not in the middle of one."""
     start_rounds(hidden, seen, UNKNOWN)
     seen.is_dealers_choice = seen.house_rules.dealer_choice
-    seen.position = rules.first_position(seen.players, seen.house_rules)
+    seen.offset = rules.first_offset(seen.players, seen.house_rules)
     _lay_out_middles(hidden, seen)
     _forget_old_middles(hidden, seen)
-    if seen.keeps_notes:
-        for position in range(seen.players):
-            _forget_last_moves(hidden, seen, index(position))
+    if seen.keeps_log:
+        for offset in range(seen.players):
+            _forget_last_moves(hidden, seen, index(offset))
 
 
 @inline
@@ -53,9 +53,9 @@ def _forget_old_middles(hidden: Hidden, seen: Seen) -> None:
 
 
 @inline
-def _forget_last_moves(hidden: Hidden, seen: Seen, position: int) -> None:
+def _forget_last_moves(hidden: Hidden, seen: Seen, offset: int) -> None:
     for lane in each_lane(LANES):
-        seen.last_move[position, lane] = pick_short(hidden.is_just_dealt[lane], NO_MOVE, seen.last_move[position, lane])
+        seen.last_move[offset, lane] = pick_short(hidden.is_just_dealt[lane], NO_MOVE, seen.last_move[offset, lane])
 
 
 ENGINE: Engine[Hidden, Seen] = Engine(GAME.name, empty_lanes, deal, open_rounds, turns)

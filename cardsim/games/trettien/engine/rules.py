@@ -1,9 +1,9 @@
 """Trettien's own rules, in the order that they come up. `thirty_one.engine.rules` has knocking and the showdown.
 
-Each rule is a function of one game. `turns` and `rounds` apply it to all lanes at once, so it must not branch.
+Each rule is a function of one game. `turns` applies it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 
-Positions count from 0, and position 0 opens the round.
+Offset 0 opens the round.
 """
 
 from typing import NamedTuple
@@ -75,8 +75,8 @@ NO_PASSING = FIRST_OWN_REASON + 5
 
 
 @inline
-def first_position(players: int, rules: HouseRules) -> int:
-    """Position 0 opens the round. Under dealer_choice the dealer, who has the last position, chooses before that."""
+def first_offset(players: int, rules: HouseRules) -> int:
+    """Offset 0 opens the round. Under dealer_choice the dealer, who has the last offset, chooses before that."""
     return pick(rules.dealer_choice, players - 1, 0)
 
 

@@ -26,7 +26,7 @@ class Seen(SharedSeen):
     best_give: Annotated[Bytes, LANE]  # NO_CARD where swapping all three is best
     best_take: Annotated[Bytes, LANE]
 
-    # Each position.
+    # Each offset.
     last_move: Annotated[Shorts, MAX_PLAYERS, LANE]
     left_behind: Annotated[Bytes, MAX_PLAYERS, 3, LANE]  # the middle after the last move
 
@@ -52,6 +52,6 @@ def empty_lanes(rules: Rules, seats: int) -> tuple[Hidden, Seen]:
     seen.house_rules = encode_house_rules(rules)
     seen.seats = seats
     seen.players = seats
-    seen.keeps_notes = True
+    seen.keeps_log = True
     seen.keeps_track_records = True
     return new_state(Hidden), seen

@@ -9,13 +9,19 @@ from cardsim.compiled.lanes import count_lanes, each_lane, lanes_where
 from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, count_bits, index, not_unrolled, pick, pick_byte, pick_short, short
 from cardsim.core.view import NOBODY
+from cardsim.games.thirty_one.engine.rounds import any_playing, begin_turns, pass_turn_on, show_own_hands, value_hands
 from cardsim.games.thirty_one.engine.rules import LEGAL, THIRTY_ONE, hand_value
-from cardsim.games.thirty_one.engine.state import BY_STALL, LANES
+from cardsim.games.thirty_one.engine.state import (
+    BY_STALL,
+    HIGHEST_WAIT,
+    LANES,
+    LOWEST_KNOCK,
+    TURNS_SHOWN,
+    UNUSUAL_TURNS,
+)
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, in_order, pick_cards, put_cards
-from cardsim.games.thirty_one.engine.track_records import ShownTurn, add_turn
-from cardsim.games.thirty_one.engine.turns import any_playing, note_turns, pass_turn_on, show_own_hands, value_hands
 from cardsim.games.trettien.engine import rules
-from cardsim.games.trettien.engine.dealing import deal_new_middle, stock_of
+from cardsim.games.trettien.engine.dealing import new_middle, stock_of
 from cardsim.games.trettien.engine.moves import (
     BLIND,
     KEEP,
@@ -34,21 +40,23 @@ from cardsim.games.trettien.engine.moves import (
 from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap
 from cardsim.games.trettien.engine.state import Hidden, Seen
 
-__all__ = ["any_playing", "check_moves", "decode_moves", "make_moves", "open_turn", "play_moves"]
+__all__ = ["any_playing", "check_moves", "open_turn", "play_moves"]
+
+_MOST_TURNS_COUNTED = 255  # in a track record
 
 
 @kernel
 def open_turn(hidden: Hidden, seen: Seen) -> None:
     """Shows each mover their hand, their best exchange, and whether they may knock."""
     house_rules = local_copy(seen.house_rules)
-    position = index(seen.position)
+    offset = index(seen.offset)
     is_dealers_choice = seen.is_dealers_choice
     show_own_hands(hidden, seen)
 
     for lane in each_lane(LANES):
         seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, seen.knock_verdict[lane])
         takes_part = pick_byte(is_dealers_choice, hidden.is_just_dealt[lane], True)
-        seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[position, lane], NOBODY)
+        seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[offset, lane], NOBODY)
 
     for lane in each_lane(LANES):
         middle = in_order(cards_in(seen.middle, lane))
@@ -60,18 +68,20 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
         seen.best_take[lane] = single.take
 
 
-@inline
-def play_moves(hidden: Hidden, seen: Seen) -> bool:
-    """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
-    decode_moves(hidden, seen)
-    if not check_moves(hidden, seen):
-        return False
-    make_moves(hidden, seen)
-    return True
-
-
 @kernel
-def decode_moves(hidden: Hidden, seen: Seen) -> None:
+def check_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Tells whether all moves in `seen.move` are legal. Each lane's verdict is left in `hidden.verdict`."""
+    _decode_moves(hidden, seen)
+    house_rules = local_copy(seen.house_rules)
+    is_dealers_choice = seen.is_dealers_choice
+    for lane in each_lane(LANES):
+        verdict = _judge_move(_action(hidden, lane), seen, lane, is_dealers_choice, house_rules)
+        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
+    return count_lanes(hidden.verdict, LEGAL) == LANES
+
+
+@inline
+def _decode_moves(hidden: Hidden, seen: Seen) -> None:
     """Takes each lane's move apart. A lane where nobody is to move gets NO_MOVE."""
     for lane in each_lane(LANES):
         move = pick_short(seen.entrant[lane] == NOBODY, NO_MOVE, seen.move[lane])
@@ -88,19 +98,8 @@ def _action(hidden: Hidden, lane: int) -> Action:
     return Action(hidden.kind[lane], hidden.knocks[lane] != 0, hidden.card_given[lane], hidden.card_taken[lane])
 
 
-@kernel
-def check_moves(hidden: Hidden, seen: Seen) -> bool:
-    """Tells whether all decoded moves are legal. Each lane's verdict is left in `hidden.verdict`."""
-    house_rules = local_copy(seen.house_rules)
-    is_dealers_choice = seen.is_dealers_choice
-    for lane in each_lane(LANES):
-        verdict = judge_move(_action(hidden, lane), seen, lane, is_dealers_choice, house_rules)
-        hidden.verdict[lane] = pick_byte(seen.entrant[lane] == NOBODY, LEGAL, verdict)
-    return count_lanes(hidden.verdict, LEGAL) == LANES
-
-
 @inline
-def judge_move(action: Action, seen: Seen, lane: int, is_dealers_choice: bool, house_rules: HouseRules) -> Byte:
+def _judge_move(action: Action, seen: Seen, lane: int, is_dealers_choice: bool, house_rules: HouseRules) -> Byte:
     """Returns LEGAL, or the rule that a move would break in one lane."""
     hand = cards_in(seen.hand, lane)
     middle = cards_in(seen.middle, lane)
@@ -109,31 +108,34 @@ def judge_move(action: Action, seen: Seen, lane: int, is_dealers_choice: bool, h
 
 
 @kernel
-def make_moves(hidden: Hidden, seen: Seen) -> None:
-    """Makes the moves that `check_moves` found legal, and passes the turn on."""
+def play_moves(hidden: Hidden, seen: Seen) -> bool:
+    """Makes the moves in `seen.move`, and passes the turn on. If any is illegal, it makes none and returns False."""
+    if not check_moves(hidden, seen):
+        return False
     if seen.is_dealers_choice:
         _make_choices(hidden, seen)
     else:
-        note_turns(hidden, seen)
-        if seen.keeps_notes:
-            _note_cards_taken(hidden, seen)
+        begin_turns(hidden, seen)
+        if seen.keeps_log:
+            _log_cards_taken(hidden, seen)
         _make_exchanges(hidden, seen)
-    if seen.keeps_notes:
-        _note_moves(hidden, seen)
-    value_hands(hidden, seen, index(seen.position))
+    if seen.keeps_log:
+        _log_moves(hidden, seen)
+    value_hands(hidden, seen, index(seen.offset))
     if seen.keeps_track_records and not seen.is_dealers_choice:
         _add_to_track_records(hidden, seen)
     if seen.is_dealers_choice:
         seen.is_dealers_choice = False
-        seen.position = 0
+        seen.offset = 0
     else:
         pass_turn_on(hidden, seen)
         _renew_middles(hidden, seen)
+    return True
 
 
 @inline
 def _make_choices(hidden: Hidden, seen: Seen) -> None:
-    movers_hand = hidden.hands[index(seen.position)]
+    movers_hand = hidden.hands[index(seen.offset)]
     unseen_middle = hidden.dealt[index(seen.players)]
     for lane in each_lane(LANES):
         middle = pick_cards(hidden.is_just_dealt[lane], cards_in(unseen_middle, lane), cards_in(seen.middle, lane))
@@ -144,7 +146,7 @@ def _make_choices(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _make_exchanges(hidden: Hidden, seen: Seen) -> None:
-    movers_hand = hidden.hands[index(seen.position)]
+    movers_hand = hidden.hands[index(seen.offset)]
     for lane in each_lane(LANES):
         hand, middle = rules.after_turn(_action(hidden, lane), cards_in(seen.hand, lane), cards_in(seen.middle, lane))
         put_cards(movers_hand, lane, hand)
@@ -152,44 +154,52 @@ def _make_exchanges(hidden: Hidden, seen: Seen) -> None:
 
 
 @inline
-def _note_cards_taken(hidden: Hidden, seen: Seen) -> None:
+def _log_cards_taken(hidden: Hidden, seen: Seen) -> None:
     """Call it before the cards are exchanged."""
-    known = seen.known[index(seen.position)]
+    known = seen.known[index(seen.offset)]
     for lane in each_lane(LANES):
         now_known = rules.known_after_turn(_action(hidden, lane), cards_in(known, lane), cards_in(seen.middle, lane))
         put_cards(known, lane, now_known)
 
 
 @inline
-def _note_moves(hidden: Hidden, seen: Seen) -> None:
+def _log_moves(hidden: Hidden, seen: Seen) -> None:
     """Stores each move, and the middle that it left."""
-    position = index(seen.position)
-    left_behind = seen.left_behind[position]
+    offset = index(seen.offset)
+    left_behind = seen.left_behind[offset]
     for lane in each_lane(LANES):
         has_moved = hidden.kind[lane] != KIND_NONE
         put_cards(left_behind, lane, pick_cards(has_moved, cards_in(seen.middle, lane), cards_in(left_behind, lane)))
     for lane in each_lane(LANES):
         move = seen.move[lane]
-        seen.last_move[position, lane] = pick_short(move != NO_MOVE, move, seen.last_move[position, lane])
+        seen.last_move[offset, lane] = pick_short(move != NO_MOVE, move, seen.last_move[offset, lane])
 
 
 @kernel
 def _add_to_track_records(hidden: Hidden, seen: Seen) -> None:
     """Adds the turn that each mover has just made. A turn after a knock, or with 31 in reach, tells nothing."""
-    position = index(seen.position)
+    offset = index(seen.offset)
     for lane in range(LANES):
         knocks = hidden.knocks[lane] != 0
         is_after_knock = seen.knocker[lane] != NOBODY and not knocks
         if seen.entrant[lane] == NOBODY or is_after_knock or seen.best_value[lane] >= THIRTY_ONE:
             continue
         before = seen.value[lane]
-        after = hidden.values[position, lane]
+        after = hidden.values[offset, lane]
         if seen.best_value[lane] > before or not seen.house_rules.passing:
             is_usual = after == seen.best_value[lane]
         else:
             is_usual = hidden.kind[lane] == KIND_PASS
-        turn = ShownTurn(before, after, seen.knock_verdict[lane] == LEGAL, knocks, not (is_usual or knocks))
-        add_turn(hidden, seen.seat[position, lane], lane, turn)
+
+        record = hidden.track_record[index(seen.seat[offset, lane])]
+        if record[TURNS_SHOWN, lane] < _MOST_TURNS_COUNTED:
+            record[TURNS_SHOWN, lane] += 1
+            record[UNUSUAL_TURNS, lane] += not (is_usual or knocks)
+        if knocks:
+            lowest = record[LOWEST_KNOCK, lane]
+            record[LOWEST_KNOCK, lane] = after if lowest == 0 else min(lowest, after)
+        elif seen.knock_verdict[lane] == LEGAL:
+            record[HIGHEST_WAIT, lane] = max(record[HIGHEST_WAIT, lane], before)
 
 
 @inline
@@ -218,7 +228,8 @@ def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
         stock |= seen.set_aside[lane]
         seen.reshuffled[lane] |= seen.set_aside[lane]
         seen.set_aside[lane] = 0
-    deal_new_middle(hidden, seen, lane, stock)
+    hidden.new_middles[lane] += 1
+    put_cards(seen.middle, lane, new_middle(hidden, lane, stock))
 
 
 # The legal moves of one lane
@@ -260,7 +271,7 @@ def list_legal_moves(seen: Seen, lane: int, moves: Longs) -> int:
     count = 0
     for number in range(not_unrolled(CANDIDATES)):
         move = candidate_move(seen, lane, number)
-        if judge_move(decode(short(move)), seen, lane, seen.is_dealers_choice, seen.house_rules) == LEGAL:
+        if _judge_move(decode(short(move)), seen, lane, seen.is_dealers_choice, seen.house_rules) == LEGAL:
             moves[count] = move
             count += 1
     return count

@@ -40,8 +40,17 @@ from cardsim.games.trettien.networks.survey import (
 )
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT, PATIENCE, THE_PASS, is_legal, move_for
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature, put_features
-from cardsim.learning.network import WORKSPACE, Workspace, score_with, start_scoring
+from cardsim.learning.network import (
+    WORKSPACE,
+    FeatureLayout,
+    Workspace,
+    add_features,
+    bucket,
+    feature,
+    put_features,
+    score_with,
+    start_scoring,
+)
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 

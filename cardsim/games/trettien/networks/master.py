@@ -58,8 +58,15 @@ from cardsim.games.trettien.networks.master_survey import (
 from cardsim.games.trettien.networks.survey import Outcomes
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT, LEFT_SLOTS, THE_PASS, is_legal, move_for
 from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View, pips, suit
-from cardsim.learning.features import FeatureLayout, add_features, bucket, feature
-from cardsim.learning.network import WideWorkspace, add_move, start_scoring
+from cardsim.learning.network import (
+    FeatureLayout,
+    WideWorkspace,
+    add_features,
+    add_move,
+    bucket,
+    feature,
+    start_scoring,
+)
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
 # Waiting costs nothing, so it could wait for ever. The policy's description quotes this number.

@@ -16,7 +16,7 @@ from cardsim.games.trettien.networks.expert import MoveFeatures, list_move_featu
 from cardsim.games.trettien.networks.survey import Survey, survey_position
 from cardsim.games.trettien.tactics import SLOTS
 from cardsim.games.trettien.view import NO_MOVE, UNKNOWN, View, pips, suit
-from cardsim.learning.features import as_bits, bucket
+from cardsim.learning.network import as_bits, bucket
 
 # The master weighs each card that it leaves for so many of the next players.
 CLOSELY_WATCHED = 2

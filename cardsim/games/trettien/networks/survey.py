@@ -33,7 +33,7 @@ from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT, KEPT_SLOTS, LEFT_SLOTS, THE_PASS
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
-from cardsim.learning.features import bucket
+from cardsim.learning.network import bucket
 
 COLUMNS = 16  # enough to fill a small vector. Those after the last exchange repeat the pass.
 _EXCHANGE_BY_COLUMN = [*range(EXCHANGE_COUNT), *[THE_PASS] * (COLUMNS - EXCHANGE_COUNT)]

@@ -18,7 +18,6 @@ from cardsim.games.trettien.networks import expert, master
 from cardsim.games.trettien.networks.survey import SURVEY, Survey
 from cardsim.games.trettien.tactics import EXCHANGE_COUNT, THE_PASS, is_legal, is_routine, move_for, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.features import add_features
 from cardsim.learning.learner import learn_target
 from cardsim.learning.network import (
     EXPERT_WIDTH,
@@ -27,6 +26,7 @@ from cardsim.learning.network import (
     WORKSPACE,
     WideWorkspace,
     Workspace,
+    add_features,
     best_of,
     copy_features,
     draw_by_scores,

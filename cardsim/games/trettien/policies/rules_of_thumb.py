@@ -17,7 +17,7 @@ from cardsim.core.calls import set_own_move
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.engine.rules import hand_value
-from cardsim.games.thirty_one.engine.state import LANES, position_of
+from cardsim.games.thirty_one.engine.state import LANES, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds
 from cardsim.games.thirty_one.policies import KnockGrid
 from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap, encode_house_rules
@@ -124,8 +124,8 @@ def _in_half_points(threshold: float) -> Byte:
 def _knock_or_exchange(seen: Seen, entrant: int, exchanges: Exchanges, knocking: _Knocking) -> None:
     """Fills in the moves of an entrant's lanes. The loop runs in all lanes at once, so it has no branches."""
     house_rules = local_copy(seen.house_rules)
-    losses_left = seen.losses_left[index(seen.position)]
-    next_players_cards = seen.known[position_of(seen, 1)]
+    losses_left = seen.losses_left[index(seen.offset)]
+    next_players_cards = seen.known[offset_of(seen, 1)]
     for lane in each_lane(LANES):
         view = View(seen, lane)
         value = view._half_points

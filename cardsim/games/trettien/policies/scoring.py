@@ -24,7 +24,7 @@ from cardsim.compiled.words import (
 )
 from cardsim.core.cards import TEN
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, hand_value, same_suit
-from cardsim.games.thirty_one.engine.state import LANES, position_of
+from cardsim.games.thirty_one.engine.state import LANES, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds, in_order
 from cardsim.games.thirty_one.tactics import (
     ACE_POINTS,
@@ -119,7 +119,7 @@ def choose_by_thumb(seen: Seen, entrant: int, worths: Worths, exchanges: Exchang
     """Does the same by their full count."""
     facts: _Facts = scratch_state(_FACTS)
     start_choosing(seen, entrant, exchanges)
-    _note_shown_cards(seen, facts)
+    _find_shown_cards(seen, facts)
     while list_next_group(seen, exchanges):
         _weigh_feeding(seen, exchanges, facts)
         _count_unseen_cards(exchanges, facts)
@@ -175,9 +175,9 @@ def _score(exchanges: Exchanges, exchange: int, facts: _Facts, worths: Worths) -
 
 @inline
 def _gather_opponent(seen: Seen, exchanges: Exchanges, opponent: int, facts: _Facts) -> None:
-    position = position_of(seen, opponent)
-    gather_cards(exchanges, seen.known[position], facts.known)
-    gather_cards(exchanges, seen.left_behind[position], facts.passed_over)
+    offset = offset_of(seen, opponent)
+    gather_cards(exchanges, seen.known[offset], facts.known)
+    gather_cards(exchanges, seen.left_behind[offset], facts.passed_over)
 
 
 @inline
@@ -241,14 +241,14 @@ def _feeding(known: Cards, card: Byte, weight: Byte, rules: HouseRules) -> Byte:
 
 
 @inline
-def _note_shown_cards(seen: Seen, facts: _Facts) -> None:
+def _find_shown_cards(seen: Seen, facts: _Facts) -> None:
     """Starts a turn. The cards that count as shown are those that `View.is_unseen` leaves out."""
     for lane in each_lane(LANES):
         facts.shown[lane] = _high_cards_among(seen.set_aside[lane] | seen.reshuffled[lane])
     _add_shown(facts.shown, seen.hand)
     _add_shown(facts.shown, seen.middle)
-    for position in range(seen.players):
-        _add_shown(facts.shown, seen.known[index(position)])
+    for offset in range(seen.players):
+        _add_shown(facts.shown, seen.known[index(offset)])
 
 
 @inline
