@@ -17,7 +17,7 @@ from cardsim.compiled.libraries import loaded_kernels
 from cardsim.core.game import all_games
 from cardsim.games.trettien.starter import decide as threshold_bot
 
-# These run other code than the built-in policies do at their defaults.
+# These run other code than the built-in policies do at their decomplaints.
 _MORE_TRETTIEN_POLICIES = (
     "threshold:swaps=patient",
     "threshold:swaps=careful",
@@ -65,13 +65,13 @@ def check_in_new_process() -> None:
 
 def find_faults(code_by_name: dict[str, str]) -> list[str]:
     """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
-    faults = []
+    complaints = []
     for name, code in code_by_name.items():
         if _STORE_OF_ONE_LANE.search(code) and _WITH_A_REMAINDER not in name:
-            faults.append(f"{name} has a loop over lanes that is not vectorised.")
+            complaints.append(f"{name} has a loop over lanes that is not vectorised.")
         if _ACCESS_LANE_BY_LANE.search(code):
-            faults.append(f"{name} reads or writes a vector lane by lane.")
-    return faults
+            complaints.append(f"{name} reads or writes a vector lane by lane.")
+    return complaints
 
 
 def _find_missing_vectors(code_by_name: dict[str, str]) -> list[str]:
@@ -91,8 +91,8 @@ def main() -> None:
     for policy in _MORE_TRETTIEN_POLICIES:
         cardsim.simulate(TRETTIEN, policy, games=10)
     code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}
-    if faults := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
-        sys.exit("\n".join(["NOT VECTORISED:", *faults]))
+    if complaints := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
+        sys.exit("\n".join(["NOT VECTORISED:", *complaints]))
 
 
 if __name__ == "__main__":

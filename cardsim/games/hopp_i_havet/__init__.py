@@ -72,7 +72,7 @@ def largest_hand_size(players: int) -> int:
     return (CARD_COUNT - 1) // players
 
 
-def check_hand_size(rules: Rules, players: int) -> None:
+def _check_hand_size(rules: Rules, players: int) -> None:
     if hand_size(rules, players) > largest_hand_size(players):
         raise InputError(
             f"hand_size={rules['hand_size']} leaves no card for the sea with {players} players. "
@@ -89,7 +89,7 @@ GAME = Game(
     players=range(2, 7),
     summary=_summary,
     house_rules=HOUSE_RULES,
-    check_playable=check_hand_size,
+    check_playable=_check_hand_size,
     counters=("asks", "hits", "books", "sea_empty", "booked_out", "hand_given", "enough_books", "all_books", "stalls"),
     rates=(
         Rate("hit_rate", "hits", per="asks", is_share=True),

@@ -14,7 +14,7 @@ from cardsim.core.match import read_move_list, refused_move
 from cardsim.errors import InputError, quoted
 from cardsim.games.thirty_one.engine.state import BY_31
 from cardsim.games.thirty_one.hands import hands_among, values_of
-from cardsim.games.thirty_one.sight import Sight
+from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.single_game import Gaps, SingleGame
 from cardsim.text.parsing import read_keys
 
@@ -128,6 +128,14 @@ def _sight_of(match: SingleGame, told: _Told) -> Sight:
 
 def _played(match: MatchT, told: _Told) -> MatchT:
     """Returns a copy of the match that has played the round, or raises InputError."""
+    if _is_whole(told, match.deck):
+        # cardsim's own records are whole, and a sight would take a third of the time to replay them.
+        played = match.copy()
+        played.deal(told.cards)
+        for move, _ in told.moves:
+            played.play(move)
+        return played
+
     sight = _sight_of(match, told)
     shown = frozenset(offset for offset, hand in told.shown.items() if len(hand) == 3)
     gaps = Gaps(sight.unknown_places, shown, has_losers=told.losers is not None)
@@ -139,6 +147,12 @@ def _played(match: MatchT, told: _Told) -> MatchT:
     if told.shown and played.is_round_open:
         raise InputError(f'The round has "shown", but is not over: {played.mention_mover()} is still to move.')
     return played
+
+
+def _is_whole(told: _Told, deck: Deck) -> bool:
+    """Tells whether a round has all its cards, and tells nothing more that must be checked against them."""
+    tells_more = told.shown or told.losers is not None or any(named for _, named in told.moves)
+    return len(told.cards) >= deck.fewest_places and UNSEEN not in told.cards and not tells_more
 
 
 def _played_without_unseen_31(match: MatchT, told: _Told, sight: Sight, gaps: Gaps, shuffler: Random) -> MatchT:

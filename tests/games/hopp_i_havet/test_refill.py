@@ -33,5 +33,6 @@ def test_a_book_in_a_refill_can_end_the_game(rules):
     record = {"format": "cardsim-record/1", "game": "hopp-i-havet", "players": 2}
     record |= {"rules": {"hand_size": 1, "refill": 4} | rules, "cards": f"7C 7D 9C {FOUR_TWOS}"}
     result = replay_record(record | {"moves": ["ask 2 7", "ask 2 7"]}).result()
+    assert result["finished"]
     assert result["books"] == [0, 1]
     assert result["winners"] == [2]

@@ -9,6 +9,7 @@ from referee.scat import Turn
 from strategies import finished_games
 
 import cardsim
+from cardsim.core.cards import cards_in_set
 from cardsim.core.records import replay_record
 from cardsim.games.scat.view import DRAW, UNKNOWN, discard, take
 
@@ -34,7 +35,9 @@ def check_other_cards(view, referee):
     buried = referee.pile if referee.drawn else referee.pile[:-1]
     assert spelled(view.top) == referee.pile[-1]
     assert view.stock == len(referee.stock)
-    assert {DECK[card] for card in ALL_CARDS if view.is_unseen(card)} == unseen
+    assert {DECK[card] for card in cards_in_set(view._unseen)} == unseen
+    for card in ALL_CARDS[view.turn % 7 :: 7]:  # only some, since plain Python works that set out anew for each
+        assert view.is_unseen(card) == (DECK[card] in unseen)
     assert {DECK[card] for card in ALL_CARDS if view.is_buried(card)} == set(buried)
 
 

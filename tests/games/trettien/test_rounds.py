@@ -45,6 +45,16 @@ def test_a_knock_on_the_last_turn_gets_its_circuit(moves, endings):
     assert [each["ended_by"] for each in result["rounds"]] == endings
 
 
+@pytest.mark.parametrize(("circuits_of_passes", "endings"), [(2, []), (3, ["stall"])])
+def test_a_stock_of_exactly_three_cards_makes_one_more_middle(circuits_of_passes, endings):
+    """Nine players leave six of 36 cards in the stock."""
+    ranks = ["6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+    hands = [f"{rank}C {rank}D {rank}H" for rank in ranks]
+    middles = " ".join(f"{rank}S" for rank in ranks)
+    result = play_round(hands, middles, ["pass"] * 9 * circuits_of_passes, deck=36, short_stock="showdown")
+    assert [each["ended_by"] for each in result["rounds"]] == endings
+
+
 SEVENS = "7C 7D 7H"
 KINGS = "KC KD KH"
 SUITED_30 = "10S JS QS"

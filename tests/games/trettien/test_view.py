@@ -40,7 +40,9 @@ def check_other_cards(view, referee):
     hand = referee.hands[referee.mover]
     unseen = referee.deck - referee.shown - set(hand)
     assert spelled(card for card in ALL_CARDS if view.is_set_aside(card)) == referee.set_aside
-    assert spelled(card for card in ALL_CARDS if view.is_unseen(card)) == unseen
+    assert spelled(cards.cards_in_set(view._unseen)) == unseen
+    some_cards = ALL_CARDS[view.turn % 7 :: 7]  # since plain Python works that set out anew for each
+    assert spelled(filter(view.is_unseen, some_cards)) == spelled(some_cards) & unseen
 
     def best_value_with(new_card):
         return max(referee.value([new_card if card == given_up else card for card in hand]) for given_up in hand)

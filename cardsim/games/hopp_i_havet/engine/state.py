@@ -112,7 +112,7 @@ def seat_at(seen: Seen, lane: int, offset: int) -> int:
     return index(pick(seat >= seen.seats, seat - seen.seats, seat))
 
 
-# An entry of `ask_log` has, from the top: 3 bits for each of two seats, 4 for the rank, 2 for the cards got,
+# The log's asks. An entry has, from the top: 3 bits for each of two seats, 4 for the rank, 2 for the cards got,
 # and 1 for a lucky draw.
 _ASKER_SHIFT = 10
 _ASKED_SHIFT = 7

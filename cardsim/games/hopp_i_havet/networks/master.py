@@ -117,7 +117,7 @@ def score_asks(seen: Seen, lane: int, weights: Address, workspace: WideWorkspace
 
 @inline
 def _survey_asks(view: View, survey: _Survey) -> None:
-    """Reads the latest asks, from the last one back."""
+    """Goes through the latest asks, from the last one back."""
     for player in range(view.players):
         survey.asks_since_miss[player] = _NEVER
         survey.repeats[player] = 0

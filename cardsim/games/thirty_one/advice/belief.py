@@ -57,7 +57,7 @@ class SharedBelief:
 
     def target_of(self, match: SharedMatch) -> Target:
         """Returns the cards that the player to move can see, for when the position's past is not known."""
-        whole = world_of(match)
+        whole = _world_of(match)
         typed = np.zeros_like(whole)
         visible = [HANDS + match.seen.offset, *range(KNOWN, TABLE + 1)]
         typed[visible] = whole[visible]
@@ -67,12 +67,12 @@ class SharedBelief:
     def real_worlds(self, match: SharedMatch, count: int, key: Key) -> Longs:
         this_round = match.rounds[-1]
         if not any(place < this_round.cards_needed for place in this_round.gaps.places):
-            return np.tile(world_of(match), (count, 1))
+            return np.tile(_world_of(match), (count, 1))
         sight = match.sight_of_record()
         fillings = (
             _dealt_anew(match, sight, GameKeys(child_key(key, each), key)) for each in range(_WAYS_TO_FILL_GAPS)
         )
-        worlds = np.vstack([world_of(filled) for filled in fillings])
+        worlds = np.vstack([_world_of(filled) for filled in fillings])
         return worlds[np.arange(count) * len(worlds) // count]
 
     def guess(self, match: MatchT, keys: GameKeys) -> MatchT:
@@ -122,14 +122,14 @@ def _from_known_moves(match: SharedMatch, models: Sequence[Model], effort: Effor
             possible[public.offset].take_in(public, position, work / len(to_weigh), child_key(key, 1 + number))
 
     weights = {offset: hands.weights for offset, hands in possible.items()}
-    worlds = _with_drawn_hands(world_of(guessed), weights, count, key)
+    worlds = _with_drawn_hands(_world_of(guessed), weights, count, key)
     misfits = [offset for offset, hands in possible.items() if hands.has_strayed and models[offset].is_believed]
     return Belief(worlds, [_ABOUT_KNOWN_MOVES], [guessed.seat_at(offset) for offset in misfits])
 
 
 def _unweighed_worlds(match: SharedMatch, count: int, key: Key) -> Longs:
     """Returns worlds in which any hand that has its known cards, and has not ended the round, is as likely."""
-    world = world_of(match)
+    world = _world_of(match)
     weights = {}
     for offset in _opponents(match):
         hands = hands_among(match.view._unseen, holding=int(world[KNOWN + offset]))
@@ -146,7 +146,7 @@ def _with_drawn_hands(world: Longs, weights: Mapping[int, Doubles], count: int, 
     return worlds
 
 
-def world_of(match: SharedMatch) -> Longs:
+def _world_of(match: SharedMatch) -> Longs:
     """Returns the world with the cards that the match holds."""
     world = np.zeros(COLUMNS, np.int64)
     shared_worlds(match.game).copy_world(match.hidden, match.seen, 0, world)

@@ -176,8 +176,8 @@ def _keep_counts_at_first_out(batch: Batch) -> None:
             batch.counts_at_first_out[game, counter] = batch.counts[game, counter]
 
 
-# Parking. All lanes have the same number of players. So a game leaves its lane when someone goes out, and is
-# parked until the lanes play games of its new size.
+# All lanes have the same number of players. So a game leaves its lane when someone goes out, and is parked until
+# the lanes play games of its new size.
 
 
 class ParkedGame(State):

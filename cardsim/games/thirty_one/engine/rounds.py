@@ -9,7 +9,7 @@ from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.engine import rules
-from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, hand_value
+from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE
 from cardsim.games.thirty_one.engine.state import (
     BY_31,
     BY_KNOCK,
@@ -99,7 +99,7 @@ def value_hands(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in each_lane(LANES):
         a, b, c = cards_in(hidden.hands[offset], lane)
-        hidden.values[offset, lane] = hand_value(a, b, c, house_rules)
+        hidden.values[offset, lane] = rules.hand_value(a, b, c, house_rules)
     for lane in each_lane(LANES):
         is_over = rules.ends_round(hidden.values[offset, lane], house_rules)
         hidden.is_playing[lane] = pick_byte(is_over, False, hidden.is_playing[lane])

@@ -51,7 +51,7 @@ class SharedSeen(BaseSeen):
     players: Long  # still in
     offset: Long  # of the mover
     keeps_log: Bool  # of the known cards and the earlier moves, which no vectorised policy reads
-    keeps_track_records: Bool  # only Trettien does, and only if a policy may read them, since they do not vectorise
+    keeps_track_records: Bool  # they do not vectorise. Only Trettien has them, and only if a policy may read them.
     house_rules: SharedRules
 
     # The round.

@@ -116,7 +116,7 @@ def judge_turn(
     is_turn = swaps | (action.kind == KIND_PASS)
 
     verdict = pick_byte(action.knocks, knock_verdict, LEGAL)
-    verdict = pick_byte(is_pass(action) & (not may_pass(knocker, rules)), NO_PASSING, verdict)
+    verdict = pick_byte(_is_pass(action) & (not may_pass(knocker, rules)), NO_PASSING, verdict)
     verdict = pick_byte(swaps & action.knocks & (not rules.knock_after_swap), SWAP_AND_KNOCK, verdict)
     verdict = pick_byte(swaps_one & (not holds(middle, action.take)), NOT_IN_MIDDLE, verdict)
     verdict = pick_byte(swaps_one & (not holds(hand, action.give)), NOT_HELD, verdict)
@@ -144,14 +144,14 @@ def known_after_turn(action: Action, known: Cards, middle: Cards) -> Cards:
 
 
 @inline
-def is_pass(action: Action) -> bool:
+def _is_pass(action: Action) -> bool:
     return (action.kind == KIND_PASS) & (not action.knocks)
 
 
 @inline
 def passes_after_turn(action: Action, passes: Byte) -> Byte:
     """Passes are counted in a row. A swap or a knock starts the count again."""
-    return pick_byte(is_pass(action), passes + 1, 0)
+    return pick_byte(_is_pass(action), passes + 1, 0)
 
 
 @inline
