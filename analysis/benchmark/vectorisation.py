@@ -17,7 +17,7 @@ from cardsim.compiled.libraries import loaded_kernels
 from cardsim.core.game import all_games
 from cardsim.games.trettien.starter import decide as threshold_bot
 
-# These run other code than the built-in policies do at their decomplaints.
+# These run other code than the built-in policies do at their defaults.
 _MORE_TRETTIEN_POLICIES = (
     "threshold:swaps=patient",
     "threshold:swaps=careful",
