@@ -29,7 +29,7 @@ _MORE_TRETTIEN_POLICIES = (
 _HOT_FUNCTIONS = (
     "trettien.engine.dealing.deal",
     "trettien.engine.turns.open_turn",
-    "trettien.engine.turns.make_moves",
+    "trettien.engine.turns.play_moves",
     "trettien_policies_thresholds_threshold",
     "trettien_policies_thresholds_chart",
     "trettien_policies_rules_of_thumb_habits",
@@ -38,9 +38,9 @@ _HOT_FUNCTIONS = (
     "thirty_one.engine.rounds.show_down",
     "learning.network._round_weights",
     "scat.engine.turns.open_turn",
-    "scat.engine.turns.make_moves",
+    "scat.engine.turns.play_moves",
     "scat_policies_threshold",
-    "hopp_i_havet.engine.turns.make_moves",
+    "hopp_i_havet.engine.turns.play_moves",
     "hopp_i_havet_policies__perfect_memory",
 )
 # Its loop has any length, so the last few steps are rightly made one at a time.
@@ -65,13 +65,13 @@ def check_in_new_process() -> None:
 
 def find_faults(code_by_name: dict[str, str]) -> list[str]:
     """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
-    faults = []
+    complaints = []
     for name, code in code_by_name.items():
         if _STORE_OF_ONE_LANE.search(code) and _WITH_A_REMAINDER not in name:
-            faults.append(f"{name} has a loop over lanes that is not vectorised.")
+            complaints.append(f"{name} has a loop over lanes that is not vectorised.")
         if _ACCESS_LANE_BY_LANE.search(code):
-            faults.append(f"{name} reads or writes a vector lane by lane.")
-    return faults
+            complaints.append(f"{name} reads or writes a vector lane by lane.")
+    return complaints
 
 
 def _find_missing_vectors(code_by_name: dict[str, str]) -> list[str]:
@@ -91,8 +91,8 @@ def main() -> None:
     for policy in _MORE_TRETTIEN_POLICIES:
         cardsim.simulate(TRETTIEN, policy, games=10)
     code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}
-    if faults := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
-        sys.exit("\n".join(["NOT VECTORISED:", *faults]))
+    if complaints := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
+        sys.exit("\n".join(["NOT VECTORISED:", *complaints]))
 
 
 if __name__ == "__main__":
