@@ -125,7 +125,7 @@ def _as_typed(real: Any) -> BaseMatch:
 
 def _better_hands(real: Any, worlds: Longs) -> list[Any]:
     values = [values_of(worlds[:, HANDS + each], real.seen.house_rules) for each in range(real.view.players)]
-    own = values.pop(real.seen.position)
+    own = values.pop(real.seen.offset)
     return [other > own for other in values]
 
 

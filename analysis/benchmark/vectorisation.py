@@ -63,7 +63,7 @@ def check_in_new_process() -> None:
         sys.exit("The benchmark has stopped. docs/architecture.md tells how to keep a loop vectorised.")
 
 
-def find_faults(code_by_name: dict[str, str]) -> list[str]:
+def find_scalar_loops(code_by_name: dict[str, str]) -> list[str]:
     """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
     complaints = []
     for name, code in code_by_name.items():
@@ -91,7 +91,7 @@ def main() -> None:
     for policy in _MORE_TRETTIEN_POLICIES:
         cardsim.simulate(TRETTIEN, policy, games=10)
     code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}
-    if complaints := find_faults(code_by_name) + _find_missing_vectors(code_by_name):
+    if complaints := find_scalar_loops(code_by_name) + _find_missing_vectors(code_by_name):
         sys.exit("\n".join(["NOT VECTORISED:", *complaints]))
 
 

@@ -12,7 +12,7 @@ from cardsim.core.match import BaseMatch
 from cardsim.core.records import replay_record
 from cardsim.errors import InputError
 from cardsim.runs.export import decisions_by_batch, played_matches
-from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.options import Count, Policies, Policy, Rules
 from cardsim.studies.simulate import table_job
 from cardsim.text.parsing import DEFAULT_SEED, MAX_COUNT, read_count

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cardsim.bots.compiling import NotCompilableError, compile_function
 from cardsim.bots.own_code import LateImports, OwnCode, digest_as_imported, installed_digest, package_of, unwrapped
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_code import CheckedCopies
+from cardsim.compiled.checked_copies import CheckedCopies
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction

@@ -24,7 +24,7 @@ import cloudpickle
 import numpy as np
 
 from cardsim.bots.own_code import USERS_CODE, OwnCode, global_names_in, is_users_file, names_in, packages_imported_by
-from cardsim.compiled.bot_code import is_numba_function, is_numba_object, parts_of_numba_object
+from cardsim.compiled.checked_copies import is_numba_function, is_numba_object, parts_of_numba_object
 
 _PROTOCOL = 5
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))

@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 from random import SystemRandom
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
@@ -16,6 +16,9 @@ from cardsim.runs.options import ONE_SEAT_EACH, SEVERAL_FIELDS
 from cardsim.text.files import OwnFile, check_new_file, is_file
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 from cardsim.text.wording import command_line
+
+if TYPE_CHECKING:
+    from cardsim.api.playing import Sitting
 
 _FRESH_SEEDS = range(2, 1_000_000)  # short enough to type again
 
@@ -86,7 +89,7 @@ def play(
             file.keep_saved()
             if is_file(file.path):
                 fields_to_repeat = field if sitting.has_bots else None
-                _tell_of_record(path.with_name(file.path.name), sitting.seat, terminal.is_over, fields_to_repeat)
+                _tell_of_record(path.with_name(file.path.name), sitting, terminal.is_over, fields_to_repeat)
 
 
 def _usual_seed() -> int:
@@ -99,10 +102,11 @@ def _free_file_name(game: Game, folder: Path) -> Path:
     return next(path for path in paths if not os.path.lexists(folder / path))
 
 
-def _tell_of_record(path: Path, seat: int, is_over: bool, fields_to_repeat: list[str] | None) -> None:
+def _tell_of_record(path: Path, sitting: "Sitting", is_over: bool, fields_to_repeat: list[str] | None) -> None:
     """Prints the commands that take the record. That starts no bot, so a table with one needs its fields again."""
     fields = [word for field in fields_to_repeat or [] for word in ("--field", field)]
     print(f"The game is saved. To see all its cards: {command_line('replay', [path])}")
-    print(f"To review your moves: {command_line('review', [path], ['--seat', seat + 1, *fields])}")
+    if sitting.match.game.has_module("advice"):
+        print(f"To review your moves: {command_line('review', [path], ['--seat', sitting.seat + 1, *fields])}")
     if not is_over:
         print(f"To go on with it: {command_line('play', [], ['--record', path, *fields])}")

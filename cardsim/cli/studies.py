@@ -70,9 +70,9 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
         print_findings(findings_of(result))
         speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
         print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. {ABOUT_INTERVALS}")
-    notes = sys.stderr if as_json else sys.stdout
+    stream = sys.stderr if as_json else sys.stdout
     if out:
-        print(f"The report is {out / 'index.html'}", file=notes)
+        print(f"The report is {out / 'index.html'}", file=stream)
     if findings_of(result).page:
         where = f"The page to print is {out / PRINTED_PAGE}" if out else "Add --out DIR to get this as a page to print."
-        print(where, file=notes)
+        print(where, file=stream)

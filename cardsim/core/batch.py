@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     counts_at_first_out: Ints
 
 
-def new_batch(games: int, players: int, counters: int, notes_first_out: bool = False) -> Batch:
+def new_batch(games: int, players: int, counters: int, counts_first_out: bool = False) -> Batch:
     """Returns a batch of zeros."""
     return Batch(
         deal_keys=np.zeros(games, np.int64),
@@ -32,7 +32,7 @@ def new_batch(games: int, players: int, counters: int, notes_first_out: bool = F
         seating=np.zeros((games, players), np.uint8),
         places=np.zeros((games, players), np.uint8),
         counts=np.zeros((games, counters), np.int32),
-        counts_at_first_out=np.zeros((games if notes_first_out else 0, counters), np.int32),
+        counts_at_first_out=np.zeros((games if counts_first_out else 0, counters), np.int32),
     )
 
 

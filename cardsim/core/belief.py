@@ -27,7 +27,7 @@ ViewT_contra = TypeVar("ViewT_contra", bound=BaseView, contravariant=True)
 
 class Effort(NamedTuple):
     worlds: int  # a multiple of BLOCKS
-    work: int  # to spend on reading the players, in moves of the game's usual policy
+    work: int  # to spend on weighing the players' moves, in moves of the game's usual policy
     threads: int = 1
 
 

@@ -126,9 +126,12 @@ class Game:
         """Returns what lies at a place in the game's package, as in "view:View". `what` names it, if it is lacking."""
         if place not in self.parts:
             if not self.has_module(place.partition(":")[0]):
-                raise InputError(f"{self.title} has no {what}. See `cardsim games` for the other games.")
+                raise self.lacks(what)
             self.parts[place] = resolve_name(f"{self.package}.{place}")
         return self.parts[place]
+
+    def lacks(self, what: str) -> InputError:
+        return InputError(f"{self.title} has no {what}. See `cardsim games` for the other games.")
 
     def has_module(self, name: str) -> bool:
         is_package = hasattr(import_module(self.package), "__path__")
@@ -164,6 +167,8 @@ class Game:
         return read_whole(given, f"The number of players in {self.title}", self.players[0], self.players[-1])
 
     def read_trained_policy(self, given: object) -> str:
+        if not self.trained_policies:
+            raise self.lacks("training")
         if fold(given) not in self.trained_policies:
             raise unknown_name(f"policy to train in {self.title}:", given, self.trained_policies)
         return fold(given)

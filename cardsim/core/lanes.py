@@ -22,13 +22,10 @@ class Driver(Protocol):
 
 
 class Turns(Protocol[HiddenT_contra, SeenT_contra]):
-    """Plays one turn in every lane. Compiled code calls these functions.
-
-    An episode is the play from one deal until its cards are done with: a round, or else the whole game.
-    """
+    """Plays one turn in every lane. Compiled code calls these functions."""
 
     def any_playing(self, hidden: HiddenT_contra) -> bool:
-        """Tells whether any lane's episode goes on."""
+        """Tells whether any lane's round goes on."""
 
     def open_turn(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
         """Shows each mover their position, and names their policy in `seen.entrant`."""

@@ -62,15 +62,15 @@ def ask(match: BaseMatch, policies: CompiledPolicies, memory: BotMemory) -> int:
     if not isinstance(bot, BotFamily):
         return _call(match, policies.calls)
 
-    notes = memory.numbers_of(_place_of(match, match.view.seat - 1))
-    notes_before = notes.copy()
+    numbers = memory.numbers_of(_place_of(match, match.view.seat - 1))
+    numbers_before = numbers.copy()
     was_compiled = not bot.is_interpreted
     bot.last_fault = None
     move = _call(match, policies.calls)
     objection = match.objection(move)
     if objection and was_compiled:
         # The bot is asked again, in plain Python, with the memory that it had.
-        notes[:] = notes_before
+        numbers[:] = numbers_before
         move = _call(match, policies.python_calls)
         objection = match.objection(move)
         if objection is None:

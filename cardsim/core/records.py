@@ -102,6 +102,8 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
         match, parts = open_position(game_name, record, given)
         match.follow(parts)
         return match
+    if game_name is not None and not find_game(game_name).has_module("advice"):
+        raise find_game(game_name).lacks("advice")
     if game_name is None or "hand" not in given:
         example = all_games()[0] if game_name is None else find_game(game_name)
         raise InputError(

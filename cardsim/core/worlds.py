@@ -26,8 +26,8 @@ class Players(NamedTuple):
         return sum(self.policies.costs[entrant] for entrant in self.seating) / len(self.seating)
 
 
-class LaterEpisodes(NamedTuple):
-    """How to play the rest of the game, once some rollouts have finished the episode in hand."""
+class LaterRounds(NamedTuple):
+    """How to play the rest of the game, once some rollouts have finished the round in hand."""
 
     players: Players
     games_per_rollout: float
@@ -39,14 +39,14 @@ class Outcomes(NamedTuple):
     """How some rollouts ended."""
 
     wins: Doubles  # each seat's chance to win the game
-    is_life_lost: Bools  # by the mover, in the episode in hand
+    is_life_lost: Bools  # by the mover, in the round in hand
 
 
 class Worlds(Protocol[MatchT_contra, HiddenT_contra, SeenT_contra]):
     """Lays a game's worlds out in the lanes."""
 
-    # These size the work. Each is roughly the moves for each player: in the rest of an episode, and in all later ones.
-    MOVES_IN_EPISODE: int
+    # These size the work. Each is roughly the moves for each player: in the rest of a round, and in all later ones.
+    MOVES_IN_ROUND: int
     MOVES_LATER: int
 
     def start_states(self, match: MatchT_contra, players: Players) -> tuple[State, BaseSeen]:
@@ -55,8 +55,8 @@ class Worlds(Protocol[MatchT_contra, HiddenT_contra, SeenT_contra]):
     def new_endings(self, match: MatchT_contra, rollouts: int) -> Records:
         """Returns room for `leave_lanes` to note how each game stands."""
 
-    def finish(self, match: MatchT_contra, batch: Batch, endings: Records, later: LaterEpisodes) -> Outcomes:
-        """Plays the rest of the games, if they have more than one episode."""
+    def finish(self, match: MatchT_contra, batch: Batch, endings: Records, later: LaterRounds) -> Outcomes:
+        """Plays the rest of the games, if they have more than one round."""
 
     def play_on(self, match: MatchT_contra, batch: Batch, usual: CompiledPolicies) -> None:
         """Plays a match that waits for a deal to its end, on each of the batch's keys."""
@@ -70,7 +70,7 @@ class Worlds(Protocol[MatchT_contra, HiddenT_contra, SeenT_contra]):
         """Gives one lane the hands of a world. The key deals all cards that are yet to be drawn."""
 
     def leave_lanes(self, hidden: HiddenT_contra, seen: SeenT_contra, batch: Batch, endings: Records) -> None:
-        """Takes the games out of the lanes once every episode is over, and writes their places to the batch."""
+        """Takes the games out of the lanes once every round is over, and writes their places to the batch."""
 
 
 def worlds_of(game: Game) -> Worlds[Any, Any, Any]:

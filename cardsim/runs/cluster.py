@@ -15,7 +15,7 @@ from distributed.versions import VersionMismatchWarning
 
 from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
-from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.job import ChunkResult, Job
 from cardsim.runs.remote import Answer, pickle_job
 from cardsim.runs.workers import PendingChunk
 from cardsim.text.wording import note

@@ -19,7 +19,7 @@ from cardsim.core.match import BaseMatch
 from cardsim.core.playing import play_to_end
 from cardsim.core.view import view_of
 from cardsim.errors import InputError
-from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.store import FILE_NAME
 from cardsim.runs.study import Study
 from cardsim.stats.estimate import divide_rounding_up

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from cardsim.errors import InputError
 from cardsim.runs.experiment import FORMAT, Experiment
 from cardsim.runs.experiment_reader import MAX_FILE_BYTES, read_experiment_file
-from cardsim.runs.jobs.base import Job
+from cardsim.runs.job import Job
 from cardsim.runs.plan import Plan
 from cardsim.runs.store import FILE_NAME, FinishedRun, StoredRun, load_run
 from cardsim.runs.study import EXPERIMENT_FILE, find_study

@@ -17,7 +17,7 @@ import cloudpickle
 from cardsim.bots.bot import Bot, Origin
 from cardsim.bots.loading import load_again
 from cardsim.errors import InputError
-from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.job import ChunkResult, Job
 
 # A worker may have many threads, and plain Python bots are promised one.
 _python_thread = ThreadPoolExecutor(1, thread_name_prefix="cardsim-python")

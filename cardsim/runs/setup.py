@@ -11,8 +11,8 @@ from cardsim.core.game import Game, Rules, find_game
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.jobs.base import Job
-from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.games_job import GamesJob
+from cardsim.runs.job import Job
 from cardsim.runs.plan import Cell, Pace, Plan, Seating, one_lineup
 
 JobT = TypeVar("JobT", bound=Job)

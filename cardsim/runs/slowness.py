@@ -6,8 +6,8 @@ from typing import NamedTuple
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.runs.experiment import Experiment
-from cardsim.runs.jobs.base import ChunkResult, Job
-from cardsim.runs.jobs.games import GamesJob
+from cardsim.runs.games_job import GamesJob
+from cardsim.runs.job import ChunkResult, Job
 from cardsim.runs.plan import Cell, Plan, all_alike
 from cardsim.text.wording import counted, describe_duration, note
 

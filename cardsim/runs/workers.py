@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Protocol
 
 from cardsim.errors import InputError
-from cardsim.runs.jobs.base import ChunkResult, Job
+from cardsim.runs.job import ChunkResult, Job
 from cardsim.text.parsing import read_whole
 from cardsim.text.wording import note
 

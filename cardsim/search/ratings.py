@@ -24,7 +24,7 @@ from cardsim.core.game import Game
 from cardsim.core.lanes import turns_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.view import BaseSeen
-from cardsim.core.worlds import LaterEpisodes, Outcomes, Players, worlds_of
+from cardsim.core.worlds import LaterRounds, Outcomes, Players, worlds_of
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import Z_95
@@ -49,7 +49,7 @@ class Ratings:
 
     moves: list[int]
     wins: PairedShares
-    lives_lost: PairedShares  # in the episode in hand
+    lives_lost: PairedShares  # in the round in hand
     belief: Belief
 
     @property
@@ -64,7 +64,7 @@ class Ratings:
 
 def rollout_cost(game: Game, players: int, mean_cost: float) -> float:
     """Returns the work of one rollout, among players of this mean cost."""
-    return _COST_TO_START + worlds_of(game).MOVES_IN_EPISODE * players * (mean_cost + _COST_OF_A_MOVE)
+    return _COST_TO_START + worlds_of(game).MOVES_IN_ROUND * players * (mean_cost + _COST_OF_A_MOVE)
 
 
 def _rollout_cost_at(match: BaseMatch, table: Table) -> float:
@@ -122,7 +122,7 @@ POLICYS_MOVE = -1
 class Plan(NamedTuple):
     """Who plays the moves out."""
 
-    now: Players  # in the episode in hand
+    now: Players  # in the round in hand
     later: Players
     later_games_per_rollout: float
 
@@ -163,7 +163,7 @@ def _play_batch(match: BaseMatch, plan: Plan, worlds: Longs, moves: Longs, key: 
     if not _rollout_kernel(match.game)(start, copy_of(start.hidden), seen, batch, endings, policies.calls):
         raise policies.look_into_fault(seen)
     blocks = np.resize(numbers * BLOCKS // len(worlds), rollouts)
-    later = LaterEpisodes(plan.later, plan.later_games_per_rollout, pools=blocks, key=child_key(batch_key, 1))
+    later = LaterRounds(plan.later, plan.later_games_per_rollout, pools=blocks, key=child_key(batch_key, 1))
     wins, is_life_lost = part.finish(match, batch, endings, later)
     return Outcomes(wins[:wanted].reshape(len(moves), len(numbers), -1), is_life_lost[:wanted].reshape(len(moves), -1))
 
@@ -175,10 +175,8 @@ def _rollout_kernel(game: Game) -> Callable[[_Start, State, BaseSeen, Batch, Rec
     leave_lanes = worlds_of(game).leave_lanes
 
     @kernel_for(game.name)
-    def play_episodes(
-        start: _Start, hidden: State, seen: BaseSeen, batch: Batch, endings: Records, calls: Longs
-    ) -> bool:
-        """Plays the episode in hand to its end in every rollout. Returns False at an illegal move."""
+    def play_rounds(start: _Start, hidden: State, seen: BaseSeen, batch: Batch, endings: Records, calls: Longs) -> bool:
+        """Plays the round in hand to its end in every rollout. Returns False at an illegal move."""
         lanes = len(seen.entrant)
         for first_rollout in range(0, len(batch.places), lanes):
             overwrite(hidden, start.hidden)
@@ -202,4 +200,4 @@ def _rollout_kernel(game: Game) -> Callable[[_Start, State, BaseSeen, Batch, Rec
             leave_lanes(hidden, seen, batch, endings)
         return True
 
-    return play_episodes
+    return play_rounds

@@ -50,7 +50,7 @@ class Table:
         self.named_policies = CompiledPolicies(game, rules, [policy for policy in (*named, own) if policy])
 
     def players_now(self, mover: int) -> Players:
-        """Returns who plays the rest of the episode in hand."""
+        """Returns who plays the rest of the round in hand."""
         return self._seated([self._own if seat == mover else self._opponent(seat) for seat in range(len(self._named))])
 
     def players_later(self, mover: int) -> Players:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy_all
 from cardsim.errors import InputError
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import league_seating
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup

@@ -7,8 +7,8 @@ import numpy as np
 
 from cardsim.core.data import odds_of
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.runs.job import IsCancelled, Job
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.base import IsCancelled, Job
 from cardsim.runs.plan import all_alike
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup

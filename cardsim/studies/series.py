@@ -10,9 +10,9 @@ from cardsim.compiled.words import index
 from cardsim.core.batch import Batch
 from cardsim.core.builtin import mention
 from cardsim.core.findings import Curve, Findings, LineChart, Panel, Section, tidy_all
+from cardsim.runs.games_job import count_winners, share_among, stacked, sum_neighbours, sum_wins
+from cardsim.runs.job import IsCancelled, Job, seat_of
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.base import IsCancelled, Job, seat_of
-from cardsim.runs.jobs.games import count_winners, share_among, stacked, sum_neighbours, sum_wins
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun

@@ -5,8 +5,8 @@ from functools import partial
 
 from cardsim.core.builtin import mention, what_players_do
 from cardsim.core.findings import Findings, Ranking, Row, Section, tidy, tidy_all
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun

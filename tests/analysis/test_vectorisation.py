@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from analysis.benchmark.vectorisation import find_faults
+from analysis.benchmark.vectorisation import find_scalar_loops
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import byte, not_unrolled
@@ -27,4 +27,4 @@ def test_only_a_loop_that_llvm_cannot_vectorise_is_a_fault(function, faults, mon
     compiled(row)
     assert row.tolist() == list(range(1, 65))
     [result] = compiled.overloads.values()
-    assert len(find_faults({"kernel": result.library.get_llvm_str()})) == faults
+    assert len(find_scalar_loops({"kernel": result.library.get_llvm_str()})) == faults

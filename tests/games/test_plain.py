@@ -169,10 +169,20 @@ def test_a_bot_plays_it_compiled_and_in_python_alike(caplog):
     assert compiled["seat_win_share"] == in_python["seat_win_share"]
 
 
-@pytest.mark.parametrize("command", ["odds", "chart"])
-def test_a_command_says_which_extra_is_lacking(command):
-    with pytest.raises(cardsim.InputError, match=f"Tricks has no {command}"):
-        cli_in_process(command, "tricks")
+@pytest.mark.parametrize(
+    ("command", "extra"),
+    [
+        ("odds tricks", "odds"),
+        ("chart tricks", "chart"),
+        ("advise tricks", "advice"),
+        ("exploit tricks thrifty", "advice"),
+        ("train tricks --out weights.npz", "training"),
+        ("new-policy tricks", "starter bot"),
+    ],
+)
+def test_a_command_says_which_extra_is_lacking(command, extra):
+    with pytest.raises(cardsim.InputError, match=f"Tricks has no {extra}"):
+        cli_in_process(*command.split())
 
 
 def test_an_index_out_of_range_in_the_rules_is_an_error(edited_game):

@@ -81,7 +81,7 @@ def test_the_table_and_the_charts_are_saved_as_files_too(report):
 def test_the_report_is_drawn_again_from_the_statistics_alone(report, monkeypatch):
     Path("copy").mkdir()
     shutil.copy(report.folder / "statistics.json", "copy")
-    monkeypatch.setattr("cardsim.runs.jobs.base.Job.play_batch", None)  # so that playing any game fails
+    monkeypatch.setattr("cardsim.runs.job.Job.play_batch", None)  # so that playing any game fails
     cardsim.load("copy", redraw_report=True)
     assert Path("copy/index.html").read_bytes() == (report.folder / "index.html").read_bytes()
 

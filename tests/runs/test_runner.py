@@ -5,7 +5,7 @@ from support import knock_at, timeless
 
 import cardsim
 from cardsim.runs import runner
-from cardsim.runs.jobs.base import Job
+from cardsim.runs.job import Job
 
 
 @pytest.mark.parametrize(

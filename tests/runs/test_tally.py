@@ -3,7 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from cardsim.runs.jobs.games import length_bin
+from cardsim.runs.games_job import length_bin
 from cardsim.runs.tally import EXACT_LENGTHS, LENGTH_BINS, longest_length_beside, shortest_length_in
 
 LAST_BIN = LENGTH_BINS - 1

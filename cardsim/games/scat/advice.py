@@ -92,7 +92,7 @@ def _read_stock(flags: Mapping[str, object], view: View, own_draws: int) -> int:
 class _Worlds(SharedWorlds):
     """The cards that a world does not place make up the stock."""
 
-    MOVES_IN_EPISODE = 7
+    MOVES_IN_ROUND = 7
     MOVES_LATER = 60
 
     @staticmethod

@@ -59,7 +59,7 @@ class _Belief(SharedBelief):
 
 
 class _Worlds(SharedWorlds):
-    MOVES_IN_EPISODE = 3
+    MOVES_IN_ROUND = 3
     MOVES_LATER = 14
 
     @staticmethod

@@ -10,8 +10,8 @@ from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX, names_house_rule
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.setup import Setup
 from cardsim.text.options import Option, Value, find_option
 from cardsim.text.parsing import fold, possible_decimal, read_range

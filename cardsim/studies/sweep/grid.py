@@ -12,8 +12,8 @@ from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import names_house_rule
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import PlanOptions, Setup

@@ -13,8 +13,8 @@ from cardsim.core.findings import Findings, Row, tidy_all
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
+from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.jobs.games import GamesJob
 from cardsim.runs.plan import Pace
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup

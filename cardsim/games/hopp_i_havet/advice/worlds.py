@@ -14,14 +14,14 @@ from cardsim.compiled.words import index, wide, word
 from cardsim.core.batch import Batch, win_shares
 from cardsim.core.cards import CARD_COUNT, RANK_COUNT, cards_in_set
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.worlds import LaterEpisodes, Outcomes, Players
+from cardsim.core.worlds import LaterRounds, Outcomes, Players
 from cardsim.games.hopp_i_havet.decks import HandSources
 from cardsim.games.hopp_i_havet.engine.driver import leave_lane, play_games
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
 from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 
-MOVES_IN_EPISODE = 24  # it is about 12, but an ask takes twice as long as a turn of 31
+MOVES_IN_ROUND = 24  # it is about 12, but an ask takes twice as long as a turn of 31
 MOVES_LATER = 0
 
 _JUST_DRAWN_SHIFT = 32
@@ -57,7 +57,7 @@ def new_endings(match: HoppIHavetMatch, rollouts: int) -> Records:
     return np.zeros(0, np.uint8)
 
 
-def finish(match: HoppIHavetMatch, batch: Batch, endings: Records, later: LaterEpisodes) -> Outcomes:
+def finish(match: HoppIHavetMatch, batch: Batch, endings: Records, later: LaterRounds) -> Outcomes:
     return Outcomes(win_shares(batch), is_life_lost=np.zeros(len(batch.places), bool))
 
 

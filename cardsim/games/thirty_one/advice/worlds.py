@@ -13,7 +13,7 @@ from cardsim.compiled.words import index, lowest_bit, pick, wide, without_lowest
 from cardsim.core.batch import NO_FAULT, Batch, new_batch
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.worlds import LaterEpisodes, Outcomes, Players, worlds_of
+from cardsim.core.worlds import LaterRounds, Outcomes, Players, worlds_of
 from cardsim.games.thirty_one.engine.driver import ParkedGame, new_parked_games, park
 from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.rules import hand_value
@@ -57,7 +57,7 @@ class SharedWorlds(ABC):
     def new_endings(self, match: SharedMatch, rollouts: int) -> Records:
         return new_parked_games(match.seen, rollouts)
 
-    def finish(self, match: SharedMatch, batch: Batch, endings: Records, later: LaterEpisodes) -> Outcomes:
+    def finish(self, match: SharedMatch, batch: Batch, endings: Records, later: LaterRounds) -> Outcomes:
         standings = np.zeros(len(endings), np.int64)
         _pack_standings(endings, standings)
         labels, group_of, sizes = np.unique(

@@ -14,7 +14,7 @@ from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.core.game import Game
-from cardsim.runs.jobs.base import IsCancelled, Job
+from cardsim.runs.job import IsCancelled, Job
 from cardsim.runs.plan import Pace
 from cardsim.runs.tally import (
     EXACT_LENGTHS,

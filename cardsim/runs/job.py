@@ -189,7 +189,7 @@ def lay_out_batch(game: Game, plan: Plan, first_deal: int, deals: int) -> Batch:
         is_redrawn=seating.redrawn,
         series_length=plan.series_length,
     )
-    batch = new_batch(deals * seating.games, plan.players, len(game.counters), notes_first_out=plan.pace is not None)
+    batch = new_batch(deals * seating.games, plan.players, len(game.counters), counts_first_out=plan.pace is not None)
     _fill_in(batch, layout, first_deal, np.zeros(plan.players, np.uint8), np.zeros(seating.entrants, np.uint8))
     return batch
 
