@@ -93,11 +93,11 @@ def score(state, seat):
 
 
 def thrifty(view, lead_from):
-    """Takes a trick with its lowest card that can, and else plays its lowest. It leads high, if it has a high card."""
+    """Takes a trick with its lowest card that can, and else plays its lowest. It leads high, unless it is ahead."""
     lowest = NO_CARD
     for card in each_card(view.hand):
         if is_legal(view, card):
-            is_high = card // 4 + 2 >= lead_from
+            is_high = card // 4 + 2 >= lead_from and view.tricks(0) <= view.tricks(1)
             if beats(card, view.best) and (is_high or view.best != NO_CARD):
                 return card
             if lowest == NO_CARD:

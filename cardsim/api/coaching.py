@@ -103,8 +103,7 @@ def advise(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
     """Returns every legal move with its chance to win, best first. `attrs["assumptions"]` says what it assumed.
 
     The position is a record, or else a hand with the game's own flags, which `cardsim advise --help` lists.
-    A flag such as `--knocked-by` is the keyword `knocked_by`. Several fields always sit in the order given,
-    so `keep_order` changes nothing.
+    A flag such as `--knocked-by` is the keyword `knocked_by`. Several fields sit in the order given.
     """
     from cardsim.report.tables import as_frame
 

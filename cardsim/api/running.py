@@ -117,7 +117,7 @@ def _play_unless_held(setup: Setup, options: RunOptions, folder: Folder | None) 
 
 
 def _play(setup: Setup, options: RunOptions, folder: Folder | None) -> Runner:
-    run = StoredRun(setup.experiment)
+    run = StoredRun(setup.experiment, game_version=setup.game.version)
     connect = partial(_connect, options)
     with closing(Runner(run, connect, folder, options.get("progress"), options.get("allow_large", False))) as runner:
         module_of(setup.experiment.study).play(setup, runner)

@@ -1,6 +1,5 @@
 """Compiles a user's function with numba, or says why that cannot be done."""
 
-import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -10,7 +9,7 @@ import numba
 
 from cardsim.bots.own_code import OwnCode, global_names_in, imports_in, names_in, unwrapped
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_code import MoveAsTextError, jit_for_bot
+from cardsim.compiled.bot_code import MoveAsTextError, cause_of, jit_for_bot
 from cardsim.compiled.classes import ONLY_IN_PLAIN_PYTHON
 from cardsim.compiled.jit import CFunction, Function, without_compile_notice
 from cardsim.core.calls import compile_bot
@@ -21,10 +20,6 @@ from cardsim.text.options import Value
 _REASON_NOT_TO_COMPILE = "_cardsim_reason_not_to_compile"
 # A bot's code is kept only if it uses no other library. The cache is named after the versions of those that compile.
 _CACHED_LIBRARIES = {*sys.stdlib_module_names, "cardsim", "cloudpickle", "numpy"}
-_LONGEST_CAUSE = 160
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
-_PLACE_IN_USERS_FILE = re.compile(r'File "(?P<file>(?!.*cardsim[/\\]compiled)[^"]+)", line (?P<line>\d+)')
 
 
 class NotCompilableError(Exception):
@@ -63,7 +58,7 @@ def compile_function(
     except (NotCompilableError, MoveAsTextError) as error:
         raise NotCompilableError(str(error)) from None
     except Exception as error:
-        raise NotCompilableError(_use_of_python_view(function) or _cause(error)) from None
+        raise NotCompilableError(_use_of_python_view(function) or cause_of(error)) from None
 
 
 def _cache_key(function: FunctionType, own_code: OwnCode, view: type, arguments: Sequence[Value]) -> str | None:
@@ -131,17 +126,3 @@ class _Copier:
         for name in vars(value).keys() & attributes:
             setattr(module, name, self._stand_in(vars(value)[name], attributes, [*outer, value]))
         return module
-
-
-def _cause(error: Exception) -> str:
-    """Returns the line of numba's long message that names the cause, with the place in the user's file."""
-    text = _COLOUR_CODE.sub("", str(error))
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")]
-    cause = lines[0] if lines else type(error).__name__
-    place = _PLACE_IN_USERS_FILE.search(text)
-    where = f" at line {place['line']} of {place['file']}" if place else ""
-    if unknown := _UNKNOWN_NAME.match(cause):
-        return f"numba does not know {unknown['name']}{where}"
-    if " object at 0x" in cause:
-        return f"it uses an object that numba cannot take{where}"
-    return f"numba says “{cause[:_LONGEST_CAUSE].rstrip('.:')}”{where}"

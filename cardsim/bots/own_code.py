@@ -1,4 +1,7 @@
-"""Tells a bot's own code from the libraries that it uses, and reads the files of what it imports."""
+"""Tells a bot's own code from the libraries that it uses, and reads the files of what it imports.
+
+The modules that a bot imports inside its functions are served from that reading, so that an edit cannot slip in.
+"""
 
 import dis
 import hashlib

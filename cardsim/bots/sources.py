@@ -15,6 +15,7 @@ import sys
 import threading
 import uuid
 from collections.abc import Callable, Mapping
+from functools import cached_property, partialmethod
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
@@ -33,6 +34,7 @@ _SHARED_GENERATORS = [getattr(draw, "__self__", None) for draw in (random.random
 _WAYS_TO_ANY_GLOBAL = {"globals", "eval", "exec"}
 # Their values, such as the environment and the command line, differ from run to run.
 _STATE_OF_THE_PROCESS = ("os", "sys")
+# pickle writes a repeat of an object as a reference to the first. A copy of another type is never a repeat.
 _FRESH_COPIES: dict[type, Callable[[Any], object]] = {
     str: lambda text: text.encode(errors="surrogatepass"),
     bytes: bytearray,
@@ -222,8 +224,11 @@ class Sources(pickle.Pickler):
 
 
 def _members_of(scope: Mapping[str, object]) -> dict[str, object]:
-    members = scope.items()
-    return {name: member for name, member in members if callable(member) or not _PYTHONS_OWN_NOTE.fullmatch(name)}
+    return {name: each for name, each in scope.items() if _is_code(each) or not _PYTHONS_OWN_NOTE.fullmatch(name)}
+
+
+def _is_code(member: object) -> bool:
+    return callable(member) or isinstance(member, property | classmethod | partialmethod | cached_property)
 
 
 def _is_open_for_writing(file: io.IOBase) -> bool:

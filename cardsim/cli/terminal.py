@@ -23,7 +23,7 @@ from cardsim.text.wording import listed
 
 _MOVES_IN_A_HINT = 5
 _WORDS_TO_QUIT = ("quit", "q", "exit")
-_OTHER_WORDS = "hint, undo, moves, rules or quit"
+_OTHER_WORDS = "undo, moves, rules or quit"
 
 
 class _Request(Enum):
@@ -44,6 +44,8 @@ class Terminal:
         self._seed = seed
         self._threads = threads
         self._lines_shown = 0
+        self._has_advice = sitting.match.game.has_module("advice")
+        self._other_words = f"hint, {_OTHER_WORDS}" if self._has_advice else _OTHER_WORDS
 
     @property
     def is_over(self) -> bool:
@@ -88,7 +90,7 @@ class Terminal:
         seated = enumerate(self._match.seated_players)
         others = [player.describe_in_seat(seat) for seat, player in seated if seat != self._seat]
         print_paragraph(f"{game.title}, {rules}. You have seat {self._seat + 1}. Against you, {listed(others)}.")
-        print_paragraph(f"Type {self._match.move_help}. You can also type {_OTHER_WORDS}.")
+        print_paragraph(f"Type {self._match.move_help}. You can also type {self._other_words}.")
         print(f"{'Any new cards are those' if is_resumed else 'These are the cards'} of --seed {self._seed}.")
 
     def _show_new_lines(self) -> None:
@@ -118,7 +120,7 @@ class Terminal:
                 self._show_hint()
             elif word in ("moves", "help", "?", ""):
                 moves = "; ".join(map(match.say_move, match.legal_moves()))
-                print_paragraph(f"You can play: {moves}. Or type {_OTHER_WORDS}.")
+                print_paragraph(f"You can play: {moves}. Or type {self._other_words}.")
             elif word == "rules":
                 print_paragraph(match.game.summary(match.rules))
             elif (move := self._read_legal_move(typed)) is not None:
@@ -157,7 +159,7 @@ class Terminal:
     def _offer_review(self) -> None:
         """Piped input is not asked, since any lines that it has left were meant as moves."""
         match = self._match
-        can_ask = sys.stdin.isatty() and match.game.has_module("advice")
+        can_ask = sys.stdin.isatty() and self._has_advice
         if not can_ask or not _agrees("Review your moves? It takes some seconds. [Y/n] "):
             return
         names = [player.in_full for player in match.seated_players]

@@ -1,6 +1,7 @@
 """Lets compiled code use two kinds of Python class: a view of one lane, and an integer."""
 
 import inspect
+import sys
 from collections import ChainMap
 from collections.abc import Callable
 from types import FunctionType
@@ -81,3 +82,8 @@ def compiled_as_integer(move_class: ClassT) -> ClassT:
     type_callable(move_class)(lambda context: lambda number: types.int64)
     lower_builtin(move_class, types.Integer)(emit)
     return move_class
+
+
+def is_printed_into_code() -> bool:
+    """Tells the `__str__` of such an integer whether llvmlite is its caller."""
+    return sys._getframe(2).f_globals.get("__name__") == "llvmlite.ir.types"

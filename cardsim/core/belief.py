@@ -61,7 +61,7 @@ class Believing(Protocol[MatchT, ViewT_contra]):
 
 
 def belief_of(game: Game) -> Believing[Any, Any]:
-    return game.part("advice:BELIEF", "guesses at its hidden cards")
+    return game.part("advice:BELIEF", "advice")
 
 
 def shares_over_worlds(samples: Doubles) -> PairedShares:

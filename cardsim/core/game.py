@@ -93,6 +93,7 @@ class Game:
     name: str
     title: str
     package: str  # the module or package that holds it
+    version: str = ""  # a hash of a plain game's file. The built-in games go by ENGINE_VERSION.
     players: range
     summary: Callable[[Rules], str]  # gives a paragraph that tells how it is played under some rules
     house_rules: tuple[Option, ...] = ()
@@ -123,7 +124,11 @@ class Game:
     parts: dict[str, Any] = field(default_factory=dict)
 
     def part(self, place: str, what: str = "engine") -> Any:
-        """Returns what lies at a place in the game's package, as in "view:View". `what` names it, if it is lacking."""
+        """Returns what lies at a place in the game's package, as in "view:View". `what` names it, if it is lacking.
+
+        Each contract in this package has the function that asks for its part, such as `view_of`.
+        docs/architecture.md lists the places.
+        """
         if place not in self.parts:
             if not self.has_module(place.partition(":")[0]):
                 raise self.lacks(what)
@@ -131,11 +136,15 @@ class Game:
         return self.parts[place]
 
     def lacks(self, what: str) -> InputError:
-        return InputError(f"{self.title} has no {what}. See `cardsim games` for the other games.")
+        return InputError(f"{self.title} has no {what}, and this needs that extra.")
 
     def has_module(self, name: str) -> bool:
         is_package = hasattr(import_module(self.package), "__path__")
         return is_package and find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
+
+    @property
+    def is_plain(self) -> bool:
+        return bool(self.version)
 
     @property
     def skilled_policy(self) -> str:

@@ -181,8 +181,10 @@ class BaseMatch(ABC):
             return "The game has ended, and nobody moves after that."
         if move in self.legal_moves():
             return None
-        legal = ", ".join(map(self.say_move, self.legal_moves())) or "none"
-        return f"{self.name_of(self.view.seat - 1)} cannot make that move. The legal ones: {legal}."
+        mover = self.name_of(self.view.seat - 1)
+        if legal := ", ".join(map(self.say_move, self.legal_moves())):
+            return f"{mover} cannot make that move. The legal ones: {legal}."
+        return f"{mover} has no legal move at all. The rules must give one, or else end the game."
 
     def say_move(self, move: int) -> str:
         """Returns a move of the player to move as people say it. `read_move` reads that too."""

@@ -60,7 +60,11 @@ def ask(match: BaseMatch, policies: CompiledPolicies, memory: BotMemory) -> int:
     bot = policy.family
     match.seen.memory = memory.address
     if not isinstance(bot, BotFamily):
-        return _call(match, policies.calls)
+        move = _call(match, policies.calls)
+        # The tests prove that the built-in games' own policies move legally.
+        if match.game.is_plain and (objection := match.objection(move)):
+            raise _bot_error(match, policy.spelling, f"made an illegal move. {objection}")
+        return move
 
     numbers = memory.numbers_of(_place_of(match, match.view.seat - 1))
     numbers_before = numbers.copy()

@@ -1,11 +1,11 @@
 """What every game shows its policies, and what they return. One view serves compiled code and plain Python alike."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
+from cardsim.compiled.classes import is_printed_into_code
 from cardsim.compiled.datatypes import Address, Bytes, Doubles, Ints, Long, Longs, Shorts, Words
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.rng import child, uniform
@@ -33,8 +33,7 @@ class BaseMove(int):
 
     def __str__(self) -> str:
         """To compile a constant such as KNOCK, llvmlite prints it into the code. That caller needs the number."""
-        is_for_llvm = sys._getframe(1).f_globals.get("__name__") == "llvmlite.ir.types"
-        return int.__repr__(self) if is_for_llvm else self._spell()
+        return int.__repr__(self) if is_printed_into_code() else self._spell()
 
     def __eq__(self, other: object) -> bool:
         """It equals its text too, since a `Match` lists its moves as texts."""

@@ -1,1 +1,1 @@
-"""The games, one to a package. `cardsim.core.game` says what each must provide."""
+"""The built-in games, what Trettien and Scat share, and the maker of plain games. See docs/architecture.md."""

@@ -84,6 +84,8 @@ class Folder:
             raise InputError(f"{self.path} holds results of {versions}. {_WAYS_OUT}")
         if stored.experiment.resume_key != current.experiment.resume_key:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
+        if stored.game_version != current.game_version:
+            raise InputError(f"{self.path} holds results from before the game's file was changed. {_WAYS_OUT}")
         stored_plans = [job.plan for job in stored.jobs]
         if any(job.sources_changed_since(stored_plans) for job in first_jobs):
             raise InputError(

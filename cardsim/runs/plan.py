@@ -14,7 +14,7 @@ FRESH_STREAM = "fresh"
 
 @dataclass(frozen=True)
 class Seating:
-    """A block plays each lineup through its rotations, all on the same deals. The fields are stored by these names."""
+    """A block plays each lineup through its rotations, all on the same deals."""
 
     lineups: list[list[int]]  # each lists the entrants round the table
     rotations: int

@@ -11,10 +11,7 @@ from cardsim.text.wording import note
 
 
 class Resumption:
-    """Gives each job the games that the folder holds of it, and loses none of the rest.
-
-    The earlier run's jobs become the current run's spare ones, and are taken from there as it reaches them.
-    """
+    """The earlier run's jobs become the current run's spare ones, and are taken from there as it reaches them."""
 
     def __init__(self, current: StoredRun, earlier: StoredRun, folder: Folder) -> None:
         self._current = current

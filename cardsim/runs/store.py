@@ -47,6 +47,7 @@ class StoredRun:
     finished: bool = False
     last_finished: FinishedRun | None = None  # an earlier run, whose jobs are kept until this one is finished
     engine: int = ENGINE_VERSION
+    game_version: str = ""
     unrepeatable_bots: list[str] = field(default_factory=list)
 
     @property
@@ -87,6 +88,8 @@ class StoredRun:
         if self.last_finished:
             experiment, games = self.last_finished
             body["last_finished"] = {"experiment": experiment.as_keys(), "games": games}
+        if self.game_version:
+            body["game_version"] = self.game_version
         if self.unrepeatable_bots:
             body["unrepeatable_bots"] = self.unrepeatable_bots
         # The checksum is spliced in, so that a large body is turned into text only once.
@@ -158,6 +161,7 @@ def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
         finished=body["finished"],
         last_finished=FinishedRun(read_experiment(last["experiment"]), last["games"]) if last else None,
         engine=body["engine"],
+        game_version=body.get("game_version", ""),
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
 

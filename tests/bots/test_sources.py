@@ -132,6 +132,8 @@ HOLDERS = [
     "LIMIT = enum.IntEnum('Limit', {'LOW': 25})",
     "LIMIT = dataclasses.make_dataclass('Limit', [('knock', int, 25)])()",
     "class LIMIT: knock = 25",
+    "class LIMIT: __call__ = functools.partialmethod(max, 25)",
+    "class LIMIT: __call__ = classmethod(lambda kind: 25)",
     "class LIMIT(abc.ABC, typing.Generic[typing.TypeVar('T')]): knock = property(lambda self: 25)",
     "class LIMIT: knock = functools.cached_property(lambda self: 25)",
     "class Slots: __slots__ = ['knock']\nLIMIT = Slots(); LIMIT.knock = 25",

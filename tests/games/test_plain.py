@@ -3,7 +3,7 @@
 import importlib
 import json
 import pickle
-from itertools import permutations
+from itertools import count, permutations
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ import cardsim
 from cardsim.core import game as registry
 from cardsim.core.cards import NAMES
 
+EDITIONS = count()
 SOURCE = (ROOT / "tests" / "tiny_game.py").read_text()
 
 
@@ -22,12 +23,12 @@ def registered(monkeypatch):
 
 
 @pytest.fixture
-def edited_game(monkeypatch, request):
+def edited_game(monkeypatch):
     """Returns a function that registers the tiny game with some of its text replaced, under the name `edited`."""
 
     def register(old, new):
         assert old in SOURCE
-        module = f"edited_{len(registry.GAME_MODULES)}_{abs(hash(request.node.name))}"
+        module = f"edited_{next(EDITIONS)}"
         Path(f"{module}.py").write_text(SOURCE.replace(old, new).replace('name="tricks"', 'name="edited"'))
         monkeypatch.syspath_prepend(Path.cwd())
         importlib.import_module(module)
@@ -66,7 +67,7 @@ def test_it_is_tiny():
 
 
 @pytest.mark.parametrize("rules", [{}, {"refill": True, "hand_size": 3}])
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [2, 4])
 def test_simulate_trace_and_replay_agree_with_the_rules(players, rules):
     table = {"field": "random", "players": players, "games": 120, "rules": rules}
     wins = [0] * players
@@ -97,7 +98,9 @@ def test_compare_finds_the_better_policy():
 
 def test_sweep_tries_the_usual_values_or_a_house_rule():
     assert len(cardsim.sweep("tricks", players=2, games=2000).table) == 3
-    cli_in_process("sweep", "tricks", "--vary", "lead_from=2,14", "--vary", "refill=false,true", "--games", 400)
+    cli_in_process(
+        "sweep", "tricks", "--vary", "lead_from=2,14", "--vary", "refill=false,true", "--players", 2, "--games", 400
+    )
 
 
 @pytest.mark.parametrize("command", ["rules", "policies", "trace", "series", "tune", "league", "matrix", "variants"])
@@ -108,7 +111,8 @@ def test_other_commands_run(command):
         "trace": [],
         "series": ["--length", 3, "--games", 200],
         "league": ["thrifty", "random", "--games", 200],
-        "variants": ["--vary", "hand_size=3,5", "--games", 200],
+        "matrix": ["--players", 2, "--games", 200],
+        "variants": ["--vary", "hand_size=3,5", "--field", "random", "--games", 200],
     }.get(command, ["--games", 200])
     done = cli_in_process(command, "tricks", *flags)
     assert done.exit_code == 0
@@ -126,16 +130,16 @@ def test_a_person_plays_it_and_sees_no_other_hand():
 
 
 def test_a_match_copies_pickles_and_goes_on_from_a_record():
-    match = play_randomly(cardsim.Match("tricks", 3, rules={"refill": True}), moves=7)
+    match = play_randomly(cardsim.Match("tricks", 4, rules={"refill": True}), moves=7)
     twins = [match.copy(), pickle.loads(pickle.dumps(match)), cardsim.Match.from_record(match.record())]
     record = play_randomly(match).record()
     assert [play_randomly(twin).record() for twin in twins] == [record] * 3
-    assert len(record["moves"]) == 51
+    assert len(record["moves"]) == 52
 
 
 def test_a_view_has_the_movers_hand_and_counts_seats_from_the_mover():
     record = {"format": "cardsim-record/1", "game": "tricks", "players": 2, "rules": {"hand_size": 2}}
-    match = cardsim.Match.from_record(record | {"cards": "2C AC 3H KS", "moves": ["play 2C", "Play ac"]})
+    match = cardsim.Match.from_record(record | {"cards": "2C AC 3H KS", "moves": ["play 2C", "Play a♣"]})
     seen = {"hand": ["KS"], "trick": [], "best": None, "hand_size": 2, "refill": False, "tricks": [1, 0]}
     assert match.view().as_dict() == {"seat": 2, "players": 2, **seen}
     assert match.legal_moves() == ["play KS"]
@@ -185,15 +189,51 @@ def test_a_command_says_which_extra_is_lacking(command, extra):
         cli_in_process(*command.split())
 
 
-def test_an_index_out_of_range_in_the_rules_is_an_error(edited_game):
-    edited_game("state.tricks[state.best_seat] += 1", "state.tricks[state.best_seat + 99] += 1")
-    with pytest.raises(IndexError):
-        play_randomly(cardsim.Match("edited", 2))
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        # The game allows four players, and this table has two.
+        ("state.hand[seat] |=", "state.hand[seat + 1] |=", "raised IndexError"),
+        ("state.stock = DECK", "state.stack = DECK", "uses the field 'stack'"),
+        ("range(state.hand_size)", "range(hand_size)", "cannot be compiled.*'hand_size' is not defined"),
+        ("range(state.hand_size)", "range(state.hand_size.real_size)", r"know 'real_size' at line \d+ of .*edited"),
+    ],
+)
+def test_a_slip_in_the_rules_gives_a_short_error(edited_game, old, new, words):
+    edited_game(old, new)
+    with pytest.raises(cardsim.InputError, match=words) as caught:
+        cardsim.Match("edited", 2)
+    assert "\n" not in str(caught.value)
+
+
+def test_an_edit_takes_effect_and_is_not_mixed_into_a_saved_run(edited_game, without_charts):
+    study = {"field": "random", "players": 2, "out": "run"}
+    edited_game("name=", "name=")
+    assert cardsim.simulate("edited", "thrifty", games=2000, **study).table.low[0] > 0.5
+    registry.GAME_MODULES.pop()
+
+    edited_game("return state.tricks[seat]", "return -state.tricks[seat]")
+    for games in (1000, 2000, 4000):
+        with pytest.raises(cardsim.InputError, match="before the game's file was changed"):
+            cardsim.simulate("edited", "thrifty", games=games, **study)
+    assert cardsim.simulate("edited", "thrifty", games=2000, overwrite=True, **study).table.high[0] < 0.5
+
+
+def test_a_policys_illegal_move_is_reported_with_a_record(edited_game):
+    edited_game("    return lowest\n", "    return 0\n")
+    with pytest.raises(cardsim.BotError, match=r"thrifty, in seat .* illegal move") as caught:
+        cardsim.simulate("edited", players=2, games=10)
+    assert not cardsim.replay(caught.value.record)["finished"]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [("best: Card ", "best: float ", "best must be an int"), ("trick: Cards", "seat: Cards", "needs another name")],
+    [
+        ("best: Card ", "best: float ", "best must be an int"),
+        ("trick: Cards", "seat: Cards", "needs another name"),
+        ("best: Card ", "best: Card = 3 ", "set it in the deal"),
+        ('"lead_from", 12', '"lead_from", "high"', "a switch or a number"),
+    ],
 )
 def test_a_field_that_cannot_be_is_refused(edited_game, old, new, words):
     with pytest.raises(TypeError, match=words):

@@ -77,6 +77,8 @@ os.chdir({folder!r})
 os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 # Dask then gives a chunk up at its first death, and not at its fourth.
 dask.config.set({{"distributed.scheduler.allowed-failures": 0}})
+# Or it would try for 30 seconds to reach a killed worker.
+dask.config.set({{"distributed.comm.timeouts.connect": "3s"}})
 {change}
 sys.modules["distributed.cli.{program}"].main({arguments!r})
 """

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, ClassVar
 
-from cardsim.compiled.datatypes import Longs
+from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import checked_inline, inline
 from cardsim.compiled.rng import uniform
 from cardsim.core.builtin import Builtin, Form, Phrase
@@ -17,7 +17,7 @@ from cardsim.core.data import Columns, ViewData
 from cardsim.core.game import Game, UsualSweep
 from cardsim.core.match import BaseMatch, Round
 from cardsim.core.view import NOBODY
-from cardsim.games.plain.engine import Engine, PlainHidden, PlainRules, PlainSeen, PlainView
+from cardsim.games.plain.engine import Engine, Kernels, PlainHidden, PlainRules, PlainSeen, PlainView, reporting_slips
 from cardsim.games.plain.state import (
     DECK,
     MOST_DRAWS_AT_ONCE,
@@ -36,7 +36,7 @@ from cardsim.games.plain.state import (
     holds,
     just,
 )
-from cardsim.text.options import Option
+from cardsim.text.options import Option, Value
 
 __all__ = [
     "DECK",
@@ -85,17 +85,17 @@ def plain_game(
         if function.__module__ == module.__name__:
             checked_inline(function)
 
-    rules = PlainRules(moves, deal, is_legal, step, score)
-    fields = [*fields_of(state, players[-1]), *map(_field_for, house_rules)]
+    rules = PlainRules(fields_of(state), list(map(_field_for, house_rules)), moves, deal, is_legal, step, score)
     version = sha256(inspect.getsource(module).encode()).hexdigest()[:16]
-    engine = Engine(f"{module.__name__}_{version}", fields, players[-1], rules)
-    builtins = [Builtin(Form(decide), tuple(options)) for decide, options in (policies or {}).items()]
+    engine = Engine(f"{module.__name__}_{version}", rules, players[-1])
+    builtins: list[Builtin] = [_Policy(Form(decide), tuple(options)) for decide, options in (policies or {}).items()]
     builtins.append(_random_policy(rules))
 
     game = Game(
         name=name,
         title=name.replace("-", " ").capitalize(),
         package=module.__name__,
+        version=version,
         players=players,
         summary=lambda rules: " ".join((module.__doc__ or "").split()),
         house_rules=tuple(house_rules),
@@ -119,7 +119,19 @@ def plain_game(
 def _field_for(rule: Option) -> Field:
     if not all(isinstance(value, int) for value in (rule.default, *rule.choices)) or not rule.whole:
         raise TypeError(f"The house rule {rule.name} must be a switch or a whole number.")
-    return Field(rule.name, "open", type(rule.default), size=1)
+    return Field(rule.name, "open", type(rule.default))
+
+
+class _Policy(Builtin):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for option in self.options:
+            if any(isinstance(value, str) for value in (option.default, *option.choices)):
+                raise TypeError(f"The parameter {option.name} must be a switch or a number.")
+
+    def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
+        with reporting_slips():
+            return super().code_address(game, arguments)
 
 
 def _usual_sweep(policy: Builtin) -> UsualSweep:
@@ -147,7 +159,7 @@ def _random_policy(rules: PlainRules) -> Builtin:
                 to_skip -= 1
         return FAULT
 
-    return Builtin(Form(random), reveals_hand=False, phrase=Phrase("play at random"))
+    return _Policy(Form(random), reveals_hand=False, phrase=Phrase("play at random"))
 
 
 def _view_data(view_class: type[PlainView]) -> ViewData:
@@ -170,6 +182,10 @@ class _Match(BaseMatch):
     _given_cards: Sequence[int] = ()
 
     @property
+    def _kernels(self) -> Kernels:
+        return self.engine.kernels_for(self.players)
+
+    @property
     def to_move(self) -> int | None:
         return int(self.seen.mover[0]) if self.is_round_open else None
 
@@ -177,24 +193,30 @@ class _Match(BaseMatch):
         self._given_cards = cards or ()
         self.rounds.append(Round(cards=[]))
         self._settle_draws(self.hidden.first_state)
-        self.engine.start_game(self.hidden, self.seen, self.batch, 0, 0)
+        with reporting_slips():
+            self._kernels.start_game(self.hidden, self.seen, self.batch, 0, 0)
         self._note_draws()
 
     def _step(self, move: int) -> bool:
         self._settle_draws(self.hidden.states[0])
-        is_legal = self.engine.make_move(self.hidden, self.seen, self.batch, 0, move)
+        with reporting_slips():
+            is_legal = self._kernels.make_move(self.hidden, self.seen, self.batch, 0, move)
         if is_legal:
             self._note_draws()
         return is_legal
 
+    def legal_moves(self) -> list[int]:
+        with reporting_slips():
+            return super().legal_moves()
+
     def _settle_draws(self, numbers: Longs) -> None:
         """Has a state's next draws take the given cards, as far as there are any."""
         coming = self._given_cards[len(self.rounds[0].cards) :][:MOST_DRAWS_AT_ONCE]
-        [state] = numbers.view(self.engine.layout)
+        [state] = numbers.view(self._kernels.layout)
         state["_given_draws"] = len(coming)
         state["_drawn"][: len(coming)] = coming
 
     def _note_draws(self) -> None:
-        [state] = self.hidden.states[0].view(self.engine.layout)
+        [state] = self.hidden.states[0].view(self._kernels.layout)
         self.rounds[0].cards += state["_drawn"][: state["_new_draws"]].tolist()
         self.is_round_open = bool(self.seen.entrant[0] != NOBODY)

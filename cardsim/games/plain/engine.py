@@ -1,15 +1,19 @@
 """Compiles a plain game's rules into an engine. Each lane holds one game's state as a row of numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Any, ClassVar, NamedTuple
 
+from cardsim.compiled.bot_code import cause_of
 from cardsim.compiled.classes import compiled_as_integer, compiled_view
 from cardsim.compiled.datatypes import Address, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel_for
-from cardsim.compiled.state import LANE, State, layout_of, new_state, state_at
+from cardsim.compiled.state import LANE, Layout, State, layout_of, new_state, state_at
 from cardsim.compiled.words import wide
 from cardsim.core.batch import NO_FAULT, Batch
 from cardsim.core.calls import FAULT, ask_policies
+from cardsim.core.cards import SUITS, SYMBOLS
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
 from cardsim.core.view import MOST_LEGAL_MOVES, NOBODY, BaseMove, BaseSeen, BaseView
@@ -18,6 +22,7 @@ from cardsim.games.plain.state import Field, layout_for
 from cardsim.text.parsing import fold
 
 _LANES = 64
+_SUIT_LETTERS = str.maketrans(SYMBOLS, SUITS)
 _MOST_MOVES = 50_000  # in one game
 _ENDLESS = f"The game has not ended after {_MOST_MOVES:,} moves."
 _TOO_MANY_MOVES = f"A position has more than {MOST_LEGAL_MOVES} legal moves."
@@ -26,6 +31,8 @@ _TOO_MANY_MOVES = f"A position has more than {MOST_LEGAL_MOVES} legal moves."
 class PlainRules(NamedTuple):
     """`cardsim.games.plain.plain_game` says what each is."""
 
+    fields: Sequence[Field]
+    house_rules: Sequence[Field]
     moves: Sequence[str]
     deal: Callable[[Any], None]
     is_legal: Callable[[Any, int], bool]
@@ -52,11 +59,12 @@ class PlainHidden(State):
 
 
 class PlainView(BaseView):
-    """Each game's subclass has a property for each field that the mover sees. Lists by seat count from the mover."""
+    """Each game's subclass has a member for each field that the mover sees."""
 
     __slots__ = ()
     _seen: PlainSeen
     _fields: ClassVar[list[Field]]
+    _rule_names: ClassVar[Sequence[str]]
     _spellings: ClassVar[Sequence[str]]
     _move_class: ClassVar[type[BaseMove]]
 
@@ -80,16 +88,19 @@ class PlainView(BaseView):
 
     def _read_move(self, text: str) -> int:
         for number, spelling in enumerate(self._spellings):
-            if fold(spelling) == fold(text):
+            if fold(spelling.translate(_SUIT_LETTERS)) == fold(text.translate(_SUIT_LETTERS)):
                 return number
         raise InputError(f"{quoted(text)} is not a move. Write one as in: {self._spellings[0]}.")
 
     def _data(self, field: Field) -> Any:
-        value = getattr(self, field.name)
-        return list(map(field.as_data, value)) if field.sight == "each seat" else field.as_data(value)
+        member = getattr(self, field.name)
+        if field.sight == "each seat":
+            return [field.as_data(member(opponent)) for opponent in range(self.players)]
+        return field.as_data(member)
 
     def __repr__(self) -> str:
-        return ", ".join(f"{field.name} {_in_words(self._data(field))}" for field in self._fields)
+        fields = [field for field in self._fields if field.name not in self._rule_names]
+        return ", ".join(f"{field.name} {_in_words(self._data(field))}" for field in fields)
 
 
 def _in_words(data: object) -> str:
@@ -98,27 +109,51 @@ def _in_words(data: object) -> str:
     return str(data).lower() if data is None or isinstance(data, bool) else str(data)
 
 
+class Kernels(NamedTuple):
+    """The rules, compiled for one table size."""
+
+    layout: Layout  # of a game's state
+    start_game: Callable[[PlainHidden, PlainSeen, Batch, int, int], None]
+    make_move: Callable[[PlainHidden, PlainSeen, Batch, int, int], bool]
+    play_batch: Callable[[PlainHidden, PlainSeen, Batch, Longs], int]
+
+
+@contextmanager
+def reporting_slips() -> Iterator[None]:
+    """Turns a slip in a game's code into a short error. numba's own runs to hundreds of lines."""
+    try:
+        yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"The game's code uses the field {error}, which its state does not declare.") from None
+    except (IndexError, ValueError, ZeroDivisionError) as error:
+        raise InputError(f"The game's code raised {type(error).__name__}: {error}") from None
+    except Exception as error:
+        raise InputError(f"The game's code cannot be compiled: {cause_of(error)}.") from None
+
+
 class Engine:
-    def __init__(self, name: str, fields: Sequence[Field], most_players: int, rules: PlainRules) -> None:
+    def __init__(self, name: str, rules: PlainRules, most_players: int) -> None:
         """Compiled code is cached under `name`, so that must change whenever the rules do."""
-        self.layout = layout_for(fields)
-        self._shown_fields = [field for field in fields if field.sight != "hidden"]
-        numbers = sum(field.size for field in fields)
-        shown = len(self._sources(mover=0, players=most_players))
-        self._seen_class = _resized(PlainSeen, shown=(LANE, shown))
-        self._hidden_class = _resized(
-            PlainHidden, states=(LANE, numbers), first_state=(numbers,), sources=(most_players, shown)
-        )
-        self.view_class = self._view_class(name, rules)
-        self._compile(name, rules)
+        self._name = name
+        self._rules = rules
+        self._most_players = most_players
+        self._fields = [*rules.fields, *rules.house_rules]
+        self._shown_fields = [field for field in self._fields if field.sight != "hidden"]
+        self._seen_class = _resized(PlainSeen, shown=(LANE, len(self._sources(0, most_players))))
+        self.view_class = self._view_class()
+        self.kernels_for = cache(self._compile)
 
     def empty_lanes(self, rules: Rules, seats: int) -> tuple[PlainHidden, PlainSeen]:
-        hidden = new_state(self._hidden_class)
-        [first_state] = hidden.first_state.view(self.layout)
+        sources = [self._sources(mover, seats) for mover in range(seats)]
+        numbers = sum(field.size(seats) for field in self._fields)
+        shapes = {"states": (LANE, numbers), "first_state": (numbers,), "sources": (seats, len(sources[0]))}
+        hidden: PlainHidden = new_state(_resized(PlainHidden, **shapes))
+        hidden.sources[:] = sources
+        [first_state] = hidden.first_state.view(self.kernels_for(seats).layout)
         for name, value in {**rules, "players": seats}.items():
             first_state[name] = value
-        for mover in range(seats):
-            hidden.sources[mover] = self._sources(mover, seats)
         seen = new_state(self._seen_class)
         seen.seats = seats
         seen.entrant[:] = NOBODY
@@ -128,22 +163,26 @@ class Engine:
         _, seats = batch.seating.shape
         hidden, seen = self.empty_lanes(rules, seats)
         seen.memory = memory
-        return self._play_batch(hidden, seen, batch, policies.calls)
+        calls = policies.calls
+        with reporting_slips():
+            return self.kernels_for(seats).play_batch(hidden, seen, batch, calls)
 
     def _sources(self, mover: int, players: int) -> list[int]:
         """A view gets only these numbers of the state, so it cannot show a hidden card."""
         sources = []
-        for field in self._shown_fields:
-            start = self.layout.fields[field.name][1] // 8  # type: ignore[index]
+        start = 0
+        for field in self._fields:
             if field.sight == "each seat":
-                sources += [start + (mover + opponent) % players for opponent in range(field.size)]
-            else:
+                sources += [start + (mover + opponent) % players for opponent in range(self._most_players)]
+            elif field.sight != "hidden":
                 sources.append(start + mover if field.sight == "own" else start)
+            start += field.size(players)
         return sources
 
-    def _view_class(self, name: str, rules: PlainRules) -> type[PlainView]:
-        is_legal = rules.is_legal
-        spellings = rules.moves
+    def _view_class(self) -> type[PlainView]:
+        name = self._name
+        is_legal = self._rules.is_legal
+        spellings = self._rules.moves
         move_count = len(spellings)
 
         @compiled_as_integer
@@ -167,6 +206,7 @@ class Engine:
             __slots__ = ()
             _layout = layout_of(self._seen_class)
             _fields = self._shown_fields
+            _rule_names = tuple(rule.name for rule in self._rules.house_rules)
             _spellings = spellings
             _move_class = Move
 
@@ -178,15 +218,16 @@ class Engine:
             if hasattr(View, field.name):
                 raise TypeError(f"The field {field.name} needs another name, since every view has that one.")
             setattr(View, field.name, _reader(field, start))
-            start += field.size if field.sight == "each seat" else 1
+            start += self._most_players if field.sight == "each seat" else 1
         return compiled_view(View)
 
-    def _compile(self, name: str, rules: PlainRules) -> None:
-        """The kernels are compiled on their first call."""
-        layout = self.layout
+    def _compile(self, players: int) -> Kernels:
+        """Each kernel is compiled on its first call."""
+        name = f"{self._name}_{players}"
+        layout = layout_for(self._fields, players)
         view_class = self.view_class
-        move_count = len(rules.moves)
-        _, deal, is_legal, step, score = rules
+        move_count = len(self._rules.moves)
+        *_, deal, is_legal, step, score = self._rules
 
         @inline
         def go_on(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, state: Any) -> None:
@@ -247,9 +288,7 @@ class Engine:
                             return wide(seen.game[lane])
             return NO_FAULT
 
-        self.start_game = start_game
-        self.make_move = make_move
-        self._play_batch = play_batch
+        return Kernels(layout, start_game, make_move, play_batch)
 
 
 @inline
@@ -264,18 +303,21 @@ def _show(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, mover: 
     seen.move[lane] = FAULT  # which stays if the policy raises an error
 
 
-def _reader(field: Field, start: int) -> property:
-    """Returns the property for a field whose numbers lie from `start` on in `PlainSeen.shown`."""
+def _reader(field: Field, start: int) -> object:
+    """Returns a view's member for a field whose numbers lie from `start` on in `PlainSeen.shown`."""
 
-    def by_opponent(self: PlainView) -> Longs:
-        return self._seen.shown[self._lane, start : start + self.players]
+    def by_opponent(self: PlainView, opponent: int) -> int:
+        if not 0 <= opponent < self.players:
+            raise IndexError("there is no such opponent: they count from 1 to view.players - 1")
+        return wide(self._seen.shown[self._lane, start + opponent])
 
     def single(self: PlainView) -> int:
         return wide(self._seen.shown[self._lane, start])
 
-    return property(by_opponent if field.sight == "each seat" else single)
+    return by_opponent if field.sight == "each seat" else property(single)
 
 
+@cache
 def _resized(declaration: Any, **shapes: tuple[object, ...]) -> Any:
     """Returns a subclass of a state in which some fields have other shapes."""
     annotations = {name: Annotated[Longs, *shape] for name, shape in shapes.items()}

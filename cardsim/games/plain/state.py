@@ -86,7 +86,12 @@ class Field(NamedTuple):
     name: str
     sight: str  # "own", "each seat", "hidden" or "open"
     content: object  # Card, Cards, int or bool
-    size: int
+    is_list: bool = False
+
+    def size(self, players: int) -> int:
+        if not self.is_list:
+            return 1
+        return MOST_DRAWS_AT_ONCE if self.sight == "hidden" else players
 
     def as_data(self, value: int) -> object:
         """Returns one of its values as JSON has it."""
@@ -97,7 +102,7 @@ class Field(NamedTuple):
         return bool(value) if self.content is bool else int(value)
 
 
-def fields_of(declaration: type[BaseState], most_players: int) -> list[Field]:
+def fields_of(declaration: type[BaseState]) -> list[Field]:
     fields = []
     for name, hint in get_type_hints(declaration, include_extras=True).items():
         content, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
@@ -107,13 +112,14 @@ def fields_of(declaration: type[BaseState], most_players: int) -> list[Field]:
             [content] = get_args(content)
         elif marks:
             content = Card if marks == ["card"] else Cards
-        is_per_seat = sight in ("own", "each seat")
-        if content not in (Card, Cards, int, bool) or (is_list and sight == "open"):
+        if hasattr(declaration, name):
+            raise TypeError(f"{name} cannot have a value in the class. Every field starts at 0, so set it in the deal.")
+        if content not in (Card, Cards, int, bool) or (is_list and sight in ("open", "hidden") and name != "_drawn"):
             raise TypeError(f"{name} must be an int, a bool, a Card or Cards, or Own, EachSeat or Hidden of those.")
-        size = most_players if is_per_seat else MOST_DRAWS_AT_ONCE if is_list else 1
-        fields.append(Field(name, sight, content, size))
+        fields.append(Field(name, sight, content, is_list))
     return fields
 
 
-def layout_for(fields: Sequence[Field]) -> Layout:
-    return np.dtype([(field.name, np.int64, (field.size,) if field.size > 1 else ()) for field in fields])
+def layout_for(fields: Sequence[Field], players: int) -> Layout:
+    """Each table size has its own, so that a list by seat is exactly as long as there are seats."""
+    return np.dtype([(field.name, np.int64, (field.size(players),) if field.is_list else ()) for field in fields])

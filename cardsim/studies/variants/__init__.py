@@ -53,6 +53,8 @@ _NAMES_IN_TABLES = {SEAT_GAP: "best_seat_over_worst"}
 
 def play(setup: Setup, runner: Runner) -> None:
     read_question(setup.experiment, setup.game)  # so that a bad one is refused before any game is played
+    if not (setup.game.trained_policies or setup.experiment.policies or setup.experiment.field):
+        raise InputError(f"{setup.game.title} has no expert to measure skill by. Give a weaker field: --field random.")
     better = setup.one_policy(default=setup.game.skilled_policy)
     rule_sets = _rule_sets(setup, better)
     runner.run([job for players in setup.experiment.players for job in _jobs(setup, better, rule_sets, players)])
