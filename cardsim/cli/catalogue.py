@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.output import print_json, print_paragraph, print_table
-from cardsim.core.builtin import builtins_of
 from cardsim.core.game import Game, all_games, find_game
 from cardsim.text.options import Option
 from cardsim.text.wording import spell_value
+
+if TYPE_CHECKING:
+    from cardsim.core.builtin import Builtin
 
 
 def games(as_json: flags.Json = False) -> None:
@@ -40,6 +42,8 @@ def policies(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in ways of playing, and their parameters."""
+    from cardsim.core.builtin import builtins_of
+
     chosen_games = [find_game(game)] if game else all_games()
     if as_json:
         rows = [
@@ -55,7 +59,7 @@ def policies(
         print_json({"policies": rows})
         return
     for each in chosen_games:
-        _print_policies(each)
+        _print_policies(each, builtins_of(each))
     if any("circuit" in policy.description for each in chosen_games for policy in builtins_of(each)):
         print("A circuit is one turn for each player.")
     print("Set parameters as NAME:key=value,key=value. `cardsim new-policy GAME` starts a bot of your own.")
@@ -70,9 +74,9 @@ def _player_range(game: Game) -> str:
     return f"{game.players[0]} to {game.players[-1]}"
 
 
-def _print_policies(game: Game) -> None:
+def _print_policies(game: Game, builtins: Sequence["Builtin"]) -> None:
     print(f"{game.title} ({game.name})")
-    for policy in builtins_of(game):
+    for policy in builtins:
         print(f"\n  {policy.name}")
         print_paragraph(" ".join(policy.description.split()), indent="    ")
         indent = "      "

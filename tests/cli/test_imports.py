@@ -36,6 +36,10 @@ def test_a_studys_help_imports_no_slow_package():
     assert not modules_imported_by("-m", "cardsim", "sweep", "--help") & SLOW_PACKAGES
 
 
+def test_the_main_help_does_not_even_import_numpy():
+    assert "numpy" not in modules_imported_by("-m", "cardsim", "--help")
+
+
 def test_the_main_help_and_that_of_all_studies_import_no_slow_package():
     assert not modules_imported_by("-c", SHOW_ALL_HELP) & SLOW_PACKAGES
 
