@@ -64,15 +64,16 @@ def show_result(result: "Result", out: Path | None, as_json: bool) -> None:
     from cardsim.api.result import findings_of
 
     summary = result.as_json()
+    findings = findings_of(result)
     if as_json:
         print_json(summary)
     else:
-        print_findings(findings_of(result))
+        print_findings(findings)
         speed = f" at {summary['games_per_second']:,} a second" if summary["games_per_second"] else ""
         print(f"\n{summary['total_games']:,} games{speed}, seed {summary['seed']}. {ABOUT_INTERVALS}")
     stream = sys.stderr if as_json else sys.stdout
     if out:
         print(f"The report is {out / 'index.html'}", file=stream)
-    if findings_of(result).page:
+    if findings.page:
         where = f"The page to print is {out / PRINTED_PAGE}" if out else "Add --out DIR to get this as a page to print."
         print(where, file=stream)

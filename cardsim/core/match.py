@@ -179,12 +179,14 @@ class BaseMatch(ABC):
         """Returns the rule that a move breaks, in words, or None if it is legal."""
         if not self.is_round_open:
             return "The game has ended, and nobody moves after that."
-        if move in self.legal_moves():
+        legal_moves = self.legal_moves()
+        if move in legal_moves:
             return None
         mover = self.name_of(self.view.seat - 1)
-        if legal := ", ".join(map(self.say_move, self.legal_moves())):
-            return f"{mover} cannot make that move. The legal ones: {legal}."
-        return f"{mover} has no legal move at all. The rules must give one, or else end the game."
+        if not legal_moves:
+            return f"{mover} has no legal move at all. The rules must give one, or else end the game."
+        in_words = ", ".join(map(self.say_move, legal_moves))
+        return f"{mover} cannot make that move. The legal ones: {in_words}."
 
     def say_move(self, move: int) -> str:
         """Returns a move of the player to move as people say it. `read_move` reads that too."""

@@ -7,6 +7,7 @@ and never from the clock, so that a search can be repeated.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -140,7 +141,7 @@ class _Start(NamedTuple):
 def play_out(match: BaseMatch, plan: Plan, worlds: Longs, moves: Sequence[int], key: Key, threads: int = 1) -> Outcomes:
     """Returns the outcomes by move and then by world. A world gets the same random numbers under every move."""
     numbers = np.arange(len(worlds))
-    batch_count = -(-len(worlds) * len(moves) // _ROLLOUTS_PER_BATCH)
+    batch_count = ceil(len(worlds) * len(moves) / _ROLLOUTS_PER_BATCH)
     play_batch = partial(_play_batch, match, plan, worlds, np.array(moves), key)
     parts = map_on_threads(play_batch, np.array_split(numbers, batch_count), threads)
     return Outcomes._make(np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True))
@@ -153,7 +154,8 @@ def _play_batch(match: BaseMatch, plan: Plan, worlds: Longs, moves: Longs, key: 
     start = _Start(*part.start_states(match, plan.now), moves, worlds[numbers], child_key(batch_key, 0))
     # The lanes are always full, so there may be some rollouts to spare.
     wanted = len(moves) * len(numbers)
-    rollouts = wanted + -wanted % len(start.seen.entrant)
+    lanes = len(start.seen.entrant)
+    rollouts = ceil(wanted / lanes) * lanes
     batch = new_batch(rollouts, match.players, len(match.game.counters))
     memory = policies.new_memory(rollouts, match.players)
     start.seen.memory = memory.address

@@ -80,9 +80,11 @@ class Table:
         """Seats that play alike share an entrant, since that is quicker."""
         identities = [policy.identity(self.rules) for policy in policies]
         distinct = dict(zip(identities, policies, strict=True))
-        if tuple(distinct) not in self._compiled:
-            self._compiled[tuple(distinct)] = CompiledPolicies(self.game, self.rules, distinct.values())
-        return Players(self._compiled[tuple(distinct)], [list(distinct).index(each) for each in identities])
+        entrants = tuple(distinct)
+        if entrants not in self._compiled:
+            self._compiled[entrants] = CompiledPolicies(self.game, self.rules, distinct.values())
+        seating = [entrants.index(identity) for identity in identities]
+        return Players(self._compiled[entrants], seating)
 
     # In words
 

@@ -172,7 +172,10 @@ def _view_data(view_class: type[PlainView]) -> ViewData:
         common = {"seat": (seen.mover[lanes] + 1).tolist(), "players": [seen.seats] * len(lanes)}
         return common | columns(seen, lanes, by_opponent=False)
 
-    return ViewData(plain_columns, lambda seen, lanes: columns(seen, lanes, by_opponent=True))
+    def opponent_columns(seen: PlainSeen, lanes: Longs) -> Columns:
+        return columns(seen, lanes, by_opponent=True)
+
+    return ViewData(plain_columns, opponent_columns)
 
 
 class _Match(BaseMatch):

@@ -87,8 +87,9 @@ class PlainView(BaseView):
         return [self._spellings[number] for number in numbers]
 
     def _read_move(self, text: str) -> int:
+        wanted = _comparable(text)
         for number, spelling in enumerate(self._spellings):
-            if fold(spelling.translate(_SUIT_LETTERS)) == fold(text.translate(_SUIT_LETTERS)):
+            if _comparable(spelling) == wanted:
                 return number
         raise InputError(f"{quoted(text)} is not a move. Write one as in: {self._spellings[0]}.")
 
@@ -101,6 +102,11 @@ class PlainView(BaseView):
     def __repr__(self) -> str:
         fields = [field for field in self._fields if field.name not in self._rule_names]
         return ", ".join(f"{field.name} {_in_words(self._data(field))}" for field in fields)
+
+
+def _comparable(move: str) -> str:
+    """A move may be typed in any letter case, and with its suits as symbols."""
+    return fold(move.translate(_SUIT_LETTERS))
 
 
 def _in_words(data: object) -> str:
@@ -142,7 +148,7 @@ class Engine:
         self._fields = [*rules.fields, *rules.house_rules]
         self._shown_fields = [field for field in self._fields if field.sight != "hidden"]
         self._seen_class = _resized(PlainSeen, shown=(LANE, len(self._sources(0, most_players))))
-        self.view_class = self._view_class()
+        self.view_class = self._make_view_class()
         self.kernels_for = cache(self._compile)
 
     def empty_lanes(self, rules: Rules, seats: int) -> tuple[PlainHidden, PlainSeen]:
@@ -179,7 +185,7 @@ class Engine:
             start += field.size(players)
         return sources
 
-    def _view_class(self) -> type[PlainView]:
+    def _make_view_class(self) -> type[PlainView]:
         name = self._name
         is_legal = self._rules.is_legal
         spellings = self._rules.moves
@@ -227,7 +233,10 @@ class Engine:
         layout = layout_for(self._fields, players)
         view_class = self.view_class
         move_count = len(self._rules.moves)
-        *_, deal, is_legal, step, score = self._rules
+        deal = self._rules.deal
+        is_legal = self._rules.is_legal
+        step = self._rules.step
+        score = self._rules.score
 
         @inline
         def go_on(hidden: PlainHidden, seen: PlainSeen, batch: Batch, lane: int, state: Any) -> None:

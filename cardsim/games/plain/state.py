@@ -1,7 +1,7 @@
 """How a plain game declares its state, and works with its cards. Every value in a state is a whole number."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -105,19 +105,28 @@ class Field(NamedTuple):
 def fields_of(declaration: type[BaseState]) -> list[Field]:
     fields = []
     for name, hint in get_type_hints(declaration, include_extras=True).items():
-        content, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
-        sight = marks.pop() if marks and marks[-1] in ("own", "each seat", "hidden") else "open"
-        is_list = get_origin(content) is list
-        if is_list:
-            [content] = get_args(content)
-        elif marks:
-            content = Card if marks == ["card"] else Cards
         if hasattr(declaration, name):
             raise TypeError(f"{name} cannot have a value in the class. Every field starts at 0, so set it in the deal.")
-        if content not in (Card, Cards, int, bool) or (is_list and sight in ("open", "hidden") and name != "_drawn"):
+        field = _read_field(name, hint)
+        is_bare_list = field.is_list and field.sight in ("open", "hidden") and name != "_drawn"
+        if is_bare_list or field.content not in (Card, Cards, int, bool):
             raise TypeError(f"{name} must be an int, a bool, a Card or Cards, or Own, EachSeat or Hidden of those.")
-        fields.append(Field(name, sight, content, is_list))
+        fields.append(field)
     return fields
+
+
+def _read_field(name: str, hint: Any) -> Field:
+    """Python joins nested marks, so `Hidden[Card]` comes as `Annotated[int, "card", "hidden"]`."""
+    content, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
+    sight = "open"
+    if marks and marks[-1] in ("own", "each seat", "hidden"):
+        sight = marks.pop()
+    if get_origin(content) is list:
+        [item] = get_args(content)
+        return Field(name, sight, item, is_list=True)
+    if marks:
+        content = Card if marks == ["card"] else Cards
+    return Field(name, sight, content)
 
 
 def layout_for(fields: Sequence[Field], players: int) -> Layout:
