@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Key, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import unsigned_shift_right, wide, word
+from cardsim.compiled.words import unsigned_shift_right, wide, word, wrapping_product, wrapping_sum
 
 # SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -30,10 +30,9 @@ def root_key(seed: int, purpose: str) -> Key:
 @inline
 def child(key: Key, number: int) -> Key:
     """Returns the key of a stream's numbered sub-stream."""
-    # Compiled code wraps at 64 bits by itself. Shifting by 0 makes plain Python do the same.
-    bits = unsigned_shift_right(wide(key) + (wide(number) + 1) * _GOLDEN, 0)
-    bits = unsigned_shift_right((bits ^ unsigned_shift_right(bits, 30)) * _FIRST_MIXER, 0)
-    bits = unsigned_shift_right((bits ^ unsigned_shift_right(bits, 27)) * _SECOND_MIXER, 0)
+    bits = wrapping_sum(key, wrapping_product(wide(number) + 1, _GOLDEN))
+    bits = wrapping_product(bits ^ unsigned_shift_right(bits, 30), _FIRST_MIXER)
+    bits = wrapping_product(bits ^ unsigned_shift_right(bits, 27), _SECOND_MIXER)
     return bits ^ unsigned_shift_right(bits, 31)
 
 

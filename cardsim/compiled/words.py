@@ -114,6 +114,18 @@ def unsigned_shift_right(bits: int, by: int) -> Long:
     return (int(bits) & _ALL_64_BITS) >> by
 
 
+@lowered_on_integers(int64, [int64, int64], lambda builder, a, b: builder.add(a, b))
+def wrapping_sum(a: int, b: int) -> Long:
+    """Keeps the low 64 bits. A plain `+` or `*` must never overflow, since LLVM may then give it any value."""
+    return (int(a) + int(b)) & _ALL_64_BITS
+
+
+@lowered_on_integers(int64, [int64, int64], lambda builder, a, b: builder.mul(a, b))
+def wrapping_product(a: int, b: int) -> Long:
+    """Keeps the low 64 bits."""
+    return (int(a) * int(b)) & _ALL_64_BITS
+
+
 @lowered_on_integers(uint32, [uint32], lambda builder, bits: builder.ctpop(bits))
 def count_word_bits(bits: int) -> Word:
     return word(bits).bit_count()
