@@ -20,7 +20,7 @@ from cardsim.compiled.cache import PACKAGE_FOLDER
 from cardsim.compiled.cached_code import CachedCode
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction, Function
-from cardsim.compiled.libraries import KernelPipeline
+from cardsim.compiled.pipeline import KernelPipeline
 
 _TRUSTED_FOLDERS = (f"{Path(numba.__file__).parent}{os.sep}", f"{PACKAGE_FOLDER}{os.sep}")
 _LONGEST_CAUSE = 160

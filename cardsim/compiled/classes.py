@@ -19,7 +19,7 @@ from numba.extending import (
     type_callable,
 )
 
-from cardsim.compiled.libraries import InlinePipeline
+from cardsim.compiled.pipeline import InlinePipeline
 
 ClassT = TypeVar("ClassT", bound=type)
 

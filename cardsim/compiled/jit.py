@@ -12,7 +12,7 @@ from numba.extending import lower_builtin, register_jitable, type_callable
 
 from cardsim.compiled.cache import is_cache_writable
 from cardsim.compiled.cached_code import CachedCode
-from cardsim.compiled.libraries import InlinePipeline, KernelPipeline
+from cardsim.compiled.pipeline import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
 from cardsim.text.parsing import fold
 from cardsim.text.wording import note

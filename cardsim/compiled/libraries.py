@@ -5,13 +5,11 @@ caller. Here each is done once. An inline function stays LLVM code until a kerne
 another by its symbol.
 """
 
-import uuid
 from typing import Any, NamedTuple, Self
 
 from llvmlite import binding
-from numba import _dynfunc, config
+from numba import config
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 
 from cardsim.compiled.hints import add_loop_hints, tell_sizes_of_records, unmark_addresses
 
@@ -27,33 +25,56 @@ class MachineCode(NamedTuple):
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
+    may_unroll = True  # False for code that is known to have no loop of a few steps
+
     def add_ir_module(self, module: Any) -> None:
         add_loop_hints(module)
         unmark_addresses(module)
-        super().add_ir_module(module)
-
-    def _optimize_functions(self, module: Any) -> None:
-        """numba's own method also sets its passes up for each function that is only declared."""
         module.data_layout = self._codegen._data_layout
+        parsed = binding.parse_assembly(str(module))
+        if self.may_unroll:
+            self._unroll_short_loops(parsed)
+        self._final_module.link_in(parsed)
+
+    def _unroll_short_loops(self, module: Any) -> None:
+        """A loop over lanes is vectorised only if no loop is left in it. Other optimising waits for the kernel."""
         for function in module.functions:
             if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager()
-                passes.run(function, builder)
+                builder = self._codegen._pass_builder()
+                builder.getFunctionPassManager().run(function, builder)
+
+    def _link_callees_into(self, module: Any) -> None:
+        """Adds the code of all that this library calls, except kernels. Each function is added once."""
+        callees = _reached_from(self)
+        for library in callees:
+            if isinstance(library, InlineLibrary):
+                module.link_in(library._final_module, preserve=True)
+        # These come last, since LLVM takes only those of their functions that are called by then.
+        for library in callees:
+            if not isinstance(library, _Library):
+                module.link_in(library._get_module_for_linking(), preserve=True)
 
 
 class InlineLibrary(_Library):
     """The LLVM code of a function that is pasted into its callers. It never becomes machine code of its own."""
 
-    def _optimize_final_module(self) -> None:
-        # The pipeline of level 0 only pastes in the functions that this one calls.
-        builder = self._codegen._pass_builder(opt=0, loop_vectorize=False)
-        builder.getModulePassManager().run(self._final_module, builder)
-
-    def _finalize_final_module(self) -> None:
-        for variable in self._final_module.global_variables:
+    def add_ir_module(self, module: Any) -> None:
+        for variable in module.global_values:
             if variable.name.startswith(_ENVIRONMENT_PREFIX):
                 variable.linkage = "linkonce_odr"  # so that LLVM drops it, since nothing uses it
+        super().add_ir_module(module)
+
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """Returns the function with all that it calls, for one of numba's own libraries, such as a bot's."""
+        module = self._final_module.clone()
+        self._link_callees_into(module)
+        for function in module.functions:
+            if not function.is_declaration:
+                function.linkage = binding.Linkage.linkonce_odr
+        return module
 
 
 class KernelLibrary(_Library):
@@ -94,12 +115,29 @@ class KernelLibrary(_Library):
         return self._codegen._engine.get_function_address(name)
 
     def add_ir_module(self, module: Any) -> None:
+        if module.name == "wrapper":
+            # Python calls a kernel through this code. It is long, and optimising it gains nothing.
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.attributes.add("noinline")
+                    function.attributes.add("optnone")
         tell_sizes_of_records(module)
         super().add_ir_module(module)
 
+    def finalize(self) -> None:
+        module = self._final_module
+        own_names = {function.name for function in module.functions if not function.is_declaration}
+        self._link_callees_into(module)
+        # numba's symbols are unique only within one process. So two cached bots may have helpers of the same name.
+        for function in module.functions:
+            if not function.is_declaration and function.name not in own_names:
+                function.linkage = binding.Linkage.internal
+        module.verify()
+        self._optimize_final_module()
+        self._finalize_final_module()
+
     def _optimize_final_module(self) -> None:
         """Only the loops that ask for it are vectorised. The others are short, and unrolling them would slow them."""
-        _hide_linked_functions(self._final_module)
         tuning = binding.create_pipeline_tuning_options(speed_level=config.OPT)
         tuning.loop_vectorization = False
         tuning.loop_interleaving = False
@@ -124,18 +162,8 @@ def loaded_kernels() -> list[KernelLibrary]:
     return list(_loaded.values())
 
 
-def _hide_linked_functions(module: Any) -> None:
-    """Has a kernel call its own copies of the functions that it took in, such as a bot's helpers.
-
-    numba's symbols are unique only within one process. So two cached bots may have helpers of the same name.
-    """
-    for function in module.functions:
-        if function.linkage == binding.Linkage.linkonce_odr:
-            function.linkage = binding.Linkage.internal
-
-
-def _kernels_called_by(caller: Any) -> list[KernelLibrary]:
-    """Returns the kernels that a library calls, itself or through functions that are no kernels."""
+def _reached_from(caller: Any) -> list[Any]:
+    """Returns the libraries that one calls, itself or through functions that are no kernels."""
     reached = dict.fromkeys(caller._linking_libraries)
     waiting = list(reached)
     while waiting:
@@ -144,37 +172,8 @@ def _kernels_called_by(caller: Any) -> list[KernelLibrary]:
             new = [each for each in library._linking_libraries if each not in reached]
             reached |= dict.fromkeys(new)
             waiting += new
-    return [library for library in reached if isinstance(library, KernelLibrary)]
+    return list(reached)
 
 
-# numba's steps from bytecode to machine code, with these libraries in place of its usual one
-
-
-class InlinePipeline(Compiler):  # type: ignore[misc]
-    """Compiles a function that only compiled code calls."""
-
-    def _compile_bytecode(self) -> Any:
-        state = self.state
-        state.library = InlineLibrary(state.targetctx.codegen(), state.func_id.unique_name)
-        state.flags.no_compile = True
-        state.flags.no_cpython_wrapper = True
-        state.flags.no_cfunc_wrapper = True
-        compiled = super()._compile_bytecode()
-        # numba files compiled code under its entry point for Python. This one leads nowhere, and is never called.
-        function = state.func_id
-        entry_point = _dynfunc.make_function(function.module, function.func_name, "", 0, compiled.environment, ())
-        state.targetctx.insert_user_function(entry_point, compiled.fndesc, [compiled.library])
-        return compiled._replace(entry_point=entry_point)
-
-
-class KernelPipeline(Compiler):  # type: ignore[misc]
-    """Compiles a kernel or a C function."""
-
-    def _compile_bytecode(self) -> Any:
-        state = self.state
-        function = state.func_id
-        # Code from many processes meets in the cache, and numba's symbols are unique only within one process.
-        function.func_qualname += f"_{uuid.uuid4().hex[:16]}"
-        name = f"{function.modname}.{function.func_qualname}"
-        state.library = KernelLibrary(state.targetctx.codegen(), name)
-        return super()._compile_bytecode()
+def _kernels_called_by(caller: Any) -> list[KernelLibrary]:
+    return [library for library in _reached_from(caller) if isinstance(library, KernelLibrary)]

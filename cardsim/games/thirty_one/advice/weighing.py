@@ -165,7 +165,7 @@ def _run_chains(tables: _Tables, chains: Longs, trial: Longs, key: Key, samples:
         hands = chains[chain]
         step = 0
         for sample in range(samples_per_chain):
-            for _ in range(opponents**2 * (1 if sample else _BURN_IN_SWEEPS)):
+            for _ in range(opponents * opponents * (1 if sample else _BURN_IN_SWEEPS)):
                 _try_new_hand(tables, hands, trial, step % opponents, child(child(key, chain), step))
                 step += 1
             for opponent in range(opponents):
@@ -176,7 +176,7 @@ def _run_chains(tables: _Tables, chains: Longs, trial: Longs, key: Key, samples:
 def _try_new_hand(tables: _Tables, hands: Longs, trial: Longs, drawer: int, key: Key) -> None:
     running_weights = tables.running_weights[drawer]
     lot = uniform(child(key, 0)) * running_weights[HAND_COUNT - 1]
-    new_hand = tables.all_hands[np.searchsorted(running_weights[: HAND_COUNT - 1], lot, side="right")]
+    new_hand = tables.all_hands[_first_above(running_weights, lot)]
     for opponent in range(len(hands)):
         trial[opponent] = hands[opponent]
     coming = new_hand & ~hands[drawer]
@@ -203,3 +203,17 @@ def _try_new_hand(tables: _Tables, hands: Longs, trial: Longs, drawer: int, key:
         trial[drawer] = new_hand
         for opponent in range(len(hands)):
             hands[opponent] = trial[opponent]
+
+
+@inline
+def _first_above(running_weights: Doubles, lot: float) -> int:
+    """Returns the first hand whose running weight is above a lot, or the last. `np.searchsorted` is slow to compile."""
+    low = 0
+    high = HAND_COUNT - 1
+    while low < high:
+        middle = (low + high) // 2
+        if running_weights[middle] > lot:
+            high = middle
+        else:
+            low = middle + 1
+    return low
