@@ -6,6 +6,7 @@ numba has some 25 steps, and most are for parts of Python that only users' code 
 import gc
 import uuid
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from numba import _dynfunc, types
@@ -13,6 +14,7 @@ from numba.core import funcdesc, rewrites
 from numba.core.compiler import Compiler, Flags
 from numba.core.interpreter import Interpreter
 from numba.core.ir_utils import build_definitions
+from numba.core.registry import cpu_target
 from numba.core.ssa import reconstruct_ssa
 from numba.core.targetconfig import ConfigStack
 from numba.core.typed_passes import NativeLowering, NoPythonBackend, NopythonTypeInference, PreLowerStripPhis
@@ -33,7 +35,7 @@ class _Pipeline(Compiler):  # type: ignore[misc]
             return super()._compile_core()
 
         state.typingctx = SHORT_TYPING
-        state.targetctx = state.targetctx.subtarget(mangler=_short_symbol)
+        state.targetctx = state.targetctx.subtarget(mangler=_short_symbol, get_abi_sizeof=_size_of)
         with ConfigStack().enter(_CALLERS_FLAGS):
             state.func_ir = Interpreter(state.func_id).interpret(state.bc)
             rewrites.rewrite_registry.apply("before-inference", state)
@@ -102,3 +104,8 @@ class _ShortLowering(NativeLowering):  # type: ignore[misc]
 def _short_symbol(name: str, argument_types: Any, *, abi_tags: Any = (), uid: int | None = None) -> str:
     """numba's own symbols spell out every field of each record. `uid` alone tells a process's functions apart."""
     return funcdesc.default_mangler(name, (), uid=uid)
+
+
+@cache  # numba has LLVM parse a module for each answer
+def _size_of(llvm_type: Any) -> int:
+    return cpu_target.target_context.get_abi_sizeof(llvm_type)

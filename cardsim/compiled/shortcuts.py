@@ -16,9 +16,8 @@ from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 
 _I64 = ir.IntType(64)
-# The places of two members in numba's structure for an array.
-_DATA = 4
-_SHAPE = 5
+# The places of the members in numba's structure for an array. The first two serve to count references.
+_SIZE, _ELEMENT_BYTES, _DATA, _SHAPE, _STRIDES = range(2, 7)
 _EXTREMES = {min: "<", max: ">"}
 
 
@@ -78,14 +77,18 @@ class ShortLower(Lower):  # type: ignore[misc]
         if expression.op == "getattr" and self._is_array_in_record(expression):
             return self._array_in_record(expression.value, expression.attr)
         if expression.op in ("getitem", "static_getitem"):
+            array = expression.value
             index = expression.index if expression.op == "getitem" else expression.index_var
-            if self._is_one_number(expression.value, index):
-                element = self.builder.load(self._address_of(expression.value, index))
-                return self.context.cast(self.builder, element, self.typeof(expression.value.name).dtype, result_type)
+            axes_left = self._axes_left(array, index)
+            if axes_left == 0:
+                element = self.builder.load(self._address_of(array, index))
+                return self.context.cast(self.builder, element, self.typeof(array.name).dtype, result_type)
+            if axes_left:
+                return self._part_of(array, index, result_type)
         return super().lower_expr(result_type, expression)
 
     def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> None:
-        if self._is_one_number(array, index):
+        if self._axes_left(array, index) == 0:
             element = self._cast_var(value, self.typeof(array.name).dtype)
             self.builder.store(element, self._address_of(array, index))
         else:
@@ -116,26 +119,45 @@ class ShortLower(Lower):  # type: ignore[misc]
         address = cgutils.get_record_member(self.builder, self.loadvar(record.name), record_type.offset(field), element)
         return self.builder.insert_value(without_address, address, _DATA)
 
-    def _is_one_number(self, array: Any, index: Any) -> bool:
-        """Tells whether an index picks one number from an array that has no gaps."""
+    def _axes_left(self, array: Any, index: Any) -> int | None:
+        """Returns None unless integers index an array of numbers that has no gaps."""
         kind = self.typeof(array.name)
-        if not (isinstance(kind, types.Array) and kind.layout == "C" and isinstance(kind.dtype, types.Number)):
-            return False
+        if not (isinstance(kind, types.Array) and isinstance(kind.dtype, types.Number)):
+            return None
         index_type = self.typeof(index.name)
         parts = index_type if isinstance(index_type, types.BaseTuple) else [index_type]
-        return kind.aligned and len(parts) == kind.ndim and all(isinstance(part, types.Integer) for part in parts)
+        are_integers = all(isinstance(part, types.Integer) for part in parts)
+        return kind.ndim - len(parts) if are_integers and kind.layout == "C" and kind.aligned else None
 
-    def _address_of(self, array: Any, index: Any) -> Any:
+    def _address_of(self, array: Any, index: Any, size: Any = None) -> Any:
+        """`size` is the number of elements in each of the parts that the index picks from, if it is more than one."""
         builder = self.builder
         structure = self.loadvar(array.name)
         place = None
-        for axis, (value, kind) in enumerate(self._parts_of(index)):
+        for axis, (value, kind) in enumerate(self._indices_in(index)):
             length = builder.extract_value(structure, [_SHAPE, axis])
             along_axis = self._counted_from_start(value, kind, length)
             place = along_axis if place is None else builder.add(builder.mul(place, length), along_axis)
-        return builder.gep(builder.extract_value(structure, _DATA), [place])
+        return builder.gep(builder.extract_value(structure, _DATA), [builder.mul(place, size) if size else place])
 
-    def _parts_of(self, index: Any) -> list[tuple[Any, Any]]:
+    def _part_of(self, array: Any, index: Any, part_type: Any) -> Any:
+        """Returns the array of the axes that an index leaves."""
+        builder = self.builder
+        whole = self.loadvar(array.name)
+        part = self.context.get_constant_null(part_type)
+        size = _I64(1)
+        first_axis = self.typeof(array.name).ndim - part_type.ndim
+        for axis in range(part_type.ndim):
+            length = builder.extract_value(whole, [_SHAPE, first_axis + axis])
+            stride = builder.extract_value(whole, [_STRIDES, first_axis + axis])
+            part = builder.insert_value(part, length, [_SHAPE, axis])
+            part = builder.insert_value(part, stride, [_STRIDES, axis])
+            size = builder.mul(size, length)
+        part = builder.insert_value(part, size, _SIZE)
+        part = builder.insert_value(part, builder.extract_value(whole, _ELEMENT_BYTES), _ELEMENT_BYTES)
+        return builder.insert_value(part, self._address_of(array, index, size), _DATA)
+
+    def _indices_in(self, index: Any) -> list[tuple[Any, Any]]:
         """Returns the value and the type for each axis."""
         value = self.loadvar(index.name)
         kind = self.typeof(index.name)

@@ -11,6 +11,8 @@ from cardsim.compiled.fast_fields import fast_fields_of_first
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import child_key
 from cardsim.compiled.state import Layout
+from cardsim.compiled.words import index
+from cardsim.core.batch import Batch
 from cardsim.core.cards import UNSEEN
 from cardsim.core.match import BaseMatch, Round
 from cardsim.games.thirty_one.engine.driver import AnyEngine, ParkedGame, new_parked_games, park, unpark
@@ -68,8 +70,15 @@ class SharedRound(Round):
         return sorted(self.seats[offset] + 1 for offset, loss in enumerate(losses) if loss > 0)
 
 
-_unpark = kernel(unpark)
-_park = kernel(park)
+@kernel
+def _unpark(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records) -> None:
+    """Its numbers have the types that the driver's have, so that `unpark` is compiled only once."""
+    unpark(hidden, seen, batch, parked, index(0), index(0))
+
+
+@kernel
+def _park(hidden: SharedHidden, seen: SharedSeen, batch: Batch, parked: Records) -> None:
+    park(hidden, seen, batch, parked, index(0))
 
 
 class SingleGame(BaseMatch):
@@ -260,7 +269,7 @@ class SingleGame(BaseMatch):
         given_cards = cards or self._cards_for_next_round()
         seats = self.seats_still_in
         self.seen.players = len(seats)
-        _unpark(self.hidden, self.seen, self.batch, self.parked_games, 0, 0)
+        _unpark(self.hidden, self.seen, self.batch, self.parked_games)
         self.engine.deal(self.hidden, self.seen)
         cards_needed = 3 * len(seats) + self.deck.table_cards
         if given_cards:
@@ -312,7 +321,7 @@ class SingleGame(BaseMatch):
             # Stand-ins show nothing of how anyone plays.
             self.hidden.track_record[:] = self.seen.track_record
         close_rounds(self.hidden, self.seen)
-        _park(self.hidden, self.seen, self.batch, self.parked_games, 0)
+        _park(self.hidden, self.seen, self.batch, self.parked_games)
         # The last round that everybody plays is the one that puts the first player out.
         if self.seen.players == self.players:
             self.batch.counts_at_first_out[:] = self.batch.counts
