@@ -8,9 +8,9 @@ import hashlib
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Key, Word
+from cardsim.compiled.datatypes import Key
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import unsigned_shift_right, wide, word, wrapping_product, wrapping_sum
+from cardsim.compiled.words import unsigned_shift_right, wide, wrapping_product, wrapping_sum
 
 # SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -60,18 +60,6 @@ def draw_below(bits: int, bound: int) -> tuple[int, int]:
 def below(bits: int, bound: int) -> int:
     """Returns a uniform number below `bound`, which is at most 64."""
     return draw_below(bits, bound)[0]
-
-
-@inline
-def below_word(bits: int, bound: Word) -> Word:
-    """Like `below`, for a larger bound. It multiplies by halves, which vectors do best.
-
-    With the bound a·b·c, the result packs the three numbers that `draw_below` would give for a, b and c.
-    """
-    fraction = bits & _FRACTION_MASK
-    low_part = unsigned_shift_right(wide(word(fraction)) * wide(bound), 32)
-    high_part = (fraction >> 32) * wide(bound)
-    return word(unsigned_shift_right(high_part + low_part, _FRACTION_BITS - 32))
 
 
 @inline

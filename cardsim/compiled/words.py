@@ -4,7 +4,7 @@ numba widens all arithmetic to 64 bits. Narrowing each result again lets LLVM fi
 `pick_byte(condition, a, b)` is `a if condition else b`, narrowed to a byte. Both `a` and `b` are always computed.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -173,28 +173,13 @@ else:
     inline(nth_bit)
 
 
-# Dividing by multiplying, since vectors cannot divide whole numbers
+def _emit_high_product(builder: Any, a: Any, b: Any) -> Any:
+    kind = ir.FunctionType(a.type, [a.type, a.type, I32])
+    multiply = cgutils.get_or_insert_function(builder.module, kind, "llvm.umul.fix.i16")
+    return builder.call(multiply, [a, b, I32(16)])
 
 
-_FRACTION_BITS = 21
-
-
-class Divisor(NamedTuple):
-    value: Short
-    reciprocal: Word  # as a fraction, rounded up
-
-
-@inline
-def divisor(value: int) -> Divisor:
-    """Readies a number to divide by. Call it before the loop."""
-    return Divisor(short(value), word(((1 << _FRACTION_BITS) - 1) // value + 1))
-
-
-@inline
-def divide(number: Word, by: Divisor) -> tuple[Word, Short]:
-    """Returns the quotient and the remainder.
-
-    The number times the divisor must be below 2²¹. The quotient must be below 2¹¹.
-    """
-    quotient = word_shift_right(number * by.reciprocal, _FRACTION_BITS)
-    return quotient, short(number - quotient * by.value)
+@lowered_on_integers(uint16, [uint16, uint16], _emit_high_product)
+def high_product(a: int, b: int) -> Short:
+    """Returns the high half of the product of two shorts. Vectors have one instruction for that."""
+    return short(a) * short(b) >> 16

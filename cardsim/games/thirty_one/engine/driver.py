@@ -1,6 +1,6 @@
 """Plays a batch of whole games, and keeps all lanes busy.
 
-It plays the games with the most players first. The lanes play one circuit at a time, and then each lane whose
+It plays the games with the most players first. The lanes play a circuit or two, and then each lane whose
 round is over is dealt the next. A game's deals depend on its key and round alone, so this order changes no result.
 """
 
@@ -113,6 +113,8 @@ def _driver_kernel(game_name: str, engine: AnyEngine) -> Callable[[HiddenT, Seen
 
     @kernel_for(game_name)
     def play_every_size(hidden: HiddenT, seen: SeenT, batch: Batch, calls: Longs, parked: Records, queue: Ints) -> int:
+        # Dealing and settling cost more than the idle turns of a second circuit, if all policies are vectorised.
+        circuits_per_deal = 1 if seen.keeps_log else 2
         for players in range(seen.seats, 1, -1):
             seen.players = players
             queued = _queue_games(parked, players, queue)
@@ -121,7 +123,7 @@ def _driver_kernel(game_name: str, engine: AnyEngine) -> Callable[[HiddenT, Seen
                 started += _fill_free_lanes(hidden, seen, batch, parked, queue[started:queued])
                 deal(hidden, seen)
                 open_rounds(hidden, seen)
-                while not hidden.is_circuit_over:
+                while hidden.circuits_since_deal < circuits_per_deal:
                     turns.open_turn(hidden, seen)
                     ask_policies(seen, calls)
                     if not turns.play_moves(hidden, seen):
@@ -196,8 +198,8 @@ def new_parked_games(seen: SharedSeen, games: int) -> Records:
     first_game.players = seen.seats
     first_game.seat[:] = range(MAX_PLAYERS)
     first_game.losses_left[:] = losses_left_with(seen.house_rules.lives, seen.house_rules)
-    # numpy copies bytes much faster than records.
-    return np.tile(one.view(np.uint8), games).view(one.dtype)
+    # Python repeats bytes much faster than numpy repeats records.
+    return np.frombuffer(bytearray(one) * games, one.dtype)
 
 
 @inline

@@ -36,7 +36,7 @@ def start_rounds(hidden: SharedHidden, seen: SharedSeen, unknown: int) -> None:
 
     Those lanes are left marked in `hidden.is_just_dealt`. `unknown` is the game's number for a card that is face down.
     """
-    hidden.is_circuit_over = False
+    hidden.circuits_since_deal = 0
     seen.offset = 0
     for lane in each_lane(LANES):
         is_new = hidden.is_playing[lane] == 0
@@ -136,7 +136,7 @@ def pass_turn_on(hidden: SharedHidden, seen: SharedSeen) -> None:
 @inline
 def _end_circuit(hidden: SharedHidden, seen: SharedSeen) -> None:
     house_rules = local_copy(seen.house_rules)
-    hidden.is_circuit_over = True
+    hidden.circuits_since_deal += 1
     for lane in each_lane(LANES):
         circuits_played = short(seen.circuit[lane] + 1)
         seen.circuit[lane] = circuits_played

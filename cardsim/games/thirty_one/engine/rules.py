@@ -90,8 +90,13 @@ def rank_of(card: Byte) -> Byte:
 
 
 @inline
+def _suit_of(card: Byte) -> Byte:
+    return byte(card & 3)
+
+
+@inline
 def same_suit(a: Byte, b: Byte) -> bool:
-    return byte(a & 3) == byte(b & 3)
+    return _suit_of(a) == _suit_of(b)
 
 
 @inline

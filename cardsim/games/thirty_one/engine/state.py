@@ -80,7 +80,7 @@ class SharedHidden(State):
     lanes = LANES
 
     # The same in all lanes.
-    is_circuit_over: Bool
+    circuits_since_deal: Long
 
     # The game.
     deal_key: Annotated[Longs, LANE]

@@ -6,14 +6,18 @@ card that was drawn before it. That takes no memory lookups, so it runs in all l
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lane_rng import draw_from_fraction, random_fraction, start_and_step
 from cardsim.compiled.lanes import each_lane, each_wide_lane
-from cardsim.compiled.rng import below_word, child, draw_below
-from cardsim.compiled.words import byte, count_bits, divide, divisor, index, nth_bit, wide
+from cardsim.compiled.rng import child, draw_below
+from cardsim.compiled.words import byte, count_bits, index, nth_bit, wide, wrapping_sum
 from cardsim.core.cards import CARD_COUNT
 from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, cards_in, put_cards
 from cardsim.games.trettien.engine.state import Hidden, Seen
+
+# One for each hand and one for the middle. An odd number keeps the lowest bits of two rounds' words unrelated.
+_WORDS_PER_ROUND = (MAX_PLAYERS + 1) | 1
 
 
 @kernel
@@ -21,7 +25,10 @@ def deal(hidden: Hidden, seen: Seen) -> None:
     """Fills `hidden.dealt` with the hands and the middle of each lane's round."""
     lowest_card = seen.house_rules.lowest_card
     for lane in each_wide_lane(LANES):
-        hidden.round_key[lane] = child(hidden.deal_key[lane], seen.rounds_played[lane])
+        key = hidden.deal_key[lane]
+        rounds_played = seen.rounds_played[lane]
+        hidden.start[lane], hidden.step[lane] = start_and_step(key, _WORDS_PER_ROUND * rounds_played)
+        hidden.round_key[lane] = wrapping_sum(key, rounds_played)  # for new middles. `child` mixes it.
     for offset in range(seen.players + 1):
         cards = hidden.dealt[index(offset)]
         draws = hidden.draws[index(offset)]
@@ -33,21 +40,13 @@ def deal(hidden: Hidden, seen: Seen) -> None:
 
 @inline
 def _draw_three(hidden: Hidden, offset: int, lowest_card: Byte, draws: Bytes) -> None:
-    """Draws three places, each among the cards that are left. Places count from the deck's lowest card.
-
-    Random numbers have 64 bits, and are slow to work on. So one is drawn for all three places, and is then taken apart.
-    """
-    first_choices = CARD_COUNT - wide(lowest_card) - 3 * offset
-    second_choices = divisor(first_choices - 1)
-    third_choices = divisor(first_choices - 2)
-    # The bound is stored for each lane only so that LLVM sees that it fits 32 bits. The next loop replaces it.
+    """Draws three places, each among the cards that are left. Places count from the deck's lowest card."""
+    cards_left = byte(CARD_COUNT - wide(lowest_card) - 3 * offset)
     for lane in each_lane(LANES):
-        hidden.three_draws[lane] = first_choices * second_choices.value * third_choices.value
-    for lane in each_wide_lane(LANES):
-        hidden.three_draws[lane] = below_word(child(hidden.round_key[lane], offset), hidden.three_draws[lane])
-    for lane in each_lane(LANES):
-        first_two, third = divide(hidden.three_draws[lane], third_choices)
-        first, second = divide(first_two, second_choices)
+        fraction = random_fraction(hidden.start[lane], hidden.step[lane], offset)
+        first, fraction = draw_from_fraction(fraction, cards_left)
+        second, fraction = draw_from_fraction(fraction, byte(cards_left - 1))
+        third, _ = draw_from_fraction(fraction, byte(cards_left - 2))
         put_cards(draws, lane, (byte(lowest_card + first), byte(lowest_card + second), byte(lowest_card + third)))
 
 
@@ -85,8 +84,7 @@ def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
 @inline
 def new_middle(hidden: Hidden, lane: int, stock: int) -> Cards:
     """Returns the latest of a round's new middles, in the order that it is dealt from this stock."""
-    # The round's sub-streams up to MAX_PLAYERS belong to the hands and the first middle.
-    bits = child(hidden.round_key[lane], MAX_PLAYERS + wide(hidden.new_middles[lane]))
+    bits = child(hidden.round_key[lane], wide(hidden.new_middles[lane]))
     first, stock, bits = _draw_from(stock, bits)
     second, stock, bits = _draw_from(stock, bits)
     third, _, _ = _draw_from(stock, bits)

@@ -35,7 +35,8 @@ class Hidden(SharedHidden):
     """The hidden cards, and the engine's own book-keeping."""
 
     # The next deal.
-    three_draws: Annotated[Words, LANE]  # one hand's draws, as one number
+    start: Annotated[Words, LANE]  # of the round's random words
+    step: Annotated[Words, LANE]
     draws: Annotated[Bytes, MAX_PLAYERS + 1, 3, LANE]
 
     # The round.
