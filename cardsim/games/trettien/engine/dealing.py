@@ -85,15 +85,16 @@ def stock_of(hidden: Hidden, seen: Seen, lane: int) -> int:
 def new_middle(hidden: Hidden, lane: int, stock: int) -> Cards:
     """Returns the latest of a round's new middles, in the order that it is dealt from this stock."""
     bits = child(hidden.round_key[lane], wide(hidden.new_middles[lane]))
-    first, stock, bits = _draw_from(stock, bits)
-    second, stock, bits = _draw_from(stock, bits)
-    third, _, _ = _draw_from(stock, bits)
+    size = count_bits(stock)
+    first, stock, bits = _draw_from(stock, size, bits)
+    second, stock, bits = _draw_from(stock, size - 1, bits)
+    third, _, _ = _draw_from(stock, size - 2, bits)
     return first, second, third
 
 
 @inline
-def _draw_from(stock: int, bits: int) -> tuple[int, int, int]:
+def _draw_from(stock: int, size: int, bits: int) -> tuple[int, int, int]:
     """Returns a card, the stock without it, and the random bits that are left."""
-    place, bits = draw_below(bits, count_bits(stock))
+    place, bits = draw_below(bits, size)
     card = nth_bit(stock, place)
     return card, stock & ~(1 << card), bits

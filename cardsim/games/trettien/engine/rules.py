@@ -192,7 +192,7 @@ def best_single_swap(hand: Cards, middle: Cards, rules: HouseRules) -> Swap:
     low, mid, high = hand
     best = _best_giving(low, mid, high, middle, rules)
     best = _better_of(best, _best_giving(mid, high, low, middle, rules))
-    return _better_of(best, _best_giving(high, low, mid, middle, rules))
+    return _better_of(best, _best_giving(high, mid, low, middle, rules))
 
 
 @inline
