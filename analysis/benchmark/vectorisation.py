@@ -34,17 +34,18 @@ _HOT_FUNCTIONS = (
     "trettien_policies_thresholds_chart",
     "trettien_policies_rules_of_thumb_habits",
     "trettien.policies.scoring.choose_by_thumb",
-    "trettien.networks.expert.list_move_features",
+    "trettien.networks.expert.list_outcome",
+    "trettien.networks.master.list_moves",
+    "scat.networks.expert.list_choices",
+    "hopp_i_havet.networks.expert.list_ask",
+    "hopp_i_havet.networks.master.list_asks",
     "thirty_one.engine.rounds.show_down",
-    "learning.network._round_weights",
     "scat.engine.turns.open_turn",
     "scat.engine.turns.play_moves",
     "scat_policies_threshold",
     "hopp_i_havet.engine.turns.play_moves",
     "hopp_i_havet_policies__perfect_memory",
 )
-# Its loop has any length, so the last few steps are rightly made one at a time.
-_WITH_A_REMAINDER = "learning.network._round_weights"
 _BOT = "compile_bot.<locals>.bot"
 
 _VECTOR_STORE = re.compile(r"store <\d+ x ")
@@ -67,7 +68,7 @@ def find_scalar_loops(code_by_name: dict[str, str]) -> list[str]:
     """Returns a sentence for each function, given by its LLVM code, that works on its lanes one at a time."""
     complaints = []
     for name, code in code_by_name.items():
-        if _STORE_OF_ONE_LANE.search(code) and _WITH_A_REMAINDER not in name:
+        if _STORE_OF_ONE_LANE.search(code):
             complaints.append(f"{name} has a loop over lanes that is not vectorised.")
         if _ACCESS_LANE_BY_LANE.search(code):
             complaints.append(f"{name} reads or writes a vector lane by lane.")

@@ -10,6 +10,7 @@ A subclass of `State` declares a record's fields as annotations:
 mypy checks the fields against the class. At run time a state is a numpy record, and never an instance of the class.
 """
 
+from functools import cache
 from typing import Any, ClassVar, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -17,7 +18,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from cardsim.compiled.datatypes import Address, Records
+from cardsim.compiled.datatypes import Address, Longs, Records
 from cardsim.compiled.hints import record_at
 from cardsim.compiled.jit import I8, I64, lowered
 from cardsim.compiled.memory import CACHE_LINE, aligned_zeros, array_at
@@ -121,12 +122,20 @@ def copy_of(state: StateT) -> StateT:
 
 def first_lane_in_all(state: StateT, layout: Layout) -> StateT:
     """Returns a copy of a record, or of a stand-in for one, in which every lane holds the game of lane 0."""
-    copies = aligned_zeros((1,), layout)
-    copies[:] = np.frombuffer(cast(bytes, state), layout)
+    copy = aligned_zeros((layout.itemsize,), np.uint8)
+    np.frombuffer(cast(bytes, state), np.uint8).take(_bytes_of_first_lane(layout), out=copy, mode="wrap")
+    return cast(StateT, copy.view(layout)[0])
+
+
+@cache
+def _bytes_of_first_lane(layout: Layout) -> Longs:
+    """Returns, for each byte of a record, the one that stands in its place in lane 0."""
+    places = np.arange(layout.itemsize)
     for name, axis in _lane_axes[layout].items():
-        field = copies[0][name]
-        field[:] = field.take([0], axis)
-    return cast(StateT, copies[0])
+        field, start = cast(Any, layout.fields)[name]
+        by_element = places[start : start + field.itemsize].reshape(*field.shape, -1)
+        by_element[:] = by_element.take([0], axis)
+    return places
 
 
 def move_to_first_lane(state: State, layout: Layout, lane: int) -> None:
@@ -192,3 +201,9 @@ def overwrite(target: StateT, source: StateT) -> None:
     """Gives one record the content of another."""
     for name in cast(np.void, target).dtype.names or ():
         setattr(target, name, getattr(source, name))
+
+
+@lowered(lambda state: types.int64, lambda context, builder, signature, values: builder.ptrtoint(values[0], I64))
+def address_of(state: State) -> Address:
+    """Undoes `state_at`. A tuple that holds a record cannot be returned, but one that holds its address can."""
+    return np.frombuffer(cast(bytes, state), np.uint8).ctypes.data

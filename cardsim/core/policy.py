@@ -47,6 +47,7 @@ class ArrayArgument:
     """An array that a policy's code is handed by its address."""
 
     array: Bytes | SignedShorts | Floats
+    known_as: str = ""  # its digest, where that is not the array's own
 
     @property
     def address(self) -> Address:
@@ -54,7 +55,7 @@ class ArrayArgument:
 
     @cached_property
     def digest(self) -> str:
-        return sha256(self.array.tobytes()).hexdigest()[:16]
+        return self.known_as or sha256(self.array.tobytes()).hexdigest()[:16]
 
 
 # What a policy's code is called with, after the view.

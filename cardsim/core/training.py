@@ -39,7 +39,7 @@ class TrainingBatch(NamedTuple):
     learning_rate_scale: float  # falls from 1 at the start to nearly 0 at the end
     self_play: float  # the share of games in which the learner has every seat
     weights: Address
-    playing_weights: Address  # as they stood before the batch, for a master
+    playing_weights: Address  # their playing copy, as they stood before the batch
     visits: Address  # the steps that each row of a master's network has had
     critic: Address  # a second network of the same size, for a game that needs one
     critic_visits: Address
@@ -64,8 +64,8 @@ class Training(NamedTuple):
     new_lanes: Callable[[Rules, int | None, Key], list[TrainingLanes]]
     # (hidden, seen, experience, batch, key) seats the learner and its rivals in every lane, and deals.
     start_episodes: Callable[[Any, Any, Any, TrainingBatch, Key], None]
-    # (seen, lane, experience, batch) returns the learner's move in one lane, and remembers it.
-    choose_move: Callable[[Any, int, Any, TrainingBatch], int]
+    # (seen, lane, workspace, experience, batch) returns the learner's move in one lane, and remembers it.
+    choose_move: Callable[[Any, int, Any, Any, TrainingBatch], int]
     # (hidden, seen, experience, batch) moves the weights by the outcome, once every lane's episode is over.
     learn: Callable[[Any, Any, Any, TrainingBatch], None]
 

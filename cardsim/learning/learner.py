@@ -39,30 +39,33 @@ class Learner:
         return type(self)(aligned_copy(self.weights), aligned_copy(self.critic), self.visits.copy(), self.episodes_done)
 
 
-class _Gradient(State):
+class ExpertSpace(State):
+    """Room to score one list of features with an expert's floats, and to learn from it."""
+
+    sums: Annotated[Floats, EXPERT_WIDTH]
     change: Annotated[Floats, EXPERT_WIDTH]
 
 
-_GRADIENT = layout_of(_Gradient)
+EXPERT_SPACE = layout_of(ExpertSpace)
 
 
 @inline
-def gradient_step(weights: Address, features: Shorts, count: int, sums: Floats, step: float) -> None:
-    """Moves an expert's weights by `step` times the gradient of the output. `sums` are those that `evaluate` left."""
-    gradient: _Gradient = scratch_state(_GRADIENT)
+def gradient_step(weights: Address, features: Shorts, count: int, space: ExpertSpace, step: float) -> None:
+    """Moves an expert's weights by `step` times the gradient of the output. `evaluate` must have filled in the sums."""
+    sums = space.sums
     output_weights = array_at(weights, EXPERT_WIDTH, np.float32)
     rate = np.float32(step)
     zero = np.float32(0)
     for unit in each_wide_lane(EXPERT_WIDTH):
-        gradient.change[unit] = rate * output_weights[unit] if sums[unit] > 0 else zero
+        space.change[unit] = rate * output_weights[unit] if sums[unit] > 0 else zero
     for unit in each_wide_lane(EXPERT_WIDTH):
         output_weights[unit] += _EXPERT_OUTPUT_RATE * rate * (sums[unit] if sums[unit] > 0 else zero)
     for place in range(count):
-        add_to_row(weights, features, place, gradient.change)
+        add_to_row(weights, features, place, space.change)
 
 
-class LearningSpace(State):
-    """Room to score one list of features with a master's floats, and to learn from it."""
+class MasterSpace(State):
+    """The same, for a master."""
 
     sums: Annotated[Floats, MASTER_WIDTH]
     gradient: Annotated[Floats, MASTER_WIDTH]
@@ -70,13 +73,13 @@ class LearningSpace(State):
     rates: Annotated[Doubles, MAX_LISTED]
 
 
-LEARNING_SPACE = layout_of(LearningSpace)
+MASTER_SPACE = layout_of(MasterSpace)
 
 
 @kernel
 def learn_target(weights: Address, visits: Address, features: Shorts, count: int, target: float, share: float) -> float:
     """Moves the output for some features towards a target, by roughly this share of the way. Returns the old output."""
-    space: LearningSpace = scratch_state(LEARNING_SPACE)
+    space: MasterSpace = scratch_state(MASTER_SPACE)
     output = evaluate(weights, features, count, space.sums)
     total_rate = count_visits(visits, features, count, space)
     adaptive_step(weights, features, count, space, share * (target - output) / total_rate)
@@ -84,7 +87,7 @@ def learn_target(weights: Address, visits: Address, features: Shorts, count: int
 
 
 @inline
-def adaptive_step(weights: Address, features: Shorts, count: int, space: LearningSpace, step_per_rate: float) -> None:
+def adaptive_step(weights: Address, features: Shorts, count: int, space: MasterSpace, step_per_rate: float) -> None:
     """Moves each row along the output's gradient, at its own rate. The rare features take most of the change.
 
     `evaluate` and `count_visits` must have filled in `space` for these features.
@@ -104,7 +107,7 @@ def adaptive_step(weights: Address, features: Shorts, count: int, space: Learnin
 
 
 @inline
-def count_visits(visits: Address, features: Shorts, count: int, space: LearningSpace) -> float:
+def count_visits(visits: Address, features: Shorts, count: int, space: MasterSpace) -> float:
     """Counts a step for row 0 and for each feature. Fills in the features' rates, and returns their sum."""
     steps = array_at(visits, _MOST_ROWS, np.float64)
     steps[0] += 1

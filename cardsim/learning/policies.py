@@ -1,15 +1,26 @@
-"""Declares the policies `expert` and `master`, which have the same parameters in every game."""
+"""Declares the policies `expert` and `master`, which have the same parameters in every game.
+
+Each is handed its weights' playing copy.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
+from cardsim.compiled.jit import inline
+from cardsim.compiled.lanes import lanes_where
+from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Builtin, Form
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument, Decide
+from cardsim.core.policy import Arguments, ArrayArgument, Calling, Decide
 from cardsim.core.training import Shape
-from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, playing_copy
-from cardsim.learning.weights import SHIPPED, aligned_copy, load_weights, weights_file
+from cardsim.core.view import BaseSeen, BaseView
+from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
+from cardsim.learning.playing_copy import playing_copy
+from cardsim.learning.scoring import WORKSPACE, Workspace, start_turn
+from cardsim.learning.weights import SHIPPED, load_weights, weights_file
 from cardsim.text.options import Option, Settings
 
 _WEIGHTS = Option("weights", SHIPPED, "A file from `cardsim train`.")
@@ -26,33 +37,56 @@ _LEVEL = Option(
 _LOWER_LEVEL = "lower level"  # the first of such a level's arguments, which picks its form
 
 
-def expert_builtin(
-    decide: Decide, lower_level: Decide, shipped_weights: Path, rows: int, *, casual_chances: Sequence[float], cost: int
-) -> Builtin:
-    """Returns the built-in policy for a game's `decide(view, mistakes, weights)`.
+def network_form(decide: Decide, view: type[BaseView], cost: int) -> Form:
+    """Returns the form of a policy `decide(view, workspace, ...)`. One workspace serves all its lanes."""
 
-    Levels 1 to 4 call `lower_level(view, casual_chance, mistakes, weights)`. docs/experts.md says how the chances
-    were set.
+    def in_own_lanes(seen: BaseSeen, entrant: int, *arguments: float) -> None:
+        workspace: Workspace = scratch_state(WORKSPACE)
+        start_turn(workspace)
+        for lane in lanes_where(seen.entrant, entrant):
+            seen.move[lane] = decide(view(seen, lane), workspace, *arguments)
+
+    for name in ("__module__", "__name__", "__doc__"):
+        setattr(in_own_lanes, name, getattr(decide, name))
+    return Form(inline(in_own_lanes), Calling.ONCE, cost)
+
+
+def expert_builtin(
+    view: type[BaseView],
+    decide: Decide,
+    lower_level: Decide,
+    shipped_weights: Path,
+    rows: int,
+    *,
+    casual_chances: Sequence[float],
+    cost: int,
+) -> Builtin:
+    """Returns the built-in policy for a game's `decide(view, workspace, mistakes, weights)`.
+
+    Levels 1 to 4 call `lower_level(view, workspace, casual_chance, mistakes, weights)`. docs/experts.md says how the
+    chances were set.
     """
 
     def encode(settings: Settings, rules: Rules) -> Arguments:
-        weights = load_weights(weights_file(settings["weights"], shipped_weights), Shape(rows, EXPERT_WIDTH))
+        weights = _playing_weights(settings, shipped_weights, Shape(rows, EXPERT_WIDTH))
         mistakes = float(settings["mistakes"])
         level = int(settings["level"])
         if level == _FULL_LEVEL:
             return mistakes, weights
         return _LOWER_LEVEL, float(casual_chances[level - 1]), mistakes, weights
 
+    lower_form = network_form(lower_level, view, cost)
     return Builtin(
-        Form(decide, cost=cost),
+        network_form(decide, view, cost),
         (_MISTAKES, _WEIGHTS, _LEVEL),
         encode,
-        special_form=lambda arguments: Form(lower_level, cost=cost) if arguments[0] == _LOWER_LEVEL else None,
+        special_form=lambda arguments: lower_form if arguments[0] == _LOWER_LEVEL else None,
         weights_digest=weights_digest,
     )
 
 
 def master_builtin(
+    view: type[BaseView],
     decide: Decide,
     shipped_weights: Path,
     rows: int,
@@ -61,9 +95,9 @@ def master_builtin(
     cost: int,
     reads_track_records: bool = False,
 ) -> Builtin:
-    """Returns the built-in policy for a game's `decide(view, temperature, weights)`.
+    """Returns the built-in policy for a game's `decide(view, workspace, temperature, weights)`.
 
-    That is handed the weights' playing copy. `temperature` is the game's default.
+    `temperature` is the game's default.
     """
     meaning = (
         "How much it varies its moves. "
@@ -74,11 +108,10 @@ def master_builtin(
     )
 
     def encode(settings: Settings, rules: Rules) -> Arguments:
-        weights = load_weights(weights_file(settings["weights"], shipped_weights), Shape(rows, MASTER_WIDTH))
-        return float(settings["temperature"]), _for_playing(weights)
+        return float(settings["temperature"]), _playing_weights(settings, shipped_weights, Shape(rows, MASTER_WIDTH))
 
     return Builtin(
-        Form(decide, cost=cost),
+        network_form(decide, view, cost),
         (temperature_option, _WEIGHTS),
         encode,
         weights_digest=weights_digest,
@@ -86,9 +119,20 @@ def master_builtin(
     )
 
 
+def _playing_weights(settings: Settings, shipped_weights: Path, shape: Shape) -> ArrayArgument:
+    return _for_playing(load_weights(weights_file(settings["weights"], shipped_weights), shape))
+
+
 @lru_cache(maxsize=8)
 def _for_playing(weights: ArrayArgument) -> ArrayArgument:
-    return ArrayArgument(playing_copy(aligned_copy(weights.array)))
+    return ArrayArgument(playing_copy(np.asarray(weights.array, np.float32)), known_as=_stored_digest(weights))
+
+
+def _stored_digest(weights: ArrayArgument) -> str:
+    """The formats of stored runs and checkpoints fix this. They know a master by its weights in steps of 1/2048."""
+    if weights.array.shape[1] == EXPERT_WIDTH:
+        return weights.digest
+    return ArrayArgument(np.clip(np.rint(weights.array * 2048), -32767, 32767).astype(np.int16)).digest
 
 
 def weights_digest(arguments: Arguments) -> str:

@@ -12,7 +12,7 @@ from cardsim.compiled.datatypes import Bytes, Doubles, Floats, Key
 from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.rng import below, child, draw_below, root_key, uniform
-from cardsim.compiled.state import State
+from cardsim.compiled.state import State, scratch_state
 from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
@@ -21,7 +21,8 @@ from cardsim.core.policy import Policy
 from cardsim.core.training import Training, TrainingBatch, training_of
 from cardsim.core.view import BaseSeen
 from cardsim.learning.learner import Learner
-from cardsim.learning.network import MASTER_WIDTH, playing_copy
+from cardsim.learning.playing_copy import playing_copy
+from cardsim.learning.scoring import WORKSPACE, Workspace, start_turn
 from cardsim.learning.weights import aligned_copy
 from cardsim.text.parsing import read_settings
 
@@ -107,8 +108,7 @@ def _train_batch(plan: TrainingPlan, learner: Learner, rivals: CompiledPolicies,
     fills = max(episodes // len(all_lanes) // width, 1)
     memory = rivals.new_memory(width, plan.game.players[-1])
     first_scale = 1.0 if plan.start is None else _POLISHING_SCALE
-    is_master = plan.training.recipe.shape.width == MASTER_WIDTH
-    playing_weights = playing_copy(learner.weights) if is_master else learner.weights
+    playing_weights = playing_copy(learner.weights)
     batch = TrainingBatch(
         learning_rate_scale=first_scale * _decay(1 - learner.episodes_done / plan.episodes),
         self_play=plan.self_play,
@@ -136,6 +136,7 @@ def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
         hidden: State, seen: BaseSeen, experience: object, batch: TrainingBatch, memory: Doubles, key: Key, fills: int
     ) -> bool:
         """Plays and learns from an episode in every lane, `fills` times. Returns False at an illegal move."""
+        workspace: Workspace = scratch_state(WORKSPACE)
         for fill in range(fills):
             for slot in range(len(memory)):
                 memory[slot] = 0
@@ -143,8 +144,9 @@ def _episode_kernel(game: Game, policy: str) -> _EpisodeKernel:
             while turns.any_playing(hidden):
                 turns.open_turn(hidden, seen)
                 ask_policies(seen, batch.rival_calls)
+                start_turn(workspace)
                 for lane in lanes_where(seen.entrant, len(batch.rival_calls)):
-                    seen.move[lane] = choose_move(seen, lane, experience, batch)
+                    seen.move[lane] = choose_move(seen, lane, workspace, experience, batch)
                 if not turns.play_moves(hidden, seen):
                     return False
             learn(hidden, seen, experience, batch)

@@ -1,31 +1,38 @@
-"""The experts' and the masters' features stay inside their groups, their lists and the weights.
+"""The networks list the features that their weights were trained on, and score them nearly as the floats would.
 
-Compiled code checks no bounds, so a number that is too large would quietly read another feature's weights.
-These tests run the same functions as plain Python, on positions from real games.
+`data/weights/features.jsonl` has some games, with a hash of each network's features in all their positions. Those are
+part of the weights format, so the file never changes.
 """
 
-from itertools import cycle, islice, product
+import hashlib
+import json
+from functools import cache
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 import pytest
-from hidden_cards import before_each_move, count_moves
-from strategies import VARIED_POLICIES
+from hidden_cards import before_each_move
+from support import DATA
 
-import cardsim
+from cardsim.compiled.features import Group
 from cardsim.compiled.state import new_state
 from cardsim.core.game import find_game
+from cardsim.core.training import training_of
 from cardsim.games.hopp_i_havet.networks import expert as hopp_i_havet_expert
 from cardsim.games.hopp_i_havet.networks import master as hopp_i_havet_master
 from cardsim.games.hopp_i_havet.networks.training import MOST_FEATURES
 from cardsim.games.scat import tactics as scat_tactics
 from cardsim.games.scat.networks import expert as scat_expert
-from cardsim.games.thirty_one.tactics import ROLES
+from cardsim.games.thirty_one.survey import ROLES
+from cardsim.games.trettien import tactics as trettien_tactics
 from cardsim.games.trettien.networks import expert as trettien_expert
 from cardsim.games.trettien.networks import master as trettien_master
 from cardsim.games.trettien.networks import master_survey
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT
-from cardsim.learning.network import MAX_LISTED, Group, Workspace
+from cardsim.learning import scoring
+from cardsim.learning.network import MAX_LISTED
+from cardsim.learning.playing_copy import NO_FEATURE, playing_copy
+from cardsim.learning.weights import load_weights
 
 # By game and policy.
 FEATURE_MODULES = {
@@ -36,24 +43,8 @@ FEATURE_MODULES = {
     ("hopp-i-havet", "master"): hopp_i_havet_master,
 }
 each_network = pytest.mark.parametrize("network", FEATURE_MODULES, ids="-".join)
-RULES_TO_TRY = {
-    "trettien": [
-        {},
-        {"deck": 36, "three_of_a_kind": "none", "three_aces": "fire", "lives": 9, "max_circuits": 10},
-        {"knock_after_swap": True, "knock_from": "first_turn", "dealer_choice": True, "passing": False, "lives": 1},
-    ],
-    "hopp-i-havet": [
-        {},
-        {"book_size": 2, "ending": "all_books"},
-        {"open_hands": True, "hand_size": 8, "ending": "all_books"},
-        {"hand_size": 1, "lucky_draw": False, "turn_passes_to": "asked", "ending": "all_books"},
-        {"hand_size": 1, "refill": 7, "book_size": 2, "ending": "all_books"},
-    ],
-    "scat": [{"lives": 1}, {"three_of_a_kind": 30.5, "three_aces": "fire", "instant_31": False, "lives": 2}],
-}
 # Hopp i havet's trainer keeps each ask's features in a shorter list of its own.
 LONGEST_LIST = {"trettien": MAX_LISTED, "hopp-i-havet": min(MAX_LISTED, MOST_FEATURES), "scat": MAX_LISTED}
-POSITIONS_PER_GAME = 8
 
 
 def groups_of(network):
@@ -111,76 +102,98 @@ def test_the_shipped_weights_have_the_layouts_rows(network):
 # Real positions
 
 
-def sample_views(game):
-    """Yields positions from start to end of a game, for each number of players and each set of rules."""
-    for seed, (players, rules) in enumerate(product(find_game(game).players, RULES_TO_TRY[game])):
-        seats = list(islice(cycle(VARIED_POLICIES[game]), players))
-        [record] = cardsim.trace(game, seats, rules=rules, seed=seed, number=1)
-        step = max(count_moves(record) // POSITIONS_PER_GAME, 1)
-        for match, _ in islice(before_each_move(record), 0, None, step):
-            yield match.view
+def list_features(network, view, workspace):
+    """Lists a strip with one position, unless the network does not play there. Tells whether it does."""
+    seen = np.frombuffer(view._seen, view._layout)[0]
+    workspace.strip_size = 1
+    match network:
+        case "trettien", "expert" if not trettien_tactics.is_routine(view):
+            trettien_expert.list_moves(seen, workspace, True)
+        case "trettien", "master" if not trettien_master.is_routine(view):
+            trettien_master.list_moves(seen, workspace)
+        case "scat", _ if not scat_tactics.is_routine(view):
+            scat_expert.list_choices(seen, workspace)
+        case "hopp-i-havet", _:
+            FEATURE_MODULES[network].list_asks(seen, workspace)
+        case _:
+            return False
+    return True
 
 
-def list_move_features_in_python(seen, lane, survey, knock, listed):
-    """At the dealer's choice the middle is face down, and nothing reads these features."""
-    assert all(0 <= role < ROLES for role in survey.role[1 : seen.players])
-    if not seen.is_dealers_choice:
-        trettien_expert.list_move_features.py_func(seen, lane, survey, knock, listed)
+class ScoredMove(NamedTuple):
+    features: list
+    bonus: float
+    score: float
 
 
-def score_in_trettien(view, workspace):
-    if not trettien_master.is_routine(view):
-        trettien_master.score_options.py_func(view._seen, view._lane, None, workspace)
+def scored_moves(workspace):
+    def features_in(own_list):
+        rows = workspace.entries[workspace.first_entry[own_list] : workspace.end[own_list, 0], 0]
+        return rows[rows != NO_FEATURE].tolist()
+
+    lists = workspace.scored_lists[: workspace.count]
+    return [
+        ScoredMove(sorted(features_in(0) + features_in(each)), float(workspace.bonus[each, 0]), float(score))
+        for each, score in zip(lists, workspace.scores, strict=False)
+    ]
 
 
-def score_in_hopp_i_havet(view, workspace):
-    hopp_i_havet_master.score_asks.py_func(view._seen, view._lane, None, workspace)
+def shipped_weights(network):
+    game, policy = network
+    recipe = training_of(find_game(game), policy).recipe
+    return load_weights(recipe.shipped_weights, recipe.shape).array
 
 
-def score_in_scat(view, workspace):
-    if not scat_tactics.is_routine(view):
-        scat_expert.score_choices(view, None, workspace)
+@cache
+def scored_games(network):
+    """Returns each sample's stored hash, with the scored moves of each of its positions."""
+    game, policy = network
+    score = scoring.score_as_expert if policy == "expert" else scoring.score_as_master
+    weights = playing_copy(shipped_weights(network))
+    workspace = new_state(scoring.Workspace)
+
+    def moves_in(view):
+        if not list_features(network, view, workspace):
+            return []
+        assert workspace.end[: workspace.lists].max() + 3 <= len(workspace.entries)
+        score(weights.ctypes.data, workspace, 0)
+        return scored_moves(workspace)
+
+    samples = map(json.loads, (DATA / "weights" / "features.jsonl").read_text().splitlines())
+    return [
+        (sample["features"][policy], [moves_in(match.view) for match, _ in before_each_move(sample["record"])])
+        for sample in samples
+        if sample["record"]["game"] == game
+    ]
 
 
-# A master lists all that its game's expert does, and in more positions. So its scoring tries both.
-SCORING = {"trettien": score_in_trettien, "hopp-i-havet": score_in_hopp_i_havet, "scat": score_in_scat}
+def scored_positions(network):
+    return [moves for _, positions in scored_games(network) for moves in positions if moves]
 
 
-@pytest.mark.parametrize("game", SCORING)
-def test_features_stay_in_bounds_in_real_positions(game, monkeypatch):
-    networks = [network for network in FEATURE_MODULES if network[0] == game]
-    group_names = {group: name for network in networks for name, group in groups_of(network).items()}
-    strongest = FEATURE_MODULES[networks[-1]]
-    groups_used = set()
+@each_network
+def test_the_features_are_those_of_the_weights_format(network):
+    for number, (stored_hash, positions) in enumerate(scored_games(network)):
+        features = [sorted(move.features for move in moves) for moves in positions]
+        assert hashlib.sha256(json.dumps(features).encode()).hexdigest()[:16] == stored_hash, f"sample {number}"
 
-    def checked_feature(group, first, second=0, third=0):
-        """It gives the row that `feature` does, which is slow as plain Python."""
-        groups_used.add(group)
-        first, second, third = int(first), int(second), int(third)
-        first_size, second_size, third_size = group.sizes
-        is_inside = 0 <= first < first_size and 0 <= second < second_size and 0 <= third < third_size
-        assert is_inside, f"{group_names[group]} has the sizes {group.sizes}, and got {first, second, third}"
-        return group.first_row + (first * second_size + second) * third_size + third
 
-    def start_scoring(weights, workspace, shared_count):
-        workspace.shared_count = shared_count
-        check_rows(workspace.shared_features[:shared_count])
+@each_network
+def test_the_samples_reach_every_group_and_fit_the_trainers_lists(network):
+    moves = [move for position in scored_positions(network) for move in position]
+    rows_used = {row for move in moves for row in move.features}
+    assert [name for name, group in groups_of(network).items() if rows_used.isdisjoint(rows_of(network, group))] == []
+    assert max(len(move.features) for move in moves) <= LONGEST_LIST[network[0]]
 
-    def add_move(weights, workspace, move, feature_count, bonus=0):
-        assert workspace.shared_count + feature_count <= LONGEST_LIST[game]
-        check_rows(workspace.features[0, :feature_count])
 
-    def check_rows(rows):
-        assert 1 <= rows.min() <= rows.max() < strongest.ROWS
-
-    for network in networks:
-        monkeypatch.setattr(FEATURE_MODULES[network], "feature", checked_feature)
-    monkeypatch.setattr(strongest, "start_scoring", start_scoring)
-    monkeypatch.setattr(strongest, "add_move", add_move)
-    monkeypatch.setattr(master_survey, "list_move_features", list_move_features_in_python)
-    monkeypatch.setattr(trettien_expert, "COLUMNS", EXCHANGE_COUNT)  # the other columns only repeat the pass
-    workspace = new_state(Workspace)
-    for view in sample_views(game):
-        SCORING[game](view, workspace)
-
-    assert groups_used == set(group_names), "the positions must reach every group"
+@each_network
+def test_the_playing_copy_picks_moves_that_the_floats_rate_nearly_best(network):
+    weights = shipped_weights(network)
+    losses = []
+    for moves in scored_positions(network):
+        exact = np.array(
+            [np.maximum(weights[move.features].sum(axis=0), 0) @ weights[0] + move.bonus for move in moves]
+        )
+        scores = np.array([move.score for move in moves])
+        losses.append(exact.max() - exact[scores.argmax()])
+    assert np.mean(losses) < 0.002

@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from cardsim.learning.network import FeatureLayout, add_features, bucket, feature
+from cardsim.compiled.features import bucket, feature
+from cardsim.learning.network import FeatureLayout
 
 
 def test_groups_follow_each_other_from_row_1():
@@ -34,12 +35,6 @@ def test_repeated_groups_get_room_for_every_copy():
 
     assert rows_per_copy == 2 + 4
     assert layout.group(1).first_row == 1 + 5 + 3 * rows_per_copy
-
-
-def test_features_are_added_behind_those_listed():
-    listed = [7, 0, 0, 0]
-    assert add_features(listed, 1, (3, 4), shift=100) == 3
-    assert listed == [7, 103, 104, 0]
 
 
 @pytest.mark.parametrize(("value", "expected"), [(-9, 0), (-2, 0), (0, 2), (3, 5), (9, 5)])

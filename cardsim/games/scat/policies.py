@@ -10,7 +10,6 @@ from typing import NamedTuple
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
-from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import pick, wide
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
@@ -34,8 +33,8 @@ from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
 from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, knock_option
 from cardsim.games.thirty_one.tactics import is_one_card_from_31
-from cardsim.learning.network import WORKSPACE, Workspace, best_of
 from cardsim.learning.policies import expert_builtin
+from cardsim.learning.scoring import Workspace, best_of
 from cardsim.text.options import Option, Settings, Value
 
 GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
@@ -217,7 +216,7 @@ _CASUAL_OVERLOOK = 0.5  # the chance
 
 
 @inline
-def expert(view: View, mistakes: float, weights: Address) -> int:
+def expert(view: View, workspace: Workspace, mistakes: float, weights: Address) -> int:
     """Scores the position after every legal move with a small network that was trained by playing, and takes the best.
 
     It minds the lives, the turn, the unseen cards, what each opponent took and discarded, and what it leaves them.
@@ -227,17 +226,16 @@ def expert(view: View, mistakes: float, weights: Address) -> int:
         return random(view)
     if is_routine(view):
         return routine_move(view)
-    workspace: Workspace = scratch_state(WORKSPACE)
-    score_choices(view, weights, workspace)
+    score_choices(view, workspace, weights)
     return chosen_move(view, best_of(workspace))
 
 
 @inline
-def _lower_level(view: View, casual_chance: float, mistakes: float, weights: Address) -> int:
+def _lower_level(view: View, workspace: Workspace, casual_chance: float, mistakes: float, weights: Address) -> int:
     """A casual player often overlooks the top discard, ignores what the others collect, and knocks at 23."""
     if view.random() < casual_chance:
         return _casual_move(view)
-    return expert(view, mistakes, weights)
+    return expert(view, workspace, mistakes, weights)
 
 
 @inline
@@ -248,7 +246,9 @@ def _casual_move(view: View) -> int:
     return take_knock_or_draw(view, _CASUAL_KNOCK, USUAL_GAIN)
 
 
-EXPERT = expert_builtin(expert, _lower_level, SHIPPED_WEIGHTS, ROWS, casual_chances=(1.0, 0.71, 0.45, 0.23), cost=60)
+EXPERT = expert_builtin(
+    View, expert, _lower_level, SHIPPED_WEIGHTS, ROWS, casual_chances=(1.0, 0.71, 0.45, 0.23), cost=60
+)
 
 
 # In the order that `cardsim policies` lists them.

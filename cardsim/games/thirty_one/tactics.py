@@ -6,8 +6,7 @@ from cardsim.compiled.words import byte, pick, pick_byte
 from cardsim.core.cards import ACE, CARD_COUNT, TEN
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, card_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.games.thirty_one.view import SharedView, suit
-from cardsim.learning.network import bucket
+from cardsim.games.thirty_one.view import suit
 
 TEN_POINTS = 2 * 10
 ACE_POINTS = 2 * 11
@@ -100,27 +99,3 @@ def are_both_high(a: Byte, b: Byte) -> bool:
 @inline
 def _suited_value(a: Byte, b: Byte) -> Byte:
     return pick_byte(same_suit(a, b), card_value(a) + card_value(b), 0)
-
-
-# The table, as the networks' features count it. These numbers are part of the weights format.
-
-TABLE_SIZES = 4  # 2, 3, 4, and more
-
-# The role that an opponent has for the mover. A network learns about each role apart.
-MOVES_NEXT = 0  # and 1 for the player after that
-MOVES_LATER = 2
-HAS_HAD_LAST_TURN = 3
-HAS_KNOCKED = 4
-ROLES = 5
-
-
-@inline
-def table_size_of(view: SharedView) -> int:
-    return bucket(view.players, 2, 5)
-
-
-@inline
-def role_of(view: SharedView, opponent: int) -> int:
-    if view.knocked and opponent >= view.knocker:
-        return HAS_KNOCKED if opponent == view.knocker else HAS_HAD_LAST_TURN
-    return min(MOVES_NEXT + opponent - 1, MOVES_LATER)

@@ -21,8 +21,9 @@ from cardsim.games.thirty_one.engine.rounds import show_down, show_track_records
 from cardsim.games.thirty_one.engine.rules import losses_left_with
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS, TRACK_ENTRIES, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.learning.learner import gradient_step
-from cardsim.learning.network import MAX_LISTED, WORKSPACE, Workspace, evaluate
+from cardsim.learning.learner import EXPERT_SPACE, ExpertSpace, gradient_step
+from cardsim.learning.network import MAX_LISTED, evaluate
+from cardsim.learning.scoring import Workspace
 from cardsim.learning.trainer import seat_learner_and_rivals
 
 # Every game ends with few players, so those sizes get most of the practice.
@@ -54,7 +55,7 @@ class Experience(NamedTuple):
 def training_by_rounds(
     recipe: Recipe,
     engine: AnyEngine,
-    choose_move: Callable[[Any, int, Experience, TrainingBatch], int],
+    choose_move: Callable[[Any, int, Workspace, Experience, TrainingBatch], int],
     learn_pending: Callable[[Pending, float, TrainingBatch], None],
     sitting: tuple[int, int] = (1, 1),
 ) -> Training:
@@ -160,11 +161,11 @@ def learn_as_expert(pending: Pending, target: float, batch: TrainingBatch) -> No
     count = pending.feature_count
     if count == 0:
         return
-    workspace: Workspace = scratch_state(WORKSPACE)
-    error = target - evaluate(batch.weights, pending.features, count, workspace.sums)
+    space: ExpertSpace = scratch_state(EXPERT_SPACE)
+    error = target - evaluate(batch.weights, pending.features, count, space.sums)
     full_step = _LEARNING_RATE * batch.learning_rate_scale * error
     step = full_step * _FEATURES_AT_HALF_STEP / (_FEATURES_AT_HALF_STEP + count)
-    gradient_step(batch.weights, pending.features, count, workspace.sums, step)
+    gradient_step(batch.weights, pending.features, count, space, step)
     pending.feature_count = 0
 
 

@@ -6,15 +6,17 @@ the swap of all three. The six cards in play have slots: 0 to 2 in the hand, and
 Values are in half points.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, pick_byte, pick_short, short, wide
+from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
-from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock, swap
+from cardsim.games.trettien.engine.moves import swap_of_cards
+from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock
 
 SLOTS = 6
 _HAND = {0, 1, 2}
@@ -27,6 +29,10 @@ THE_SWAP_OF_ALL = KEPT.index(_MIDDLE)
 # A row for each exchange, with three slots in order.
 KEPT_SLOTS = np.array([sorted(kept) for kept in KEPT], np.uint64)
 LEFT_SLOTS = np.array([sorted((_HAND | _MIDDLE) - kept) for kept in KEPT], np.uint64)
+# Every hand that the six cards can make, with the exchanges' own first.
+HANDS = KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in KEPT]
+HAND_COUNT = len(HANDS)
+HAND_SLOTS = np.array([sorted(hand) for hand in HANDS], np.uint64)
 
 ONE_POINT = 2
 # The mean dealt hand is worth 15.8.
@@ -38,22 +44,13 @@ _ROUTINE_KNOCK = 2 * 24
 
 
 @inline
-def is_legal(view: View, exchange: int, knocks: bool) -> bool:
-    if exchange == THE_PASS:
-        return view.can_knock if knocks else view.can_pass
-    return view.can_swap_and_knock or not knocks
-
-
-@inline
 def move_for(view: View, exchange: int, knocks: bool) -> int:
-    if exchange == THE_PASS:
-        move = PASS
-    elif exchange == THE_SWAP_OF_ALL:
-        move = SWAP_ALL
-    else:
-        given, taken = divmod(wide(exchange) - 1, 3)
-        move = swap(view.hand[given], view.middle[taken])
-    return and_knock(move) if knocks else move
+    # The slots are in order, so a single swap gives the first that it leaves, and takes the last that it keeps.
+    given = view._seen.hand[min(LEFT_SLOTS[index(exchange), 0], index(2)), view._lane]
+    taken = view._seen.middle[max(KEPT_SLOTS[index(exchange), 2], index(3)) - index(3), view._lane]
+    swap = pick_short(exchange == THE_SWAP_OF_ALL, SWAP_ALL, swap_of_cards(given, taken))
+    move = pick_short(exchange == THE_PASS, PASS, swap)
+    return pick_short(knocks, and_knock(move), move)
 
 
 # The functions below run in all lanes at once, so they have no branches.

@@ -1,30 +1,49 @@
-"""The expert's network: how likely an ask is to hit, the features that it notices in one, and their scores.
+"""The expert's network: the features that it notices in an ask, and their scores.
 
 The order and the sizes of the groups are part of the weights format.
 """
 
+import math
 from pathlib import Path
-from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Address, Shorts
-from cardsim.compiled.jit import inline
-from cardsim.compiled.words import index, pick, wide, word
-from cardsim.core.cards import CARD_COUNT
-from cardsim.games.hopp_i_havet.engine.hands import (
-    Set,
-    count_members,
-    ranks_held_thrice,
-    ranks_held_twice,
-    ranks_in,
-    size_of,
+import numpy as np
+
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.features import bucket, feature, quotient
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import scratch_state
+from cardsim.compiled.words import byte, index, pick_byte, wide
+from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS, Seen
+from cardsim.games.hopp_i_havet.networks.survey import (
+    SURVEY,
+    WHEREABOUTS,
+    Survey,
+    Whereabouts,
+    nearness_of,
+    rank_in_slot,
+    survey_slot,
+    survey_strip,
 )
-from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
-from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, View, ask
-from cardsim.learning.network import FeatureLayout, Workspace, add_features, add_move, bucket, feature, start_scoring
+from cardsim.games.hopp_i_havet.view import View, ask
+from cardsim.learning.network import FeatureLayout
+from cardsim.learning.scoring import (
+    STRIP,
+    Listing,
+    Workspace,
+    end_listing,
+    move_at,
+    put_features,
+    score_as_expert,
+    start_listing,
+    start_move,
+    starts_strip,
+    want_move,
+)
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 # What a sure hit scores before any training. The network learns what to add to that.
-SURE_HIT_SCORE = 4.0
+SURE_HIT_SCORE = np.float32(4)
 
 # How many values each kind of number has.
 TABLE_SIZES = 4  # 2, 3, 4, and more
@@ -34,7 +53,7 @@ CARD_COUNTS = 4  # 0 to 3
 HOLDINGS = 3 * 3  # of the asked rank: how near a book you are, and how much of that is secret
 CHANCE_LEVELS = 13  # a sure miss, eleven steps, and a sure hit
 
-_CHANCE_SCALE = 10.9  # just short of the eleven steps, so that no chance reaches the level of a sure hit
+_CHANCE_SCALE = np.float32(10.9)  # just short of the eleven steps, so that no chance reaches the level of a sure hit
 _DENSITY_STEPS = 24  # from no loose card to one in every place
 
 _layout = FeatureLayout()
@@ -67,183 +86,118 @@ ROWS = _layout.rows
 
 
 @inline
-def score_asks(view: View, weights: Address, workspace: Workspace) -> None:
+def score_asks(view: View, workspace: Workspace, weights: Address) -> None:
     """Scores the asks that are worth making."""
-    start_scoring(weights, workspace, list_shared_features(view, workspace.shared_features))
-    # With the sea empty, a sure miss changes nothing and could be repeated for ever. With open hands, passing a
-    # hit over hides nothing, though the network has learnt that it does.
-    may_miss = view.sea > 0 and not (view.open_hands and sure_ranks(view) != 0)
-    for rank in range(LOWEST_RANK, HIGHEST_RANK + 1):
-        if view.count(rank) == 0:
-            continue
-        whereabouts = whereabouts_of(view, rank)
-        for opponent in range(1, view.players):
-            chance = hit_chance(view, opponent, rank, whereabouts)
-            if chance > 0 or may_miss:
-                features = workspace.features[index(workspace.count)]
-                count = list_ask_features(view, features, opponent, rank, whereabouts, chance)
-                add_move(weights, workspace, ask(opponent, rank), count, SURE_HIT_SCORE * chance)
-
-
-# Where the cards of a rank can be
-
-
-class Whereabouts(NamedTuple):
-    """The cards of one rank that are neither yours nor laid down."""
-
-    located: int  # known to be with opponents
-    loose: int  # the others
-    places: int  # that the loose cards could be in: the sea, and opponents' secret cards
+    if starts_strip(view, workspace):
+        list_asks(view._seen, workspace)
+    score_as_expert(weights, workspace, view._lane)
 
 
 @inline
-def sure_ranks(view: View) -> Set:
-    """Returns those of your ranks that an opponent is known to hold."""
-    shown = word(0)
-    for opponent in range(1, view.players):
-        shown = word(shown | ranks_in(view._known_hand(opponent)))
-    return word(shown & ranks_in(view._hand))
+def start_ask(listing: Listing, slot: int, opponent: int) -> Listing:
+    return start_move(listing, slot * MAX_PLAYERS + opponent)
 
 
 @inline
-def secret_cards(view: View, opponent: int) -> int:
-    """Returns how many of a player's cards the others do not know."""
-    return view.cards(opponent) - wide(size_of(view._known_hand(opponent)))
+def ask_at(view: View, workspace: Workspace, place: int) -> int:
+    slot, opponent = divmod(move_at(workspace, place), MAX_PLAYERS)
+    return ask(opponent, rank_in_slot(view, slot))
+
+
+@kernel
+def list_asks(seen: Seen, workspace: Workspace) -> None:
+    survey: Survey = scratch_state(SURVEY)
+    whereabouts: Whereabouts = scratch_state(WHEREABOUTS)
+    survey_strip(seen, workspace, survey)
+    open_hands = survey.open_hands
+    listing = list_position(survey, start_listing(workspace))
+    for slot in range(survey.slots):
+        survey_slot(survey, slot, whereabouts)
+        for opponent in range(1, survey.players):
+            listing = start_ask(listing, slot, opponent)
+            for lane in each_lane(STRIP):
+                # With open hands, passing a hit over hides nothing, though the network has learnt that it does.
+                may_miss = not (open_hands & (survey.sure_ranks[lane] > 0))
+                chance = whereabouts.chance[index(opponent), lane]
+                want_move(listing, lane, is_worth_asking(survey, slot, chance, may_miss, lane), SURE_HIT_SCORE * chance)
+            listing = list_ask(survey, whereabouts, opponent, listing)
+    end_listing(listing)
 
 
 @inline
-def places_with(view: View, opponent: int, rank: int) -> int:
-    """Returns how many of an opponent's secret cards could be of a rank: those drawn since they last had none."""
-    secret = secret_cards(view, opponent)
-    draws = view.draws_since_none(opponent, rank)
-    return secret if draws < 0 else min(secret, draws)
+def is_worth_asking(survey: Survey, slot: int, chance: float, may_miss: bool, lane: int) -> bool:
+    """With the sea empty, a sure miss changes nothing and could be repeated for ever."""
+    return (byte(slot) < survey.ranks[lane]) & ((chance > np.float32(0)) | (may_miss & (survey.sea[lane] > 0)))
 
 
-@inline
-def whereabouts_of(view: View, rank: int) -> Whereabouts:
-    located = 0
-    places = view.sea
-    for opponent in range(1, view.players):
-        located += view.known(opponent, rank)
-        places += places_with(view, opponent, rank)
-    loose = 4 - view.laid(rank) - view.count(rank) - located
-    return Whereabouts(located, loose, places)
+@kernel
+def list_position(survey: Survey, listing: Listing) -> Listing:
+    """Lists the features that every ask shares."""
+    players = survey.players
+    table_size = survey.table_size
+    for lane in each_lane(STRIP):
+        own_cards = survey.cards[0, lane]
+        lead = bucket(survey.lead[lane], -4, 4)
+        rows = (
+            feature(PLAYERS_AND_SEA, players - 2, bucket(quotient(survey.sea[lane], 3), 0, 13)),
+            feature(LEAD_BY_STAGE, table_size, stage_of(survey, lane), lead),
+            feature(OWN_CARDS, bucket(own_cards, 1, 16)),
+            feature(RANKS_AND_PAIRS, bucket(survey.ranks[lane], 1, 8), bucket(survey.pairs[lane], 0, 4)),
+            feature(SURE_RANKS_AND_TRIPLES, bucket(survey.sure_ranks[lane], 0, 3), bucket(survey.triples[lane], 0, 3)),
+            feature(OWN_SECRET_CARDS, bucket(survey.secret_cards[0, lane], 0, 7)),
+            feature(SMALLEST_HAND_AND_LEAD, bucket(survey.smallest_hand[lane], 0, 7), lead),
+            feature(CARDS_OVER_LARGEST_HAND, bucket(wide(own_cards) - survey.largest_hand[lane], -8, 8)),
+        )
+        longer = put_features(listing, lane, rows)
+    return longer
 
 
-@inline
-def hit_chance(view: View, opponent: int, rank: int, whereabouts: Whereabouts) -> float:
-    """Returns the chance that an opponent holds a rank, if each loose card is equally likely in every free place."""
-    if view.known(opponent, rank) > 0:
-        return 1.0
-    return chance_of_any(places_with(view, opponent, rank), whereabouts)
+@kernel
+def list_ask(survey: Survey, whereabouts: Whereabouts, opponent: int, listing: Listing) -> Listing:
+    """Lists the features of an ask for the rank that has these whereabouts."""
+    asked = index(opponent)
+    players = survey.players
+    table_size = survey.table_size
+    book_size = survey.book_size
+    for lane in each_lane(STRIP):
+        holding = whereabouts.holding[lane]
+        known = whereabouts.known[asked, lane]
+        is_sure = known > 0
+        level = chance_level(whereabouts.chance[asked, lane], is_sure)
+        density = quotient(_DENSITY_STEPS * whereabouts.loose[lane], whereabouts.all_places[lane])
+        their_books = survey.books[asked, lane]
+        is_leading_rival = their_books == survey.most_rival_books[lane]
+        other_cards = bucket(survey.cards[0, lane] - whereabouts.own[lane], 0, 3)
+        lead = bucket(survey.lead[lane], -3, 2)
+        nearness = bucket(nearness_of(whereabouts.own[lane], book_size) + known, 1, 3)
+        rows = (
+            feature(CHANCE_TO_HIT, table_size, holding, level),
+            feature(LOCATED_CARDS, holding, known, whereabouts.located[lane] - known),
+            feature(HOLDING_BY_STAGE, holding, stage_of(survey, lane), is_sure),
+            feature(LOOSE_CARD_DENSITY, holding, bucket(density, 0, 7)),
+            feature(WHO_IS_ASKED, players - 2, opponent - 1, pick_byte(is_sure, 2, level > 0)),
+            feature(THEIR_CARDS, bucket(survey.cards[asked, lane], 0, 9), known),
+            feature(THEIR_BOOKS, bucket(wide(their_books) - survey.books[0, lane], -3, 3), is_leading_rival, is_sure),
+            feature(NEARNESS_TO_GOING_OUT, other_cards, lead, nearness),
+            feature(PLACES_WITH_THEM, holding, bucket(whereabouts.places[asked, lane], 0, 6)),
+            feature(
+                PLACES_IN_ALL_HANDS, holding, bucket(byte(whereabouts.all_places[lane] - survey.sea[lane]) >> 1, 0, 7)
+            ),
+        )
+        longer = put_features(listing, lane, rows)
+    return longer
 
 
-@inline
-def chance_of_any(places: int, whereabouts: Whereabouts) -> float:
-    """Returns the chance that a loose card lies in any of so many of the free places."""
-    places_elsewhere = whereabouts.places - places
-    miss_chance = 1.0
-    for placed in range(whereabouts.loose):
-        miss_chance *= max(places_elsewhere - placed, 0) / max(whereabouts.places - placed, 1)
-    return 1 - miss_chance
-
-
-# The features
-
-
-@inline
-def list_shared_features(view: View, features: Shorts) -> int:
-    """Lists the features that every ask shares, and returns their number."""
-    hand = view._hand
-    lead = bucket(view.books(0) - _most_rival_books(view), -4, 4)
-    smallest_hand = CARD_COUNT
-    largest_hand = 0
-    for opponent in range(1, view.players):
-        smallest_hand = min(smallest_hand, view.cards(opponent))
-        largest_hand = max(largest_hand, view.cards(opponent))
-    ranks = count_members(ranks_in(hand))
-    pairs = count_members(ranks_held_twice(hand))
-    triples = count_members(ranks_held_thrice(hand))
-    rows = (
-        feature(PLAYERS_AND_SEA, view.players - 2, bucket(view.sea // 3, 0, 13)),
-        feature(LEAD_BY_STAGE, table_size_of(view), stage_of(view), lead),
-        feature(OWN_CARDS, bucket(view.cards(0), 1, 16)),
-        feature(RANKS_AND_PAIRS, bucket(ranks, 1, 8), bucket(pairs, 0, 4)),
-        feature(SURE_RANKS_AND_TRIPLES, bucket(count_members(sure_ranks(view)), 0, 3), bucket(triples, 0, 3)),
-        feature(OWN_SECRET_CARDS, bucket(secret_cards(view, 0), 0, 7)),
-        feature(SMALLEST_HAND_AND_LEAD, bucket(smallest_hand, 0, 7), lead),
-        feature(CARDS_OVER_LARGEST_HAND, bucket(view.cards(0) - largest_hand, -8, 8)),
-    )
-    return add_features(features, 0, rows)
-
-
-@inline
-def list_ask_features(
-    view: View, features: Shorts, opponent: int, rank: int, whereabouts: Whereabouts, chance: float
-) -> int:
-    """Lists the features of one ask, and returns their number."""
-    known = view.known(opponent, rank)
-    is_sure = known > 0
-    nearness = _nearness(view, rank)
-    holding = holding_of(view, rank)
-    density = int(_DENSITY_STEPS * whereabouts.loose / max(whereabouts.places, 1))
-    most_rival_books = _most_rival_books(view)
-    their_books = view.books(opponent)
-    other_cards = bucket(view.cards(0) - view.count(rank), 0, 3)
-    lead = bucket(view.books(0) - most_rival_books, -3, 2)
-    rows = (
-        feature(CHANCE_TO_HIT, table_size_of(view), holding, chance_level(chance, is_sure)),
-        feature(LOCATED_CARDS, holding, known, whereabouts.located - known),
-        feature(HOLDING_BY_STAGE, holding, stage_of(view), is_sure),
-        feature(LOOSE_CARD_DENSITY, holding, bucket(density, 0, 7)),
-        feature(WHO_IS_ASKED, view.players - 2, opponent - 1, pick(is_sure, 2, chance > 0)),
-        feature(THEIR_CARDS, bucket(view.cards(opponent), 0, 9), known),
-        feature(THEIR_BOOKS, bucket(their_books - view.books(0), -3, 3), their_books == most_rival_books, is_sure),
-        feature(NEARNESS_TO_GOING_OUT, other_cards, lead, bucket(nearness + known, 1, 3)),
-        feature(PLACES_WITH_THEM, holding, bucket(places_with(view, opponent, rank), 0, 6)),
-        feature(PLACES_IN_ALL_HANDS, holding, bucket(whereabouts.places - view.sea, 0, 15) // 2),
-    )
-    return add_features(features, 0, rows)
+# Numbers as features count them.
 
 
 @inline
 def chance_level(chance: float, is_sure: bool) -> int:
     # The square root spreads the small chances out, which are the common ones.
-    return pick(is_sure, CHANCE_LEVELS - 1, pick(chance > 0, 1 + int(_CHANCE_SCALE * chance**0.5), 0))
+    step = byte(int(_CHANCE_SCALE * math.sqrt(chance)))
+    return pick_byte(is_sure, CHANCE_LEVELS - 1, step + bool(chance > np.float32(0)))
 
 
 @inline
-def holding_of(view: View, rank: int) -> int:
-    """Returns one of the HOLDINGS, for a rank that you hold."""
-    return _nearness(view, rank) * 3 + _secrecy(view, rank)
-
-
-@inline
-def _nearness(view: View, rank: int) -> int:
-    """It is counted back from a whole book, so that one card of a pair looks like three of a four."""
-    return 3 - (view.book_size - view.count(rank))
-
-
-@inline
-def _secrecy(view: View, rank: int) -> int:
-    """Returns 0 if the others know all your cards of a rank, 1 if they know some, and 2 if they know none."""
-    known = view.known(0, rank)
-    return pick(known == 0, 2, known < view.count(rank))
-
-
-@inline
-def _most_rival_books(view: View) -> int:
-    most = 0
-    for opponent in range(1, view.players):
-        most = max(most, view.books(opponent))
-    return most
-
-
-@inline
-def table_size_of(view: View) -> int:
-    return bucket(view.players, 2, 5)
-
-
-@inline
-def stage_of(view: View) -> int:
-    return bucket(view.sea // 6, 0, STAGES - 1)
+def stage_of(survey: Survey, lane: int) -> int:
+    return bucket(survey.sea_in_sixes[lane], 0, STAGES - 1)

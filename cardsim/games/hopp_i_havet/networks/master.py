@@ -10,12 +10,28 @@ The order and the sizes of the groups are part of the weights format.
 from pathlib import Path
 from typing import Annotated
 
-from cardsim.compiled.datatypes import Address, Doubles, Long, Longs, Shorts
+import numpy as np
+
+from cardsim.compiled.datatypes import Address, Byte, Bytes, Floats, Long
+from cardsim.compiled.features import bucket, feature
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.state import State, layout_of, scratch_state
-from cardsim.compiled.words import index, lowest_bit, pick, wide, without_lowest_bit
-from cardsim.games.hopp_i_havet.engine.hands import count_members, ranks_in
-from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, MAX_PLAYERS, Seen, logged_ask, seat_at
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import LANE, State, layout_of, overwrite, scratch_state
+from cardsim.compiled.words import (
+    byte,
+    has_bit,
+    index,
+    lowest_bit,
+    not_unrolled,
+    pick,
+    pick_byte,
+    pick_short,
+    wide,
+    without_lowest_bit,
+)
+from cardsim.core.cards import RANK_COUNT
+from cardsim.games.hopp_i_havet.engine.hands import count_members, count_of, ranks_in
+from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.networks import expert
 from cardsim.games.hopp_i_havet.networks.expert import (
     CARD_COUNTS,
@@ -25,27 +41,32 @@ from cardsim.games.hopp_i_havet.networks.expert import (
     STAGES,
     SURE_HIT_SCORE,
     TABLE_SIZES,
-    Whereabouts,
     chance_level,
-    chance_of_any,
-    hit_chance,
-    holding_of,
-    places_with,
-    secret_cards,
+    is_worth_asking,
     stage_of,
-    table_size_of,
-    whereabouts_of,
+    start_ask,
 )
-from cardsim.games.hopp_i_havet.view import HIGHEST_RANK, LOWEST_RANK, View, ask
-from cardsim.learning.network import (
-    FeatureLayout,
-    WideWorkspace,
-    add_features,
-    add_move,
-    as_bits,
-    bucket,
-    feature,
-    start_scoring,
+from cardsim.games.hopp_i_havet.networks.survey import (
+    WHEREABOUTS,
+    Survey,
+    Whereabouts,
+    holding_of,
+    survey_slot,
+    survey_strip,
+    work_out_chances,
+)
+from cardsim.games.hopp_i_havet.view import View
+from cardsim.learning.network import FeatureLayout, as_bits
+from cardsim.learning.scoring import (
+    STRIP,
+    Listing,
+    Workspace,
+    end_listing,
+    put_features,
+    score_as_master,
+    start_listing,
+    starts_strip,
+    want_move,
 )
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
@@ -74,170 +95,240 @@ ASK_BY_RULE = _layout.group(RULE_KINDS * HOLDINGS, CARD_COUNTS, CARD_COUNTS)
 ROWS = _layout.rows
 
 _ASKS_LOOKED_BACK = 48
-_NEVER = ASKS_KEPT  # asks ago
+_NEVER = 255  # asks ago
 
 
 class _Survey(State):
-    # For each player, counted from you.
-    asks_since_miss: Annotated[Longs, MAX_PLAYERS]  # by anyone, since their latest miss. It may be _NEVER.
-    repeats: Annotated[Longs, MAX_PLAYERS]  # their misses in a row that showed no new rank
-    ranks_shown: Annotated[Longs, MAX_PLAYERS]
+    lanes = STRIP
 
-    # For the rank that was last surveyed, if all opponents are attentive.
-    places: Annotated[Longs, MAX_PLAYERS]
-    chance: Annotated[Doubles, MAX_PLAYERS]  # that each holds it
-    all_places: Long  # the sea's too
+    basic: Survey
+    unusual_rules: Annotated[Bytes, LANE]  # a set of rule kinds
+    all_unusual_rules: Long  # those of any lane
+    asks: Annotated[Bytes, LANE]  # the log counts them in a byte too
+
+    # For each player.
+    asks_since_miss: Annotated[Bytes, MAX_PLAYERS, LANE]  # by anyone, since their latest miss. It may be _NEVER.
+    repeats: Annotated[Bytes, MAX_PLAYERS, LANE]  # their misses in a row that showed no new rank
+    ranks_shown: Annotated[Bytes, MAX_PLAYERS, LANE]
+    first_ask: Annotated[Bytes, RANK_COUNT, MAX_PLAYERS, LANE]  # for each slot, as the log has it
+
+    # One loop leaves these for the next.
+    shown_for: Annotated[Bytes, LANE]
+    located: Annotated[Bytes, LANE]
+    chance_of_none: Annotated[Floats, LANE]
 
 
 _SURVEY = layout_of(_Survey)
 
 
-@kernel
-def score_asks(seen: Seen, lane: int, weights: Address, workspace: WideWorkspace) -> None:
+@inline
+def score_asks(view: View, workspace: Workspace, weights: Address) -> None:
     """Scores the asks that are worth making."""
-    view = View(seen, lane)
+    if starts_strip(view, workspace):
+        list_asks(view._seen, workspace)
+    score_as_master(weights, workspace, view._lane)
+
+
+@kernel
+def list_asks(seen: Seen, workspace: Workspace) -> None:
     survey: _Survey = scratch_state(_SURVEY)
-    _survey_asks(view, survey)
-    start_scoring(weights, workspace, _list_shared_features(view, survey, workspace.shared_features))
-    for rank in range(LOWEST_RANK, HIGHEST_RANK + 1):
-        if view.count(rank) == 0:
-            continue
-        whereabouts = whereabouts_of(view, rank)
-        _survey_rank(view, survey, rank, whereabouts)
-        for opponent in range(1, view.players):
-            # With the sea empty, a sure miss changes nothing and could be repeated for ever.
-            if view.sea > 0 or hit_chance(view, opponent, rank, whereabouts) > 0:
-                features = workspace.features[index(workspace.count)]
-                count = _list_ask_features(view, survey, features, opponent, rank, whereabouts)
-                add_move(weights, workspace, ask(opponent, rank), count, SURE_HIT_SCORE * survey.chance[opponent])
+    proven: Whereabouts = scratch_state(WHEREABOUTS)
+    likely: Whereabouts = scratch_state(WHEREABOUTS)
+    basic = survey.basic
+    survey_strip(seen, workspace, basic)
+    survey.all_unusual_rules = 0
+    for lane in range(workspace.strip_size):
+        _gather(View(seen, index(workspace.engine_lanes[index(lane)])), survey, index(lane))
+
+    listing = _list_position(survey, expert.list_position(basic, start_listing(workspace)))
+    for slot in range(basic.slots):
+        survey_slot(basic, slot, proven)
+        overwrite(likely, proven)
+        _trust_attentiveness(survey, index(slot), likely)
+        for opponent in range(1, basic.players):
+            listing = start_ask(listing, slot, opponent)
+            for lane in each_lane(STRIP):
+                is_wanted = is_worth_asking(basic, slot, proven.chance[index(opponent), lane], True, lane)
+                want_move(listing, lane, is_wanted, SURE_HIT_SCORE * likely.chance[index(opponent), lane])
+            listing = expert.list_ask(basic, proven, opponent, listing)
+            listing = _list_ask(survey, likely, index(opponent), listing)
+    end_listing(listing)
 
 
 # The survey
 
 
 @inline
-def _survey_asks(view: View, survey: _Survey) -> None:
-    """Goes through the latest asks, from the last one back."""
-    for player in range(view.players):
-        survey.asks_since_miss[player] = _NEVER
-        survey.repeats[player] = 0
-        survey.ranks_shown[player] = count_members(ranks_in(view._known_hand(player)))
+def _gather(view: View, survey: _Survey, lane: int) -> None:
+    survey.unusual_rules[lane] = _unusual_rules(view)
+    survey.all_unusual_rules |= survey.unusual_rules[lane]
+    survey.asks[lane] = byte(view.asks)
+    for each in range(view.players):
+        player = index(each)
+        survey.asks_since_miss[player, lane] = _NEVER
+        survey.repeats[player, lane] = 0
+        survey.ranks_shown[player, lane] = count_members(ranks_in(view._known_hand(player)))
+        by_rank = view._seen.first_ask[view._lane, seat_at(view._seen, view._lane, each)]
+        for slot in range(survey.basic.ranks[lane]):
+            survey.first_ask[index(slot), player, lane] = by_rank[survey.basic.rank[index(slot), lane]]
+    _gather_misses(view, survey, lane)
 
-    has_shown_new_rank = 0  # a set of players
-    for back in range(1, min(view.asks, _ASKS_LOOKED_BACK) + 1):
+
+@inline
+def _gather_misses(view: View, survey: _Survey, lane: int) -> None:
+    """Goes back through the latest asks, until every opponent has had a miss that showed a new rank."""
+    still_repeating = (1 << view.players) - 2  # a set of players
+    back = 1
+    while still_repeating and back <= min(view.asks, _ASKS_LOOKED_BACK):
         ask = logged_ask(view._seen, view._lane, view.asks - back)
-        if ask.cards_got > 0:
-            continue
         from_you = ask.asker_seat - (view.seat - 1)
         player = pick(from_you < 0, from_you + view.players, from_you)
         row = index(player)
-        survey.asks_since_miss[row] = min(survey.asks_since_miss[row], back)
-        is_repeat = _asks_since_shown(view, player, ask.rank + LOWEST_RANK) > back
-        has_shown_new_rank |= wide(not is_repeat) << player
-        survey.repeats[row] += (has_shown_new_rank >> player) & 1 == 0
+        is_miss = ask.cards_got == 0
+        known = byte(count_of(view._known_hand(row), ask.rank))
+        first_ask = view._seen.first_ask[view._lane, index(ask.asker_seat), index(ask.rank)]
+        is_repeat = _asks_since_shown(survey, known, first_ask, view.open_hands, lane) > back
+        still_repeating &= ~(wide(is_miss & (not is_repeat)) << player)
+        survey.asks_since_miss[row, lane] = min(survey.asks_since_miss[row, lane], pick_byte(is_miss, back, _NEVER))
+        survey.repeats[row, lane] += is_miss & has_bit(still_repeating, player)
+        back += 1
 
 
 @inline
-def _asks_since_shown(view: View, player: int, rank: int) -> int:
+def _asks_since_shown(survey: _Survey, known: Byte, first_ask: Byte, open_hands: bool, lane: int) -> Byte:
     """Returns how many asks ago a player first asked for a rank that they are known to hold, or else 0."""
-    if view.known(player, rank) == 0 or view.open_hands:
-        return 0
-    first_ask = view._seen.first_ask[view._lane, seat_at(view._seen, view._lane, player), index(rank - LOWEST_RANK)]
-    return (view.asks - wide(first_ask)) % ASKS_KEPT
+    return pick_byte((known == 0) | open_hands, 0, survey.asks[lane] - first_ask)
 
 
 @inline
-def _survey_rank(view: View, survey: _Survey, rank: int, whereabouts: Whereabouts) -> None:
-    """Fills in where the loose cards of a rank are likely to be. `_survey_asks` comes first."""
-    shown_for = 0
-    for player in range(view.players):
-        shown_for = max(shown_for, _asks_since_shown(view, player, rank))
+def _trust_attentiveness(survey: _Survey, slot: int, whereabouts: Whereabouts) -> None:
+    """Narrows the whereabouts down to where the loose cards are likely to be, if all opponents are attentive."""
+    basic = survey.basic
+    open_hands = basic.open_hands
+    for lane in each_lane(STRIP):
+        survey.shown_for[lane] = 0
+    for player in range(basic.players):
+        for lane in each_lane(STRIP):
+            known = byte(count_of(basic.known_hand[index(player), lane], basic.rank[slot, lane]))
+            since = _asks_since_shown(survey, known, survey.first_ask[slot, index(player), lane], open_hands, lane)
+            survey.shown_for[lane] = max(survey.shown_for[lane], since)
 
-    survey.all_places = view.sea
-    for opponent in range(1, view.players):
-        places = places_with(view, opponent, rank)
-        has_passed_it_over = view.known(opponent, rank) == 0 and survey.asks_since_miss[opponent] < shown_for
-        survey.places[opponent] = pick(has_passed_it_over, min(places, 1), places)
-        survey.all_places += survey.places[opponent]
-
-    likely = Whereabouts(whereabouts.located, whereabouts.loose, survey.all_places)
-    for opponent in range(1, view.players):
-        is_sure = view.known(opponent, rank) > 0
-        survey.chance[opponent] = 1.0 if is_sure else chance_of_any(survey.places[opponent], likely)
+    for each in range(1, basic.players):
+        opponent = index(each)
+        for lane in each_lane(STRIP):
+            has_guessed = survey.asks_since_miss[opponent, lane] < survey.shown_for[lane]
+            has_passed_it_over = has_guessed & (whereabouts.known[opponent, lane] == 0)
+            ruled_out = pick_byte(has_passed_it_over, max(whereabouts.places[opponent, lane], byte(1)) - 1, 0)
+            whereabouts.places[opponent, lane] -= ruled_out
+            whereabouts.all_places[lane] -= ruled_out
+    work_out_chances(basic.players, whereabouts)
 
 
 # The features
 
 
 @inline
-def _list_shared_features(view: View, survey: _Survey, features: Shorts) -> int:
-    """Lists the features that every ask shares, and returns their number."""
-    count = expert.list_shared_features(view, features)
-    table_size = table_size_of(view)
-    stage = stage_of(view)
-    rules = _unusual_rules(view)
-    while rules:
-        count = add_features(features, count, (feature(RULE_BY_STAGE, lowest_bit(rules), table_size, stage),))
-        rules = without_lowest_bit(rules)
+def _list_position(survey: _Survey, listing: Listing) -> Listing:
+    """Lists the features that every ask shares."""
+    basic = survey.basic
+    table_size = basic.table_size
+    for each in range(1, basic.players):
+        opponent = index(each)
+        for lane in each_lane(STRIP):
+            lead = bucket(wide(basic.books[0, lane]) - basic.books[opponent, lane], -8, 8)
+            secrets = bucket(basic.secret_cards[opponent, lane], 0, 7)
+            rows = (
+                feature(LEAD_OVER_EACH, table_size, stage_of(basic, lane), lead),
+                feature(THEIR_SECRETS, each - 1, secrets, bucket(survey.ranks_shown[opponent, lane], 0, 5)),
+            )
+            longer = put_features(listing, lane, rows)
+        listing = longer
 
-    for opponent in range(1, view.players):
-        secrets = bucket(secret_cards(view, opponent), 0, 7)
+    for rank in range(not_unrolled(RANK_COUNT)):
+        listing = _list_rank(survey, rank, listing)
+
+    kinds = survey.all_unusual_rules
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds = without_lowest_bit(kinds)
+        for lane in each_lane(STRIP):
+            by_stage = feature(RULE_BY_STAGE, kind, table_size, stage_of(basic, lane))
+            longer = put_features(listing, lane, (by_stage,), _has_rule(survey, kind, lane))
+        listing = longer
+    return listing
+
+
+@inline
+def _list_rank(survey: _Survey, rank: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    table_size = basic.table_size
+    book_size = basic.book_size
+    for lane in each_lane(STRIP):
+        survey.located[lane] = 0
+    for opponent in range(1, basic.players):
+        for lane in each_lane(STRIP):
+            survey.located[lane] += byte(count_of(basic.known_hand[index(opponent), lane], rank))
+
+    for lane in each_lane(STRIP):
+        own = byte(count_of(basic.hand[lane], rank))
+        holding = holding_of(own, byte(count_of(basic.known_hand[0, lane], rank)), book_size)
+        located = survey.located[lane]
+        if_own = feature(OWN_RANK, table_size * STAGES + stage_of(basic, lane), holding, located)
+        if_not = feature(RANK_OF_OTHERS, table_size, stage_of(basic, lane), located - 1)
+        longer = put_features(listing, lane, (pick_short(own > 0, if_own, if_not),), (own > 0) | (located > 0))
+    return longer
+
+
+@inline
+def _list_ask(survey: _Survey, likely: Whereabouts, asked: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    table_size = basic.table_size
+    _work_out_chance_of_none(survey, likely, asked)
+    for lane in each_lane(STRIP):
+        holding = likely.holding[lane]
+        known = likely.known[asked, lane]
+        places = likely.places[asked, lane]
+        level = chance_level(likely.chance[asked, lane], known > 0)
+        elsewhere = chance_level(np.float32(1) - survey.chance_of_none[lane], likely.located[lane] > known)
+        # Repeats suggest that their secret cards are of the ranks that they have shown.
+        repeats = bucket(survey.repeats[asked, lane], 0, 4) * 2 + (places > 1)
         rows = (
-            feature(LEAD_OVER_EACH, table_size, stage, bucket(view.books(0) - view.books(opponent), -8, 8)),
-            feature(THEIR_SECRETS, opponent - 1, secrets, bucket(survey.ranks_shown[opponent], 0, 5)),
+            feature(LIKELY_CHANCE, table_size, holding, level),
+            feature(CHANCE_BY_STAGE, table_size, stage_of(basic, lane), level),
+            feature(CHANCE_ELSEWHERE, table_size, holding, elsewhere),
+            feature(LOOSE_CARDS, table_size * HOLDINGS + holding, likely.loose[lane], known),
+            feature(LAST_CARDS_IN_SEA, bucket(basic.sea[lane], 0, 7), holding, known > 0),
+            feature(THEIR_REPEATS, repeats, bucket(places, 0, 5), bucket(survey.ranks_shown[asked, lane], 0, 5)),
         )
-        count = add_features(features, count, rows)
+        longer = put_features(listing, lane, rows)
 
-    for rank in range(LOWEST_RANK, HIGHEST_RANK + 1):
-        located = whereabouts_of(view, rank).located
-        if view.count(rank) > 0:
-            own_rank = feature(OWN_RANK, table_size * STAGES + stage, holding_of(view, rank), located)
-            count = add_features(features, count, (own_rank,))
-        elif located > 0:
-            count = add_features(features, count, (feature(RANK_OF_OTHERS, table_size, stage, located - 1),))
-    return count
-
-
-@inline
-def _list_ask_features(
-    view: View, survey: _Survey, features: Shorts, opponent: int, rank: int, whereabouts: Whereabouts
-) -> int:
-    """Lists the features of one ask, and returns their number. `_survey_rank` must have surveyed its rank."""
-    proven_chance = hit_chance(view, opponent, rank, whereabouts)
-    count = expert.list_ask_features(view, features, opponent, rank, whereabouts, proven_chance)
-    row = index(opponent)
-    table_size = table_size_of(view)
-    holding = holding_of(view, rank)
-    known = view.known(opponent, rank)
-    level = chance_level(survey.chance[row], known > 0)
-    elsewhere = _chance_elsewhere(view, survey, opponent)
-    # Repeats suggest that their secret cards are of the ranks that they have shown.
-    repeats = bucket(survey.repeats[row], 0, 4) * 2 + wide(survey.places[row] > 1)
-    rows = (
-        feature(LIKELY_CHANCE, table_size, holding, level),
-        feature(CHANCE_BY_STAGE, table_size, stage_of(view), level),
-        feature(CHANCE_ELSEWHERE, table_size, holding, chance_level(elsewhere, whereabouts.located > known)),
-        feature(LOOSE_CARDS, table_size * HOLDINGS + holding, whereabouts.loose, known),
-        feature(LAST_CARDS_IN_SEA, bucket(view.sea, 0, 7), holding, known > 0),
-        feature(THEIR_REPEATS, repeats, bucket(survey.places[row], 0, 5), bucket(survey.ranks_shown[row], 0, 5)),
-    )
-    count = add_features(features, count, rows)
-
-    rules = _unusual_rules(view)
-    while rules:
-        by_rule = feature(ASK_BY_RULE, lowest_bit(rules) * HOLDINGS + holding, whereabouts.loose, known)
-        count = add_features(features, count, (by_rule,))
-        rules = without_lowest_bit(rules)
-    return count
+    kinds = survey.all_unusual_rules
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds = without_lowest_bit(kinds)
+        listing = longer
+        for lane in each_lane(STRIP):
+            by_rule = feature(
+                ASK_BY_RULE, kind * HOLDINGS + likely.holding[lane], likely.loose[lane], likely.known[asked, lane]
+            )
+            longer = put_features(listing, lane, (by_rule,), _has_rule(survey, kind, lane))
+    return longer
 
 
 @inline
-def _chance_elsewhere(view: View, survey: _Survey, opponent: int) -> float:
-    """Returns roughly the chance that another opponent holds the rank, and could ask you for it."""
-    chance_of_none = 1.0
-    for other in range(1, view.players):
-        chance_of_none *= 1.0 if other == opponent else 1 - survey.chance[other]
-    return 1 - chance_of_none
+def _work_out_chance_of_none(survey: _Survey, likely: Whereabouts, asked: int) -> None:
+    """That is roughly the chance that no other opponent holds the rank, and could ask you for it."""
+    for lane in each_lane(STRIP):
+        survey.chance_of_none[lane] = 1
+    for other in range(1, survey.basic.players):
+        if other != wide(asked):
+            for lane in each_lane(STRIP):
+                survey.chance_of_none[lane] *= np.float32(1) - likely.chance[index(other), lane]
+
+
+@inline
+def _has_rule(survey: _Survey, kind: int, lane: int) -> bool:
+    return byte(survey.unusual_rules[lane] & byte(1 << kind)) != 0
 
 
 @inline

@@ -23,25 +23,17 @@ from cardsim.games.hopp_i_havet.engine.state import LANES, MAX_PLAYERS, Hidden, 
 from cardsim.games.hopp_i_havet.networks import expert, master
 from cardsim.games.hopp_i_havet.view import View
 from cardsim.learning.learner import (
-    LEARNING_SPACE,
-    LearningSpace,
+    EXPERT_SPACE,
+    MASTER_SPACE,
+    ExpertSpace,
+    MasterSpace,
     adaptive_step,
     count_visits,
     gradient_step,
     learn_target,
 )
-from cardsim.learning.network import (
-    EXPERT_WIDTH,
-    MASTER_WIDTH,
-    WIDE_WORKSPACE,
-    WORKSPACE,
-    WideWorkspace,
-    Workspace,
-    copy_features,
-    draw_by_odds,
-    evaluate,
-    turn_scores_into_odds,
-)
+from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, evaluate
+from cardsim.learning.scoring import Workspace, copy_features, copy_shared_features, draw_by_odds, turn_scores_into_odds
 from cardsim.learning.trainer import seat_learner_and_rivals
 
 _TURNS_KEPT = 128  # of each game. Later ones overwrite the first.
@@ -106,10 +98,10 @@ def _draw_two_asks(view: View, workspace: Workspace, experience: Experience) -> 
     experience.turn_count[view._lane] += 1
     turn.seat = view.seat - 1
     turn.asks_differ = made != other
-    turn.shared_count = workspace.shared_count
+    turn.shared_count = copy_shared_features(workspace, turn.made)
     turn.feature_count = copy_features(workspace, made, turn.made)
     copy_features(workspace, other, turn.other)
-    return workspace.moves[made]
+    return expert.ask_at(view, workspace, made)
 
 
 @inline
@@ -143,10 +135,9 @@ _EXPERT_CRITIC_LEARNING_RATE = 0.005
 
 
 @kernel
-def _choose_as_expert(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+def _choose_as_expert(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
     view = View(seen, lane)
-    workspace: Workspace = scratch_state(WORKSPACE)
-    expert.score_asks(view, batch.weights, workspace)
+    expert.score_asks(view, workspace, batch.playing_weights)
     return _draw_two_asks(view, workspace, experience)
 
 
@@ -160,16 +151,16 @@ def _learn_as_expert(hidden: Hidden, seen: Seen, experience: Experience, batch: 
 
 @kernel
 def _step_as_expert(turn: Turn, reward: float, batch: TrainingBatch) -> None:
-    for_made: Workspace = scratch_state(WORKSPACE)
-    for_other: Workspace = scratch_state(WORKSPACE)
+    for_made: ExpertSpace = scratch_state(EXPERT_SPACE)
+    for_other: ExpertSpace = scratch_state(EXPERT_SPACE)
     advantage = reward - evaluate(batch.critic, turn.made, turn.shared_count, for_made.sums)
-    gradient_step(batch.critic, turn.made, turn.shared_count, for_made.sums, _EXPERT_CRITIC_LEARNING_RATE * advantage)
+    gradient_step(batch.critic, turn.made, turn.shared_count, for_made, _EXPERT_CRITIC_LEARNING_RATE * advantage)
     if turn.asks_differ:
         step = _EXPERT_LEARNING_RATE * batch.learning_rate_scale * advantage
         evaluate(batch.weights, turn.made, turn.feature_count, for_made.sums)
         evaluate(batch.weights, turn.other, turn.feature_count, for_other.sums)
-        gradient_step(batch.weights, turn.made, turn.feature_count, for_made.sums, step)
-        gradient_step(batch.weights, turn.other, turn.feature_count, for_other.sums, -step)
+        gradient_step(batch.weights, turn.made, turn.feature_count, for_made, step)
+        gradient_step(batch.weights, turn.other, turn.feature_count, for_other, -step)
 
 
 # The master. A turn is judged by what the critic makes of the player's next few turns, and less by how the game ended.
@@ -209,10 +200,10 @@ _OUTCOMES = layout_of(_Outcomes)
 
 
 @kernel
-def _choose_as_master(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
-    workspace: WideWorkspace = scratch_state(WIDE_WORKSPACE)
-    master.score_asks(seen, lane, batch.playing_weights, workspace)
-    return _draw_two_asks(View(seen, lane), workspace, experience)
+def _choose_as_master(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
+    view = View(seen, lane)
+    master.score_asks(view, workspace, batch.playing_weights)
+    return _draw_two_asks(view, workspace, experience)
 
 
 @inline
@@ -236,8 +227,8 @@ def _step_as_master(turn: Turn, outcome: float, batch: TrainingBatch) -> float:
     critic_rate = _MASTER_CRITIC_LEARNING_RATE * max(batch.learning_rate_scale, _LOWEST_CRITIC_SCALE)
     expected = learn_target(batch.critic, batch.critic_visits, turn.made, turn.shared_count, outcome, critic_rate)
     if turn.asks_differ:
-        for_made: LearningSpace = scratch_state(LEARNING_SPACE)
-        for_other: LearningSpace = scratch_state(LEARNING_SPACE)
+        for_made: MasterSpace = scratch_state(MASTER_SPACE)
+        for_other: MasterSpace = scratch_state(MASTER_SPACE)
         count = turn.feature_count
         evaluate(batch.weights, turn.made, count, for_made.sums)
         evaluate(batch.weights, turn.other, count, for_other.sums)

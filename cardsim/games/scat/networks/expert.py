@@ -4,30 +4,51 @@ The order and the sizes of the groups are part of the weights format. Values are
 """
 
 from pathlib import Path
-from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Address, Shorts
-from cardsim.compiled.jit import inline
-from cardsim.compiled.state import scratch_state
-from cardsim.compiled.words import index, pick, wide
+from cardsim.compiled.datatypes import Address, Byte
+from cardsim.compiled.features import bucket, feature, quotient
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import local_copy, scratch_state
+from cardsim.compiled.words import byte, index, not_unrolled, pick_byte, wide
+from cardsim.games.scat.engine.state import Seen
 from cardsim.games.scat.networks.survey import (
-    ACE_PIPS,
     KNOCKED,
-    SUITS,
+    PROSPECTS,
     SURVEY,
-    Suits,
+    Prospects,
     Survey,
-    cards_reaching,
-    mean_gain,
-    suits_of,
-    survey_position,
+    survey_prospects,
+    survey_strip,
 )
-from cardsim.games.scat.tactics import KEEP_HAND, KNOCKING, choice_count, hand_after, top_after
-from cardsim.games.scat.view import UNKNOWN, View, pips, suit
+from cardsim.games.scat.tactics import KEEP_HAND, KNOCKING
+from cardsim.games.scat.view import UNKNOWN, View, pips
 from cardsim.games.thirty_one import PLAYERS
+from cardsim.games.thirty_one.engine.rules import SharedRules, hand_value, same_suit, value_of_known
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.thirty_one.tactics import HAS_HAD_LAST_TURN, ROLES, TABLE_SIZES, table_size_of
-from cardsim.learning.network import FeatureLayout, Workspace, add_features, add_move, bucket, feature, start_scoring
+from cardsim.games.thirty_one.engine.three_cards import cards_in, put_cards, replaced
+from cardsim.games.thirty_one.survey import (
+    ACE_PIPS,
+    ROLES,
+    SUITS,
+    TABLE_SIZES,
+    for_suit_of,
+    is_to_move,
+    unseen_aces_and_tens,
+)
+from cardsim.learning.network import FeatureLayout
+from cardsim.learning.scoring import (
+    STRIP,
+    Listing,
+    Workspace,
+    end_listing,
+    put_features,
+    score_as_expert,
+    start_listing,
+    start_move,
+    starts_strip,
+    want_move,
+)
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 
@@ -97,183 +118,210 @@ LEAD_ROWS = _layout.repeat_from(LEAD_OVER_KNOWN, ROLES)
 ROWS = _layout.rows
 
 
-class _Outcome(NamedTuple):
-    """What a choice leaves."""
-
-    plan: int
-    value: int
-    suits: Suits
-
-
 @inline
-def score_choices(view: View, weights: Address, workspace: Workspace) -> None:
+def score_choices(view: View, workspace: Workspace, weights: Address) -> None:
     """Scores every choice. Its place in the workspace is its number."""
+    if starts_strip(view, workspace):
+        list_choices(view._seen, workspace)
+    score_as_expert(weights, workspace, view._lane)
+
+
+@kernel
+def list_choices(seen: Seen, workspace: Workspace) -> None:
     survey: Survey = scratch_state(SURVEY)
-    survey_position(view, survey)
-    start_scoring(weights, workspace, _list_shared_features(view, survey, workspace.shared_features))
-    for choice in range(choice_count(view)):
-        count = _list_choice_features(view, survey, workspace.features[index(choice)], choice)
-        add_move(weights, workspace, choice, count)
+    survey_strip(seen, workspace, survey)
+    listing = _list_position(survey, start_listing(workspace))
+    for opponent in range(1, survey.players):
+        listing = _list_opponent(survey, index(opponent), listing)
+    rules = local_copy(seen.house_rules)
+    for choice in range(not_unrolled(KNOCKING if survey.must_discard else KNOCKING + 1)):
+        listing = _list_choice(survey, choice, rules, start_move(listing, choice))
+    end_listing(listing)
+
+
+# The position, whatever the choice
 
 
 @inline
-def _list_shared_features(view: View, survey: Survey, features: Shorts) -> int:
-    """Lists the features that no choice changes, and returns their number."""
-    table_size = table_size_of(view)
-    aces = 0
-    aces_and_tens = 0
-    for each_suit in range(SUITS):
-        aces += survey.cards_above[each_suit, 10]
-        aces_and_tens += survey.cards_above[each_suit, 9]
-    rows = (
-        feature(PLAYERS_AND_TURN, view.players - 2, _turn(view)),
-        feature(CIRCUIT, table_size, _circuit(view)),
-        feature(OWN_LOSSES_LEFT, table_size, bucket(view._losses_left(0), 1, 5)),
-        feature(KNOCKER, table_size, view.knocker),
-        feature(STOCK, table_size, bucket(view.stock, 0, 11)),
-        feature(UNSEEN_ACES_AND_TENS, aces, (aces_and_tens - aces) // 2),
-    )
-    count = add_features(features, 0, rows)
-    for opponent in range(1, view.players):
-        count = _list_opponent(view, survey, features, count, opponent)
-    return count
+def _list_position(survey: Survey, listing: Listing) -> Listing:
+    players = survey.players
+    table_size = survey.table_size
+    for lane in each_lane(STRIP):
+        aces, tens = unseen_aces_and_tens(survey, lane)
+        rows = (
+            feature(PLAYERS_AND_TURN, players - 2, _turn(survey, lane)),
+            feature(CIRCUIT, table_size, _circuit(survey, lane)),
+            feature(OWN_LOSSES_LEFT, table_size, bucket(survey.losses_left[0, lane], 1, 5)),
+            feature(KNOCKER, table_size, survey.knocker[lane]),
+            feature(STOCK, table_size, bucket(survey.stock[lane], 0, 11)),
+            feature(UNSEEN_ACES_AND_TENS, aces, tens >> 1),
+        )
+        longer = put_features(listing, lane, rows)
+    return longer
 
 
 @inline
-def _list_opponent(view: View, survey: Survey, features: Shorts, count: int, opponent: int) -> int:
-    row = index(opponent)
-    known_count = survey.known_count[row]
-    collected_suit = survey.collected_suit[row]
-    # A high card that they refused in their own suit shows a strong hand.
-    refused_in_own_suit = survey.refused[row, index(collected_suit)] if collected_suit < SUITS else 0
-    suits_refused = 0
-    for each_suit in range(SUITS):
-        suits_refused += survey.refused[row, each_suit] >= _TELLING_PIPS
-    rows = (
-        feature(KNOWN_CARDS, known_count, _level(survey.known_value[row])),
-        feature(LAST_TURN, survey.last_turn[row], survey.last_discard[row], known_count),
-        feature(
-            DRAWS, bucket(survey.draws[row], 0, CIRCUITS - 1), known_count, bucket(survey.high_discards[row], 0, 3)
-        ),
-        feature(SUITS_REFUSED, suits_refused, refused_in_own_suit),
-        feature(BOTH_LOSSES_LEFT, bucket(view._losses_left(opponent), 1, 4), bucket(view._losses_left(0), 1, 4)),
-    )
-    return add_features(features, count, rows, survey.role[row] * OPPONENT_ROWS)
+def _list_opponent(survey: Survey, opponent: int, listing: Listing) -> Listing:
+    refused = survey.refused[opponent]
+    for lane in each_lane(STRIP):
+        known_count = survey.known_count[opponent, lane]
+        collected_suit = survey.collected_suit[opponent, lane]
+        # A high card that they refused in their own suit shows a strong hand.
+        refused_in_own_suit = pick_byte(collected_suit < SUITS, for_suit_of(collected_suit, refused, lane), 0)
+        suits_refused = byte(0)
+        for each_suit in range(SUITS):
+            suits_refused = byte(suits_refused + (refused[each_suit, lane] >= _TELLING_PIPS))
+        draws = bucket(survey.draws[opponent, lane], 0, CIRCUITS - 1)
+        their_losses_left = bucket(survey.losses_left[opponent, lane], 1, 4)
+        rows = (
+            feature(KNOWN_CARDS, known_count, _level(survey.known_value[opponent, lane] >> 1)),
+            feature(LAST_TURN, survey.last_turn[opponent, lane], survey.last_discard[opponent, lane], known_count),
+            feature(DRAWS, draws, known_count, bucket(survey.high_discards[opponent, lane], 0, 3)),
+            feature(SUITS_REFUSED, suits_refused, refused_in_own_suit),
+            feature(BOTH_LOSSES_LEFT, their_losses_left, bucket(survey.losses_left[0, lane], 1, 4)),
+        )
+        longer = put_features(listing, lane, rows, shift=survey.role[opponent, lane] * OPPONENT_ROWS)
+    return longer
+
+
+# The position after a choice
 
 
 @inline
-def _list_choice_features(view: View, survey: Survey, features: Shorts, choice: int) -> int:
-    """Lists the features of the position after a choice, and returns their number."""
-    a, b, c = hand_after(view, choice)
-    plan = _plan(view, choice)
-    outcome = _Outcome(plan, _level(view._half_points_of(a, b, c) >> 1), suits_of((a, b, c)))
+def _list_choice(survey: Survey, choice: int, rules: SharedRules, listing: Listing) -> Listing:
+    prospects: Prospects = scratch_state(PROSPECTS)
+    for lane in each_lane(STRIP):
+        a, b, c = hand = cards_in(survey.hand, lane)
+        card_left = pick_byte(choice == 0, a, pick_byte(choice == 1, b, pick_byte(choice == 2, c, survey.offer[lane])))
+        prospects.card_left[lane] = card_left
+        put_cards(prospects.hand, lane, replaced(hand, card_left, survey.offer[lane]))
+        prospects.value[lane] = _level(hand_value(*cards_in(prospects.hand, lane), rules) >> 1)
+        want_move(listing, lane, pick_byte(choice == KNOCKING, survey.can_knock[lane], True) != 0)
 
-    count = _list_value(view, features, 0, outcome)
-    if plan != KNOCK_NOW and plan != SHOW:
-        count = _list_prospects(view, survey, features, count, outcome)
-    if plan != DRAW_NOW and plan != DRAW_AND_SHOW and survey.role[1] < HAS_HAD_LAST_TURN:
-        count = _list_card_left(view, survey, features, count, top_after(view, choice), plan != WAIT)
-    for opponent in range(1, view.players):
-        row = index(opponent)
-        lead = bucket(outcome.value - survey.known_value[row], -5, LEADS - 6)
-        lead_row = feature(LEAD_OVER_KNOWN, plan == KNOCK_NOW, survey.known_count[row], lead)
-        count = add_features(features, count, (lead_row,), survey.role[row] * LEAD_ROWS)
-    return count
-
-
-@inline
-def _plan(view: View, choice: int) -> int:
-    if choice == KNOCKING:
-        return KNOCK_NOW
-    if choice == KEEP_HAND and not view.must_discard:
-        return DRAW_AND_SHOW if view.knocked or view.stock == 1 else DRAW_NOW
-    return SHOW if view.knocked or view.stock == 0 else WAIT
+    listing = _list_value(survey, prospects, choice, listing)
+    for opponent in range(1, survey.players):
+        listing = _list_lead(survey, prospects, choice, index(opponent), listing)
+    if not _draws(survey, choice):
+        listing = _list_card_left(survey, prospects, choice, rules, listing)
+    if choice != KNOCKING:
+        survey_prospects(survey, prospects)
+        listing = _list_prospects(survey, prospects, choice, listing)
+    return listing
 
 
 @inline
-def _list_value(view: View, features: Shorts, count: int, outcome: _Outcome) -> int:
-    plan = outcome.plan
-    table_size = table_size_of(view)
-    rows = (
-        feature(VALUE_BY_TABLE_SIZE, plan, table_size, outcome.value),
-        feature(VALUE_BY_CIRCUIT, plan, _circuit(view), outcome.value),
-        feature(VALUE_BY_LOSSES_LEFT, plan, bucket(view._losses_left(0), 1, 3), outcome.value),
-        feature(PLAN_BY_TURN, plan, table_size, _turn(view)),
-    )
-    return add_features(features, count, rows)
+def _draws(survey: Survey, choice: int) -> bool:
+    return (choice == KEEP_HAND) & (not survey.must_discard)
 
 
 @inline
-def _list_prospects(view: View, survey: Survey, features: Shorts, count: int, outcome: _Outcome) -> int:
-    plan = outcome.plan
-    value = outcome.value
-    best_suit, second_suit = _two_best_suits(outcome)
-    best = outcome.suits[best_suit]
-    second = outcome.suits[second_suit]
-    gain = mean_gain(outcome.suits, value, survey)
-    unseen = bucket(survey.unseen // 10, 1, 4)
-    rows = (
-        feature(BEST_SUIT, plan, best.cards, _level(best.total)),
-        feature(BEST_SUITS_TOP_TWO, plan, best.cards, best.top_two),
-        feature(SECOND_SUIT, plan, second.cards, second.total),
-        feature(GAIN_OF_A_DRAW, plan, best.cards, bucket(int(4 * gain), 0, GAINS - 1)),
-        feature(VALUE_AFTER_A_DRAW, plan, bucket(int(2 * (value + gain)), 0, 2 * LEVELS - 1)),
-        feature(CARDS_FOR_31, plan, bucket(cards_reaching(31, outcome.suits, survey), 0, 4), unseen),
-        feature(CARDS_FOR_25, plan, bucket(cards_reaching(25, outcome.suits, survey), 0, 11), unseen),
-        feature(CARDS_FOR_20, plan, bucket(cards_reaching(20, outcome.suits, survey), 0, 15)),
-        feature(
-            SUPPLY,
-            best.cards,
-            _interest(survey, view.players - 1, best_suit),
-            _refusal(survey, view.players - 1, best_suit),
-        ),
-    )
-    return add_features(features, count, rows)
+def _plan(survey: Survey, choice: int, draws: bool, lane: int) -> Byte:
+    is_last_turn = (survey.knocker[lane] != 0) | (survey.stock[lane] == byte(draws))
+    if_last = pick_byte(draws, DRAW_AND_SHOW, SHOW)
+    if_not = pick_byte(draws, DRAW_NOW, WAIT)
+    return pick_byte(choice == KNOCKING, KNOCK_NOW, pick_byte(is_last_turn, if_last, if_not))
 
 
 @inline
-def _two_best_suits(outcome: _Outcome) -> tuple[int, int]:
-    best = 0
-    second = 1
+def _list_value(survey: Survey, prospects: Prospects, choice: int, listing: Listing) -> Listing:
+    table_size = survey.table_size
+    draws = _draws(survey, choice)
+    for lane in each_lane(STRIP):
+        plan = _plan(survey, choice, draws, lane)
+        value = prospects.value[lane]
+        rows = (
+            feature(VALUE_BY_TABLE_SIZE, plan, table_size, value),
+            feature(VALUE_BY_CIRCUIT, plan, _circuit(survey, lane), value),
+            feature(VALUE_BY_LOSSES_LEFT, plan, bucket(survey.losses_left[0, lane], 1, 3), value),
+            feature(PLAN_BY_TURN, plan, table_size, _turn(survey, lane)),
+        )
+        longer = put_features(listing, lane, rows)
+    return longer
+
+
+@inline
+def _list_lead(survey: Survey, prospects: Prospects, choice: int, opponent: int, listing: Listing) -> Listing:
+    for lane in each_lane(STRIP):
+        lead = bucket(wide(prospects.value[lane]) - (survey.known_value[opponent, lane] >> 1), -5, LEADS - 6)
+        rows = (feature(LEAD_OVER_KNOWN, choice == KNOCKING, survey.known_count[opponent, lane], lead),)
+        longer = put_features(listing, lane, rows, shift=survey.role[opponent, lane] * LEAD_ROWS)
+    return longer
+
+
+@inline
+def _list_card_left(survey: Survey, prospects: Prospects, choice: int, rules: SharedRules, listing: Listing) -> Listing:
+    """Lists what the next player could make of the top discard."""
+    for lane in each_lane(STRIP):
+        card = prospects.card_left[lane]
+        is_their_last_turn = _plan(survey, choice, False, lane) != WAIT
+        low, mid, high = cards_in(survey.known[1], lane)
+        giving_another = max(hand_value(low, card, high, rules), hand_value(card, mid, high, rules))
+        with_card = max(value_of_known((low, mid, card), UNKNOWN, rules), pick_byte(high != UNKNOWN, giving_another, 0))
+        signs = REFUSALS * _interest(survey, 1, card, lane) + _refusal(survey, 1, card, lane)
+        rows = (
+            feature(LEFT_FOR_NEXT, is_their_last_turn, signs, pips(card)),
+            feature(NEXT_WITH_CARD, is_their_last_turn, survey.known_count[1, lane], bucket(with_card >> 1, 0, LEVELS)),
+        )
+        longer = put_features(listing, lane, rows, is_to_move(survey, 1, lane))
+    return longer
+
+
+@inline
+def _list_prospects(survey: Survey, prospects: Prospects, choice: int, listing: Listing) -> Listing:
+    """Lists how the hand could improve, where it can still change."""
+    feeder = index(survey.players - 1)
+    draws = _draws(survey, choice)
+    for lane in each_lane(STRIP):
+        plan = _plan(survey, choice, draws, lane)
+        best, second = _two_best_suits(prospects, lane)
+        cards = for_suit_of(best, prospects.cards, lane)
+        second_cards = for_suit_of(second, prospects.cards, lane)
+        quarters = quotient(4 * prospects.gains[lane], survey.unseen_count[lane])  # that a draw gains on average
+        unseen = bucket(quotient(survey.unseen_count[lane], 10), 1, 4)
+        rows = (
+            feature(BEST_SUIT, plan, cards, _level(for_suit_of(best, prospects.total, lane))),
+            feature(BEST_SUITS_TOP_TWO, plan, cards, for_suit_of(best, prospects.top_two, lane)),
+            feature(SECOND_SUIT, plan, second_cards, for_suit_of(second, prospects.total, lane)),
+            feature(GAIN_OF_A_DRAW, plan, cards, bucket(quarters, 0, GAINS - 1)),
+            feature(VALUE_AFTER_A_DRAW, plan, bucket(2 * prospects.value[lane] + (quarters >> 1), 0, 2 * LEVELS - 1)),
+            feature(CARDS_FOR_31, plan, bucket(prospects.cards_reaching[0, lane], 0, 4), unseen),
+            feature(CARDS_FOR_25, plan, bucket(prospects.cards_reaching[1, lane], 0, 11), unseen),
+            feature(CARDS_FOR_20, plan, bucket(prospects.cards_reaching[2, lane], 0, 15)),
+            feature(SUPPLY, cards, _interest(survey, feeder, best, lane), _refusal(survey, feeder, best, lane)),
+        )
+        longer = put_features(listing, lane, rows, plan != SHOW)
+    return longer
+
+
+@inline
+def _two_best_suits(prospects: Prospects, lane: int) -> tuple[Byte, Byte]:
+    best = byte(0)
+    second = byte(1)
     for each_suit in range(1, SUITS):
-        total = outcome.suits[each_suit].total
-        if total > outcome.suits[best].total:
-            second = best
-            best = each_suit
-        elif total > outcome.suits[second].total:
-            second = each_suit
+        total = prospects.total[each_suit, lane]
+        is_best = total > for_suit_of(best, prospects.total, lane)
+        is_second = total > for_suit_of(second, prospects.total, lane)
+        second = pick_byte(is_best, best, pick_byte(is_second, each_suit, second))
+        best = pick_byte(is_best, each_suit, best)
     return best, second
-
-
-@inline
-def _list_card_left(view: View, survey: Survey, features: Shorts, count: int, card: int, is_last_turn: bool) -> int:
-    """Lists what the next player could make of the top discard. `is_last_turn` tells whether theirs is."""
-    low, mid, high = view.known(1)
-    with_card = view._half_points_of_known(low, mid, card)
-    if high != UNKNOWN:
-        with_card = max(with_card, view._half_points_of(low, card, high), view._half_points_of(card, mid, high))
-    signs = REFUSALS * _interest(survey, 1, suit(card)) + _refusal(survey, 1, suit(card))
-    rows = (
-        feature(LEFT_FOR_NEXT, is_last_turn, signs, pips(card)),
-        feature(NEXT_WITH_CARD, is_last_turn, survey.known_count[1], bucket(with_card >> 1, 0, LEVELS)),
-    )
-    return add_features(features, count, rows)
 
 
 # Numbers as features count them.
 
 
 @inline
-def _interest(survey: Survey, opponent: int, some_suit: int) -> int:
-    collected_suit = survey.collected_suit[index(opponent)]
-    return pick(collected_suit == SUITS, NOTHING_KNOWN, pick(collected_suit == some_suit, THEIR_SUIT, OTHER_SUIT))
+def _interest(survey: Survey, opponent: int, card: Byte, lane: int) -> Byte:
+    """A suit will do for the card."""
+    collected_suit = survey.collected_suit[opponent, lane]
+    if_known = pick_byte(same_suit(card, collected_suit), THEIR_SUIT, OTHER_SUIT)
+    return pick_byte(collected_suit == SUITS, NOTHING_KNOWN, if_known)
 
 
 @inline
-def _refusal(survey: Survey, opponent: int, some_suit: int) -> int:
-    """Returns 0 if an opponent has refused no card of a suit, 1 for only low ones, and 2 for a high one."""
-    refused = survey.refused[index(opponent), index(some_suit)]
-    return wide(refused > 0) + wide(refused >= _TELLING_PIPS)
+def _refusal(survey: Survey, opponent: int, card: Byte, lane: int) -> Byte:
+    """Returns 0 if an opponent has refused no card of a card's suit, 1 for only low ones, and 2 for a high one."""
+    refused = for_suit_of(card, survey.refused[opponent], lane)
+    return byte(byte(refused > 0) + byte(refused >= _TELLING_PIPS))
 
 
 @inline
@@ -282,10 +330,10 @@ def _level(points: int) -> int:
 
 
 @inline
-def _circuit(view: View) -> int:
-    return bucket(view.circuit, 1, CIRCUITS)
+def _circuit(survey: Survey, lane: int) -> int:
+    return bucket(survey.circuit[lane], 1, CIRCUITS)
 
 
 @inline
-def _turn(view: View) -> int:
-    return bucket(view.turn, 1, TURNS)
+def _turn(survey: Survey, lane: int) -> int:
+    return bucket(survey.turn[lane], 1, TURNS)

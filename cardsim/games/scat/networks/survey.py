@@ -1,153 +1,179 @@
-"""Works out, once per move, the facts that the expert's features are drawn from. Values are in whole points."""
+"""Works out the facts that the expert's features are drawn from, for a strip. Values are in whole points."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from cardsim.compiled.datatypes import Long, Longs
-from cardsim.compiled.jit import inline
-from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import count_bits, index, pick, wide
-from cardsim.games.scat.engine.state import TURNS_KEPT
-from cardsim.games.scat.view import UNKNOWN, Turn, View, pips, suit
+from cardsim.compiled.datatypes import Bool, Byte, Bytes, Shorts
+from cardsim.compiled.jit import inline, kernel
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import LANE, State, layout_of
+from cardsim.compiled.words import byte, count_bits, index, not_unrolled, pick, pick_byte, wide
+from cardsim.games.scat.engine.rules import card_on_offer
+from cardsim.games.scat.engine.state import TURNS_KEPT, Seen
+from cardsim.games.scat.view import UNKNOWN, View, pips, suit
+from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
-from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.games.thirty_one.tactics import cards_of_suit, cards_worth_at_least, role_of
-from cardsim.learning.network import bucket
-
-SUITS = 4
-ACE_PIPS = 11
+from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in
+from cardsim.games.thirty_one.survey import (
+    ACE_PIPS,
+    SUITS,
+    SharedSurvey,
+    count_known,
+    gather_shared_facts,
+    survey_shared_facts,
+)
+from cardsim.learning.scoring import STRIP, Workspace
 
 # What an opponent did on their last turn.
 NO_TURN, TOOK, DREW, KNOCKED = range(4)
+# Hands that the expert minds how near it is to.
+GOALS = (31, 25, 20)
+
+_LOWEST_PIPS = 2
 
 
-class Survey(State):
-    unseen: Long  # the number of such cards
-    # By suit and by a number of pips: the unseen cards with more, and the sum of their pips beyond that number.
-    cards_above: Annotated[Longs, SUITS, ACE_PIPS + 1]
-    pips_above: Annotated[Longs, SUITS, ACE_PIPS + 1]
+class Survey(SharedSurvey):
+    must_discard: Bool
+    offer: Annotated[Bytes, LANE]  # the card drawn, or else the top discard
+    stock: Annotated[Bytes, LANE]
+    unseen_count: Annotated[Bytes, LANE]
 
     # For each opponent.
-    role: Annotated[Longs, MAX_PLAYERS]
-    known_count: Annotated[Longs, MAX_PLAYERS]
-    known_value: Annotated[Longs, MAX_PLAYERS]
-    collected_suit: Annotated[Longs, MAX_PLAYERS]  # that of their highest known card, or SUITS
-    last_turn: Annotated[Longs, MAX_PLAYERS]
-    last_discard: Annotated[Longs, MAX_PLAYERS]  # its pips, or 0
-    draws: Annotated[Longs, MAX_PLAYERS]
-    high_discards: Annotated[Longs, MAX_PLAYERS]  # how many were worth ten or more
+    collected_suit: Annotated[Bytes, MAX_PLAYERS, LANE]  # that of their highest known card, or SUITS
+    last_turn: Annotated[Bytes, MAX_PLAYERS, LANE]
+    last_discard: Annotated[Bytes, MAX_PLAYERS, LANE]  # its pips, or 0
+    draws: Annotated[Bytes, MAX_PLAYERS, LANE]
+    high_discards: Annotated[Bytes, MAX_PLAYERS, LANE]  # how many were worth ten or more
     # By suit: the highest pips that they discarded or left lying, or 0.
-    refused: Annotated[Longs, MAX_PLAYERS, SUITS]
+    refused: Annotated[Bytes, MAX_PLAYERS, SUITS, LANE]
 
 
 SURVEY = layout_of(Survey)
 
 
+@kernel
+def survey_strip(seen: Seen, workspace: Workspace, survey: Survey) -> None:
+    survey.must_discard = seen.is_discarding
+    for lane in range(workspace.strip_size):
+        _gather(View(seen, index(workspace.engine_lanes[index(lane)])), survey, index(lane))
+    survey_shared_facts(survey, seen.players, seen.house_rules, UNKNOWN)
+    for opponent in range(1, seen.players):
+        for lane in each_lane(STRIP):
+            low, mid, high = cards_in(survey.known[index(opponent)], lane)  # UNKNOWN sorts last
+            highest = pick_byte(high != UNKNOWN, high, pick_byte(mid != UNKNOWN, mid, low))
+            survey.collected_suit[index(opponent), lane] = pick_byte(highest == UNKNOWN, SUITS, suit(highest))
+
+
 @inline
-def survey_position(view: View, survey: Survey) -> None:
-    _survey_unseen(view._unseen, survey)
+def _gather(view: View, survey: Survey, lane: int) -> None:
+    gather_shared_facts(view, survey, lane)
+    survey.offer[lane] = card_on_offer(view.top, view.drawn)
+    survey.stock[lane] = view.stock
+    survey.unseen_count[lane] = count_bits(survey.unseen[lane])
     for opponent in range(1, view.players):
-        _survey_known_cards(view, survey, index(opponent))
-        _survey_turns(view, survey, index(opponent))
+        _gather_turns(view, survey, index(opponent), lane)
 
 
 @inline
-def _survey_unseen(unseen: int, survey: Survey) -> None:
-    survey.unseen = count_bits(unseen)
-    for each_suit in range(SUITS):
-        in_suit = unseen & cards_of_suit(each_suit)
-        pips_above = 0
-        for number in range(ACE_PIPS, -1, -1):
-            cards_above = count_bits(in_suit & cards_worth_at_least(max(number + 1, 2)))
-            pips_above += cards_above
-            survey.cards_above[each_suit, index(number)] = cards_above
-            survey.pips_above[each_suit, index(number)] = pips_above
-
-
-@inline
-def _survey_known_cards(view: View, survey: Survey, opponent: int) -> None:
-    low, mid, high = view.known(wide(opponent))  # UNKNOWN sorts last
-    highest = pick(high != UNKNOWN, high, pick(mid != UNKNOWN, mid, low))
-    survey.role[opponent] = role_of(view, wide(opponent))
-    survey.known_count[opponent] = wide(low != UNKNOWN) + wide(mid != UNKNOWN) + wide(high != UNKNOWN)
-    survey.known_value[opponent] = view._half_points_of_known(low, mid, high) >> 1
-    survey.collected_suit[opponent] = pick(highest == UNKNOWN, SUITS, suit(highest))
-
-
-@inline
-def _survey_turns(view: View, survey: Survey, opponent: int) -> None:
-    survey.last_turn[opponent] = NO_TURN
-    survey.last_discard[opponent] = 0
-    survey.draws[opponent] = 0
-    survey.high_discards[opponent] = 0
-    for each_suit in range(SUITS):
-        survey.refused[opponent, each_suit] = 0
-
-    latest = view.players - wide(opponent)
-    for back in range(latest, min(view.turn - 1, TURNS_KEPT) + 1, view.players):
-        turn = view.past_turn(back)
-        _survey_turn(turn, survey, opponent)
-        if back == latest:
-            survey.last_turn[opponent] = TOOK * turn.took + DREW * turn.drew + KNOCKED * turn.knocked
-            survey.last_discard[opponent] = pick(turn.discarded == UNKNOWN, 0, pips(turn.discarded))
-
-
-@inline
-def _survey_turn(turn: Turn, survey: Survey, opponent: int) -> None:
-    if turn.drew:
-        survey.draws[opponent] += 1
-        _survey_refusal(turn.top, survey, opponent)
-    if turn.discarded != UNKNOWN:
-        survey.high_discards[opponent] += pips(turn.discarded) >= 10
-        _survey_refusal(turn.discarded, survey, opponent)
-
-
-@inline
-def _survey_refusal(card: int, survey: Survey, opponent: int) -> None:
+def _gather_turns(view: View, survey: Survey, opponent: int, lane: int) -> None:
     refused = survey.refused[opponent]
-    refused[index(suit(card))] = max(refused[index(suit(card))], pips(card))
+    for each_suit in range(SUITS):
+        refused[each_suit, lane] = 0
+    last_turn = NO_TURN
+    last_discard = 0
+    draws = 0
+    high_discards = 0
+    latest = view.players - wide(opponent)
+    back = latest
+    while back <= min(view.turn - 1, TURNS_KEPT):
+        turn = view.past_turn(back)
+        discarded = pick(turn.discarded == UNKNOWN, 0, pips(turn.discarded))
+        _add_refusal(refused, turn.top, pick(turn.drew, pips(turn.top), 0), lane)
+        _add_refusal(refused, turn.discarded, discarded, lane)
+        draws += turn.drew
+        high_discards += discarded >= 10
+        last_turn = pick(back == latest, TOOK * turn.took + DREW * turn.drew + KNOCKED * turn.knocked, last_turn)
+        last_discard = pick(back == latest, discarded, last_discard)
+        back += view.players
+    survey.last_turn[opponent, lane] = last_turn
+    survey.last_discard[opponent, lane] = last_discard
+    survey.draws[opponent, lane] = draws
+    survey.high_discards[opponent, lane] = high_discards
+
+
+@inline
+def _add_refusal(refused: Bytes, card: int, card_pips: int, lane: int) -> None:
+    refused[index(suit(card)), lane] = max(refused[index(suit(card)), lane], card_pips)
 
 
 # What one more card could make of a hand. Only suits count here.
 
 
-class SuitCards(NamedTuple):
-    """The cards of one suit in a hand."""
+class Prospects(State):
+    lanes = STRIP
 
-    cards: int  # their number
-    total: int
-    top_two: int  # the total that is kept when one more card of the suit is put in
+    hand: Annotated[Bytes, 3, LANE]
+    value: Annotated[Bytes, LANE]
+    card_left: Annotated[Bytes, LANE]  # on top of the discard pile
+
+    # For each suit.
+    cards: Annotated[Bytes, SUITS, LANE]  # their number
+    total: Annotated[Bytes, SUITS, LANE]
+    top_two: Annotated[Bytes, SUITS, LANE]  # the total that is kept when one more card of the suit is put in
+
+    # Over all unseen cards.
+    gains: Annotated[Shorts, LANE]  # the sum of what each would add to the value
+    cards_reaching: Annotated[Bytes, len(GOALS), LANE]  # how many would make their suit worth a goal or more
 
 
-Suits = tuple[SuitCards, SuitCards, SuitCards, SuitCards]
-
-
-@inline
-def suits_of(hand: Cards) -> Suits:
-    return _in_suit(hand, 0), _in_suit(hand, 1), _in_suit(hand, 2), _in_suit(hand, 3)
-
-
-@inline
-def _in_suit(hand: Cards, wanted_suit: int) -> SuitCards:
-    a = pick(suit(hand[0]) == wanted_suit, pips(hand[0]), 0)
-    b = pick(suit(hand[1]) == wanted_suit, pips(hand[1]), 0)
-    c = pick(suit(hand[2]) == wanted_suit, pips(hand[2]), 0)
-    total = a + b + c
-    return SuitCards(wide(a > 0) + wide(b > 0) + wide(c > 0), total, total - min(a, b, c))
+PROSPECTS = layout_of(Prospects)
 
 
 @inline
-def mean_gain(suits: Suits, value: int, survey: Survey) -> float:
-    """Returns what an unseen card adds to a hand of this value, on average."""
-    gains = 0
-    for each_suit in range(SUITS):
-        gains += survey.pips_above[each_suit, index(bucket(value - suits[each_suit].top_two, 0, ACE_PIPS))]
-    return gains / max(survey.unseen, 1)
+def survey_prospects(survey: Survey, prospects: Prospects) -> None:
+    """The hand and its value must be filled in."""
+    for lane in each_lane(STRIP):
+        prospects.gains[lane] = 0
+        for goal in range(len(GOALS)):
+            prospects.cards_reaching[goal, lane] = 0
+    for each_suit in range(not_unrolled(SUITS)):
+        for lane in each_lane(STRIP):
+            _add_suit(survey, prospects, index(each_suit), lane)
 
 
 @inline
-def cards_reaching(value: int, suits: Suits, survey: Survey) -> int:
-    """Returns how many unseen cards would each make their suit worth this value or more."""
-    cards = 0
-    for each_suit in range(SUITS):
-        cards += survey.cards_above[each_suit, index(bucket(value - 1 - suits[each_suit].top_two, 0, ACE_PIPS))]
+def _add_suit(survey: Survey, prospects: Prospects, each_suit: int, lane: int) -> None:
+    a, b, c = _pips_in_suit(cards_in(prospects.hand, lane), byte(each_suit))
+    total = byte(a + b + c)
+    top_two = byte(total - min(a, min(b, c)))
+    prospects.cards[each_suit, lane] = count_known((a, b, c), 0)
+    prospects.total[each_suit, lane] = total
+    prospects.top_two[each_suit, lane] = top_two
+
+    # A card adds a point for each of its pips beyond those that the suit lacks to equal the value.
+    lacking = byte(max(prospects.value[lane], top_two) - top_two)
+    gains = pick_byte(lacking == 0, survey.unseen_from[_LOWEST_PIPS, each_suit, lane], 0)
+    for each in range(_LOWEST_PIPS, ACE_PIPS + 1):
+        gains = byte(gains + pick_byte(byte(each) > lacking, survey.unseen_from[each, each_suit, lane], 0))
+    prospects.gains[lane] += gains
+
+    for goal in range(len(GOALS)):
+        least_pips = byte(max(byte(GOALS[goal]), top_two) - top_two)
+        prospects.cards_reaching[goal, lane] += _unseen_in_suit(survey, each_suit, least_pips, lane)
+
+
+@inline
+def _pips_in_suit(hand: Cards, wanted_suit: Byte) -> Cards:
+    a, b, c = hand
+    return (
+        pick_byte(same_suit(a, wanted_suit), pips(a), 0),
+        pick_byte(same_suit(b, wanted_suit), pips(b), 0),
+        pick_byte(same_suit(c, wanted_suit), pips(c), 0),
+    )
+
+
+@inline
+def _unseen_in_suit(survey: Survey, each_suit: int, least_pips: Byte, lane: int) -> Byte:
+    cards = byte(0)
+    for each in range(_LOWEST_PIPS, ACE_PIPS + 1):
+        cards = max(cards, pick_byte(byte(each) >= least_pips, survey.unseen_from[each, each_suit, lane], 0))
     return cards

@@ -5,7 +5,6 @@ The position after choosing to draw is scored like any other. It learns from the
 
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import below
-from cardsim.compiled.state import scratch_state
 from cardsim.core.training import Recipe, Shape, TrainingBatch
 from cardsim.games.scat.engine.driver import ENGINE
 from cardsim.games.scat.engine.state import Seen
@@ -13,7 +12,8 @@ from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choi
 from cardsim.games.scat.tactics import chosen_move, is_routine, routine_move
 from cardsim.games.scat.view import View
 from cardsim.games.thirty_one.training import Experience, explores, learn_as_expert, pending_of, training_by_rounds
-from cardsim.learning.network import EXPERT_WIDTH, WORKSPACE, Workspace, best_of, copy_features
+from cardsim.learning.network import EXPERT_WIDTH
+from cardsim.learning.scoring import Workspace, best_of, copy_features
 
 # Each pair is a hand to knock at, and a gain to take the discard for. Half the rivals play by the defaults.
 _USUAL_RIVALS = [(25, 4)] * 8
@@ -30,13 +30,12 @@ _RECIPE = Recipe(
 
 
 @kernel
-def _choose_move(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+def _choose_move(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
     """Returns the best move, or now and then another. The learner's last position learns from the best one's score."""
     view = View(seen, lane)
     if is_routine(view):
         return routine_move(view)
-    workspace: Workspace = scratch_state(WORKSPACE)
-    score_choices(view, batch.weights, workspace)
+    score_choices(view, workspace, batch.playing_weights)
     choice = best_of(workspace)
     pending = pending_of(view, experience)
     learn_as_expert(pending, workspace.scores[choice], batch)

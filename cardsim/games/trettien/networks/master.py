@@ -1,7 +1,6 @@
-"""The master's network: the features that it notices beyond all the expert's, and how it scores its options.
+"""The master's network: the features that it notices beyond all the expert's, and their scores.
 
-An option is a number for one of its choices. On a turn it is twice the number of the exchange, plus 1 for a knock.
-As dealer it is 0 to keep and 1 to go blind.
+On a turn its moves are numbered as the expert's. As dealer, 0 is to keep and 1 to go blind.
 
 The order and the sizes of the groups are part of the weights format. Values are in half points.
 """
@@ -9,37 +8,41 @@ The order and the sizes of the groups are part of the weights format. Values are
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.compiled.datatypes import Address, Shorts
+from cardsim.compiled.datatypes import Address, Byte
+from cardsim.compiled.features import bucket, feature, quotient
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.state import scratch_state
-from cardsim.compiled.words import count_bits, has_bit, index, lowest_bit, pick, wide, without_lowest_bit
-from cardsim.games.thirty_one.engine.rules import FIRE, THIRTY_ONE
-from cardsim.games.thirty_one.engine.state import HIGHEST_WAIT, LOWEST_KNOCK, TURNS_SHOWN, UNUSUAL_TURNS
-from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in
-from cardsim.games.thirty_one.tactics import (
-    ACES,
-    HAS_HAD_LAST_TURN,
-    ROLES,
-    TABLE_SIZES,
-    TEN_POINTERS,
-    cards_of_suit,
-    count_aces,
-    count_tens,
-    has_twins,
-    table_size_of,
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import local_copy, scratch_state
+from cardsim.compiled.words import (
+    byte,
+    index,
+    lowest_bit,
+    not_unrolled,
+    pick_byte,
+    pick_short,
+    short,
+    wide,
+    without_lowest_bit,
 )
-from cardsim.games.thirty_one.view import wide_cards_in
+from cardsim.core.cards import ACE
+from cardsim.games.thirty_one.engine.rules import FIRE, THIRTY_ONE, card_value, rank_of, same_suit, value_of_known
+from cardsim.games.thirty_one.engine.state import HIGHEST_WAIT, LOWEST_KNOCK, TURNS_SHOWN, UNUSUAL_TURNS
+from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, in_order, pick_cards
+from cardsim.games.thirty_one.survey import ROLES, TABLE_SIZES, count_known, for_suit_of, is_to_move
+from cardsim.games.thirty_one.tactics import TEN_POINTS, count_aces, count_tens
+from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks import expert
 from cardsim.games.trettien.networks.expert import (
     CARD_COUNTS,
-    I_KNOCK,
     KNOCK_STATES,
     LEVELS,
     NOBODY_KNOCKED,
+    PIPS,
     TURNS,
     knock_state_after,
     level_of,
+    pips_of,
     turn_of,
 )
 from cardsim.games.trettien.networks.master_survey import (
@@ -51,21 +54,35 @@ from cardsim.games.trettien.networks.master_survey import (
     STANDINGS,
     STYLES,
     MasterSurvey,
-    cards_left_by,
     has_kept_hand,
+    is_turn,
     survey_for_master,
 )
-from cardsim.games.trettien.networks.survey import Outcomes
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT, LEFT_SLOTS, THE_PASS, is_legal, move_for
-from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View, pips, suit
-from cardsim.learning.network import (
-    FeatureLayout,
-    WideWorkspace,
-    add_features,
-    add_move,
-    bucket,
-    feature,
-    start_scoring,
+from cardsim.games.trettien.networks.survey import (
+    Survey,
+    collects,
+    hand_after,
+    highest_in,
+    in_slots,
+    middle_after,
+    next_values,
+    twin_in,
+    unseen_ace_and_tens,
+)
+from cardsim.games.trettien.tactics import KEPT_SLOTS, LEFT_SLOTS, THE_PASS
+from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View
+from cardsim.learning.network import FeatureLayout
+from cardsim.learning.scoring import (
+    STRIP,
+    Listing,
+    Workspace,
+    end_listing,
+    put_features,
+    score_as_master,
+    start_listing,
+    start_move,
+    starts_strip,
+    want_move,
 )
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
@@ -73,7 +90,6 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
 _PATIENCE = 12
 
 # How many values each kind of number has. A 2 in a group is for a yes or no.
-PIPS = 5  # 7 or less, and so on up to 11
 HABIT_LEVELS = 11  # of a hand in a track record: none, 20 or less, 21 to 23, 24, and so on up to over 30
 _MOST_TURNS_TO_STALL = 18
 _TURNS_LEVELS = 7  # see `_turns_level`
@@ -125,240 +141,279 @@ def is_routine(view: View) -> bool:
     return view._best_half_points >= THIRTY_ONE or view.circuit > _PATIENCE
 
 
-@kernel
-def score_options(seen: Seen, lane: int, weights: Address, workspace: WideWorkspace) -> None:
-    """Scores the options that are legal, and worth it."""
-    view = View(seen, lane)
-    survey: MasterSurvey = scratch_state(MASTER_SURVEY)
-    survey_for_master(view, survey)
-    start_scoring(weights, workspace, _list_shared_features(view, survey, workspace.shared_features))
-    for option in range(2 if view.must_choose else 2 * EXCHANGE_COUNT):
-        features = workspace.features[index(workspace.count)]
-        if view.must_choose:
-            add_move(weights, workspace, option, _list_choice_features(view, survey, features, option == 1))
-        elif _is_worth_scoring(view, survey, option):
-            count = _list_move_features(view, survey, features, option // 2, option % 2 == 1)
-            add_move(weights, workspace, option, count)
+@inline
+def score_moves(view: View, workspace: Workspace, weights: Address) -> None:
+    """Scores the moves that are legal, and worth it."""
+    if starts_strip(view, workspace):
+        list_moves(view._seen, workspace)
+    score_as_master(weights, workspace, view._lane)
 
 
 @inline
-def _is_worth_scoring(view: View, survey: MasterSurvey, option: int) -> bool:
-    """On the very last turn of a round, only the highest hand is."""
-    exchange = option // 2
-    highest = max(view._best_half_points, view._half_points if view.can_pass else 0)
-    if view.knocker == 1 and survey.basic.outcomes.value[exchange] < highest:
-        return False
-    return is_legal(view, exchange, option % 2 == 1)
-
-
-@inline
-def move_of(view: View, option: int) -> int:
+def numbered_move(view: View, number: int) -> int:
     if view.must_choose:
-        return BLIND if option == 1 else KEEP
-    return move_for(view, option // 2, option % 2 == 1)
+        return BLIND if number == 1 else KEEP
+    return expert.numbered_move(view, number)
+
+
+@kernel
+def list_moves(seen: Seen, workspace: Workspace) -> None:
+    survey: MasterSurvey = scratch_state(MASTER_SURVEY)
+    survey_for_master(seen, workspace, survey)
+    rules = local_copy(seen.house_rules)
+    listing = expert.list_position(survey.basic, rules, start_listing(workspace))
+    listing = _list_position(survey, listing)
+    for move in range(not_unrolled(2 if seen.is_dealers_choice else expert.MOVES)):
+        if seen.is_dealers_choice:
+            listing = _list_choice(survey.basic, move, start_move(listing, move))
+        elif expert.is_in_rules(move, rules):
+            listing = _list_move(survey, move, rules, start_move(listing, move))
+    end_listing(listing)
+
+
+# The position, whatever the move
 
 
 @inline
-def _list_shared_features(view: View, survey: MasterSurvey, features: Shorts) -> int:
-    """Lists the features that no move changes, and returns their number."""
-    count = expert.list_shared_features(view, survey.basic, features)
-    table_size = table_size_of(view)
-    rules = survey.unusual_rules
-    while rules:
-        count = add_features(features, count, (feature(RULE_BY_TURN, lowest_bit(rules), table_size, turn_of(view)),))
-        rules = without_lowest_bit(rules)
-    turns_to_stall = wide(view._seen.house_rules.max_circuits) * view.players - view._turn
-    if 0 <= turns_to_stall < _MOST_TURNS_TO_STALL:
-        count = add_features(features, count, (feature(TURNS_TO_STALL, table_size, turns_to_stall),))
-    for opponent in range(1, view.players):
-        count = _list_opponent(view, survey, features, count, opponent)
-    return count
+def _list_position(survey: MasterSurvey, listing: Listing) -> Listing:
+    basic = survey.basic
+    table_size = basic.table_size
+    for opponent in range(1, basic.players):
+        listing = _list_opponent(survey, index(opponent), listing)
+
+    kinds = survey.all_unusual_rules
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds = without_lowest_bit(kinds)
+        for lane in each_lane(STRIP):
+            by_turn = feature(RULE_BY_TURN, kind, table_size, turn_of(basic, lane))
+            longer = put_features(listing, lane, (by_turn,), _has_rule(survey, kind, lane))
+        listing = longer
+
+    for lane in each_lane(STRIP):
+        turns_to_stall = survey.turns_to_stall[lane]
+        rows = (feature(TURNS_TO_STALL, table_size, turns_to_stall),)
+        longer = put_features(listing, lane, rows, turns_to_stall < _MOST_TURNS_TO_STALL)
+    return longer
 
 
 @inline
-def _list_opponent(view: View, survey: MasterSurvey, features: Shorts, count: int, opponent: int) -> int:
-    row = index(opponent)
-    known_count = survey.basic.known_count[row]
-    turns = view._track_record(opponent, TURNS_SHOWN)
-    unusual_turns = view._track_record(opponent, UNUSUAL_TURNS)
-    unusual_share = pick(
-        unusual_turns == 0, 0, 1 + bucket(_UNUSUAL_SHARES * unusual_turns // max(turns, 1), 0, _UNUSUAL_SHARES - 2)
-    )
-    lowest_knock = _habit_level(view._track_record(opponent, LOWEST_KNOCK))
-    highest_wait = _habit_level(view._track_record(opponent, HIGHEST_WAIT))
-    kept_hand = wide(has_kept_hand(view, opponent))
-    left = cards_left_by(view, opponent)
-    high_cards_left = left & (ACES | TEN_POINTERS)
-    rows = (
-        feature(TRACK_RECORD, _turns_level(turns), unusual_share),
-        feature(KNOCKING_HABITS, lowest_knock, highest_wait),
-        feature(CARDS_LEFT, kept_hand * CARD_COUNTS + known_count, _suits_in(left), _suits_in(high_cards_left)),
-        feature(STYLE_AND_KNOWN_CARDS, survey.style[row], kept_hand, known_count),
-    )
-    return add_features(features, count, rows, survey.basic.role[row] * OPPONENT_ROWS)
+def _has_rule(survey: MasterSurvey, kind: int, lane: int) -> bool:
+    return short(survey.unusual_rules[lane] & short(1 << kind)) != 0
 
 
 @inline
-def _list_choice_features(view: View, survey: MasterSurvey, features: Shorts, goes_blind: bool) -> int:
-    hand = cards_in(survey.basic.outcomes.hand, THE_PASS)
-    rows = (
-        feature(CHOICE_BY_VALUE, goes_blind, table_size_of(view), level_of(view._half_points)),
-        feature(CHOICE_BY_HIGH_CARDS, goes_blind, count_aces(hand), count_tens(hand)),
-    )
-    return add_features(features, 0, rows)
-
-
-@inline
-def _list_move_features(view: View, survey: MasterSurvey, features: Shorts, exchange: int, knock: bool) -> int:
-    listed = survey.expert_features_with_knock if knock else survey.expert_features
-    count = expert.add_column(features, 0, listed, exchange)
-    state = knock_state_after(view, knock)
-    level = level_of(survey.basic.outcomes.value[index(exchange)])
-    by_style = feature(VALUE_BY_STYLE, state * STYLES + survey.table_style, table_size_of(view), level)
-    count = add_features(features, count, (by_style,))
-    rules = survey.unusual_rules
-    while rules:
-        count = add_features(features, count, (feature(VALUE_BY_RULE, lowest_bit(rules), state, level),))
-        rules = without_lowest_bit(rules)
-
-    if not view.knocked:
-        count = add_features(
-            features, count, (_own_known_value(view, survey.basic.outcomes, exchange, state == I_KNOCK),)
+def _list_opponent(survey: MasterSurvey, opponent: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    record = survey.track_record[opponent]
+    for lane in each_lane(STRIP):
+        known_count = basic.known_count[opponent, lane]
+        turns = record[TURNS_SHOWN, lane]
+        kept_hand = has_kept_hand(basic, opponent, lane)
+        left = cards_in(basic.left_behind[opponent], lane)
+        has_moved = is_turn(basic.last_move[opponent, lane])
+        suits = pick_byte(has_moved, _suits_in(left, 0), 0)
+        high_suits = pick_byte(has_moved, _suits_in(left, TEN_POINTS), 0)
+        rows = (
+            feature(TRACK_RECORD, _turns_level(turns), _unusual_share(record[UNUSUAL_TURNS, lane], turns)),
+            feature(
+                KNOCKING_HABITS, _habit_level(record[LOWEST_KNOCK, lane]), _habit_level(record[HIGHEST_WAIT, lane])
+            ),
+            feature(CARDS_LEFT, kept_hand * CARD_COUNTS + known_count, suits, high_suits),
+            feature(STYLE_AND_KNOWN_CARDS, survey.style[opponent, lane], kept_hand, known_count),
         )
-    if state == NOBODY_KNOCKED:
-        count = _list_prospects(view, survey, features, count, exchange)
-    for opponent in range(1, min(view.players, CLOSELY_WATCHED + 1)):
-        if survey.basic.role[index(opponent)] < HAS_HAD_LAST_TURN:
-            count = _list_threat(view, survey, features, count, exchange, state != NOBODY_KNOCKED, opponent)
-    return count
+        longer = put_features(listing, lane, rows, shift=basic.role[opponent, lane] * OPPONENT_ROWS)
+    return longer
+
+
+# The position after a move
 
 
 @inline
-def _own_known_value(view: View, outcomes: Outcomes, exchange: int, knocks: bool) -> int:
-    """Returns the feature for what the others know of the new hand."""
-    hand = wide_cards_in(outcomes.hand, index(exchange))
-    public = as_set(hand) & (as_set(view.known(0)) | as_set(view.middle))
-    a = pick(has_bit(public, hand[0]), hand[0], UNKNOWN)
-    b = pick(has_bit(public, hand[1]), hand[1], UNKNOWN)
-    c = pick(has_bit(public, hand[2]), hand[2], UNKNOWN)
-    return feature(OWN_KNOWN_VALUE, knocks, count_bits(public), level_of(view._half_points_of_known(a, b, c)))
+def _list_choice(survey: Survey, goes_blind: int, listing: Listing) -> Listing:
+    table_size = survey.table_size
+    for lane in each_lane(STRIP):
+        hand = cards_in(survey.hand, lane)
+        rows = (
+            feature(CHOICE_BY_VALUE, goes_blind, table_size, level_of(survey.value[THE_PASS, lane])),
+            feature(CHOICE_BY_HIGH_CARDS, goes_blind, count_aces(hand), count_tens(hand)),
+        )
+        want_move(listing, lane, True)
+        longer = put_features(listing, lane, rows)
+    return longer
+
+
+@inline
+def _list_move(survey: MasterSurvey, move: int, rules: HouseRules, listing: Listing) -> Listing:
+    basic = survey.basic
+    exchange = index(move >> 1)
+    for lane in each_lane(STRIP):
+        is_good_enough = basic.value[exchange, lane] >= survey.least_value[lane]
+        want_move(listing, lane, is_good_enough & expert.is_legal(basic, move, lane))
+    listing = _list_value(survey, move, listing)
+    listing = expert.list_outcome(basic, move, listing)
+    for opponent in range(1, min(basic.players, CLOSELY_WATCHED + 1)):
+        listing = _list_threat(survey, move, index(opponent), listing)
+    listing = _list_own_known_value(basic, move, rules, listing)
+    if move & 1 == 0:
+        listing = expert.list_prospects(basic, move, listing)
+        listing = _list_prospects(survey, exchange, listing)
+        listing = _list_twins_by_rule(basic, exchange, rules, listing)
+    return listing
+
+
+@inline
+def _list_value(survey: MasterSurvey, move: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    table_size = basic.table_size
+    values = basic.value[index(move >> 1)]
+    for lane in each_lane(STRIP):
+        state_and_style = knock_state_after(basic, move, lane) * STYLES + survey.table_style[lane]
+        longer = put_features(
+            listing, lane, (feature(VALUE_BY_STYLE, state_and_style, table_size, level_of(values[lane])),)
+        )
+
+    kinds = survey.all_unusual_rules
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds = without_lowest_bit(kinds)
+        listing = longer
+        for lane in each_lane(STRIP):
+            by_rule = feature(VALUE_BY_RULE, kind, knock_state_after(basic, move, lane), level_of(values[lane]))
+            longer = put_features(listing, lane, (by_rule,), _has_rule(survey, kind, lane))
+    return longer
+
+
+@inline
+def _list_own_known_value(survey: Survey, move: int, rules: HouseRules, listing: Listing) -> Listing:
+    """Lists what the others know of the new hand, where nobody has knocked before."""
+    for lane in each_lane(STRIP):
+        public = in_slots(survey.public_cards, KEPT_SLOTS[index(move >> 1)], lane)
+        level = level_of(value_of_known(public, UNKNOWN, rules))
+        rows = (feature(OWN_KNOWN_VALUE, move & 1, count_known(public, UNKNOWN), level),)
+        longer = put_features(listing, lane, rows, survey.knocker[lane] == 0)
+    return longer
 
 
 class _HandShape(NamedTuple):
     """A hand's cards, with those of its longest suit first. Among equals the higher card comes first."""
 
-    first: int
-    second: int
-    third: int
-    suited_cards: int
+    cards: Cards
+    more_suited: Byte  # the cards of that suit beyond the first
 
 
 @inline
-def _shape_of(cards: tuple[int, int, int]) -> _HandShape:
-    a, b, c = cards
-    high = max(a, b, c)
-    low = min(a, b, c)
-    mid = a + b + c - high - low
-    if suit(high) == suit(mid):
-        return _HandShape(high, mid, low, 2 + wide(suit(high) == suit(low)))
-    if suit(high) == suit(low):
-        return _HandShape(high, low, mid, 2)
-    if suit(mid) == suit(low):
-        return _HandShape(mid, low, high, 2)
-    return _HandShape(high, mid, low, 1)
+def _shape_of(hand: Cards) -> _HandShape:
+    low, mid, high = in_order(hand)
+    # Each line overrules those above it.
+    cards = pick_cards(same_suit(mid, low), (mid, low, high), (high, mid, low))
+    cards = pick_cards(same_suit(high, low), (high, low, mid), cards)
+    cards = pick_cards(same_suit(high, mid), (high, mid, low), cards)
+    first, second, third = cards
+    return _HandShape(cards, byte(byte(same_suit(first, second)) + byte(same_suit(first, third))))
 
 
 @inline
-def _list_prospects(view: View, survey: MasterSurvey, features: Shorts, count: int, exchange: int) -> int:
-    table_size = table_size_of(view)
-    a, b, c, suited_cards = _shape_of(wide_cards_in(survey.basic.outcomes.hand, index(exchange)))
-    twins = wide(has_twins(cards_in(survey.basic.outcomes.hand, index(exchange))))
+def _list_prospects(survey: MasterSurvey, exchange: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    table_size = basic.table_size
+    feeder = index(basic.players - 1)
+    for lane in each_lane(STRIP):
+        hand = hand_after(basic, exchange, lane)
+        (a, b, c), more_suited = _shape_of(hand)
+        suits_and_twins = byte(byte(more_suited * 2) + byte(twin_in(hand) != UNKNOWN))
+        rivalry = _collectors(survey, a, lane) * 2 + collects(basic, feeder, a, lane)
+        aces, tens = unseen_ace_and_tens(basic, a, lane)
+        best_value, best_card = _best_card_left(basic, exchange, lane)
+        rows = (
+            feature(HAND_SHAPE, suits_and_twins, pips_of(a) * PIPS + pips_of(b), pips_of(c)),
+            feature(SUIT_RIVALRY, table_size * _SUITED_COUNTS + more_suited, rivalry, bucket(tens, 0, 3) * 2 + aces),
+            feature(BEST_CARD_LEFT, table_size, _collectors(survey, best_card, lane), level_of(best_value)),
+        )
+        longer = put_features(listing, lane, rows, basic.knocker[lane] == 0)
+    return longer
 
-    own_suit = suit(a)
-    feeder = index(view.players - 1)
-    is_feeders_suit = survey.basic.known_count[feeder] > 0 and survey.basic.collected_suit[feeder] == own_suit
-    rivals = min(survey.collectors[index(own_suit)], 2)
-    supply = survey.basic.unseen & cards_of_suit(own_suit)
-    supply_level = min(count_bits(supply & TEN_POINTERS), 3) * 2 + wide(supply & ACES != 0)
 
-    best_value, best_card = _best_card_left(survey.basic.outcomes, index(exchange))
-    rows = (
-        feature(HAND_SHAPE, (suited_cards - 1) * 2 + twins, _pips(a) * PIPS + _pips(b), _pips(c)),
-        feature(
-            SUIT_RIVALRY, table_size * _SUITED_COUNTS + suited_cards - 1, rivals * 2 + is_feeders_suit, supply_level
-        ),
-        feature(BEST_CARD_LEFT, table_size, min(survey.collectors[index(suit(best_card))], 2), level_of(best_value)),
-    )
-    count = add_features(features, count, rows)
+@inline
+def _collectors(survey: MasterSurvey, card: Byte, lane: int) -> int:
+    return bucket(for_suit_of(card, survey.collectors, lane), 0, _COLLECTOR_COUNTS - 1)
 
-    rules = view._seen.house_rules
+
+@inline
+def _best_card_left(survey: Survey, exchange: int, lane: int) -> tuple[Byte, Byte]:
+    """Returns the most that one card of the new middle would make of the new hand, and the first such card."""
+    first, second, third = next_values(survey, exchange, lane)
+    a, b, c = middle_after(survey, exchange, lane)
+    best_value = max(first, max(second, third))
+    return best_value, pick_byte(first == best_value, a, pick_byte(second == best_value, b, c))
+
+
+@inline
+def _list_twins_by_rule(survey: Survey, exchange: int, rules: HouseRules, listing: Listing) -> Listing:
     triple_rule = wide(rules.triple_value == 0) + 2 * wide(rules.three_aces_value == FIRE)
-    if triple_rule != 0:
-        has_two_aces = count_aces(cards_in(survey.basic.outcomes.hand, index(exchange))) >= 2
-        count = add_features(features, count, (feature(TWINS_BY_RULE, triple_rule, twins + has_two_aces),))
-    return count
+    if triple_rule == 0:
+        return listing
+    for lane in each_lane(STRIP):
+        twin = twin_in(hand_after(survey, exchange, lane))
+        twins = byte(byte(twin != UNKNOWN) + byte(rank_of(twin) == ACE))
+        longer = put_features(listing, lane, (feature(TWINS_BY_RULE, triple_rule, twins),), survey.knocker[lane] == 0)
+    return longer
 
 
 @inline
-def _best_card_left(outcomes: Outcomes, exchange: int) -> tuple[int, int]:
-    """Returns the most that one card of the new middle would make of the new hand, and that card."""
-    best_value = 0
-    best_card = 0
-    for place in range(3):
-        value = wide(outcomes.next_value[place, exchange])
-        best_card = pick(value > best_value, outcomes.middle[place, exchange], best_card)
-        best_value = max(best_value, value)
-    return best_value, best_card
+def _list_threat(survey: MasterSurvey, move: int, opponent: int, listing: Listing) -> Listing:
+    basic = survey.basic
+    left = LEFT_SLOTS[index(move >> 1)]
+    shift = (wide(opponent) - 1) * THREAT_ROWS
+    for lane in each_lane(STRIP):
+        is_last_turn = knock_state_after(basic, move, lane) != NOBODY_KNOCKED
+        kept_and_last = has_kept_hand(basic, opponent, lane) * 2 + is_last_turn
+        rows = (
+            _card_for_them(survey, opponent, left[0], lane),
+            _card_for_them(survey, opponent, left[1], lane),
+            _card_for_them(survey, opponent, left[2], lane),
+            feature(
+                RISK_OF_31, survey.style[opponent, lane], kept_and_last, highest_in(survey.risk[opponent], left, lane)
+            ),
+        )
+        longer = put_features(listing, lane, rows, is_to_move(basic, opponent, lane), shift)
+    return longer
 
 
 @inline
-def _list_threat(
-    view: View, survey: MasterSurvey, features: Shorts, count: int, exchange: int, is_last_turn: bool, opponent: int
-) -> int:
-    row = index(opponent)
-    kept_hand = wide(has_kept_hand(view, opponent))
-    slots = LEFT_SLOTS[index(exchange)]
-    cards = cards_in(survey.basic.outcomes.middle, index(exchange))
-    risks = survey.risk[row]
-    risk = max(risks[slots[0]], risks[slots[1]], risks[slots[2]])
-    rows = (
-        _card_for_them(survey, row, slots[0], cards[0], kept_hand),
-        _card_for_them(survey, row, slots[1], cards[1], kept_hand),
-        _card_for_them(survey, row, slots[2], cards[2], kept_hand),
-        feature(RISK_OF_31, survey.style[row], kept_hand * 2 + is_last_turn, risk),
-    )
-    return add_features(features, count, rows, (opponent - 1) * THREAT_ROWS)
-
-
-@inline
-def _card_for_them(survey: MasterSurvey, row: int, slot: int, card: int, kept_hand: int) -> int:
-    about_suit = survey.standing[row, slot] * REFUSALS + survey.refusal[row, slot]
-    return feature(CARD_FOR_THEM, about_suit, kept_hand * _TWIN_COUNTS + survey.twins[row, slot], _pips(card))
+def _card_for_them(survey: MasterSurvey, opponent: int, slot: int, lane: int) -> int:
+    about_suit = survey.standing[opponent, slot, lane] * REFUSALS + survey.refusal[opponent, slot, lane]
+    about_rank = has_kept_hand(survey.basic, opponent, lane) * _TWIN_COUNTS + survey.twins[opponent, slot, lane]
+    return feature(CARD_FOR_THEM, about_suit, about_rank, pips_of(survey.basic.cards[slot, lane]))
 
 
 # Numbers as features count them.
 
 
 @inline
-def _pips(card: int) -> int:
-    return bucket(pips(card), 7, 11)
+def _habit_level(half_points: Byte) -> int:
+    points = byte(byte(half_points + 1) >> 1)
+    return pick_short(points == 0, 0, pick_short(points <= 20, 1, 2 + bucket(points, 23, 31)))
 
 
 @inline
-def _habit_level(half_points: int) -> int:
-    points = (half_points + 1) >> 1
-    return pick(points == 0, 0, pick(points <= 20, 1, 2 + bucket(points, 23, 31)))
-
-
-@inline
-def _turns_level(turns: int) -> int:
+def _turns_level(turns: Byte) -> Byte:
     """Counts 0, 1, 2, up to 4, up to 8, up to 16, and more."""
-    return min(turns, 3) + wide(turns > 4) + wide(turns > 8) + wide(turns > 16)
+    return byte(min(turns, byte(3)) + byte(turns > 4) + byte(turns > 8) + byte(turns > 16))
 
 
 @inline
-def _suits_in(cards: int) -> int:
-    suits = 0
-    for each_suit in range(4):
-        suits += wide(cards & cards_of_suit(each_suit) != 0)
-    return suits
+def _unusual_share(unusual_turns: Byte, turns: Byte) -> Byte:
+    sixths = quotient(_UNUSUAL_SHARES * unusual_turns, turns)
+    return pick_byte(unusual_turns == 0, 0, 1 + bucket(sixths, 0, _UNUSUAL_SHARES - 2))
+
+
+@inline
+def _suits_in(cards: Cards, least_value: int) -> Byte:
+    """Counts the suits of those cards that are worth so much or more."""
+    a, b, c = cards
+    counts_a = card_value(a) >= byte(least_value)
+    counts_b = (card_value(b) >= byte(least_value)) & (not (counts_a & same_suit(a, b)))
+    is_counted = (counts_a & same_suit(a, c)) | (counts_b & same_suit(b, c))
+    counts_c = (card_value(c) >= byte(least_value)) & (not is_counted)
+    return byte(byte(counts_a) + byte(counts_b) + byte(counts_c))

@@ -1,22 +1,34 @@
-"""Works out, once per turn, the facts that the master's features need beyond those of `survey`."""
+"""Works out the facts that the master's features need beyond those of `survey`, for a strip of positions."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from cardsim.compiled.datatypes import Long, Longs
+from cardsim.compiled.datatypes import Byte, Bytes, Long, Shorts
+from cardsim.compiled.features import bucket
 from cardsim.compiled.jit import inline
-from cardsim.compiled.state import State, layout_of
-from cardsim.compiled.words import count_bits, index, pick, wide
-from cardsim.core.cards import SIX
-from cardsim.games.thirty_one.engine.rules import FIRE
-from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, TURNS_SHOWN, UNUSUAL_TURNS
-from cardsim.games.thirty_one.engine.three_cards import as_set
-from cardsim.games.thirty_one.tactics import ACES, TEN_POINTERS, cards_of_same_rank, cards_of_suit, cards_worth_at_least
-from cardsim.games.trettien.engine.moves import KIND_BLIND, KIND_KEEP, KIND_PASS, KIND_SWAP, card_given, kind_of
-from cardsim.games.trettien.networks.expert import MoveFeatures, list_move_features
-from cardsim.games.trettien.networks.survey import Survey, survey_position
+from cardsim.compiled.lanes import each_lane
+from cardsim.compiled.state import LANE, State, layout_of
+from cardsim.compiled.words import byte, index, not_unrolled, pick_byte, wide
+from cardsim.core.cards import ACE, SIX
+from cardsim.games.thirty_one.engine.rules import FIRE, card_value, rank_of, same_suit
+from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, TRACK_ENTRIES, TURNS_SHOWN, UNUSUAL_TURNS
+from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in
+from cardsim.games.thirty_one.survey import SUITS, count_known
+from cardsim.games.thirty_one.tactics import TEN_POINTS, count_aces, count_tens
+from cardsim.games.trettien.engine.moves import (
+    KIND_BLIND,
+    KIND_KEEP,
+    KIND_NONE,
+    KIND_PASS,
+    KIND_SWAP,
+    card_given,
+    kind_of,
+)
+from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.networks.survey import Survey, collects, survey_strip, unseen_ace_and_tens
 from cardsim.games.trettien.tactics import SLOTS
-from cardsim.games.trettien.view import NO_MOVE, UNKNOWN, View, pips, suit
-from cardsim.learning.network import as_bits, bucket
+from cardsim.games.trettien.view import UNKNOWN, View
+from cardsim.learning.network import as_bits
+from cardsim.learning.scoring import STRIP, Workspace
 
 # The master weighs each card that it leaves for so many of the next players.
 CLOSELY_WATCHED = 2
@@ -45,47 +57,58 @@ RULE_KINDS = 16
 
 
 class MasterSurvey(State):
-    basic: Survey
-    expert_features: MoveFeatures
-    expert_features_with_knock: MoveFeatures
-    unusual_rules: Long  # a set of rule kinds
-    table_style: Long  # the style that all opponents share, or else the least plain one
-    style: Annotated[Longs, MAX_PLAYERS]  # for each opponent
-    collectors: Annotated[Longs, 4]  # the opponents who seem to collect each suit
+    lanes = STRIP
 
-    # For each closely watched opponent, and each slot.
-    standing: Annotated[Longs, CLOSELY_WATCHED + 1, SLOTS]
-    refusal: Annotated[Longs, CLOSELY_WATCHED + 1, SLOTS]
-    twins: Annotated[Longs, CLOSELY_WATCHED + 1, SLOTS]  # their known cards of its rank
-    risk: Annotated[Longs, CLOSELY_WATCHED + 1, SLOTS]
+    basic: Survey
+    unusual_rules: Annotated[Shorts, LANE]  # a set of rule kinds
+    all_unusual_rules: Long  # those of any lane
+    turns_to_stall: Annotated[Shorts, LANE]
+    least_value: Annotated[Bytes, LANE]  # of a hand that is worth scoring
+    table_style: Annotated[Bytes, LANE]  # the style that all opponents share, or else the least plain one
+    collectors: Annotated[Bytes, SUITS, LANE]  # the opponents who seem to collect each suit
+
+    # For each opponent.
+    track_record: Annotated[Bytes, MAX_PLAYERS, TRACK_ENTRIES, LANE]
+    style: Annotated[Bytes, MAX_PLAYERS, LANE]
+
+    # For each closely watched opponent, and the card in each slot.
+    standing: Annotated[Bytes, CLOSELY_WATCHED + 1, SLOTS, LANE]
+    refusal: Annotated[Bytes, CLOSELY_WATCHED + 1, SLOTS, LANE]
+    twins: Annotated[Bytes, CLOSELY_WATCHED + 1, SLOTS, LANE]  # their known cards of its rank
+    risk: Annotated[Bytes, CLOSELY_WATCHED + 1, SLOTS, LANE]
 
 
 MASTER_SURVEY = layout_of(MasterSurvey)
 
 
 @inline
-def survey_for_master(view: View, survey: MasterSurvey) -> None:
-    survey_position(view._seen, view._lane, survey.basic)
-    list_move_features(view._seen, view._lane, survey.basic, False, survey.expert_features)
-    if view.can_knock:
-        list_move_features(view._seen, view._lane, survey.basic, True, survey.expert_features_with_knock)
+def survey_for_master(seen: Seen, workspace: Workspace, survey: MasterSurvey) -> None:
+    survey_strip(seen, workspace, survey.basic)
+    survey.all_unusual_rules = 0
+    for lane in range(workspace.strip_size):
+        _gather(View(seen, index(workspace.engine_lanes[index(lane)])), survey, index(lane))
 
-    survey.unusual_rules = _unusual_rules(view)
-    for each_suit in range(4):
-        survey.collectors[each_suit] = 0
-
-    least_known = PLAIN
-    is_any_not_plain = False
-    for opponent in range(1, view.players):
-        row = index(opponent)
-        style = _style_of(view, opponent)
-        survey.style[row] = style
-        least_known = min(least_known, style)
-        is_any_not_plain |= style == NOT_PLAIN
-        survey.collectors[index(survey.basic.collected_suit[row])] += survey.basic.known_count[row] > 0
+    for lane in each_lane(STRIP):
+        survey.table_style[lane] = PLAIN
+        for suit in range(SUITS):
+            survey.collectors[suit, lane] = 0
+    for opponent in range(1, seen.players):
+        _survey_opponent(survey, index(opponent))
         if opponent <= CLOSELY_WATCHED:
-            _survey_cards_for(view, survey, opponent)
-    survey.table_style = pick(is_any_not_plain, NOT_PLAIN, least_known)
+            _survey_cards_for(survey, index(opponent))
+
+
+@inline
+def _gather(view: View, survey: MasterSurvey, lane: int) -> None:
+    survey.unusual_rules[lane] = _unusual_rules(view)
+    survey.all_unusual_rules |= survey.unusual_rules[lane]
+    survey.turns_to_stall[lane] = wide(view._seen.house_rules.max_circuits) * view.players - view._turn
+    # On the very last turn of a round, only the highest hand is worth scoring.
+    highest = max(view._best_half_points, pick_byte(survey.basic.can_pass[lane], view._half_points, 0))
+    survey.least_value[lane] = pick_byte(survey.basic.knocker[lane] == 1, highest, 0)
+    for opponent in range(1, view.players):
+        for entry in range(TRACK_ENTRIES):
+            survey.track_record[index(opponent), entry, lane] = view._track_record(opponent, entry)
 
 
 @inline
@@ -116,83 +139,121 @@ def _unusual_rules(view: View) -> int:
 
 
 @inline
-def _style_of(view: View, opponent: int) -> int:
-    turns = view._track_record(opponent, TURNS_SHOWN)
-    if view._track_record(opponent, UNUSUAL_TURNS) > 0:
-        return NOT_PLAIN
-    return pick(turns == 0, UNTRIED, pick(turns < _TURNS_TO_BE_SURE, LIKELY_PLAIN, PLAIN))
+def _survey_opponent(survey: MasterSurvey, opponent: int) -> None:
+    for lane in each_lane(STRIP):
+        turns = survey.track_record[opponent, TURNS_SHOWN, lane]
+        if_plain = pick_byte(turns == 0, UNTRIED, pick_byte(turns < _TURNS_TO_BE_SURE, LIKELY_PLAIN, PLAIN))
+        style = pick_byte(survey.track_record[opponent, UNUSUAL_TURNS, lane] > 0, NOT_PLAIN, if_plain)
+        survey.style[opponent, lane] = style
+        so_far = survey.table_style[lane]
+        survey.table_style[lane] = pick_byte(max(so_far, style) == NOT_PLAIN, NOT_PLAIN, min(so_far, style))
+        for suit in range(SUITS):
+            survey.collectors[suit, lane] += collects(survey.basic, opponent, byte(suit), lane)
 
 
 @inline
-def cards_left_by(view: View, opponent: int) -> int:
-    """Returns the set of the cards that an opponent's last turn left in the middle. A dealer's choice is no turn."""
-    last_move = view.last_move(opponent)
-    if last_move == NO_MOVE or kind_of(last_move) == KIND_KEEP or kind_of(last_move) == KIND_BLIND:
-        return 0
-    return as_set(view.left_behind(opponent))
+def is_turn(move: int) -> bool:
+    """A dealer's choice is no turn."""
+    kind = kind_of(move)
+    return (kind != KIND_NONE) & (kind != KIND_KEEP) & (kind != KIND_BLIND)
 
 
 @inline
-def has_kept_hand(view: View, opponent: int) -> bool:
+def has_kept_hand(survey: Survey, opponent: int, lane: int) -> bool:
     """Tells whether an opponent's last move was a pass or a plain knock."""
-    return kind_of(view.last_move(opponent)) == KIND_PASS
+    return kind_of(survey.last_move[opponent, lane]) == KIND_PASS
+
+
+# What each of the six cards could be to an opponent
+
+
+class _Suited(NamedTuple):
+    """How many of some cards are of one suit."""
+
+    cards: Byte
+    tens: Byte
+    aces: Byte
 
 
 @inline
-def _survey_cards_for(view: View, survey: MasterSurvey, opponent: int) -> None:
-    row = index(opponent)
-    known = as_set(view.known(opponent)) & ~(1 << UNKNOWN)
-    left = cards_left_by(view, opponent)
-    last_move = view.last_move(opponent)
-    suit_given = pick(kind_of(last_move) == KIND_SWAP, suit(card_given(last_move)), -1)
-    for slot in range(SLOTS):
-        card = view.hand[slot] if slot < 3 else view.middle[slot - 3]
-        survey.standing[row, slot] = _standing(card, known)
-        survey.refusal[row, slot] = _refusal(card, left, suit_given)
-        survey.twins[row, slot] = min(count_bits(known & cards_of_same_rank(card)), 2)
-        survey.risk[row, slot] = _risk_of_31(card, known, survey.basic.unseen)
+def _survey_cards_for(survey: MasterSurvey, opponent: int) -> None:
+    basic = survey.basic
+    for each in range(not_unrolled(SLOTS)):
+        slot = index(each)
+        for lane in each_lane(STRIP):
+            card = basic.cards[slot, lane]
+            known = cards_in(basic.known[opponent], lane)
+            known_count = basic.known_count[opponent, lane]
+            suited = _known_in_suit(card, known)
+            survey.standing[opponent, slot, lane] = pick_byte(known_count == 0, NONE_KNOWN, _standing(suited))
+            survey.refusal[opponent, slot, lane] = _refusal(basic, opponent, card, lane)
+            survey.twins[opponent, slot, lane] = min(_count_twins(card, known), byte(2))
+            survey.risk[opponent, slot, lane] = _risk_of_31(basic, card, suited, byte(3 - known_count), lane)
 
 
 @inline
-def _standing(card: int, known: int) -> int:
-    suited = known & cards_of_suit(suit(card))
-    high_cards = count_bits(suited & (ACES | TEN_POINTERS))
-    if suited == 0:
-        return pick(known == 0, NONE_KNOWN, OTHER_SUITS)
-    if count_bits(suited) == 1:
-        return pick(high_cards == 0, ONE_LOW, ONE_HIGH)
-    return pick(high_cards < 2, SEVERAL_LOW, SEVERAL_HIGH)
+def _in_suit_of(card: Byte, cards: Cards) -> Cards:
+    """Returns the cards, with UNKNOWN in place of those of other suits."""
+    a, b, c = cards
+    return (
+        pick_byte(same_suit(card, a), a, UNKNOWN),
+        pick_byte(same_suit(card, b), b, UNKNOWN),
+        pick_byte(same_suit(card, c), c, UNKNOWN),
+    )
 
 
 @inline
-def _refusal(card: int, left: int, suit_given: int) -> int:
-    suited = left & cards_of_suit(suit(card))
-    refusal = pick(suited != 0, LEFT_LOWER_CARD, pick(left != 0, NOT_OFFERED, HAS_NOT_MOVED))
-    refusal = pick(suited & cards_worth_at_least(pips(card)) != 0, LEFT_AS_GOOD_CARD, refusal)
-    return pick(suit(card) == suit_given, GAVE_SUIT_AWAY, refusal)
+def _known_in_suit(card: Byte, known: Cards) -> _Suited:
+    suited = _in_suit_of(card, known)
+    return _Suited(count_known(suited, UNKNOWN), count_tens(suited), count_aces(suited))
 
 
 @inline
-def _risk_of_31(card: int, known: int, unseen: int) -> int:
-    """A suited 31 is the ace and two cards that count ten."""
-    if pips(card) < 10:
-        return 0
-    in_suit = cards_of_suit(suit(card))
-    secret_cards = 3 - count_bits(known)
-    known_pairs = _pairs_to_31(card, known & in_suit)
-    secret_pairs = _pairs_to_31(card, unseen & in_suit)
-    mixed_pairs = _pairs_to_31(card, (known | unseen) & in_suit) - known_pairs - secret_pairs
-    if known_pairs > 0:
-        return SURE_31
-    if mixed_pairs > 0 and secret_cards >= 1:
-        return NEEDS_ONE_SECRET_CARD + bucket(mixed_pairs * secret_cards, 1, 6)
-    if secret_pairs > 0 and secret_cards >= 2:
-        return NEEDS_TWO_SECRET_CARDS + bucket(secret_pairs, 1, 3)
-    return 0
+def _count_twins(card: Byte, cards: Cards) -> Byte:
+    a, b, c = cards
+    rank = rank_of(card)
+    return byte(byte(rank_of(a) == rank) + byte(rank_of(b) == rank) + byte(rank_of(c) == rank))
 
 
 @inline
-def _pairs_to_31(card: int, suited: int) -> int:
+def _standing(known: _Suited) -> Byte:
+    high_cards = byte(known.tens + known.aces)
+    with_one = pick_byte(high_cards == 0, ONE_LOW, ONE_HIGH)
+    with_several = pick_byte(high_cards < 2, SEVERAL_LOW, SEVERAL_HIGH)
+    return pick_byte(known.cards == 0, OTHER_SUITS, pick_byte(known.cards == 1, with_one, with_several))
+
+
+@inline
+def _refusal(survey: Survey, opponent: int, card: Byte, lane: int) -> Byte:
+    last_move = survey.last_move[opponent, lane]
+    a, b, c = _in_suit_of(card, cards_in(survey.left_behind[opponent], lane))
+    highest_left = max(a, max(b, c))
+    # Each line overrules those above it.
+    refusal = pick_byte(card_value(highest_left) >= card_value(card), LEFT_AS_GOOD_CARD, LEFT_LOWER_CARD)
+    refusal = pick_byte(highest_left == UNKNOWN, NOT_OFFERED, refusal)
+    refusal = pick_byte(is_turn(last_move), refusal, HAS_NOT_MOVED)
+    gave_suit_away = (kind_of(last_move) == KIND_SWAP) & same_suit(card, card_given(last_move))
+    return pick_byte(gave_suit_away, GAVE_SUIT_AWAY, refusal)
+
+
+@inline
+def _risk_of_31(survey: Survey, card: Byte, known: _Suited, secret_cards: Byte, lane: int) -> Byte:
+    """A suited 31 is the ace and two cards that count ten. `known` counts the player's known cards of the suit."""
+    unseen_aces, unseen_tens = unseen_ace_and_tens(survey, card, lane)
+    known_pairs = _pairs_to_31(card, known.tens, known.aces)
+    secret_pairs = _pairs_to_31(card, unseen_tens, unseen_aces)
+    all_pairs = _pairs_to_31(card, byte(known.tens + unseen_tens), byte(known.aces + unseen_aces))
+    ways_with_one = byte(byte(all_pairs - known_pairs - secret_pairs) * secret_cards)
+
+    # Each line overrules those above it.
+    may_hold_pair = (secret_pairs > 0) & (secret_cards >= 2)
+    risk = pick_byte(may_hold_pair, NEEDS_TWO_SECRET_CARDS + bucket(secret_pairs, 1, 3), 0)
+    risk = pick_byte(ways_with_one > 0, NEEDS_ONE_SECRET_CARD + bucket(ways_with_one, 1, 6), risk)
+    risk = pick_byte(known_pairs > 0, SURE_31, risk)
+    return pick_byte(card_value(card) >= TEN_POINTS, risk, 0)
+
+
+@inline
+def _pairs_to_31(card: Byte, tens: Byte, aces: Byte) -> Byte:
     """Returns how many pairs among some cards of its suit make 31 with an ace, or with a card that counts ten."""
-    tens = count_bits(suited & TEN_POINTERS)
-    return pick(pips(card) == 11, tens * (tens - 1) // 2, tens * count_bits(suited & ACES))
+    return pick_byte(rank_of(card) == ACE, byte(tens * (tens - 1)) >> 1, tens * aces)

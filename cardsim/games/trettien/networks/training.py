@@ -2,7 +2,6 @@
 
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below
-from cardsim.compiled.state import scratch_state
 from cardsim.core.training import Recipe, Shape, TrainingBatch
 from cardsim.games.thirty_one.training import (
     Experience,
@@ -15,21 +14,16 @@ from cardsim.games.thirty_one.training import (
 from cardsim.games.trettien.engine.driver import ENGINE
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks import expert, master
-from cardsim.games.trettien.networks.survey import SURVEY, Survey
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT, THE_PASS, is_legal, is_routine, move_for, routine_move
+from cardsim.games.trettien.tactics import EXCHANGE_COUNT, is_routine, routine_move
 from cardsim.games.trettien.view import View
 from cardsim.learning.learner import learn_target
-from cardsim.learning.network import (
-    EXPERT_WIDTH,
-    MASTER_WIDTH,
-    WIDE_WORKSPACE,
-    WORKSPACE,
-    WideWorkspace,
+from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
+from cardsim.learning.scoring import (
     Workspace,
-    add_features,
     best_of,
     copy_features,
     draw_by_scores,
+    move_at,
 )
 
 _RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
@@ -41,35 +35,28 @@ _EXPERT_RECIPE = Recipe(
     rivals=(*(f"threshold:knock={knock}" for knock in _RIVAL_KNOCKS), "random"),
 )
 
-# An exploring move is drawn by lot. A knock has this many lots, where any other move has one.
+# An exploring move is drawn by lot, and made if it is legal. A knock has this many lots, where any other move has one.
 _KNOCK_LOTS = 3
 
 
 @kernel
-def _choose_as_expert(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+def _choose_as_expert(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
     """Returns the best move, or now and then another. The learner's last position learns from the best one's score."""
     view = View(seen, lane)
     if is_routine(view):
         return routine_move(view)
-    survey: Survey = scratch_state(SURVEY)
-    workspace: Workspace = scratch_state(WORKSPACE)
-    score, exchange, knocks = expert.rate_moves(seen, lane, batch.weights, survey, workspace, True)
+    expert.score_moves(view, workspace, batch.playing_weights, True)
+    place = best_of(workspace)
     pending = pending_of(view, experience)
-    learn_as_expert(pending, score, batch)
+    learn_as_expert(pending, workspace.scores[place], batch)
 
     if explores(view, batch):
         lot = below(view._random_bits(), EXCHANGE_COUNT + _KNOCK_LOTS)
-        other_knocks = lot >= EXCHANGE_COUNT
-        other_exchange = THE_PASS if other_knocks else lot
-        if is_legal(view, other_exchange, other_knocks):
-            exchange = other_exchange
-            knocks = other_knocks
-
-    listed: expert.MoveFeatures = scratch_state(expert.MOVE_FEATURES)
-    expert.list_move_features(seen, lane, survey, knocks, listed)
-    shared = add_features(pending.features, 0, workspace.shared_features[: workspace.shared_count])
-    pending.feature_count = expert.add_column(pending.features, shared, listed, exchange)
-    return move_for(view, exchange, knocks)
+        move = 2 * lot if lot < EXCHANGE_COUNT else expert.PLAIN_KNOCK
+        for other in range(workspace.count):
+            place = other if move_at(workspace, other) == move else place
+    pending.feature_count = copy_features(workspace, place, pending.features)
+    return expert.numbered_move(view, move_at(workspace, place))
 
 
 # The master
@@ -118,20 +105,19 @@ _LOWEST_TEMPERATURE = 0.02
 
 
 @kernel
-def _choose_as_master(seen: Seen, lane: int, experience: Experience, batch: TrainingBatch) -> int:
+def _choose_as_master(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
     """Draws a move. The learner's last position learns from the score of the best one."""
     view = View(seen, lane)
     if master.is_routine(view):
         return routine_move(view)
-    workspace: WideWorkspace = scratch_state(WIDE_WORKSPACE)
-    master.score_options(seen, lane, batch.playing_weights, workspace)
+    master.score_moves(view, workspace, batch.playing_weights)
     pending = pending_of(view, experience)
     _learn_as_master(pending, workspace.scores[best_of(workspace)], batch)
 
     temperature = _LOWEST_TEMPERATURE + (_HIGHEST_TEMPERATURE - _LOWEST_TEMPERATURE) * batch.learning_rate_scale
     place = draw_by_scores(workspace, temperature, view.random())
     pending.feature_count = copy_features(workspace, place, pending.features)
-    return master.move_of(view, workspace.moves[place])
+    return master.numbered_move(view, move_at(workspace, place))
 
 
 @inline

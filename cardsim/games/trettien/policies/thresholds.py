@@ -20,7 +20,8 @@ from cardsim.games.trettien.policies.scoring import choose_by_thumb
 from cardsim.games.trettien.policies.trained import EXPERT, expert_exchange
 from cardsim.games.trettien.tactics import hasty, knock_or_make, patient
 from cardsim.games.trettien.view import View
-from cardsim.learning.policies import weights_digest
+from cardsim.learning.policies import network_form, weights_digest
+from cardsim.learning.scoring import Workspace
 from cardsim.text.options import Option, Settings
 
 CHART_GRID = KnockGrid((1, 3, 5, 7, 10, 15), counts_own_turns=False)
@@ -78,13 +79,13 @@ def _careful_chart(seen: Seen, entrant: int, cells: Address) -> None:
 
 
 @inline
-def _expert_chart(view: View, cells: Address, weights: Address) -> int:
-    return knock_or_make(view, expert_exchange(view, weights), knock_in_grid(view, CHART_GRID, cells), True)
+def _expert_chart(view: View, workspace: Workspace, cells: Address, weights: Address) -> int:
+    return knock_or_make(view, expert_exchange(view, workspace, weights), knock_in_grid(view, CHART_GRID, cells), True)
 
 
 _SLOW_FORMS = {
     CAREFUL: Form(_careful_chart, Calling.ONCE, cost=THUMB.usual_form.cost),
-    AS_EXPERT: Form(_expert_chart, cost=EXPERT.usual_form.cost),
+    AS_EXPERT: network_form(_expert_chart, View, EXPERT.usual_form.cost),
 }
 _THRESHOLD_FORMS = {PATIENT: Form(patient, Calling.ALL_LANES), **_SLOW_FORMS}
 _CHART_FORMS = {PATIENT: Form(_patient_chart, Calling.ALL_LANES), **_SLOW_FORMS}

@@ -2,7 +2,6 @@
 
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
-from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import short
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.three_cards import cards_in
@@ -13,14 +12,14 @@ from cardsim.games.trettien.networks import master as master_network
 from cardsim.games.trettien.policies.casual import child, random
 from cardsim.games.trettien.tactics import Exchange, is_routine, plain_exchange, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.network import WIDE_WORKSPACE, WideWorkspace, draw_by_scores
 from cardsim.learning.policies import expert_builtin, master_builtin
+from cardsim.learning.scoring import Workspace, best_of, draw_by_scores, move_at
 
 _CASUAL_OVERLOOK = 0.3  # the chance for each card of the middle
 
 
 @inline
-def expert(view: View, mistakes: float, weights: Address) -> int:
+def expert(view: View, workspace: Workspace, mistakes: float, weights: Address) -> int:
     """Scores the position after every legal move with a small network that was trained by playing, and takes the best.
 
     It minds the lives, the turn, the cards that each opponent is known to hold, and the middle that it leaves them.
@@ -30,29 +29,35 @@ def expert(view: View, mistakes: float, weights: Address) -> int:
         return random(view)
     if is_routine(view):
         return routine_move(view)
-    return expert_network.best_move(view, weights, may_knock=True)
+    return _best_move(view, workspace, weights, may_knock=True)
 
 
 @inline
-def expert_exchange(view: View, weights: Address) -> Exchange:
+def _best_move(view: View, workspace: Workspace, weights: Address, may_knock: bool) -> int:
+    expert_network.score_moves(view, workspace, weights, may_knock)
+    return expert_network.numbered_move(view, move_at(workspace, best_of(workspace)))
+
+
+@inline
+def expert_exchange(view: View, workspace: Workspace, weights: Address) -> Exchange:
     """Returns the move that the expert rates highest among those that do not knock."""
     if is_routine(view):
         return plain_exchange(view)
-    move = short(expert_network.best_move(view, weights, may_knock=False))
+    move = short(_best_move(view, workspace, weights, may_knock=False))
     hand, _ = after_turn(decode(move), cards_in(view._seen.hand, view._lane), cards_in(view._seen.middle, view._lane))
     return Exchange(move, hand_value(*hand, view._seen.house_rules))
 
 
 @inline
-def _lower_level(view: View, casual_chance: float, mistakes: float, weights: Address) -> int:
+def _lower_level(view: View, workspace: Workspace, casual_chance: float, mistakes: float, weights: Address) -> int:
     """A casual player overlooks cards, ignores what the others collect, and knocks at 24."""
     if view.random() < casual_chance:
         return child(view, _CASUAL_OVERLOOK)
-    return expert(view, mistakes, weights)
+    return expert(view, workspace, mistakes, weights)
 
 
 @inline
-def master(view: View, temperature: float, weights: Address) -> int:
+def master(view: View, workspace: Workspace, temperature: float, weights: Address) -> int:
     """Scores every legal move with a wider network than the expert's, and draws lots among those that are nearly best.
 
     It also minds the house rules, and how each opponent played in the rounds whose hands were shown. So it can use
@@ -61,13 +66,13 @@ def master(view: View, temperature: float, weights: Address) -> int:
     """
     if master_network.is_routine(view):
         return routine_move(view)
-    workspace: WideWorkspace = scratch_state(WIDE_WORKSPACE)
-    master_network.score_options(view._seen, view._lane, weights, workspace)
+    master_network.score_moves(view, workspace, weights)
     place = draw_by_scores(workspace, temperature, view.random())
-    return master_network.move_of(view, workspace.moves[place])
+    return master_network.numbered_move(view, move_at(workspace, place))
 
 
 EXPERT = expert_builtin(
+    View,
     expert,
     _lower_level,
     expert_network.SHIPPED_WEIGHTS,
@@ -76,5 +81,11 @@ EXPERT = expert_builtin(
     cost=40,
 )
 MASTER = master_builtin(
-    master, master_network.SHIPPED_WEIGHTS, master_network.ROWS, temperature=0.005, cost=70, reads_track_records=True
+    View,
+    master,
+    master_network.SHIPPED_WEIGHTS,
+    master_network.ROWS,
+    temperature=0.005,
+    cost=70,
+    reads_track_records=True,
 )
