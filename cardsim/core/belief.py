@@ -38,6 +38,12 @@ class Belief(NamedTuple):
     assumptions: list[str]  # in sentences for the user
     misfits: list[int]  # the seats whose models would hardly ever have led to what was seen
 
+    def split(self, count: int) -> tuple["Belief", "Belief"]:
+        """Returns a belief with so many of the worlds, and one with the rest. Each has a part of every run."""
+        runs = self.worlds.reshape(BLOCKS, -1, self.worlds.shape[1])
+        first, rest = (np.concatenate(part) for part in np.split(runs, [count // BLOCKS], axis=1))
+        return self._replace(worlds=first), self._replace(worlds=rest)
+
 
 class Believing(Protocol[MatchT, ViewT_contra]):
     """Reasons about a game's hidden cards. Nothing that it returns depends on the real ones."""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiled.datatypes import Doubles, Key, Longs
-from cardsim.compiled.jit import kernel_for
-from cardsim.compiled.rng import child, numpy_stream
+from cardsim.compiled.jit import kernel, kernel_for
+from cardsim.compiled.rng import child, child_key, uniform
 from cardsim.compiled.state import State
+from cardsim.compiled.words import index
 from cardsim.core.calls import ask_policies, raise_waiting_error
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
@@ -67,13 +68,26 @@ def chances_of_move(
         return MoveChances(np.full(len(holdings), (1 - model.straying) / len(match.legal_moves())), by_straying)
 
     questions = max(work / (model.alone.costs[0] + _COST_TO_ASK), _FEWEST_QUESTIONS)
-    shares = questions / importance.sum() * importance
-    asked = np.flatnonzero(numpy_stream(key).random_sample(len(shares)) < shares)
-    tries = shares[asked].round().clip(1, _MOST_QUESTIONS_PER_HOLDING).astype(np.int64)
+    per_importance = questions / importance.sum()
+    room = np.empty(len(holdings), np.int64)
+    asked = room[: _draw_lots(importance, per_importance, child_key(key, -1), room)]
+    shares = per_importance * importance[asked]
+    tries = np.minimum(np.maximum(shares.round(), 1), _MOST_QUESTIONS_PER_HOLDING).astype(np.int64)
     answers = _ask(model, match, _Questions(holdings[asked].repeat(tries), move, key))
+    agreement = np.add.reduceat(answers, tries.cumsum() - tries) / tries
     by_policy = np.zeros(len(holdings))
-    by_policy[asked] = np.add.reduceat(answers, tries.cumsum() - tries) / tries / shares[asked].clip(max=1)
-    return MoveChances((1 - model.straying) * by_policy, by_straying)
+    by_policy[asked] = (1 - model.straying) * agreement / np.minimum(shares, 1)
+    return MoveChances(by_policy, by_straying)
+
+
+@kernel
+def _draw_lots(importance: Doubles, per_importance: float, key: Key, asked: Longs) -> int:
+    """Lists the holdings to ask about, and returns their number."""
+    count = 0
+    for row in range(len(importance)):
+        asked[index(count)] = row
+        count += uniform(child(key, row)) < per_importance * importance[index(row)]
+    return count
 
 
 def _ask(model: Model, match: BaseMatch, questions: _Questions) -> Doubles:

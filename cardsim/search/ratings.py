@@ -14,6 +14,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Key, Longs, Records
 from cardsim.compiled.jit import kernel_for
+from cardsim.compiled.memory import keep_freed_memory
 from cardsim.compiled.rng import child, child_key
 from cardsim.compiled.state import State, copy_of, overwrite
 from cardsim.compiled.threads import map_on_threads
@@ -99,16 +100,30 @@ def rate_moves(
     """
     coaching = coaching_of(match.game)
     moves = list(moves or sorted(match.legal_moves(), key=lambda move: -coaching.face_value(match, move)))
+    belief = believe(match, table, samples, samples * len(moves), child_key(key, 0), least_work, threads)
+    return rate_in_worlds(match, table, belief, moves, child_key(key, 1), threads)
+
+
+def believe(
+    match: BaseMatch, table: Table, worlds: int, rollouts: int, key: Key, least_work: float = 0, threads: int = 1
+) -> Belief:
+    """Draws worlds for so many rollouts in all."""
+    keep_freed_memory()
+    work_of_reading = round(_WORK_OF_READING * max(rollouts * _rollout_cost_at(match, table), least_work))
+    models = table.models(match.view.seat - 1)
+    return belief_of(match.game).believe(match, models, Effort(worlds, work_of_reading, threads), key)
+
+
+def rate_in_worlds(
+    match: BaseMatch, table: Table, belief: Belief, moves: list[int], key: Key, threads: int = 1
+) -> Ratings:
+    """Plays each move out once in each of a belief's worlds."""
     seat = match.view.seat - 1
     cost = _rollout_cost_at(match, table)
-    work_of_reading = round(_WORK_OF_READING * max(samples * len(moves) * cost, least_work))
-    effort = Effort(samples, work_of_reading, threads)
-    belief = belief_of(match.game).believe(match, table.models(seat), effort, child_key(key, 0))
-
     later = table.players_later(seat)
     later_cost = _COST_TO_START + worlds_of(match.game).MOVES_LATER * match.view.players * later.mean_cost
     plan = Plan(table.players_now(seat), later, later_games_per_rollout=_WORK_OF_LATER_GAMES * cost / later_cost)
-    wins, is_life_lost = play_out(match, plan, belief.worlds, moves, child_key(key, 1), threads)
+    wins, is_life_lost = play_out(match, plan, belief.worlds, moves, key, threads)
     return Ratings(moves, shares_over_worlds(wins[:, :, seat]), shares_over_worlds(is_life_lost.astype(float)), belief)
 
 

@@ -5,7 +5,7 @@ round as the game's strongest policy, after which all players are equally good.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from cardsim.core.builtin import builtin_policy, what_players_do
 from cardsim.core.coaching import coaching_of
@@ -45,6 +45,8 @@ class Table:
         self._to_the_end = to_the_end
         self._casual = builtin_policy(game, game.casual_policy)
         self._own = own or builtin_policy(game, game.strongest_policy)
+        self._usual = builtin_policy(game, game.usual_policy)
+        self._identity_of = cache(lambda policy: policy.identity(rules))
         self._compiled: dict[tuple[str, ...], CompiledPolicies] = {}
         # The users' bots are among these.
         self.named_policies = CompiledPolicies(game, rules, [policy for policy in (*named, own) if policy])
@@ -59,7 +61,7 @@ class Table:
     @cached_property
     def equals(self) -> Players:
         """The game's usual policy in every seat, which is by far the fastest."""
-        return self._seated([builtin_policy(self.game, self.game.usual_policy)] * len(self._named))
+        return self._seated([self._usual] * len(self._named))
 
     def models(self, mover: int) -> list[Model]:
         """Returns how each seat is taken to have played so far."""
@@ -78,7 +80,7 @@ class Table:
 
     def _seated(self, policies: Sequence[Policy]) -> Players:
         """Seats that play alike share an entrant, since that is quicker."""
-        identities = [policy.identity(self.rules) for policy in policies]
+        identities = [self._identity_of(policy) for policy in policies]
         distinct = dict(zip(identities, policies, strict=True))
         entrants = tuple(distinct)
         if entrants not in self._compiled:

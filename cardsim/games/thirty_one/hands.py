@@ -14,6 +14,9 @@ from cardsim.games.thirty_one.engine.rules import SharedRules, hand_value
 from cardsim.games.thirty_one.engine.three_cards import Cards
 
 HAND_COUNT = comb(CARD_COUNT, 3)
+# For each card, how many there are among the lower cards.
+_PAIRS_BELOW = np.array([comb(card, 2) for card in range(CARD_COUNT)])
+_HANDS_BELOW = np.array([comb(card, 3) for card in range(CARD_COUNT)])
 
 
 @cache
@@ -51,7 +54,7 @@ def number_of(hand: int) -> int:
     low = lowest_bit(hand)
     mid = lowest_bit(upper_two)
     high = lowest_bit(without_lowest_bit(upper_two))
-    return index(low + mid * (mid - 1) // 2 + high * (high - 1) * (high - 2) // 6)
+    return index(low + _PAIRS_BELOW[index(mid)] + _HANDS_BELOW[index(high)])
 
 
 def numbers_of(hands: Longs) -> Longs:

@@ -5,6 +5,7 @@ algorithm for a hidden Markov model.
 """
 
 from collections.abc import Sequence
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,12 @@ import numpy as np
 from cardsim.compiled.datatypes import Bools, Doubles, Key, Longs
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, draw_below, uniform
-from cardsim.compiled.words import count_bits, lowest_bit, nth_bit, without_lowest_bit
+from cardsim.compiled.words import count_bits, has_bit, index, lowest_bit, nth_bit, pick, wide, without_lowest_bit
 from cardsim.core.belief import BLOCKS
-from cardsim.core.cards import CARD_COUNT, cards_in_set, set_of_cards
-from cardsim.core.models import Model, chances_of_move
+from cardsim.core.cards import CARD_COUNT, set_of_cards
+from cardsim.core.models import Model, MoveChances, chances_of_move
 from cardsim.games.thirty_one.engine.rules import SharedRules
-from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, hands_among, number_of, numbers_of, would_end_round
+from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, number_of, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.sight import PublicMove, Sight
 
@@ -26,6 +27,24 @@ DRAWN_SHIFT = 56
 # The rows of the weights. The first counts every way to a hand, and the second only those without straying.
 _ANY_WAY = 0
 _BY_POLICY = 1
+_EVERY_CARD = (1 << CARD_COUNT) - 1
+_MOST_HOLDINGS = HAND_COUNT + comb(CARD_COUNT - 1, 2) * (CARD_COUNT - 3)
+
+
+class _Limits(NamedTuple):
+    """What is known of a player's secret cards. The first two are sets."""
+
+    unseen: int
+    to_come: int  # the cards that they have held in secret or will draw, and are going to lay down
+    draws_to_come: int
+
+
+class _Holdings(NamedTuple):
+    """All that a player may hold just before a move."""
+
+    holdings: Longs
+    hand_numbers: Longs
+    importance: Doubles
 
 
 class PossibleHands:
@@ -33,45 +52,49 @@ class PossibleHands:
 
     def __init__(self, sight: Sight, offset: int, model: Model, rules: SharedRules) -> None:
         self._model = model
-        self._rules = rules
-        self._unseen = set_of_cards(sight.unseen_cards)
+        self._ends_round = would_end_round(all_hands(), rules)
         public_moves = [public for public in sight.moves if public.offset == offset]
-        # Any card that they have held in secret is still unseen, or else they are going to lay it down.
-        self._to_come = _secretly_held(public_moves)
-        self._draws_to_come = sum(len(public.drawn) for public in public_moves)
+        draws = sum(len(public.drawn) for public in public_moves)
+        self._limits = _Limits(set_of_cards(sight.unseen_cards), _secretly_held(public_moves), draws)
         self._has_drawn = False  # a card, and has yet to discard
         self._deal(np.ones(2))
 
     def _deal(self, weight: Doubles) -> None:
-        self._hands = hands_among(self._unseen | self._to_come)
-        self._weights = np.repeat(weight[:, None], len(self._hands), axis=1)
-        self._drop_impossible_hands()
+        is_secret = all_hands() & ~(self._limits.unseen | self._limits.to_come) == 0
+        self._weights = np.outer(weight, is_secret)
+        _drop_impossible_hands(all_hands(), self._ends_round, self._limits, self._weights)
 
     def take_in(self, public: PublicMove, before: SharedMatch | None, work: float, key: Key) -> None:
         """`before` stands just before the move. Without it, only the rules are applied."""
         given = set_of_cards(public.given)
-        drawn = self._add_draws_that_allow(given) if self._has_drawn else self._keep_hands_with(given)
+        room = _Holdings._make(np.empty(_MOST_HOLDINGS, kind) for kind in (np.int64, np.int64, np.float64))
+        count = _list_holdings(all_hands(), self.weights, self._limits, given, self._has_drawn, room)
+        listed = _Holdings._make(column[:count] for column in room)
+        chances = MoveChances(np.ones(count), by_straying=0.0)
         if before:
-            self._weigh(before, public.move, self._hands | (drawn << DRAWN_SHIFT), work, key)
+            chances = chances_of_move(self._model, before, public.move, listed.holdings, listed.importance, work, key)
 
-        if self._has_drawn:
-            self._hands = self._hands | (1 << drawn)
-        self._hands = (self._hands & ~given) | set_of_cards(public.taken)
-        self._to_come &= ~given
+        # Whoever takes an unseen hand is dealt anew below, so any three cards will do until then.
         takes_unseen_hand = len(public.drawn) == 3
-        if takes_unseen_hand:
-            self._draws_to_come -= 3
-            self._deal(self._weights.sum(axis=1))
-        elif self._has_drawn:
-            self._draws_to_come -= 1
-            self._merge_equal_hands()
+        taken = given if takes_unseen_hand else set_of_cards(public.taken)
+        old_weights = self._weights
+        self._weights = np.zeros_like(old_weights)
+        _make_move(listed, chances, given, taken, self._has_drawn, old_weights, self._weights)
+        # So that the weights of a long round cannot all shrink to zero.
+        self._weights *= 1 / self.weights.max()
+
+        unseen, to_come, draws_to_come = self._limits
+        self._limits = _Limits(unseen, to_come & ~given, draws_to_come - (3 if takes_unseen_hand else self._has_drawn))
         self._has_drawn = bool(public.drawn) and not takes_unseen_hand
-        self._drop_impossible_hands()
+        if takes_unseen_hand:
+            self._deal(self._weights.sum(axis=1))
+        else:
+            _drop_impossible_hands(all_hands(), self._ends_round, self._limits, self._weights)
 
     @property
     def weights(self) -> Doubles:
         """The weight of each of `all_hands`."""
-        return np.bincount(numbers_of(self._hands), self._weights[_ANY_WAY], HAND_COUNT).astype(float)
+        return self._weights[_ANY_WAY]
 
     @property
     def has_strayed(self) -> bool:
@@ -79,48 +102,60 @@ class PossibleHands:
         any_way, without_straying = self._weights.sum(axis=1)
         return bool(without_straying < any_way / 2)
 
-    def _keep_hands_with(self, given: int) -> Longs:
-        self._keep(self._hands & given == given)
-        return np.zeros(len(self._hands), np.int64)
 
-    def _add_draws_that_allow(self, discard: int) -> Longs:
-        """Pairs each hand with every card that it could have drawn, such that the discard is among the four."""
-        secret_cards = np.array(cards_in_set(self._unseen | self._to_come))
-        has_discard = self._hands & discard != 0
-        holders = np.flatnonzero(has_discard)
-        rows, columns = np.nonzero(self._hands[holders, None] & (1 << secret_cards) == 0)
-        others = np.flatnonzero(~has_discard & bool(discard & self._to_come))
-        self._take(np.concatenate([holders[rows], others]))
-        return np.concatenate([secret_cards[columns], np.full(len(others), discard.bit_length() - 1)])
+@kernel
+def _list_holdings(
+    hands: Longs, weights: Doubles, limits: _Limits, given: int, has_drawn: bool, room: _Holdings
+) -> int:
+    """Lists those with which the cards could be given, and returns their number."""
+    secret_cards = limits.unseen | limits.to_come
+    # A hand that lacks a card to come must yet draw just that one. So it hardly matters, and gets few questions.
+    chance_to_draw = 1 / max(count_bits(limits.unseen), 1)
+    count = 0
+    for number in range(len(hands)):
+        hand = hands[index(number)]
+        importance = weights[index(number)]
+        has_given = hand & given == given
+        if importance == 0 or not (has_given or (has_drawn and given & limits.to_come)):
+            continue
+        for _ in range(count_bits(limits.to_come & ~hand)):
+            importance *= chance_to_draw
 
-    def _weigh(self, before: SharedMatch, move: int, holdings: Longs, work: float, key: Key) -> None:
-        # A hand that lacks a card to come must yet draw just that one. So it hardly matters, and gets few questions.
-        chances_to_draw = (1 / max(self._unseen.bit_count(), 1)) ** np.arange(CARD_COUNT)
-        held = self._hands | (1 << (holdings >> DRAWN_SHIFT)) if self._has_drawn else self._hands
-        importance = self._weights[_ANY_WAY] * chances_to_draw.take(np.bitwise_count(self._to_come & ~held))
-        chances = chances_of_move(self._model, before, move, holdings, importance, work, key)
-        self._weights[_ANY_WAY] *= chances.total
-        self._weights[_BY_POLICY] *= chances.by_policy
-        # So that the weights of a long round cannot all shrink to zero.
-        self._weights /= self._weights.max()
+        draws = pick(has_given, secret_cards & ~hand, given) if has_drawn else 1
+        while draws:
+            drawn = lowest_bit(draws)
+            draws = without_lowest_bit(draws)
+            was_to_come = has_drawn and has_bit(limits.to_come, drawn)
+            room.holdings[index(count)] = hand | (drawn << DRAWN_SHIFT)
+            room.hand_numbers[index(count)] = number
+            room.importance[index(count)] = importance / chance_to_draw if was_to_come else importance
+            count += 1
+    return count
 
-    def _merge_equal_hands(self) -> None:
-        numbers = numbers_of(self._hands)
-        self._weights = np.array([np.bincount(numbers, row, HAND_COUNT) for row in self._weights])
-        self._hands = all_hands()
-        self._keep(self._weights[_ANY_WAY] > 0)
 
-    def _drop_impossible_hands(self) -> None:
-        can_be_completed = np.bitwise_count(self._to_come & ~self._hands) <= self._draws_to_come
-        self._keep(can_be_completed & ~would_end_round(self._hands, self._rules))
+@kernel
+def _make_move(
+    listed: _Holdings, chances: MoveChances, given: int, taken: int, has_drawn: bool, old: Doubles, new: Doubles
+) -> None:
+    """Adds each holding's weight, times the chance of the move, to that of the hand that it leaves."""
+    for each in range(len(listed.holdings)):
+        row = index(each)
+        holding = listed.holdings[row]
+        held = (holding & _EVERY_CARD) | (wide(has_drawn) << (holding >> DRAWN_SHIFT))
+        before = index(listed.hand_numbers[row])
+        after = number_of((held & ~given) | taken)
+        new[_ANY_WAY, after] += old[_ANY_WAY, before] * (chances.by_policy[row] + chances.by_straying)
+        new[_BY_POLICY, after] += old[_BY_POLICY, before] * chances.by_policy[row]
 
-    def _keep(self, is_kept: Bools) -> None:
-        if not is_kept.all():
-            self._take(np.flatnonzero(is_kept))
 
-    def _take(self, rows: Longs) -> None:
-        self._hands = self._hands.take(rows)
-        self._weights = self._weights.take(rows, axis=1)
+@kernel
+def _drop_impossible_hands(hands: Longs, ends_round: Bools, limits: _Limits, weights: Doubles) -> None:
+    for each in range(len(hands)):
+        number = index(each)
+        can_be_completed = count_bits(limits.to_come & ~hands[number]) <= limits.draws_to_come
+        is_possible = can_be_completed & (not ends_round[number])
+        weights[_ANY_WAY, number] *= is_possible
+        weights[_BY_POLICY, number] *= is_possible
 
 
 def _secretly_held(public_moves: Sequence[PublicMove]) -> int:
