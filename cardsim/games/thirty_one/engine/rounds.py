@@ -45,8 +45,7 @@ def start_rounds(hidden: SharedHidden, seen: SharedSeen, unknown: int) -> None:
         # A knock and a stall set the ending when they happen. So a round that ends without either ends by 31.
         hidden.ending[lane] = pick_byte(is_new, BY_31, hidden.ending[lane])
         seen.knocker[lane] = pick_byte(is_new, NOBODY, seen.knocker[lane])
-    for lane in each_lane(LANES):
-        seen.circuit[lane] = pick_short(hidden.is_just_dealt[lane], 0, seen.circuit[lane])
+        seen.circuit[lane] = pick_short(is_new, 0, seen.circuit[lane])
     for offset in range(seen.players):
         _pick_up_hands(hidden, index(offset))
         value_hands(hidden, seen, index(offset))
@@ -86,10 +85,7 @@ def show_own_hands(hidden: SharedHidden, seen: SharedSeen) -> None:
     for lane in each_lane(LANES):
         put_cards(seen.hand, lane, in_order(cards_in(hidden.hands[offset], lane)))
         seen.value[lane] = hidden.values[offset, lane]
-    for lane in each_lane(LANES):
-        verdict = rules.judge_knock(byte(offset), seen.circuit[lane], seen.knocker[lane], house_rules)
-        seen.knock_verdict[lane] = verdict
-    for lane in each_lane(LANES):
+        seen.knock_verdict[lane] = rules.judge_knock(byte(offset), seen.circuit[lane], seen.knocker[lane], house_rules)
         seen.random_draws[lane] = 0
 
 
@@ -99,10 +95,9 @@ def value_hands(hidden: SharedHidden, seen: SharedSeen, offset: int) -> None:
     house_rules = local_copy(seen.house_rules)
     for lane in each_lane(LANES):
         a, b, c = cards_in(hidden.hands[offset], lane)
-        hidden.values[offset, lane] = rules.hand_value(a, b, c, house_rules)
-    for lane in each_lane(LANES):
-        is_over = rules.ends_round(hidden.values[offset, lane], house_rules)
-        hidden.is_playing[lane] = pick_byte(is_over, False, hidden.is_playing[lane])
+        value = rules.hand_value(a, b, c, house_rules)
+        hidden.values[offset, lane] = value
+        hidden.is_playing[lane] = pick_byte(rules.ends_round(value, house_rules), False, hidden.is_playing[lane])
 
 
 @inline
@@ -271,8 +266,6 @@ def _count_rounds(hidden: SharedHidden, seen: SharedSeen) -> None:
         counts[ENDED_BY_31, lane] += is_over & (ending == BY_31)
         counts[KNOCKER_LOSSES, lane] += hidden.knocker_lost[lane]
         hidden.uncounted_turns[lane] = 0
-    for lane in each_lane(LANES):
-        is_over = hidden.is_playing[lane] == 0
         counts[KNOCKS, lane] += is_over & (seen.knocker[lane] != NOBODY)
         seen.rounds_played[lane] += is_over
 

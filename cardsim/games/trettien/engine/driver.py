@@ -43,9 +43,8 @@ def _lay_out_middles(hidden: Hidden, seen: Seen) -> None:
 def _forget_old_middles(hidden: Hidden, seen: Seen) -> None:
     for lane in each_lane(LANES):
         hidden.new_middles[lane] = pick_short(hidden.is_just_dealt[lane], 0, hidden.new_middles[lane])
-    # Few lanes have any, and sets of cards are wide. So only those lanes are visited.
-    for lane in each_lane(LANES):
         hidden.marked[lane] = hidden.is_just_dealt[lane] & hidden.has_old_middles[lane]
+    # Few lanes have any, and sets of cards are wide. So only those lanes are visited.
     for marked_lane in lanes_where(hidden.marked, True):
         seen.set_aside[marked_lane] = 0
         seen.reshuffled[marked_lane] = 0

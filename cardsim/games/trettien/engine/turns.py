@@ -50,22 +50,28 @@ def open_turn(hidden: Hidden, seen: Seen) -> None:
     """Shows each mover their hand, their best exchange, and whether they may knock."""
     house_rules = local_copy(seen.house_rules)
     offset = index(seen.offset)
-    is_dealers_choice = seen.is_dealers_choice
     show_own_hands(hidden, seen)
-
     for lane in each_lane(LANES):
-        seen.knock_verdict[lane] = pick_byte(is_dealers_choice, rules.NOT_A_CHOICE, seen.knock_verdict[lane])
-        takes_part = pick_byte(is_dealers_choice, hidden.is_just_dealt[lane], True)
-        seen.entrant[lane] = pick_byte(hidden.is_playing[lane] & takes_part, hidden.entrant[offset, lane], NOBODY)
+        seen.entrant[lane] = pick_byte(hidden.is_playing[lane], hidden.entrant[offset, lane], NOBODY)
 
-    for lane in each_lane(LANES):
         middle = in_order(cards_in(seen.middle, lane))
         put_cards(seen.middle, lane, middle)
         single = best_single_swap(cards_in(seen.hand, lane), middle, house_rules)
         all_three = hand_value(middle[0], middle[1], middle[2], house_rules)
-        seen.best_value[lane] = pick_byte(is_dealers_choice, 0, max(single.value, all_three))
+        seen.best_value[lane] = max(single.value, all_three)
         seen.best_give[lane] = pick_byte(all_three > single.value, NO_CARD, single.give)
         seen.best_take[lane] = single.take
+    if seen.is_dealers_choice:
+        _open_choices(hidden, seen)
+
+
+@inline
+def _open_choices(hidden: Hidden, seen: Seen) -> None:
+    """Only the lanes that were just dealt take part in the dealer's choice. It has no knock and no exchange."""
+    for lane in each_lane(LANES):
+        seen.entrant[lane] = pick_byte(hidden.is_just_dealt[lane], seen.entrant[lane], NOBODY)
+        seen.knock_verdict[lane] = rules.NOT_A_CHOICE
+        seen.best_value[lane] = 0
 
 
 @kernel
