@@ -23,6 +23,7 @@ ARGUMENTS = {
     words.word_shift_left: (LONGS, PLACES),
     words.word_shift_right: (LONGS, PLACES),
     words.unsigned_shift_right: (LONGS, st.integers(1, 63)),
+    words.high_product: (LONGS, LONGS),
     words.count_word_bits: (LONGS,),
     words.count_bits: (SETS,),
     words.lowest_bit: (LONGS,),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from cardsim.core.batch import give_keys, new_batch
 from cardsim.core.card_reading import read_cards
 from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import find_game
@@ -19,9 +20,16 @@ DEALS = 64_000
 SIGNIFICANCE = 0.001
 
 
-def trettien_deals(keys):
+def deal_keys():
+    batch = new_batch(DEALS, players=2, counters=0)
+    give_keys(batch, 1)
+    return batch.deal_keys
+
+
+def trettien_deals(keys, rounds_played=0):
     """Yields the 30 cards of a deal to nine players, for each key. The deck's lowest card is numbered 0."""
     hidden, seen = trettien_state.empty_lanes(find_game("trettien").read_rules(), 9)
+    seen.rounds_played[:] = rounds_played
     for key_of_each_lane in keys.reshape(-1, LANES):
         hidden.deal_key[:] = key_of_each_lane
         trettien_dealing.deal(hidden, seen)
@@ -72,9 +80,14 @@ def check_evenness(counts_by_place):
 
 @pytest.mark.parametrize(("deals", "deck_size"), [(trettien_deals, 32), (hopp_i_havet_deals, 52), (scat_deals, 52)])
 def test_the_deal_is_uniform(deals, deck_size):
-    dealt = np.array(list(deals(np.arange(DEALS)))).astype(int)
+    dealt = np.array(list(deals(deal_keys()))).astype(int)
     places = dealt.shape[1]
 
     assert (np.diff(np.sort(dealt), axis=1) > 0).all(), "a card is dealt twice"
     check_evenness(count_cards(dealt, place, deck_size) for place in range(places))
     check_evenness(count_pairs(dealt, place, deck_size) for place in range(places - 1))
+
+
+def test_a_trettien_round_tells_nothing_of_the_next():
+    first, second = (np.array(list(trettien_deals(deal_keys(), rounds))).astype(int) for rounds in (0, 1))
+    check_evenness(np.bincount(32 * first[:, place] + second[:, place]) for place in range(30))
