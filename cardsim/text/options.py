@@ -1,7 +1,7 @@
 """A named setting with a default and valid values: a house rule, or a policy's parameter."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.parsing import as_number, decimal_hint, fold
@@ -9,6 +9,9 @@ from cardsim.text.wording import spell_value
 
 Value = bool | int | float | str
 Settings = Mapping[str, Value]
+
+# In an option's `words`, this stands for any value that has none of its own.
+ANY = "any"
 
 _TRUE_WORDS = ("true", "yes", "on", "1")
 _FALSE_WORDS = ("false", "no", "off", "0")
@@ -25,6 +28,25 @@ class Option:
     span: tuple[float, float] | None = None  # the lowest and the highest valid number
     whole: bool = True  # whether a number in the span must be whole
     tries: tuple[Value, ...] = ()  # what `tune` tries where the user names no range
+    # What reports say to a player, where the name and the values would say too little.
+    title: str = ""  # as in "the best hand to knock at"
+    words: Mapping[Value, str] = field(default_factory=dict, compare=False)  # as in {1: "1 life", ANY: "{} lives"}
+    glosses: Mapping[Value, str] = field(default_factory=dict, compare=False)  # what those words mean, by the value
+
+    @property
+    def heading(self) -> str:
+        """For an axis or a column."""
+        return self.title or self.name
+
+    @property
+    def noun(self) -> str:
+        """Words to follow "the best"."""
+        return self.title or f"value of {self.name}"
+
+    def in_words(self, value: Value) -> str:
+        """Returns a phrase such as "2 lives". Without words for the value, it is as users type it."""
+        words = self.words.get(value, self.words.get(ANY))
+        return words.format(value) if words else f"{self.name}={spell_value(value)}"
 
     @property
     def valid_values(self) -> str:

@@ -38,6 +38,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def capitalised(words: str) -> str:
+    """Returns words that are to open a sentence."""
+    return words[:1].upper() + words[1:]
+
+
 def join_sentences(*sentences: str) -> str:
     """Returns sentences as one paragraph. Empty ones are left out."""
     return " ".join(sentence for sentence in sentences if sentence)
