@@ -101,3 +101,8 @@ def _with_fields(summary: Mapping[str, Any], fields: Sequence[str]) -> Mapping[s
 def findings_of(result: Result) -> Findings:
     """Returns the sections and charts behind a result, which are no part of the public API."""
     return result._findings
+
+
+def run_of(result: Result) -> StoredRun:
+    """Returns the stored run behind a result, which is no part of the public API either."""
+    return result._run

@@ -3,14 +3,18 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from string import Formatter
+from typing import Any, NamedTuple, cast
 
 from cardsim.compiled.datatypes import Address
 from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Arguments, Calling, Decide, Player, Policy, PolicyFamily
 from cardsim.text.options import Option, Settings, Value
 from cardsim.text.parsing import fold, read_settings
-from cardsim.text.wording import spell_value
+from cardsim.text.wording import capitalised, listed
+
+_MOST_SETTINGS_TOLD = 3
 
 _compiled: dict[Decide, Any] = {}  # keeps the code alive
 
@@ -19,10 +23,13 @@ class Phrase(NamedTuple):
     """How a built-in policy plays, in a few words. A parameter's name in braces stands for its value."""
 
     verb: str  # it follows "players who" or "you", as in "knock at {knock}"
-    noun: str = ""  # as in "knocking at {knock}". Without one, a sentence uses the policy's name.
+    noun: str  # as in "knocking at {knock}" or "the expert"
 
     def tells(self, parameter: str) -> bool:
-        return f"{{{parameter}}}" in self.verb
+        return any(name == parameter for _, name, _, _ in Formatter().parse(self.verb))
+
+
+AT_RANDOM = Phrase("play at random", "playing at random")
 
 
 class Form(NamedTuple):
@@ -99,41 +106,51 @@ def builtin_policy(game: Game, spelling: str) -> Policy:
     return Policy(head, head, family).with_settings(read_settings(settings, "parameter"))
 
 
-# Policies in words, for sentences. Commands and table cells keep a policy's spelling.
+# Policies in words, for all that people read. Commands, JSON and CSV keep a policy's spelling.
+
+
+def find_builtin(game: Game, spelling: str) -> Policy | None:
+    """Returns None for a bot."""
+    name = fold(spelling.partition(":")[0])
+    return builtin_policy(game, spelling) if any(each.name == name for each in builtins_of(game)) else None
 
 
 def what_players_do(game: Game, spelling: str) -> str:
-    """Returns words to follow "players who" or "you", such as "knock at 25" or "play as expert"."""
+    """Returns words to follow "players who" or "you", such as "knock at 25" or "play as the expert"."""
     phrase = _phrase_for(game, spelling)
     return phrase.verb if phrase else f"play as {spelling}"
 
 
+def way_of_playing(game: Game, spelling: str) -> str:
+    """Returns words such as "knocking at 25" or "the expert". A bot keeps its spelling."""
+    phrase = _phrase_for(game, spelling)
+    return phrase.noun if phrase else spelling
+
+
 def mention(game: Game, player: Player, among: Sequence[Player] = (), opens_sentence: bool = False) -> str:
-    """Returns what a sentence calls a player: "Anna", "knocking at 25", or else the policy's spelling.
+    """Returns what a sentence or a label calls a player: "Anna", "knocking at 25", or else the policy's spelling.
 
     It is the spelling too where the words would also fit another of the players in `among`.
     """
-    noun = _noun_for(game, player)
-    is_ambiguous = any(other != player and _noun_for(game, other) == noun for other in among)
-    if not noun or is_ambiguous:
+    noun = way_of_playing(game, player.policy)
+    others = [other for other in among if other != player and not other.name]
+    if player.name or noun == player.policy or any(way_of_playing(game, other.policy) == noun for other in others):
         return player.label
-    return noun[0].upper() + noun[1:] if opens_sentence else noun
+    return capitalised(noun) if opens_sentence else noun
 
 
-def _noun_for(game: Game, player: Player) -> str:
-    phrase = None if player.name else _phrase_for(game, player.policy)
-    return phrase.noun if phrase else ""
-
-
+@lru_cache(maxsize=1024)
 def _phrase_for(game: Game, spelling: str) -> Phrase | None:
-    """Returns a built-in policy's phrase with its values, if that tells every parameter that is off its default."""
-    name = fold(spelling.partition(":")[0])
-    builtin = next((each for each in builtins_of(game) if each.name == name), None)
-    if builtin is None or builtin.phrase is None:
+    """Returns a built-in policy's phrase with its values. It tells every parameter that is off its default."""
+    policy = find_builtin(game, spelling)
+    if policy is None:
         return None
-    settings = builtin_policy(game, spelling).settings
-    changed = [option.name for option in builtin.options if settings[option.name] != option.default]
-    if not all(map(builtin.phrase.tells, changed)):
-        return None
-    values = {name: spell_value(value) for name, value in settings.items()}
-    return Phrase(builtin.phrase.verb.format_map(values), builtin.phrase.noun.format_map(values))
+    family = cast(Builtin, policy.family)
+    phrase = family.phrase or Phrase(f"play as “{family.name}”", f"“{family.name}”")
+    settings = policy.settings
+    changed = [option for option in family.options if settings[option.name] != option.default]
+    changes = [option.in_words(settings[option.name]) for option in changed if not phrase.tells(option.name)]
+    if len(changes) > _MOST_SETTINGS_TOLD:
+        changes = [f"{len(changes)} settings changed"]
+    ending = f" with {listed(changes)}" if changes else ""
+    return Phrase(phrase.verb.format_map(settings) + ending, phrase.noun.format_map(settings) + ending)

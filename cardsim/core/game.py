@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, quoted, unknown_name
-from cardsim.text.options import Option, Value, read_options
+from cardsim.text.options import Option, Value, find_option, read_options
 from cardsim.text.parsing import fold, read_settings, read_whole
 from cardsim.text.wording import spell_value
 
@@ -31,6 +31,7 @@ class Rate:
     counter: str
     per: str = PER_GAME
     is_share: bool = False
+    words: str = ""  # what a report calls it, where the name says too little
 
 
 class UsualSweep(NamedTuple):
@@ -49,6 +50,7 @@ class Caveat(NamedTuple):
     value: str
     text: str  # what it means, and how to try the other values
     brief: str = ""  # it follows "It assumes", in a headline or a chart's caption. Without it they give the setting.
+    for_advice: str = ""  # stands in for the text where the answer tells how to play
 
     @property
     def setting(self) -> str:
@@ -75,7 +77,7 @@ _EXPERT_UNDER_HOUSE_RULES = Caveat(
     ),
     brief="an expert that was trained on the default rules",
 )
-_CHECK_BY_MASTER = "To check, try the policy master, which has learnt the house rules."
+_CHECK_BY_MASTER = "To check, try the policy `master`, which has learnt the house rules."
 _CHECK_BY_TRAINING = "To check, train an expert on your own rules."
 
 
@@ -217,6 +219,20 @@ class Game:
         changes = [f"{name}={spell_value(value)}" for name, value in self.changed_rules(rules).items()]
         return ", ".join(changes) or "default rules"
 
+    def rules_in_words(self, rules: Rules) -> str:
+        """Returns the changed rules in a player's words, or "default rules"."""
+        changed = self.changed_rules(rules)
+        changes = [rule.in_words(changed[rule.name]) for rule in self.house_rules if rule.name in changed]
+        return ", ".join(changes) or "default rules"
+
+    def house_rule(self, name: str) -> Option:
+        return find_option(self.house_rules, name, f"house rule for {self.title}:")
+
+    def figure_in_words(self, name: str) -> str:
+        """Returns what a report calls a rate, or any other figure."""
+        own_words = {rate.name: rate.words for rate in self.rates}
+        return own_words.get(name) or name.replace("_", " ")
+
     def rule_flags(self, rules: Rules) -> list[str]:
         """Returns the words that give a command these rules."""
         changes = self.changed_rules(rules).items()
@@ -225,7 +241,7 @@ class Game:
     def state_rules(self, rules: Rules) -> str:
         """Returns a sentence that says which rules an answer is for."""
         if self.changed_rules(rules):
-            return f"The house rules are {self.describe_rules(rules)}."
+            return f"The house rules are: {self.rules_in_words(rules)}."
         return "The game is played by the default rules."
 
     def __reduce__(self) -> tuple[object, ...]:

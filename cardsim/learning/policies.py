@@ -4,17 +4,24 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from cardsim.core.builtin import Builtin, Form
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, ArrayArgument, Decide
 from cardsim.core.training import Shape
 from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, playing_copy
 from cardsim.learning.weights import SHIPPED, aligned_copy, load_weights, weights_file
-from cardsim.text.options import Option, Settings
+from cardsim.text.options import ANY, Option, Settings
 
-_WEIGHTS = Option("weights", SHIPPED, "A file from `cardsim train`.")
+_WEIGHTS = Option("weights", SHIPPED, "A file from `cardsim train`.", words={ANY: "the training in {}"})
 _MISTAKES = Option(
-    "mistakes", 0, "The chance that a move is made at random.", span=(0, 1), whole=False, tries=(0, 0.1, 0.2, 0.5)
+    "mistakes",
+    0,
+    "The chance that a move is made at random.",
+    span=(0, 1),
+    whole=False,
+    tries=(0, 0.1, 0.2, 0.5),
+    title="chance of a random move",
+    words={ANY: "{:.0%} random moves"},
 )
 _FULL_LEVEL = 5
 _LEVEL = Option(
@@ -22,6 +29,8 @@ _LEVEL = Option(
     _FULL_LEVEL,
     "Its strength, in even steps. Below 5 it plays some of its moves as a casual player would.",
     span=(1, _FULL_LEVEL),
+    title="skill level",
+    words={ANY: f"skill level {{}} of {_FULL_LEVEL}"},
 )
 _LOWER_LEVEL = "lower level"  # the first of such a level's arguments, which picks its form
 
@@ -49,6 +58,7 @@ def expert_builtin(
         encode,
         special_form=lambda arguments: Form(lower_level, cost=cost) if arguments[0] == _LOWER_LEVEL else None,
         weights_digest=weights_digest,
+        phrase=Phrase("play as the computer's expert", "the computer's expert"),
     )
 
 
@@ -83,6 +93,7 @@ def master_builtin(
         encode,
         weights_digest=weights_digest,
         reads_track_records=reads_track_records,
+        phrase=Phrase("play as the computer's master", "the computer's master"),
     )
 
 

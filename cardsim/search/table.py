@@ -97,11 +97,11 @@ class Table:
         sole_mover = movers[0] if len(movers) == 1 else None
         opponents = [seat for seat in range(match.players) if seat != sole_mover]
         spellings = [policy.spelling for seat in opponents if (policy := self._named[seat])]
-        sentences = [self._describe(match, opponents, "the mover plays" if sole_mover is None else "you play")]
+        sentences = [self._describe(match, opponents, "the mover is" if sole_mover is None else "you are")]
         if len(spellings) < len(opponents):
             sentences.append(
-                f"A casual player is {self._casual.spelling}, and may have made any move at all by a slip. "
-                "If you know better, say how they play with --field."
+                f"Casual players {what_players_do(self.game, self._casual.spelling)}, and may make any move by a slip. "
+                "If you know better, say how they play with `--field`."
             )
         own = self._own.spelling
         sentences += [caveat.text for caveat in self.game.caveats if caveat.applies_to([own])]
@@ -111,17 +111,15 @@ class Table:
             sentences.append(unrepeatable_warning(self.unrepeatable_bots))
         return sentences
 
-    def _describe(self, match: BaseMatch, opponents: list[int], mover_plays: str) -> str:
+    def _describe(self, match: BaseMatch, opponents: list[int], mover: str) -> str:
         ways = [policy.spelling if (policy := self._named[seat]) else "" for seat in opponents]
         if len(ways) > 1 and len(set(ways)) == 1:
             others = f"The other players {what_players_do(self.game, ways[0]) if ways[0] else 'are casual players'}"
         else:
             names = [match.name_of(opponents[0]), *map(match.mention, opponents[1:])]
-            deeds = [f"plays as {way}" if way else "is a casual player" for way in ways]
+            deeds = [f"is taken to {what_players_do(self.game, way)}" if way else "is a casual player" for way in ways]
             others = listed([f"{name} {deed}" for name, deed in zip(names, deeds, strict=True)])
+        own_play = what_players_do(self.game, self._own.spelling)
         if self._to_the_end or self.game.deal_counter is None:
-            return f"{others}, and {mover_plays} the rest of the game as {self._own.spelling}."
-        return (
-            f"{others}, and {mover_plays} the rest of the round as {self._own.spelling}, "
-            "after which all players are equally good."
-        )
+            return f"{others}. For the rest of the game, {mover} taken to {own_play}."
+        return f"{others}. For the rest of the round, {mover} taken to {own_play}. After it, all are equally good."

@@ -80,7 +80,7 @@ def test_a_hint_gives_its_reason_and_names_the_real_opponents(rough_advice):
     printed, _ = play("--record", "saved.json", "--field", "expert", "--field", "Kim=child", typed=["hint"])
     assert 'The best move is "give 7♣, take 10♥"' in printed
     assert "passes up 31" in printed
-    assert "Seat 2 plays as expert and Kim plays as child" in printed
+    assert "Seat 2 is taken to play as the computer's expert and Kim is taken to play as a child" in printed
 
 
 @pytest.mark.parametrize("game", GAMES)

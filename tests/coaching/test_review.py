@@ -211,7 +211,7 @@ def test_a_record_names_the_opponents_but_starts_no_bot(rough_advice):
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)
     rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
-    assert "Bo plays as threshold:knock=21, seat 3 is a casual player" in rows.attrs["assumptions"][1]
+    assert "Bo is taken to knock at 21, seat 3 is a casual player" in rows.attrs["assumptions"][1]
     assert not Path("ran").exists()
 
 
@@ -219,7 +219,7 @@ def test_a_named_field_goes_to_the_player_of_that_name(rough_advice):
     [whole] = cardsim.trace("trettien", "threshold", players=4, number=1)
     record = cut_before_move(whole, 0) | {"seats": ["Anna", "Bo=random", "Cilla", "Kim"]}
     rows = cardsim.review(record, seat=1, field=["kim=child", "threshold", "Bo=early"])
-    assert "Bo plays as early, Cilla plays as threshold and Kim plays as child" in rows.attrs["assumptions"][1]
+    assert "Bo is taken to knock early, Cilla is taken to knock at 25 and Kim is" in rows.attrs["assumptions"][1]
     advice = cardsim.advise(record=record, field=["kim=child", "threshold", "Bo=early"], samples=256)
     assert rows.attrs["assumptions"][1] in advice.attrs["assumptions"]
     assert rows.attrs["players"][0]["name"] == "Anna"

@@ -1,4 +1,4 @@
-"""A sentence speaks of a policy in words, but only where those tell all about it."""
+"""A sentence speaks of a policy in words that tell all about it."""
 
 import pytest
 
@@ -14,17 +14,20 @@ TRETTIEN = find_game("trettien")
     [
         ("trettien", "threshold", "knock at 25"),
         ("trettien", "Threshold:KNOCK=30.5,swaps=Hasty", "knock at 30.5"),
-        ("trettien", "threshold:knock=28,swaps=patient", "play as threshold:knock=28,swaps=patient"),
-        ("trettien", "early", "play as early"),
+        ("trettien", "threshold:knock=28,swaps=patient", "knock at 28 with patient swaps"),
+        ("trettien", "early", "knock early"),
         ("trettien", "threshold.py:decide", "play as threshold.py:decide"),
         ("trettien", "exec:node bot.js", "play as exec:node bot.js"),
         ("scat", "threshold:knock=22,gain=4.0", "knock at 22"),
-        ("scat", "threshold:gain=2", "play as threshold:gain=2"),
-        ("hopp-i-havet", "memory", "remember every ask"),
-        ("hopp-i-havet", "memory:recall=0.5", "play as memory:recall=0.5"),
+        ("scat", "threshold:gain=2", "knock at 25 with discards that add 2 or more"),
+        ("hopp-i-havet", "memory", "remember 100% of the asks"),
+        ("hopp-i-havet", "memory:recall=0.5", "remember 50% of the asks"),
+        ("scat", "expert:level=2", "play as the computer's expert with skill level 2 of 5"),
+        ("trettien", "thumb:feed=1", "follow rules of thumb with feed=1"),
+        ("trettien", "thumb:feed=1,ace=1,outs=1,bait=1", "follow rules of thumb with 4 settings changed"),
     ],
 )
-def test_the_words_are_used_only_if_they_tell_every_changed_parameter(game, spelling, words):
+def test_the_words_tell_every_changed_parameter(game, spelling, words):
     assert what_players_do(find_game(game), spelling) == words
 
 
@@ -33,7 +36,7 @@ def test_the_words_are_used_only_if_they_tell_every_changed_parameter(game, spel
     [
         (Player("", "threshold:knock=28"), "knocking at 28", "Knocking at 28"),
         (Player("anna", "threshold:knock=28"), "anna", "anna"),
-        (Player("", "random"), "random", "random"),
+        (Player("", "bot.py:decide"), "bot.py:decide", "bot.py:decide"),
     ],
 )
 def test_only_words_get_a_capital_and_never_a_name_or_a_spelling(player, within, at_start):
@@ -50,6 +53,6 @@ def test_players_whom_the_same_words_would_fit_keep_their_spellings():
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_both_forms_of_a_phrase_tell_the_same_parameters(game):
     for policy in builtins_of(game):
-        if policy.phrase and policy.phrase.noun:
+        if policy.phrase:
             for option in policy.options:
-                assert policy.phrase.tells(option.name) == (f"{{{option.name}}}" in policy.phrase.noun)
+                assert policy.phrase.tells(option.name) == (f"{{{option.name}" in policy.phrase.noun)

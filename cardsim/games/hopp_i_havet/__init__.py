@@ -3,12 +3,17 @@
 from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import Game, Rate, Rules, UsualSweep
 from cardsim.errors import InputError
-from cardsim.text.options import Option, Value
+from cardsim.text.options import ANY, Option, Value
 from cardsim.text.wording import counted, join_sentences
 
 HOUSE_RULES = (
     Option(
-        "books_to_win", "none", "The game also ends when someone has this many books.", choices=("none",), span=(1, 13)
+        "books_to_win",
+        "none",
+        "The game also ends when someone has this many books.",
+        choices=("none",),
+        span=(1, 13),
+        words={"none": "no goal of books", 1: "the first book wins", ANY: "{} books win"},
     ),
     Option(
         "hand_size",
@@ -16,18 +21,47 @@ HOUSE_RULES = (
         "Cards dealt to each. auto: 7 up to three players, then 5.",
         choices=("auto",),
         span=(1, 25),
+        words={"auto": "the usual deal", 1: "1 card each", ANY: "{} cards each"},
     ),
-    Option("open_hands", False, "Every policy sees every hand."),
+    Option("open_hands", False, "Every policy sees every hand.", words={True: "open hands", False: "hidden hands"}),
     Option(
         "ending",
         "sea_or_booked_out",
         "any_empty_hand: giving one's last card away ends the game too. all_books: play until all are down.",
         choices=("sea_or_booked_out", "any_empty_hand", "all_books"),
+        words={
+            "sea_or_booked_out": "laying your last cards down ends the game",
+            "any_empty_hand": "any empty hand ends the game",
+            "all_books": "play until all books are down",
+        },
     ),
-    Option("lucky_draw", True, "Drawing the rank asked for keeps the turn."),
-    Option("turn_passes_to", "left", "Who moves after a miss.", choices=("left", "asked")),
-    Option("book_size", 4, "Cards in a book. 2: pairs, as small children play.", choices=(4, 2)),
-    Option("refill", 1, "Cards drawn by a player who is to ask with an empty hand.", span=(1, 7)),
+    Option(
+        "lucky_draw",
+        True,
+        "Drawing the rank asked for keeps the turn.",
+        words={True: "a lucky draw keeps the turn", False: "every draw ends the turn"},
+    ),
+    Option(
+        "turn_passes_to",
+        "left",
+        "Who moves after a miss.",
+        choices=("left", "asked"),
+        words={"left": "the turn passes to the left", "asked": "the turn passes to whoever was asked"},
+    ),
+    Option(
+        "book_size",
+        4,
+        "Cards in a book. 2: pairs, as small children play.",
+        choices=(4, 2),
+        words={4: "books of four", 2: "pairs as books"},
+    ),
+    Option(
+        "refill",
+        1,
+        "Cards drawn by a player who is to ask with an empty hand.",
+        span=(1, 7),
+        words={ANY: "an empty hand draws {}"},
+    ),
 )
 
 _ENDINGS = {
@@ -92,14 +126,14 @@ GAME = Game(
     check_playable=_check_hand_size,
     counters=("asks", "hits", "books", "sea_empty", "booked_out", "hand_given", "enough_books", "all_books", "stalls"),
     rates=(
-        Rate("hit_rate", "hits", per="asks", is_share=True),
+        Rate("hit_rate", "hits", per="asks", is_share=True, words="asks that got cards"),
         Rate("books_per_game", "books"),
         Rate("ended_by_empty_sea", "sea_empty", is_share=True),
-        Rate("ended_by_booking_out", "booked_out", is_share=True),
+        Rate("ended_by_booking_out", "booked_out", is_share=True, words="ended by laying the last cards down"),
         Rate("ended_by_giving_last_card", "hand_given", is_share=True),
-        Rate("ended_by_books_to_win", "enough_books", is_share=True),
+        Rate("ended_by_books_to_win", "enough_books", is_share=True, words="ended by a goal of books"),
         Rate("ended_by_all_books", "all_books", is_share=True),
-        Rate("games_stalled", "stalls", is_share=True),
+        Rate("games_stalled", "stalls", is_share=True, words="games that got stuck"),
     ),
     policy_names=("random", "memory", "greedy", "most_drawn", "just_drawn", "expert", "master"),
     usual_policy="memory",

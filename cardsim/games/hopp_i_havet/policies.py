@@ -7,7 +7,7 @@ from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import pick_word, without_lowest_bit, word
-from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.hopp_i_havet.engine.hands import (
     Hand,
@@ -28,7 +28,7 @@ from cardsim.games.hopp_i_havet.networks import master as master_network
 from cardsim.games.hopp_i_havet.view import View
 from cardsim.learning.network import WIDE_WORKSPACE, WORKSPACE, WideWorkspace, Workspace, best_of, draw_by_scores
 from cardsim.learning.policies import expert_builtin, master_builtin
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option
 
 
 @inline
@@ -178,7 +178,16 @@ def _sure_or_random_ask(view: View, recall: float, ranks: Set, opponents: Set) -
 
 def _recall_option(default: float) -> Option:
     meaning = "The chance of remembering each ask that it hears."
-    return Option("recall", default, meaning, span=(0, 1), whole=False, tries=(0, 0.25, 0.5, 0.75, 1))
+    return Option(
+        "recall",
+        default,
+        meaning,
+        span=(0, 1),
+        whole=False,
+        tries=(0, 0.25, 0.5, 0.75, 1),
+        title="chance to remember an ask",
+        words={ANY: "a {:.0%} chance to remember an ask"},
+    )
 
 
 def _form_of_memory(arguments: Arguments) -> Form | None:
@@ -186,11 +195,26 @@ def _form_of_memory(arguments: Arguments) -> Form | None:
     return Form(_perfect_memory, Calling.ALL_LANES) if recall == 1 else None
 
 
-RANDOM = Builtin(Form(random, Calling.ALL_LANES), phrase=Phrase("play at random"))
-MEMORY = Builtin(Form(memory), (_recall_option(1),), special_form=_form_of_memory, phrase=Phrase("remember every ask"))
-GREEDY = Builtin(Form(greedy), (_recall_option(0),))
-MOST_DRAWN = Builtin(Form(most_drawn), (_recall_option(0),))
-JUST_DRAWN = Builtin(Form(just_drawn), (_recall_option(0),))
+RANDOM = Builtin(Form(random, Calling.ALL_LANES), phrase=AT_RANDOM)
+MEMORY = Builtin(
+    Form(memory),
+    (_recall_option(1),),
+    special_form=_form_of_memory,
+    phrase=Phrase("remember {recall:.0%} of the asks", "remembering {recall:.0%} of the asks"),
+)
+GREEDY = Builtin(
+    Form(greedy),
+    (_recall_option(0),),
+    phrase=Phrase("ask for the most-held rank", "asking for the most-held rank"),
+)
+MOST_DRAWN = Builtin(
+    Form(most_drawn), (_recall_option(0),), phrase=Phrase("ask whoever drew most", "asking whoever drew most")
+)
+JUST_DRAWN = Builtin(
+    Form(just_drawn),
+    (_recall_option(0),),
+    phrase=Phrase("ask for the rank just drawn", "asking for the rank just drawn"),
+)
 
 
 # The trained policies

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.jit import checked_inline, inline
 from cardsim.compiled.rng import uniform
-from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form
 from cardsim.core.calls import FAULT
 from cardsim.core.data import Columns, ViewData
 from cardsim.core.game import Game, UsualSweep
@@ -159,7 +159,7 @@ def _random_policy(rules: PlainRules) -> Builtin:
                 to_skip -= 1
         return FAULT
 
-    return _Policy(Form(random), reveals_hand=False, phrase=Phrase("play at random"))
+    return _Policy(Form(random), reveals_hand=False, phrase=AT_RANDOM)
 
 
 def _view_data(view_class: type[PlainView]) -> ViewData:

@@ -22,6 +22,7 @@ HOUSE_RULES = (
         "instant_31",
         True,
         "false: a 31, or fire, ends nothing and is a hand like any other. thirty_one_costs then has no effect.",
+        words={True: "31 ends the round", False: "31 ends nothing"},
     ),
 )
 
@@ -59,9 +60,10 @@ GAME = Game(
             value="4",
             text=(
                 "By default a player takes the top discard only if it adds 4 points or more to the hand, or makes 31. "
-                "The answer may differ for players who take it for more or less. Try that too, as in threshold:gain=2."
+                "The answer may differ for players who take it for more or less. "
+                "Try that too, as in `threshold:gain=2`."
             ),
-            brief="that a discard must add 4 points to be taken (gain=4)",
+            brief="that a discard must add 4 points to be taken",
         ),
     ),
     position_flags=(

@@ -12,7 +12,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.rng import below
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import pick, wide
-from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.scat.engine.rules import encode_house_rules
@@ -32,11 +32,11 @@ from cardsim.games.scat.tactics import (
 from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, suit
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
-from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, knock_option
+from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, threshold_option
 from cardsim.games.thirty_one.tactics import is_one_card_from_31
 from cardsim.learning.network import WORKSPACE, Workspace, best_of
 from cardsim.learning.policies import expert_builtin
-from cardsim.text.options import Option, Settings, Value
+from cardsim.text.options import ANY, Option, Settings, Value
 
 GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
 
@@ -175,6 +175,8 @@ GAIN = Option(
     span=(0, 32),
     whole=False,
     tries=tuple(range(1, 9)),
+    title="gain to take a discard for",
+    words={ANY: "discards that add {} or more"},
 )
 _CELL_OPTIONS = GRID.options(tries=tuple(range(16, 32)))
 
@@ -198,10 +200,10 @@ def _encode_habits(settings: Settings, rules: Rules) -> Arguments:
     return gain, *points, cells
 
 
-RANDOM = Builtin(Form(random, cost=3), reveals_hand=False, phrase=Phrase("play at random"))
+RANDOM = Builtin(Form(random, cost=3), reveals_hand=False, phrase=AT_RANDOM)
 THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
-    options=(knock_option("knock", "The hand to knock at.", tries=tuple(range(15, 32))), GAIN),
+    options=(threshold_option(tries=tuple(range(15, 32))), GAIN),
     encode=_encode_threshold,
     phrase=Phrase("knock at {knock}", "knocking at {knock}"),
 )

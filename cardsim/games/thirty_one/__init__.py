@@ -7,7 +7,7 @@ This module has the shared parts of their descriptions. The package has the same
 """
 
 from cardsim.core.game import PositionFlag, Rate, Rules
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option
 from cardsim.text.wording import counted, join_sentences
 
 # People use each of these names for either game.
@@ -33,37 +33,74 @@ KNOCK_FROM = Option(
     "second_turn",
     "When knocking opens. second_circuit: once everyone has had a turn.",
     choices=("second_turn", "second_circuit", "first_turn"),
+    words={
+        "second_turn": "no knock on the first turn",
+        "second_circuit": "no knock until all have had a turn",
+        "first_turn": "a knock on any turn",
+    },
 )
-LIVES = Option("lives", 3, "Lives at the start.", span=(1, MOST_LIVES))
-SWIMMING = Option("swimming", True, "A player with no lives left stays in until the next loss.")
+LIVES = Option(
+    "lives",
+    3,
+    "Lives at the start.",
+    span=(1, MOST_LIVES),
+    title="number of lives",
+    words={1: "1 life", ANY: "{} lives"},
+)
+SWIMMING = Option(
+    "swimming",
+    True,
+    "A player with no lives left stays in until the next loss.",
+    words={True: "swimming", False: "no swimming"},
+)
 THREE_OF_A_KIND = Option(
-    "three_of_a_kind", 30.5, "Its worth. none: it counts as its best suit.", choices=(30.5, 30, "none")
+    "three_of_a_kind",
+    30.5,
+    "Its worth. none: it counts as its best suit.",
+    choices=(30.5, 30, "none"),
+    words={"none": "three of a kind is nothing special", ANY: "three of a kind is worth {}"},
 )
 THREE_ACES = Option(
     "three_aces",
     "triple",
     "fire: worth 32, ends the round at once, and all the others lose a life.",
     choices=("triple", "fire"),
+    words={"triple": "three aces are nothing special", "fire": "three aces end the round"},
 )
 THIRTY_ONE_COSTS = Option(
     "thirty_one_costs",
     "all_others",
     "Who loses a life when someone has 31. lowest: only the lowest hands, and never a 31.",
     choices=("all_others", "lowest"),
+    words={"all_others": "31 costs all the others a life", "lowest": "31 costs only the lowest hand a life"},
 )
-KNOCKER_PENALTY = Option("knocker_penalty", 1, "Lives lost by a knocker who has the lowest hand.", choices=(1, 2))
-MAX_CIRCUITS = Option("max_circuits", 50, "Turns per player after which a round with no knock stalls.", span=(1, 1000))
+KNOCKER_PENALTY = Option(
+    "knocker_penalty",
+    1,
+    "Lives lost by a knocker who has the lowest hand.",
+    choices=(1, 2),
+    words={1: "a lost knock costs 1 life", 2: "a lost knock costs 2 lives"},
+)
+MAX_CIRCUITS = Option(
+    "max_circuits",
+    50,
+    "Turns per player after which a round with no knock stalls.",
+    span=(1, 1000),
+    words={1: "rounds of 1 turn each", ANY: "rounds of up to {} turns each"},
+)
 RANKED_TRIPLES = Option(
     "ranked_triples",
     False,
     "Of several threes of a kind that tie for lowest, only the lowest rank loses. "
     "It has no effect under three_of_a_kind=none.",
+    words={True: "the higher three of a kind wins", False: "threes of a kind tie"},
 )
 KNOCKER_TIE = Option(
     "knocker_tie",
     "loses",
     "safe: a knocker who ties with someone else for the lowest hand loses nothing.",
     choices=("loses", "safe"),
+    words={"loses": "a knocker who ties loses", "safe": "a knocker who ties is safe"},
 )
 
 COUNTERS = ("turns", "rounds", "ended_by_knock", "ended_by_31", "stalls", "knocks", "knocker_losses")
@@ -71,8 +108,8 @@ RATES = (
     Rate("rounds_per_game", "rounds"),
     Rate("rounds_ended_by_knock", "ended_by_knock", per="rounds", is_share=True),
     Rate("rounds_ended_by_31", "ended_by_31", per="rounds", is_share=True),
-    Rate("rounds_stalled", "stalls", per="rounds", is_share=True),
-    Rate("knocker_loses", "knocker_losses", per="knocks", is_share=True),
+    Rate("rounds_stalled", "stalls", per="rounds", is_share=True, words="rounds that nobody ended"),
+    Rate("knocker_loses", "knocker_losses", per="knocks", is_share=True, words="knocks that cost a life"),
 )
 
 POSITION_FLAGS = (

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple, cast
@@ -17,7 +18,8 @@ from cardsim.core.policy import ArrayArgument
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, SharedRules, hand_value, rank_of
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.text.options import Option, Settings, Value
+from cardsim.text.options import ANY, Option, Settings, Value
+from cardsim.text.wording import join_sentences
 
 USUAL_KNOCK = 25
 
@@ -27,6 +29,13 @@ _GRID_ROWS = len(PLAYERS)
 
 def knock_option(name: str, meaning: str, tries: tuple[float, ...]) -> Option:
     return Option(name, USUAL_KNOCK, meaning, span=(0, 32), whole=False, tries=tries)
+
+
+def threshold_option(tries: tuple[float, ...], remark: str = "") -> Option:
+    """Returns the parameter of a policy that has one hand to knock at."""
+    meaning = "The player knocks with a hand worth this much or more. Some totals cannot be made."
+    option = knock_option("knock", join_sentences(meaning, remark), tries)
+    return replace(option, title="hand to knock at", words={ANY: "knocking at {}"})
 
 
 class KnockGrid(NamedTuple):

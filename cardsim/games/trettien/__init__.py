@@ -3,26 +3,42 @@
 from cardsim.core.game import Caveat, Game, PositionFlag, Rules, UsualSweep
 from cardsim.games import thirty_one
 from cardsim.games.thirty_one import describe_rounds
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option
 from cardsim.text.wording import join_sentences
 
 HOUSE_RULES = (
     thirty_one.KNOCK_FROM,
     thirty_one.LIVES,
     thirty_one.SWIMMING,
-    Option("deck", 32, "Cards in the deck. 36 adds the sixes.", choices=(32, 36)),
+    Option("deck", 32, "Cards in the deck. 36 adds the sixes.", choices=(32, 36), words={ANY: "{} cards"}),
     thirty_one.THREE_OF_A_KIND,
     thirty_one.THREE_ACES,
     thirty_one.THIRTY_ONE_COSTS,
-    Option("knock_after_swap", False, "A player may swap and knock in one turn."),
+    Option(
+        "knock_after_swap",
+        False,
+        "A player may swap and knock in one turn.",
+        words={True: "a swap and a knock in one turn", False: "a knock takes a whole turn"},
+    ),
     thirty_one.KNOCKER_PENALTY,
-    Option("passing", True, "false: until someone knocks, a player must swap or knock."),
-    Option("dealer_choice", False, "The dealer first keeps their cards, or trades them for the unseen middle."),
+    Option(
+        "passing",
+        True,
+        "false: until someone knocks, a player must swap or knock.",
+        words={True: "passing allowed", False: "no passing"},
+    ),
+    Option(
+        "dealer_choice",
+        False,
+        "The dealer first keeps their cards, or trades them for the unseen middle.",
+        words={True: "the dealer may trade hands", False: "the dealer may not trade hands"},
+    ),
     Option(
         "short_stock",
         "reshuffle",
         "What happens when no new middle can be dealt. A showdown counts as a stall.",
         choices=("reshuffle", "showdown"),
+        words={"reshuffle": "a reshuffle if cards run out", "showdown": "hands are shown if cards run out"},
     ),
     thirty_one.MAX_CIRCUITS,
     thirty_one.RANKED_TRIPLES,
@@ -82,12 +98,17 @@ GAME = Game(
             value="hasty",
             text=(
                 "By default a player is hasty: it knocks even when a better card lies open. "
-                "The answer may differ for players who swap first. "
-                "Try swaps=patient, careful or expert too, as in threshold:swaps=patient. "
-                "`cardsim chart` takes --swaps patient, "
-                "and `cardsim sweep` takes --vary knock=20..30 --vary swaps=hasty,patient."
+                "A patient player first makes any swap that gains more than a point. "
+                "To try that, write `threshold:swaps=patient`."
             ),
-            brief="hasty play (swaps=hasty)",
+            brief="hasty play",
+            for_advice=(
+                "This is not the recommended way to play. The player here is hasty: it knocks even when a better card "
+                "lies open, so it often does best to wait for a high hand. Be patient instead, and first make any swap "
+                "that gains more than a point. Then, under the default rules, knock at 24, or at 21 with two players. "
+                "To see both ways, run `cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient`. "
+                "`cardsim chart` takes `--swaps patient`."
+            ),
         ),
     ),
     position_flags=(PositionFlag("middle", "CARDS", "The open cards."), *thirty_one.POSITION_FLAGS),

@@ -5,7 +5,7 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.rng import below
 from cardsim.compiled.state import scratch_state
 from cardsim.compiled.words import byte, not_unrolled, pick_byte, short
-from cardsim.core.builtin import Builtin, Form, Phrase
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
 from cardsim.core.calls import set_own_move
 from cardsim.core.policy import Calling
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
@@ -36,7 +36,7 @@ from cardsim.games.trettien.tactics import (
     plain_exchange,
 )
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, View
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option
 
 _EARLY_KNOCK_AT_FIRST = 2 * 20
 _EARLY_KNOCK_LATER = 2 * 18
@@ -147,11 +147,20 @@ def _exchange_noticed(view: View, overlook: float) -> Exchange:
 
 
 _OVERLOOK = Option(
-    "overlook", 0.3, "The chance that it overlooks a card.", span=(0, 1), whole=False, tries=(0, 0.1, 0.3, 0.5)
+    "overlook",
+    0.3,
+    "The chance that it overlooks a card.",
+    span=(0, 1),
+    whole=False,
+    tries=(0, 0.1, 0.3, 0.5),
+    title="chance to overlook a card",
+    words={ANY: "a {:.0%} chance to overlook a card"},
 )
 
-RANDOM = Builtin(Form(random, cost=5), reveals_hand=False, phrase=Phrase("play at random"))
-EARLY = Builtin(Form(early, Calling.ALL_LANES))
-HOLDOUT = Builtin(Form(holdout, Calling.ONCE, cost=3))
-COLLECTOR = Builtin(Form(collector, Calling.ONCE, cost=3))
-CHILD = Builtin(Form(child, cost=4), (_OVERLOOK,))
+RANDOM = Builtin(Form(random, cost=5), reveals_hand=False, phrase=AT_RANDOM)
+EARLY = Builtin(Form(early, Calling.ALL_LANES), phrase=Phrase("knock early", "knocking early"))
+HOLDOUT = Builtin(Form(holdout, Calling.ONCE, cost=3), phrase=Phrase("hold out for 31", "holding out for 31"))
+COLLECTOR = Builtin(
+    Form(collector, Calling.ONCE, cost=3), phrase=Phrase("collect three of a kind", "collecting three of a kind")
+)
+CHILD = Builtin(Form(child, cost=4), (_OVERLOOK,), phrase=Phrase("play as a child", "a child"))

@@ -12,7 +12,7 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import local_copy, scratch_state
 from cardsim.compiled.words import byte, index, pick_byte, pick_short, signed_short
-from cardsim.core.builtin import Builtin, Form
+from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.calls import set_own_move
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
@@ -217,7 +217,11 @@ _THUMB_OPTIONS = (
     ),
     Option("squeeze", True, "With two players: knock on any hand that the opponent is known not to reach."),
 )
-THUMB = Builtin(Form(thumb, Calling.ONCE, cost=5), _THUMB_OPTIONS)
+THUMB = Builtin(
+    Form(thumb, Calling.ONCE, cost=5),
+    _THUMB_OPTIONS,
+    phrase=Phrase("follow rules of thumb", "following rules of thumb"),
+)
 
 HABITS_GRID = KnockGrid((1, 2, 3), counts_own_turns=True)
 

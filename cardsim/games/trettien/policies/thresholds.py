@@ -11,7 +11,7 @@ from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling, Policy
-from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, knock_option
+from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, threshold_option
 from cardsim.games.trettien.engine.rules import encode_house_rules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import EXCHANGES, Exchanges, knock_or_make_chosen
@@ -21,7 +21,7 @@ from cardsim.games.trettien.policies.trained import EXPERT, expert_exchange
 from cardsim.games.trettien.tactics import hasty, knock_or_make, patient
 from cardsim.games.trettien.view import View
 from cardsim.learning.policies import weights_digest
-from cardsim.text.options import Option, Settings
+from cardsim.text.options import ANY, Option, Settings
 
 CHART_GRID = KnockGrid((1, 3, 5, 7, 10, 15), counts_own_turns=False)
 ANY_HAND = 8  # in effect, since hardly any hand is worth less
@@ -36,12 +36,16 @@ AS_EXPERT = "expert"
 SWAPS = Option(
     "swaps",
     HASTY,
-    "How it swaps. With hasty, it knocks even when a better card lies open. "
-    "With the others, it swaps first if that gains more than a point. "
-    "With patient, it picks the swap that gains most. "
-    "With careful, it picks the swap that thumb would pick. "
-    "With expert, it picks the swap that expert would pick.",
+    "When the player swaps, and which swap it picks.",
     choices=(HASTY, PATIENT, CAREFUL, AS_EXPERT),
+    title="way of swapping",
+    words={ANY: "{} swaps"},
+    glosses={
+        HASTY: "The player knocks as soon as its hand is high enough, even when a better card lies open.",
+        PATIENT: "The player first makes any swap that gains more than a point, and knocks only when there is none.",
+        CAREFUL: "The player is patient, and picks swaps by rules of thumb, such as not feeding the next player.",
+        AS_EXPERT: "The player is patient, and picks the swaps that the computer's expert would pick.",
+    },
 )
 
 
@@ -118,7 +122,7 @@ def _weights_digest(arguments: Arguments) -> str:
 
 THRESHOLD = Builtin(
     Form(threshold, Calling.ALL_LANES),
-    options=(knock_option("knock", "The hand to knock at. 31 never knocks.", _KNOCK_VALUES), SWAPS),
+    options=(threshold_option(_KNOCK_VALUES, "31 never knocks."), SWAPS),
     encode=_encode_threshold,
     special_form=lambda arguments: _THRESHOLD_FORMS.get(_swaps_in(arguments)),
     weights_digest=_weights_digest,
