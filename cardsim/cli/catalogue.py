@@ -92,11 +92,20 @@ def _print_policies(game: Game, builtins: Sequence["Builtin"]) -> None:
 def _print_options(options: Sequence[Option], indent: str) -> None:
     for option in options:
         print_paragraph(f"{option.name}={spell_value(option.default)}  ({option.valid_values})", indent)
-        print_paragraph(option.meaning, indent + "    ")
+        print_paragraph(_full_meaning(option), indent + "    ")
+
+
+def _full_meaning(option: Option) -> str:
+    return " ".join([option.meaning, *(f"{value}: {gloss}" for value, gloss in option.glosses.items())])
 
 
 def _options_as_json(options: Sequence[Option]) -> list[dict[str, object]]:
     return [
-        {"name": option.name, "default": option.default, "values": option.valid_values, "meaning": option.meaning}
+        {
+            "name": option.name,
+            "default": option.default,
+            "values": option.valid_values,
+            "meaning": _full_meaning(option),
+        }
         for option in options
     ]

@@ -6,11 +6,11 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import zip_longest
 
 from cardsim.core.findings import Findings, Row, as_text_grid
 
 _WIDEST_LINE = 110
-# A table's last column wraps only if it has more room than this.
 _NARROWEST_WRAPPED_COLUMN = 30
 _NARROWEST_HEADING = 8
 # Headings are wrapped only if that makes their table this much narrower.
@@ -35,21 +35,31 @@ def print_paragraph(text: str, indent: str = "") -> None:
 
 
 def print_table(rows: Sequence[Row]) -> None:
-    """Prints columns under their headings. The last one wraps, where there is room for that."""
+    """Prints columns under their headings. If they are too wide together, the widest wraps."""
     headings, body = as_text_grid(rows)
     lines = [*_heading_lines(headings, body), *body]
-    widths = [max(len(line[column]) for line in lines) for column in range(len(headings) - 1)]
-    for *cells, last_cell in lines:
-        start = "  " + "".join(f"{cell:<{width}}  " for cell, width in zip(cells, widths, strict=True))
-        if last_cell.strip() and _line_width() - len(start) > _NARROWEST_WRAPPED_COLUMN:
-            print_paragraph(last_cell, indent=start)
-        else:
-            print(f"{start}{last_cell}".rstrip())
+    widths = _column_widths(lines)
+    overhang = sum(width + 2 for width in widths) - _line_width()
+    room = max(max(widths) - overhang, _NARROWEST_WRAPPED_COLUMN)
+    lines = [part for line in lines for part in _wrapped(line, room)]
+    widths = _column_widths(lines)
+    for line in lines:
+        print("".join(f"  {cell:<{width}}" for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def _column_widths(lines: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*lines, strict=True)]
+
+
+def _wrapped(cells: list[str], room: int) -> list[list[str]]:
+    """Returns the lines that a row takes, if no cell may be wider than `room`."""
+    columns = [textwrap.wrap(cell, room, break_long_words=False, break_on_hyphens=False) for cell in cells]
+    return [list(line) for line in zip_longest(*columns, fillvalue="")]
 
 
 def _heading_lines(headings: list[str], body: list[list[str]]) -> list[list[str]]:
     """Returns the headings on one line. If they make the table too wide, they are wrapped to their columns' cells."""
-    cell_widths = [max(len(line[column]) for line in body) for column in range(len(headings))]
+    cell_widths = _column_widths(body)
     room = [max(width, _NARROWEST_HEADING) for width in cell_widths]
     table_width = sum(max(len(heading), width) + 2 for heading, width in zip(headings, cell_widths, strict=True))
     overhang = sum(max(len(heading) - width, 0) for heading, width in zip(headings, room, strict=True))
@@ -70,6 +80,10 @@ def print_findings(findings: Findings) -> None:
     for caveat in findings.caveats:
         print()
         print_paragraph(caveat.text)
+    if findings.terms:
+        print()
+    for word, meaning in findings.terms.items():
+        print_paragraph(f"{word}: {meaning}")
     for section in findings.sections:
         if not section.in_terminal:
             continue

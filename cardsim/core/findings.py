@@ -26,8 +26,9 @@ class Curve:
     label: str
     x: Sequence[Value]  # all numbers, or all text
     y: Sequence[Estimate]
-    style: Literal["band", "dots", "bars", "par"] = "band"
+    style: Literal["band", "dots", "bars", "par", "par bars"] = "band"
     marked: Sequence[Value] = ()  # the x values to put a ring round
+    figures: Sequence[str] = ()  # to write above the bars
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,7 @@ class Findings:
     title: str
     headline: str
     caveats: Sequence[Caveat] = ()  # shown right below the headline
+    terms: Mapping[str, str] = field(default_factory=dict)  # what the words of the headline and the labels mean
     sections: Sequence[Section] = ()
     page: PrintedPage | None = None
     varied_rules: Sequence[str] = ()  # the house rules that differ between its figures

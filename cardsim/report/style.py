@@ -18,14 +18,16 @@ if TYPE_CHECKING:
 
 # The widths of a chart, and the height of its title, in inches.
 WIDE = 9.6
-NARROW = 4.4
+NARROW = 3.4  # a 360-pixel phone shows it at about its true size
 TITLE_HEIGHT = 0.35
 
 INK = "#1c2430"
 MUTED = "#596273"
 GRID = "#e3e6eb"
 ALLOWED = "#e2f1e6"
+PAR_BARS = "#d3d9e1"
 PAR_DASHES = (0, (4, 3))
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # for a text that a line may cross
 
 # Okabe and Ito's colours, which are told apart under the common kinds of colour blindness.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -111,8 +113,8 @@ def whiskers_of(estimates: Sequence[Estimate]) -> NDArray[np.float64]:
 
 
 def wrap_label(label: str, characters: int) -> str:
-    """Wraps each line of a label, and cuts it short after three."""
-    return "\n".join(textwrap.fill(line, characters, max_lines=3, placeholder="…") for line in label.splitlines())
+    """Wraps each line of a label, and cuts it short after six."""
+    return "\n".join(textwrap.fill(line, characters, max_lines=6, placeholder="…") for line in label.splitlines())
 
 
 def key_label(label: str) -> str:

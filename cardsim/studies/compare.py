@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cardsim.core.builtin import mention
+from cardsim.core.builtin import mention, what_players_do
 from cardsim.core.findings import Findings, Ranking, Section, tidy_all
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult, joined
@@ -16,9 +16,11 @@ from cardsim.studies.shared.phrasing import (
     describe_best,
     describe_table,
     differences,
+    labels_of,
     verdict_on,
     with_caveats,
     with_headings,
+    with_players_in_words,
 )
 from cardsim.studies.shared.sections import candidates_of, detail_rows, identify, settling_sections, with_lineups
 from cardsim.text.wording import PERCENTAGE_POINTS, join_sentences
@@ -69,32 +71,30 @@ def _widest_half_width(job: JobResult) -> float:
 def findings(run: StoredRun) -> Findings:
     job = joined(run.stage("compare"))
     names = [player.label for player in candidates_of(job)]
-    pairs = _pairs(job, names)
-    pair_rows = [pair._asdict() for pair in pairs]
+    pair_rows = [pair._asdict() for pair in _pairs(job, names)]
+    pairs = _pairs(job, labels_of(job.game, candidates_of(job)))
     entrants = [{**who, "win_share": job.win_share(cell)} for cell, who in enumerate(identify(candidates_of(job)))]
     contenders = [names[cell] for cell in job.candidates.could_be_best()]
     precision = run.experiment.precision
     precision_reached = None if precision is None else _widest_half_width(job) <= precision
 
-    headline = join_sentences(
-        _describe_two(job, pairs[0]) if len(pairs) == 1 else _describe_many(job), describe_table(job)
-    )
+    headline = join_sentences(_verdicts(job, pairs)[0] if len(pairs) == 1 else _describe_many(job), describe_table(job))
     if run.finished and precision_reached is False:
         headline += (
             f" The run stopped at its cap of {job.games:,} games, before it reached the precision of ±{precision:g}. "
-            "Raise the cap with --max-games."
+            "Raise the cap with `--max-games`."
         )
     entrants_section = Section(
         name="entrants",
         title="What each wins",
-        text=f"Each policy played {job.games:,} games, as one player at the table. {describe_table(job)}",
-        rows=with_headings(entrants),
+        text=f"Each way of playing had {job.games:,} games, as one player at the table. {describe_table(job)}",
+        rows=with_headings(with_players_in_words(job.game, entrants)),
         in_terminal=True,
     )
     found = Findings(
         title="Which is better?",
         headline=headline,
-        sections=[entrants_section, _differences_section(pairs)],
+        sections=[entrants_section, _differences_section(job, pairs)],
         tables={"results": pair_rows, "entrants": entrants, "details": detail_rows([job], run.field_text)},
         json={
             "players": job.players,
@@ -107,7 +107,9 @@ def findings(run: StoredRun) -> Findings:
         },
     )
     leader = job.candidates.leader
-    found = with_lineups(found, [(job, leader)], f"you play as {names[leader]}", then=_settling_sections(job, pairs[0]))
+    best = candidates_of(job)[leader]
+    circumstances = f"you play as {best.name}" if best.name else f"you {what_players_do(job.game, best.policy)}"
+    found = with_lineups(found, [(job, leader)], circumstances, then=_settling_sections(job, pairs[0]))
     return with_caveats(found, run, candidates_of(job))
 
 
@@ -120,28 +122,21 @@ def _pairs(job: JobResult, names: list[str]) -> list[_Pair]:
     return pairs
 
 
-def _describe_two(job: JobResult, pair: _Pair) -> str:
-    players = candidates_of(job)
-    first, second = reversed(players) if pair.verdict == "b" else players
-    in_words = pair.with_better_first._replace(
-        a=mention(job.game, first, among=players, opens_sentence=True),
-        b=mention(job.game, second, among=players),
-    )
-    [verdict] = _verdicts([in_words])
-    return verdict
-
-
 def _describe_many(job: JobResult) -> str:
     players = candidates_of(job)
     best_cells = job.candidates.could_be_best()
     return describe_best(job, players, [players[cell] for cell in best_cells], job.win_share(best_cells[0]))
 
 
-def _verdicts(pairs: list[_Pair]) -> list[str]:
+def _verdicts(job: JobResult, pairs: list[_Pair]) -> list[str]:
     """Returns the sentences on each pair."""
+    players = candidates_of(job)
+    openings = {
+        mention(job.game, each, players): mention(job.game, each, players, opens_sentence=True) for each in players
+    }
     turned = [pair.with_better_first for pair in pairs]
     gaps = in_one_form([pair.difference for pair in turned], with_plus=False)
-    return [_verdict(pair, gap) for pair, gap in zip(turned, gaps, strict=True)]
+    return [_verdict(pair._replace(a=openings[pair.a]), gap) for pair, gap in zip(turned, gaps, strict=True)]
 
 
 def _verdict(pair: _Pair, gap: str) -> str:
@@ -159,17 +154,17 @@ def _verdict(pair: _Pair, gap: str) -> str:
     )
 
 
-def _differences_section(pairs: list[_Pair]) -> Section:
+def _differences_section(job: JobResult, pairs: list[_Pair]) -> Section:
     charted = [(f"{pair.a}\nminus {pair.b}", pair.difference) for pair in pairs[:_MOST_PAIRS_CHARTED]]
     return Section(
         name="differences",
         title="How far apart are they?",
         text=(
-            "The policies played the same deals, so a difference is known more exactly than either one's wins. "
+            "All played the same deals, so a difference is known more exactly than either one's wins. "
             "The intervals are wide enough that all of them hold at once, 95 times in 100."
         ),
         chart=Ranking(_DIFFERENCE, charted, par=0, par_label="no difference"),
-        rows=[{"verdict": verdict} for verdict in _verdicts(pairs)],
+        rows=[{"verdict": verdict} for verdict in _verdicts(job, pairs)],
         in_terminal=len(pairs) > 1,
     )
 

@@ -11,7 +11,15 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.phrasing import GAMES_WON, describe_best, verdict_on, with_caveats, with_headings
+from cardsim.studies.shared.phrasing import (
+    GAMES_WON,
+    describe_best,
+    entrant_labels,
+    verdict_on,
+    with_caveats,
+    with_headings,
+    with_players_in_words,
+)
 from cardsim.studies.shared.sections import identify
 from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, join_sentences
 
@@ -51,9 +59,9 @@ def findings(run: StoredRun) -> Findings:
         for (a, b), difference in differences.items()
     ]
     found = Findings(
-        title="A league",
+        title="Who is best in a league?",
         headline=_headline(job, standings),
-        sections=[_ranking_section(job, standings, rows), _pairs_section(names, differences)],
+        sections=[_ranking_section(job, standings, rows), _pairs_section(entrant_labels(job), differences)],
         tables={"results": rows, "differences": pairs},
         json={"players": job.players, "games": job.games, "entrants": tidy_all(rows), "differences": tidy_all(pairs)},
     )
@@ -83,20 +91,18 @@ def _headline(job: JobResult, standings: dict[int, _Standing]) -> str:
 
 
 def _ranking_section(job: JobResult, standings: dict[int, _Standing], rows: list[Row]) -> Section:
-    players = job.plan.cells[0].entrants
+    labels = entrant_labels(job)
     return Section(
         name="ranking",
         title="The ranking",
         text=(
             f"“Games won” is for one seat. {describe_fair_share(job.players)} "
-            "Every policy gets every seat equally often, and the neighbours are shuffled for each deal. "
+            "Everyone gets every seat equally often, and the neighbours are shuffled for each deal. "
             "All the true ranks lie between “at best” and “at worst”, 95 times in 100. "
-            "Among other policies the order may differ."
+            "Among other players the order may differ."
         ),
-        chart=Ranking(
-            GAMES_WON, [(players[entrant].label, each.win_share) for entrant, each in standings.items()], job.par
-        ),
-        rows=with_headings(rows, best_rank="rank at best", worst_rank="rank at worst"),
+        chart=Ranking(GAMES_WON, [(labels[entrant], each.win_share) for entrant, each in standings.items()], job.par),
+        rows=with_headings(with_players_in_words(job.game, rows), best_rank="rank at best", worst_rank="rank at worst"),
         in_terminal=True,
     )
 
@@ -107,5 +113,5 @@ def _pairs_section(names: list[str], differences: _Differences) -> Section:
         verdicts = {"a": names[a], "b": names[b], "undecided": "too close to call"}
         better = verdicts[verdict_on(difference)]
         rows.append({"first": names[a], "second": names[b], _DIFFERENCE: difference, "better": better})
-    text = "The difference is the first policy's share of games won, minus the second's."
+    text = "The difference is the first player's share of games won, minus the second's."
     return Section(name="pairs", title="Each pair", text=text, rows=rows, is_folded=True)

@@ -3,6 +3,7 @@
 There is a job for each field at each table size. Its label "field" is the cell whose candidate the field plays.
 """
 
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from cardsim.studies.shared.candidates import (
     group_alike,
     requested_sweep,
 )
-from cardsim.studies.shared.phrasing import describe_by_players, with_caveats, with_headings
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_by_players, labels_of, with_caveats, with_headings
 from cardsim.studies.shared.sections import candidates_of, result_rows
 from cardsim.text.wording import PERCENTAGE_POINTS, listed
 
@@ -78,18 +79,22 @@ def _requested_candidates(setup: Setup) -> Sweep:
 
 def findings(run: StoredRun) -> Findings:
     jobs = run.stage("matrix")
-    parameter = Contest.of(jobs[0]).parameter
     results = [row for job in jobs for row in result_rows(job, field=job.plan.cells[0].entrants[1].in_full)]
-    regrets = [_regret_row(job) for job in jobs]
-    stabilities = [_stability(group) for group in _by_players(jobs).values()]
-    stability_rows = [_stability_row(stability) for stability in stabilities]
+    contests = list(map(Contest.of, jobs))
+    regrets = list(map(_regret_row, contests))
+    stabilities = _stabilities(contests)
+    stability_rows = list(map(_stability_row, stabilities))
+    is_of_values = contests[0].parameter != _WHOLE_POLICY
+    shown = contests if is_of_values else list(map(_with_labels_in_words, contests))
+    shown_stabilities = _stabilities(shown)
     found = Findings(
-        title="Which choice is stable?",
-        headline=_headline(stabilities, parameter, jobs[0]),
+        title="Which choice could a whole table settle on?",
+        headline=_headline(shown_stabilities, shown[0]),
+        terms=shown[0].terms if is_of_values else {},
         sections=[
-            _stability_section(stability_rows),
-            _matrix_section(jobs, parameter),
-            _regret_section(jobs, regrets, parameter),
+            _stability_section(list(map(_stability_row, shown_stabilities))),
+            _matrix_section(shown),
+            _regret_section(shown),
         ],
         tables={"results": results, "regret": regrets, "stable": stability_rows},
         json={
@@ -98,15 +103,22 @@ def findings(run: StoredRun) -> Findings:
             "stability": [stability._asdict() for stability in stabilities],
         },
     )
-    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=parameter != _WHOLE_POLICY)
+    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=is_of_values)
 
 
-def _by_players(jobs: list[JobResult]) -> dict[int, list[JobResult]]:
-    return {players: list(group) for players, group in groupby(jobs, key=lambda job: job.players)}
+def _with_labels_in_words(contest: Contest) -> Contest:
+    """For candidates that are different policies."""
+    labels = labels_of(contest.job.game, candidates_of(contest.job))
+    candidates = {cell: each | {"label": labels[cell]} for cell, each in contest.candidates.items()}
+    return replace(contest, candidates=candidates)
 
 
-def _field_label(job: JobResult) -> str:
-    return Contest.of(job).labels[job.plan.labels["field"]]
+def _by_players(contests: list[Contest]) -> dict[int, list[Contest]]:
+    return {players: list(group) for players, group in groupby(contests, key=lambda contest: contest.job.players)}
+
+
+def _field_label(contest: Contest) -> str:
+    return contest.labels[contest.job.plan.labels["field"]]
 
 
 def _regret(job: JobResult) -> Estimate:
@@ -120,20 +132,25 @@ def _regret(job: JobResult) -> Estimate:
     )
 
 
-def _regret_row(job: JobResult) -> Row:
+def _regret_row(contest: Contest) -> Row:
     return {
-        "players": job.players,
-        "field": _field_label(job),
-        "best_reply": Contest.of(job).labels[job.candidates.leader],
-        "could_be_best": describe_all(Contest.of(job).contenders),
-        "regret": _regret(job),
+        "players": contest.job.players,
+        "field": _field_label(contest),
+        "best_reply": contest.labels[contest.leader],
+        "could_be_best": describe_all(contest.contenders),
+        "regret": _regret(contest.job),
     }
 
 
-def _stability(jobs: list[JobResult]) -> _Stability:
-    """Reads the jobs of one table size. An unfinished run may lack some of its fields."""
-    labels = Contest.of(jobs[0]).labels
-    regrets = {_field_label(job): _regret(job) for job in jobs}
+def _stabilities(contests: list[Contest]) -> list[_Stability]:
+    return list(map(_stability, _by_players(contests).values()))
+
+
+def _stability(contests: list[Contest]) -> _Stability:
+    """Reads the contests of one table size. An unfinished run may lack some of its fields."""
+    jobs = [contest.job for contest in contests]
+    labels = contests[0].labels
+    regrets = {_field_label(contest): _regret(contest.job) for contest in contests}
     stable = [label for label, regret in regrets.items() if regret.high == 0]
     could_be_stable = [label for label, regret in regrets.items() if regret.low == 0]
 
@@ -155,24 +172,24 @@ def _describe(stability: _Stability) -> str:
     return f"{listed(stability.stable)} (and {perhaps})" if stability.stable else perhaps
 
 
-def _headline(stabilities: list[_Stability], parameter: str, any_job: JobResult) -> str:
-    choice = _describe_choice(parameter)
-    answers = {each.players: _describe_briefly(each, any_job) for each in stabilities}
+def _headline(stabilities: list[_Stability], any_contest: Contest) -> str:
+    choice = _describe_choice(any_contest)
+    answers = {each.players: _describe_briefly(each, any_contest) for each in stabilities}
     answer = describe_by_players(f"the stable {choice}", answers, if_none=f"no {choice} is stable")
     return f"{answer} {_MEANING_OF_STABLE} Only the choices that were tried count."
 
 
-def _describe_choice(parameter: str) -> str:
-    return _WHOLE_POLICY if parameter == _WHOLE_POLICY else f"value of {parameter}"
+def _describe_choice(contest: Contest) -> str:
+    return "way to play" if contest.parameter == _WHOLE_POLICY else contest.option.noun
 
 
-def _describe_briefly(stability: _Stability, any_job: JobResult) -> str | None:
+def _describe_briefly(stability: _Stability, any_contest: Contest) -> str | None:
     """Returns None where nothing could be stable."""
     if not stability.could_be_stable:
         return None
     if stability.stable or len(stability.unsure) <= 2:
         return _describe(stability)
-    unsure = [each for each in Contest.of(any_job).candidates.values() if each["label"] in stability.unsure]
+    unsure = [each for each in any_contest.candidates.values() if each["label"] in stability.unsure]
     return f"{describe_briefly(unsure)}, if there is one"
 
 
@@ -203,40 +220,53 @@ def _stability_section(rows: list[Row]) -> Section:
     )
 
 
-def _matrix_section(jobs: list[JobResult], parameter: str) -> Section:
-    widest = max(job.win_share(cell).half_width for job in jobs for cell in range(len(job.plan.cells)))
+def _matrix_section(contests: list[Contest]) -> Section:
+    labels = contests[0].labels
+    rows: list[Row] = [
+        {
+            "players": contest.job.players,
+            "the others play": _field_label(contest),
+            "one player plays": label,
+            GAMES_WON: contest.job.win_share(cell),
+        }
+        for contest in contests
+        for cell, label in enumerate(labels)
+    ]
+    widest = max(contest.job.win_share(cell).half_width for contest in contests for cell in contest.candidates)
     squares = {
-        f"{players} players": [(job.candidates.means - job.par).tolist() for job in group]
-        for players, group in _by_players(jobs).items()
+        f"{players} players": [(contest.job.candidates.means - contest.job.par).tolist() for contest in group]
+        for players, group in _by_players(contests).items()
     }
     return Section(
         name="matrix",
-        title=f"Every {_describe_choice(parameter)} against every other",
+        title=f"Every {_describe_choice(contests[0])} against every other",
         text=(
-            "Each square shows what one player wins above a fair share, in percentage points. "
+            "Each square shows what one player wins above a fair share, in percentage points. Darker is more. "
             f"No interval is wider than ±{100 * widest:.2f}. "
             "In each column, a frame marks the best reply to those opponents. "
             "A choice is stable where its frame lies on the diagonal."
         ),
-        chart=HeatMap(Contest.of(jobs[0]).labels, squares),
+        chart=HeatMap(labels, squares),
+        rows=rows,
+        is_folded=True,
     )
 
 
-def _regret_section(jobs: list[JobResult], rows: list[Row], parameter: str) -> Section:
+def _regret_section(contests: list[Contest]) -> Section:
     panels = []
-    for players, group in _by_players(jobs).items():
-        dots = Curve("", [_field_label(job) for job in group], [_regret(job) for job in group], style="dots")
+    for players, group in _by_players(contests).items():
+        dots = Curve("", list(map(_field_label, group)), [_regret(contest.job) for contest in group], style="dots")
         panels.append(Panel(f"{players} players", [dots], par=0))
     return Section(
         name="regret",
         title="What one player gains by switching",
         text=(
             "Everyone makes the same choice, and then one player switches to the best reply. "
-            "The gain is how much more that player wins. It is also known as the regret. "
+            "The gain is how much more that player wins. A stable choice has no gain. "
             "Each end of an interval is a 95% bound."
         ),
-        chart=LineChart(f"the others' {parameter}", _REGRET, panels, par_label="stable"),
-        rows=with_headings(rows, field="the others play", regret=_REGRET),
+        chart=LineChart(f"the others' {_describe_choice(contests[0])}", _REGRET, panels, par_label="stable"),
+        rows=with_headings(list(map(_regret_row, contests)), field="the others play", regret=_REGRET),
         in_terminal=len(panels) == 1,
         is_folded=True,
     )

@@ -123,7 +123,7 @@ def _odds_section(kinds: list[_Kind], measure: str, deals: int) -> Section:
         ),
         chart=LineChart(measure, "share of hands", [Panel("", curves)]),
         rows=[
-            {"value": value, "possible hands": hands, "exact": f"{share:.3%}", "simulated": simulated}
+            {measure: value, "possible hands": hands, "exact": f"{share:.3%}", "simulated": simulated}
             for value, hands, share, simulated in kinds
         ],
         in_terminal=True,

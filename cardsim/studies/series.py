@@ -19,7 +19,7 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import LENGTH
 from cardsim.runs.tally import Tally
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.phrasing import SITTING_AFTER, with_caveats
+from cardsim.studies.shared.phrasing import SITTING_AFTER, entrant_labels, with_caveats
 from cardsim.studies.shared.sections import Seated, identify, seated_at, sitting_after_sections
 from cardsim.text.wording import counted, describe_fair_share, join_sentences
 
@@ -136,7 +136,7 @@ def findings(run: StoredRun) -> Findings:
     found = Findings(
         title="Who wins a series of games?",
         headline=_headline(job, chances[0]),
-        sections=[_chances_section(job, chances, series_count), *_sitting_after_sections(table, longest)],
+        sections=[_chances_section(job, chances, series_count), *_sitting_after_sections(job, table)],
         tables={"results": rows},
         json={
             "players": job.players,
@@ -152,13 +152,15 @@ def findings(run: StoredRun) -> Findings:
     return with_caveats(found, run, players[:1])
 
 
-def _sitting_after_sections(table: list[Seated], longest: int) -> list[Section]:
+def _sitting_after_sections(job: JobResult, table: list[Seated]) -> list[Section]:
+    longest = job.plan.lengths[-1]
+    labelled = list(zip(entrant_labels(job), table, strict=True))
     text = (
         f"Sitting right after a player changes your chance to win a series of {counted(longest, 'game')}. "
         "The gain is counted from your own average. The order round the table is shuffled for each series."
     )
-    rows = [{"player": each.player.label, SITTING_AFTER: each.sitting_after} for each in table]
-    sections = sitting_after_sections([(each.player.label, each) for each in table])
+    rows = [{"player": label, SITTING_AFTER: each.sitting_after} for label, each in labelled]
+    sections = sitting_after_sections(labelled)
     return [replace(section, text=text, rows=rows, in_terminal=True) for section in sections]
 
 
@@ -194,14 +196,14 @@ def _headline(job: JobResult, chances: dict[int, Estimate]) -> str:
 
 
 def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], series_count: int) -> Section:
-    chances = dict(zip([player.label for player in job.plan.cells[0].entrants], by_entrant, strict=True))
+    chances = dict(zip(entrant_labels(job), by_entrant, strict=True))
     lengths = job.plan.lengths
     curves = [Curve(policy, lengths, list(by_length.values())) for policy, by_length in chances.items()]
     return Section(
         name="series",
         title="The chance to win the series",
         text=(
-            f"The highest total of points wins a series, and a tie is shared. Each chance is for one player. "
+            "Whoever wins most games takes the series, and a tie is shared. Each chance is for one player. "
             f"It comes from {series_count:,} series. A shorter series is the first games of the longest one."
         ),
         chart=LineChart(

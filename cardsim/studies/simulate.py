@@ -11,7 +11,14 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import in_one_form
-from cardsim.studies.shared.phrasing import GAMES_WON, with_caveats, with_headings
+from cardsim.studies.shared.phrasing import (
+    GAMES_WON,
+    entrant_labels,
+    rates_in_words,
+    with_caveats,
+    with_headings,
+    with_players_in_words,
+)
 from cardsim.studies.shared.sections import (
     Seated,
     about_several_seats,
@@ -42,11 +49,11 @@ def findings(run: StoredRun) -> Findings:
     places = _place_rows(job)
     rates = job.rates()
 
-    rate_rows = [{"figure": name.replace("_", " "), "value": rate} for name, rate in rates.items()]
+    rate_rows = [{"figure": words, "value": rate} for words, rate in rates_in_words(job).items()]
     rates_section = Section(name="rates", title="How the games went", rows=rate_rows, in_terminal=True)
-    sections = [_seats_section(job), rates_section, _places_section(places)]
+    sections = [_seats_section(job), rates_section, _places_section(with_players_in_words(job.game, places))]
     if len(entrants) > 1:
-        shares = {each.player.label: partial(job.win_share, 0, entrant) for entrant, each in enumerate(table)}
+        shares = {label: partial(job.win_share, 0, entrant) for entrant, label in enumerate(entrant_labels(job))}
         settling = settling_sections(job, shares, GAMES_WON, job.par)
         sections = [*_entrants_sections(job, table, entrants), *sections, *settling]
     found = Findings(
@@ -120,16 +127,17 @@ def _place_rows(job: JobResult) -> list[Row]:
 
 def _entrants_sections(job: JobResult, table: list[Seated], rows: list[Row]) -> list[Section]:
     about_seats = about_several_seats(table)
+    labelled = list(zip(entrant_labels(job), table, strict=True))
     section = Section(
         name="entrants",
         title="Who wins",
         text=join_sentences(describe_order(job), about_seats),
-        chart=Ranking(GAMES_WON, [(each.player.label, each.win_share) for each in table], job.par),
-        rows=with_headings(rows),
+        chart=Ranking(GAMES_WON, [(label, each.win_share) for label, each in labelled], job.par),
+        rows=with_headings(with_players_in_words(job.game, rows)),
         in_terminal=True,
         needs_its_text=job.plan.neighbours or bool(about_seats),
     )
-    return [section, *sitting_after_sections([(each.player.label, each) for each in table])]
+    return [section, *sitting_after_sections(labelled)]
 
 
 def _seats_section(job: JobResult) -> Section:

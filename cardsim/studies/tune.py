@@ -11,12 +11,20 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.studies.shared.candidates import Contest, describe_all, read_varied
-from cardsim.studies.shared.phrasing import GAMES_WON, describe_gain, describe_table, with_caveats, with_headings
+from cardsim.studies.shared.phrasing import (
+    GAMES_WON,
+    describe_gain,
+    describe_table,
+    with_caveats,
+    with_headings,
+    with_players_in_words,
+)
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, last_trials
 from cardsim.studies.shared.sections import candidates_of, with_lineups
 from cardsim.text.options import Option, Value
-from cardsim.text.wording import join_sentences
+from cardsim.text.wording import join_sentences, spell_value
 
+_TITLE = "Which settings win most?"
 _STEPS_ROUND_DEFAULT = range(-4, 5)
 
 
@@ -61,7 +69,7 @@ def findings(run: StoredRun) -> Findings:
     ]
     if confirmation is None:
         return Findings(
-            title="Tuning",
+            title=_TITLE,
             headline="The search has not reached a winner yet.",
             sections=[_search_section(trials, parameters)],
             tables={"results": [], "parameters": parameters},
@@ -71,12 +79,16 @@ def findings(run: StoredRun) -> Findings:
         name="fresh",
         title="The test on new deals",
         text="The first row is the winner of the search. The second is where the search started.",
-        rows=with_headings(confirmation.rows),
+        rows=with_headings(with_players_in_words(run.game, confirmation.rows)),
+    )
+    spelling = Section(
+        name="policy", title="The winner, for other commands", text=f"`{confirmation.winner}`", in_terminal=True
     )
     found = Findings(
-        title="Tuning",
+        title=_TITLE,
         headline=_headline(confirmation),
-        sections=[fresh, _search_section(trials, parameters)],
+        terms={word: meaning for trial in trials.values() for word, meaning in trial.terms.items()},
+        sections=[fresh, _search_section(trials, parameters), spelling],
         tables={"results": confirmation.rows, "parameters": parameters},
         json={**confirmation.as_json(), "parameters": parameters},
     )
@@ -97,16 +109,24 @@ def _headline(confirmation: Confirmation) -> str:
 
 
 def _search_section(trials: dict[str, Contest], rows: list[Row]) -> Section:
-    panels = [Panel(name, [trial.curve()]) for name, trial in trials.items()]
+    panels = [Panel(trial.option.heading, [trial.curve()]) for trial in trials.values()]
+    shown = [
+        {
+            "setting": panel.title,
+            "chosen": spell_value(row["chosen"]) if row["chosen"] is not None else None,
+            "could be best": row["could_be_best"],
+        }
+        for panel, row in zip(panels, rows, strict=True)
+    ]
     return Section(
         name="search",
-        title="The best value of each parameter",
+        title="The best value of each setting",
         text=(
-            "Each panel shows the last time that a parameter was varied, while the others were held still. "
-            "Such a search can miss a better setting that needs several changes at once. "
+            "Each panel shows the last time that a setting was varied, while the others were held still. "
+            "Such a search can miss a better way to play that needs several changes at once. "
             "The winner was partly lucky on these deals, so trust its figure from the new deals."
         ),
-        chart=LineChart("value of the parameter", GAMES_WON, panels, marked_label="could be best"),
-        rows=rows,
+        chart=LineChart("the value tried", GAMES_WON, panels, marked_label="could be best"),
+        rows=shown,
         in_terminal=True,
     )

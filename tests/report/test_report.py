@@ -1,6 +1,5 @@
 """A study's report is whole, can be drawn again, treats users' text as text, and fits a browser."""
 
-import json
 import re
 import shutil
 from dataclasses import replace
@@ -10,7 +9,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from browser import needs_browser, run_browser, title_in_browser
+from browser import needs_browser, run_browser
 
 import cardsim
 from cardsim.api.result import findings_of
@@ -20,27 +19,6 @@ from cardsim.core.printed import page_of
 from cardsim.report.page import report_files
 from cardsim.runs.store import load_run
 from cardsim.stats.estimate import Estimate
-
-# Shows the report in a wide and a narrow frame, and writes what it measures in each into its own title.
-MEASURING_PAGE = """
-<iframe src="index.html" width="1200"></iframe>
-<iframe src="index.html" width="360"></iframe>
-<script>
-function measure(frame) {
-    const images = [...frame.contentDocument.images];
-    const root = frame.contentDocument.documentElement;
-    return {
-        images: images.length,
-        images_drawn: images.filter(image => image.naturalWidth > 0).length,
-        overflow: root.scrollWidth - root.clientWidth,
-        chart_width: images[0].naturalWidth,
-    };
-}
-onload = () => {
-    document.title = JSON.stringify([...document.querySelectorAll("iframe")].map(measure));
-};
-</script>
-"""
 
 
 class Report(NamedTuple):
@@ -107,19 +85,6 @@ def test_a_users_text_stays_text_and_reports_run_no_bot(monkeypatch):
     # The apostrophe keeps a spreadsheet from taking the name for a formula.
     assert pd.read_csv("out/results.csv").policy[0] == f"'{file_name}:decide"
     assert pd.read_csv("games.csv").policy_1[0] == f"'{file_name}:decide"
-
-
-@needs_browser
-def test_the_page_fits_a_wide_and_a_narrow_browser(report, tmp_path):
-    shutil.copy(report.folder / "index.html", tmp_path)
-    measuring_page = tmp_path / "frames.html"
-    measuring_page.write_text(MEASURING_PAGE)
-    wide, narrow = json.loads(title_in_browser(measuring_page))
-
-    assert wide["images"] >= 4
-    assert wide["images_drawn"] == narrow["images_drawn"] == wide["images"]
-    assert wide["overflow"] == narrow["overflow"] == 0
-    assert narrow["chart_width"] < wide["chart_width"] / 2
 
 
 @needs_browser

@@ -32,15 +32,16 @@ OTHER_ANSWERS = [
 def test_it_says_what_it_assumes_and_how_to_try_the_other_ways(command):
     printed = " ".join(cli_in_process(*command.split(), "--games", 20).stdout.split())
     assert ("knocks even when a better card lies open" in printed) == (command in HASTY_ANSWERS)
-    assert ("Try swaps=patient" in printed) == (command in HASTY_ANSWERS)
+    assert ("first make" in printed) == (command in HASTY_ANSWERS)
 
 
 def test_the_headline_the_json_the_page_and_the_charts_all_say_it():
     result = cardsim.sweep("trettien", vary="knock=21,24", players=2, games=20, out="out")
-    assert result.headline.endswith("This assumes hasty play (swaps=hasty).")
+    assert result.headline.endswith("This assumes hasty play.")
     [assumption] = result.as_json()["assumptions"]
-    assert assumption in Path("out/index.html").read_text("utf-8")
-    assert "It assumes hasty play (swaps=hasty)" in Path("out/win_share.svg").read_text("utf-8")
+    assert assumption.startswith("This is not the recommended way to play.")
+    assert assumption.partition("`")[0] in Path("out/index.html").read_text("utf-8")
+    assert "It assumes hasty play" in Path("out/win_share.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -215,7 +215,7 @@ def test_advice_seats_each_field(game):
 
 def test_advice_gives_each_field_a_seat_and_says_who_sits_where():
     advice = cardsim.advise("trettien", **POSITIONS["trettien"], field=["A=random", "early"], samples=256)
-    assert "A plays as random and seat 3 plays as early," in " ".join(advice.attrs["assumptions"])
+    assert "A is taken to play at random and seat 3 is taken to knock early." in " ".join(advice.attrs["assumptions"])
 
 
 # Refusals

@@ -42,4 +42,4 @@ def test_the_best_values_are_named_and_confirmed_on_fresh_deals(sweep):
     assert best_with_two["could_be_best"] == [knock_at(22), knock_at(23), knock_at(24)]
     assert best_with_two["fresh_win_share"] != win_shares(sweep, players=2)[knock_at(22)]
     assert best_with_two["low"] > 0.5
-    assert "With 2 players, the best value of knock is 22–24." in sweep.headline
+    assert "With 2 players, the best hand to knock at is 22–24." in sweep.headline

@@ -6,6 +6,7 @@ import pytest
 from support import timeless
 
 import cardsim
+from cardsim.api.result import findings_of
 
 KNOCKS = [21, 23, 24, 28]
 WAYS = ["hasty", "patient"]
@@ -43,21 +44,19 @@ def test_it_names_the_best_of_the_first_for_each_value_of_the_second(sweep):
 
 
 def test_the_headline_says_that_the_best_value_depends_on_the_other(sweep):
-    assert (
-        "The best value of knock depends on swaps. For swaps=hasty it is 28. For swaps=patient it is 23–24."
-        in sweep.headline
-    )
+    assert "The best hand to knock at depends on the way of swapping." in sweep.headline
+    assert "With hasty swaps, it is 28. With patient swaps, it is 23–24." in sweep.headline
 
 
-@pytest.mark.parametrize(
-    ("knocks", "verdict"), [("24,25", "swaps matters more than knock"), ("17,24", "knock matters more")]
-)
-def test_the_headline_says_which_matters_more(knocks, verdict):
-    headline = cardsim.sweep(
-        "trettien", vary=[f"knock={knocks}", "swaps=hasty,patient"], players=4, games=20_000
-    ).headline
-    assert verdict in headline
-    assert "knock does not clearly depend on swaps" in headline
+def which_matters_more(result):
+    return next(section.text for section in findings_of(result).sections if section.name == "effects")
+
+
+@pytest.mark.parametrize(("knocks", "setting"), [("24,25", "way of swapping"), ("17,24", "hand to knock at")])
+def test_it_says_which_matters_more(knocks, setting):
+    result = cardsim.sweep("trettien", vary=[f"knock={knocks}", "swaps=hasty,patient"], players=4, games=20_000)
+    assert f"the {setting} matters more" in which_matters_more(result)
+    assert "knock at does not clearly depend on the way of swapping" in result.headline
 
 
 def test_the_second_may_be_a_house_rule():
@@ -84,9 +83,9 @@ def test_its_report_has_its_charts_and_is_drawn_again_from_the_folder():
 def test_a_varied_house_rule_overrules_the_set_one_and_the_report_says_so(caplog, without_charts):
     cardsim.sweep("trettien", vary=["knock=24", "lives=1,3"], rules={"lives": 2}, players=2, games=10, out="out")
     assert "lives is varied, so lives=2 is not used" in caplog.text
-    assert "Rules: default rules, lives as labelled." in Path("out/README.md").read_text("utf-8")
+    assert "Rules: default rules, except as labelled." in Path("out/README.md").read_text("utf-8")
 
 
 def test_it_copes_with_a_single_game_and_a_single_value():
     result = cardsim.sweep("trettien", vary=["knock=24", "swaps=patient"], players=2, games=1)
-    assert "neither knock nor swaps clearly matters more" in result.headline
+    assert "neither the hand to knock at nor the way of swapping clearly matters more" in which_matters_more(result)

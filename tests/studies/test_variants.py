@@ -74,7 +74,8 @@ def test_those_that_keep_the_limits_at_every_size_come_first_and_then_skill_deci
     assert list(ranking.index) == sorted(skill.index, key=lambda rules: (-sizes_kept[rules], -skill[rules]))
     assert list(ranking.value) == pytest.approx(list(skill[ranking.index]))
     assert list(ranking.fits) == list(sizes_kept[ranking.index] == 2)
-    assert ranking.index[0] in result.headline
+    assert ranking.index[0] == "lives=3, swimming=true"
+    assert "“3 lives, swimming” ranks first" in result.headline
     # Picking the best of several would flatter it, so the ranking's intervals are wider.
     assert (ranking.high > ranking.skill_high).all()
 
@@ -198,7 +199,7 @@ def test_a_run_from_before_the_minutes_gains_them_when_it_is_run_again(without_c
 
 
 def test_an_edge_that_is_not_clear_of_zero_is_shown_so():
-    rule_set = RuleSet("lives=1", {}, {4: {"skill": Estimate(0.02, 0.001, 0.039, "points")}})
+    rule_set = RuleSet("lives=1", "1 life", {}, {4: {"skill": Estimate(0.02, 0.001, 0.039, "points")}})
     ranking = rank([rule_set] * 16, Question("skill", is_highest_first=True, limits=[]))
     assert ranking.rows[0].score.low == pytest.approx(0.02 - 0.019 * 2.955 / 1.96, abs=1e-4)
 
@@ -231,7 +232,7 @@ def test_nothing_is_ranked_until_the_field_has_played_every_rule_set(designed):
 def test_where_no_rule_set_suits_every_table_each_table_gets_its_own():
     result = cardsim.variants("scat", vary="lives=1,3", players="2,9", limits="minutes=5..25", **QUICK)
     assert (
-        "With 2 players, the best within your limits is “lives=3”. With 9 players, it is “lives=1”." in result.headline
+        "With 2 players, the best within your limits is “3 lives”. With 9 players, it is “1 life”." in result.headline
     )
 
 

@@ -1,6 +1,7 @@
 """Draws the charts that are grids of cells."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +18,8 @@ from cardsim.report.style import GRID, INK, MUTED, NARROW, add_panels, key_label
 # A heat map has squares of every candidate against every field.
 
 _LARGEST_SIDE = 7  # inches
-_MOST_NAMES_WITH_FIGURES = 20
+_SMALLEST_FONT = 8.5  # where the figures would be smaller, they are left to the table
+_LONGEST_COLUMN_NAME = 6  # columns with longer names go by their numbers
 _DARK_SHADE = 0.62  # figures on darker cells are white
 _FRAME_SIDE = 0.92  # of a cell
 
@@ -25,10 +27,9 @@ _FRAME_SIDE = 0.92  # of a cell
 def draw_heat_map(figure: Figure, chart: HeatMap, width: float) -> float:
     grid = add_panels(figure, len(chart.squares), most_columns=1 if width == NARROW else 2)
     side = width / grid.columns
-    names = [wrap_label(name, 20) for name in chart.names]
     for ax, (title, by_field) in zip(grid.axes, chart.squares.items(), strict=True):
         points = 100 * np.array(by_field).T
-        _draw_square(ax, points, names, side)
+        _draw_square(ax, points, chart.names, side)
         ax.set(title=title, xlabel="all the others play", ylabel="one player plays")
 
     label = key_label("best reply (figures are % points above a fair share)")
@@ -38,20 +39,25 @@ def draw_heat_map(figure: Figure, chart: HeatMap, width: float) -> float:
     return grid.rows * min(side, _LARGEST_SIDE)
 
 
-def _draw_square(ax: Axes, points: NDArray[np.float64], names: list[str], side: float) -> None:
+def _draw_square(ax: Axes, points: NDArray[np.float64], names: Sequence[str], side: float) -> None:
     """`points` has a row per candidate, and a column per field that has been played."""
     # Darker is better throughout, which greyscale keeps. A few hopeless cells must not flatten the rest.
     limit = max(float(np.abs(points).max()), 0.1)
     shade = SymLogNorm(0.5, vmin=-limit, vmax=limit)
     ax.imshow(points, cmap="Blues", norm=shade, origin="lower", interpolation="none")
-    if len(names) <= _MOST_NAMES_WITH_FIGURES:
-        _write_figures(ax, points, shade, font_size=min(side * 17 / len(names), 11))
+    font_size = min(side * 19 / len(names), 11)
+    if font_size >= _SMALLEST_FONT:
+        _write_figures(ax, points, shade, font_size)
     for column, row in enumerate(points.argmax(axis=0)):
         _frame_cell(ax, column, row)
 
     fields = points.shape[1]
-    has_long_names = max(len(name) for name in names) > 3
-    ax.set_xticks(range(fields), names[:fields], rotation=90 if has_long_names else 0)
+    column_names = names
+    if max(map(len, names)) > _LONGEST_COLUMN_NAME:
+        column_names = [str(number) for number in range(1, len(names) + 1)]
+        names = [wrap_label(f"{number}. {name}", 16) for number, name in enumerate(names, 1)]
+    is_crowded = len(names) * max(map(len, column_names)) > 7 * side
+    ax.set_xticks(range(fields), column_names[:fields], rotation=90 if is_crowded else 0)
     ax.set_yticks(range(len(names)), names)
     ax.grid(False)
 

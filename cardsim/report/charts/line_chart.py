@@ -10,6 +10,7 @@ from cardsim.core.findings import Curve, LineChart, Panel
 from cardsim.report.style import (
     INK,
     NARROW,
+    PAR_BARS,
     PAR_DASHES,
     PanelGrid,
     add_panels,
@@ -21,36 +22,54 @@ from cardsim.report.style import (
 )
 
 _TITLE_CHARACTERS_PER_INCH = 10
+_MOST_TITLE_LINES = 3
 _TICK_CHARACTERS_PER_INCH = 7
-_MOST_WHOLE_TICKS = 9
+_WHOLE_TICKS_PER_INCH = 3
 _MARKERS_PER_CURVE = 18  # roughly, on a long one
+# In inches.
+_LINE_HEIGHT = 0.18
+_LETTER_WIDTH = 0.07
+_AXIS_WIDTH = 0.9  # left of a panel
 
 
 def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
     is_narrow = width == NARROW
-    most_columns = 2 if is_narrow else 4
-    # A few panels with several curves each get twice the room, unless that leaves a gap in a wide chart.
-    leaves_gap = len(chart.panels) == 3 and not is_narrow
-    if len(chart.panels) <= 4 and not leaves_gap and any(len(panel.curves) > 1 for panel in chart.panels):
-        most_columns //= 2
-    # A title is wrapped between its words, so each panel must have room for the longest.
-    longest_word = max((len(word) for panel in chart.panels for word in panel.title.split()), default=1)
-    most_columns = max(min(most_columns, int(width * _TITLE_CHARACTERS_PER_INCH) // longest_word), 1)
+    # A few panels with several curves each get twice the room, unless that leaves a gap.
+    needs_room = len(chart.panels) in (2, 4) and any(len(panel.curves) > 1 for panel in chart.panels)
+    most_columns = 2 if needs_room else 4
+    if is_narrow:
+        most_columns = 1
+    most_columns = max(min(most_columns, int(width / _least_panel_width(chart))), 1)
     grid = add_panels(figure, len(chart.panels), most_columns, chart.same_y)
 
     for panel, ax in zip(chart.panels, grid.axes, strict=True):
         _draw_panel(ax, panel, chart, width / grid.columns)
-    height = _height_of(grid, is_narrow)
+    height = _height_of(grid, is_narrow) + grid.rows * _height_of_words(grid.axes)
     figure.supylabel(wrap_label(chart.y_label, int(height * _TITLE_CHARACTERS_PER_INCH)), multialignment="center")
     for ax in grid.axes[grid.columns * (grid.rows - 1) :]:
-        ax.set_xlabel(chart.x_label)
+        ax.set_xlabel(wrap_label(chart.x_label, int(width / grid.columns * _TITLE_CHARACTERS_PER_INCH)))
     return height
+
+
+def _least_panel_width(chart: LineChart) -> float:
+    """A title is wrapped between its words, and should take only a few lines."""
+    longest_word = max((len(word) for panel in chart.panels for word in panel.title.split()), default=1)
+    longest_line = max(len(panel.title) for panel in chart.panels) / _MOST_TITLE_LINES
+    return _AXIS_WIDTH + max(longest_word, longest_line) / _TITLE_CHARACTERS_PER_INCH
 
 
 def _height_of(grid: PanelGrid, is_narrow: bool) -> float:
     if len(grid.axes) == 1:
         return 3.0 if is_narrow else 4.0
     return grid.rows * (1.9 if is_narrow else 2.6)
+
+
+def _height_of_words(axes: list[Axes]) -> float:
+    """Returns the room that long titles and upright names need in a row of panels."""
+    title_lines = max(ax.get_title("left").count("\n") for ax in axes)
+    ticks = [tick for ax in axes for tick in ax.xaxis.majorTicks if tick.label1.get_rotation()]
+    letters = max((len(line) for tick in ticks for line in tick.label1.get_text().splitlines()), default=0)
+    return _LINE_HEIGHT * title_lines + _LETTER_WIDTH * letters
 
 
 def _draw_panel(ax: Axes, panel: Panel, chart: LineChart, width: float) -> None:
@@ -60,7 +79,7 @@ def _draw_panel(ax: Axes, panel: Panel, chart: LineChart, width: float) -> None:
         _ring_marked_points(ax, curve, chart.marked_label, ring_colour)
     if panel.par is not None:
         ax.axhline(panel.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label(chart.par_label))
-    ax.set_title(wrap_label(panel.title, int(width * _TITLE_CHARACTERS_PER_INCH)))
+    ax.set_title(wrap_label(panel.title, int((width - _AXIS_WIDTH) * _TITLE_CHARACTERS_PER_INCH)))
     ax.margins(y=0.08)
     first_curve = panel.curves[0]
     ax.yaxis.set_major_formatter(tick_formatter(first_curve.y[0].unit))
@@ -71,23 +90,23 @@ def _set_x_ticks(ax: Axes, curve: Curve, is_logarithmic: bool, width: float) -> 
     positions = _x_positions(curve)
     names = [x for x in curve.x if isinstance(x, str)]
     if names:
-        is_crowded = len("".join(names)) > _TICK_CHARACTERS_PER_INCH * width
+        is_crowded = len(names) * max(map(len, names)) > _TICK_CHARACTERS_PER_INCH * width
         ax.set_xticks(positions, [wrap_label(name, 24) for name in names], rotation=90 if is_crowded else 0)
     elif is_logarithmic:
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter("{x:,.0f}")
         ax.xaxis.set_minor_formatter(NullFormatter())
-    elif _has_room_for_every_tick(positions):
+    elif _has_room_for_every_tick(positions, width):
         ax.set_xticks(positions)
     else:
         spans_whole_numbers = max(positions) - min(positions) >= 4
         ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=spans_whole_numbers))
 
 
-def _has_room_for_every_tick(positions: list[float]) -> bool:
+def _has_room_for_every_tick(positions: list[float], width: float) -> bool:
     """Tells whether these are a few whole numbers, none of them much closer together than the rest."""
     smallest_gap = min(np.diff(sorted(positions)), default=1)
-    fits = max(positions) - min(positions) < _MOST_WHOLE_TICKS * smallest_gap
+    fits = max(positions) - min(positions) < _WHOLE_TICKS_PER_INCH * width * smallest_gap
     return fits and all(type(x) is int for x in positions)
 
 
@@ -104,12 +123,16 @@ def _draw_curve(ax: Axes, curve: Curve, number: int) -> None:
     lows = np.array([each.low for each in curve.y])
     highs = np.array([each.high for each in curve.y])
     whiskers = whiskers_of(curve.y)
+    bar_width = 0.75 * min(np.diff(x), default=1)
 
     if curve.style == "bars":
-        smallest_gap = min(np.diff(x), default=1)
-        ax.bar(x, values, 0.75 * smallest_gap, color=colour, alpha=0.55, label=label)
+        bars = ax.bar(x, values, bar_width, color=colour, alpha=0.7, label=label)
+        if curve.figures:
+            ax.bar_label(bars, curve.figures, padding=3, size=9)
         if whiskers.any():
             ax.errorbar(x, values, whiskers, fmt="none", color=INK, linewidth=1, capsize=2)
+    elif curve.style == "par bars":
+        ax.bar(x, values, bar_width, color=PAR_BARS, label=label)
     elif curve.style == "dots" or len(x) == 1:
         ax.errorbar(x, values, whiskers, linestyle="none", color=colour, marker=marker, capsize=2, label=label)
     elif curve.style == "par":

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict
 
+from cardsim.core.builtin import find_builtin
 from cardsim.core.findings import Curve
 from cardsim.core.game import Rules
 from cardsim.core.policy import Policy
@@ -13,7 +14,7 @@ from cardsim.runs.experiment import PARAMETER_PREFIX, RULE_PREFIX, names_house_r
 from cardsim.runs.games_job import GamesJob
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.setup import Setup
-from cardsim.text.options import Option, Value, find_option
+from cardsim.text.options import Option, Value
 from cardsim.text.parsing import fold, possible_decimal, read_range
 from cardsim.text.wording import listed, note, spell_value
 
@@ -126,6 +127,20 @@ class Contest:
         return cls(job, labels["parameter"], dict(enumerate(labels["candidates"])))
 
     @property
+    def option(self) -> Option:
+        return parameter_in(self.job, self.parameter)
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """What the parameter means, and each label that stands for several values."""
+        terms = terms_of(self.option)
+        for candidate in self.candidates.values():
+            if len(candidate["values"]) > 1:
+                values = listed([spell_value(value) for value in candidate["values"]])
+                terms[candidate["label"]] = f"{values} play exactly alike, so they count as one choice."
+        return terms
+
+    @property
     def labels(self) -> list[str]:
         return [candidate["label"] for candidate in self.candidates.values()]
 
@@ -150,6 +165,17 @@ class Contest:
         return Curve(
             label, list(map(spell_value, shares)), list(shares.values()), marked=list(map(spell_value, marked))
         )
+
+
+def parameter_in(job: JobResult, name: str) -> Option:
+    """Returns a parameter of a job's candidates. Of a bot's, a stored run knows only the name."""
+    policy = find_builtin(job.game, job.plan.cells[0].entrants[0].policy)
+    options = policy.family.options if policy else ()
+    return next((option for option in options if option.name == name), Option(name, "", meaning=""))
+
+
+def terms_of(option: Option) -> dict[str, str]:
+    return {option.heading: option.meaning} if option.meaning else {}
 
 
 def leader_among(job: JobResult, cells: Iterable[int]) -> int:
@@ -206,9 +232,7 @@ def _find_option(setup: Setup, policy: Policy, name: str, kind: Kind) -> Option:
     if kind == "house rule":
         if name.startswith(PARAMETER_PREFIX):
             raise InputError(f"variants varies a house rule, and {name} is a parameter. `cardsim sweep` varies that.")
-        return find_option(
-            setup.game.house_rules, name.removeprefix(RULE_PREFIX), f"house rule for {setup.game.title}:"
-        )
+        return setup.game.house_rule(name.removeprefix(RULE_PREFIX))
     if name.startswith(RULE_PREFIX):
         study = setup.experiment.study
         raise InputError(f"{study} varies a parameter, and {name} is a house rule. `cardsim variants` varies that.")

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from cardsim.core.builtin import mention, what_players_do
+from cardsim.core.builtin import mention, way_of_playing, what_players_do
 from cardsim.core.findings import Findings, Row
-from cardsim.core.game import Caveat
+from cardsim.core.game import Caveat, Game
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
@@ -21,7 +21,6 @@ SITTING_AFTER = f"gain for the next player ({PERCENTAGE_POINTS})"
 # What people read in place of the tidy tables' column names.
 _HEADINGS = {
     "win_share": GAMES_WON,
-    "field": "opponents",
     "mean_place": "average place",
     "sitting_after": SITTING_AFTER,
 }
@@ -35,6 +34,33 @@ def with_headings(rows: Sequence[Row], **own_headings: str) -> list[Row]:
     return [{headings.get(column, column): cell for column, cell in row.items()} for row in rows]
 
 
+def with_players_in_words(game: Game, rows: Sequence[Row]) -> list[Row]:
+    """Returns tidy rows with `player`, and `plays` for those who have a name, in place of `name` and `policy`."""
+    players = [Player(str(row.get("name") or ""), str(row["policy"])) for row in rows]
+    return [
+        {
+            "player": label,
+            "plays": way_of_playing(game, player.policy) if player.name else None,
+            **{column: cell for column, cell in row.items() if column not in ("name", "policy", "field")},
+        }
+        for row, player, label in zip(rows, players, labels_of(game, players), strict=True)
+    ]
+
+
+def labels_of(game: Game, players: Sequence[Player]) -> list[str]:
+    """Returns what charts and tables call each player."""
+    distinct = list(dict.fromkeys(players))
+    return [mention(game, player, among=distinct) for player in players]
+
+
+def entrant_labels(job: JobResult) -> list[str]:
+    return labels_of(job.game, job.plan.cells[0].entrants)
+
+
+def rates_in_words(job: JobResult) -> dict[str, Estimate]:
+    return {job.game.figure_in_words(name): rate for name, rate in job.rates().items()}
+
+
 # Tables, and their sizes
 
 
@@ -44,11 +70,16 @@ def has_mixed_field(job: JobResult) -> bool:
 
 
 def describe_opponents(job: JobResult) -> str:
-    """Returns a phrase such as "opponents who knock at 25" or "Anna, Bo and thumb"."""
-    fields = job.plan.cells[0].entrants[1:]
-    if has_mixed_field(job):
-        return listed([field.label for field in fields])
-    return f"opponents who {what_players_do(job.game, fields[0].policy)}"
+    """Returns a phrase such as "opponents who knock at 25" or "Anna, Bo and others who knock early"."""
+    return describe_fields(job.game, job.plan.cells[0].entrants[1:])
+
+
+def describe_fields(game: Game, fields: Sequence[Player]) -> str:
+    """Names those who have a name, and tells how the others play."""
+    names = [field.name for field in fields if field.name]
+    ways = [what_players_do(game, field.policy) for field in fields if not field.name]
+    unnamed = [f"{'others' if names else 'opponents'} who {listed(ways, 'or')}"] if ways else []
+    return listed([*names, *unnamed])
 
 
 def describe_table(job: JobResult) -> str:
@@ -61,7 +92,7 @@ def describe_field_alone(job: JobResult) -> str:
     entrants = job.plan.cells[0].entrants
     if len(entrants) == 1:
         return f"all players {what_players_do(job.game, entrants[0].policy)}"
-    return f"{listed([player.label for player in entrants])} fill the seats in turn"
+    return f"{listed(entrant_labels(job))} fill the seats in turn"
 
 
 def describe_best(job: JobResult, players: Sequence[Player], contenders: Sequence[Player], share: Estimate) -> str:
@@ -141,7 +172,10 @@ def with_caveats(findings: Findings, run: StoredRun, players: Sequence[Player], 
     """Adds the game's caveats on the players whom the answer is about. Advice names them in its headline too."""
     spellings = [player.policy for player in players]
     caveats = [caveat for caveat in run.game.caveats if caveat.applies_to(spellings)]
-    remarks = [f"This assumes {caveat.brief or caveat.setting}." for caveat in caveats if is_advice]
+    if not is_advice:
+        return replace(findings, caveats=caveats)
+    remarks = [f"This assumes {caveat.brief or caveat.setting}." for caveat in caveats]
+    caveats = [caveat._replace(text=caveat.for_advice or caveat.text) for caveat in caveats]
     return replace(findings, headline=" ".join([findings.headline, *remarks]), caveats=caveats)
 
 

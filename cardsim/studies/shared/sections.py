@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from cardsim.core.builtin import way_of_playing
 from cardsim.core.findings import FAIR_SHARE, Curve, Findings, LineChart, Panel, Ranking, Row, Section, tidy_all
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
@@ -13,6 +14,7 @@ from cardsim.studies.shared.phrasing import (
     GAMES_WON_ABOVE_FAIR_SHARE,
     SITTING_AFTER,
     has_mixed_field,
+    labels_of,
     with_headings,
 )
 from cardsim.text.wording import join_sentences
@@ -20,7 +22,6 @@ from cardsim.text.wording import join_sentences
 _ABOUT_SITTING_AFTER = (
     "“Gain for the next player” is what someone wins when sitting right after this player, above their own average."
 )
-_LONGEST_POLICY_SHOWN = 40
 
 # Earlier marks of the history have intervals so wide that they would flatten the chart.
 _FIRST_MARK_SHOWN = 32
@@ -194,8 +195,10 @@ def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumsta
     for job, table in tables:
         is_you_taken = any(each.player.name.lower() == "you" for each in table)
         measured_seat = "the measured seat" if is_you_taken else "you"
-        for entrant, each in enumerate(table):
-            label = each.player.name or (measured_seat if entrant == 0 else each.player.policy)
+        measured, *others = (each.player for each in table)
+        labels = [measured.name or measured_seat, *labels_of(job.game, others)]
+        for label, each in zip(labels, table, strict=True):
+            plays = way_of_playing(job.game, each.player.policy)
             labelled.append((f"{label}, {job.players} players" if has_several else label, each))
             rows.append(
                 {
@@ -204,7 +207,7 @@ def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumsta
                     "seats": each.seats if len(table) < job.players else None,
                     GAMES_WON: each.win_share,
                     SITTING_AFTER: each.sitting_after,
-                    "plays": _shortened(each.player.policy),
+                    "plays": None if plays == label else plays,
                 }
             )
     first_job, _ = tables[0]
@@ -232,16 +235,11 @@ def describe_order(job: JobResult) -> str:
         return "Everyone plays the same deals from every seat."
     return (
         "Everyone plays the same deals from every seat. The order round the table is as you gave it. "
-        "Leave --keep-order off to see whom it is good to sit after."
+        "Leave `--keep-order` off to see whom it is good to sit after."
     )
 
 
 def about_several_seats(table: Sequence[Seated]) -> str:
     """Returns a sentence on how to read the figure of a policy that has several seats, if there is one."""
     has_several = any(seated.seats > 1 for seated in table)
-    return "Where a policy has several seats, its figure is for one of them." if has_several else ""
-
-
-def _shortened(policy: str) -> str:
-    """A tuned chart's spelling would fill several lines. The tidy table has it whole."""
-    return policy if len(policy) <= _LONGEST_POLICY_SHOWN else policy[: _LONGEST_POLICY_SHOWN - 1] + "…"
+    return "Where several seats play alike, the figure is for one of them." if has_several else ""

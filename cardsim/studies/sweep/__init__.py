@@ -19,6 +19,7 @@ from cardsim.studies.shared.phrasing import (
     describe_by_players,
     describe_field_alone,
     describe_opponents,
+    rates_in_words,
     with_caveats,
 )
 from cardsim.studies.shared.sections import (
@@ -29,10 +30,10 @@ from cardsim.studies.shared.sections import (
     seats_section,
     with_lineups,
 )
-from cardsim.studies.sweep.common import Best, best_section, by_players_sections, spread_evenly
+from cardsim.studies.sweep.common import Best, best_section, by_players_sections, describe_trying, spread_evenly
 from cardsim.studies.sweep.grid import play_grid
 from cardsim.studies.sweep.two_way import two_way_findings
-from cardsim.text.wording import join_sentences, listed, spell_value
+from cardsim.text.wording import join_sentences
 
 _MOST_CURVES = 5
 # The close-up shows the values that are within this part of par from the best, if each panel then has enough.
@@ -68,7 +69,7 @@ def findings(run: StoredRun) -> Findings:
     contests = [Contest.of(job) for job in jobs]
     fresh = {job.players: (job, 0) for job in run.stage("confirm")}
     best = [Best(contest, {}, fresh.get(contest.job.players)) for contest in contests]
-    parameter = contests[0].parameter
+    option = contests[0].option
     results = [
         {**row, "policy": policy}
         for contest in contests
@@ -76,11 +77,12 @@ def findings(run: StoredRun) -> Findings:
         for policy in candidate["policies"]
     ]
     found = Findings(
-        title=f"Which value of {parameter} wins most?",
-        headline=_headline(contests),
+        title=f"What is the best {option.noun}?",
+        headline=_headline(best),
+        terms=contests[0].terms,
         sections=[
-            best_section(f"The best value of {parameter}", best),
             _win_share_section(contests),
+            best_section(f"The best {option.noun}", best),
             *_close_up_sections(contests),
             *_by_players_sections(contests[0], jobs),
         ],
@@ -92,41 +94,36 @@ def findings(run: StoredRun) -> Findings:
         },
         json={"rows": tidy_all(results), "best": [each.as_json() for each in best]},
     )
-    found = with_lineups(found, list(fresh.values()), "you play the value that won most", _field_sections(field_jobs))
+    found = with_lineups(found, list(fresh.values()), "you make the choice that won most", _field_sections(field_jobs))
     return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
 
 
-def _headline(contests: list[Contest]) -> str:
+def _headline(best: list[Best]) -> str:
+    contests = [each.contest for each in best]
     answers = {contest.job.players: describe_briefly(contest.contenders) for contest in contests}
     has_close_call = any(len(contest.contenders) > 1 for contest in contests)
     return join_sentences(
-        describe_by_players(f"the best value of {contests[0].parameter}", answers),
-        f"That is among the values tried, against {describe_opponents(contests[0].job)}.",
-        "More --games may tell the close values apart." if has_close_call else "",
+        describe_by_players(f"the best {contests[0].option.noun}", answers),
+        f"That is among the choices tried, against {describe_opponents(contests[0].job)}.",
+        best[0].describe_wins() if len(best) == 1 else "",
+        "More games may tell the close ones apart." if has_close_call else "",
     )
 
 
 def _win_share_section(contests: list[Contest]) -> Section:
     first = contests[0]
-    value_groups = [candidate["values"] for candidate in first.candidates.values()]
-    alike = [listed([spell_value(value) for value in values]) for values in value_groups if len(values) > 1]
-    text = join_sentences(
-        f"One player tries each value against {describe_opponents(first.job)}.",
-        "Each panel has its own scale.",
-        *(f"The values {values} play alike, so they share their games." for values in alike),
-    )
-
+    option = first.option
     by_title = {f"{contest.job.players} players": contest for contest in contests}
     panels = [Panel(title, [contest.curve()], contest.job.par) for title, contest in by_title.items()]
     rows = [
-        {first.parameter: label, **{title: contest.job.win_share(cell) for title, contest in by_title.items()}}
+        {option.heading: label, **{title: contest.job.win_share(cell) for title, contest in by_title.items()}}
         for cell, label in enumerate(first.labels)
     ]
     return Section(
         name="win_share",
-        title=f"Games won with each value of {first.parameter}",
-        text=text,
-        chart=LineChart(first.parameter, GAMES_WON, panels, marked_label="could be best"),
+        title=f"Games won, by the {option.noun}",
+        text=describe_trying(first.job, len(panels)),
+        chart=LineChart(option.heading, GAMES_WON, panels, marked_label="could be best"),
         rows=rows,
         in_terminal=len(contests) <= 2,
         is_folded=True,
@@ -152,20 +149,21 @@ def _close_up_sections(contests: list[Contest]) -> list[Section]:
 
     section = Section(
         name="close_up",
-        title="A closer look at the best values",
-        text="These are the same figures, for the values near the top. They are counted from a fair share.",
-        chart=LineChart(contests[0].parameter, GAMES_WON_ABOVE_FAIR_SHARE, panels, marked_label="could be best"),
+        title="A closer look at the best choices",
+        text="These are the same figures, for the choices near the top. They are counted from a fair share.",
+        chart=LineChart(contests[0].option.heading, GAMES_WON_ABOVE_FAIR_SHARE, panels, marked_label="could be best"),
     )
     return [section]
 
 
 def _by_players_sections(first: Contest, jobs: list[JobResult]) -> list[Section]:
-    labels = first.labels
-    shown_cells = spread_evenly(len(labels), _MOST_CURVES)
+    candidates = first.candidates
+    shown_cells = spread_evenly(len(candidates), _MOST_CURVES)
     shares = {
-        f"{first.parameter} {labels[cell]}": {job.players: job.win_share(cell) for job in jobs} for cell in shown_cells
+        first.option.in_words(candidates[cell]["values"][-1]): {job.players: job.win_share(cell) for job in jobs}
+        for cell in shown_cells
     }
-    remark = "The chart shows only some of the values tried." if len(shown_cells) < len(labels) else ""
+    remark = "The chart shows only some of the choices tried." if len(shown_cells) < len(candidates) else ""
     return by_players_sections(shares, remark)
 
 
@@ -173,7 +171,7 @@ def _field_sections(field_jobs: list[JobResult]) -> list[Section]:
     if not field_jobs:
         return []
     circumstances = describe_field_alone(field_jobs[0])
-    rows = [{"players": job.players, **job.rates()} for job in field_jobs]
+    rows = [{"players": job.players, **rates_in_words(job)} for job in field_jobs]
     return [
         seats_section(field_jobs, f"when {circumstances}"),
         Section(name="rates", title="How the games go", text=f"In these games {circumstances}.", rows=rows),

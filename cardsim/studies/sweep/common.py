@@ -7,13 +7,12 @@ from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Sect
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.studies.shared.candidates import Contest, StoredCandidate, describe_all
-from cardsim.studies.shared.phrasing import ABOVE_FAIR_SHARE, GAMES_WON
-from cardsim.text.options import Settings
-from cardsim.text.wording import join_sentences, spell_value
+from cardsim.studies.shared.phrasing import ABOVE_FAIR_SHARE, GAMES_WON, describe_opponents
+from cardsim.text.options import Option, Settings
+from cardsim.text.wording import describe_fair_share, join_sentences
 
-_BEST_HEADINGS = {"pick": "won most", "fresh_win_share": "its wins on new deals", "over_par": ABOVE_FAIR_SHARE}
 _RESULT_COLUMNS = ("players", "name", "policy", "field", "games", "win_share", "low", "high")
-_TAKEN_COLUMNS = (*_RESULT_COLUMNS, "could_be_best", *_BEST_HEADINGS)
+_TAKEN_COLUMNS = (*_RESULT_COLUMNS, "could_be_best", "pick", "fresh_win_share", "over_par")
 
 
 class Best(NamedTuple):
@@ -30,6 +29,12 @@ class Best(NamedTuple):
     @property
     def fresh_share(self) -> Estimate | None:
         return JobResult.win_share(*self.fresh) if self.fresh else None
+
+    def describe_wins(self) -> str:
+        if self.fresh_share is None:
+            return ""
+        fair_share = describe_fair_share(self.contest.job.players)
+        return f"On new deals, the choice that won most wins {self.fresh_share} of the games. {fair_share}"
 
     def as_row(self) -> Row:
         job = self.contest.job
@@ -59,11 +64,23 @@ def as_columns(settings: Settings) -> Row:
     return {f"setting_{name}" if name in _TAKEN_COLUMNS else name: value for name, value in settings.items()}
 
 
-def best_section(title: str, best: Sequence[Best]) -> Section:
-    rows = [
+def describe_trying(job: JobResult, panels: int) -> str:
+    return join_sentences(
+        f"One player tries each choice against {describe_opponents(job)}, all on the same deals.",
+        "A ring marks each choice that could be the best, as far as these games can tell.",
+        "Each panel has its own scale." if panels > 1 else "",
+    )
+
+
+def best_section(title: str, best: Sequence[Best], second: Option | None = None) -> Section:
+    rows: list[Row] = [
         {
-            _BEST_HEADINGS.get(column, column): spell_value(cell) if isinstance(cell, bool) else cell
-            for column, cell in each.as_row().items()
+            "players": each.contest.job.players,
+            "with": second.in_words(each.given[second.name]) if second else None,
+            "could be best": describe_all(each.contest.contenders),
+            "won most": each.pick["label"],
+            "its wins on new deals": each.fresh_share,
+            ABOVE_FAIR_SHARE: each.as_row()["over_par"],
         }
         for each in best
     ]
@@ -71,8 +88,8 @@ def best_section(title: str, best: Sequence[Best]) -> Section:
         name="best",
         title=title,
         text=(
-            "Of the values tried, the truly best one is among those that “could be best”, 95 times in 100. "
-            "The value that won most may have been lucky, so it was played again on new deals."
+            "Of the choices tried, the truly best one is among those that “could be best”, 95 times in 100. "
+            "The one that won most may have been lucky, so it was played again on new deals."
         ),
         rows=rows,
         in_terminal=True,

@@ -4,7 +4,7 @@ All combinations meet the same deals. They form a grid, with a row for each valu
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypedDict, Unpack, cast
 
@@ -25,11 +25,12 @@ from cardsim.studies.shared.candidates import (
     label_values,
     leader_among,
     names_parameter,
+    parameter_in,
     read_varied,
     stored_candidate,
 )
 from cardsim.studies.sweep.common import Best
-from cardsim.text.options import Value
+from cardsim.text.options import Option, Value
 
 MAX_COMBINATIONS = 250
 
@@ -141,6 +142,16 @@ class SweptGrid:
     @property
     def labels(self) -> GridLabels:
         return cast(GridLabels, self.job.plan.labels)
+
+    @cached_property
+    def options(self) -> tuple[Option, Option]:
+        """The first and the second."""
+        name = self.labels["second"]
+        first = parameter_in(self.job, self.labels["first"])
+        if not self.labels["second_is_rule"]:
+            return first, parameter_in(self.job, name)
+        rule = self.job.game.house_rule(name)
+        return first, replace(rule, title=rule.title or "house rule")
 
     @cached_property
     def best(self) -> list[Best]:

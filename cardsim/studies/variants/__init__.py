@@ -135,7 +135,7 @@ def findings(run: StoredRun) -> Findings:
     has_all = bool(skill_jobs) and len(skill_jobs[0].plan.cells) == len(rule_sets)
     ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
-    better = mention(run.game, candidates_of(skill_jobs[0])[0]) if skill_jobs else "the better policy"
+    better = mention(run.game, candidates_of(skill_jobs[0])[0]) if skill_jobs else "the better player"
     best = [_best_row(job) for job in best_jobs]
 
     sections = ranking_sections(run, ranking, better) if ranking else []
@@ -144,8 +144,7 @@ def findings(run: StoredRun) -> Findings:
     for players in rule_sets[0].figures:
         sections.append(figures_section(rule_sets, players, run.game, better, field_alone, shows_details))
     if best_jobs and ranking:
-        labels_shown = [row.rule_set.label for row in ranking.shown]
-        sections.append(best_section(best_jobs, best, labels_shown, shows_details))
+        sections.append(best_section(best_jobs, ranking, shows_details))
 
     results: list[Row] = [
         {**row, "rules": label}
@@ -168,6 +167,7 @@ def findings(run: StoredRun) -> Findings:
     found = Findings(
         title=title,
         headline=headline,
+        terms=_preset_terms(run.game, rule_sets),
         sections=sections,
         varied_rules=varied_rules(run) or list(run.experiment.changed_by_against),
         tables={"results": results, **tables},
@@ -178,9 +178,14 @@ def findings(run: StoredRun) -> Findings:
             **_pace_as_json(run),
         },
     )
-    circumstances = f"your seat goes to {better}, under {rule_sets[0].label}"
+    circumstances = f"your seat goes to {better}, under “{rule_sets[0].words}”"
     found = with_lineups(found, [(job, 0) for job in skill_jobs], circumstances)
     return with_caveats(found, run, [player for job in best_jobs for player in candidates_of(job)])
+
+
+def _preset_terms(game: Game, rule_sets: list[RuleSet]) -> dict[str, str]:
+    presets = [each.label for each in rule_sets if each.label in game.presets]
+    return {name: game.state_rules(game.read_rules(preset=name)) for name in presets}
 
 
 def _asks_for_ranking(run: StoredRun) -> bool:

@@ -55,10 +55,10 @@ _WORDS = {
     SEAT_GAP: Words(
         "the best seat's lead over the worst", " percentage points", f"best seat's lead ({PERCENTAGE_POINTS})"
     ),
-    MINUTES: Words("a game's mean length", " minutes", "minutes per game"),
+    MINUTES: Words("a game's average length", " minutes", "minutes per game"),
     MEDIAN_MINUTES: Words("the time in which half the games end", " minutes", "half end within (minutes)"),
     LONG_MINUTES: Words("the time in which 9 games in 10 end", " minutes", "9 in 10 end within (minutes)"),
-    WAITING: Words("the mean wait of the first player out", " minutes", "first player out waits (minutes)"),
+    WAITING: Words("the average wait of the first player out", " minutes", "first player out waits (minutes)"),
 }
 _QUANTILE_WORDS = {"median": "half", "90th_percentile": "9 in 10", "99th_percentile": "99 in 100"}
 
@@ -71,12 +71,12 @@ def is_mean(name: str) -> bool:
 def words_of(name: str, game: Game) -> Words:
     if name in _WORDS:
         return _WORDS[name]
-    plain = name.replace("_", " ")
+    plain = game.figure_in_words(name)
     for level, how_many in _QUANTILE_WORDS.items():
         if name == f"{game.length_counter}_{level}":
             return Words(plain, "", f"{how_many} end within ({game.length_counter})")
     is_share = any(rate.name == name and rate.is_share for rate in game.rates)
-    return Words(f'the figure "{plain}"', "%" if is_share else "", plain)
+    return Words(f"the figure “{plain}”", "%" if is_share else "", plain)
 
 
 # Reading them
@@ -86,7 +86,8 @@ def words_of(name: str, game: Game) -> Words:
 class RuleSet:
     """What has been measured under one set of rules. Each mapping goes by the number of players."""
 
-    label: str
+    label: str  # as users type it
+    words: str  # as a player would say it
     settings: Rules  # the values of the varied rules, where there are several
     figures: dict[int, Figures] = field(default_factory=dict)
     changes: dict[int, Figures] = field(default_factory=dict)  # from the first rule set, which has none
@@ -117,7 +118,7 @@ def read_rule_sets(run: StoredRun) -> list[RuleSet]:
     for job in run.stage("field"):
         label = job.plan.labels["rules"]
         settings = {name: job.plan.cells[0].rules[name] for name in varied} if len(varied) > 1 else {}
-        rule_set = by_label.setdefault(label, RuleSet(label, settings))
+        rule_set = by_label.setdefault(label, RuleSet(label, _in_words(job, varied), settings))
         rule_set.figures[job.players] = _field_figures(job) | _times(job)
         rule_set.seat_shares[job.players] = job.seat_shares()
 
@@ -130,6 +131,16 @@ def read_rule_sets(run: StoredRun) -> list[RuleSet]:
     for job in run.stage("skill"):
         _add_skill(job, by_label)
     return list(by_label.values())
+
+
+def _in_words(job: JobResult, varied: list[str]) -> str:
+    """Returns a preset's name, or else the words for the rules that set this rule set apart."""
+    game = job.game
+    label: str = job.plan.labels["rules"]
+    rules = job.plan.cells[0].rules
+    if varied:
+        return ", ".join(game.house_rule(name).in_words(rules[name]) for name in varied)
+    return label if label in game.presets else game.rules_in_words(rules)
 
 
 def _add_skill(job: JobResult, rule_sets: dict[str, RuleSet]) -> None:

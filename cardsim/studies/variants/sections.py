@@ -9,7 +9,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Pace
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate, in_one_form
-from cardsim.studies.shared.candidates import Contest
+from cardsim.studies.shared.candidates import Contest, describe_all
 from cardsim.studies.shared.phrasing import (
     GAMES_WON,
     GAMES_WON_ABOVE_FAIR_SHARE,
@@ -35,9 +35,9 @@ from cardsim.studies.variants.figures import (
     is_mean,
     words_of,
 )
-from cardsim.text.wording import fair_share, join_sentences, spell_value
+from cardsim.text.wording import capitalised, fair_share, join_sentences
 
-_CLOSE_CALL = "Whether it stays within your limits is a close call. More --games may settle that."
+_CLOSE_CALL = "Whether it stays within your limits is a close call. More games may settle that."
 
 _MOST_PANELS = 3
 _ZERO_LINES = (SKILL, SEAT_GAP)
@@ -53,7 +53,7 @@ def describe_ranking(ranking: RuleRanking, game: Game, better: str) -> str:
     first = ranking.rows[0]
     if all(math.isnan(row.score.value) for row in ranking.rows):
         noun = words_of(ranking.question.rank_by, game).noun
-        return f"The rule sets cannot be ranked, since no game gave {noun}. Rank by another, or try another --field."
+        return f"The rule sets cannot be ranked, since no game gave {noun}. Rank by another, or try another `--field`."
     return join_sentences(
         _describe_first(ranking),
         _describe_score(ranking, game, better),
@@ -68,7 +68,7 @@ def _describe_first(ranking: RuleRanking) -> str:
     first = ranking.rows[0]
     total = len(ranking.rows)
     sizes = f"{describe_sizes(ranking.sizes)} players"
-    label = f"“{first.rule_set.label}”"
+    label = f"“{first.rule_set.words}”"
     if not ranking.question.limits:
         return f"Of {total} rule sets, {label} ranks first for {sizes}."
     fitting = sum(map(ranking.fits, ranking.rows))
@@ -113,7 +113,7 @@ def _describe_minutes(row: Ranked, sizes: list[int]) -> str:
 def _describe_rivals(ranking: RuleRanking) -> str:
     rivals = [row for row in ranking.rows[1:] if ranking.could_be_first(row) and not ranking.twin_of(row)]
     if len(rivals) == 1:
-        return f"With more games, “{rivals[0].rule_set.label}” could still rank first."
+        return f"With more games, “{rivals[0].rule_set.words}” could still rank first."
     return f"With more games, any of {len(rivals)} others could still rank first." if rivals else ""
 
 
@@ -122,7 +122,7 @@ def _describe_each_size(ranking: RuleRanking) -> str:
     firsts = {players: ranking.first_at(players) for players in ranking.sizes}
     if all(row is None or row is ranking.rows[0] for row in firsts.values()):
         return ""
-    answers = {players: f"“{row.rule_set.label}”" if row else None for players, row in firsts.items()}
+    answers = {players: f"“{row.rule_set.words}”" if row else None for players, row in firsts.items()}
     return describe_by_players("the best within your limits", answers, if_none="none is within your limits")
 
 
@@ -132,11 +132,11 @@ def describe_change(rule_sets: list[RuleSet], game: Game, better: str) -> str:
     last = rule_sets[-1]
     changes_by_size = {players: changes for players, changes in last.changes.items() if changes}
     if not changes_by_size:
-        return f"So far only {first.label} has been played."
+        return f"So far only {first.words} has been played."
     sentences: list[str] = []
     for players in sorted({min(changes_by_size), max(changes_by_size)}):
         changes = changes_by_size[players]
-        opening = "With" if sentences else f"From “{first.label}” to “{last.label}”, with"
+        opening = "With" if sentences else f"From “{first.words}” to “{last.words}”, with"
         sentences.append(f"{opening} {players} players, {_change_in_length(changes, game)}.")
         if SKILL_WINS in changes:
             sentences.append(_change_in_wins(changes[SKILL_WINS], better))
@@ -208,10 +208,10 @@ def _overview_section(ranking: RuleRanking, game: Game, players_in_words: str, p
 
 def _describe_pace(game: Game, pace: Pace | None) -> str:
     if pace is None:
-        return "This stored run has no minutes. Run its command again, with the same --out, to add them."
+        return "This stored run has no minutes. Run its command again, with the same `--out`, to add them."
     return (
         f"Minutes assume {pace.turn:g} seconds for each {game.length_counter.removesuffix('s')} and {pace.deal:g} "
-        "for each deal. Change them with --seconds-per-turn and --seconds-per-deal."
+        "for each deal. Change them with `--seconds-per-turn` and `--seconds-per-deal`."
     )
 
 
@@ -222,15 +222,15 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
         sentences.append(f"You asked that {noun} be {limit.bounds.in_words}{unit}.")
     if any(is_mean(limit.figure) for limit in ranking.question.limits):
         sentences.append(
-            "Such a limit holds for the mean of all games, and many single games may break it. "
-            f"To rule out long games, set a limit on {LONG_MINUTES}."
+            "Such a limit holds for the average of all games, and many single games may break it. "
+            f"To rule out long games, set a limit on `{LONG_MINUTES}`."
         )
     if not all(map(ranking.fits, ranking.shown)):
         sentences.append(
             "Rule sets that break your limits at more table sizes come later. The charts show them in italics."
         )
     if any(row.is_close_call for row in ranking.shown):
-        sentences.append('Where it says "close", more --games could change the verdict.')
+        sentences.append('Where it says "close", more games could change the verdict.')
         if SEAT_GAP in ranking.question.figures:
             sentences.append("With few games, chance alone puts the best seat some points ahead.")
     return sentences
@@ -241,14 +241,16 @@ def _about_table(ranking: RuleRanking) -> list[str]:
     for row in ranking.shown:
         if twin := ranking.twin_of(row):
             sentences.append(
-                f"The same deals gave the same games under “{row.rule_set.label}” as under “{twin.rule_set.label}”."
+                f"The same deals gave the same games under “{row.rule_set.words}” as under “{twin.rule_set.words}”."
             )
     if len(ranking.sizes) > 1:
         sentences.append(
             f"A column that names no table size is the average for {describe_sizes(ranking.sizes)} players."
         )
     if len(ranking.shown) < len(ranking.rows):
-        sentences.append(f"These are the first {len(ranking.shown)} of {len(ranking.rows)}. --json and --out give all.")
+        sentences.append(
+            f"These are the first {len(ranking.shown)} of {len(ranking.rows)}. `--json` and `--out` give all."
+        )
     return sentences
 
 
@@ -265,7 +267,7 @@ def _scorecard(ranking: RuleRanking, game: Game, figures: Sequence[str]) -> Scor
         for name in figures
     ]
     return Scorecard(
-        rows=[row.rule_set.label for row in ranking.shown],
+        rows=[row.rule_set.words for row in ranking.shown],
         is_faded=[not ranking.fits(row) for row in ranking.shown],
         series=[f"{players} players" for players in ranking.sizes],
         columns=columns,
@@ -273,9 +275,7 @@ def _scorecard(ranking: RuleRanking, game: Game, figures: Sequence[str]) -> Scor
 
 
 def _table_row(ranking: RuleRanking, row: Ranked, game: Game, figures: Sequence[str]) -> Row:
-    cells: dict[str, object] = {name: spell_value(value) for name, value in row.rule_set.settings.items()}
-    if not cells:
-        cells["rules"] = row.rule_set.label
+    cells: dict[str, object] = {"rules": row.rule_set.words}
     if ranking.question.limits:
         cells["within your limits"] = _describe_fit(ranking, row)
     for name in figures:
@@ -325,12 +325,12 @@ def _seats_section(ranking: RuleRanking) -> Section:
         name="seats",
         title=f"Are the seats fair, with {players} players?",
         text="Each bar shows what a seat wins above a fair share. Seat 1 moves first. In a fair game all bars are 0.",
-        chart=seats_chart([(row.rule_set.label, row.rule_set.seat_shares[players]) for row in ranking.shown]),
+        chart=seats_chart([(row.rule_set.words, row.rule_set.seat_shares[players]) for row in ranking.shown]),
     )
 
 
 def _skill_section(ranking: RuleRanking, better: str, opponents: str, caveat: str) -> Section:
-    edges = [(row.rule_set.label, row.rule_set.mean(SKILL, ranking.sizes)) for row in ranking.rows]
+    edges = [(row.rule_set.words, row.rule_set.mean(SKILL, ranking.sizes)) for row in ranking.rows]
     text = join_sentences(
         f"Skill is what {better} wins above a fair share, against {opponents}.",
         "It is an average over the table sizes." if len(ranking.sizes) > 1 else "",
@@ -344,19 +344,35 @@ def _skill_section(ranking: RuleRanking, better: str, opponents: str, caveat: st
     )
 
 
-def best_section(best_jobs: list[JobResult], rows: list[Row], labels_shown: list[str], in_terminal: bool) -> Section:
-    parameter = Contest.of(best_jobs[0]).parameter
+def best_section(best_jobs: list[JobResult], ranking: RuleRanking, in_terminal: bool) -> Section:
+    contests = list(map(Contest.of, best_jobs))
+    option = contests[0].option
     players = best_jobs[-1].players
-    opponents = describe_opponents(best_jobs[0])
-    jobs = {job.plan.labels["rules"]: job for job in best_jobs if job.players == players}
-    panels = [
-        Panel(label, [Contest.of(jobs[label]).curve()], par=1 / players) for label in labels_shown if label in jobs
+    words = {row.rule_set.label: row.rule_set.words for row in ranking.rows}
+    rows: list[Row] = [
+        {
+            "players": contest.job.players,
+            "rules": words[contest.job.plan.labels["rules"]],
+            "could be best": describe_all(contest.contenders),
+        }
+        for contest in contests
     ]
+    charted = {contest.job.plan.labels["rules"]: contest for contest in contests if contest.job.players == players}
+    shown = [row.rule_set for row in ranking.shown if row.rule_set.label in charted]
+    panels = [Panel(each.words, [charted[each.label].curve()], par=1 / players) for each in shown]
+    terms = {word: meaning for contest in contests for word, meaning in contest.terms.items()}
+    text = join_sentences(
+        f"One player tries each choice against {describe_opponents(best_jobs[0])}.",
+        f"The chart is for {players} players.",
+        *(f"{capitalised(word)}: {meaning}" for word, meaning in terms.items()),
+    )
     return Section(
         name="best",
-        title=f"The best value of {parameter} under each rule set",
-        text=f"One player tries each value against {opponents}. The chart is for {players} players.",
-        chart=LineChart(parameter, GAMES_WON, panels, same_y=True, marked_label="could be best") if panels else None,
+        title=f"The best {option.noun} under each rule set",
+        text=text,
+        chart=LineChart(option.heading, GAMES_WON, panels, same_y=True, marked_label="could be best")
+        if panels
+        else None,
         rows=rows,
         in_terminal=in_terminal,
         is_folded=True,
@@ -370,11 +386,11 @@ def figures_section(
     figures = [name for name in measured[0].figures[players] if name != SKILL]
     headings = {name: words_of(name, game).heading for name in figures}
     if SKILL_WINS in headings:
-        headings[SKILL_WINS] = f"{better} wins ({fair_share(players)} is fair)"
+        headings[SKILL_WINS] = f"games won by {better} ({fair_share(players)} is fair)"
     text = f"The wins are those of {better} in one seat. For the other figures, {field_alone}."
     if len(measured) > MOST_SIDE_BY_SIDE:
         rows: list[Row] = [
-            {"rules": each.label, **{heading: each.figures[players].get(name) for name, heading in headings.items()}}
+            {"rules": each.words, **{heading: each.figures[players].get(name) for name, heading in headings.items()}}
             for each in measured
         ]
     else:
@@ -391,7 +407,7 @@ def figures_section(
 
 def _figure_row(rule_sets: list[RuleSet], players: int, figure: str, heading: str) -> Row:
     row: dict[str, object] = {"figure": heading}
-    row |= {each.label: each.figures[players].get(figure) for each in rule_sets}
+    row |= {each.words: each.figures[players].get(figure) for each in rule_sets}
     if len(rule_sets) == 2:
         row["change"] = rule_sets[1].changes.get(players, {}).get(figure)
     return row
