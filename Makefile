@@ -7,7 +7,7 @@ NO_NUMBA := If pip found no numba: it has no build for some systems, such as Int
 
 .PHONY: run test lint bench calibration reports clean
 
-run: $(VENV)/.has-core  ## When to knock and how to swap, with its report in out/knock
+run: $(VENV)/.has-core  ## When to knock, with its charts in out/knock
 	$(BIN)/python -m analysis.quick_start
 
 test: $(VENV)/.has-test

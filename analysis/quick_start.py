@@ -1,119 +1,114 @@
-"""Finds how to swap and when to knock, at each table size. `make run` runs it."""
+"""Tells when to knock in Trettien, and draws what that wins at each table size. `make run` runs it.
 
-import logging
-import multiprocessing
-import signal
+It plays only the two plainest ways of swapping, so that there is little to compile. What the better ways win is read
+from the published findings.
+"""
+
+import csv
 import sys
-from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import cardsim
-from analysis.shared.figures import Row, checked, find_row, read_rows, read_share
-from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
-from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
+from analysis.shared import recommended
+from analysis.shared.figures import Figure, find_row
+from analysis.shared.games import KNOCK_25, USUAL_PLAYERS
+from analysis.shared.recommended import Recommendation
+from cardsim.api.result import run_of
 from cardsim.cli.console import INTERRUPTED, exiting_on_errors, ready_streams
+from cardsim.cli.output import print_findings, showing_progress
+from cardsim.core.findings import Findings, Section
+from cardsim.report.page import page_files
+from cardsim.runs.folder import ReportFolder
+from cardsim.runs.study import MAIN_PAGE
 from cardsim.text.wording import fair_share
 
 OUT = Path("out/knock")
-KNOCKS = (20, 21, 24, 26, 28, 29, 30)
-# `swaps=expert` is left out, since it would take ten times as long.
-WAYS = ("hasty", "patient", "careful")
-TABLE_SIZES = range(2, 10)
-GAMES = "50k"
-
-BAR_WIDTH = 30
+REPORTS = Path(__file__).parent.parent / "reports"
 
 
 def main() -> None:
-    compile_on_two_cores()
-    best = find_best_knocks(WAYS, TABLE_SIZES, OUT)
-    draw_ways(ways_at_usual_table(best), OUT / CHART_FILE)
-    print(f"\n{describe(best)}")
+    with showing_progress() as progress:
+        recommendation = Recommendation(progress)
+    findings = findings_on(recommendation)
+    print(f"Trettien: {findings.title}\n")
+    print_findings(findings)
+
+    run = run_of(recommendation.result)
+    OUT.mkdir(parents=True, exist_ok=True)
+    ReportFolder(OUT, overwrite=False).replace(page_files(run, findings), run.experiment)
+    print(f"\nEach ± is a 95% interval. To see the charts, open {(OUT / MAIN_PAGE).as_posix()}")
 
 
-# Playing
-
-
-def find_best_knocks(ways: Sequence[str], sizes: Sequence[int], out: Path | None) -> list[Row]:
-    """Returns a row for each table size and way of swapping. The study's report goes to `out`."""
-    result = cardsim.sweep(
-        TRETTIEN,
-        "threshold",
-        vary={"knock": KNOCKS, "swaps": ways},
-        players=sizes,
-        games=GAMES,
-        out=out,
-        progress=show_progress if sys.stderr.isatty() else None,
+def findings_on(recommendation: Recommendation) -> Findings:
+    return Findings(
+        title="When should I knock?",
+        headline=recommendation.answer(),
+        sections=[_curve_section(recommendation), _by_players_section(recommendation), _more_section(recommendation)],
     )
-    return read_rows(result, "best")
 
 
-def compile_on_two_cores() -> None:
-    """Compiles the engine here, while another process compiles the policies into the same cache."""
-    helper = multiprocessing.get_context("spawn").Process(target=compile_policies, daemon=True)
-    helper.start()
-    cardsim.simulate(TRETTIEN, games=1)
-    helper.join()
-
-
-def compile_policies() -> None:
-    # The public API would compile the engine too.
-    from cardsim.bots.reader import PolicyReader
-    from cardsim.core.compiled_policies import CompiledPolicies
-    from cardsim.games.trettien import GAME
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process tells of Ctrl-C, and ends this one
-    logging.getLogger("cardsim").disabled = True  # the main process tells of the compiling too
-    policies = [PolicyReader(GAME).read(f"threshold:swaps={way}") for way in WAYS[1:]]
-    CompiledPolicies(GAME, GAME.read_rules(), policies).compile()
-
-
-def show_progress(done: int, total: int) -> None:
-    bar = "#" * (BAR_WIDTH * done // total)
-    print(f"\r[{bar:<{BAR_WIDTH}}] {done:,} games", end="", file=sys.stderr, flush=True)
-
-
-# The answer
-
-
-def describe(best: list[Row]) -> str:
-    """Returns what `make run` prints. The README has a copy."""
-    lines = [
-        *what_to_do(best),
-        "",
-        f"Games won against three players who knock at 25, where a fair share is {fair_share(USUAL_PLAYERS)}:",
-        *(f"  {share.to_one_decimal()}   {words}" for words, share in ways_at_usual_table(best).items()),
-        "",
-        "Each ± is a 95% interval. Other opponents, or other swaps, can change the best hand to knock at.",
-        f"Report: {(OUT / 'index.html').as_posix()}   Chart: {(OUT / CHART_FILE).as_posix()}",
-    ]
-    return "\n".join(lines)
-
-
-def what_to_do(best: list[Row]) -> list[str]:
-    """Returns the advice that anyone can follow at once, which is to be patient."""
-    patient, hasty = (
-        read_share(find_row(best, players=USUAL_PLAYERS, swaps=way), "fresh_win_share") for way in ("patient", "hasty")
+def _curve_section(recommendation: Recommendation) -> Section:
+    return Section(
+        name=recommended.CURVE_NAME,
+        title=f"Why {recommended.KNOCK}? Games won with {USUAL_PLAYERS} players",
+        text=(
+            "No hand is worth 22 or 23, so 24 or more means three cards of one suit, or three of a kind. "
+            "With a lower hand, make the swap that gains most, or else pass. Always take 31 if you can.\n"
+            "Here you try each hand to knock at, against three hasty players who knock at 25. "
+            "You either swap first, which is patient, or knock at once, which is hasty."
+        ),
+        chart=recommendation.curve(),
     )
-    advice = checked(
-        "In Trettien, if a swap gains more than a point, make it before you knock.", patient.is_clearly_above(hasty)
+
+
+def _by_players_section(recommendation: Recommendation) -> Section:
+    return Section(
+        name=recommended.BY_PLAYERS_NAME,
+        title="What the rule wins, by the number of players",
+        text="More players split the wins, so a fair share falls. The rule stays above it at every table size.",
+        chart=recommendation.by_players(),
+        rows=[
+            {
+                "players": players,
+                "knock at": recommended.knock_with(players),
+                "you win": recommendation.figure(players).to_one_decimal(),
+                "a fair share": fair_share(players),
+            }
+            for players in recommended.TABLE_SIZES
+        ],
+        in_terminal=True,
     )
-    return [advice, describe_knocks([row for row in best if row["swaps"] == "patient"])]
 
 
-def describe_knocks(rows: list[Row]) -> str:
-    """Returns a sentence for each run of table sizes that has the same best hand to knock at."""
-    sentences = []
-    for pick, group in groupby(rows, key=lambda row: row["pick"]):
-        sizes = [row["players"] for row in group]
-        span = str(sizes[0]) if len(sizes) == 1 else f"{sizes[0]} to {sizes[-1]}"
-        sentences.append(f"With {span} players, knock at {pick} or more.")
-    return " ".join(sentences)
+def _more_section(recommendation: Recommendation) -> Section:
+    careful = f"threshold:knock={recommended.KNOCK},swaps=careful"
+    ways = {
+        recommended.BY_THE_RULE: recommendation.figure(USUAL_PLAYERS),
+        recommended.BY_THE_PAGE: _published("knock", figure="the page's win share on fresh deals"),
+        recommended.BY_THUMB: _published("knock", figure="the pick's win share on fresh deals", policy=careful),
+        recommended.AS_EXPERT: _published("expert", figure="win share", game="trettien", policy="expert"),
+    }
+    return Section(
+        name="more",
+        title="If you want more",
+        text=(
+            f"This is against three players who knock at 25. {recommended.WHY_THE_NUMBERS_DIFFER}\n"
+            "Other opponents can change the answer. Against people who knock early or never, wait for about 29. "
+            "`cardsim chart trettien --page --out out/page` makes the page, and `--field` names your own opponents. "
+            "The rules of thumb are in `docs/trettien.md`, and the longer study is in `reports/knock`."
+        ),
+        rows=[{"how you play": words, "you win": share.to_one_decimal()} for words, share in ways.items()],
+        in_terminal=True,
+        needs_its_text=True,
+        has_text_below=True,
+    )
 
 
-def ways_at_usual_table(best: list[Row]) -> Ways:
-    return read_ways([row for row in best if row["players"] == USUAL_PLAYERS])
+def _published(question: str, **wanted: str) -> Figure:
+    """Returns a win share at the usual table, from a question's figures."""
+    with (REPORTS / question / "figures.csv").open(encoding="utf-8") as file:
+        row = find_row(csv.DictReader(file), players=str(USUAL_PLAYERS), field=KNOCK_25, **wanted)
+    return Figure(float(row["value"]), float(row["low"]), float(row["high"]), row["unit"])
 
 
 if __name__ == "__main__":
@@ -124,5 +119,5 @@ if __name__ == "__main__":
         except cardsim.InputError as error:
             raise cardsim.InputError(f"{error}\nHere, removing that folder does what --overwrite does.") from None
         except KeyboardInterrupt:
-            print("\nStopped. The same command resumes.", file=sys.stderr)
+            print("\nStopped.", file=sys.stderr)
             sys.exit(INTERRUPTED)

@@ -193,7 +193,6 @@ def add_main_rule(page: Page, defaults: Defaults, effect: Effect) -> None:
         "seats",
         title="What each seat wins, with the rule and without it",
         setting="Trettien for four players who knock at 25.",
-        words={MAIN_RULE: RULES[MAIN_RULE], DEFAULT_RULES: "The default rules"},
         saved_as="seats.png",
         shows="How far each of the four seats is from a fair share of the wins, with this rule and without it",
     )

@@ -142,7 +142,6 @@ def add_series_chart(page: Page, contest: Contest, saved_as: str) -> None:
         "series",
         title=f"How often {player} finishes first",
         setting=f"{TITLES[contest.game]}, with the default rules.",
-        words={contest.policy: player, contest.field: f"each of three {others}"},
         level_line=(SURE, f"sure: {SURE:.0%}"),
         saved_as=saved_as,
         shows=f"The chance to finish first in {TITLES[contest.game]}, by the length of the series. "

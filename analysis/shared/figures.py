@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 import cardsim
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # A row of a study's table, by column. The column decides whether a cell is text or a number.
 Row = Mapping[str, Any]
@@ -145,7 +146,7 @@ def read_rows(result: cardsim.Result, table: str = "results") -> list[Row]:
     return rows_of(result.tables[table])
 
 
-def rows_of(frame: pd.DataFrame) -> list[Row]:
+def rows_of(frame: "pd.DataFrame") -> list[Row]:
     records = frame.to_dict("records")
     return [{str(column): cell for column, cell in record.items()} for record in records]
 

@@ -74,11 +74,13 @@ class Page:
         else:
             self._paragraphs.append([line])
 
-    def add_chart(self, png: bytes, saved_as: str, shows: str) -> None:
+    def add_chart(
+        self, chart: LineChart, *, title: str, caption: str, saved_as: str, shows: str, width: float = WIDE
+    ) -> None:
         """Adds a chart. `shows` is its text for those who cannot see it."""
         if saved_as in self._charts:
             raise ValueError(f"The page already has a chart {saved_as}. Give this one another name.")
-        self._charts[saved_as] = png
+        [self._charts[saved_as]] = draw(chart, title, caption, width, ("png",))
         self.add_text(f"![{shows}]({saved_as})")
 
     def add_study_chart(
@@ -90,22 +92,20 @@ class Page:
         setting: str,
         saved_as: str,
         shows: str,
-        words: Mapping[str, str] | None = None,
         level_line: tuple[float, str] | None = None,
     ) -> None:
-        """Draws a chart of a study's report again, in a player's words. `setting` says who plays what.
+        """Draws a chart of a study's report again. `setting` says who plays what.
 
         `level_line` is the height and the label of a line to have in place of the fair share.
         """
         result = cardsim.load(self.raw_folder / folder)
         [chart] = [chart for section, chart in findings_of(result).charts if section.name == name]
         assert isinstance(chart, LineChart)
-        chart = _reworded(chart, words or {})
         if level_line:
             height, label = level_line
             chart = replace(chart, panels=[replace(panel, par=height) for panel in chart.panels], par_label=label)
-        [png] = draw(chart, title, f"{setting} Intervals are 95%. Seed {result.as_json()['seed']}.", WIDE, ("png",))
-        self.add_chart(png, saved_as, shows)
+        caption = f"{setting} Intervals are 95%. Seed {result.as_json()['seed']}."
+        self.add_chart(chart, title=title, caption=caption, saved_as=saved_as, shows=shows)
 
     # What figures.csv lists
 
@@ -185,15 +185,6 @@ def read_question_and_opening(name: str) -> tuple[str, str]:
 def folder_name(words: str) -> str:
     """Returns a name for a study's folder, from words that may hold a policy or a house rule."""
     return words.replace("=", "_").replace(":", "_").replace(" ", "_")
-
-
-def _reworded(chart: LineChart, words: Mapping[str, str]) -> LineChart:
-    """Replaces the x axis's label, the panels' titles and the curves' labels, where `words` has them."""
-    panels = []
-    for panel in chart.panels:
-        curves = [replace(curve, label=words.get(curve.label, curve.label)) for curve in panel.curves]
-        panels.append(replace(panel, title=words.get(panel.title, panel.title), curves=curves))
-    return replace(chart, x_label=words.get(chart.x_label, chart.x_label), panels=panels)
 
 
 def _as_markdown(lines: Sequence[Line], show_figure: Callable[[Figure], str]) -> str:

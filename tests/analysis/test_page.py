@@ -1,13 +1,12 @@
-"""A finding opens with its answer and its figures, and a conclusion cannot outlive them."""
+"""A finding opens with its answer and its figures."""
 
 from pathlib import Path
 
 import pytest
 
 from analysis import publish
-from analysis.shared.figures import Figure, UnsupportedClaimError, count_clear_gains
+from analysis.shared.figures import Figure, count_clear_gains
 from analysis.shared.page import Opening, Page
-from analysis.shared.ways_to_play import draw_ways
 
 
 def share(value, half_width):
@@ -43,13 +42,3 @@ def test_only_a_gain_whose_interval_is_above_zero_counts_as_clear():
     unclear = share(27, 3).over_fair_share(4)
     assert count_clear_gains([clear, clear]) == "all 2"
     assert count_clear_gains([clear, unclear]) == "1 of the 2"
-
-
-def test_the_chart_is_drawn_only_while_its_title_is_true():
-    chart = Path("chart.png")
-    with pytest.raises(UnsupportedClaimError, match="better swaps win more games"):
-        draw_ways({"plain": share(25, 1), "better": share(26, 1)}, chart)
-    assert not chart.exists()
-
-    draw_ways({"plain": share(25, 1), "better": share(33, 1)}, chart)
-    assert chart.read_bytes().startswith(b"\x89PNG")

@@ -130,7 +130,6 @@ def add_recall(page: Page) -> None:
         "win_share",
         title=verdict.removesuffix("."),
         setting="Hopp i havet, against players who remember every ask.",
-        words={"recall": "the part of the asks that you remember"},
         saved_as="win_share.png",
         shows="Games won by the part of the asks that you remember, with two players and with four",
     )

@@ -3,14 +3,18 @@
 from collections import Counter
 
 import cardsim
+from analysis.questions.expert import measure_strength
 from analysis.questions.knock.stability import add_stability, measure_stability
 from analysis.questions.knock.sweeps import KNOCKS, Sweep, at_usual_size, play_sweeps
+from analysis.shared import recommended
 from analysis.shared.figures import Figure, by_value, checked, count_clear_gains
-from analysis.shared.games import TRETTIEN, USUAL_PLAYERS
+from analysis.shared.games import KNOCK_25, TRETTIEN, USUAL_PLAYERS
 from analysis.shared.opponents import (
     ALL_OPPONENTS,
+    EARLY,
     FAMILY,
     HASTY,
+    HOLDOUT,
     WAYS,
     Opponents,
     add_ways_of_swapping,
@@ -18,7 +22,8 @@ from analysis.shared.opponents import (
 )
 from analysis.shared.page import Line, Opening, Page
 from analysis.shared.printed_page import PrintedPage, add_habits_of, read_printed_page
-from analysis.shared.ways_to_play import CHART_FILE, Ways, draw_ways, read_ways
+from analysis.shared.recommended import Recommendation
+from cardsim.report.style import NARROW
 from cardsim.text.wording import fair_share, listed
 
 LOW_KNOCK = 20
@@ -32,9 +37,11 @@ def main() -> None:
     stability = measure_stability(page)
     printed_pages = {opponents: find_printed_page(page, opponents) for opponents in (HASTY, FAMILY)}
     usual = at_usual_size(sweeps, HASTY)
-    ways = ways_to_play(usual, printed_pages[HASTY])
+    recommendation = Recommendation()
 
-    add_ways_to_play(page, sweeps, ways)
+    add_the_rule(page, recommendation)
+    add_the_rule_elsewhere(page, sweeps)
+    add_how_to_swap(page, sweeps)
     add_what_is_general(page, sweeps)
     add_effect_of_swapping(page, usual)
     add_effect_of_opponents(page, sweeps)
@@ -42,7 +49,7 @@ def main() -> None:
     add_stability(page, stability)
     add_printed_pages(page, printed_pages)
     add_who_they_are(page, ALL_OPPONENTS)
-    page.write(opening(sweeps, ways))
+    page.write(opening(page, recommendation, usual, printed_pages[HASTY]))
 
 
 def find_printed_page(page: Page, opponents: Opponents) -> PrintedPage:
@@ -56,42 +63,85 @@ def find_printed_page(page: Page, opponents: Opponents) -> PrintedPage:
     return printed
 
 
-def ways_to_play(usual: Sweep, printed: PrintedPage) -> Ways:
-    """Returns what each way of swapping and the printed page win, from the least up."""
-    ways = read_ways(usual.best)
-    ways[f"Follow one printed page of {len(printed.habits)} habits"] = printed.win_share
-    return {words: ways[words] for words in sorted(ways, key=lambda words: ways[words].value)}
-
-
-def opening(sweeps: list[Sweep], ways: Ways) -> Opening:
-    usual = at_usual_size(sweeps, HASTY)
-    advice = checked(
-        "Take a better card before you knock, and choose your swaps by rules of thumb.",
-        usual.gain_by_swapping("patient", instead_of="hasty").is_clear_gain
-        and all(sweep.gain_by_swapping("careful", instead_of="hasty").is_clear_gain for sweep in sweeps),
-    )
-    caveat = checked(
-        "No one hand is always the best to knock at. It depends on your swapping, and on your opponents.",
-        does_swapping_move_the_knock(usual) and do_opponents_move_the_knock(sweeps),
-    )
+def opening(page: Page, recommendation: Recommendation, usual: Sweep, printed: PrintedPage) -> Opening:
+    hasty = f"Less: swap hastily, and wait for {usual.best_row('hasty')['pick']} to knock"
+    by_thumb = checked(recommended.BY_THUMB, usual.best_knocks("careful") == str(recommended.KNOCK))
+    ways = {
+        recommended.BY_THE_RULE: recommendation.figure(USUAL_PLAYERS),
+        f"More: {recommended.BY_THE_PAGE.lower()}": printed.win_share,
+        f"More: {by_thumb.lower()}": usual.best_share("careful"),
+        f"More: {recommended.AS_EXPERT.lower()}": measure_strength(page, TRETTIEN, KNOCK_25, USUAL_PLAYERS),
+        hasty: usual.best_share("hasty"),
+    }
+    why = checked(recommended.WHY_THE_NUMBERS_DIFFER, does_swapping_move_the_knock(usual))
     return Opening(
-        answer=f"{advice} That wins {usual.best_share('careful').in_prose()} of four-player games, "
-        f"where a fair share is {fair_share(USUAL_PLAYERS)}.",
+        answer=recommendation.answer(),
         table=[{"how you play": words, "games won": share} for words, share in ways.items()],
-        note=f"This is against three players who knock at 25. {caveat}",
+        note=f"If you want more, there is more to remember. {why} Other opponents can change the answer.",
     )
 
 
-def add_ways_to_play(page: Page, sweeps: list[Sweep], ways: Ways) -> None:
+def add_the_rule(page: Page, recommendation: Recommendation) -> None:
+    page.add_section("What the rule wins", "It wins more than a fair share at every table size.")
+    setting = "The others knock at 25. Intervals are 95%."
+    page.add_chart(
+        recommendation.curve(),
+        title=f"When to knock ({USUAL_PLAYERS} players)",
+        caption=setting,
+        width=NARROW,
+        saved_as=f"{recommended.CURVE_NAME}.png",
+        shows="Games won by the hand that you knock at, for a patient and for a hasty player",
+    )
+    page.add_chart(
+        recommendation.by_players(),
+        title="Wins by number of players",
+        caption=setting,
+        width=NARROW,
+        saved_as=f"{recommended.BY_PLAYERS_NAME}.png",
+        shows="Games won by the rule with 2 to 9 players, beside a fair share",
+    )
+    for players in recommended.TABLE_SIZES:
+        knock = recommended.knock_with(players)
+        wins = recommendation.figure(players)
+        policy = f"threshold:knock={knock},swaps=patient"
+        page.record("the rule's win share", wins, players=players, policy=policy, field=KNOCK_25)
+        page.add_line(
+            {
+                "players": players,
+                "knock at": knock,
+                "you win": wins.to_one_decimal(),
+                "a fair share": fair_share(players),
+            }
+        )
+
+
+def add_the_rule_elsewhere(page: Page, sweeps: list[Sweep]) -> None:
+    def gain_over_rule(sweep: Sweep) -> Figure:
+        return sweep.gain_by_knocking("patient", HIGH_KNOCK, instead_of=recommended.knock_with(sweep.players))
+
+    casual = [sweep for sweep in sweeps if sweep.opponents in (FAMILY, EARLY, HOLDOUT)]
+    page.add_section(
+        "The rule at other tables",
+        checked(
+            f"Against people who knock early or never, wait for about {HIGH_KNOCK}.",
+            all(gain_over_rule(sweep).value > 0 for sweep in casual),
+        ),
+    )
+    for sweep in sweeps:
+        page.add_line(
+            {
+                **table_cells(sweep),
+                "the rule wins": sweep.share("patient", recommended.knock_with(sweep.players)),
+                "best hand to knock at": sweep.best_knocks("patient"),
+                "that wins": sweep.best_share("patient"),
+            }
+        )
+
+
+def add_how_to_swap(page: Page, sweeps: list[Sweep]) -> None:
     gains = [sweep.gain_by_swapping("careful", instead_of="hasty") for sweep in sweeps]
     page.add_section(
         "How to swap", f"Careful swapping clearly beat hasty swapping at {count_clear_gains(gains)} tables tried."
-    )
-    draw_ways(ways, page.raw_folder / CHART_FILE)
-    page.add_chart(
-        (page.raw_folder / CHART_FILE).read_bytes(),
-        saved_as=CHART_FILE,
-        shows="Bars of how often each way to play wins against three players who knock at 25, beside a fair share",
     )
     add_ways_of_swapping(page)
 
@@ -183,7 +233,6 @@ def add_sweep_chart(page: Page, opponents: Opponents) -> None:
         "win_share",
         title=f"Games won against {opponents.words}",
         setting="Trettien, with the default rules.",
-        words={"knock": "the hand that you knock at"} | {f"swaps={way}": f"{way} swapping" for way in WAYS},
         saved_as=f"against_{opponents.name}.png",
         shows=f"Games won against {opponents.words}, by the hand that you knock at. "
         "Each way of swapping has a line, and each table size a panel",

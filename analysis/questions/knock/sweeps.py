@@ -35,9 +35,9 @@ class Sweep(NamedTuple):
         return self.best_share(way).less(self.best_share(instead_of))
 
     def gain_by_knocking(self, way: str, knock: int, instead_of: int) -> Figure:
-        return self._share(way, knock).less(self._share(way, instead_of))
+        return self.share(way, knock).less(self.share(way, instead_of))
 
-    def _share(self, way: str, knock: int) -> Figure:
+    def share(self, way: str, knock: int) -> Figure:
         return read_share(find_row(self.results, swaps=way, knock=knock), "win_share")
 
 

@@ -110,13 +110,11 @@ def add_best_knocks(page: Page, best: BestKnocks) -> None:
         table = {"the others knock at": others_knock, "players": players, "a fair share": fair_share(players)}
         cells = {f"you take it for {gain}": f"**{each.hands}**: {each.win_share}" for gain, each in by_gain.items()}
         page.add_line(table | cells)
-    gains = {f"gain={gain}": f"take a discard that adds {gain}" for gain in GAINS}
     page.add_study_chart(
         f"knock_at_{USUAL_KNOCK}",
         "win_share",
         title=f"Games won against {PLAYERS_OF[KNOCK_25]}",
         setting="Scat, with the default rules.",
-        words={"knock": "the hand that you knock at", **gains},
         saved_as="win_share.png",
         shows=f"Games won against {PLAYERS_OF[KNOCK_25]}, by the hand that you knock at. "
         "Each gain that you take the discard for has a line, and each table size a panel",
