@@ -48,7 +48,7 @@ GAME = Game(
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,
-    policy_names=("threshold", "random", "chart", "habits", "expert"),
+    policy_names=("threshold", "random", "chart", "page", "habits", "expert"),
     usual_policy="threshold:knock=25",
     trained_policies=("expert",),
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),

@@ -83,11 +83,11 @@ def _is_worth_ten(card: Byte) -> bool:
 def is_one_card_from_31(hand: Cards) -> bool:
     """Tells whether two of the cards share a suit, and are worth ten or more each."""
     a, b, c = hand
-    return _are_high_and_suited(a, b) | _are_high_and_suited(a, c) | _are_high_and_suited(b, c)
+    return are_high_and_suited(a, b) | are_high_and_suited(a, c) | are_high_and_suited(b, c)
 
 
 @inline
-def _are_high_and_suited(a: Byte, b: Byte) -> bool:
+def are_high_and_suited(a: Byte, b: Byte) -> bool:
     return same_suit(a, b) & are_both_high(a, b)
 
 
@@ -95,6 +95,16 @@ def _are_high_and_suited(a: Byte, b: Byte) -> bool:
 def are_both_high(a: Byte, b: Byte) -> bool:
     """Tells whether two cards are worth ten or more each."""
     return min(card_value(a), card_value(b)) >= TEN_POINTS
+
+
+@inline
+def shows_suit(known: Cards, unknown: int, card: Byte) -> bool:
+    """Tells whether any of a player's known cards has the suit of this card. The rest have the number `unknown`."""
+    a, b, c = known
+    is_suit_of_a = (a != unknown) & same_suit(a, card)
+    is_suit_of_b = (b != unknown) & same_suit(b, card)
+    is_suit_of_c = (c != unknown) & same_suit(c, card)
+    return is_suit_of_a | is_suit_of_b | is_suit_of_c
 
 
 @inline

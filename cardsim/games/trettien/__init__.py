@@ -67,6 +67,7 @@ GAME = Game(
         "collector",
         "child",
         "chart",
+        "page",
         "habits",
         "thumb",
         "expert",
