@@ -26,7 +26,52 @@ def threshold_move(referee, knock, gain):
 
 
 class ScatPageReader:
-    """Plays by the words of the printed page, with these settings."""
+    """Plays by the words of the printed page, with these settings: it does the first rule that fits."""
+
+    def __init__(self, referee, settings):
+        self.referee = referee
+        self.settings = settings
+        self.hand = referee.hands[referee.mover]
+        self.points = referee.value(self.hand)
+
+    def move(self):
+        referee, settings = self.referee, self.settings
+        # The points that are left, by the card thrown.
+        left = {give: referee.value(hand) for give, hand in exchanges(referee)}
+        best = max(left, key=left.get)
+        if referee.drawn:
+            return f"discard {self.card_to_throw(left, best)}"
+
+        more = left[best] - self.points
+        top = referee.pile[-1]
+        big_suits = [suit_of(card) for card in self.hand if is_big(card)]
+        is_good = more >= settings["gain"] or (more > 0 and left[best] >= 31)
+        is_one_suit = settings["polish"] and len(set(map(suit_of, self.hand))) == 1
+        is_second_big_card = settings["hope"] and is_big(top) and suit_of(top) in big_suits
+        if is_good or (more >= 1 and (is_one_suit or is_second_big_card)):
+            return f"take {best}"
+        if settings["wait"] and len(set(big_suits)) < len(big_suits) and self.points < 31:
+            return "draw"
+        is_first_turn = referee.turns_played < len(referee.turn_order)
+        enough = settings["knock_first" if is_first_turn else "knock"]
+        return "knock" if referee.may_knock() and self.points >= enough else "draw"
+
+    def card_to_throw(self, left, best):
+        referee = self.referee
+        if not self.settings["feed"] or referee.knocker is not None:
+            return best
+        their_suits = set(map(suit_of, referee.known[referee.seat_after(referee.mover)]))
+        harmless = [card for card in left if not (is_big(card) and suit_of(card) in their_suits)]
+        cheap = [card for card in harmless if left[best] - left[card] <= 5]
+        return max(cheap, key=left.get, default=best)
+
+
+def is_big(card):
+    return rank_of(card) in ("10", "J", "Q", "K", "A")
+
+
+class Habits:
+    """The policy habits, with these settings."""
 
     def __init__(self, referee, settings):
         self.referee = referee

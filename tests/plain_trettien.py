@@ -4,6 +4,7 @@ They are objects, so they play as plain Python.
 """
 
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 from referee.cards import DECK
@@ -178,8 +179,8 @@ class Collector(PlainBot):
         return value >= 29 or (collects and has_twins(option.hand)), value
 
 
-class PageReader(PlainBot):
-    """Plays by the words of the printed page. `settings` has the habits and the chart's cells."""
+class Habits(PlainBot):
+    """The policy habits. `settings` has the habits and the chart's cells."""
 
     def __init__(self, rules, settings):
         super().__init__(rules)
@@ -205,6 +206,48 @@ class PageReader(PlainBot):
             + points["ace"] * count_aces(option.hand)
             + points["twins"] * has_twins(option.hand)
         )
+
+
+class PageReader(PlainBot):
+    """Plays by the words of the printed page: it does the first rule that fits."""
+
+    def __init__(self, rules, settings):
+        super().__init__(rules)
+        self.settings = settings
+
+    def __call__(self, view):
+        self.view = view
+        if view.must_choose:
+            return KEEP if view.value >= 16 else BLIND
+        big = self.settings["big"]
+        knock = self.settings["knock_two" if view.players == 2 else "knock_many"]
+        options = self.options_in_plain_order()
+        best = self.giving_most(options)
+        points = self.value(best.hand)
+        lifts = points > view.value
+
+        if lifts and knock <= points < 31 and view.can_swap_and_knock:
+            return and_knock(best.move)
+        if (lifts and points >= (big if self.settings["polish"] else 31)) or view.knocked:
+            return best.move
+        if view.can_knock and view.value >= knock:
+            return KNOCK
+        if self.settings["reserve"] and points < big and (waiting := self.swaps_that_leave_a_card_waiting(big)):
+            return self.giving_most(waiting).move
+        their_suits = {suit(card) for card in view.known(1) if card != UNKNOWN and self.settings["feed"]}
+        allowed = [each for each in options if their_suits.isdisjoint(map(suit, set(view.hand) - set(each.hand)))]
+        return self.giving_most(allowed or options).move
+
+    def giving_most(self, options):
+        return max(options, key=lambda option: self.value(option.hand))
+
+    def swaps_that_leave_a_card_waiting(self, big):
+        view = self.view
+        aims = [(*two, mine) for two in combinations(view.middle, 2) for mine in view.hand]
+        *two, mine = aim = max(aims, key=lambda cards: (self.value(cards), cards))
+        if self.value(aim) < big:
+            return []
+        return [option for option in self._single_swaps(two[::-1]) if mine in option.hand]
 
 
 def threshold_move(hand, middle, may_knock, value):

@@ -1,8 +1,4 @@
-"""Scat's built-in policies.
-
-`habits` plays exactly as the page of `cardsim chart --page` says, and `printed` has those words. A habit that is off
-has the value 0. Values are in half points.
-"""
+"""Scat's built-in policies. Values are in half points, and a habit that is off has the value 0."""
 
 import math
 from typing import NamedTuple
@@ -17,6 +13,7 @@ from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.scat.engine.rules import encode_house_rules
 from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choices
+from cardsim.games.scat.page import PAGE
 from cardsim.games.scat.tactics import (
     KEEP_HAND,
     USUAL_GAIN,
@@ -81,7 +78,7 @@ class _Choice(NamedTuple):
 
 @inline
 def habits(view: View, gain: int, wait: int, hope: int, feed: int, wary: int, polish: int, knocks: Address) -> int:
-    """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as chart.
+    """Plays by habits that are counted in points. With every habit off, it plays as chart.
 
     It keeps the three cards with the highest score. The score is their value, changed by the points of its habits.
     After a knock, only the value counts.
@@ -252,4 +249,4 @@ EXPERT = expert_builtin(expert, _lower_level, SHIPPED_WEIGHTS, ROWS, casual_chan
 
 
 # In the order that `cardsim policies` lists them.
-BUILTINS = (THRESHOLD, RANDOM, CHART, HABITS, EXPERT)
+BUILTINS = (THRESHOLD, RANDOM, CHART, PAGE, HABITS, EXPERT)

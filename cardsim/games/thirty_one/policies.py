@@ -25,8 +25,8 @@ _FEWEST_PLAYERS = PLAYERS[0]
 _GRID_ROWS = len(PLAYERS)
 
 
-def knock_option(name: str, meaning: str, tries: tuple[float, ...]) -> Option:
-    return Option(name, USUAL_KNOCK, meaning, span=(0, 32), whole=False, tries=tries)
+def knock_option(name: str, meaning: str, tries: tuple[float, ...], default: int = USUAL_KNOCK) -> Option:
+    return Option(name, default, meaning, span=(0, 32), whole=False, tries=tries)
 
 
 class KnockGrid(NamedTuple):

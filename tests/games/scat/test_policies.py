@@ -1,12 +1,11 @@
 """Scat's policies play as their plain descriptions here do."""
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plain_scat import ScatPageReader, threshold_move
+from plain_scat import Habits, ScatPageReader, threshold_move
 from referee import referee_before
 from scipy import stats
 from strategies import finished_games
@@ -52,24 +51,30 @@ def test_random_makes_each_legal_move_as_often_as_the_next():
 
 @given(data=st.data())
 @settings(max_examples=30)
-def test_habits_plays_by_the_words_of_the_page(data):
+def test_habits_plays_as_described(data):
     habits = {"gain": 5, "wait": 28, "hope": 3, "feed": 2, "wary": 3, "polish": 1, "p2c1": 17, "p2c4": 20, "p3c6": 22}
     policy = "habits:" + ",".join(f"{name}={value}" for name, value in habits.items())
     referee = referee_before(data.draw(finished_games("scat", policy, lives=1)))
     for move in referee.follow_record():
-        assert move == ScatPageReader(referee, habits).move()
+        assert move == Habits(referee, habits).move()
 
 
-def test_the_page_says_when_to_take_the_discard_and_wins_what_it_says(without_charts):
-    result = cardsim.chart("scat", players=2, page=True, games=600, out="out")
-    summary = result.as_json()
-    on_other_deals = cardsim.simulate("scat", summary["policy"], field="threshold", players=2, games=20_000, seed=9)
-    assert summary["low"] - 0.005 < on_other_deals.table.win_share[0] < summary["high"] + 0.005
-    assert summary["gain_low"] > 0.03
+PAGES = st.fixed_dictionaries(
+    {
+        **{habit: st.sampled_from([True, False]) for habit in ("polish", "hope", "wait", "feed")},
+        "gain": st.integers(2, 8),
+        **{name: st.sampled_from([22, 17, 28, 31]) for name in ("knock_first", "knock")},
+    }
+)
 
-    assert f"raises your hand by {summary['settings']['gain']} points or more" in Path("out/page.html").read_text(
-        "utf-8"
-    )
+
+@given(data=st.data(), page=PAGES)
+@settings(max_examples=60)
+def test_page_plays_by_the_words_of_the_page(data, page):
+    policy = "page:" + ",".join(f"{name}={value}" for name, value in page.items())
+    referee = referee_before(data.draw(finished_games("scat", policy)))
+    for move in referee.follow_record():
+        assert move == ScatPageReader(referee, page).move()
 
 
 @pytest.mark.parametrize("page", [False, True])

@@ -1,10 +1,10 @@
-"""The recognisable opponents, and the policy behind the printed page, play as their words say."""
+"""The recognisable opponents, `habits` and the policy behind the printed page play as their words say."""
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plain_trettien import Collector, Holdout, PageReader
+from plain_trettien import Collector, Habits, Holdout, PageReader
 from referee import referee_before
 from strategies import finished_games, game_arguments
 from support import assert_same_games
@@ -19,7 +19,7 @@ def test_an_opponent_plays_as_described(policy, plain_bot, arguments):
     assert_same_games(policy, plain_bot(arguments["rules"]), **arguments)
 
 
-PAGES = st.fixed_dictionaries(
+HABITS = st.fixed_dictionaries(
     {
         **{habit: st.integers(0, 12) for habit in ("feed", "reserve", "hope", "ace", "twins")},
         "polish": st.booleans(),
@@ -28,14 +28,34 @@ PAGES = st.fixed_dictionaries(
 )
 
 
-@given(arguments=game_arguments("trettien"), page=PAGES)
-@settings(max_examples=30)
-def test_habits_plays_as_the_page_says(arguments, page):
-    policy = "habits:" + ",".join(f"{name}={value}" for name, value in page.items())
-    assert_same_games(policy, PageReader(arguments["rules"], page), **arguments)
+PAGES = st.fixed_dictionaries(
+    {
+        **{habit: st.sampled_from([True, False]) for habit in ("polish", "reserve", "feed")},
+        "big": st.integers(24, 30),
+        **{name: st.sampled_from([29, 20, 24, 31]) for name in ("knock_two", "knock_many")},
+    }
+)
 
 
-@pytest.mark.parametrize(("policy", "model"), [("habits", "threshold"), ("child:overlook=0", "threshold:knock=24")])
+@pytest.mark.parametrize(
+    ("family", "all_settings", "plain_bot"), [("habits", HABITS, Habits), ("page", PAGES, PageReader)]
+)
+@given(arguments=game_arguments("trettien"), data=st.data())
+@settings(max_examples=40)
+def test_a_policy_for_people_plays_as_its_words_say(family, all_settings, plain_bot, arguments, data):
+    chosen = data.draw(all_settings)
+    policy = f"{family}:" + ",".join(f"{name}={value}" for name, value in chosen.items())
+    assert_same_games(policy, plain_bot(arguments["rules"], chosen), **arguments)
+
+
+@pytest.mark.parametrize(
+    ("policy", "model"),
+    [
+        ("habits", "threshold"),
+        ("child:overlook=0", "threshold:knock=24"),
+        ("page:polish=false,reserve=false,feed=false,knock_many=24", "threshold:knock=24"),
+    ],
+)
 @given(arguments=game_arguments("trettien"))
 @settings(max_examples=15)
 def test_a_policy_without_its_quirks_is_a_threshold(policy, model, arguments):

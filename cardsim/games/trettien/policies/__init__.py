@@ -1,8 +1,9 @@
 """Trettien's built-in policies, in the order that `cardsim policies` lists them."""
 
 from cardsim.games.trettien.policies.casual import CHILD, COLLECTOR, EARLY, HOLDOUT, RANDOM
+from cardsim.games.trettien.policies.page import PAGE
 from cardsim.games.trettien.policies.rules_of_thumb import HABITS, THUMB
 from cardsim.games.trettien.policies.thresholds import CHART, THRESHOLD
 from cardsim.games.trettien.policies.trained import EXPERT, MASTER
 
-BUILTINS = (THRESHOLD, RANDOM, EARLY, HOLDOUT, COLLECTOR, CHILD, CHART, HABITS, THUMB, EXPERT, MASTER)
+BUILTINS = (THRESHOLD, RANDOM, EARLY, HOLDOUT, COLLECTOR, CHILD, CHART, PAGE, HABITS, THUMB, EXPERT, MASTER)

@@ -1,7 +1,6 @@
 """The policies that a person can follow: `thumb`, and the simpler `habits`. `scoring` has how they pick a swap.
 
 `thumb` is what a person can keep of the expert's play. Each of its rules is a parameter, and 0 turns it off.
-`habits` plays exactly as the page of `cardsim chart --page` says, and `printed` has those words.
 """
 
 import math
@@ -226,7 +225,7 @@ HABITS_GRID = KnockGrid((1, 2, 3), counts_own_turns=True)
 def habits(
     seen: Seen, entrant: int, feed: int, reserve: int, hope: int, ace: int, twins: int, polish: bool, knocks: Address
 ) -> None:
-    """Plays by the page that `cardsim chart --page` prints. With every habit off, it plays as threshold.
+    """Plays by habits that are counted in points. With every habit off, it plays as threshold.
 
     It gives each swap, and the pass, a score, and picks the highest. The score is the hand's value after the move,
     changed by the points of its habits. Its hand to knock at depends on the players left, and on whether this is its

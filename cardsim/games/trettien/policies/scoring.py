@@ -37,6 +37,7 @@ from cardsim.games.thirty_one.tactics import (
     has_twins,
     is_one_card_from_31,
     lacks_for_31,
+    shows_suit,
 )
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
@@ -187,15 +188,9 @@ def _mark_wanted_suits(seen: Seen, exchanges: Exchanges, facts: _Facts) -> None:
     for slot in range(not_unrolled(SLOTS)):
         for lane in each_lane(GROUP):
             card = exchanges.cards[slot, lane]
-            a, b, c = cards_in(facts.known, lane)
-            is_their_suit = _shows_suit(a, card) | _shows_suit(b, card) | _shows_suit(c, card)
+            is_their_suit = shows_suit(cards_in(facts.known, lane), UNKNOWN, card)
             is_new = not holds(cards_in(facts.passed_over, lane), card)
             facts.card_feeding[slot, lane] = is_their_suit & is_new
-
-
-@inline
-def _shows_suit(known_card: Byte, card: Byte) -> bool:
-    return (known_card != UNKNOWN) & same_suit(known_card, card)
 
 
 @kernel
@@ -232,7 +227,7 @@ def _feeding(known: Cards, card: Byte, weight: Byte, rules: HouseRules) -> Byte:
     with_card = max(hand_value(mid, high, card, rules), pick_byte(knows_three, keeping_low, 0))
     lifts_them = (with_card >= _MADE) & (with_card > their_value)
 
-    helps = pick_byte(knows_two, lifts_them, _shows_suit(high, card))
+    helps = pick_byte(knows_two, lifts_them, shows_suit(known, UNKNOWN, card))
     could_give_31 = pick_byte(knows_two, with_card >= THIRTY_ONE, are_both_high(card, high))
     return pick_byte(helps, pick_byte(could_give_31, 3 * weight, weight), 0)
 
