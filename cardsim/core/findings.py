@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from cardsim.core.game import Caveat
+from cardsim.core.printed import PrintedPage
 from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.text.options import Value
 from cardsim.text.wording import spell_value
@@ -13,8 +14,6 @@ from cardsim.text.wording import spell_value
 # A row of a table, by column. A cell is text, a number, an Estimate, or None.
 Row = Mapping[str, object]
 
-# What a printed card shows first in a cell that the games could not decide.
-UNDECIDED = "undecided"
 # The file that holds a `PrintedPage`, in a report's folder.
 PRINTED_PAGE = "page.html"
 # What a chart's key calls par.
@@ -84,43 +83,7 @@ class HeatMap:
     squares: Mapping[str, Sequence[Sequence[float]]]  # by title, then by field, then by candidate
 
 
-@dataclass(frozen=True)
-class PrintedCard:
-    """A grid to print. Each cell has a large figure and a small remark."""
-
-    heading: str
-    corner: str
-    columns: Sequence[str]
-    rows: Mapping[str, Sequence[tuple[str, str]]]
-    footer: str
-
-
-class Habit(NamedTuple):
-    title: str
-    words: str
-    worth: Estimate  # the points of win share that are lost without it
-
-
-@dataclass(frozen=True, kw_only=True)
-class PrintedPage:
-    """A way to play that fits one sheet of paper."""
-
-    heading: str
-    setting: str  # whom and which rules it is for
-    result: str  # what playing by it wins
-    steps: Sequence[str]
-    card: PrintedCard
-    habits: Sequence[Habit]
-    about_habits: str
-    small_print: Sequence[str]
-
-    @property
-    def worths(self) -> list[str]:
-        """Each habit's worth, as text."""
-        return in_one_form([habit.worth for habit in self.habits], with_plus=False)
-
-
-Chart = LineChart | Ranking | Scorecard | HeatMap | PrintedCard
+Chart = LineChart | Ranking | Scorecard | HeatMap
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, as_text_grid
+from cardsim.core.findings import PRINTED_PAGE, Findings, as_text_grid
 from cardsim.report.charts import Drawing, draw_all
 from cardsim.report.style import NARROW, TITLE_HEIGHT, WIDE
 from cardsim.report.tables import as_csv
@@ -75,7 +75,6 @@ def report_files(run: StoredRun, findings: Findings, decimal_comma: bool = False
         "is_repeatable": not run.unrepeatable_bots,
         "printed_page": PRINTED_PAGE,
         "page": findings.page,
-        "undecided": UNDECIDED,
     }
     files[EXPERIMENT_FILE] = toml.encode()
     files[SUMMARY_PAGE] = TEMPLATES.get_template("summary.md").render(context).encode()

@@ -251,7 +251,7 @@ SWAPS: OwnFlag[str | None] = OwnFlag(
 PAGE = OwnFlag(
     "page",
     "",
-    "Make a whole page to play by, with habits for swapping too. --out saves it as page.html.",
+    "Make a page to play by: a few rules, each with a picture. --out saves it as page.html.",
     default=False,
     read=partial(read_switch, key="page"),
 )
@@ -309,7 +309,7 @@ class Study:
 
 
 STUDIES = (
-    Study("chart", ChartOptions, None, charts=("card",), tables=("fresh",)),
+    Study("chart", ChartOptions, None, charts=(), tables=("fresh",)),
     Study("compare", CompareOptions, POLICIES, charts=("differences",), tables=("entrants", "details")),
     Study("league", LeagueOptions, POLICIES, charts=("ranking",), tables=("differences",)),
     Study("matrix", MatrixOptions, POLICY, charts=("matrix", "regret"), tables=("regret", "stable")),

@@ -3,23 +3,15 @@
 import json
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from browser import needs_browser, run_browser, title_in_browser
+from browser import needs_browser, title_in_browser
 
 import cardsim
-from cardsim.api.result import findings_of
-from cardsim.core.findings import Habit
-from cardsim.core.game import find_game
-from cardsim.core.printed import page_of
-from cardsim.report.page import report_files
-from cardsim.runs.store import load_run
-from cardsim.stats.estimate import Estimate
 
 # Shows the report in a wide and a narrow frame, and writes what it measures in each into its own title.
 MEASURING_PAGE = """
@@ -120,24 +112,3 @@ def test_the_page_fits_a_wide_and_a_narrow_browser(report, tmp_path):
     assert wide["images_drawn"] == narrow["images_drawn"] == wide["images"]
     assert wide["overflow"] == narrow["overflow"] == 0
     assert narrow["chart_width"] < wide["chart_width"] / 2
-
-
-@needs_browser
-def test_the_fullest_page_prints_on_one_sheet(tmp_path, without_charts):
-    names = [f"Great aunt Wilhelmina {number}=early" for number in range(8)]
-    rules = {"knock_after_swap": True, "dealer_choice": True, "three_aces": "fire", "lives": 1}
-    result = cardsim.chart("trettien", field=names, rules=rules, page=True, games=9, out="out")
-    # So few games find no habit, so the page is filled up with the longest ones.
-    findings = findings_of(result)
-    layout = page_of(find_game("trettien"))
-    worth = Estimate(0.0123, 0.0111, 0.0135, "points")
-    habits = [Habit(*layout.describe_habit(name, 12), worth) for name in ("feed", "reserve", "polish", "hope")]
-    page = replace(
-        findings.page, habits=habits, small_print=layout.small_print({"feed": 12}, result.as_json()["rules"])
-    )
-    (tmp_path / "page.html").write_bytes(
-        report_files(load_run(Path("out")), replace(findings, page=page, sections=[]))["page.html"]
-    )
-
-    run_browser(tmp_path / "page.html", f"--print-to-pdf={tmp_path / 'page.pdf'}")
-    assert re.findall(rb"/Count (\d+)", (tmp_path / "page.pdf").read_bytes())[0] == b"1"

@@ -44,8 +44,8 @@ def assert_table_is(result, expected_file):
 
 @pytest.mark.parametrize("folder", STORED, ids=folder_name)
 def test_stored_results_open_whole(folder, request):
-    # These four have every kind of chart between them.
-    if folder.name not in ("1-chart", "1-league", "1-matrix", "1-variants"):
+    # These three have every kind of chart between them.
+    if folder.name not in ("1-league", "1-matrix", "1-variants"):
         request.getfixturevalue("without_charts")
     shutil.copytree(folder, "old")
     assert_table_is(cardsim.load("old", redraw_report=True), folder / "expected.csv")

@@ -11,8 +11,8 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
-from cardsim.core.findings import Chart, HeatMap, LineChart, PrintedCard, Ranking, Scorecard
-from cardsim.report.charts.grids import draw_heat_map, draw_printed_card
+from cardsim.core.findings import Chart, HeatMap, LineChart, Ranking, Scorecard
+from cardsim.report.charts.grids import draw_heat_map
 from cardsim.report.charts.line_chart import draw_line_chart
 from cardsim.report.charts.rows import draw_ranking, draw_scorecard
 from cardsim.report.style import MUTED, SETTINGS, TITLE_HEIGHT, key_label, wrap_label
@@ -30,7 +30,6 @@ _DRAW_AXES: dict[type, Callable[[Figure, Any, float], float]] = {
     Ranking: draw_ranking,
     Scorecard: draw_scorecard,
     HeatMap: draw_heat_map,
-    PrintedCard: draw_printed_card,
 }
 
 
