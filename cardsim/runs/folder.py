@@ -97,10 +97,19 @@ class Folder:
                 f"{self.path} holds games whose order round the table was drawn by another rule, so this run cannot "
                 f"go on from them. `cardsim report` still shows them. {_WAYS_OUT}"
             )
+        if stored_plans and _first_family(stored_plans[0]) != _first_family(first_jobs[0].plan):
+            raise InputError(
+                f"{self.path} holds a search over the policy {_first_family(stored_plans[0])}, so this run cannot "
+                f"go on from it. `cardsim report` still shows it. {_WAYS_OUT}"
+            )
         return stored
 
     def save(self, run: StoredRun) -> None:
         write_atomically(self.path / FILE_NAME, run.to_text(), overwrite=True)
+
+
+def _first_family(plan: Plan) -> str:
+    return plan.cells[0].policies[0].partition(":")[0]
 
 
 def _is_seated_otherwise(plan: Plan, stored: Plan) -> bool:
