@@ -32,6 +32,7 @@ _HOT_FUNCTIONS = (
     "trettien.engine.turns.play_moves",
     "trettien_policies_thresholds_threshold",
     "trettien_policies_thresholds_chart",
+    "trettien_policies_page_page",
     "trettien_policies_rules_of_thumb_habits",
     "trettien.policies.scoring.choose_by_thumb",
     "trettien.networks.expert.list_move_features",
@@ -40,6 +41,7 @@ _HOT_FUNCTIONS = (
     "scat.engine.turns.open_turn",
     "scat.engine.turns.play_moves",
     "scat_policies_threshold",
+    "scat_page_page",
     "hopp_i_havet.engine.turns.play_moves",
     "hopp_i_havet_policies__perfect_memory",
 )

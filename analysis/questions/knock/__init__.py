@@ -59,7 +59,7 @@ def find_printed_page(page: Page, opponents: Opponents) -> PrintedPage:
 def ways_to_play(usual: Sweep, printed: PrintedPage) -> Ways:
     """Returns what each way of swapping and the printed page win, from the least up."""
     ways = read_ways(usual.best)
-    ways[f"Follow one printed page of {len(printed.habits)} habits"] = printed.win_share
+    ways["Follow one printed page of rules"] = printed.win_share
     return {words: ways[words] for words in sorted(ways, key=lambda words: ways[words].value)}
 
 
@@ -216,10 +216,10 @@ def add_best_knocks(page: Page, sweeps: list[Sweep]) -> None:
 def add_printed_pages(page: Page, printed_pages: dict[Opponents, PrintedPage]) -> None:
     page.add_section(
         "One page to play by",
-        f"A printed page of habits wins {printed_pages[HASTY].win_share.in_prose()} of games "
+        f"A printed page of rules wins {printed_pages[HASTY].win_share.in_prose()} of games "
         "against three players who knock at 25. "
         "`cardsim chart trettien --page` makes such a page for your own table. "
-        "It picks the habits that earn most there, and the hands to knock at.",
+        "It keeps the habits that help there, and picks the hands to knock at.",
     )
     columns = {f"against {opponents.words}": printed for opponents, printed in printed_pages.items()}
     for heading, printed in columns.items():

@@ -134,14 +134,14 @@ def add_better_play(page: Page, best_knock: BestKnock) -> None:
         "Playing better than a threshold",
         checked(
             "A few habits beat any one hand to knock at. Against three players who knock at 25, "
-            f"a printed page of habits wins {usual.printed.win_share.in_prose()} of games. "
+            f"a printed page of rules wins {usual.printed.win_share.in_prose()} of games. "
             f"The expert wins {usual.expert_wins.in_prose()}.",
             usual.printed.win_share.is_clearly_above(best_knock.win_share),
         ),
     )
     page.add_text(
         "`cardsim chart scat --page` makes such a page for your own table. "
-        "It picks the habits that earn most there, and when to take the discard. Here the others knock at 25."
+        "It keeps the habits that help there, and picks when to take the discard. Here the others knock at 25."
     )
     for players, play in plays.items():
         page.add_line(
