@@ -1,4 +1,4 @@
-"""Reads and shows what `cardsim chart --page` finds: one page of habits that a person can play by."""
+"""Reads and shows what `cardsim chart --page` finds: one page of rules that a person can play by."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

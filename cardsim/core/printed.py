@@ -1,18 +1,54 @@
-"""The contracts of what `cardsim chart` prints. A game's `printed.py` has one of each, named CARD and PAGE."""
+"""The contracts of what `cardsim chart` prints. A game's `printed.py` has CARD, PAGE, and GRIDS for all its grids."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cardsim.core.game import Game, Rules
-from cardsim.text.options import Settings, Value
+from cardsim.text.options import Settings
+
+
+class Face(NamedTuple):
+    """A card in a picture."""
+
+    rank: str
+    suit: str  # its symbol
+    label: str = ""  # stands below it, such as "give" or "take"
+
+
+class Picture(NamedTuple):
+    piles: Mapping[str, Sequence[Face]]  # by their headings, such as "your hand"
+    caption: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One rule of a page. A player follows the first that fits."""
+
+    title: str
+    words: str
+    example: Picture | None
+    numbers: Mapping[str, str] = field(default_factory=dict)  # shown large, by when each holds
+    habit: str = ""  # the parameter that turns it on, if there is one
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintedPage:
+    """A way to play that fits one sheet of paper."""
+
+    heading: str
+    result: str  # what playing by it wins, roughly
+    card_values: Picture
+    steps: Sequence[Step]
+    small_print: str  # what to do in the rare cases
+    evidence: str  # whom and which rules it is for, and how sure its figures are
 
 
 class GridLayout(ABC):
-    """Lays a policy's parameters out as a grid to print, with a row for each number of players."""
+    """Lays a policy's parameters out as a grid, with a row for each number of players."""
 
     POLICY: str  # the built-in policy whose parameters are the cells
-    TITLE: str
-    HEADING: str
     ROW_NAME: str  # which players the rows count
     COLUMN_NAME: str  # what the columns count
     COLUMNS: Sequence[str]
@@ -20,50 +56,49 @@ class GridLayout(ABC):
 
     @abstractmethod
     def cell_parameters(self, rules: Rules, players: int) -> Mapping[int, Sequence[str | None]]:
-        """Returns each row's parameters. A cell that cannot come up under these rules has None."""
+        """Returns each row's parameters. Cells may share one. A cell that cannot come up under these rules has None."""
 
     @abstractmethod
-    def spell_cell(self, value: float) -> str:
-        """Returns a parameter's value as the grid shows it."""
+    def spell_cell(self, value: float, rules: Rules) -> str:
+        """Returns a parameter's value as people read it."""
 
 
 class ChartLayout(GridLayout):
     """The card of `cardsim chart`."""
 
+    HEADING: str
+
     @abstractmethod
     def how_to_read(self, swaps: str | None) -> str:
         """Returns how to play by the card, given the command's --swaps."""
 
+    @abstractmethod
+    def about_simple_rule(self, swaps: str | None) -> str:
+        """Returns why the card's numbers differ from those of the simplest good way to play."""
+
 
 class PageLayout(GridLayout):
-    """The page of `cardsim chart --page`. Its words must say exactly how its policy plays.
+    """The page of `cardsim chart --page`. Its words and pictures must say exactly how its policy plays."""
 
-    A habit is a parameter of that policy. It is off by default, and the option lists the values to try.
-    """
-
-    HOW_TO_READ: str  # the grid
-    # The parameters that every page tunes and that its steps quote, each with a phrase for what it is.
-    STEP_PARAMETERS: Mapping[str, str]
+    HABITS: Sequence[str]  # the policy's switches
+    NUMBERS: Mapping[str, str]  # its other parameters, each with words to follow "the best"
+    STEP_PARAMETERS: Sequence[str]  # those of them that are in no cell
     USUAL_PLAY: str  # the game's usual policy in a player's words, such as "always knocking at 25"
 
-    @abstractmethod
     def habits_to_try(self, swaps: str | None) -> Sequence[str]:
         """Returns the habits that the page may have, given the command's --swaps. It may raise InputError."""
+        return self.HABITS
 
     @abstractmethod
-    def about_no_habits(self) -> str:
-        """Returns what a page assumes if it had no habits to try, and how to try them."""
+    def card_values(self, rules: Rules) -> Picture:
+        """Returns what each card and a hand are worth."""
 
     @abstractmethod
-    def describe_habit(self, habit: str, value: Value) -> tuple[str, str]:
-        """Returns a title, and the habit in a player's words."""
+    def steps(self, settings: Settings, rules: Rules) -> Sequence[Step]:
+        """Returns what to do on a turn. `settings` lacks the parameters of cells that cannot come up."""
 
     @abstractmethod
-    def steps(self, settings: Settings, rules: Rules) -> Sequence[str]:
-        """Returns what to do on a turn. `settings` has the page's habits and its STEP_PARAMETERS."""
-
-    @abstractmethod
-    def small_print(self, settings: Settings, rules: Rules) -> Sequence[str]:
+    def small_print(self, settings: Settings, rules: Rules) -> str:
         """Returns what to do in the rare cases."""
 
 
@@ -73,3 +108,9 @@ def card_of(game: Game) -> ChartLayout:
 
 def page_of(game: Game) -> PageLayout:
     return game.part("printed:PAGE", "page to print")
+
+
+def grid_of(game: Game, policy: str) -> GridLayout:
+    """Returns the grid of a built-in policy."""
+    grids: Sequence[GridLayout] = game.part("printed:GRIDS")
+    return next(grid for grid in grids if policy == grid.POLICY)

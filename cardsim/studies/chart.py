@@ -1,24 +1,29 @@
-"""Computes a strategy to print: a card with a grid, or a whole page with habits too."""
+"""Computes a strategy to print: a card with a grid, or a page of rules."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardsim.core.builtin import builtin_policy, builtins_of, mention
-from cardsim.core.findings import UNDECIDED, Findings, Habit, PrintedCard, PrintedPage, Row, Section, tidy_all
-from cardsim.core.printed import GridLayout, card_of, page_of
+from cardsim.core.builtin import builtin_policy, mention
+from cardsim.core.findings import Findings, Row, Section, tidy_all
+from cardsim.core.policy import Policy
+from cardsim.core.printed import GridLayout, PrintedPage, Step, card_of, grid_of, page_of
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import PAGE, SWAPS
-from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.candidates import Contest, describe_briefly, numbers_among, values_of
+from cardsim.stats.intervals import Z_95
+from cardsim.studies.shared.candidates import Contest, numbers_among, values_of
 from cardsim.studies.shared.phrasing import describe_gain, describe_opponents, describe_table, with_caveats
-from cardsim.studies.shared.search import MOST_HABITS, Confirmation, Search, confirmation_of, habit_worths, last_trials
+from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, habit_worths, last_trials
 from cardsim.studies.shared.sections import candidates_of, with_lineups
-from cardsim.text.options import Value
 from cardsim.text.wording import describe_fair_share, join_sentences, listed
+
+_CARD_TITLE = "Knock chart"
+_PAGE_TITLE = "A page to play by"
+_GUESS_MARK = "*"
 
 
 def play(setup: Setup, runner: Runner) -> None:
@@ -27,17 +32,20 @@ def play(setup: Setup, runner: Runner) -> None:
         raise InputError(f"{setup.game.title} has no ways of swapping to choose from. Leave --swaps off.")
     if setup.experiment.value_of(PAGE):
         page = page_of(setup.game)
-        start = builtin_policy(setup.game, page.POLICY)
-        options = map(start.option, page.habits_to_try(swaps))
-        habits = {habit.name: [value for value in habit.tries if value != habit.default] for habit in options}
-        parameters = [*page.STEP_PARAMETERS, *_cells_that_can_come_up(setup, page)]
+        habits = page.habits_to_try(swaps)
+        habits_off = {habit: False for habit in page.HABITS if habit not in habits}
+        start = builtin_policy(setup.game, page.POLICY).with_settings(habits_off)
+        step_parameters = page.STEP_PARAMETERS if habits else ()  # with no habits, no step quotes them
+        numbers = [*step_parameters, *_cells_that_can_come_up(setup, page)]
     else:
         card = card_of(setup.game)
+        habits = ()
         start = builtin_policy(setup.game, card.POLICY).with_settings({} if swaps is None else {"swaps": swaps})
-        habits = {}
-        parameters = _cells_that_can_come_up(setup, card)
-    ranges = {name: start.option(name).tries for name in parameters}
-    Search(setup, runner, ranges, habits).run(start, baseline=setup.reader.read(setup.game.usual_policy))
+        numbers = _cells_that_can_come_up(setup, card)
+    ranges = {name: start.option(name).tries for name in numbers} | dict.fromkeys(habits, (True, False))
+    # Every value is printed as advice. So it leaves its sensible start only for one that is clearly better.
+    search = Search(setup, runner, ranges, habits, lead_to_move=Z_95)
+    search.run(start, baseline=setup.reader.read(setup.game.usual_policy))
 
 
 def _cells_that_can_come_up(setup: Setup, layout: GridLayout) -> list[str]:
@@ -47,117 +55,121 @@ def _cells_that_can_come_up(setup: Setup, layout: GridLayout) -> list[str]:
 def findings(run: StoredRun) -> Findings:
     is_page = run.experiment.value_of(PAGE)
     sheet = "page" if is_page else "chart"
-    layout = page_of(run.game) if is_page else card_of(run.game)
     confirmation = confirmation_of(run)
     if confirmation is None:
-        return Findings(title=layout.TITLE, headline=f"The search has not filled the {sheet} in yet.")
+        title = _PAGE_TITLE if is_page else _CARD_TITLE
+        return Findings(title=title, headline=f"The search has not filled the {sheet} in yet.")
 
-    grid = _TunedGrid(run, layout, confirmation, tells_value_played=is_page)
-    own = _page_findings(run, confirmation, grid) if is_page else _card_findings(run, confirmation, grid)
+    tuned = _Tuned(run, confirmation)
+    own = _page_findings(run, confirmation, tuned) if is_page else _card_findings(run, confirmation, tuned)
     title = "The same as a policy, for other commands"
     found = replace(
         own,
         sections=[*own.sections, Section(name="policy", title=title, text=confirmation.winner, in_terminal=True)],
-        tables={**own.tables, "results": grid.tidy_rows, "fresh": confirmation.rows},
-        json={**confirmation.as_json(), "cells": grid.tidy_rows, **own.json},
+        tables={**own.tables, "results": tuned.tidy_rows, "fresh": confirmation.rows},
+        json={**confirmation.as_json(), "cells": tuned.tidy_rows, **own.json},
     )
     return with_lineups(found, [(confirmation.job, 0)], f"you play by the {sheet}")
 
 
-class _Cell(NamedTuple):
+class _Number(NamedTuple):
     value: float  # that the policy plays
     # The span of the values that could be best.
     low: float
     high: float
-    # A cell is decided if the games rule its starting value out, or rule out all values but one or two.
+    # A number is decided if the games rule its starting value out, or rule out all values but one or two.
     is_decided: bool
 
 
-class _TunedGrid:
-    def __init__(
-        self, run: StoredRun, layout: GridLayout, confirmation: Confirmation, tells_value_played: bool
-    ) -> None:
-        """`tells_value_played` adds what the policy plays in an undecided cell."""
-        self._layout = layout
-        self._headings = [f"{layout.COLUMN_NAME.replace('_', ' ')} {column}" for column in layout.COLUMNS]
-        self._tells_value_played = tells_value_played
-        trials = last_trials(run)
-        [family] = [each for each in builtins_of(run.game) if each.name == layout.POLICY]
-        starts = {option.name: option.default for option in family.options}
-        parameters = layout.cell_parameters(run.experiment.rules, confirmation.job.players)
-        # By the number of players. A cell that cannot come up is None.
-        self._cells = {
-            players: [
-                _read_cell(trials[name], starts[name], confirmation.settings[name]) if name else None for name in row
-            ]
-            for players, row in parameters.items()
+class _Tuned:
+    """The winner of the search, and how sure each of its numbers is."""
+
+    def __init__(self, run: StoredRun, confirmation: Confirmation) -> None:
+        self.policy = builtin_policy(run.game, confirmation.winner)
+        self._rules = run.experiment.rules
+        self._layout = grid_of(run.game, self.policy.family.name)
+        self._grid = self._layout.cell_parameters(self._rules, confirmation.job.players)
+        # By the parameter.
+        self.numbers = {
+            name: _read_number(self.policy, trial)
+            for name, trial in last_trials(run).items()
+            if not isinstance(self.policy.option(name).default, bool)
         }
-        all_cells = [cell for row in self._cells.values() for cell in row]
-        self.has_undecided_cells = any(cell and not cell.is_decided for cell in all_cells)
-        self.has_empty_cells = None in all_cells
+        self._cells = {
+            (players, column): self.numbers[name]
+            for players, row in self._grid.items()
+            for column, name in zip(self._layout.COLUMNS, row, strict=True)
+            if name
+        }
+        self._column_heading = self._layout.COLUMN_NAME.replace("_", " ")
 
     @property
     def tidy_rows(self) -> list[Row]:
-        layout = self._layout
         return [
             {
                 "players": players,
-                layout.COLUMN_NAME: column,
-                layout.VALUE_NAME: cell.value,
+                self._layout.COLUMN_NAME: column,
+                self._layout.VALUE_NAME: cell.value,
                 "low": cell.low,
                 "high": cell.high,
                 "decided": cell.is_decided,
             }
-            for players, row in self._cells.items()
-            for column, cell in zip(layout.COLUMNS, row, strict=True)
-            if cell
+            for (players, column), cell in self._cells.items()
         ]
 
-    def text_rows(self) -> list[Row]:
-        """Returns the grid as a table for people."""
-        rows: list[Row] = []
-        for players, row in self._cells.items():
-            texts = [self._in_one_line(cell) for cell in row]
-            rows.append({self._layout.ROW_NAME: str(players), **dict(zip(self._headings, texts, strict=True))})
-        return rows
-
-    def card(self, footer: str) -> PrintedCard:
-        return PrintedCard(
-            heading=self._layout.HEADING,
-            corner=self._layout.ROW_NAME.replace(" ", "\n"),
-            columns=["\n".join(heading.rsplit(" ", 1)) for heading in self._headings],
-            rows={str(players): [self._large_and_small(cell) for cell in row] for players, row in self._cells.items()},
-            footer=footer,
+    def card_section(self, title: str, text: str) -> Section:
+        """Returns the grid with a column for each number of players, so that it is narrow enough for a phone."""
+        rows: list[Row] = [
+            {self._column_heading: column, **{f"{left} left": self._spell_cell(left, column) for left in self._grid}}
+            for column in self._layout.COLUMNS
+        ]
+        about_guesses = (
+            f"A number with {_GUESS_MARK} is a fair guess: the games found none that is clearly better. "
+            "More games make it surer."
+        )
+        text = join_sentences(
+            f"Each column is for a number of {self._layout.ROW_NAME}.",
+            text,
+            "" if all(cell.is_decided for cell in self._cells.values()) else about_guesses,
+        )
+        return Section(
+            name="card", title=title, text=text, rows=rows, in_terminal=True, needs_its_text=True, has_text_below=True
         )
 
-    def _large_and_small(self, cell: _Cell | None) -> tuple[str, str]:
+    def spans_section(self) -> Section:
+        rows: list[Row] = [
+            {self._layout.ROW_NAME: players, self._column_heading: column, "could be best": self.spell_span(cell)}
+            for (players, column), cell in self._cells.items()
+        ]
+        text = "The games cannot tell some numbers apart. Each span holds the best number 95% of the time."
+        return Section(name="spans", title="How sure each number is", text=text, rows=rows, is_folded=True)
+
+    def _spell_cell(self, players: int, column: str) -> str:
+        cell = self._cells.get((players, column))
         if cell is None:
-            return "–", ""
-        spell = self._layout.spell_cell
-        span = f"{spell(cell.low)} to {spell(cell.high)}" if cell.low < cell.high else ""
-        if cell.is_decided:
-            return spell(cell.value), span
-        if self._tells_value_played:
-            return f"{UNDECIDED}, use {spell(cell.value)}", span
-        return UNDECIDED, span
+            return "–"
+        return self._layout.spell_cell(cell.value, self._rules) + ("" if cell.is_decided else _GUESS_MARK)
 
-    def _in_one_line(self, cell: _Cell | None) -> str:
-        large, small = self._large_and_small(cell)
-        return f"{large} ({small})" if small else large
+    def spell_span(self, number: _Number) -> str:
+        low = self._layout.spell_cell(number.low, self._rules)
+        high = self._layout.spell_cell(number.high, self._rules)
+        return low if low == high else f"from {low} to {high}"
 
 
-def _read_cell(trial: Contest, start: Value, chosen: Value) -> _Cell:
+def _read_number(policy: Policy, trial: Contest) -> _Number:
+    chosen = policy.settings[trial.parameter]
     assert not isinstance(chosen, str)
     close_calls = numbers_among(values_of(trial.contenders))
-    is_decided = len(trial.contenders) <= 2 or start not in close_calls
-    return _Cell(chosen, min(close_calls), max(close_calls), is_decided)
+    is_decided = len(trial.contenders) <= 2 or policy.option(trial.parameter).default not in close_calls
+    return _Number(chosen, min(close_calls), max(close_calls), is_decided)
 
 
 # The card, which is for one way of swapping
 
 
-def _card_findings(run: StoredRun, confirmation: Confirmation, grid: _TunedGrid) -> Findings:
+def _card_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) -> Findings:
     layout = card_of(run.game)
+    swaps = run.experiment.value_of(SWAPS)
     job = confirmation.job
     winner, baseline = candidates_of(job)
     headline = join_sentences(
@@ -166,91 +178,83 @@ def _card_findings(run: StoredRun, confirmation: Confirmation, grid: _TunedGrid)
         "These figures come from new deals, which the search did not use.",
         describe_table(job),
     )
-    rules = run.game.describe_rules(run.experiment.rules)
-    # The footer has all that someone needs who has only the printed card.
-    footer = join_sentences(
-        layout.how_to_read(run.experiment.value_of(SWAPS)),
-        "The small figures span the hands that could be best.",
-        f"This card is for {job.players} players under {rules}, against {describe_opponents(job)}.",
-        f"Playing by it won {job.win_share()} of the games.",
-        "In each undecided cell, one of the hands that could be best was used." if grid.has_undecided_cells else "",
-    )
-    card = Section(
-        name="card",
-        title="A card to print",
-        text=(
-            "A range, such as 24 to 27, spans the values that could be best. "
-            "A cell is undecided if many values could still be best, and the search's starting value is one of them. "
-            "The policy below has the value that was played there. More --games decide more cells."
-        ),
-        chart=grid.card(footer),
-        rows=grid.text_rows(),
-        in_terminal=True,
-        needs_its_text=True,
-        is_folded=True,
-    )
-    return with_caveats(Findings(title=layout.TITLE, headline=headline, sections=[card]), run, [winner], is_advice=True)
+    why = layout.about_simple_rule(swaps)
+    sections = [
+        tuned.card_section(layout.HEADING, layout.how_to_read(swaps)),
+        Section(name="why", title="Why these numbers differ from the simple rule", text=why, in_terminal=True),
+        tuned.spans_section(),
+    ]
+    found = Findings(title=_CARD_TITLE, headline=headline, sections=sections)
+    return with_caveats(found, run, [winner], is_advice=True)
 
 
 # The page
 
 
-def _page_findings(run: StoredRun, confirmation: Confirmation, grid: _TunedGrid) -> Findings:
-    worths = _worths_of_kept_habits(run, confirmation)
-    page = _printed_page(run, confirmation, grid, worths)
-    habit_rows: list[Row] = [
-        {"habit": name, "value": confirmation.settings[name], **habit._asdict()}
-        for name, habit in zip(worths, page.habits, strict=True)
-    ]
+def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) -> Findings:
+    layout = page_of(run.game)
+    job = confirmation.job
+    headline = join_sentences(
+        f"If you play exactly by this page, you win {job.win_share()} of your games.",
+        describe_gain(confirmation.gain, layout.USUAL_PLAY),
+        describe_fair_share(job.players),
+        f"This page is for {job.players} players under {run.game.describe_rules(run.experiment.rules)}, "
+        f"against {_describe_table(job)}.",
+    )
+    if tuned.policy.family.name == layout.POLICY:
+        page = _printed_page(run, job, tuned, headline)
+        sections = _page_sections(page, _about_numbers(run, tuned))
+        habit_steps = {step.habit: step for step in page.steps}
+    else:
+        # A page's words are those of one policy. The figures of another stand alone.
+        page = None
+        about = join_sentences(
+            _about_numbers(run, tuned),
+            f"This run tuned the policy {tuned.policy.family.name}, which has no page to print.",
+            "Run the study again to get one.",
+        )
+        sections = [tuned.card_section("The hands to knock at", about), tuned.spans_section()]
+        habit_steps = {option.name: Step(option.name, option.meaning, None) for option in tuned.policy.family.options}
+
+    habits = _habit_rows(run, tuned.policy, habit_steps)
     return Findings(
-        title=page_of(run.game).TITLE,
-        headline=f"{page.result} {page.setting}",
-        sections=_page_sections(page, grid),
+        title=_PAGE_TITLE,
+        headline=headline,
+        sections=[*sections, *([_worths_section(habits)] if habits else [])],
         page=page,
-        tables={"results": [], "habits": habit_rows},
-        json={"habits": tidy_all(habit_rows)},
+        tables={"results": [], "habits": habits},
+        json={"habits": tidy_all(habits)},
     )
 
 
-def _worths_of_kept_habits(run: StoredRun, confirmation: Confirmation) -> dict[str, Estimate]:
-    """Returns the page's habits, with the one that earns most first."""
-    checks = run.stage("check")
-    worths = habit_worths(checks[-1]) if checks else {}
-    kept = [habit for habit in worths if confirmation.settings[habit]]
-    return {habit: worths[habit] for habit in sorted(kept, key=lambda habit: -worths[habit].value)}
-
-
-def _printed_page(
-    run: StoredRun, confirmation: Confirmation, grid: _TunedGrid, worths: dict[str, Estimate]
-) -> PrintedPage:
+def _printed_page(run: StoredRun, job: JobResult, tuned: _Tuned, headline: str) -> PrintedPage:
     layout = page_of(run.game)
     rules = run.experiment.rules
-    rules_in_words = run.game.describe_rules(rules)
-    job = confirmation.job
-    habits = {name: confirmation.settings[name] for name in worths}
-    settings = habits | {name: confirmation.settings[name] for name in layout.STEP_PARAMETERS}
+    in_use = [*layout.HABITS, *layout.STEP_PARAMETERS, *tuned.numbers]
+    settings = {name: tuned.policy.settings[name] for name in in_use}
+    share = job.win_share()
+    fewest = round(100 * share.low)
+    most = round(100 * share.high)
+    wins = f"about {share.value * 100:.0f}" if most - fewest <= 2 else f"between {fewest} and {most}"
     return PrintedPage(
-        heading=f"{run.game.title} at your table",
-        setting=f"This page is for {job.players} players under {rules_in_words}, against {_describe_table(job)}.",
-        result=join_sentences(
-            f"If you play exactly by this page, you win {job.win_share()} of your games.",
-            describe_gain(confirmation.gain, layout.USUAL_PLAY),
-            describe_fair_share(job.players),
+        heading=f"How to win at {run.game.title}",
+        result=(
+            f"Against {_describe_table(job)}, these rules win {wins} games out of 100. "
+            f"If all {job.players} of you played equally well, you would win {100 / job.players:.0f}."
         ),
+        card_values=layout.card_values(rules),
         steps=layout.steps(settings, rules),
-        card=grid.card(f"{layout.HOW_TO_READ} {_about_grid(grid)}"),
-        habits=[Habit(*layout.describe_habit(name, value), worths[name]) for name, value in habits.items()],
-        about_habits=_about_habits(run, len(habits)),
-        small_print=[*layout.small_print(settings, rules), *_about_step_parameters(run)],
+        small_print=layout.small_print(settings, rules),
+        evidence=join_sentences(headline, _about_numbers(run, tuned)),
     )
 
 
-def _about_step_parameters(run: StoredRun) -> list[str]:
-    trials = last_trials(run)
-    return [
-        f"The best {phrase} is {describe_briefly(trials[name].contenders)}."
-        for name, phrase in page_of(run.game).STEP_PARAMETERS.items()
-    ]
+def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
+    numbers = {words: tuned.numbers[name] for name, words in page_of(run.game).NUMBERS.items() if name in tuned.numbers}
+    spans = [f"The best {words} is {tuned.spell_span(number)}." for words, number in numbers.items()]
+    about_guesses = "Where the games found nothing clearly better, the page keeps its usual number."
+    is_decided = all(number.is_decided for number in numbers.values())
+    return join_sentences(*spans, "" if is_decided else about_guesses)
 
 
 def _describe_table(job: JobResult) -> str:
@@ -266,50 +270,44 @@ def _describe_table(job: JobResult) -> str:
     return listed([label if count == 1 else f"{label} (in {count} seats)" for label, count in seats.items()])
 
 
-def _about_grid(grid: _TunedGrid) -> str:
-    undecided = (
-        "In an undecided cell the games could not single one out. "
-        "Its number is only the one that this page was measured with. More --games decide more cells."
-    )
-    return join_sentences(
-        "The brackets span the hands that could be best.",
-        undecided if grid.has_undecided_cells else "",
-        "A dash means that your rules allow no knock there." if grid.has_empty_cells else "",
-    )
+def _habit_rows(run: StoredRun, policy: Policy, steps: Mapping[str, Step]) -> list[Row]:
+    """Returns a row for each habit that the policy has, with the one that earns most first."""
+    worths = habit_worths(run)
+    kept = sorted((name for name in worths if policy.settings[name]), key=lambda name: -worths[name].value)
+    return [
+        {
+            "habit": name,
+            "value": policy.settings[name],
+            "title": steps[name].title,
+            "words": steps[name].words,
+            "worth": worths[name],
+        }
+        for name in kept
+    ]
 
 
-def _about_habits(run: StoredRun, kept: int) -> str:
-    layout = page_of(run.game)
-    tried = len(layout.habits_to_try(run.experiment.value_of(SWAPS)))
-    if tried == 0:
-        return layout.about_no_habits()
-    if kept == 0:
-        return "No habit clearly helps at this table. More --games may find one."
-    about_worth = "A habit's worth is how many more games in a hundred you win with it than without it."
-    if kept < min(MOST_HABITS, tried):
-        return f"{about_worth} The search found no other habit that clearly helps at this table."
-    return about_worth
-
-
-def _page_sections(page: PrintedPage, grid: _TunedGrid) -> list[Section]:
-    """Returns the page as sections, for the terminal and the report."""
-    steps: list[Row] = [{"step": number, "what to do": step} for number, step in enumerate(page.steps, 1)]
-    habits: list[Row] = [
-        {"worth": worth, "habit": f"{habit.title}. {habit.words}"}
-        for habit, worth in zip(page.habits, page.worths, strict=True)
+def _page_sections(page: PrintedPage, about_numbers: str) -> list[Section]:
+    """Returns the page without its pictures, for the terminal and the report."""
+    steps: list[Row] = [
+        {"rule": f"{number}. {step.title}", "what to do": _in_words(step)} for number, step in enumerate(page.steps, 1)
     ]
     return [
-        Section(name="steps", title="On your turn", rows=steps, in_terminal=True),
-        Section(
-            name="card",
-            title=page.card.heading,
-            text=page.card.footer,
-            rows=grid.text_rows(),
-            in_terminal=True,
-            needs_its_text=True,
-        ),
-        Section(
-            name="habits", title="Habits", text=page.about_habits, rows=habits, in_terminal=True, needs_its_text=True
-        ),
-        Section(name="small_print", title="The rare cases", text=" ".join(page.small_print), in_terminal=True),
+        Section(name="steps", title="On your turn, do the first rule that fits", rows=steps, in_terminal=True),
+        Section(name="small_print", title="If you are unsure", text=page.small_print, in_terminal=True),
+        Section(name="numbers", title="How sure each number is", text=about_numbers, in_terminal=True),
     ]
+
+
+def _in_words(step: Step) -> str:
+    return join_sentences(step.words, *(f"{when.capitalize()}: {number}." for when, number in step.numbers.items()))
+
+
+def _worths_section(habits: list[Row]) -> Section:
+    return Section(
+        name="habits",
+        title="What each habit is worth",
+        text="A habit's worth is how many more games in a hundred you win with it than without it.",
+        rows=[{"habit": habit["title"], "worth": habit["worth"]} for habit in habits],
+        in_terminal=True,
+        needs_its_text=True,
+    )

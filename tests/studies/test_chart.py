@@ -1,15 +1,15 @@
 """The study that computes a knock chart, or a whole page."""
 
+import html
+import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
-from support import cli_in_process, knock_at
+from support import DATA, cli_in_process, knock_at, stored_statistics
 
 import cardsim
-from cardsim.core.game import find_game
-from cardsim.core.printed import page_of
-from cardsim.runs.store import load_run
 
 
 def test_the_default_chart_plays_as_the_default_threshold():
@@ -31,78 +31,91 @@ def test_the_chart_is_tuned_for_the_way_of_swapping():
     assert chart["gain_low"] > 0.03
 
 
-def test_a_cell_that_the_games_cannot_decide_is_not_printed_as_advice(without_charts):
-    cells = cardsim.chart("trettien", players=2, field=knock_at(20), games=10_000, out="out").as_json()["cells"]
+def test_the_card_has_the_number_played_in_every_cell_and_marks_the_guesses():
+    summary = cardsim.chart("trettien", players=2, field=knock_at(20), games=10_000, out="out").as_json()
+    cells = summary["cells"]
     # Against a player who knocks at 20, hardly a round gets to turn 15.
-    assert not cells[-1]["decided"]
+    assert (cells[-1]["knock"], cells[-1]["decided"]) == (25, False)
     assert any(cell["decided"] for cell in cells)
 
-    [row] = [line for line in cli_in_process("report", "out").stdout.splitlines() if line.startswith("  2 ")]
-    assert row.count("undecided") == sum(not cell["decided"] for cell in cells)
-    assert "25 (" not in row
+    printed = cli_in_process("report", "out").stdout
+    for cell in cells:
+        mark = "" if cell["decided"] else r"\*"
+        number = {31: "never", 30.5: "30½", 8: "any"}.get(cell["knock"], cell["knock"])
+        assert re.search(rf"^  {re.escape(cell['turn'])} +{number}{mark}$", printed, re.MULTILINE)
+    assert "undecided" not in printed
+    assert "The simple rule" in printed
 
 
 # The page
 
 
-@pytest.fixture(scope="module")
-def page(tmp_path_factory):
+@pytest.fixture(scope="module", params=["trettien", "scat"])
+def page(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    summary = cardsim.chart("trettien", players=2, page=True, games=5000, out=folder).as_json()
-    return summary, (folder / "page.html").read_text("utf-8")
+    summary = cardsim.chart(request.param, players=2, page=True, games=5000, out=folder).as_json()
+    return summary, html.unescape((folder / "page.html").read_text("utf-8"))
 
 
 def test_the_page_wins_what_it_says(page):
-    summary, html = page
-    on_other_deals = cardsim.simulate(
-        "trettien", summary["policy"], field="threshold", players=2, games=100_000, seed=9
-    )
-    assert on_other_deals.table.win_share[0] == pytest.approx(summary["win_share"], abs=0.008)
-    assert f"you win {summary['win_share']:.1%}" in html
-    assert summary["gain_low"] > 0.08
+    summary, text = page
+    table = {"field": "threshold", "players": 2, "games": 100_000, "seed": 9}
+    on_other_deals = cardsim.simulate(summary["game"], summary["policy"], **table)
+    assert on_other_deals.table.win_share[0] == pytest.approx(summary["win_share"], abs=0.01)
+    assert f"you win {summary['win_share']:.1%}" in text
+    assert summary["gain_low"] > 0.06
 
 
-def test_the_page_has_exactly_the_habits_that_its_policy_plays_and_each_earns_something(page):
-    summary, html = page
-    played = {name for name, value in summary["settings"].items() if value and not re.fullmatch(r"p\dc\d", name)}
+def test_the_page_has_exactly_the_habits_that_its_policy_plays(page):
+    summary, text = page
+    played = {name for name, value in summary["settings"].items() if value is True}
     assert {habit["habit"] for habit in summary["habits"]} == played
-    assert {"feed", "reserve", "polish"} <= played
-    assert len(played) <= 4
+    assert {"feed", "polish"} <= played
     for habit in summary["habits"]:
-        assert habit["low"] > 0
-        assert habit["words"] in html
+        assert habit["words"] in text
 
 
-def test_each_square_of_the_page_shows_what_its_policy_plays_on_that_own_turn(page):
-    summary, html = page
-    shown = re.findall(r"<td[^>]*><strong>(?:undecided, use )?([^<]+)</strong>", html)
-    played = [summary["settings"][f"p2c{turn}"] for turn in (1, 2, 3)]
-    assert [31 if text == "never" else int(text) for text in shown] == played
-    assert [cell["your_turn"] for cell in summary["cells"]] == ["1", "2", "3+"]
+def test_the_page_shows_the_numbers_that_its_policy_knocks_at(page):
+    summary, text = page
+    names = ["knock_two"] if summary["game"] == "trettien" else ["knock_first", "knock"]
+    played = [summary["settings"][name] for name in names]
+    assert re.findall(r"<b>(\d+)</b> <span>", text) == list(map(str, played))
+    assert summary["cells"][0]["your_turn"] == "1"
+    assert summary["cells"][-1]["knock"] == played[-1]
 
 
-@pytest.mark.parametrize(
-    ("habits", "rules", "words"),
-    [
-        ({"polish": True}, {}, "do not knock if that move adds more than one point"),
-        ({"ace": 2}, {}, "From your turn 9"),
-        ({"ace": 2}, {"max_circuits": 3}, "From your turn 3"),
-        ({}, {"knock_after_swap": True}, "make it and knock"),
-        ({}, {"dealer_choice": True}, "keep a hand worth 16"),
-        ({}, {"three_aces": "fire"}, "three aces"),
-        ({}, {"passing": False}, "Think of each swap. "),
-    ],
-)
-def test_the_pages_words_follow_its_habits_and_the_rules(habits, rules, words):
-    game = find_game("trettien")
-    layout = page_of(game)
+@pytest.mark.parametrize(("game", "least"), [("trettien", 0.299), ("scat", 0.291)])
+def test_the_usual_page_is_strong(game, least):
+    assert cardsim.simulate(game, "page", field="threshold", games=400_000).table.low[0] > least
 
-    def text(habits, rules):
-        all_rules = game.read_rules(rules)
-        return " ".join([*layout.steps(habits, all_rules), *layout.small_print(habits, all_rules)])
 
-    assert words in text(habits, rules)
-    assert words not in text({}, {})
+def test_the_page_adapts_to_the_table():
+    settings = cardsim.chart("scat", players=2, field=knock_at(19), page=True, games=3000).as_json()["settings"]
+    assert settings["knock"] >= 26
+
+
+@pytest.mark.parametrize("game", ["trettien", "scat"])
+def test_with_few_games_the_page_keeps_its_usual_numbers_and_says_so(game):
+    result = cardsim.chart(game, page=True, games=20, out="out")
+    text = Path("out/page.html").read_text("utf-8")
+    assert result.as_json()["policy"] == "page"
+    assert "keeps its usual number" in text
+    assert "win between" in text
+    assert "undecided" not in text
+
+
+def test_a_number_that_the_rules_leave_no_use_for_is_not_printed():
+    cardsim.chart("scat", players=2, page=True, rules={"knock_from": "second_circuit"}, games=4, out="out")
+    text = Path("out/page.html").read_text("utf-8")
+    assert "on later turns" in text
+    assert "first turn" not in text
+
+
+@pytest.mark.parametrize(("swaps", "habits"), [("hasty", []), ("patient", ["polish"])])
+def test_the_way_of_swapping_limits_the_habits(swaps, habits):
+    summary = cardsim.chart("trettien", players=2, page=True, swaps=swaps, games=4).as_json()
+    assert [habit["habit"] for habit in summary["habits"]] == habits
+    assert [name for name, value in summary["settings"].items() if value is True] == habits
 
 
 @pytest.mark.parametrize(
@@ -113,24 +126,30 @@ def test_the_page_accounts_for_every_seat(keep_order, words):
     assert words in cardsim.chart("trettien", page=True, swaps="hasty", games=4, **table).headline
 
 
-def test_a_hasty_page_says_what_it_assumes():
-    printed = cli_in_process("chart", "trettien", "--page", "--swaps", "hasty", "--players", 2, "--games", 4).stdout
-    assert "knocks even when a better card lies open" in " ".join(printed.split())
+# A stored search over the policy habits
 
 
-def test_a_habit_that_earns_nothing_under_the_rules_is_left_off():
-    # Where a player may swap and knock at once, there is no need to swap first.
-    rules = {"knock_after_swap": True}
-    summary = cardsim.chart("trettien", players=2, page=True, swaps="patient", rules=rules, games=2000).as_json()
-    assert summary["habits"] == []
-    assert not summary["settings"]["polish"]
+@pytest.fixture
+def stored_habits():
+    """Returns the folder of such a run, and the JSON that it was written with."""
+    folder = Path(shutil.copytree(DATA / "stored" / "1-page", "out"))
+    return folder, json.loads((folder / "expected.json").read_text("utf-8"))
 
 
-def test_a_habit_that_was_picked_by_luck_is_dropped(without_charts):
-    # With so few games, some habit leads by chance.
-    summary = cardsim.chart("trettien", players=5, page=True, games=100, out="out").as_json()
-    checked = {habit for job in load_run(Path("out")).stage("check") for habit in job.plan.labels["habits"]}
-    dropped = checked - {habit["habit"] for habit in summary["habits"]}
-    assert dropped
-    assert not any(summary["settings"][habit] for habit in dropped)
-    assert all(habit["low"] > 0 for habit in summary["habits"])
+def test_a_stored_search_over_habits_keeps_its_figures_and_gets_no_words_of_the_page(stored_habits):
+    folder, expected = stored_habits
+    summary = json.loads(cli_in_process("report", folder, "--json").stdout)
+    for key in ("policy", "settings", "win_share", "gain", "cells"):
+        assert summary[key] == expected[key]
+    for key in ("habit", "value", "worth", "low", "high"):
+        assert [habit[key] for habit in summary["habits"]] == [habit[key] for habit in expected["habits"]] != []
+    assert not (folder / "page.html").exists()
+    assert "first rule that fits" not in (folder / "index.html").read_text("utf-8")
+
+
+def test_a_stored_search_over_habits_is_not_gone_on_from(stored_habits):
+    folder, expected = stored_habits
+    before = stored_statistics(folder)
+    with pytest.raises(cardsim.InputError, match="--overwrite"):
+        cardsim.chart(expected["game"], players=2, page=True, games=300, rules={"lives": 1}, out=folder)
+    assert stored_statistics(folder) == before

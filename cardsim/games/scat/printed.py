@@ -1,4 +1,4 @@
-"""What `cardsim chart` prints: the card for the policy `chart`, and the page that puts `habits` in a player's words.
+"""What `cardsim chart` prints: the card for the policy `chart`, and the policy `page` in words and pictures.
 
 `ScatPageReader` in the tests is a bot that was written from the page's words. Keep the two in step.
 """
@@ -6,84 +6,118 @@
 from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Rules
+from cardsim.core.printed import ChartLayout, Picture, Step
+from cardsim.games.scat import page
 from cardsim.games.scat.policies import CHART, GAIN, GRID, HABITS
-from cardsim.games.thirty_one.printed import KnockCard, KnockPage, winning_hand
+from cardsim.games.thirty_one.printed import KnockLayout, KnockPage, card_values_from, picture
 from cardsim.text.options import Settings
-from cardsim.text.wording import counted
-
-_WORDS = {
-    "wait": (
-        "Sit on a strong hand",
-        "With {value} or more, but less than 31, do not knock. Keep drawing, and let the others knock into you.",
-    ),
-    "hope": (
-        "Play for 31",
-        "Add {points} to a hand with two cards of one suit that are worth ten or more each.",
-    ),
-    "feed": (
-        "Do not feed the next player",
-        "Note the suits of the discards that they took and still hold. "
-        "Take {points} off a move that discards a card of such a suit.",
-    ),
-    "wary": (
-        "Mind those who take discards",
-        "Once every opponent holds a card that they took from the pile, add {points} to the chart's number.",
-    ),
-    "polish": (
-        "Polish a hand of one suit",
-        "When your three cards are of one suit, a gain of {points} is enough to take the discard.",
-    ),
-}
-_POINTS_HABITS = ("hope", "feed")
-_HOW_TO_COUNT = (
-    "When you weigh a swap or a discard, add the points of your habits, until someone has knocked. "
-    "They count neither for 31 nor for a knock."
-)
-_SEE_HABITS = ", unless a habit below says otherwise"
 
 
-class _Card(KnockCard):
-    HEADING = "Scat: knock with this hand or better"
+class _Card(KnockLayout, ChartLayout):
+    HEADING = "Knock with this many points or more"
 
     def how_to_read(self, swaps: str | None) -> str:
         return (
             f"Count only your own turns in the round. Take the top discard if it gives you 31 or gains {GAIN.default} "
-            "points or more. Or else knock with the chart's hand or better. "
+            "points or more. Or else knock with the card's number or more. "
             "Or else draw, and keep your best three cards."
+        )
+
+    def about_simple_rule(self, swaps: str | None) -> str:
+        return (
+            "The simple rule is to knock at one number. That number must serve on every turn, "
+            "though hands get better as a round goes on. This card has one for each turn, fitted to these opponents."
         )
 
 
 class _Page(KnockPage):
+    HABITS = ("polish", "hope", "wait", "feed")
+    KNOCKS: Mapping[str, str] = {"knock_first": "on your first turn of a round", "knock": "on later turns"}
+    NUMBERS: Mapping[str, str] = {
+        "gain": "number of extra points to take the discard for",
+        **{name: f"number to knock at {when}" for name, when in KNOCKS.items()},
+    }
+    STEP_PARAMETERS = ("gain",)
     USUAL_PLAY = f"simply taking a discard that gains {GAIN.default} and knocking at 25"
-    STEP_PARAMETERS: Mapping[str, str] = {GAIN.name: "gain to take the discard for"}
-    WORDS = _WORDS
 
-    def habits_to_try(self, swaps: str | None) -> Sequence[str]:
-        return tuple(_WORDS)
+    def parameter(self, players: int, first_turn: int) -> str:
+        return "knock_first" if first_turn == 1 else "knock"
 
-    def about_no_habits(self) -> str:
-        return "The page has none."
+    def card_values(self, rules: Rules) -> Picture:
+        values = card_values_from("2", rules)
+        return values._replace(caption=f"{values.caption} The big cards are 10, J, Q, K and A.")
 
-    def steps(self, settings: Settings, rules: Rules) -> Sequence[str]:
-        gain = counted(int(settings[GAIN.name]), "point")
-        has_points = any(habit in settings for habit in _POINTS_HABITS)
-        but_polish = _SEE_HABITS if "polish" in settings else ""
-        but_knock = _SEE_HABITS if "wait" in settings or "wary" in settings else ""
-        counting = [_HOW_TO_COUNT] if has_points else []
-        return [
-            *counting,
-            f"If the top discard or a drawn card raises your hand to {winning_hand(rules)}, keep it.",
-            f"Take the top discard if a swap for it raises your hand by {gain} or more{but_polish}.",
-            f"Or else knock, if you may and your hand reaches the number in the chart{but_knock}.",
-            "Or else draw, and keep the three cards that make the best hand.",
-        ]
+    def steps(self, settings: Settings, rules: Rules) -> Sequence[Step]:
+        habits = [step for step in (_POLISH, _HOPE, _wait(rules)) if settings[step.habit]]
+        knock = Step(
+            "Knock",
+            "Knock if you may, and you have this many points or more.",
+            self.knock_example(settings, {"the discard": "JD"}),
+            self.knock_numbers(settings, rules),
+        )
+        return [_good_discard(int(settings["gain"])), *habits, knock, _DRAW_SPARINGLY if settings["feed"] else _DRAW]
 
-    def small_print(self, settings: Settings, rules: Rules) -> Sequence[str]:
-        return [
-            "Among moves that count the same, give up your lowest card. "
-            "Cards rank from 2 up to 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades."
-        ]
+    def small_print(self, settings: Settings, rules: Rules) -> str:
+        return (
+            "When you take the discard, throw the card that leaves you most points. "
+            "If two cards leave the same points, throw the lower. "
+            "Cards go up as 10, J, Q, K, A, and suits as ♣, ♦, ♥, ♠."
+        )
 
+
+def _example(hand: str, discard: str, caption: str) -> Picture:
+    return picture({"your hand": hand, "the discard": discard}, caption)
+
+
+def _good_discard(gain: int) -> Step:
+    return Step(
+        "Take a good discard",
+        f"Does the discard give you at least {gain} more points, or lift you to 31? Take it.",
+        _example("KH 9H JC:throw", f"{gain}H:take", f"You go from 19 to {19 + gain}."),
+    )
+
+
+_POLISH = Step(
+    "Make one suit better",
+    "Are your three cards all of one suit? Take the discard if it gives you even one more point.",
+    _example("9S 7S 4S:throw", "5S:take", "You go from 20 to 21."),
+    habit="polish",
+)
+_HOPE = Step(
+    "Get two big cards",
+    "Is the discard a big card, and do you have a big card of that suit? Take it if it gives you even one more point.",
+    _example("KD 10C 9C:throw", "QD:take", "Now A♦ would give you 31."),
+    habit="hope",
+)
+
+
+def _wait(rules: Rules) -> Step:
+    but_31 = "" if rules["instant_31"] else ", and less than 31"
+    return Step(
+        "Wait for 31",
+        f"Do you have two big cards of one suit{but_31}? Do not knock. Go to the last rule.",
+        _example("KH QH 8H", "5C", "Draw! A♥ would give you 31."),
+        habit="wait",
+    )
+
+
+_KEEP_THE_BEST = "Draw a card. Throw the card that leaves you most points."
+_DRAW = Step(
+    "Draw",
+    _KEEP_THE_BEST,
+    picture({"your hand": "9H 5H 3C:throw", "you drew": "7H"}, "You go from 14 to 21."),
+)
+_DRAW_SPARINGLY = Step(
+    "Draw, but do not help the next player",
+    f"{_KEEP_THE_BEST} But until someone knocks, hold on to big cards of a suit that the next player took and "
+    f"still holds, if that costs you {page.MOST_POINTS_TO_SPARE} points or less.",
+    picture(
+        {"your hand": "9H 8H QC:throw", "you drew": "10S", "next player": "AS:took"},
+        "The next player wants ♠, so keep the 10♠.",
+    ),
+    habit="feed",
+)
 
 CARD = _Card(CHART.name, GRID)
-PAGE = _Page(HABITS.name, GRID)
+PAGE = _Page(page.PAGE.name, GRID)
+GRIDS = (CARD, PAGE, KnockLayout(HABITS.name, GRID))

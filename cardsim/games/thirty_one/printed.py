@@ -1,16 +1,20 @@
-"""What the cards and the pages of Trettien and Scat share. Each prints a grid of the hands to knock at."""
+"""What the cards and the pages of Trettien and Scat share: grids of the hands to knock at, and pictures of cards."""
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import combinations, pairwise
 
+from cardsim.core.cards import RANKS, SUITS, SYMBOLS
 from cardsim.core.game import Rules
-from cardsim.core.printed import ChartLayout, GridLayout, PageLayout
+from cardsim.core.printed import Face, GridLayout, PageLayout, Picture
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies import KnockGrid
-from cardsim.text.options import Value
-from cardsim.text.wording import counted
+from cardsim.text.options import Settings
+from cardsim.text.wording import join_sentences
+
+NEVER = "never"
+_POINTS = {rank: min(number, 10) for number, rank in enumerate(RANKS, 2)} | {"A": 11}
 
 
 class KnockLayout(GridLayout):
@@ -34,11 +38,16 @@ class KnockLayout(GridLayout):
         for first, last in self._stretches:
             is_too_early = last * turns_per_step < first_knocking_turn(rules, players)
             is_past_stall = first * turns_per_step > players * int(rules["max_circuits"])
-            row.append(None if is_too_early or is_past_stall else self._grid.parameter(players, int(first)))
+            row.append(None if is_too_early or is_past_stall else self.parameter(players, int(first)))
         return row
 
-    def spell_cell(self, value: float) -> str:
-        return f"{value:g}"
+    def parameter(self, players: int, first_turn: int) -> str:
+        return self._grid.parameter(players, first_turn)
+
+    def spell_cell(self, value: float, rules: Rules) -> str:
+        if value >= 31 and rules.get("instant_31", True):
+            return NEVER
+        return f"{value:g}".replace(".5", "½")
 
 
 def _heading(first: float, last: float) -> str:
@@ -47,21 +56,49 @@ def _heading(first: float, last: float) -> str:
     return str(first) if first == last else f"{first}–{last}"
 
 
-class KnockCard(KnockLayout, ChartLayout):
-    TITLE = "Knock chart"
-
-
 class KnockPage(KnockLayout, PageLayout):
-    TITLE = "A page to play by"
-    HEADING = "Knock with this hand or better"
-    HOW_TO_READ = "Count only your own turns, and start again in each round."
-    # Each habit's title and words. The words may hold its {value}, or that as {points}.
-    WORDS: Mapping[str, tuple[str, str]]
+    KNOCKS: Mapping[str, str]  # the parameters of the cells, each with when it holds
 
-    def describe_habit(self, habit: str, value: Value) -> tuple[str, str]:
-        title, words = self.WORDS[habit]
-        return title, words.format(value=value, points=counted(int(value), "point"))
+    def knock_numbers(self, settings: Settings, rules: Rules) -> dict[str, str]:
+        """Returns the hands to knock at, by when each holds."""
+        knocks = {when: settings[name] for name, when in self.KNOCKS.items() if name in settings}
+        return {when: self.spell_cell(float(knock), rules) for when, knock in knocks.items()}
+
+    def knock_example(self, settings: Settings, table: Mapping[str, str]) -> Picture | None:
+        """Returns a hand of spades that reaches each number below 31. `table` has cards that do not help it."""
+        knocks = [int(settings[name]) for name in self.KNOCKS if name in settings]
+        reachable = [knock for knock in knocks if knock < 31]
+        if not reachable:
+            return None
+        # In a short deck, no three cards of one suit are worth less.
+        points = max(*reachable, 24)
+        hand = " ".join(f"{rank}S" for rank in ranks_worth(points))
+        return picture({"your hand": hand, **table}, f"Knock! You have {points}.")
 
 
-def winning_hand(rules: Rules) -> str:
-    return "three aces, or else 31" if rules["three_aces"] == "fire" else "31"
+def card_values_from(lowest_rank: str, rules: Rules) -> Picture:
+    faces = [Face(rank, "♥", str(_POINTS[rank])) for rank in RANKS[RANKS.index(lowest_rank) :]]
+    triple = str(rules["three_of_a_kind"]).replace(".5", "½")
+    caption = join_sentences(
+        "Only cards of one suit count together. Your best suit is your points.",
+        "" if triple == "none" else f"Three of a kind is {triple}.",
+        "Three aces are 32." if rules["three_aces"] == "fire" else "",
+    )
+    return Picture({"what each card counts": faces}, caption)
+
+
+def picture(piles: Mapping[str, str], caption: str) -> Picture:
+    """Each pile is cards as records spell them, and a card may have a label, as in "KH QH 7C:give"."""
+    return Picture({heading: list(map(_face, cards.split())) for heading, cards in piles.items()}, caption)
+
+
+def _face(text: str) -> Face:
+    card, _, label = text.partition(":")
+    return Face(card[:-1], SYMBOLS[SUITS.index(card[-1])], label)
+
+
+def ranks_worth(points: int) -> tuple[str, ...]:
+    """Returns three ranks that make so many points, lowest first. They lie as close together as they can."""
+    ranks = [rank for rank in RANKS if rank not in ("J", "Q", "K")]
+    hands = [hand for hand in combinations(ranks, 3) if sum(_POINTS[rank] for rank in hand) == points]
+    return min(hands, key=lambda hand: _POINTS[hand[-1]] - _POINTS[hand[0]])

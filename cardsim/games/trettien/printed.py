@@ -1,4 +1,4 @@
-"""What `cardsim chart` prints: the card for the policy `chart`, and the page that puts `habits` in a player's words.
+"""What `cardsim chart` prints: the card for the policy `chart`, and the policy `page` in words and pictures.
 
 `PageReader` in the tests is a bot that was written from the page's words. Keep the two in step.
 """
@@ -6,8 +6,10 @@
 from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Rules
+from cardsim.core.printed import ChartLayout, Picture, Step
 from cardsim.errors import InputError
-from cardsim.games.thirty_one.printed import KnockCard, KnockLayout, KnockPage, winning_hand
+from cardsim.games.thirty_one.printed import KnockLayout, KnockPage, card_values_from, picture, ranks_worth
+from cardsim.games.trettien.policies import page
 from cardsim.games.trettien.policies.rules_of_thumb import HABITS, HABITS_GRID
 from cardsim.games.trettien.policies.thresholds import (
     ANY_HAND,
@@ -19,66 +21,54 @@ from cardsim.games.trettien.policies.thresholds import (
     PATIENT,
     SWAPS,
 )
-from cardsim.games.trettien.tactics import PATIENCE
 from cardsim.text.options import Settings
+from cardsim.text.wording import join_sentences
 
-_KNOCK_INSTEAD = "Knock instead with the chart's hand or better, unless that swap gains more than a point."
+_KNOCK_INSTEAD = "Knock instead with the card's number or more, unless that swap gains more than a point."
 _KNOCK_OR_SWAP = (
-    "Or else knock with the chart's hand or better. Or else make your best swap if it gains, and pass if not."
+    "Or else knock with the card's number or more. Or else make your best swap if it gains, and pass if not."
 )
 _HOW_TO_PLAY = {
     HASTY: _KNOCK_OR_SWAP,
     PATIENT: f"Or else make your best swap if it gains more than a point. {_KNOCK_OR_SWAP}",
-    CAREFUL: f"Or else choose a swap or the pass as thumb does. {_KNOCK_INSTEAD}",
-    AS_EXPERT: f"Or else choose a swap or the pass as expert does. {_KNOCK_INSTEAD}",
+    CAREFUL: f"Or else choose a swap or the pass by the rules of thumb. {_KNOCK_INSTEAD}",
+    AS_EXPERT: f"Or else choose a swap or the pass as the computer's expert does. {_KNOCK_INSTEAD}",
 }
 
-_POLISH = "polish"
-_WORDS = {
-    _POLISH: (
-        "Swap before you knock",
-        "If the move that you picked adds more than one point to your hand itself, make it, and do not knock yet.",
-    ),
-    "feed": (
-        "Do not feed the next player",
-        "Note the suits of the cards that they took and still hold. Take {points} off a move that leaves a card of "
-        "such a suit in the middle. A card that lay there when their last turn ended does not count.",
-    ),
-    "reserve": (
-        "Leave a card waiting",
-        "Add {points} to a move that leaves you under 24, "
-        "with a card in the middle that would bring you to 24 or more. The card that you give counts too.",
-    ),
-    "hope": (
-        "Play for 31",
-        "Add {points} to a move that leaves you with two cards of one suit that are worth ten or more each.",
-    ),
-    "ace": ("Keep aces", "Add {points} for each ace that the move leaves in your hand."),
-    "twins": ("Keep pairs", "Add {points} to a move that leaves you with two cards of one rank."),
-}
-_HABITS_BY_SWAPS = {HASTY: (), PATIENT: (_POLISH,), CAREFUL: tuple(_WORDS)}
 
+class _Card(KnockLayout, ChartLayout):
+    HEADING = "Knock with this many points or more"
 
-class _Layout(KnockLayout):
-    def spell_cell(self, value: float) -> str:
-        if value >= 31:
-            return "never"
-        if value <= ANY_HAND:
-            return "any"
-        return f"{value:g}".replace(".5", "½")
-
-
-class _Card(_Layout, KnockCard):
-    HEADING = "Trettien: knock with this hand or better"
+    def spell_cell(self, value: float, rules: Rules) -> str:
+        return "any" if value <= ANY_HAND else super().spell_cell(value, rules)
 
     def how_to_read(self, swaps: str | None) -> str:
         return f"Count everyone's turns in the round. Take 31 if you can. {_HOW_TO_PLAY[swaps or HASTY]}"
 
+    def about_simple_rule(self, swaps: str | None) -> str:
+        about_hasty = (
+            "It is also for a player who does not swap first. "
+            "A higher number keeps such a player from knocking while a better card lies open."
+        )
+        return join_sentences(
+            "The simple rule is to swap first if that gains more than a point, and else to knock at 24.",
+            "That one number must serve on every turn. This card has one for each, fitted to these opponents.",
+            about_hasty if swaps in (None, HASTY) else "",
+        )
 
-class _Page(_Layout, KnockPage):
+
+class _Page(KnockPage):
+    HABITS = ("polish", "reserve", "feed")
+    KNOCKS: Mapping[str, str] = {"knock_many": "with 3 or more players left", "knock_two": "with 2 players left"}
+    NUMBERS: Mapping[str, str] = {
+        "big": "size of a big hand",
+        **{name: f"number to knock at {when}" for name, when in KNOCKS.items()},
+    }
+    STEP_PARAMETERS = ("big",)
     USUAL_PLAY = "simply making the best swap and knocking at 25"
-    STEP_PARAMETERS: Mapping[str, str] = {}
-    WORDS = _WORDS
+
+    def parameter(self, players: int, first_turn: int) -> str:
+        return "knock_two" if players == 2 else "knock_many"
 
     def habits_to_try(self, swaps: str | None) -> Sequence[str]:
         way = SWAPS.read(CAREFUL if swaps is None else swaps)
@@ -87,50 +77,101 @@ class _Page(_Layout, KnockPage):
                 "A page cannot tell a person how the expert swaps. "
                 "Leave --swaps off to get the habits that earn most, or leave --page off to get the expert's chart."
             )
-        return _HABITS_BY_SWAPS[str(way)]
+        return {HASTY: (), PATIENT: ("polish",), CAREFUL: self.HABITS}[str(way)]
 
-    def about_no_habits(self) -> str:
-        return (
-            "With --swaps hasty the page has none, and it knocks even when a better card lies open. "
-            "Leave --swaps off to try them."
+    def card_values(self, rules: Rules) -> Picture:
+        return card_values_from("6" if rules["deck"] == 36 else "7", rules)
+
+    def steps(self, settings: Settings, rules: Rules) -> Sequence[Step]:
+        big = int(settings["big"])
+        return [
+            _big_hand(big) if settings["polish"] else _TAKE_31,
+            _LAST_TURN,
+            self._knock(settings, rules),
+            *([_leave_waiting(big, rules)] if settings["reserve"] else []),
+            _swap_sparingly(rules) if settings["feed"] else _swap(rules),
+        ]
+
+    def _knock(self, settings: Settings, rules: Rules) -> Step:
+        with_swap = (
+            "If a swap lifts you to this many, make the swap that gives most and knock in the same turn. "
+            "That goes for rule 1 too."
+        )
+        words = join_sentences(
+            "Knock if you may, and you have this many points or more.", with_swap if rules["knock_after_swap"] else ""
+        )
+        example = self.knock_example(settings, {"the middle": "JC QH KD"})
+        return Step("Knock", words, example, self.knock_numbers(settings, rules))
+
+    def small_print(self, settings: Settings, rules: Rules) -> str:
+        about_waiting = (
+            "If you can leave a card waiting in two ways, aim for the bigger hand, "
+            "then for the higher cards in the middle, and then for the higher card of yours."
+        )
+        return join_sentences(
+            "As dealer, keep your cards if they are worth 16 or more." if rules["dealer_choice"] else "",
+            "If two swaps give the same points, give your lowest card and take the highest.",
+            "Swap all three only if that beats every other swap.",
+            about_waiting if settings["reserve"] else "",
+            "Cards go up as 10, J, Q, K, A, and suits as ♣, ♦, ♥, ♠.",
         )
 
-    def steps(self, settings: Settings, rules: Rules) -> Sequence[str]:
-        moves = "each swap, and of passing" if rules["passing"] else "each swap"
-        with_points = ", with the points of your habits" if _has_points(settings) else ""
-        knock = "your hand as it is reaches the number in the chart, knock instead"
-        if _POLISH in settings:
-            knock += ". But do not knock if that move adds more than one point to the hand itself"
-        if rules["knock_after_swap"]:
-            swap_and_knock = "that move raises your hand to the number in the chart or more, make it and knock"
-            knock = f"{swap_and_knock}. Or else, if {knock}"
-        as_dealer = "As dealer, before the first turn, keep a hand worth 16 or more."
-        return [
-            *([as_dealer] if rules["dealer_choice"] else []),
-            f"If a swap gives you {winning_hand(rules)}, make it.",
-            f"Think of {moves}. Count what your hand would be worth{with_points}. Pick the move that counts most.",
-            f"If you may knock, and {knock}.",
-            "Once someone has knocked, just make the best hand that you can, or pass if no swap gains.",
-        ]
 
-    def small_print(self, settings: Settings, rules: Rules) -> Sequence[str]:
-        passing_first = "pass if that is one of them. Or else " if rules["passing"] else ""
-        lines = [
-            f"Among moves that count the same, {passing_first}give your lowest card and take the highest. "
-            "Cards rank as 10, J, Q, K, A, and then as clubs, diamonds, hearts, spades. "
-            "Swap all three only if that counts most by itself.",
-        ]
-        if _has_points(settings):
-            first_plain_turn = min(PATIENCE + 1, int(rules["max_circuits"]))
-            lines.append(
-                f"From your turn {first_plain_turn} of a round, count the hand alone, without the habits' points."
-            )
-        return lines
+def _example(hand: str, middle: str, caption: str) -> Picture:
+    return picture({"your hand": hand, "the middle": middle}, caption)
 
 
-def _has_points(habits: Settings) -> bool:
-    return any(habit != _POLISH for habit in habits)
+_TAKE_31 = Step(
+    "Take 31",
+    "Can a swap give you 31 or more? Make the swap that gives most.",
+    _example("KH QH 7C:give", "AH:take 8S 9D", "Now you have 31."),
+)
+_LAST_TURN = Step(
+    "Use your last turn",
+    "Has someone knocked? Make the swap that gives you most points. Pass if none gives more than you have.",
+    _example("KH 10C 7S:give", "AC:take QH JH", "Someone has knocked. You go from 10 to 21."),
+)
+
+
+def _big_hand(big: int) -> Step:
+    low, mid, high = ranks_worth(big)
+    return Step(
+        "Grab a big hand",
+        f"Can a swap lift you to {big} or more? Make the swap that gives most.",
+        _example(f"{low}H {mid}H JC:give", f"{high}H:take QS KD", f"Now you have {big}."),
+        habit="polish",
+    )
+
+
+def _leave_waiting(big: int, rules: Rules) -> Step:
+    # The ace gives more points at once. Where a swap may come with a knock, those could be enough to knock.
+    other_card = "9D" if rules["knock_after_swap"] else "AC"
+    return Step(
+        "Leave a card waiting",
+        f"Is {big} out of reach on this turn? Look for one card of yours and two in the middle that make {big} or "
+        "more. Keep yours, and take one of the two with the swap that gives most.",
+        _example("KH 10C 7S:give", f"QH:take JH:waits {other_card}", "If J♥ is still there next turn, you get 30."),
+        habit="reserve",
+    )
+
+
+def _swap(rules: Rules) -> Step:
+    or_pass = "Pass if none gives more than you have." if rules["passing"] else ""
+    words = join_sentences("Make the swap that gives you most points.", or_pass)
+    return Step("Swap for points", words, _example("KH 8C 7S:give", "QH:take 9D 7D", "You go from 10 to 20."))
+
+
+def _swap_sparingly(rules: Rules) -> Step:
+    piles = {"your hand": "KH 8C:give 7S", "the middle": "QH:take 9D 7D", "next player": "AS:took"}
+    words = join_sentences(
+        "Make the swap that gives you most points.",
+        "But never give away a suit that the next player took and still holds.",
+        "If that leaves no swap that gives you more, pass." if rules["passing"] else "Give one only if you must.",
+    )
+    example = picture(piles, "The next player wants ♠, so keep your 7♠.")
+    return Step("Swap, but do not help the next player", words, example, habit="feed")
 
 
 CARD = _Card(CHART.name, CHART_GRID)
-PAGE = _Page(HABITS.name, HABITS_GRID)
+PAGE = _Page(page.PAGE.name, HABITS_GRID)
+GRIDS = (CARD, PAGE, KnockLayout(HABITS.name, HABITS_GRID))
