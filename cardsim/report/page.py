@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import jinja2
 from markupsafe import Markup, escape
 
-from cardsim.core.findings import PRINTED_PAGE, UNDECIDED, Findings, Row, as_text_grid
+from cardsim.core.findings import PRINTED_PAGE, Findings, Row, as_text_grid
 from cardsim.core.policy import Player
 from cardsim.report.charts import Drawing, draw_all
 from cardsim.report.glossary import explained_values, who_plays_how
@@ -121,7 +121,6 @@ def page_files(run: StoredRun, findings: Findings, cores: int = 1) -> dict[str, 
         "is_repeatable": not run.unrepeatable_bots,
         "printed_page": PRINTED_PAGE,
         "page": findings.page,
-        "undecided": UNDECIDED,
     }
     files[EXPERIMENT_FILE] = toml.encode()
     files[SUMMARY_PAGE] = TEMPLATES.get_template("summary.md").render(context).encode()

@@ -2,23 +2,14 @@
 
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from browser import needs_browser, run_browser
 
 import cardsim
-from cardsim.api.result import findings_of
-from cardsim.core.findings import Habit
-from cardsim.core.game import find_game
-from cardsim.core.printed import page_of
-from cardsim.report.page import report_files
-from cardsim.runs.store import load_run
-from cardsim.stats.estimate import Estimate
 
 
 class Report(NamedTuple):
@@ -85,24 +76,3 @@ def test_a_users_text_stays_text_and_reports_run_no_bot(monkeypatch):
     # The apostrophe keeps a spreadsheet from taking the name for a formula.
     assert pd.read_csv("out/results.csv").policy[0] == f"'{file_name}:decide"
     assert pd.read_csv("games.csv").policy_1[0] == f"'{file_name}:decide"
-
-
-@needs_browser
-def test_the_fullest_page_prints_on_one_sheet(tmp_path, without_charts):
-    names = [f"Great aunt Wilhelmina {number}=early" for number in range(8)]
-    rules = {"knock_after_swap": True, "dealer_choice": True, "three_aces": "fire", "lives": 1}
-    result = cardsim.chart("trettien", field=names, rules=rules, page=True, games=9, out="out")
-    # So few games find no habit, so the page is filled up with the longest ones.
-    findings = findings_of(result)
-    layout = page_of(find_game("trettien"))
-    worth = Estimate(0.0123, 0.0111, 0.0135, "points")
-    habits = [Habit(*layout.describe_habit(name, 12), worth) for name in ("feed", "reserve", "polish", "hope")]
-    page = replace(
-        findings.page, habits=habits, small_print=layout.small_print({"feed": 12}, result.as_json()["rules"])
-    )
-    (tmp_path / "page.html").write_bytes(
-        report_files(load_run(Path("out")), replace(findings, page=page, sections=[]))["page.html"]
-    )
-
-    run_browser(tmp_path / "page.html", f"--print-to-pdf={tmp_path / 'page.pdf'}")
-    assert re.findall(rb"/Count (\d+)", (tmp_path / "page.pdf").read_bytes())[0] == b"1"

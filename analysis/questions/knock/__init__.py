@@ -265,10 +265,10 @@ def add_best_knocks(page: Page, sweeps: list[Sweep]) -> None:
 def add_printed_pages(page: Page, printed_pages: dict[Opponents, PrintedPage]) -> None:
     page.add_section(
         "One page to play by",
-        f"A printed page of habits wins {printed_pages[HASTY].win_share.in_prose()} of games "
+        f"A printed page of rules wins {printed_pages[HASTY].win_share.in_prose()} of games "
         "against three players who knock at 25. "
         "`cardsim chart trettien --page` makes such a page for your own table. "
-        "It picks the habits that earn most there, and the hands to knock at.",
+        "It keeps the habits that help there, and picks the hands to knock at.",
     )
     columns = {f"against {opponents.words}": printed for opponents, printed in printed_pages.items()}
     for heading, printed in columns.items():

@@ -83,6 +83,7 @@ GAME = Game(
         "collector",
         "child",
         "chart",
+        "page",
         "habits",
         "thumb",
         "expert",
