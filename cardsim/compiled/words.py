@@ -186,3 +186,8 @@ def divide(number: Word, by: Divisor) -> tuple[Word, Short]:
     """
     quotient = word_shift_right(number * by.reciprocal, _FRACTION_BITS)
     return quotient, short(number - quotient * by.value)
+
+
+@lowered_on_integers(uint8, [uint8], lambda builder, bits: builder.ctpop(bits))
+def count_byte_bits(bits: int) -> Byte:
+    return byte(bits).bit_count()
