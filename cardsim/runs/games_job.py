@@ -140,7 +140,7 @@ def _add_blocks(batch: Batch, counting: _Counting, sums: _CellSums, figures: Lon
             top = figures[index(columns.counts + counting.ratios[ratio, 0])]
             bottom = figures[index(columns.counts + counting.ratios[ratio, 1])]
             sums.products[ratio] += top * bottom
-        for column in range(len(figures)):
+        for column in each_wide_lane(len(figures)):
             figure = figures[column]
             sums.totals[column] += figure
             sums.squares[column] += figure * figure
