@@ -32,10 +32,10 @@ def trettien_deals(keys):
 def hopp_i_havet_deals(keys):
     """Yields the whole shuffled deck, for each key."""
     hidden, _ = hopp_i_havet_state.empty_lanes(find_game("hopp-i-havet").read_rules(), 2)
-    lane = np.uint64(0)
-    for key in keys:
-        hopp_i_havet_dealing.shuffle(hidden, lane, key)
-        yield hidden.deck[lane, :CARD_COUNT].copy()
+    for key_of_each_lane in keys.reshape(-1, hopp_i_havet_state.LANES):
+        hidden.deal_key[:] = key_of_each_lane
+        hopp_i_havet_dealing.shuffle(hidden)
+        yield from hopp_i_havet_dealing.decks_from_top(hidden).copy()
 
 
 def scat_deals(keys):

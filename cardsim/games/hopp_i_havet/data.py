@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from cardsim.compiled.datatypes import Longs, Words
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.state import new_state
-from cardsim.compiled.words import count_bits, index, wide
+from cardsim.compiled.words import count_bits, wide
 from cardsim.core import cards
 from cardsim.core.cards import CARD_COUNT, RANK_COUNT
 from cardsim.core.data import Columns, Encoding, LazyColumns, Marks, Numbers, Odds, ViewData, names_by_count
 from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import hand_size
-from cardsim.games.hopp_i_havet.engine.dealing import rank_in_deck, shuffle
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
-from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, MAX_PLAYERS, Hidden, Seen, unpack_ask
+from cardsim.games.hopp_i_havet.engine.dealing import shuffle
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, rank_of_card
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, LANES, MAX_PLAYERS, Hidden, Seen, unpack_ask
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View, ask
 
 # Views as plain data, for many lanes at once. A card is known by its rank alone.
@@ -163,13 +163,17 @@ def dealt_kinds(rules: Rules, players: int, deal_keys: Longs) -> Longs:
 
 @kernel
 def _count_ranks(hidden: Hidden, deal_keys: Longs, start: int, stop: int, kinds: Longs) -> None:
-    """Counts the ranks among the places from `start` up to `stop` of each game's deck."""
-    for game in range(len(deal_keys)):
-        shuffle(hidden, index(0), deal_keys[game])
-        ranks = 0
-        for place in range(start, stop):
-            ranks |= 1 << wide(rank_in_deck(hidden, 0, place))
-        kinds[game] = count_bits(ranks)
+    """Counts the ranks among the places from `start` up to `stop` of each game's deck, from its top."""
+    for first_game in range(0, len(deal_keys), LANES):
+        games = min(len(deal_keys) - first_game, LANES)
+        for lane in range(games):
+            hidden.deal_key[lane] = deal_keys[first_game + lane]
+        shuffle(hidden)
+        for lane in range(games):
+            ranks = 0
+            for place in range(start, stop):
+                ranks |= 1 << wide(rank_of_card(hidden.deck[CARD_COUNT - place, lane]))
+            kinds[first_game + lane] = count_bits(ranks)
 
 
 ODDS = Odds("number of ranks in a hand", int, count_hands, dealt_kinds)

@@ -1,27 +1,18 @@
 """Hopp i havet's built-in policies.
 
-They work on sets of ranks and sets of opponents, as `engine.hands` has them.
+They work on sets of ranks and sets of opponents, as `engine.sets` has them.
 """
 
 from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import scratch_state
-from cardsim.compiled.words import pick_word, without_lowest_bit, word
+from cardsim.compiled.words import byte, lowest_bit, pick_byte, pick_short, short, without_lowest_bit
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.policy import Arguments, Calling
-from cardsim.games.hopp_i_havet.engine.hands import (
-    Hand,
-    Set,
-    lowest_member,
-    only_lowest,
-    only_ranks,
-    random_member,
-    ranks_held_thrice,
-    ranks_held_twice,
-    ranks_in,
-    set_of,
-)
+from cardsim.games.hopp_i_havet.engine.dice import random_pair
+from cardsim.games.hopp_i_havet.engine.hands import Hand, as_cards
 from cardsim.games.hopp_i_havet.engine.moves import encode
+from cardsim.games.hopp_i_havet.engine.sets import Set, SmallSet, only_lowest, set_of
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.networks import expert as expert_network
 from cardsim.games.hopp_i_havet.networks import master as master_network
@@ -30,6 +21,9 @@ from cardsim.learning.network import WIDE_WORKSPACE, WORKSPACE, WideWorkspace, W
 from cardsim.learning.policies import expert_builtin, master_builtin
 from cardsim.text.options import Option
 
+# A set of ranks for each opponent. The offsets that nobody fills have empty ones.
+_ByOpponent = tuple[Set, Set, Set, Set, Set]
+
 
 @inline
 def random(view: View) -> int:
@@ -37,7 +31,7 @@ def random(view: View) -> int:
 
     It ignores open hands too.
     """
-    return _random_ask(view, ranks_in(view._hand), _opponents_with_cards(view))
+    return _random_ask(view, view._ranks, _opponents_with_cards(view))
 
 
 @inline
@@ -47,13 +41,13 @@ def memory(view: View, recall: float) -> int:
     An opponent is known to hold a rank from asking for it until giving it away or laying it down. Under
     open_hands it sees all that they hold. With no such rank it plays as random.
     """
-    return _sure_or_random_ask(view, recall, ranks_in(view._hand), _opponents_with_cards(view))
+    return _sure_or_random_ask(view, _recalled(view, recall), view._ranks, _opponents_with_cards(view))
 
 
 @inline
 def _perfect_memory(view: View, recall: float) -> int:
-    """With a constant recall of 1, the compiler drops the forgetting, and the rest vectorises."""
-    return memory(view, 1.0)
+    """Without the forgetting, it vectorises."""
+    return _sure_or_random_ask(view, _shown(view), view._ranks, _opponents_with_cards(view))
 
 
 @inline
@@ -63,22 +57,20 @@ def greedy(view: View, recall: float) -> int:
     If it sees or remembers that opponents hold some of its ranks, it looks at those ranks alone. It then asks for
     the lowest of those that it holds most of, from the nearest opponent who holds it.
     """
-    sure_ranks = word(0)
-    for opponent in range(1, view.players):
-        sure_ranks = word(sure_ranks | _recalled_ranks(view, opponent, recall))
+    recalled = _recalled(view, recall)
+    sure_ranks = _sure_ranks(view, recalled)
     if sure_ranks == 0:
-        return _random_ask(view, _most_held(view._hand), _opponents_with_cards(view))
-
-    rank = lowest_member(_most_held(only_ranks(view._hand, sure_ranks)))
-    holder = 1
-    while _recalled_ranks(view, holder, recall) & set_of(rank) == 0:
-        holder += 1
-    return encode(holder, rank)
+        return _random_ask(view, _most_held(view._hand, view._ranks), _opponents_with_cards(view))
+    rank = only_lowest(_most_held(view._hand, sure_ranks))
+    return encode(lowest_bit(_nearest_holder(recalled, rank)), lowest_bit(rank))
 
 
 @inline
-def _most_held(hand: Hand) -> Set:
-    return _unless_empty(ranks_held_thrice(hand), _unless_empty(ranks_held_twice(hand), ranks_in(hand)))
+def _most_held(hand: Hand, ranks: Set) -> Set:
+    """Returns those of some held ranks that have the most cards."""
+    singles, pairs = as_cards(hand)
+    held_twice = short(ranks & pairs)
+    return _unless_empty(short(held_twice & singles), _unless_empty(held_twice, ranks))
 
 
 @inline
@@ -91,22 +83,22 @@ def most_drawn(view: View, recall: float) -> int:
     opponents = _opponents_with_cards(view)
     if view.sea > 0:
         opponents = _with_most_draws(view, opponents)
-    return _sure_or_random_ask(view, recall, ranks_in(view._hand), opponents)
+    return _sure_or_random_ask(view, _recalled(view, recall), view._ranks, opponents)
 
 
 @inline
-def _with_most_draws(view: View, opponents: Set) -> Set:
-    leaders = word(0)
+def _with_most_draws(view: View, opponents: SmallSet) -> SmallSet:
+    leaders = byte(0)
     most_draws = -1
     for opponent in range(1, view.players):
         if opponents & set_of(opponent) == 0:
             continue
         draws = view.draws(opponent)
         if draws > most_draws:
-            leaders = set_of(opponent)
+            leaders = byte(set_of(opponent))
             most_draws = draws
         elif draws == most_draws:
-            leaders = word(leaders | set_of(opponent))
+            leaders = byte(leaders | set_of(opponent))
     return leaders
 
 
@@ -116,9 +108,9 @@ def just_drawn(view: View, recall: float) -> int:
 
     An ask that it sees or remembers to be sure comes first, as in memory. With no such draw it plays as random.
     """
-    ranks = ranks_in(view._hand)
-    drawn = word(ranks & set_of(view._just_drawn))
-    return _sure_or_random_ask(view, recall, _unless_empty(drawn, ranks), _opponents_with_cards(view))
+    ranks = view._ranks
+    drawn = short(ranks & set_of(view._just_drawn))
+    return _sure_or_random_ask(view, _recalled(view, recall), _unless_empty(drawn, ranks), _opponents_with_cards(view))
 
 
 # What they share
@@ -126,51 +118,83 @@ def just_drawn(view: View, recall: float) -> int:
 
 @inline
 def _unless_empty(members: Set, otherwise: Set) -> Set:
-    return pick_word(members != 0, members, otherwise)
+    return pick_short(members != 0, members, otherwise)
 
 
 @inline
-def _opponents_with_cards(view: View) -> Set:
+def _opponents_with_cards(view: View) -> SmallSet:
     """Returns the opponents who have cards, or all of them if none has."""
-    opponents = word(0)
+    opponents = byte(0)
     # A loop of fixed length vectorises. The offsets that nobody fills have no cards.
     for opponent in range(1, MAX_PLAYERS):
-        opponents = word(opponents | set_of(opponent, view._card_count(opponent) > 0))
-    return _unless_empty(opponents, view._seen.all_opponents)
+        opponents = byte(opponents | pick_byte(view._card_count(opponent) > 0, set_of(opponent), 0))
+    all_opponents = set_of(view.players) - set_of(1)
+    return pick_byte(opponents != 0, opponents, all_opponents)
 
 
 @inline
-def _random_ask(view: View, ranks: Set, opponents: Set) -> Short:
+def _random_ask(view: View, ranks: Set, opponents: SmallSet) -> Short:
     """Returns an ask for any of these ranks, from any of these opponents."""
-    opponent = random_member(opponents, view._die(0))
-    rank = random_member(ranks, view._die(1))
+    rank, opponent = random_pair(ranks, opponents, view._die)
     return encode(opponent, rank)
 
 
 @inline
-def _recalled_ranks(view: View, opponent: int, recall: float) -> Set:
-    """Returns those of your ranks that you see or remember an opponent to hold."""
-    ranks = word(ranks_in(view._known_hand(opponent)) & ranks_in(view._hand))
-    if recall >= 1 or view.open_hands:
-        return ranks
-    recalled = word(0)
-    while ranks:
-        rank = lowest_member(ranks)
-        ranks = word(without_lowest_bit(ranks))
-        recalled = word(recalled | set_of(rank, view._remembers(opponent, rank, recall)))
-    return recalled
+def _shown(view: View) -> _ByOpponent:
+    shown = view._seen.shown_ranks
+    lane = view._lane
+    return shown[1, lane], shown[2, lane], shown[3, lane], shown[4, lane], shown[5, lane]
 
 
 @inline
-def _sure_or_random_ask(view: View, recall: float, ranks: Set, opponents: Set) -> Short:
+def _recalled(view: View, recall: float) -> _ByOpponent:
+    """Returns the ranks that you see or remember each opponent to hold. It may leave out those that you lack."""
+    if recall >= 1 or view.open_hands:
+        return _shown(view)
+    return (
+        _remembered_ranks(view, 1, recall),
+        _remembered_ranks(view, 2, recall),
+        _remembered_ranks(view, 3, recall),
+        _remembered_ranks(view, 4, recall),
+        _remembered_ranks(view, 5, recall),
+    )
+
+
+@inline
+def _remembered_ranks(view: View, opponent: int, recall: float) -> Set:
+    ranks = short(view._ranks & view._seen.shown_ranks[opponent, view._lane])
+    remembered = short(0)
+    while ranks:
+        rank = lowest_bit(ranks)
+        ranks = short(without_lowest_bit(ranks))
+        remembered = short(remembered | pick_short(view._remembers(opponent, rank, recall), set_of(rank), 0))
+    return remembered
+
+
+@inline
+def _sure_ranks(view: View, recalled: _ByOpponent) -> Set:
+    """Returns those of your ranks that any opponent is recalled to hold."""
+    of_anyone = short(0)
+    for ranks in recalled:
+        of_anyone = short(of_anyone | ranks)
+    return short(of_anyone & view._ranks)
+
+
+@inline
+def _nearest_holder(recalled: _ByOpponent, rank: Set) -> SmallSet:
+    """Returns the set of the nearest opponent who is recalled to hold a rank, or the empty set."""
+    holder = short(0)
+    for opponent in range(MAX_PLAYERS - 1, 0, -1):
+        holder = pick_short(recalled[opponent - 1] & rank != 0, set_of(opponent), holder)
+    return byte(holder)
+
+
+@inline
+def _sure_or_random_ask(view: View, recalled: _ByOpponent, ranks: Set, opponents: SmallSet) -> Short:
     """Returns the ask for the lowest recalled rank, from the nearest opponent who holds it. Or else `_random_ask`."""
-    lowest_rank = word(0)
-    holder = word(0)
-    for opponent in range(1, MAX_PLAYERS):
-        lowest_so_far = only_lowest(lowest_rank | _recalled_ranks(view, opponent, recall))
-        holder = pick_word(lowest_so_far == lowest_rank, holder, set_of(opponent))
-        lowest_rank = lowest_so_far
-    return _random_ask(view, _unless_empty(lowest_rank, ranks), _unless_empty(holder, opponents))
+    rank = only_lowest(_sure_ranks(view, recalled))
+    holder = _nearest_holder(recalled, rank)
+    return _random_ask(view, _unless_empty(rank, ranks), pick_byte(holder != 0, holder, opponents))
 
 
 # Their declarations

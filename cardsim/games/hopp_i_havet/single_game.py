@@ -11,7 +11,7 @@ from cardsim.core.match import BaseMatch, Round
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.decks import Deductions
 from cardsim.games.hopp_i_havet.engine import driver, moves
-from cardsim.games.hopp_i_havet.engine.dealing import deal
+from cardsim.games.hopp_i_havet.engine.dealing import deal, decks_from_top, shuffle
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
 from cardsim.games.hopp_i_havet.engine.rules import NO_SUCH_OPPONENT, NOT_HELD, PLAYING, refill_size
 from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
@@ -20,8 +20,8 @@ from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBoo
 from cardsim.games.hopp_i_havet.view import View
 from cardsim.text.wording import listed
 
-_enter_lane = kernel(driver.enter_lane)
-_leave_lane = kernel(driver.leave_lane)
+_enter_lanes = kernel(driver.enter_lanes)
+_leave_lanes = kernel(driver.leave_lanes)
 
 
 @kernel
@@ -155,13 +155,16 @@ class SingleGame(BaseMatch):
 
     def deal(self, cards: Sequence[int] | None = None, known_deck: Sequence[int] | None = None) -> None:
         """Any cards are a whole deck."""
-        _enter_lane(self.hidden, self.seen, self.batch, 0, 0)
+        _enter_lanes(self.hidden, self.seen, self.batch, 0, 1)
+        deck = decks_from_top(self.hidden)[0]
         if cards:
-            self.hidden.deck[0, :CARD_COUNT] = cards
-        self.deck = self.hidden.deck[0, :CARD_COUNT].tolist()
+            deck[:] = cards
+        else:
+            shuffle(self.hidden)
+        self.deck = deck.tolist()
         self.known_deck = list(known_deck or self.deck)
 
-        deal(self.hidden, self.seen, 0)
+        deal(self.hidden, self.seen, 1)
         hand_size = int(self.seen.house_rules.hand_size)
         for seat in range(self.players):
             self._add_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
@@ -218,7 +221,7 @@ class SingleGame(BaseMatch):
         if self._mover != seat:
             self.events.append(Skipped(seat, self._mover))
         if not self.is_round_open:
-            _leave_lane(self.hidden, self.seen, self.batch, 0)
+            _leave_lanes(self.hidden, self.seen, self.batch, 1)
 
     def _add_new_hand(self, seat: int, places: range) -> None:
         """Adds the events of a hand that has been dealt or drawn anew: its cards, and any books among them."""

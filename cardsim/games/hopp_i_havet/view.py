@@ -14,8 +14,10 @@ from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import index, wide
 from cardsim.core import cards
 from cardsim.core.view import BaseMove, BaseView
+from cardsim.games.hopp_i_havet.engine.dice import numbered_die
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
+from cardsim.games.hopp_i_havet.engine.sets import Set
 from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, RANK_SLOTS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.engine.turns import list_legal_moves
 
@@ -206,6 +208,10 @@ class View(BaseView):
     # The rest is for the built-in policies. They work on whole hands at once, with the engine's ranks.
 
     @property
+    def _ranks(self) -> Set:
+        return self._seen.ranks[self._lane]
+
+    @property
     def _hand(self) -> Hand:
         return self._seen.hand[self._lane]
 
@@ -219,9 +225,10 @@ class View(BaseView):
     def _card_count(self, opponent: int) -> Byte:
         return self._seen.card_count[opponent, self._lane]
 
-    def _die(self, which: int) -> Word:
-        """Returns 32 random bits. Each move has two such dice, 0 and 1."""
-        return self._seen.dice[which, self._lane]
+    @property
+    def _die(self) -> Word:
+        """32 random bits for the move in hand. They have nothing to do with those of `random`."""
+        return numbered_die(self._seen.policy_key[self._lane], self._seen.asks[self._lane])
 
     def _remembers(self, opponent: int, rank: int, recall: float) -> bool:
         """Tells whether you remember any of an opponent's asks for a rank. `recall` is the chance for each ask."""

@@ -5,8 +5,9 @@ import pytest
 from cardsim.core.cards import RANKS
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import rules
-from cardsim.games.hopp_i_havet.engine.hands import cards_of
+from cardsim.games.hopp_i_havet.engine.hands import as_cards, cards_of
 from cardsim.games.hopp_i_havet.engine.rules import encode_house_rules
+from cardsim.games.hopp_i_havet.engine.sets import ranks_among, set_of
 
 PLAYERS = 4
 MID_GAME = rules.Standing(cards=5, books=2, took_last_card=False, sea=10, books_to_lay=9)
@@ -18,8 +19,8 @@ def house_rules(changes):
 
 
 def hand_of(ranks):
-    """Returns the engine's hand for ranks such as "7 7 K"."""
-    return sum(cards_of(RANKS.index(rank), 1) for rank in ranks.split())
+    """Returns the engine's cards for ranks such as "7 7 K"."""
+    return as_cards(sum(cards_of(RANKS.index(rank), 1) for rank in ranks.split()))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,8 @@ def hand_of(ranks):
     ],
 )
 def test_which_asks_are_legal(opponent, rank, verdict):
-    assert rules.judge_ask(opponent, RANKS.index(rank), hand_of("7 7 K"), PLAYERS) == verdict
+    held_ranks = ranks_among(hand_of("7 7 K"))
+    assert rules.judge_ask(opponent, set_of(RANKS.index(rank)), held_ranks, PLAYERS) == verdict
 
 
 @pytest.mark.parametrize(
@@ -54,14 +56,17 @@ def test_which_draws_are_lucky(changes, drawn, asked, is_lucky):
         ({}, "7 K", 1, "7 7 K", False),
         ({}, "7 K", 2, "7 7 7 K", False),
         ({}, "7 K", 3, "K", True),
+        ({}, "7 7 K", 1, "7 7 7 K", False),
+        ({}, "7 7 K", 2, "K", True),
+        ({}, "7 7 7 K K", 1, "K K", True),
         ({"book_size": 2}, "K", 1, "7 K", False),
         ({"book_size": 2}, "7 K", 1, "K", True),
     ],
 )
 def test_a_book_is_laid_down_at_once(changes, before, sevens_got, after, is_book):
-    hand, made_book = rules.receive(hand_of(before), RANKS.index("7"), sevens_got, house_rules(changes))
+    hand, booked = rules.receive(hand_of(before), hand_of("7 " * sevens_got), house_rules(changes))
     assert hand == hand_of(after)
-    assert made_book == is_book
+    assert booked == (set_of(RANKS.index("7")) if is_book else 0)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 Each rule is a function of one game. `turns` applies it to all lanes at once, so it must not branch.
 It uses `pick_byte` for `if`, `&` for `and`, and `|` for `or`.
 
-Opponents are counted from the asker, and 1 sits to the left.
+Opponents are counted from the asker, and 1 sits to the left. A rank that is a `Set` is the set of that one rank.
 """
 
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from typing import NamedTuple
 from cardsim.compiled.datatypes import Bool, Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import State, filled_state
-from cardsim.compiled.words import pick_byte, pick_short, pick_word, word
+from cardsim.compiled.words import pick_byte, pick_short, pick_word, short, word
 from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import GAME, hand_size
 from cardsim.games.hopp_i_havet.engine.hands import Hand, count_of, with_count, without_rank
+from cardsim.games.hopp_i_havet.engine.sets import Cards, Set, together
 
 # The house rules as numbers. Users' words for them are read here and nowhere else.
 
@@ -64,6 +65,7 @@ ENOUGH_BOOKS = GAME.counters.index("enough_books")
 ALL_BOOKS = GAME.counters.index("all_books")
 STALLED = GAME.counters.index("stalls")
 PLAYING = len(GAME.counters)
+NO_GAME = PLAYING + 1  # in a lane that is not used
 
 
 # Before the ask
@@ -85,19 +87,18 @@ def is_skipped(sea: Byte) -> bool:
 
 
 @inline
-def judge_ask(opponent: Short, rank: Byte, hand: Hand, players: Short) -> Byte:
+def judge_ask(opponent: Short, rank: Set, held_ranks: Set, players: Short) -> Byte:
     """You ask another player for a rank that you hold. Returns LEGAL, or the rule that the ask breaks."""
-    verdict = pick_byte(count_of(hand, rank) == 0, NOT_HELD, LEGAL)
+    verdict = pick_byte(short(rank & held_ranks) == 0, NOT_HELD, LEGAL)
     return pick_byte((opponent == 0) | (opponent >= players), NO_SUCH_OPPONENT, verdict)
 
 
 @inline
-def hand_over(hand: Hand, wanted: Hand) -> tuple[Hand, Hand]:
-    """The asked player gives up all their cards of the rank. Returns the cards kept, and those given.
-
-    `wanted` is `all_of_rank` for that rank. For a player who is not asked, it is empty.
-    """
-    return word(hand & ~wanted), word(hand & wanted)
+def hand_over(cards: Cards, rank: Set) -> tuple[Cards, Cards]:
+    """The asked player gives up all their cards of the rank. Returns the cards kept, and those given."""
+    singles, pairs = cards
+    kept = (short(singles & ~rank), short(pairs & ~rank))
+    return kept, (short(singles & rank), short(pairs & rank))
 
 
 @inline
@@ -113,29 +114,29 @@ def is_lucky(drawn_rank: Byte, asked_rank: Byte, rules: HouseRules) -> bool:
 
 
 @inline
-def receive(hand: Hand, rank: int, count: int, rules: HouseRules) -> tuple[Hand, bool]:
-    """A whole book is laid down at once. Returns the hand with these cards added, and whether they made a book."""
-    held = word(count_of(hand, rank) + count)
-    is_book = held == rules.book_size
-    return with_count(hand, rank, pick_word(is_book, 0, held)), is_book
+def receive(cards: Cards, new_cards: Cards, rules: HouseRules) -> tuple[Cards, Set]:
+    """A whole book is laid down at once. Returns the cards with the new ones added, and the rank of any book."""
+    (singles, pairs), fours = together(cards, new_cards)
+    booked_pairs = pick_short(rules.book_size == 2, pairs, 0)
+    return (singles, short(pairs ^ booked_pairs)), short(fours | booked_pairs)
 
 
 # What the others learn
 
 
 @inline
+def shown_after_ask(shown_ranks: Set, rank: Set, booked_rank: Set) -> Set:
+    """An ask shows that you hold its rank, until you give it away or lay it down."""
+    return short((shown_ranks | rank) & ~booked_rank)
+
+
+@inline
 def known_after_ask(known: Hand, rank: Byte, shown_cards: Byte, booked_rank: Byte) -> Hand:
-    """An ask shows that you hold its rank. Cards that you are given or luckily draw are shown too, until the book."""
+    """The ask proves one card of that rank. Those that you are given or luckily draw are shown too."""
     count = word(max(count_of(known, rank), word(1)) + shown_cards)
     # A count of four is a book, and would not fit.
     with_ask = with_count(known, rank, pick_word(booked_rank == rank, 0, count))
     return without_rank(with_ask, booked_rank)
-
-
-@inline
-def visible_cards(known: Hand, hand: Hand, rules: HouseRules) -> Hand:
-    """Under open_hands the others see the whole hand, and not just what it has shown."""
-    return pick_word(rules.open_hands, hand, known)
 
 
 # After the ask
@@ -173,10 +174,11 @@ def ending_of(standing: Standing, rules: HouseRules) -> Byte:
 
     Returns that ending, or one that a house rule adds, or PLAYING. Each line overrules those above it.
     """
-    ending = pick_byte(standing.sea == 0, SEA_EMPTY, PLAYING)
+    ends_early = not rules.plays_all_books
+    ending = pick_byte((standing.sea == 0) & ends_early, SEA_EMPTY, PLAYING)
     ending = pick_byte(standing.took_last_card & rules.giving_last_card_ends, HAND_GIVEN, ending)
-    ending = pick_byte(standing.cards == 0, BOOKED_OUT, ending)
-    ending = pick_byte(rules.plays_all_books, pick_byte(standing.books_to_lay == 0, ALL_BOOKS, PLAYING), ending)
+    ending = pick_byte((standing.cards == 0) & ends_early, BOOKED_OUT, ending)
+    ending = pick_byte((standing.books_to_lay == 0) & rules.plays_all_books, ALL_BOOKS, ending)
     return pick_byte(standing.books >= rules.books_to_win, ENOUGH_BOOKS, ending)
 
 

@@ -5,21 +5,23 @@ Players are stored by *offset*, which counts from the asker: 1 sits to their lef
 
 from typing import Annotated, NamedTuple
 
-from cardsim.compiled.datatypes import Bool, Bytes, Flags, Short, Shorts, Word, Words
+from cardsim.compiled.datatypes import Bool, Bytes, Flags, Longs, Short, Shorts, Words
 from cardsim.compiled.jit import inline
 from cardsim.compiled.state import LANE, State, new_state
-from cardsim.compiled.words import index, pick, short, wide
+from cardsim.compiled.words import byte, index, pick_byte, pick_word, short, wide
+from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY, BaseSeen
 from cardsim.games.hopp_i_havet import GAME
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, set_of
-from cardsim.games.hopp_i_havet.engine.rules import SEA_EMPTY, HouseRules, encode_house_rules
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
+from cardsim.games.hopp_i_havet.engine.rules import NO_GAME, HouseRules, encode_house_rules
+from cardsim.games.hopp_i_havet.engine.sets import Cards
 
-LANES = 64
+LANES = 128
 MAX_PLAYERS = GAME.players[-1]
 ASKS_KEPT = 256
+DRAWS_PER_KEY = 4  # in the shuffle
 RANK_SLOTS = NO_RANK + 1  # so that NO_RANK has a place in the log too
-_DECK_SLOTS = 64  # more than the cards, so that an empty sea has a top card to read
 
 
 class Seen(BaseSeen):
@@ -28,28 +30,30 @@ class Seen(BaseSeen):
     lanes = LANES
 
     # The same in all lanes.
-    all_opponents: Word  # as a set
     keeps_log: Bool
     house_rules: HouseRules
 
     # The game.
-    laid_books: Annotated[Words, LANE]  # a hand that counts the books of each rank
     asks: Annotated[Words, LANE]
     sea: Annotated[Bytes, LANE]
 
     # The mover.
-    dice: Annotated[Words, 2, LANE]  # random bits for the move in hand
-    hand: Annotated[Words, LANE]
+    ranks: Annotated[Shorts, LANE]  # the set of those that they hold
     mover: Annotated[Bytes, LANE]  # their seat
-    just_drawn: Annotated[Bytes, LANE]  # a rank, or NO_RANK
 
     # Each offset.
-    known: Annotated[Words, MAX_PLAYERS, LANE]  # the cards that everyone knows the player to hold
+    shown_ranks: Annotated[Shorts, MAX_PLAYERS, LANE]  # that everyone knows the player to hold, as a set
     card_count: Annotated[Bytes, MAX_PLAYERS, LANE]
     books: Annotated[Bytes, MAX_PLAYERS, LANE]
+
+    # The rest is the log. It is slow to keep, and so it is kept only if a policy may read it.
+    laid_books: Annotated[Words, LANE]  # a hand that counts the books of each rank
+    hand: Annotated[Words, LANE]  # the mover's
+    just_drawn: Annotated[Bytes, LANE]  # by the mover: a rank, or NO_RANK
+    known: Annotated[Words, MAX_PLAYERS, LANE]  # a hand of the cards that everyone knows the player to hold
     draws: Annotated[Bytes, MAX_PLAYERS, LANE]
 
-    # The log, by seat and rank. It does not vectorise, so it is kept only if a policy may read it.
+    # Its other parts go by seat.
     last_had_none: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # 1 + the seat's draws by then, or 0 for never
     times_asked: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # since the seat became known to hold the rank
     first_ask: Annotated[Bytes, LANE, MAX_PLAYERS, RANK_SLOTS]  # the number of the first of those asks
@@ -62,54 +66,83 @@ class Hidden(State):
     lanes = LANES
 
     # The game.
-    deck: Annotated[Bytes, LANE, _DECK_SLOTS]  # the dealt hands one after another, and then the sea from the top
-    hits: Annotated[Words, LANE]
+    deal_key: Annotated[Longs, LANE]
+    # From the bottom, with the cards in places 1 to 52. So the sea's top card has the place of the sea's size.
+    deck: Annotated[Bytes, 1 + CARD_COUNT, LANE]
     idle_asks: Annotated[Shorts, LANE]
+    hits: Annotated[Bytes, LANE]  # each joins two players' cards of a rank, so there are at most 39
     books_to_lay: Annotated[Bytes, LANE]
     ending: Annotated[Bytes, LANE]
-    is_occupied: Annotated[Flags, LANE]
 
     # Each offset.
-    hands: Annotated[Words, MAX_PLAYERS, LANE]
+    singles: Annotated[Shorts, MAX_PLAYERS, LANE]  # the two sets of a player's cards
+    pairs: Annotated[Shorts, MAX_PLAYERS, LANE]
     entrant: Annotated[Bytes, MAX_PLAYERS, LANE]
     just_drawn: Annotated[Bytes, MAX_PLAYERS, LANE]  # face down since the player's last ask, or NO_RANK
 
     # The ask in hand.
     opponent: Annotated[Bytes, LANE]  # 0 in a lane where nobody asks
     rank: Annotated[Bytes, LANE]
+    wanted: Annotated[Shorts, LANE]  # the set of that rank. It is empty in a lane where nobody asks.
     verdict: Annotated[Bytes, LANE]  # LEGAL, or the rule that it breaks
-    wanted: Annotated[Words, LANE]  # a hand with all cards of that rank
-    given: Annotated[Words, LANE]  # a hand
     cards_got: Annotated[Bytes, LANE]
-    took_last_card: Annotated[Flags, LANE]
-    top_of_sea: Annotated[Bytes, LANE]  # a rank
+    given_singles: Annotated[Shorts, LANE]
+    given_pairs: Annotated[Shorts, LANE]
+    top_of_sea: Annotated[Bytes, LANE]  # a card
     drew: Annotated[Flags, LANE]
     was_lucky: Annotated[Flags, LANE]
-    is_news: Annotated[Flags, LANE]  # nobody knew that the asker held the rank
     booked_rank: Annotated[Bytes, LANE]  # or NO_RANK
     steps: Annotated[Bytes, LANE]  # that the turn has yet to move to the left
 
-    # One loop marks some lanes here, for the next loop to work on.
-    marked: Annotated[Flags, LANE]
+    # One loop leaves these for the next.
+    marked: Annotated[Flags, LANE]  # the lanes to work on
+    packed_draws: Annotated[Words, LANE]  # of the shuffle, with a byte for each
+    shuffle_draws: Annotated[Bytes, DRAWS_PER_KEY, LANE]  # the same, unpacked
+    place: Annotated[Bytes, LANE]  # that a player finishes in
+    seat: Annotated[Bytes, LANE]  # of that player, or of the one who is asked
+    kind_of_ask: Annotated[Bytes, LANE]
+    had_none: Annotated[Bytes, LANE]  # for `last_had_none` of the one who is asked
+    log_entry: Annotated[Shorts, LANE]
 
 
 def empty_lanes(rules: Rules, seats: int, keeps_log: bool = True) -> tuple[Hidden, Seen]:
     """Returns the two states, with no game in any lane."""
     hidden = new_state(Hidden)
-    hidden.ending[:] = SEA_EMPTY  # any ending keeps a lane still
+    hidden.ending[:] = NO_GAME
     seen = new_state(Seen)
     seen.house_rules = encode_house_rules(rules, seats)
     seen.entrant[:] = NOBODY
     seen.seats = seats
     seen.keeps_log = keeps_log
-    seen.all_opponents = sum(set_of(opponent) for opponent in range(1, seats))
     return hidden, seen
 
 
 @inline
+def cards_at(hidden: Hidden, lane: int, offset: int) -> Cards:
+    return hidden.singles[offset, lane], hidden.pairs[offset, lane]
+
+
+@inline
+def put_cards(hidden: Hidden, lane: int, offset: int, cards: Cards) -> None:
+    hidden.singles[offset, lane], hidden.pairs[offset, lane] = cards
+
+
+@inline
 def seat_at(seen: Seen, lane: int, offset: int) -> int:
-    seat = wide(seen.mover[lane]) + offset
-    return index(pick(seat >= seen.seats, seat - seen.seats, seat))
+    seats = byte(seen.seats)
+    seat = byte(seen.mover[lane] + offset)
+    return index(pick_byte(seat >= seats, seat - seats, seat))
+
+
+@inline
+def swap_offsets(rows: Bytes | Shorts | Words, offset: int, lane: int, swaps: bool) -> None:
+    """Swaps what a lane has at an offset and at the next one, if `swaps` is true."""
+    this = rows[index(offset), lane]
+    following = rows[index(offset + 1), lane]
+    # LLVM would turn a choice between the two into a choice of address, which does not vectorise.
+    difference = pick_word(swaps, this ^ following, 0)
+    rows[index(offset), lane] = this ^ difference
+    rows[index(offset + 1), lane] = following ^ difference
 
 
 # The log's asks. An entry has, from the top: 3 bits for each of two seats, 4 for the rank, 2 for the cards got,
