@@ -16,9 +16,10 @@ from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet import hand_size
 from cardsim.games.hopp_i_havet.advice.worlds import counts_in, holdings_in
 from cardsim.games.hopp_i_havet.decks import COUNTS, Bound, HandSources, Leaning, sample_decks
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of
+from cardsim.games.hopp_i_havet.engine.dealing import decks_from_top
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards, cards_of
 from cardsim.games.hopp_i_havet.engine.rules import PLAYING
-from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT
+from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, put_cards
 from cardsim.games.hopp_i_havet.events import Drew, with_suits
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
@@ -176,13 +177,12 @@ def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch
     [ranks] = sample_decks(_NOTHING_KNOWN, bounds, keys.deals).tolist()
     match.deck = match.known_deck = with_suits(ranks, _NOTHING_KNOWN)
     hidden = match.hidden
-    hidden.deck[0, :CARD_COUNT] = match.deck
-    hidden.is_occupied[0] = True
+    decks_from_top(hidden)[0] = match.deck
     hidden.ending[0] = PLAYING
     hidden.books_to_lay[0] = (CARD_COUNT - len(places_in_books)) // view.book_size
     for opponent, places in enumerate(hand_places):
         ranks = [rank_of(match.deck[place]) for place in places]
-        hidden.hands[opponent, 0] = sum(cards_of(rank, 1) for rank in ranks)
+        put_cards(hidden, 0, opponent, as_cards(sum(cards_of(rank, 1) for rank in ranks)))
         hidden.just_drawn[opponent, 0] = ranks[-1] if ranks and _last_ask_missed(view, opponent) else NO_RANK
         match.events += [Drew((view.seat - 1 + opponent) % view.players, place) for place in places]
     hidden.just_drawn[0, 0] = view._just_drawn

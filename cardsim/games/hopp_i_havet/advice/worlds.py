@@ -12,13 +12,13 @@ from cardsim.compiled.rng import below, child
 from cardsim.compiled.state import first_lane_in_all, layout_of
 from cardsim.compiled.words import index, wide, word
 from cardsim.core.batch import Batch, win_shares
-from cardsim.core.cards import CARD_COUNT, RANK_COUNT, cards_in_set
+from cardsim.core.cards import RANK_COUNT, cards_in_set
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.worlds import LaterRounds, Outcomes, Players
 from cardsim.games.hopp_i_havet.decks import HandSources
-from cardsim.games.hopp_i_havet.engine.driver import leave_lane, play_games
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, cards_of, count_of
-from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen
+from cardsim.games.hopp_i_havet.engine import driver
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, all_of_rank, as_cards, cards_of, count_of
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, put_cards
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 
 MOVES_IN_ROUND = 24  # it is about 12, but an ask takes twice as long as a turn of 31
@@ -65,7 +65,7 @@ def play_on(match: HoppIHavetMatch, batch: Batch, usual: CompiledPolicies) -> No
     if match.deck:
         batch.places[:] = match.batch.places
     else:
-        play_games(match.rules, batch, usual, usual.new_memory(0, 0).address)
+        driver.play_games(match.rules, batch, usual, usual.new_memory(0, 0).address)
 
 
 @inline
@@ -75,7 +75,7 @@ def suppose(hidden: Hidden, seen: Seen, lane: int, holding: int) -> None:
 
 @inline
 def _lay_holding(hidden: Hidden, lane: int, offset: int, holding: int) -> None:
-    hidden.hands[offset, lane] = word(holding)
+    put_cards(hidden, lane, offset, as_cards(word(holding)))
     hidden.just_drawn[offset, lane] = holding >> _JUST_DRAWN_SHIFT
 
 
@@ -84,7 +84,7 @@ def lay_world(hidden: Hidden, seen: Seen, lane: int, world: Longs, key: Key) -> 
     """The sea is shuffled as it is filled, by the inside-out form of the Fisher-Yates shuffle."""
     for offset in range(seen.seats):
         _lay_holding(hidden, lane, index(offset), world[offset])
-    sea = hidden.deck[lane, CARD_COUNT - wide(seen.sea[lane]) :]
+    sea = hidden.deck[1:, lane]
     size = 0
     for rank in range(RANK_COUNT):
         cards_left = 4 - wide(seen.house_rules.book_size) * wide(count_of(seen.laid_books[lane], rank))
@@ -99,5 +99,4 @@ def lay_world(hidden: Hidden, seen: Seen, lane: int, world: Longs, key: Key) -> 
 
 @inline
 def leave_lanes(hidden: Hidden, seen: Seen, batch: Batch, endings: Records) -> None:
-    for lane in range(LANES):
-        leave_lane(hidden, seen, batch, index(lane))
+    driver.leave_lanes(hidden, seen, batch, LANES)

@@ -13,7 +13,7 @@ from cardsim.compiled.datatypes import Bool, Byte, Doubles, Key, Longs, Records,
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, child_key
 from cardsim.compiled.state import State, layout_of, new_states, scratch_state
-from cardsim.compiled.words import index, wide
+from cardsim.compiled.words import wide
 from cardsim.core.game import Rules
 from cardsim.core.training import Recipe, Shape, Training, TrainingBatch, TrainingLanes
 from cardsim.games.hopp_i_havet import hand_size, largest_hand_size
@@ -91,8 +91,9 @@ def _start_episodes(hidden: Hidden, seen: Seen, experience: Experience, batch: T
         seen.game[lane] = lane
         seen.policy_key[lane] = child(lane_key, 0)
         seat_learner_and_rivals(hidden.entrant, seen.seats, lane, batch, child(lane_key, 1))
-        shuffle(hidden, index(lane), child(lane_key, 2))
-        deal(hidden, seen, index(lane))
+        hidden.deal_key[lane] = child(lane_key, 2)
+    shuffle(hidden)
+    deal(hidden, seen, LANES)
 
 
 @inline
