@@ -55,7 +55,8 @@ onload = () => {
 
 
 def random_game(game, moves):
-    [record] = cardsim.trace(game, "random", players=4, number=1)
+    # Seat 2 must make a clear error, and few early asks in Hopp i havet are.
+    [record] = cardsim.trace(game, "random", players=4, number=6 if game == "hopp-i-havet" else 1)
     return cut_before_move(record, moves)
 
 
