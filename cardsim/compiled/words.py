@@ -119,6 +119,11 @@ def count_word_bits(bits: int) -> Word:
     return word(bits).bit_count()
 
 
+@lowered_on_integers(uint8, [uint8], lambda builder, bits: builder.ctpop(bits))
+def count_byte_bits(bits: int) -> Byte:
+    return byte(bits).bit_count()
+
+
 @lowered_on_integers(int64, [int64], lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> Long:
     return (int(bits) & _ALL_64_BITS).bit_count()
@@ -186,8 +191,3 @@ def divide(number: Word, by: Divisor) -> tuple[Word, Short]:
     """
     quotient = word_shift_right(number * by.reciprocal, _FRACTION_BITS)
     return quotient, short(number - quotient * by.value)
-
-
-@lowered_on_integers(uint8, [uint8], lambda builder, bits: builder.ctpop(bits))
-def count_byte_bits(bits: int) -> Byte:
-    return byte(bits).bit_count()
