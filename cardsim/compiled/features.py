@@ -6,7 +6,7 @@ LLVM does not narrow such arithmetic by itself. It would fit 4 moves in a vector
 from typing import Any, NamedTuple
 
 from llvmlite import ir
-from numba.types import int16, uint8, uint16
+from numba.types import int16, uint16
 
 from cardsim.compiled.jit import lowered, lowered_on_integers
 
@@ -47,11 +47,6 @@ def _emit_bucket(builder: Any, value: Any, low: Any, high: Any) -> Any:
 def bucket(value: int, low: int, high: int) -> int:
     """Returns a number cut to a range, and counted from the range's start. The number must fit 16 bits."""
     return min(max(int(value), low), high) - low
-
-
-@lowered_on_integers(uint8, [uint8], lambda builder, bits: builder.ctpop(bits))
-def count_byte_bits(bits: int) -> int:
-    return int(bits).bit_count()
 
 
 def _emit_quotient(builder: Any, number: Any, divisor: Any) -> Any:

@@ -131,6 +131,11 @@ def count_word_bits(bits: int) -> Word:
     return word(bits).bit_count()
 
 
+@lowered_on_integers(uint8, [uint8], lambda builder, bits: builder.ctpop(bits))
+def count_byte_bits(bits: int) -> Byte:
+    return byte(bits).bit_count()
+
+
 @lowered_on_integers(int64, [int64], lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> Long:
     return (int(bits) & _ALL_64_BITS).bit_count()

@@ -5,11 +5,11 @@ from typing import Annotated
 import numpy as np
 
 from cardsim.compiled.datatypes import Byte, Bytes, Flags, Longs, Shorts
-from cardsim.compiled.features import bucket, count_byte_bits
+from cardsim.compiled.features import bucket
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import LANE, layout_of, local_copy
-from cardsim.compiled.words import byte, index, not_unrolled, pick_byte
+from cardsim.compiled.words import byte, count_byte_bits, index, not_unrolled, pick_byte
 from cardsim.core.cards import RANK_COUNT, SIX
 from cardsim.games.thirty_one.engine.rules import card_value, hand_value, rank_of, same_suit, value_of_known
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, offset_of
