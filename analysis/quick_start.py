@@ -35,7 +35,7 @@ def main() -> None:
 
     run = run_of(recommendation.result)
     OUT.mkdir(parents=True, exist_ok=True)
-    ReportFolder(OUT, overwrite=False).replace(page_files(run, findings), run.experiment)
+    ReportFolder(OUT, overwrite=False).replace(page_files(run, findings), run.experiment, is_redrawn=False)
     print(f"\nEach ± is a 95% interval. To see the charts, open {(OUT / MAIN_PAGE).as_posix()}")
 
 

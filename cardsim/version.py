@@ -2,5 +2,5 @@
 
 __version__ = "2.0.0"
 
-# Raise this whenever a seed gives other games than before, so that old runs are never extended with new ones.
-ENGINE_VERSION = 1
+# Raise this whenever a seed gives other games than before. A stored run then says that its seed will not repeat it.
+ENGINE_VERSION = 2

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+_OF_ANOTHER_ENGINE = "This run has games from another release of cardsim, so a seed alone will not repeat it."
+
 
 class Result:
     """What a study found."""
@@ -60,7 +62,7 @@ class Result:
             "seed": experiment.seed,
             "rules": dict(experiment.rules),
             "finished": self.finished,
-            "repeatable": not self._run.unrepeatable_bots,
+            "repeatable": self._run.is_repeatable,
             "headline": self.headline,
             "assumptions": [caveat.text for caveat in self._findings.caveats],
             **_with_fields(self._findings.json, experiment.field),
@@ -87,6 +89,8 @@ class Result:
         findings = replace(findings, caveats=[*expert_caveats(run), *findings.caveats])
         if run.unrepeatable_bots:
             findings = replace(findings, headline=f"{findings.headline} {unrepeatable_warning(run.unrepeatable_bots)}")
+        if not run.is_of_this_engine:
+            findings = replace(findings, headline=f"{findings.headline} {_OF_ANOTHER_ENGINE}")
         return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")
 
 

@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from cardsim.api.result import Result, findings_of
+from cardsim.api.result import Result, findings_of, run_of
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.findings import Findings
 from cardsim.core.game import find_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
@@ -30,7 +29,7 @@ from cardsim.text.parsing import check_limits, read_keys
 from cardsim.text.wording import note
 
 if TYPE_CHECKING:
-    from cardsim.runs.folder import Folder, ReportFolder
+    from cardsim.runs.folder import Folder
 
 
 # Each option that names a file to export to, with what writes that file.
@@ -90,10 +89,14 @@ def _run(setup: Setup, options: ExportingOptions) -> Result:
             cleanup.callback(folder.release)
         runner = _play_unless_held(setup, options, folder)
         result = Result(runner.stored_run, runner.games_per_second)
+        if paths and not runner.stored_run.is_of_this_engine:
+            note("An export plays the seed's games anew. They are not those that another release left in the folder.")
         for key, path in paths.items():
             _EXPORTERS[key](table_job(setup), path, overwrite, decimal_comma, options.get("progress"))
         if folder:
-            _write_report(runner.stored_run, findings_of(result), folder.report, decimal_comma, cores)
+            folder.report.replace(
+                _report_files(result, decimal_comma, cores), runner.stored_run.experiment, is_redrawn=False
+            )
         return result
 
 
@@ -148,7 +151,7 @@ def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> 
         run = load_run(path)
         _check_can_be_written(run.experiment)
         result = Result(run)
-        _write_report(run, findings_of(result), folder, decimal_comma, read_threads(None))
+        folder.replace(_report_files(result, decimal_comma, read_threads(None)), run.experiment, is_redrawn=True)
     return result
 
 
@@ -163,8 +166,8 @@ def _check_can_be_written(experiment: Experiment) -> None:
         ) from None
 
 
-def _write_report(run: StoredRun, findings: Findings, folder: ReportFolder, decimal_comma: bool, cores: int) -> None:
+def _report_files(result: Result, decimal_comma: bool, cores: int) -> Mapping[str, bytes]:
     # Imported here, so that only a run with a report waits for pandas and matplotlib.
     from cardsim.report.page import report_files
 
-    folder.replace(report_files(run, findings, decimal_comma, cores), run.experiment)
+    return report_files(run_of(result), findings_of(result), decimal_comma, cores)

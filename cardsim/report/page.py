@@ -118,7 +118,7 @@ def page_files(run: StoredRun, findings: Findings, cores: int = 1) -> dict[str, 
         "rule_rows": _rule_rows(run, findings),
         "command": run.experiment.as_command(),
         "toml": toml,
-        "is_repeatable": not run.unrepeatable_bots,
+        "is_repeatable": run.is_repeatable,
         "printed_page": PRINTED_PAGE,
         "page": findings.page,
     }
@@ -196,7 +196,7 @@ def _chart_caption(run: StoredRun, findings: Findings) -> str:
     opponents = _opponents(run)
     against = f", against {opponents}" if opponents else ""
     assumptions = "".join(f" It assumes {caveat.brief or caveat.setting}." for caveat in findings.caveats)
-    seed = f"Seed {experiment.seed}{', but a bot is not repeatable' if run.unrepeatable_bots else ''}"
+    seed = f"Seed {experiment.seed}{'' if run.is_repeatable else ', which will not repeat these figures'}"
     return f"{warning}{run.game.title}, {rules}{against}.{assumptions} Intervals are 95%. {seed}."
 
 

@@ -79,9 +79,10 @@ class Folder:
         if not os.path.lexists(self.path / FILE_NAME):
             return None
         stored = load_run(self.path)
-        if stored.engine != current.engine:
-            versions = f"engine version {stored.engine}, and this is {current.engine}"
-            raise InputError(f"{self.path} holds results of {versions}. {_WAYS_OUT}")
+        if stored.engine > current.engine:
+            raise InputError(
+                f"{self.path} holds results of a later cardsim, which this one cannot go on from. {_WAYS_OUT}"
+            )
         if stored.experiment.resume_key != current.experiment.resume_key:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
         if stored.game_version != current.game_version:
@@ -151,8 +152,8 @@ class ReportFolder:
                 f"Move {them} away, choose another folder, or add --overwrite."
             )
 
-    def replace(self, files: Mapping[str, bytes], experiment: Experiment) -> None:
-        """Writes a report, and removes what is left of the old one."""
+    def replace(self, files: Mapping[str, bytes], experiment: Experiment, is_redrawn: bool) -> None:
+        """Writes a report, and removes what is left of the old one. Of the same games, that still holds, and stays."""
         with self.held():
             new = {name: hashlib.sha256(files[name]).hexdigest() for name in self._names_to_write(files, experiment)}
             self.check([name for name in new if self._checksum_of(name) != new[name]], experiment)
@@ -161,11 +162,12 @@ class ReportFolder:
             self._write_list(old | {name: [*old.get(name, []), checksum] for name, checksum in new.items()})
             for name in new:
                 write_atomically(self._path / name, files[name], overwrite=True)
-            for name in old.keys() - new.keys():
-                if self._is_ours(name, old):
+            left_over = {name: old[name] for name in old.keys() - new.keys() if self._is_ours(name, old)}
+            if not is_redrawn:
+                for name in left_over:
                     with suppress(OSError):
                         (self._path / name).unlink()
-            self._write_list({name: [checksum] for name, checksum in new.items()})
+            self._write_list({name: [checksum] for name, checksum in new.items()} | (left_over if is_redrawn else {}))
 
     def claim_experiment_file(self, stored: Experiment) -> None:
         """Lists an experiment file that holds the stored run's experiment as we write it, and nothing more.

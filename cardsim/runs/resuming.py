@@ -8,6 +8,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.text.wording import note
+from cardsim.version import ENGINE_VERSION
 
 
 class Resumption:
@@ -17,6 +18,8 @@ class Resumption:
         self._current = current
         self._folder = folder
         current.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+        self._has_taken_games = False
+        current.engine = earlier.engine
         current.last_finished = earlier.finished_run
         current.add_unrepeatable_bots(earlier.unrepeatable_bots)
         is_done = current.last_finished and current.last_finished.experiment == current.experiment
@@ -35,10 +38,16 @@ class Resumption:
         is_still_needed = longest.is_finished and longest.tally.blocks < job.plan.blocks
         if not is_still_needed:
             self._current.spare = [each for each in spare if each is not longest]
+        self._has_taken_games = True
         return longest.tally
 
-    def jobs_of_longer_run(self) -> list[JobResult]:
-        """Returns the spare jobs that got further than the current run, which is over. A later one can use them."""
+    def finish(self) -> None:
+        """Drops the spare jobs that no later run can use, now that the current run is over."""
+        self._current.spare = self._jobs_of_longer_run()
+        if not self._has_taken_games and not self._current.spare:
+            self._current.engine = ENGINE_VERSION
+
+    def _jobs_of_longer_run(self) -> list[JobResult]:
         if self._folder.overwrite:
             return []
         own_jobs = self._current.jobs

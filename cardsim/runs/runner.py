@@ -17,7 +17,7 @@ from cardsim.runs.job import ChunkResult, Job
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.resuming import Resumption
 from cardsim.runs.slowness import SlownessNotes, Work
-from cardsim.runs.store import StoredRun
+from cardsim.runs.store import SEVERAL_ENGINES, StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.runs.workers import PendingChunk, Workers
 from cardsim.stats.estimate import divide_rounding_up
@@ -147,7 +147,8 @@ class Runner:
     def finish(self) -> None:
         """Saves the run as finished."""
         self.stored_run.finished = True
-        self.stored_run.spare = self._resumption.jobs_of_longer_run() if self._resumption else []
+        if self._resumption:
+            self._resumption.finish()
         self.stored_run.last_finished = None
         self._has_unsaved_games = True
         self._save()
@@ -206,6 +207,8 @@ class Runner:
         """Adds a chunk to its job's result, and returns its games."""
         result = open_job.result
         result.tally = result.tally.followed_by(chunk.tally)
+        if not self.stored_run.is_of_this_engine:
+            self.stored_run.engine = SEVERAL_ENGINES  # blocks are independent, so theirs add up as well
         self._has_unsaved_games = True
         games = result.plan.games_in(chunk.tally.blocks)
         self._games_played += games

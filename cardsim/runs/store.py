@@ -28,6 +28,7 @@ FORMAT = "cardsim-results/1"
 FILE_NAME = "statistics.json"
 MAX_FILE_BYTES = 500_000_000
 MAX_LISTS = 20_000_000  # parsed, a list takes many times its size in the file
+SEVERAL_ENGINES = 0  # in place of the version of the engine that played a run
 
 _HOW_TO_MEND = "Restore it from a copy, or run the study again with --overwrite."
 
@@ -68,6 +69,15 @@ class StoredRun:
     def finished_run(self) -> FinishedRun | None:
         """The latest run that has all its games here."""
         return FinishedRun(self.experiment, self.games) if self.finished else self.last_finished
+
+    @property
+    def is_of_this_engine(self) -> bool:
+        return self.engine == ENGINE_VERSION
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether its command would give the same figures in an empty folder."""
+        return self.is_of_this_engine and not self.unrepeatable_bots
 
     def add_unrepeatable_bots(self, bots: Sequence[str]) -> None:
         self.unrepeatable_bots += [bot for bot in bots if bot not in self.unrepeatable_bots]

@@ -16,7 +16,13 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import PAGE, SWAPS
 from cardsim.stats.intervals import Z_95
 from cardsim.studies.shared.candidates import Contest, numbers_among, values_of
-from cardsim.studies.shared.phrasing import describe_gain, describe_opponents, describe_table, with_caveats
+from cardsim.studies.shared.phrasing import (
+    describe_gain,
+    describe_opponents,
+    describe_table,
+    entrant_labels,
+    with_caveats,
+)
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, habit_worths, last_trials
 from cardsim.studies.shared.sections import candidates_of, with_lineups
 from cardsim.text.wording import describe_fair_share, join_sentences, listed
@@ -198,7 +204,7 @@ def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
         f"If you play exactly by this page, you win {job.win_share()} of your games.",
         describe_gain(confirmation.gain, layout.USUAL_PLAY),
         describe_fair_share(job.players),
-        f"This page is for {job.players} players under {run.game.describe_rules(run.experiment.rules)}, "
+        f"This page is for {job.players} players under {run.game.rules_in_words(run.experiment.rules)}, "
         f"against {_describe_table(job)}.",
     )
     if tuned.policy.family.name == layout.POLICY:
@@ -260,7 +266,7 @@ def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
 def _describe_table(job: JobResult) -> str:
     """Returns the opponents. It accounts for every seat, also where a field has several."""
     [lineup] = job.plan.seating.lineups
-    labels = [player.label for player in job.plan.cells[0].entrants]
+    labels = entrant_labels(job)
     opponents = range(1, len(labels))
     if len(opponents) == 1:
         return describe_opponents(job)

@@ -26,11 +26,11 @@ def test_another_study_is_refused():
     assert stored_statistics("out") == before
 
 
-def test_a_run_of_another_engine_version_can_be_opened_and_overwritten_but_not_resumed():
-    older_run = sweep_into("out")._run
-    older_run.engine = 0
-    Path("out/statistics.json").write_text(older_run.to_text())
-    with pytest.raises(cardsim.InputError, match="engine version 0"):
+def test_a_run_of_a_later_engine_can_be_opened_and_overwritten_but_not_resumed():
+    later_run = sweep_into("out")._run
+    later_run.engine += 1
+    Path("out/statistics.json").write_text(later_run.to_text())
+    with pytest.raises(cardsim.InputError, match="a later cardsim"):
         sweep_into("out")
     assert cardsim.load("out").finished
 

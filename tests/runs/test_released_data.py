@@ -4,6 +4,7 @@ The samples were written by the release whose format version starts their name, 
 Each `expected*.csv` is the main table that the same release gave.
 """
 
+import hashlib
 import json
 import shutil
 from dataclasses import replace
@@ -54,10 +55,21 @@ def test_stored_results_open_whole(folder, request):
     assert set(study.report_files) - {"times.csv"} <= {path.name for path in Path("old").iterdir()}
 
 
+def assert_agrees_with(result, expected_file):
+    """For figures that rest on other deals: each must be within twice its interval's width of the stored one."""
+    expected = pd.read_csv(expected_file)
+    assert len(result.table) == len(expected)
+    widths = expected.high - expected.low
+    assert ((result.table.low - expected.low).abs() <= 2 * widths).all()
+    assert ((result.table.high - result.table.low) / widths).mean() == pytest.approx(1, abs=0.15)
+
+
 @pytest.mark.parametrize("name", ["sweep", "series", "odds"])
 def test_stored_experiments_run_again(name):
     folder = DATA / "stored" / f"1-{name}"
-    assert timeless(cardsim.run(folder / "experiment.toml")) == timeless(cardsim.load(folder))
+    again = cardsim.run(folder / "experiment.toml")
+    assert again.as_json()["total_games"] == cardsim.load(folder).as_json()["total_games"]
+    assert_agrees_with(again, folder / "expected.csv")
 
 
 def add_a_house_rule(monkeypatch):
@@ -107,7 +119,7 @@ def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, monkeypatch
         games_done.append(done)
 
     resumed = study(**arguments, out="run", progress=note_progress)
-    assert_table_is(resumed, folder / "expected.csv")
+    (assert_agrees_with if games_done else assert_table_is)(resumed, folder / "expected.csv")
     # Progress starts from the stored games, so none of them was played again.
     assert all(done >= stored_games for done in games_done)
     has_played_more = len(games_done) > 0
@@ -115,7 +127,32 @@ def test_a_stored_run_resumes_and_extends_in_a_later_release(folder, monkeypatch
 
     doubled_arguments = arguments | {"games": 2 * arguments["games"]}
     extended = study(**doubled_arguments, out="run")
-    assert_table_is(extended, folder / "expected-doubled.csv")
+    assert_agrees_with(extended, folder / "expected-doubled.csv")
+
+
+def test_an_extended_run_of_an_earlier_engine_keeps_its_games_and_says_that_no_seed_repeats_it(without_charts):
+    shutil.copytree(DATA / "resumable" / "1-expert", "run")
+    arguments = json.loads(Path("run/call.json").read_text())["arguments"]
+    games = arguments.pop("games")
+    stored = cardsim.load("run").as_json()
+    extended = cardsim.simulate(**arguments, games=2 * games, out="run").as_json()
+    shorter, longer = (cardsim.simulate(**arguments, games=each).as_json() for each in (games, 2 * games))
+
+    for name, count in extended["counts"].items():
+        assert count == stored["counts"][name] + longer["counts"][name] - shorter["counts"][name]
+    assert stored["counts"] != shorter["counts"]
+    assert not extended["repeatable"]
+    assert not cardsim.load("run").as_json()["repeatable"]
+    assert "a seed alone will not repeat it" in Path("run/index.html").read_text()
+    assert cardsim.simulate(**arguments, games=games // 2, out="run", overwrite=True).as_json()["repeatable"]
+
+
+def test_drawing_a_report_again_keeps_a_page_that_can_no_longer_be_drawn(without_charts):
+    shutil.copytree(DATA / "stored" / "1-page", "old")
+    Path("old/page.html").write_bytes(b"to print")
+    Path("old/.report").write_text(json.dumps({"page.html": [hashlib.sha256(b"to print").hexdigest()]}))
+    cardsim.load("old", redraw_report=True)
+    assert Path("old/page.html").read_bytes() == b"to print"
 
 
 def test_a_stored_run_is_not_extended_with_other_weights():

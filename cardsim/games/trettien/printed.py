@@ -51,7 +51,8 @@ class _Card(KnockLayout, ChartLayout):
             "A higher number keeps such a player from knocking while a better card lies open."
         )
         return join_sentences(
-            "The simple rule is to swap first if that gains more than a point, and else to knock at 24.",
+            "The simple rule is to swap first if that gains more than a point.",
+            "Otherwise it knocks at 24, or at 21 in a game for two.",
             "That one number must serve on every turn. This card has one for each, fitted to these opponents.",
             about_hasty if swaps in (None, HASTY) else "",
         )

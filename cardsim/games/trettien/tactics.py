@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Byte, Short
+from cardsim.compiled.datatypes import Byte, Bytes, Longs, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, index, pick_byte, pick_short, short
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
+from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.trettien.engine.moves import swap_of_cards
 from cardsim.games.trettien.view import BLIND, KEEP, KNOCK, PASS, SWAP_ALL, View, and_knock
 
@@ -54,6 +55,12 @@ def move_for(view: View, exchange: int, knocks: bool) -> int:
 
 
 # The functions below run in all lanes at once, so they have no branches.
+
+
+@inline
+def in_slots(rows: Bytes, slots: Longs, lane: int) -> Cards:
+    """Returns what a lane holds in three rows, such as `KEPT_SLOTS[exchange]`."""
+    return rows[slots[0], lane], rows[slots[1], lane], rows[slots[2], lane]
 
 
 class Exchange(NamedTuple):

@@ -45,7 +45,6 @@ from cardsim.games.trettien.networks.survey import (
     Survey,
     hand_after,
     highest_in,
-    in_slots,
     middle_after,
     middle_value_after,
     next_values,
@@ -55,7 +54,15 @@ from cardsim.games.trettien.networks.survey import (
     unseen_in_suit,
     unseen_of_rank,
 )
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT, KEPT_SLOTS, LEFT_SLOTS, PATIENCE, THE_PASS, move_for
+from cardsim.games.trettien.tactics import (
+    EXCHANGE_COUNT,
+    KEPT_SLOTS,
+    LEFT_SLOTS,
+    PATIENCE,
+    THE_PASS,
+    in_slots,
+    move_for,
+)
 from cardsim.games.trettien.view import UNKNOWN, View
 from cardsim.learning.network import FeatureLayout
 from cardsim.learning.scoring import (

@@ -63,13 +63,12 @@ from cardsim.games.trettien.networks.survey import (
     collects,
     hand_after,
     highest_in,
-    in_slots,
     middle_after,
     next_values,
     twin_in,
     unseen_ace_and_tens,
 )
-from cardsim.games.trettien.tactics import KEPT_SLOTS, LEFT_SLOTS, THE_PASS
+from cardsim.games.trettien.tactics import KEPT_SLOTS, LEFT_SLOTS, THE_PASS, in_slots
 from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View
 from cardsim.learning.network import FeatureLayout
 from cardsim.learning.scoring import (

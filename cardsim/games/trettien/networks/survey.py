@@ -25,7 +25,7 @@ from cardsim.games.thirty_one.tactics import TEN_POINTS
 from cardsim.games.trettien.engine.moves import KIND_SWAP, NO_MOVE, card_taken, kind_of
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
-from cardsim.games.trettien.tactics import HAND_COUNT, HAND_SLOTS, HANDS, KEPT, KEPT_SLOTS, LEFT_SLOTS, SLOTS
+from cardsim.games.trettien.tactics import HAND_COUNT, HAND_SLOTS, HANDS, KEPT, KEPT_SLOTS, LEFT_SLOTS, SLOTS, in_slots
 from cardsim.games.trettien.view import UNKNOWN, View, pips, suit
 from cardsim.learning.scoring import STRIP, Workspace
 
@@ -165,12 +165,6 @@ def _temptation(survey: Survey, opponent: int, card: Byte, lane: int) -> Byte:
 
 
 # What an exchange leaves, in one lane
-
-
-@inline
-def in_slots(rows: Bytes, slots: Longs, lane: int) -> Cards:
-    """Returns what a lane holds in three rows, such as `KEPT_SLOTS[exchange]`."""
-    return rows[slots[0], lane], rows[slots[1], lane], rows[slots[2], lane]
 
 
 @inline

@@ -22,7 +22,6 @@ from cardsim.games.trettien.policies.exchanges import (
     Exchanges,
     choose_highest,
     chosen_exchange,
-    in_slots,
     list_next_group,
     start_choosing,
 )
@@ -31,6 +30,7 @@ from cardsim.games.trettien.tactics import (
     KEPT_SLOTS,
     Exchange,
     hasty,
+    in_slots,
     knock_or_make,
     move_for,
     plain_exchange,

@@ -11,7 +11,6 @@ over a group's own lanes. Those loops must not branch. Values are in half points
 After that, `chosen_exchange` has the answer for each of its lanes.
 """
 
-from itertools import combinations
 from typing import Annotated
 
 import numpy as np
@@ -25,13 +24,15 @@ from cardsim.compiled.words import byte, index, not_unrolled, pick, pick_short
 from cardsim.core.calls import set_own_move
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES
-from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.policies import KnockGrid, knock_in_grid
 from cardsim.games.trettien.engine.moves import swap_of_cards
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.tactics import (
     EXCHANGE_COUNT,
+    HAND_COUNT,
+    HAND_SLOTS,
+    HANDS,
     KEPT,
     KEPT_SLOTS,
     LEFT_SLOTS,
@@ -39,6 +40,7 @@ from cardsim.games.trettien.tactics import (
     THE_PASS,
     THE_SWAP_OF_ALL,
     Exchange,
+    in_slots,
     is_routine,
     knock_or_make,
     plain_exchange,
@@ -52,12 +54,8 @@ GROUP = 32  # lanes
 PLAIN_ORDER = np.array([3, 2, 1, 6, 5, 4, 9, 8, 7, THE_SWAP_OF_ALL], np.uint64)
 ALL_THREE_FIRST = np.array([THE_SWAP_OF_ALL, 1, 2, 3, 4, 5, 6, 7, 8, 9], np.uint64)
 
-# Every hand that the six cards can make, with the exchanges' own first.
-_HANDS = KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slots) not in KEPT]
-_HAND_COUNT = len(_HANDS)
-_HAND_SLOTS = np.array([sorted(hand) for hand in _HANDS], np.uint64)
 # For each exchange, the numbers of the nine hands that are one more swap away.
-_NEXT_HANDS = np.array([[_HANDS.index(hand) for hand in _HANDS if len(hand & kept) == 2] for kept in KEPT], np.uint64)
+_NEXT_HANDS = np.array([[HANDS.index(hand) for hand in HANDS if len(hand & kept) == 2] for kept in KEPT], np.uint64)
 
 
 class Exchanges(State):
@@ -75,7 +73,7 @@ class Exchanges(State):
 
     # For each lane of the group. Past the end of a short group they hold rubbish, which does no harm.
     cards: Annotated[Bytes, SLOTS, GROUP]
-    value: Annotated[Bytes, _HAND_COUNT, GROUP]  # the first rows are those of the exchanges
+    value: Annotated[Bytes, HAND_COUNT, GROUP]  # the first rows are those of the exchanges
     next_value: Annotated[Bytes, EXCHANGE_COUNT, GROUP]  # the most that one more swap could make of it
     score: Annotated[Doubles, EXCHANGE_COUNT, GROUP]
     best_score: Annotated[Doubles, GROUP]
@@ -113,7 +111,7 @@ def list_next_group(seen: Seen, exchanges: Exchanges) -> bool:
     gather_cards(exchanges, seen.middle, exchanges.cards[3:])
 
     house_rules = local_copy(seen.house_rules)
-    for hand in range(not_unrolled(_HAND_COUNT)):
+    for hand in range(not_unrolled(HAND_COUNT)):
         _value_hands(exchanges, hand, house_rules)
     for exchange in range(not_unrolled(EXCHANGE_COUNT)):
         _value_next_swaps(exchanges, exchange)
@@ -184,15 +182,9 @@ def gather_cards(exchanges: Exchanges, engine_rows: Bytes, group_rows: Bytes) ->
 
 
 @inline
-def in_slots(rows: Bytes, slots: Longs, lane: int) -> Cards:
-    """Returns what a lane holds in three slots, such as `KEPT_SLOTS[exchange]`."""
-    return rows[slots[0], lane], rows[slots[1], lane], rows[slots[2], lane]
-
-
-@inline
 def _value_hands(exchanges: Exchanges, hand: int, house_rules: HouseRules) -> None:
     for lane in each_lane(GROUP):
-        a, b, c = in_slots(exchanges.cards, _HAND_SLOTS[hand], lane)
+        a, b, c = in_slots(exchanges.cards, HAND_SLOTS[hand], lane)
         exchanges.value[hand, lane] = hand_value(a, b, c, house_rules)
 
 

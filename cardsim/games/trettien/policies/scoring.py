@@ -50,11 +50,10 @@ from cardsim.games.trettien.policies.exchanges import (
     engine_lane,
     gather_cards,
     group_size,
-    in_slots,
     list_next_group,
     start_choosing,
 )
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT, KEPT_SLOTS, LEFT_SLOTS, SLOTS, THE_PASS
+from cardsim.games.trettien.tactics import EXCHANGE_COUNT, KEPT_SLOTS, LEFT_SLOTS, SLOTS, THE_PASS, in_slots
 from cardsim.games.trettien.view import UNKNOWN
 
 _MADE = 2 * 24  # the least that three cards of one suit are worth
