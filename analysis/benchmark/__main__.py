@@ -21,6 +21,7 @@ from analysis.benchmark.bot_builders import (
     playing_speed,
     replay_speed,
 )
+from analysis.benchmark.earlier import earlier_speeds, earlier_waits
 from analysis.benchmark.measures import (
     cardsim_speed,
     decision_speed,
@@ -55,7 +56,7 @@ PLAIN_PYTHON_GAMES = 100_000
 SWAPPING_POLICIES = {"threshold:swaps=patient": 1_000_000, "threshold:swaps=careful": 200_000, "thumb": 200_000}
 SIMULATE = f"simulate trettien --policy {KNOCK_28} --field {KNOCK_25}"
 # These sections are measured again without AVX-512, on a processor that has it.
-VECTOR_SECTIONS = ("vectorisation", "engines", "scat", "policies")
+VECTOR_SECTIONS = ("vectorisation", "engines", "scat", "policies", "earlier-speeds")
 EXPERT_TABLE_SIZES = {TRETTIEN: (2, 4, 9), HOPP_I_HAVET: (2, 4)}
 
 
@@ -242,6 +243,8 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "memory": memory,
         "starting": starting,
         "commands": commands,
+        "earlier-speeds": earlier_speeds,
+        "earlier-waits": earlier_waits,
     }
     for name in wanted:
         if name not in sections:
