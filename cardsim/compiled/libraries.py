@@ -58,6 +58,8 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class InlineLibrary(_Library):
     """The LLVM code of a function that is pasted into its callers. It never becomes machine code of its own."""
 
+    description: Any  # numba's own, with the function's symbol and types
+
     def add_ir_module(self, module: Any) -> None:
         for variable in module.global_values:
             if variable.name.startswith(_ENVIRONMENT_PREFIX):

@@ -59,6 +59,7 @@ class InlinePipeline(_Pipeline):
         state.flags.no_cpython_wrapper = True
         state.flags.no_cfunc_wrapper = True
         compiled = super()._compile_bytecode()
+        state.library.description = compiled.fndesc
         # numba files compiled code under its entry point for Python. This one leads nowhere, and is never called.
         function = state.func_id
         entry_point = _dynfunc.make_function(function.module, function.func_name, "", 0, compiled.environment, ())

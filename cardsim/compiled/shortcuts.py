@@ -15,6 +15,8 @@ from numba.core.ir import Arg, Assign
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 
+from cardsim.compiled.libraries import InlineLibrary
+
 _I64 = ir.IntType(64)
 # The places of the members in numba's structure for an array. The first two serve to count references.
 _SIZE, _ELEMENT_BYTES, _DATA, _SHAPE, _STRIDES = range(2, 7)
@@ -56,7 +58,7 @@ SHORT_TYPING = _ShortTyping(cpu_target.typing_context)
 
 
 class ShortLower(Lower):  # type: ignore[misc]
-    """numba calls these methods. They are for code that counts no references, and checks no indices."""
+    """numba calls these methods. They are for code that allocates nothing, checks no index, and has no `try`."""
 
     def lower_inst(self, step: Any) -> None:
         """numba's own method first writes each step out as text, for a debugger."""
@@ -70,8 +72,28 @@ class ShortLower(Lower):  # type: ignore[misc]
         if _is_extreme_of_integers(function, signature.args):
             compare = self.builder.icmp_signed if signature.return_type.signed else self.builder.icmp_unsigned
             return self.builder.select(compare(_EXTREMES[function.typing_key], *arguments), *arguments)
-        owner = [self.loadvar(call.func.name)] if signature.recvr else []
-        return self.context.get_function(function, signature)(self.builder, [*owner, *arguments])
+        if signature.recvr:
+            arguments = [self.loadvar(call.func.name), *arguments]
+        emit_call = self.context.get_function(function, signature)
+        match getattr(emit_call, "libs", ()):
+            case [InlineLibrary() as callee] if not isinstance(signature.return_type, types.Optional):
+                return self._call_inline(callee, arguments)
+        return emit_call(self.builder, arguments)
+
+    def _call_inline(self, callee: InlineLibrary, arguments: Any) -> Any:
+        """Our code catches no exception. So the callee leaves any straight where this function's caller looks."""
+        builder = self.builder
+        description = callee.description
+        self.library.add_linking_library(callee)
+        function = self.context.declare_function(self.module, description)
+        with builder.goto_entry_block():
+            result = builder.alloca(function.args[0].type.pointee)
+        exception = self.call_conv._get_excinfo_argument(self.function)
+        members = self.call_conv._get_arg_packer(description.argtypes).as_arguments(builder, arguments)
+        status = builder.call(function, [result, exception, *members])
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
+            builder.ret(status)
+        return self.context.get_returned_value(builder, description.restype, builder.load(result))
 
     def lower_expr(self, result_type: Any, expression: Any) -> Any:
         if expression.op == "getattr" and self._is_array_in_record(expression):
