@@ -34,7 +34,6 @@ class _Belief(SharedBelief):
             return list(islice(unseen, 3) if view.must_choose else view.middle)
 
         match = open_as_seen(TrettienMatch, rules, view, keys, middle)
-        match.hidden.has_old_middles[0] = True  # so that the next deal clears any that the view has
         match.deal_on()
         return match
 

@@ -1,8 +1,8 @@
 """Opens Trettien's rounds in every lane, and puts its engine together."""
 
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, lanes_where
-from cardsim.compiled.words import index, pick_byte, pick_short
+from cardsim.compiled.lanes import each_lane, each_wide_lane
+from cardsim.compiled.words import index, pick_byte, pick_short, wide
 from cardsim.core.lanes import Driver
 from cardsim.games.thirty_one.engine.driver import Engine
 from cardsim.games.thirty_one.engine.rounds import start_rounds
@@ -43,12 +43,10 @@ def _lay_out_middles(hidden: Hidden, seen: Seen) -> None:
 def _forget_old_middles(hidden: Hidden, seen: Seen) -> None:
     for lane in each_lane(LANES):
         hidden.new_middles[lane] = pick_short(hidden.is_just_dealt[lane], 0, hidden.new_middles[lane])
-        hidden.marked[lane] = hidden.is_just_dealt[lane] & hidden.has_old_middles[lane]
-    # Few lanes have any, and sets of cards are wide. So only those lanes are visited.
-    for marked_lane in lanes_where(hidden.marked, True):
-        seen.set_aside[marked_lane] = 0
-        seen.reshuffled[marked_lane] = 0
-        hidden.has_old_middles[marked_lane] = False
+    for lane in each_wide_lane(LANES):
+        kept = wide(hidden.is_just_dealt[lane]) - 1  # all bits or none
+        seen.set_aside[lane] &= kept
+        seen.reshuffled[lane] &= kept
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from cardsim.compiled.datatypes import Bool, Bytes, Flags, Longs, Shorts, Words
+from cardsim.compiled.datatypes import Bool, Bytes, Longs, Shorts, Words
 from cardsim.compiled.state import LANE, new_state
 from cardsim.core.game import Rules
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, SharedHidden, SharedSeen
@@ -41,7 +41,6 @@ class Hidden(SharedHidden):
 
     # The round.
     new_middles: Annotated[Shorts, LANE]
-    has_old_middles: Annotated[Flags, LANE]
 
     # The move in hand.
     card_taken: Annotated[Bytes, LANE]

@@ -224,7 +224,6 @@ def _renew_middles(hidden: Hidden, seen: Seen) -> None:
 def _renew_middle(hidden: Hidden, seen: Seen, lane: int) -> None:
     seen.passes[lane] = 0
     seen.set_aside[lane] |= as_set(cards_in(seen.middle, lane))
-    hidden.has_old_middles[lane] = True
     stock = stock_of(hidden, seen, lane)
     if rules.stock_ends_round(count_bits(stock), seen.house_rules):
         hidden.is_playing[lane] = False
