@@ -26,7 +26,7 @@ from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
 from cardsim.learning.playing_copy import HEAD, HEAD_BYTES, NO_FEATURE, Head
 
 STRIP = 16  # lanes. With more, the lists would crowd the weights out of the processor's cache.
-_MOST_ENGINE_LANES = 128
+_MOST_ENGINE_LANES = 256
 _MOST_LISTS = 1 + 5 * 13  # the shared one, and the asks of Hopp i havet
 _MOST_ENTRIES = 1700  # in all lists together
 _SHARED = 0  # the list of the features that all moves share

@@ -35,6 +35,8 @@ _MOST_TURNS = 64
 # In moves of the usual policy: what a step costs in one lane, and each turn in it, beyond the policies' own cost.
 _COST_OF_STEP = 14
 _COST_OF_TURN = 1
+# A chain needs many steps to forget its start. So the chains get more work than the reading of a record does.
+_WORK_FACTOR = 2
 _FEWEST_STEPS = 400
 _MOST_LOOKS = 256
 
@@ -127,7 +129,7 @@ def worlds_leading_to(
     mean_cost = sum(model.alone.costs[0] for model in models) / len(models)
     # A policy that looks at every opponent takes longer at a larger table.
     step_cost = _COST_OF_STEP + goal.turns * (_COST_OF_TURN + mean_cost * (len(models) + 4) / 8)
-    steps = max(int(work / (LANES * step_cost)), _FEWEST_STEPS)
+    steps = max(int(_WORK_FACTOR * work / (LANES * step_cost)), _FEWEST_STEPS)
 
     def walk(step_count: int, lenience: float, stage: int) -> None:
         if not _walk_kernel(match.game, match.engine)(lanes, goal, chains, step_count, lenience, child_key(key, stage)):

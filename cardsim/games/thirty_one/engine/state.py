@@ -14,7 +14,7 @@ from cardsim.core.view import BaseSeen
 from cardsim.games import thirty_one
 from cardsim.games.thirty_one.engine.rules import SharedRules
 
-LANES = 128
+LANES = 256  # with 128, the start of each loop costs a fifth of the time. A lane's number must fit a byte.
 MAX_PLAYERS = thirty_one.PLAYERS[-1]
 
 # How a round ended.
