@@ -21,7 +21,7 @@ from analysis.benchmark.bot_builders import (
     playing_speed,
     replay_speed,
 )
-from analysis.benchmark.earlier import earlier_speeds, earlier_waits
+from analysis.benchmark.earlier import earlier_figures, earlier_speeds, earlier_waits
 from analysis.benchmark.measures import (
     cardsim_speed,
     decision_speed,
@@ -245,6 +245,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "commands": commands,
         "earlier-speeds": earlier_speeds,
         "earlier-waits": earlier_waits,
+        "earlier-figures": earlier_figures,
     }
     for name in wanted:
         if name not in sections:

@@ -1,6 +1,7 @@
 """Sets this checkout against an earlier commit. Each side runs as a command, with a cache of its own."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -9,12 +10,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cardsim
 from analysis.benchmark.measures import median_and_range
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.core.game import find_game
+from cardsim.stats.estimate import Estimate, Unit
 
 COMMIT = "b00a139"
 CHECKOUT = Path(__file__).parents[2]
@@ -24,6 +26,22 @@ NETWORKS = {
     TRETTIEN: (("expert", "master"), (2, 4, 9), 40_000),
     SCAT: (("expert",), (2, 4, 9), 30_000),
     HOPP_I_HAVET: (("expert", "master"), (2, 4), 80_000),
+}
+
+# Tables whose figures must not depend on the engine's version, with the games to play at each.
+TABLES = {
+    f"{TRETTIEN} --policy threshold:knock=28 --field threshold --players 2": "40M",
+    f"{TRETTIEN} --policy threshold:knock=28 --field threshold --players 4": "20M",
+    f"{TRETTIEN} --policy threshold:knock=28 --field threshold --players 9": "9M",
+    f"{TRETTIEN} --policy thumb --field threshold --preset schwimmen": "4M",
+    f"{HOPP_I_HAVET} --policy memory --field random --players 2": "20M",
+    f"{HOPP_I_HAVET} --policy memory:recall=0.5 --field memory --players 5": "5M",
+    **{
+        f"{game} --policy {policy} --field {find_game(game).usual_policy} --players {players}": "1M"
+        for game, (policies, _, _) in NETWORKS.items()
+        for policy in policies
+        for players in (2, 4)
+    },
 }
 
 
@@ -120,3 +138,24 @@ def earlier_waits() -> Iterator[tuple[str, str]]:
             yield f"`chart {game} --page`: speed ÷ {COMMIT}", speed(f"cardsim chart {game} --page", "--games 8")
         figure = speed(f"cardsim exploit {SCAT} threshold --effort 0.1", "--effort 0.001")
         yield f"`exploit scat threshold --effort 0.1`: speed ÷ {COMMIT}", figure
+
+
+def earlier_figures() -> Iterator[tuple[str, str]]:
+    """Compares what the two sides find. Each has a seed of its own, so that their errors are independent."""
+    with _both_sides() as sides:
+        for table, games in TABLES.items():
+            ours, theirs = (
+                json.loads(side.run(f"cardsim simulate {table} --games {games} --seed {seed} --json").output)
+                for seed, side in enumerate(sides, 1)
+            )
+            wins = _difference(ours["entrants"][0], theirs["entrants"][0], "win_share", "points")
+            first_seat = _difference(ours["seats"][0], theirs["seats"][0], "win_share", "points")
+            length = f"{find_game(ours['game']).length_counter}_per_game"
+            turns = _difference(ours["details"][length], theirs["details"][length], "value", "number")
+            yield f"`{table}` − {COMMIT}", f"wins {wins}, first seat {first_seat}, length {turns}"
+
+
+def _difference(ours: dict[str, Any], theirs: dict[str, Any], key: str, unit: Unit) -> Estimate:
+    difference = ours[key] - theirs[key]
+    margin = math.hypot(ours["high"] - ours["low"], theirs["high"] - theirs["low"]) / 2
+    return Estimate(difference, difference - margin, difference + margin, unit)

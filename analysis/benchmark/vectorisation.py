@@ -52,6 +52,8 @@ _BOT = "compile_bot.<locals>.bot"
 
 _VECTOR_STORE = re.compile(r"store <\d+ x ")
 _STORE_OF_ONE_LANE = re.compile(rf"store (?!<).*!{LANE_ACCESS}")
+# LLVM removes it from each loop that it vectorises.
+_UNMET_HINT = "llvm.loop.vectorize.enable"
 # LLVM gives these names to the blocks in which a vector is read or written lane by lane.
 _ACCESS_LANE_BY_LANE = re.compile(r"^(pred|cond)\.(load|store)", re.MULTILINE)
 # A bot reads its hand's value as a float. Without this, only the loop that marks its lanes is vectorised.
@@ -72,6 +74,8 @@ def find_scalar_loops(code_by_name: dict[str, str]) -> list[str]:
     for name, code in code_by_name.items():
         if _STORE_OF_ONE_LANE.search(code):
             complaints.append(f"{name} has a loop over lanes that is not vectorised.")
+        elif _UNMET_HINT in code:
+            complaints.append(f"{name} asks for vectors in a loop that has none, so LLVM prints a warning.")
         if _ACCESS_LANE_BY_LANE.search(code):
             complaints.append(f"{name} reads or writes a vector lane by lane.")
     return complaints

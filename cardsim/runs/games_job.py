@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Ints, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_wide_lane
+from cardsim.compiled.lanes import each_lane, each_wide_lane
 from cardsim.compiled.words import index, wide
 from cardsim.core.batch import Batch
 from cardsim.core.game import Game
@@ -30,9 +30,11 @@ from cardsim.runs.tally import (
     columns_for,
     exact,
 )
+from cardsim.stats.estimate import divide_rounding_up
 
 # The history is kept after this many blocks, and after every doubling of it.
 _FIRST_MARK = 8
+_COLUMNS_AT_A_TIME = 8
 # A lookup is quicker than a division.
 _SHARE_BY_WINNERS = (0, *(WIN // winners for winners in range(1, MOST_WINNERS + 1)))
 
@@ -94,7 +96,8 @@ class GamesJob(Job):
             length_counter=counters.index(self.game.length_counter),
             ratios=np.array(ratios, np.int64).reshape(-1, 2),
         )
-        width = counting.columns.end
+        used = counting.columns.end
+        width = divide_rounding_up(used, _COLUMNS_AT_A_TIME) * _COLUMNS_AT_A_TIME
         cell = _CellSums(
             totals=np.zeros(width, np.int64),
             squares=np.zeros(width, np.int64),
@@ -105,8 +108,8 @@ class GamesJob(Job):
         _add_blocks(batch, counting, cell, np.zeros(width, np.int64))
 
         sums: Sums = {
-            "totals": exact(cell.totals),
-            "squares": exact(cell.squares),
+            "totals": exact(cell.totals[:used]),
+            "squares": exact(cell.squares[:used]),
             "products": exact(cell.products),
             "lengths": cell.lengths,
         }
@@ -140,11 +143,13 @@ def _add_blocks(batch: Batch, counting: _Counting, sums: _CellSums, figures: Lon
             top = figures[index(columns.counts + counting.ratios[ratio, 0])]
             bottom = figures[index(columns.counts + counting.ratios[ratio, 1])]
             sums.products[ratio] += top * bottom
-        for column in each_wide_lane(len(figures)):
-            figure = figures[column]
-            sums.totals[column] += figure
-            sums.squares[column] += figure * figure
-            figures[column] = 0
+        for first in range(0, len(figures), _COLUMNS_AT_A_TIME):
+            for lane in each_lane(_COLUMNS_AT_A_TIME):
+                column = index(first + wide(lane))
+                figure = figures[column]
+                sums.totals[column] += figure
+                sums.squares[column] += figure * figure
+                figures[column] = 0
 
 
 @inline

@@ -12,7 +12,7 @@ from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.dealing import deal, shuffle
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, finishes_ahead
-from cardsim.games.hopp_i_havet.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, empty_lanes, seat_at
+from cardsim.games.hopp_i_havet.engine.state import LANES, Hidden, Seen, empty_lanes, seat_at
 from cardsim.games.hopp_i_havet.engine.turns import any_playing, open_turn, play_moves
 
 # Where these counters lie among a game's counts. `rules` has those of the endings.
@@ -80,8 +80,9 @@ def leave_lanes(hidden: Hidden, seen: Seen, batch: Batch, games: int) -> None:
 def _find_places(hidden: Hidden, seen: Seen, offset: int) -> None:
     """Finds the seat of the player at an offset, and the place that they finish in."""
     for lane in each_lane(LANES):
-        place = byte(1)
-        for other in range(MAX_PLAYERS):
-            place = byte(place + finishes_ahead(seen.books[other, lane], seen.books[offset, lane]))
-        hidden.place[lane] = place
+        hidden.place[lane] = 1
         hidden.seat[lane] = seat_at(seen, lane, offset)
+    for other in range(seen.seats):
+        books = seen.books[index(other)]
+        for lane in each_lane(LANES):
+            hidden.place[lane] = byte(hidden.place[lane] + finishes_ahead(books[lane], seen.books[offset, lane]))

@@ -188,8 +188,9 @@ def _value_hands(exchanges: Exchanges, hand: int, house_rules: HouseRules) -> No
         exchanges.value[hand, lane] = hand_value(a, b, c, house_rules)
 
 
-@inline
+@kernel
 def _value_next_swaps(exchanges: Exchanges, exchange: int) -> None:
+    """Pasted into its caller, it would pass its hint for vectors on to the loop round it, and LLVM would warn."""
     for lane in each_lane(GROUP):
         best = byte(0)
         for swap in range(_NEXT_HANDS.shape[1]):
