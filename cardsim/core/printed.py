@@ -8,6 +8,9 @@ from typing import NamedTuple
 from cardsim.core.game import Game, Rules
 from cardsim.text.options import Settings
 
+# In a cell, in place of a number that no hand reaches.
+NEVER = "never"
+
 
 class Face(NamedTuple):
     """A card in a picture."""
@@ -67,14 +70,11 @@ class ChartLayout(GridLayout):
     """The card of `cardsim chart`."""
 
     HEADING: str
+    ABOUT_SIMPLE_RULE: str  # why the card's numbers differ from those of the simplest good way to play
 
     @abstractmethod
     def how_to_read(self, swaps: str | None) -> str:
         """Returns how to play by the card, given the command's --swaps."""
-
-    @abstractmethod
-    def about_simple_rule(self, swaps: str | None) -> str:
-        """Returns why the card's numbers differ from those of the simplest good way to play."""
 
 
 class PageLayout(GridLayout):

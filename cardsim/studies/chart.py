@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardsim.core.builtin import builtin_policy, mention
 from cardsim.core.findings import Findings, Row, Section, tidy_all
 from cardsim.core.policy import Policy
-from cardsim.core.printed import GridLayout, PrintedPage, Step, card_of, grid_of, page_of
+from cardsim.core.printed import NEVER, GridLayout, PrintedPage, Step, card_of, grid_of, page_of
 from cardsim.errors import InputError
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.runner import Runner
@@ -30,6 +30,7 @@ from cardsim.text.wording import describe_fair_share, join_sentences, listed
 _CARD_TITLE = "Knock chart"
 _PAGE_TITLE = "A page to play by"
 _GUESS_MARK = "*"
+_MOST_COLUMNS = 4  # of numbers, in the first part of a card
 
 
 def play(setup: Setup, runner: Runner) -> None:
@@ -123,12 +124,8 @@ class _Tuned:
             for (players, column), cell in self._cells.items()
         ]
 
-    def card_section(self, title: str, text: str) -> Section:
-        """Returns the grid with a column for each number of players, so that it is narrow enough for a phone."""
-        rows: list[Row] = [
-            {self._column_heading: column, **{f"{left} left": self._spell_cell(left, column) for left in self._grid}}
-            for column in self._layout.COLUMNS
-        ]
+    def card_sections(self, title: str, text: str) -> list[Section]:
+        """Returns the grid with a column for each number of players, in parts that are narrow enough for a phone."""
         about_guesses = (
             f"A number with {_GUESS_MARK} is a fair guess: the games found none that is clearly better. "
             "More games make it surer."
@@ -138,9 +135,21 @@ class _Tuned:
             text,
             "" if all(cell.is_decided for cell in self._cells.values()) else about_guesses,
         )
-        return Section(
-            name="card", title=title, text=text, rows=rows, in_terminal=True, needs_its_text=True, has_text_below=True
+        sizes = list(self._grid)
+        few = self._card_rows(sizes[:_MOST_COLUMNS])
+        card = Section(
+            name="card", title=title, text=text, rows=few, in_terminal=True, needs_its_text=True, has_text_below=True
         )
+        if len(sizes) <= _MOST_COLUMNS:
+            return [card]
+        many = self._card_rows(sizes[_MOST_COLUMNS:])
+        return [card, Section(name="more_players", title="The same with more players", rows=many, in_terminal=True)]
+
+    def _card_rows(self, sizes: list[int]) -> list[Row]:
+        return [
+            {self._column_heading: column, **{f"{left} left": self._spell_cell(left, column) for left in sizes}}
+            for column in self._layout.COLUMNS
+        ]
 
     def spans_section(self) -> Section:
         rows: list[Row] = [
@@ -159,7 +168,9 @@ class _Tuned:
     def spell_span(self, number: _Number) -> str:
         low = self._layout.spell_cell(number.low, self._rules)
         high = self._layout.spell_cell(number.high, self._rules)
-        return low if low == high else f"from {low} to {high}"
+        if low == high:
+            return low
+        return f"{low} or more" if high == NEVER else f"from {low} to {high}"
 
 
 def _read_number(policy: Policy, trial: Contest) -> _Number:
@@ -184,9 +195,9 @@ def _card_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
         "These figures come from new deals, which the search did not use.",
         describe_table(job),
     )
-    why = layout.about_simple_rule(swaps)
+    why = layout.ABOUT_SIMPLE_RULE
     sections = [
-        tuned.card_section(layout.HEADING, layout.how_to_read(swaps)),
+        *tuned.card_sections(layout.HEADING, layout.how_to_read(swaps)),
         Section(name="why", title="Why these numbers differ from the simple rule", text=why, in_terminal=True),
         tuned.spans_section(),
     ]
@@ -219,7 +230,7 @@ def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
             f"This run tuned the policy {tuned.policy.family.name}, which has no page to print.",
             "Run the study again to get one.",
         )
-        sections = [tuned.card_section("The hands to knock at", about), tuned.spans_section()]
+        sections = [*tuned.card_sections("The hands to knock at", about), tuned.spans_section()]
         habit_steps = {option.name: Step(option.name, option.meaning, None) for option in tuned.policy.family.options}
 
     habits = _habit_rows(run, tuned.policy, habit_steps)

@@ -131,8 +131,8 @@ def test_a_grade_goes_by_the_low_end_of_the_interval(low, players, grade):
 
 def test_strong_play_has_far_fewer_errors_than_random_play(monkeypatch):
     monkeypatch.setattr("cardsim.coaching.advice.WORK", 20_000_000)
-    [record] = cardsim.trace("trettien", ["master", "random", "master", "threshold"], number=1)
-    rows = cardsim.review(cut_before_move(record, 16))
+    [record] = cardsim.trace("trettien", ["master", "random", "master", "random"], number=1)
+    rows = cardsim.review(cut_before_move(record, 24))
     is_error = rows.grade != "fine"
     policies = rows.seat.map(dict(enumerate(record["seats"], 1)))
     assert is_error[policies == "master"].mean() <= 0.25

@@ -24,6 +24,8 @@ STUDIES = {
     "matrix": "matrix trettien --vary knock=17..30 --players 2",
     "matrix_of_policies": f"matrix trettien --policy early --policy {PATIENT} --players 2",
     "tune": "tune scat",
+    "card": "chart trettien --players 9",
+    "page": "chart scat --page --players 2",
     "variants": "variants hopp-i-havet --policy memory --vary ending=all_books,any_empty_hand --vary refill=2",
     "odds": "odds trettien",
 }
@@ -64,6 +66,7 @@ function measure(frame) {
         page: frame.name,
         width: Number(frame.width),
         overflow: Math.max(...boxes.map(box => box.scrollWidth - box.clientWidth)),
+        stacked: [...page.querySelectorAll("table")].map(table => getComputedStyle(table).display === "block"),
         charts: [...page.images].map(measureChart),
     };
 }
@@ -130,6 +133,7 @@ def test_nothing_is_cut_off_and_the_charts_can_be_read(folder):
     pages = json.loads(html.unescape(title_in_browser(folder / "frames.html")))
 
     assert [(page["page"], page["width"]) for page in pages if page["overflow"] > 0] == []
+    assert [page["stacked"][:2] for page in pages if page["page"] == "card"] == [[False, False]] * 3
     charts = [{"page": page["page"], "width": page["width"], **chart} for page in pages for chart in page["charts"]]
     assert len(charts) > len(frames)
     assert [chart for chart in charts if chart["hidden"]] == []

@@ -43,7 +43,7 @@ def designed(tmp_path_factory):
     limits = {"minutes": (5.5, 11)}
     with pytest.MonkeyPatch.context() as patch:
         # Only one test needs the report, and it would take most of the time.
-        patch.setattr("cardsim.api.running._write_report", lambda *arguments: None)
+        patch.setattr("cardsim.api.running._report_files", lambda *arguments: {})
         result = cardsim.variants("trettien", vary=TWO_RULES, players="3,4", limits=limits, out=folder, **QUICK)
     return result, folder
 
@@ -194,7 +194,8 @@ def test_a_run_from_before_the_minutes_gains_them_when_it_is_run_again(without_c
     assert stored.tables["times"].empty
 
     again = cardsim.run("old/experiment.toml", out="old")
-    assert again.tables["figures"].equals(stored.tables["figures"])
+    # Only the field's games against itself are played again, on this engine's deals.
+    assert again.table.equals(stored.table)
     assert not again.tables["times"].empty
 
 

@@ -15,18 +15,16 @@ from cardsim.text.options import Settings
 
 class _Card(KnockLayout, ChartLayout):
     HEADING = "Knock with this many points or more"
+    ABOUT_SIMPLE_RULE = (
+        "The simple rule is to knock at one number. That number must serve on every turn, "
+        "though hands get better as a round goes on. This card has one for each turn, fitted to these opponents."
+    )
 
     def how_to_read(self, swaps: str | None) -> str:
         return (
             f"Count only your own turns in the round. Take the top discard if it gives you 31 or gains {GAIN.default} "
             "points or more. Or else knock with the card's number or more. "
             "Or else draw, and keep your best three cards."
-        )
-
-    def about_simple_rule(self, swaps: str | None) -> str:
-        return (
-            "The simple rule is to knock at one number. That number must serve on every turn, "
-            "though hands get better as a round goes on. This card has one for each turn, fitted to these opponents."
         )
 
 

@@ -6,14 +6,13 @@ from itertools import combinations, pairwise
 
 from cardsim.core.cards import RANKS, SUITS, SYMBOLS
 from cardsim.core.game import Rules
-from cardsim.core.printed import Face, GridLayout, PageLayout, Picture
+from cardsim.core.printed import NEVER, Face, GridLayout, PageLayout, Picture
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies import KnockGrid
 from cardsim.text.options import Settings
 from cardsim.text.wording import join_sentences
 
-NEVER = "never"
 _POINTS = {rank: min(number, 10) for number, rank in enumerate(RANKS, 2)} | {"A": 11}
 
 

@@ -38,24 +38,17 @@ _HOW_TO_PLAY = {
 
 class _Card(KnockLayout, ChartLayout):
     HEADING = "Knock with this many points or more"
+    ABOUT_SIMPLE_RULE = (
+        "The simple rule is to swap first if that gains more than a point. "
+        "Otherwise it knocks at 24, or at 21 in a game for two. "
+        "That one number must serve on every turn. This card has one for each, fitted to these opponents."
+    )
 
     def spell_cell(self, value: float, rules: Rules) -> str:
         return "any" if value <= ANY_HAND else super().spell_cell(value, rules)
 
     def how_to_read(self, swaps: str | None) -> str:
         return f"Count everyone's turns in the round. Take 31 if you can. {_HOW_TO_PLAY[swaps or HASTY]}"
-
-    def about_simple_rule(self, swaps: str | None) -> str:
-        about_hasty = (
-            "It is also for a player who does not swap first. "
-            "A higher number keeps such a player from knocking while a better card lies open."
-        )
-        return join_sentences(
-            "The simple rule is to swap first if that gains more than a point.",
-            "Otherwise it knocks at 24, or at 21 in a game for two.",
-            "That one number must serve on every turn. This card has one for each, fitted to these opponents.",
-            about_hasty if swaps in (None, HASTY) else "",
-        )
 
 
 class _Page(KnockPage):
