@@ -53,7 +53,7 @@ def _curve_section(recommendation: Recommendation) -> Section:
         title=f"Why {recommended.KNOCK}? Games won with {USUAL_PLAYERS} players",
         text=(
             "No hand is worth 22 or 23, so 24 or more means three cards of one suit, or three of a kind. "
-            "With a lower hand, make the swap that gains most, or else pass. Always take 31 if you can.\n"
+            "With a lower hand, make the swap that gains most, or else pass.\n"
             "Here you try each hand to knock at, against three hasty players who knock at 25. "
             "You either swap first, which is patient, or knock at once, which is hasty."
         ),

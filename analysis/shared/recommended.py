@@ -16,12 +16,12 @@ from cardsim.text.wording import fair_share
 KNOCK = 24
 KNOCK_WITH_TWO = 21
 RULE = (
-    "If a swap gains more than a point, make it. "
+    "If a swap gives 31 or gains more than a point, make it. "
     f"Otherwise knock with {KNOCK} or more, or with {KNOCK_WITH_TWO} or more in a game for two."
 )
 WHY_THE_NUMBERS_DIFFER = (
     "Each way of swapping has its own best hand to knock at. A hasty player knocks even when a better card lies open, "
-    "and so must wait for a higher hand. The printed page and the expert mind the turn and the players left too."
+    "and so must wait for a higher hand. The printed page builds big hands, and so it waits longer too."
 )
 
 # The ways to play, as the tables name them.
@@ -35,7 +35,7 @@ CURVE_NAME = "when_to_knock"
 BY_PLAYERS_NAME = "by_players"
 
 _KNOCKS = (21, 24, 26, 28, 29, 30)
-_WAYS = {"patient": "swap first", "hasty": "knock at once"}
+_WAYS = {"patient": "patient: swap first", "hasty": "hasty: knock at once"}
 _GAMES = "25k"
 _GAMES_WON = "games that you win"
 

@@ -101,7 +101,7 @@ def train(
 ) -> None:
     """Train your own expert or master, under any house rules.
 
-    What it learns is saved as a file of weights. With the defaults it rebuilds the built-in ones. That takes up to
+    What it learns is saved as a file of weights. The defaults are those of the built-in ones. They take up to
     half an hour for an expert, and up to two hours for a master. If it is stopped, the same command resumes it.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz

@@ -108,6 +108,7 @@ class Findings:
     terms: Mapping[str, str] = field(default_factory=dict)  # what the words of the headline and the labels mean
     sections: Sequence[Section] = ()
     page: PrintedPage | None = None
+    explains_candidates: bool = False  # whether its sections say how the measured seat plays
     varied_rules: Sequence[str] = ()  # the house rules that differ between its figures
     # Tidy tables. Each is written as NAME.csv, and "results" is the main one.
     tables: Mapping[str, Sequence[Row]] = field(default_factory=lambda: {"results": []})

@@ -56,6 +56,7 @@ class GridLayout(ABC):
     COLUMN_NAME: str  # what the columns count
     COLUMNS: Sequence[str]
     VALUE_NAME: str  # what a cell holds
+    ABOUT_SIMPLE_RULE: str  # why its numbers differ from those of the simplest good way to play
 
     @abstractmethod
     def cell_parameters(self, rules: Rules, players: int) -> Mapping[int, Sequence[str | None]]:
@@ -70,7 +71,6 @@ class ChartLayout(GridLayout):
     """The card of `cardsim chart`."""
 
     HEADING: str
-    ABOUT_SIMPLE_RULE: str  # why the card's numbers differ from those of the simplest good way to play
 
     @abstractmethod
     def how_to_read(self, swaps: str | None) -> str:

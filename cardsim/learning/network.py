@@ -5,7 +5,7 @@ feature has a row that leads to the hidden units. Sums are taken in a fixed orde
 same bits.
 
 A master's network is twice as wide as an expert's. `evaluate` takes the width from the `sums` that it is handed.
-These floats are what a network learns in. It plays with a copy in bytes, which `scoring` makes.
+These floats are what a network learns in. It plays with a copy in bytes, which `playing_copy` makes.
 """
 
 import numpy as np

@@ -17,7 +17,8 @@ from cardsim.learning.network import MASTER_WIDTH
 NO_FEATURE = 0
 
 _LARGEST_BYTE = 127
-# Four rows are added in one byte. In play, their sum hardly ever passes this many times a unit's typical weight.
+# Four rows are added in one byte, which caps their sum at this many times a unit's typical weight.
+# Now and then a sum is capped. That costs less than coarser steps would.
 _ROOM_IN_TYPICAL_WEIGHTS = 22
 _LEAST_ROOM_IN_LARGEST_WEIGHTS = 1.5
 _LARGEST_OUTPUT_WEIGHT = 8192

@@ -11,6 +11,9 @@ does no harm. A network goes about it like this:
     score_as_expert(weights, workspace, lane)
 
 The workspace then has the scores of that lane's moves. The engine's lanes must come in order.
+
+A feature's place in its list must not depend on the strip's other lanes. Rows are added in fours, and such a sum is
+capped. So a score would then depend on how the work was split.
 """
 
 from typing import Annotated, NamedTuple
@@ -26,7 +29,7 @@ from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
 from cardsim.learning.playing_copy import HEAD, HEAD_BYTES, NO_FEATURE, Head
 
 STRIP = 16  # lanes. With more, the lists would crowd the weights out of the processor's cache.
-_MOST_ENGINE_LANES = 256
+_MOST_ENGINE_LANES = 256  # as many as a byte can number
 _MOST_LISTS = 1 + 5 * 13  # the shared one, and the asks of Hopp i havet
 _MOST_ENTRIES = 1700  # in all lists together
 _SHARED = 0  # the list of the features that all moves share

@@ -8,7 +8,7 @@ from cardsim.core.policy import Player, Policy
 from cardsim.runs.store import StoredRun
 from cardsim.text.wording import capitalised, join_sentences, spell_value
 
-_BY_DEFAULT = "That is assumed where nothing else is said."
+_BY_DEFAULT = "Players do so unless the page says otherwise."
 _LONGEST_SPELLING_SHOWN = 60  # a tuned chart's would fill several lines
 
 
@@ -25,11 +25,13 @@ def explained_values(run: StoredRun) -> dict[str, str]:
     }
 
 
-def who_plays_how(run: StoredRun) -> dict[str, str]:
+def who_plays_how(run: StoredRun, only_fields: bool) -> dict[str, str]:
     """Describes each player who has a name, and one player of each other built-in policy."""
     terms = {}
     described = set()
-    for player in _players_of(run):
+    typical = run.experiment.field or [run.game.usual_policy]
+    players = [player for player in _players_of(run) if player.in_full in typical or not only_fields]
+    for player in sorted(players, key=lambda player: player.in_full not in typical):
         policy = find_builtin(run.game, player.policy)
         kind = (player.name, policy.family.name if policy else player.policy.partition(":")[0])
         if kind in described:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardsim.core.builtin import builtin_policy, mention
+from cardsim.core.builtin import builtin_policy, mention, what_players_do
 from cardsim.core.findings import Findings, Row, Section, tidy_all
 from cardsim.core.policy import Policy
 from cardsim.core.printed import NEVER, GridLayout, PrintedPage, Step, card_of, grid_of, page_of
@@ -20,7 +20,7 @@ from cardsim.studies.shared.phrasing import (
     describe_gain,
     describe_opponents,
     describe_table,
-    entrant_labels,
+    verdict_on,
     with_caveats,
 )
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, habit_worths, last_trials
@@ -50,8 +50,9 @@ def play(setup: Setup, runner: Runner) -> None:
         start = builtin_policy(setup.game, card.POLICY).with_settings({} if swaps is None else {"swaps": swaps})
         numbers = _cells_that_can_come_up(setup, card)
     ranges = {name: start.option(name).tries for name in numbers} | dict.fromkeys(habits, (True, False))
-    # Every value is printed as advice. So it leaves its sensible start only for one that is clearly better.
-    search = Search(setup, runner, ranges, habits, lead_to_move=Z_95)
+    # A page starts from good numbers, and leaves them only for ones that are clearly better.
+    lead_to_move = Z_95 if setup.experiment.value_of(PAGE) else Search.lead_to_move
+    search = Search(setup, runner, ranges, habits, lead_to_move)
     search.run(start, baseline=setup.reader.read(setup.game.usual_policy))
 
 
@@ -70,10 +71,12 @@ def findings(run: StoredRun) -> Findings:
     tuned = _Tuned(run, confirmation)
     own = _page_findings(run, confirmation, tuned) if is_page else _card_findings(run, confirmation, tuned)
     title = "The same as a policy, for other commands"
+    as_policy = Section(name="policy", title=title, text=f"`{confirmation.winner}`", in_terminal=True)
     found = replace(
         own,
-        sections=[*own.sections, Section(name="policy", title=title, text=confirmation.winner, in_terminal=True)],
+        sections=[*own.sections, as_policy],
         tables={**own.tables, "results": tuned.tidy_rows, "fresh": confirmation.rows},
+        explains_candidates=True,
         json={**confirmation.as_json(), "cells": tuned.tidy_rows, **own.json},
     )
     return with_lineups(found, [(confirmation.job, 0)], f"you play by the {sheet}")
@@ -215,11 +218,11 @@ def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
         f"If you play exactly by this page, you win {job.win_share()} of your games.",
         describe_gain(confirmation.gain, layout.USUAL_PLAY),
         describe_fair_share(job.players),
-        f"This page is for {job.players} players under {run.game.rules_in_words(run.experiment.rules)}, "
-        f"against {_describe_table(job)}.",
+        f"This page is for {job.players} players, against {_describe_table(job)}.",
+        run.game.state_rules(run.experiment.rules),
     )
     if tuned.policy.family.name == layout.POLICY:
-        page = _printed_page(run, job, tuned, headline)
+        page = _printed_page(run, confirmation, tuned, headline)
         sections = _page_sections(page, _about_numbers(run, tuned))
         habit_steps = {step.habit: step for step in page.steps}
     else:
@@ -227,8 +230,8 @@ def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
         page = None
         about = join_sentences(
             _about_numbers(run, tuned),
-            f"This run tuned the policy {tuned.policy.family.name}, which has no page to print.",
-            "Run the study again to get one.",
+            f"This run tuned the policy `{tuned.policy.family.name}`, whose page this release cannot draw.",
+            "For a new page, run the study in another folder.",
         )
         sections = [*tuned.card_sections("The hands to knock at", about), tuned.spans_section()]
         habit_steps = {option.name: Step(option.name, option.meaning, None) for option in tuned.policy.family.options}
@@ -244,8 +247,9 @@ def _page_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
     )
 
 
-def _printed_page(run: StoredRun, job: JobResult, tuned: _Tuned, headline: str) -> PrintedPage:
+def _printed_page(run: StoredRun, confirmation: Confirmation, tuned: _Tuned, headline: str) -> PrintedPage:
     layout = page_of(run.game)
+    job = confirmation.job
     rules = run.experiment.rules
     in_use = [*layout.HABITS, *layout.STEP_PARAMETERS, *tuned.numbers]
     settings = {name: tuned.policy.settings[name] for name in in_use}
@@ -253,11 +257,13 @@ def _printed_page(run: StoredRun, job: JobResult, tuned: _Tuned, headline: str) 
     fewest = round(100 * share.low)
     most = round(100 * share.high)
     wins = f"about {share.value * 100:.0f}" if most - fewest <= 2 else f"between {fewest} and {most}"
+    about_loss = f"But at this table you win more by {layout.USUAL_PLAY}."
     return PrintedPage(
         heading=f"How to win at {run.game.title}",
-        result=(
-            f"Against {_describe_table(job)}, these rules win {wins} games out of 100. "
-            f"If all {job.players} of you played equally well, you would win {100 / job.players:.0f}."
+        result=join_sentences(
+            f"These rules win {wins} games out of 100 against {_describe_table(job)}.",
+            f"If all {job.players} of you played equally well, you would win {100 / job.players:.0f}.",
+            about_loss if verdict_on(confirmation.gain) == "b" else "",
         ),
         card_values=layout.card_values(rules),
         steps=layout.steps(settings, rules),
@@ -271,19 +277,19 @@ def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
     spans = [f"The best {words} is {tuned.spell_span(number)}." for words, number in numbers.items()]
     about_guesses = "Where the games found nothing clearly better, the page keeps its usual number."
     is_decided = all(number.is_decided for number in numbers.values())
-    return join_sentences(*spans, "" if is_decided else about_guesses)
+    return join_sentences(*spans, "" if is_decided else about_guesses, page_of(run.game).ABOUT_SIMPLE_RULE)
 
 
 def _describe_table(job: JobResult) -> str:
     """Returns the opponents. It accounts for every seat, also where a field has several."""
     [lineup] = job.plan.seating.lineups
-    labels = entrant_labels(job)
-    opponents = range(1, len(labels))
-    if len(opponents) == 1:
+    players = job.plan.cells[0].entrants
+    if len(players) == 2:
         return describe_opponents(job)
+    labels = [player.name or f"someone who likes to {what_players_do(job.game, player.policy)}" for player in players]
     if not job.plan.seating.mixed:
         return f"{listed([labels[entrant] for entrant in lineup[1:]])}, sitting in that order after you"
-    seats = {labels[entrant]: lineup.count(entrant) for entrant in opponents}
+    seats = {labels[entrant]: lineup.count(entrant) for entrant in range(1, len(players))}
     return listed([label if count == 1 else f"{label} (in {count} seats)" for label, count in seats.items()])
 
 

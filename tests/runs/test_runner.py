@@ -44,3 +44,18 @@ def test_the_chunks_in_flight_are_bounded(monkeypatch):
     monkeypatch.setattr(runner.Runner, "_add_chunk", add_chunk)
     with pytest.raises(KeyboardInterrupt):
         cardsim.simulate("trettien", games=1e10, threads=2, progress=check_and_stop_early)
+
+
+@pytest.mark.parametrize(
+    ("game", "policy", "rules"),
+    [
+        ("trettien", "master", {"max_circuits": 4, "knock_from": "second_circuit"}),
+        ("trettien", "expert", {}),
+        ("scat", "expert", {}),
+        ("hopp-i-havet", "master", {"books_to_win": 4, "book_size": 2}),
+    ],
+)
+def test_a_networks_move_owes_nothing_to_the_games_beside_it(game, policy, rules, monkeypatch):
+    in_one_chunk = timeless(cardsim.simulate(game, policy, rules=rules, games=1500, threads=1))
+    monkeypatch.setattr(runner, "_FIRST_CHUNK_GAMES", 7)
+    assert timeless(cardsim.simulate(game, policy, rules=rules, games=1500, threads=1)) == in_one_chunk

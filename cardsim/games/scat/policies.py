@@ -45,9 +45,9 @@ def random(view: View) -> int:
 
 @inline
 def threshold(view: View, knock: int, gain: int) -> int:
-    """Takes the top discard if that raises its hand to 31, or by `gain` points or more.
-
+    """Takes the top discard if that raises its hand to 31, or by `gain` or more.
     Otherwise it knocks with a hand worth `knock` or more, and draws with a lower one.
+
     It always gives up the card that leaves the highest value. Among equals, it gives up the lowest card.
     """
     return take_knock_or_draw(view, knock, gain)

@@ -9,7 +9,7 @@ from cardsim.core.game import Rules
 from cardsim.core.printed import ChartLayout, Picture, Step
 from cardsim.games.scat import page
 from cardsim.games.scat.policies import CHART, GAIN, GRID, HABITS
-from cardsim.games.thirty_one.printed import KnockLayout, KnockPage, card_values_from, picture
+from cardsim.games.thirty_one.printed import ORDER_OF_CARDS, KnockLayout, KnockPage, card_values_from, picture
 from cardsim.text.options import Settings
 
 
@@ -37,6 +37,7 @@ class _Page(KnockPage):
     }
     STEP_PARAMETERS = ("gain",)
     USUAL_PLAY = f"simply taking a discard that gains {GAIN.default} and knocking at 25"
+    ABOUT_SIMPLE_RULE = "This page takes cards in its own way, so its numbers differ from those for simple play."
 
     def parameter(self, players: int, first_turn: int) -> str:
         return "knock_first" if first_turn == 1 else "knock"
@@ -49,7 +50,7 @@ class _Page(KnockPage):
         habits = [step for step in (_POLISH, _HOPE, _wait(rules)) if settings[step.habit]]
         knock = Step(
             "Knock",
-            "Knock if you may, and you have this many points or more.",
+            self.knock_words(rules),
             self.knock_example(settings, {"the discard": "JD"}),
             self.knock_numbers(settings, rules),
         )
@@ -59,7 +60,7 @@ class _Page(KnockPage):
         return (
             "When you take the discard, throw the card that leaves you most points. "
             "If two cards leave the same points, throw the lower. "
-            "Cards go up as 10, J, Q, K, A, and suits as ♣, ♦, ♥, ♠."
+            f"{ORDER_OF_CARDS}"
         )
 
 
@@ -70,20 +71,21 @@ def _example(hand: str, discard: str, caption: str) -> Picture:
 def _good_discard(gain: int) -> Step:
     return Step(
         "Take a good discard",
-        f"Does the discard give you at least {gain} more points, or lift you to 31? Take it.",
+        f"The discard is the top card of the open pile. "
+        f"Does it give you at least {gain} more points, or lift you to 31? Take it, and throw a card on the pile.",
         _example("KH 9H JC:throw", f"{gain}H:take", f"You go from 19 to {19 + gain}."),
     )
 
 
 _POLISH = Step(
     "Make one suit better",
-    "Are your three cards all of one suit? Take the discard if it gives you even one more point.",
+    "Are your three cards all of one suit, and does the discard give you more points? Take it.",
     _example("9S 7S 4S:throw", "5S:take", "You go from 20 to 21."),
     habit="polish",
 )
 _HOPE = Step(
     "Get two big cards",
-    "Is the discard a big card, and do you have a big card of that suit? Take it if it gives you even one more point.",
+    "Is the discard a big card that gives you more points, and do you have a big card of its suit? Take it.",
     _example("KD 10C 9C:throw", "QD:take", "Now A♦ would give you 31."),
     habit="hope",
 )
@@ -107,8 +109,8 @@ _DRAW = Step(
 )
 _DRAW_SPARINGLY = Step(
     "Draw, but do not help the next player",
-    f"{_KEEP_THE_BEST} But until someone knocks, hold on to big cards of a suit that the next player took and "
-    f"still holds, if that costs you {page.MOST_POINTS_TO_SPARE} points or less.",
+    f"{_KEEP_THE_BEST} But keep big cards of a suit that the next player took and still holds. "
+    f"Forget that if it costs you more than {page.MOST_POINTS_TO_SPARE} points, or if someone has knocked.",
     picture(
         {"your hand": "9H 8H QC:throw", "you drew": "10S", "next player": "AS:took"},
         "The next player wants ♠, so keep the 10♠.",

@@ -15,6 +15,13 @@ from cardsim.text.wording import join_sentences
 
 _POINTS = {rank: min(number, 10) for number, rank in enumerate(RANKS, 2)} | {"A": 11}
 
+ORDER_OF_CARDS = "Cards go up as 10, J, Q, K, A, and suits as ♣, ♦, ♥, ♠."
+_TOO_EARLY = {
+    "first_turn": "",
+    "second_turn": "Nobody may knock on the very first turn of a round.",
+    "second_circuit": "Nobody may knock until all have had a turn.",
+}
+
 
 class KnockLayout(GridLayout):
     ROW_NAME = "players left"
@@ -58,10 +65,15 @@ def _heading(first: float, last: float) -> str:
 class KnockPage(KnockLayout, PageLayout):
     KNOCKS: Mapping[str, str]  # the parameters of the cells, each with when it holds
 
+    def knock_words(self, rules: Rules) -> str:
+        question = "Do you have this many points or more? Knock, unless someone has knocked."
+        return join_sentences(question, _TOO_EARLY[str(rules["knock_from"])])
+
     def knock_numbers(self, settings: Settings, rules: Rules) -> dict[str, str]:
         """Returns the hands to knock at, by when each holds."""
         knocks = {when: settings[name] for name, when in self.KNOCKS.items() if name in settings}
-        return {when: self.spell_cell(float(knock), rules) for when, knock in knocks.items()}
+        numbers = {when: self.spell_cell(float(knock), rules) for when, knock in knocks.items()}
+        return {(when if len(numbers) > 1 else "all through the game"): number for when, number in numbers.items()}
 
     def knock_example(self, settings: Settings, table: Mapping[str, str]) -> Picture | None:
         """Returns a hand of spades that reaches each number below 31. `table` has cards that do not help it."""

@@ -2,11 +2,10 @@
 
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, pick, pick_byte
+from cardsim.compiled.words import byte, pick_byte
 from cardsim.core.cards import ACE, CARD_COUNT, TEN
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, card_value, rank_of, same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
-from cardsim.games.thirty_one.view import suit
 
 TEN_POINTS = 2 * 10
 ACE_POINTS = 2 * 11
@@ -21,18 +20,6 @@ TEN_POINTERS = sum(1 << card for card in range(4 * TEN, 4 * ACE))
 @inline
 def cards_of_suit(wanted_suit: int) -> int:
     return _CLUBS << wanted_suit
-
-
-@inline
-def cards_of_same_rank(card: int) -> int:
-    return 0b1111 << (card - suit(card))
-
-
-@inline
-def cards_worth_at_least(points: int) -> int:
-    """`points` must be 2 or more."""
-    lowest_card = 4 * (min(points, 10) - 2)
-    return pick(points <= 10, -1 << lowest_card, pick(points == 11, ACES, 0))
 
 
 # Facts about a hand that tell how it could improve. None of these functions branches.

@@ -106,7 +106,8 @@ GAME = Game(
             for_advice=(
                 "This is not the recommended way to play. The player here is hasty: it knocks even when a better card "
                 "lies open, so it often does best to wait for a high hand. Be patient instead, and first make any swap "
-                "that gains more than a point. Then, under the default rules, knock at 24, or at 21 with two players. "
+                "that gives 31 or gains more than a point. Against players who knock at 25 under the default rules, "
+                "then knock at 24, or at 21 with two players. Against others, the best number may differ. "
                 "To see both ways, run `cardsim sweep trettien --vary knock=20..30 --vary swaps=hasty,patient`. "
                 "`cardsim chart` takes `--swaps patient`."
             ),

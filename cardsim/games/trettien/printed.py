@@ -8,7 +8,14 @@ from collections.abc import Mapping, Sequence
 from cardsim.core.game import Rules
 from cardsim.core.printed import ChartLayout, Picture, Step
 from cardsim.errors import InputError
-from cardsim.games.thirty_one.printed import KnockLayout, KnockPage, card_values_from, picture, ranks_worth
+from cardsim.games.thirty_one.printed import (
+    ORDER_OF_CARDS,
+    KnockLayout,
+    KnockPage,
+    card_values_from,
+    picture,
+    ranks_worth,
+)
 from cardsim.games.trettien.policies import page
 from cardsim.games.trettien.policies.rules_of_thumb import HABITS, HABITS_GRID
 from cardsim.games.trettien.policies.thresholds import (
@@ -60,6 +67,10 @@ class _Page(KnockPage):
     }
     STEP_PARAMETERS = ("big",)
     USUAL_PLAY = "simply making the best swap and knocking at 25"
+    ABOUT_SIMPLE_RULE = (
+        "The simple rule knocks at 24, or at 21 in a game for two. "
+        "This page swaps in other ways and is fitted to these opponents, so it has numbers of its own."
+    )
 
     def parameter(self, players: int, first_turn: int) -> str:
         return "knock_two" if players == 2 else "knock_many"
@@ -91,9 +102,7 @@ class _Page(KnockPage):
             "If a swap lifts you to this many, make the swap that gives most and knock in the same turn. "
             "That goes for rule 1 too."
         )
-        words = join_sentences(
-            "Knock if you may, and you have this many points or more.", with_swap if rules["knock_after_swap"] else ""
-        )
+        words = join_sentences(self.knock_words(rules), with_swap if rules["knock_after_swap"] else "")
         example = self.knock_example(settings, {"the middle": "JC QH KD"})
         return Step("Knock", words, example, self.knock_numbers(settings, rules))
 
@@ -107,7 +116,7 @@ class _Page(KnockPage):
             "If two swaps give the same points, give your lowest card and take the highest.",
             "Swap all three only if that beats every other swap.",
             about_waiting if settings["reserve"] else "",
-            "Cards go up as 10, J, Q, K, A, and suits as ♣, ♦, ♥, ♠.",
+            ORDER_OF_CARDS,
         )
 
 
@@ -142,8 +151,8 @@ def _leave_waiting(big: int, rules: Rules) -> Step:
     other_card = "9D" if rules["knock_after_swap"] else "AC"
     return Step(
         "Leave a card waiting",
-        f"Is {big} out of reach on this turn? Look for one card of yours and two in the middle that make {big} or "
-        "more. Keep yours, and take one of the two with the swap that gives most.",
+        f"Does no swap give you {big}, but one of your cards and two in the middle make {big} or more? "
+        "Keep yours. Take one of the two, with the swap that gives most.",
         _example("KH 10C 7S:give", f"QH:take JH:waits {other_card}", "If J♥ is still there next turn, you get 30."),
         habit="reserve",
     )

@@ -3,6 +3,7 @@
 The stage "search" tries one parameter at a time, all on the same deals. "confirm" then plays the winner on fresh ones.
 
 A page also has *habits*, which are switches among its parameters. "check" measures what each that stays on is worth.
+One that clearly does harm there is turned off after all.
 """
 
 from collections.abc import Mapping, Sequence
@@ -48,7 +49,8 @@ class Search:
         best = self._climb(start)
         if habits := [habit for habit in self.habits if best.settings[habit]]:
             each_off = [best.with_settings({habit: False}) for habit in habits]
-            self._play("check", [best, *each_off], stream="habits", labels={"habits": habits})
+            check = self._play("check", [best, *each_off], stream="habits", labels={"habits": habits})
+            best = best.with_settings({habit: False for habit, worth in _worths_in(check).items() if worth.high < 0})
         self._play("confirm", [best, baseline], stream=FRESH_STREAM, labels={"settings": best.settings})
 
     def _most_cells(self) -> int:
@@ -88,12 +90,14 @@ class Search:
 
 
 def habit_worths(run: StoredRun) -> dict[str, Estimate]:
-    """Returns the points that the winner loses without each habit. Each cell of a check but the first lacks one."""
+    """Returns the points that the winner loses without each habit."""
     checks = run.stage("check")
-    if not checks:
-        return {}
-    habits = checks[-1].plan.labels["habits"]
-    return {habit: checks[-1].candidates.difference(0, cell) for cell, habit in enumerate(habits, 1)}
+    return _worths_in(checks[-1]) if checks else {}
+
+
+def _worths_in(check: JobResult) -> dict[str, Estimate]:
+    """Each cell but the first lacks one habit."""
+    return {habit: check.candidates.difference(0, cell) for cell, habit in enumerate(check.plan.labels["habits"], 1)}
 
 
 def last_trials(run: StoredRun) -> dict[str, Contest]:

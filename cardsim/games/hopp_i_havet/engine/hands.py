@@ -11,7 +11,6 @@ from cardsim.core.cards import RANK_COUNT
 from cardsim.games.hopp_i_havet.engine.sets import Cards
 
 Hand = Word
-Set = Word
 
 NO_RANK = 15  # no hand holds it, so it can stand wherever a rank is optional
 _FULL_COUNT = 0b11
@@ -57,23 +56,23 @@ def size_of(hand: Hand) -> Word:
 
 
 @inline
-def ranks_in(hand: Hand) -> Set:
+def ranks_in(hand: Hand) -> Hand:
     return word((hand | (hand >> 1)) & _EVERY_RANK)
 
 
 @inline
-def ranks_held_twice(hand: Hand) -> Set:
+def ranks_held_twice(hand: Hand) -> Hand:
     """Returns the ranks with two or three cards."""
     return word((hand >> 1) & _EVERY_RANK)
 
 
 @inline
-def ranks_held_thrice(hand: Hand) -> Set:
+def ranks_held_thrice(hand: Hand) -> Hand:
     return word(hand & ranks_held_twice(hand))
 
 
 @inline
-def count_members(members: Set) -> Word:
+def count_members(members: Hand) -> Word:
     return count_word_bits(members)
 
 

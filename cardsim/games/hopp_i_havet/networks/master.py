@@ -31,6 +31,7 @@ from cardsim.compiled.words import (
 )
 from cardsim.core.cards import RANK_COUNT
 from cardsim.games.hopp_i_havet.engine.hands import count_members, count_of, ranks_in
+from cardsim.games.hopp_i_havet.engine.rules import HouseRules
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.networks import expert
 from cardsim.games.hopp_i_havet.networks.expert import (
@@ -95,6 +96,7 @@ ASK_BY_RULE = _layout.group(RULE_KINDS * HOLDINGS, CARD_COUNTS, CARD_COUNTS)
 ROWS = _layout.rows
 
 _ASKS_LOOKED_BACK = 48
+_MOST_BOOKS = 2 * RANK_COUNT
 _NEVER = 255  # asks ago
 
 
@@ -103,7 +105,7 @@ class _Survey(State):
 
     basic: Survey
     unusual_rules: Annotated[Bytes, LANE]  # a set of rule kinds
-    all_unusual_rules: Long  # those of any lane
+    all_unusual_rules: Long  # those that any lane could have
     asks: Annotated[Bytes, LANE]  # the log counts them in a byte too
 
     # For each player.
@@ -136,7 +138,7 @@ def list_asks(seen: Seen, workspace: Workspace) -> None:
     likely: Whereabouts = scratch_state(WHEREABOUTS)
     basic = survey.basic
     survey_strip(seen, workspace, basic)
-    survey.all_unusual_rules = 0
+    survey.all_unusual_rules = _unusual_rules(seen.house_rules, _MOST_BOOKS)
     for lane in range(workspace.strip_size):
         _gather(View(seen, index(workspace.engine_lanes[index(lane)])), survey, index(lane))
 
@@ -160,8 +162,7 @@ def list_asks(seen: Seen, workspace: Workspace) -> None:
 
 @inline
 def _gather(view: View, survey: _Survey, lane: int) -> None:
-    survey.unusual_rules[lane] = _unusual_rules(view)
-    survey.all_unusual_rules |= survey.unusual_rules[lane]
+    survey.unusual_rules[lane] = _unusual_rules(view._seen.house_rules, view.books(0))
     survey.asks[lane] = byte(view.asks)
     for each in range(view.players):
         player = index(each)
@@ -332,9 +333,8 @@ def _has_rule(survey: _Survey, kind: int, lane: int) -> bool:
 
 
 @inline
-def _unusual_rules(view: View) -> int:
+def _unusual_rules(rules: HouseRules, own_books: int) -> int:
     """Returns a bit for each rule that is not at its default. Their order is stored."""
-    rules = view._seen.house_rules
     kinds = (
         rules.open_hands,
         rules.giving_last_card_ends,
@@ -342,6 +342,6 @@ def _unusual_rules(view: View) -> int:
         not rules.lucky_draw,
         rules.asked_moves_next,
         rules.book_size == 2,
-        wide(rules.books_to_win) - view.books(0) <= 2,
+        wide(rules.books_to_win) - own_books <= 2,
     )
     return as_bits(kinds)

@@ -45,12 +45,6 @@ def holds(cards: Cards, card: int) -> bool:
 
 
 @inline
-def count_held(cards: Cards, others: Cards) -> Byte:
-    """Returns how many of the others are among the cards."""
-    return byte(byte(holds(cards, others[0])) + byte(holds(cards, others[1])) + byte(holds(cards, others[2])))
-
-
-@inline
 def replaced(cards: Cards, old: Byte, new: Byte) -> Cards:
     """Returns the cards with `new` in place of the first `old` among them, if there is one."""
     a, b, c = cards

@@ -48,6 +48,7 @@ from cardsim.games.trettien.networks.expert import (
 from cardsim.games.trettien.networks.master_survey import (
     CLOSELY_WATCHED,
     MASTER_SURVEY,
+    PATIENCE,
     REFUSALS,
     RISKS,
     RULE_KINDS,
@@ -85,9 +86,6 @@ from cardsim.learning.scoring import (
 )
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
-# Waiting costs nothing, so it could wait for ever. The policy's description quotes this number.
-_PATIENCE = 12
-
 # How many values each kind of number has. A 2 in a group is for a yes or no.
 HABIT_LEVELS = 11  # of a hand in a track record: none, 20 or less, 21 to 23, 24, and so on up to over 30
 _MOST_TURNS_TO_STALL = 18
@@ -137,7 +135,7 @@ ROWS = _layout.rows
 
 @inline
 def is_routine(view: View) -> bool:
-    return view._best_half_points >= THIRTY_ONE or view.circuit > _PATIENCE
+    return view._best_half_points >= THIRTY_ONE or view.circuit > PATIENCE
 
 
 @inline

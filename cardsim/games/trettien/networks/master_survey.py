@@ -23,12 +23,16 @@ from cardsim.games.trettien.engine.moves import (
     card_given,
     kind_of,
 )
+from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks.survey import Survey, collects, survey_strip, unseen_ace_and_tens
 from cardsim.games.trettien.tactics import SLOTS
 from cardsim.games.trettien.view import UNKNOWN, View
 from cardsim.learning.network import as_bits
 from cardsim.learning.scoring import STRIP, Workspace
+
+# Waiting costs nothing, so it could wait for ever. The policy's description quotes this number.
+PATIENCE = 12
 
 # The master weighs each card that it leaves for so many of the next players.
 CLOSELY_WATCHED = 2
@@ -54,6 +58,7 @@ RISKS = SURE_31 + 1
 
 # The ways in which the rules may differ from the default ones. `unusual_rules` lists them.
 RULE_KINDS = 16
+_LAST_CIRCUITS = 3  # before a stall. Each has one of the last kinds.
 
 
 class MasterSurvey(State):
@@ -61,7 +66,7 @@ class MasterSurvey(State):
 
     basic: Survey
     unusual_rules: Annotated[Shorts, LANE]  # a set of rule kinds
-    all_unusual_rules: Long  # those of any lane
+    all_unusual_rules: Long  # those that any lane could have
     turns_to_stall: Annotated[Shorts, LANE]
     least_value: Annotated[Bytes, LANE]  # of a hand that is worth scoring
     table_style: Annotated[Bytes, LANE]  # the style that all opponents share, or else the least plain one
@@ -84,7 +89,10 @@ MASTER_SURVEY = layout_of(MasterSurvey)
 @inline
 def survey_for_master(seen: Seen, workspace: Workspace, survey: MasterSurvey) -> None:
     survey_strip(seen, workspace, survey.basic)
-    survey.all_unusual_rules = 0
+    house_rules = seen.house_rules
+    survey.all_unusual_rules = _unusual_rules(house_rules, 1)
+    if house_rules.max_circuits < PATIENCE + _LAST_CIRCUITS:
+        survey.all_unusual_rules |= ((1 << _LAST_CIRCUITS) - 1) << (RULE_KINDS - _LAST_CIRCUITS)
     for lane in range(workspace.strip_size):
         _gather(View(seen, index(workspace.engine_lanes[index(lane)])), survey, index(lane))
 
@@ -100,8 +108,7 @@ def survey_for_master(seen: Seen, workspace: Workspace, survey: MasterSurvey) ->
 
 @inline
 def _gather(view: View, survey: MasterSurvey, lane: int) -> None:
-    survey.unusual_rules[lane] = _unusual_rules(view)
-    survey.all_unusual_rules |= survey.unusual_rules[lane]
+    survey.unusual_rules[lane] = _unusual_rules(view._seen.house_rules, view.circuit)
     survey.turns_to_stall[lane] = wide(view._seen.house_rules.max_circuits) * view.players - view._turn
     # On the very last turn of a round, only the highest hand is worth scoring.
     highest = max(view._best_half_points, pick_byte(survey.basic.can_pass[lane], view._half_points, 0))
@@ -112,11 +119,10 @@ def _gather(view: View, survey: MasterSurvey, lane: int) -> None:
 
 
 @inline
-def _unusual_rules(view: View) -> int:
+def _unusual_rules(rules: HouseRules, circuit: int) -> int:
     """Returns a bit for each rule that bears on this turn and is not at its default. Their order is stored."""
-    rules = view._seen.house_rules
-    is_first_circuit = view.circuit == 1
-    circuits_left = wide(rules.max_circuits) - view.circuit
+    is_first_circuit = circuit == 1
+    circuits_left = wide(rules.max_circuits) - circuit
     kinds = (
         is_first_circuit and rules.first_knocker == 0,
         is_first_circuit and rules.first_knocker > 1,
