@@ -177,8 +177,8 @@ def add_main_rule(page: Page, defaults: Defaults, effect: Effect) -> None:
     page.add_section(
         RULES[MAIN_RULE],
         checked(
-            "This rule makes a game slightly longer, and the seats slightly more even.",
-            changes_little(effect) and effect.change_in_turns.is_clear_gain and effect.change_in_seat_gap.is_clear_loss,
+            "This rule makes a game slightly longer. It does little to even out the seats.",
+            changes_little(effect) and effect.change_in_turns.is_clear_gain,
         ),
     )
     rows = [

@@ -10,6 +10,7 @@ import pytest
 from support import DATA, cli_in_process, knock_at, stored_statistics
 
 import cardsim
+from cardsim.studies.shared.search import Search
 
 
 def test_the_default_chart_plays_as_the_default_threshold():
@@ -107,7 +108,7 @@ def test_with_few_games_the_page_keeps_its_usual_numbers_and_says_so(game):
 def test_a_number_that_the_rules_leave_no_use_for_is_not_printed():
     cardsim.chart("scat", players=2, page=True, rules={"knock_from": "second_circuit"}, games=4, out="out")
     text = Path("out/page.html").read_text("utf-8")
-    assert "on later turns" in text
+    assert "all through the game" in text
     assert "first turn" not in text
 
 
@@ -124,6 +125,26 @@ def test_the_way_of_swapping_limits_the_habits(swaps, habits):
 def test_the_page_accounts_for_every_seat(keep_order, words):
     table = {"field": ["A=early", "B=random"], "players": 4, "keep_order": keep_order}
     assert words in cardsim.chart("trettien", page=True, swaps="hasty", games=4, **table).headline
+
+
+def test_a_page_that_does_worse_than_simple_play_says_so_at_its_top(monkeypatch):
+    climb = Search._climb
+
+    def top_of_page(folder, settings):
+        monkeypatch.setattr(Search, "_climb", lambda search, start: climb(search, start).with_settings(settings))
+        cardsim.chart("trettien", players=2, page=True, swaps="hasty", games=2000, out=folder)
+        return Path(folder, "page.html").read_text("utf-8").partition("</header>")[0]
+
+    assert "you win more by simply" in top_of_page("bad", {"knock_two": 21})
+    assert "you win more by simply" not in top_of_page("good", {"polish": True, "reserve": True})
+
+
+def test_a_stored_card_of_an_earlier_engine_gives_its_answer_again(without_charts):
+    shutil.copytree(DATA / "stored" / "1-chart", "out")
+    stored = cardsim.load("out").as_json()
+    again = cardsim.run("out/experiment.toml", out="out").as_json()
+    for key in ("policy", "win_share", "cells", "total_games"):
+        assert again[key] == stored[key]
 
 
 # A stored search over the policy habits

@@ -182,13 +182,16 @@ def with_lineups(
     ]
     return replace(
         findings,
-        sections=[*findings.sections, *_lineup_sections(mixed, circumstances), *then],
+        sections=[*findings.sections, *_lineup_sections(mixed, circumstances, findings.explains_candidates), *then],
         tables={**findings.tables, "lineup": rows},
         json={**findings.json, "lineup": tidy_all(rows)},
     )
 
 
-def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumstances: str) -> list[Section]:
+def _lineup_sections(
+    tables: Sequence[tuple[JobResult, list[Seated]]], circumstances: str, is_explained: bool
+) -> list[Section]:
+    """`is_explained` tells whether other sections say how the measured seat plays."""
     has_several = len(tables) > 1
     rows: list[Row] = []
     labelled = []
@@ -199,6 +202,7 @@ def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumsta
         labels = [measured.name or measured_seat, *labels_of(job.game, others)]
         for label, each in zip(labels, table, strict=True):
             plays = way_of_playing(job.game, each.player.policy)
+            goes_without_saying = plays == label or (is_explained and each is table[0])
             labelled.append((f"{label}, {job.players} players" if has_several else label, each))
             rows.append(
                 {
@@ -207,7 +211,7 @@ def _lineup_sections(tables: Sequence[tuple[JobResult, list[Seated]]], circumsta
                     "seats": each.seats if len(table) < job.players else None,
                     GAMES_WON: each.win_share,
                     SITTING_AFTER: each.sitting_after,
-                    "plays": None if plays == label else plays,
+                    "plays": None if goes_without_saying else plays,
                 }
             )
     first_job, _ = tables[0]
