@@ -151,7 +151,7 @@ def _leave_waiting(big: int, rules: Rules) -> Step:
     other_card = "9D" if rules["knock_after_swap"] else "AC"
     return Step(
         "Leave a card waiting",
-        f"Does no swap give you {big}, but one of your cards and two in the middle make {big} or more? "
+        f"Do you need two turns to get {big} or more, with one card of yours and two from the middle? "
         "Keep yours. Take one of the two, with the swap that gives most.",
         _example("KH 10C 7S:give", f"QH:take JH:waits {other_card}", "If J♥ is still there next turn, you get 30."),
         habit="reserve",
