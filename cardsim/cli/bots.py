@@ -102,7 +102,7 @@ def train(
     """Train your own expert or master, under any house rules.
 
     What it learns is saved as a file of weights. The defaults are those of the built-in ones. They take up to
-    half an hour for an expert, and up to two hours for a master. If it is stopped, the same command resumes it.
+    about ten minutes for an expert, and half an hour for a master. If it is stopped, the same command resumes it.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
@@ -151,7 +151,7 @@ def exploit(
     """Find out how beatable a policy is, and where.
 
     Two attackers try to beat it. One is a challenger that is trained against it. The other follows the policy, but
-    looks ahead for better moves. It all takes a few minutes.
+    looks ahead for better moves. It all takes a minute or two.
 
     Example: cardsim exploit trettien expert --players 2
     """
