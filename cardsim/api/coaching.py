@@ -228,5 +228,5 @@ def _write_exploit(folder: Path, outcome: Exploit, weights: bytes, overwrite: bo
 
 @_with_parameters_of(exploit_policy)
 def exploit(*arguments: Any, **keywords: Any) -> dict[str, Any]:
-    """Tries in two ways to beat a policy, and returns what `cardsim exploit --json` prints. It takes a minute or two."""
+    """Tries in two ways to beat a policy, and returns what `cardsim exploit --json` prints. It takes a few minutes."""
     return findings.as_json(exploit_policy(*arguments, **keywords))
