@@ -26,6 +26,7 @@ PAGES_WITH_EXAMPLES = [page for page in PAGES if re.search("```(sh|python)", pag
 CODE_BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Its groups are the path and the anchor of a link within the project. Either may be empty.
 LOCAL_LINK = re.compile(r"\]\((?!http)([^)#]*)#?([^)]*)\)")
+TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
 
 
 def doc_page(name):
@@ -54,6 +55,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_adv
             exec(compile(code, str(page), "exec"), {"__name__": "example"})
         elif language == "sh":
             run_commands(code)
+
+
+def test_every_row_of_a_table_has_as_many_cells_as_its_header():
+    tables = [table for page in PAGES for table in TABLE.findall(page.read_text("utf-8"))]
+    assert tables
+    for table in tables:
+        header, *rows = table.splitlines()
+        for row in rows:
+            assert row.count("|") == header.count("|"), row
 
 
 def test_the_commands_that_take_too_long_to_run_have_valid_flags():
