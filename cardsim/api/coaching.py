@@ -228,5 +228,5 @@ def _write_exploit(folder: Path, outcome: Exploit, weights: bytes, overwrite: bo
 
 @_with_parameters_of(exploit_policy)
 def exploit(*arguments: Any, **keywords: Any) -> dict[str, Any]:
-    """Tries in two ways to beat a policy, and returns what `cardsim exploit --json` prints. It takes a few minutes."""
+    """Tries in two ways to beat a policy, in a minute or two. Returns what `cardsim exploit --json` prints."""
     return findings.as_json(exploit_policy(*arguments, **keywords))

@@ -101,8 +101,8 @@ def train(
 ) -> None:
     """Train your own expert or master, under any house rules.
 
-    What it learns is saved as a file of weights. The defaults are those of the built-in ones. They take up to
-    about ten minutes for an expert, and half an hour for a master. If it is stopped, the same command resumes it.
+    What it learns is saved as a file of weights. The defaults are those of the built-in ones. With them, an expert
+    takes up to ten minutes or so, and a master half an hour. If training is stopped, the same command resumes it.
 
     Example: cardsim train trettien --preset schwimmen --start shipped --episodes 10M --out schwimmen.npz
     """
