@@ -1,0 +1,1 @@
+"""Opponent bots written from the user docs alone, as a held-out test for other players."""
