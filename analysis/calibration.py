@@ -168,7 +168,7 @@ def main(count: int) -> None:
     rows = {}
     for kind in KINDS:
         game = find_game(kind.game)
-        positions = try_positions(kind, count, [game.usual_policy, game.casual_policy], read_threads(None))
+        positions = try_positions(kind, count, [game.usual_policy, "expert:level=2"], read_threads(None))
         rows[f"{TITLES[kind.game]}, {kind.source}, {kind.stage}"] = positions
     everything = [position for positions in rows.values() for position in positions]
     for players in sorted({position.players for position in everything}):

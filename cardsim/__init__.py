@@ -12,6 +12,7 @@ from cardsim.version import __version__
 if TYPE_CHECKING:
     from cardsim.api.coaching import advise, exploit, review
     from cardsim.api.match import Match
+    from cardsim.api.people import learn, review_games
     from cardsim.api.result import Result
     from cardsim.api.single_games import decisions, replay, trace
     from cardsim.api.studies import (
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     )
     from cardsim.api.training import train
 
-_API_MODULES = ("result", "studies", "single_games", "coaching", "training", "match")
+_API_MODULES = ("result", "studies", "single_games", "coaching", "training", "match", "people")
 
 __all__ = [
     "BotError",
@@ -44,11 +45,13 @@ __all__ = [
     "decisions",
     "exploit",
     "league",
+    "learn",
     "load",
     "matrix",
     "odds",
     "replay",
     "review",
+    "review_games",
     "run",
     "series",
     "simulate",

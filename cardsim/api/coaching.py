@@ -22,10 +22,13 @@ from cardsim.coaching.exploit.target import Target
 from cardsim.coaching.exploit.weak_spots import MOST_SPOTS
 from cardsim.coaching.review import Review, review_match
 from cardsim.compiled.threads import Progress
+from cardsim.core import policy as policy_contract
+from cardsim.core.coach import TOO_SLOW
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import find_game
+from cardsim.core.game import Game, find_game
 from cardsim.core.match import count_record_moves
+from cardsim.core.people import joined_by_people, read_people
 from cardsim.core.records import open_record, read_position, seat_entries
 from cardsim.errors import InputError
 from cardsim.runs.options import Count, File, Policies, Policy, Rules
@@ -58,6 +61,10 @@ def _read_folder(out: File | None) -> Path | None:
     return None if out is None else read_path(out, "out").absolute()
 
 
+def _people_in(file: File | None, game: Game) -> list[policy_contract.Policy]:
+    return [] if file is None else read_people(file, game)
+
+
 # Advice
 
 
@@ -70,6 +77,7 @@ def advise_on(
     rules: Rules | None = None,
     preset: str | None = None,
     field: Policy | Policies | None = None,
+    people: File | None = None,
     policy: Policy | None = None,
     keep_order: bool = False,
     samples: Count | None = None,
@@ -78,9 +86,12 @@ def advise_on(
     **own_flags: object,
 ) -> tuple[advice.Advice, Sequence[str]]:
     """Advises the player to move. It also returns the fields, as text."""
-    field_count = len(members_of(field))
-    if game is not None and record is None and players is None and field_count > 1:
-        [players] = usual_players(find_game(game), field_count, other_seats=1, otherwise=())
+    field_count = len(members_of(field or ()))
+    if game is not None and record is None:
+        typed = [each for each in members_of(field or ()) if isinstance(each, str)]
+        field_count += len(joined_by_people(_people_in(people, find_game(game)), [], typed))
+        if players is None and field_count > 1:
+            [players] = usual_players(find_game(game), field_count, other_seats=1, otherwise=())
     match = read_position(game, record, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
     entries = seat_entries({} if record is None else open_record(record)[1], match.players)
     count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
@@ -90,17 +101,20 @@ def advise_on(
         if len(own_policies) > 1:
             raise InputError(f"Advice takes one policy for you, not {len(own_policies)}. The others' go in field.")
         if record is None:
-            check_room(match.game, match.players, len(fields), other_seats=1)
+            check_room(match.game, match.players, field_count, other_seats=1)
         reader.refuse_repeated_names([*fields, *own_policies])
-        named = named_policies(match, entries, reader, fields, own_seat=match.to_move)
+        known = _people_in(people, match.game)
+        named, described = named_policies(match, entries, reader, fields, known, own_seat=match.to_move)
         own = reader.read(own_policies[0]) if own_policies else None
-        table = Table(match.game, match.rules, named, own, to_the_end=own is not None)
+        table = Table(match.game, match.rules, named, own, to_the_end=own is not None, described=described)
         return advice.advise(match, table, seed=read_seed(seed), threads=read_threads(threads), samples=count), fields
 
 
 @_with_parameters_of(advise_on)
 def advise(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
-    """Returns every legal move with its chance to win, best first. `attrs["assumptions"]` says what it assumed.
+    """Returns every legal move with its chance to win, best first.
+
+    `attrs["move"]` is the coach's move, and `attrs["assumptions"]` says what it assumed.
 
     The position is a record, or else a hand with the game's own flags, which `cardsim advise --help` lists.
     A flag such as `--knocked-by` is the keyword `knocked_by`. Several fields sit in the order given.
@@ -109,7 +123,7 @@ def advise(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
 
     found, _ = advise_on(*arguments, **keywords)
     frame = as_frame([move._asdict() for move in found.moves])
-    frame.attrs["assumptions"] = found.assumptions
+    frame.attrs = {"move": found.choice.move, "assumptions": found.assumptions}
     return frame
 
 
@@ -125,6 +139,7 @@ def review_record(
     *,
     seat: int | str | None = None,
     field: Policy | Policies | None = None,
+    people: File | None = None,
     seed: int = DEFAULT_SEED,
     out: File | None = None,
     overwrite: bool = False,
@@ -144,8 +159,9 @@ def review_record(
     entries = seat_entries(parts, match.players)
     with closing(PolicyReader(match.game)) as reader:
         [fields] = map(read_policy_list, reader.name_objects(field or ()))
-        named = named_policies(match, entries, reader, fields, own_seat=None if seat is None else seats[0])
-        table = Table(match.game, match.rules, named)
+        own_seat = None if seat is None else seats[0]
+        named, described = named_policies(match, entries, reader, fields, _people_in(people, match.game), own_seat)
+        table = Table(match.game, match.rules, named, described=described)
         if folder:
             prepare_folder(folder, [REVIEW_PAGE], overwrite)
         outcome = review_match(match, table, seats, entries, seed=seed, threads=threads, progress=progress)
@@ -206,6 +222,8 @@ def exploit_policy(
         if len(spellings) != 1:
             raise InputError(f"exploit takes one policy, not {len(spellings)}. Run it once for each.")
         policies = CompiledPolicies(found, house_rules, map(reader.read, spellings))
+        if policies.has_searcher:
+            raise InputError(TOO_SLOW)
         target = Target(policies, players, read_seed(seed))
         if folder:
             prepare_folder(folder, [_RESULT_FILE, _WEIGHTS_FILE, *EXAMPLE_FILES], overwrite)

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.api.seating import seat_fields
+from cardsim.api.seating import seat_people
 from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import Game, Rules, find_game
 from cardsim.core.match import HUMAN, HUMAN_NAME, BaseMatch, GameKeys, match_class
+from cardsim.core.people import joined_by_people, read_people, told_of_people
 from cardsim.core.policy import Policy
 from cardsim.core.records import REMARK_KEYS, names_a_bot, open_position, seat_entries
 from cardsim.errors import InputError, quoted
@@ -63,6 +65,7 @@ class _MatchMaker(NamedTuple):
 def new_sitting(
     game_name: str,
     fields: Sequence[str] | None,
+    people: Path | None,
     seat: object,
     seed: int,
     *,
@@ -72,6 +75,8 @@ def new_sitting(
 ) -> Sitting:
     """Returns a game that has just been dealt."""
     game = find_game(game_name)
+    if people:
+        fields = told_of_people(joined_by_people(read_people(people, game), fields or ()), people)
     opponents = fields or [game.skilled_policy]
     [default_players] = usual_players(
         game, len(opponents), other_seats=1, otherwise=[game.nearest_table(_USUAL_PLAYERS)]
@@ -86,14 +91,23 @@ def new_sitting(
 
 
 def resumed_sitting(
-    game: str | None, record: object, fields: Sequence[str] | None, seat: object, seed: int, **position_flags: object
+    game: str | None,
+    record: object,
+    fields: Sequence[str] | None,
+    people: Path | None,
+    seat: object,
+    seed: int,
+    **position_flags: object,
 ) -> Sitting:
     """Returns the game of a record. That settles the `position_flags`, so any that was given is refused."""
     saved, parts = open_position(game, record, position_flags)
     entries = seat_entries(parts, saved.players)
     own_seat = _usual_seat(saved, parts) if seat is None else saved.read_seat(seat, "Your seat")
     reader = PolicyReader(saved.game)
-    seated = seat_fields(saved, reader, fields or (), own_seat)
+    known = read_people(people, saved.game) if people else []
+    given = told_of_people(fields or (), people) if people else fields or ()
+    by_fields, described = seat_people(saved, reader, given, known, own_seat)
+    seated = by_fields | described
     others = [place for place in range(saved.players) if place != own_seat]
     opponents = [
         seated.get(place) or _opponent_for(saved.game, reader, entries[place], saved.names[place]) for place in others

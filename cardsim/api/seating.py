@@ -1,4 +1,4 @@
-"""Reads who sits where in a single game. `advise`, `review` and `play` read a record's seats and `--field` alike."""
+"""Reads who sits where in a single game. `advise`, `review` and `play` read the seats and the flags alike."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,11 +6,12 @@ from dataclasses import replace
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.fields import deal_out
 from cardsim.core.match import HUMAN_NAME, BaseMatch
+from cardsim.core.people import described_seats, joined_by_people
 from cardsim.core.policy import Policy
 from cardsim.core.records import names_a_bot
 from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import fold
-from cardsim.text.wording import note
+from cardsim.text.wording import listed, note
 
 
 def seat_fields(
@@ -47,12 +48,47 @@ def seat_fields(
     return {seat: replace(policy, name=names[seat]) for seat, policy in seated.items()}
 
 
+def seat_people(
+    match: BaseMatch, reader: PolicyReader, fields: Sequence[str], people: Sequence[Policy], own_seat: int | None
+) -> tuple[dict[int, Policy], dict[int, Policy]]:
+    """Returns the fields by seat, and the people in other seats. Where no seat has a name, all people get one."""
+    if any(match.names):
+        seated = seat_fields(match, reader, fields, own_seat)
+        described = described_seats(people, match.names)
+        if people and not described:
+            note(f"None of these people has a seat in the game: {listed([person.name for person in people])}.")
+        return seated, {seat: person for seat, person in described.items() if seat not in seated}
+
+    everybody = joined_by_people(people, fields)
+    if people and len(everybody) > match.players:
+        raise InputError(
+            f"The game has {match.players} seats, too few for {len(everybody)} people. "
+            'Say who sat where, as in "seats": ["Anna", "Bo"], or leave some out of the file.'
+        )
+    seated = seat_fields(match, reader, everybody, own_seat)
+    by_name = {person.name: person for person in people if person.player.in_full in everybody}
+    described = {seat: by_name[policy.name] for seat, policy in seated.items() if policy.name in by_name}
+    return {seat: policy for seat, policy in seated.items() if seat not in described}, described
+
+
 def named_policies(
-    match: BaseMatch, entries: Sequence[object], reader: PolicyReader, fields: Sequence[str], own_seat: int | None
-) -> list[Policy | None]:
-    """Returns the policy that a field or else the record names for each seat, if either does."""
-    seated = seat_fields(match, reader, fields, own_seat)
-    return [seated.get(seat) or _builtin_in(entry, reader) for seat, entry in enumerate(entries)]
+    match: BaseMatch,
+    entries: Sequence[object],
+    reader: PolicyReader,
+    fields: Sequence[str],
+    people: Sequence[Policy],
+    own_seat: int | None,
+) -> tuple[list[Policy | None], dict[int, Policy]]:
+    """Returns the policy that a field or else the record names for each seat, and the people by seat.
+
+    A field overrules the people, and they overrule the record.
+    """
+    seated, described = seat_people(match, reader, fields, people, own_seat)
+    named = [
+        None if seat in described else seated.get(seat) or _builtin_in(entry, reader)
+        for seat, entry in enumerate(entries)
+    ]
+    return named, described
 
 
 def _builtin_in(entry: object, reader: PolicyReader) -> Policy | None:
@@ -65,5 +101,5 @@ def _builtin_in(entry: object, reader: PolicyReader) -> Policy | None:
     except InputError as error:
         builtin, fault = None, str(error)
     if fault:
-        note(f"The record's player {quoted(entry)} is taken to be a casual player. {fault}")
+        note(f"The record's player {quoted(entry)} is taken to be a stranger. {fault}")
     return builtin

@@ -13,7 +13,7 @@ from cardsim.core.records import replay_record
 from cardsim.errors import InputError
 from cardsim.runs.export import decisions_by_batch, played_matches
 from cardsim.runs.games_job import GamesJob
-from cardsim.runs.options import Count, Policies, Policy, Rules
+from cardsim.runs.options import Count, File, Policies, Policy, Rules
 from cardsim.studies.simulate import table_job
 from cardsim.text.parsing import DEFAULT_SEED, MAX_COUNT, read_count
 
@@ -31,6 +31,7 @@ def trace(
     policy: Policy | Policies | None = None,
     *,
     field: Policy | Policies | None = None,
+    people: File | None = None,
     players: int | None = None,
     games: Count | None = None,
     number: Count | None = None,
@@ -46,6 +47,7 @@ def trace(
         number,
         policies=policy,
         field=field,
+        people=people,
         players=players,
         seed=seed,
         rules=rules,
@@ -77,6 +79,7 @@ def decisions(
     policy: Policy | Policies | None = None,
     *,
     field: Policy | Policies | None = None,
+    people: File | None = None,
     players: int | None = None,
     games: Count | None = None,
     seed: int = DEFAULT_SEED,
@@ -88,7 +91,7 @@ def decisions(
     import pandas as pd
 
     count = read_count(USUAL_DECISION_GAMES if games is None else games, "The number of games")
-    table = {"policies": policy, "field": field, "players": players, "keep_order": keep_order}
+    table = {"policies": policy, "field": field, "people": people, "players": players, "keep_order": keep_order}
     setup = new_setup("simulate", game, {**table, "games": count, "seed": seed, "rules": rules, "preset": preset})
     _check_decisions_fit(count, *setup.experiment.players)
     with closing(setup.reader):

@@ -47,7 +47,8 @@ def check_bots(policies: CompiledPolicies, players: int, only_compiled: bool = F
 
     With `only_compiled`, a plain Python bot plays no trial games. Use that where repeatability is not reported.
     """
-    opponents = [policy for policy in policies.policies if not isinstance(policy.family, BotFamily)]
+    builtins = [policy for policy in policies.policies if not isinstance(policy.family, BotFamily)]
+    opponents = [policy for policy in builtins if not policy.family.searches]
     for policy in policies.policies:
         bot = policy.family
         if not isinstance(bot, BotFamily) or not bot.is_repeatable:

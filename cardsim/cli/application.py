@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, play, single_games, studies
+from cardsim.cli import bots, catalogue, people, play, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
@@ -22,6 +22,7 @@ _GROUPS = {
         study_command("chart"),
         single_games.advise,
         single_games.review,
+        people.learn,
         study_command("matrix"),
     ),
     "Try out your table and its house rules": (
@@ -75,12 +76,13 @@ class _Command(TyperCommand):
         values_by_name, _, _ = keeping_all.make_parser(ctx).parse_args(words)
         for parameter in self.params:
             typed = values_by_name.get(parameter.name or "")
-            if parameter.metavar not in ("FILE", "DIR") or typed is None:
+            if parameter.metavar not in ("FILE", "FILE...", "DIR") or typed is None:
                 continue
             if parameter in single:
                 read_path(typed[-1], parameter.opts[0])
             else:
-                read_path(typed, str(parameter.metavar))
+                for path in typed if parameter.nargs == -1 else [typed]:
+                    read_path(path, str(parameter.metavar).rstrip("."))
         for flag in single:
             _note_repeated_flag(str(self.name), flag.opts[0], values_by_name.get(flag.name or "", []))
         return rest

@@ -12,7 +12,7 @@ from cardsim.cli import flags
 from cardsim.cli.flags import option, switch
 from cardsim.core.game import Game
 from cardsim.errors import InputError
-from cardsim.runs.options import ONE_SEAT_EACH, SEVERAL_FIELDS
+from cardsim.runs.options import ONE_SEAT_EACH, PEOPLE, SEVERAL_FIELDS
 from cardsim.text.files import OwnFile, check_new_file, is_file
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 from cardsim.text.wording import command_line
@@ -31,6 +31,7 @@ def play(
         list[str] | None,
         flags.policy_option(f"How the opponents play. {SEVERAL_FIELDS} Default: expert.", "--field", "--policy"),
     ] = None,
+    people: Annotated[Path | None, flags.declared(PEOPLE)] = None,
     players: Annotated[
         str | None,
         option("N", f"The number of players, you among them. Default: 3. {ONE_SEAT_EACH}"),
@@ -67,14 +68,15 @@ def play(
     chosen_seed = _usual_seed() if seed is None else read_seed(seed)
     # A bot may change the working folder as it is loaded.
     folder = Path().absolute()
+    table = {"players": players, "rules": rules, "preset": preset}
     if record:
         saved = read_only_record(record, "go on from")
-        sitting = resumed_sitting(game, saved, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
+        sitting = resumed_sitting(game, saved, field, people, seat, chosen_seed, **table)
     elif game and game.lower().endswith(".json"):
         command = command_line("play", [], ["--record", game])
         raise InputError(f"To go on from a saved game, give it with --record: {command}")
     elif game:
-        sitting = new_sitting(game, field, seat, chosen_seed, players=players, rules=rules, preset=preset)
+        sitting = new_sitting(game, field, people, seat, chosen_seed, **table)
     else:
         raise InputError("Name a game, as in: cardsim play trettien. Or give --record FILE to go on from a saved one.")
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,10 +11,12 @@ from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 from cardsim.core.fields import several_fields_as_json
 from cardsim.core.game import PositionFlag, all_games
+from cardsim.errors import InputError
 from cardsim.runs.options import (
     KEEP_ORDER,
     ONE_SEAT_EACH,
     OTHER_SEATS,
+    PEOPLE,
     PLAYERS,
     POLICY_PER_SEAT,
     PRESET,
@@ -34,14 +37,16 @@ _ASSUMED_FIELD = Flag(
     "field",
     "POLICY",
     "How the opponents play. Repeat it to seat different opponents. For one by name, write Anna=POLICY. "
-    "Default: the built-in policies that a saved game names, or else casual players.",
+    "Default: the built-in policies that a saved game names, or else the coach works it out.",
     is_repeated=True,
 )
+_KNOWN_PEOPLE = Flag("people", "FILE", "A file from `cardsim learn`. The coach starts out knowing the people in it.")
 
 
 @flags.with_flags(
     POLICY_PER_SEAT,
     OTHER_SEATS,
+    PEOPLE,
     PLAYERS,
     Flag("games", "COUNT", "How many games to show. It is rounded up, so that everyone gets every seat. Default: 1."),
     Flag("number", "N", "Show only the game with this number. The first is 1."),
@@ -127,6 +132,7 @@ def _position_flags() -> list[Flag]:
     Flag("players", "N", f"The number of players who are still in. Default: 4. {ONE_SEAT_EACH}"),
     *_position_flags(),
     _ASSUMED_FIELD,
+    _KNOWN_PEOPLE,
     Flag(
         "policy",
         "POLICY",
@@ -170,9 +176,10 @@ def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
             "move": advice.say(move),
             "chance to win": move.value,
             f"against the best ({PERCENTAGE_POINTS})": move.against_best,
-            " ": "could be best" if move.could_be_best else "",
+            " ": "the coach's move" if move is advice.choice else "could be best" if move.could_be_best else "",
         }
-        for move in advice.moves[:most_moves]
+        for place, move in enumerate(advice.moves)
+        if place < (most_moves or len(advice.moves)) or move is advice.choice
     ]
     if advice.doubt:
         print_paragraph(advice.doubt)
@@ -185,34 +192,48 @@ def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
 
 
 def _name_best_move(advice: "Advice") -> str:
-    best = f'"{advice.say(advice.moves[0])}"'
-    rivals = sum(move.could_be_best for move in advice.moves[1:])
+    best = f'"{advice.say(advice.choice)}"'
+    if not advice.choice.could_be_best:
+        return f"The coach plays {best}, as its network does. It has too little ground for any other move."
+    rivals = sum(move.could_be_best for move in advice.moves) - 1
     if rivals == 0:
         return f"The best move is {best}."
     return f"The best move may be {best}. The games cannot tell it from {counted(rivals, 'other move')}."
 
 
 @flags.with_flags(
-    Flag("seat", "N", "Review only this seat, by its number or its player's name. Default: all whose cards are known."),
+    Flag(
+        "seat",
+        "PLAYER",
+        "Review only this player, by their name or their seat's number. "
+        "Default: in one game all whose cards are known, and in many the seat that `play` gave you.",
+    ),
     _ASSUMED_FIELD,
+    _KNOWN_PEOPLE,
     SEED,
     THREADS,
-    Flag("out", "DIR", "Also write a page here that steps through the game."),
+    Flag("out", "DIR", "Also write a page here that steps through the game. It takes one game."),
     flags.OVERWRITE_FILE,
 )
 def review(
-    file: Annotated[Path, argument("FILE", "A saved game, finished or not.")],
+    files: Annotated[list[Path], argument("FILE...", "A saved game, finished or not. Or many, with the oldest first.")],
     as_json: flags.Json = False,
     **options: Any,
 ) -> None:
-    """Find the errors in a saved game, and what each one cost.
+    """Find the errors in a saved game, or one player's habits in many.
+
+    For one game it tells what each error cost. For many it lists the kinds of error that recur, and tells whether
+    the player is getting better.
 
     Example: cardsim review trettien-1.json --seat 1 --out review
     """
     from cardsim.api.coaching import REVIEW_PAGE, review_record
-    from cardsim.core.records import read_only_record
+    from cardsim.api.people import records_in_files
 
-    record = read_only_record(file, "review")
+    (_, record), *others = islice(records_in_files(files), 2)
+    if others:
+        _review_many(files, as_json, options)
+        return
     with showing_progress("moves") as progress:
         outcome = review_record(record, progress=progress, **flags.given(options))
     if as_json:
@@ -221,6 +242,36 @@ def review(
     print_review(outcome)
     if out := options["out"]:
         print(f"\nTo step through the game, open {out / REVIEW_PAGE}")
+
+
+def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> None:
+    from cardsim.api.people import habits_in, records_in_files
+
+    if options.pop("out"):
+        raise InputError("--out writes a page for one game. Give that game alone, or leave --out off.")
+    with showing_progress() as progress:
+        habits = habits_in(records_in_files(files), progress=progress, **flags.given(options))
+    if as_json:
+        print_json(habits.as_json())
+        return
+    print_paragraph(join_sentences(habits.headline, habits.describe_trend()))
+    if habits.kinds:
+        print()
+        cost = f"cost in a game ({PERCENTAGE_POINTS})"
+        print_table(
+            [{"habit": name, "times": times, "in games": games, cost: of} for name, times, games, of, _ in habits.kinds]
+        )
+        print(f"\n{ABOUT_INTERVALS}")
+    for kind in habits.kinds:
+        print(f"\nAn example of “{kind.name}”: {kind.example.source}, move {kind.example.number}")
+        _print_error(kind.example.position, kind.example.verdict)
+    print_assumptions(habits.assumptions)
+
+
+def _print_error(position: str, verdict: str) -> None:
+    for line in position.splitlines():
+        print_paragraph(line, indent="  ")
+    print_paragraph(verdict, indent="  → ")
 
 
 def print_review(outcome: "Review") -> None:
@@ -235,7 +286,5 @@ def print_review(outcome: "Review") -> None:
         print_paragraph(wording.KEY)
     for step in wording.errors_of(outcome):
         print(f"\n{wording.describe_place(step)}")
-        for line in step.before.describe_position().splitlines():
-            print_paragraph(line, indent="  ")
-        print_paragraph(wording.describe_verdict(step), indent="  → ")
+        _print_error(step.before.describe_position(), wording.describe_verdict(step))
     print_assumptions(outcome.assumptions)

@@ -11,6 +11,7 @@ from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.errors import InputError
+from cardsim.search.coach import choose
 from cardsim.search.ratings import Ratings, affordable_samples, rate_moves, rounded_samples
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
@@ -32,6 +33,7 @@ class RatedMove(NamedTuple):
 class Advice:
     match: BaseMatch
     moves: list[RatedMove]  # best first
+    choice: RatedMove  # the coach's. It is the best, unless that gains too little over the network's move.
     samples: int  # games for each move
     reason: str | None  # against the nearest move that is clearly worse, if there is one
     doubt: str | None  # where the opponents would hardly have played so. It is among the assumptions too.
@@ -44,6 +46,7 @@ class Advice:
     def as_json(self) -> dict[str, object]:
         return {
             "moves": [tidy(move._asdict()) for move in self.moves],
+            "move": self.choice.move,
             "samples": self.samples,
             "reason": self.reason,
             "fits_opponents": self.doubt is None,
@@ -53,7 +56,7 @@ class Advice:
 
 
 def advised_ratings(match: BaseMatch, table: Table, seed: int, samples: int | None = None, threads: int = 1) -> Ratings:
-    """Returns the figures that the advice for a position and a seed consists of."""
+    """Returns the figures that the advice for a position and a seed consists of. The table must be `at` it."""
     count = rounded_samples(samples) if samples else affordable_samples(match, table, WORK)
     return rate_moves(match, table, count, root_key(seed, "advice"), least_work=WORK / 4, threads=threads)
 
@@ -69,19 +72,28 @@ def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: 
     _refuse_unless_someone_can_move(match)
     check_bots_at(table, match.players)
     policies = table.named_policies
+    table = table.at(match)
     ratings = policies.retrying_in_python(
         lambda: advised_ratings(match, table, seed, samples, policies.usable_threads(threads))
     )
 
     moves = _in_order(match, ratings)
+    choice = coach_choice(match, table, ratings)
+    [rated_choice] = [each for each in moves if each.move == match.spell_move(choice)]
     doubt = describe_misfits(match, ratings.belief.misfits)
     assumptions = [
         *filter(None, [doubt]),
         *ratings.belief.assumptions,
         *table.assumptions(match, [match.view.seat - 1]),
     ]
-    reason = _reason(match, moves, ratings)
-    return Advice(match, moves, len(ratings.belief.worlds), reason, doubt, assumptions, not table.unrepeatable_bots)
+    reason = _reason(match, moves, ratings, choice)
+    samples = len(ratings.belief.worlds)
+    return Advice(match, moves, rated_choice, samples, reason, doubt, assumptions, not table.unrepeatable_bots)
+
+
+def coach_choice(match: BaseMatch, table: Table, ratings: Ratings) -> int:
+    """Whoever names a policy of their own has no use for the network's move."""
+    return ratings.best if table.named_own else choose(ratings, table.usual_move(match), table, match.view.players)
 
 
 def _refuse_unless_someone_can_move(match: BaseMatch) -> None:
@@ -109,11 +121,12 @@ def _in_order(match: BaseMatch, ratings: Ratings) -> list[RatedMove]:
     ]
 
 
-def _reason(match: BaseMatch, moves: list[RatedMove], ratings: Ratings) -> str | None:
-    worse = next((match.read_move(each.move) for each in moves if not each.could_be_best), None)
+def _reason(match: BaseMatch, moves: list[RatedMove], ratings: Ratings, choice: int) -> str | None:
+    beaten = [match.read_move(each.move) for each in moves if not each.could_be_best]
+    worse = next((move for move in beaten if ratings.gain(choice, over=move).low > 0), None)
     if worse is None:
         return None
-    reason = reason_against(match, worse, ratings.best, ratings)
+    reason = reason_against(match, worse, choice, ratings)
     return f'Why not "{match.say_move(worse)}"? It {in_words(reason, match)}.'
 
 

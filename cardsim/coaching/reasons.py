@@ -30,6 +30,24 @@ _WORDS = {
     "loses_round_more": "loses a life in this round in {chance} of the play-outs, against {better_chance}",
     "wins_less": "goes on to win the game in {chance} of the play-outs, against {better_chance}",
 }
+# What a player does, who makes errors for one of those reasons again and again. It follows their name.
+_HEADINGS = {
+    "misses_31": "passes up a 31",
+    "gives_31": "leaves the next player a card for 31",
+    "risks_31": "leaves the next player a card for 31",
+    "breaks_up_hand": "breaks up a good hand",
+    "knocks_on_less": "knocks while a better card lies open",
+    "makes_less": "lets points go",
+    "lets_card_go": "lets points go",
+    "leaves_good_hand": "leaves a good hand in the middle",
+    "feeds_next_player": "leaves a card that the next player collects",
+    "fewer_outs": "keeps too few ways to 31",
+    "misses_book": "passes up a sure hit",
+    "misses_sure_hit": "passes up a sure hit",
+    "sure_miss": "makes an ask that is sure to miss",
+    "hits_less": "makes an ask that seldom hits",
+    "shows_rank": "gives a secret rank away",
+}
 # A move that is clearly worse for one of these reasons is an error, however little the game then hangs on it.
 PLAIN_ERRORS = ("misses_31", "gives_31")
 
@@ -50,6 +68,11 @@ def in_words(reason: Reason, match: BaseMatch) -> str:
     return _WORDS[reason.kind].format_map(
         {name: _fact_in_words(name, fact, match) for name, fact in reason.facts.items()}
     )
+
+
+def heading_of(reason: Reason) -> str | None:
+    """Returns None where no plain fact tells the moves apart."""
+    return _HEADINGS.get(reason.kind)
 
 
 def _fact_in_words(name: str, fact: object, match: BaseMatch) -> str:

@@ -31,7 +31,7 @@ _NO_COST = Estimate(0.0, 0.0, 0.0, "points")
 
 
 class Verdict(NamedTuple):
-    best: int  # the move itself, where none did better
+    best: int  # the coach's move, or the move itself if that did no better
     cost: Estimate  # the chance to win that it gave up
     grade: str = FINE
     reason: Reason | None = None  # for an error
@@ -46,26 +46,28 @@ def judge(match: BaseMatch, move: int, table: Table, seed: int) -> Verdict:
     """Returns the cost and the grade of a move. `match` stands just before it."""
     if len(match.legal_moves()) == 1:
         return Verdict(move, _NO_COST)
+    table = table.at(match)
     samples = affordable_samples(match, table, advice.WORK * _QUICK_LOOK)
-    first = _verdict(match, move, rate_moves(match, table, samples, root_key(seed, "quick look")))
+    first = _verdict(match, move, table, rate_moves(match, table, samples, root_key(seed, "quick look")))
     # The advice's interval would be this much narrower, and an error needs all of it to reach the grade.
     likely_low = first.cost.value - sqrt(_QUICK_LOOK) * (first.cost.high - first.cost.value)
     if not first.is_error and likely_low < least_cost_of_error(match):
         return first
-    return _verdict(match, move, advice.advised_ratings(match, table, seed))
+    return _verdict(match, move, table, advice.advised_ratings(match, table, seed))
 
 
-def _verdict(match: BaseMatch, move: int, ratings: Ratings) -> Verdict:
+def _verdict(match: BaseMatch, move: int, table: Table, ratings: Ratings) -> Verdict:
     misfits = tuple(ratings.belief.misfits)
-    gain = ratings.gain(ratings.best, over=move)
-    if gain.value == 0:
+    best = advice.coach_choice(match, table, ratings)
+    gain = ratings.gain(best, over=move)
+    if gain.value <= 0:
         return Verdict(move, _NO_COST, misfits=misfits)
     cost = Estimate(gain.value, max(gain.low, 0.0), gain.high, "points")
-    reason = reason_against(match, move, ratings.best, ratings) if cost.low > 0 else None
+    reason = reason_against(match, move, best, ratings) if cost.low > 0 else None
     grade = grade_of(cost, match.view.players)
     if grade == FINE and reason and reason.kind in PLAIN_ERRORS:
         grade = _LEAST_ERROR
-    return Verdict(ratings.best, cost, grade, None if grade == FINE else reason, misfits)
+    return Verdict(best, cost, grade, None if grade == FINE else reason, misfits)
 
 
 def least_cost_of_error(match: BaseMatch) -> float:

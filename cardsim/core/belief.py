@@ -4,12 +4,12 @@ A belief rests on what that player has seen, and on a model of each other player
 way that the hidden cards may lie, as a row of numbers. `cardsim.core.worlds` has the contract for playing those out.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Doubles, Key, Longs
+from cardsim.compiled.datatypes import Bools, Doubles, Key, Longs
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import BaseMatch, GameKeys
 from cardsim.core.models import Model
@@ -45,6 +45,27 @@ class Belief(NamedTuple):
         return self._replace(worlds=first), self._replace(worlds=rest)
 
 
+class StepBack(NamedTuple):
+    """What some histories have just before one of a player's moves."""
+
+    holdings: Longs
+    states: Longs  # from which to step further back
+    is_possible: Bools
+
+
+class Stretch(NamedTuple):
+    """Some moves of one player, and a way to draw *histories*: what they may have held at each of those.
+
+    A history is drawn backwards, from a state that is the game's own number. All that agree with the moves by the
+    rules are equally likely.
+    """
+
+    seat: int
+    played: Sequence[tuple[BaseMatch, int]]  # each move, with a match that stands just before it
+    last_states: Longs  # equally likely. Only one, if nothing about the player's cards is in doubt.
+    step_back: Callable[[int, Longs, Key], StepBack]  # takes a move's place in `played`, and the states after it
+
+
 class Believing(Protocol[MatchT, ViewT_contra]):
     """Reasons about a game's hidden cards. Nothing that it returns depends on the real ones."""
 
@@ -52,6 +73,12 @@ class Believing(Protocol[MatchT, ViewT_contra]):
         """Draws worlds for the player to move. `models` goes by seat."""
 
     # The rest use no model, so all cards that agree with what was seen are equally likely.
+
+    def stretches(self, match: MatchT, dealt: MatchT, viewer: int | None, count: int, key: Key) -> list[Stretch]:
+        """Returns the moves in one of a match's rounds, with up to so many last states. `dealt` stands at its start.
+
+        The viewer is the player to move, whose own moves are left out. With None, all that the record knows is used.
+        """
 
     def guess(self, match: MatchT, keys: GameKeys) -> MatchT:
         """Returns a match with the same moves behind it, in which all that the mover has not seen is dealt anew."""

@@ -16,7 +16,7 @@ from cardsim.text.wording import capitalised, listed
 
 _MOST_SETTINGS_TOLD = 3
 
-_compiled: dict[Decide, Any] = {}  # keeps the code alive
+_compiled: dict[tuple[Game, Decide], Any] = {}  # keeps the code alive
 
 
 class Phrase(NamedTuple):
@@ -86,10 +86,10 @@ class Builtin(PolicyFamily):
         from cardsim.core.view import view_of
 
         form = self._form(tuple(arguments))
-        if form.decide not in _compiled:
+        if (game, form.decide) not in _compiled:
             numbers = [argument for argument in arguments if not isinstance(argument, str)]
-            _compiled[form.decide] = compile_builtin(form.decide, view_of(game), numbers, form.calling)
-        return _compiled[form.decide].address
+            _compiled[game, form.decide] = compile_builtin(form.decide, view_of(game), numbers, form.calling)
+        return _compiled[game, form.decide].address
 
     def _form(self, arguments: Arguments) -> Form:
         return self.special_form(arguments) or self.usual_form

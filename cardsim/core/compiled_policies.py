@@ -13,7 +13,7 @@ from cardsim.compiled.jit import kernel
 from cardsim.core.bot_memory import BotMemory
 from cardsim.core.calls import FAULT, ask_policies, raise_waiting_error
 from cardsim.core.game import Game, Rules
-from cardsim.core.policy import BotFamily, Policy, plain_arguments
+from cardsim.core.policy import Arguments, BotFamily, Policy, plain_arguments
 from cardsim.core.view import BaseSeen
 from cardsim.errors import BotError
 
@@ -92,6 +92,9 @@ class CompiledPolicies:
             return family.python_address(self.game, self.rules, plain), packed.ctypes.data
         return family.code_address(self.game, plain), packed.ctypes.data
 
+    def arguments_of(self, entrant: int) -> Arguments:
+        return self._entrants[entrant][1]
+
     def new_memory(self, games: int, seats: int) -> BotMemory:
         """Returns zeroed room for the bots' memory. Every bot gets it, since nothing can prove that one needs none."""
         return BotMemory(games if self.bots else 0, seats, is_likely_used=self.has_used_memory)
@@ -130,6 +133,10 @@ class CompiledPolicies:
     def may_read_track_records(self) -> bool:
         """A bot in plain Python may, since it can ask any policy for a move."""
         return self.has_interpreted_bot or any(family.reads_track_records for family, _ in self._entrants)
+
+    @property
+    def has_searcher(self) -> bool:
+        return any(policy.family.searches for policy in self.policies)
 
     @property
     def has_interpreted_bot(self) -> bool:

@@ -116,7 +116,6 @@ class Game:
     policy_names: tuple[str, ...]  # for a shell's completion, which cannot wait for the policies themselves
     usual_policy: str
     trained_policies: tuple[str, ...] = ()  # those that are networks, the strongest last
-    casual_policy: str = "expert:level=2"  # how advice takes a player to play, if nothing is known of them
     usual_sweep: UsualSweep
     caveats: tuple[Caveat, ...] = ()
     position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players

@@ -1,7 +1,7 @@
 """One game, move by move. Traces, replays, advice and `cardsim.Match` all rest on it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self
@@ -86,9 +86,11 @@ class Round:
 
     cards: list[int]  # in the order that they are dealt
     moves: list[int] = field(default_factory=list)
+    # What has been worked out of it once it was finished, by the question.
+    answers: dict[Hashable, Any] = field(default_factory=dict, compare=False)
 
     def copy(self) -> Self:
-        return replace(self, cards=list(self.cards), moves=list(self.moves))
+        return replace(self, cards=list(self.cards), moves=list(self.moves), answers={})
 
 
 class BaseMatch(ABC):
@@ -388,6 +390,10 @@ class BaseMatch(ABC):
     def finished_rounds(self) -> int:
         """In a game of one deal, none counts."""
         return len(self.rounds) - self.is_round_open if self.game.deal_counter else 0
+
+    @property
+    def seats_still_in(self) -> list[int]:
+        return list(range(self.players))
 
     @property
     def winners(self) -> list[int]:

@@ -17,7 +17,7 @@ from cardsim.core.game import Game
 from cardsim.core.lanes import turns_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.policy import Policy
-from cardsim.core.view import BaseSeen
+from cardsim.core.view import NOBODY, BaseSeen
 from cardsim.core.worlds import Players, worlds_of
 
 # To lay a question out costs about as much as this many moves of the usual policy.
@@ -73,7 +73,7 @@ def chances_of_move(
     asked = room[: _draw_lots(importance, per_importance, child_key(key, -1), room)]
     shares = per_importance * importance[asked]
     tries = np.minimum(np.maximum(shares.round(), 1), _MOST_QUESTIONS_PER_HOLDING).astype(np.int64)
-    answers = _ask(model, match, _Questions(holdings[asked].repeat(tries), move, key))
+    answers = agreement_with(model, match, move, holdings[asked].repeat(tries), key)
     agreement = np.add.reduceat(answers, tries.cumsum() - tries) / tries
     by_policy = np.zeros(len(holdings))
     by_policy[asked] = (1 - model.straying) * agreement / np.minimum(shares, 1)
@@ -90,8 +90,9 @@ def _draw_lots(importance: Doubles, per_importance: float, key: Key, asked: Long
     return count
 
 
-def _ask(model: Model, match: BaseMatch, questions: _Questions) -> Doubles:
-    """Returns 1 for each question that the policy answers with the move, and 0 for the others."""
+def agreement_with(model: Model, match: BaseMatch, move: int, holdings: Longs, key: Key) -> Doubles:
+    """Asks the policy once about each holding. Returns 1 for each that it answers with the move, and 0 for the rest."""
+    questions = _Questions(holdings, int(move), key)
     hidden, seen = worlds_of(match.game).start_states(match, Players(model.alone, [0] * match.players))
     memory = model.alone.new_memory(len(seen.entrant), match.players)
     seen.memory = memory.address
@@ -120,6 +121,8 @@ def _question_kernel(game: Game) -> Callable[[State, BaseSeen, _Questions, Longs
                 seen.policy_key[lane] = child(questions.key, row)
                 suppose(hidden, seen, lane, questions.holdings[row])
             turns.open_turn(hidden, seen)
+            for lane in range(len(agreements) - first, lanes):
+                seen.entrant[lane] = NOBODY
             ask_policies(seen, calls)
             for lane in range(min(lanes, len(agreements) - first)):
                 agreements[first + lane] = seen.move[lane] == questions.move

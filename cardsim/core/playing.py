@@ -6,6 +6,7 @@ from cardsim.compiled.datatypes import Longs
 from cardsim.core.batch import NO_FAULT, Batch, win_shares
 from cardsim.core.bot_memory import BotMemory
 from cardsim.core.calls import raise_waiting_error
+from cardsim.core.coach import Coach
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
 from cardsim.core.lanes import driver_of
 from cardsim.core.match import BaseMatch, match_class
@@ -16,12 +17,13 @@ from cardsim.errors import BotError, ProgramError
 def play_games(policies: CompiledPolicies, batch: Batch) -> int:
     """Plays a batch, and returns the first game with an illegal move, or else NO_FAULT.
 
-    The engines do not stop at an ending. So if a bot wants to be told of those, the games go one by one.
+    The engines do not stop at an ending. So if a bot wants to be told of those, the games go one by one. So they do
+    for the coach.
     """
     game = policies.game
     rules = policies.rules
     memory = policies.new_memory(*batch.seating.shape)
-    if not policies.listeners:
+    if not (policies.listeners or policies.has_searcher):
         return driver_of(game)(rules, batch, policies, memory.address)
     for row, seating in enumerate(batch.seating.tolist()):
         match = match_class(game)(rules, len(seating), None, policies, seating)
@@ -59,6 +61,8 @@ def ask(match: BaseMatch, policies: CompiledPolicies, memory: BotMemory) -> int:
     policy = policies.policies[match.seen.entrant[0]]
     bot = policy.family
     match.seen.memory = memory.address
+    if isinstance(bot, Coach):
+        bot.usual_form.decide(match, *policies.arguments_of(match.seen.entrant[0]))
     if not isinstance(bot, BotFamily):
         move = _call(match, policies.calls)
         # The tests prove that the built-in games' own policies move legally.

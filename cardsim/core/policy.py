@@ -11,7 +11,7 @@ from hashlib import sha256
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from cardsim.compiled.datatypes import Address, Bytes, Floats, SignedShorts
+from cardsim.compiled.datatypes import Address, Bytes, Floats, Longs, SignedShorts
 from cardsim.core.game import Game, Rules
 from cardsim.text.options import Option, Settings, Value, find_option
 from cardsim.text.wording import note, spell_value
@@ -46,7 +46,7 @@ class Calling(Enum):
 class ArrayArgument:
     """An array that a policy's code is handed by its address."""
 
-    array: Bytes | SignedShorts | Floats
+    array: Bytes | SignedShorts | Floats | Longs
     known_as: str = ""  # its digest, where that is not the array's own
 
     @property
@@ -75,6 +75,7 @@ class PolicyFamily(ABC):
     fingerprint: str  # changes whenever its play may have
     reveals_hand: bool  # whether its moves say anything about its cards
     reads_track_records = False  # what earlier rounds have shown of each player, in a game that keeps that
+    searches = False  # it then needs a whole match to move in, and no engine can call it by itself
 
     @abstractmethod
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
@@ -95,6 +96,10 @@ class PolicyFamily(ABC):
     @abstractmethod
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         """Returns the address of its loop over the lanes, and compiles that if need be. Arrays come as addresses."""
+
+    def seconds_per_seat(self, players: int) -> float:
+        """Returns about how long it takes in one seat of one game, if it plays in Python."""
+        return 0.0
 
     def identity(self, arguments: Arguments) -> str:
         """Returns a text that is equal for policies that play alike, and for no others."""
@@ -141,7 +146,9 @@ class BotFamily(PolicyFamily):
         self.seconds_by_players: dict[int, float] = {}  # per seat and game in its trials, as it is interpreted
 
     def seconds_per_seat(self, players: int) -> float:
-        """Returns its time in one seat of one game. At a table size that had no trial, it is the longest measured."""
+        """It goes by the trial games. At a table size that had none, it is the longest measured."""
+        if not self.is_interpreted:
+            return 0.0
         return self.seconds_by_players.get(players, max(self.seconds_by_players.values(), default=0.0))
 
     def source_digest(self, arguments: Arguments) -> str:

@@ -1,4 +1,4 @@
-"""Declares the policies `expert` and `master`, which have the same parameters in every game.
+"""Declares the policies `expert` and `master`, which have the same parameters in every game, and `person`.
 
 Each is handed its weights' playing copy.
 """
@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.state import scratch_state
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.game import Rules
-from cardsim.core.policy import Arguments, ArrayArgument, Calling, Decide
+from cardsim.core.person import Trait
+from cardsim.core.policy import Arguments, ArrayArgument, Calling, Decide, Policy
 from cardsim.core.training import Shape
 from cardsim.core.view import BaseSeen, BaseView
 from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
@@ -55,9 +57,13 @@ def network_form(decide: Decide, view: type[BaseView], cost: int) -> Form:
         for lane in lanes_where(seen.entrant, entrant):
             seen.move[lane] = decide(view(seen, lane), workspace, *arguments)
 
+    return Form(inline(_named_as(decide, in_own_lanes)), Calling.ONCE, cost)
+
+
+def _named_as(decide: Decide, wrapper: Decide) -> Decide:
     for name in ("__module__", "__name__", "__doc__"):
-        setattr(in_own_lanes, name, getattr(decide, name))
-    return Form(inline(in_own_lanes), Calling.ONCE, cost)
+        setattr(wrapper, name, getattr(decide, name))
+    return wrapper
 
 
 def expert_builtin(
@@ -128,6 +134,25 @@ def master_builtin(
         reads_track_records=reads_track_records,
         phrase=Phrase("play as the computer's master", "the computer's master"),
     )
+
+
+def person_builtin(
+    view: type[BaseView], person: Decide, traits: Sequence[Trait], expert: Decide, expert_family: Builtin, cost: int
+) -> Builtin:
+    """Returns the built-in policy for a game's `person(view, *values)`. By its skill, it moves as the expert."""
+
+    def with_skill(view: BaseView, workspace: Workspace, weights: Address, skill: float, *values: float) -> int:
+        if skill > 0 and view.random() < skill:
+            return expert(view, workspace, 0.0, weights)
+        return person(view, *values)
+
+    def encode(settings: Settings, rules: Rules) -> Arguments:
+        *_, weights = Policy("", "", expert_family).arguments(rules)
+        return weights, float(settings["skill"]), *map(float, settings.values())
+
+    form = network_form(inline(_named_as(person, with_skill)), view, cost)
+    options = tuple(trait.option for trait in traits)
+    return Builtin(form, options, encode, phrase=Phrase("play as a person", "a person"))
 
 
 def _playing_weights(settings: Settings, shipped_weights: Path, shape: Shape) -> ArrayArgument:

@@ -1,8 +1,7 @@
 """Reads and checks an experiment, from keys or from a TOML file."""
 
 import re
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,16 +9,15 @@ from typing import Any
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules, find_game
+from cardsim.core.people import joined_by_people, read_people, told_of_people
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, names_house_rule
 from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
-from cardsim.text.files import read_text_file
+from cardsim.text.files import is_file, read_path
 from cardsim.text.options import Value
 from cardsim.text.parsing import (
     DEFAULT_SEED,
-    MAX_DEPTH,
-    MAX_DIGITS,
     as_number,
     check_limits,
     decimal_hint,
@@ -30,6 +28,7 @@ from cardsim.text.parsing import (
     read_seed,
     read_settings,
 )
+from cardsim.text.toml import read_toml
 from cardsim.text.wording import note
 
 MAX_FILE_BYTES = 100_000
@@ -39,18 +38,16 @@ DEFAULT_MAX_GAMES = 100_000_000
 
 _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": "limits"}
 
-# A quoted text, or else a no-break space, which comes with text that was pasted from a web page.
-# The closing quote may be missing, or else the search would start again at each escaped quote.
-_TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|\N{NO-BREAK SPACE}""")
-# TOML's reader takes memory by the square of a dotted key's length, so such a key must be refused before it is read.
-_KEY_PAST_THE_DEPTH = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 _LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?<![\w.])(?P<name>[\w.]++)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
 
 _Keys = Mapping[str, object]
 
 
-def read_experiment(given: _Keys) -> Experiment:
-    """Returns the experiment that some keys describe. A key that is None counts as not given."""
+def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
+    """Returns the experiment that some keys describe. A key that is None counts as not given.
+
+    A file of people is looked for in `folder` first. Its people become fields, so the experiment stands by itself.
+    """
     check_limits(given, "The study")
     keys = _fold_keys(given)
     _check_common_keys(keys)
@@ -66,6 +63,9 @@ def read_experiment(given: _Keys) -> Experiment:
 
     policies = read_policy_list(keys.get("policies", ()))
     field = _read_field(keys["field"]) if "field" in keys else ()
+    if "people" in keys:
+        file = read_path(keys["people"], "people")
+        policies, field = _with_people(folder / file if is_file(folder / file) else file, game, study, policies, field)
     precision, max_games = _read_precision(keys)
     games = keys.get("games", study.flags["games"].default)
     return Experiment(
@@ -149,6 +149,17 @@ def _read_field(given: object) -> tuple[str, ...]:
     return () if policies == ("",) else policies
 
 
+def _with_people(
+    file: Path, game: Game, study: Study, policies: Sequence[str], field: Sequence[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    people = read_people(file, game)
+    if "field" in study.flags:
+        field = joined_by_people(people, field, policies)
+    else:
+        policies = joined_by_people(people, policies)
+    return read_policy_list(told_of_people(policies, file)), read_policy_list(told_of_people(field, file))
+
+
 def _ranges_by_name(given: object) -> dict[str, object]:
     ranges: dict[str, object] = {}
     for name, value in read_settings(given, "range to vary").items():
@@ -218,32 +229,11 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
 
 
 def read_experiment_file(path: Path) -> Experiment:
-    text, keys = _read_toml(path)
+    text, keys = read_toml(path, MAX_FILE_BYTES)
     try:
-        experiment = read_experiment(keys)
+        experiment = read_experiment(keys, path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     # A list such as [30,5] may be a decimal too.
     lists = {fold(name).removeprefix("vary."): numbers for name, numbers in _LIST_OF_WHOLE_NUMBERS.findall(text)}
     return replace(experiment, typed_ranges={**lists, **experiment.typed_ranges})
-
-
-def _read_toml(path: Path) -> tuple[str, _Keys]:
-    """Returns a file's text and its keys."""
-    typed = read_text_file(path, MAX_FILE_BYTES)
-    text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
-    too_deep = InputError(f"{path} is nested past the limit of {MAX_DEPTH} levels.")
-    if _KEY_PAST_THE_DEPTH.search(text):
-        raise too_deep
-    try:
-        return text, tomllib.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. "
-            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
-            "A decimal is written with a point, and true and false are lower case."
-        ) from None
-    except ValueError:
-        raise InputError(f"{path} has a number that is past the limit of {MAX_DIGITS} digits.") from None

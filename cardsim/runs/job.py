@@ -76,14 +76,18 @@ class Job(ABC):
     def has_interpreted_bot(self) -> bool:
         return any(policies.has_interpreted_bot for policies in self.cell_policies)
 
+    @property
+    def plays_in_python(self) -> bool:
+        """Whether it is slow, and gains little from threads."""
+        return self.has_interpreted_bot or any(policies.has_searcher for policies in self.cell_policies)
+
     def expected_seconds(self, blocks: int) -> float:
-        """Returns how long the interpreted bots take for so many blocks on one core, going by their trial games."""
+        """Returns about how long the policies that play in Python take for so many blocks, on one core."""
         seconds_per_deal = 0.0
         for policies in self.cell_policies:
             for entrant, policy in enumerate(policies.policies):
-                if isinstance(policy.family, BotFamily) and policy.family.is_interpreted:
-                    seats = self.plan.seating.seats_held(entrant)
-                    seconds_per_deal += seats * policy.family.seconds_per_seat(self.plan.players)
+                seats = self.plan.seating.seats_held(entrant)
+                seconds_per_deal += seats * policy.family.seconds_per_seat(self.plan.players)
         return blocks * self.plan.series_length * seconds_per_deal
 
     # Resuming

@@ -81,6 +81,10 @@ POLICY_PER_SEAT = replace(
 )
 FIELD = Flag("field", "POLICY", f"How the opponents play. {SEVERAL_FIELDS} Default: {USUAL_POLICY}.", is_repeated=True)
 OTHER_SEATS = replace(FIELD, help=f"How the opponents play. They get the seats that --policy leaves. {SEVERAL_FIELDS}")
+PEOPLE = Flag(
+    "people", "FILE", "Play against the people in this file from `cardsim learn`. A --field can replace one by name."
+)
+PEOPLE_AS_POLICIES = replace(PEOPLE, help="Add the people in this file from `cardsim learn` to the policies.")
 KEEP_ORDER = Flag("keep_order", "", "Keep the same neighbours, in the order given. Who starts still rotates.", False)
 
 PLAYERS = Flag("players", "N", f"The number of players. Default: 4. {ONE_SEAT_EACH}")

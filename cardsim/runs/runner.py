@@ -69,7 +69,7 @@ class _OpenJob:
 
     def _next_chunk_blocks(self, blocks_left: int) -> int:
         """An interpreted bot's chunks are long. Its last ones are shorter, so that all cores finish together."""
-        if not self.job.has_interpreted_bot:
+        if not self.job.plays_in_python:
             return self.chunk_blocks
         smallest = divide_rounding_up(self.chunk_blocks, _MOST_CHUNK_SHRINKING)
         return min(max(blocks_left // self.cores, smallest), self.chunk_blocks)

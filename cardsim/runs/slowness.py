@@ -1,4 +1,4 @@
-"""Tells the user how much an interpreted bot slows a run down, and how long the run will take."""
+"""Tells the user how much an interpreted bot slows a run down, and how long a slow run will take."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class SlownessNotes:
 
     def start(self, work: Sequence[Work], most_games_left: int) -> None:
         """Call it before some jobs are played. The study may go on to play `most_games_left` in all."""
-        self._work = [each for each in work if each.job.has_interpreted_bot]
+        self._work = [each for each in work if each.job.plays_in_python]
         games = sum(each.job.plan.games_in(each.blocks) for each in work)
         # Under a precision the most games are seldom reached.
         self._scale = 1 if self._has_precision else max(most_games_left / max(games, 1), 1)
@@ -54,7 +54,7 @@ class SlownessNotes:
             self._tell_duration()
 
     def add_chunk(self, job: Job, chunk: ChunkResult, is_last: bool) -> None:
-        if not (self._looks_left and job.has_interpreted_bot):
+        if not (self._looks_left and job.plays_in_python):
             return
         self._games += job.plan.games_in(chunk.tally.blocks)
         self._seconds += chunk.seconds
@@ -62,7 +62,8 @@ class SlownessNotes:
         is_time_to_look = self._seconds > self._looks_left[0]
         if not self._is_measured and (is_time_to_look or is_last):
             self._is_measured = True
-            _tell_speed(job, self._games / self._seconds)
+            if job.has_interpreted_bot:
+                _tell_speed(job, self._games / self._seconds)
         if is_time_to_look:
             del self._looks_left[0]
             self._tell_duration()

@@ -16,6 +16,8 @@ from cardsim.runs.options import (
     FIELD,
     KEEP_ORDER,
     OTHER_SEATS,
+    PEOPLE,
+    PEOPLE_AS_POLICIES,
     PLAYERS,
     PLAYERS_WITHOUT_FIELD,
     POLICIES,
@@ -56,6 +58,7 @@ class SimulateOptions(StudyOptions, total=False):
     """
 
     field: Annotated[Policy | Policies | None, OTHER_SEATS]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[int | None, PLAYERS]
     keep_order: Annotated[bool, KEEP_ORDER]
     export: Annotated[File | None, EXPORT]
@@ -77,6 +80,7 @@ class SweepOptions(StudyOptions, total=False):
 
     vary: Annotated[NamedValues | None, VARY]
     field: Annotated[Policy | Policies | None, FIELD]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[Sizes | None, ALL_SIZES]
     keep_order: Annotated[bool, KEEP_ORDER]
     games: Annotated[Count | None, games_flag(100_000, "for each value and table size")]
@@ -97,6 +101,7 @@ class CompareOptions(StudyOptions, total=False):
     """
 
     field: Annotated[Policy | Policies | None, FIELD]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[int | None, PLAYERS]
     precision: Annotated[float | None, _PRECISION]
     max_games: Annotated[Count | None, _MAX_GAMES]
@@ -116,6 +121,7 @@ class MatrixOptions(StudyOptions, total=False):
     """
 
     vary: Annotated[NamedValues | None, VARY]
+    people: Annotated[File | None, PEOPLE_AS_POLICIES]
     players: Annotated[Sizes | None, replace(ALL_SIZES, help=f"{SIZES} Default: all that the game allows.")]
     games: Annotated[Count | None, games_flag(100_000, "for each pair of choices and table size")]
 
@@ -126,6 +132,7 @@ class LeagueOptions(StudyOptions, total=False):
     Example: cardsim league hopp-i-havet random greedy memory expert --players 3
     """
 
+    people: Annotated[File | None, PEOPLE_AS_POLICIES]
     players: Annotated[int | None, PLAYERS_WITHOUT_FIELD]
     games: Annotated[Count | None, games_flag(200_000)]
 
@@ -148,6 +155,7 @@ class SeriesOptions(StudyOptions, total=False):
     """
 
     field: Annotated[Policy | Policies | None, OTHER_SEATS]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[int | None, PLAYERS]
     length: Annotated[Count | None, LENGTH]
     keep_order: Annotated[bool, KEEP_ORDER]
@@ -216,6 +224,7 @@ class VariantsOptions(StudyOptions, total=False):
     vary: Annotated[NamedValues | None, _VARY_RULE]
     against: Annotated[NamedValues | None, _AGAINST]
     field: Annotated[Policy | Policies | None, FIELD]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[Sizes | None, SizesFlag("players", "RANGE", f"{SIZES} Default: 4.")]
     keep_order: Annotated[bool, KEEP_ORDER]
     games: Annotated[Count | None, games_flag(50_000, "for each rule set and table size")]
@@ -236,6 +245,7 @@ class TuneOptions(StudyOptions, total=False):
 
     vary: Annotated[NamedValues | None, VARY]
     field: Annotated[Policy | Policies | None, FIELD]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[int | None, PLAYERS]
     keep_order: Annotated[bool, KEEP_ORDER]
     games: Annotated[Count | None, games_flag(50_000, "for each value tried")]
@@ -266,6 +276,7 @@ class ChartOptions(StudyOptions, total=False):
     """
 
     field: Annotated[Policy | Policies | None, FIELD]
+    people: Annotated[File | None, PEOPLE]
     players: Annotated[int | None, PLAYERS]
     keep_order: Annotated[bool, KEEP_ORDER]
     swaps: Annotated[str | None, SWAPS]

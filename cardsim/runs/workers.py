@@ -91,10 +91,10 @@ class Threads:
     def chunk_seconds(self, job: Job) -> float:
         if any(bot.is_program for bot in job.bots):
             return _PROGRAM_CHUNK_SECONDS
-        return _PYTHON_CHUNK_SECONDS if job.has_interpreted_bot else _COMPILED_CHUNK_SECONDS
+        return _PYTHON_CHUNK_SECONDS if job.plays_in_python else _COMPILED_CHUNK_SECONDS
 
     def cores_for(self, job: Job) -> int:
-        if not job.has_interpreted_bot:
+        if not job.plays_in_python:
             return self._count
         return 1 + self._processes.count if self._processes.can_play(job) else 1
 
@@ -105,13 +105,13 @@ class Threads:
             while not working.done():
                 wait([working], _POLL_SECONDS)
             working.result()
-        if job.has_interpreted_bot and (self._sends_objects or all(bot.can_leave_process for bot in job.bots)):
+        if job.plays_in_python and (self._sends_objects or all(bot.can_leave_process for bot in job.bots)):
             self._processes.prepare(job)
 
     def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
         if self._processes.can_play(job):
             return _ThreadChunk(self._threads.submit(self._play_on_a_free_core, job, start, stop))
-        threads = self._python_thread if job.has_interpreted_bot else self._threads
+        threads = self._python_thread if job.plays_in_python else self._threads
         return _ThreadChunk(threads.submit(job.play_chunk, start, stop, self._closed.is_set))
 
     def _play_on_a_free_core(self, job: Job, start: int, stop: int) -> ChunkResult:

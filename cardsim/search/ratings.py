@@ -34,6 +34,8 @@ from cardsim.stats.selection import PairedShares
 
 # The worlds of a search are a multiple of this.
 FEWEST_SAMPLES = 4 * BLOCKS
+RIVALS = 2  # see `rate_rivals`
+_USUAL_MOVES = 10  # in a position
 
 # As parts of the work that the rollouts take.
 _WORK_OF_READING = 0.4
@@ -69,14 +71,14 @@ def rollout_cost(game: Game, players: int, mean_cost: float) -> float:
     return _COST_TO_START + worlds_of(game).MOVES_IN_ROUND * players * (mean_cost + _COST_OF_A_MOVE)
 
 
-def _rollout_cost_at(match: BaseMatch, table: Table) -> float:
+def rollout_cost_at(match: BaseMatch, table: Table) -> float:
     return rollout_cost(match.game, match.view.players, table.players_now(match.view.seat - 1).mean_cost)
 
 
 def affordable_samples(match: BaseMatch, table: Table, work: float) -> int:
     """Returns how often every legal move can be played out, with this table's part of the work."""
     part_of_work = min(match.view.players / _PLAYERS_FOR_FULL_WORK, 1)
-    work_per_sample = len(match.legal_moves()) * _rollout_cost_at(match, table)
+    work_per_sample = len(match.legal_moves()) * rollout_cost_at(match, table)
     return rounded_samples(part_of_work * work / work_per_sample)
 
 
@@ -104,12 +106,28 @@ def rate_moves(
     return rate_in_worlds(match, table, belief, moves, child_key(key, 1), threads)
 
 
+def rate_rivals(match: BaseMatch, table: Table, usual: int, to_pick: int, to_measure: int, key: Key) -> Ratings | None:
+    """A short search picks the rivals of one move, and other worlds then measure them. None means that it has none.
+
+    The two numbers are samples for each move.
+    """
+    rollouts = _USUAL_MOVES * to_pick + (1 + RIVALS) * to_measure
+    belief = believe(match, table, to_pick + to_measure, rollouts, child_key(key, 0))
+    for_picking, for_measuring = belief.split(to_pick)
+    first = rate_in_worlds(match, table, for_picking, list(match.legal_moves()), child_key(key, 1))
+    chances = dict(zip(first.moves, first.wins.means.tolist(), strict=True))
+    rivals = sorted((move for move in chances if chances[move] > chances[usual]), key=lambda move: -chances[move])
+    if not rivals:
+        return None
+    return rate_in_worlds(match, table, for_measuring, [usual, *rivals[:RIVALS]], child_key(key, 2))
+
+
 def believe(
     match: BaseMatch, table: Table, worlds: int, rollouts: int, key: Key, least_work: float = 0, threads: int = 1
 ) -> Belief:
     """Draws worlds for so many rollouts in all."""
     keep_freed_memory()
-    work_of_reading = round(_WORK_OF_READING * max(rollouts * _rollout_cost_at(match, table), least_work))
+    work_of_reading = round(_WORK_OF_READING * max(rollouts * rollout_cost_at(match, table), least_work))
     models = table.models(match.view.seat - 1)
     return belief_of(match.game).believe(match, models, Effort(worlds, work_of_reading, threads), key)
 
@@ -119,7 +137,7 @@ def rate_in_worlds(
 ) -> Ratings:
     """Plays each move out once in each of a belief's worlds."""
     seat = match.view.seat - 1
-    cost = _rollout_cost_at(match, table)
+    cost = rollout_cost_at(match, table)
     later = table.players_later(seat)
     later_cost = _COST_TO_START + worlds_of(match.game).MOVES_LATER * match.view.players * later.mean_cost
     plan = Plan(table.players_now(seat), later, later_games_per_rollout=_WORK_OF_LATER_GAMES * cost / later_cost)

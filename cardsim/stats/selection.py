@@ -68,7 +68,7 @@ class PairedShares:
     def difference(self, a: int, b: int, z: float = Z_95) -> Estimate:
         """Returns the share of `a` less that of `b`."""
         mean = float(self.means[a] - self.means[b])
-        variance = float(self._difference_deviations[a, b]) ** 2
+        variance = float(self.difference_deviations[a, b]) ** 2
         return bounded_mean(self.blocks, mean, variance, self.step, span=(-1, 1), z=z, deals=self.deals)
 
     def all_differences(self) -> dict[tuple[int, int], Estimate]:
@@ -116,7 +116,7 @@ class PairedShares:
         return any(self.difference(rival, candidate, z).low > 0 for rival in ahead)
 
     @cached_property
-    def _difference_deviations(self) -> NDArray[np.float64]:
+    def difference_deviations(self) -> NDArray[np.float64]:
         """The standard deviation of each pair's difference in one block."""
         variances = np.diag(self.covariance)
         return np.sqrt(np.maximum(variances[:, None] + variances[None, :] - 2 * self.covariance, 0))
@@ -132,7 +132,7 @@ class PairedShares:
 
     def _worst_errors(self, candidate: int) -> NDArray[np.float64]:
         """Returns for each draw the most that any rival is overrated against a candidate, in standard errors."""
-        deviations = self._difference_deviations[candidate]
+        deviations = self.difference_deviations[candidate]
         deviations = np.where(deviations > _NO_DEVIATION, deviations, np.inf)
         errors = (self._error_draws - self._error_draws[candidate]) / deviations[:, None]
         worst: NDArray[np.float64] = errors.max(axis=0)

@@ -135,7 +135,7 @@ GAME = Game(
         Rate("ended_by_all_books", "all_books", is_share=True),
         Rate("games_stalled", "stalls", is_share=True, words="games that got stuck"),
     ),
-    policy_names=("random", "memory", "greedy", "most_drawn", "just_drawn", "expert", "master"),
+    policy_names=("random", "memory", "greedy", "most_drawn", "just_drawn", "person", "expert", "master", "coach"),
     usual_policy="memory",
     trained_policies=("expert", "master"),
     usual_sweep=UsualSweep(policy="memory", parameter="recall", values="0..1:0.2"),

@@ -7,7 +7,9 @@ from cardsim.compiled.datatypes import Address, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import byte, lowest_bit, pick_byte, pick_short, short, without_lowest_bit
 from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
+from cardsim.core.coach import Coach
 from cardsim.core.policy import Arguments, Calling
+from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.dice import random_pair
 from cardsim.games.hopp_i_havet.engine.hands import Hand, as_cards
 from cardsim.games.hopp_i_havet.engine.moves import encode
@@ -15,8 +17,9 @@ from cardsim.games.hopp_i_havet.engine.sets import Set, SmallSet, only_lowest, s
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.networks import expert as expert_network
 from cardsim.games.hopp_i_havet.networks import master as master_network
+from cardsim.games.hopp_i_havet.person import PERSON, person
 from cardsim.games.hopp_i_havet.view import View
-from cardsim.learning.policies import expert_builtin, master_builtin
+from cardsim.learning.policies import expert_builtin, master_builtin, person_builtin
 from cardsim.learning.scoring import Workspace, best_of, draw_by_scores
 from cardsim.text.options import ANY, Option
 
@@ -288,7 +291,8 @@ EXPERT = expert_builtin(
     cost=20,
 )
 MASTER = master_builtin(View, master, master_network.SHIPPED_WEIGHTS, master_network.ROWS, temperature=0, cost=35)
+PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=25)
 
 
 # In the order that `cardsim policies` lists them.
-BUILTINS = (RANDOM, MEMORY, GREEDY, MOST_DRAWN, JUST_DRAWN, EXPERT, MASTER)
+BUILTINS = (RANDOM, MEMORY, GREEDY, MOST_DRAWN, JUST_DRAWN, PERSON_POLICY, EXPERT, MASTER, Coach(GAME))

@@ -49,7 +49,7 @@ GAME = Game(
     deal_counter="rounds",
     players_go_out=True,
     rates=thirty_one.RATES,
-    policy_names=("threshold", "random", "chart", "page", "habits", "expert"),
+    policy_names=("threshold", "random", "person", "chart", "page", "habits", "expert", "coach"),
     usual_policy="threshold:knock=25",
     trained_policies=("expert",),
     usual_sweep=UsualSweep(policy="threshold", parameter="knock", values="15..31"),

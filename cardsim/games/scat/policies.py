@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
-from cardsim.compiled.rng import below
 from cardsim.compiled.words import pick, wide
 from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
+from cardsim.core.coach import Coach
 from cardsim.core.game import Rules
 from cardsim.core.policy import Arguments, Calling
+from cardsim.games.scat import GAME
 from cardsim.games.scat.engine.rules import encode_house_rules
 from cardsim.games.scat.networks.expert import ROWS, SHIPPED_WEIGHTS, score_choices
 from cardsim.games.scat.page import PAGE
+from cardsim.games.scat.person import PERSON, person, random
 from cardsim.games.scat.tactics import (
+    GAIN,
     KEEP_HAND,
     USUAL_GAIN,
-    choice_count,
     chosen_move,
     hand_after,
     is_routine,
@@ -30,17 +32,11 @@ from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
 from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, threshold_option
 from cardsim.games.thirty_one.tactics import is_one_card_from_31
-from cardsim.learning.policies import expert_builtin
+from cardsim.learning.policies import expert_builtin, person_builtin
 from cardsim.learning.scoring import Workspace, best_of
-from cardsim.text.options import ANY, Option, Settings, Value
+from cardsim.text.options import Option, Settings, Value
 
 GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
-
-
-@inline
-def random(view: View) -> int:
-    """Makes any legal move, each as likely as the next. After a draw it discards any of the four cards."""
-    return chosen_move(view, below(view._random_bits(), choice_count(view)))
 
 
 @inline
@@ -164,16 +160,6 @@ _HABIT_OPTIONS = (
         "polish", "With three cards of one suit, it takes the discard for this gain. 0 turns that off.", (1, 2, 3)
     ),
 )
-GAIN = Option(
-    "gain",
-    4,
-    "The points that the top discard must gain to be taken.",
-    span=(0, 32),
-    whole=False,
-    tries=tuple(range(1, 9)),
-    title="gain to take a discard for",
-    words={ANY: "discards that add {} or more"},
-)
 _CELL_OPTIONS = GRID.options(tries=tuple(range(16, 32)))
 
 
@@ -248,7 +234,8 @@ def _casual_move(view: View) -> int:
 EXPERT = expert_builtin(
     View, expert, _lower_level, SHIPPED_WEIGHTS, ROWS, casual_chances=(1.0, 0.71, 0.45, 0.23), cost=60
 )
+PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=25)
 
 
 # In the order that `cardsim policies` lists them.
-BUILTINS = (THRESHOLD, RANDOM, CHART, PAGE, HABITS, EXPERT)
+BUILTINS = (THRESHOLD, RANDOM, PERSON_POLICY, CHART, PAGE, HABITS, EXPERT, Coach(GAME))

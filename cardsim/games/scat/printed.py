@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from cardsim.core.game import Rules
 from cardsim.core.printed import ChartLayout, Picture, Step
 from cardsim.games.scat import page
-from cardsim.games.scat.policies import CHART, GAIN, GRID, HABITS
+from cardsim.games.scat.policies import CHART, GRID, HABITS
+from cardsim.games.scat.tactics import GAIN
 from cardsim.games.thirty_one.printed import ORDER_OF_CARDS, KnockLayout, KnockPage, card_values_from, picture
 from cardsim.text.options import Settings
 

@@ -10,10 +10,21 @@ from cardsim.games.scat.engine.rules import card_on_offer
 from cardsim.games.scat.view import DRAW, KNOCK, View, discard, take
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards
+from cardsim.text.options import ANY, Option
 
 KEEP_HAND = 3  # to draw, or to discard the card drawn
 KNOCKING = 4
 
+GAIN = Option(
+    "gain",
+    4,
+    "The points that the top discard must gain to be taken.",
+    span=(0, 32),
+    whole=False,
+    tries=tuple(range(1, 9)),
+    title="gain to take a discard for",
+    words={ANY: "discards that add {} or more"},
+)
 USUAL_GAIN = 2 * 4
 _ROUTINE_KNOCK = 2 * 25
 # Players who only take discards never empty the stock. After so many circuits the expert stops waiting.

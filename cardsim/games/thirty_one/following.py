@@ -228,18 +228,21 @@ def _last_hands(
     values = [values_of(hands, rules) for hands in options]
     levels = sorted(set.intersection(*(set(values[offset].tolist()) for offset in lowest))) or [0]
 
-    def wanted_hands(offset: int, level: int, may_tie: bool) -> Longs:
+    def wanted_hands(offset: int, level: int, attempt: int) -> Longs:
         ends_round = values[offset] >= rules.instant_value
         if offset in holders_of_31:
             return options[offset][ends_round]
+        # Under most house rules a 31 costs all the others, whatever they hold.
+        if holders_of_31 and attempt % 2 == 1:
+            return options[offset][~ends_round]
+        may_tie = attempt % 4 == 2  # some house rules spare a hand that ties
         is_above = (values[offset] > level) & (offset not in lowest)
         is_level = (values[offset] == level) & (offset in lowest or may_tie)
         return options[offset][(is_above | is_level) & ~ends_round]
 
     for attempt in range(_TRIES):
         level = shuffler.choice(levels)
-        # Some house rules spare a hand that ties.
-        wanted = [wanted_hands(offset, level, may_tie=attempt % 4 == 3) for offset in range(sight.players)]
+        wanted = [wanted_hands(offset, level, attempt) for offset in range(sight.players)]
         picked = {}
         taken = 0
         for offset in sorted(range(sight.players), key=lambda each: len(wanted[each]) * shuffler.uniform(1, 2)):

@@ -191,7 +191,7 @@ class SingleGame(BaseMatch):
     def sight_of_mover(self) -> Sight:
         """Returns all that the player to move has seen of the open round, and nothing more."""
         whole = self._whole_sight()
-        visible = self._places_seen_by_mover(whole)
+        visible = self._places_seen_by(self.seen.offset, whole)
         return self._sight_of_places(visible, whole)
 
     def sight_of_record(self) -> Sight:
@@ -199,16 +199,27 @@ class SingleGame(BaseMatch):
         this_round = self.rounds[-1]
         return self._sight_of_places(set(range(this_round.cards_needed)) - this_round.gaps.places, self._whole_sight())
 
+    def sight_with_showdown(self, seat: int | None) -> Sight:
+        """Returns what a seat has seen of the latest round, or else what is known. It has any hands that were shown."""
+        this_round = self.rounds[-1]
+        whole = self._whole_sight()
+        everything = set(range(this_round.cards_needed))
+        visible = everything if seat is None else self._places_seen_by(this_round.seats.index(seat), whole)
+        sight = self._sight_of_places(visible - this_round.gaps.places, whole)
+        if showdown := this_round.showdown:
+            for offset in filter(showdown.is_hand_known, range(sight.players)):
+                sight.see_hand(offset, showdown.hands[offset])
+        return sight
+
     def _whole_sight(self) -> Sight:
         this_round = self.rounds[-1]
         sight = Sight(this_round.cards, len(this_round.seats), self.deck)
         self.add_moves(sight, [(move, ()) for move in this_round.moves])
         return sight
 
-    def _places_seen_by_mover(self, whole: Sight) -> set[int]:
-        mover = int(self.seen.offset)
-        drawn = [place for public in whole.moves if public.offset == mover for place in public.drawn]
-        return {*range(3 * mover, 3 * mover + 3), *drawn, *self._face_up_places()}
+    def _places_seen_by(self, offset: int, whole: Sight) -> set[int]:
+        drawn = [place for public in whole.moves if public.offset == offset for place in public.drawn]
+        return {*range(3 * offset, 3 * offset + 3), *drawn, *self._face_up_places()}
 
     def _sight_of_places(self, places: set[int], whole: Sight) -> Sight:
         in_play = whole.cards[: self.rounds[-1].cards_needed]
@@ -220,7 +231,7 @@ class SingleGame(BaseMatch):
 
     def missing_for_mover(self) -> str | None:
         unknown = self.rounds[-1].gaps.places if self.is_round_open else frozenset()
-        missing = unknown and unknown & self._places_seen_by_mover(self._whole_sight())
+        missing = unknown and unknown & self._places_seen_by(self.seen.offset, self._whole_sight())
         return self._describe_missing(missing, f"which {self.mention_mover()} has seen") if missing else None
 
     def missing_for_result(self) -> str | None:

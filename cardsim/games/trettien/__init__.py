@@ -78,6 +78,7 @@ GAME = Game(
     policy_names=(
         "threshold",
         "random",
+        "person",
         "early",
         "holdout",
         "collector",
@@ -88,6 +89,7 @@ GAME = Game(
         "thumb",
         "expert",
         "master",
+        "coach",
     ),
     usual_policy="threshold:knock=25",
     trained_policies=("expert", "master"),

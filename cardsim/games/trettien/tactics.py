@@ -35,6 +35,11 @@ HANDS = KEPT + [set(slots) for slots in combinations(range(SLOTS), 3) if set(slo
 HAND_COUNT = len(HANDS)
 HAND_SLOTS = np.array([sorted(hand) for hand in HANDS], np.uint64)
 
+# Two orders of the swaps, for breaking ties. The pass comes before either. The first is that of `plain_exchange`,
+# which gives the lowest card and takes the highest.
+PLAIN_ORDER = np.array([3, 2, 1, 6, 5, 4, 9, 8, 7, THE_SWAP_OF_ALL], np.uint64)
+ALL_THREE_FIRST = np.array([THE_SWAP_OF_ALL, 1, 2, 3, 4, 5, 6, 7, 8, 9], np.uint64)
+
 ONE_POINT = 2
 # The mean dealt hand is worth 15.8.
 _WORTH_KEEPING = 2 * 16
@@ -94,7 +99,12 @@ def knock_or_make(view: View, exchange: Exchange, knock: int, swaps_first: bool)
     only_knocks = may_knock & (value >= enough) & (not waits) & (not also_knocks)
 
     move = pick_short(only_knocks, KNOCK, pick_short(also_knocks, and_knock(exchange.move), exchange.move))
-    return pick_short(view.must_choose, pick_short(value >= _WORTH_KEEPING, KEEP, BLIND), move)
+    return pick_short(view.must_choose, dealers_choice(value), move)
+
+
+@inline
+def dealers_choice(value: Byte) -> Short:
+    return pick_short(value >= _WORTH_KEEPING, KEEP, BLIND)
 
 
 @inline

@@ -1,12 +1,13 @@
 """What the player to move may believe of the deck, in Hopp i havet."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs
 from cardsim.compiled.rng import child_key
-from cardsim.core.belief import BLOCKS, Belief, Effort
+from cardsim.core.belief import BLOCKS, Belief, Effort, StepBack, Stretch
 from cardsim.core.card_reading import read_cards
 from cardsim.core.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of, set_of_cards, spell
 from cardsim.core.game import Rules
@@ -61,6 +62,41 @@ def _worlds(match: HoppIHavetMatch, known_deck: list[int], leanings: Iterable[Le
     seats = enumerate(match.seats_by_offset)
     worlds = np.column_stack([holdings_in(decks, deductions.hand_of(seat), match, offset) for offset, seat in seats])
     return worlds[np.arange(count) * len(worlds) // count]
+
+
+# The longer a stretch, the fewer histories fit all its asks. So each player's are cut into stretches of this length.
+_ASKS_PER_STRETCH = 6
+_DECKS_PER_CHAIN = 64
+_LATEST_ASKS_FOR_A_VIEWER = 40
+
+
+def stretches(
+    match: HoppIHavetMatch, dealt: HoppIHavetMatch, viewer: int | None, count: int, key: Key
+) -> list[Stretch]:
+    known_deck = match.known_deck if viewer is None else match.deck_as_mover_knows_it()
+    is_certain = UNSEEN not in known_deck[: CARD_COUNT - match.view.sea]
+    shape = (1, 1) if is_certain else (count // _DECKS_PER_CHAIN, _DECKS_PER_CHAIN)
+    deductions = match.deductions()
+    decks = sample_decks(known_deck, deductions.bounds, key, shape)
+
+    asks = [(number, played) for number, played in enumerate(match.past_moves()) if played[0].to_move != viewer]
+    if viewer is not None:
+        asks = asks[-_LATEST_ASKS_FOR_A_VIEWER:]
+    found = []
+    for seat in range(match.players):
+        own = [(number, played) for number, played in asks if played[0].to_move == seat]
+        for first in range(0, len(own), _ASKS_PER_STRETCH):
+            part = own[first : first + _ASKS_PER_STRETCH]
+            holdings = [holdings_in(decks, deductions.askers[number], before, 0) for number, (before, _) in part]
+            found.append(
+                Stretch(seat, [played for _, played in part], np.arange(len(decks)), partial(_step_back, holdings))
+            )
+    return found
+
+
+def _step_back(holdings: list[Longs], place: int, decks: Longs, key: Key) -> StepBack:
+    """A state is a deck's number, and that settles all."""
+    return StepBack(holdings[place][decks], decks, np.ones(len(decks), bool))
 
 
 # Weighing the opponents' choices of ask. There are far too many hands to weigh one by one. So the model is asked

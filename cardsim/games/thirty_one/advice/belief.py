@@ -10,11 +10,12 @@ import numpy as np
 from cardsim.compiled.datatypes import Doubles, Key, Longs
 from cardsim.compiled.rng import child_key
 from cardsim.compiled.threads import map_on_threads
-from cardsim.core.belief import BLOCKS, Belief, Effort
+from cardsim.core.belief import BLOCKS, Belief, Effort, Stretch
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.match import GameKeys
 from cardsim.core.models import Model
+from cardsim.games.thirty_one.advice.histories import stretches_in_round
 from cardsim.games.thirty_one.advice.missed_turns import ANY_COUNT, Target, turns_missed, worlds_leading_to
 from cardsim.games.thirty_one.advice.weighing import PossibleHands, draw_hands
 from cardsim.games.thirty_one.advice.worlds import COLUMNS, COUNT, HANDS, KNOWN, TABLE, shared_worlds
@@ -40,7 +41,7 @@ _ABOUT_MISSED_TURNS = (
     "The earlier moves of this round are not known. The hidden cards are those of rounds that lead to this position."
 )
 _ABOUT_THE_FIRST_TURN = "Nobody has moved yet, so the hidden hands are as they were dealt."
-_ABOUT_SLOW_BOTS = "A bot that is not compiled is too slow for that, so a casual player has its earlier turns."
+_ABOUT_SLOW_BOTS = "A bot that is not compiled is too slow for that, so one who knocks at 25 has its earlier turns."
 _ABOUT_NO_ROUND_FOUND = "No round was found that leads to this position, so all hidden hands count alike."
 
 
@@ -75,6 +76,11 @@ class SharedBelief:
         worlds = np.vstack([_world_of(filled) for filled in fillings])
         return worlds[np.arange(count) * len(worlds) // count]
 
+    def stretches(
+        self, match: SharedMatch, dealt: SharedMatch, viewer: int | None, count: int, key: Key
+    ) -> list[Stretch]:
+        return stretches_in_round(dealt, match.rounds[len(dealt.rounds) - 1].moves, viewer, count, key)
+
     def guess(self, match: MatchT, keys: GameKeys) -> MatchT:
         redealt = _dealt_anew(match, match.sight_of_mover(), keys)
         redealt.deal_on()
@@ -84,8 +90,8 @@ class SharedBelief:
 def _from_missed_turns(match: SharedMatch, target: Target, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
     assumptions = [_ABOUT_MISSED_TURNS]
     if turns_missed(match) > _MOST_TURNS_OF_SLOW_BOTS and any(model.alone.has_interpreted_bot for model in models):
-        casual = CompiledPolicies(match.game, match.rules, [builtin_policy(match.game, match.game.casual_policy)])
-        models = [model._replace(alone=casual) if model.alone.has_interpreted_bot else model for model in models]
+        usual = CompiledPolicies(match.game, match.rules, [builtin_policy(match.game, match.game.usual_policy)])
+        models = [model._replace(alone=usual) if model.alone.has_interpreted_bot else model for model in models]
         assumptions.append(_ABOUT_SLOW_BOTS)
 
     def find_worlds(players: Sequence[Model]) -> Longs:

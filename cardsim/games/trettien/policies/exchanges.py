@@ -49,11 +49,6 @@ from cardsim.games.trettien.view import PASS, SWAP_ALL, View
 
 GROUP = 32  # lanes
 
-# Two orders of the swaps, for breaking ties. The pass comes before either. The first is that of `plain_exchange`,
-# which gives the lowest card and takes the highest.
-PLAIN_ORDER = np.array([3, 2, 1, 6, 5, 4, 9, 8, 7, THE_SWAP_OF_ALL], np.uint64)
-ALL_THREE_FIRST = np.array([THE_SWAP_OF_ALL, 1, 2, 3, 4, 5, 6, 7, 8, 9], np.uint64)
-
 # For each exchange, the numbers of the nine hands that are one more swap away.
 _NEXT_HANDS = np.array([[HANDS.index(hand) for hand in HANDS if len(hand & kept) == 2] for kept in KEPT], np.uint64)
 

@@ -42,9 +42,7 @@ from cardsim.games.thirty_one.tactics import (
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import (
-    ALL_THREE_FIRST,
     GROUP,
-    PLAIN_ORDER,
     Exchanges,
     choose_highest,
     engine_lane,
@@ -53,7 +51,16 @@ from cardsim.games.trettien.policies.exchanges import (
     list_next_group,
     start_choosing,
 )
-from cardsim.games.trettien.tactics import EXCHANGE_COUNT, KEPT_SLOTS, LEFT_SLOTS, SLOTS, THE_PASS, in_slots
+from cardsim.games.trettien.tactics import (
+    ALL_THREE_FIRST,
+    EXCHANGE_COUNT,
+    KEPT_SLOTS,
+    LEFT_SLOTS,
+    PLAIN_ORDER,
+    SLOTS,
+    THE_PASS,
+    in_slots,
+)
 from cardsim.games.trettien.view import UNKNOWN
 
 _MADE = 2 * 24  # the least that three cards of one suit are worth

@@ -1,4 +1,4 @@
-"""The policies `expert` and `master`. `networks` has what they notice, and how they learn."""
+"""The policies that use a network. `networks` has what they notice, and how they learn."""
 
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
@@ -9,10 +9,11 @@ from cardsim.games.trettien.engine.moves import decode
 from cardsim.games.trettien.engine.rules import after_turn
 from cardsim.games.trettien.networks import expert as expert_network
 from cardsim.games.trettien.networks import master as master_network
-from cardsim.games.trettien.policies.casual import child, random
+from cardsim.games.trettien.person import PERSON, person, random
+from cardsim.games.trettien.policies.casual import child
 from cardsim.games.trettien.tactics import Exchange, is_routine, plain_exchange, routine_move
 from cardsim.games.trettien.view import View
-from cardsim.learning.policies import expert_builtin, master_builtin
+from cardsim.learning.policies import expert_builtin, master_builtin, person_builtin
 from cardsim.learning.scoring import Workspace, best_of, draw_by_scores, move_at
 
 _CASUAL_OVERLOOK = 0.3  # the chance for each card of the middle
@@ -89,3 +90,4 @@ MASTER = master_builtin(
     cost=70,
     reads_track_records=True,
 )
+PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=20)

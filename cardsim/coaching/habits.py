@@ -1,0 +1,174 @@
+"""Sums up the reviews of one player's games: the kinds of error that recur, and whether they are getting fewer."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.coaching import wording
+from cardsim.coaching.reasons import heading_of
+from cardsim.coaching.review import Review, Step
+from cardsim.compiled.datatypes import Doubles
+from cardsim.core.coaching import coaching_of
+from cardsim.core.findings import Row, tidy, tidy_all
+from cardsim.stats.estimate import Estimate
+from cardsim.stats.intervals import independent_difference, mean_points
+from cardsim.text.wording import counted
+
+_FEWEST_GAMES_FOR_A_TREND = 8
+_PER_MOVES = 100
+
+
+class Error(NamedTuple):
+    kind: str
+    cost: float
+    game: int  # from 1, among the player's
+    source: str  # where its record is
+    number: int  # of the move
+    position: str
+    verdict: str
+
+
+class Reviewed(NamedTuple):
+    """What is kept of one game's review."""
+
+    moves: int  # that were judged
+    errors: list[Error]
+    assumptions: list[str]
+
+
+class Kind(NamedTuple):
+    name: str
+    times: int
+    games: int  # in which it came
+    cost: Estimate  # in an average game
+    example: Error  # the costliest
+
+
+def reviewed(review: Review, game: int, source: str) -> Reviewed:
+    errors = [_error(step, game, source) for step in wording.errors_of(review)]
+    return Reviewed(len(review.move_rows), errors, review.assumptions)
+
+
+def _error(step: Step, game: int, source: str) -> Error:
+    match, verdict = step.before, step.verdict
+    assert verdict and verdict.reason
+    coaching = coaching_of(match.game)
+    played, better = (coaching.kind_of_move(match, move) for move in (step.move, verdict.best))
+    by_moves = f"{played}, but the wrong way" if played == better else f"{played} where the coach {better}"
+    kind = heading_of(verdict.reason) or by_moves
+    return Error(
+        kind, verdict.cost.value, game, source, step.number, match.describe_position(), wording.describe_verdict(step)
+    )
+
+
+@dataclass(frozen=True)
+class Habits:
+    name: str
+    games: Sequence[Reviewed]  # in the order played. Each has a move that was judged.
+    seed: int
+
+    @property
+    def errors(self) -> list[Error]:
+        return [error for game in self.games for error in game.errors]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Those that came more than once, with the costliest first."""
+        by_kind = defaultdict(list)
+        for error in self.errors:
+            by_kind[error.kind].append(error)
+        kinds = [self._kind(name, errors) for name, errors in by_kind.items() if len(errors) > 1]
+        return sorted(kinds, key=lambda kind: -kind.cost.value)
+
+    def _kind(self, name: str, errors: list[Error]) -> Kind:
+        games = [error.game - 1 for error in errors]
+        costs = np.bincount(games, [error.cost for error in errors], len(self.games))
+        cost = mean_points(len(costs), float(costs.mean()), float(costs.var()))
+        return Kind(name, len(errors), len(set(games)), _not_below_zero(cost), max(errors, key=lambda each: each.cost))
+
+    @property
+    def halves(self) -> tuple[Estimate, Estimate] | None:
+        """The cost of the errors in 100 moves: in the earlier half of the games, and in the later."""
+        if len(self.games) < _FEWEST_GAMES_FOR_A_TREND:
+            return None
+        middle = len(self.games) // 2
+        return _cost_per_moves(self.games[:middle]), _cost_per_moves(self.games[middle:])
+
+    @property
+    def change(self) -> Estimate | None:
+        return self.halves and independent_difference(self.halves[1], self.halves[0])
+
+    @property
+    def trend(self) -> str:
+        if self.change is None:
+            return "too few games"
+        return "better" if self.change.high < 0 else "worse" if self.change.low > 0 else "unclear"
+
+    @property
+    def assumptions(self) -> list[str]:
+        """Those that all the reviews share."""
+        first, *others = [game.assumptions for game in self.games]
+        shared = [each for each in first if all(each in assumptions for assumptions in others)]
+        return ["The games were played in the order given. Each is reviewed as it would be alone.", *shared]
+
+    # In words
+
+    @property
+    def headline(self) -> str:
+        moves = sum(game.moves for game in self.games)
+        found = (
+            f"The review finds {counted(len(self.errors), 'error')} in {counted(moves, 'move')} by {self.name}, "
+            f"over {counted(len(self.games), 'game')}."
+        )
+        if not self.kinds:
+            return f"{found} No kind of error comes twice."
+        return f"{found} The costliest habit is that {self.name} {self.kinds[0].name}."
+
+    def describe_trend(self) -> str:
+        if self.halves is None:
+            return f"It takes at least {_FEWEST_GAMES_FOR_A_TREND} games to tell whether {self.name} is getting better."
+        verdict = (
+            f"The games cannot tell whether {self.name} is getting better."
+            if self.trend == "unclear"
+            else f"{self.name} is getting {self.trend}."
+        )
+        earlier, later = (_not_below_zero(half).unsigned() for half in self.halves)
+        return (
+            f"{verdict} In {_PER_MOVES} moves, the errors cost {earlier} percentage points in the earlier half of the "
+            f"games, and {later} in the later half."
+        )
+
+    @property
+    def kind_rows(self) -> list[Row]:
+        return [{"kind": kind.name, "times": kind.times, "games": kind.games, "cost": kind.cost} for kind in self.kinds]
+
+    def as_json(self) -> dict[str, object]:
+        examples = [{"example": kind.example._asdict()} for kind in self.kinds]
+        earlier, later = map(_not_below_zero, self.halves) if self.halves else (None, None)
+        by_game = [
+            {"moves": game.moves, "errors": len(game.errors), "cost": sum(error.cost for error in game.errors)}
+            for game in self.games
+        ]
+        return {
+            "name": self.name,
+            "games": by_game,
+            "kinds": [row | example for row, example in zip(tidy_all(self.kind_rows), examples, strict=True)],
+            "trend": tidy({"verdict": self.trend, "change": self.change, "earlier": earlier, "later": later}),
+            "seed": self.seed,
+            "assumptions": self.assumptions,
+        }
+
+
+def _cost_per_moves(games: Sequence[Reviewed]) -> Estimate:
+    """Returns a ratio of sums, with its interval by the delta method."""
+    costs: Doubles = np.array([sum(error.cost for error in game.errors) for game in games], float)
+    moves = np.array([game.moves for game in games]) / _PER_MOVES
+    ratio = costs.sum() / moves.sum()
+    return mean_points(len(games), float(ratio), float(np.var((costs - ratio * moves) / moves.mean())))
+
+
+def _not_below_zero(cost: Estimate) -> Estimate:
+    return Estimate(cost.value, max(cost.low, 0.0), cost.high, "points")

@@ -1,0 +1,234 @@
+"""Learns how each named player plays from some records, and says it in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiled.datatypes import Doubles
+from cardsim.compiled.rng import child_key, root_key
+from cardsim.compiled.threads import Progress, Tasks
+from cardsim.core.batch import give_keys, new_batch, win_shares
+from cardsim.core.belief import BLOCKS, shares_over_worlds
+from cardsim.core.builtin import builtin_policy
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import BaseMatch
+from cardsim.core.people import Entry, plain_name
+from cardsim.core.person import Trait, as_setting, person_of, person_with
+from cardsim.core.playing import play_games
+from cardsim.core.policy import Policy
+from cardsim.errors import InputError
+from cardsim.search.evidence import Evidence, usual_pilot
+from cardsim.search.fitting import draw_traits, observe, pilot_like
+from cardsim.text.options import Value
+from cardsim.text.parsing import fold
+from cardsim.text.wording import counted, fair_share, join_sentences, listed
+
+ASSUMPTIONS = (
+    "Each player is taken to be a `person` with the same traits in every game. Real people have more ways than that, "
+    "and the intervals do not cover those.",
+    "The fit starts from what is usual among casual players, and leaves that only as far as the moves show.",
+    "The wins against a player are those of a simple way to play. In Trettien it first makes any swap that gives 31 "
+    "or gains more than a point. Their interval takes the fitted traits as true.",
+)
+MAX_PEOPLE = 100
+_FEWEST_MOVES_TO_KNOW = 60
+_GAMES_PER_REPLY = 96 * BLOCKS
+
+
+class Figure(NamedTuple):
+    """A fitted trait, with its 95% interval."""
+
+    trait: Trait
+    value: Value
+    low: Value
+    high: Value
+
+    @property
+    def _distances(self) -> tuple[float, float]:
+        """How near to the default the interval comes, and how far from it."""
+        low, high = (float(end) - float(self.trait.option.default) for end in (self.low, self.high))
+        return max(low, -high, 0), max(high, -low)
+
+    @property
+    def is_habit(self) -> bool:
+        return self._distances[0] >= self.trait.marked
+
+    @property
+    def is_no_habit(self) -> bool:
+        return self._distances[1] < self.trait.marked
+
+    def shown(self, value: Value) -> str:
+        return f"{100 * float(value):g}%" if self.trait.option.span == (0, 1) else f"{value:g}"
+
+    @property
+    def interval(self) -> str:
+        return f"{self.shown(self.low)} to {self.shown(self.high)}"
+
+    def __str__(self) -> str:
+        return f"{self.shown(self.value)} ({self.interval})"
+
+
+@dataclass(frozen=True)
+class Portrait:
+    game: Game
+    name: str
+    games: int
+    moves: int
+    policy: Policy
+    figures: list[Figure]
+    reply: str  # sentences on what wins most against such players, if enough is known
+
+    @property
+    def knows_little(self) -> bool:
+        return self.moves < _FEWEST_MOVES_TO_KNOW
+
+    @property
+    def basis(self) -> str:
+        return f"{counted(self.moves, 'move')} in {counted(self.games, 'game')} of {self.game.title}"
+
+    @property
+    def description(self) -> list[str]:
+        """How the player plays, in sentences."""
+        sentences = []
+        if self.knows_little:
+            sentences.append(f"So few moves tell little. Most figures for {self.name} are still those of a stranger.")
+        for figure in self.figures:
+            trait = figure.trait
+            if figure.is_habit:
+                is_utmost = trait.utmost and float(figure.low) >= trait.at(1.0)
+                sentences.append(f"{self.name} {trait.utmost if is_utmost else trait.habit.format(figure)}.")
+        lacking = [each.trait.no_habit for each in self.figures if each.is_no_habit and each.trait.no_habit]
+        sentences += [f"{self.name} {no_habit}." for no_habit in lacking]
+        if unsure := [each.trait.option.heading for each in self.figures if not (each.is_habit or each.is_no_habit)]:
+            sentences.append(f"The games do not yet tell enough of: {listed(unsure)}.")
+        return sentences
+
+    @property
+    def advice(self) -> list[str]:
+        """What to do against the player, in sentences."""
+        tips = [each.trait.tip for each in self.figures if each.is_habit]
+        tips += [each.trait.tip_if_no_habit for each in self.figures if each.is_no_habit]
+        sentences = [sentence for sentence in (self.reply, *(tip.format(name=self.name) for tip in tips)) if sentence]
+        return sentences or ["Play as you would against a stranger."]
+
+    def as_entry(self) -> Entry:
+        traits = [(each.trait.option.name, each.value, f"{each.low:g} to {each.high:g}") for each in self.figures]
+        return Entry(self.game, self.name, f"From {self.basis}. Beside each number is its 95% interval.", traits)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "game": self.game.name,
+            "games": self.games,
+            "moves": self.moves,
+            "policy": self.policy.spelling,
+            "traits": [
+                {"name": trait.option.name, "value": value, "low": low, "high": high}
+                for trait, value, low, high in self.figures
+            ],
+            "knows_little": self.knows_little,
+            "description": self.description,
+            "advice": self.advice,
+        }
+
+
+@dataclass(eq=False)
+class _Player:
+    """All that the records have of one player in one game."""
+
+    game: Game
+    name: str
+    pilot: Doubles
+    tables: list[tuple[int, Rules]] = field(default_factory=list)  # the players and the rules of each record
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def fitted(self) -> list[int]:
+        """The places of the traits that their games can show."""
+        most_players = max(players for players, _ in self.tables)
+        return [
+            place for place, trait in enumerate(person_of(self.game).traits) if trait.fewest_players <= most_players
+        ]
+
+    @property
+    def is_half_seen(self) -> bool:
+        return any(len(each.clues) > 1 for each in self.evidence)
+
+    def draw_traits(self, seed: int) -> Doubles:
+        return draw_traits(self.game, self.evidence, self.fitted, root_key(seed, "learn/traits"))
+
+
+def portraits_in(matches: Sequence[BaseMatch], seed: int, threads: int, progress: Progress | None) -> list[Portrait]:
+    """Returns each named player's, in the order that they first come. Letter case and signs do not tell names apart."""
+    players: dict[tuple[Game, str], _Player] = {}
+    seatings = []
+    for match in matches:
+        seated = {}
+        for seat, name in enumerate(match.names):
+            if plain_name(name):
+                new = _Player(match.game, name, usual_pilot(match.game))
+                seated[seat] = players.setdefault((match.game, fold(plain_name(name))), new)
+                seated[seat].tables.append((match.players, match.rules))
+        seatings.append(seated)
+    if len(players) > MAX_PEOPLE:
+        raise InputError(f"The records have {len(players):,} players, and the limit is {MAX_PEOPLE}. Split them.")
+
+    def gather_evidence(of_whom: Sequence[_Player]) -> None:
+        for number, (match, seated) in enumerate(zip(matches, seatings, strict=True)):
+            pilots = {seat: player.pilot for seat, player in seated.items() if player in of_whom}
+            for seat, evidence in observe(match, pilots, child_key(root_key(seed, "learn"), number)) if pilots else ():
+                seated[seat].evidence.append(evidence)
+
+    everybody = list(players.values())
+    gather_evidence(everybody)
+    # Where cards were not seen, a first fit tells which histories to look for.
+    half_seen = [player for player in everybody if player.is_half_seen]
+    with Tasks(threads, len(half_seen) + len(everybody), progress) as tasks:
+        first_fits = tasks.map(lambda player: player.draw_traits(seed), half_seen, len(half_seen))
+        for player, draws in zip(half_seen, first_fits, strict=True):
+            player.pilot = pilot_like(draws)
+            player.evidence = []
+        gather_evidence(half_seen)
+        return tasks.map(lambda player: _portrait_of(player, seed), everybody, len(everybody))
+
+
+def _portrait_of(player: _Player, seed: int) -> Portrait:
+    traits = person_of(player.game).traits
+    values, lows, highs = np.quantile(player.draw_traits(seed), [0.5, 0.025, 0.975], axis=0, method="inverted_cdf")
+    if player.is_half_seen:
+        # Few histories fit a player who wholly lacks a trait, and they may be missed. So a trace of it proves nothing.
+        is_trace = [trait.prior[0] == 0 and low < 1.5 * trait.step for trait, low in zip(traits, lows, strict=True)]
+        lows[is_trace] = 0
+    figures = [Figure(traits[at], *map(as_setting, (values[at], lows[at], highs[at]))) for at in player.fitted]
+    moves = sum(each.clues.shape[1] for each in player.evidence)
+    policy = person_with(player.game, values)
+    reply = "" if moves < _FEWEST_MOVES_TO_KNOW else _best_reply(player, policy, seed)
+    return Portrait(player.game, player.name, len(player.tables), moves, policy, figures, reply)
+
+
+def _best_reply(player: _Player, person: Policy, seed: int) -> str:
+    """Tries the game's replies against a table of such players, with the size and the rules of their latest game."""
+    game = player.game
+    players, rules = player.tables[-1]
+    replies = [builtin_policy(game, spelling) for spelling in person_of(game).replies]
+    words = list(person_of(game).replies.values())
+
+    def wins_of(reply: Policy, stream: str) -> Doubles:
+        batch = new_batch(_GAMES_PER_REPLY, players, len(game.counters))
+        give_keys(batch, root_key(seed, stream))
+        games = np.arange(_GAMES_PER_REPLY)
+        batch.seating[games, games % players] = 1
+        play_games(CompiledPolicies(game, rules, [person, reply]), batch)
+        return win_shares(batch)[games, games % players]
+
+    shares = shares_over_worlds(np.array([wins_of(reply, "learn/replies") for reply in replies]))
+    fresh = shares_over_worlds(wins_of(replies[shares.leader], "learn/fresh")[None]).interval(0)
+    others = [words[each] for each in shares.could_be_best() if each != shares.leader]
+    return join_sentences(
+        f"If all your opponents play like {player.name}, {words[shares.leader]}.",
+        f"That wins {fresh} of games for {players}, where a fair share is {fair_share(players)}.",
+        f"It may be as good to {listed(others, 'or')}." if others else "",
+    )
