@@ -6,6 +6,7 @@ python -m analysis.publish [QUESTION...]
 import sys
 
 from analysis.questions import (
+    coach,
     expert,
     go_fish_tips,
     house_rules,
@@ -28,6 +29,7 @@ QUESTIONS = {
     "skill": skill.main,
     "expert": expert.main,
     "master": master.main,
+    "coach": coach.main,
     "levels": levels.main,
     "go_fish_tips": go_fish_tips.main,
     "scat_knock": scat_knock.main,

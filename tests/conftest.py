@@ -36,7 +36,8 @@ def scat_and_hopp_i_havet_compiled_first(worker_id):
         return
     for game in ("hopp-i-havet", "scat"):
         for policy in builtins_of(find_game(game)):
-            cardsim.simulate(game, policy.name, games=1)
+            cardsim.Match(game).suggest(policy.name)
+        cardsim.simulate(game, games=1)
         list(cardsim.trace(game))
         cardsim.advise(record=cardsim.Match(game).record(), samples=1)
 

@@ -30,7 +30,8 @@ _LARGEST_FOR_SHORT_GAMES = {"lives": 5, "max_circuits": 50}
 
 
 def builtin_names(game):
-    return [policy.name for policy in builtins_of(find_game(game))]
+    """The coach is too slow to be among them, and has tests of its own."""
+    return [policy.name for policy in builtins_of(find_game(game)) if not policy.searches]
 
 
 # The values of a house rule

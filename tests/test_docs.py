@@ -39,7 +39,10 @@ def run_commands(script):
     for line in re.findall("^cardsim (.*)", script, re.MULTILINE):
         if "exec:node" in line and not shutil.which("node"):
             continue
-        done = cli_in_process(*shlex.split(line, comments=True))
+        command, _, file = line.partition(" > ")
+        done = cli_in_process(*shlex.split(command, comments=True))
+        if file:
+            Path(file).write_text(done.stdout, "utf-8")
         assert done.exit_code == 0, line
         assert done.stdout, line
 

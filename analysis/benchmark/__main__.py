@@ -35,6 +35,8 @@ from analysis.benchmark.vectorisation import check_in_new_process
 from analysis.benchmark.waiting import (
     command_seconds,
     first_run_seconds,
+    learning_seconds,
+    move_milliseconds,
     peak_megabytes,
     report_seconds,
     review_seconds,
@@ -127,6 +129,13 @@ def reviews() -> Rows:
     for game in (TRETTIEN, SCAT, HOPP_I_HAVET):
         policy = find_game(game).strongest_policy
         yield f"`review` of one seat of four, {game}: seconds", review_seconds(game, policy)
+
+
+def coach() -> Rows:
+    for game in (TRETTIEN, SCAT, HOPP_I_HAVET):
+        for policy, players in (("coach", 2), ("coach", 4), ("coach:effort=0.1", 2)):
+            yield f"`{policy}`, {game}, {players} players: ms a move", move_milliseconds(game, policy, players)
+        yield f"`learn` from 20 games of four, {game}: seconds", learning_seconds(game)
 
 
 def swapping() -> Rows:
@@ -235,6 +244,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "policies": lambda: policies(yardstick),
         "masters": masters,
         "reviews": reviews,
+        "coach": coach,
         "swapping": swapping,
         "scaling": scaling,
         "single-games": lambda: single_games(yardstick),

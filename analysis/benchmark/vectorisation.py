@@ -94,7 +94,7 @@ def main() -> None:
     logging.getLogger("cardsim").disabled = True
     for game in all_games():
         for name in game.policy_names:
-            cardsim.simulate(game.name, name, games=10)
+            cardsim.simulate(game.name, name, games=1 if name == "coach" else 10)
     for policy in _MORE_TRETTIEN_POLICIES:
         cardsim.simulate(TRETTIEN, policy, games=10)
     code_by_name = {library.name: library.get_llvm_str() for library in loaded_kernels()}

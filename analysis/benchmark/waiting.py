@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import cardsim
 from analysis.benchmark.measures import median_and_range
@@ -65,6 +66,31 @@ def report_seconds() -> str:
     with tempfile.TemporaryDirectory() as folder:
         cardsim.sweep(TRETTIEN, games=10_000, out=folder)
         return command_seconds(f"report {folder}")
+
+
+def move_milliseconds(game: str, policy: str, players: int) -> str:
+    """Returns the mean time of a move in seat 1, over some games. The first game only compiles."""
+    means = []
+    for seed in range(1 + REVIEWED_GAMES):
+        match = cardsim.Match(game, players, seed=seed)
+        seconds = []
+        while match.to_move is not None:
+            began = time.perf_counter()
+            move = match.suggest(policy if match.to_move == 1 else "expert:level=3")
+            if match.to_move == 1:
+                seconds.append(time.perf_counter() - began)
+            match.play(move)
+        means.append(1000 * fmean(seconds))
+    return median_and_range(means[1:])
+
+
+def learning_seconds(game: str) -> str:
+    """Returns the time to learn four players from whole records."""
+    players = {name: f"expert:level={level}" for level, name in enumerate(("Anna", "Bo", "Kim", "Sam"), 1)}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "games.json")
+        path.write_text(json.dumps(list(cardsim.trace(game, players, games=20))))
+        return command_seconds(f"learn {path}")
 
 
 def review_seconds(game: str, policy: str) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, people, play, single_games, studies
+from cardsim.cli import bots, catalogue, people, play, reviews, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
@@ -21,7 +21,7 @@ _GROUPS = {
         study_command("sweep"),
         study_command("chart"),
         single_games.advise,
-        single_games.review,
+        reviews.review,
         people.learn,
         study_command("matrix"),
     ),

@@ -44,7 +44,10 @@ def learn(
     print_assumptions(ASSUMPTIONS)
     if out := options["out"]:
         command = command_line("play", [found[0].game.name], ["--people", out])
-        print(f"\n{out} has every trait. Give it to a study, to advice or to a review, or play them: {command}")
+        print()
+        print_paragraph(f"{out} has every trait. Studies, advice and reviews take it with --people.")
+        print_paragraph("A study or a new game seats everybody in it, so first take yourself out if you are there.")
+        print(f"To play against them: {command}")
     else:
         print("\nAdd --out family.toml to keep these people for studies, advice and play.")
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from cardsim.api.playing import Sitting
 from cardsim.cli.output import print_paragraph, showing_progress
-from cardsim.cli.single_games import print_advice, print_review
+from cardsim.cli.reviews import print_review
+from cardsim.cli.single_games import print_advice
 from cardsim.coaching.advice import advise
 from cardsim.coaching.review import review_match
 from cardsim.core.playing import ask_policy, tell_bots

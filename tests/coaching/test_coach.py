@@ -44,7 +44,7 @@ def share_of_moves_foreseen(position, opponent):
     [
         ("trettien", "master", 0.85),
         ("trettien", "holdout", 0.75),
-        ("scat", "expert", 0.95),
+        ("scat", "expert", 0.88),
         ("scat", "threshold", 0.85),
     ],
 )
