@@ -65,6 +65,7 @@ def review(
 
 def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> None:
     from cardsim.api.people import habits_in, records_in_files
+    from cardsim.coaching.habits import ASSUMPTIONS
 
     if options.pop("out"):
         raise InputError("--out writes a page for one game. Give that game alone, or leave --out off.")
@@ -84,7 +85,7 @@ def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> N
     for kind in habits.kinds:
         print(f"\nAn example of “{kind.name}”: {kind.example.source}, move {kind.example.number}")
         _print_error(kind.example.position, kind.example.verdict)
-    print_assumptions(habits.assumptions)
+    print_assumptions(ASSUMPTIONS)
 
 
 def _print_error(position: str, verdict: str) -> None:

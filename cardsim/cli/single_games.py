@@ -173,10 +173,9 @@ def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
             "move": advice.say(move),
             "chance to win": move.value,
             f"against the best ({PERCENTAGE_POINTS})": move.against_best,
-            " ": "the coach's move" if move is advice.choice else "could be best" if move.could_be_best else "",
+            " ": "could be best" if move.could_be_best else "",
         }
-        for place, move in enumerate(advice.moves)
-        if place < (most_moves or len(advice.moves)) or move is advice.choice
+        for move in advice.moves[:most_moves]
     ]
     if advice.doubt:
         print_paragraph(advice.doubt)
@@ -190,9 +189,9 @@ def print_advice(advice: "Advice", most_moves: int | None = None) -> None:
 
 def _name_best_move(advice: "Advice") -> str:
     best = f'"{advice.say(advice.choice)}"'
-    if not advice.choice.could_be_best:
-        return f"The coach plays {best}, as its network does. It has too little ground for any other move."
-    rivals = sum(move.could_be_best for move in advice.moves) - 1
+    if advice.choice is not advice.moves[0]:
+        return f"Play {best}, as the network would. The coach cannot make sense of an opponent's moves."
+    rivals = sum(move.could_be_best for move in advice.moves[1:])
     if rivals == 0:
         return f"The best move is {best}."
     return f"The best move may be {best}. The games cannot tell it from {counted(rivals, 'other move')}."

@@ -11,7 +11,6 @@ from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.errors import InputError
-from cardsim.search.coach import choose
 from cardsim.search.ratings import Ratings, affordable_samples, rate_moves, rounded_samples
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
@@ -33,7 +32,7 @@ class RatedMove(NamedTuple):
 class Advice:
     match: BaseMatch
     moves: list[RatedMove]  # best first
-    choice: RatedMove  # the coach's. It is the best, unless that gains too little over the network's move.
+    choice: RatedMove  # the coach's. It is the first, unless nothing explains an opponent.
     samples: int  # games for each move
     reason: str | None  # against the nearest move that is clearly worse, if there is one
     doubt: str | None  # where the opponents would hardly have played so. It is among the assumptions too.
@@ -92,8 +91,8 @@ def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: 
 
 
 def coach_choice(match: BaseMatch, table: Table, ratings: Ratings) -> int:
-    """Whoever names a policy of their own has no use for the network's move."""
-    return ratings.best if table.named_own else choose(ratings, table.usual_move(match), table, match.view.players)
+    """Advice searches so long that the best chance is ground enough, if the opponents are understood."""
+    return table.usual_move(match) if table.unexplained else ratings.best
 
 
 def _refuse_unless_someone_can_move(match: BaseMatch) -> None:

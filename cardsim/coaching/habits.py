@@ -17,6 +17,12 @@ from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, mean_points
 from cardsim.text.wording import counted
 
+ASSUMPTIONS = (
+    "The games were played in the order given.",
+    "Each move is judged on what its player could see, and under that game's own rules.",
+    "An opponent with a named policy plays as that. Any other plays as the coach expects, from the moves in that game "
+    "and from any `--people`.",
+)
 _FEWEST_GAMES_FOR_A_TREND = 8
 _PER_MOVES = 100
 
@@ -36,7 +42,6 @@ class Reviewed(NamedTuple):
 
     moves: int  # that were judged
     errors: list[Error]
-    assumptions: list[str]
 
 
 class Kind(NamedTuple):
@@ -49,7 +54,7 @@ class Kind(NamedTuple):
 
 def reviewed(review: Review, game: int, source: str) -> Reviewed:
     errors = [_error(step, game, source) for step in wording.errors_of(review)]
-    return Reviewed(len(review.move_rows), errors, review.assumptions)
+    return Reviewed(len(review.move_rows), errors)
 
 
 def _error(step: Step, game: int, source: str) -> Error:
@@ -107,13 +112,6 @@ class Habits:
             return "too few games"
         return "better" if self.change.high < 0 else "worse" if self.change.low > 0 else "unclear"
 
-    @property
-    def assumptions(self) -> list[str]:
-        """Those that all the reviews share."""
-        first, *others = [game.assumptions for game in self.games]
-        shared = [each for each in first if all(each in assumptions for assumptions in others)]
-        return ["The games were played in the order given. Each is reviewed as it would be alone.", *shared]
-
     # In words
 
     @property
@@ -158,7 +156,7 @@ class Habits:
             "kinds": [row | example for row, example in zip(tidy_all(self.kind_rows), examples, strict=True)],
             "trend": tidy({"verdict": self.trend, "change": self.change, "earlier": earlier, "later": later}),
             "seed": self.seed,
-            "assumptions": self.assumptions,
+            "assumptions": list(ASSUMPTIONS),
         }
 
 

@@ -20,8 +20,7 @@ from cardsim.text.options import Value
 # Of the rollouts for one move at effort 1. See `cardsim.search.ratings`.
 _WORK = 5_000_000
 _PART_FOR_PICKING = 0.4
-# A move must beat the network's by so many standard errors. Where an opponent's ways are guessed, it must then gain
-# this part of a fair share too.
+# A move must beat the network's by so many standard errors, and then by this part of a fair share.
 _STANDARD_ERRORS = 1
 _LEAST_GAIN = 0.008
 _FIRST_STREAM = -(1 << 41)  # of the policies' key. No other policy draws from those.
@@ -35,25 +34,24 @@ def coach_move(match: BaseMatch, effort: float, people: str) -> int:
     names = tuple(player.name for player in match.seated_players) or match.names
     table = _table_for(match.game, tuple(match.rules.items()), names, people).at(match)
     usual = table.usual_move(match)
-    if table.trust == 0:
+    if table.unexplained:
         return usual
 
     rollouts = effort * _WORK / rollout_cost_at(match, table)
     to_pick = _in_blocks(_PART_FOR_PICKING * rollouts / len(moves))
     to_measure = _in_blocks((1 - _PART_FOR_PICKING) * rollouts / (1 + RIVALS))
     ratings = rate_rivals(match, table, usual, to_pick, to_measure, _key_of_move(match))
-    return choose(ratings, usual, table, match.view.players) if ratings else usual
+    return _choose(ratings, usual, table, match.view.players) if ratings else usual
 
 
-def choose(ratings: Ratings, usual: int, table: Table, players: int) -> int:
+def _choose(ratings: Ratings, usual: int, table: Table, players: int) -> int:
     """Returns the coach's move among those that were rated. `usual` is the network's."""
     shares = ratings.wins
     place = ratings.moves.index(usual)
     gains = shares.means - shares.means[place]
     errors = shares.difference_deviations[place] / np.sqrt(shares.blocks)
     supported = table.trust * gains - _STANDARD_ERRORS * errors
-    least_gain = _LEAST_GAIN / players if table.has_opinions else 0
-    return ratings.moves[int(supported.argmax())] if supported.max() > least_gain else usual
+    return ratings.moves[int(supported.argmax())] if supported.max() > _LEAST_GAIN / players else usual
 
 
 def _in_blocks(samples: float) -> int:

@@ -48,17 +48,17 @@ class Table:
         self.rules = rules
         # No search can afford a player who searches too.
         self._named = [None if policy and policy.family.searches else policy for policy in named]
-        self.named_own = None if own and own.family.searches else own
+        self._named_own = None if own and own.family.searches else own
         self._to_the_end = to_the_end
         self._described = described or {}
-        self._own = self.named_own or builtin_policy(game, game.strongest_policy)
+        self._own = self._named_own or builtin_policy(game, game.strongest_policy)
         self._usual = builtin_policy(game, game.usual_policy)
         self._forming = Opinions(game, rules, self._described)
         self._opinions: dict[int, Opinion] = {}
         self._identities: dict[Policy, str] = {}
         self._compiled: dict[tuple[str, ...], CompiledPolicies] = {}
         # The users' bots are among these.
-        self.named_policies = CompiledPolicies(game, rules, filter(None, [*self._named, self.named_own]))
+        self.named_policies = CompiledPolicies(game, rules, filter(None, [*self._named, self._named_own]))
 
     def at(self, match: BaseMatch) -> Self:
         """Returns the table as the player to move sees it, with an opinion of each opponent who has no named policy."""
@@ -73,18 +73,14 @@ class Table:
         return table
 
     @property
-    def has_opinions(self) -> bool:
-        return bool(self._opinions)
-
-    @property
     def unexplained(self) -> list[int]:
         """The seats whose moves most likely fit no model."""
         return [seat for seat, opinion in self._opinions.items() if opinion.explained < 1 / 2]
 
     @property
     def trust(self) -> float:
-        """How sure it is that some model explains every opponent. It is 0 if that is unlikely for any of them."""
-        return 0.0 if self.unexplained else prod(opinion.explained for opinion in self._opinions.values())
+        """How sure it is that some model explains every opponent."""
+        return prod(opinion.explained for opinion in self._opinions.values())
 
     def usual_move(self, match: BaseMatch) -> int:
         """Returns what the mover's own policy would do."""
@@ -109,7 +105,7 @@ class Table:
         """Returns how each seat is taken to have played so far."""
         models = []
         for seat, opponent in enumerate(self._named):
-            named = self.named_own if seat == mover else opponent
+            named = self._named_own if seat == mover else opponent
             policy = named or (self._own if seat == mover else self._opponent(seat))
             straying = _STRAYING_OF_A_POLICY if named else _STRAYING_OF_A_STRANGER
             models.append(Model(self._seated([policy]).policies, straying, is_believed=named is not None))
@@ -146,13 +142,13 @@ class Table:
         sentences = [self._describe(match, opponents, "the mover is" if sole_mover is None else "you are")]
         if len(spellings) < len(opponents):
             sentences.append(
-                "The coach weighs many ways of playing by how well they fit a player's moves so far in this game. "
+                "The coach expects a mix of many ways of playing, by how well they fit any moves in this game. "
                 "If you know more, give `--people` or `--field`."
             )
         if unexplained := [*map(match.mention, self.unexplained)]:
             sentences.append(
                 f"No way of playing that the coach knows explains the moves of {listed(unexplained)}. "
-                "So the chances are rough, and the coach keeps to its network's move."
+                "So the chances are rough, and the coach does not go by them."
             )
         own = self._own.spelling
         sentences += [caveat.text for caveat in self.game.caveats if caveat.applies_to([own])]
@@ -165,7 +161,7 @@ class Table:
     def _describe(self, match: BaseMatch, opponents: list[int], mover: str) -> str:
         ways = [self._way_of(seat) for seat in opponents]
         if len(ways) > 1 and len(set(ways)) == 1:
-            others = f"The other players are taken to {ways[0]}"
+            others = f"The other players {ways[0]}"
         else:
             names = [match.name_of(opponents[0]), *map(match.mention, opponents[1:])]
             others = listed([f"{name} is taken to {way}" for name, way in zip(names, ways, strict=True)])
@@ -179,4 +175,4 @@ class Table:
             return what_players_do(self.game, policy.spelling)
         if seat in self._described:
             return "play as the file of people says, unless the moves show otherwise"
-        return "play as the coach has come to expect"
+        return "play as the coach expects"

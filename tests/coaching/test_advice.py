@@ -22,7 +22,7 @@ def test_advice_lists_every_legal_move_best_first_and_states_its_assumptions():
     for move in moves:
         assert move["low"] < move["value"] < move["high"]
     assert [move["move"] for move in moves if move["could_be_best"]] == ["swap 7C 10H"]
-    assert "The other players are casual players" in advice["assumptions"][1]
+    assert "The other players play as the coach expects" in advice["assumptions"][1]
     assert advice["reason"].endswith("It passes up 31.")
 
 

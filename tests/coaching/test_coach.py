@@ -54,15 +54,21 @@ def test_a_game_tells_it_whom_it_faces(game, opponent, least):
     assert share_of_moves_foreseen(position, opponent) > least > share_of_moves_foreseen(first_turn, opponent)
 
 
+def masters_moves(record):
+    """It draws lots among moves that are nearly best."""
+    return {cardsim.Match.from_record(record, seed=seed).suggest("master") for seed in range(60)}
+
+
 def test_it_plays_as_the_master_against_a_player_whom_nothing_explains():
     record = next(cardsim.trace("trettien", "coach", field="random", players=2, rules={"lives": 9}))
     own_turns = [(before, move) for before, move in replay_record(record).past_moves() if before.to_move == 0]
     table = Table(own_turns[0][0].game, own_turns[0][0].rules, [None, None])
     assert table.at(own_turns[0][0]).trust > 0.9
     for before, _ in own_turns[-8:]:
-        assert table.at(before).trust == 0
+        assert table.at(before).unexplained == [1]
         match = cardsim.Match.from_record(before.record())
         assert match.suggest("coach") == match.suggest("master")
+        assert cardsim.advise(record=before.record(), samples=256).attrs["move"] in masters_moves(before.record())
     assumed = cardsim.advise(record=own_turns[-1][0].record(), samples=256).attrs["assumptions"]
     assert any("No way of playing that the coach knows explains the moves of seat 2" in each for each in assumed)
 
@@ -122,7 +128,7 @@ def test_it_moves_in_a_typed_position():
 
 def test_you_can_play_against_it_and_get_a_hint():
     printed = cli_in_process("play", "trettien", "--field", QUICK, "--players", 2, input="pass\nhint\nquit\n").stdout
-    assert "the coach's move" in printed
+    assert "Seat 2 is taken to play as the coach expects" in printed
 
 
 def test_nothing_can_be_trained_or_searched_against_it():

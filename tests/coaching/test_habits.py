@@ -75,7 +75,7 @@ def test_it_lists_the_names_if_it_cannot_tell_whom_to_review(seat, message):
 
 
 def with_costs(costs):
-    games = [Reviewed(20, [Error("kind", cost, game, "", 1, "", "")], []) for game, cost in enumerate(costs, 1)]
+    games = [Reviewed(20, [Error("kind", cost, game, "", 1, "", "")]) for game, cost in enumerate(costs, 1)]
     return Habits("Anna", games, seed=1)
 
 
@@ -95,5 +95,5 @@ def test_a_trend_needs_a_clear_change(costs, trend):
 def test_the_costliest_kind_comes_first_and_a_single_error_is_no_habit():
     costs = {"often": [0.01] * 5, "dear": [0.2, 0.1], "once": [0.9]}
     errors = [Error(kind, cost, 1, "", 1, "", "") for kind in costs for cost in costs[kind]]
-    kinds = Habits("Anna", [Reviewed(20, errors, []), Reviewed(20, [], [])], seed=1).kinds
+    kinds = Habits("Anna", [Reviewed(20, errors), Reviewed(20, [])], seed=1).kinds
     assert [(kind.name, kind.example.cost) for kind in kinds] == [("dear", 0.2), ("often", 0.01)]

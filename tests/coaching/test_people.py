@@ -151,6 +151,6 @@ def test_a_field_overrules_the_people_and_they_overrule_the_record():
 def test_where_no_seat_has_a_name_everybody_gets_one():
     position = {"hand": "AH KH 7C", "middle": "8H 9S QD", "samples": 256}
     advice = cardsim.advise("trettien", people=written(TWO), **position)
-    assert "The other players are taken to play as the file of people says" in " ".join(advice.attrs["assumptions"])
+    assert "The other players play as the file of people says" in " ".join(advice.attrs["assumptions"])
     with pytest.raises(cardsim.InputError, match="too small"):
         cardsim.advise("trettien", people="people.toml", players=2, **position)

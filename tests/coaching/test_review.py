@@ -41,7 +41,11 @@ def last_verdict(record, **arguments):
             None,
             "It leaves 10♠ J♠ K♠ in the middle, worth 30 to whoever takes all three.",
         ),
-        (one_round("scat", "AH KH 2C  8D 9S JC  10H 3S", ["draw"]), "take 2C", "It passes up 31."),
+        (
+            one_round("scat", "AH KH 2C  8D 9S JC  10H 3S", ["draw"]) | {"seats": ["Me", "threshold"]},
+            "take 2C",
+            "It passes up 31.",
+        ),
     ],
 )
 def test_a_planted_blunder_is_found(record, best, reason):
@@ -96,7 +100,7 @@ def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
     rules = {"open_hands": True, "books_to_win": 2} if game == "hopp-i-havet" else {}
     match = cardsim.Match(game, players=2, rules=rules, seed=1)
     advised = []
-    for place in [0, -1, -1, 0] * 2:
+    for place in [0, -1, -1, -1, -1, -1, -1, 0]:
         advised.append(cardsim.advise(record=match.record() | {"seats": seats}))
         match.play(advised[-1].move.iloc[place])
 
@@ -106,8 +110,9 @@ def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
     assert len(verdicts) == len(advised)
     assert errors
     for error in errors:
-        values = advised[error.number - 1].set_index("move").value
-        assert error.best == values.index[0] != error.move
+        advice = advised[error.number - 1]
+        values = advice.set_index("move").value
+        assert error.best == advice.attrs["move"] != error.move
         assert error.cost == pytest.approx(values[error.best] - values[error.move])
 
 
@@ -211,7 +216,7 @@ def test_a_record_names_the_opponents_but_starts_no_bot(rough_advice):
     seats = ["human", "Bo=threshold:knock=21", "bot.py:decide", "exec:touch ran", "expert:weights=gone.npz"]
     [whole] = cardsim.trace("trettien", "threshold", players=5, number=1)
     rows = cardsim.review(cut_before_move(whole, 1) | {"seats": seats}, seat=1)
-    assert "Bo is taken to knock at 21, seat 3 is a casual player" in rows.attrs["assumptions"][1]
+    assert "Bo is taken to knock at 21, seat 3 is taken to play as the coach expects" in rows.attrs["assumptions"][1]
     assert not Path("ran").exists()
 
 
@@ -233,7 +238,7 @@ def test_a_mistyped_name_is_pointed_out(caplog, rough_advice):
 
 def test_a_mistyped_policy_in_a_record_is_pointed_out(caplog, rough_advice):
     cardsim.review(one_round("trettien", "AH KH 7C  8D 9S JC  10H 7S 8C", []) | {"seats": ["Anna", "expert:levle=2"]})
-    assert "'expert:levle=2' is taken to be a casual player" in caplog.text
+    assert "'expert:levle=2' is taken to be a stranger" in caplog.text
 
 
 @pytest.mark.parametrize(

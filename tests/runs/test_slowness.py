@@ -49,7 +49,10 @@ def start_made_up_job(seconds_per_game, most_games, monkeypatch):
     monkeypatch.setattr("cardsim.runs.slowness._tell_speed", lambda *arguments: None)
     plan = SimpleNamespace(games_in=lambda blocks: blocks)
     job = SimpleNamespace(
-        plan=plan, has_interpreted_bot=True, expected_seconds=lambda blocks: blocks * seconds_per_game
+        plan=plan,
+        has_interpreted_bot=True,
+        plays_in_python=True,
+        expected_seconds=lambda blocks: blocks * seconds_per_game,
     )
     notes = SlownessNotes(SimpleNamespace(precision=None))
     notes.start([Work(job, blocks=1000, cores=2)], most_games)

@@ -18,15 +18,15 @@ RUNNING = {"threads", "out", "overwrite", "decimal_comma", "allow_large", "sched
 EXPORTS = {"export", "export_decisions"}
 # As the manual lists them: the argument after the game, and the study's own keywords.
 DOCUMENTED = {
-    "simulate": ("policy", "field keep_order export export_decisions"),
-    "sweep": ("policy", "vary field keep_order"),
-    "compare": ("policies", "field precision max_games keep_order"),
-    "matrix": ("policy", "vary"),
-    "league": ("policies", ""),
-    "series": ("policy", "field length keep_order"),
-    "variants": ("policy", "vary against field keep_order rank_by limits seconds_per_turn seconds_per_deal"),
-    "tune": ("policy", "vary field keep_order"),
-    "chart": (None, "field keep_order swaps page"),
+    "simulate": ("policy", "field people keep_order export export_decisions"),
+    "sweep": ("policy", "vary field people keep_order"),
+    "compare": ("policies", "field people precision max_games keep_order"),
+    "matrix": ("policy", "vary people"),
+    "league": ("policies", "people"),
+    "series": ("policy", "field people length keep_order"),
+    "variants": ("policy", "vary against field people keep_order rank_by limits seconds_per_turn seconds_per_deal"),
+    "tune": ("policy", "vary field people keep_order"),
+    "chart": (None, "field people keep_order swaps page"),
     "odds": (None, ""),
 }
 

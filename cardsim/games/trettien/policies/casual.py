@@ -15,41 +15,45 @@ _CHILD_KNOCK = 24.0
 
 @inline
 def early(view: View) -> int:
-    """The player who knocks early, and hopes to catch the others out. It is person:knock=20,late=-2.
+    """The player who knocks early, and hopes to catch the others out.
 
     It knocks with 20 or more, and from its own third turn with 18 or more. Otherwise it plays as threshold.
+    It is person:knock=20,late=-2.
     """
     return move_of(view, _EARLY)
 
 
 @inline
 def holdout(view: View) -> int:
-    """The player who holds out for 31, and never knocks. It is person:knock=31,chase=31.
+    """The player who holds out for 31, and never knocks.
 
     It wants two cards that a third could bring to 31, and breaks up a better hand to get them. Apart from that,
     it picks the hand that is worth most. After a knock, in a round's last circuit, and after eight circuits,
     it just makes the best hand that it can.
+    It is person:knock=31,chase=31.
     """
     return move_of(view, _HOLDOUT)
 
 
 @inline
 def collector(view: View) -> int:
-    """The player who collects three of a kind. It is person:knock=29,twins=31.
+    """The player who collects three of a kind.
 
     It prefers two cards of one rank to any hand under 29, and knocks with 29 or more. Where three of a kind counts
     for nothing, it does not collect. After a knock, in a round's last circuit, and after eight circuits,
     it just makes the best hand that it can.
+    It is person:knock=29,twins=31.
     """
     return move_of(view, _COLLECTOR)
 
 
 @inline
 def child(view: View, overlook: float) -> int:
-    """The child who overlooks cards. It is person:knock=24,overlook=0.3.
+    """The child who overlooks cards.
 
     On each turn it may overlook any card in the middle, even one that makes 31. With the cards that it notices,
     it plays as threshold:knock=24. So it never knocks with less than 24.
+    It is person:knock=24,overlook=0.3.
     """
     # Compiled code knows nothing of a tuple's defaults.
     return move_of(view, Traits(_CHILD_KNOCK, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, overlook, 0.0, 0.0, 0.0))
