@@ -37,6 +37,7 @@ from cardsim.search.table import Table
 from cardsim.text.files import prepare_folder, read_path, write_atomically
 from cardsim.text.options import Option
 from cardsim.text.parsing import DEFAULT_SEED, read_count, read_seed
+from cardsim.text.wording import note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -147,6 +148,8 @@ def review_record(
     progress: Progress | None = None,
 ) -> Review:
     """Reviews a record, and writes the page if there is a folder for it."""
+    if isinstance(record, list):
+        raise InputError("review takes one record. For one player's many games, call review_games.")
     match, parts = open_record(record)
     if count_record_moves(parts) > _MAX_REVIEWED_MOVES:
         raise InputError(f"A review takes at most {_MAX_REVIEWED_MOVES:,} moves. Leave the last ones off.")
@@ -160,7 +163,10 @@ def review_record(
     with closing(PolicyReader(match.game)) as reader:
         [fields] = map(read_policy_list, reader.name_objects(field or ()))
         own_seat = None if seat is None else seats[0]
-        named, described = named_policies(match, entries, reader, fields, _people_in(people, match.game), own_seat)
+        known = [] if people is None else read_people(people, match.game, may_be_none=True)
+        if people and not known:
+            note(f"Note: {people} has no player of {match.game.title}.")
+        named, described = named_policies(match, entries, reader, fields, known, own_seat)
         table = Table(match.game, match.rules, named, described=described)
         if folder:
             prepare_folder(folder, [REVIEW_PAGE], overwrite)

@@ -1,82 +1,24 @@
 """The public functions that take many records: `learn` and `review_games`."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from cardsim.api.coaching import review_record
+from cardsim.api.many_records import Played, Records, Sourced, games_in, numbered
 from cardsim.coaching import portraits
 from cardsim.coaching.habits import Habits, Reviewed, reviewed
 from cardsim.coaching.portraits import Portrait
 from cardsim.compiled.threads import Progress
-from cardsim.core.match import HUMAN_NAME, BaseMatch, count_record_moves
-from cardsim.core.people import as_toml, plain_name
-from cardsim.core.records import open_record, read_records, seat_entries
+from cardsim.core.match import BaseMatch
+from cardsim.core.people import as_toml, name_key
 from cardsim.errors import InputError, quoted
 from cardsim.runs.options import File, Policies, Policy
 from cardsim.runs.workers import read_threads
 from cardsim.text.files import check_new_file, read_path, write_atomically
-from cardsim.text.parsing import DEFAULT_SEED, as_number, fold, read_seed
-from cardsim.text.wording import counted, listed, note
+from cardsim.text.parsing import DEFAULT_SEED, as_number, read_seed
+from cardsim.text.wording import listed, note
 
-MAX_RECORDS = 1000
-MAX_MOVES = 200_000
-
-Records = Mapping[str, Any] | Iterable[Mapping[str, Any]]
-
-
-class Sourced(NamedTuple):
-    """A record, with words for where it comes from."""
-
-    source: str
-    record: Any
-
-
-def records_in_files(paths: Sequence[Path]) -> Iterator[Sourced]:
-    for path in paths:
-        for line, record in read_records(path):
-            yield Sourced(str(path) if line == 1 else f"{path}, line {line}", record)
-
-
-def numbered(records: Records) -> Iterator[Sourced]:
-    is_list = isinstance(records, Iterable) and not isinstance(records, Mapping | str)
-    for number, record in enumerate(records if is_list else [records], 1):
-        yield Sourced(f"record {number}", record)
-
-
-def within_limits(records: Iterable[Sourced]) -> list[Sourced]:
-    """A record that comes twice counts once."""
-    distinct: dict[str, Sourced] = {}
-    moves = 0
-    count = 0
-    for count, sourced in enumerate(records, 1):
-        _, parts = _opened(sourced)
-        moves += count_record_moves(parts)
-        if count > MAX_RECORDS or moves > MAX_MOVES:
-            raise InputError(f"The limit is {MAX_RECORDS:,} records and {MAX_MOVES:,} moves. Leave the oldest out.")
-        distinct.setdefault(json.dumps(parts, default=str), sourced)
-    if count == 0:
-        raise InputError("Give at least one record.")
-    if count > len(distinct):
-        note(f"Note: {counted(count - len(distinct), 'record')} came twice, and each counts only once.")
-    return list(distinct.values())
-
-
-def _opened(sourced: Sourced) -> tuple[BaseMatch, dict[str, object]]:
-    try:
-        return open_record(sourced.record)
-    except InputError as error:
-        raise InputError(f"{sourced.source}: {error}") from None
-
-
-def followed(sourced: Sourced) -> BaseMatch:
-    match, parts = _opened(sourced)
-    try:
-        match.follow(parts)
-    except InputError as error:
-        raise InputError(f"{sourced.source}: {error}") from None
-    return match
+_MOST_NAMES_TOLD = 10
 
 
 # Learning
@@ -97,12 +39,28 @@ def learn_from(
     path = None if out is None else read_path(out, "out")
     if path:
         check_new_file(path, overwrite)
-    found = portraits.portraits_in([*map(followed, within_limits(records))], seed, threads, progress)
+    found = portraits.portraits_in(_with_real_players(games_in(records)), seed, threads, progress)
     if not found:
         raise InputError('No player in these records has a name. Write them in each, as in "seats": ["Anna", "Bo"].')
     if path:
         write_atomically(path, as_toml(portrait.as_entry() for portrait in found), overwrite)
     return found
+
+
+def _with_real_players(games: Sequence[Played]) -> list[BaseMatch]:
+    """In a game from `play`, only the human keeps a name. It tells the user of all who are left out."""
+    left_out = set()
+    for game in games:
+        if game.human is not None:
+            game.match.name_players([name if seat == game.human else "" for seat, name in enumerate(game.match.names)])
+        seats = zip(game.entries, game.match.names, strict=True)
+        left_out |= {quoted(entry) for entry, name in seats if entry and not name}
+    if left_out:
+        note(
+            f"Note: these seats are left out: {listed(sorted(left_out)[:_MOST_NAMES_TOLD])}. A policy's name is no "
+            "player's name, and nor is one that two seats share. The computer's players in `play` are left out too."
+        )
+    return [game.match for game in games]
 
 
 def learned_as_json(found: Sequence[Portrait]) -> dict[str, Any]:
@@ -138,44 +96,46 @@ def habits_in(
     **options: Any,
 ) -> Habits:
     """`options` go to the review of each game."""
-    given = within_limits(records)
-    matches = [followed(sourced) for sourced in given]
-    seats = [_seat_in(sourced, seat) for sourced in given]
-    theirs = [each for each in zip(given, matches, seats, strict=True) if each[2] is not None]
+    given = games_in(records)
+    theirs = [(game, place) for game in given if (place := _seat_in(game, seat)) is not None]
     if not theirs:
-        names = sorted({name for match in matches for name in match.names if name})
-        choices = f"The names in them are {listed(names)}." if names else "A seat's number will do."
-        whom = "Say whose games to review, with --seat" if seat is None else f"No record has {quoted(seat)} in it"
-        raise InputError(f"{whom}. {choices}")
+        raise _not_found(seat, given)
 
     games: list[Reviewed] = []
-    for done, (sourced, _, place) in enumerate(theirs):
+    for done, (game, place) in enumerate(theirs):
         if progress:
             progress(done, len(theirs))
-        review = review_record(sourced.record, seat=place, seed=seed, **options)
+        review = review_record(game.record, seat=place + 1, seed=seed, **options)
         if review.move_rows:
-            games.append(reviewed(review, len(games) + 1, sourced.source))
-    _, first_match, first_place = theirs[0]
-    is_named = seat is not None and as_number(seat) is None
-    name = first_match.names[(first_place or 1) - 1] if is_named else f"seat {seat}" if seat else "the player"
+            games.append(reviewed(review, len(games) + 1, game.source))
+
+    first_game, first_place = theirs[0]
+    name = "the player" if seat is None else first_game.match.mention(first_place)
+    if as_number(seat) is not None:
+        name = f"seat {seat}"  # it may have had another player in each game
     if not games:
         raise InputError(f"No move by {name} can be judged, since the records lack their cards.")
     if left_out := len(given) - len(games):
-        note(f"Note: {left_out} of the {len(given)} records have no move by {name} to judge, and are left out.")
+        note(f"Note: this leaves out {left_out} of the {len(given)} records, with no move by {name} to judge.")
     return Habits(name, games, read_seed(seed))
 
 
-def _seat_in(sourced: Sourced, seat: int | str | None) -> int | None:
-    """Returns the player's seat from 1, if they have one. With no player given, it is the one that `play` gave you."""
-    match, parts = _opened(sourced)
+def _seat_in(game: Played, seat: int | str | None) -> int | None:
+    """Returns the player's seat, if they have one. With no player given, it is the one that `play` gave you."""
     if seat is None:
-        labels = [str(entry).rpartition("=")[2] for entry in seat_entries(parts, match.players)]
-        return labels.index(HUMAN_NAME) + 1 if HUMAN_NAME in labels else None
+        return game.human
     if as_number(seat) is not None:
-        return match.read_seat(seat, f"The seat in {sourced.source}") + 1
-    names = [fold(plain_name(name)) for name in match.names]
-    wanted = fold(plain_name(str(seat)))
-    return names.index(wanted) + 1 if wanted and wanted in names else None
+        return game.match.read_seat(seat, f"The seat in {game.source}")
+    seats = {name_key(name): place for place, name in enumerate(game.match.names) if name}
+    return seats.get(name_key(str(seat)))
+
+
+def _not_found(seat: object, games: Sequence[Played]) -> InputError:
+    names = {name_key(name): name for game in games for name in game.match.names if name}
+    choices = f"The names in them are {listed(sorted(names.values()))}." if names else "A seat's number will do."
+    if seat is None:
+        return InputError(f"Say whose games to review. Give their name as the seat, as in --seat Anna. {choices}")
+    return InputError(f"No record has {quoted(seat)} in it. {choices}")
 
 
 def review_games(

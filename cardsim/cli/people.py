@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cardsim.cli import flags
 from cardsim.cli.flags import argument
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, showing_progress
+from cardsim.errors import InputError
 from cardsim.runs.options import SEED, THREADS, Flag
+from cardsim.text.files import is_file
 from cardsim.text.wording import ABOUT_INTERVALS, command_line, join_sentences
 
 if TYPE_CHECKING:
@@ -30,9 +32,12 @@ def learn(
 
     Example: cardsim learn evening-1.json evening-2.json --out family.toml
     """
-    from cardsim.api.people import learn_from, learned_as_json, records_in_files
+    from cardsim.api.many_records import records_in_files
+    from cardsim.api.people import learn_from, learned_as_json
     from cardsim.coaching.portraits import ASSUMPTIONS
 
+    if (out := options["out"]) and is_file(out) and any(is_file(file) and out.samefile(file) for file in files):
+        raise InputError(f"{out} holds games to learn from. Give --out another name, such as family.toml.")
     with showing_progress(None) as progress:
         found = learn_from(records_in_files(files), progress=progress, **flags.given(options))
     if as_json:
@@ -42,7 +47,7 @@ def learn(
         _print_portrait(portrait)
     print(ABOUT_INTERVALS)
     print_assumptions(ASSUMPTIONS)
-    if out := options["out"]:
+    if out:
         command = command_line("play", [found[0].game.name], ["--people", out])
         print()
         print_paragraph(f"{out} has every trait. Studies, advice and reviews take it with --people.")

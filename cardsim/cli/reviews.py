@@ -47,7 +47,7 @@ def review(
     Example: cardsim review trettien-1.json --seat 1 --out review
     """
     from cardsim.api.coaching import REVIEW_PAGE, review_record
-    from cardsim.api.people import records_in_files
+    from cardsim.api.many_records import records_in_files
 
     (_, record), *others = islice(records_in_files(files), 2)
     if others:
@@ -64,7 +64,8 @@ def review(
 
 
 def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> None:
-    from cardsim.api.people import habits_in, records_in_files
+    from cardsim.api.many_records import records_in_files
+    from cardsim.api.people import habits_in
     from cardsim.coaching.habits import ASSUMPTIONS
 
     if options.pop("out"):
@@ -79,12 +80,19 @@ def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> N
         print()
         cost = f"cost in a game ({PERCENTAGE_POINTS})"
         print_table(
-            [{"habit": name, "times": times, "in games": games, cost: of} for name, times, games, of, _ in habits.kinds]
+            [
+                {"habit": name, "times": times, "in games": games, cost: of.unsigned()}
+                for name, times, games, of, _ in habits.kinds
+            ]
         )
         print(f"\n{ABOUT_INTERVALS}")
     for kind in habits.kinds:
         print(f"\nAn example of “{kind.name}”: {kind.example.source}, move {kind.example.number}")
         _print_error(kind.example.position, kind.example.verdict)
+    if habits.errors and not habits.kinds:
+        worst = max(habits.errors, key=lambda error: error.cost)
+        print(f"\nThe costliest error: {worst.source}, move {worst.number}")
+        _print_error(worst.position, worst.verdict)
     print_assumptions(ASSUMPTIONS)
 
 

@@ -81,7 +81,7 @@ def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: 
     [rated_choice] = [each for each in moves if each.move == match.spell_move(choice)]
     doubt = describe_misfits(match, ratings.belief.misfits)
     assumptions = [
-        *filter(None, [doubt]),
+        *filter(None, [doubt, describe_unexplained(match, table.unexplained)]),
         *ratings.belief.assumptions,
         *table.assumptions(match, [match.view.seat - 1]),
     ]
@@ -141,4 +141,13 @@ def describe_misfits(match: BaseMatch, seats: list[int]) -> str | None:
     return (
         f"{who} could never or hardly ever have made these moves by playing as assumed. "
         "So the advice takes some of the moves for slips. Check the record and --field."
+    )
+
+
+def describe_unexplained(match: BaseMatch, seats: list[int]) -> str | None:
+    if not seats:
+        return None
+    return (
+        f"No way of playing that the coach knows explains the moves of {listed([*map(match.mention, seats)])}. "
+        "Where that is so, the chances are rough, and the coach keeps to its network's move."
     )

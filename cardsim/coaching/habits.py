@@ -10,7 +10,6 @@ import numpy as np
 from cardsim.coaching import wording
 from cardsim.coaching.reasons import heading_of
 from cardsim.coaching.review import Review, Step
-from cardsim.compiled.datatypes import Doubles
 from cardsim.core.coaching import coaching_of
 from cardsim.core.findings import Row, tidy, tidy_all
 from cardsim.stats.estimate import Estimate
@@ -24,7 +23,6 @@ ASSUMPTIONS = (
     "and from any `--people`.",
 )
 _FEWEST_GAMES_FOR_A_TREND = 8
-_PER_MOVES = 100
 
 
 class Error(NamedTuple):
@@ -96,11 +94,23 @@ class Habits:
 
     @property
     def halves(self) -> tuple[Estimate, Estimate] | None:
-        """The cost of the errors in 100 moves: in the earlier half of the games, and in the later."""
+        """What errors cost an average move: in the earlier half of the games, and in the later."""
         if len(self.games) < _FEWEST_GAMES_FOR_A_TREND:
             return None
+        costs = np.array([sum(error.cost for error in game.errors) for game in self.games], float)
+        moves = np.array([game.moves for game in self.games])
+        # Both halves take their spread from all games, since a half may have no error at all.
+        by_games = ((costs - moves * costs.sum() / moves.sum()) ** 2).sum()
+        # A few games can be alike by chance. They cannot vary less than errors that come at random would.
+        by_errors = sum(error.cost**2 for error in self.errors)
+        variance_per_move = max(by_games, by_errors) / moves.sum()
+
+        def cost_in(half: slice) -> Estimate:
+            count = moves[half].sum()
+            return mean_points(len(moves), float(costs[half].sum() / count), variance_per_move * len(moves) / count)
+
         middle = len(self.games) // 2
-        return _cost_per_moves(self.games[:middle]), _cost_per_moves(self.games[middle:])
+        return cost_in(slice(middle)), cost_in(slice(middle, None))
 
     @property
     def change(self) -> Estimate | None:
@@ -135,8 +145,8 @@ class Habits:
         )
         earlier, later = (_not_below_zero(half).unsigned() for half in self.halves)
         return (
-            f"{verdict} In {_PER_MOVES} moves, the errors cost {earlier} percentage points in the earlier half of the "
-            f"games, and {later} in the later half."
+            f"{verdict} An average move lost {earlier} percentage points to errors in the earlier half of the games, "
+            f"and {later} in the later half."
         )
 
     @property
@@ -158,14 +168,6 @@ class Habits:
             "seed": self.seed,
             "assumptions": list(ASSUMPTIONS),
         }
-
-
-def _cost_per_moves(games: Sequence[Reviewed]) -> Estimate:
-    """Returns a ratio of sums, with its interval by the delta method."""
-    costs: Doubles = np.array([sum(error.cost for error in game.errors) for game in games], float)
-    moves = np.array([game.moves for game in games]) / _PER_MOVES
-    ratio = costs.sum() / moves.sum()
-    return mean_points(len(games), float(ratio), float(np.var((costs - ratio * moves) / moves.mean())))
 
 
 def _not_below_zero(cost: Estimate) -> Estimate:

@@ -15,7 +15,7 @@ from cardsim.core.builtin import builtin_policy
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import BaseMatch
-from cardsim.core.people import Entry, plain_name
+from cardsim.core.people import Entry, name_key
 from cardsim.core.person import Trait, as_setting, person_of, person_with
 from cardsim.core.playing import play_games
 from cardsim.core.policy import Policy
@@ -23,15 +23,14 @@ from cardsim.errors import InputError
 from cardsim.search.evidence import Evidence, usual_pilot
 from cardsim.search.fitting import draw_traits, observe, pilot_like
 from cardsim.text.options import Value
-from cardsim.text.parsing import fold
-from cardsim.text.wording import counted, fair_share, join_sentences, listed
+from cardsim.text.wording import counted, join_sentences, listed
 
 ASSUMPTIONS = (
     "Each player is taken to be a `person` with the same traits in every game. Real people have more ways than that, "
     "and the intervals do not cover those.",
     "The fit starts from what is usual among casual players, and leaves that only as far as the moves show.",
-    "The wins against a player are those of a simple way to play. In Trettien it first makes any swap that gives 31 "
-    "or gains more than a point. Their interval takes the fitted traits as true.",
+    "The way to play against someone is the best of a few simple ones against their fitted person, with the players "
+    "and the rules of their latest game.",
 )
 MAX_PEOPLE = 100
 _FEWEST_MOVES_TO_KNOW = 60
@@ -54,7 +53,9 @@ class Figure(NamedTuple):
 
     @property
     def is_habit(self) -> bool:
-        return self._distances[0] >= self.trait.marked
+        if self.trait.marked > 0:
+            return self._distances[0] >= self.trait.marked
+        return bool(float(self.high) - float(self.low) < (self.trait.at(0.975) - self.trait.at(0.025)) / 2)
 
     @property
     def is_no_habit(self) -> bool:
@@ -63,12 +64,10 @@ class Figure(NamedTuple):
     def shown(self, value: Value) -> str:
         return f"{100 * float(value):g}%" if self.trait.option.span == (0, 1) else f"{value:g}"
 
-    @property
-    def interval(self) -> str:
-        return f"{self.shown(self.low)} to {self.shown(self.high)}"
-
     def __str__(self) -> str:
-        return f"{self.shown(self.value)} ({self.interval})"
+        if self.low == self.high:
+            return self.shown(self.value)
+        return f"{self.shown(self.value)} ({self.shown(self.low)} to {self.shown(self.high)})"
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,13 @@ class Portrait:
         lacking = [each.trait.no_habit for each in self.figures if each.is_no_habit and each.trait.no_habit]
         sentences += [f"{self.name} {no_habit}." for no_habit in lacking]
         if unsure := [each.trait.option.heading for each in self.figures if not (each.is_habit or each.is_no_habit)]:
-            sentences.append(f"The games do not yet tell enough of: {listed(unsure)}.")
+            sentences.append(f"More games are needed to tell {self.name}'s {listed(unsure)}.")
+        clear = {each.trait.option.name for each in self.figures if float(each.low) > 0}
+        if "skill" in clear and clear & {"whim", "slips"}:
+            sentences.append(
+                f"{self.name} seems to have clever ways that a person lacks. They pass for slips, so the fitted person "
+                f"is probably much weaker than {self.name}."
+            )
         return sentences
 
     @property
@@ -168,9 +173,9 @@ def portraits_in(matches: Sequence[BaseMatch], seed: int, threads: int, progress
     for match in matches:
         seated = {}
         for seat, name in enumerate(match.names):
-            if plain_name(name):
+            if name_key(name):
                 new = _Player(match.game, name, usual_pilot(match.game))
-                seated[seat] = players.setdefault((match.game, fold(plain_name(name))), new)
+                seated[seat] = players.setdefault((match.game, name_key(name)), new)
                 seated[seat].tables.append((match.players, match.rules))
         seatings.append(seated)
     if len(players) > MAX_PEOPLE:
@@ -179,7 +184,9 @@ def portraits_in(matches: Sequence[BaseMatch], seed: int, threads: int, progress
     def gather_evidence(of_whom: Sequence[_Player]) -> None:
         for number, (match, seated) in enumerate(zip(matches, seatings, strict=True)):
             pilots = {seat: player.pilot for seat, player in seated.items() if player in of_whom}
-            for seat, evidence in observe(match, pilots, child_key(root_key(seed, "learn"), number)) if pilots else ():
+            if not pilots:
+                continue
+            for seat, evidence in observe(match, pilots, child_key(root_key(seed, "learn"), number)):
                 seated[seat].evidence.append(evidence)
 
     everybody = list(players.values())
@@ -216,19 +223,19 @@ def _best_reply(player: _Player, person: Policy, seed: int) -> str:
     replies = [builtin_policy(game, spelling) for spelling in person_of(game).replies]
     words = list(person_of(game).replies.values())
 
-    def wins_of(reply: Policy, stream: str) -> Doubles:
+    def wins_of(reply: Policy) -> Doubles:
         batch = new_batch(_GAMES_PER_REPLY, players, len(game.counters))
-        give_keys(batch, root_key(seed, stream))
+        give_keys(batch, root_key(seed, "learn/replies"))
         games = np.arange(_GAMES_PER_REPLY)
         batch.seating[games, games % players] = 1
         play_games(CompiledPolicies(game, rules, [person, reply]), batch)
         return win_shares(batch)[games, games % players]
 
-    shares = shares_over_worlds(np.array([wins_of(reply, "learn/replies") for reply in replies]))
-    fresh = shares_over_worlds(wins_of(replies[shares.leader], "learn/fresh")[None]).interval(0)
+    # The shares themselves are not told, since a person can be far weaker than the player.
+    shares = shares_over_worlds(np.array([wins_of(reply) for reply in replies]))
     others = [words[each] for each in shares.could_be_best() if each != shares.leader]
     return join_sentences(
-        f"If all your opponents play like {player.name}, {words[shares.leader]}.",
-        f"That wins {fresh} of games for {players}, where a fair share is {fair_share(players)}.",
+        f"In a game for {players} against players like {player.name}, {words[shares.leader]}.",
         f"It may be as good to {listed(others, 'or')}." if others else "",
+        person_of(game).about_replies,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.coaching import reasons
-from cardsim.coaching.advice import check_bots_at, describe_misfits
+from cardsim.coaching.advice import check_bots_at, describe_misfits, describe_unexplained
 from cardsim.coaching.verdicts import GRADES, Verdict, chances_in, judge, luck_of_deal
 from cardsim.compiled.rng import child_key, root_key
 from cardsim.compiled.threads import Progress, Tasks
@@ -163,9 +163,10 @@ def _results(match: BaseMatch, steps: Sequence[Step], table: Table, seed: int) -
 
 def _assumptions(match: BaseMatch, table: Table, seats: Sequence[int], verdicts: Sequence[Verdict]) -> list[str]:
     doubt = describe_misfits(match, sorted({seat for verdict in verdicts for seat in verdict.misfits}))
+    unexplained = sorted({seat for verdict in verdicts for seat in verdict.unexplained})
     usual_play = what_players_do(match.game, match.game.usual_policy)
     return [
-        *filter(None, [doubt]),
+        *filter(None, [doubt, describe_unexplained(match, unexplained)]),
         "Each move is judged on what its player could see. The hidden cards are guessed, and never looked at.",
         *table.assumptions(match, seats),
         f"Luck, and the chance to win a game that is not over, are measured with players who all {usual_play}.",

@@ -36,6 +36,7 @@ class Verdict(NamedTuple):
     grade: str = FINE
     reason: Reason | None = None  # for an error
     misfits: tuple[int, ...] = ()  # see `Belief`
+    unexplained: tuple[int, ...] = ()  # see `Table`
 
     @property
     def is_error(self) -> bool:
@@ -57,17 +58,17 @@ def judge(match: BaseMatch, move: int, table: Table, seed: int) -> Verdict:
 
 
 def _verdict(match: BaseMatch, move: int, table: Table, ratings: Ratings) -> Verdict:
-    misfits = tuple(ratings.belief.misfits)
+    doubts = (tuple(ratings.belief.misfits), tuple(table.unexplained))
     best = advice.coach_choice(match, table, ratings)
     gain = ratings.gain(best, over=move)
     if gain.value <= 0:
-        return Verdict(move, _NO_COST, misfits=misfits)
+        return Verdict(move, _NO_COST, FINE, None, *doubts)
     cost = Estimate(gain.value, max(gain.low, 0.0), gain.high, "points")
     reason = reason_against(match, move, best, ratings) if cost.low > 0 else None
     grade = grade_of(cost, match.view.players)
     if grade == FINE and reason and reason.kind in PLAIN_ERRORS:
         grade = _LEAST_ERROR
-    return Verdict(best, cost, grade, None if grade == FINE else reason, misfits)
+    return Verdict(best, cost, grade, None if grade == FINE else reason, *doubts)
 
 
 def least_cost_of_error(match: BaseMatch) -> float:

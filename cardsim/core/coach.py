@@ -50,13 +50,13 @@ _OPTIONS = (
 _decided = threading.local()
 
 
-def coach(match: "BaseMatch", effort: float, people: str) -> None:
+def coach(match: "BaseMatch", effort: float, people: str) -> int:
     """Finds out how each opponent plays, from their moves and the hands that they show, and searches on that belief.
 
     It makes the move of the game's strongest network, unless the search gives good reason for another. Against an
     opponent whom none of its models explains, it just plays as that network. Each game starts it afresh.
     """
-    _decided.move = resolve_name("cardsim.search.coach:coach_move")(match, effort, people)
+    return int(resolve_name("cardsim.search.coach:coach_move")(match, effort, people))
 
 
 def _hand_move_over(turn: Turn) -> None:
@@ -85,6 +85,10 @@ class Coach(Builtin):
 
     def seconds_per_seat(self, players: int) -> float:
         return _SECONDS_PER_GAME
+
+    def decide(self, match: "BaseMatch", arguments: Arguments) -> None:
+        """Call it just before its code is asked for the move, on the same thread."""
+        _decided.move = self.usual_form.decide(match, *arguments)
 
     def source_digest(self, arguments: Arguments) -> str:
         return str(arguments[1])

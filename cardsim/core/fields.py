@@ -41,7 +41,7 @@ def check_room(game: Game, players: int, fields: int, other_seats: int) -> None:
     _check_most_players(game, fields, other_seats)
     raise InputError(
         f"A table of {players} is too small for {_describe(fields, other_seats)}. "
-        f"The smallest that fits has {fields + other_seats} players. Seat more players, or give fewer fields."
+        f"The smallest that fits has {fields + other_seats} players. Seat more players, or give fewer fields or people."
     )
 
 

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 import tomli_w
 
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.game import Game, find_game
-from cardsim.core.person import PERSON_NAME
+from cardsim.core.person import PERSON_NAME, person_with
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError, quoted
 from cardsim.text.files import read_path
@@ -46,23 +48,28 @@ def as_toml(entries: Iterable[Entry]) -> str:
     return "\n".join(parts)
 
 
-def read_people(file: object, game: Game) -> list[Policy]:
-    """Returns a named person for each of a game's players in a file. There is at least one."""
-    path = read_path(file, "people")
-    _, keys = read_toml(path, MAX_FILE_BYTES)
+def read_people(file: object, game: Game, may_be_none: bool = False) -> list[Policy]:
+    """Returns a named person for each of a game's players in a file."""
+    path = people_path(file)
+    on_quotes = f'A name with a space or a letter such as å needs double quotes, as in [{game.name}."Åse"].'
+    _, keys = read_toml(path, MAX_FILE_BYTES, on_quotes)
     try:
-        return _people_in(keys, game)
+        return _people_in(keys, game, may_be_none)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _people_in(keys: dict[str, object], game: Game) -> list[Policy]:
+def people_path(file: object) -> Path:
+    if not isinstance(file, str | PathLike):
+        raise InputError('people is the name of a file. Write one with cardsim.learn(records, out="family.toml").')
+    return read_path(file, "people")
+
+
+def _people_in(keys: dict[str, object], game: Game, may_be_none: bool) -> list[Policy]:
     given_format = next((value for key, value in keys.items() if fold(key) == "format"), None)
     if str(given_format).strip().lower() != FORMAT:
-        raise InputError(
-            f'A file of people starts with format = "{FORMAT}", not with {quoted(given_format)}. '
-            "A later format needs a newer cardsim."
-        )
+        later = "" if given_format is None else f" This has {quoted(given_format)}, which may need a newer cardsim."
+        raise InputError(f'A file of people starts with format = "{FORMAT}".{later}')
     heading = f"Each player needs a heading with the game and the name, as in [{game.name}.Anna]."
     by_game: dict[Game, list[tuple[str, object]]] = {}
     for key, players in keys.items():
@@ -71,32 +78,39 @@ def _people_in(keys: dict[str, object], game: Game) -> list[Policy]:
         if not isinstance(players, Mapping) or not all(isinstance(each, Mapping) for each in players.values()):
             raise InputError(f"{quoted(key)} does not list players. {heading}")
         by_game.setdefault(find_game(key), []).extend(players.items())
-    if not by_game.get(game):
+    if not (by_game.get(game) or may_be_none):
         others = f" It has players of {listed([each.title for each in by_game])}." if any(by_game.values()) else ""
         raise InputError(f"It has no player of {game.title}.{others} {heading}")
 
     people: dict[str, Policy] = {}
-    for typed_name, traits in by_game[game]:
-        name = plain_name(typed_name)
-        if not name or fold(name) in people:
-            raise InputError(f"{quoted(typed_name)} is no name of its own. Give each player one, with some letters.")
+    for typed_name, traits in by_game.get(game, ()):
+        name = _plain_name(typed_name)
+        if not name:
+            raise InputError(f"{quoted(typed_name)} is no name. Give it some letters.")
+        if fold(name) in people:
+            raise InputError(f"{name} is there twice, since letter case and signs do not tell names apart. Keep one.")
         try:
             policy = builtin_policy(game, PERSON_NAME).with_settings(read_settings(traits, "trait"))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        people[fold(name)] = replace(policy, name=name)
+        people[fold(name)] = replace(person_with(game, [*map(float, policy.settings.values())]), name=name)
     return list(people.values())
 
 
-def plain_name(name: str) -> str:
+def _plain_name(name: str) -> str:
     """Returns a name as `NAME=POLICY` can hold it. A record's names may have other signs too."""
     return re.sub(r"\W+", " ", unicodedata.normalize("NFC", name)).strip()
+
+
+def name_key(name: str) -> str:
+    """Returns a text that all spellings of one name share. It is empty if there is no letter or digit."""
+    return fold(_plain_name(name))
 
 
 def described_seats(people: Sequence[Policy], names: Sequence[str]) -> dict[int, Policy]:
     """Returns the person in each seat whose name is among theirs."""
     by_name = {fold(person.name): person for person in people}
-    seats = enumerate(fold(plain_name(name)) for name in names)
+    seats = enumerate(map(name_key, names))
     return {seat: by_name[name] for seat, name in seats if name in by_name}
 
 

@@ -15,7 +15,7 @@ from cardsim.compiled.state import Layout, State
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.game import Game
 from cardsim.core.policy import Policy
-from cardsim.text.options import Option, Value
+from cardsim.text.options import ANY, Option, Value
 
 PERSON_NAME = "person"
 
@@ -27,7 +27,7 @@ class Trait(NamedTuple):
     # What to expect of a stranger: the lowest value, the highest, and evenly spaced quantiles between them.
     prior: tuple[float, ...]
     step: float  # of a fitted value
-    marked: float  # a value that is this far from the default is worth telling of. With 0, any is.
+    marked: float  # a value that is this far from the default is worth telling of. With 0, any that is known is.
     habit: str  # for such a value
     no_habit: str = ""  # for any other
     tip: str = ""  # what to do against the habit, as whole sentences
@@ -43,7 +43,8 @@ class Trait(NamedTuple):
 
 
 def chance_option(name: str, title: str, meaning: str) -> Option:
-    return Option(name, 0, meaning, span=(0, 1), whole=False, tries=(0, 0.25, 0.5, 0.75, 1), title=title)
+    words: dict[Value, str] = {ANY: f"{title} at {{:.0%}}"}
+    return Option(name, 0, meaning, span=(0, 1), whole=False, tries=(0, 0.25, 0.5, 0.75, 1), title=title, words=words)
 
 
 SKILL = Trait(
@@ -55,6 +56,7 @@ SKILL = Trait(
     marked=0.1,
     habit="finds the expert's move {} of the time, where habit alone would not",
     no_habit="plays by habit, and seldom finds a cleverer move",
+    tip="Expect {name} to use all that your moves show.",
 )
 SLIPS = Trait(
     chance_option("slips", "share of slips", "The chance that any other move is made at random."),
@@ -82,6 +84,7 @@ class Person(NamedTuple):
     notice: Callable[[Any, Any], None]  # takes a view, and fills in the game's own clues
     chance: Callable[[Any, Any], float]  # of the clues' move with some values, if it is by habit
     replies: Mapping[str, str]  # simple policies to try against a person, each with words that tell you to play so
+    about_replies: str = ""  # what else they all do
 
 
 def person_of(game: Game) -> Person:

@@ -62,7 +62,7 @@ def ask(match: BaseMatch, policies: CompiledPolicies, memory: BotMemory) -> int:
     bot = policy.family
     match.seen.memory = memory.address
     if isinstance(bot, Coach):
-        bot.usual_form.decide(match, *policies.arguments_of(match.seen.entrant[0]))
+        bot.decide(match, policies.arguments_of(match.seen.entrant[0]))
     if not isinstance(bot, BotFamily):
         move = _call(match, policies.calls)
         # The tests prove that the built-in games' own policies move legally.

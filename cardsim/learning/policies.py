@@ -137,7 +137,13 @@ def master_builtin(
 
 
 def person_builtin(
-    view: type[BaseView], person: Decide, traits: Sequence[Trait], expert: Decide, expert_family: Builtin, cost: int
+    view: type[BaseView],
+    person: Decide,
+    traits: Sequence[Trait],
+    expert: Decide,
+    expert_family: Builtin,
+    noun: str,
+    cost: int,
 ) -> Builtin:
     """Returns the built-in policy for a game's `person(view, *values)`. By its skill, it moves as the expert."""
 
@@ -152,7 +158,7 @@ def person_builtin(
 
     form = network_form(inline(_named_as(person, with_skill)), view, cost)
     options = tuple(trait.option for trait in traits)
-    return Builtin(form, options, encode, phrase=Phrase("play as a person", "a person"))
+    return Builtin(form, options, encode, phrase=Phrase(f"play as {noun}", noun))
 
 
 def _playing_weights(settings: Settings, shipped_weights: Path, shape: Shape) -> ArrayArgument:

@@ -9,12 +9,12 @@ from typing import Any
 from cardsim.bots.reader import read_policy_list
 from cardsim.core.fields import check_room, usual_players
 from cardsim.core.game import Game, Rules, find_game
-from cardsim.core.people import joined_by_people, read_people, told_of_people
+from cardsim.core.people import joined_by_people, people_path, read_people, told_of_people
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import FORMAT, PARAMETER_PREFIX, RULE_PREFIX, Experiment, names_house_rule
 from cardsim.runs.options import POLICY_PER_SEAT, ExportingOptions, OwnFlag, SizesFlag, read_switch
 from cardsim.runs.study import STUDIES, Study, find_study
-from cardsim.text.files import is_file, read_path
+from cardsim.text.files import is_file
 from cardsim.text.options import Value
 from cardsim.text.parsing import (
     DEFAULT_SEED,
@@ -36,6 +36,7 @@ MIN_PRECISION = 1e-5
 MAX_PRECISION = 0.5
 DEFAULT_MAX_GAMES = 100_000_000
 
+_ON_QUOTES = 'Text, ranges and counts with a letter need plain double quotes, as in games = "1M".'
 _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": "limits"}
 
 _LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?<![\w.])(?P<name>[\w.]++)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
@@ -46,7 +47,7 @@ _Keys = Mapping[str, object]
 def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
     """Returns the experiment that some keys describe. A key that is None counts as not given.
 
-    A file of people is looked for in `folder` first. Its people become fields, so the experiment stands by itself.
+    A file of people is looked for in `folder` first. Its people become fields, so that only a coach still needs it.
     """
     check_limits(given, "The study")
     keys = _fold_keys(given)
@@ -64,7 +65,7 @@ def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
     policies = read_policy_list(keys.get("policies", ()))
     field = _read_field(keys["field"]) if "field" in keys else ()
     if "people" in keys:
-        file = read_path(keys["people"], "people")
+        file = people_path(keys["people"])
         policies, field = _with_people(folder / file if is_file(folder / file) else file, game, study, policies, field)
     precision, max_games = _read_precision(keys)
     games = keys.get("games", study.flags["games"].default)
@@ -229,7 +230,7 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
 
 
 def read_experiment_file(path: Path) -> Experiment:
-    text, keys = read_toml(path, MAX_FILE_BYTES)
+    text, keys = read_toml(path, MAX_FILE_BYTES, _ON_QUOTES)
     try:
         experiment = read_experiment(keys, path.parent)
     except InputError as error:

@@ -42,6 +42,15 @@ class Evidence(NamedTuple):
     log_weights: Doubles  # for each history
 
 
+class _Step(NamedTuple):
+    """The particles at one move."""
+
+    holdings: Longs
+    clues: Records
+    fits: Doubles  # under the pilot
+    survivors: Longs  # the places of those that go on to the move before
+
+
 def usual_pilot(game: Game) -> Doubles:
     """Returns the mean of each trait among strangers."""
     return np.array([np.mean(trait.prior) for trait in person_of(game).traits])
@@ -58,16 +67,21 @@ def evidence_in(game: Game, stretch: Stretch, pilot: Doubles, kept: int, key: Ke
         weights = np.exp(fits) * (back.is_possible + _LEAST_CHANCE**2)
         survivors = draw_evenly(weights, len(states) if place else kept, child_key(key, 2 * place + 1))
         states = back.states[survivors]
-        steps.append((survivors, back.holdings, clues, fits))
+        steps.append(_Step(back.holdings, clues, fits, survivors))
+    return _histories_in(steps[::-1])
 
-    # The last survivors are followed to their forebears, which takes the moves in their own order.
-    places, counts = np.unique(survivors, return_counts=True)
-    columns = []
-    for number, (survivors, *arrays) in enumerate(reversed(steps)):
-        places = survivors[places] if number else places
-        columns.append([array.take(places) for array in arrays])
-    holdings, clues, fits = (np.stack(each, axis=1) for each in zip(*columns, strict=True))
-    return Evidence(holdings, clues, np.log(counts) - fits.sum(axis=1))
+
+def _histories_in(steps: list[_Step]) -> Evidence:
+    """Follows the survivors of the first move to their forebears at each later move."""
+    particles, counts = np.unique(steps[0].survivors, return_counts=True)
+    lineage = [particles]
+    for step in steps[1:]:
+        lineage.append(step.survivors[lineage[-1]])
+    traced = list(zip(steps, lineage, strict=True))
+    holdings = np.column_stack([step.holdings[places] for step, places in traced])
+    clues = np.column_stack([step.clues.take(places) for step, places in traced])
+    fits = np.sum([step.fits[places] for step, places in traced], axis=0)
+    return Evidence(holdings, clues, np.log(counts) - fits)
 
 
 def draw_evenly(weights: Doubles, count: int, key: Key) -> Longs:
@@ -109,7 +123,7 @@ def log_chances(game: Game, clues: Records, persons: Doubles) -> Doubles:
 
 @cache
 def _chance_kernel(game: Game) -> Callable[[Records, Address, int, Doubles], None]:
-    traits, values_class, _, _, chance, _ = person_of(game)
+    traits, values_class, _, _, chance, *_ = person_of(game)
     read_values = argument_reader([0.0] * len(traits))
 
     @kernel_for(game.name)

@@ -14,7 +14,7 @@ from cardsim.compiled.rng import child_key, numpy_stream
 from cardsim.core.belief import belief_of
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch
-from cardsim.core.person import person_of
+from cardsim.core.person import Trait, person_of
 from cardsim.search.evidence import Evidence, evidence_in, log_chances
 
 _HISTORIES_DRAWN = 1024
@@ -25,6 +25,7 @@ _BURN_IN_SWEEPS = 25
 _SWEEPS = 90
 # A trait's prior is so many values, in order, which are all equally likely.
 _PRIOR_VALUES = 2000
+_VALUES_IN_A_TAIL = 15
 
 Values = tuple[float, ...]
 Fit = Callable[[Values], float]
@@ -38,20 +39,29 @@ def observe(match: BaseMatch, pilots: Mapping[int, Doubles], key: Key) -> Iterat
         for place, stretch in enumerate(belief_of(game).stretches(match, dealt, None, _HISTORIES_DRAWN, round_key)):
             if stretch.seat in pilots:
                 pilot = pilots[stretch.seat]
-                yield stretch.seat, evidence_in(game, stretch, pilot, _HISTORIES_KEPT, child_key(round_key, ~place))
+                evidence = evidence_in(game, stretch, pilot, _HISTORIES_KEPT, child_key(round_key, ~place))
+                yield stretch.seat, _without_repeats(evidence)
+
+
+def _without_repeats(evidence: Evidence) -> Evidence:
+    if len(evidence.holdings) == 1:
+        return evidence
+    holdings, firsts, groups = np.unique(evidence.holdings, axis=0, return_index=True, return_inverse=True)
+    weights = np.bincount(groups.ravel(), np.exp(evidence.log_weights - evidence.log_weights.max()))
+    return Evidence(holdings, evidence.clues.take(firsts, axis=0), np.log(weights))
 
 
 def pilot_like(draws: Doubles) -> Doubles:
     """Returns a pilot that plays much as a first fit says. It slips, so that the next fit can still differ."""
     pilot = np.quantile(draws, 0.5, axis=0)
-    pilot[-1] += _MORE_SLIPS_OF_A_PILOT
+    pilot[-1] = min(pilot[-1] + _MORE_SLIPS_OF_A_PILOT, 1)  # SLIPS is the last trait
     return pilot
 
 
 def draw_traits(game: Game, observed: Sequence[Evidence], fitted: Sequence[int], key: Key) -> Doubles:
     """Returns a row of traits for each draw. Only those at the `fitted` places leave their defaults."""
     traits = person_of(game).traits
-    priors = [trait.at((np.arange(_PRIOR_VALUES) + 0.5) / _PRIOR_VALUES) for trait in traits]
+    priors = list(map(_prior_of, traits))
     histories = _Histories(game, observed, key)
     random = Random(key)
     # A player who could make any move is the start from which the chains find their way best.
@@ -71,6 +81,15 @@ def draw_traits(game: Game, observed: Sequence[Evidence], fitted: Sequence[int],
             if sweep >= _BURN_IN_SWEEPS:
                 draws.append(values)
     return np.array(draws)
+
+
+def _prior_of(trait: Trait) -> Doubles:
+    """It has thin tails out to the trait's limits, so that enough moves can take a fit anywhere."""
+    assert trait.option.span
+    lowest, highest = trait.option.span
+    usual = trait.at((np.arange(_PRIOR_VALUES) + 0.5) / _PRIOR_VALUES)
+    tails = np.linspace([lowest, usual[-1]], [usual[0], highest], _VALUES_IN_A_TAIL).ravel()
+    return np.sort([*usual, *((tails / trait.step).round() * trait.step).clip(lowest, highest)])
 
 
 def _redrawn(values: Values, place: int, priors: list[Doubles], fit: Fit, random: Random, keeps_sum: bool) -> Values:

@@ -1,7 +1,7 @@
 """What the player to move may think of how each opponent plays: a weight for each of many models.
 
 The models are persons, the game's networks, and any person that the user has described. The weights are their
-posterior, given every move that the opponent has made and every hand that they have shown in this game.
+posterior, given the moves that the opponent has made and the hands that they have shown in this game.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Doubles, Key
+from cardsim.compiled.datatypes import Doubles
 from cardsim.compiled.rng import child_key, numpy_stream, root_key
 from cardsim.core.belief import belief_of
 from cardsim.core.builtin import builtin_policy
@@ -39,9 +39,10 @@ _HISTORIES_DRAWN = 256
 _HISTORIES_KEPT = 12
 _KEY = root_key(0, "opinions")  # so that an opinion follows from the game alone
 
-# The model in this place makes any move at random. It gains weight where no other explains the opponent.
+# The models come in this order: the cast of persons, those that were described, and the other networks.
+# The first of the cast makes any move at random. It gains weight where no other explains the opponent.
 _ANY_MOVE = 0
-_CAST = 2 + _PERSONS  # with that one, and the expert
+_CAST = 2 + _PERSONS  # the second is the expert
 
 
 class Opinion(NamedTuple):
@@ -93,21 +94,17 @@ class Opinions:
 
     def _fits(self, match: BaseMatch) -> Doubles:
         """Returns each model's log-likelihood, with a row for each seat."""
-        viewer = match.view.seat - 1
-        question = (viewer, self._persons[_CAST:].tobytes())
-        *finished, _ = match.rounds
-        fits = []
-        for number, (_, dealt) in enumerate(match.past_deals()):
-            if number == len(finished):
-                fits.append(self._fits_in_round(match, dealt, child_key(_KEY, number)))
-                continue
-            if question not in finished[number].answers:
-                finished[number].answers[question] = self._fits_in_round(match, dealt, child_key(_KEY, number))
-            fits.append(finished[number].answers[question])
-        return np.sum(fits, axis=0)
+        *earlier_deals, last_deal = (dealt for _, dealt in match.past_deals())
+        question = (match.to_move, self._persons[_CAST:].tobytes())
+        for finished, dealt in zip(match.rounds, earlier_deals, strict=False):
+            if question not in finished.answers:
+                finished.answers[question] = self._fits_in_round(match, dealt)
+        earlier_fits = [finished.answers[question] for finished in match.rounds[:-1]]
+        return np.sum([*earlier_fits, self._fits_in_round(match, last_deal)], axis=0)
 
-    def _fits_in_round(self, match: BaseMatch, dealt: BaseMatch, key: Key) -> Doubles:
+    def _fits_in_round(self, match: BaseMatch, dealt: BaseMatch) -> Doubles:
         game = self._game
+        key = child_key(_KEY, len(dealt.rounds) - 1)
         fits = np.zeros((match.players, len(self._persons) + len(self._networks)))
         stretches = belief_of(game).stretches(match, dealt, match.view.seat - 1, _HISTORIES_DRAWN, key)
         for number, stretch in enumerate(stretches):
@@ -129,7 +126,10 @@ def _cast(game: Game) -> Doubles:
     plain = np.array([trait.option.default for trait in traits], float)
     is_kept = random.uniform(size=drawn.shape) < np.linspace(0, 1.5, _PERSONS)[:, None]
     is_kept[:, 0] = True
-    return np.vstack([[*plain[:-2], 0, 1], [*plain[:-2], 1, 0], np.where(is_kept, drawn, plain)])
+    names = np.array([trait.option.name for trait in traits])
+    any_move = np.where(names == "slips", 1, plain)
+    expert = np.where(names == "skill", 1, plain)
+    return np.vstack([any_move, expert, np.where(is_kept, drawn, plain)])
 
 
 @cache

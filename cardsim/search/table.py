@@ -112,7 +112,7 @@ class Table:
         return models
 
     def _opponent(self, seat: int) -> Policy:
-        """A seat that is out has no opinion, and any policy will do for it."""
+        """After `at`, only a seat that is out has neither a policy nor an opinion. Any policy will do for it."""
         return self._named[seat] or (self._opinions[seat].policy if seat in self._opinions else self._usual)
 
     def _seated(self, policies: Sequence[Policy]) -> Players:
@@ -141,15 +141,8 @@ class Table:
         spellings = [policy.spelling for seat in opponents if (policy := self._named[seat])]
         sentences = [self._describe(match, opponents, "the mover is" if sole_mover is None else "you are")]
         if len(spellings) < len(opponents):
-            sentences.append(
-                "The coach expects a mix of many ways of playing, by how well they fit any moves in this game. "
-                "If you know more, give `--people` or `--field`."
-            )
-        if unexplained := [*map(match.mention, self.unexplained)]:
-            sentences.append(
-                f"No way of playing that the coach knows explains the moves of {listed(unexplained)}. "
-                "So the chances are rough, and the coach does not go by them."
-            )
+            mix = "The coach expects a mix of many ways of playing, by how well they fit any moves in this game."
+            sentences.append(mix if self._described else f"{mix} If you know more, give `--people` or `--field`.")
         own = self._own.spelling
         sentences += [caveat.text for caveat in self.game.caveats if caveat.applies_to([own])]
         sentences += [caveat.text for caveat in self.game.expert_caveats(self.rules, [*spellings, own])]

@@ -15,8 +15,8 @@ _TEXT_OR_NO_BREAK_SPACE = re.compile(r""""(?:[^"\\\n]|\\.)*"?|'[^'\n]*'|\N{NO-BR
 _KEY_PAST_THE_DEPTH = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 
 
-def read_toml(path: Path, limit: int) -> tuple[str, dict[str, object]]:
-    """Returns a file's text and its keys. One of more than `limit` bytes is refused."""
+def read_toml(path: Path, limit: int, on_quotes: str) -> tuple[str, dict[str, object]]:
+    """Returns a file's text and its keys. One of more than `limit` bytes is refused. `on_quotes` helps with errors."""
     typed = read_text_file(path, limit)
     text = _TEXT_OR_NO_BREAK_SPACE.sub(lambda found: " " if found[0].isspace() else found[0], typed)
     too_deep = InputError(f"{path} is nested past the limit of {MAX_DEPTH} levels.")
@@ -28,8 +28,7 @@ def read_toml(path: Path, limit: int) -> tuple[str, dict[str, object]]:
         raise too_deep from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f"{path} is not valid TOML: {error}. "
-            'Text, ranges and counts with a letter need plain double quotes, as in games = "1M". '
+            f"{path} is not valid TOML: {error}. {on_quotes} "
             "A decimal is written with a point, and true and false are lower case."
         ) from None
     except ValueError:

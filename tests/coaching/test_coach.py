@@ -59,7 +59,7 @@ def masters_moves(record):
     return {cardsim.Match.from_record(record, seed=seed).suggest("master") for seed in range(60)}
 
 
-def test_it_plays_as_the_master_against_a_player_whom_nothing_explains():
+def test_it_plays_as_the_master_against_a_player_whom_nothing_explains(rough_advice):
     record = next(cardsim.trace("trettien", "coach", field="random", players=2, rules={"lives": 9}))
     own_turns = [(before, move) for before, move in replay_record(record).past_moves() if before.to_move == 0]
     table = Table(own_turns[0][0].game, own_turns[0][0].rules, [None, None])
@@ -71,6 +71,7 @@ def test_it_plays_as_the_master_against_a_player_whom_nothing_explains():
         assert cardsim.advise(record=before.record(), samples=256).attrs["move"] in masters_moves(before.record())
     assumed = cardsim.advise(record=own_turns[-1][0].record(), samples=256).attrs["assumptions"]
     assert any("No way of playing that the coach knows explains the moves of seat 2" in each for each in assumed)
+    assert cardsim.review(record | {"seats": None}, seat=1).attrs["assumptions"][0] == assumed[0]
 
 
 def test_it_beats_the_master():

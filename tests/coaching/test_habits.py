@@ -4,6 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import cli_in_process
 
@@ -50,7 +51,7 @@ def test_it_sums_up_the_reviews_of_the_players_own_games(caplog):
     assert kind["example"]["source"] == f"record {costs.index(max(costs)) + 1}"
     assert [game["errors"] for game in found["games"]] == [1, 1, 0]
     assert found["trend"]["verdict"] == "too few games"
-    assert "1 of the 4 records have no move by Anna" in caplog.text
+    assert "1 of the 4 records, with no move by Anna" in caplog.text
 
 
 def test_the_command_takes_several_files_or_one_with_several_games():
@@ -74,22 +75,39 @@ def test_it_lists_the_names_if_it_cannot_tell_whom_to_review(seat, message):
         cardsim.review_games(evening(), seat)
 
 
-def with_costs(costs):
-    games = [Reviewed(20, [Error("kind", cost, game, "", 1, "", "")]) for game, cost in enumerate(costs, 1)]
+def with_errors(counts):
+    games = [Reviewed(20, [Error("kind", 0.1, game, "", 1, "", "")] * count) for game, count in enumerate(counts, 1)]
     return Habits("Anna", games, seed=1)
 
 
 @pytest.mark.parametrize(
-    ("costs", "trend"),
+    ("errors", "trend"),
     [
-        ([0.5, 0.6, 0.4, 0.5, 0.1, 0.2, 0.1, 0.1], "better"),
-        ([0.1, 0.2, 0.1, 0.1, 0.5, 0.6, 0.4, 0.5], "worse"),
-        ([0.9, 0.1, 0.4, 0.5, 0.1, 0.6, 0.1, 0.3], "unclear"),
-        ([0.9, 0.9, 0.9, 0.1, 0.1, 0.1, 0.1], "too few games"),
+        ([7, 6, 8, 5, 1, 2, 1, 1], "better"),
+        ([1, 2, 1, 1, 7, 6, 8, 5], "worse"),
+        ([9, 1, 4, 5, 1, 6, 1, 3], "unclear"),
+        ([9, 9, 9, 1, 1, 1, 1], "too few games"),
     ],
 )
-def test_a_trend_needs_a_clear_change(costs, trend):
-    assert with_costs(costs).trend == trend
+def test_a_trend_needs_a_clear_change(errors, trend):
+    assert with_errors(errors).trend == trend
+
+
+def test_a_player_who_does_not_change_is_seldom_told_of_a_trend():
+    random = np.random.RandomState(1)
+    trends = [with_errors(random.binomial(20, 0.08, size=10).tolist()).trend for _ in range(400)]
+    assert trends.count("unclear") >= 0.94 * len(trends)
+
+
+def test_a_few_clean_moves_are_no_trend():
+    earlier = with_errors([1] * 4).games
+    assert Habits("Anna", [*earlier, *[Reviewed(3, [])] * 4], seed=1).trend == "unclear"
+
+
+def test_people_of_another_game_do_not_stop_it(caplog):
+    Path("people.toml").write_text('format = "cardsim-people/1"\n[scat.Bo]')
+    assert cardsim.review_games(evening(), "Anna", people="people.toml") == cardsim.review_games(evening(), "Anna")
+    assert "people.toml has no player of Trettien" in caplog.text
 
 
 def test_the_costliest_kind_comes_first_and_a_single_error_is_no_habit():

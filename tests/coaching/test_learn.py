@@ -50,7 +50,7 @@ def short_fits(monkeypatch):
 def test_it_finds_each_players_habit():
     anna, bo, kim = (family()[name] for name in ("Anna", "Bo", "Kim"))
     assert trait_of(anna, "knock") == {"name": "knock", "value": 21, "low": 21, "high": 21}
-    assert "Anna knocks at 21 (21 to 21)." in anna["description"]
+    assert "Anna knocks at 21." in anna["description"]
     assert "Bo hardly ever knocks." in bo["description"]
     assert trait_of(bo, "chase")["low"] > 8
     assert 0.2 < trait_of(kim, "overlook")["low"] <= 0.3 <= trait_of(kim, "overlook")["high"] < 0.45
@@ -62,12 +62,35 @@ def test_the_moves_are_counted():
     assert sum(player["moves"] for player in family().values()) == total
 
 
-def test_the_advice_gives_what_its_way_of_knocking_really_wins():
-    kim = family()["Kim"]
-    assert kim["advice"][0].startswith("If all your opponents play like Kim, knock at 24. That wins ")
-    said = float(kim["advice"][0].split("That wins ")[1].partition("%")[0])
-    played = cardsim.simulate("trettien", "threshold:knock=24,swaps=patient", field=kim["policy"], games="20k")
-    assert said == pytest.approx(100 * played.table.win_share[0], abs=2.5)
+def test_the_advice_is_what_a_sweep_against_the_real_player_finds():
+    for name, knock in (("Kim", 24), ("Anna", 29)):
+        assert family()[name]["advice"][0].startswith(f"In a game for 4 against players like {name}, knock at {knock}.")
+        tried = {"vary": "knock=18,21,24,27,29,31", "players": 4, "games": "40k"}
+        sweep = cardsim.sweep("trettien", "threshold:swaps=patient", field=FAMILY[name], **tried)
+        assert f"threshold:swaps=patient,knock={knock}" in sweep.as_json()["best"][0]["could_be_best"]
+
+
+@pytest.mark.usefixtures("short_fits")
+def test_enough_moves_take_a_trait_beyond_what_is_usual():
+    records = cardsim.trace("trettien", "Ed=person:slips=0.7", field="threshold", players=2, games=40)
+    slips = trait_of(cardsim.learn(records)["players"][0], "slips")
+    assert 0.5 < slips["low"] <= 0.7 <= slips["high"] < 0.9
+
+
+@pytest.mark.usefixtures("short_fits")
+def test_it_says_when_a_player_is_cleverer_than_a_person_can_be():
+    records = cardsim.trace("trettien", "Xi=master", field="Al=expert:level=3", players=2, games=20)
+    learnt = by_name(cardsim.learn(records))
+    is_said = {name: "clever ways that a person lacks" in " ".join(learnt[name]["description"]) for name in learnt}
+    assert is_said == {"Xi": True, "Al": False}
+
+
+@pytest.mark.usefixtures("short_fits")
+def test_it_tells_of_the_seats_that_it_leaves_out(caplog):
+    typed, played = cardsim.trace("trettien", players=2, games=2)
+    records = [typed | {"seats": ["Anna", "Page"]}, played | {"seats": ["Bo=person", "Kim=human"]}]
+    assert list(by_name(cardsim.learn(records))) == ["Anna", "Kim"]
+    assert "these seats are left out: 'Bo=person' and 'Page'." in caplog.text
 
 
 @pytest.mark.usefixtures("short_fits")
@@ -146,14 +169,15 @@ def test_one_name_in_several_spellings_is_one_player_in_each_game(caplog):
     first, second = (
         each | {"seats": ["Anne-Marie", "expert"]} for each in cardsim.trace("trettien", players=2, games=2)
     )
-    second["seats"] = ["human", "ANNE MARIE"]
+    second["seats"] = ["random", "ANNE MARIE"]
     other_game = next(cardsim.trace("hopp-i-havet", players=2)) | {"seats": ["Anne-Marie", "2"]}
-    learnt = cardsim.learn([first, second, other_game, first], out="people.toml")
+    earlier_save = first | {"rounds": first["rounds"][:2]}
+    learnt = cardsim.learn([earlier_save, first, second, other_game, first | {"note": "again"}], out="people.toml")
     assert [(each["name"], each["game"], each["games"]) for each in learnt["players"]] == [
         ("Anne-Marie", "trettien", 2),
         ("Anne-Marie", "hopp-i-havet", 1),
     ]
-    assert "1 record came twice" in caplog.text
+    assert "leaves out 2 records whose moves are all in another" in caplog.text
     for player in learnt["players"]:
         [record] = cardsim.trace(player["game"], "random", people="people.toml", players=2, number=1)
         spelled = record["seats"][1].removeprefix("Anne Marie=")
@@ -188,3 +212,9 @@ def test_it_does_not_replace_a_file_that_may_have_been_edited(tmp_path):
     with pytest.raises(cardsim.InputError, match="exists already"):
         cardsim.learn(family_records(), out="people.toml")
     assert (tmp_path / "people.toml").read_text() == "mine"
+
+
+def test_it_never_writes_over_the_games(tmp_path):
+    (tmp_path / "games.json").write_text(json.dumps(family_records()[0]))
+    with pytest.raises(cardsim.InputError, match="holds games to learn from"):
+        cli_in_process("learn", "games.json", "--out", tmp_path / "games.json", "--overwrite")

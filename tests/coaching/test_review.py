@@ -98,9 +98,9 @@ def test_advice_hints_and_reviews_are_of_one_opinion(game, seats, rough_advice):
     """Each seat makes now the move that advice puts first, and now the one that it puts last."""
     # Under the usual rules of Hopp i havet, no early ask costs enough to be an error.
     rules = {"open_hands": True, "books_to_win": 2} if game == "hopp-i-havet" else {}
-    match = cardsim.Match(game, players=2, rules=rules, seed=1)
+    match = cardsim.Match(game, players=2, rules=rules, seed=3)
     advised = []
-    for place in [0, -1, -1, -1, -1, -1, -1, 0]:
+    for place in [0, -1, -1, 0] * 2:
         advised.append(cardsim.advise(record=match.record() | {"seats": seats}))
         match.play(advised[-1].move.iloc[place])
 

@@ -11,7 +11,7 @@ from cardsim.core.person import SKILL, SLIPS, BaseClues, Person, Trait, chance_o
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option, Value
 
 
 class Traits(NamedTuple):
@@ -26,10 +26,12 @@ class Traits(NamedTuple):
     slips: float
 
 
-def _liking(name: str, title: str, what: str, tip: str = "") -> Trait:
+def _liking(name: str, liked: str, what: str, tip: str = "") -> Trait:
     meaning = f"How many times as likely a guess is, if it asks {what}."
+    title = f"liking for {liked}"
+    words: dict[Value, str] = {ANY: f"a {title} of {{}}"}
     option = Option(
-        name, 1, meaning, span=(0.001, 1000), whole=False, tries=(0.25, 0.5, 1, 2, 4), title=f"liking for {title}"
+        name, 1, meaning, span=(0.001, 1000), whole=False, tries=(0.25, 0.5, 1, 2, 4), title=title, words=words
     )
     prior = (0.1, 0.5, 0.8, 1, 1, 1, 1, 1.5, 2.5, 5, 100)
     return Trait(option, prior, step=0.1, marked=0.3, habit=f"is {{}} times as likely to ask {what}", tip=tip)

@@ -291,7 +291,9 @@ EXPERT = expert_builtin(
     cost=20,
 )
 MASTER = master_builtin(View, master, master_network.SHIPPED_WEIGHTS, master_network.ROWS, temperature=0, cost=35)
-PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=25)
+PERSON_POLICY = person_builtin(
+    View, person, PERSON.traits, expert, EXPERT, "a person who thinks of {memory:.0%} of the sure hits", cost=25
+)
 
 
 # In the order that `cardsim policies` lists them.

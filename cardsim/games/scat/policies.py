@@ -234,7 +234,7 @@ def _casual_move(view: View) -> int:
 EXPERT = expert_builtin(
     View, expert, _lower_level, SHIPPED_WEIGHTS, ROWS, casual_chances=(1.0, 0.71, 0.45, 0.23), cost=60
 )
-PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=25)
+PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, "a person who knocks at {knock}", cost=25)
 
 
 # In the order that `cardsim policies` lists them.

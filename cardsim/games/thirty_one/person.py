@@ -12,7 +12,7 @@ from cardsim.games.thirty_one.engine.rules import same_suit
 from cardsim.games.thirty_one.engine.three_cards import Cards
 from cardsim.games.thirty_one.policies import threshold_option
 from cardsim.games.thirty_one.view import SharedView
-from cardsim.text.options import Option
+from cardsim.text.options import ANY, Option, Value
 
 _FIRST_LATE_CIRCUIT = 3
 # A hand of just the value to knock at lies this far above the edge.
@@ -22,7 +22,8 @@ PLAIN_WHIM = 0.1
 
 
 def points_option(name: str, title: str, meaning: str, lowest: float = 0) -> Option:
-    return Option(name, 0, meaning, span=(lowest, 31), whole=False, tries=(0, 1, 2, 4, 8), title=title)
+    words: dict[Value, str] = {ANY: f"{title} at {{}}"}
+    return Option(name, 0, meaning, span=(lowest, 31), whole=False, tries=(0, 1, 2, 4, 8), title=title, words=words)
 
 
 KNOCK_AT = Trait(
@@ -37,14 +38,14 @@ _SHIFTS = (-8, -3, -1, 0, 0, 0, 0, 0, 0, 1, 6)
 LATE = Trait(
     points_option(
         "late",
-        "knocking late in a round",
+        "late knocking",
         "Points added to the hand to knock at, from the player's third turn on.",
         lowest=-31,
     ),
     prior=_SHIFTS,
     step=1,
     marked=1,
-    habit="changes the hand to knock at by {} from the third turn on",
+    habit="adds {} to the hand to knock at, from the third turn on",
     adds_to_first=True,
 )
 DUEL = Trait(
@@ -54,7 +55,7 @@ DUEL = Trait(
     prior=_SHIFTS,
     step=1,
     marked=1,
-    habit="changes the hand to knock at by {} with two players left",
+    habit="adds {} to the hand to knock at, with two players left",
     fewest_players=3,
     adds_to_first=True,
 )
@@ -65,7 +66,6 @@ WAVER = Trait(
     marked=0.7,
     habit="wavers about when to knock, by {} points",
     no_habit="keeps to a fixed hand to knock at",
-    tip_if_no_habit="A knock by {name} tells you a lot, and so does waiting.",
 )
 CHASE = Trait(
     points_option(
@@ -74,7 +74,7 @@ CHASE = Trait(
     prior=(0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 31),
     step=0.5,
     marked=1.5,
-    habit="gives up {} points to chase 31",
+    habit="would give up {} points to chase 31",
     no_habit="does not chase 31",
     tip="Do not leave an ace or a ten-point card of the suit that {name} takes.",
 )
@@ -87,7 +87,7 @@ WARY = Trait(
     prior=(0, 0, 0, 0, 0.5, 1, 2, 4, 15),
     step=0.5,
     marked=1,
-    habit="gives up {} points to keep a suit from the next player",
+    habit="would give up {} points to keep a suit from the next player",
     no_habit="does not mind what the next player collects",
     tip="If you sit after {name}, do not count on being handed your suit.",
     tip_if_no_habit="If you sit after {name}, collect openly: you will be handed your suit.",

@@ -69,7 +69,7 @@ _TWINS = Trait(
     prior=shared.CHASE.prior,
     step=0.5,
     marked=1.5,
-    habit="gives up {} points to collect three of a kind",
+    habit="would give up {} points to collect three of a kind",
     no_habit="does not collect three of a kind",
     tip="Do not leave a card of the rank that {name} has taken.",
 )
@@ -347,4 +347,6 @@ def _weigh(noticed: int, clues: _Clues, traits: Traits, choice: _Choice) -> None
 
 
 _REPLIES = shared.knocking_replies("threshold:knock={},swaps=patient", (18, 21, 24, 27, 29))
-PERSON = Person(_TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES)
+PERSON = Person(
+    _TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES, "First make any swap that gains more than a point."
+)

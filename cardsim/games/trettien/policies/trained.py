@@ -90,4 +90,4 @@ MASTER = master_builtin(
     cost=70,
     reads_track_records=True,
 )
-PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, cost=20)
+PERSON_POLICY = person_builtin(View, person, PERSON.traits, expert, EXPERT, "a person who knocks at {knock}", cost=20)

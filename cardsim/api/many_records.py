@@ -1,0 +1,92 @@
+"""Reads many records, for `learn` and for the review of one player's games."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardsim.core.match import HUMAN_NAME, BaseMatch, count_record_moves
+from cardsim.core.records import open_record, read_records, seat_entries
+from cardsim.errors import InputError
+from cardsim.text.wording import counted, note
+
+MAX_RECORDS = 1000
+MAX_MOVES = 100_000
+
+Records = Mapping[str, Any] | Iterable[Mapping[str, Any]]
+
+
+class Sourced(NamedTuple):
+    """A record, with words for where it comes from."""
+
+    source: str
+    record: Any
+
+
+class Played(NamedTuple):
+    source: str
+    record: Any
+    match: BaseMatch  # after its last move
+    entries: list[object]  # what it calls each seat
+
+    @property
+    def human(self) -> int | None:
+        """The seat of the person, in a game from `play`."""
+        policies = [str(entry).rpartition("=")[2] for entry in self.entries]
+        return policies.index(HUMAN_NAME) if HUMAN_NAME in policies else None
+
+
+def records_in_files(paths: Sequence[Path]) -> Iterator[Sourced]:
+    for path in paths:
+        for line, record in read_records(path):
+            yield Sourced(str(path) if line == 1 else f"{path}, line {line}", record)
+
+
+def numbered(records: Records) -> Iterator[Sourced]:
+    is_list = isinstance(records, Iterable) and not isinstance(records, Mapping | str)
+    for number, record in enumerate(records if is_list else [records], 1):
+        yield Sourced(f"record {number}", record)
+
+
+def games_in(records: Iterable[Sourced]) -> list[Played]:
+    """Checks and plays the records. Of several saves of one game, it keeps the one that goes furthest."""
+    opened = []
+    moves = 0
+    for source, record in records:
+        with _errors_from(source):
+            match, parts = open_record(record)
+        opened.append((Played(source, record, match, seat_entries(parts, match.players)), parts))
+        moves += count_record_moves(parts)
+        if len(opened) > MAX_RECORDS or moves > MAX_MOVES:
+            raise InputError(f"The limit is {MAX_RECORDS:,} records and {MAX_MOVES:,} moves. Leave the oldest out.")
+    if not opened:
+        raise InputError("Give at least one record.")
+    for game, parts in opened:
+        with _errors_from(game.source):
+            game.match.follow(parts)
+
+    games = _without_repeats([game for game, _ in opened])
+    if repeats := len(opened) - len(games):
+        note(f"Note: this leaves out {counted(repeats, 'record')} whose moves are all in another.")
+    return games
+
+
+@contextmanager
+def _errors_from(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _without_repeats(games: list[Played]) -> list[Played]:
+    moves = [[move for each in game.match.rounds for move in each.moves] for game in games]
+    kept_by_start: dict[str, list[int]] = defaultdict(list)
+    for place in sorted(range(len(games)), key=lambda each: -len(moves[each])):
+        match = games[place].match
+        first_cards = [each.cards[: 3 * match.players + 1] for each in match.rounds[:1]]
+        kept = kept_by_start[repr((match.game.name, match.rules, games[place].entries, first_cards))]
+        if not any(moves[longer][: len(moves[place])] == moves[place] for longer in kept):
+            kept.append(place)
+    return [games[place] for place in sorted(place for kept in kept_by_start.values() for place in kept)]
