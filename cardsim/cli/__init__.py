@@ -50,4 +50,4 @@ def _skip_last_collection() -> None:
 def _saves_as_it_goes(words: list[str]) -> bool:
     """Tells whether a command line is a training, or a study with a folder. Some commands write their --out last."""
     command = words[1] if len(words) > 1 else None
-    return command not in ("exploit", "review") and any(word.startswith("--out") for word in words)
+    return command not in ("exploit", "learn", "review") and any(word.startswith("--out") for word in words)

@@ -63,6 +63,8 @@ class Table:
     def at(self, match: BaseMatch) -> Self:
         """Returns the table as the player to move sees it, with an opinion of each opponent who has no named policy."""
         strangers = [seat for seat in match.seats_still_in if not self._named[seat] and seat != match.to_move]
+        if not (match.has_history or self._named_own):
+            strangers.append(match.view.seat - 1)  # whoever typed the position has had unknown turns too
         if not strangers:
             return self
         self._seated([self._own])  # so that every copy has it
@@ -106,14 +108,17 @@ class Table:
         models = []
         for seat, opponent in enumerate(self._named):
             named = self._named_own if seat == mover else opponent
-            policy = named or (self._own if seat == mover else self._opponent(seat))
+            policy = named or self._expected(seat)
             straying = _STRAYING_OF_A_POLICY if named else _STRAYING_OF_A_STRANGER
             models.append(Model(self._seated([policy]).policies, straying, is_believed=named is not None))
         return models
 
     def _opponent(self, seat: int) -> Policy:
-        """After `at`, only a seat that is out has neither a policy nor an opinion. Any policy will do for it."""
-        return self._named[seat] or (self._opinions[seat].policy if seat in self._opinions else self._usual)
+        return self._named[seat] or self._expected(seat)
+
+    def _expected(self, seat: int) -> Policy:
+        """After `at`, a seat has no opinion only if its way of playing does not matter."""
+        return self._opinions[seat].policy if seat in self._opinions else self._usual
 
     def _seated(self, policies: Sequence[Policy]) -> Players:
         """Seats that play alike share an entrant, since that is quicker."""

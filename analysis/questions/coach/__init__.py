@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.questions.coach.gains import Pairing, Played, attackers_win, play_deal
+from analysis.questions.coach.gains import Pairing, Played, attackers_win, knowledge_gains, play_deal
 from analysis.questions.coach.learning import NAME, Learnt, people_file, simulated_person, stand_in, watch
 from analysis.questions.coach.tasks import mean_of, run_all
 from analysis.shared.figures import Figure, checked
@@ -35,6 +35,7 @@ PANEL_GAMES = {
     (HOPP_I_HAVET, 4): 40,
 }
 LOW_EFFORT = 0.25
+HALF_EFFORT = 0.5
 ATTACKED_GAMES = 200
 
 PEOPLE = 32
@@ -50,9 +51,8 @@ STOOD_IN_FOR = {
 class Knowledge(NamedTuple):
     """What so many watched games are worth."""
 
-    coach_gain: Figure  # over the master
-    over_stranger: Figure  # the same, over a coach who has watched no game
-    knock_gain: Figure
+    to_you: Figure  # by a better hand to knock at
+    to_the_coach: Figure
 
 
 def main() -> None:
@@ -70,7 +70,7 @@ def spelling_of(game: str, opponent: str) -> str:
 
 
 def watched(games: int | None) -> str:
-    return "all: the true traits" if games is None else str(games) if games else "none"
+    return "all: the true traits" if games is None else str(games)
 
 
 # Learning
@@ -78,13 +78,14 @@ def watched(games: int | None) -> str:
 
 def add_learning(page: Page) -> dict[int | None, Knowledge]:
     learnt = {games: run_all(watch, [(number, games) for number in range(PEOPLE)]) for games in GAMES_WATCHED}
-    gains = {games: _coach_gains(games) for games in (0, *GAMES_WATCHED)}
+    by_person = _coach_gains()
     knowledge = {}
-    for games, by_person in gains.items():
-        knock_gains = [each.gain_of_best_knock for each in learnt[games]] if games != 0 else np.zeros(PEOPLE)
-        knowledge[games] = Knowledge(mean_of(by_person), mean_of(by_person - gains[0]), mean_of(knock_gains))
+    for games, coach_gains in zip(GAMES_WATCHED, by_person.T[1:], strict=True):
+        knowledge[games] = Knowledge(mean_of([each.gain_of_best_knock for each in learnt[games]]), mean_of(coach_gains))
         for name, figure in knowledge[games]._asdict().items():
-            page.record(name.replace("_", " "), figure, games_watched=watched(games))
+            page.record(f"worth {name.replace('_', ' ')}", figure, games_watched=watched(games))
+    from_nothing = mean_of(by_person[:, 0])
+    page.record("gain of a coach who has watched no game", from_nothing)
 
     page.add_section(
         "How the fit grows",
@@ -94,18 +95,23 @@ def add_learning(page: Page) -> dict[int | None, Knowledge]:
     )
     for games in filter(None, GAMES_WATCHED):
         page.add_line(_fit_line(page, games, learnt[games]))
+    page.add_text(
+        f"The coach met each of them in {GAMES_AGAINST_EACH} games, at `effort={HALF_EFFORT}`. Knowing nothing at the "
+        f"start, it won {from_nothing} more games in 100 than the master. At each of its moves, coaches who had "
+        "watched earlier games were asked too. The table at the top adds up what each of their moves would have gained."
+    )
     return knowledge
 
 
-def _coach_gains(games: int | None) -> np.ndarray:
-    """Returns the coach's mean gain against each person."""
+def _coach_gains() -> np.ndarray:
+    """Returns the means of `knowledge_gains`, with a row for each person."""
     calls = []
+    coach = f"coach:effort={HALF_EFFORT}"
     for number in range(PEOPLE):
-        people = "" if games == 0 else f",people={people_file(number, games).as_posix()}"
-        opponent = f"{NAME}={simulated_person(TRETTIEN, number, players=2)}"
-        pairing = Pairing(TRETTIEN, 2, opponent, f"coach:effort=0.5{people}", averages_hands=True)
-        calls += [(pairing, deal) for deal in range(GAMES_AGAINST_EACH)]
-    return np.reshape([each.gain for each in run_all(play_deal, calls)], (PEOPLE, -1)).mean(axis=1)
+        pairing = Pairing(TRETTIEN, 2, f"{NAME}={simulated_person(TRETTIEN, number, players=2)}", coach)
+        informed = tuple(f"{coach},people={people_file(number, games).as_posix()}" for games in GAMES_WATCHED)
+        calls += [(pairing, informed, deal) for deal in range(GAMES_AGAINST_EACH)]
+    return np.reshape(run_all(knowledge_gains, calls), (PEOPLE, GAMES_AGAINST_EACH, -1)).mean(axis=1)
 
 
 def _fit_line(page: Page, games: int, learnt: list[Learnt]) -> Line:
@@ -200,7 +206,7 @@ def add_stand_ins(page: Page) -> None:
     results = run_all(stand_in, [(game, spelling_of(game, policy), 4) for game, policy in calls])
     for (game, policy), result in zip(calls, results, strict=True):
         by_fitted, by_usual = (mean_of(each, "percent") for each in np.transpose(result.foresight))
-        true_wins, fitted_wins = (Figure(*(100 * end for end in each), "percent") for each in result[1:])  # type: ignore[call-arg, arg-type]
+        true_wins, fitted_wins = result.true_wins, result.fitted_wins
         foresees_more += by_fitted.value > by_usual.value
         is_nearer += abs(fitted_wins.value - true_wins.value) < abs(25 - true_wins.value)
         figures = {
@@ -233,10 +239,9 @@ def opening(knowledge: dict[int | None, Knowledge], panel_gain: Figure) -> Openi
         answer=checked("TODO", panel_gain.is_clear_gain),
         table=[
             {
-                "earlier games watched": watched(games),
-                "the coach, over the master": each.coach_gain,
-                "over a coach who has watched none": "" if games == 0 else each.over_stranger,
-                "you, by the best hand to knock at": "" if games == 0 else each.knock_gain,
+                "games watched": watched(games),
+                "you gain, by a better hand to knock at": each.to_you,
+                "the coach gains": each.to_the_coach,
             }
             for games, each in knowledge.items()
         ],

@@ -19,7 +19,7 @@ from cardsim.core.batch import win_shares
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import find_game
 from cardsim.core.match import GameKeys, match_class
-from cardsim.core.playing import ask_policy, play_to_end
+from cardsim.core.playing import ask, ask_policy, play_to_end
 from cardsim.search.ratings import rate_moves
 from cardsim.search.table import Table
 
@@ -33,9 +33,6 @@ class Pairing(NamedTuple):
     players: int
     opponent: str  # it has all the other seats
     coach: str = "coach"
-    # Whether a departure is valued on all cards that the opponent could hold. That is less noisy than the real ones,
-    # and right only as far as the belief is.
-    averages_hands: bool = False
 
 
 class Played(NamedTuple):
@@ -73,19 +70,43 @@ def play_deal(pairing: Pairing, number: int) -> Played:
         move = ask_policy(match)
         moves += match.to_move == seat
         if match.to_move == seat and move != (usual := truth.usual_move(match)):
-            gains.append(_worth(Departure(match, usual, move, child_key(keys.deals, -moves)), truth, pairing))
+            departure = Departure(match, usual, move, child_key(keys.deals, -moves))
+            gains.append(advantage(departure, truth.players_now(seat)))
         match.play(move)
     play_to_end(twin)
     coach_wins, network_wins = (float(win_shares(each.batch)[0, seat]) for each in (match, twin))
     return Played(float(np.sum(gains)), coach_wins, network_wins, moves, len(gains))
 
 
-def _worth(departure: Departure, truth: Table, pairing: Pairing) -> float:
-    before, usual, move, key = departure
-    if not pairing.averages_hands:
-        return advantage(departure, truth.players_now(before.view.seat - 1))
-    usual_chance, chance = rate_moves(before, truth, _WORLDS, key, moves=[usual, move]).wins.means
-    return float(chance - usual_chance)
+def knowledge_gains(pairing: Pairing, informed: tuple[str, ...], number: int) -> list[float]:
+    """Plays one deal, and asks some informed coaches too for each of the coach's moves.
+
+    Returns the coach's gain over the network, and then each informed one's over the coach. A move is valued against
+    the real opponent, on all the cards that they could hold. That is less noisy than on the real ones.
+    """
+    with_coach, with_network = _seated(pairing)
+    game, rules = with_coach.game, with_coach.rules
+    seat = number % pairing.players
+    seating = [_MEASURED if each == seat else _OPPONENT for each in range(pairing.players)]
+    keys = GameKeys.of_stream(SEED, f"coach/{pairing.opponent}").of_deal(number)
+    match = match_class(game)(rules, pairing.players, keys, with_coach, seating)
+    network, opponent = with_network.policies
+    truth = Table(game, rules, [opponent] * pairing.players, own=network, to_the_end=True)
+    others = [_seated(pairing._replace(coach=each)).with_coach for each in informed]
+
+    gains = np.zeros(1 + len(informed))
+    while match.to_move is not None:
+        move = ask_policy(match)
+        if match.to_move == seat:
+            usual = truth.usual_move(match)
+            their_moves = [ask(match, each, each.new_memory(1, pairing.players)) for each in others]
+            if len(distinct := sorted({usual, move, *their_moves})) > 1:
+                key = child_key(keys.deals, -match.view._decision_number)
+                chances = rate_moves(match, truth, _WORLDS, key, moves=distinct).wins.means
+                of = dict(zip(distinct, chances, strict=True))
+                gains += [of[move] - of[usual], *(of[each] - of[move] for each in their_moves)]
+        match.play(move)
+    return list(gains)
 
 
 @cache

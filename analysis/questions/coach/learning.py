@@ -7,6 +7,7 @@ import numpy as np
 
 import cardsim
 from analysis.questions.coach.tasks import FOLDER, SEED
+from analysis.shared.figures import Figure, read_rows, read_share
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN, USUAL_POLICIES
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.game import find_game
@@ -36,8 +37,8 @@ class Learnt(NamedTuple):
 
 class StandIn(NamedTuple):
     foresight: list[tuple[float, float]]  # for each of some sets of new games. See `_foresight`.
-    true_wins: tuple[float, float, float]  # against the usual policy, with its interval
-    fitted_wins: tuple[float, float, float]
+    true_wins: Figure  # against the usual policy
+    fitted_wins: Figure
 
 
 def simulated_person(game: str, number: int, players: int) -> str:
@@ -83,7 +84,7 @@ def _gain_of_best_knock(fitted: str, truth: str) -> float:
         threads=1,
     )
     pick = sweep.as_json()["best"][0]["pick"]
-    return _wins(TRETTIEN, pick, truth, 2)[0] - _wins(TRETTIEN, _WATCHER, truth, 2)[0]
+    return (_wins(TRETTIEN, pick, truth, 2).value - _wins(TRETTIEN, _WATCHER, truth, 2).value) / 100
 
 
 def stand_in(game: str, policy: str, players: int) -> StandIn:
@@ -120,7 +121,6 @@ def _records(game: str, policy: str, field: str, players: int, games: int, seed:
     return [next(cardsim.trace(game, {NAME: policy}, number=number, **table)) for number in numbers]
 
 
-def _wins(game: str, policy: str, field: str, players: int) -> tuple[float, float, float]:
+def _wins(game: str, policy: str, field: str, players: int) -> Figure:
     table: dict[str, Any] = {"field": field, "players": players, "games": _GAMES_TO_MEASURE}
-    row = cardsim.simulate(game, {NAME: policy}, seed=SEED, threads=1, **table).table.iloc[0]
-    return row.win_share, row.low, row.high
+    return read_share(read_rows(cardsim.simulate(game, {NAME: policy}, seed=SEED, threads=1, **table))[0], "win_share")
