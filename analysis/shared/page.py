@@ -45,13 +45,14 @@ class Opening(NamedTuple):
 class Page:
     """The answer to one question. Its folder is left as it is until `write` replaces it."""
 
-    def __init__(self, name: str, question: str) -> None:
+    def __init__(self, name: str, question: str, has_study_folders: bool = True) -> None:
         self.name = name
         self.question = question
         self.raw_folder = RAW_RESULTS / name
         self._paragraphs: list[str | list[Line]] = []  # a list is a table
         self._charts: dict[str, bytes] = {}  # as PNG, by its file's name beside the page
         self._figures: list[dict[str, object]] = []
+        self._has_study_folders = has_study_folders
 
     def kept_in(self, folder: str) -> RunOptions:
         """Returns the options that give a study a folder. It resumes from what matches there, and replaces the rest."""
@@ -155,14 +156,18 @@ class Page:
         self._write_figures(folder / FIGURES_FILE)
 
     def _closing_section(self) -> list[str]:
+        raw_folder = f"`{self.raw_folder.as_posix()}/`, which git ignores."
+        on_studies = (
+            f"It gives each study a folder under {raw_folder}\n"
+            "- `cardsim report FOLDER` redraws that study's whole report.\n"
+            "- `cardsim run FOLDER/experiment.toml` repeats the study."
+        )
+        on_results = on_studies if self._has_study_folders else f"It keeps its results in {raw_folder}"
         return [
             f"{_SECTION_MARK}Where the figures come from",
             f"Each ± is a 95% interval. [{FIGURES_FILE}]({FIGURES_FILE}) lists the figures. "
             f"The script `{self.name}` in `analysis/questions/` wrote this page.",
-            f"- `python -m analysis.publish {self.name}` rebuilds the page. "
-            f"It gives each study a folder under `{self.raw_folder.as_posix()}/`, which git ignores.\n"
-            "- `cardsim report FOLDER` redraws that study's whole report.\n"
-            "- `cardsim run FOLDER/experiment.toml` repeats the study.",
+            f"- `python -m analysis.publish {self.name}` rebuilds the page. {on_results}",
         ]
 
     def _write_figures(self, path: Path) -> None:

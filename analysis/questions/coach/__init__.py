@@ -56,7 +56,9 @@ class Knowledge(NamedTuple):
 
 
 def main() -> None:
-    page = Page("coach", "What is it worth to know your opponents? How many games does that take?")
+    page = Page(
+        "coach", "What is it worth to know your opponents? How many games does that take?", has_study_folders=False
+    )
     knowledge = add_learning(page)
     gains = {(game, players): add_panel(page, game, players) for game, players in PANEL_GAMES}
     add_attack(page)
@@ -97,7 +99,7 @@ def add_learning(page: Page) -> dict[int | None, Knowledge]:
         page.add_line(_fit_line(page, games, learnt[games]))
     page.add_text(
         f"The coach met each of them in {GAMES_AGAINST_EACH} games, at `effort={HALF_EFFORT}`. Knowing nothing at the "
-        f"start, it won {from_nothing} more games in 100 than the master. At each of its moves, coaches who had "
+        f"start, it gained {from_nothing} wins in 100 over the master. At each of its moves, coaches who had "
         "watched earlier games were asked too. The table at the top adds up what each of their moves would have gained."
     )
     return knowledge
@@ -143,10 +145,11 @@ def add_panel(page: Page, game: str, players: int) -> Figure:
 
     network = "expert" if game == SCAT else "master"
     losses = [f"`{opponent}`" for opponent in opponents if gains[opponent].is_clear_loss]
-    verdict = f"It clearly loses against {', '.join(losses)}." if losses else "It clearly loses against no opponent."
+    verdict = f"It does clearly worse against {', '.join(losses) or 'no opponent'}."
     page.add_section(
         f"The coach in {TITLES[game]} for {players}",
-        f"The coach wins {gains['all']} more games in 100 than the {network} does in its seat. {verdict}",
+        f"In 100 games, the coach gains {gains['all']} wins over the {network}, and {gains['the strangers']} against "
+        f"the strangers alone. {verdict}",
     )
     if (game, players) == next(iter(PANEL_GAMES)):
         page.add_text(ABOUT_THE_PANEL)
@@ -235,8 +238,14 @@ def add_stand_ins(page: Page) -> None:
 
 
 def opening(knowledge: dict[int | None, Knowledge], panel_gain: Figure) -> Opening:
+    after_five, truth = knowledge[5], knowledge[None]
+    most_of_it = checked(
+        "Five games give most of that.",
+        all(part.value > 2 / 3 * whole.value > 0 for part, whole in zip(after_five, truth, strict=True)),
+    )
     return Opening(
-        answer=checked("TODO", panel_gain.is_clear_gain),
+        answer=f"In Trettien for two, knowing your opponent wins you {truth.to_you.value:.0f} more games in 100, "
+        f"and wins the coach {truth.to_the_coach.value:.0f} more. {most_of_it}",
         table=[
             {
                 "games watched": watched(games),
@@ -245,5 +254,7 @@ def opening(knowledge: dict[int | None, Knowledge], panel_gain: Figure) -> Openi
             }
             for games, each in knowledge.items()
         ],
-        note="TODO",
+        note="The table has the extra wins in 100 games against simulated people, whom `cardsim learn` has watched. "
+        "You only change the hand that you knock at, from 21. The coach is cardsim's player who learns its opponents "
+        f"as it plays. Even with no game watched, it gains {panel_gain} wins in 100 over the master.",
     )

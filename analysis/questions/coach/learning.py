@@ -116,9 +116,10 @@ def _foresight(game: str, records: list[dict[str, Any]], fitted: str) -> tuple[f
 
 def _records(game: str, policy: str, field: str, players: int, games: int, seed: int) -> list[dict[str, Any]]:
     """Each game has a deal of its own, and the player's seat moves on."""
-    table: dict[str, Any] = {"field": field, "players": players, "seed": seed}
-    numbers = [1 + game_number * players + game_number % players for game_number in range(games)]
-    return [next(cardsim.trace(game, {NAME: policy}, number=number, **table)) for number in numbers]
+    in_every_seat = list(
+        cardsim.trace(game, {NAME: policy}, field=field, players=players, games=games * players, seed=seed)
+    )
+    return [in_every_seat[deal * players + deal % players] for deal in range(games)]
 
 
 def _wins(game: str, policy: str, field: str, players: int) -> Figure:

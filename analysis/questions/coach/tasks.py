@@ -1,5 +1,6 @@
 """Runs the slow tasks of this question on all cores, and keeps their results so that a stopped run goes on."""
 
+import logging
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -27,7 +28,8 @@ def run_all(task: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]
     FOLDER.mkdir(parents=True, exist_ok=True)
     path = FOLDER / f"{task.__name__}_{sha256(repr((ENGINE_VERSION, SEED, calls)).encode()).hexdigest()[:12]}.pickle"
     if not path.exists():
-        with ProcessPoolExecutor() as pool:
+        # The workers would repeat the same notes hundreds of times.
+        with ProcessPoolExecutor(initializer=logging.disable) as pool:
             write_atomically(path, pickle.dumps(list(pool.map(task, *zip(*calls, strict=True)))), overwrite=True)
     return list(pickle.loads(path.read_bytes()))
 
