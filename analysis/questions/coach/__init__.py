@@ -256,5 +256,6 @@ def opening(knowledge: dict[int | None, Knowledge], panel_gain: Figure) -> Openi
         ],
         note="The table has the extra wins in 100 games against simulated people, whom `cardsim learn` has watched. "
         "You only change the hand that you knock at, from 21. The coach is cardsim's player who learns its opponents "
-        f"as it plays. Even with no game watched, it gains {panel_gain} wins in 100 over the master, on a panel of eight.",
+        f"as it plays. Even with no game watched, it gains {panel_gain} wins in 100 over the master, "
+        "against a panel of eight opponents.",
     )
