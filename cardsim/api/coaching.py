@@ -163,7 +163,7 @@ def review_record(
     with closing(PolicyReader(match.game)) as reader:
         [fields] = map(read_policy_list, reader.name_objects(field or ()))
         own_seat = None if seat is None else seats[0]
-        known = [] if people is None else read_people(people, match.game, may_be_none=True)
+        known = [] if people is None else read_people(people, match.game, may_be_empty=True)
         if people and not known:
             note(f"Note: {people} has no player of {match.game.title}.")
         named, described = named_policies(match, entries, reader, fields, known, own_seat)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsim.core.match import HUMAN_NAME, BaseMatch, count_record_moves
-from cardsim.core.records import open_record, read_records, seat_entries
+from cardsim.core.match import BaseMatch, count_record_moves
+from cardsim.core.records import human_seat, open_record, read_records, seat_entries
 from cardsim.errors import InputError
 from cardsim.text.wording import counted, note
 
@@ -32,9 +32,7 @@ class Played(NamedTuple):
 
     @property
     def human(self) -> int | None:
-        """The seat of the person, in a game from `play`."""
-        policies = [str(entry).rpartition("=")[2] for entry in self.entries]
-        return policies.index(HUMAN_NAME) if HUMAN_NAME in policies else None
+        return human_seat(self.entries)
 
 
 def records_in_files(paths: Sequence[Path]) -> Iterator[Sourced]:

@@ -12,10 +12,10 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, deal_out, usual_players
 from cardsim.core.game import Game, Rules, find_game
-from cardsim.core.match import HUMAN, HUMAN_NAME, BaseMatch, GameKeys, match_class
+from cardsim.core.match import HUMAN, BaseMatch, GameKeys, match_class
 from cardsim.core.people import joined_by_people, read_people, told_of_people
 from cardsim.core.policy import Policy
-from cardsim.core.records import REMARK_KEYS, names_a_bot, open_position, seat_entries
+from cardsim.core.records import REMARK_KEYS, human_seat, names_a_bot, open_position, seat_entries
 from cardsim.errors import InputError, quoted
 from cardsim.text.parsing import read_whole
 
@@ -137,9 +137,9 @@ def _opponent_for(game: Game, reader: PolicyReader, entry: object, name: str) ->
 
 def _usual_seat(new_match: BaseMatch, parts: Mapping[str, object]) -> int:
     """Returns the seat that the person had, or else the first whose cards the record has."""
-    for seat, entry in enumerate(seat_entries(parts, new_match.players)):
-        if str(entry).rpartition("=")[2] == HUMAN_NAME:
-            return seat
+    seat = human_seat(seat_entries(parts, new_match.players))
+    if seat is not None:
+        return seat
     typed = new_match.copy()
     with suppress(InputError):  # a record may leave more open for playing on than for this
         typed.follow(parts)

@@ -13,7 +13,7 @@ from cardsim.coaching.review import Review, Step
 from cardsim.core.coaching import coaching_of
 from cardsim.core.findings import Row, tidy, tidy_all
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.intervals import independent_difference, mean_points
+from cardsim.stats.intervals import independent_difference, mean_points, not_below_zero
 from cardsim.text.wording import counted
 
 ASSUMPTIONS = (
@@ -40,6 +40,10 @@ class Reviewed(NamedTuple):
 
     moves: int  # that were judged
     errors: list[Error]
+
+    @property
+    def cost(self) -> float:
+        return sum(error.cost for error in self.errors)
 
 
 class Kind(NamedTuple):
@@ -90,14 +94,14 @@ class Habits:
         games = [error.game - 1 for error in errors]
         costs = np.bincount(games, [error.cost for error in errors], len(self.games))
         cost = mean_points(len(costs), float(costs.mean()), float(costs.var()))
-        return Kind(name, len(errors), len(set(games)), _not_below_zero(cost), max(errors, key=lambda each: each.cost))
+        return Kind(name, len(errors), len(set(games)), not_below_zero(cost), max(errors, key=lambda each: each.cost))
 
     @property
     def halves(self) -> tuple[Estimate, Estimate] | None:
         """What errors cost an average move: in the earlier half of the games, and in the later."""
         if len(self.games) < _FEWEST_GAMES_FOR_A_TREND:
             return None
-        costs = np.array([sum(error.cost for error in game.errors) for game in self.games], float)
+        costs = np.array([game.cost for game in self.games], float)
         moves = np.array([game.moves for game in self.games])
         # Both halves take their spread from all games, since a half may have no error at all.
         by_games = ((costs - moves * costs.sum() / moves.sum()) ** 2).sum()
@@ -120,7 +124,9 @@ class Habits:
     def trend(self) -> str:
         if self.change is None:
             return "too few games"
-        return "better" if self.change.high < 0 else "worse" if self.change.low > 0 else "unclear"
+        if self.change.high < 0:
+            return "better"
+        return "worse" if self.change.low > 0 else "unclear"
 
     # In words
 
@@ -143,7 +149,7 @@ class Habits:
             if self.trend == "unclear"
             else f"{self.name} is getting {self.trend}."
         )
-        earlier, later = (_not_below_zero(half).unsigned() for half in self.halves)
+        earlier, later = (not_below_zero(half).unsigned() for half in self.halves)
         return (
             f"{verdict} An average move lost {earlier} percentage points to errors in the earlier half of the games, "
             f"and {later} in the later half."
@@ -155,11 +161,8 @@ class Habits:
 
     def as_json(self) -> dict[str, object]:
         examples = [{"example": kind.example._asdict()} for kind in self.kinds]
-        earlier, later = map(_not_below_zero, self.halves) if self.halves else (None, None)
-        by_game = [
-            {"moves": game.moves, "errors": len(game.errors), "cost": sum(error.cost for error in game.errors)}
-            for game in self.games
-        ]
+        earlier, later = map(not_below_zero, self.halves) if self.halves else (None, None)
+        by_game = [{"moves": game.moves, "errors": len(game.errors), "cost": game.cost} for game in self.games]
         return {
             "name": self.name,
             "games": by_game,
@@ -168,7 +171,3 @@ class Habits:
             "seed": self.seed,
             "assumptions": list(ASSUMPTIONS),
         }
-
-
-def _not_below_zero(cost: Estimate) -> Estimate:
-    return Estimate(cost.value, max(cost.low, 0.0), cost.high, "points")

@@ -19,7 +19,7 @@ from cardsim.core.worlds import Players, worlds_of
 from cardsim.search.ratings import POLICYS_MOVE, Plan, Ratings, affordable_samples, play_out, rate_moves
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
-from cardsim.stats.intervals import independent_difference
+from cardsim.stats.intervals import independent_difference, not_below_zero
 
 FINE = "fine"
 # The least cost of each grade, as a part of an equal share among the players who are still in. The worst comes first.
@@ -63,7 +63,7 @@ def _verdict(match: BaseMatch, move: int, table: Table, ratings: Ratings) -> Ver
     gain = ratings.gain(best, over=move)
     if gain.value <= 0:
         return Verdict(move, _NO_COST, FINE, None, *doubts)
-    cost = Estimate(gain.value, max(gain.low, 0.0), gain.high, "points")
+    cost = not_below_zero(gain)
     reason = reason_against(match, move, best, ratings) if cost.low > 0 else None
     grade = grade_of(cost, match.view.players)
     if grade == FINE and reason and reason.kind in PLAIN_ERRORS:

@@ -43,18 +43,21 @@ def as_toml(entries: Iterable[Entry]) -> str:
     parts = [_INTRODUCTION + tomli_w.dumps({"format": FORMAT})]
     for entry in entries:
         heading = tomli_w.dumps({entry.game.name: {entry.name: {}}})
-        lines = [f"{f'{name} = {spell_value(value)}':<18}# {remark}\n" for name, value, remark in entry.traits]
+        lines = []
+        for name, value, remark in entry.traits:
+            setting = f"{name} = {spell_value(value)}"
+            lines.append(f"{setting:<18}# {remark}\n")
         parts.append(f"{heading}# {entry.remark}\n{''.join(lines)}")
     return "\n".join(parts)
 
 
-def read_people(file: object, game: Game, may_be_none: bool = False) -> list[Policy]:
+def read_people(file: object, game: Game, may_be_empty: bool = False) -> list[Policy]:
     """Returns a named person for each of a game's players in a file."""
     path = people_path(file)
     on_quotes = f'A name with a space or a letter such as å needs double quotes, as in [{game.name}."Åse"].'
     _, keys = read_toml(path, MAX_FILE_BYTES, on_quotes)
     try:
-        return _people_in(keys, game, may_be_none)
+        return _people_in(keys, game, may_be_empty)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -65,7 +68,7 @@ def people_path(file: object) -> Path:
     return read_path(file, "people")
 
 
-def _people_in(keys: dict[str, object], game: Game, may_be_none: bool) -> list[Policy]:
+def _people_in(keys: dict[str, object], game: Game, may_be_empty: bool) -> list[Policy]:
     given_format = next((value for key, value in keys.items() if fold(key) == "format"), None)
     if str(given_format).strip().lower() != FORMAT:
         later = "" if given_format is None else f" This has {quoted(given_format)}, which may need a newer cardsim."
@@ -78,7 +81,7 @@ def _people_in(keys: dict[str, object], game: Game, may_be_none: bool) -> list[P
         if not isinstance(players, Mapping) or not all(isinstance(each, Mapping) for each in players.values()):
             raise InputError(f"{quoted(key)} does not list players. {heading}")
         by_game.setdefault(find_game(key), []).extend(players.items())
-    if not (by_game.get(game) or may_be_none):
+    if not (by_game.get(game) or may_be_empty):
         others = f" It has players of {listed([each.title for each in by_game])}." if any(by_game.values()) else ""
         raise InputError(f"It has no player of {game.title}.{others} {heading}")
 
@@ -122,6 +125,13 @@ def joined_by_people(people: Sequence[Policy], given: Sequence[str], others: Seq
 
 def told_of_people(policies: Sequence[str], file: object) -> list[str]:
     """Returns the policies with the file given to each coach that has none."""
-    coach = re.compile(r"([^:=]*=)?\s*coach\s*(?P<settings>:(?!.*people\s*=).*)?", re.IGNORECASE)
-    found = [(typed, coach.fullmatch(typed)) for typed in policies]
-    return [f"{typed}{',' if parts['settings'] else ':'}people={file}" if parts else typed for typed, parts in found]
+    coach_without_people = re.compile(r"([^:=]*=)?\s*coach\s*(?P<settings>:(?!.*people\s*=).*)?", re.IGNORECASE)
+    told = []
+    for typed in policies:
+        coach = coach_without_people.fullmatch(typed)
+        if coach is None:
+            told.append(typed)
+            continue
+        separator = "," if coach["settings"] else ":"
+        told.append(f"{typed}{separator}people={file}")
+    return told

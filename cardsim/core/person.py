@@ -27,7 +27,9 @@ class Trait(NamedTuple):
     # What to expect of a stranger: the lowest value, the highest, and evenly spaced quantiles between them.
     prior: tuple[float, ...]
     step: float  # of a fitted value
-    marked: float  # a value that is this far from the default is worth telling of. With 0, any that is known is.
+    # A value at least this far from the default is worth telling of.
+    # If this is 0, any value is told whose interval is less than half as wide as the prior's.
+    marked: float
     habit: str  # for such a value
     no_habit: str = ""  # for any other
     tip: str = ""  # what to do against the habit, as whole sentences

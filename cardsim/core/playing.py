@@ -17,8 +17,8 @@ from cardsim.errors import BotError, ProgramError
 def play_games(policies: CompiledPolicies, batch: Batch) -> int:
     """Plays a batch, and returns the first game with an illegal move, or else NO_FAULT.
 
-    The engines do not stop at an ending. So if a bot wants to be told of those, the games go one by one. So they do
-    for the coach.
+    The engines do not stop at an ending. So if a bot wants to be told of those, the games go one by one. They also
+    go one by one if the coach plays.
     """
     game = policies.game
     rules = policies.rules

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -60,6 +60,12 @@ def seat_entries(parts: Mapping[str, object], players: int) -> list[object]:
     """Returns what an opened record calls each seat, or None for each if it does not say."""
     entries = parts.get("seats")
     return entries if entries and isinstance(entries, list) else [None] * players
+
+
+def human_seat(entries: Sequence[object]) -> int | None:
+    """Returns the seat of the person, in a game from `play`."""
+    policies = [str(entry).rpartition("=")[2] for entry in entries]
+    return policies.index(HUMAN_NAME) if HUMAN_NAME in policies else None
 
 
 def names_a_bot(entry: object) -> bool:

@@ -13,7 +13,7 @@ from cardsim.core.coach import BETWEEN_PEOPLE
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch
 from cardsim.core.people import described_seats
-from cardsim.search.ratings import RIVALS, Ratings, rate_rivals, rollout_cost_at
+from cardsim.search.ratings import RIVALS, Ratings, rate_rivals, rollout_cost_at, rounded_samples
 from cardsim.search.table import Table
 from cardsim.text.options import Value
 
@@ -38,8 +38,8 @@ def coach_move(match: BaseMatch, effort: float, people: str) -> int:
         return usual
 
     rollouts = effort * _WORK / rollout_cost_at(match, table)
-    to_pick = _in_blocks(_PART_FOR_PICKING * rollouts / len(moves))
-    to_measure = _in_blocks((1 - _PART_FOR_PICKING) * rollouts / (1 + RIVALS))
+    to_pick = rounded_samples(_PART_FOR_PICKING * rollouts / len(moves), BLOCKS)
+    to_measure = rounded_samples((1 - _PART_FOR_PICKING) * rollouts / (1 + RIVALS), BLOCKS)
     ratings = rate_rivals(match, table, usual, to_pick, to_measure, _key_of_move(match))
     return _choose(ratings, usual, table, match.view.players) if ratings else usual
 
@@ -52,10 +52,6 @@ def _choose(ratings: Ratings, usual: int, table: Table, players: int) -> int:
     errors = shares.difference_deviations[place] / np.sqrt(shares.blocks)
     supported = table.trust * gains - _STANDARD_ERRORS * errors
     return ratings.moves[int(supported.argmax())] if supported.max() > _LEAST_GAIN / players else usual
-
-
-def _in_blocks(samples: float) -> int:
-    return BLOCKS * max(round(samples / BLOCKS), 1)
 
 
 def _key_of_move(match: BaseMatch) -> Key:

@@ -123,8 +123,10 @@ def log_chances(game: Game, clues: Records, persons: Doubles) -> Doubles:
 
 @cache
 def _chance_kernel(game: Game) -> Callable[[Records, Address, int, Doubles], None]:
-    traits, values_class, _, _, chance, *_ = person_of(game)
-    read_values = argument_reader([0.0] * len(traits))
+    contract = person_of(game)
+    values_class = contract.values_class
+    chance = contract.chance
+    read_values = argument_reader([0.0] * len(contract.traits))
 
     @kernel_for(game.name)
     def work_out_chances(clues: Records, persons: Address, bytes_per_person: int, chances: Doubles) -> None:

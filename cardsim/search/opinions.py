@@ -107,9 +107,10 @@ class Opinions:
         key = child_key(_KEY, len(dealt.rounds) - 1)
         fits = np.zeros((match.players, len(self._persons) + len(self._networks)))
         stretches = belief_of(game).stretches(match, dealt, match.view.seat - 1, _HISTORIES_DRAWN, key)
+        pilot = usual_pilot(game)
         for number, stretch in enumerate(stretches):
             stretch_key = child_key(key, -1 - number)
-            evidence = evidence_in(game, stretch, usual_pilot(game), _HISTORIES_KEPT, stretch_key)
+            evidence = evidence_in(game, stretch, pilot, _HISTORIES_KEPT, stretch_key)
             of_networks = [fit_of_model(model, stretch, evidence, stretch_key) for model in self._networks]
             of_models = np.append(fit_of_persons(game, evidence, self._persons), of_networks)
             fits[stretch.seat] += np.logaddexp(of_models, of_models.max() + np.log(_LEAST_ODDS))

@@ -82,8 +82,9 @@ def affordable_samples(match: BaseMatch, table: Table, work: float) -> int:
     return rounded_samples(part_of_work * work / work_per_sample)
 
 
-def rounded_samples(samples: float) -> int:
-    return FEWEST_SAMPLES * max(round(samples / FEWEST_SAMPLES), 1)
+def rounded_samples(samples: float, step: int = FEWEST_SAMPLES) -> int:
+    """Returns the nearest multiple of the step, and at least one step."""
+    return step * max(round(samples / step), 1)
 
 
 def rate_moves(

@@ -170,3 +170,8 @@ def games_to_settle(games: int, difference: Estimate, z: float) -> int | None:
 def _round_up_to_two_digits(number: float) -> int:
     unit: int = 10 ** max(math.floor(math.log10(number)) - 1, 0)
     return math.ceil(number / unit) * unit
+
+
+def not_below_zero(cost: Estimate) -> Estimate:
+    """Returns a cost in points, with its interval cut off at 0."""
+    return Estimate(cost.value, max(cost.low, 0.0), cost.high, "points")

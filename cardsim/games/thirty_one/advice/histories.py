@@ -10,15 +10,14 @@ from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import below, child, child_key, numpy_stream
 from cardsim.compiled.words import count_bits, nth_bit
 from cardsim.core.belief import StepBack, Stretch
-from cardsim.core.cards import CARD_COUNT, UNSEEN, set_of_cards
-from cardsim.games.thirty_one.advice.weighing import DRAWN_SHIFT
+from cardsim.core.cards import UNSEEN, set_of_cards
+from cardsim.games.thirty_one.advice.weighing import DRAWN_SHIFT, EVERY_CARD
 from cardsim.games.thirty_one.engine.rules import SharedRules
 from cardsim.games.thirty_one.engine.state import BY_31
 from cardsim.games.thirty_one.hands import hands_among, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.sight import Sight
 
-_EVERY_CARD = (1 << CARD_COUNT) - 1
 # Of a longer round, a player's earlier moves are left out.
 _LATEST_MOVES = 40
 
@@ -72,7 +71,7 @@ def _steps_of(sight: Sight, offset: int) -> list[_Step]:
             taken = set_of_cards(public.taken)
             steps.append(_Step(given, taken, drawn))
             known_draw = known_at(list(public.drawn))
-            drawn = (known_draw or _EVERY_CARD & ~accounted_for) if len(public.drawn) == 1 else 0
+            drawn = (known_draw or EVERY_CARD & ~accounted_for) if len(public.drawn) == 1 else 0
             accounted_for = accounted_for & ~given | taken | known_draw
     return steps
 
@@ -82,7 +81,7 @@ def _step_back(steps: list[_Step], rules: SharedRules, place: int, hands: Longs,
     holdings = np.full_like(hands, given) if given.bit_count() == 3 else hands & ~taken | given
     if drawn:
         _set_draws_apart(holdings, drawn, key)
-    hands_before = holdings & _EVERY_CARD
+    hands_before = holdings & EVERY_CARD
     return StepBack(holdings, hands_before, is_possible=~would_end_round(hands_before, rules))
 
 

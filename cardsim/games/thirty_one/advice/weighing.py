@@ -27,7 +27,7 @@ DRAWN_SHIFT = 56
 # The rows of the weights. The first counts every way to a hand, and the second only those without straying.
 _ANY_WAY = 0
 _BY_POLICY = 1
-_EVERY_CARD = (1 << CARD_COUNT) - 1
+EVERY_CARD = (1 << CARD_COUNT) - 1
 _MOST_HOLDINGS = HAND_COUNT + comb(CARD_COUNT - 1, 2) * (CARD_COUNT - 3)
 
 
@@ -141,7 +141,7 @@ def _make_move(
     for each in range(len(listed.holdings)):
         row = index(each)
         holding = listed.holdings[row]
-        held = (holding & _EVERY_CARD) | (wide(has_drawn) << (holding >> DRAWN_SHIFT))
+        held = (holding & EVERY_CARD) | (wide(has_drawn) << (holding >> DRAWN_SHIFT))
         before = index(listed.hand_numbers[row])
         after = number_of((held & ~given) | taken)
         new[_ANY_WAY, after] += old[_ANY_WAY, before] * (chances.by_policy[row] + chances.by_straying)
