@@ -5,10 +5,13 @@ BIN := $(VENV)/bin
 PIP_FLAGS := --quiet --disable-pip-version-check --only-binary numba,llvmlite
 NO_NUMBA := If pip found no numba: it has no build for some systems, such as Intel Macs. See docs/getting-started.md.
 
-.PHONY: run test lint bench calibration reports clean
+.PHONY: run play test lint bench calibration reports clean
 
 run: $(VENV)/.has-core  ## When to knock, with its charts in out/knock
 	$(BIN)/python -m analysis.quick_start
+
+play: $(VENV)/.has-core  ## The app, in your browser. Flags go in FLAGS, as in FLAGS=--lan.
+	@$(BIN)/cardsim serve $(FLAGS)
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
@@ -18,6 +21,8 @@ lint: $(VENV)/.has-lint $(VENV)/.has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.12 ci
+	npx --yes --package typescript@7.1.2 tsc
 
 bench: $(VENV)/.has-cluster build/yardstick  ## Speed and memory, side by side with the C yardstick
 	$(BIN)/python -m analysis.benchmark build/yardstick $(SECTIONS)

@@ -20,7 +20,7 @@ from cardsim.coaching.exploit import attempts, findings
 from cardsim.coaching.exploit.attempts import Exploit
 from cardsim.coaching.exploit.target import Target
 from cardsim.coaching.exploit.weak_spots import MOST_SPOTS
-from cardsim.coaching.review import Review, review_match
+from cardsim.coaching.review import MAX_REVIEWED_MOVES, Review, review_match
 from cardsim.compiled.threads import Progress
 from cardsim.core import policy as policy_contract
 from cardsim.core.coach import TOO_SLOW
@@ -132,7 +132,6 @@ def advise(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
 
 REVIEW_PAGE = "index.html"
 _MOVE_COLUMNS = ["seat", "move", "best", "cost", "low", "high", "grade", "reason", "number", "round", "fact"]
-_MAX_REVIEWED_MOVES = 5000  # each move keeps a copy of the game
 
 
 def review_record(
@@ -151,8 +150,8 @@ def review_record(
     if isinstance(record, list):
         raise InputError("review takes one record. For one player's many games, call review_games.")
     match, parts = open_record(record)
-    if count_record_moves(parts) > _MAX_REVIEWED_MOVES:
-        raise InputError(f"A review takes at most {_MAX_REVIEWED_MOVES:,} moves. Leave the last ones off.")
+    if count_record_moves(parts) > MAX_REVIEWED_MOVES:
+        raise InputError(f"A review takes at most {MAX_REVIEWED_MOVES:,} moves. Leave the last ones off.")
     match.follow(parts)
     seats = range(match.players) if seat is None else [match.read_seat(seat, "The seat")]
     folder = _read_folder(out)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, people, play, reviews, single_games, studies
+from cardsim.cli import bots, catalogue, people, play, reviews, serve, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
@@ -16,7 +16,14 @@ from cardsim.text.wording import listed, note
 from cardsim.version import __version__
 
 _GROUPS = {
-    "Get to know a game": (catalogue.games, catalogue.rules, catalogue.policies, study_command("odds"), play.play),
+    "Get to know a game": (
+        catalogue.games,
+        catalogue.rules,
+        catalogue.policies,
+        study_command("odds"),
+        serve.serve,
+        play.play,
+    ),
     "Play better": (
         study_command("sweep"),
         study_command("chart"),

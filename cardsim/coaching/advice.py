@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.bots.checking import check_bots
-from cardsim.coaching.reasons import in_words, reason_against
+from cardsim.coaching.reasons import as_saying, reason_against
 from cardsim.compiled.rng import root_key
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
@@ -14,6 +14,7 @@ from cardsim.errors import InputError
 from cardsim.search.ratings import Ratings, affordable_samples, rate_moves, rounded_samples
 from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import listed
 
 MAX_SAMPLES = 1_000_000
@@ -31,13 +32,22 @@ class RatedMove(NamedTuple):
 @dataclass(frozen=True)
 class Advice:
     match: BaseMatch
+    table: Table
+    ratings: Ratings
     moves: list[RatedMove]  # best first
     choice: RatedMove  # the coach's. It is the first, unless nothing explains an opponent.
-    samples: int  # games for each move
-    reason: str | None  # against the nearest move that is clearly worse, if there is one
+    objection: Saying | None  # against the nearest move that is clearly worse, if there is one
     doubt: str | None  # where the opponents would hardly have played so. It is among the assumptions too.
     assumptions: list[str]
-    is_repeatable: bool
+
+    @property
+    def samples(self) -> int:
+        """How often each move was played out."""
+        return len(self.ratings.belief.worlds)
+
+    @property
+    def reason(self) -> str | None:
+        return self.match.say(self.objection) if self.objection else None
 
     def say(self, move: RatedMove) -> str:
         return self.match.say_move(self.match.read_move(move.move))
@@ -50,7 +60,7 @@ class Advice:
             "reason": self.reason,
             "fits_opponents": self.doubt is None,
             "assumptions": self.assumptions,
-            "repeatable": self.is_repeatable,
+            "repeatable": not self.table.unrepeatable_bots,
         }
 
 
@@ -85,9 +95,8 @@ def advise(match: BaseMatch, table: Table, *, seed: int, threads: int, samples: 
         *ratings.belief.assumptions,
         *table.assumptions(match, [match.view.seat - 1]),
     ]
-    reason = _reason(match, moves, ratings, choice)
-    samples = len(ratings.belief.worlds)
-    return Advice(match, moves, rated_choice, samples, reason, doubt, assumptions, not table.unrepeatable_bots)
+    objection = _objection(match, moves, ratings, choice)
+    return Advice(match, table, ratings, moves, rated_choice, objection, doubt, assumptions)
 
 
 def coach_choice(match: BaseMatch, table: Table, ratings: Ratings) -> int:
@@ -120,13 +129,13 @@ def _in_order(match: BaseMatch, ratings: Ratings) -> list[RatedMove]:
     ]
 
 
-def _reason(match: BaseMatch, moves: list[RatedMove], ratings: Ratings, choice: int) -> str | None:
+def _objection(match: BaseMatch, moves: list[RatedMove], ratings: Ratings, choice: int) -> Saying | None:
     beaten = [match.read_move(each.move) for each in moves if not each.could_be_best]
     worse = next((move for move in beaten if ratings.gain(choice, over=move).low > 0), None)
     if worse is None:
         return None
     reason = reason_against(match, worse, choice, ratings)
-    return f'Why not "{match.say_move(worse)}"? It {in_words(reason, match)}.'
+    return Saying('Why not "{move}"? It {fault}.', move=match.move_saying(worse), fault=as_saying(reason))
 
 
 def describe_misfits(match: BaseMatch, seats: list[int]) -> str | None:

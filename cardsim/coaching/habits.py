@@ -14,6 +14,7 @@ from cardsim.core.coaching import coaching_of
 from cardsim.core.findings import Row, tidy, tidy_all
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, mean_points, not_below_zero
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import counted
 
 ASSUMPTIONS = (
@@ -22,7 +23,7 @@ ASSUMPTIONS = (
     "An opponent with a named policy plays as that. Any other plays as the coach expects, from the moves in that game "
     "and from any `--people`.",
 )
-_FEWEST_GAMES_FOR_A_TREND = 8
+FEWEST_GAMES_FOR_A_TREND = 8
 
 
 class Error(NamedTuple):
@@ -31,8 +32,8 @@ class Error(NamedTuple):
     game: int  # from 1, among the player's
     source: str  # where its record is
     number: int  # of the move
-    position: str
-    verdict: str
+    position: str = ""
+    verdict: str = ""
 
 
 class Reviewed(NamedTuple):
@@ -61,14 +62,25 @@ def reviewed(review: Review, game: int, source: str) -> Reviewed:
 
 def _error(step: Step, game: int, source: str) -> Error:
     match, verdict = step.before, step.verdict
-    assert verdict and verdict.reason
-    coaching = coaching_of(match.game)
-    played, better = (coaching.kind_of_move(match, move) for move in (step.move, verdict.best))
-    by_moves = f"{played}, but the wrong way" if played == better else f"{played} where the coach {better}"
-    kind = heading_of(verdict.reason) or by_moves
+    assert verdict
+    kind = match.say(kind_of_error(step))
     return Error(
         kind, verdict.cost.value, game, source, step.number, match.describe_position(), wording.describe_verdict(step)
     )
+
+
+def kind_of_error(step: Step) -> Saying:
+    """Returns what a player does, who makes such errors. It follows their name."""
+    match, verdict = step.before, step.verdict
+    assert verdict and verdict.reason
+    if heading := heading_of(verdict.reason):
+        return Saying(heading)
+    coaching = coaching_of(match.game)
+    played = Saying(coaching.kind_of_move(match, step.move))
+    better = Saying(coaching.kind_of_move(match, verdict.best))
+    if played == better:
+        return Saying("{played}, but the wrong way", played=played)
+    return Saying("{played} where the coach {better}", played=played, better=better)
 
 
 @dataclass(frozen=True)
@@ -99,7 +111,7 @@ class Habits:
     @property
     def halves(self) -> tuple[Estimate, Estimate] | None:
         """What errors cost an average move: in the earlier half of the games, and in the later."""
-        if len(self.games) < _FEWEST_GAMES_FOR_A_TREND:
+        if len(self.games) < FEWEST_GAMES_FOR_A_TREND:
             return None
         costs = np.array([game.cost for game in self.games], float)
         moves = np.array([game.moves for game in self.games])
@@ -143,7 +155,7 @@ class Habits:
 
     def describe_trend(self) -> str:
         if self.halves is None:
-            return f"It takes at least {_FEWEST_GAMES_FOR_A_TREND} games to tell whether {self.name} is getting better."
+            return f"It takes at least {FEWEST_GAMES_FOR_A_TREND} games to tell whether {self.name} is getting better."
         verdict = (
             f"The games cannot tell whether {self.name} is getting better."
             if self.trend == "unclear"

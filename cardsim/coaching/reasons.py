@@ -6,6 +6,7 @@ from cardsim.core.coaching import Reason, coaching_of
 from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.search.ratings import Ratings
+from cardsim.text.sayings import SEAT, Saying
 
 # The words follow "It". Each tells of the move that is faulted, and "the other move" is the better one.
 _WORDS = {
@@ -63,11 +64,13 @@ def reason_against(match: BaseMatch, move: int, better: int, ratings: Ratings) -
     return Reason(kind, {"chance": shares.interval(worse_row), "better_chance": shares.interval(better_row)})
 
 
-def in_words(reason: Reason, match: BaseMatch) -> str:
+def as_saying(reason: Reason) -> Saying:
     """Returns words that can follow "It"."""
-    return _WORDS[reason.kind].format_map(
-        {name: _fact_in_words(name, fact, match) for name, fact in reason.facts.items()}
-    )
+    return Saying(_WORDS[reason.kind], **{name: _fact_in_words(name, fact) for name, fact in reason.facts.items()})
+
+
+def in_words(reason: Reason, match: BaseMatch) -> str:
+    return match.say(as_saying(reason))
 
 
 def heading_of(reason: Reason) -> str | None:
@@ -75,14 +78,14 @@ def heading_of(reason: Reason) -> str | None:
     return _HEADINGS.get(reason.kind)
 
 
-def _fact_in_words(name: str, fact: object, match: BaseMatch) -> str:
-    if name == "seat":
-        return match.mention(int(str(fact)) - 1)
+def _fact_in_words(name: str, fact: object) -> Saying | str | int:
+    if name == SEAT:
+        return int(str(fact))
     if name in ("cards", "held"):
         return cards.show(read_cards(fact))
     if name == "rank":
-        return cards.PLURALS[cards.RANKS.index(str(fact))]
-    return str(fact).replace(".5", "½") if "value" in name else str(fact)
+        return Saying(cards.PLURALS[cards.RANKS.index(str(fact))])
+    return str(fact).replace(".5", "½") if "value" in name else Saying(str(fact))
 
 
 def as_json(reason: Reason) -> dict[str, object]:

@@ -17,6 +17,8 @@ from cardsim.search.table import Table
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import independent_sum
 
+MAX_REVIEWED_MOVES = 5000  # each move keeps a copy of the game
+
 
 class Step(NamedTuple):
     """One move of the game."""
@@ -54,10 +56,16 @@ class Review:
     def player_rows(self) -> list[Row]:
         return [self._player_row(seat) for seat in self.seats]
 
+    def verdicts_of(self, seat: int) -> list[Verdict]:
+        return [step.verdict for step in self.steps if step.verdict and step.seat == seat]
+
+    def cost_of_errors(self, seat: int) -> Estimate:
+        return independent_sum([verdict.cost for verdict in self.verdicts_of(seat) if verdict.is_error])
+
     def _player_row(self, seat: int) -> Row:
         """The fair share, the luck and the rest add up to the result, once the cost is taken off."""
-        verdicts = [step.verdict for step in self.steps if step.verdict and step.seat == seat]
-        cost = independent_sum([verdict.cost for verdict in verdicts if verdict.is_error])
+        verdicts = self.verdicts_of(seat)
+        cost = self.cost_of_errors(seat)
         fair_share = 1 / self.match.players
         return {
             "seat": seat + 1,

@@ -35,6 +35,7 @@ class Verdict(NamedTuple):
     cost: Estimate  # the chance to win that it gave up
     grade: str = FINE
     reason: Reason | None = None  # for an error
+    chance: Estimate | None = None  # to win, after the move. None where there was no other move.
     misfits: tuple[int, ...] = ()  # see `Belief`
     unexplained: tuple[int, ...] = ()  # see `Table`
 
@@ -49,26 +50,33 @@ def judge(match: BaseMatch, move: int, table: Table, seed: int) -> Verdict:
         return Verdict(move, _NO_COST)
     table = table.at(match)
     samples = affordable_samples(match, table, advice.WORK * _QUICK_LOOK)
-    first = _verdict(match, move, table, rate_moves(match, table, samples, root_key(seed, "quick look")))
+    first = verdict_from(match, move, table, rate_moves(match, table, samples, root_key(seed, "quick look")))
     # The advice's interval would be this much narrower, and an error needs all of it to reach the grade.
     likely_low = first.cost.value - sqrt(_QUICK_LOOK) * (first.cost.high - first.cost.value)
     if not first.is_error and likely_low < least_cost_of_error(match):
         return first
-    return _verdict(match, move, table, advice.advised_ratings(match, table, seed))
+    return verdict_from(match, move, table, advice.advised_ratings(match, table, seed))
 
 
-def _verdict(match: BaseMatch, move: int, table: Table, ratings: Ratings) -> Verdict:
-    doubts = (tuple(ratings.belief.misfits), tuple(table.unexplained))
+def verdict_from(match: BaseMatch, move: int, table: Table, ratings: Ratings) -> Verdict:
+    """The table must be `at` the position."""
+    chance = ratings.wins.interval(ratings.moves.index(move))
+    faultless = Verdict(move, _NO_COST, FINE, None, chance, tuple(ratings.belief.misfits), tuple(table.unexplained))
     best = advice.coach_choice(match, table, ratings)
     gain = ratings.gain(best, over=move)
     if gain.value <= 0:
-        return Verdict(move, _NO_COST, FINE, None, *doubts)
+        return faultless
     cost = not_below_zero(gain)
     reason = reason_against(match, move, best, ratings) if cost.low > 0 else None
     grade = grade_of(cost, match.view.players)
     if grade == FINE and reason and reason.kind in PLAIN_ERRORS:
         grade = _LEAST_ERROR
-    return Verdict(best, cost, grade, None if grade == FINE else reason, *doubts)
+    return faultless._replace(best=best, cost=cost, grade=grade, reason=None if grade == FINE else reason)
+
+
+def is_good_enough(match: BaseMatch, verdict: Verdict) -> bool:
+    """Tells whether a move could be as good as the best, or surely costs too little to be an error."""
+    return not verdict.is_error and (verdict.cost.low == 0 or verdict.cost.high < least_cost_of_error(match))
 
 
 def least_cost_of_error(match: BaseMatch) -> float:

@@ -1,10 +1,11 @@
 """Puts a review into the words and tables that the terminal and the page share."""
 
-from cardsim.coaching.reasons import in_words
+from cardsim.coaching.reasons import as_saying
 from cardsim.coaching.review import Review, Step
 from cardsim.coaching.verdicts import least_cost_of_error
 from cardsim.core.findings import Row
 from cardsim.stats.estimate import Estimate
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import ABOUT_INTERVALS, counted, fair_share, join_sentences, listed
 
 KEY = (
@@ -56,23 +57,38 @@ def describe_place(step: Step) -> str:
 
 
 def describe_verdict(step: Step) -> str:
+    return step.before.say(verdict_saying(step))
+
+
+def verdict_saying(step: Step) -> Saying:
     """Returns the sentences on a move that was judged."""
     verdict = step.verdict
     assert verdict is not None
     match = step.before
-    played = f'{match.name_of(step.seat)} played "{match.say_move(step.move)}"'
-    best = f'"{match.say_move(verdict.best)}"'
-    cost = f"{verdict.cost.unsigned()} percentage points"
+    played = Saying('{who} played "{move}"', who=step.seat + 1, move=match.move_saying(step.move))
+    best = match.move_saying(verdict.best)
+    cost = Saying(verdict.cost.unsigned())
     if verdict.reason:
-        fault = f"It {in_words(verdict.reason, match)}."
-        return f"{played}, {_WITH_ARTICLE[verdict.grade]} that cost {cost}. {fault} The better move was {best}."
+        return Saying(
+            '{played}, {error} that cost {cost} percentage points. It {fault}. The better move was "{best}".',
+            played=played,
+            error=Saying(_WITH_ARTICLE[verdict.grade]),
+            cost=cost,
+            fault=as_saying(verdict.reason),
+            best=best,
+        )
     if verdict.best == step.move:
-        return f"{played}, and no move did better."
+        return Saying("{played}, and no move did better.", played=played)
     if verdict.cost.low == 0:
-        return f"{played}, and no move did clearly better."
+        return Saying("{played}, and no move did clearly better.", played=played)
     if verdict.cost.high < least_cost_of_error(match):
-        return f"{played}, which was {cost} behind {best}. That is too little to count as an error."
-    return f"{played}, which was {cost} behind {best}. That may be an error, but the play-outs leave it in doubt."
+        remark = Saying("That is too little to count as an error.")
+    else:
+        remark = Saying("That may be an error, but the play-outs leave it in doubt.")
+    behind = Saying(
+        '{played}, which was {cost} percentage points behind "{best}".', played=played, cost=cost, best=best
+    )
+    return Saying("{behind} {remark}", behind=behind, remark=remark)
 
 
 def error_table(review: Review) -> list[Row]:

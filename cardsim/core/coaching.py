@@ -1,6 +1,6 @@
 """The contract of a game's part in reviews, hints and `exploit`: its positions and moves in a player's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Longs
@@ -8,16 +8,6 @@ from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch
 
 MatchT_contra = TypeVar("MatchT_contra", bound=BaseMatch, contravariant=True)
-
-
-class Pile(NamedTuple):
-    """A hand, or some cards on the table."""
-
-    label: str
-    cards: Sequence[int]  # as far as the record knows them
-    note: str = ""
-    secret_cards: Sequence[int] = ()  # more of them, which the viewer cannot see
-    seat: int | None = None  # whose hand it is
 
 
 class Reason(NamedTuple):
@@ -29,9 +19,6 @@ class Reason(NamedTuple):
 
 class Coaching(Protocol[MatchT_contra]):
     """Tells a game's positions and moves apart. Each match has a player to move."""
-
-    def piles(self, match: MatchT_contra, viewer: int) -> list[Pile]:
-        """Returns the hands in the order of the seats, and then what lies on the table, as one seat sees them."""
 
     def face_value(self, match: MatchT_contra, move: int) -> float:
         """Returns how good a move looks at a glance. That decides between moves that play out alike."""

@@ -21,6 +21,7 @@ from cardsim.core.view import NOBODY, BaseSeen, BaseView
 from cardsim.errors import InputError, quoted
 from cardsim.text.options import Value
 from cardsim.text.parsing import fold, read_whole
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import listed
 
 RECORD_FORMAT = "cardsim-record/1"
@@ -50,7 +51,6 @@ class Line(NamedTuple):
     text: str
     owner: int | None = None
     masked: str | None = None
-    tells_move: bool = False  # each move has one such line, and the lines up to the next tell what followed
 
     def seen_by(self, seat: int) -> str | None:
         return self.text if self.owner in (None, seat) else self.masked
@@ -190,9 +190,9 @@ class BaseMatch(ABC):
         in_words = ", ".join(map(self.say_move, legal_moves))
         return f"{mover} cannot make that move. The legal ones: {in_words}."
 
-    def say_move(self, move: int) -> str:
+    def move_saying(self, move: int) -> Saying:
         """Returns a move of the player to move as people say it. `read_move` reads that too."""
-        return self.spell_move(move)
+        return Saying("{move}", move=self.spell_move(move))
 
     def describe_position(self) -> str:
         """Returns what the player to move sees, in words."""
@@ -203,7 +203,7 @@ class BaseMatch(ABC):
         lines = []
         for before, move in self.past_moves():
             lines.append(Line(before.describe_position(), owner=NOBODY))
-            lines.append(Line(f"  {self.name_of(before.view.seat - 1)}: {before.say_move(move)}.", tells_move=True))
+            lines.append(Line(f"  {self.name_of(before.view.seat - 1)}: {before.say_move(move)}."))
         return [*lines, Line(self.describe_winners())] if self.to_move is None else lines
 
     # Extras: records that leave cards unknown. The engine needs them all, so it plays on *stand-ins*: cards that agree
@@ -229,7 +229,7 @@ class BaseMatch(ABC):
         [only_round] = self.rounds
         return {"cards": spell(only_round.cards), "moves": self.view._spell_moves(only_round.moves)}
 
-    def _deal_again(self, again: Self, played: Any) -> None:
+    def deal_again(self, again: Self, played: Any) -> None:
         """Has another match deal one of this match's rounds."""
         again.deal(played.cards)
 
@@ -338,7 +338,7 @@ class BaseMatch(ABC):
         again = self.restarted()
         for played in self.rounds:
             before = again.copy()
-            self._deal_again(again, played)
+            self.deal_again(again, played)
             yield before, again.copy()
             for move in played.moves:
                 again.play(move)
@@ -347,7 +347,7 @@ class BaseMatch(ABC):
         """Yields each move so far, with a new match that stands just before it. That match has no policies."""
         again = self.restarted()
         for played in self.rounds:
-            self._deal_again(again, played)
+            self.deal_again(again, played)
             for move in played.moves:
                 yield again.copy(), move
                 again.play(move)
@@ -374,6 +374,12 @@ class BaseMatch(ABC):
 
     def mention_mover(self) -> str:
         return self.mention(self.view.seat - 1)
+
+    def say(self, saying: Saying) -> str:
+        return saying.in_english(self.name_of, self.mention)
+
+    def say_move(self, move: int) -> str:
+        return self.say(self.move_saying(move))
 
     @property
     def seated_players(self) -> list[Player]:

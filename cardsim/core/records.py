@@ -24,8 +24,8 @@ _COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS)
 _LONGEST_NAME = 40
 
 
-def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
-    """Checks a record's common keys. Returns a match at its start, and the record with its keys folded."""
+def game_of(record: object) -> Game:
+    """Checks that something is a record, and returns its game. That loads no engine."""
     check_limits(record, "The record")
     if isinstance(record, str | PathLike):
         raise InputError(
@@ -41,8 +41,12 @@ def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
             f'A record needs "format": "{RECORD_FORMAT}", not {quoted(given_format)}. '
             "A later one needs a newer cardsim."
         )
+    return find_game(unchecked.get("game"))
 
-    game = find_game(unchecked.get("game"))
+
+def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
+    """Checks a record's common keys. Returns a match at its start, and the record with its keys folded."""
+    game = game_of(record)
     parts = read_keys(record, (*_COMMON_KEYS, *match_class(game).record_keys), "record")
     rules, players = game.read_table(game.read_players(parts.get("players")), parts.get("rules"), parts.get("preset"))
 

@@ -12,9 +12,10 @@ from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBoo
 from cardsim.games.hopp_i_havet.following import after_record
 from cardsim.games.hopp_i_havet.single_game import SingleGame
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import counted
 
-_ENDINGS = {
+ENDINGS = {
     rules.SEA_EMPTY: "The sea is empty.",
     rules.BOOKED_OUT: "A player has laid their last cards down.",
     rules.HAND_GIVEN: "A player has given their last card away.",
@@ -25,16 +26,16 @@ _ENDINGS = {
 
 
 class HoppIHavetMatch(SingleGame):
-    def say_move(self, move: int) -> str:
+    def move_saying(self, move: int) -> Saying:
         asked = self.seats_by_offset[moves.asked_opponent(move)]
-        return f"ask {self.mention(asked)} for {cards.PLURALS[moves.asked_rank(move)]}"
+        return Saying("ask {seat} for {rank}", seat=asked + 1, rank=Saying(cards.PLURALS[moves.asked_rank(move)]))
 
     def describe_position(self) -> str:
         view = self.view
         mover, *others = self.seats_by_offset
         lines = [f"Ask {view.asks + 1}. The sea has {counted(view.sea, 'card')}."]
         for opponent, seat in enumerate(others, 1):
-            known = known_ranks(self, opponent)
+            known = _known_ranks(self, opponent)
             shown = f", and is known to hold {known}" if known else ""
             holds = f"{counted(view.books(opponent), 'book')} and {counted(view.cards(opponent), 'card')}"
             lines.append(f"{self.name_of(seat)} has {holds}{shown}.")
@@ -63,7 +64,7 @@ class HoppIHavetMatch(SingleGame):
 MATCH = HoppIHavetMatch
 
 
-def known_ranks(match: SingleGame, opponent: int) -> str:
+def _known_ranks(match: SingleGame, opponent: int) -> str:
     """Returns what everybody knows a player to hold, as in "3 Q Q"."""
     return " ".join(cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(match.view.known(opponent, rank)))
 
@@ -84,14 +85,14 @@ class _Narrator:
         match = self._match
         if match.to_move is None and not match.open_outcome:
             books = ", ".join(f"{match.mention(seat)} has {count}" for seat, count in enumerate(match.books))
-            lines.append(Line(f"{_ENDINGS[match.hidden.ending[0]]} Books: {books}."))
+            lines.append(Line(f"{ENDINGS[match.hidden.ending[0]]} Books: {books}."))
             lines.append(Line(match.describe_winners()))
         return lines
 
     def _next_line(self) -> Line:
         event = self._events.popleft()
         if isinstance(event, Asked):
-            return self._tell_ask(event)._replace(tells_move=True)
+            return self._tell_ask(event)
         if isinstance(event, Drew):
             is_dealt = event.place < self._match.cards_dealt
             return self._tell_deal(event) if is_dealt else self._tell_refill(event)

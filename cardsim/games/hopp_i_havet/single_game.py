@@ -150,7 +150,7 @@ class SingleGame(BaseMatch):
 
     # Dealing
 
-    def _deal_again(self, again: Self, played: Round) -> None:
+    def deal_again(self, again: Self, played: Round) -> None:
         again.deal(self.deck, self.known_deck)
 
     def deal(self, cards: Sequence[int] | None = None, known_deck: Sequence[int] | None = None) -> None:

@@ -8,7 +8,7 @@ from cardsim.compiled.words import count_bits, index, lowest_bit, wide, without_
 from cardsim.core.belief import Believing
 from cardsim.core.card_reading import read_cards
 from cardsim.core.cards import CARD_COUNT
-from cardsim.core.coaching import Coaching, Pile, Reason
+from cardsim.core.coaching import Coaching, Reason
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
 from cardsim.core.worlds import Worlds
@@ -21,7 +21,7 @@ from cardsim.games.scat.engine.state import Hidden, Seen, log_entry, row_of
 from cardsim.games.scat.match import ScatMatch
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one.advice.belief import SharedBelief
-from cardsim.games.thirty_one.advice.coaching import Comparison, Sequel, hands_as_piles, kind_of_hand, sequel_of
+from cardsim.games.thirty_one.advice.coaching import Comparison, Sequel, kind_of_hand, sequel_of
 from cardsim.games.thirty_one.advice.missed_turns import Target
 from cardsim.games.thirty_one.advice.positions import open_as_seen, open_as_typed
 from cardsim.games.thirty_one.advice.weighing import DRAWN_SHIFT
@@ -29,7 +29,6 @@ from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWor
 from cardsim.games.thirty_one.engine.rules import whole_deck
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.text.parsing import read_whole
-from cardsim.text.wording import counted
 
 
 class _Belief(SharedBelief):
@@ -133,17 +132,6 @@ class _Worlds(SharedWorlds):
 
 
 class _Coaching:
-    def piles(self, match: ScatMatch, viewer: int) -> list[Pile]:
-        view = match.view
-        discards = Pile("The top discard", [match.known_top], f"{counted(view.stock, 'card')} in the stock")
-        if not view.must_discard:
-            return [*hands_as_piles(match, viewer), discards]
-        drawn = [match.known_draw]
-        pile = (
-            Pile("The card drawn", drawn) if viewer == match.to_move else Pile("The card drawn", [], secret_cards=drawn)
-        )
-        return [*hands_as_piles(match, viewer), discards, pile]
-
     def face_value(self, match: ScatMatch, move: int) -> float:
         view = match.view
         hand, _ = after_move(decode(move), view.hand, view.top, view.drawn)

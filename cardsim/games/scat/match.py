@@ -16,6 +16,7 @@ from cardsim.games.scat.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.scat.view import UNKNOWN, View
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
 from cardsim.games.thirty_one.sight import Deck, PublicMove, Sight
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import counted
 
 
@@ -92,8 +93,8 @@ class ScatMatch(SharedMatch):
 
     # Words
 
-    def say_move(self, move: int) -> str:
-        return moves.say_move(move, self.view.top)
+    def move_saying(self, move: int) -> Saying:
+        return moves.move_saying(move, self.view.top)
 
     def _describe_broken_rule(self, verdict: int) -> str:
         hand = self.known_hand(self.seen.offset)

@@ -156,6 +156,7 @@ def _describe_values(rules: Rules) -> str:
     triple = str(rules["three_of_a_kind"]).replace(".5", "½")
     return join_sentences(
         "A hand is worth its best suit.",
+        "An ace counts 11, a court card 10, and any other card its number.",
         "" if triple == "none" else f"Three of a kind is worth {triple}.",
         "Three aces are worth 32." if rules["three_aces"] == "fire" else "",
     )

@@ -62,8 +62,7 @@ class SharedMatch(SingleGame):
             again.deal(played_round.cards, played_round.gaps)
             lines += _narrate_deal(again)
             for move in played_round.moves:
-                move_line, *later_lines = again.play_and_narrate(move)
-                lines += [move_line._replace(tells_move=True), *later_lines]
+                lines += again.play_and_narrate(move)
             if played_round.showdown:
                 lines += map(Line, _describe_showdown(again, played_round.showdown))
         if self.to_move is None and not self.missing_for_result():

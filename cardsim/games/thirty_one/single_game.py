@@ -273,7 +273,7 @@ class SingleGame(BaseMatch):
     def shuffler_for_next_round(self) -> Random:
         return Random(child_key(int(self.batch.deal_keys[0]), len(self.rounds)))
 
-    def _deal_again(self, again: Self, played: SharedRound) -> None:
+    def deal_again(self, again: Self, played: SharedRound) -> None:
         again.deal(played.cards, played.gaps)
 
     def deal(self, cards: Sequence[int] | None = None, gaps: Gaps = NO_GAPS) -> None:

@@ -8,14 +8,14 @@ from cardsim.compiled.jit import inline
 from cardsim.compiled.words import index, wide
 from cardsim.core.belief import Believing
 from cardsim.core.card_reading import read_cards
-from cardsim.core.cards import CARD_COUNT, UNSEEN
-from cardsim.core.coaching import Coaching, Pile, Reason
+from cardsim.core.cards import CARD_COUNT
+from cardsim.core.coaching import Coaching, Reason
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
 from cardsim.core.worlds import Worlds
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.advice.belief import SharedBelief
-from cardsim.games.thirty_one.advice.coaching import Comparison, hands_as_piles, kind_of_hand, sequel_of
+from cardsim.games.thirty_one.advice.coaching import Comparison, kind_of_hand, sequel_of
 from cardsim.games.thirty_one.advice.positions import open_as_seen, open_as_typed
 from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWorlds, copy_hands, lay_hand, lay_hands
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
@@ -98,11 +98,6 @@ _KINDS_WITHOUT_A_SWAP: dict[int, str] = {PASS: "passes", KEEP: "keeps the cards"
 
 
 class _Coaching:
-    def piles(self, match: TrettienMatch, viewer: int) -> list[Pile]:
-        if match.view.must_choose:
-            return [*hands_as_piles(match, viewer), Pile("The middle", [UNSEEN] * 3)]
-        return [*hands_as_piles(match, viewer), Pile("The middle", match.known_middle)]
-
     def face_value(self, match: TrettienMatch, move: int) -> float:
         hand, _ = _cards_after(match.view, move)
         return match.view.value_of(*hand)

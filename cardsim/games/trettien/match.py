@@ -28,6 +28,7 @@ from cardsim.games.trettien.engine.moves import (
 )
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
 from cardsim.games.trettien.view import BLIND, UNKNOWN, View
+from cardsim.text.sayings import Saying
 
 _stock_of = kernel(stock_of)
 _new_middle = kernel(new_middle)
@@ -141,8 +142,8 @@ class TrettienMatch(SharedMatch):
 
     # Words
 
-    def say_move(self, move: int) -> str:
-        return moves.say_move(move)
+    def move_saying(self, move: int) -> Saying:
+        return moves.move_saying(move)
 
     def _describe_broken_rule(self, verdict: int) -> str:
         sentences = {

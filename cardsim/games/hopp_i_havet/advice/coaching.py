@@ -7,12 +7,11 @@ import numpy as np
 from cardsim.compiled.datatypes import Longs
 from cardsim.core import cards
 from cardsim.core.belief import shares_over_worlds
-from cardsim.core.coaching import Pile, Reason
+from cardsim.core.coaching import Reason
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
-from cardsim.games.hopp_i_havet.match import HoppIHavetMatch, known_ranks
+from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS
-from cardsim.text.wording import counted
 
 # One ask counts as likelier to hit than another if the chances are at least this far apart.
 _CLEARLY_LIKELIER = 0.1
@@ -44,24 +43,6 @@ def _facts_of(match: HoppIHavetMatch, move: int) -> _AskFacts:
         must_miss=known == 0 and (placed == 4 or not has_secrets or view.draws_since_none(opponent, rank) == 0),
         is_secret=view.known(0, rank) == 0,
     )
-
-
-def piles(match: HoppIHavetMatch, viewer: int) -> list[Pile]:
-    hands = match.hands()
-    seats = []
-    for seat, books in enumerate(match.books):
-        hand = set(hands.of(seat))
-        visible = hand if seat == viewer or match.view.open_hands else hand & hands.shown
-        note = _describe_player(match, seat, books)
-        secret = match.as_known(hand - visible, hands)
-        seats.append(Pile(match.name_of(seat), match.as_known(visible, hands), note, secret, seat))
-    return [*seats, Pile("The sea", [], counted(match.view.sea, "card"))]
-
-
-def _describe_player(match: HoppIHavetMatch, seat: int, books: int) -> str:
-    known = known_ranks(match, match.seats_by_offset.index(seat))
-    is_worth_saying = known and not match.view.open_hands
-    return counted(books, "book") + (f", known to hold {known}" if is_worth_saying else "")
 
 
 def face_value(match: HoppIHavetMatch, move: int) -> float:

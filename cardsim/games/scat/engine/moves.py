@@ -12,6 +12,7 @@ from cardsim.core.card_reading import read_card_words
 from cardsim.core.move_words import move_words, words_after
 from cardsim.core.view import BaseMove
 from cardsim.errors import InputError, quoted
+from cardsim.text.sayings import Saying
 
 CARD_BITS = 6
 CARD_MASK = (1 << CARD_BITS) - 1
@@ -108,12 +109,12 @@ def spell_move(move: int) -> str:
     return _WORDS[kind] if give == NO_CARD else f"{_WORDS[kind]} {cards.spell([give])}"
 
 
-def say_move(move: int, top: int) -> str:
+def move_saying(move: int, top: int) -> Saying:
     """Returns a move as people say it. `read_move` reads that too."""
     kind, give = decode(move)
     if kind == KIND_TAKE:
-        return f"take {cards.show([top])}, give {cards.show([give])}"
-    return _WORDS[kind] if give == NO_CARD else f"discard {cards.show([give])}"
+        return Saying("take {take}, give {give}", take=cards.show([top]), give=cards.show([give]))
+    return Saying(_WORDS[kind]) if give == NO_CARD else Saying("discard {card}", card=cards.show([give]))
 
 
 @lru_cache(maxsize=4096)

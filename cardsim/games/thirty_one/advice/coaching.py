@@ -1,4 +1,4 @@
-"""The shared part in reviews: the hands as piles, the kinds of position, and the facts that tell moves apart."""
+"""The shared part in reviews: the kinds of position, and the facts that tell moves apart."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -8,37 +8,16 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bools, Longs
 from cardsim.core.belief import shares_over_worlds
-from cardsim.core.cards import UNSEEN, cards_in_set, set_of_cards, spell
-from cardsim.core.coaching import Pile, Reason
+from cardsim.core.cards import cards_in_set, set_of_cards, spell
+from cardsim.core.coaching import Reason
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, in_points
 from cardsim.games.thirty_one.hands import pairs_in, values_of
-from cardsim.games.thirty_one.match import SharedMatch, describe_value
+from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.single_game import NO_GAPS
 
 # The highest value of each kind of hand.
 _KINDS_OF_HAND = {20: "20 or less", 24: "21 to 24", 27: "25 to 27"}
-
-
-def hands_as_piles(match: SharedMatch, viewer: int) -> list[Pile]:
-    """Returns the hand of each seat that is still in."""
-    piles = []
-    for offset, seat in enumerate(match.rounds[-1].seats):
-        hand = match.known_hand(offset)
-        visible = hand if seat == viewer else [card for card in hand if card in match.seen.known[offset, :, 0]]
-        secret = [card for card in hand if card not in visible]
-        piles.append(Pile(match.name_of(seat), visible, _describe_player(match, offset, visible), secret, seat))
-    return sorted(piles, key=lambda pile: pile.seat or 0)
-
-
-def _describe_player(match: SharedMatch, offset: int, visible: list[int]) -> str:
-    lives = match.lives[match.seat_at(offset)]
-    facts = ["swimming" if lives == 0 else "1 life" if lives == 1 else f"{lives} lives"]
-    if len(visible) == 3 and UNSEEN not in visible:
-        facts.append(f"worth {describe_value(int(match.hidden.values[offset, 0]))}")
-    if match.seen.knocker[0] == offset:
-        facts.append("has knocked")
-    return ", ".join(facts)
 
 
 def kind_of_hand(match: SharedMatch) -> str:

@@ -15,6 +15,7 @@ from cardsim.core.card_reading import read_card_words
 from cardsim.core.move_words import move_words, words_after
 from cardsim.core.view import BaseMove
 from cardsim.errors import InputError, quoted
+from cardsim.text.sayings import Saying
 
 _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
@@ -83,7 +84,13 @@ _NAMES: dict[int, str] = {
     KEEP: "keep",
     BLIND: "blind",
 }
-_AS_SAID: dict[int, str] = {PASS: "pass", SWAP_ALL: "swap all three", KEEP: "keep the cards", BLIND: "go blind"}
+_AS_SAID: dict[int, str] = {
+    PASS: "pass",
+    KNOCK: "knock",
+    SWAP_ALL: "swap all three",
+    KEEP: "keep the cards",
+    BLIND: "go blind",
+}
 _VERBS = ("SWAP", "ALL", "GIVE", "TAKE", "PASS", "KNOCK", "KEEP", "BLIND")
 # The moves that need no card.
 _MOVES_BY_VERBS: dict[tuple[str, ...], int] = {
@@ -176,13 +183,13 @@ def spell_move(move: int) -> str:
     return f"{text} knock" if knocks(move) else text
 
 
-def say_move(move: int) -> str:
+def move_saying(move: int) -> Saying:
     """Returns a move as people say it. `read_move` reads that too."""
-    if move == KNOCK:
-        return "knock"
-    deed = move & ~_KNOCK_BIT
-    words = _AS_SAID.get(deed) or f"give {cards.show([card_given(move)])}, take {cards.show([card_taken(move)])}"
-    return f"{words} and knock" if knocks(move) else words
+    if move in _AS_SAID:
+        return Saying(_AS_SAID[move])
+    if knocks(move):
+        return Saying("{exchange} and knock", exchange=move_saying(move & ~_KNOCK_BIT))
+    return Saying("give {give}, take {take}", give=cards.show([card_given(move)]), take=cards.show([card_taken(move)]))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,235 @@
+"""What the app asks of one player's saved games. It goes the same way as `advise` and `review`, to the same figures."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite
+from typing import Any
+
+from cardsim.api.match import Match
+from cardsim.coaching.advice import Advice, advise
+from cardsim.coaching.habits import FEWEST_GAMES_FOR_A_TREND, Error, Habits, Reviewed, kind_of_error
+from cardsim.coaching.lessons import Hint, Mark, Walkthrough, hint_from, mark_of, walkthrough_of
+from cardsim.coaching.review import MAX_REVIEWED_MOVES, Step, review_match
+from cardsim.coaching.verdicts import is_good_enough, verdict_from
+from cardsim.compiled.threads import Progress
+from cardsim.core.builtin import builtin_policy
+from cardsim.core.game import Game
+from cardsim.core.match import BaseMatch, count_record_moves
+from cardsim.core.records import LABEL_KEYS, human_seat, open_record, seat_entries
+from cardsim.core.scenes import Choice, Scene, Turn, choice_of, count_scenes, scenes_of, turn_of
+from cardsim.errors import InputError
+from cardsim.runs.workers import read_threads
+from cardsim.search.table import Table
+from cardsim.stats.intervals import not_below_zero
+from cardsim.text.parsing import DEFAULT_SEED
+from cardsim.text.sayings import Saying
+
+_MOVES_TO_COMPILE_A_REVIEW = 5
+
+
+@dataclass
+class Outlook:
+    """All that a seat has seen from some scene on, and nothing more."""
+
+    scenes: list[Scene]
+    turn: Turn | None  # if the seat is to move
+
+
+@dataclass
+class ErrorNote:
+    """An error in a game."""
+
+    number: int  # of the move
+    kind: Saying
+    cost: float
+
+
+@dataclass
+class Lesson:
+    walkthrough: Walkthrough
+    errors: list[ErrorNote]
+    cost: Saying  # of the errors together, in percentage points
+    luck: Saying
+
+
+@dataclass
+class Answer:
+    """How a move does in a puzzle."""
+
+    is_right: bool
+    mark: Mark
+    hint: Hint
+    played_then: Choice
+
+
+class SavedGame:
+    """A record that has been checked. Seats count from 1."""
+
+    def __init__(self, record: object, believed: Collection[str]) -> None:
+        """Only the policies in `believed` are read, since others may name files. Any other player is a stranger."""
+        self._match, parts = open_record(record)
+        if count_record_moves(parts) > MAX_REVIEWED_MOVES:
+            raise InputError(f"A game may have at most {MAX_REVIEWED_MOVES:,} moves.")
+        self._match.follow(parts)
+        self._labels = {key: parts[key] for key in LABEL_KEYS if key in parts}
+        self._entries = seat_entries(parts, self._match.players)
+
+        self.game: Game = self._match.game
+        self.rules = self._match.rules
+        self.moves = sum(len(each.moves) for each in self._match.rounds)
+        self.scenes = count_scenes(self._match)
+        self.names = list(self._match.names)
+        seats = zip(map(str, self._entries), self.names, strict=True)
+        spellings = [entry.partition("=")[2] if name else entry for entry, name in seats]
+        self.policies = [spelling if spelling in believed else None for spelling in spellings]
+        human = human_seat(self._entries)
+        self.human = None if human is None else human + 1
+        is_decided = not self._match.missing_for_result()
+        self.winners = self._match.winners if is_decided else []
+        # It is a game against the computer that is not over, so its hidden cards are a secret.
+        self.is_in_play = bool(self.human and is_decided and not self.winners and self.policies.count(None) == 1)
+
+    @cached_property
+    def _table(self) -> Table:
+        named = [builtin_policy(self.game, policy) if policy else None for policy in self.policies]
+        return Table(self.game, self.rules, named)
+
+    # Playing
+
+    def outlook(self, seat: int, first: int | None = None) -> Outlook:
+        """By default it starts where the last round ended."""
+        return _outlook(self._match, seat, first)
+
+    def hint(self) -> Hint:
+        return hint_from(self._advice(self._match))
+
+    def _advice(self, match: BaseMatch) -> Advice:
+        return advise(match, self._table, seed=DEFAULT_SEED, threads=read_threads(None))
+
+    def is_turn_of(self, seat: int) -> bool:
+        return _is_turn_of(self._match, seat)
+
+    def has_moved(self, seat: int) -> bool:
+        return any(before.view.seat == seat for before, _ in self._match.past_moves())
+
+    def before_last_move_of(self, seat: int) -> dict[str, Any]:
+        """Returns the record without that move, and all that followed it."""
+        *_, before = (before for before, _ in self._match.past_moves() if before.view.seat == seat)
+        before.accept_stand_ins()
+        return before.record() | self._labels
+
+    # Learning from it
+
+    def lesson(self, seat: int, progress: Progress | None = None) -> Lesson:
+        threads = read_threads(None)
+        review = review_match(
+            self._match, self._table, [seat - 1], self._entries, seed=DEFAULT_SEED, threads=threads, progress=progress
+        )
+        judged = [(step, step.verdict) for step in review.steps if step.verdict and step.verdict.is_error]
+        errors = [ErrorNote(step.number, kind_of_error(step), verdict.cost.value) for step, verdict in judged]
+        cost = Saying(review.cost_of_errors(seat - 1).unsigned())
+        return Lesson(walkthrough_of(review), errors, cost, luck=Saying(str(review.luck[seat - 1])))
+
+    def puzzle(self, number: int) -> tuple[int, Outlook]:
+        """Returns who made a move, and what they had seen by then."""
+        before, _ = self._step(number)
+        return before.view.seat, _outlook(before, before.view.seat, None)
+
+    def answer(self, number: int, typed_move: str) -> Answer:
+        """Judges another move in the place of one that was made."""
+        before, played = self._step(number)
+        move = before.read_move(typed_move)
+        if objection := before.objection(move):
+            raise InputError(objection)
+        advice = self._advice(before)
+        verdict = verdict_from(before, move, advice.table, advice.ratings)
+        mark = mark_of(Step(number, before, move, verdict))
+        return Answer(is_good_enough(before, verdict), mark, hint_from(advice), choice_of(before, played))
+
+    def _step(self, number: int) -> tuple[BaseMatch, int]:
+        return next(step for each, step in enumerate(self._match.past_moves(), 1) if each == number)
+
+
+def _outlook(match: BaseMatch, seat: int, first: int | None) -> Outlook:
+    if first is None:
+        scenes_of_last_round = sum(1 + len(each.moves) for each in match.rounds[-1:])
+        first = max(count_scenes(match) - scenes_of_last_round - 1, 0)
+    return Outlook(scenes_of(match, seat - 1, first), turn_of(match) if _is_turn_of(match, seat) else None)
+
+
+def _is_turn_of(match: BaseMatch, seat: int) -> bool:
+    return match.is_round_open and match.to_move == seat - 1 and not match.missing_for_mover()
+
+
+# Compiling
+
+
+def compile_play(game: str, policies: Sequence[str]) -> None:
+    """Does all that a game against these policies will do, so that none of it has to be compiled then."""
+    match = Match(game)
+    match.legal_moves()
+    for policy in policies:
+        match.suggest(policy)
+    while match.to_move is not None:
+        match.play(match.suggest(policies[0]))
+    SavedGame(match.record(), ()).outlook(1)
+
+
+def compile_coaching(game: str, policies: Sequence[str]) -> None:
+    """Like `compile_play`, for hints, reviews and puzzles too."""
+    match = Match(game, 3)
+    first_move = match.suggest(policies[0])
+    for policy in policies:
+        match.suggest(policy)
+    for _ in range(_MOVES_TO_COMPILE_A_REVIEW):
+        match.play(match.suggest(policies[0]))
+    saved = SavedGame(match.record() | {"seats": [policies[0], "human", "A stranger"]}, policies)
+    saved.lesson(2)
+    saved.answer(1, first_move)
+
+
+# Many games
+
+
+@dataclass
+class Habit:
+    """A kind of error that recurs."""
+
+    kind: Saying
+    times: int
+    cost: Saying | None  # in an average game, in percentage points. None until there are games enough to tell.
+    times_by_game: list[int]
+
+
+def habits_of(games: Sequence[tuple[int, Sequence[ErrorNote]]]) -> tuple[list[Habit], Saying]:
+    """Takes each game's judged moves and its errors. Returns the habits, with the costliest first, and the trend."""
+    kinds = {note.kind.in_english(): note.kind for _, errors in games for note in errors}
+    reviewed = [
+        Reviewed(moves, [Error(note.kind.in_english(), note.cost, number, "", note.number) for note in errors])
+        for number, (moves, errors) in enumerate(games, 1)
+    ]
+    habits = Habits("", reviewed, DEFAULT_SEED)
+    found = []
+    for kind in habits.kinds:
+        times_by_game = [sum(error.kind == kind.name for error in game.errors) for game in reviewed]
+        cost = Saying(kind.cost.unsigned()) if isfinite(kind.cost.high) else None
+        found.append(Habit(kinds[kind.name], kind.times, cost, times_by_game))
+    return found, _trend(habits)
+
+
+def _trend(habits: Habits) -> Saying:
+    if habits.halves is None:
+        return Saying("It takes {count} games to tell whether you are getting better.", count=FEWEST_GAMES_FOR_A_TREND)
+    verdicts = {
+        "better": Saying("You are getting better."),
+        "worse": Saying("You are getting worse."),
+        "unclear": Saying("The games cannot yet tell whether you are getting better."),
+    }
+    earlier, later = (Saying(not_below_zero(half).unsigned()) for half in habits.halves)
+    return Saying(
+        "{verdict} Errors cost an average move {earlier} percentage points at first, and {later} lately.",
+        verdict=verdicts[habits.trend],
+        earlier=earlier,
+        later=later,
+    )

@@ -1,0 +1,77 @@
+"""Runs slow tasks one at a time, so that no request has to wait for them."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from typing import Generic, TypeVar
+
+from cardsim.compiled.threads import Progress
+
+T = TypeVar("T")
+
+_RESULTS_KEPT = 12
+_SECONDS_TO_WAIT = 0.25
+
+
+class NotReadyError(Exception):
+    """The answer is being worked out. The browser shows how far that has come, and asks again."""
+
+    def __init__(self, activity: str, part_done: float | None) -> None:
+        self.activity = activity
+        self.part_done = part_done
+
+
+class Job(Generic[T]):
+    def __init__(self, task: Callable[[Progress], T]) -> None:
+        self.task = task
+        self.outcome: Future[T] = Future()
+        self.part_done: float | None = None
+
+    def run(self) -> None:
+        try:
+            self.outcome.set_result(self.task(self._note_progress))
+        except Exception as error:
+            self.outcome.set_exception(error)
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self.part_done = done / max(total, 1)
+
+
+class Background(Generic[T]):
+    """A job is known by its key, so to start it again does nothing."""
+
+    def __init__(self, activity: str) -> None:
+        self._activity = activity
+        self._jobs: dict[Hashable, Job[T]] = {}
+        self._waiting: list[Job[T]] = []
+        self._change = threading.Condition()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def start(self, key: Hashable, task: Callable[[Progress], T]) -> Job[T]:
+        with self._change:
+            if key not in self._jobs:
+                self._forget_old_results()
+                self._jobs[key] = Job(task)
+                self._waiting.append(self._jobs[key])
+                self._change.notify()
+            return self._jobs[key]
+
+    def result(self, job: Job[T]) -> T:
+        """Raises NotReadyError unless a job is nearly done. Somebody is waiting for it then, so it goes first."""
+        with self._change:
+            self._waiting.sort(key=lambda each: each is not job)
+        if not wait([job.outcome], _SECONDS_TO_WAIT).done:
+            raise NotReadyError(self._activity, job.part_done)
+        return job.outcome.result()
+
+    def _forget_old_results(self) -> None:
+        finished = [key for key, job in self._jobs.items() if job.outcome.done()]
+        for key in finished[:-_RESULTS_KEPT]:
+            del self._jobs[key]
+
+    def _work(self) -> None:
+        while True:
+            with self._change:
+                self._change.wait_for(lambda: self._waiting)
+                job = self._waiting.pop(0)
+            job.run()

@@ -1,0 +1,127 @@
+"""The app's addresses. Those under /api take and give JSON."""
+
+import json
+import mimetypes
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from cardsim.app import menu
+from cardsim.app.background import NotReadyError
+from cardsim.app.compiling import Compiler
+from cardsim.app.gate import Gate
+from cardsim.app.playing import OutOfDateError, Playing
+from cardsim.app.practice import Practice
+from cardsim.app.shelf import Shelf
+from cardsim.app.store import NoSuchGameError, Store
+from cardsim.core.game import Game, find_game
+from cardsim.errors import InputError
+from cardsim.text.parsing import check_limits
+
+MAX_BODY_BYTES = 1_000_000
+_PACKAGE = Path(__file__).parent.parent
+
+
+class Call(NamedTuple):
+    """What a request says."""
+
+    path: Mapping[str, str]
+    body: bytes
+
+    @property
+    def name(self) -> str:
+        """Of a saved game."""
+        return self.path["name"]
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.path["game"])
+
+    def get(self, key: str) -> object:
+        try:
+            values = json.loads(self.body)
+        except (ValueError, RecursionError):
+            values = None
+        if not isinstance(values, dict):
+            raise InputError("The request must be a JSON object.")
+        check_limits(values, "The request")
+        return values.get(key)
+
+
+def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
+    shelf = Shelf(store, compiler)
+    playing = Playing(shelf)
+    practice = Practice(shelf)
+    handlers: dict[str, Callable[[Call], object]] = {
+        "GET /menu": lambda call: menu.menu(),
+        "POST /{game}/rules": lambda call: menu.rules_in_sentences(
+            call.game, menu.read_rules(call.game, call.get("rules"))
+        ),
+        "POST /{game}/deal": lambda call: playing.start(call.game, call.get("opponents"), call.get("rules")),
+        "GET /{game}/habits": lambda call: shelf.habits(call.game),
+        "GET /{game}/puzzle": lambda call: practice.next_puzzle(call.game),
+        "POST /answers": lambda call: practice.answer(call.get("puzzle"), call.get("move")),
+        "GET /games": lambda call: shelf.overview(),
+        "POST /games": lambda call: shelf.upload(call.body),
+        "GET /games/{name}/table": lambda call: playing.show(call.name),
+        "POST /games/{name}/move": lambda call: playing.move(call.name, call.get("version"), call.get("move")),
+        "POST /games/{name}/undo": lambda call: playing.undo(call.name, call.get("version")),
+        "POST /games/{name}/hint": lambda call: playing.hint(call.name, call.get("version")),
+        "POST /games/{name}/seat": lambda call: shelf.choose_seat(call.name, call.get("seat")),
+        "POST /games/{name}/review": lambda call: shelf.review(call.name),
+        "GET /games/{name}/record": lambda call: shelf.open_with_all_cards(call.name).record,
+        "DELETE /games/{name}": lambda call: store.delete(call.name),
+    }
+    # Windows takes these from its registry, where other programs often spoil them.
+    mimetypes.add_type("text/javascript", ".js")
+    routes = [
+        Mount("/api", routes=[_route(address, handler) for address, handler in handlers.items()]),
+        Mount("/report/viewer", StaticFiles(directory=_PACKAGE / "report" / "viewer")),
+        Mount("/", StaticFiles(directory=_PACKAGE / "app" / "static", html=True)),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=gate)])
+
+
+def _route(address: str, handler: Callable[[Call], object]) -> Route:
+    method, path = address.split()
+
+    async def endpoint(request: Request) -> Response:
+        body = bytearray()
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    return _as_json({"error": "A file may have at most 1 MB."}, 413)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        return await run_in_threadpool(_answer, handler, Call(request.path_params, bytes(body)))
+
+    return Route(path, endpoint, methods=[method])
+
+
+def _answer(handler: Callable[[Call], object], call: Call) -> Response:
+    try:
+        return _as_json(handler(call), 200)
+    except NotReadyError as waiting:
+        return _as_json(vars(waiting), 202)
+    except OutOfDateError as error:
+        return _as_json({"error": str(error)}, 409)
+    except NoSuchGameError as error:
+        return _as_json({"error": str(error)}, 404)
+    except InputError as error:
+        return _as_json({"error": str(error)}, 400)
+    except OSError as error:
+        return _as_json({"error": f"The system refused: {error}"}, 500)
+
+
+def _as_json(content: Any, status: int) -> Response:
+    return Response(json.dumps(content, default=vars, allow_nan=False), status, media_type="application/json")

@@ -1,0 +1,207 @@
+"""The user's games: opening, listing, uploading and reviewing them."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from cardsim.api.saved_games import ErrorNote, Lesson, SavedGame, habits_of
+from cardsim.app.background import Background, Job
+from cardsim.app.compiling import Compiler
+from cardsim.app.menu import opponents_in
+from cardsim.app.store import Notes, ReviewNote, Store
+from cardsim.compiled.threads import Progress
+from cardsim.core.game import Game, Rules
+from cardsim.core.records import game_of, read_records
+from cardsim.errors import InputError
+from cardsim.text.parsing import read_whole
+from cardsim.text.sayings import Saying
+
+MAX_UPLOADED_RECORDS = 50
+MAX_UPLOADED_MOVES = 10_000
+
+
+class Opened(NamedTuple):
+    name: str
+    record: Any
+    version: str
+    saved: SavedGame
+
+
+@dataclass
+class Summary:
+    """What a list of games tells of one. It has no cards."""
+
+    game: str
+    names: list[str]
+    policies: list[str | None]
+    rules: Rules
+    human: int | None
+    winners: list[int]
+    is_in_play: bool
+
+
+class Listed(NamedTuple):
+    name: str
+    version: str
+    summary: Summary
+    seat: int | None  # the user's, if that is known
+    review: ReviewNote | None
+    is_being_reviewed: bool
+
+
+def summary_of(saved: SavedGame) -> Summary:
+    rules = saved.game.changed_rules(saved.rules)
+    return Summary(saved.game.name, saved.names, saved.policies, rules, saved.human, saved.winners, saved.is_in_play)
+
+
+class Shelf:
+    def __init__(self, store: Store, compiler: Compiler) -> None:
+        self.store = store
+        self.compiler = compiler
+        self._reviews: Background[Lesson] = Background("reviewing")
+        self._summaries: dict[str, Summary] = {}  # by the record's version
+
+    def check(self, record: object) -> SavedGame:
+        game = game_of(record)
+        self.compiler.need_play(game)
+        return SavedGame(record, opponents_in(game))
+
+    def open(self, name: str) -> Opened:
+        record = self.store.read(name)
+        return Opened(name, record, self.store.version(record), self.check(record))
+
+    def open_with_all_cards(self, name: str) -> Opened:
+        opened = self.open(name)
+        if opened.saved.is_in_play:
+            raise InputError("Finish the game first. Until then, the hidden cards stay hidden.")
+        return opened
+
+    # The list
+
+    def listing(self) -> tuple[list[Listed], dict[str, str]]:
+        """Returns the games, oldest first, and what is wrong with any other files. It starts any review that is due."""
+        notes = self.store.notes()
+        games = []
+        unreadable = {}
+        for name in self.store.names():
+            try:
+                games.append(self._listed(name, notes))
+            except InputError as error:
+                unreadable[name] = str(error)
+        return games, unreadable
+
+    def _listed(self, name: str, notes: Notes) -> Listed:
+        record = self.store.read(name)
+        version = self.store.version(record)
+        if version not in self._summaries:
+            self._summaries[version] = summary_of(self.check(record))
+        summary = self._summaries[version]
+        seat = _own_seat(name, summary, notes)
+        review = notes["reviews"].get(name)
+        if review and (review["version"], review["seat"]) == (version, seat):
+            return Listed(name, version, summary, seat, review, is_being_reviewed=False)
+        if seat is None or summary.is_in_play:
+            return Listed(name, version, summary, seat, None, is_being_reviewed=False)
+        job = self.start_review(name, record, seat)
+        if job.outcome.done():  # it has failed, or else its note has been replaced since
+            self._note_review(name, version, seat, job.outcome.result())
+        return Listed(name, version, summary, seat, None, is_being_reviewed=True)
+
+    def overview(self) -> dict[str, object]:
+        games, unreadable = self.listing()
+        rows = [
+            vars(each.summary)
+            | {"name": each.name, "seat": each.seat, "is_being_reviewed": each.is_being_reviewed}
+            | {"judged": each.review and each.review["moves"], "errors": each.review and len(each.review["errors"])}
+            for each in games
+        ]
+        return {"games": rows, "unreadable": unreadable}
+
+    def habits(self, game: Game) -> dict[str, object]:
+        games, _ = self.listing()
+        reviews = [each.review for each in games if each.summary.game == game.name and each.review]
+        habits, trend = habits_of([(review["moves"], errors_in(review)) for review in reviews if review["moves"]])
+        return {"habits": habits, "trend": trend}
+
+    # Reviews
+
+    def review(self, name: str) -> dict[str, object]:
+        """There is no lesson until the user has said which player they were."""
+        opened = self.open_with_all_cards(name)
+        summary = summary_of(opened.saved)
+        seat = _own_seat(name, summary, self.store.notes())
+        if seat is None:
+            return vars(summary) | {"lesson": None}
+        self.compiler.need_coaching(opened.saved.game)
+        return vars(summary) | {"lesson": self._reviews.result(self.start_review(name, opened.record, seat))}
+
+    def choose_seat(self, name: str, seat: object) -> None:
+        players = len(self.open_with_all_cards(name).saved.names)
+        with self.store.editing_notes() as notes:
+            notes["seats"][name] = read_whole(seat, "The seat", 1, players)
+
+    def start_review(self, name: str, record: object, seat: int) -> Job[Lesson]:
+        key = (name, self.store.version(record), seat)
+        return self._reviews.start(key, partial(self._review, name, record, seat))
+
+    def _review(self, name: str, record: object, seat: int, progress: Progress) -> Lesson:
+        self.compiler.wait_for_coaching(game_of(record))
+        lesson = self.check(record).lesson(seat, progress)
+        self._note_review(name, self.store.version(record), seat, lesson)
+        return lesson
+
+    def _note_review(self, name: str, version: str, seat: int, lesson: Lesson) -> None:
+        errors = [vars(error) for error in lesson.errors]
+        note = ReviewNote(version=version, seat=seat, moves=len(lesson.walkthrough.marks), errors=errors)
+        with self.store.editing_notes() as notes:
+            if name in self.store.names():
+                notes["reviews"][name] = note
+
+    # Uploads
+
+    def upload(self, content: bytes) -> dict[str, object]:
+        """Keeps all the records in a file, or none of them. One that is here already is left out."""
+        records = _records_in(content)
+        checked = []
+        for line, record in records:
+            try:
+                checked.append(self.check(record))
+            except InputError as error:
+                raise InputError(f"Line {line}: {error}") from None
+            if sum(saved.moves for saved in checked) > MAX_UPLOADED_MOVES:
+                raise InputError(f"A file may have at most {MAX_UPLOADED_MOVES} moves. Split it.")
+
+        by_version = {self.store.version(record): record for _, record in records}
+        with self.store.lock:
+            games, _ = self.listing()
+            for each in games:
+                by_version.pop(each.version, None)
+            for record in by_version.values():
+                self.store.add(self.store.new_name(game_of(record).name), record)
+        return {"added": len(by_version), "repeated": len(records) - len(by_version), "game": checked[-1].game.name}
+
+
+def _own_seat(name: str, summary: Summary, notes: Notes) -> int | None:
+    chosen = notes["seats"].get(name)
+    return summary.human or (chosen if chosen and chosen <= len(summary.names) else None)
+
+
+def errors_in(review: ReviewNote) -> list[ErrorNote]:
+    return [ErrorNote(each["number"], Saying.from_json(each["kind"]), each["cost"]) for each in review["errors"]]
+
+
+def _records_in(content: bytes) -> list[tuple[int, object]]:
+    """Reads an upload just as the commands read a file."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "upload")
+        path.write_bytes(content)
+        try:
+            records = list(islice(read_records(path), MAX_UPLOADED_RECORDS + 1))
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "The file")) from None
+    if len(records) > MAX_UPLOADED_RECORDS:
+        raise InputError(f"A file may have at most {MAX_UPLOADED_RECORDS} games. Split it.")
+    return records

@@ -1,0 +1,225 @@
+// A game against the computer. The server makes the moves, and this shows them one at a time.
+
+import { button, html, redraw } from "../../report/viewer/dom.js";
+import { sliding, table } from "../../report/viewer/table.js";
+import { say, t, tell, withCards } from "../../report/viewer/words.js";
+import { deal } from "./home.js";
+import { address, chances, gameNamed, setupOf, showRules, story } from "./parts.js";
+import { moveButtons, pickerFor } from "./picking.js";
+import { call, gamePath, notify, Refusal } from "./server.js";
+
+// A scene stays for as long as its news takes to read.
+const MILLISECONDS_PER_SCENE = 600;
+const MILLISECONDS_PER_LETTER = 22;
+const OUT_OF_DATE = 409;
+
+/** @param {Page} page */
+export async function playScreen(page) {
+  const state = await call("GET", `${gamePath(page.subject)}/table`, page.signal);
+  new Sitting(page, state).showAll(state);
+}
+
+class Sitting {
+  /** @type {Scene[]} */ shown = [];
+  /** @type {Scene[]} */ toShow = [];
+  /** @type {Picker | undefined} */ picker;
+  /** @type {Hint | undefined} */ hint;
+  /** Those of the latest turn, which keep their place while the others move. @type {string[]} */ buttons = [];
+  timer = 0;
+  isAsking = false;
+  isSkipping = false;
+  board = html("div", { class: "board" });
+  hintPanel = html("div", { class: "hint", "aria-live": "polite" });
+  storyPanel = html("div");
+  spoken = html("p", { class: "unseen", "aria-live": "polite" });
+
+  /** @param {Page} page @param {GameInPlay} state */
+  constructor(page, state) {
+    this.page = page;
+    this.state = state;
+    this.game = gameNamed(page, state.game);
+    this.cast = { names: state.names, you: state.human };
+    const side = html("div", { class: "side" }, this.hintPanel, this.storyPanel);
+    redraw(
+      page.root,
+      html("h1", { class: "unseen" }, this.game.title),
+      html("div", { class: "stage" }, this.board, side),
+      this.spoken,
+    );
+    page.signal.addEventListener("abort", () => clearTimeout(this.timer));
+  }
+
+  get scene() {
+    return this.shown[this.shown.length - 1];
+  }
+
+  get isOut() {
+    return this.scene.hands[this.state.human - 1].is_out;
+  }
+
+  /** At a showdown the game waits for the user. */
+  get isPaused() {
+    return !this.scene.to_move && !(this.isSkipping && this.isOut);
+  }
+
+  // Showing scenes
+
+  /** @param {GameInPlay} state */
+  showAll(state) {
+    this.state = state;
+    this.shown = [];
+    this.toShow = state.scenes;
+    this.isSkipping = false;
+    this.show(state.scenes.length);
+  }
+
+  /** Shows the last of so many new scenes. @param {number} count */
+  show(count) {
+    this.shown.push(...this.toShow.splice(0, count));
+    const turn = this.toShow.length === 0 && this.state.turn;
+    this.picker = turn
+      ? pickerFor(
+          turn,
+          () => this.draw(),
+          (choice) => this.move(choice),
+        )
+      : undefined;
+    this.buttons = this.state.turn?.buttons ?? this.buttons;
+    this.hint = undefined;
+    if (turn || this.isPaused) this.isSkipping = false;
+
+    sliding(this.board, this.scene.moved, () => this.draw());
+    redraw(this.hintPanel);
+    redraw(this.storyPanel, story(this.shown, this.cast));
+    // A large table does not fit a phone, so the screen follows the play.
+    const inFocus = turn || !this.scene.to_move ? ".bottom" : `[data-seat="${this.scene.moved}"]`;
+    this.board.querySelector(inFocus)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    const news = this.scene.news.map((each) => tell(each, this.cast));
+    this.spoken.textContent = [...news, turn ? t("Your turn.") : ""].join(" ");
+    this.goOn();
+  }
+
+  goOn() {
+    clearTimeout(this.timer);
+    if (this.toShow.length === 0) {
+      if (this.state.is_in_play && !this.state.turn) this.change("move", null, (state) => this.take(state));
+    } else if (!this.isPaused && this.isSkipping) {
+      const showdown = this.isOut ? -1 : this.toShow.findIndex((scene) => !scene.to_move);
+      this.show(showdown + 1 || this.toShow.length);
+    } else if (!this.isPaused) {
+      const isOwnMove = this.scene.moved === this.state.human && this.scene.news.length === 1;
+      const letters = isOwnMove ? 0 : (this.spoken.textContent ?? "").length;
+      this.timer = setTimeout(() => this.show(1), MILLISECONDS_PER_SCENE + MILLISECONDS_PER_LETTER * letters);
+    }
+  }
+
+  // Asking the server
+
+  /** @param {GameInPlay} state */
+  take(state) {
+    this.state = state;
+    this.toShow.push(...state.scenes);
+    this.draw();
+    this.goOn();
+  }
+
+  /** @param {string} action @param {string | null} move @param {(state: GameInPlay) => void} then */
+  async change(action, move, then) {
+    if (this.isAsking) return;
+    this.isAsking = true;
+    clearTimeout(this.timer);
+    const state = await this.ask(action, move).finally(() => (this.isAsking = false));
+    if (state) then(state);
+  }
+
+  /** Where another tab has played on, it shows how the game stands and returns nothing. @param {string} action @param {string | null} move */
+  async ask(action, move) {
+    const path = gamePath(this.page.subject);
+    try {
+      return await call("POST", `${path}/${action}`, this.page.signal, { version: this.state.version, move });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== OUT_OF_DATE) throw error;
+      const state = await call("GET", `${path}/table`, this.page.signal);
+      this.isAsking = false;
+      this.showAll(state);
+      notify(error.message);
+    }
+  }
+
+  /** @param {Choice} choice */
+  move(choice) {
+    notify("");
+    this.change("move", choice.move, (state) => {
+      this.state = state;
+      this.toShow = state.scenes;
+      this.show(1);
+    });
+  }
+
+  async askForHint() {
+    const { picker } = this;
+    redraw(this.hintPanel, html("p", { class: "quiet" }, t("Thinking…")));
+    /** @type {Hint | undefined} */
+    const hint = await this.ask("hint", null);
+    if (!hint || picker !== this.picker) return;
+    this.hint = hint;
+    this.draw();
+    const advice = html("p", {}, withCards(say(hint.reason, this.cast)));
+    const heading = html("h2", {}, withCards(t("Hint: {move}", { move: say(hint.best.said, this.cast) })));
+    redraw(this.hintPanel, heading, advice, chances(hint, this.cast));
+    advice.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  skip() {
+    this.isSkipping = true;
+    if (!this.isAsking) this.goOn();
+  }
+
+  // Drawing
+
+  draw() {
+    const { state, picker } = this;
+    const message = picker && state.turn ? say(state.turn.prompt) : "";
+    const options = { cast: this.cast, bottom: state.human, message, picker, best: this.hint?.best };
+    redraw(this.board, table(this.shown, options), html("div", { class: "controls" }, this.controls()));
+  }
+
+  controls() {
+    const { state, picker, scene } = this;
+    const row = (/** @type {string} */ kind, /** @type {Child[]} */ ...buttons) =>
+      html("div", { class: `buttons ${kind}` }, buttons);
+    if (scene.winners.length > 0) {
+      return [
+        html(
+          "h2",
+          { class: "ending" },
+          scene.winners.includes(state.human) ? t("You win!") : t("Better luck next time."),
+        ),
+        row(
+          "moves",
+          html(
+            "a",
+            { class: "main", href: address("review", this.page.subject), "data-next": true },
+            t("Review my moves"),
+          ),
+          button(t("Play again"), () => deal(this.page, state.game, setupOf(state))),
+        ),
+      ];
+    }
+    const nextRound = button(t("Next round"), this.toShow.length > 0 && (() => this.show(1)), {
+      class: "main",
+      "data-next": true,
+    });
+    const canSkip = !picker && (this.isOut || !this.isPaused);
+    return [
+      row("moves", scene.to_move ? !this.isOut && moveButtons(this.buttons, picker, this.hint?.best) : nextRound),
+      row(
+        "minor",
+        button(t("Hint"), picker && (() => this.askForHint())),
+        button(t("Undo"), state.can_undo && (() => this.change("undo", null, (earlier) => this.showAll(earlier)))),
+        button(this.isOut ? t("Skip to the end") : t("Skip"), canSkip && (() => this.skip())),
+        button(t("Rules"), () => showRules(this.game, state.sentences)),
+      ),
+    ];
+  }
+}

@@ -1,0 +1,60 @@
+// The review of a game.
+
+import { button, html, redraw } from "../../report/viewer/dom.js";
+import { viewer } from "../../report/viewer/viewer.js";
+import { nameOf, say, t } from "../../report/viewer/words.js";
+import { address, assumptions, gameNamed } from "./parts.js";
+import { call, gamePath } from "./server.js";
+
+/** @param {Page} page */
+export async function reviewScreen(page) {
+  /** @type {Summary & {lesson: Lesson | null}} */
+  const reviewed = await call("POST", `${gamePath(page.subject)}/review`, page.signal);
+  const { lesson } = reviewed;
+  const title = html("h1", {}, t("{game}: your review", { game: gameNamed(page, reviewed.game).title }));
+  if (!lesson) {
+    redraw(page.root, title, seatChoice(page, reviewed));
+    return;
+  }
+  const { walkthrough } = lesson;
+  const practise = html("a", { class: "main", href: address("practice", reviewed.game) }, t("Practise your errors"));
+  const luck = t("The deals moved your chance to win by {luck} percentage points.", { luck: say(lesson.luck) });
+  redraw(
+    page.root,
+    html("div", { class: "title" }, title, html("p", {}, headline(lesson))),
+    walkthrough.scenes.length > 0 && viewer(walkthrough, walkthrough.seat, `${address("review", page.subject)}/`),
+    html(
+      "section",
+      { class: "panel" },
+      html("p", {}, luck),
+      assumptions(walkthrough.assumptions),
+      html("div", { class: "buttons" }, lesson.errors.length > 0 && practise, html("a", { href: "#" }, t("Play"))),
+    ),
+    !reviewed.human && seatChoice(page, reviewed),
+  );
+}
+
+/** @param {Lesson} lesson */
+function headline(lesson) {
+  const facts = { moves: lesson.walkthrough.marks.length, errors: lesson.errors.length, cost: say(lesson.cost) };
+  if (facts.moves === 0) return t("No move can be judged. The record has none by this player, or lacks their cards.");
+  if (facts.errors === 0) return t("Well played. The review finds no error in your moves.");
+  return t("Errors: {errors} in {moves} moves. They cost {cost} percentage points of your chance to win.", facts);
+}
+
+/** @param {Page} page @param {Summary} game */
+function seatChoice(page, game) {
+  const choose = async (/** @type {number} */ seat) => {
+    await call("POST", `${gamePath(page.subject)}/seat`, page.signal, { seat });
+    await reviewScreen(page);
+  };
+  const players = game.names.map((_, place) =>
+    button(nameOf(place + 1, { names: game.names, you: null }), () => choose(place + 1)),
+  );
+  return html(
+    "section",
+    { class: "panel" },
+    html("h2", {}, t("Which player were you?")),
+    html("div", { class: "buttons" }, players),
+  );
+}

@@ -1,0 +1,130 @@
+"""The user's data folder. Each game is an ordinary record in `games/`, and `app.json` has all else."""
+
+import hmac
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+from filelock import FileLock
+
+from cardsim.core.records import MAX_FILE_BYTES, read_only_record
+from cardsim.errors import InputError
+from cardsim.text.files import cannot_write, is_file, read_text_file, write_atomically
+
+NOTES_FORMAT = "cardsim-app/1"
+
+
+class ReviewNote(TypedDict):
+    version: str  # of the record that was reviewed
+    seat: int
+    moves: int  # that were judged
+    errors: list[dict[str, Any]]
+
+
+class AnswerNote(TypedDict):
+    puzzle: str
+    right: bool
+    time: float  # in seconds since 1970
+
+
+class Notes(TypedDict):
+    format: str
+    secret: str
+    seats: dict[str, int]  # by game: the user's seat, where the record does not tell it
+    reviews: dict[str, ReviewNote]
+    answers: list[AnswerNote]
+
+
+class NoSuchGameError(InputError):
+    pass
+
+
+class Store:
+    """A game is known by its file's name, without the ending."""
+
+    def __init__(self, folder: Path) -> None:
+        self.games_folder = folder.absolute() / "games"
+        self._notes_file = folder.absolute() / "app.json"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.games_folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise cannot_write(folder, error) from None
+        # Hold it from reading a file to writing it. It also keeps out a second app on the same folder.
+        self.lock = FileLock(folder.absolute() / ".lock")
+        with self.lock:
+            if not self._notes_file.exists():
+                self._write_notes(
+                    Notes(format=NOTES_FORMAT, secret=secrets.token_hex(), seats={}, reviews={}, answers=[])
+                )
+        self._secret = self.notes()["secret"].encode()
+
+    # Games
+
+    def names(self) -> list[str]:
+        """The app's own names start with the time, so the oldest game comes first."""
+        return sorted(path.stem for path in self.games_folder.glob("[!.]*.json") if path.name.isprintable())
+
+    def _path(self, name: str) -> Path:
+        path = self.games_folder / f"{name}.json"
+        if path.parent != self.games_folder or not name.isprintable() or not is_file(path):
+            raise NoSuchGameError("That game is not here. It may have been deleted.")
+        return path
+
+    def read(self, name: str) -> Any:
+        return read_only_record(self._path(name), "open")
+
+    def new_name(self, game: str) -> str:
+        return f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-{game}"
+
+    def add(self, name: str, record: object) -> None:
+        write_atomically(self.games_folder / f"{name}.json", json.dumps(record) + "\n", overwrite=False)
+
+    def replace(self, name: str, record: object) -> None:
+        write_atomically(self._path(name), json.dumps(record) + "\n", overwrite=True)
+
+    def delete(self, name: str) -> None:
+        with self.editing_notes() as notes:
+            self._path(name).unlink()
+            notes["seats"].pop(name, None)
+            notes["reviews"].pop(name, None)
+
+    def version(self, record: object) -> str:
+        """Returns a text that changes with a record. A plain hash would give away the hidden cards, by trial."""
+        return self._signed("version", json.dumps(record, sort_keys=True))
+
+    def seed(self, name: str) -> int:
+        """Returns the seed that deals a game's cards. It stays the same through undo and restarts."""
+        return int(self._signed("seed", name), 16)
+
+    def _signed(self, purpose: str, text: str) -> str:
+        return hmac.digest(self._secret, f"{purpose}:{text}".encode(), "sha256")[:8].hex()
+
+    # All else
+
+    def notes(self) -> Notes:
+        text = read_text_file(self._notes_file, MAX_FILE_BYTES)
+        try:
+            notes = json.loads(text)
+        except (ValueError, RecursionError):
+            notes = None
+        if not isinstance(notes, dict) or notes.get("format") != NOTES_FORMAT or Notes.__required_keys__ - set(notes):
+            raise InputError(
+                f"{self._notes_file} is damaged, or needs a newer cardsim. "
+                "If you move it away, you keep your games and lose only your answers to puzzles."
+            )
+        return cast(Notes, notes)
+
+    @contextmanager
+    def editing_notes(self) -> Iterator[Notes]:
+        with self.lock:
+            notes = self.notes()
+            yield notes
+            self._write_notes(notes)
+
+    def _write_notes(self, notes: Notes) -> None:
+        write_atomically(self._notes_file, json.dumps(notes, default=vars) + "\n", overwrite=True)
