@@ -1,6 +1,6 @@
 """Makes the app's starter puzzles: the clearest errors of a beginner, in seeded games against steady players.
 
-Run it with `python -m analysis.starter_puzzles` after any change to the advice.
+Run it with `python -m analysis.starter_puzzles` after a change to the advice. It takes some minutes.
 """
 
 import json

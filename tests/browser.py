@@ -1,11 +1,13 @@
-"""Opens pages in a real browser."""
+"""Opens pages in a real browser: with a flag to dump or print them, or under Playwright to use them."""
 
 import os
 import re
 import shutil
 import subprocess
+from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 BROWSER_FLAGS = [
@@ -40,3 +42,37 @@ def title_in_browser(page):
 needs_browser = pytest.mark.skipif(
     not BROWSER and not os.environ.get("CI"), reason="no Chromium on PATH or in $CHROMIUM"
 )
+
+WIDE = {"viewport": {"width": 1280, "height": 800}}
+NARROW = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+_PATIENCE = 60_000  # milliseconds. Other tests may be compiling meanwhile.
+
+
+@contextmanager
+def driven_browser():
+    """Yields a function that opens a page on a new device. At the end no script may have failed."""
+    failures = []
+    expect.set_options(timeout=_PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=BROWSER_FLAGS[1:])
+
+        def open_page(address, **device):
+            context = browser.new_context(reduced_motion="reduce", **device)
+            context.set_default_timeout(_PATIENCE)
+            context.on("weberror", lambda failure: failures.append(failure.error))
+            page = context.new_page()
+            page.goto(address)
+            return page
+
+        yield open_page
+    assert not failures
+
+
+def overflow(page):
+    """Returns by how many pixels a page is wider than its window."""
+    return page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
+
+
+def open_cards(place):
+    """Returns the cards that lie face up in a part of a page."""
+    return {each.get_attribute("data-card") for each in place.locator("[data-card]").all()}

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
+from analysis.benchmark.app import app_waits
 from analysis.benchmark.bot_builders import (
     LISTENING_BOT,
     PLAIN_PYTHON_BOT,
@@ -253,6 +254,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
         "memory": memory,
         "starting": starting,
         "commands": commands,
+        "app": app_waits,
         "earlier-speeds": earlier_speeds,
         "earlier-waits": earlier_waits,
         "earlier-figures": earlier_figures,

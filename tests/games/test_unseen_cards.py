@@ -13,10 +13,10 @@ from support import GAMES, cli_in_process, play_randomly
 from unseen_cards import as_typed_by
 
 import cardsim
-from cardsim.core.coaching import coaching_of
 from cardsim.core.game import find_game
 from cardsim.core.match import GameKeys
 from cardsim.core.records import open_record, replay_record
+from cardsim.core.scenes import scenes_of
 
 SHORT = {"trettien": {"lives": 1}, "scat": {"lives": 1}, "hopp-i-havet": {}}
 
@@ -54,9 +54,8 @@ def all_that_is_told(record, seed):
     match, parts = open_record(record)
     match.set_keys(GameKeys.of_stream(seed, "test"))
     match.follow(parts)
-    coaching = coaching_of(match.game)
-    steps = [(before.describe_position(), coaching.piles(before, 0)) for before, _ in match.past_moves()]
-    return match.narrate(), match.result(), steps
+    positions = [before.describe_position() for before, _ in match.past_moves()]
+    return match.narrate(), match.result(), positions, scenes_of(match, 0, with_real_hands=True)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -26,9 +26,10 @@ class Sitting {
   /** @type {Hint | undefined} */ hint;
   /** Those of the latest turn, which keep their place while the others move. @type {string[]} */ buttons = [];
   timer = 0;
-  isAsking = false;
   isSkipping = false;
-  board = html("div", { class: "board" });
+  board = html("div");
+  moves = html("div", { class: "buttons moves" });
+  tools = html("div", { class: "buttons minor" });
   hintPanel = html("div", { class: "hint", "aria-live": "polite" });
   storyPanel = html("div");
   spoken = html("p", { class: "unseen", "aria-live": "polite" });
@@ -40,12 +41,9 @@ class Sitting {
     this.game = gameNamed(page, state.game);
     this.cast = { names: state.names, you: state.human };
     const side = html("div", { class: "side" }, this.hintPanel, this.storyPanel);
-    redraw(
-      page.root,
-      html("h1", { class: "unseen" }, this.game.title),
-      html("div", { class: "stage" }, this.board, side),
-      this.spoken,
-    );
+    const controls = html("div", { class: "controls" }, this.moves, this.tools);
+    const stage = html("div", { class: "stage" }, html("div", {}, this.board, controls), side);
+    redraw(page.root, html("h1", { class: "unseen" }, this.game.title), stage, this.spoken);
     page.signal.addEventListener("abort", () => clearTimeout(this.timer));
   }
 
@@ -55,6 +53,14 @@ class Sitting {
 
   get isOut() {
     return this.scene.hands[this.state.human - 1].is_out;
+  }
+
+  get isAsking() {
+    return this.board.ariaBusy === "true";
+  }
+
+  set isAsking(value) {
+    this.board.ariaBusy = String(value);
   }
 
   /** At a showdown the game waits for the user. */
@@ -77,13 +83,7 @@ class Sitting {
   show(count) {
     this.shown.push(...this.toShow.splice(0, count));
     const turn = this.toShow.length === 0 && this.state.turn;
-    this.picker = turn
-      ? pickerFor(
-          turn,
-          () => this.draw(),
-          (choice) => this.move(choice),
-        )
-      : undefined;
+    this.picker = turn ? pickerFor(turn, this.draw.bind(this), this.move.bind(this)) : undefined;
     this.buttons = this.state.turn?.buttons ?? this.buttons;
     this.hint = undefined;
     if (turn || this.isPaused) this.isSkipping = false;
@@ -119,7 +119,7 @@ class Sitting {
   take(state) {
     this.state = state;
     this.toShow.push(...state.scenes);
-    this.draw();
+    this.drawControls();
     this.goOn();
   }
 
@@ -128,11 +128,16 @@ class Sitting {
     if (this.isAsking) return;
     this.isAsking = true;
     clearTimeout(this.timer);
-    const state = await this.ask(action, move).finally(() => (this.isAsking = false));
+    const state = await this.ask(action, move).finally(() => {
+      this.isAsking = false;
+    });
     if (state) then(state);
   }
 
-  /** Where another tab has played on, it shows how the game stands and returns nothing. @param {string} action @param {string | null} move */
+  /**
+   * Where another tab has played on, it shows how the game stands and returns nothing.
+   * @param {string} action @param {string | null} move
+   */
   async ask(action, move) {
     const path = gamePath(this.page.subject);
     try {
@@ -181,45 +186,40 @@ class Sitting {
     const { state, picker } = this;
     const message = picker && state.turn ? say(state.turn.prompt) : "";
     const options = { cast: this.cast, bottom: state.human, message, picker, best: this.hint?.best };
-    redraw(this.board, table(this.shown, options), html("div", { class: "controls" }, this.controls()));
+    this.drawControls();
+    redraw(this.board, table(this.shown, options));
   }
 
-  controls() {
-    const { state, picker, scene } = this;
-    const row = (/** @type {string} */ kind, /** @type {Child[]} */ ...buttons) =>
-      html("div", { class: `buttons ${kind}` }, buttons);
+  drawControls() {
+    redraw(this.moves, this.moveButtons());
+    const tools = html("div", {}, this.scene.winners.length === 0 && this.toolButtons());
+    // A button that is replaced while it is pressed would miss its click.
+    if (tools.innerHTML !== this.tools.innerHTML) redraw(this.tools, [...tools.children]);
+  }
+
+  moveButtons() {
+    const { state, scene } = this;
+    const next = { class: "main", "data-next": true };
     if (scene.winners.length > 0) {
+      const ending = scene.winners.includes(state.human) ? t("You win!") : t("Better luck next time.");
       return [
-        html(
-          "h2",
-          { class: "ending" },
-          scene.winners.includes(state.human) ? t("You win!") : t("Better luck next time."),
-        ),
-        row(
-          "moves",
-          html(
-            "a",
-            { class: "main", href: address("review", this.page.subject), "data-next": true },
-            t("Review my moves"),
-          ),
-          button(t("Play again"), () => deal(this.page, state.game, setupOf(state))),
-        ),
+        html("h2", { class: "ending" }, ending),
+        html("a", { ...next, href: address("review", this.page.subject) }, t("Review my moves")),
+        button(t("Play again"), () => deal(this.page, state.game, setupOf(state))),
       ];
     }
-    const nextRound = button(t("Next round"), this.toShow.length > 0 && (() => this.show(1)), {
-      class: "main",
-      "data-next": true,
-    });
-    const canSkip = !picker && (this.isOut || !this.isPaused);
+    if (!scene.to_move) return button(t("Next round"), this.toShow.length > 0 && (() => this.show(1)), next);
+    return !this.isOut && moveButtons(this.buttons, this.picker, this.hint?.best);
+  }
+
+  toolButtons() {
+    const canSkip = !this.picker && (this.isOut || !this.isPaused);
+    const undo = () => this.change("undo", null, (earlier) => this.showAll(earlier));
     return [
-      row("moves", scene.to_move ? !this.isOut && moveButtons(this.buttons, picker, this.hint?.best) : nextRound),
-      row(
-        "minor",
-        button(t("Hint"), picker && (() => this.askForHint())),
-        button(t("Undo"), state.can_undo && (() => this.change("undo", null, (earlier) => this.showAll(earlier)))),
-        button(this.isOut ? t("Skip to the end") : t("Skip"), canSkip && (() => this.skip())),
-        button(t("Rules"), () => showRules(this.game, state.sentences)),
-      ),
+      button(t("Hint"), this.picker && (() => this.askForHint())),
+      button(t("Undo"), this.state.can_undo && undo),
+      button(this.isOut ? t("Skip to the end") : t("Skip"), canSkip && (() => this.skip())),
+      button(t("Rules"), () => showRules(this.game, this.state.sentences)),
     ];
   }
 }

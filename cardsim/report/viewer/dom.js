@@ -46,7 +46,7 @@ export function button(label, action, attributes = {}) {
 }
 
 /**
- * Replaces what an element holds. The focus stays with the same `data-key`, or else moves to the table.
+ * Replaces what an element holds. The focus stays with the same `data-key`, or else goes to what comes next.
  * @param {HTMLElement} element @param {Child[]} children
  */
 export function redraw(element, ...children) {
@@ -54,6 +54,6 @@ export function redraw(element, ...children) {
   element.replaceChildren(...nodesOf(children));
   if (!(focused instanceof HTMLElement) || focused === element) return;
   const same = element.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-  const next = same ?? element.querySelector("[data-next]") ?? element.querySelector(".table");
+  const next = same ?? document.querySelector("[data-next]") ?? document.querySelector(".table");
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }

@@ -151,7 +151,8 @@ function tappable(tap, { picker, best, played }) {
 
 /** Returns a button if it can be tapped, or else a picture. @param {string} tap @param {string} label @param {string} kind @param {TableOptions} options */
 function target(tap, label, kind, { picker, best, played }) {
-  const marks = classes({ best: best?.taps.includes(tap), played: played?.taps.includes(tap) });
+  const isBest = best?.taps.includes(tap);
+  const marks = classes({ best: isBest, played: !isBest && played?.taps.includes(tap) });
   const attributes = { class: `${kind} ${marks}`, "aria-label": label, "data-key": tap };
   if (!picker?.possible.includes(tap)) return html("span", { ...attributes, role: "img" });
   const state = { "aria-pressed": String(picker.picked.includes(tap)), "data-tap": tap };

@@ -60,7 +60,6 @@ export function capitalised(text) {
 export function withCards(text) {
   return text.split(/(\w+[♣♦♥♠])/).map((part, place) => {
     if (place % 2 === 0) return part;
-    // The selector keeps a phone from drawing the suit as an emoji.
-    return html("b", { class: /[♦♥]/.test(part) ? "in-text red" : "in-text" }, `${part}\uFE0E`);
+    return html("b", { class: /[♦♥]/.test(part) ? "in-text red" : "in-text" }, part);
   });
 }
