@@ -6,12 +6,14 @@ import sys
 import threading
 import webbrowser
 from contextlib import closing
+from io import StringIO
 from ipaddress import ip_address
 from pathlib import Path
 
 import psutil
 import segno
 import uvicorn
+from rich.console import Console
 
 from cardsim.app.compiling import Compiler
 from cardsim.app.gate import Gate
@@ -73,8 +75,10 @@ def _lan_addresses() -> list[str]:
 def _invite_phones(addresses: list[str]) -> None:
     first, *others = addresses
     print(f"\nOn a phone in the same network, scan this code, or open {first}")
-    # Unlike the compact form, this one sets its own colours. So it also scans in a light terminal.
-    segno.make_qr(first, error="l").terminal(border=2)
+    code = StringIO()
+    segno.make_qr(first).terminal(code, compact=True, border=2)
+    # The code is drawn for a dark terminal, and would be its own negative in a light one.
+    Console().print(code.getvalue().rstrip("\n"), style="bright_white on black", soft_wrap=True)
     for other in others:
         print(f"If that does not answer, try {other}")
     print("The connection is not encrypted, so use it only on a network that you trust.")

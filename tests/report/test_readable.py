@@ -89,7 +89,7 @@ def folder(tmp_path_factory):
 
 def prose_of(page):
     """Returns a page's text, without what is set as code."""
-    without_code = re.sub(r"<(style|script|code|pre)>.*?</\1>", "", page.read_text("utf-8"), flags=re.DOTALL)
+    without_code = re.sub(r"<(style|script|code|pre)\b.*?</\1>", "", page.read_text("utf-8"), flags=re.DOTALL)
     return html.unescape(re.sub("<[^>]*>", " ", without_code))
 
 

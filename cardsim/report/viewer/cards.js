@@ -21,7 +21,7 @@ const SUITS = {
 /** @type {Record<string, string>} */
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
-/** The heights of the pips: those in both side columns, and those in the middle one. @type {Record<string, number[][]>} */
+/** The heights of the pips: in both side columns, and in the middle one. @type {Record<string, number[][]>} */
 const PIPS = {
   2: [[], [-36, 36]],
   3: [[], [-36, 0, 36]],

@@ -6,7 +6,10 @@ import { capitalised, nameOf, say, t, tell, withCards } from "./words.js";
 
 const SLIDE = { duration: 380, easing: "ease-out" };
 
-/** @param {Scene[]} scenes The last is drawn. The others tell each player's latest move. @param {TableOptions} options */
+/**
+ * @param {Scene[]} scenes The last is drawn. The others tell each player's latest move.
+ * @param {TableOptions} options
+ */
 export function table(scenes, options) {
   const scene = scenes[scenes.length - 1];
   const players = scene.hands.length;
@@ -144,12 +147,18 @@ function pile(shown, options) {
   );
 }
 
-/** Tells whether something can be tapped, or is part of a move that is pointed out. @param {string} tap @param {TableOptions} options */
+/**
+ * Tells whether something can be tapped, or is part of a move that is pointed out.
+ * @param {string} tap @param {TableOptions} options
+ */
 function tappable(tap, { picker, best, played }) {
   return [picker?.possible, best?.taps, played?.taps].some((taps) => taps?.includes(tap));
 }
 
-/** Returns a button if it can be tapped, or else a picture. @param {string} tap @param {string} label @param {string} kind @param {TableOptions} options */
+/**
+ * Returns a button if it can be tapped, or else a picture.
+ * @param {string} tap @param {string} label @param {string} kind @param {TableOptions} options
+ */
 function target(tap, label, kind, { picker, best, played }) {
   const isBest = best?.taps.includes(tap);
   const marks = classes({ best: isBest, played: !isBest && played?.taps.includes(tap) });
