@@ -33,14 +33,14 @@ def costliest_error(game: str, seed: int) -> Puzzle | None:
     while match.to_move is not None:
         match.play(match.suggest(_BEGINNER if match.to_move == 1 else _OPPONENT))
         records.append(match.record() | {"seats": seats})
-    errors = SavedGame(records[-1], [_OPPONENT]).lesson(1).errors
+    errors = SavedGame(records[-1]).lesson(1).errors
     error = max(errors, key=lambda each: each.cost, default=None)
     return Puzzle(error, records[error.number - 1]) if error else None
 
 
 def is_sharp(puzzle: Puzzle) -> bool:
     """Tells whether at most a third of the moves are right, so that a guess seldom is."""
-    saved = SavedGame(puzzle.record, [_OPPONENT])
+    saved = SavedGame(puzzle.record)
     _, outlook = saved.puzzle(saved.moves)
     assert outlook.turn is not None
     are_right = [saved.answer(saved.moves, each.move).is_right for each in outlook.turn.choices]

@@ -16,7 +16,7 @@ from support import wait_until
 from cardsim.app.compiling import Compiler
 from cardsim.app.gate import Gate
 from cardsim.app.routes import web_app
-from cardsim.app.store import NOTES_FORMAT, Store
+from cardsim.app.store import Store, new_notes
 from cardsim.core.game import all_games
 
 SHORT_RULES = {"trettien": {"lives": 1}, "scat": {"lives": 1}, "hopp-i-havet": {"books_to_win": 3}}
@@ -64,13 +64,16 @@ class Client:
         """Lets the opponents play, and returns the table."""
         state = self.table(name)
         while state["is_in_play"] and not state["turn"]:
-            state = self.act(name, "move", state)
+            state = self.act(name, "wait", state)
         return state
 
     def play_to_end(self, name, random):
         while (state := self.own_turn(name))["is_in_play"]:
             self.act(name, "move", state, random.choice(state["turn"]["choices"])["move"])
         return state
+
+    def next_puzzle(self, game, *skipped):
+        return self.call("POST", f"{game}/puzzle", {"skipped": skipped})["puzzle"]
 
     def reviewed_games(self):
         wait_until(lambda: not any(game["is_being_reviewed"] for game in self.call("GET", "games")["games"]))
@@ -90,8 +93,7 @@ def running_app(folder, compiler=None):
     """Yields a client. The games are named 1, 2 and so on."""
     if not folder.exists():
         folder.mkdir()
-        notes = {"format": NOTES_FORMAT, "secret": "seeded", "seats": {}, "reviews": {}, "answers": []}
-        (folder / "app.json").write_text(json.dumps(notes))
+        (folder / "app.json").write_text(json.dumps(new_notes("seeded")))
     store = Store(folder)
     numbers = count(len(store.names()) + 1)
     store.new_name = lambda game: str(next(numbers))

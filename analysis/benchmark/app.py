@@ -46,7 +46,8 @@ class _Player:
             request = {"version": state["version"]}
             if state["turn"]:
                 request["move"] = self.ask("hint", f"{path}/hint", request)["best"]["move"]
-            state = self.ask("move" if state["turn"] else "opponents", f"{path}/move", request)
+            action = "move" if state["turn"] else "wait"
+            state = self.ask(action, f"{path}/{action}", request)
         self.ask("review", f"{path}/review", {})
 
 

@@ -1,6 +1,6 @@
 """What the app asks of one player's saved games. It goes the same way as `advise` and `review`, to the same figures."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
@@ -13,9 +13,10 @@ from cardsim.coaching.lessons import Hint, Mark, Walkthrough, hint_from, mark_of
 from cardsim.coaching.review import MAX_REVIEWED_MOVES, Step, review_match
 from cardsim.coaching.verdicts import is_good_enough, verdict_from
 from cardsim.compiled.threads import Progress
-from cardsim.core.builtin import builtin_policy
+from cardsim.core.builtin import find_builtin
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch, count_record_moves
+from cardsim.core.policy import Policy
 from cardsim.core.records import LABEL_KEYS, human_seat, open_record, seat_entries
 from cardsim.core.scenes import Choice, Scene, Turn, choice_of, count_scenes, scenes_of, turn_of
 from cardsim.errors import InputError
@@ -66,34 +67,34 @@ class Answer:
 class SavedGame:
     """A record that has been checked. Seats count from 1."""
 
-    def __init__(self, record: object, believed: Collection[str]) -> None:
-        """Only the policies in `believed` are read, since others may name files. Any other player is a stranger."""
-        self._match, parts = open_record(record)
+    def __init__(self, record: object) -> None:
+        match, parts = open_record(record)
         if count_record_moves(parts) > MAX_REVIEWED_MOVES:
             raise InputError(f"A game may have at most {MAX_REVIEWED_MOVES:,} moves.")
-        self._match.follow(parts)
+        match.follow(parts)
+        self._match = match
         self._labels = {key: parts[key] for key in LABEL_KEYS if key in parts}
-        self._entries = seat_entries(parts, self._match.players)
+        self._entries = seat_entries(parts, match.players)
+        self._policies = [_harmless_policy(match.game, entry) for entry in self._entries]
 
-        self.game: Game = self._match.game
-        self.rules = self._match.rules
-        self.moves = sum(len(each.moves) for each in self._match.rounds)
-        self.scenes = count_scenes(self._match)
-        self.names = list(self._match.names)
-        seats = zip(map(str, self._entries), self.names, strict=True)
-        spellings = [entry.partition("=")[2] if name else entry for entry, name in seats]
-        self.policies = [spelling if spelling in believed else None for spelling in spellings]
-        human = human_seat(self._entries)
-        self.human = None if human is None else human + 1
-        is_decided = not self._match.missing_for_result()
-        self.winners = self._match.winners if is_decided else []
-        # It is a game against the computer that is not over, so its hidden cards are a secret.
-        self.is_in_play = bool(self.human and is_decided and not self.winners and self.policies.count(None) == 1)
+        self.game = match.game
+        self.rules = match.rules
+        self.names = list(match.names)
+        self.policies = [policy.spelling if policy else None for policy in self._policies]
+        self.moves = sum(len(each.moves) for each in match.rounds)
+        self.scenes = count_scenes(match)
+        self.winners = [] if match.missing_for_result() else match.winners
+        self.has_all_cards = bool(match.rounds) and not match.has_stand_ins
+
+    @property
+    def human(self) -> int | None:
+        """The seat of the person, in a game against the computer."""
+        seat = human_seat(self._entries)
+        return None if seat is None else seat + 1
 
     @cached_property
     def _table(self) -> Table:
-        named = [builtin_policy(self.game, policy) if policy else None for policy in self.policies]
-        return Table(self.game, self.rules, named)
+        return Table(self.game, self.rules, self._policies)
 
     # Playing
 
@@ -116,7 +117,6 @@ class SavedGame:
     def before_last_move_of(self, seat: int) -> dict[str, Any]:
         """Returns the record without that move, and all that followed it."""
         *_, before = (before for before, _ in self._match.past_moves() if before.view.seat == seat)
-        before.accept_stand_ins()
         return before.record() | self._labels
 
     # Learning from it
@@ -151,6 +151,19 @@ class SavedGame:
         return next(step for each, step in enumerate(self._match.past_moves(), 1) if each == number)
 
 
+def _harmless_policy(game: Game, entry: object) -> Policy | None:
+    """Returns a seat's built-in policy, unless that names a file. Any other player is taken to be a stranger."""
+    name, _, after_name = str(entry).partition("=")
+    spelling = after_name if after_name and ":" not in name else str(entry)
+    try:
+        policy = find_builtin(game, spelling.strip().lower())
+    except InputError:
+        return None
+    if policy and any(policy.option(parameter).takes_any_text for parameter in policy.given):
+        return None
+    return policy
+
+
 def _outlook(match: BaseMatch, seat: int, first: int | None) -> Outlook:
     if first is None:
         scenes_of_last_round = sum(1 + len(each.moves) for each in match.rounds[-1:])
@@ -173,7 +186,7 @@ def compile_play(game: str, policies: Sequence[str]) -> None:
         match.suggest(policy)
     while match.to_move is not None:
         match.play(match.suggest(policies[0]))
-    SavedGame(match.record(), ()).outlook(1)
+    SavedGame(match.record()).outlook(1)
 
 
 def compile_coaching(game: str, policies: Sequence[str]) -> None:
@@ -184,7 +197,7 @@ def compile_coaching(game: str, policies: Sequence[str]) -> None:
         match.suggest(policy)
     for _ in range(_MOVES_TO_COMPILE_A_REVIEW):
         match.play(match.suggest(policies[0]))
-    saved = SavedGame(match.record() | {"seats": [policies[0], "human", "A stranger"]}, policies)
+    saved = SavedGame(match.record() | {"seats": [policies[0], "human", "A stranger"]})
     saved.lesson(2)
     saved.answer(1, first_move)
 
@@ -209,7 +222,7 @@ def habits_of(games: Sequence[tuple[int, Sequence[ErrorNote]]]) -> tuple[list[Ha
         Reviewed(moves, [Error(note.kind.in_english(), note.cost, number, "", note.number) for note in errors])
         for number, (moves, errors) in enumerate(games, 1)
     ]
-    habits = Habits("", reviewed, DEFAULT_SEED)
+    habits = Habits("you", reviewed, DEFAULT_SEED)
     found = []
     for kind in habits.kinds:
         times_by_game = [sum(error.kind == kind.name for error in game.errors) for game in reviewed]

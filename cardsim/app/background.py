@@ -27,6 +27,10 @@ class Job(Generic[T]):
         self.outcome: Future[T] = Future()
         self.part_done: float | None = None
 
+    @property
+    def has_failed(self) -> bool:
+        return self.outcome.done() and self.outcome.exception() is not None
+
     def run(self) -> None:
         try:
             self.outcome.set_result(self.task(self._note_progress))
@@ -47,9 +51,11 @@ class Background(Generic[T]):
         self._change = threading.Condition()
         threading.Thread(target=self._work, daemon=True).start()
 
-    def start(self, key: Hashable, task: Callable[[Progress], T]) -> Job[T]:
+    def start(self, key: Hashable, task: Callable[[Progress], T], again: bool = False) -> Job[T]:
+        """With `again`, a job that has succeeded is run anew."""
         with self._change:
-            if key not in self._jobs:
+            job = self._jobs.get(key)
+            if job is None or (again and job.outcome.done() and not job.has_failed):
                 self._forget_old_results()
                 self._jobs[key] = Job(task)
                 self._waiting.append(self._jobs[key])
@@ -62,6 +68,9 @@ class Background(Generic[T]):
             self._waiting.sort(key=lambda each: each is not job)
         if not wait([job.outcome], _SECONDS_TO_WAIT).done:
             raise NotReadyError(self._activity, job.part_done)
+        if job.has_failed:
+            with self._change:  # so that it can be tried again, as after a full disk
+                self._jobs = {key: each for key, each in self._jobs.items() if each is not job}
         return job.outcome.result()
 
     def _forget_old_results(self) -> None:

@@ -17,11 +17,8 @@ class Compiler:
         # Compiling holds the GIL, which would slow any game that has begun. So another process fills the cache.
         self._pool = ProcessPool(1, compile_play.__module__)
         self._background: Background[None] = Background("compiling")
-        self._play: dict[Game, Job[None]] = {}
-        self._coaching: dict[Game, Job[None]] = {}
-        for game in all_games():
-            self._play[game] = self._start(compile_play, game, list(LEVELS))
-            self._coaching[game] = self._start(compile_coaching, game, list(opponents_in(game)))
+        self._play = {game: self._start(compile_play, game, list(LEVELS)) for game in all_games()}
+        self._coaching = {game: self._start(compile_coaching, game, list(opponents_in(game))) for game in all_games()}
         self._background.start("last", lambda progress: self.close())
 
     def _start(self, stage: Callable[[str, Sequence[str]], None], game: Game, policies: list[str]) -> Job[None]:

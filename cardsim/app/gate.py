@@ -52,7 +52,10 @@ class Gate:
         # Another name means that a stranger's domain has been pointed at this computer.
         if re.sub(r":\d+$", "", host.lower()) not in self._hosts:
             return PlainTextResponse("The app does not go by that name. Open the address that it printed.", 403)
-        if request.headers.get("origin") not in (None, f"http://{host}"):
+        has_other_origin = request.headers.get("origin") not in (None, f"http://{host}")
+        comes_from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        # A link elsewhere may lead to the first page.
+        if has_other_origin or (comes_from_elsewhere and request.url.path != "/"):
             return PlainTextResponse("The app answers only its own pages.", 403)
 
         has_token = self._takes(request.query_params.get("token", ""))

@@ -1,7 +1,7 @@
 """What the app offers: games, opponents and house rules. The browser can pick nothing else."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cardsim.core.game import Game, Rules, all_games
 from cardsim.errors import InputError
@@ -17,13 +17,13 @@ LEVELS = {
 }
 _OTHER_OPPONENTS = {
     "master": "Master",
-    "coach": "Coach, who learns your ways",
-    "early": "Knocks early",
-    "holdout": "Holds out for 31",
-    "collector": "Collects three of a kind",
-    "child": "Overlooks cards",
+    "coach": "Coach",
+    "early": "Early knocker",
+    "holdout": "31 hunter",
+    "collector": "Collector",
+    "child": "Child",
 }
-_USUAL_OPPONENTS = ("expert:level=2", "expert:level=2")
+_USUAL_SETUP = {"opponents": ["expert:level=2", "expert:level=2"], "rules": {}}
 OPPONENT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Eli", "Finn", "Gro", "Hugo")
 
 _RULE_TITLES = {
@@ -62,11 +62,14 @@ def opponents_in(game: Game) -> dict[str, str]:
 def values_of(rule: Option) -> list[Value]:
     if isinstance(rule.default, bool):
         return [rule.default, not rule.default]
-    lowest, highest = rule.span or (1, 0)
+    if rule.span is None:
+        return list(rule.choices)
+    lowest, highest = rule.span
     return [*rule.choices, *range(int(lowest), min(int(highest), _HIGHEST_NUMBER_OFFERED) + 1)]
 
 
-def menu() -> list[dict[str, object]]:
+def menu(setups: Mapping[str, object]) -> list[dict[str, object]]:
+    """`setups` has the opponents and the rules that were last picked for each game."""
     return [
         {
             "name": game.name,
@@ -74,7 +77,7 @@ def menu() -> list[dict[str, object]]:
             "most_opponents": game.players[-1] - 1,
             "opponent_names": OPPONENT_NAMES,
             "opponents": [{"value": policy, "words": title} for policy, title in opponents_in(game).items()],
-            "usual_opponents": _USUAL_OPPONENTS,
+            "setup": setups.get(game.name, _USUAL_SETUP),
             "rules": [_describe(rule) for rule in game.house_rules],
             "presets": game.presets,
         }
@@ -83,7 +86,7 @@ def menu() -> list[dict[str, object]]:
 
 
 def _describe(rule: Option) -> dict[str, object]:
-    values = [{"value": value, "words": rule.in_words(value)} for value in values_of(rule)]
+    values = [{"value": value, "words": rule.in_words(value).replace(".5", "½")} for value in values_of(rule)]
     return {"name": rule.name, "title": _RULE_TITLES[rule.name], "default": rule.default, "values": values}
 
 
@@ -92,17 +95,19 @@ def rules_in_sentences(game: Game, rules: Rules) -> list[str]:
     return re.split(r"(?<=\.) ", game.summary(rules))
 
 
-def read_opponents(game: Game, given: object) -> list[str]:
-    offered = list(opponents_in(game))
-    if not isinstance(given, list) or not all(each in offered for each in given):
-        raise InputError("Pick the opponents from those that the app offers.")
-    return given
+def is_offered(game: Game, opponents: Sequence[object], rules: Rules) -> bool:
+    policies = list(opponents_in(game))
+    has_offered_rules = all(rules[rule.name] in values_of(rule) for rule in game.house_rules)
+    return has_offered_rules and all(opponent in policies for opponent in opponents)
 
 
-def read_rules(game: Game, given: object) -> Rules:
-    if not isinstance(given, Mapping):
-        raise InputError("Pick the house rules from those that the app offers.")
-    rules = game.read_rules(given)
-    if any(rules[rule.name] not in values_of(rule) for rule in game.house_rules):
-        raise InputError("Pick the house rules from those that the app offers.")
-    return rules
+def read_setup(game: Game, opponents: object, given_rules: object) -> tuple[list[str], Rules]:
+    rules = game.read_rules(given_rules)
+    if not isinstance(opponents, list) or not is_offered(game, opponents, rules):
+        raise InputError("Pick the opponents and the house rules from those that the app offers.")
+    players = game.read_players(1 + len(opponents))
+    try:
+        game.check_playable(rules, players)
+    except InputError:
+        raise InputError("There are not cards enough. Deal fewer, or pick fewer opponents.") from None
+    return opponents, rules

@@ -31,12 +31,16 @@ class Practice:
         self._shelf = shelf
         self._store = shelf.store
 
-    def next_puzzle(self, game: Game) -> dict[str, object]:
+    def next_puzzle(self, game: Game, skipped: object) -> dict[str, object]:
+        """The puzzles in `skipped` come last, in that order."""
         games = [each for each in self._shelf.listing()[0] if each.summary.game == game.name]
         starters = [key for key, record in _starters().items() if record["game"] == game.name]
         puzzles = [*own_puzzles(games), *starters]
         answers = self._store.notes()["answers"]
         due = puzzles_due(puzzles, answers, time.time())
+        if isinstance(skipped, list):
+            places = {str(key): place for place, key in enumerate(skipped)}
+            due.sort(key=lambda key: places.get(key, -1))
         progress = {
             "solved": len(puzzles) - len(due),
             "total": len(puzzles),

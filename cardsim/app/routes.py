@@ -62,18 +62,17 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
     playing = Playing(shelf)
     practice = Practice(shelf)
     handlers: dict[str, Callable[[Call], object]] = {
-        "GET /menu": lambda call: menu.menu(),
-        "POST /{game}/rules": lambda call: menu.rules_in_sentences(
-            call.game, menu.read_rules(call.game, call.get("rules"))
-        ),
+        "GET /menu": lambda call: menu.menu(store.notes()["setups"]),
+        "POST /{game}/rules": lambda call: menu.rules_in_sentences(call.game, call.game.read_rules(call.get("rules"))),
         "POST /{game}/deal": lambda call: playing.start(call.game, call.get("opponents"), call.get("rules")),
         "GET /{game}/habits": lambda call: shelf.habits(call.game),
-        "GET /{game}/puzzle": lambda call: practice.next_puzzle(call.game),
+        "POST /{game}/puzzle": lambda call: practice.next_puzzle(call.game, call.get("skipped")),
         "POST /answers": lambda call: practice.answer(call.get("puzzle"), call.get("move")),
         "GET /games": lambda call: shelf.overview(),
         "POST /games": lambda call: shelf.upload(call.body),
         "GET /games/{name}/table": lambda call: playing.show(call.name),
         "POST /games/{name}/move": lambda call: playing.move(call.name, call.get("version"), call.get("move")),
+        "POST /games/{name}/wait": lambda call: playing.let_opponents_play(call.name, call.get("version")),
         "POST /games/{name}/undo": lambda call: playing.undo(call.name, call.get("version")),
         "POST /games/{name}/hint": lambda call: playing.hint(call.name, call.get("version")),
         "POST /games/{name}/seat": lambda call: shelf.choose_seat(call.name, call.get("seat")),
@@ -124,4 +123,4 @@ def _answer(handler: Callable[[Call], object], call: Call) -> Response:
 
 
 def _as_json(content: Any, status: int) -> Response:
-    return Response(json.dumps(content, default=vars, allow_nan=False), status, media_type="application/json")
+    return Response(json.dumps(content, default=vars), status, media_type="application/json")

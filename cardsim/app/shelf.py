@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cardsim.api.saved_games import ErrorNote, Lesson, SavedGame, habits_of
 from cardsim.app.background import Background, Job
 from cardsim.app.compiling import Compiler
-from cardsim.app.menu import opponents_in
+from cardsim.app.menu import is_offered
 from cardsim.app.store import Notes, ReviewNote, Store
 from cardsim.compiled.threads import Progress
 from cardsim.core.game import Game, Rules
@@ -18,6 +18,7 @@ from cardsim.core.records import game_of, read_records
 from cardsim.errors import InputError
 from cardsim.text.parsing import read_whole
 from cardsim.text.sayings import Saying
+from cardsim.version import __version__
 
 MAX_UPLOADED_RECORDS = 50
 MAX_UPLOADED_MOVES = 10_000
@@ -52,9 +53,19 @@ class Listed(NamedTuple):
     is_being_reviewed: bool
 
 
+def is_against_the_app(saved: SavedGame) -> bool:
+    """Tells whether the app could have dealt a game. Any other is only reviewed, and its file is never changed."""
+    opponents = [policy for seat, policy in enumerate(saved.policies, 1) if seat != saved.human]
+    return saved.human is not None and saved.has_all_cards and is_offered(saved.game, opponents, saved.rules)
+
+
+def is_in_play(saved: SavedGame) -> bool:
+    return is_against_the_app(saved) and not saved.winners
+
+
 def summary_of(saved: SavedGame) -> Summary:
     rules = saved.game.changed_rules(saved.rules)
-    return Summary(saved.game.name, saved.names, saved.policies, rules, saved.human, saved.winners, saved.is_in_play)
+    return Summary(saved.game.name, saved.names, saved.policies, rules, saved.human, saved.winners, is_in_play(saved))
 
 
 class Shelf:
@@ -65,9 +76,8 @@ class Shelf:
         self._summaries: dict[str, Summary] = {}  # by the record's version
 
     def check(self, record: object) -> SavedGame:
-        game = game_of(record)
-        self.compiler.need_play(game)
-        return SavedGame(record, opponents_in(game))
+        self.compiler.need_play(game_of(record))
+        return SavedGame(record)
 
     def open(self, name: str) -> Opened:
         record = self.store.read(name)
@@ -75,7 +85,7 @@ class Shelf:
 
     def open_with_all_cards(self, name: str) -> Opened:
         opened = self.open(name)
-        if opened.saved.is_in_play:
+        if is_in_play(opened.saved):
             raise InputError("Finish the game first. Until then, the hidden cards stay hidden.")
         return opened
 
@@ -101,14 +111,13 @@ class Shelf:
         summary = self._summaries[version]
         seat = _own_seat(name, summary, notes)
         review = notes["reviews"].get(name)
-        if review and (review["version"], review["seat"]) == (version, seat):
+        if review and (review["version"], review["seat"], review["release"]) != (version, seat, __version__):
+            review = None
+        if review or seat is None or summary.is_in_play:
             return Listed(name, version, summary, seat, review, is_being_reviewed=False)
-        if seat is None or summary.is_in_play:
-            return Listed(name, version, summary, seat, None, is_being_reviewed=False)
-        job = self.start_review(name, record, seat)
-        if job.outcome.done():  # it has failed, or else its note has been replaced since
-            self._note_review(name, version, seat, job.outcome.result())
-        return Listed(name, version, summary, seat, None, is_being_reviewed=True)
+        # If it fails, the review's own page tells why.
+        has_failed = self.start_review(name, version, seat).has_failed
+        return Listed(name, version, summary, seat, None, is_being_reviewed=not has_failed)
 
     def overview(self) -> dict[str, object]:
         games, unreadable = self.listing()
@@ -136,29 +145,29 @@ class Shelf:
         if seat is None:
             return vars(summary) | {"lesson": None}
         self.compiler.need_coaching(opened.saved.game)
-        return vars(summary) | {"lesson": self._reviews.result(self.start_review(name, opened.record, seat))}
+        job = self._reviews.start((name, opened.version, seat), partial(self._review, name, seat))
+        return vars(summary) | {"lesson": self._reviews.result(job)}
 
     def choose_seat(self, name: str, seat: object) -> None:
         players = len(self.open_with_all_cards(name).saved.names)
         with self.store.editing_notes() as notes:
             notes["seats"][name] = read_whole(seat, "The seat", 1, players)
 
-    def start_review(self, name: str, record: object, seat: int) -> Job[Lesson]:
-        key = (name, self.store.version(record), seat)
-        return self._reviews.start(key, partial(self._review, name, record, seat))
+    def start_review(self, name: str, version: str, seat: int) -> Job[Lesson]:
+        """Call it for a game that lacks its note. An earlier review of it then counts for nothing."""
+        return self._reviews.start((name, version, seat), partial(self._review, name, seat), again=True)
 
-    def _review(self, name: str, record: object, seat: int, progress: Progress) -> Lesson:
-        self.compiler.wait_for_coaching(game_of(record))
-        lesson = self.check(record).lesson(seat, progress)
-        self._note_review(name, self.store.version(record), seat, lesson)
-        return lesson
-
-    def _note_review(self, name: str, version: str, seat: int, lesson: Lesson) -> None:
+    def _review(self, name: str, seat: int, progress: Progress) -> Lesson:
+        self.compiler.wait_for_coaching(game_of(self.store.read(name)))
+        opened = self.open(name)
+        lesson = opened.saved.lesson(seat, progress)
         errors = [vars(error) for error in lesson.errors]
-        note = ReviewNote(version=version, seat=seat, moves=len(lesson.walkthrough.marks), errors=errors)
+        moves = len(lesson.walkthrough.marks)
+        note = ReviewNote(version=opened.version, release=__version__, seat=seat, moves=moves, errors=errors)
         with self.store.editing_notes() as notes:
             if name in self.store.names():
                 notes["reviews"][name] = note
+        return lesson
 
     # Uploads
 

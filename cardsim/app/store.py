@@ -2,12 +2,13 @@
 
 import hmac
 import json
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict, TypeGuard
 
 from filelock import FileLock
 
@@ -16,10 +17,12 @@ from cardsim.errors import InputError
 from cardsim.text.files import cannot_write, is_file, read_text_file, write_atomically
 
 NOTES_FORMAT = "cardsim-app/1"
+_STARTS_WITH_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class ReviewNote(TypedDict):
     version: str  # of the record that was reviewed
+    release: str  # of the cardsim that reviewed it
     seat: int
     moves: int  # that were judged
     errors: list[dict[str, Any]]
@@ -34,9 +37,20 @@ class AnswerNote(TypedDict):
 class Notes(TypedDict):
     format: str
     secret: str
+    setups: dict[str, object]  # by the kind of game: the opponents and the rules that were last picked
     seats: dict[str, int]  # by game: the user's seat, where the record does not tell it
     reviews: dict[str, ReviewNote]
     answers: list[AnswerNote]
+
+
+def new_notes(secret: str) -> Notes:
+    return Notes(format=NOTES_FORMAT, secret=secret, setups={}, seats={}, reviews={}, answers=[])
+
+
+def _are_notes(content: object) -> TypeGuard[Notes]:
+    if not isinstance(content, dict) or content.get("format") != NOTES_FORMAT:
+        return False
+    return all(isinstance(content.get(key), type(blank)) for key, blank in new_notes("").items())
 
 
 class NoSuchGameError(InputError):
@@ -54,20 +68,19 @@ class Store:
             self.games_folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise cannot_write(folder, error) from None
-        # Hold it from reading a file to writing it. It also keeps out a second app on the same folder.
+        # Hold it from reading a file to writing it. A second app on the same folder then waits too.
         self.lock = FileLock(folder.absolute() / ".lock")
         with self.lock:
             if not self._notes_file.exists():
-                self._write_notes(
-                    Notes(format=NOTES_FORMAT, secret=secrets.token_hex(), seats={}, reviews={}, answers=[])
-                )
+                self._write_notes(new_notes(secrets.token_hex()))
         self._secret = self.notes()["secret"].encode()
 
     # Games
 
     def names(self) -> list[str]:
-        """The app's own names start with the time, so the oldest game comes first."""
-        return sorted(path.stem for path in self.games_folder.glob("[!.]*.json") if path.name.isprintable())
+        """Returns any that were copied in, and then the app's own from the oldest on."""
+        names = [path.stem for path in self.games_folder.glob("[!.]*.json") if path.name.isprintable()]
+        return sorted(names, key=lambda name: (bool(_STARTS_WITH_DATE.match(name)), name))
 
     def _path(self, name: str) -> Path:
         path = self.games_folder / f"{name}.json"
@@ -112,12 +125,12 @@ class Store:
             notes = json.loads(text)
         except (ValueError, RecursionError):
             notes = None
-        if not isinstance(notes, dict) or notes.get("format") != NOTES_FORMAT or Notes.__required_keys__ - set(notes):
+        if not _are_notes(notes):
             raise InputError(
                 f"{self._notes_file} is damaged, or needs a newer cardsim. "
-                "If you move it away, you keep your games and lose only your answers to puzzles."
+                "If you move it away, you keep your games, but lose your answers to puzzles and your settings."
             )
-        return cast(Notes, notes)
+        return notes
 
     @contextmanager
     def editing_notes(self) -> Iterator[Notes]:

@@ -233,6 +233,10 @@ class BaseMatch(ABC):
         """Has another match deal one of this match's rounds."""
         again.deal(played.cards)
 
+    @property
+    def has_stand_ins(self) -> bool:
+        return False
+
     def accept_stand_ins(self) -> None:  # noqa: B027 (it is optional)
         """Makes the stand-ins real, as far as they are still in play or decide how the game stands."""
 

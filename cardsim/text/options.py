@@ -60,6 +60,11 @@ class Option:
         return ", ".join(parts) or "any text"
 
     @property
+    def takes_any_text(self) -> bool:
+        """Such as the name of a file."""
+        return not (self.choices or self.span or isinstance(self.default, bool))
+
+    @property
     def takes_decimals(self) -> bool:
         has_decimal_choice = any(isinstance(choice, float) for choice in self.choices)
         return has_decimal_choice or (self.span is not None and not self.whole)
@@ -68,10 +73,9 @@ class Option:
         """Returns the valid value that `given` spells, or raises InputError."""
         word = fold(given)
         number = as_number(given)
-        if isinstance(self.default, bool):
-            if word in (*_TRUE_WORDS, *_FALSE_WORDS):
-                return word in _TRUE_WORDS
-        elif not self.choices and not self.span:
+        if isinstance(self.default, bool) and word in (*_TRUE_WORDS, *_FALSE_WORDS):
+            return word in _TRUE_WORDS
+        if self.takes_any_text:
             return str(given)
 
         for choice in self.choices:

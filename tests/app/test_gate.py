@@ -43,6 +43,8 @@ def test_the_host_and_the_origin_are_checked(app):
         assert status(Host=host, Origin=f"http://{host}") == 403
     for origin in ("null", "http://other.example", f"http://127.0.0.1:{port + 1}"):
         assert status(Origin=origin) == 403
+    for site in ("cross-site", "same-site"):
+        assert [app.send("GET", path, headers={"Sec-Fetch-Site": site}).status for path in PATHS[:2]] == [200, 403]
 
 
 def test_the_pages_may_load_nothing_from_elsewhere_and_cannot_be_embedded(app):

@@ -55,9 +55,11 @@ def wait_for_own_turn(page):
 
 
 def make_move(page, choice, device):
-    with page.expect_response("**/move"):
-        for tap in choice["taps"]:
-            press(page.locator(f'[data-tap="{tap}"]').last, device)
+    """Returns once a screen reader has been told of the move."""
+    page.evaluate("document.querySelector('.spoken').textContent = ''")
+    for tap in choice["taps"]:
+        press(page.locator(f'[data-tap="{tap}"]').last, device)
+    expect(page.locator(".spoken")).to_contain_text("You ")
 
 
 @pytest.mark.parametrize("device", [WIDE, NARROW], ids=["wide", "narrow"])
@@ -79,7 +81,6 @@ def test_a_whole_game_with_its_review_and_a_puzzle(app, data, open_page, game, d
         assert overflow(page) <= 0
         played.append(random.choice(state["turn"]["choices"]))
         make_move(page, played[-1], device)
-        expect(page.locator("[aria-busy=true]")).to_have_count(0)
 
     record = record_of(data)
     assert (record["rules"], record["seats"][2]) == (SHORT_RULES[game], "Bo=expert:level=1")
@@ -91,14 +92,14 @@ def test_a_whole_game_with_its_review_and_a_puzzle(app, data, open_page, game, d
 
     errors = rows[rows.grade != "fine"]
     press(page.get_by_role("link", name="Review my moves"), device)
-    expect(page.locator(".title")).to_contain_text(f"Errors: {len(errors)} in {len(rows)} moves")
+    expect(page.locator(".title")).to_contain_text(f"Your moves: {len(rows)}. Errors: {len(errors)},")
     press(page.locator(".jumps button").last, device)
     expect(page.locator(".comment")).to_contain_text(errors.reason.iloc[-1])
     assert overflow(page) <= 0
 
     press(page.get_by_role("link", name="Practise your errors"), device)
     expect(page.get_by_text("This is from one of your games.")).to_be_visible()
-    puzzle = app.call("GET", f"{game}/puzzle")["puzzle"]
+    puzzle = app.next_puzzle(game)
     best = errors.set_index("number").best[int(puzzle["key"].partition("/")[2])]
     [choice] = [each for each in puzzle["turn"]["choices"] if each["move"] == best]
     for tap in choice["taps"]:
@@ -108,7 +109,7 @@ def test_a_whole_game_with_its_review_and_a_puzzle(app, data, open_page, game, d
     expect(page.get_by_text("Solved: 1 of")).to_be_visible()
 
     press(page.get_by_role("link", name="My games"), device)
-    expect(page.locator(".games li")).to_contain_text(f"Errors: {len(errors)} in")
+    expect(page.locator(".games li")).to_contain_text(f"Errors: {len(errors)}")
     assert overflow(page) <= 0
 
 
@@ -162,6 +163,43 @@ def test_a_reload_and_a_second_tab_lose_nothing(app, data, open_page):
     assert record_of(data) == saved
 
 
+def test_a_showdown_outlasts_a_reload_and_a_double_tap_makes_no_move(app, data, open_page):
+    app.deal("scat", lives=9)
+    while len(record_of(data)["rounds"]) < 3:  # the user opens the third round
+        state = app.table("1")
+        moves = [choice["move"] for choice in state["turn"]["choices"]] if state["turn"] else []
+        app.act("1", "move" if moves else "wait", state, "knock" if "knock" in moves else next(iter(moves), None))
+    before = record_of(data)
+
+    page = open_page(app.address + "#play/1", **NARROW)
+    expect(page.locator(".message")).to_contain_text("lost")
+    button(page, "Next round").dblclick(delay=50)
+    expect(page.locator(".message")).to_contain_text("Round 3 was dealt")
+    assert record_of(data) == before
+
+
+def test_a_hint_that_is_not_ready_is_dropped_by_a_move(app, open_page):
+    app.deal("trettien")
+    page = open_page(app.address + "#play/1", **WIDE)
+    asked = []
+    page.route("**/hint", lambda route: (asked.append(1), route.fulfill(status=202, json={"activity": "compiling"})))
+    button(page, "Hint").click()
+    expect(page.get_by_role("status")).to_contain_text("Getting ready")
+    button(page, "Pass").click()
+    expect(page.get_by_role("status")).to_be_empty()
+    count = len(asked)
+    expect(page.locator(".opponents .deed:not(:empty)")).to_have_count(1)
+    assert len(asked) == count
+
+
+def test_a_table_of_nine_keeps_the_users_cards_in_sight_on_a_phone(app, open_page):
+    app.deal("trettien", ["expert"] * 8)
+    page = open_page(app.address + "#play/1", **NARROW)
+    expect(page.locator(".bottom")).to_be_in_viewport(ratio=1)
+    page.locator(".bottom .card").last.tap(trial=True)
+    assert overflow(page) <= 0
+
+
 def test_records_go_up_and_down_in_norwegian_and_names_stay_text(app, open_page, tmp_path):
     rounds = [{"cards": "9H 8H JS  7C 8D 9S  QH 10S KS", "moves": ["swap JS QH", "knock", "pass"]}]
     name = "<img>{move}#$&"
@@ -187,7 +225,8 @@ def test_records_go_up_and_down_in_norwegian_and_names_stay_text(app, open_page,
     page.reload()
     button(page, "Delete").tap()
     button(page.get_by_role("dialog"), "Delete").tap()
-    expect(page.get_by_text("There are none yet.")).to_be_visible()
+    expect(page.locator(".games li")).to_have_count(0)
+    assert app.call("GET", "games")["games"] == []
 
 
 def test_a_new_user_has_puzzles_and_a_missed_one_is_explained(app, open_page):

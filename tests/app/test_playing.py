@@ -122,10 +122,15 @@ def test_hints_and_reviews_have_the_figures_of_the_commands(app, data, game, rou
 
 def test_the_graphs_chance_is_what_the_advice_gave_the_move(app, data):
     cards = "9H 8H JS  7C 8D 9S  QH 10S KS"
-    record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "seats": ["human", "threshold"]}
+    record = {
+        "format": "cardsim-record/1",
+        "game": "trettien",
+        "players": 2,
+        "seats": ["human", "Bo = Threshold:knock=22"],
+    }
     app.call("POST", "games", record | {"rounds": [{"cards": cards, "moves": ["pass"]}]})
     [mark] = app.call("POST", "games/1/review")["lesson"]["walkthrough"]["marks"]
-    advice = cardsim.advise(record=record | {"seats": ["human", "Bo"], "rounds": [{"cards": cards}]})
+    advice = cardsim.advise(record=record | {"rounds": [{"cards": cards}]})
     assert mark["grade"] != "fine"
     assert mark["chance"]["value"] == advice.set_index("move").value["pass"]
     assert mark["chance"]["value"] + mark["cost"] == pytest.approx(advice.value[0])
@@ -141,3 +146,11 @@ def test_a_game_that_is_not_compiled_yet_is_announced_and_holds_up_nothing(data)
         assert (reply.status, json.loads(reply.text)["activity"]) == (202, "compiling")
         assert app.send("GET", "/api/menu").status == app.send("GET", "/api/games").status == 200
     assert not list((data / "games").iterdir())
+
+
+def test_the_table_that_was_picked_is_remembered_whatever_is_uploaded(app):
+    app.deal("scat", ["expert"], lives=5)
+    app.call("POST", "games", cardsim.Match("scat", 2).record() | {"seats": ["human", "expert:level=1"]})
+    [scat] = [game for game in app.call("GET", "menu") if game["name"] == "scat"]
+    assert scat["setup"] == {"opponents": ["expert"], "rules": {"lives": 5}}
+    assert app.own_turn("2")["turn"]

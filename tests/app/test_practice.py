@@ -7,7 +7,6 @@ from support import GAMES
 
 import cardsim
 from cardsim.api.saved_games import SavedGame
-from cardsim.app.menu import LEVELS
 from cardsim.app.practice import STARTER_FILE, own_puzzles, puzzles_due
 from cardsim.app.shelf import Listed, Summary
 
@@ -48,7 +47,7 @@ def test_the_costliest_kind_comes_first():
 def test_every_move_that_could_be_best_is_right_and_an_error_is_not(rough_advice):
     rounds = [{"cards": "AH KH 7C  7D 8D 9S  8H 9H QS", "moves": ["pass"]}]
     record = {"format": "cardsim-record/1", "game": "trettien", "players": 2, "seats": ["human", "expert"]}
-    saved = SavedGame(record | {"rounds": rounds}, LEVELS)
+    saved = SavedGame(record | {"rounds": rounds})
     advice = cardsim.advise(record=record | {"rounds": [rounds[0] | {"moves": []}]})
     for row in advice.itertuples():
         answer = saved.answer(1, row.move)
@@ -63,7 +62,13 @@ def test_the_starter_puzzles_are_still_errors(game):
     records = [each for each in map(json.loads, STARTER_FILE.read_text().splitlines()) if each["game"] == game]
     assert len(records) == 12
     for record in records[::3]:
-        saved = SavedGame(record, LEVELS)
+        saved = SavedGame(record)
         rounds = record.get("rounds", [record])
         last_move = [move for each in rounds for move in each["moves"]][-1]
         assert saved.answer(saved.moves, last_move).mark.grade != "fine"
+
+
+def test_a_puzzle_that_is_skipped_comes_last(app):
+    first = app.next_puzzle("scat")["key"]
+    second = app.next_puzzle("scat", first)["key"]
+    assert len({first, second, app.next_puzzle("scat", first, second)["key"]}) == 3

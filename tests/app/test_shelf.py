@@ -11,7 +11,7 @@ from support import DATA, GAMES
 from unseen_cards import as_typed_by
 
 import cardsim
-from cardsim.app.store import Store
+from cardsim.app.store import Store, new_notes
 from cardsim.text.sayings import Saying
 
 EVENING = {
@@ -64,7 +64,7 @@ def test_a_game_with_unseen_cards_is_reviewed_and_gives_puzzles(app, game, rough
     app.call("POST", "games", as_typed_by(whole, 1) | {"seats": ["Anna", "Bo", "Kim"]})
     app.call("POST", "games/1/seat", {"seat": 2})
     assert app.reviewed_games()[0]["errors"] > 0
-    puzzle = app.call("GET", f"{game}/puzzle")["puzzle"]
+    puzzle = app.next_puzzle(game)
     assert puzzle["is_own"] and puzzle["seat"] == 2
     assert app.call("POST", "answers", {"puzzle": puzzle["key"], "move": puzzle["turn"]["choices"][0]["move"]})
 
@@ -74,6 +74,42 @@ def test_a_record_that_stops_short_is_reviewed_as_far_as_it_goes(app, rounds, ro
     app.call("POST", "games", EVENING | {"seats": ["Anna", "human"], "rounds": rounds})
     scenes = app.call("POST", "games/1/review")["lesson"]["walkthrough"]["scenes"]
     assert len(scenes) == 3 * len(rounds)
+
+
+@pytest.mark.parametrize("rounds", [[], [{"cards": "AH KH 7H  ? ? ?  9S 10S JS", "moves": ["pass"]}]])
+def test_no_cards_are_made_up_for_an_upload(app, rounds):
+    record = EVENING | {"seats": ["human", "expert"], "rounds": rounds, "note": float("inf")}
+    app.call("POST", "games", record)
+    assert "cannot be played on" in app.call("GET", "games/1/table", status=400)["error"]
+    assert app.call("GET", "games/1/record") == record
+
+
+def test_a_review_that_fails_spoils_nothing_else_and_is_tried_again(app, monkeypatch, rough_advice):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(Store, "_write_notes", fail)
+        app.call("POST", "games", EVENING | {"seats": ["Anna", "human"]})
+        assert app.reviewed_games()[0]["judged"] is None
+        assert "No space" in app.call("POST", "games/1/review", status=500)["error"]
+    assert app.reviewed_games()[0]["judged"] == 1
+
+
+def test_a_new_release_reviews_the_games_again(app, data, monkeypatch, rough_advice):
+    app.call("POST", "games", EVENING | {"seats": ["Anna", "human"]})
+    app.reviewed_games()
+    monkeypatch.setattr("cardsim.app.shelf.__version__", "99")
+    app.reviewed_games()
+    assert Store(data).notes()["reviews"]["1"]["release"] == "99"
+
+
+def test_games_that_are_copied_in_count_as_the_oldest(data):
+    store = Store(data)
+    own = store.new_name("scat")
+    for name in (own, "game"):
+        store.add(name, EVENING)
+    assert store.names() == ["game", own]
 
 
 def test_the_habits_are_those_that_the_command_finds(app, rough_advice):
@@ -100,7 +136,10 @@ def test_a_damaged_game_is_told_of_and_left_alone(app, data):
     assert [path.name for path in (data / "games").iterdir()] == ["broken.json"]
 
 
-@pytest.mark.parametrize("content", ["{", "[]", '{"format": "cardsim-app/2"}', '{"format": "cardsim-app/1"}'])
+@pytest.mark.parametrize(
+    "content",
+    ["{", "[]", *(json.dumps(new_notes("x") | each) for each in ({"format": "cardsim-app/2"}, {"seats": None}))],
+)
 def test_notes_that_cannot_be_read_are_not_replaced(tmp_path, content):
     (tmp_path / "app.json").write_text(content)
     with pytest.raises(cardsim.InputError, match="needs a newer cardsim"):
@@ -111,11 +150,11 @@ def test_notes_that_cannot_be_read_are_not_replaced(tmp_path, content):
 def test_a_released_data_folder_opens_whole(data):
     shutil.copytree(DATA / "app", data)
     with running_app(data) as app:
-        games = app.call("GET", "games")["games"]
-        assert [(each["seat"], each["is_in_play"], each["is_being_reviewed"]) for each in games] == [
-            (1, False, False),
-            (2, False, False),
-            (1, True, False),
+        games = app.reviewed_games()
+        assert [(each["seat"], each["is_in_play"], each["judged"]) for each in games] == [
+            (1, False, 6),
+            (2, False, 1),
+            (1, True, None),
         ]
-        assert app.call("GET", "trettien/puzzle")["puzzle"]["key"] not in json.dumps(Store(data).notes()["answers"])
+        assert app.next_puzzle("trettien")["key"] not in json.dumps(Store(data).notes()["answers"])
         assert app.own_turn(games[-1]["name"])["turn"]

@@ -60,7 +60,7 @@ def words_in_javascript():
 
 def words_of_the_menu():
     found = set()
-    for game, offered in zip(all_games(), menu.menu(), strict=True):
+    for game, offered in zip(all_games(), menu.menu({}), strict=True):
         found |= {each["words"] for each in offered["opponents"]}
         found |= {rule["title"] for rule in offered["rules"]}
         found |= {each["words"] for rule in offered["rules"] for each in rule["values"]}

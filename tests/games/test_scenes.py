@@ -44,7 +44,7 @@ def test_the_scenes_of_31_agree_with_the_referee(game, data):
             visible = {*held, *drawn} if seat == 0 else referee.known[seat]
             assert sorted(scene.real_hands[seat].cards) == sorted([*held, *drawn])
             assert set(scene.hands[seat].cards) - {"?"} == visible
-            is_worth_known = visible == set(held) and not drawn
+            is_worth_known = visible >= set(held)
             assert scene.hands[seat].value == (in_words(referee.value(held)) if is_worth_known else "")
         if game == "scat":
             assert (scene.piles[0].count, scene.piles[1].cards) == (len(referee.stock), referee.pile[-1:])

@@ -2,10 +2,10 @@
 
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { capitalised, nameOf, say, t } from "../../report/viewer/words.js";
-import { address, describeSetup, gameNamed, gameTabs, openDialog, setupOf } from "./parts.js";
-import { call, gamePath, notify, pause } from "./server.js";
+import { address, describeSetup, gameNamed, gameTabs, openDialog, setupOf, showAnew } from "./parts.js";
+import { call, gamePath, notify } from "./server.js";
 
-const GAMES_IN_A_CHART = 30;
+const GAMES_IN_A_CHART = 10;
 const MILLISECONDS_BETWEEN_LOOKS = 1000;
 
 /** @param {Page} page */
@@ -17,7 +17,11 @@ export async function gamesScreen(page) {
   /** @type {Habits} */
   const habits = await call("GET", `${game.name}/habits`, page.signal);
   const rows = played.map((each) => row(page, game, each)).reverse();
-  const unreadable = Object.values(overview.unreadable).map((problem) => html("p", { class: "problem" }, problem));
+  const unreadable = Object.entries(overview.unreadable).map(([name, problem]) =>
+    html("p", { class: "problem" }, `${name}.json: ${problem}`),
+  );
+  const finished = played.filter((each) => each.seat && each.winners.length > 0);
+  const won = finished.filter((each) => each.winners.includes(each.seat ?? 0));
   redraw(
     page.root,
     html("h1", { class: "unseen" }, t("My games")),
@@ -30,16 +34,14 @@ export async function gamesScreen(page) {
         "section",
         { class: "panel" },
         html("h2", {}, t("My games")),
-        rows.length > 0 ? html("ul", { class: "games" }, rows) : html("p", {}, t("There are none yet.")),
+        html("p", {}, t("Finished: {finished}. Won: {won}.", { finished: finished.length, won: won.length })),
         uploader(page),
         unreadable,
+        rows.length > 0 && html("ul", { class: "games" }, rows),
       ),
     ),
   );
-  if (played.some((each) => each.is_being_reviewed)) {
-    await pause(MILLISECONDS_BETWEEN_LOOKS);
-    await gamesScreen(page);
-  }
+  if (played.some((each) => each.is_being_reviewed)) setTimeout(() => gamesScreen(page), MILLISECONDS_BETWEEN_LOOKS);
 }
 
 /** @param {Game} game @param {ListedGame[]} played @param {Habits} habits */
@@ -68,7 +70,11 @@ function progress(game, played, { habits, trend }) {
     { class: "panel" },
     heading,
     html("p", {}, say(trend)),
-    html("p", { class: "quiet" }, t("The share of your moves that were errors, with the latest game last:")),
+    html(
+      "p",
+      { class: "quiet" },
+      t("The share of your moves that were errors. Each bar is a game, and the latest is last."),
+    ),
     bars(shares, (share) => `${Math.round(100 * share)}%`),
     html("h2", {}, t("Errors that come back")),
     items.length > 0 ? html("ol", { class: "habits" }, items) : html("p", {}, t("No kind of error has come twice.")),
@@ -86,12 +92,11 @@ function bars(all, inWords) {
   const values = all.slice(-GAMES_IN_A_CHART);
   const highest = Math.max(...values);
   const drawn = values.map((value) => {
-    const bar = html("i", { title: inWords(value) });
-    bar.style.height = `${(100 * value) / (highest || 1)}%`;
-    return bar;
+    const bar = html("i");
+    bar.style.setProperty("--part", String(value / (highest || 1)));
+    return html("span", {}, inWords(value), bar);
   });
-  const scale = html("span", {}, inWords(highest));
-  return html("div", { class: "bars", role: "img", "aria-label": values.map(inWords).join(", ") }, scale, drawn);
+  return html("div", { class: "bars" }, drawn);
 }
 
 /** @param {ListedGame} played */
@@ -108,7 +113,7 @@ function row(page, game, played) {
   const time = name.match(/^(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)/);
   const cast = { names: played.names, you: null };
   const players = !played.human && played.names.map((_, place) => nameOf(place + 1, cast)).join(", ");
-  const found = judged ? t("Errors: {errors} in {moves} moves", { errors: errors ?? 0, moves: judged }) : "";
+  const found = judged ? t("Moves: {moves} · Errors: {errors}", { errors: errors ?? 0, moves: judged }) : "";
   const facts = [outcome(played), played.is_being_reviewed ? t("Reviewing your moves…") : found];
   const about = [time ? `${time[1]} ${time[2]}:${time[3]}` : name, players, describeSetup(game, setupOf(played))];
   const link = (/** @type {string} */ words, /** @type {Attributes} */ attributes) =>
@@ -136,7 +141,7 @@ function row(page, game, played) {
 function askToDelete(page, played) {
   const remove = async () => {
     await call("DELETE", gamePath(played.name), page.signal);
-    await gamesScreen({ ...page, subject: played.game });
+    showAnew(address("games", played.game));
   };
   const warning = html("p", {}, t("The game and its puzzles will be gone for good."));
   openDialog(t("Delete this game?"), warning, (close) => [
@@ -153,9 +158,8 @@ function uploader(page) {
     if (!file) return;
     input.value = "";
     const { added, repeated, game } = await call("POST", "games", page.signal, file);
+    showAnew(address("games", game));
     notify(t("Games added: {added}. Here already: {repeated}.", { added, repeated }));
-    history.replaceState(null, "", address("games", game));
-    await gamesScreen({ ...page, subject: game });
   }
   return html(
     "div",

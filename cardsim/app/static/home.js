@@ -3,7 +3,7 @@
 import { face } from "../../report/viewer/cards.js";
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { capitalised, t } from "../../report/viewer/words.js";
-import { address, describeSetup, openDialog, setupOf, showRules } from "./parts.js";
+import { address, describeSetup, openDialog, showRules } from "./parts.js";
 import { call } from "./server.js";
 
 /** @type {Record<string, {cards: string[], pitch: string}>} */
@@ -30,19 +30,16 @@ export async function homeScreen(page) {
         page.menu.map((game) => cover(page, game, played)),
       ),
     );
-  /** @type {Promise<Overview>} */
-  const overview = call("GET", "games", page.signal);
   draw([]);
-  draw((await overview).games);
+  /** @type {Overview} */
+  const { games } = await call("GET", "games", page.signal);
+  if (games.some((each) => each.is_in_play)) draw(games);
 }
 
-/** The table is as in the latest such game. @param {Page} page @param {Game} game @param {ListedGame[]} played */
+/** @param {Page} page @param {Game} game @param {ListedGame[]} played */
 function cover(page, game, played) {
-  const isOwn = (/** @type {ListedGame} */ each) =>
-    each.human && setupOf(each).opponents.length === each.names.length - 1;
-  const own = played.filter((each) => each.game === game.name && isOwn(each));
-  const latest = own.at(-1);
-  const setup = latest ? setupOf(latest) : { opponents: game.usual_opponents, rules: {} };
+  const { setup } = game;
+  const latest = played.findLast((each) => each.game === game.name && each.human);
   const goOn = latest?.is_in_play && html("a", { class: "main", href: address("play", latest.name) }, t("Go on"));
   const readRules = async () => showRules(game, await call("POST", `${game.name}/rules`, page.signal, setup));
   const keyed = (/** @type {string} */ key) => ({ "data-key": `${game.name} ${key}` });

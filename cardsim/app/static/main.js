@@ -53,6 +53,7 @@ async function showScreen() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
   const menu = await call("GET", "menu", signal);
   await (SCREENS.get(screen) ?? homeScreen)({ root, menu, subject: decodeURIComponent(subject), signal });
+  document.title = `${root.querySelector("h1")?.textContent} · cardsim`;
 }
 
 addEventListener("unhandledrejection", (event) => {

@@ -13,6 +13,12 @@ export function address(screen, subject) {
   return `#${screen}/${encodeURIComponent(subject)}`;
 }
 
+/** Shows a screen anew, which ends all that the present one is doing. @param {string} hash */
+export function showAnew(hash) {
+  history.replaceState(null, "", hash);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 /** @param {Page} page @param {string} screen @param {Game} current */
 export function gameTabs(page, screen, current) {
   const tab = (/** @type {Game} */ game) =>
@@ -50,14 +56,15 @@ export function showRules(game, sentences) {
 
 /** Returns the opponents and the house rules in a few words. @param {Game} game @param {Setup} setup */
 export function describeSetup(game, setup) {
-  const wordsFor = (/** @type {Offer[]} */ offers, /** @type {Value} */ value) =>
-    t(offers.find((offer) => offer.value === value)?.words ?? String(value));
+  const wordsFor = (/** @type {Offer[]} */ offers, /** @type {Value} */ value, otherwise = String(value)) =>
+    t(offers.find((offer) => offer.value === value)?.words ?? otherwise);
   const opponents = [...new Set(setup.opponents)].map((policy) => {
     const count = setup.opponents.filter((each) => each === policy).length;
     return `${count} × ${wordsFor(game.opponents, policy)}`;
   });
   const changed = game.rules.filter((rule) => (setup.rules[rule.name] ?? rule.default) !== rule.default);
-  return [...opponents, ...changed.map((rule) => wordsFor(rule.values, setup.rules[rule.name]))].join(" · ");
+  const rules = changed.map(({ name, values }) => wordsFor(values, setup.rules[name], `${name}=${setup.rules[name]}`));
+  return [...opponents, ...rules].join(" · ");
 }
 
 /** @param {Summary} played @returns {Setup} */

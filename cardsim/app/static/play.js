@@ -10,13 +10,18 @@ import { call, gamePath, notify, Refusal } from "./server.js";
 
 // A scene stays for as long as its news takes to read.
 const MILLISECONDS_PER_SCENE = 600;
-const MILLISECONDS_PER_LETTER = 22;
+const MILLISECONDS_PER_LETTER = 16;
 const OUT_OF_DATE = 409;
 
 /** @param {Page} page */
 export async function playScreen(page) {
+  /** @type {GameInPlay} */
   const state = await call("GET", `${gamePath(page.subject)}/table`, page.signal);
-  new Sitting(page, state).showAll(state);
+  // A showdown that the user has not yet played on from may not have been seen.
+  const showdown = state.scenes.findIndex((scene) => !scene.to_move);
+  const hasMovedSince = state.scenes.slice(showdown + 1).some((each) => each.moved === state.human);
+  const startsAtShowdown = showdown >= 0 && state.is_in_play && !hasMovedSince;
+  new Sitting(page, state).showFrom(state, startsAtShowdown ? showdown + 1 : state.scenes.length);
 }
 
 class Sitting {
@@ -26,13 +31,15 @@ class Sitting {
   /** @type {Hint | undefined} */ hint;
   /** Those of the latest turn, which keep their place while the others move. @type {string[]} */ buttons = [];
   timer = 0;
+  isAsking = false;
   isSkipping = false;
+  hintWanted = new AbortController();
   board = html("div");
   moves = html("div", { class: "buttons moves" });
-  tools = html("div", { class: "buttons minor" });
+  tools = html("div", { class: "buttons minor tools" });
   hintPanel = html("div", { class: "hint", "aria-live": "polite" });
   storyPanel = html("div");
-  spoken = html("p", { class: "unseen", "aria-live": "polite" });
+  spoken = html("p", { class: "spoken unseen", "aria-live": "polite" });
 
   /** @param {Page} page @param {GameInPlay} state */
   constructor(page, state) {
@@ -44,7 +51,7 @@ class Sitting {
     const controls = html("div", { class: "controls" }, this.moves, this.tools);
     const stage = html("div", { class: "stage" }, html("div", {}, this.board, controls), side);
     redraw(page.root, html("h1", { class: "unseen" }, this.game.title), stage, this.spoken);
-    page.signal.addEventListener("abort", () => clearTimeout(this.timer));
+    page.signal.addEventListener("abort", () => this.stop());
   }
 
   get scene() {
@@ -55,14 +62,6 @@ class Sitting {
     return this.scene.hands[this.state.human - 1].is_out;
   }
 
-  get isAsking() {
-    return this.board.ariaBusy === "true";
-  }
-
-  set isAsking(value) {
-    this.board.ariaBusy = String(value);
-  }
-
   /** At a showdown the game waits for the user. */
   get isPaused() {
     return !this.scene.to_move && !(this.isSkipping && this.isOut);
@@ -70,13 +69,13 @@ class Sitting {
 
   // Showing scenes
 
-  /** @param {GameInPlay} state */
-  showAll(state) {
+  /** Starts afresh, with so many scenes behind it. @param {GameInPlay} state */
+  showFrom(state, count = state.scenes.length) {
     this.state = state;
     this.shown = [];
     this.toShow = state.scenes;
     this.isSkipping = false;
-    this.show(state.scenes.length);
+    this.show(count);
   }
 
   /** Shows the last of so many new scenes. @param {number} count */
@@ -102,7 +101,7 @@ class Sitting {
   goOn() {
     clearTimeout(this.timer);
     if (this.toShow.length === 0) {
-      if (this.state.is_in_play && !this.state.turn) this.change("move", null, (state) => this.take(state));
+      if (this.state.is_in_play && !this.state.turn) this.change("wait", null, (state) => this.take(state));
     } else if (!this.isPaused && this.isSkipping) {
       const showdown = this.isOut ? -1 : this.toShow.findIndex((scene) => !scene.to_move);
       this.show(showdown + 1 || this.toShow.length);
@@ -123,32 +122,33 @@ class Sitting {
     this.goOn();
   }
 
-  /** @param {string} action @param {string | null} move @param {(state: GameInPlay) => void} then */
-  async change(action, move, then) {
-    if (this.isAsking) return;
-    this.isAsking = true;
+  stop() {
     clearTimeout(this.timer);
-    const state = await this.ask(action, move).finally(() => {
-      this.isAsking = false;
-    });
-    if (state) then(state);
+    this.hintWanted.abort();
   }
 
-  /**
-   * Where another tab has played on, it shows how the game stands and returns nothing.
-   * @param {string} action @param {string | null} move
-   */
-  async ask(action, move) {
-    const path = gamePath(this.page.subject);
-    try {
-      return await call("POST", `${path}/${action}`, this.page.signal, { version: this.state.version, move });
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.status !== OUT_OF_DATE) throw error;
-      const state = await call("GET", `${path}/table`, this.page.signal);
+  /** @param {string} action @param {string | null} move @param {AbortSignal} signal */
+  ask(action, move, signal) {
+    return call("POST", `${gamePath(this.page.subject)}/${action}`, signal, { version: this.state.version, move });
+  }
+
+  /** @param {string} action @param {string | null} move @param {(state: GameInPlay) => void} then */
+  change(action, move, then) {
+    if (this.isAsking) return;
+    this.stop();
+    this.isAsking = true;
+    const answer = this.ask(action, move, this.page.signal).finally(() => {
       this.isAsking = false;
-      this.showAll(state);
-      notify(error.message);
-    }
+    });
+    answer.then(then, (error) => this.catchUp(error));
+  }
+
+  /** Shows how the game stands if another tab has played on. Any other error is passed on. @param {unknown} error */
+  async catchUp(error) {
+    if (error instanceof Refusal) redraw(this.hintPanel);
+    if (!(error instanceof Refusal) || error.status !== OUT_OF_DATE) throw error;
+    this.showFrom(await call("GET", `${gamePath(this.page.subject)}/table`, this.page.signal));
+    notify(error.message);
   }
 
   /** @param {Choice} choice */
@@ -161,12 +161,15 @@ class Sitting {
     });
   }
 
-  async askForHint() {
-    const { picker } = this;
+  askForHint() {
+    this.hintWanted.abort();
+    this.hintWanted = new AbortController();
     redraw(this.hintPanel, html("p", { class: "quiet" }, t("Thinking…")));
-    /** @type {Hint | undefined} */
-    const hint = await this.ask("hint", null);
-    if (!hint || picker !== this.picker) return;
+    this.ask("hint", null, this.hintWanted.signal).then(this.showHint.bind(this), this.catchUp.bind(this));
+  }
+
+  /** @param {Hint} hint */
+  showHint(hint) {
     this.hint = hint;
     this.draw();
     const advice = html("p", {}, withCards(say(hint.reason, this.cast)));
@@ -199,26 +202,32 @@ class Sitting {
 
   moveButtons() {
     const { state, scene } = this;
-    const next = { class: "main", "data-next": true };
     if (scene.winners.length > 0) {
       const ending = scene.winners.includes(state.human) ? t("You win!") : t("Better luck next time.");
       return [
         html("h2", { class: "ending" }, ending),
-        html("a", { ...next, href: address("review", this.page.subject) }, t("Review my moves")),
+        html(
+          "a",
+          { class: "main", "data-next": true, href: address("review", this.page.subject) },
+          t("Review my moves"),
+        ),
         button(t("Play again"), () => deal(this.page, state.game, setupOf(state))),
       ];
     }
-    if (!scene.to_move) return button(t("Next round"), this.toShow.length > 0 && (() => this.show(1)), next);
     return !this.isOut && moveButtons(this.buttons, this.picker, this.hint?.best);
   }
 
   toolButtons() {
-    const canSkip = !this.picker && (this.isOut || !this.isPaused);
-    const undo = () => this.change("undo", null, (earlier) => this.showAll(earlier));
+    const undo = () => this.change("undo", null, (earlier) => this.showFrom(earlier));
+    const nextRound = this.toShow.length > 0 && (() => this.show(1));
+    const skip = !this.picker && (() => this.skip());
     return [
-      button(t("Hint"), this.picker && (() => this.askForHint())),
+      this.isOut ? button(t("Skip to the end"), skip) : button(t("Hint"), this.picker && (() => this.askForHint())),
       button(t("Undo"), this.state.can_undo && undo),
-      button(this.isOut ? t("Skip to the end") : t("Skip"), canSkip && (() => this.skip())),
+      // Were this among the moves, a double tap would make one.
+      this.isPaused
+        ? button(t("Next round"), nextRound, { class: "main", "data-next": true })
+        : button(t("Skip"), !this.isOut && skip),
       button(t("Rules"), () => showRules(this.game, this.state.sentences)),
     ];
   }

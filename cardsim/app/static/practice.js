@@ -8,11 +8,11 @@ import { chances, describeSetup, gameNamed, gameTabs, setupOf, showRules, story 
 import { moveButtons, pickerFor } from "./picking.js";
 import { call } from "./server.js";
 
-/** @param {Page} page */
-export async function practiceScreen(page) {
+/** @param {Page} page @param {string[]} skipped The puzzles to put off. */
+export async function practiceScreen(page, skipped = []) {
   const game = gameNamed(page, page.subject || ((await call("GET", "games", page.signal)).games.at(-1)?.game ?? ""));
   /** @type {NextPuzzle} */
-  const next = await call("GET", `${game.name}/puzzle`, page.signal);
+  const next = await call("POST", `${game.name}/puzzle`, page.signal, { skipped });
   const done = html(
     "section",
     { class: "panel" },
@@ -20,6 +20,10 @@ export async function practiceScreen(page) {
     html("p", {}, t("Play another game, and its errors become new puzzles.")),
     html("div", { class: "buttons" }, html("a", { class: "main", href: "#" }, t("Play"))),
   );
+  const goOn = async (/** @type {string[]} */ toSkip) => {
+    await practiceScreen({ ...page, subject: game.name }, [...skipped, ...toSkip]);
+    scrollTo(0, 0);
+  };
   const progress = [
     t("Solved: {solved} of {total}.", { solved: next.solved, total: next.total }),
     next.is_reviewing && ` ${t("More may come, since a game is being reviewed.")}`,
@@ -28,12 +32,17 @@ export async function practiceScreen(page) {
     page.root,
     html("h1", { class: "unseen" }, t("Practise")),
     gameTabs(page, "practice", game),
-    next.puzzle ? puzzleStage(page, game, next.puzzle, progress) : [done, html("p", { class: "quiet" }, progress)],
+    next.puzzle
+      ? puzzleStage(page, game, next.puzzle, progress, goOn)
+      : [done, html("p", { class: "quiet" }, progress)],
   );
 }
 
-/** @param {Page} page @param {Game} game @param {Puzzle} puzzle @param {Child} progress */
-function puzzleStage(page, game, puzzle, progress) {
+/**
+ * @param {Page} page @param {Game} game @param {Puzzle} puzzle @param {Child} progress
+ * @param {(toSkip: string[]) => void} goOn
+ */
+function puzzleStage(page, game, puzzle, progress, goOn) {
   const cast = { names: puzzle.names, you: puzzle.seat };
   const board = html("div", { class: "board" });
   const feedback = html("div", { class: "hint", "aria-live": "polite" });
@@ -49,16 +58,15 @@ function puzzleStage(page, game, puzzle, progress) {
       : answer
         ? verdict(answer)
         : t("Thinking…");
-    const buttons = answer
-      ? button(t("Next puzzle"), () => practiceScreen({ ...page, subject: game.name }), {
-          class: "main",
-          "data-next": true,
-        })
-      : moveButtons(puzzle.turn.buttons, active);
+    const rules = button(t("Rules"), () => showRules(game, puzzle.sentences));
+    const next = answer
+      ? button(t("Next puzzle"), () => goOn([]), { class: "main", "data-next": true })
+      : button(t("Skip this one"), active && (() => goOn([puzzle.key])));
+    const moves = html("div", { class: "buttons moves" }, moveButtons(puzzle.turn.buttons, active, marks.best));
     redraw(
       board,
       table(puzzle.scenes, { cast, bottom: puzzle.seat, message, picker: active, ...marks }),
-      html("div", { class: "controls" }, html("div", { class: "buttons moves" }, buttons)),
+      html("div", { class: "controls" }, moves, html("div", { class: "buttons minor tools" }, rules, next)),
     );
   }
 
@@ -85,16 +93,11 @@ function puzzleStage(page, game, puzzle, progress) {
     html("p", {}, origin, puzzle.is_return && ` ${t("You have missed it before.")}`, " ", progress),
     html("p", {}, describeSetup(game, setupOf(puzzle))),
   );
-  const rules = html(
-    "div",
-    { class: "buttons minor" },
-    button(t("Rules"), () => showRules(game, puzzle.sentences)),
-  );
   return html(
     "div",
     { class: "stage" },
     board,
-    html("div", { class: "side" }, feedback, about, rules, story(puzzle.scenes, cast)),
+    html("div", { class: "side" }, feedback, about, story(puzzle.scenes, cast)),
   );
 }
 
@@ -105,13 +108,13 @@ function verdict(answer) {
 
 /** @param {Answer} answer @param {Puzzle} puzzle @param {Cast} cast */
 function explanation(answer, puzzle, cast) {
+  const isBest = answer.mark.played.move === answer.hint.best.move;
   const then = t("In the game you played “{move}”.", { move: say(answer.played_then.said, cast) });
   return [
     html("h2", { class: answer.is_right ? "right" : "wrong" }, verdict(answer)),
     html("p", {}, withCards(say(answer.mark.says, cast))),
-    answer.is_right
-      ? html("p", {}, withCards(say(answer.hint.reason, cast)))
-      : marksKey(answer.mark.played, answer.hint.best, cast),
+    isBest && html("p", {}, withCards(say(answer.hint.reason, cast))),
+    !answer.is_right && marksKey(answer.mark.played, answer.hint.best, cast),
     puzzle.is_own && html("p", {}, withCards(then)),
     chances(answer.hint, cast),
   ];

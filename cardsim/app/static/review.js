@@ -3,7 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { viewer } from "../../report/viewer/viewer.js";
 import { nameOf, say, t } from "../../report/viewer/words.js";
-import { address, assumptions, gameNamed } from "./parts.js";
+import { address, assumptions, gameNamed, showAnew } from "./parts.js";
 import { call, gamePath } from "./server.js";
 
 /** @param {Page} page */
@@ -22,11 +22,12 @@ export async function reviewScreen(page) {
   redraw(
     page.root,
     html("div", { class: "title" }, title, html("p", {}, headline(lesson))),
-    walkthrough.scenes.length > 0 && viewer(walkthrough, walkthrough.seat, `${address("review", page.subject)}/`),
+    walkthrough.scenes.length > 0 &&
+      viewer(walkthrough, walkthrough.seat, `${address("review", page.subject)}/`, page.signal),
     html(
       "section",
       { class: "panel" },
-      html("p", {}, luck),
+      walkthrough.marks.length > 0 && html("p", {}, luck),
       assumptions(walkthrough.assumptions),
       html("div", { class: "buttons" }, lesson.errors.length > 0 && practise, html("a", { href: "#" }, t("Play"))),
     ),
@@ -39,14 +40,14 @@ function headline(lesson) {
   const facts = { moves: lesson.walkthrough.marks.length, errors: lesson.errors.length, cost: say(lesson.cost) };
   if (facts.moves === 0) return t("No move can be judged. The record has none by this player, or lacks their cards.");
   if (facts.errors === 0) return t("Well played. The review finds no error in your moves.");
-  return t("Errors: {errors} in {moves} moves. They cost {cost} percentage points of your chance to win.", facts);
+  return t("Your moves: {moves}. Errors: {errors}, which cost {cost} percentage points of your chance to win.", facts);
 }
 
 /** @param {Page} page @param {Summary} game */
 function seatChoice(page, game) {
   const choose = async (/** @type {number} */ seat) => {
     await call("POST", `${gamePath(page.subject)}/seat`, page.signal, { seat });
-    await reviewScreen(page);
+    showAnew(address("review", page.subject));
   };
   const players = game.names.map((_, place) =>
     button(nameOf(place + 1, { names: game.names, you: null }), () => choose(place + 1)),

@@ -15,7 +15,7 @@ interface Game {
   most_opponents: number;
   opponent_names: string[];
   opponents: Offer[];
-  usual_opponents: string[];
+  setup: Setup;
   rules: { name: string; title: string; default: Value; values: Offer[] }[];
   presets: Record<string, Rules>;
 }

@@ -40,8 +40,6 @@ class _Staging:
         return news
 
     def prompt(self, match: HoppIHavetMatch) -> Saying:
-        if match.players == 2:
-            return Saying("Tap a card to ask for its rank.")
         return Saying("Tap a card and a player, to ask them for its rank.")
 
     def buttons(self, match: HoppIHavetMatch) -> list[str]:
@@ -50,7 +48,7 @@ class _Staging:
     def taps(self, match: HoppIHavetMatch, move: int) -> list[str]:
         rank = cards.RANKS[asked_rank(move)]
         asked = match.seats_by_offset[asked_opponent(move)]
-        return [rank] if match.players == 2 else [rank, f"seat {asked + 1}"]
+        return [rank, f"seat {asked + 1}"]
 
 
 def _sees_cards_of(match: HoppIHavetMatch, viewer: int, seat: int) -> bool:
@@ -63,7 +61,8 @@ def _known_to_all(match: HoppIHavetMatch, held: Hands, seat: int) -> list[int]:
     opponent = match.seats_by_offset.index(seat)
     for rank in range(cards.RANK_COUNT):
         seen = sum(cards.rank_of(card) == rank for card in known)
-        known += [RANK_ALONE + rank] * (match.view.known(opponent, rank + LOWEST_RANK) - seen)
+        only_deduced = max(match.view.known(opponent, rank + LOWEST_RANK) - seen, 0)
+        known += [RANK_ALONE + rank] * only_deduced
     return sorted(known, key=cards.rank_of) + [UNSEEN] * (len(held.of(seat)) - len(known))
 
 
@@ -84,10 +83,11 @@ def _tell(event: Asked | LaidBook | Skipped) -> News:
     rank = Saying(cards.PLURALS[event.rank])
     if isinstance(event, LaidBook):
         return News(event.seat + 1, Saying("laid down {rank}", rank=rank))
-    ask = Saying("asked {seat} for {rank}", seat=event.asked + 1, rank=rank)
+    seat = event.asked + 1
     if event.cards_got == 0:
-        return News(event.asker + 1, Saying("{ask} in vain", ask=ask))
-    return News(event.asker + 1, Saying("{ask} and got {count}", ask=ask, count=event.cards_got))
+        return News(event.asker + 1, Saying("asked {seat} for {rank} in vain", seat=seat, rank=rank))
+    hit = Saying("asked {seat} for {rank} and got {count}", seat=seat, rank=rank, count=event.cards_got)
+    return News(event.asker + 1, hit)
 
 
 STAGING: Staging[HoppIHavetMatch] = _Staging()

@@ -145,6 +145,10 @@ class SingleGame(BaseMatch):
     def missing_for_result(self) -> str | None:
         return self.open_outcome
 
+    @property
+    def has_stand_ins(self) -> bool:
+        return UNSEEN in self.known_deck
+
     def accept_stand_ins(self) -> None:
         self.known_deck = self.deck
 

@@ -1,7 +1,5 @@
 """Scat's own part in the pictures of the table."""
 
-from dataclasses import replace
-
 from cardsim.core.cards import UNSEEN, show
 from cardsim.core.scenes import ALL_SEEING, Hand, News, Pile, Staging, spelled
 from cardsim.games.scat.engine.moves import DRAW, KIND_TAKE, KNOCK, decode
@@ -17,17 +15,17 @@ class _Staging:
         """A card that has just been drawn comes last in the hand."""
         hands = hands_of(match, viewer)
         if match.is_round_open and match.view.must_discard:
-            mover = match.view.seat - 1
-            drawn = match.known_draw if viewer in (mover, ALL_SEEING) else UNSEEN
-            hands[mover] = replace(hands[mover], cards=hands[mover].cards + spelled([drawn]), value="")
+            hands[match.view.seat - 1].cards += spelled([_draw_as_seen(match, viewer)])
         return hands
 
     def piles(self, match: ScatMatch) -> list[Pile]:
         return [Pile(_STOCK, [], match.view.stock), Pile("Discards", spelled([match.known_top]))]
 
     def news(self, before: ScatMatch, move: int | None, after: ScatMatch, viewer: int) -> list[News]:
-        deeds = [] if move is None else [News(before.view.seat, _deed(before, move))]
-        return deeds + news_of_showdown(after)
+        if move is None:
+            return news_of_showdown(after)
+        deed = _drawing(_draw_as_seen(after, viewer)) if move == DRAW else _deed(before, move)
+        return [News(before.view.seat, deed), *news_of_showdown(after)]
 
     def prompt(self, match: ScatMatch) -> Saying:
         if match.view.must_discard:
@@ -44,9 +42,17 @@ class _Staging:
         return spelled([match.view.top, give] if kind == KIND_TAKE else [give])
 
 
+def _draw_as_seen(match: ScatMatch, viewer: int) -> int:
+    return match.known_draw if viewer in (match.to_move, ALL_SEEING) else UNSEEN
+
+
+def _drawing(card: int) -> Saying:
+    return Saying("drew a card") if card == UNSEEN else Saying("drew {card}", card=show([card]))
+
+
 def _deed(before: ScatMatch, move: int) -> Saying:
-    if move in (DRAW, KNOCK):
-        return Saying("drew a card") if move == DRAW else Saying("knocked")
+    if move == KNOCK:
+        return Saying("knocked")
     kind, give = decode(move)
     if kind == KIND_TAKE:
         return Saying("took {take}, gave {give}", take=show([before.view.top]), give=show([give]))

@@ -249,6 +249,10 @@ class SingleGame(BaseMatch):
         cards_needed = f"card {numbers}" if len(places) == 1 else f"cards {numbers}"
         return f'The "cards" of round {len(self.rounds)} lack {cards_needed}, {which}.'
 
+    @property
+    def has_stand_ins(self) -> bool:
+        return any(each.gaps.places for each in self.rounds)
+
     def accept_stand_ins(self) -> None:
         if not self.is_round_open and not self.missing_for_result():
             return

@@ -14,9 +14,9 @@ export function table(scenes, options) {
   const scene = scenes[scenes.length - 1];
   const players = scene.hands.length;
   const others = Array.from({ length: players - 1 }, (_, place) => ((options.bottom + place) % players) + 1);
-  // While the game goes on, what a player did stands at their seat.
-  const news = scene.news.filter((each) => !each.seat || !scene.to_move);
-  const told = news.filter((each) => each.seat !== scene.moved || each !== scene.news[0]);
+  // A move stands at its player's seat. The middle tells what concerns everybody, such as a showdown.
+  const sequel = scene.news.slice(scene.moved ? 1 : 0);
+  const told = scene.to_move ? sequel.filter((each) => !each.seat) : sequel;
   const message = [...told.map((each) => tell(each, options.cast)), options.message].filter(Boolean).join(" ");
   return html(
     "section",
@@ -70,7 +70,7 @@ function seat(number, scenes, options) {
       hand.has_knocked && html("span", { class: "tag knock" }, t("knocked")),
       scene.winners.includes(number) && html("span", { class: "tag turn" }, t("winner")),
     ),
-    cards(hand.cards, !isBottom, cardOptions),
+    (hand.books ? cardsByRank : cards)(hand.cards, !isBottom, cardOptions),
     html("p", { class: "deed" }, withCards(latestDeeds(number, scenes, options.cast))),
     tappable(`seat ${number}`, options) && target(`seat ${number}`, t("Ask {name}", { name }), "cover", options),
   );
@@ -97,7 +97,7 @@ function latestDeeds(number, scenes, cast) {
 function lives(hand) {
   if (hand.is_out) return html("span", { class: "tag" }, t("out"));
   if (hand.lives === null) return null;
-  if (hand.lives === 0) return html("span", { class: "tag swims" }, t("swims"));
+  if (hand.lives === 0) return html("span", { class: "tag swims" }, t("swimming!"));
   const label = hand.lives === 1 ? t("1 life") : t(`${hand.lives} lives`);
   const tokens = Array.from({ length: hand.lives }, () => html("i"));
   return html("span", { class: "lives", role: "img", "aria-label": label, title: label }, tokens);
@@ -111,24 +111,26 @@ function books(ranks) {
 
 /** @param {string[]} held @param {boolean} isSmall @param {TableOptions} options */
 function cards(held, isSmall, options) {
-  const isFanned = held.length > 4;
-  // Cards of one rank lie on top of each other, and so do those that are face down.
-  const isTucked = (/** @type {number} */ place) =>
-    isFanned && parts(held[place - 1] ?? "")[0] === parts(held[place])[0];
-  const drawn = held.map((each, place) => card(each, isSmall, isTucked(place), options));
-  return html("div", { class: classes({ cards: true, fanned: isFanned }) }, drawn);
+  const drawn = held.map((each) => card(each, isSmall, options));
+  return html("div", { class: "cards" }, drawn);
 }
 
-/** @param {string} spelled @param {boolean} isSmall @param {boolean} isTucked @param {TableOptions} options */
-function card(spelled, isSmall, isTucked, options) {
+/**
+ * Cards of one rank lie on top of each other, and so do those that are face down.
+ * @param {string[]} held @param {boolean} isSmall @param {TableOptions} options
+ */
+function cardsByRank(held, isSmall, options) {
+  const ranks = new Set(held.map((each) => parts(each)[0]));
+  const groups = [...ranks].map((rank) => held.filter((each) => parts(each)[0] === rank));
+  const drawn = groups.map((group) => cards(group, isSmall, options));
+  return html("div", { class: "by-rank" }, drawn);
+}
+
+/** @param {string} spelled @param {boolean} isSmall @param {TableOptions} options */
+function card(spelled, isSmall, options) {
   const [rank, suit] = parts(spelled);
   const tap = tappable(rank, options) ? rank : spelled;
-  const element = target(
-    tap,
-    cardName(spelled),
-    classes({ card: true, back: spelled === "?", tucked: isTucked }),
-    options,
-  );
+  const element = target(tap, cardName(spelled), classes({ card: true, back: spelled === "?" }), options);
   if (spelled !== "?") element.append(face(spelled, isSmall));
   if (suit) element.dataset.card = element.dataset.key = spelled;
   return element;

@@ -9,8 +9,9 @@ import { capitalised, say, t, tell, withCards } from "./words.js";
  * @param {Walkthrough} game
  * @param {number | null} you The seat to call "you".
  * @param {string} address That of the page, to which a move's is added.
+ * @param {AbortSignal} [signal] It is aborted when the viewer is no longer shown.
  */
-export function viewer(game, you, address) {
+export function viewer(game, you, address, signal) {
   const cast = { names: game.names, you };
   const last = game.scenes.length - 1;
   const sceneBefore = (/** @type {number} */ move) =>
@@ -53,7 +54,7 @@ export function viewer(game, you, address) {
       button(t("Next error"), nextError !== undefined && (() => goTo(nextError)), { class: "main" }),
     );
     redraw(verdict, comment(scene, game.scenes[current + 1], mark, cast));
-    redraw(chart, graph(game, marks, cast, current, goTo));
+    redraw(chart, marks.size > 0 && graph(game, marks, cast, current, goTo));
     redraw(
       jumps,
       errors.map(([each, error]) => jump(each, error)),
@@ -89,12 +90,15 @@ export function viewer(game, you, address) {
     draw();
   }
 
-  addEventListener("hashchange", () => root.isConnected && showLinked());
-  addEventListener("keydown", (event) => {
+  /** @param {KeyboardEvent} event */
+  function stepByKey(event) {
     const stride = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     // The slider hears these keys itself, and with Alt they belong to the browser.
-    if (stride && root.isConnected && event.target !== slider && !event.altKey) goTo(current + stride);
-  });
+    if (stride && event.target !== slider && !event.altKey) goTo(current + stride);
+  }
+
+  addEventListener("hashchange", showLinked, { signal });
+  addEventListener("keydown", stepByKey, { signal });
   showLinked();
   return root;
 }

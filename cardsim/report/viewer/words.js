@@ -16,7 +16,7 @@ export function speak(catalogue) {
 function translated(words) {
   if (!translations) return words;
   if (Object.hasOwn(translations, words)) return translations[words];
-  const numbers = (words.match(NUMBER) ?? []).map((number) => number.replace(".", ","));
+  const numbers = (words.match(NUMBER) ?? []).map((number) => number.replace(".", ",").replace("%", "\u00A0%"));
   const pattern = words.replace(NUMBER, "#");
   return (translations[pattern] ?? pattern).replaceAll("#", () => numbers.shift() ?? "#");
 }
