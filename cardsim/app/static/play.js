@@ -49,7 +49,7 @@ class Sitting {
     this.cast = { names: state.names, you: state.human };
     const side = html("div", { class: "side" }, this.hintPanel, this.storyPanel);
     const controls = html("div", { class: "controls" }, this.moves, this.tools);
-    const stage = html("div", { class: "stage" }, html("div", {}, this.board, controls), side);
+    const stage = html("div", { class: "stage playing" }, html("div", {}, this.board, controls), side);
     redraw(page.root, html("h1", { class: "unseen" }, this.game.title), stage, this.spoken);
     page.signal.addEventListener("abort", () => this.stop());
   }

@@ -69,7 +69,7 @@ def _known_to_all(match: HoppIHavetMatch, held: Hands, seat: int) -> list[int]:
 def _drawing(match: HoppIHavetMatch, draws: list[Drew], viewer: int) -> Saying:
     first = draws[0]
     if first.was_lucky:
-        return Saying("fished up {rank}, just as asked", rank=cards.RANKS[cards.rank_of(match.deck[first.place])])
+        return Saying("fished up a lucky {rank}", rank=cards.RANKS[cards.rank_of(match.deck[first.place])])
     drawn = [match.known_deck[each.place] for each in draws]
     is_seen = _sees_cards_of(match, viewer, first.seat) and UNSEEN not in drawn
     if first.follows_ask:

@@ -30,6 +30,8 @@ class _Staging:
     def prompt(self, match: ScatMatch) -> Saying:
         if match.view.must_discard:
             return Saying("Tap the card to discard.")
+        if match.view.knocked:
+            return Saying("This is your last turn. Tap the stock, or else the discard and one of your cards.")
         return Saying("Tap the stock to draw. Or tap the discard, and the card to give for it.")
 
     def buttons(self, match: ScatMatch) -> list[str]:
