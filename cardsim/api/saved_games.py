@@ -6,27 +6,25 @@ from functools import cached_property
 from math import isfinite
 from typing import Any
 
-from cardsim.api.match import Match
 from cardsim.coaching.advice import Advice, advise
 from cardsim.coaching.habits import FEWEST_GAMES_FOR_A_TREND, Error, Habits, Reviewed, kind_of_error
 from cardsim.coaching.lessons import Hint, Mark, Walkthrough, hint_from, mark_of, walkthrough_of
 from cardsim.coaching.review import MAX_REVIEWED_MOVES, Step, review_match
 from cardsim.coaching.verdicts import is_good_enough, verdict_from
+from cardsim.coaching.wording import errors_of
 from cardsim.compiled.threads import Progress
 from cardsim.core.builtin import find_builtin
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch, count_record_moves
 from cardsim.core.policy import Policy
 from cardsim.core.records import LABEL_KEYS, human_seat, open_record, seat_entries
-from cardsim.core.scenes import Choice, Scene, Turn, choice_of, count_scenes, scenes_of, turn_of
+from cardsim.core.scenes import Choice, Scene, Turn, choice_of, count_scenes, scene_before_last_deal, scenes_of, turn_of
 from cardsim.errors import InputError
 from cardsim.runs.workers import read_threads
 from cardsim.search.table import Table
 from cardsim.stats.intervals import not_below_zero
 from cardsim.text.parsing import DEFAULT_SEED
 from cardsim.text.sayings import Saying
-
-_MOVES_TO_COMPILE_A_REVIEW = 5
 
 
 @dataclass
@@ -81,7 +79,7 @@ class SavedGame:
         self.rules = match.rules
         self.names = list(match.names)
         self.policies = [policy.spelling if policy else None for policy in self._policies]
-        self.moves = sum(len(each.moves) for each in match.rounds)
+        self.moves = match.moves_made
         self.scenes = count_scenes(match)
         self.winners = [] if match.missing_for_result() else match.winners
         self.has_all_cards = bool(match.rounds) and not match.has_stand_ins
@@ -99,7 +97,7 @@ class SavedGame:
     # Playing
 
     def outlook(self, seat: int, first: int | None = None) -> Outlook:
-        """By default it starts where the last round ended."""
+        """By default it starts with the latest showdown before this round."""
         return _outlook(self._match, seat, first)
 
     def hint(self) -> Hint:
@@ -116,8 +114,8 @@ class SavedGame:
 
     def before_last_move_of(self, seat: int) -> dict[str, Any]:
         """Returns the record without that move, and all that followed it."""
-        *_, before = (before for before, _ in self._match.past_moves() if before.view.seat == seat)
-        return before.record() | self._labels
+        own_turns = [before for before, _ in self._match.past_moves() if before.view.seat == seat]
+        return own_turns[-1].record() | self._labels
 
     # Learning from it
 
@@ -126,8 +124,7 @@ class SavedGame:
         review = review_match(
             self._match, self._table, [seat - 1], self._entries, seed=DEFAULT_SEED, threads=threads, progress=progress
         )
-        judged = [(step, step.verdict) for step in review.steps if step.verdict and step.verdict.is_error]
-        errors = [ErrorNote(step.number, kind_of_error(step), verdict.cost.value) for step, verdict in judged]
+        errors = [_note_of(step) for step in errors_of(review)]
         cost = Saying(review.cost_of_errors(seat - 1).unsigned())
         return Lesson(walkthrough_of(review), errors, cost, luck=Saying(str(review.luck[seat - 1])))
 
@@ -151,10 +148,17 @@ class SavedGame:
         return next(step for each, step in enumerate(self._match.past_moves(), 1) if each == number)
 
 
+def _note_of(error: Step) -> ErrorNote:
+    assert error.verdict is not None
+    return ErrorNote(error.number, kind_of_error(error), error.verdict.cost.value)
+
+
 def _harmless_policy(game: Game, entry: object) -> Policy | None:
     """Returns a seat's built-in policy, unless that names a file. Any other player is taken to be a stranger."""
-    name, _, after_name = str(entry).partition("=")
-    spelling = after_name if after_name and ":" not in name else str(entry)
+    # PolicyReader is of no use here, since it looks for the files that a text names.
+    before, _, after = str(entry).partition("=")
+    has_name = after and ":" not in before  # or else the sign belongs to a parameter
+    spelling = after if has_name else str(entry)
     try:
         policy = find_builtin(game, spelling.strip().lower())
     except InputError:
@@ -166,40 +170,12 @@ def _harmless_policy(game: Game, entry: object) -> Policy | None:
 
 def _outlook(match: BaseMatch, seat: int, first: int | None) -> Outlook:
     if first is None:
-        scenes_of_last_round = sum(1 + len(each.moves) for each in match.rounds[-1:])
-        first = max(count_scenes(match) - scenes_of_last_round - 1, 0)
+        first = scene_before_last_deal(match)
     return Outlook(scenes_of(match, seat - 1, first), turn_of(match) if _is_turn_of(match, seat) else None)
 
 
 def _is_turn_of(match: BaseMatch, seat: int) -> bool:
     return match.is_round_open and match.to_move == seat - 1 and not match.missing_for_mover()
-
-
-# Compiling
-
-
-def compile_play(game: str, policies: Sequence[str]) -> None:
-    """Does all that a game against these policies will do, so that none of it has to be compiled then."""
-    match = Match(game)
-    match.legal_moves()
-    for policy in policies:
-        match.suggest(policy)
-    while match.to_move is not None:
-        match.play(match.suggest(policies[0]))
-    SavedGame(match.record()).outlook(1)
-
-
-def compile_coaching(game: str, policies: Sequence[str]) -> None:
-    """Like `compile_play`, for hints, reviews and puzzles too."""
-    match = Match(game, 3)
-    first_move = match.suggest(policies[0])
-    for policy in policies:
-        match.suggest(policy)
-    for _ in range(_MOVES_TO_COMPILE_A_REVIEW):
-        match.play(match.suggest(policies[0]))
-    saved = SavedGame(match.record() | {"seats": [policies[0], "human", "A stranger"]})
-    saved.lesson(2)
-    saved.answer(1, first_move)
 
 
 # Many games

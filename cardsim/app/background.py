@@ -63,7 +63,7 @@ class Background(Generic[T]):
             return self._jobs[key]
 
     def result(self, job: Job[T]) -> T:
-        """Raises NotReadyError unless a job is nearly done. Somebody is waiting for it then, so it goes first."""
+        """Moves a job to the front of the queue, and waits a moment for it. After that it raises NotReadyError."""
         with self._change:
             self._waiting.sort(key=lambda each: each is not job)
         if not wait([job.outcome], _SECONDS_TO_WAIT).done:

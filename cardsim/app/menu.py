@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from cardsim.core.game import Game, Rules, all_games
 from cardsim.errors import InputError
 from cardsim.text.options import Option, Value
+from cardsim.text.wording import with_halves
 
 # By the policy that plays them.
 LEVELS = {
@@ -86,7 +87,7 @@ def menu(setups: Mapping[str, object]) -> list[dict[str, object]]:
 
 
 def _describe(rule: Option) -> dict[str, object]:
-    values = [{"value": value, "words": rule.in_words(value).replace(".5", "½")} for value in values_of(rule)]
+    values = [{"value": value, "words": with_halves(rule.in_words(value))} for value in values_of(rule)]
     return {"name": rule.name, "title": _RULE_TITLES[rule.name], "default": rule.default, "values": values}
 
 

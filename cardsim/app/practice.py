@@ -33,7 +33,7 @@ class Practice:
 
     def next_puzzle(self, game: Game, skipped: object) -> dict[str, object]:
         """The puzzles in `skipped` come last, in that order."""
-        games = [each for each in self._shelf.listing()[0] if each.summary.game == game.name]
+        games = self._shelf.listing().of(game)
         starters = [key for key, record in _starters().items() if record["game"] == game.name]
         puzzles = [*own_puzzles(games), *starters]
         answers = self._store.notes()["answers"]
@@ -63,7 +63,7 @@ class Practice:
         return progress | {"puzzle": puzzle}
 
     def answer(self, key: object, move: object) -> object:
-        if not isinstance(key, str) or key not in (*_starters(), *own_puzzles(self._shelf.listing()[0])):
+        if not isinstance(key, str) or key not in (*_starters(), *own_puzzles(self._shelf.listing().games)):
             raise InputError("That puzzle is not here. Its game may have been deleted.")
         saved, number = self._open(key)
         self._shelf.compiler.need_coaching(saved.game)

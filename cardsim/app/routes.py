@@ -3,8 +3,10 @@
 import json
 import mimetypes
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -31,7 +33,8 @@ MAX_BODY_BYTES = 1_000_000
 _PACKAGE = Path(__file__).parent.parent
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     """What a request says."""
 
     path: Mapping[str, str]
@@ -47,6 +50,10 @@ class Call(NamedTuple):
         return find_game(self.path["game"])
 
     def get(self, key: str) -> object:
+        return self._values.get(key)
+
+    @cached_property
+    def _values(self) -> dict[str, object]:
         try:
             values = json.loads(self.body)
         except (ValueError, RecursionError):
@@ -54,7 +61,7 @@ class Call(NamedTuple):
         if not isinstance(values, dict):
             raise InputError("The request must be a JSON object.")
         check_limits(values, "The request")
-        return values.get(key)
+        return values
 
 
 def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:

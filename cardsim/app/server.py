@@ -64,8 +64,8 @@ def _listen(address: str, port: int) -> socket.socket:
 def _lan_addresses() -> list[str]:
     """Returns this computer's addresses, with those that home routers give out first."""
     running = [name for name, state in psutil.net_if_stats().items() if state.isup]
-    all_kinds = [each for name in running for each in psutil.net_if_addrs().get(name, [])]
-    found = [each.address for each in all_kinds if each.family == socket.AF_INET]
+    by_interface = psutil.net_if_addrs()
+    found = [each.address for name in running for each in by_interface.get(name, []) if each.family == socket.AF_INET]
     addresses = [each for each in found if not ip_address(each).is_loopback]
     if not addresses:
         raise InputError("This computer is on no network, so no phone can reach it. Connect it, or leave --lan off.")

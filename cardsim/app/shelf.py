@@ -53,6 +53,14 @@ class Listed(NamedTuple):
     is_being_reviewed: bool
 
 
+class Listing(NamedTuple):
+    games: list[Listed]  # oldest first
+    unreadable: dict[str, str]  # what is wrong with each other file
+
+    def of(self, game: Game) -> list[Listed]:
+        return [each for each in self.games if each.summary.game == game.name]
+
+
 def is_against_the_app(saved: SavedGame) -> bool:
     """Tells whether the app could have dealt a game. Any other is only reviewed, and its file is never changed."""
     opponents = [policy for seat, policy in enumerate(saved.policies, 1) if seat != saved.human]
@@ -91,8 +99,8 @@ class Shelf:
 
     # The list
 
-    def listing(self) -> tuple[list[Listed], dict[str, str]]:
-        """Returns the games, oldest first, and what is wrong with any other files. It starts any review that is due."""
+    def listing(self) -> Listing:
+        """It also starts any review that is due."""
         notes = self.store.notes()
         games = []
         unreadable = {}
@@ -101,7 +109,7 @@ class Shelf:
                 games.append(self._listed(name, notes))
             except InputError as error:
                 unreadable[name] = str(error)
-        return games, unreadable
+        return Listing(games, unreadable)
 
     def _listed(self, name: str, notes: Notes) -> Listed:
         record = self.store.read(name)
@@ -121,17 +129,10 @@ class Shelf:
 
     def overview(self) -> dict[str, object]:
         games, unreadable = self.listing()
-        rows = [
-            vars(each.summary)
-            | {"name": each.name, "seat": each.seat, "is_being_reviewed": each.is_being_reviewed}
-            | {"judged": each.review and each.review["moves"], "errors": each.review and len(each.review["errors"])}
-            for each in games
-        ]
-        return {"games": rows, "unreadable": unreadable}
+        return {"games": [_as_row(each) for each in games], "unreadable": unreadable}
 
     def habits(self, game: Game) -> dict[str, object]:
-        games, _ = self.listing()
-        reviews = [each.review for each in games if each.summary.game == game.name and each.review]
+        reviews = [each.review for each in self.listing().of(game) if each.review]
         habits, trend = habits_of([(review["moves"], errors_in(review)) for review in reviews if review["moves"]])
         return {"habits": habits, "trend": trend}
 
@@ -154,16 +155,17 @@ class Shelf:
             notes["seats"][name] = read_whole(seat, "The seat", 1, players)
 
     def start_review(self, name: str, version: str, seat: int) -> Job[Lesson]:
-        """Call it for a game that lacks its note. An earlier review of it then counts for nothing."""
+        """Starts a review of a game that has no note. Only a review that runs writes one, so none is reused."""
         return self._reviews.start((name, version, seat), partial(self._review, name, seat), again=True)
 
     def _review(self, name: str, seat: int, progress: Progress) -> Lesson:
-        self.compiler.wait_for_coaching(game_of(self.store.read(name)))
-        opened = self.open(name)
-        lesson = opened.saved.lesson(seat, progress)
+        record = self.store.read(name)
+        self.compiler.wait_for_coaching(game_of(record))
+        lesson = SavedGame(record).lesson(seat, progress)
+        version = self.store.version(record)
         errors = [vars(error) for error in lesson.errors]
         moves = len(lesson.walkthrough.marks)
-        note = ReviewNote(version=opened.version, release=__version__, seat=seat, moves=moves, errors=errors)
+        note = ReviewNote(version=version, release=__version__, seat=seat, moves=moves, errors=errors)
         with self.store.editing_notes() as notes:
             if name in self.store.names():
                 notes["reviews"][name] = note
@@ -185,8 +187,7 @@ class Shelf:
 
         by_version = {self.store.version(record): record for _, record in records}
         with self.store.lock:
-            games, _ = self.listing()
-            for each in games:
+            for each in self.listing().games:
                 by_version.pop(each.version, None)
             for record in by_version.values():
                 self.store.add(self.store.new_name(game_of(record).name), record)
@@ -194,8 +195,22 @@ class Shelf:
 
 
 def _own_seat(name: str, summary: Summary, notes: Notes) -> int | None:
+    if summary.human:
+        return summary.human
     chosen = notes["seats"].get(name)
-    return summary.human or (chosen if chosen and chosen <= len(summary.names) else None)
+    # The file may have been edited to fewer players since.
+    return chosen if chosen and chosen <= len(summary.names) else None
+
+
+def _as_row(game: Listed) -> dict[str, object]:
+    return {
+        **vars(game.summary),
+        "name": game.name,
+        "seat": game.seat,
+        "is_being_reviewed": game.is_being_reviewed,
+        "judged": game.review["moves"] if game.review else None,
+        "errors": len(game.review["errors"]) if game.review else None,
+    }
 
 
 def errors_in(review: ReviewNote) -> list[ErrorNote]:

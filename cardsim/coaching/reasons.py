@@ -7,6 +7,7 @@ from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.search.ratings import Ratings
 from cardsim.text.sayings import SEAT, Saying
+from cardsim.text.wording import with_halves
 
 # The words follow "It". Each tells of the move that is faulted, and "the other move" is the better one.
 _WORDS = {
@@ -85,7 +86,7 @@ def _fact_in_words(name: str, fact: object) -> Saying | str | int:
         return cards.show(read_cards(fact))
     if name == "rank":
         return Saying(cards.PLURALS[cards.RANKS.index(str(fact))])
-    return str(fact).replace(".5", "½") if "value" in name else Saying(str(fact))
+    return with_halves(fact) if "value" in name else Saying(str(fact))
 
 
 def as_json(reason: Reason) -> dict[str, object]:

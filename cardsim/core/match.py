@@ -402,6 +402,10 @@ class BaseMatch(ABC):
         return len(self.rounds) - self.is_round_open if self.game.deal_counter else 0
 
     @property
+    def moves_made(self) -> int:
+        return sum(len(each.moves) for each in self.rounds)
+
+    @property
     def seats_still_in(self) -> list[int]:
         return list(range(self.players))
 

@@ -112,7 +112,16 @@ def turn_of(match: BaseMatch) -> Turn:
 
 def count_scenes(match: BaseMatch) -> int:
     """There is no scene of a last move whose outcome the record does not tell."""
-    return sum(1 + len(each.moves) for each in match.rounds) - bool(match.missing_for_result())
+    deals_and_moves = len(match.rounds) + match.moves_made
+    return deals_and_moves - 1 if match.missing_for_result() else deals_and_moves
+
+
+def scene_before_last_deal(match: BaseMatch) -> int:
+    """Returns the number of the showdown before the latest round, or 0 in the first round."""
+    if len(match.rounds) < 2:
+        return 0
+    scenes_of_last_round = 1 + len(match.rounds[-1].moves)
+    return count_scenes(match) - scenes_of_last_round - 1
 
 
 def scenes_of(match: BaseMatch, viewer: int | None, first: int = 0, with_real_hands: bool = False) -> list[Scene]:
@@ -142,7 +151,7 @@ def _scene(before: BaseMatch, move: int | None, after: BaseMatch, viewer: int | 
     winning = Saying("won the game") if len(after.winners) == 1 else Saying("shared the win")
     return Scene(
         round=round_number,
-        moves_made=sum(len(each.moves) for each in after.rounds),
+        moves_made=after.moves_made,
         moved=None if move is None else before.view.seat,
         to_move=after.view.seat if after.is_round_open else None,
         winners=after.winners,

@@ -43,6 +43,11 @@ def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def with_halves(value: object) -> str:
+    """Returns a hand's value, or words that have one, with 30.5 written as 30½."""
+    return str(value).replace(".5", "½")
+
+
 def join_sentences(*sentences: str) -> str:
     """Returns sentences as one paragraph. Empty ones are left out."""
     return " ".join(sentence for sentence in sentences if sentence)

@@ -2,7 +2,7 @@
 
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { capitalised, nameOf, say, t } from "../../report/viewer/words.js";
-import { address, describeSetup, gameNamed, gameTabs, openDialog, setupOf, showAnew } from "./parts.js";
+import { address, describeSetup, gameNamed, gameTabs, latestGame, openDialog, setupOf, showAnew } from "./parts.js";
 import { call, gamePath, notify } from "./server.js";
 
 const GAMES_IN_A_CHART = 10;
@@ -12,7 +12,7 @@ const MILLISECONDS_BETWEEN_LOOKS = 1000;
 export async function gamesScreen(page) {
   /** @type {Overview} */
   const overview = await call("GET", "games", page.signal);
-  const game = gameNamed(page, page.subject || (overview.games.at(-1)?.game ?? ""));
+  const game = gameNamed(page, page.subject || latestGame(overview));
   const played = overview.games.filter((each) => each.game === game.name);
   /** @type {Habits} */
   const habits = await call("GET", `${game.name}/habits`, page.signal);

@@ -53,7 +53,7 @@ function cover(page, game, played) {
     ),
     html("h2", {}, game.title),
     html("p", {}, t(COVERS[game.name].pitch)),
-    html("p", { class: "quiet setup" }, t("Against {table}", { table: describeSetup(game, setup) })),
+    html("p", { class: "quiet" }, t("Against {table}", { table: describeSetup(game, setup) })),
     html(
       "div",
       { class: "buttons" },
@@ -73,7 +73,7 @@ function cover(page, game, played) {
 }
 
 /** @param {string} label @param {Offer[]} offers @param {Value} chosen @param {(value: Value) => void} choose */
-function choice(label, offers, chosen, choose) {
+function dropDown(label, offers, chosen, choose) {
   const options = offers.map((offer) =>
     html("option", { selected: offer.value === chosen }, capitalised(t(offer.words))),
   );
@@ -103,9 +103,9 @@ function changeTable(page, game, setup) {
       drawOpponents();
     };
     const seats = setup.opponents.map((policy, place) =>
-      choice(game.opponent_names[place], game.opponents, policy, (value) => setup.opponents.splice(place, 1, value)),
+      dropDown(game.opponent_names[place], game.opponents, policy, (value) => setup.opponents.splice(place, 1, value)),
     );
-    redraw(opponents, choice(t("Opponents"), counts, setup.opponents.length, resize), seats);
+    redraw(opponents, dropDown(t("Opponents"), counts, setup.opponents.length, resize), seats);
   }
 
   /** @param {Rules} start */
@@ -115,7 +115,7 @@ function changeTable(page, game, setup) {
       button(capitalised(name), () => drawRules(preset)),
     );
     const fields = game.rules.map((rule) =>
-      choice(t(rule.title), rule.values, start[rule.name] ?? rule.default, (value) =>
+      dropDown(t(rule.title), rule.values, start[rule.name] ?? rule.default, (value) =>
         Object.assign(setup.rules, { [rule.name]: value }),
       ),
     );

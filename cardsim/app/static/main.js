@@ -57,9 +57,15 @@ async function showScreen() {
 }
 
 addEventListener("unhandledrejection", (event) => {
-  const isExpected = event.reason instanceof Refusal || event.reason?.name === "AbortError";
-  if (isExpected) event.preventDefault();
-  if (event.reason?.name !== "AbortError") notify(isExpected ? event.reason.message : t("Something went wrong."));
+  const { reason } = event;
+  if (reason?.name === "AbortError") {
+    event.preventDefault(); // the user has only left the screen
+  } else if (reason instanceof Refusal) {
+    event.preventDefault();
+    notify(reason.message);
+  } else {
+    notify(t("Something went wrong."));
+  }
 });
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
@@ -69,4 +75,5 @@ addEventListener("hashchange", () => {
 
 // The cookie has taken over from the token, which should not show in the address.
 history.replaceState(null, "", `/${location.hash}`);
-useLanguage(localStorage.getItem(LANGUAGE_KEY) ?? (/^(nb|nn|no)\b/.test(navigator.language) ? "nb" : "en"));
+const isNorwegianBrowser = /^(nb|nn|no)\b/.test(navigator.language);
+useLanguage(localStorage.getItem(LANGUAGE_KEY) ?? (isNorwegianBrowser ? "nb" : "en"));

@@ -8,6 +8,11 @@ export function gameNamed(page, name) {
   return page.menu.find((game) => game.name === name) ?? page.menu[0];
 }
 
+/** Returns which game was played last, or nothing. @param {Overview} overview */
+export function latestGame(overview) {
+  return overview.games.at(-1)?.game ?? "";
+}
+
 /** Returns the address of a screen. @param {string} screen @param {string} subject */
 export function address(screen, subject) {
   return `#${screen}/${encodeURIComponent(subject)}`;

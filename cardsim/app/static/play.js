@@ -17,7 +17,7 @@ const OUT_OF_DATE = 409;
 export async function playScreen(page) {
   /** @type {GameInPlay} */
   const state = await call("GET", `${gamePath(page.subject)}/table`, page.signal);
-  // A showdown that the user has not yet played on from may not have been seen.
+  // Until the user has moved in a round, they may not have seen the showdown before it.
   const showdown = state.scenes.findIndex((scene) => !scene.to_move);
   const hasMovedSince = state.scenes.slice(showdown + 1).some((each) => each.moved === state.human);
   const startsAtShowdown = showdown >= 0 && state.is_in_play && !hasMovedSince;
@@ -69,7 +69,7 @@ class Sitting {
 
   // Showing scenes
 
-  /** Starts afresh, with so many scenes behind it. @param {GameInPlay} state */
+  /** Starts afresh. The first `count` scenes are taken as shown. @param {GameInPlay} state */
   showFrom(state, count = state.scenes.length) {
     this.state = state;
     this.shown = [];
@@ -98,18 +98,29 @@ class Sitting {
     this.goOn();
   }
 
+  /** Brings on the next scene, unless the game waits for the user. */
   goOn() {
     clearTimeout(this.timer);
     if (this.toShow.length === 0) {
-      if (this.state.is_in_play && !this.state.turn) this.change("wait", null, (state) => this.take(state));
-    } else if (!this.isPaused && this.isSkipping) {
-      const showdown = this.isOut ? -1 : this.toShow.findIndex((scene) => !scene.to_move);
-      this.show(showdown + 1 || this.toShow.length);
-    } else if (!this.isPaused) {
-      const isOwnMove = this.scene.moved === this.state.human && this.scene.news.length === 1;
-      const letters = isOwnMove ? 0 : (this.spoken.textContent ?? "").length;
-      this.timer = setTimeout(() => this.show(1), MILLISECONDS_PER_SCENE + MILLISECONDS_PER_LETTER * letters);
+      const isOpponentsTurn = this.state.is_in_play && !this.state.turn;
+      if (isOpponentsTurn) this.change("wait", null, (state) => this.take(state));
+      return;
     }
+    if (this.isPaused) return;
+    if (this.isSkipping) this.show(this.scenesToSkip());
+    else this.timer = setTimeout(() => this.show(1), this.millisecondsToRead());
+  }
+
+  /** A player who is still in stops at the next showdown. */
+  scenesToSkip() {
+    const showdown = this.toShow.findIndex((scene) => !scene.to_move);
+    return showdown < 0 || this.isOut ? this.toShow.length : showdown + 1;
+  }
+
+  millisecondsToRead() {
+    const isJustOwnMove = this.scene.moved === this.state.human && this.scene.news.length === 1;
+    const letters = isJustOwnMove ? 0 : (this.spoken.textContent ?? "").length;
+    return MILLISECONDS_PER_SCENE + MILLISECONDS_PER_LETTER * letters;
   }
 
   // Asking the server
@@ -145,8 +156,9 @@ class Sitting {
 
   /** Shows how the game stands if another tab has played on. Any other error is passed on. @param {unknown} error */
   async catchUp(error) {
-    if (error instanceof Refusal) redraw(this.hintPanel);
-    if (!(error instanceof Refusal) || error.status !== OUT_OF_DATE) throw error;
+    if (!(error instanceof Refusal)) throw error;
+    redraw(this.hintPanel);
+    if (error.status !== OUT_OF_DATE) throw error;
     this.showFrom(await call("GET", `${gamePath(this.page.subject)}/table`, this.page.signal));
     notify(error.message);
   }

@@ -4,13 +4,13 @@ import { button, html, redraw } from "../../report/viewer/dom.js";
 import { table } from "../../report/viewer/table.js";
 import { marksKey } from "../../report/viewer/viewer.js";
 import { say, t, withCards } from "../../report/viewer/words.js";
-import { chances, describeSetup, gameNamed, gameTabs, setupOf, showRules, story } from "./parts.js";
+import { chances, describeSetup, gameNamed, gameTabs, latestGame, setupOf, showRules, story } from "./parts.js";
 import { moveButtons, pickerFor } from "./picking.js";
 import { call } from "./server.js";
 
 /** @param {Page} page @param {string[]} skipped The puzzles to put off. */
 export async function practiceScreen(page, skipped = []) {
-  const game = gameNamed(page, page.subject || ((await call("GET", "games", page.signal)).games.at(-1)?.game ?? ""));
+  const game = gameNamed(page, page.subject || latestGame(await call("GET", "games", page.signal)));
   /** @type {NextPuzzle} */
   const next = await call("POST", `${game.name}/puzzle`, page.signal, { skipped });
   const done = html(
@@ -44,7 +44,7 @@ export async function practiceScreen(page, skipped = []) {
  */
 function puzzleStage(page, game, puzzle, progress, goOn) {
   const cast = { names: puzzle.names, you: puzzle.seat };
-  const board = html("div", { class: "board" });
+  const board = html("div");
   const feedback = html("div", { class: "hint", "aria-live": "polite" });
   const picker = pickerFor(puzzle.turn, () => draw(picker), answerWith);
 
@@ -53,11 +53,9 @@ function puzzleStage(page, game, puzzle, progress, goOn) {
     const marks = answer?.is_right
       ? { best: answer.mark.played }
       : { best: answer?.hint.best, played: answer?.mark.played };
-    const message = active
-      ? `${t("Find the best move.")} ${say(puzzle.turn.prompt)}`
-      : answer
-        ? verdict(answer)
-        : t("Thinking…");
+    let message = t("Thinking…");
+    if (active) message = `${t("Find the best move.")} ${say(puzzle.turn.prompt)}`;
+    if (answer) message = verdict(answer);
     const rules = button(t("Rules"), () => showRules(game, puzzle.sentences));
     const next = answer
       ? button(t("Next puzzle"), () => goOn([]), { class: "main", "data-next": true })

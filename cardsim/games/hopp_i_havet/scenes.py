@@ -1,12 +1,10 @@
 """Hopp i havet's part in the pictures of the table."""
 
-from itertools import groupby
-
 from cardsim.core import cards
 from cardsim.core.cards import RANK_ALONE, UNSEEN
 from cardsim.core.scenes import ALL_SEEING, Hand, News, Pile, Staging, spelled
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
-from cardsim.games.hopp_i_havet.events import Asked, Drew, Hands, LaidBook, Skipped
+from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped
 from cardsim.games.hopp_i_havet.match import ENDINGS, HoppIHavetMatch
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK
 from cardsim.text.sayings import Saying
@@ -28,13 +26,11 @@ class _Staging:
 
     def news(self, before: HoppIHavetMatch, move: int | None, after: HoppIHavetMatch, viewer: int) -> list[News]:
         news = []
-        new_events = after.events[len(before.events) :]
-        for _, group in groupby(new_events, lambda event: event.seat if isinstance(event, Drew) else event):
-            events = list(group)
-            draws = [each for each in events if isinstance(each, Drew)]
-            if draws and move is not None:
-                news.append(News(draws[0].seat + 1, _drawing(after, draws, viewer)))
-            news += [_tell(each) for each in events if not isinstance(each, Drew)]
+        for step in _with_draws_joined(after.events[len(before.events) :]):
+            if not isinstance(step, list):
+                news.append(_tell(step))
+            elif move is not None:  # the cards of the deal are no news
+                news.append(News(step[0].seat + 1, _drawing(after, step, viewer)))
         if not after.is_round_open:
             news.append(News(None, Saying(ENDINGS[after.hidden.ending[0]])))
         return news
@@ -49,6 +45,19 @@ class _Staging:
         rank = cards.RANKS[asked_rank(move)]
         asked = match.seats_by_offset[asked_opponent(move)]
         return [rank, f"seat {asked + 1}"]
+
+
+def _with_draws_joined(events: list[Event]) -> list[Asked | LaidBook | Skipped | list[Drew]]:
+    """Returns the events with one list in place of the cards that a seat drew in a row."""
+    steps: list[Asked | LaidBook | Skipped | list[Drew]] = []
+    for event in events:
+        if not isinstance(event, Drew):
+            steps.append(event)
+        elif steps and isinstance(steps[-1], list) and steps[-1][0].seat == event.seat:
+            steps[-1].append(event)
+        else:
+            steps.append([event])
+    return steps
 
 
 def _sees_cards_of(match: HoppIHavetMatch, viewer: int, seat: int) -> bool:

@@ -8,7 +8,7 @@ This module has the shared parts of their descriptions. The package has the same
 
 from cardsim.core.game import PositionFlag, Rate, Rules
 from cardsim.text.options import ANY, Option
-from cardsim.text.wording import counted, join_sentences
+from cardsim.text.wording import counted, join_sentences, with_halves
 
 # People use each of these names for either game.
 NAMES = (
@@ -153,7 +153,7 @@ def describe_rounds(rules: Rules) -> str:
 
 
 def _describe_values(rules: Rules) -> str:
-    triple = str(rules["three_of_a_kind"]).replace(".5", "½")
+    triple = with_halves(rules["three_of_a_kind"])
     return join_sentences(
         "A hand is worth its best suit.",
         "An ace counts 11, a court card 10, and any other card its number.",

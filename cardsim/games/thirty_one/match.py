@@ -10,7 +10,6 @@ from cardsim.core.match import Line
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine.rules import (
     SECOND_KNOCK,
-    THIRTY_ONE,
     TOO_EARLY,
     UNRANKED,
     first_knocking_turn,
@@ -192,8 +191,7 @@ def _describe_showdown(match: SharedMatch, showdown: Showdown) -> list[str]:
     seats = match.rounds[-1].seats
     offsets = sorted(range(len(seats)), key=seats.__getitem__)
     names = [match.name_of(seat) for seat in seats]
-    highest = max([THIRTY_ONE, *(showdown.values[each] for each in offsets if showdown.is_hand_known(each))])
-    lines = [f"  {_describe_ending(showdown.ending, highest)}:"]
+    lines = [f"  {_describe_ending(showdown.ending, showdown.ending_value)}:"]
     lines += [f"    {names[each]}: {_with_value(showdown.hands[each], showdown.values[each])}" for each in offsets]
     if not showdown.is_decided:
         return lines

@@ -11,7 +11,7 @@ from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies import KnockGrid
 from cardsim.text.options import Settings
-from cardsim.text.wording import join_sentences
+from cardsim.text.wording import join_sentences, with_halves
 
 _POINTS = {rank: min(number, 10) for number, rank in enumerate(RANKS, 2)} | {"A": 11}
 
@@ -53,7 +53,7 @@ class KnockLayout(GridLayout):
     def spell_cell(self, value: float, rules: Rules) -> str:
         if value >= 31 and rules.get("instant_31", True):
             return NEVER
-        return f"{value:g}".replace(".5", "½")
+        return with_halves(f"{value:g}")
 
 
 def _heading(first: float, last: float) -> str:
@@ -89,7 +89,7 @@ class KnockPage(KnockLayout, PageLayout):
 
 def card_values_from(lowest_rank: str, rules: Rules) -> Picture:
     faces = [Face(rank, "♥", str(_POINTS[rank])) for rank in RANKS[RANKS.index(lowest_rank) :]]
-    triple = str(rules["three_of_a_kind"]).replace(".5", "½")
+    triple = with_halves(rules["three_of_a_kind"])
     caption = join_sentences(
         "Only cards of one suit count together. Your best suit is your points.",
         "" if triple == "none" else f"Three of a kind is {triple}.",

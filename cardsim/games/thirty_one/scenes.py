@@ -2,7 +2,6 @@
 
 from cardsim.core.cards import UNSEEN, suit_of
 from cardsim.core.scenes import ALL_SEEING, Hand, News, spelled
-from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.state import BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.match import SharedMatch, describe_value
 from cardsim.games.thirty_one.single_game import Showdown
@@ -38,7 +37,9 @@ def news_of_showdown(match: SharedMatch) -> list[News]:
         return []
     losses = sorted((seat, loss) for seat, loss in zip(this_round.seats, showdown.losses, strict=True) if loss)
     told = [News(seat + 1, _loss(loss, match.lives[seat])) for seat, loss in losses]
-    return [News(None, _ending(showdown)), *(told or [News(None, Saying("Nobody lost a life."))])]
+    if not told:
+        told = [News(None, Saying("Nobody lost a life."))]
+    return [News(None, _ending(showdown)), *told]
 
 
 def _ending(showdown: Showdown) -> Saying:
@@ -46,8 +47,7 @@ def _ending(showdown: Showdown) -> Saying:
         return Saying("The hands were shown.")
     if showdown.ending == BY_STALL:
         return Saying("Nobody knocked in time, so the hands were shown.")
-    known_values = [value for offset, value in enumerate(showdown.values) if showdown.is_hand_known(offset)]
-    return Saying("{value} ended the round.", value=describe_value(max([THIRTY_ONE, *known_values])))
+    return Saying("{value} ended the round.", value=describe_value(showdown.ending_value))
 
 
 def _loss(loss: int, lives_left: int | None) -> Saying:

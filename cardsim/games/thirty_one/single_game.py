@@ -17,7 +17,15 @@ from cardsim.core.cards import UNSEEN
 from cardsim.core.match import BaseMatch, Round
 from cardsim.games.thirty_one.engine.driver import AnyEngine, ParkedGame, new_parked_games, park, unpark
 from cardsim.games.thirty_one.engine.rounds import close_rounds
-from cardsim.games.thirty_one.engine.rules import UNRANKED, Extremes, all_others_pay, ends_round, hand_value, lives_with
+from cardsim.games.thirty_one.engine.rules import (
+    THIRTY_ONE,
+    UNRANKED,
+    Extremes,
+    all_others_pay,
+    ends_round,
+    hand_value,
+    lives_with,
+)
 from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
 from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.view import SharedView
@@ -46,6 +54,12 @@ class Showdown(NamedTuple):
 
     def is_hand_known(self, offset: int) -> bool:
         return UNSEEN not in self.hands[offset]
+
+    @property
+    def ending_value(self) -> int:
+        """Of the hand that ended the round, if one did. A hand that was not shown is taken to be a 31."""
+        known_values = [value for offset, value in enumerate(self.values) if self.is_hand_known(offset)]
+        return max([THIRTY_ONE, *known_values])
 
 
 @dataclass(kw_only=True)

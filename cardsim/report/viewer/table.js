@@ -5,6 +5,7 @@ import { classes, html } from "./dom.js";
 import { capitalised, nameOf, say, t, tell, withCards } from "./words.js";
 
 const SLIDE = { duration: 380, easing: "ease-out" };
+const SCALE_OF_A_NEW_CARD = 0.6;
 
 /**
  * @param {Scene[]} scenes The last is drawn. The others tell each player's latest move.
@@ -70,9 +71,9 @@ function seat(number, scenes, options) {
       hand.has_knocked && html("span", { class: "tag knock" }, t("knocked")),
       scene.winners.includes(number) && html("span", { class: "tag turn" }, t("winner")),
     ),
-    (hand.books ? cardsByRank : cards)(hand.cards, !isBottom, cardOptions),
+    hand.books ? cardsByRank(hand.cards, !isBottom, cardOptions) : cards(hand.cards, !isBottom, cardOptions),
     html("p", { class: "deed" }, withCards(latestDeeds(number, scenes, options.cast))),
-    tappable(`seat ${number}`, options) && target(`seat ${number}`, t("Ask {name}", { name }), "cover", options),
+    isTarget(`seat ${number}`, options) && target(`seat ${number}`, t("Ask {name}", { name }), "cover", options),
   );
 }
 
@@ -129,10 +130,10 @@ function cardsByRank(held, isSmall, options) {
 /** @param {string} spelled @param {boolean} isSmall @param {TableOptions} options */
 function card(spelled, isSmall, options) {
   const [rank, suit] = parts(spelled);
-  const tap = tappable(rank, options) ? rank : spelled;
+  const tap = isTarget(rank, options) ? rank : spelled;
   const element = target(tap, cardName(spelled), classes({ card: true, back: spelled === "?" }), options);
   if (spelled !== "?") element.append(face(spelled, isSmall));
-  if (suit) element.dataset.card = element.dataset.key = spelled;
+  if (suit) Object.assign(element.dataset, { card: spelled, key: spelled });
   return element;
 }
 
@@ -153,7 +154,7 @@ function pile(shown, options) {
  * Tells whether something can be tapped, or is part of a move that is pointed out.
  * @param {string} tap @param {TableOptions} options
  */
-function tappable(tap, { picker, best, played }) {
+function isTarget(tap, { picker, best, played }) {
   return [picker?.possible, best?.taps, played?.taps].some((taps) => taps?.includes(tap));
 }
 
@@ -175,20 +176,31 @@ function target(tap, label, kind, { picker, best, played }) {
  * @param {HTMLElement} frame @param {number | null} mover @param {() => void} draw
  */
 export function sliding(frame, mover, draw) {
-  const placed = () =>
-    new Map([...frame.querySelectorAll("[data-card]")].map((each) => [each.getAttribute("data-card"), each]));
-  const before = new Map([...placed()].map(([name, element]) => [name, element.getBoundingClientRect()]));
+  const placesBefore = new Map(openCards(frame).map((card) => [card.dataset.card, card.getBoundingClientRect()]));
   const fromSeat = frame.querySelector(`[data-seat="${mover}"]:not(.bottom) .cards`);
   const source = (fromSeat ?? frame.querySelector(".stack"))?.getBoundingClientRect();
   draw();
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  for (const [name, element] of placed()) {
-    const end = element.getBoundingClientRect();
-    const start = mover ? (before.get(name) ?? source) : undefined;
-    const scale = start && before.has(name) ? start.width / end.width : 0.6;
-    const shift = start
-      ? `${start.x + start.width / 2 - end.x - end.width / 2}px ${start.y + start.height / 2 - end.y - end.height / 2}px`
-      : "0 -1rem";
-    element.animate({ translate: [shift, "0 0"], scale: [scale, 1] }, SLIDE);
+
+  for (const card of openCards(frame)) {
+    const end = card.getBoundingClientRect();
+    const before = mover ? placesBefore.get(card.dataset.card) : undefined;
+    // The cards of a deal just drop into place.
+    const start = mover ? (before ?? source) : undefined;
+    const shift = start ? shiftBetweenCentres(end, start) : "0 -1rem";
+    const scale = before ? before.width / end.width : SCALE_OF_A_NEW_CARD;
+    card.animate({ translate: [shift, "0 0"], scale: [scale, 1] }, SLIDE);
   }
+}
+
+/** @param {HTMLElement} frame */
+function openCards(frame) {
+  return /** @type {HTMLElement[]} */ ([...frame.querySelectorAll("[data-card]")]);
+}
+
+/** @param {DOMRect} from @param {DOMRect} to */
+function shiftBetweenCentres(from, to) {
+  const across = to.x + to.width / 2 - (from.x + from.width / 2);
+  const down = to.y + to.height / 2 - (from.y + from.height / 2);
+  return `${across}px ${down}px`;
 }

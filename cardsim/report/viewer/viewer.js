@@ -27,8 +27,8 @@ export function viewer(game, you, address, signal) {
     oninput: () => goTo(slider.valueAsNumber),
   });
   const reveal = html("input", { type: "checkbox", onchange: () => draw() });
-  const board = html("div", { class: "board" });
-  const steps = html("div", { class: "buttons steps" });
+  const board = html("div");
+  const steps = html("div", { class: "buttons" });
   const verdict = html("div", { class: "comment", "aria-live": "polite" });
   const chart = html("div");
   const jumps = html("div", { class: "jumps" });
