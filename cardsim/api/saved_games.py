@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from cardsim.coaching.advice import Advice, advise
 from cardsim.coaching.habits import FEWEST_GAMES_FOR_A_TREND, Error, Habits, Reviewed, kind_of_error
@@ -16,8 +16,9 @@ from cardsim.compiled.threads import Progress
 from cardsim.core.builtin import find_builtin
 from cardsim.core.game import Game
 from cardsim.core.match import BaseMatch, count_record_moves
+from cardsim.core.person import PERSON_NAME
 from cardsim.core.policy import Policy
-from cardsim.core.records import LABEL_KEYS, human_seat, open_record, seat_entries
+from cardsim.core.records import FOLLOWED_KEY, LABEL_KEYS, human_seat, open_record, seat_entries
 from cardsim.core.scenes import Choice, Scene, Turn, choice_of, count_scenes, scene_before_last_deal, scenes_of, turn_of
 from cardsim.errors import InputError
 from cardsim.runs.workers import read_threads
@@ -62,6 +63,26 @@ class Answer:
     played_then: Choice
 
 
+class Following(NamedTuple):
+    """What a record has under FOLLOWED_KEY."""
+
+    seat: int  # of whoever entered the game
+    series: str
+    people: list[str | None]  # by seat: the policy of that person, as they were known when the game began
+    entries: list[str]
+
+    @classmethod
+    def read(cls, given: object, players: int) -> Self | None:
+        """A game with anything else under that key is an ordinary record."""
+        if not isinstance(given, dict) or given.keys() != set(cls._fields):
+            return None
+        seat, series, people, entries = (given[key] for key in cls._fields)
+        has_people = isinstance(people, list) and len(people) == players
+        has_entries = isinstance(entries, list) and all(isinstance(entry, str) for entry in entries)
+        has_seat = isinstance(seat, int) and 1 <= seat <= players
+        return cls(**given) if has_seat and isinstance(series, str) and has_people and has_entries else None
+
+
 class SavedGame:
     """A record that has been checked. Seats count from 1."""
 
@@ -82,7 +103,8 @@ class SavedGame:
         self.moves = match.moves_made
         self.scenes = count_scenes(match)
         self.winners = [] if match.missing_for_result() else match.winners
-        self.has_all_cards = bool(match.rounds) and not match.has_stand_ins
+        self.has_all_cards = bool(match.rounds) and not (match.has_stand_ins or match.has_missed_play)
+        self.following = Following.read(parts.get(FOLLOWED_KEY), match.players)
 
     @property
     def human(self) -> int | None:
@@ -92,7 +114,8 @@ class SavedGame:
 
     @cached_property
     def _table(self) -> Table:
-        return Table(self.game, self.rules, self._policies)
+        described = described_in(self.game, self.following.people if self.following else [])
+        return Table(self.game, self.rules, self._policies, described=described)
 
     # Playing
 
@@ -101,10 +124,7 @@ class SavedGame:
         return _outlook(self._match, seat, first)
 
     def hint(self) -> Hint:
-        return hint_from(self._advice(self._match))
-
-    def _advice(self, match: BaseMatch) -> Advice:
-        return advise(match, self._table, seed=DEFAULT_SEED, threads=read_threads(None))
+        return hint_for(self._match, self._table)
 
     def is_turn_of(self, seat: int) -> bool:
         return _is_turn_of(self._match, seat)
@@ -139,13 +159,27 @@ class SavedGame:
         move = before.read_move(typed_move)
         if objection := before.objection(move):
             raise InputError(objection)
-        advice = self._advice(before)
+        advice = _advice(before, self._table)
         verdict = verdict_from(before, move, advice.table, advice.ratings)
         mark = mark_of(Step(number, before, move, verdict))
         return Answer(is_good_enough(before, verdict), mark, hint_from(advice), choice_of(before, played))
 
     def _step(self, number: int) -> tuple[BaseMatch, int]:
         return next(step for each, step in enumerate(self._match.past_moves(), 1) if each == number)
+
+
+def hint_for(match: BaseMatch, table: Table) -> Hint:
+    return hint_from(_advice(match, table))
+
+
+def _advice(match: BaseMatch, table: Table) -> Advice:
+    return advise(match, table, seed=DEFAULT_SEED, threads=read_threads(None))
+
+
+def described_in(game: Game, people: Sequence[object]) -> dict[int, Policy]:
+    """Takes a policy or None for each seat, and returns those that are persons."""
+    policies = [_harmless_policy(game, each) for each in people]
+    return {seat: policy for seat, policy in enumerate(policies) if policy and policy.family.name == PERSON_NAME}
 
 
 def _note_of(error: Step) -> ErrorNote:

@@ -141,7 +141,7 @@ def _objection(match: BaseMatch, moves: list[RatedMove], ratings: Ratings, choic
 def describe_misfits(match: BaseMatch, seats: list[int]) -> str | None:
     if not seats:
         return None
-    if not match.has_history:
+    if not match.knows_whole_round:
         return (
             "Opponents who play as assumed could never or hardly ever have left this position. "
             "So the advice takes them to have strayed from that. Check the position and --field."

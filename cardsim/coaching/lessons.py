@@ -112,6 +112,8 @@ def _assumptions(match: BaseMatch, is_rough: bool) -> list[Saying]:
         sayings.append(Saying("You are taken to play the rest of the game very well."))
     if match.game.expert_caveats(match.rules, [match.game.strongest_policy]):
         sayings.append(Saying("The computer learnt this game by the usual rules, so it may misjudge your house rules."))
+    if match.has_missed_play or not match.has_history:
+        sayings.append(Saying("Where earlier turns are not known, a hint guesses them, and a review judges no move."))
     if is_rough:
         sayings.append(Saying("An opponent's moves are hard to explain, so the chances are rough."))
     return [*sayings, Saying("Each ± or range is a 95% interval.")]

@@ -26,7 +26,7 @@ class Step(NamedTuple):
     number: int  # from 1, among all the game's moves
     before: BaseMatch
     move: int
-    verdict: Verdict | None  # None in a seat that is not reviewed, and where the mover's cards are not known
+    verdict: Verdict | None  # None in a seat that is not reviewed, and where the record lacks what the mover saw
 
     @property
     def seat(self) -> int:
@@ -101,7 +101,7 @@ def _move_row(step: Step, verdict: Verdict) -> Row:
         "grade": verdict.grade,
         "reason": verdict.reason and f"It {reasons.in_words(verdict.reason, step.before)}.",
         "number": step.number,
-        "round": len(step.before.rounds),
+        "round": step.before.round_number,
         "fact": verdict.reason and reasons.as_json(verdict.reason),
     }
 
@@ -120,7 +120,7 @@ def review_match(
     check_bots_at(table, match.players)
     steps = [Step(number, before, move, None) for number, (before, move) in enumerate(match.past_moves(), 1)]
     asked_for = [step for step in steps if step.seat in seats]
-    to_judge = [step for step in asked_for if not step.before.missing_for_mover()]
+    to_judge = [step for step in asked_for if step.before.knows_whole_round and not step.before.missing_for_mover()]
 
     def run() -> tuple[list[Verdict], list[Estimate]]:
         with Tasks(table.named_policies.usable_threads(threads), len(to_judge), progress) as tasks:
@@ -153,7 +153,7 @@ def _judge_all(
 ) -> tuple[list[Verdict], list[Estimate]]:
     """Returns a verdict for each step, and each seat's luck in all the deals."""
     luck_key = root_key(seed, "review/luck")
-    deals = enumerate(match.past_deals())
+    deals = enumerate((before, after) for before, after in match.past_deals() if after.knows_whole_round)
     luck = [tasks.start(luck_of_deal, *around, table.equals, child_key(luck_key, number)) for number, around in deals]
     verdicts = tasks.map(lambda step: judge(step.before, step.move, table, seed), steps, len(steps))
     by_deal = tasks.results(luck)

@@ -47,13 +47,14 @@ def _count_errors(review: Review) -> str:
 
 def _describe_unjudged(review: Review) -> str:
     moves = [f"{counted(count, 'move')} by {review.match.mention(seat)}" for seat, count in review.unjudged.items()]
-    return f"It could not judge {listed(moves)}, since the record lacks their cards." if moves else ""
+    lacking = "their cards, or turns that came before them" if review.match.has_missed_play else "their cards"
+    return f"It could not judge {listed(moves)}, since the record lacks {lacking}." if moves else ""
 
 
 def describe_place(step: Step) -> str:
     """Returns a phrase such as "Move 12, in round 2"."""
     has_rounds = step.before.game.deal_counter is not None
-    return f"Move {step.number}, in round {len(step.before.rounds)}" if has_rounds else f"Move {step.number}"
+    return f"Move {step.number}, in round {step.before.round_number}" if has_rounds else f"Move {step.number}"
 
 
 def describe_verdict(step: Step) -> str:

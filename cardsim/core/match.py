@@ -27,6 +27,7 @@ from cardsim.text.wording import listed
 RECORD_FORMAT = "cardsim-record/1"
 HUMAN = 254  # in place of an entrant
 HUMAN_NAME = "human"  # among a record's seats
+AFTER_MISSED = "after_missed"  # the key of a round's later parts, where its writer missed some play
 
 
 class GameKeys(NamedTuple):
@@ -63,6 +64,17 @@ def read_move_list(moves: object) -> list[str]:
     return moves
 
 
+def read_later_parts(parts: object) -> list[object]:
+    """Checks what a record has under AFTER_MISSED."""
+    if not isinstance(parts, list):
+        raise InputError(f'"{AFTER_MISSED}" must be a list of objects, not {quoted(parts)}.')
+    return parts
+
+
+def refused_part(number: int, reason: object) -> InputError:
+    return InputError(f'Part {number} of "{AFTER_MISSED}": {reason}')
+
+
 def refused_move(number: int, text: str, reason: object) -> InputError:
     """Returns the error for a record's move. `number` counts from 1."""
     return InputError(f"Move {number}, {quoted(text)}, is refused. {reason}")
@@ -71,21 +83,26 @@ def refused_move(number: int, text: str, reason: object) -> InputError:
 def count_record_moves(record: Mapping[str, object]) -> int:
     """Returns the deals and moves in a record that has not been checked yet, so that a huge one can be refused."""
     rounds = record.get("rounds")
-    return sum(1 + _count_listed_moves(each) for each in (rounds if isinstance(rounds, list) else [record]))
+    return sum(map(_count_deals_and_moves, rounds if isinstance(rounds, list) else [record]))
 
 
-def _count_listed_moves(part: object) -> int:
+def _count_deals_and_moves(part: object) -> int:
     if not isinstance(part, Mapping):
-        return 0
-    return sum(len(value) for key, value in part.items() if fold(key) == "moves" and isinstance(value, list))
+        return 1
+    lists = {fold(key): value for key, value in part.items() if isinstance(value, list)}
+    return 1 + len(lists.get("moves", ())) + sum(map(_count_deals_and_moves, lists.get(AFTER_MISSED, ())))
 
 
 @dataclass(kw_only=True)
 class Round:
-    """The play on one set of dealt cards. A game of one deal has one round."""
+    """The play on one set of dealt cards. A game of one deal has one round.
+
+    Where a record's writer missed some play, the round breaks off. Another goes on from the cards as they then lay.
+    """
 
     cards: list[int]  # in the order that they are dealt
     moves: list[int] = field(default_factory=list)
+    resumed: Any = None  # how things stood, in the game's own terms, if it goes on after missed play
     # What has been worked out of it once it was finished, by the question.
     answers: dict[Hashable, Any] = field(default_factory=dict, compare=False)
 
@@ -258,6 +275,8 @@ class BaseMatch(ABC):
     def go_on_from(self, record: Mapping[str, object]) -> None:
         """Follows a record in order to play on from its end."""
         self.follow(record, to_play_on=True)
+        if self.has_missed_play:
+            raise InputError(f'A record with "{AFTER_MISSED}" cannot be played on. It can be advised on and reviewed.')
         self.accept_stand_ins()
         self.given_rounds = self.finished_rounds
 
@@ -395,6 +414,19 @@ class BaseMatch(ABC):
         return [Player(name, HUMAN_NAME) if entrant == HUMAN else players[entrant] for entrant, name in seating]
 
     # How it stands
+
+    @property
+    def round_number(self) -> int:
+        return sum(not each.resumed for each in self.rounds)
+
+    @property
+    def has_missed_play(self) -> bool:
+        return any(each.resumed for each in self.rounds)
+
+    @property
+    def knows_whole_round(self) -> bool:
+        """Whether it has all the latest round's moves so far."""
+        return self.has_history and not (self.rounds and self.rounds[-1].resumed)
 
     @property
     def finished_rounds(self) -> int:

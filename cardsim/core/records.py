@@ -20,7 +20,8 @@ MAX_MOVES = 100_000
 
 REMARK_KEYS = ("name", "note")
 LABEL_KEYS = ("seats", *REMARK_KEYS)  # these change nothing in the game
-_COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS)
+FOLLOWED_KEY = "followed"  # what was tapped in the app, to follow a real game. Only the app reads it.
+_COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS, FOLLOWED_KEY)
 _LONGEST_NAME = 40
 
 

@@ -48,12 +48,12 @@ class News:
 class Scene:
     round: int | None  # None in a game of one deal
     moves_made: int
-    moved: int | None  # None after a deal
+    moved: int | None = None  # None after a deal
     to_move: int | None  # None when the hands are shown
     winners: list[int]
-    news: list[News]
+    news: list[News] = field(default_factory=list)
     hands: list[Hand]
-    real_hands: list[Hand] | None  # with the cards that the viewer cannot see, if those were asked for
+    real_hands: list[Hand] | None = None  # with the cards that the viewer cannot see, if those were asked for
     piles: list[Pile]
 
 
@@ -110,10 +110,10 @@ def turn_of(match: BaseMatch) -> Turn:
     return Turn(staging.prompt(match), staging.buttons(match), [choice_of(match, move) for move in match.legal_moves()])
 
 
-def count_scenes(match: BaseMatch) -> int:
-    """There is no scene of a last move whose outcome the record does not tell."""
+def count_scenes(match: BaseMatch, with_open_end: bool = False) -> int:
+    """A last move whose outcome the record does not tell is an *open end*. Only a game of 31 can show one."""
     deals_and_moves = len(match.rounds) + match.moves_made
-    return deals_and_moves - 1 if match.missing_for_result() else deals_and_moves
+    return deals_and_moves - 1 if match.missing_for_result() and not with_open_end else deals_and_moves
 
 
 def scene_before_last_deal(match: BaseMatch) -> int:
@@ -124,12 +124,14 @@ def scene_before_last_deal(match: BaseMatch) -> int:
     return count_scenes(match) - scenes_of_last_round - 1
 
 
-def scenes_of(match: BaseMatch, viewer: int | None, first: int = 0, with_real_hands: bool = False) -> list[Scene]:
+def scenes_of(
+    match: BaseMatch, viewer: int | None, first: int = 0, with_real_hands: bool = False, with_open_end: bool = False
+) -> list[Scene]:
     """Returns the scenes from one of them on. With no viewer, each is as its player to move sees it."""
     steps = [(played, move) for played in match.rounds for move in (None, *played.moves)]
     again = match.restarted()
     scenes = []
-    for number, (played, move) in enumerate(steps[: count_scenes(match)]):
+    for number, (played, move) in enumerate(steps[: count_scenes(match, with_open_end)]):
         before = again.copy() if number >= first else None
         if move is None:
             match.deal_again(again, played)
@@ -140,23 +142,33 @@ def scenes_of(match: BaseMatch, viewer: int | None, first: int = 0, with_real_ha
     return scenes
 
 
+def scene_now(match: BaseMatch, viewer: int) -> Scene:
+    """Returns how the table lies, with no word of what has led to that."""
+    staging = staging_of(match.game)
+    return Scene(
+        round=match.round_number if match.game.deal_counter else None,
+        moves_made=match.moves_made,
+        to_move=match.view.seat if match.is_round_open else None,
+        winners=[] if match.missing_for_result() else match.winners,
+        hands=staging.hands(match, viewer),
+        piles=staging.piles(match),
+    )
+
+
 def _scene(before: BaseMatch, move: int | None, after: BaseMatch, viewer: int | None, with_real_hands: bool) -> Scene:
     staging = staging_of(after.game)
     if viewer is None:
         viewer = after.view.seat - 1 if after.is_round_open else ALL_SEEING
-    news = staging.news(before, move, after, viewer)
-    round_number = len(after.rounds) if after.game.deal_counter else None
-    if round_number and move is None:
-        news.insert(0, News(None, Saying("Round {number} was dealt.", number=round_number)))
-    winning = Saying("won the game") if len(after.winners) == 1 else Saying("shared the win")
-    return Scene(
-        round=round_number,
-        moves_made=after.moves_made,
-        moved=None if move is None else before.view.seat,
-        to_move=after.view.seat if after.is_round_open else None,
-        winners=after.winners,
-        news=[*news, *(News(seat, winning) for seat in after.winners)],
-        hands=staging.hands(after, viewer),
-        real_hands=staging.hands(after, ALL_SEEING) if with_real_hands else None,
-        piles=staging.piles(after),
-    )
+    scene = scene_now(after, viewer)
+    if move is not None:
+        scene.moved = before.view.seat
+    elif after.rounds[-1].resumed:
+        scene.news.append(News(None, Saying("Some play was missed.")))
+    elif scene.round:
+        scene.news.append(News(None, Saying("Round {number} was dealt.", number=scene.round)))
+    scene.news += staging.news(before, move, after, viewer)
+    winning = Saying("won the game") if len(scene.winners) == 1 else Saying("shared the win")
+    scene.news += [News(seat, winning) for seat in scene.winners]
+    if with_real_hands:
+        scene.real_hands = staging.hands(after, ALL_SEEING)
+    return scene

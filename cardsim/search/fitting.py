@@ -35,6 +35,8 @@ def observe(match: BaseMatch, pilots: Mapping[int, Doubles], key: Key) -> Iterat
     """Yields all that a record tells of how some seats play. `pilots` goes by seat."""
     game = match.game
     for number, (_, dealt) in enumerate(match.past_deals()):
+        if not dealt.knows_whole_round:
+            continue  # the players knew more than the record does
         round_key = child_key(key, number)
         for place, stretch in enumerate(belief_of(game).stretches(match, dealt, None, _HISTORIES_DRAWN, round_key)):
             if stretch.seat in pilots:

@@ -106,6 +106,8 @@ class Opinions:
         game = self._game
         key = child_key(_KEY, len(dealt.rounds) - 1)
         fits = np.zeros((match.players, len(self._persons) + len(self._networks)))
+        if not dealt.knows_whole_round:
+            return fits
         stretches = belief_of(game).stretches(match, dealt, match.view.seat - 1, _HISTORIES_DRAWN, key)
         pilot = usual_pilot(game)
         for number, stretch in enumerate(stretches):

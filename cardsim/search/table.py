@@ -63,7 +63,7 @@ class Table:
     def at(self, match: BaseMatch) -> Self:
         """Returns the table as the player to move sees it, with an opinion of each opponent who has no named policy."""
         strangers = [seat for seat in match.seats_still_in if not self._named[seat] and seat != match.to_move]
-        if not (match.has_history or self._named_own):
+        if not (match.knows_whole_round or self._named_own):
             strangers.append(match.view.seat - 1)  # whoever typed the position has had unknown turns too
         if not strangers:
             return self

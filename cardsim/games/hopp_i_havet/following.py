@@ -7,15 +7,16 @@ from typing import Generic, NamedTuple, TypeVar
 from cardsim.compiled.rng import child_key
 from cardsim.core import cards
 from cardsim.core.card_reading import Word, read_card_words, read_cards
-from cardsim.core.cards import CARD_COUNT, RANK_COUNT, UNSEEN, rank_of
-from cardsim.core.match import read_move_list, refused_move
+from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, rank_of
+from cardsim.core.match import AFTER_MISSED, read_later_parts, read_move_list, refused_move, refused_part
 from cardsim.core.move_words import words_after
 from cardsim.errors import InputError, quoted
 from cardsim.games.hopp_i_havet.decks import Bound, filled_in, sample_decks
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, read_ask
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook, with_suits
-from cardsim.games.hopp_i_havet.single_game import SingleGame
+from cardsim.games.hopp_i_havet.single_game import Resumption, SingleGame
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK
+from cardsim.text.parsing import read_keys
 from cardsim.text.wording import counted, listed
 
 MatchT = TypeVar("MatchT", bound=SingleGame)
@@ -48,9 +49,43 @@ class _Outcome(NamedTuple):
 
 def after_record(match: MatchT, record: Mapping[str, object], to_play_on: bool) -> MatchT:
     """Returns a copy of a new match that has played a record. It raises InputError at what cannot have happened."""
-    known_deck = read_cards(record.get("cards"), allows_unseen=True, allows_rank_alone=True)
-    _check_deck(known_deck)
-    known_deck += [UNSEEN] * (CARD_COUNT - len(known_deck))
+    played = _after_first_part(match, record, to_play_on)
+    for number, typed_part in enumerate(read_later_parts(record.get(AFTER_MISSED, [])), 1):
+        try:
+            if missing := played.missing_for_result():
+                raise InputError(missing)
+            if played.to_move is None:
+                raise InputError("The game was over before that.")
+            played = _after_later_part(played, typed_part)
+        except InputError as error:
+            raise refused_part(number, error) from None
+    return played
+
+
+def after_ask(start: MatchT, match: MatchT, known_cards: list[int], text: str) -> MatchT:
+    """Returns a copy of a match that has made one more ask. `start` stands before its latest deal."""
+    follower = _Follower(start, _whole_deck(known_cards), len(match.asks), match.rounds[-1].resumed, match)
+    follower.follow_ask(text, is_last=False)
+    return follower.match
+
+
+def after_deal(start: MatchT, known_cards: list[int], resumed: Resumption | None) -> MatchT:
+    """Returns a copy of a match that has dealt some cards, and stand-ins for the rest."""
+    known_deck = _whole_deck(known_cards)
+    if resumed and resumed.mover is not None and _would_be_over(start, resumed):
+        raise InputError('With those cards the game is over, so leave "to_move" off.')
+    return _Follower(start, known_deck, 0, resumed).match
+
+
+def _would_be_over(match: SingleGame, resumed: Resumption) -> bool:
+    rules = match.seen.house_rules
+    outside_books = CARD_COUNT - match.view.book_size * sum(resumed.books)
+    cards_to_play_for = outside_books if rules.plays_all_books else outside_books - sum(resumed.held)
+    return bool(cards_to_play_for <= 0 or max(resumed.books) >= rules.books_to_win)
+
+
+def _after_first_part(match: MatchT, record: Mapping[str, object], to_play_on: bool) -> MatchT:
+    known_deck = _whole_deck(_read_cards(record.get("cards")))
     texts = read_move_list(record.get("moves", []))
     key = int(match.batch.deal_keys[0])
 
@@ -62,7 +97,42 @@ def after_record(match: MatchT, record: Mapping[str, object], to_play_on: bool) 
         except InputError:
             if not follower.have_stand_ins_decided:
                 raise
-    return _Follower(match, known_deck, key, lets_stand_ins_decide=False).follow(texts)
+    return _Follower(match, known_deck, key).follow(texts)
+
+
+def _after_later_part(match: MatchT, typed_part: object) -> MatchT:
+    parts = read_keys(typed_part, ("to_move", "hands", "books", "cards", "moves"), "part")
+    hands = _read_by_seat(match, parts, "hands")
+    books = _read_by_seat(match, parts, "books")
+    mover = match.read_seat(parts["to_move"], 'The seat in "to_move"') if "to_move" in parts else None
+    if any(UNSEEN in ranks for ranks in books):
+        raise InputError('"books" needs the rank of each book, as in {"1": "7 K"}.')
+    if mover is not None and not any(hands):
+        raise InputError('Give each player\'s cards in "hands", as in {"1": "? ? ?", "2": "7 7 K"}.')
+    resumed = Resumption(mover, books=[*map(len, books)], held=[*map(len, hands)], shown=[0] * match.players)
+    in_books = [RANK_ALONE + rank_of(card) for ranks in books for card in ranks for _ in range(match.view.book_size)]
+    known_cards = [*in_books, *(card for hand in hands for card in hand), *_read_cards(parts.get("cards", ""))]
+    dealt = after_deal(match, known_cards, resumed)
+    return _Follower(match, dealt.known_deck, 0, resumed, dealt).follow(read_move_list(parts.get("moves", [])))
+
+
+def _read_by_seat(match: SingleGame, parts: Mapping[str, object], key: str) -> list[list[int]]:
+    typed = parts.get(key, {})
+    if not isinstance(typed, Mapping):
+        raise InputError(f'"{key}" gives cards by seat, as in {{"1": "7 K"}}, not as {quoted(typed)}.')
+    by_seat = {match.read_seat(seat, f'A seat in "{key}"'): _read_cards(held) for seat, held in typed.items()}
+    if len(by_seat) < len(typed):
+        raise InputError(f'"{key}" has a player twice.')
+    return [by_seat.get(seat, []) for seat in range(match.players)]
+
+
+def _read_cards(typed: object) -> list[int]:
+    return read_cards(typed, allows_unseen=True, allows_rank_alone=True)
+
+
+def _whole_deck(known_cards: list[int]) -> list[int]:
+    _check_deck(known_cards)
+    return known_cards + [UNSEEN] * (CARD_COUNT - len(known_cards))
 
 
 def _depends_on(needed: list[str]) -> str:
@@ -98,26 +168,36 @@ def _read_outcome(words: Sequence[Word], text: str) -> _Outcome | None:
 
 
 class _Follower(Generic[MatchT]):
-    def __init__(self, new_match: MatchT, known_deck: list[int], key: int, lets_stand_ins_decide: bool) -> None:
+    def __init__(
+        self,
+        start: MatchT,
+        known_deck: list[int],
+        key: int,
+        resumed: Resumption | None = None,
+        so_far: MatchT | None = None,
+        lets_stand_ins_decide: bool = False,
+    ) -> None:
+        """`start` stands before the deal."""
         self.have_stand_ins_decided = False
-        self._new_match = new_match
+        self._start = start
         self._known_deck = list(known_deck)
         self._key = key
+        self._resumed = resumed
         self._lets_stand_ins_decide = lets_stand_ins_decide
-        self._match = self._played_within([], asks=[])
+        self.match = so_far.copy() if so_far else self._played_within([], asks=[])
 
     def follow(self, texts: list[str]) -> MatchT:
         for number, text in enumerate(texts, 1):
             try:
-                self._follow_ask(text, is_last=number == len(texts))
+                self.follow_ask(text, is_last=number == len(texts))
             except InputError as error:
                 raise refused_move(number, text, error) from None
-        if not self._match.open_outcome:
+        if not self.match.open_outcome:
             self._fill_in()
-        return self._match
+        return self.match
 
-    def _follow_ask(self, text: str, is_last: bool) -> None:
-        match = self._match
+    def follow_ask(self, text: str, is_last: bool) -> None:
+        match = self.match
         if match.to_move is None:
             raise InputError(match.objection(0))
         move, more_words = read_ask(text, match.to_move, match.players, match.names)
@@ -140,17 +220,17 @@ class _Follower(Generic[MatchT]):
             raise InputError(f"How it went {_depends_on(needed)}")
         if needed:
             self.have_stand_ins_decided = True
-            deductions = self._match.deductions()
-            holds_rank = deductions.holding(ask.asker, ask.rank, 1, self._match.view.book_size - 1)
-            self._match = self._played_within([*deductions.bounds, holds_rank], self._match.asks)
-        self._match.play(move)
-        if self._unwritten_books(self._match):
-            self._match = self._played_up_to_new_hands()
+            deductions = self.match.deductions()
+            holds_rank = deductions.holding(ask.asker, ask.rank, 1, self.match.view.book_size - 1)
+            self.match = self._played_within([*deductions.bounds, holds_rank], self.match.asks)
+        self.match.play(move)
+        if self._unwritten_books(self.match):
+            self.match = self._played_up_to_new_hands()
         if needed and not self._lets_stand_ins_decide:
-            self._match.open_outcome = f"How the last ask went {_depends_on(needed)}"
+            self.match.open_outcome = f"How the last ask went {_depends_on(needed)}"
 
     def _cards_needed_for(self, ask: Asked) -> list[str]:
-        match = self._match
+        match = self.match
         if UNSEEN not in self._known_deck:
             return []
         needed = [f"the hand of {match.mention(seat)}" for seat in ask[:2] if match.unknown_places_of(seat)]
@@ -162,19 +242,19 @@ class _Follower(Generic[MatchT]):
 
     def _follow_told_ask(self, move: int, ask: Asked, outcome: _Outcome) -> None:
         events = self._events_of(ask, outcome)
-        played = self._match.copy()
+        played = self.match.copy()
         if played.known_deck == self._known_deck and played.objection(move) is None:
             played.play(move)
             if played.events_of_last_ask == events and not self._unwritten_books(played):
-                self._match = played
+                self.match = played
                 return
-        deductions = self._match.deductions()
+        deductions = self.match.deductions()
         for event in events:
             deductions.add(event)
-        self._match = self._played_within(deductions.bounds, [*self._match.asks, ask])
+        self.match = self._played_within(deductions.bounds, [*self.match.asks, ask])
 
     def _events_of(self, ask: Asked, outcome: _Outcome) -> list[Event]:
-        match = self._match
+        match = self.match
         if self._known_cards(ask.asked, ask.rank) > ask.cards_got:
             held = counted(self._known_cards(ask.asked, ask.rank), "card")
             raise InputError(f"{match.name_of(ask.asked)} holds {held} of that rank.")
@@ -200,24 +280,24 @@ class _Follower(Generic[MatchT]):
         held = self._known_cards(ask.asker, gained_rank)
         if gained_rank == ask.rank:
             held = max(held, 1)
-        is_plainly_a_book = held + max(ask.cards_got, 1) == self._match.view.book_size
+        is_plainly_a_book = held + max(ask.cards_got, 1) == self.match.view.book_size
         return [LaidBook(ask.asker, gained_rank)] if is_plainly_a_book or outcome.booked_rank is not None else []
 
     def _known_cards(self, seat: int, rank: int) -> int:
         """Returns how many of a rank a seat plainly holds."""
-        match = self._match
+        match = self.match
         in_hand = [card for card in match.known_hand(seat) if card != UNSEEN and rank_of(card) == rank]
         return max(len(in_hand), match.view.known(match.seats_by_offset.index(seat), rank + LOWEST_RANK))
 
     def _draw_after(self, ask: Asked, outcome: _Outcome) -> Drew:
-        place = CARD_COUNT - self._match.view.sea
+        place = CARD_COUNT - self.match.view.sea
         if self._known_deck[place] == UNSEEN:
             self._known_deck[place] = outcome.drawn
             _check_deck(self._known_deck)
         drawn = self._known_deck[place]
         if outcome.drawn != UNSEEN and rank_of(outcome.drawn) != rank_of(drawn):
             raise InputError(f'The record\'s "cards" have {cards.show([drawn])} as that draw.')
-        if not self._match.rules["lucky_draw"]:
+        if not self.match.rules["lucky_draw"]:
             if outcome.is_lucky:
                 raise InputError("Under lucky_draw=false, no draw is lucky.")
             return Drew(ask.asker, place, follows_ask=True)
@@ -228,13 +308,13 @@ class _Follower(Generic[MatchT]):
 
     def _fill_in(self) -> None:
         if UNSEEN in self._known_deck:
-            bounds = self._match.deductions().bounds
-            self._known_deck = filled_in(self._known_deck, bounds, self._match.cards_dealt)
-            self._match = self._played_within(bounds, self._match.asks)
+            bounds = self.match.deductions().bounds
+            self._known_deck = filled_in(self._known_deck, bounds, self.match.cards_dealt)
+            self.match = self._played_within(bounds, self.match.asks)
 
     def _played_up_to_new_hands(self) -> MatchT:
         """Returns the match with the same asks and outcomes, in which what is drawn after the last may differ."""
-        match = self._match
+        match = self.match
         last_ask = max(number for number, event in enumerate(match.events) if isinstance(event, Asked))
         return self._played_within(match.deductions(last_ask + len(match.events_of_last_ask)).bounds, match.asks)
 
@@ -243,8 +323,8 @@ class _Follower(Generic[MatchT]):
         while True:
             self._key = child_key(self._key, 0)
             [ranks] = sample_decks(self._known_deck, bounds, self._key).tolist()
-            played = self._new_match.copy()
-            played.deal(with_suits(ranks, self._known_deck), self._known_deck)
+            played = self._start.copy()
+            played.deal(with_suits(ranks, self._known_deck), self._known_deck, self._resumed)
             played.play_asks(asks)
             more_bounds = self._unwritten_books(played)
             if not more_bounds:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from cardsim.core import cards
 from cardsim.core.cards import UNSEEN
-from cardsim.core.match import Line
+from cardsim.core.match import AFTER_MISSED, Line
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import moves, rules
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook
@@ -23,9 +23,12 @@ ENDINGS = {
     rules.ALL_BOOKS: "All books are down.",
     rules.STALLED: f"{rules.MAX_IDLE_ASKS:,} asks in a row have moved no card, and the game has stalled.",
 }
+ENDED_UNSEEN = "The game is over."
 
 
 class HoppIHavetMatch(SingleGame):
+    record_keys = ("cards", "moves", AFTER_MISSED)
+
     def move_saying(self, move: int) -> Saying:
         asked = self.seats_by_offset[moves.asked_opponent(move)]
         return Saying("ask {seat} for {rank}", seat=asked + 1, rank=Saying(cards.PLURALS[moves.asked_rank(move)]))
@@ -44,7 +47,7 @@ class HoppIHavetMatch(SingleGame):
         return "\n".join(lines)
 
     def narrate(self) -> list[Line]:
-        return _Narrator(self).narrate()
+        return [line for number in range(len(self.rounds)) for line in _Narrator(self.at_end_of(number)).narrate()]
 
     def follow(self, record: Mapping[str, object], to_play_on: bool = False) -> None:
         self.become(after_record(self, record, to_play_on))
@@ -64,6 +67,15 @@ class HoppIHavetMatch(SingleGame):
 MATCH = HoppIHavetMatch
 
 
+def describe_ending(match: SingleGame) -> str:
+    resumed = match.rounds[-1].resumed
+    return ENDED_UNSEEN if resumed and resumed.mover is None else ENDINGS[match.hidden.ending[0]]
+
+
+def _is_of_deal(event: Event, match: SingleGame) -> bool:
+    return isinstance(event, LaidBook) or (isinstance(event, Drew) and event.place < match.cards_dealt)
+
+
 def _known_ranks(match: SingleGame, opponent: int) -> str:
     """Returns what everybody knows a player to hold, as in "3 Q Q"."""
     return " ".join(cards.RANKS[rank - LOWEST_RANK] for rank in RANKS for _ in range(match.view.known(opponent, rank)))
@@ -79,15 +91,21 @@ class _Narrator:
         self._hand_size = int(match.seen.house_rules.hand_size)
 
     def narrate(self) -> list[Line]:
-        lines = []
+        lines = [self._tell_resumption()] if self._match.rounds[-1].resumed else []
         while self._events:
             lines.append(self._next_line())
         match = self._match
         if match.to_move is None and not match.open_outcome:
             books = ", ".join(f"{match.mention(seat)} has {count}" for seat, count in enumerate(match.books))
-            lines.append(Line(f"{ENDINGS[match.hidden.ending[0]]} Books: {books}."))
+            lines.append(Line(f"{describe_ending(match)} Books: {books}."))
             lines.append(Line(match.describe_winners()))
         return lines
+
+    def _tell_resumption(self) -> Line:
+        """It takes the events that stand for the position."""
+        while self._events and _is_of_deal(self._events[0], self._match):
+            self._hands.follow(self._events.popleft())
+        return Line("Some play was missed.")
 
     def _next_line(self) -> Line:
         event = self._events.popleft()

@@ -5,7 +5,7 @@ from cardsim.core.cards import RANK_ALONE, UNSEEN
 from cardsim.core.scenes import ALL_SEEING, Hand, News, Pile, Staging, spelled
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped
-from cardsim.games.hopp_i_havet.match import ENDINGS, HoppIHavetMatch
+from cardsim.games.hopp_i_havet.match import HoppIHavetMatch, describe_ending
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK
 from cardsim.text.sayings import Saying
 
@@ -26,13 +26,14 @@ class _Staging:
 
     def news(self, before: HoppIHavetMatch, move: int | None, after: HoppIHavetMatch, viewer: int) -> list[News]:
         news = []
-        for step in _with_draws_joined(after.events[len(before.events) :]):
+        is_resumption = move is None and after.rounds[-1].resumed
+        for step in [] if is_resumption else _with_draws_joined(after.events[len(before.events) :]):
             if not isinstance(step, list):
                 news.append(_tell(step))
             elif move is not None:  # the cards of the deal are no news
                 news.append(News(step[0].seat + 1, _drawing(after, step, viewer)))
         if not after.is_round_open:
-            news.append(News(None, Saying(ENDINGS[after.hidden.ending[0]])))
+            news.append(News(None, Saying(describe_ending(after))))
         return news
 
     def prompt(self, match: HoppIHavetMatch) -> Saying:

@@ -1,8 +1,9 @@
 """One game of Hopp i havet, played move by move in lane 0 of the engine. `match` adds its words and records."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import Self
+from typing import NamedTuple, Self
 
 from cardsim.compiled.jit import kernel
 from cardsim.core import cards
@@ -12,9 +13,10 @@ from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.decks import Deductions
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal, decks_from_top, shuffle
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
-from cardsim.games.hopp_i_havet.engine.rules import NO_SUCH_OPPONENT, NOT_HELD, PLAYING, refill_size
-from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards, cards_of
+from cardsim.games.hopp_i_havet.engine.rules import ALL_BOOKS, NO_SUCH_OPPONENT, NOT_HELD, PLAYING, refill_size
+from cardsim.games.hopp_i_havet.engine.sets import ranks_among
+from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes, put_cards
 from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped, starts_next_turn
 from cardsim.games.hopp_i_havet.view import View
@@ -40,6 +42,24 @@ def _open_turn(hidden: Hidden, seen: Seen) -> tuple[int, int, int, bool]:
     return seat, seen.mover[0], seen.sea[0], hidden.ending[0] == PLAYING
 
 
+class Resumption(NamedTuple):
+    """How a game stands, where its earlier asks are not known. The lists go by seat.
+
+    The deck has each seat's books first, then each hand, and then the sea.
+    """
+
+    mover: int | None  # None if the game is over
+    books: Sequence[int]
+    held: Sequence[int]
+    shown: Sequence[int]  # so many of a hand's first cards are known to everybody
+
+
+@dataclass(kw_only=True)
+class Deal(Round):
+    known_cards: list[int]
+    resumed: Resumption | None = None
+
+
 class SingleGame(BaseMatch):
     game = GAME
     move_help = "ask PLAYER for RANK (as in ask 2 for queens, or ask 2 Q)"
@@ -48,6 +68,7 @@ class SingleGame(BaseMatch):
     hidden: Hidden
     seen: Seen
     view: View
+    rounds: list[Deal]
 
     def _set_up(self) -> None:
         self.deck: list[int] = []
@@ -88,7 +109,7 @@ class SingleGame(BaseMatch):
 
     @property
     def cards_dealt(self) -> int:
-        return int(self.seen.house_rules.hand_size) * self.players
+        return self.new_hands[self.players - 1].stop
 
     @property
     def books(self) -> list[int]:
@@ -127,16 +148,15 @@ class SingleGame(BaseMatch):
     def _places_of(self, seats: Sequence[int]) -> list[int]:
         return [event.place for event in self.events if isinstance(event, Drew) and event.seat in seats]
 
-    @property
-    def _places_seen_by_mover(self) -> list[int]:
-        return self._places_of(range(self.players) if self.view.open_hands else [self._mover])
+    def places_seen_by(self, seat: int) -> list[int]:
+        return self._places_of(range(self.players) if self.view.open_hands else [seat])
 
-    def deck_as_mover_knows_it(self) -> list[int]:
-        seen = set(self._places_seen_by_mover)
+    def deck_as_known_by(self, seat: int) -> list[int]:
+        seen = set(self.places_seen_by(seat))
         return [card if place in seen else UNSEEN for place, card in enumerate(self.deck)]
 
     def missing_for_mover(self) -> str | None:
-        numbers = [place + 1 for place in self._places_seen_by_mover if self.known_deck[place] == UNSEEN]
+        numbers = [place + 1 for place in self.places_seen_by(self._mover) if self.known_deck[place] == UNSEEN]
         if not numbers:
             return None
         which = f"{'card' if len(numbers) == 1 else 'cards'} {listed(numbers)}"
@@ -150,14 +170,29 @@ class SingleGame(BaseMatch):
         return UNSEEN in self.known_deck
 
     def accept_stand_ins(self) -> None:
-        self.known_deck = self.deck
+        self.known_deck = self.rounds[-1].known_cards = self.deck
 
     # Dealing
 
-    def deal_again(self, again: Self, played: Round) -> None:
-        again.deal(self.deck, self.known_deck)
+    def deal_again(self, again: Self, played: Deal) -> None:
+        again.deal(played.cards, played.known_cards, played.resumed)
 
-    def deal(self, cards: Sequence[int] | None = None, known_deck: Sequence[int] | None = None) -> None:
+    def at_end_of(self, number: int) -> Self:
+        """Returns the match as it stood at the end of one of its rounds, counted from 0."""
+        if number == len(self.rounds) - 1:
+            return self
+        part = self.restarted()
+        self.deal_again(part, self.rounds[number])
+        for move in self.rounds[number].moves:
+            part.play(move)
+        return part
+
+    def deal(
+        self,
+        cards: Sequence[int] | None = None,
+        known_deck: Sequence[int] | None = None,
+        resumed: Resumption | None = None,
+    ) -> None:
         """Any cards are a whole deck."""
         _enter_lanes(self.hidden, self.seen, self.batch, 0, 1)
         deck = decks_from_top(self.hidden)[0]
@@ -169,14 +204,48 @@ class SingleGame(BaseMatch):
         self.known_deck = list(known_deck or self.deck)
 
         deal(self.hidden, self.seen, 1)
-        hand_size = int(self.seen.house_rules.hand_size)
-        for seat in range(self.players):
-            self._add_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
-        self.open_first_turn()
+        self.events = []
+        self.new_hands = ()
+        if resumed:
+            self._deal_as_resumed(resumed)
+        else:
+            hand_size = int(self.seen.house_rules.hand_size)
+            for seat in range(self.players):
+                self._add_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+        self.open_first_turn(resumed)
 
-    def open_first_turn(self) -> None:
+    def _deal_as_resumed(self, resumed: Resumption) -> None:
+        """The engine deals only equal hands. So this tells the events first, and then has the engine agree."""
+        book_size = self.view.book_size
+        place = 0
+        for seat, books in enumerate(resumed.books):
+            for _ in range(books):
+                self.events += [Drew(seat, each) for each in range(place, place + book_size)]
+                self.events.append(LaidBook(seat, cards.rank_of(self.deck[place])))
+                place += book_size
+        for seat, held in enumerate(resumed.held):
+            self._add_new_hand(seat, range(place, place + held), resumed.shown[seat])
+            place += held
+
+        hidden, seen = self.hidden, self.seen
+        hands = self.hands()
+        laid = [event for event in self.events if isinstance(event, LaidBook)]
+        self._mover = seen.mover[0] = resumed.mover or 0
+        for offset, seat in enumerate(self.seats_by_offset):
+            shown = hand_of(hands.shown.intersection(hands.of(seat)))
+            put_cards(hidden, 0, offset, as_cards(hand_of(hands.of(seat))))
+            seen.known[offset, 0] = shown
+            seen.shown_ranks[offset, 0] = ranks_among(as_cards(shown))
+            seen.card_count[offset, 0] = len(hands.of(seat))
+            seen.books[offset, 0] = sum(book.seat == seat for book in laid)
+        seen.laid_books[0] = sum(cards_of(book.rank, 1) for book in laid)
+        seen.sea[0] = CARD_COUNT - place
+        hidden.books_to_lay[0] = CARD_COUNT // book_size - len(laid)
+        hidden.ending[0] = ALL_BOOKS if resumed.mover is None else PLAYING
+
+    def open_first_turn(self, resumed: Resumption | None = None) -> None:
         """Call it once the engine has the cards."""
-        self.rounds.append(Round(cards=self.deck))
+        self.rounds.append(Deal(cards=self.deck, known_cards=self.known_deck, resumed=resumed))
         self._sea = self.view.sea
         self._next_turn()
 
@@ -227,14 +296,21 @@ class SingleGame(BaseMatch):
         if not self.is_round_open:
             _leave_lanes(self.hidden, self.seen, self.batch, 1)
 
-    def _add_new_hand(self, seat: int, places: range) -> None:
+    def _add_new_hand(self, seat: int, places: range, shown: int = 0) -> None:
         """Adds the events of a hand that has been dealt or drawn anew: its cards, and any books among them."""
         self.new_hands += (places,)
-        self.events += [Drew(seat, place) for place in places]
         book_size = self.view.book_size
         ranks = [cards.rank_of(self.deck[place]) for place in places]
+        # A card that everybody knows of is as good as a lucky draw.
+        self.events += [Drew(seat, places[each], asked_rank=ranks[each], was_lucky=True) for each in range(shown)]
+        self.events += [Drew(seat, place) for place in places[shown:]]
         for rank in sorted(set(ranks)):
             self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
+
+
+def hand_of(held: Iterable[int]) -> int:
+    """Returns some cards as the engine counts them."""
+    return sum(cards_of(cards.rank_of(card), 1) for card in held)
 
 
 def _describe_broken_rule(verdict: int, move: int, hand: Sequence[int]) -> str:

@@ -15,9 +15,9 @@ from cardsim.core.worlds import Worlds
 from cardsim.errors import InputError
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine.dealing import draw_down_to
-from cardsim.games.scat.engine.moves import KIND_KNOCK, KIND_NONE, decode
+from cardsim.games.scat.engine.moves import decode
 from cardsim.games.scat.engine.rules import UNKNOWN, after_move, stock_after_deal
-from cardsim.games.scat.engine.state import Hidden, Seen, log_entry, row_of
+from cardsim.games.scat.engine.state import Hidden, Seen
 from cardsim.games.scat.match import ScatMatch
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one.advice.belief import SharedBelief
@@ -60,20 +60,12 @@ class _Belief(SharedBelief):
 
         match = ScatMatch(rules, players)
         open_as_typed(match, hand, top + drawn, flags)
-        _log_unknown_turns(match)
         match.seen.stock[0] = _read_stock(flags, match.view, cards_drawn) + cards_drawn
-        match.knows_stock = "stock" in flags or match.view.turn == 1
+        match.is_stock_told = "stock" in flags or match.view.turn == 1
         match.open_turn()
         if drawn:
             match.play(DRAW)
         return match
-
-
-def _log_unknown_turns(match: ScatMatch) -> None:
-    match.seen.turn_log[:, 0] = log_entry(KIND_NONE, UNKNOWN)
-    if match.view.knocked:
-        turns_since_knock = match.players - match.view.knocker
-        match.seen.turn_log[row_of(match.seen, turns_since_knock), 0] = log_entry(KIND_KNOCK, UNKNOWN)
 
 
 def _read_stock(flags: Mapping[str, object], view: View, own_draws: int) -> int:

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from cardsim.compiled.state import layout_of
 from cardsim.core import cards
 from cardsim.core.match import Line
+from cardsim.core.view import NOBODY
 from cardsim.errors import InputError
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import moves, rules
 from cardsim.games.scat.engine.dealing import draw_down_to
 from cardsim.games.scat.engine.driver import ENGINE
-from cardsim.games.scat.engine.moves import DRAW, KIND_TAKE, KNOCK, decode
+from cardsim.games.scat.engine.moves import DRAW, KIND_KNOCK, KIND_NONE, KIND_TAKE, KNOCK, decode
 from cardsim.games.scat.engine.rules import stock_after_deal
-from cardsim.games.scat.engine.state import Hidden, Seen, empty_lanes
+from cardsim.games.scat.engine.state import Hidden, Seen, empty_lanes, log_entry, row_of
 from cardsim.games.scat.view import UNKNOWN, View
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
 from cardsim.games.thirty_one.sight import Deck, PublicMove, Sight
+from cardsim.games.thirty_one.single_game import Resumption
 from cardsim.text.sayings import Saying
 from cardsim.text.wording import counted
 
@@ -33,7 +35,12 @@ class ScatMatch(SharedMatch):
     seen: Seen
     view: View
 
-    knows_stock = True  # False for a typed position that does not give the stock's size
+    is_stock_told = True  # False for a typed position that does not give the stock's size
+
+    @property
+    def knows_stock(self) -> bool:
+        """Whether the stock's size is sure. Otherwise it is the least that it can be."""
+        return self.is_stock_told and not self.rounds[-1].resumed
 
     # Dealing
 
@@ -48,7 +55,18 @@ class ScatMatch(SharedMatch):
         dealt = self.hidden.dealt[:, :, 0].ravel()[: cards.CARD_COUNT - size]
         return [*dealt.tolist(), *self.hidden.stock_cards[0, :size][::-1].tolist()]
 
-    def _face_up_places(self) -> range:
+    def skip_to(self, resumed: Resumption) -> None:
+        super().skip_to(resumed)
+        seen = self.seen
+        seen.is_discarding = False
+        seen.drawn[0] = UNKNOWN
+        seen.stock[0] = max(int(seen.stock[0]) - resumed.draws, 1)
+        seen.turn_log[:, 0] = log_entry(KIND_NONE, UNKNOWN)
+        if resumed.knocker != NOBODY:
+            turns_since_knock = (resumed.turns - resumed.knocker) % int(seen.players)
+            seen.turn_log[row_of(seen, turns_since_knock), 0] = log_entry(KIND_KNOCK, UNKNOWN)
+
+    def face_up_places(self) -> range:
         first_discard = 3 * len(self.rounds[-1].seats)
         return range(first_discard, first_discard + 1)
 
@@ -72,10 +90,12 @@ class ScatMatch(SharedMatch):
 
     # Moving
 
-    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+    def add_moves(
+        self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]], resumed: Resumption | None
+    ) -> None:
         place = 3 * sight.players
         top = sight.cards[place]
-        offset = 0
+        offset = resumed.turns % sight.players if resumed else 0
         for move, named_cards in told_moves:
             kind, give = moves.decode(move)
             if move == DRAW:
@@ -119,6 +139,8 @@ class ScatMatch(SharedMatch):
         return f"The top discard is {cards.show([self.known_top])}. {stock}"
 
     def narrate_table(self) -> list[Line]:
+        if self.rounds[-1].resumed:
+            return [Line(f"  {self.describe_table()}")]
         return [Line(f"  The discard pile starts with {cards.show([self.known_top])}.")]
 
     def play_and_narrate(self, move: int) -> list[Line]:

@@ -10,16 +10,19 @@ from typing import NamedTuple, TypeVar
 from cardsim.compiled.datatypes import Longs
 from cardsim.core.card_reading import read_cards
 from cardsim.core.cards import UNSEEN, cards_in_set, refuse_repeats, set_of_cards
-from cardsim.core.match import read_move_list, refused_move
+from cardsim.core.match import AFTER_MISSED, read_later_parts, read_move_list, refused_move, refused_part
+from cardsim.core.view import NOBODY
 from cardsim.errors import InputError, quoted
+from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.engine.state import BY_31
 from cardsim.games.thirty_one.hands import hands_among, values_of
 from cardsim.games.thirty_one.sight import Deck, Sight
-from cardsim.games.thirty_one.single_game import Gaps, SingleGame
+from cardsim.games.thirty_one.single_game import Gaps, Resumption, SingleGame
 from cardsim.text.parsing import read_keys
 
 MatchT = TypeVar("MatchT", bound=SingleGame)
 
+_KEYS = ("cards", "moves", "shown", "losers", "ended_by")
 # Stand-ins seldom make 31, and those picked for a round's losers mostly fit. So this many tries find any that fit.
 _TRIES = 500
 
@@ -31,15 +34,27 @@ class _Told(NamedTuple):
     moves: list[tuple[int, tuple[int, ...]]]  # each with the cards that its text names although it need not
     shown: dict[int, list[int]]
     losers: set[int] | None
-    is_ended_by_31: bool = False  # said of a hand that was not shown
+    is_ended_by_31: bool  # said of a hand that was not shown
+    resumed: Resumption | None
 
     def up_to(self, moves: int) -> _Told:
-        return _Told(self.cards, self.moves[:moves], shown={}, losers=None)
+        return self._replace(moves=self.moves[:moves], shown={}, losers=None, is_ended_by_31=False)
 
 
 def after_round(match: MatchT, typed_round: object) -> MatchT:
     """Returns a copy of a match that has played one more round. It raises InputError at what cannot have happened."""
-    parts = read_keys(typed_round, ("cards", "moves", "shown", "losers", "ended_by"), "round")
+    parts = read_keys(typed_round, (*_KEYS, AFTER_MISSED), "round")
+    played = _after_part(match, parts, resumed=None)
+    for number, typed_part in enumerate(read_later_parts(parts.get(AFTER_MISSED, [])), 1):
+        try:
+            later = read_keys(typed_part, (*_KEYS, "to_move", "knocked_by"), "part")
+            played = _after_part(played, {"cards": "", **later}, _read_resumption(played, later))
+        except InputError as error:
+            raise refused_part(number, error) from None
+    return played
+
+
+def _after_part(match: MatchT, parts: Mapping[str, object], resumed: Resumption | None) -> MatchT:
     texts = read_move_list(parts.get("moves", []))
     told = _Told(
         cards=_read_round_cards(match, parts.get("cards")),
@@ -47,6 +62,7 @@ def after_round(match: MatchT, typed_round: object) -> MatchT:
         shown=_read_shown(match, parts.get("shown")),
         losers=_read_losers(match, parts.get("losers")),
         is_ended_by_31=_says_31(parts),
+        resumed=resumed,
     )
     try:
         return _played(match, told)
@@ -104,6 +120,36 @@ def _says_31(parts: Mapping[str, object]) -> bool:
     return "ended_by" in parts
 
 
+def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumption:
+    """It takes as few turns to have been missed as will do. With nobody to move, the round is over."""
+    if not match.is_round_open:
+        raise InputError("The round was over before that.")
+    this_round = match.rounds[-1]
+    players = len(this_round.seats)
+    knocker = int(match.seen.knocker[0])
+    # The dealer's choice is no turn.
+    turns_seen = int(match.seen.circuit[0]) * players + int(match.seen.offset) if match.has_begun_turns else 0
+    turns = turns_seen
+
+    if "knocked_by" in parts:
+        named = _read_offset(match, parts["knocked_by"], "knocked_by")
+        if knocker not in (NOBODY, named):
+            raise InputError(f"{match.name_of(match.seat_at(knocker))} has knocked already.")
+        if knocker == NOBODY:
+            knocker = named
+            turns = max(turns, first_knocking_turn(match.rules, players) - 1)
+            turns += (knocker - turns) % players + 1
+    if "to_move" in parts:
+        steps = (_read_offset(match, parts["to_move"], "to_move") - turns) % players
+        if knocker != NOBODY and steps >= (knocker - turns) % players:
+            raise InputError('After the knock, that player has no turn left. Leave "to_move" off if the round is over.')
+        turns += steps
+
+    draws_seen = this_round.cards_needed - 3 * players - match.deck.table_cards
+    earlier_draws = this_round.resumed.draws if this_round.resumed else 0
+    return Resumption(turns, knocker, earlier_draws + draws_seen + turns - turns_seen, is_over="to_move" not in parts)
+
+
 def _read_offset(match: SingleGame, typed: object, key: str) -> int:
     seat = match.read_seat(typed, f'A seat in "{key}"')
     if seat not in match.seats_still_in:
@@ -116,7 +162,7 @@ def _read_offset(match: SingleGame, typed: object, key: str) -> int:
 
 def _sight_of(match: SingleGame, told: _Told) -> Sight:
     sight = Sight(told.cards, len(match.seats_still_in), match.deck)
-    match.add_moves(sight, told.moves)
+    match.add_moves(sight, told.moves, told.resumed)
     for offset, hand in told.shown.items():
         try:
             sight.see_hand(offset, hand)
@@ -131,7 +177,7 @@ def _played(match: MatchT, told: _Told) -> MatchT:
     if _is_whole(told, match.deck):
         # cardsim's own records are whole, and a sight would take a third of the time to replay them.
         played = match.copy()
-        played.deal(told.cards)
+        played.deal(told.cards, resumed=told.resumed)
         for move, _ in told.moves:
             played.play(move)
         return played
@@ -170,7 +216,7 @@ def _played_without_unseen_31(match: MatchT, told: _Told, sight: Sight, gaps: Ga
 def _played_on(match: MatchT, told: _Told, cards: list[int], gaps: Gaps) -> MatchT:
     """Returns a copy of the match that has played the moves on these cards, as far as the round lasts."""
     played = match.copy()
-    played.deal(cards, gaps)
+    played.deal(cards, gaps, told.resumed)
     for move, _ in told.moves:
         if played.is_round_open:
             played.play(move)

@@ -7,6 +7,7 @@ from cardsim.core import cards
 from cardsim.core.cards import UNSEEN, show
 from cardsim.core.game import Rules
 from cardsim.core.match import Line
+from cardsim.core.view import NOBODY
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.engine.rules import (
     SECOND_KNOCK,
@@ -56,10 +57,10 @@ class SharedMatch(SingleGame):
         """The story is told by playing the game again. So a match that nobody reads spends no time on words."""
         again = self.restarted()
         lines = []
-        for number, played_round in enumerate(self.rounds, 1):
-            lines.append(Line(f"\nRound {number}. Lives: {_describe_lives(again)}."))
-            again.deal(played_round.cards, played_round.gaps)
-            lines += _narrate_deal(again)
+        for played_round in self.rounds:
+            heading = f"\nRound {again.round_number + 1}. Lives: {_describe_lives(again)}."
+            self.deal_again(again, played_round)
+            lines += _narrate_resumption(again) if played_round.resumed else [Line(heading), *_narrate_deal(again)]
             for move in played_round.moves:
                 lines += again.play_and_narrate(move)
             if played_round.showdown:
@@ -83,7 +84,7 @@ class SharedMatch(SingleGame):
     def _follow_round(self, typed_round: object) -> None:
         if self.is_round_open:
             raise InputError(
-                f"Round {len(self.rounds)} is not over: {self.mention_mover()} is still to move. "
+                f"Round {self.round_number} is not over: {self.mention_mover()} is still to move. "
                 'If someone had 31 there, give that round "shown" or "losers".'
             )
         if missing := self.missing_for_result():
@@ -114,8 +115,10 @@ class SharedMatch(SingleGame):
     def _round_result(self, played_round: SharedRound, showdown: Showdown) -> dict[str, object]:
         known = filter(showdown.is_hand_known, range(len(played_round.seats)))
         values = {played_round.seats[offset]: in_points(showdown.values[offset]) for offset in known}
+        resumed = played_round.resumed
+        was_end_missed = resumed and resumed.is_over and resumed.knocker == NOBODY and showdown.ending != BY_31
         return {
-            "ended_by": _ENDING_NAMES[showdown.ending],
+            "ended_by": None if was_end_missed else _ENDING_NAMES[showdown.ending],
             "values": [values.get(seat) for seat in range(self.players)],
             "losers": played_round.losers,
         }
@@ -184,6 +187,12 @@ def _narrate_deal(match: SharedMatch) -> list[Line]:
         for offset, seat in enumerate(match.rounds[-1].seats)
     ]
     return lines + match.narrate_table() if match.is_round_open else lines
+
+
+def _narrate_resumption(match: SharedMatch) -> list[Line]:
+    knocker = match.seen.knocker[0]
+    knock = "" if knocker == NOBODY else f" {match.name_of(match.seat_at(knocker))} has knocked."
+    return [Line(f"  Some play was missed.{knock}"), *(match.narrate_table() if match.is_round_open else [])]
 
 
 def _describe_showdown(match: SharedMatch, showdown: Showdown) -> list[str]:

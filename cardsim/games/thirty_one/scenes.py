@@ -13,6 +13,8 @@ KNOCK_BUTTON = "Knock"
 def hands_of(match: SharedMatch, viewer: int) -> list[Hand]:
     this_round = match.rounds[-1]
     showdown = this_round.showdown
+    is_decided = showdown is not None and showdown.is_decided
+    lives = match.lives if is_decided else this_round.lives
     hands = [Hand(is_out=True) for _ in range(match.players)]
     for offset, seat in enumerate(this_round.seats):
         cards = showdown.hands[offset] if showdown else match.known_hand(offset)
@@ -21,10 +23,10 @@ def hands_of(match: SharedMatch, viewer: int) -> list[Hand]:
         hands[seat] = Hand(
             cards=spelled(sorted(cards, key=lambda card: (card == UNSEEN, suit_of(card), card))),
             value="" if UNSEEN in cards else describe_value(int(match.hidden.values[offset, 0])),
-            lives=match.lives[seat],
+            lives=lives[seat],
             has_knocked=bool(match.seen.knocker[0] == offset),
-            has_lost=seat + 1 in this_round.losers,
-            is_out=match.lives[seat] is None,
+            has_lost=is_decided and seat + 1 in this_round.losers,
+            is_out=lives[seat] is None,
         )
     return hands
 
@@ -35,6 +37,8 @@ def news_of_showdown(match: SharedMatch) -> list[News]:
     showdown = this_round.showdown
     if showdown is None:
         return []
+    if not showdown.is_decided:
+        return [News(None, _ending(showdown))]
     losses = sorted((seat, loss) for seat, loss in zip(this_round.seats, showdown.losses, strict=True) if loss)
     told = [News(seat + 1, _loss(loss, match.lives[seat])) for seat, loss in losses]
     if not told:

@@ -1,7 +1,7 @@
 """One game in rounds, played move by move in lane 0 of the engine. `match` adds its words and its records."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, NamedTuple, Self
@@ -26,7 +26,7 @@ from cardsim.games.thirty_one.engine.rules import (
     hand_value,
     lives_with,
 )
-from cardsim.games.thirty_one.engine.state import SharedHidden, SharedSeen
+from cardsim.games.thirty_one.engine.state import BY_KNOCK, SharedHidden, SharedSeen
 from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.wording import listed
@@ -41,6 +41,15 @@ class Gaps(NamedTuple):
 
 
 NO_GAPS = Gaps()
+
+
+class Resumption(NamedTuple):
+    """How a round stands, where its earlier turns are not known."""
+
+    turns: int  # that have been played
+    knocker: int  # an offset, or NOBODY
+    draws: int = 0  # from the stock, at most
+    is_over: bool = False
 
 
 class Showdown(NamedTuple):
@@ -65,8 +74,10 @@ class Showdown(NamedTuple):
 @dataclass(kw_only=True)
 class SharedRound(Round):
     seats: list[int]  # by offset
+    lives: list[int | None]  # by seat, at the deal
     cards_needed: int  # for the round so far
     gaps: Gaps
+    resumed: Resumption | None = None
     showdown: Showdown | None = None
 
     @property
@@ -130,14 +141,16 @@ class SingleGame(BaseMatch):
         """Refuses a card that the game's deck does not have."""
 
     @abstractmethod
-    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+    def add_moves(
+        self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]], resumed: Resumption | None
+    ) -> None:
         """Adds a round's moves to a sight. Each comes with the cards that its text names unasked.
 
         It need not judge the moves, since the engine does that afterwards.
         """
 
     @abstractmethod
-    def _face_up_places(self) -> range:
+    def face_up_places(self) -> range:
         """Returns the places of the open round's cards that have been dealt face up so far."""
 
     @abstractmethod
@@ -158,7 +171,12 @@ class SingleGame(BaseMatch):
     def lacks_cards(self) -> bool:
         """Whether a card that lies face up is a stand-in. No move can follow then."""
         unknown = self.rounds[-1].gaps.places
-        return bool(unknown) and not unknown.isdisjoint(self._face_up_places())
+        return bool(unknown) and not unknown.isdisjoint(self.face_up_places())
+
+    @property
+    def has_begun_turns(self) -> bool:
+        """Whether the open round is past all that comes before its first turn."""
+        return True
 
     @property
     def seats_still_in(self) -> list[int]:
@@ -225,15 +243,23 @@ class SingleGame(BaseMatch):
                 sight.see_hand(offset, showdown.hands[offset])
         return sight
 
+    def places_lacking(self, seat: int) -> list[int]:
+        """Returns the places of the open round's cards that a seat has seen, and that the record lacks."""
+        this_round = self.rounds[-1]
+        seen = set(self.face_up_places())
+        if seat in this_round.seats:
+            seen = self._places_seen_by(this_round.seats.index(seat), self._whole_sight())
+        return sorted(seen & this_round.gaps.places)
+
     def _whole_sight(self) -> Sight:
         this_round = self.rounds[-1]
         sight = Sight(this_round.cards, len(this_round.seats), self.deck)
-        self.add_moves(sight, [(move, ()) for move in this_round.moves])
+        self.add_moves(sight, [(move, ()) for move in this_round.moves], this_round.resumed)
         return sight
 
     def _places_seen_by(self, offset: int, whole: Sight) -> set[int]:
         drawn = [place for public in whole.moves if public.offset == offset for place in public.drawn]
-        return {*range(3 * offset, 3 * offset + 3), *drawn, *self._face_up_places()}
+        return {*range(3 * offset, 3 * offset + 3), *drawn, *self.face_up_places()}
 
     def _sight_of_places(self, places: set[int], whole: Sight) -> Sight:
         in_play = whole.cards[: self.rounds[-1].cards_needed]
@@ -244,8 +270,8 @@ class SingleGame(BaseMatch):
         return sight
 
     def missing_for_mover(self) -> str | None:
-        unknown = self.rounds[-1].gaps.places if self.is_round_open else frozenset()
-        missing = unknown and unknown & self._places_seen_by(self.seen.offset, self._whole_sight())
+        has_gaps = self.is_round_open and self.rounds[-1].gaps.places
+        missing = has_gaps and self.places_lacking(self.seat_at(self.seen.offset))
         return self._describe_missing(missing, f"which {self.mention_mover()} has seen") if missing else None
 
     def missing_for_result(self) -> str | None:
@@ -254,14 +280,14 @@ class SingleGame(BaseMatch):
             return None
         seats = [seat for offset, seat in enumerate(self.rounds[-1].seats) if not showdown.is_hand_known(offset)]
         return (
-            f"Who lost round {len(self.rounds)} depends on the cards of {listed([*map(self.mention, seats)])}. "
+            f"Who lost round {self.round_number} depends on the cards of {listed([*map(self.mention, seats)])}. "
             'Give the round the hands in "shown", or the seats that lost in "losers".'
         )
 
-    def _describe_missing(self, places: frozenset[int], which: str) -> str:
+    def _describe_missing(self, places: Collection[int], which: str) -> str:
         numbers = listed([place + 1 for place in sorted(places)])
         cards_needed = f"card {numbers}" if len(places) == 1 else f"cards {numbers}"
-        return f'The "cards" of round {len(self.rounds)} lack {cards_needed}, {which}.'
+        return f'The "cards" of round {self.round_number} lack {cards_needed}, {which}.'
 
     @property
     def has_stand_ins(self) -> bool:
@@ -292,9 +318,10 @@ class SingleGame(BaseMatch):
         return Random(child_key(int(self.batch.deal_keys[0]), len(self.rounds)))
 
     def deal_again(self, again: Self, played: SharedRound) -> None:
-        again.deal(played.cards, played.gaps)
+        again.deal(played.cards, played.gaps, played.resumed)
 
-    def deal(self, cards: Sequence[int] | None = None, gaps: Gaps = NO_GAPS) -> None:
+    def deal(self, cards: Sequence[int] | None = None, gaps: Gaps = NO_GAPS, resumed: Resumption | None = None) -> None:
+        self.hidden.is_playing[0] = False  # any open round breaks off
         given_cards = cards or self._cards_for_next_round()
         seats = self.seats_still_in
         self.seen.players = len(seats)
@@ -304,14 +331,28 @@ class SingleGame(BaseMatch):
         if given_cards:
             self.hidden.dealt[:, :, 0].flat[:cards_needed] = given_cards[:cards_needed]
         dealt = list(given_cards or self._dealt_cards())
-        self.rounds.append(SharedRound(cards=dealt, seats=seats, cards_needed=cards_needed, gaps=gaps))
+        self.rounds.append(
+            SharedRound(
+                cards=dealt, seats=seats, lives=self.lives, cards_needed=cards_needed, gaps=gaps, resumed=resumed
+            )
+        )
 
         self.engine.open_rounds(self.hidden, self.seen)
+        if resumed:
+            self.skip_to(resumed)
         self.is_round_open = bool(self.hidden.is_playing[0])
         if self.is_round_open:
             self.open_turn()
         else:
             self._close_round()
+
+    def skip_to(self, resumed: Resumption) -> None:
+        """Takes a round that has just been dealt to a later turn. The caller then opens the turn."""
+        self.seen.circuit[0], self.seen.offset = divmod(resumed.turns, int(self.seen.players))
+        self.seen.knocker[0] = resumed.knocker
+        if resumed.is_over and self.hidden.is_playing[0]:
+            self.hidden.is_playing[0] = False
+            self.hidden.ending[0] = BY_KNOCK
 
     def open_turn(self) -> None:
         """Brings the mover's view up to date. Call it after any change to the cards."""
@@ -323,7 +364,7 @@ class SingleGame(BaseMatch):
         if not self.is_round_open:
             return "The round has ended, and nobody moves after that."
         if self.lacks_cards:
-            missing = self.rounds[-1].gaps.places.intersection(self._face_up_places())
+            missing = self.rounds[-1].gaps.places.intersection(self.face_up_places())
             return self._describe_missing(missing, "which lay face up on the table")
         self.seen.move[0] = move
         if self.engine.turns.check_moves(self.hidden, self.seen):

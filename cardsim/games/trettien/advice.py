@@ -21,7 +21,7 @@ from cardsim.games.thirty_one.advice.worlds import COUNT, GONE, TABLE, SharedWor
 from cardsim.games.thirty_one.engine.three_cards import as_set, cards_in, put_cards
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
-from cardsim.games.trettien.engine.moves import KNOCK, decode, knocks
+from cardsim.games.trettien.engine.moves import decode, knocks
 from cardsim.games.trettien.engine.rules import UNKNOWN, after_turn
 from cardsim.games.trettien.engine.state import Hidden, Seen
 from cardsim.games.trettien.match import TrettienMatch
@@ -43,16 +43,8 @@ class _Belief(SharedBelief):
         if len(hand) != 3 or len(middle) != 3:
             raise InputError(f"Give three cards each for --hand and --middle, as in {GAME.example_position}.")
 
-        # The dealer's choice lies in the past, so this round is opened without one.
-        match = TrettienMatch({**rules, "dealer_choice": False}, players)
+        match = TrettienMatch(rules, players)
         open_as_typed(match, hand, middle, flags)
-        match.rules = rules
-        seen = match.seen
-        seen.house_rules.dealer_choice = bool(rules["dealer_choice"])
-        if match.view.knocked:
-            knocker = seen.knocker[0]
-            seen.last_move[knocker, 0] = KNOCK
-            seen.left_behind[knocker, :, 0] = middle
         match.open_turn()
         return match
 

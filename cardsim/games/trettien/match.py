@@ -7,9 +7,11 @@ from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import has_bit
 from cardsim.core import cards
 from cardsim.core.match import Line
+from cardsim.core.view import NOBODY
 from cardsim.errors import InputError
 from cardsim.games.thirty_one.match import SharedMatch, describe_hand, describe_illegal_knocks
 from cardsim.games.thirty_one.sight import Deck, PublicMove, Sight
+from cardsim.games.thirty_one.single_game import Resumption
 from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import moves, rules
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
@@ -74,7 +76,20 @@ class TrettienMatch(SharedMatch):
     def _dealt_cards(self) -> list[int]:
         return self.hidden.dealt[: self.seen.players + 1, :, 0].ravel().tolist()
 
-    def _face_up_places(self) -> range:
+    @property
+    def has_begun_turns(self) -> bool:
+        return not self.seen.is_dealers_choice
+
+    def skip_to(self, resumed: Resumption) -> None:
+        super().skip_to(resumed)
+        seen = self.seen
+        seen.is_dealers_choice = False
+        seen.middle[:, 0] = self.hidden.dealt[seen.players, :, 0]
+        if resumed.knocker != NOBODY:
+            seen.last_move[resumed.knocker, 0] = KNOCK
+            seen.left_behind[resumed.knocker, :, 0] = seen.middle[:, 0]
+
+    def face_up_places(self) -> range:
         this_round = self.rounds[-1]
         went_blind = bool(this_round.moves) and this_round.moves[0] == BLIND
         is_first_middle_face_down = went_blind or self.seen.is_dealers_choice
@@ -111,10 +126,12 @@ class TrettienMatch(SharedMatch):
 
     # Moving
 
-    def add_moves(self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]]) -> None:
+    def add_moves(
+        self, sight: Sight, told_moves: Sequence[tuple[int, Sequence[int]]], resumed: Resumption | None
+    ) -> None:
         middle_places = range(3 * sight.players, 3 * sight.players + 3)
         middle = sight.cards[middle_places.start : middle_places.stop]
-        offset = rules.first_offset(sight.players, self.seen.house_rules)
+        offset = resumed.turns % sight.players if resumed else rules.first_offset(sight.players, self.seen.house_rules)
         passes = 0
         for move, laid_down in told_moves:
             action = moves.decode(move)

@@ -18,11 +18,12 @@ from cardsim.games.hopp_i_havet import hand_size
 from cardsim.games.hopp_i_havet.advice.worlds import counts_in, holdings_in
 from cardsim.games.hopp_i_havet.decks import COUNTS, Bound, HandSources, Leaning, sample_decks
 from cardsim.games.hopp_i_havet.engine.dealing import decks_from_top
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards, cards_of
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards
 from cardsim.games.hopp_i_havet.engine.rules import PLAYING
 from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, put_cards
 from cardsim.games.hopp_i_havet.events import Drew, with_suits
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
+from cardsim.games.hopp_i_havet.single_game import hand_of
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
 
 # Worlds beyond this many share their hands, and differ in the sea.
@@ -35,19 +36,21 @@ _ABOUT_THE_CARDS = (
     "The hidden cards agree with every ask, answer, draw and book so far. "
     "A hand counts by how likely its player's asks were with it."
 )
+_ABOUT_MISSED_ASKS = "Some play was missed, so the asks before it count for nothing."
 
 
 def believe(match: HoppIHavetMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
     count, work, _ = effort
     # From here on the real hidden cards are out of reach.
-    known_deck = match.deck_as_mover_knows_it()
+    known_deck = match.deck_as_known_by(match.view.seat - 1)
     guessed = guess(match, GameKeys(key, key))
     deductions = guessed.deductions()
 
     decks_per_chain = min(max(work // _COST_OF_WEIGHING_A_DECK // BLOCKS, 4), _MOST_DECKS // BLOCKS)
     sample = sample_decks(known_deck, deductions.bounds, child_key(key, 0), (BLOCKS, decks_per_chain))
     leanings, misfits = _weigh_asks(guessed, deductions.askers, models, sample, work, child_key(key, 1))
-    return Belief(_worlds(guessed, known_deck, leanings, count, child_key(key, 2)), [_ABOUT_THE_CARDS], sorted(misfits))
+    assumptions = [_ABOUT_THE_CARDS] if match.knows_whole_round else [_ABOUT_THE_CARDS, _ABOUT_MISSED_ASKS]
+    return Belief(_worlds(guessed, known_deck, leanings, count, child_key(key, 2)), assumptions, sorted(misfits))
 
 
 def real_worlds(match: HoppIHavetMatch, count: int, key: Key) -> Longs:
@@ -73,7 +76,8 @@ _LATEST_ASKS_FOR_A_VIEWER = 40
 def stretches(
     match: HoppIHavetMatch, dealt: HoppIHavetMatch, viewer: int | None, count: int, key: Key
 ) -> list[Stretch]:
-    known_deck = match.known_deck if viewer is None else match.deck_as_mover_knows_it()
+    match = match.at_end_of(0)  # no stretch comes after missed play
+    known_deck = match.known_deck if viewer is None else match.deck_as_known_by(viewer)
     is_certain = UNSEEN not in known_deck[: CARD_COUNT - match.view.sea]
     shape = (1, 1) if is_certain else (count // _DECKS_PER_CHAIN, _DECKS_PER_CHAIN)
     deductions = match.deductions()
@@ -158,12 +162,13 @@ def _fit_factors(counts: Longs, frequencies: Longs, fits: Doubles) -> Doubles:
 
 
 def guess(match: HoppIHavetMatch, keys: GameKeys) -> HoppIHavetMatch:
-    [ranks] = sample_decks(match.deck_as_mover_knows_it(), match.deductions().bounds, keys.deals).tolist()
+    known_deck = match.deck_as_known_by(match.view.seat - 1)
+    [ranks] = sample_decks(known_deck, match.deductions().bounds, keys.deals).tolist()
     deck = with_suits(ranks, _NOTHING_KNOWN)
     _give_mover_their_suits(deck, match)
     guessed = match.restarted()
     guessed.set_keys(keys)
-    guessed.deal(deck)
+    guessed.deal(deck, resumed=match.rounds[-1].resumed)
     guessed.play_asks(match.asks)
     guessed.deal_on()
     return guessed
@@ -218,7 +223,7 @@ def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch
     hidden.books_to_lay[0] = (CARD_COUNT - len(places_in_books)) // view.book_size
     for opponent, places in enumerate(hand_places):
         ranks = [rank_of(match.deck[place]) for place in places]
-        put_cards(hidden, 0, opponent, as_cards(sum(cards_of(rank, 1) for rank in ranks)))
+        put_cards(hidden, 0, opponent, as_cards(hand_of(match.deck[place] for place in places)))
         hidden.just_drawn[opponent, 0] = ranks[-1] if ranks and _last_ask_missed(view, opponent) else NO_RANK
         match.events += [Drew((view.seat - 1 + opponent) % view.players, place) for place in places]
     hidden.just_drawn[0, 0] = view._just_drawn

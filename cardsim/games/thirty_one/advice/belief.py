@@ -50,7 +50,7 @@ class SharedBelief:
 
     def believe(self, match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
         models = [models[seat] for seat in match.rounds[-1].seats]
-        if match.has_history:
+        if match.knows_whole_round:
             return _from_known_moves(match, models, effort, key)
         if turns_missed(match) == 0:
             return Belief(_unweighed_worlds(match, effort.worlds, key), [_ABOUT_THE_FIRST_TURN], misfits=[])
@@ -165,7 +165,7 @@ def _dealt_anew(match: MatchT, sight: Sight, keys: GameKeys) -> MatchT:
     while True:
         redealt = match.before_open_round()
         redealt.set_keys(keys)
-        redealt.deal(sight.deal(shuffler))
+        redealt.deal(sight.deal(shuffler), resumed=match.rounds[-1].resumed)
         for public in sight.moves:
             if redealt.is_round_open:
                 redealt.play(public.move)

@@ -9,11 +9,13 @@ from cardsim.core import cards
 from cardsim.core.card_reading import read_cards
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
+from cardsim.core.view import NOBODY
 from cardsim.errors import InputError, quoted
 from cardsim.games.thirty_one import MOST_LIVES
 from cardsim.games.thirty_one.engine.rules import SharedRules, first_knocking_turn, lives_with, losses_left_with
 from cardsim.games.thirty_one.engine.state import ROUNDS
 from cardsim.games.thirty_one.match import SharedMatch
+from cardsim.games.thirty_one.single_game import Resumption
 from cardsim.games.thirty_one.view import SharedView
 from cardsim.text.parsing import read_range, read_whole
 from cardsim.text.wording import counted
@@ -80,22 +82,19 @@ def open_as_typed(match: SharedMatch, hand: list[int], table_cards: list[int], f
             raise InputError(f"{cards.spell(held)} has ended the round already, so there is no move to make.")
 
     knocking_seat = _read_knocking_seat(flags, players)
-    circuit, offset = divmod(_read_turn(flags, match, knocking_seat, known) - 1, players)
+    turns = _read_turn(flags, match, knocking_seat, known) - 1
     house_rules = match.seen.house_rules
     lives = _read_lives(flags, house_rules, players)
-    seats = [(each - offset) % players for each in range(players)]
+    seats = [(each - turns) % players for each in range(players)]
     match.between_rounds.seat[:players] = seats
     match.between_rounds.losses_left[:players] = [losses_left_with(lives[seat], house_rules) for seat in seats]
 
     visible_hands = [hand if seat == 0 else known.get(seat, []) for seat in seats]
     unseen = [card for card in match.deck.cards if card not in visible]
     _open_round(match, visible_hands, unseen, lambda spares: table_cards, Random(0))
-    match.seen.offset = offset
-    match.seen.circuit[0] = circuit
+    match.skip_to(Resumption(turns, knocker=NOBODY if knocking_seat is None else seats.index(knocking_seat)))
     for seat, held in known.items():
         match.seen.known[seats.index(seat), : len(held), 0] = held
-    if knocking_seat is not None:
-        match.seen.knocker[0] = seats.index(knocking_seat)
 
 
 def _read_known(given: object, players: int) -> dict[int, list[int]]:

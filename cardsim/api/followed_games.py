@@ -1,0 +1,193 @@
+"""What the app asks of a real game that is entered by taps. Seats count from 1."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, NamedTuple, Self
+
+from cardsim.api.saved_games import Following, described_in, hint_for
+from cardsim.coaching.lessons import Hint
+from cardsim.core.entering import Question, Sheet, Taps, UnansweredError, sheet_class
+from cardsim.core.game import Game, Rules
+from cardsim.core.match import RECORD_FORMAT, BaseMatch
+from cardsim.core.records import FOLLOWED_KEY, open_record
+from cardsim.core.scenes import News, Scene, count_scenes, scene_now, scenes_of
+from cardsim.errors import InputError
+from cardsim.search.table import Table
+
+MAX_ENTRIES = 2000
+_GAME_KEYS = ("rounds", "cards", "moves", "after_missed")
+
+
+class Entry(NamedTuple):
+    topic: str
+    taps: tuple[str, ...]
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        topic, _, taps = text.partition(": ")
+        return cls(topic, tuple(taps.split(", ")))
+
+    def __str__(self) -> str:
+        return f"{self.topic}: {', '.join(self.taps)}"
+
+
+@dataclass
+class Line:
+    """An entry, as the list of entries shows it."""
+
+    topic: str
+    taps: Sequence[str]
+    news: list[News]
+
+
+class _Step(NamedTuple):
+    """How the game stands after an entry."""
+
+    entry: Entry | None
+    sheet: Sheet
+    scenes: list[Scene]  # of its round
+    news: list[News]
+
+
+def new_record(game: Game, rules: Rules, names: Sequence[str], following: Following) -> dict[str, Any]:
+    header = {"format": RECORD_FORMAT, "game": game.name, "players": len(names), "rules": game.changed_rules(rules)}
+    return FollowedGame(header | {"seats": list(names)}, following).record
+
+
+class FollowedGame:
+    """It never changes. The entries are followed as far as they fit, and the rest wait for that one to be mended."""
+
+    def __init__(self, record: Mapping[str, Any], following: Following, like: "FollowedGame | None" = None) -> None:
+        """`like` is another state of the game, which saves following the entries that they share."""
+        if len(following.entries) > MAX_ENTRIES:
+            raise InputError(f"A game may have at most {MAX_ENTRIES} entries.")
+        self._header = {key: value for key, value in record.items() if key not in (*_GAME_KEYS, FOLLOWED_KEY)}
+        self.following = following
+        self._entries = [*map(Entry.read, following.entries)]
+        if like and (like._header, like.following.seat) == (self._header, following.seat):
+            first, *later = like._steps
+            shared = takewhile(lambda pair: pair[0].entry == pair[1], zip(later, self._entries, strict=False))
+            self._steps: list[_Step] = [first, *(step for step, _ in shared)]
+        else:
+            match, _ = open_record(self._header)
+            sheet = sheet_class(match.game).blank(match, following.seat - 1)
+            self._steps = [_Step(None, sheet, scenes_of(sheet.match, following.seat - 1), [])]
+
+        for entry in self._entries[self.fitting :]:
+            try:
+                self._steps.append(self._step(self._steps[-1], Taps(entry.taps, entry.topic)))
+            except (InputError, UnansweredError):
+                break
+
+    def _step(self, before: _Step, taps: Taps) -> _Step:
+        tapped = tuple(taps.left)
+        sheet = before.sheet.after(taps)
+        if taps.left:
+            raise InputError("That is not possible now.")
+        # The latest scene is drawn again, since an entry may only add to it.
+        first = count_scenes(before.sheet.match, with_open_end=True) - 1
+        again, *new = scenes_of(sheet.match, self.following.seat - 1, first, with_open_end=True)
+        added = [news for news in again.news if news not in before.scenes[-1].news]
+        scenes = [*before.scenes[:-1], again, *new]
+        of_round = [scene for scene in scenes if scene.round == scenes[-1].round]
+        return _Step(
+            Entry(str(taps.topic), tapped), sheet, of_round, added + [news for scene in new for news in scene.news]
+        )
+
+    @property
+    def fitting(self) -> int:
+        """How many of the entries fit."""
+        return len(self._steps) - 1
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return {**self._header, **self._steps[-1].sheet.recorded, FOLLOWED_KEY: self.following._asdict()}
+
+    @property
+    def lines(self) -> list[Line]:
+        news = [step.news for step in self._steps[1:]]
+        return [Line(*entry, news[at] if at < len(news) else []) for at, entry in enumerate(self._entries)]
+
+    def scenes(self, at: int) -> list[Scene]:
+        """Returns those of the round, after so many entries."""
+        return self._steps[at].scenes
+
+    def question(self, at: int) -> Question:
+        try:
+            self._steps[at].sheet.after(Taps([]))
+        except UnansweredError as unanswered:
+            return unanswered.question
+        raise AssertionError("Every entry takes a tap.")
+
+    # Changing it
+
+    def entered(self, at: int, taps: Sequence[str], replaces: bool) -> "FollowedGame | Question":
+        """Puts an entry after so many others. If it takes more taps, it returns the next question instead."""
+        try:
+            entry = self._step(self._steps[at], Taps(taps)).entry
+        except UnansweredError as unanswered:
+            return unanswered.question
+        except InputError:
+            raise InputError("That cannot have happened, by what is entered. Look for a slip in the list.") from None
+        assert entry is not None
+        replaced = self._entries[at : at + replaces]
+        changed = self._with([*self._entries[:at], entry, *self._entries[at + replaces :]])
+        return changed._carried_on(replaced[0], entry) if replaced else changed
+
+    def _carried_on(self, slip: Entry, mended: Entry) -> "FollowedGame":
+        """A card that was mistaken once was mistaken again when it moved on. That is mended wherever it then fits."""
+        wrong = set(slip.taps) - set(mended.taps)
+        right = set(mended.taps) - set(slip.taps)
+        game = self
+        while len(wrong) == len(right) == 1 and game.fitting < len(game._entries):
+            entries = list(game._entries)
+            topic, taps = entries[game.fitting]
+            entries[game.fitting] = Entry(topic, tuple(min(right) if tap in wrong else tap for tap in taps))
+            further = game._with(entries)
+            if further.fitting == game.fitting:
+                break
+            game = further
+        return game
+
+    def without(self, at: int, count: int) -> "FollowedGame":
+        return self._with([*self._entries[:at], *self._entries[at + count :]])
+
+    def _with(self, entries: Iterable[Entry]) -> "FollowedGame":
+        return FollowedGame(self._header, self.following._replace(entries=[*map(str, entries)]), like=self)
+
+
+def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[str, float]:
+    """Takes each game's names and winners. A win scores the number of players, and a shared one is split."""
+    points: dict[str, float] = defaultdict(float)
+    for names, winners in games:
+        for seat, name in enumerate(names, 1):
+            points[name] += len(names) / len(winners) if seat in winners else 0
+    return points
+
+
+class Position:
+    """One position of seat 1, as far as some taps tell it."""
+
+    def __init__(self, game: Game, rules: Rules, players: int, tapped: Sequence[str]) -> None:
+        taps = Taps(tapped)
+        self._match: BaseMatch | None = None
+        self.is_whole = False  # whether no fact is half entered
+        try:
+            for self._match in sheet_class(game).positions(rules, players, taps):
+                self.is_whole = not taps.left
+        except UnansweredError as unanswered:
+            self.question = unanswered.question
+        except InputError:
+            raise InputError("The game cannot stand like that, with you to move.") from None
+        self.scenes = [scene_now(self._match, 0)] if self._match else []
+
+    def hint(self, people: Sequence[str | None]) -> Hint:
+        """`people` has the policy of each seat's person, if one is known."""
+        match = self._match
+        if match is None:
+            raise InputError("Enter the position first.")
+        return hint_for(
+            match, Table(match.game, match.rules, [None] * match.players, described=described_in(match.game, people))
+        )
