@@ -1,5 +1,6 @@
 """Sits at a game that the referee plays, and taps in what one seat sees. Seats count from 0."""
 
+import re
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -12,7 +13,13 @@ from cardsim.api.saved_games import Following
 from cardsim.core.game import find_game
 
 NAMES = ["Anna", "Bo", "Kim", "Dag", "Eli", "Finn", "Gro", "Hugo", "Ida"]
-_BUTTONS = {"pass": "Pass", "knock": "Knock", "keep": "Keep my cards", "blind": "Take the middle", "swap-all": "Swap all"}
+_BUTTONS = {
+    "pass": "Pass",
+    "knock": "Knock",
+    "keep": "Keep my cards",
+    "blind": "Take the middle",
+    "swap-all": "Swap all",
+}
 
 
 class IfAsked(str):
@@ -53,7 +60,9 @@ class Phone:
 class Watcher:
     """`misses` and `hides_hands` are asked before each turn and each showdown. `check` is called after each."""
 
-    def __init__(self, phone, record, seat, misses=lambda: False, hides_hands=lambda: False, check=lambda referee: None):
+    def __init__(
+        self, phone, record, seat, misses=lambda: False, hides_hands=lambda: False, check=lambda referee: None
+    ):
         self.phone, self.record, self.seat = phone, record, seat
         self.misses, self.hides_hands, self.check = misses, hides_hands, check
         self.referee = referee_before(record)
@@ -125,7 +134,10 @@ class Watcher:
         if self.referee.mover is None:
             has_31 = self.referee.round_results[-1]["ended_by"] == "31"
             return bool(scene["to_move"]) and not has_31
-        return scene["round"] > len(self.referee.round_results) and {*scene["piles"][-1]["cards"]} - {"?", *self._open_cards}
+        return scene["round"] > len(self.referee.round_results) and {*scene["piles"][-1]["cards"]} - {
+            "?",
+            *self._open_cards,
+        }
 
     def _turn(self, turn):
         referee = self.referee
@@ -241,7 +253,11 @@ class Watcher:
             drawn = new_cards[asker].pop(0) if had_sea and not ask.cards_got else None
             outcome = f"Got {ask.cards_got}" if ask.cards_got else "Lucky" if ask.was_lucky else "Go fish"
             booked = [IfAsked(book.rank) for book in referee.public_events[events + 1 :][:1]]
-            taps = [ask.rank, IfAsked(f"seat {ask.asked + 1}"), IfAsked(drawn if drawn and self._sees(asker) else outcome)]
+            taps = [
+                ask.rank,
+                IfAsked(f"seat {ask.asked + 1}"),
+                IfAsked(drawn if drawn and self._sees(asker) else outcome),
+            ]
             self.enter("own turn" if asker == self.seat else "opponent's turn", *taps, *booked)
         if is_away:
             self.enter("missed", "Game over", *self._missed_books())
@@ -277,3 +293,29 @@ class Watcher:
     def _missed_asks(self):
         counts = [str(len(hand)) for hand in self.referee.hands]
         self.enter("missed", "Missed", *self._missed_books(), f"seat {self.referee.mover + 1}", *counts)
+
+
+class Screen:
+    """A phone in a real browser. It starts on a page that is about to show a followed game."""
+
+    def __init__(self, page, open_game):
+        self.page = page
+        with page.expect_response(
+            lambda response: response.url.endswith("/entries") and response.status == 200
+        ) as shown:
+            open_game()
+        self._take(shown.value.json())
+
+    def _take(self, answer):
+        self.question = answer["question"]
+        if "scenes" in answer:
+            self.scene = answer["scenes"][-1]
+        return "scenes" in answer
+
+    def tap(self, tap):
+        return self.press(self.page.locator(f'[data-tap="{tap}"]').last)
+
+    def press(self, key):
+        with self.page.expect_response(re.compile("/(taps|remove|entries)$")) as answer:
+            key.click()
+        return self._take(answer.value.json())

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
-from cardsim.api.saved_games import Following, described_in, hint_for
+from cardsim.api.saved_games import Following, described_in, hint_for, is_turn_of
 from cardsim.coaching.lessons import Hint
+from cardsim.core.cards import NAMES
 from cardsim.core.entering import Question, Sheet, Taps, UnansweredError, sheet_class
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import RECORD_FORMAT, BaseMatch
+from cardsim.core.match import AFTER_MISSED, RECORD_FORMAT, BaseMatch
 from cardsim.core.records import FOLLOWED_KEY, open_record
 from cardsim.core.scenes import News, Scene, count_scenes, scene_now, scenes_of
 from cardsim.errors import InputError
 from cardsim.search.table import Table
 
 MAX_ENTRIES = 2000
-_GAME_KEYS = ("rounds", "cards", "moves", "after_missed")
+_GAME_KEYS = ("rounds", "cards", "moves", AFTER_MISSED)
 
 
 class Entry(NamedTuple):
@@ -63,16 +64,16 @@ class FollowedGame:
         """`like` is another state of the game, which saves following the entries that they share."""
         if len(following.entries) > MAX_ENTRIES:
             raise InputError(f"A game may have at most {MAX_ENTRIES} entries.")
-        self._header = {key: value for key, value in record.items() if key not in (*_GAME_KEYS, FOLLOWED_KEY)}
+        self._keys = {key: value for key, value in record.items() if key not in (*_GAME_KEYS, FOLLOWED_KEY)}
         self.following = following
         self._entries = [*map(Entry.read, following.entries)]
-        if like and (like._header, like.following.seat) == (self._header, following.seat):
+        self.header, _ = open_record(self._keys)  # a match before its deal
+        if like and (like._keys, like.following.seat) == (self._keys, following.seat):
             first, *later = like._steps
             shared = takewhile(lambda pair: pair[0].entry == pair[1], zip(later, self._entries, strict=False))
             self._steps: list[_Step] = [first, *(step for step, _ in shared)]
         else:
-            match, _ = open_record(self._header)
-            sheet = sheet_class(match.game).blank(match, following.seat - 1)
+            sheet = sheet_class(self.header.game).blank(self.header, following.seat - 1)
             self._steps = [_Step(None, sheet, scenes_of(sheet.match, following.seat - 1), [])]
 
         for entry in self._entries[self.fitting :]:
@@ -80,6 +81,18 @@ class FollowedGame:
                 self._steps.append(self._step(self._steps[-1], Taps(entry.taps, entry.topic)))
             except (InputError, UnansweredError):
                 break
+
+    @classmethod
+    def of(cls, record: object, like: Self | None = None) -> Self:
+        """Refuses a record that its entries do not make, so that no edit to its file is written over."""
+        match, parts = open_record(record)
+        following = Following.read(parts.get(FOLLOWED_KEY), match.players)
+        followed = following and cls(parts, following, like)
+        if not followed or followed.record != parts:
+            raise InputError(
+                "That game cannot be followed on, since its file was changed or made elsewhere. It can be reviewed."
+            )
+        return followed
 
     def _step(self, before: _Step, taps: Taps) -> _Step:
         tapped = tuple(taps.left)
@@ -103,7 +116,11 @@ class FollowedGame:
 
     @property
     def record(self) -> dict[str, Any]:
-        return {**self._header, **self._steps[-1].sheet.recorded, FOLLOWED_KEY: self.following._asdict()}
+        return {**self._keys, **self._steps[-1].sheet.recorded, FOLLOWED_KEY: self.following._asdict()}
+
+    @property
+    def can_advise(self) -> bool:
+        return self.fitting == len(self._entries) and is_turn_of(self._steps[-1].sheet.match, self.following.seat)
 
     @property
     def lines(self) -> list[Line]:
@@ -130,7 +147,7 @@ class FollowedGame:
         except UnansweredError as unanswered:
             return unanswered.question
         except InputError:
-            raise InputError("That cannot have happened, by what is entered. Look for a slip in the list.") from None
+            raise InputError("That cannot have happened, by what is entered. Look for a slip under Correct.") from None
         assert entry is not None
         replaced = self._entries[at : at + replaces]
         changed = self._with([*self._entries[:at], entry, *self._entries[at + replaces :]])
@@ -141,7 +158,7 @@ class FollowedGame:
         wrong = set(slip.taps) - set(mended.taps)
         right = set(mended.taps) - set(slip.taps)
         game = self
-        while len(wrong) == len(right) == 1 and game.fitting < len(game._entries):
+        while len(wrong) == len(right) == 1 and wrong | right <= set(NAMES) and game.fitting < len(game._entries):
             entries = list(game._entries)
             topic, taps = entries[game.fitting]
             entries[game.fitting] = Entry(topic, tuple(min(right) if tap in wrong else tap for tap in taps))
@@ -155,7 +172,7 @@ class FollowedGame:
         return self._with([*self._entries[:at], *self._entries[at + count :]])
 
     def _with(self, entries: Iterable[Entry]) -> "FollowedGame":
-        return FollowedGame(self._header, self.following._replace(entries=[*map(str, entries)]), like=self)
+        return FollowedGame(self._keys, self.following._replace(entries=[*map(str, entries)]), like=self)
 
 
 def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[str, float]:
@@ -164,6 +181,7 @@ def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[
     for names, winners in games:
         for seat, name in enumerate(names, 1):
             points[name] += len(names) / len(winners) if seat in winners else 0
+    points.pop("", None)  # of those who have been deleted
     return points
 
 

@@ -104,6 +104,7 @@ class SavedGame:
         self.scenes = count_scenes(match)
         self.winners = [] if match.missing_for_result() else match.winners
         self.has_all_cards = bool(match.rounds) and not (match.has_stand_ins or match.has_missed_play)
+        self.has_missed_play = match.has_missed_play
         self.following = Following.read(parts.get(FOLLOWED_KEY), match.players)
 
     @property
@@ -127,7 +128,7 @@ class SavedGame:
         return hint_for(self._match, self._table)
 
     def is_turn_of(self, seat: int) -> bool:
-        return _is_turn_of(self._match, seat)
+        return is_turn_of(self._match, seat)
 
     def has_moved(self, seat: int) -> bool:
         return any(before.view.seat == seat for before, _ in self._match.past_moves())
@@ -205,10 +206,10 @@ def _harmless_policy(game: Game, entry: object) -> Policy | None:
 def _outlook(match: BaseMatch, seat: int, first: int | None) -> Outlook:
     if first is None:
         first = scene_before_last_deal(match)
-    return Outlook(scenes_of(match, seat - 1, first), turn_of(match) if _is_turn_of(match, seat) else None)
+    return Outlook(scenes_of(match, seat - 1, first), turn_of(match) if is_turn_of(match, seat) else None)
 
 
-def _is_turn_of(match: BaseMatch, seat: int) -> bool:
+def is_turn_of(match: BaseMatch, seat: int) -> bool:
     return match.is_round_open and match.to_move == seat - 1 and not match.missing_for_mover()
 
 

@@ -1,17 +1,22 @@
-"""Gets each game ready in the background: first for play, and then for hints and reviews."""
+"""Gets each game ready in the background: for play, then for hints and reviews, and last for real tables."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from random import Random
 
+from cardsim.api.followed_games import FollowedGame, Position, new_record
+from cardsim.api.known_people import sketch_of
 from cardsim.api.match import Match
-from cardsim.api.saved_games import SavedGame
+from cardsim.api.saved_games import Following, SavedGame
 from cardsim.app.background import Background, Job
 from cardsim.app.menu import LEVELS, opponents_in
 from cardsim.compiled.threads import Progress
-from cardsim.core.game import Game, all_games
+from cardsim.core.entering import Question
+from cardsim.core.game import Game, all_games, find_game
 from cardsim.runs.process_pool import ProcessPool
 
 _MOVES_TO_COMPILE_A_REVIEW = 5
+_ENTRIES_TO_COMPILE = 5
 
 
 class Compiler:
@@ -20,7 +25,10 @@ class Compiler:
         self._pool = ProcessPool(1, __name__)
         self._background: Background[None] = Background("compiling")
         self._play = {game: self._start(_compile_play, game, list(LEVELS)) for game in all_games()}
-        self._coaching = {game: self._start(_compile_coaching, game, list(opponents_in(game))) for game in all_games()}
+        self._coaching = {
+            game: self._start(_compile_coaching, game, [*opponents_in(game), "person"]) for game in all_games()
+        }
+        self._real_tables = {game: self._start(_compile_real_tables, game, ["person"]) for game in all_games()}
         self._background.start("last", lambda progress: self.close())
 
     def _start(self, stage: Callable[[str, Sequence[str]], None], game: Game, policies: list[str]) -> Job[None]:
@@ -47,6 +55,14 @@ class Compiler:
     def wait_for_coaching(self, game: Game) -> None:
         self._coaching[game].outcome.result()
 
+    def need_real_tables(self, game: Game) -> None:
+        """Raises NotReadyError unless people can be learnt too, and positions advised on without their past."""
+        self.need_coaching(game)
+        self._background.result(self._real_tables[game])
+
+    def wait_for_real_tables(self, game: Game) -> None:
+        self._real_tables[game].outcome.result()
+
     def close(self) -> None:
         self._pool.close()
 
@@ -60,6 +76,22 @@ def _compile_play(game: str, policies: Sequence[str]) -> None:
     while match.to_move is not None:
         match.play(match.suggest(policies[0]))
     SavedGame(match.record()).outlook(1)
+    _followed_at_random(find_game(game))
+
+
+def _followed_at_random(game: Game) -> FollowedGame:
+    """Returns the start of a real game."""
+    following = Following(seat=1, series="", people=[None] * 3, entries=[])
+    followed = FollowedGame.of(new_record(game, game.read_rules(), ["Me", "Anna", "Bo"], following))
+    lots = Random(1)
+    while followed.fitting < _ENTRIES_TO_COMPILE:
+        taps: list[str] = []
+        outcome: FollowedGame | Question = followed.question(followed.fitting)
+        while isinstance(outcome, Question):
+            taps.append(lots.choice(sorted(set(outcome.possible) - set(outcome.asides))))
+            outcome = followed.entered(followed.fitting, taps, replaces=False)
+        followed = outcome
+    return followed
 
 
 def _compile_coaching(game: str, policies: Sequence[str]) -> None:
@@ -73,3 +105,12 @@ def _compile_coaching(game: str, policies: Sequence[str]) -> None:
     saved = SavedGame(match.record() | {"seats": [policies[0], "human", "A stranger"]})
     saved.lesson(2)
     saved.answer(1, first_move)
+
+
+def _compile_real_tables(name: str, policies: Sequence[str]) -> None:
+    game = find_game(name)
+    sketch_of(game, "Anna", [_followed_at_random(game).record], answers={"skill": 0.3})
+    taps: list[str] = []
+    while not (position := Position(game, game.read_rules(), 3, taps)).is_whole:
+        taps.append(min(position.question.possible, key=lambda tap: (tap == "0", len(tap), tap)))
+    position.hint([None, *policies])

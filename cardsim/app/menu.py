@@ -60,6 +60,10 @@ def opponents_in(game: Game) -> dict[str, str]:
     return LEVELS | {policy: title for policy, title in _OTHER_OPPONENTS.items() if policy in game.policy_names}
 
 
+def has_knocking(game: Game) -> bool:
+    return game.usual_sweep.parameter == "knock"
+
+
 def values_of(rule: Option) -> list[Value]:
     if isinstance(rule.default, bool):
         return [rule.default, not rule.default]
@@ -69,16 +73,17 @@ def values_of(rule: Option) -> list[Value]:
     return [*rule.choices, *range(int(lowest), min(int(highest), _HIGHEST_NUMBER_OFFERED) + 1)]
 
 
-def menu(setups: Mapping[str, object]) -> list[dict[str, object]]:
-    """`setups` has the opponents and the rules that were last picked for each game."""
+def menu(setups: Mapping[str, object], tables: Mapping[str, object]) -> list[dict[str, object]]:
+    """Takes what was last picked for each game: for playing it here, and for the user's real table."""
     return [
         {
             "name": game.name,
             "title": game.title,
             "most_opponents": game.players[-1] - 1,
-            "opponent_names": OPPONENT_NAMES,
             "opponents": [{"value": policy, "words": title} for policy, title in opponents_in(game).items()],
             "setup": setups.get(game.name, _USUAL_SETUP),
+            "table": tables.get(game.name),
+            "has_knocking": has_knocking(game),
             "rules": [_describe(rule) for rule in game.house_rules],
             "presets": game.presets,
         }
@@ -99,16 +104,19 @@ def rules_in_sentences(game: Game, rules: Rules) -> list[str]:
 def is_offered(game: Game, opponents: Sequence[object], rules: Rules) -> bool:
     policies = list(opponents_in(game))
     has_offered_rules = all(rules[rule.name] in values_of(rule) for rule in game.house_rules)
-    return has_offered_rules and all(opponent in policies for opponent in opponents)
+    return has_offered_rules and all(each in policies or is_person(each) for each in opponents)
 
 
-def read_setup(game: Game, opponents: object, given_rules: object) -> tuple[list[str], Rules]:
-    rules = game.read_rules(given_rules)
-    if not isinstance(opponents, list) or not is_offered(game, opponents, rules):
+def is_person(policy: object) -> bool:
+    return isinstance(policy, str) and policy.startswith("person:")
+
+
+def read_rules(game: Game, players: int, given: object) -> Rules:
+    rules = game.read_rules(given)
+    if players not in game.players or not is_offered(game, [], rules):
         raise InputError("Pick the opponents and the house rules from those that the app offers.")
-    players = game.read_players(1 + len(opponents))
     try:
         game.check_playable(rules, players)
     except InputError:
         raise InputError("There are not cards enough. Deal fewer, or pick fewer opponents.") from None
-    return opponents, rules
+    return rules

@@ -4,8 +4,10 @@ import time
 
 from cardsim.api.match import Match
 from cardsim.app import menu
+from cardsim.app.people import PERSON_MARK, People
 from cardsim.app.shelf import Opened, Shelf, is_against_the_app, is_in_play, summary_of
 from cardsim.core.game import Game
+from cardsim.core.people import name_key
 from cardsim.errors import InputError
 
 # For the opponents' moves in one request. The browser asks for more, while it shows those that it has.
@@ -16,22 +18,35 @@ class OutOfDateError(Exception):
     """The game has gone on in another tab."""
 
 
+def _is_offered(game: Game, opponent: object) -> bool:
+    return isinstance(opponent, str) and (opponent in menu.opponents_in(game) or opponent.startswith(PERSON_MARK))
+
+
 class Playing:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, people: People) -> None:
+        self._people = people
         self._shelf = shelf
         self._store = shelf.store
 
     def start(self, game: Game, opponents: object, rules: object) -> str:
         """Deals a game, and returns its name."""
-        policies, house_rules = menu.read_setup(game, opponents, rules)
-        self._shelf.compiler.need_play(game, policies)
+        if not isinstance(opponents, list) or not all(_is_offered(game, each) for each in opponents):
+            raise InputError("Pick the opponents and the house rules from those that the app offers.")
+        house_rules = menu.read_rules(game, 1 + len(opponents), rules)
+        self._shelf.compiler.need_play(game, opponents)
         name = self._store.new_name(game.name)
-        match = Match(game.name, 1 + len(policies), rules=house_rules, seed=self._store.seed(name))
-        seats = [f"{player}={policy}" for player, policy in zip(menu.OPPONENT_NAMES, policies, strict=False)]
-        self._store.add(name, match.record() | {"seats": ["human", *seats]})
+        match = Match(game.name, 1 + len(opponents), rules=house_rules, seed=self._store.seed(name))
+        self._store.add(name, match.record() | {"seats": ["human", *self._seats(game, opponents)]})
         with self._store.editing_notes() as notes:
-            notes["setups"][game.name] = {"opponents": policies, "rules": game.changed_rules(house_rules)}
+            notes["setups"][game.name] = {"opponents": opponents, "rules": game.changed_rules(house_rules)}
         return name
+
+    def _seats(self, game: Game, opponents: list[str]) -> list[str]:
+        """Returns each opponent as NAME=POLICY."""
+        picked = [each.removeprefix(PERSON_MARK) for each in opponents if each.startswith(PERSON_MARK)]
+        people = (each.field for each in self._people.seated(picked, game))
+        names = (name for name in menu.OPPONENT_NAMES if name_key(name) not in map(name_key, picked))
+        return [next(people) if each.startswith(PERSON_MARK) else f"{next(names)}={each}" for each in opponents]
 
     def show(self, name: str, first: int | None = None) -> dict[str, object]:
         """Returns what the user has seen, from a scene on."""

@@ -2,7 +2,8 @@
 
 import json
 import mimetypes
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,11 +21,14 @@ from starlette.staticfiles import StaticFiles
 from cardsim.app import menu
 from cardsim.app.background import NotReadyError
 from cardsim.app.compiling import Compiler
+from cardsim.app.following import RealTable
 from cardsim.app.gate import Gate
+from cardsim.app.people import People
 from cardsim.app.playing import OutOfDateError, Playing
 from cardsim.app.practice import Practice
 from cardsim.app.shelf import Shelf
-from cardsim.app.store import NoSuchGameError, Store
+from cardsim.app.store import NotFoundError, Store
+from cardsim.app.studies import Studies
 from cardsim.core.game import Game, find_game
 from cardsim.errors import InputError
 from cardsim.text.parsing import check_limits
@@ -42,7 +46,7 @@ class Call:
 
     @property
     def name(self) -> str:
-        """Of a saved game."""
+        """Of a saved game or study."""
         return self.path["name"]
 
     @property
@@ -51,6 +55,9 @@ class Call:
 
     def get(self, key: str) -> object:
         return self._values.get(key)
+
+    def all(self, *keys: str) -> list[object]:
+        return [self.get(key) for key in keys]
 
     @cached_property
     def _values(self) -> dict[str, object]:
@@ -66,10 +73,19 @@ class Call:
 
 def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
     shelf = Shelf(store, compiler)
-    playing = Playing(shelf)
+    studies = Studies(store)
+    people = People(shelf, studies)
+    playing = Playing(shelf, people)
+    table = RealTable(shelf, people)
     practice = Practice(shelf)
+
+    def start_study(call: Call) -> str:
+        picked = call.get("people")
+        seated = people.seated(picked if isinstance(picked, list) else [], call.game)
+        return studies.start(call.game, seated, *call.all("rules", "change"))
+
     handlers: dict[str, Callable[[Call], object]] = {
-        "GET /menu": lambda call: menu.menu(store.notes()["setups"]),
+        "GET /menu": lambda call: menu.menu(store.notes()["setups"], store.notes()["tables"]),
         "POST /{game}/rules": lambda call: menu.rules_in_sentences(call.game, call.game.read_rules(call.get("rules"))),
         "POST /{game}/deal": lambda call: playing.start(call.game, call.get("opponents"), call.get("rules")),
         "GET /{game}/habits": lambda call: shelf.habits(call.game),
@@ -86,6 +102,28 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         "POST /games/{name}/review": lambda call: shelf.review(call.name),
         "GET /games/{name}/record": lambda call: shelf.open_with_all_cards(call.name).record,
         "DELETE /games/{name}": lambda call: store.delete(call.name),
+        # A real table
+        "POST /{game}/table": lambda call: table.remember(call.game, *call.all("names", "rules")),
+        "POST /{game}/follow": lambda call: table.start(call.game, *call.all("names", "rules", "opener", "series")),
+        "POST /games/{name}/entries": lambda call: table.show(call.name, call.get("at")),
+        "POST /games/{name}/taps": lambda call: table.tap(call.name, *call.all("version", "at", "taps", "replaces")),
+        "POST /games/{name}/remove": lambda call: table.remove(call.name, *call.all("version", "at", "count")),
+        "POST /games/{name}/advice": lambda call: table.hint(call.name, call.get("version")),
+        "GET /games/{name}/series": lambda call: table.standings(call.name),
+        "POST /{game}/position": lambda call: table.position(call.game, *call.all("names", "rules", "taps")),
+        "POST /{game}/advice": lambda call: table.advice(call.game, *call.all("names", "rules", "taps")),
+        # A person's name goes in the body, since it may have any sign.
+        "GET /people": lambda call: people.everybody(),
+        "POST /people": lambda call: people.add(call.get("name")),
+        "POST /people/rename": lambda call: people.rename(call.get("name"), call.get("to")),
+        "POST /people/delete": lambda call: people.delete(call.get("name")),
+        "POST /{game}/person": lambda call: people.page(call.get("name"), call.game),
+        "POST /{game}/describe": lambda call: people.describe(call.get("name"), call.game, call.get("answers")),
+        "POST /{game}/study": start_study,
+        "GET /studies": lambda call: studies.listing(),
+        "GET /studies/{name}": lambda call: studies.show(call.name),
+        "POST /studies/{name}/stop": lambda call: studies.stop(call.name),
+        "DELETE /studies/{name}": lambda call: studies.delete(call.name),
     }
     # Windows takes these from its registry, where other programs often spoil them.
     mimetypes.add_type("text/javascript", ".js")
@@ -94,7 +132,13 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         Mount("/report/viewer", StaticFiles(directory=_PACKAGE / "report" / "viewer")),
         Mount("/", StaticFiles(directory=_PACKAGE / "app" / "static", html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=gate)])
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        studies.stop()
+
+    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=gate)], lifespan=lifespan)
 
 
 def _route(address: str, handler: Callable[[Call], object]) -> Route:
@@ -121,7 +165,7 @@ def _answer(handler: Callable[[Call], object], call: Call) -> Response:
         return _as_json(vars(waiting), 202)
     except OutOfDateError as error:
         return _as_json({"error": str(error)}, 409)
-    except NoSuchGameError as error:
+    except NotFoundError as error:
         return _as_json({"error": str(error)}, 404)
     except InputError as error:
         return _as_json({"error": str(error)}, 400)

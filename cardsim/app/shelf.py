@@ -42,6 +42,9 @@ class Summary:
     human: int | None
     winners: list[int]
     is_in_play: bool
+    # These two are None unless it is a real game that was entered by taps.
+    follower: int | None  # the user's seat
+    series: str | None
 
 
 class Listed(NamedTuple):
@@ -62,7 +65,7 @@ class Listing(NamedTuple):
 
 
 def is_against_the_app(saved: SavedGame) -> bool:
-    """Tells whether the app could have dealt a game. Any other is only reviewed, and its file is never changed."""
+    """Tells whether the app could have dealt a game. Any other is never played on."""
     opponents = [policy for seat, policy in enumerate(saved.policies, 1) if seat != saved.human]
     return saved.human is not None and saved.has_all_cards and is_offered(saved.game, opponents, saved.rules)
 
@@ -73,7 +76,18 @@ def is_in_play(saved: SavedGame) -> bool:
 
 def summary_of(saved: SavedGame) -> Summary:
     rules = saved.game.changed_rules(saved.rules)
-    return Summary(saved.game.name, saved.names, saved.policies, rules, saved.human, saved.winners, is_in_play(saved))
+    follower, series = saved.following[:2] if saved.following else (None, None)
+    return Summary(
+        saved.game.name,
+        saved.names,
+        saved.policies,
+        rules,
+        saved.human,
+        saved.winners,
+        is_in_play(saved),
+        follower,
+        series,
+    )
 
 
 class Shelf:
@@ -121,7 +135,8 @@ class Shelf:
         review = notes["reviews"].get(name)
         if review and (review["version"], review["seat"], review["release"]) != (version, seat, __version__):
             review = None
-        if review or seat is None or summary.is_in_play:
+        goes_on = summary.is_in_play or (summary.follower and not summary.winners)
+        if review or seat is None or goes_on:
             return Listed(name, version, summary, seat, review, is_being_reviewed=False)
         # If it fails, the review's own page tells why.
         has_failed = self.start_review(name, version, seat).has_failed
@@ -195,8 +210,8 @@ class Shelf:
 
 
 def _own_seat(name: str, summary: Summary, notes: Notes) -> int | None:
-    if summary.human:
-        return summary.human
+    if seat := summary.human or summary.follower:
+        return seat
     chosen = notes["seats"].get(name)
     # The file may have been edited to fewer players since.
     return chosen if chosen and chosen <= len(summary.names) else None

@@ -1,4 +1,4 @@
-"""The user's data folder. Each game is an ordinary record in `games/`, and `app.json` has all else."""
+"""The user's data folder. Each game is an ordinary record in `games/`. `app.json` has all else but the studies."""
 
 import hmac
 import json
@@ -34,17 +34,26 @@ class AnswerNote(TypedDict):
     time: float  # in seconds since 1970
 
 
+class PersonNote(TypedDict):
+    name: str
+    # These two go by the kind of game.
+    answers: dict[str, dict[str, float]]  # by trait
+    sketches: dict[str, dict[str, Any]]  # each with a version of what it was learnt from
+
+
 class Notes(TypedDict):
     format: str
     secret: str
-    setups: dict[str, object]  # by the kind of game: the opponents and the rules that were last picked
+    setups: dict[str, Any]  # by the kind of game: the opponents and the rules that were last picked
     seats: dict[str, int]  # by game: the user's seat, where the record does not tell it
     reviews: dict[str, ReviewNote]
     answers: list[AnswerNote]
+    tables: dict[str, Any]  # by the kind of game: the names and the rules at the user's real table
+    people: dict[str, PersonNote]  # by `name_key`
 
 
 def new_notes(secret: str) -> Notes:
-    return Notes(format=NOTES_FORMAT, secret=secret, setups={}, seats={}, reviews={}, answers=[])
+    return Notes(format=NOTES_FORMAT, secret=secret, setups={}, seats={}, reviews={}, answers=[], tables={}, people={})
 
 
 def _are_notes(content: object) -> TypeGuard[Notes]:
@@ -53,8 +62,15 @@ def _are_notes(content: object) -> TypeGuard[Notes]:
     return all(isinstance(content.get(key), type(blank)) for key, blank in new_notes("").items())
 
 
-class NoSuchGameError(InputError):
+class NotFoundError(InputError):
     pass
+
+
+def find_file(folder: Path, name: str, otherwise: NotFoundError) -> Path:
+    path = folder / f"{name}.json"
+    if path.parent != folder or not name.isprintable() or not is_file(path):
+        raise otherwise
+    return path
 
 
 class Store:
@@ -62,10 +78,12 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.games_folder = folder.absolute() / "games"
+        self.studies_folder = folder.absolute() / "studies"
         self._notes_file = folder.absolute() / "app.json"
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.games_folder.mkdir(mode=0o700, exist_ok=True)
+            self.studies_folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise cannot_write(folder, error) from None
         # Hold it from reading a file to writing it. A second app on the same folder then waits too.
@@ -83,10 +101,7 @@ class Store:
         return sorted(names, key=lambda name: (bool(_STARTS_WITH_DATE.match(name)), name))
 
     def _path(self, name: str) -> Path:
-        path = self.games_folder / f"{name}.json"
-        if path.parent != self.games_folder or not name.isprintable() or not is_file(path):
-            raise NoSuchGameError("That game is not here. It may have been deleted.")
-        return path
+        return find_file(self.games_folder, name, NotFoundError("That game is not here. It may have been deleted."))
 
     def read(self, name: str) -> Any:
         return read_only_record(self._path(name), "open")
@@ -123,12 +138,13 @@ class Store:
         text = read_text_file(self._notes_file, MAX_FILE_BYTES)
         try:
             notes = json.loads(text)
-        except (ValueError, RecursionError):
+            notes = {"tables": {}, "people": {}, **notes}  # a file may lack these
+        except (ValueError, TypeError, RecursionError):
             notes = None
         if not _are_notes(notes):
             raise InputError(
                 f"{self._notes_file} is damaged, or needs a newer cardsim. "
-                "If you move it away, you keep your games, but lose your answers to puzzles and your settings."
+                "If you move it away, you keep your games, but lose your answers and your settings."
             )
         return notes
 

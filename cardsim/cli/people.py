@@ -9,7 +9,7 @@ from cardsim.cli.output import print_assumptions, print_json, print_paragraph, s
 from cardsim.errors import InputError
 from cardsim.runs.options import SEED, THREADS, Flag
 from cardsim.text.files import is_file
-from cardsim.text.wording import ABOUT_INTERVALS, command_line, join_sentences
+from cardsim.text.wording import ABOUT_INTERVALS, command_line
 
 if TYPE_CHECKING:
     from cardsim.coaching.portraits import Portrait
@@ -60,7 +60,7 @@ def learn(
 def _print_portrait(portrait: "Portrait") -> None:
     print_paragraph(f"{portrait.name}, from {portrait.basis}")
     for sentence in portrait.description:
-        print_paragraph(sentence, indent="  - ")
-    print_paragraph(join_sentences(*portrait.advice), indent="  → ")
+        print_paragraph(sentence.in_english(), indent="  - ")
+    print_paragraph(" ".join(each.in_english() for each in portrait.advice), indent="  → ")
     print_paragraph(f"As a policy: {portrait.policy.spelling}", indent="  ")
     print()

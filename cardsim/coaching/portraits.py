@@ -1,6 +1,6 @@
 """Learns how each named player plays from some records, and says it in words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ from cardsim.errors import InputError
 from cardsim.search.evidence import Evidence, usual_pilot
 from cardsim.search.fitting import draw_traits, observe, pilot_like
 from cardsim.text.options import Value
-from cardsim.text.wording import counted, join_sentences, listed
+from cardsim.text.sayings import Saying, in_a_list, one_after_another
+from cardsim.text.wording import counted
 
 ASSUMPTIONS = (
     "Each player is taken to be a `person` with the same traits in every game. Real people have more ways than that, "
@@ -61,6 +62,10 @@ class Figure(NamedTuple):
     def is_no_habit(self) -> bool:
         return self._distances[1] < self.trait.marked
 
+    @property
+    def is_clear(self) -> bool:
+        return self.is_habit or self.is_no_habit
+
     def shown(self, value: Value) -> str:
         return f"{100 * float(value):g}%" if self.trait.option.span == (0, 1) else f"{value:g}"
 
@@ -68,6 +73,12 @@ class Figure(NamedTuple):
         if self.low == self.high:
             return self.shown(self.value)
         return f"{self.shown(self.value)} ({self.shown(self.low)} to {self.shown(self.high)})"
+
+
+def _habit_of(figure: Figure) -> Saying:
+    trait = figure.trait
+    is_utmost = trait.utmost and float(figure.low) >= trait.at(1.0)
+    return Saying(trait.utmost) if is_utmost else Saying(trait.habit, figure=Saying(str(figure)))
 
 
 @dataclass(frozen=True)
@@ -78,7 +89,8 @@ class Portrait:
     moves: int
     policy: Policy
     figures: list[Figure]
-    reply: str  # sentences on what wins most against such players, if enough is known
+    reply: Saying | None  # what wins most against such players, if enough is known
+    answered: Collection[str]  # the traits whose figures are answers about the player, and no fits
 
     @property
     def knows_little(self) -> bool:
@@ -89,35 +101,44 @@ class Portrait:
         return f"{counted(self.moves, 'move')} in {counted(self.games, 'game')} of {self.game.title}"
 
     @property
-    def description(self) -> list[str]:
+    def description(self) -> list[Saying]:
         """How the player plays, in sentences."""
+        name = self.name
         sentences = []
-        if self.knows_little:
-            sentences.append(f"So few moves tell little. Most figures for {self.name} are still those of a stranger.")
-        for figure in self.figures:
-            trait = figure.trait
-            if figure.is_habit:
-                is_utmost = trait.utmost and float(figure.low) >= trait.at(1.0)
-                sentences.append(f"{self.name} {trait.utmost if is_utmost else trait.habit.format(figure)}.")
-        lacking = [each.trait.no_habit for each in self.figures if each.is_no_habit and each.trait.no_habit]
-        sentences += [f"{self.name} {no_habit}." for no_habit in lacking]
-        if unsure := [each.trait.option.heading for each in self.figures if not (each.is_habit or each.is_no_habit)]:
-            sentences.append(f"More games are needed to tell {self.name}'s {listed(unsure)}.")
+        if self.knows_little and not self.answered:
+            sentences.append(
+                Saying("So few moves tell little. Most figures for {name} are still those of a stranger.", name=name)
+            )
+        sentences += [self._tell(each, _habit_of(each)) for each in self.figures if each.is_habit]
+        lacking = [each for each in self.figures if each.is_no_habit and each.trait.no_habit]
+        sentences += [self._tell(each, Saying(each.trait.no_habit)) for each in lacking]
+        if unsure := [Saying(each.trait.option.heading) for each in self.figures if not each.is_clear]:
+            sentences.append(
+                Saying("More games are needed to tell {name}'s {traits}.", name=name, traits=in_a_list(unsure))
+            )
         clear = {each.trait.option.name for each in self.figures if float(each.low) > 0}
         if "skill" in clear and clear & {"whim", "slips"}:
             sentences.append(
-                f"{self.name} seems to have clever ways that a person lacks. They pass for slips, so the fitted person "
-                f"is probably much weaker than {self.name}."
+                Saying(
+                    "{name} seems to have clever ways that a person lacks. They pass for slips, so the fitted person "
+                    "is probably much weaker than {name}.",
+                    name=name,
+                )
             )
         return sentences
 
+    def _tell(self, figure: Figure, habit: Saying) -> Saying:
+        if figure.trait.option.name in self.answered:
+            return Saying("By your description, {name} {habit}.", name=self.name, habit=habit)
+        return Saying("{name} {habit}.", name=self.name, habit=habit)
+
     @property
-    def advice(self) -> list[str]:
+    def advice(self) -> list[Saying]:
         """What to do against the player, in sentences."""
         tips = [each.trait.tip for each in self.figures if each.is_habit]
         tips += [each.trait.tip_if_no_habit for each in self.figures if each.is_no_habit]
-        sentences = [sentence for sentence in (self.reply, *(tip.format(name=self.name) for tip in tips)) if sentence]
-        return sentences or ["Play as you would against a stranger."]
+        sentences = [*filter(None, [self.reply]), *(Saying(tip, name=self.name) for tip in tips if tip)]
+        return sentences or [Saying("Play as you would against a stranger.")]
 
     def as_entry(self) -> Entry:
         traits = [(each.trait.option.name, each.value, f"{each.low:g} to {each.high:g}") for each in self.figures]
@@ -135,8 +156,8 @@ class Portrait:
                 for trait, value, low, high in self.figures
             ],
             "knows_little": self.knows_little,
-            "description": self.description,
-            "advice": self.advice,
+            "description": [each.in_english() for each in self.description],
+            "advice": [each.in_english() for each in self.advice],
         }
 
 
@@ -149,11 +170,16 @@ class _Player:
     pilot: Doubles
     tables: list[tuple[int, Rules]] = field(default_factory=list)  # the players and the rules of each record
     evidence: list[Evidence] = field(default_factory=list)
+    answers: Mapping[str, float] = field(default_factory=dict)  # what the user says of some traits
+
+    @property
+    def latest_table(self) -> tuple[int, Rules]:
+        return self.tables[-1] if self.tables else (self.game.usual_players, self.game.read_rules())
 
     @property
     def fitted(self) -> list[int]:
         """The places of the traits that their games can show."""
-        most_players = max(players for players, _ in self.tables)
+        most_players = max(players for players, _ in (*self.tables, self.latest_table))
         return [
             place for place, trait in enumerate(person_of(self.game).traits) if trait.fewest_players <= most_players
         ]
@@ -168,7 +194,25 @@ class _Player:
 
 def portraits_in(matches: Sequence[BaseMatch], seed: int, threads: int, progress: Progress | None) -> list[Portrait]:
     """Returns each named player's, in the order that they first come. Letter case and signs do not tell names apart."""
-    players: dict[tuple[Game, str], _Player] = {}
+    return _portraits({}, matches, seed, threads, progress)
+
+
+def portrait_of(
+    game: Game, name: str, matches: Sequence[BaseMatch], answers: Mapping[str, float], seed: int
+) -> Portrait:
+    """The matches may have no other name, and there may be none. An answer counts where they leave its trait open."""
+    player = _Player(game, name, usual_pilot(game), answers=answers)
+    [portrait] = _portraits({(game, name_key(name)): player}, matches, seed, threads=1, progress=None)
+    return portrait
+
+
+def _portraits(
+    players: dict[tuple[Game, str], _Player],
+    matches: Sequence[BaseMatch],
+    seed: int,
+    threads: int,
+    progress: Progress | None,
+) -> list[Portrait]:
     seatings = []
     for match in matches:
         seated = {}
@@ -209,19 +253,28 @@ def _portrait_of(player: _Player, seed: int) -> Portrait:
         # Few histories fit a player who wholly lacks a trait, and they may be missed. So a trace of it proves nothing.
         is_trace = [trait.prior[0] == 0 and low < 1.5 * trait.step for trait, low in zip(traits, lows, strict=True)]
         lows[is_trace] = 0
-    figures = [Figure(traits[at], *map(as_setting, (values[at], lows[at], highs[at]))) for at in player.fitted]
+    figures = []
+    answered = []
+    for at in player.fitted:
+        figure = Figure(traits[at], *map(as_setting, (values[at], lows[at], highs[at])))
+        answer = player.answers.get(traits[at].option.name)
+        if answer is not None and not figure.is_clear and lows[at] <= answer <= highs[at]:
+            values[at] = answer
+            figure = Figure(traits[at], answer, answer, answer)
+            answered.append(traits[at].option.name)
+        figures.append(figure)
     moves = sum(each.clues.shape[1] for each in player.evidence)
     policy = person_with(player.game, values)
-    reply = "" if moves < _FEWEST_MOVES_TO_KNOW else _best_reply(player, policy, seed)
-    return Portrait(player.game, player.name, len(player.tables), moves, policy, figures, reply)
+    reply = _best_reply(player, policy, seed) if answered or moves >= _FEWEST_MOVES_TO_KNOW else None
+    return Portrait(player.game, player.name, len(player.tables), moves, policy, figures, reply, answered)
 
 
-def _best_reply(player: _Player, person: Policy, seed: int) -> str:
+def _best_reply(player: _Player, person: Policy, seed: int) -> Saying:
     """Tries the game's replies against a table of such players, with the size and the rules of their latest game."""
     game = player.game
-    players, rules = player.tables[-1]
+    players, rules = player.latest_table
     replies = [builtin_policy(game, spelling) for spelling in person_of(game).replies]
-    words = list(person_of(game).replies.values())
+    words = [Saying(each) for each in person_of(game).replies.values()]
 
     def wins_of(reply: Policy) -> Doubles:
         batch = new_batch(_GAMES_PER_REPLY, players, len(game.counters))
@@ -234,8 +287,17 @@ def _best_reply(player: _Player, person: Policy, seed: int) -> str:
     # The shares themselves are not told, since a person can be far weaker than the player.
     shares = shares_over_worlds(np.array([wins_of(reply) for reply in replies]))
     others = [words[each] for each in shares.could_be_best() if each != shares.leader]
-    return join_sentences(
-        f"In a game for {players} against players like {player.name}, {words[shares.leader]}.",
-        f"It may be as good to {listed(others, 'or')}." if others else "",
-        person_of(game).about_replies,
-    )
+    best = words[shares.leader]
+    sentences = [
+        Saying(
+            "In a game for {players} against players like {name}, {reply}.",
+            players=players,
+            name=player.name,
+            reply=best,
+        )
+    ]
+    if others:
+        sentences.append(Saying("It may be as good to {replies}.", replies=in_a_list(others, are_alternatives=True)))
+    if about := person_of(game).about_replies:
+        sentences.append(Saying(about))
+    return one_after_another(*sentences)

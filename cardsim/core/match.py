@@ -311,6 +311,10 @@ class BaseMatch(ABC):
         """Returns the move that a text spells, or raises InputError. The move need not be legal."""
         return self.view._read_move(text)
 
+    def without_names(self, recorded_move: str) -> str:
+        """Returns one of a record's moves with seats in place of any names."""
+        return recorded_move
+
     def spell_move(self, move: int) -> str:
         """Returns a move of the player to move as records hold it."""
         [text] = self.view._spell_moves([move])

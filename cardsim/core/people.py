@@ -87,7 +87,7 @@ def _people_in(keys: dict[str, object], game: Game, may_be_empty: bool) -> list[
 
     people: dict[str, Policy] = {}
     for typed_name, traits in by_game.get(game, ()):
-        name = _plain_name(typed_name)
+        name = plain_name(typed_name)
         if not name:
             raise InputError(f"{quoted(typed_name)} is no name. Give it some letters.")
         if fold(name) in people:
@@ -100,14 +100,14 @@ def _people_in(keys: dict[str, object], game: Game, may_be_empty: bool) -> list[
     return list(people.values())
 
 
-def _plain_name(name: str) -> str:
+def plain_name(name: str) -> str:
     """Returns a name as `NAME=POLICY` can hold it. A record's names may have other signs too."""
     return re.sub(r"\W+", " ", unicodedata.normalize("NFC", name)).strip()
 
 
 def name_key(name: str) -> str:
     """Returns a text that all spellings of one name share. It is empty if there is no letter or digit."""
-    return fold(_plain_name(name))
+    return fold(plain_name(name))
 
 
 def described_seats(people: Sequence[Policy], names: Sequence[str]) -> dict[int, Policy]:

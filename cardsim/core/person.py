@@ -21,7 +21,7 @@ PERSON_NAME = "person"
 
 
 class Trait(NamedTuple):
-    """Its option's default is how a plain player plays. Each text follows the player's name, with {} for a figure."""
+    """Its option's default is how a plain player plays. A habit's words follow the player's name."""
 
     option: Option
     # What to expect of a stranger: the lowest value, the highest, and evenly spaced quantiles between them.
@@ -37,6 +37,8 @@ class Trait(NamedTuple):
     utmost: str = ""  # in place of the habit, for the prior's highest value
     fewest_players: int = 2  # in games that can show it
     adds_to_first: bool = False  # whether it shifts the first trait in some positions
+    question: str = ""  # for describing someone who has no games yet
+    answers: Mapping[str, float] = {}  # each with the value that it stands for
 
     def at(self, quantiles: Doubles | float) -> Any:
         """Returns the prior's values at these quantiles."""
@@ -56,16 +58,18 @@ SKILL = Trait(
     prior=(0, 0, 0, 0, 0.03, 0.1, 0.2, 0.4, 0.7, 1),
     step=0.01,
     marked=0.1,
-    habit="finds the expert's move {} of the time, where habit alone would not",
+    habit="finds the expert's move {figure} of the time, where habit alone would not",
     no_habit="plays by habit, and seldom finds a cleverer move",
     tip="Expect {name} to use all that your moves show.",
+    question="How cleverly does {name} play?",
+    answers={"By habit": 0, "Now and then cleverly": 0.3, "Mostly like an expert": 0.7},
 )
 SLIPS = Trait(
     chance_option("slips", "share of slips", "The chance that any other move is made at random."),
     prior=(0, 0, 0, 0.005, 0.01, 0.02, 0.04, 0.08, 0.3),
     step=0.005,
     marked=0.05,
-    habit="makes {} of the moves for no reason that cardsim knows",
+    habit="makes {figure} of the moves for no reason that cardsim knows",
 )
 
 
@@ -87,6 +91,7 @@ class Person(NamedTuple):
     chance: Callable[[Any, Any], float]  # of the clues' move with some values, if it is by habit
     replies: Mapping[str, str]  # simple policies to try against a person, each with words that tell you to play so
     about_replies: str = ""  # what else they all do
+    knocker: str = ""  # the policy of those replies, if they differ only in its parameter `knock`
 
 
 def person_of(game: Game) -> Person:

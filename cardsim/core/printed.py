@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardsim.core.game import Game, Rules
 from cardsim.text.options import Settings
+from cardsim.text.sayings import Saying
 
 # In a cell, in place of a number that no hand reaches.
 NEVER = "never"
@@ -46,6 +47,7 @@ class PrintedPage:
     steps: Sequence[Step]
     small_print: str  # what to do in the rare cases
     evidence: str  # whom and which rules it is for, and how sure its figures are
+    doubts: Sequence[Saying]  # the part of that which tells how sure its numbers are
 
 
 class GridLayout(ABC):

@@ -57,7 +57,7 @@ def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
     if count_record_moves(parts) > MAX_MOVES:
         raise InputError(f"The record is past the limit of {MAX_MOVES:,} moves.")
     match = match_class(game)(rules, players)
-    match.name_players([_name_in(entry, game) for entry in seat_entries(parts, players)])
+    match.name_players([name_in(entry, game) for entry in seat_entries(parts, players)])
     return match, parts
 
 
@@ -78,7 +78,7 @@ def names_a_bot(entry: object) -> bool:
     return ".py:" in policy or is_command(policy) or is_command(policy.partition("=")[2])
 
 
-def _name_in(entry: object, game: Game) -> str:
+def name_in(entry: object, game: Game) -> str:
     """Returns the player's name in `NAME`, `NAME=POLICY` or `POLICY`. The last has none."""
     name = entry.partition("=")[0].strip() if isinstance(entry, str) else ""
     is_policy = fold(name.partition(":")[0]) in (*game.policy_names, HUMAN_NAME) or names_a_bot(name)

@@ -5,6 +5,7 @@ It also makes what a notebook shows of a study.
 
 import base64
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
@@ -69,6 +70,7 @@ def _table_width(headings: list[str], body: list[list[str]]) -> float:
     return round(_LETTER_WIDTH * letters + _COLUMN_GAP * len(headings), 1)
 
 
+VIEWER = Path(__file__).with_name("viewer")
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("cardsim.report"),
     autoescape=jinja2.select_autoescape(["html"]),
@@ -126,8 +128,15 @@ def page_files(run: StoredRun, findings: Findings, cores: int = 1) -> dict[str, 
     files[SUMMARY_PAGE] = TEMPLATES.get_template("summary.md").render(context).encode()
     files[MAIN_PAGE] = TEMPLATES.get_template("page.html").render(context).encode()
     if findings.page:
-        files[PRINTED_PAGE] = TEMPLATES.get_template("printed_page.html").render(context).encode()
+        files[PRINTED_PAGE] = (
+            TEMPLATES.get_template("printed_page.html").render(context, sheet_style=style_sheet("sheet.css")).encode()
+        )
     return files
+
+
+def style_sheet(name: str) -> Markup:
+    """Returns one of those that pages share with the app."""
+    return Markup((VIEWER / name).read_text("utf-8"))
 
 
 def _without_title(svg: bytes) -> bytes:

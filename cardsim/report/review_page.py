@@ -4,14 +4,11 @@ from base64 import b64encode
 from pathlib import Path
 
 from jinja2.utils import htmlsafe_json_dumps
-from markupsafe import Markup
 
 from cardsim.coaching import wording
 from cardsim.coaching.lessons import walkthrough_of
 from cardsim.coaching.review import Review
-from cardsim.report.page import TEMPLATES
-
-_VIEWER = Path(__file__).with_name("viewer")
+from cardsim.report.page import TEMPLATES, VIEWER, style_sheet
 
 
 def review_page(review: Review) -> str:
@@ -22,8 +19,8 @@ def review_page(review: Review) -> str:
         wording=wording,
         tables=[wording.error_table(review), wording.account_table(review)] if review.seats else [],
         walkthrough=htmlsafe_json_dumps(walkthrough_of(review), default=vars) if review.steps else None,
-        modules={path.name: _as_address(path) for path in sorted(_VIEWER.glob("*.js"))},
-        viewer_style=Markup((_VIEWER / "table.css").read_text("utf-8")),
+        modules={path.name: _as_address(path) for path in sorted(VIEWER.glob("*.js"))},
+        viewer_style=style_sheet("table.css"),
     )
 
 

@@ -25,6 +25,7 @@ from cardsim.studies.shared.phrasing import (
 )
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, habit_worths, last_trials
 from cardsim.studies.shared.sections import candidates_of, with_lineups
+from cardsim.text.sayings import Saying
 from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
 _CARD_TITLE = "Knock chart"
@@ -269,15 +270,23 @@ def _printed_page(run: StoredRun, confirmation: Confirmation, tuned: _Tuned, hea
         steps=layout.steps(settings, rules),
         small_print=layout.small_print(settings, rules),
         evidence=join_sentences(headline, _about_numbers(run, tuned)),
+        doubts=_doubts(run, tuned),
     )
 
 
-def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
+def _doubts(run: StoredRun, tuned: _Tuned) -> list[Saying]:
     numbers = {words: tuned.numbers[name] for name, words in page_of(run.game).NUMBERS.items() if name in tuned.numbers}
-    spans = [f"The best {words} is {tuned.spell_span(number)}." for words, number in numbers.items()]
-    about_guesses = "Where the games found nothing clearly better, the page keeps its usual number."
-    is_decided = all(number.is_decided for number in numbers.values())
-    return join_sentences(*spans, "" if is_decided else about_guesses, page_of(run.game).ABOUT_SIMPLE_RULE)
+    doubts = [
+        Saying("The best {number} is {span}.", number=Saying(words), span=Saying(tuned.spell_span(number)))
+        for words, number in numbers.items()
+    ]
+    if not all(number.is_decided for number in numbers.values()):
+        doubts.append(Saying("Where the games found nothing clearly better, the page keeps its usual number."))
+    return doubts
+
+
+def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
+    return join_sentences(*(each.in_english() for each in _doubts(run, tuned)), page_of(run.game).ABOUT_SIMPLE_RULE)
 
 
 def _describe_table(job: JobResult) -> str:

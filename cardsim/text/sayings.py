@@ -1,6 +1,6 @@
 """Words that keep their facts apart, so that the app can say them in another language."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -36,3 +36,21 @@ class Saying:
             return mention(int(fact) - 1) if name == SEAT else str(fact)
 
         return self.words.format_map({name: say(name, fact) for name, fact in self.facts.items()})
+
+
+def one_after_another(first: Saying, *others: Saying) -> Saying:
+    """Returns sentences as one paragraph."""
+    return Saying("{first} {rest}", first=first, rest=one_after_another(*others)) if others else first
+
+
+def in_a_list(items: Sequence[Saying], are_alternatives: bool = False) -> Saying:
+    """Returns a phrase such as "a, b and c"."""
+    first, *others = items
+    if not others:
+        return first
+    rest = in_a_list(others, are_alternatives)
+    if len(others) > 1:
+        return Saying("{first}, {rest}", first=first, rest=rest)
+    if are_alternatives:
+        return Saying("{first} or {rest}", first=first, rest=rest)
+    return Saying("{first} and {rest}", first=first, rest=rest)

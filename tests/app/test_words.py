@@ -12,10 +12,13 @@ from support import ROOT
 from cardsim.app import menu
 from cardsim.coaching import reasons, wording
 from cardsim.coaching.verdicts import FINE, GRADES
+from cardsim.core.builtin import builtin_policy
 from cardsim.core.cards import PLURALS
 from cardsim.core.coaching import coaching_of
 from cardsim.core.game import all_games
-from cardsim.games.hopp_i_havet.match import ENDINGS
+from cardsim.core.person import person_of
+from cardsim.core.printed import NEVER, page_of
+from cardsim.games.hopp_i_havet.match import ENDED_UNSEEN, ENDINGS
 from cardsim.games.trettien import advice as trettien_advice
 from cardsim.games.trettien import scenes as trettien_scenes
 from cardsim.games.trettien.engine import moves as trettien_moves
@@ -40,10 +43,11 @@ def first_arguments(paths, functions):
 
 
 def words_in_python():
-    sayings = first_arguments(PACKAGE.rglob("*.py"), ("Saying", "Pile"))
+    sayings = first_arguments(PACKAGE.rglob("*.py"), ("Saying", "Pile", "Label"))
     # The other refusals are printed in the terminal, or pass on what the library has said in English.
     answering = [path for path in PACKAGE.glob("app/*.py") if path.stem != "server"]
-    refusals = first_arguments(answering, ("InputError", "NoSuchGameError", "OutOfDateError"))
+    answering.append(PACKAGE / "api/followed_games.py")
+    refusals = first_arguments(answering, ("InputError", "NotFoundError", "OutOfDateError"))
     return sayings | {each for each in refusals if not each.startswith(("#", "Line #"))}
 
 
@@ -60,7 +64,7 @@ def words_in_javascript():
 
 def words_of_the_menu():
     found = set()
-    for game, offered in zip(all_games(), menu.menu({}), strict=True):
+    for game, offered in zip(all_games(), menu.menu({}, {}), strict=True):
         found |= {each["words"] for each in offered["opponents"]}
         found |= {rule["title"] for rule in offered["rules"]}
         found |= {each["words"] for rule in offered["rules"] for each in rule["values"]}
@@ -69,6 +73,39 @@ def words_of_the_menu():
             for values in product(*(menu.values_of(rule)[:3] for rule in pair)):
                 rules = game.read_rules({rule.name: value for rule, value in zip(pair, values, strict=True)})
                 found |= set(menu.rules_in_sentences(game, rules))
+    return found
+
+
+def words_about_people():
+    found = {"1 (0 to 2)"}
+    for person in map(person_of, all_games()):
+        found |= {*person.replies.values(), person.about_replies}
+        for trait in person.traits:
+            found |= {trait.habit, trait.no_habit, trait.tip, trait.tip_if_no_habit, trait.utmost}
+            found |= {trait.option.heading, trait.question, *trait.answers}
+    return found
+
+
+def words_on_printed_pages():
+    found = {NEVER, "from 1 to 2", "1 or more"}
+    for game in filter(menu.has_knocking, all_games()):
+        layout = page_of(game)
+        usual = builtin_policy(game, layout.POLICY).settings
+        found |= {f"How to win at {game.title}", layout.USUAL_PLAY, *layout.NUMBERS.values(), "all through the game"}
+        house_rules = [{rule.name: value} for rule in game.house_rules for value in menu.values_of(rule)[:3]]
+        for rules, has_habits in product(map(game.read_rules, house_rules), (True, False)):
+            settings = usual | dict.fromkeys(layout.HABITS, has_habits)
+            steps = layout.steps(settings, rules)
+            pictures = [layout.card_values(rules), *(step.example for step in steps if step.example)]
+            texts = [
+                layout.small_print(settings, rules),
+                *(step.words for step in steps),
+                *(each.caption for each in pictures),
+            ]
+            found |= {sentence for text in texts for sentence in re.split(r"(?<=[.?!]) ", text)}
+            found |= {words for step in steps for words in (step.title, *step.numbers)}
+            for piles, _ in pictures:
+                found |= {*piles, *(face.label for faces in piles.values() for face in faces)}
     return found
 
 
@@ -82,6 +119,7 @@ def words_in_tables():
         FINE,
         *PLURALS,
         *ENDINGS.values(),
+        ENDED_UNSEEN,
         *trettien_moves._AS_SAID.values(),
         *trettien_scenes._BUTTONS.values(),
         trettien_scenes._AND_KNOCK_BUTTON,
@@ -94,6 +132,7 @@ def words_in_tables():
 
 def all_words():
     found = words_in_python() | kinds_of_move() | words_in_javascript() | words_of_the_menu() | words_in_tables()
+    found |= words_about_people() | words_on_printed_pages()
     return {words for words in found if re.search("[A-Za-z]", BLANK.sub("", words))}
 
 

@@ -2,7 +2,8 @@
 
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { capitalised, nameOf, say, t } from "../../report/viewer/words.js";
-import { address, describeSetup, gameNamed, gameTabs, latestGame, openDialog, setupOf, showAnew } from "./parts.js";
+import { openForm } from "./forms.js";
+import { address, dateOf, describeSetup, gameNamed, gameTabs, latestGame, setupOf, showAnew } from "./parts.js";
 import { call, gamePath, notify } from "./server.js";
 
 const GAMES_IN_A_CHART = 10;
@@ -110,12 +111,11 @@ function outcome(played) {
 /** @param {Page} page @param {Game} game @param {ListedGame} played */
 function row(page, game, played) {
   const { name, errors, judged } = played;
-  const time = name.match(/^(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)/);
   const cast = { names: played.names, you: null };
   const players = !played.human && played.names.map((_, place) => nameOf(place + 1, cast)).join(", ");
   const found = judged ? t("Moves: {moves} · Errors: {errors}", { errors: errors ?? 0, moves: judged }) : "";
   const facts = [outcome(played), played.is_being_reviewed ? t("Reviewing your moves…") : found];
-  const about = [time ? `${time[1]} ${time[2]}:${time[3]}` : name, players, describeSetup(game, setupOf(played))];
+  const about = [dateOf(name), players, describeSetup(game, setupOf(played))];
   const link = (/** @type {string} */ words, /** @type {Attributes} */ attributes) =>
     html("a", { ...attributes, "data-key": `${name} ${words}` }, words);
   return html(
@@ -129,6 +129,7 @@ function row(page, game, played) {
       played.is_in_play
         ? link(t("Go on"), { href: address("play", name) })
         : [
+            played.follower !== null && link(t("Open"), { href: address("follow", name) }),
             link(t("Review"), { href: address("review", name) }),
             link(t("Download"), { href: `/api/${gamePath(name)}/record`, download: `${name}.json` }),
           ],
@@ -144,10 +145,7 @@ function askToDelete(page, played) {
     showAnew(address("games", played.game));
   };
   const warning = html("p", {}, t("The game and its puzzles will be gone for good."));
-  openDialog(t("Delete this game?"), warning, (close) => [
-    button(t("Cancel"), close),
-    button(t("Delete"), () => remove().finally(close), { class: "main" }),
-  ]);
+  openForm(t("Delete this game?"), warning, t("Delete"), remove);
 }
 
 /** @param {Page} page */

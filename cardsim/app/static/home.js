@@ -2,8 +2,9 @@
 
 import { face } from "../../report/viewer/cards.js";
 import { button, html, redraw } from "../../report/viewer/dom.js";
-import { capitalised, t } from "../../report/viewer/words.js";
-import { address, describeSetup, openDialog, showRules } from "./parts.js";
+import { t } from "../../report/viewer/words.js";
+import { dropDown, houseRules, numbers, openForm, translated } from "./forms.js";
+import { address, describeSetup, PERSON_MARK, showRules } from "./parts.js";
 import { call } from "./server.js";
 
 /** @type {Record<string, {cards: string[], pitch: string}>} */
@@ -72,78 +73,28 @@ function cover(page, game, played) {
   );
 }
 
-/** @param {string} label @param {Offer[]} offers @param {Value} chosen @param {(value: Value) => void} choose */
-function dropDown(label, offers, chosen, choose) {
-  const options = offers.map((offer) =>
-    html("option", { selected: offer.value === chosen }, capitalised(t(offer.words))),
-  );
-  const select = html(
-    "select",
-    { "data-key": label, onchange: () => choose(offers[select.selectedIndex].value) },
-    options,
-  );
-  return html("label", { class: "field" }, html("span", {}, label), select);
-}
-
 /** @param {Page} page @param {Game} game @param {Setup} setup */
-function changeTable(page, game, setup) {
+async function changeTable(page, game, setup) {
+  /** @type {ListedPerson[]} */
+  const people = await call("GET", "people", page.signal);
+  const offers = [
+    ...translated(game.opponents),
+    ...people.map(({ name }) => ({ value: PERSON_MARK + name, words: name })),
+  ];
   const opponents = html("div");
-  const rules = html("div");
 
-  function drawOpponents() {
-    const counts = Array.from({ length: game.most_opponents }, (_, place) => ({
-      value: place + 1,
-      words: String(place + 1),
-    }));
-    const resize = (/** @type {Value} */ count) => {
-      setup.opponents = Array.from(
-        { length: Number(count) },
-        (_, place) => setup.opponents[place] ?? setup.opponents.at(-1),
-      );
-      drawOpponents();
-    };
+  /** @param {Value} count */
+  function drawOpponents(count) {
+    const filler = setup.opponents.findLast((each) => !`${each}`.startsWith(PERSON_MARK)) ?? offers[0].value;
+    setup.opponents = Array.from({ length: Number(count) }, (_, place) => setup.opponents[place] ?? filler);
     const seats = setup.opponents.map((policy, place) =>
-      dropDown(game.opponent_names[place], game.opponents, policy, (value) => setup.opponents.splice(place, 1, value)),
-    );
-    redraw(opponents, dropDown(t("Opponents"), counts, setup.opponents.length, resize), seats);
-  }
-
-  /** @param {Rules} start */
-  function drawRules(start) {
-    setup.rules = { ...start };
-    const presets = Object.entries(game.presets).map(([name, preset]) =>
-      button(capitalised(name), () => drawRules(preset)),
-    );
-    const fields = game.rules.map((rule) =>
-      dropDown(t(rule.title), rule.values, start[rule.name] ?? rule.default, (value) =>
-        Object.assign(setup.rules, { [rule.name]: value }),
+      dropDown(t("Opponent {number}", { number: place + 1 }), offers, policy, (value) =>
+        setup.opponents.splice(place, 1, value),
       ),
     );
-    redraw(
-      rules,
-      html(
-        "div",
-        { class: "buttons minor" },
-        button(t("The usual rules"), () => drawRules({})),
-        presets,
-      ),
-      fields,
-    );
+    redraw(opponents, dropDown(t("Opponents"), numbers(1, game.most_opponents), count, drawOpponents), seats);
   }
 
-  drawOpponents();
-  drawRules(setup.rules);
-  const houseRules = html(
-    "details",
-    { open: Object.keys(setup.rules).length > 0 },
-    html("summary", {}, t("House rules")),
-    rules,
-  );
-  const problem = html("p", { class: "problem", role: "alert" });
-  const start = () => deal(page, game.name, setup).catch((error) => redraw(problem, error.message));
-  openDialog(game.title, [opponents, houseRules], (close) => [
-    problem,
-    button(t("Cancel"), close),
-    button(t("Play"), start, { class: "main" }),
-  ]);
+  drawOpponents(setup.opponents.length);
+  openForm(game.title, [opponents, houseRules(game, setup)], t("Play"), () => deal(page, game.name, setup));
 }

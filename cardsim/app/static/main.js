@@ -1,42 +1,59 @@
-// Picks the language, and shows the screen that the address names.
+// Shows the screen that the address names.
 
 import { button, html, redraw } from "../../report/viewer/dom.js";
-import { speak, t } from "../../report/viewer/words.js";
+import { t } from "../../report/viewer/words.js";
+import { askScreen } from "./ask.js";
+import { followScreen } from "./follow.js";
 import { gamesScreen } from "./games.js";
 import { homeScreen } from "./home.js";
+import { useLanguage } from "./language.js";
+import { peopleScreen, personScreen } from "./people.js";
 import { playScreen } from "./play.js";
 import { practiceScreen } from "./practice.js";
+import { realTableScreen } from "./real_table.js";
 import { reviewScreen } from "./review.js";
 import { call, notify, Refusal } from "./server.js";
+import { studyScreen } from "./study.js";
 
-const LANGUAGE_KEY = "cardsim-language/1";
-/** @type {Map<string, (page: Page) => Promise<void>>} */
+/** Each with the link in the header that it comes under. @type {Map<string, [(page: Page) => Promise<void>, string]>} */
 const SCREENS = new Map(
-  Object.entries({ play: playScreen, review: reviewScreen, practice: practiceScreen, games: gamesScreen }),
+  Object.entries({
+    play: [playScreen, ""],
+    review: [reviewScreen, "games"],
+    practice: [practiceScreen, "practice"],
+    games: [gamesScreen, "games"],
+    table: [realTableScreen, "table"],
+    follow: [followScreen, "table"],
+    ask: [askScreen, "table"],
+    study: [studyScreen, "table"],
+    people: [peopleScreen, "people"],
+    person: [personScreen, "people"],
+  }),
 );
 
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let visit = new AbortController();
 
-/** @param {string} language */
-async function useLanguage(language) {
-  speak(language === "nb" ? await (await fetch("nb.json")).json() : null);
-  document.documentElement.lang = language;
-  await showScreen();
-}
-
 /** @param {string} screen */
 function navigation(screen) {
   const link = (/** @type {string} */ name, /** @type {string} */ words) =>
     html("a", { href: `#${name}`, "aria-current": name === screen && "page" }, words);
   const [other, otherName] = document.documentElement.lang === "nb" ? ["en", "English"] : ["nb", "Norsk"];
-  const changeLanguage = () => {
-    localStorage.setItem(LANGUAGE_KEY, other);
-    useLanguage(other);
+  const changeLanguage = () => useLanguage(other).then(showScreen);
+  const links = {
+    "": t("Play"),
+    table: t("Table"),
+    people: t("People"),
+    practice: t("Practise"),
+    games: t("My games"),
   };
   return [
-    html("nav", {}, link("", t("Play")), link("practice", t("Practise")), link("games", t("My games"))),
+    html(
+      "nav",
+      {},
+      Object.entries(links).map(([name, words]) => link(name, words)),
+    ),
     button(otherName, changeLanguage, { lang: other, "data-key": "language" }),
   ];
 }
@@ -46,13 +63,14 @@ async function showScreen() {
   visit = new AbortController();
   const { signal } = visit;
   const [screen, subject = ""] = location.hash.slice(1).split("/");
+  const [show, heading] = SCREENS.get(screen) ?? [homeScreen, ""];
   const root = html("div");
   notify("");
-  redraw(header, navigation(screen));
+  redraw(header, navigation(heading));
   redraw(main, root);
   for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
   const menu = await call("GET", "menu", signal);
-  await (SCREENS.get(screen) ?? homeScreen)({ root, menu, subject: decodeURIComponent(subject), signal });
+  await show({ root, menu, subject: decodeURIComponent(subject), signal });
   document.title = `${root.querySelector("h1")?.textContent} · cardsim`;
 }
 
@@ -75,5 +93,4 @@ addEventListener("hashchange", () => {
 
 // The cookie has taken over from the token, which should not show in the address.
 history.replaceState(null, "", `/${location.hash}`);
-const isNorwegianBrowser = /^(nb|nn|no)\b/.test(navigator.language);
-useLanguage(localStorage.getItem(LANGUAGE_KEY) ?? (isNorwegianBrowser ? "nb" : "en"));
+useLanguage().then(showScreen);

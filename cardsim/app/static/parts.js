@@ -3,6 +3,9 @@
 import { button, classes, html } from "../../report/viewer/dom.js";
 import { capitalised, say, t, tell, withCards } from "../../report/viewer/words.js";
 
+/** In front of a name, among the opponents. */
+export const PERSON_MARK = "@";
+
 /** @param {Page} page @param {string} name */
 export function gameNamed(page, name) {
   return page.menu.find((game) => game.name === name) ?? page.menu[0];
@@ -24,10 +27,10 @@ export function showAnew(hash) {
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-/** @param {Page} page @param {string} screen @param {Game} current */
-export function gameTabs(page, screen, current) {
+/** @param {Page} page @param {string} screen @param {Game} current @param {string} more It ends each address. */
+export function gameTabs(page, screen, current, more = "") {
   const tab = (/** @type {Game} */ game) =>
-    html("a", { href: address(screen, game.name), "aria-current": game === current && "page" }, game.title);
+    html("a", { href: address(screen, game.name + more), "aria-current": game === current && "page" }, game.title);
   return html("nav", { class: "tabs", "aria-label": t("Game") }, page.menu.map(tab));
 }
 
@@ -59,28 +62,67 @@ export function showRules(game, sentences) {
   openDialog(t("The rules of {game}", { game: game.title }), [list, knownCards]);
 }
 
+/** @param {Offer[]} offers @param {Value} value @param {string} otherwise */
+function wordsFor(offers, value, otherwise) {
+  const offer = offers.find((each) => each.value === value);
+  return offer ? t(offer.words) : otherwise;
+}
+
+/** Returns a few words for each house rule. @param {Game} game @param {Rules} rules */
+export function describeRules(game, rules, withUsualOnes = false) {
+  const told = game.rules.filter(
+    ({ name, default: usual }) => name in rules && (withUsualOnes || rules[name] !== usual),
+  );
+  return told.map(({ name, values }) => wordsFor(values, rules[name], `${name}=${rules[name]}`));
+}
+
 /** Returns the opponents and the house rules in a few words. @param {Game} game @param {Setup} setup */
 export function describeSetup(game, setup) {
-  const wordsFor = (/** @type {Offer[]} */ offers, /** @type {Value} */ value, otherwise = String(value)) =>
-    t(offers.find((offer) => offer.value === value)?.words ?? otherwise);
-  const opponents = [...new Set(setup.opponents)].map((policy) => {
-    const count = setup.opponents.filter((each) => each === policy).length;
-    return `${count} × ${wordsFor(game.opponents, policy)}`;
+  const opponents = [...new Set(setup.opponents.map(String))].map((policy) => {
+    if (policy.startsWith(PERSON_MARK)) return policy.slice(PERSON_MARK.length) || t("A stranger");
+    return `${setup.opponents.filter((each) => each === policy).length} × ${wordsFor(game.opponents, policy, policy)}`;
   });
-  const changed = game.rules.filter((rule) => (setup.rules[rule.name] ?? rule.default) !== rule.default);
-  const rules = changed.map(({ name, values }) => wordsFor(values, setup.rules[name], `${name}=${setup.rules[name]}`));
-  return [...opponents, ...rules].join(" · ");
+  return [...opponents, ...describeRules(game, setup.rules)].join(" · ");
+}
+
+/** @param {Game} game @param {Study} study */
+export function describeStudy(game, study) {
+  return [t("Against {table}", { table: study.people.join(", ") }), ...describeRules(game, study.rules)].join(" · ");
 }
 
 /** @param {Summary} played @returns {Setup} */
-export function setupOf(played) {
-  return { opponents: played.policies.filter((policy) => policy !== null), rules: played.rules };
+export function setupOf({ policies, names, rules }) {
+  const picked = policies.map((policy, seat) => (policy?.startsWith("person:") ? PERSON_MARK + names[seat] : policy));
+  return { opponents: picked.filter((policy) => policy !== null), rules };
 }
 
-/** @param {Saying[]} sayings */
-export function assumptions(sayings) {
-  const items = sayings.map((saying) => html("li", {}, say(saying)));
+/** Returns when the app made a file, or else its name. @param {string} name */
+export function dateOf(name) {
+  const time = name.match(/^(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)/);
+  return time ? `${time[1]} ${time[2]}:${time[3]}` : name;
+}
+
+/** @param {string[]} sentences */
+export function assumptions(sentences) {
+  const items = sentences.map((sentence) => html("li", {}, sentence));
   return html("details", {}, html("summary", {}, t("What this assumes")), html("ul", {}, items));
+}
+
+/** Returns the move, its reason, and the chances. @param {Hint} hint @param {Cast} cast */
+export function hintParts(hint, cast) {
+  const heading = html("h2", {}, withCards(t("Hint: {move}", { move: say(hint.best.said, cast) })));
+  return [heading, html("p", {}, withCards(say(hint.reason, cast))), chances(hint, cast)];
+}
+
+/** Returns the move, its chance and its reason. @param {Hint} hint @param {Cast} cast */
+export function hintInBrief(hint, cast) {
+  const [heading, reason] = hintParts(hint, cast);
+  const best = hint.moves.find(({ choice }) => choice.move === hint.best.move);
+  return [
+    heading,
+    best && html("p", {}, t("Your chance to win is then {chance}.", { chance: say(best.chance) })),
+    reason,
+  ];
 }
 
 /** @param {Hint} hint @param {Cast} cast */
@@ -100,7 +142,7 @@ export function chances(hint, cast) {
     html("th", { scope: "col" }, t("The chance to win")),
   );
   const key = html("p", { class: "quiet" }, t("Any move in bold could be the best."));
-  return [html("table", {}, head, rows), key, assumptions(hint.assumptions)];
+  return [html("table", {}, head, rows), key, assumptions(hint.assumptions.map((each) => say(each)))];
 }
 
 /** Returns what has happened in the latest round, newest first. @param {Scene[]} scenes @param {Cast} cast */

@@ -2,16 +2,15 @@
 
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { sliding, table } from "../../report/viewer/table.js";
-import { say, t, tell, withCards } from "../../report/viewer/words.js";
+import { say, t, tell } from "../../report/viewer/words.js";
 import { deal } from "./home.js";
-import { address, chances, gameNamed, setupOf, showRules, story } from "./parts.js";
+import { address, gameNamed, hintParts, setupOf, showRules, story } from "./parts.js";
 import { moveButtons, pickerFor } from "./picking.js";
-import { call, gamePath, notify, Refusal } from "./server.js";
+import { call, gamePath, notify, OUT_OF_DATE, Refusal } from "./server.js";
 
 // A scene stays for as long as its news takes to read.
 const MILLISECONDS_PER_SCENE = 600;
 const MILLISECONDS_PER_LETTER = 16;
-const OUT_OF_DATE = 409;
 
 /** @param {Page} page */
 export async function playScreen(page) {
@@ -184,10 +183,8 @@ class Sitting {
   showHint(hint) {
     this.hint = hint;
     this.draw();
-    const advice = html("p", {}, withCards(say(hint.reason, this.cast)));
-    const heading = html("h2", {}, withCards(t("Hint: {move}", { move: say(hint.best.said, this.cast) })));
-    redraw(this.hintPanel, heading, advice, chances(hint, this.cast));
-    advice.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    redraw(this.hintPanel, hintParts(hint, this.cast));
+    this.hintPanel.querySelector("p")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   skip() {

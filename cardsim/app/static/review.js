@@ -18,6 +18,9 @@ export async function reviewScreen(page) {
   }
   const { walkthrough } = lesson;
   const practise = html("a", { class: "main", href: address("practice", reviewed.game) }, t("Practise your errors"));
+  const back = reviewed.follower
+    ? html("a", { href: address("follow", page.subject) }, t("Back to the game"))
+    : html("a", { href: "#" }, t("Play"));
   const luck = t("The deals moved your chance to win by {luck} percentage points.", { luck: say(lesson.luck) });
   redraw(
     page.root,
@@ -28,10 +31,10 @@ export async function reviewScreen(page) {
       "section",
       { class: "panel" },
       walkthrough.marks.length > 0 && html("p", {}, luck),
-      assumptions(walkthrough.assumptions),
-      html("div", { class: "buttons" }, lesson.errors.length > 0 && practise, html("a", { href: "#" }, t("Play"))),
+      assumptions(walkthrough.assumptions.map((each) => say(each))),
+      html("div", { class: "buttons" }, lesson.errors.length > 0 && practise, back),
     ),
-    !reviewed.human && seatChoice(page, reviewed),
+    !(reviewed.human || reviewed.follower) && seatChoice(page, reviewed),
   );
 }
 

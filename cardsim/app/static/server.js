@@ -3,6 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { t } from "../../report/viewer/words.js";
 
+export const OUT_OF_DATE = 409;
 const MILLISECONDS_BETWEEN_ASKS = 100;
 const waiting = /** @type {HTMLElement} */ (document.getElementById("waiting"));
 const notices = /** @type {HTMLElement} */ (document.getElementById("notice"));
@@ -17,7 +18,7 @@ export class Refusal extends Error {
 }
 
 /** @param {number} milliseconds */
-function pause(milliseconds) {
+export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
@@ -59,8 +60,11 @@ export async function call(method, path, signal, content) {
 
 /** @param {string} activity @param {number | null} partDone */
 function showWaiting(activity, partDone) {
-  const words =
-    activity === "compiling" ? t("Getting ready. The first time takes a little while.") : t("Reviewing your moves…");
+  const wordsByActivity = new Map([
+    ["reviewing", t("Reviewing your moves…")],
+    ["learning", t("Learning from the games…")],
+  ]);
+  const words = wordsByActivity.get(activity) ?? t("Getting ready. The first time takes a little while.");
   if (waiting.textContent !== words) redraw(waiting, html("label", {}, words, html("progress")));
   if (partDone) waiting.querySelector("progress")?.setAttribute("value", String(partDone));
 }

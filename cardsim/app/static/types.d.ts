@@ -13,9 +13,10 @@ interface Game {
   name: string;
   title: string;
   most_opponents: number;
-  opponent_names: string[];
   opponents: Offer[];
   setup: Setup;
+  table: RealTable | null;
+  has_knocking: boolean;
   rules: { name: string; title: string; default: Value; values: Offer[] }[];
   presets: Record<string, Rules>;
 }
@@ -33,6 +34,7 @@ interface Summary {
   human: number | null;
   winners: number[];
   is_in_play: boolean;
+  follower: number | null;
 }
 
 interface ListedGame extends Summary {
@@ -115,4 +117,126 @@ interface Page {
   subject: string;
   /** It is aborted when the user leaves the screen. */
   signal: AbortSignal;
+}
+
+// A real table. `core/entering.py`, `api/followed_games.py` and `api/table_studies.py` explain the parts.
+
+/** The user's name comes first. */
+interface RealTable {
+  names: string[];
+  rules: Rules;
+}
+
+interface Question {
+  prompt: Saying;
+  pad: (string | null)[][];
+  buttons: string[];
+  asides: string[];
+  possible: string[];
+  picked: string[];
+}
+
+interface Line {
+  topic: string;
+  taps: string[];
+  news: News[];
+}
+
+interface Position {
+  question: Question;
+  scenes: Scene[];
+  can_advise: boolean;
+}
+
+interface FollowedGame extends Position, RealTable {
+  game: string;
+  sentences: string[];
+  seat: number;
+  series: string;
+  version: string;
+  at: number;
+  fitting: number;
+  lines: Line[];
+}
+
+interface ListedPerson {
+  name: string;
+  /** The kind of each. */
+  games: string[];
+}
+
+interface PersonPage {
+  name: string;
+  sketch: { games: number; moves: number; description: Saying[]; advice: Saying[] };
+  questions: { trait: string; words: string; answers: Offer[] }[];
+  answers: Record<string, number>;
+}
+
+interface Figure {
+  value: number;
+  low: number;
+  high: number;
+  words: Saying;
+}
+
+/** Of a chart. */
+interface Column {
+  label: string;
+  wins: Figure;
+  fair: number;
+  isMarked: boolean;
+  told: string;
+}
+
+interface Sweep {
+  players: number;
+  games: number;
+  thresholds: { hands: string; wins: Figure; could_be_best: boolean }[];
+  best: number;
+  advice: Saying;
+  wins: Figure;
+  fair_share: Saying;
+  doubt: Saying;
+  command: string;
+}
+
+type Face = [rank: string, suit: string, label: string];
+type Picture = [piles: Record<string, Face[]>, caption: string];
+
+interface PrintedStep {
+  title: string;
+  words: string;
+  example: Picture | null;
+  numbers: Record<string, string>;
+}
+
+interface StudyPage {
+  sheet: { heading: string; card_values: Picture; steps: PrintedStep[]; small_print: string; doubts: Saying[] };
+  result: Saying[];
+  command: string;
+}
+
+interface Trial {
+  games: number;
+  effects: Record<"verdict" | "heading" | "before" | "after" | "change", Saying>[];
+  command: string;
+}
+
+interface Study {
+  name: string;
+  game: string;
+  people: string[];
+  /** The places of those of whom little is known. */
+  strangers: number[];
+  rules: Rules;
+  change: Rules;
+  is_running: boolean;
+  part_done: number;
+  error: string | null;
+  findings: {
+    assumptions: Saying[];
+    sweeps: Record<number, Sweep>;
+    page: StudyPage | null;
+    trial: Trial | null;
+  } | null;
 }

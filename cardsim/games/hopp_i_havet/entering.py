@@ -131,7 +131,7 @@ class _Sheet:
         asker, *others = match.seats_by_offset
         ranks = [rank for rank in range(RANK_COUNT) if self._counts.most(asker, rank)]
         asks = {frozenset([RANKS[rank], seat_tap(seat)]): (seat, rank) for seat in others for rank in ranks}
-        seats = [seat_tap(seat) for seat in sorted(others)]
+        seats = [seat_tap(seat) for seat in range(match.players)]
         if len(others) == 1:
             asks, seats = {frozenset([RANKS[rank]]): (others[0], rank) for rank in ranks}, []
         prompt = (

@@ -33,6 +33,11 @@ class HoppIHavetMatch(SingleGame):
         asked = self.seats_by_offset[moves.asked_opponent(move)]
         return Saying("ask {seat} for {rank}", seat=asked + 1, rank=Saying(cards.PLURALS[moves.asked_rank(move)]))
 
+    def without_names(self, recorded_move: str) -> str:
+        move, more_words = moves.read_ask(recorded_move, 0, self.players, self.names)
+        ask = moves.spell_ask(moves.asked_opponent(move), moves.asked_rank(move))
+        return " ".join([ask, *(word.typed for word in more_words)])
+
     def describe_position(self) -> str:
         view = self.view
         mover, *others = self.seats_by_offset

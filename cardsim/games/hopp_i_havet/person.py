@@ -34,7 +34,7 @@ def _liking(name: str, liked: str, what: str, tip: str = "") -> Trait:
         name, 1, meaning, span=(0.001, 1000), whole=False, tries=(0.25, 0.5, 1, 2, 4), title=title, words=words
     )
     prior = (0.1, 0.5, 0.8, 1, 1, 1, 1, 1.5, 2.5, 5, 100)
-    return Trait(option, prior, step=0.1, marked=0.3, habit=f"is {{}} times as likely to ask {what}", tip=tip)
+    return Trait(option, prior, step=0.1, marked=0.3, habit=f"is {{figure}} times as likely to ask {what}", tip=tip)
 
 
 _TRAITS = (
@@ -43,10 +43,12 @@ _TRAITS = (
         prior=(0, 0, 0.1, 0.3, 0.5, 0.7, 0.9, 1, 1),
         step=0.01,
         marked=0.3,
-        habit="thinks of a sure hit {} of the time",
+        habit="thinks of a sure hit {figure} of the time",
         no_habit="seldom remembers what others have asked for",
         tip="Each ask shows {name} a rank. Where you can, ask for one that you have shown already.",
         tip_if_no_habit="Ask freely, since {name} will seldom use what you show.",
+        question="Does {name} remember what others have asked for?",
+        answers={"Seldom": 0.1, "Now and then": 0.5, "Nearly always": 0.95},
     ),
     Trait(
         chance_option(
@@ -55,8 +57,10 @@ _TRAITS = (
         prior=(0, 0, 0, 0.3, 0.6, 0.9, 1, 1),
         step=0.01,
         marked=0.5,
-        habit="avoids {} of the asks that are sure to miss",
+        habit="avoids {figure} of the asks that are sure to miss",
         no_habit="often asks again where the answer was no",
+        question="Does {name} ask again after a no?",
+        answers={"Seldom": 0.9, "Often": 0.1},
     ),
     _liking(
         "most",

@@ -39,7 +39,6 @@ class ScatMatch(SharedMatch):
 
     @property
     def knows_stock(self) -> bool:
-        """Whether the stock's size is sure. Otherwise it is the least that it can be."""
         return self.is_stock_told and not self.rounds[-1].resumed
 
     # Dealing
@@ -60,7 +59,7 @@ class ScatMatch(SharedMatch):
         seen = self.seen
         seen.is_discarding = False
         seen.drawn[0] = UNKNOWN
-        seen.stock[0] = max(int(seen.stock[0]) - resumed.draws, 1)
+        seen.stock[0] -= resumed.draws
         seen.turn_log[:, 0] = log_entry(KIND_NONE, UNKNOWN)
         if resumed.knocker != NOBODY:
             turns_since_knock = (resumed.turns - resumed.knocker) % int(seen.players)
@@ -133,7 +132,8 @@ class ScatMatch(SharedMatch):
 
     def describe_table(self) -> str:
         view = self.view
-        stock = f"The stock has {'' if self.knows_stock else 'at least '}{counted(view.stock, 'card')}."
+        bound = "" if self.knows_stock else "at most " if self.is_stock_told else "at least "
+        stock = f"The stock has {bound}{counted(view.stock, 'card')}."
         if view.must_discard:
             return f"The draw is {cards.show([self.known_draw])}, so discard one of the four. {stock}"
         return f"The top discard is {cards.show([self.known_top])}. {stock}"

@@ -42,13 +42,15 @@ class Traits(NamedTuple):
     slips: float
 
 
-_GAIN = Trait(GAIN, prior=(1, 1, 2, 3, 4, 4, 5, 6, 12), step=1, marked=0, habit="takes a discard that adds {} points")
+_GAIN = Trait(
+    GAIN, prior=(1, 1, 2, 3, 4, 4, 5, 6, 12), step=1, marked=0, habit="takes a discard that adds {figure} points"
+)
 _LURE = Trait(
     chance_option("lure", "luring", "The chance that the player waits with 28 or more, for someone else to knock."),
     prior=(0, 0, 0, 0, 0, 0, 0.2, 0.7, 1, 1),
     step=0.05,
     marked=0.3,
-    habit="waits with 28 or more {} of the time, for someone else to knock",
+    habit="waits with 28 or more {figure} of the time, for someone else to knock",
     tip="Even if {name} does not knock, that hand may be strong.",
 )
 _STRONG_HAND = 2 * 28
@@ -169,4 +171,4 @@ def _weigh(clues: _Clues, traits: Traits, chances: Floats) -> None:
 
 
 _REPLIES = shared.knocking_replies("threshold:knock={}", (19, 21, 23, 25, 28))
-PERSON = Person(_TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES)
+PERSON = Person(_TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES, knocker="threshold")

@@ -128,8 +128,7 @@ def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumpti
     players = len(this_round.seats)
     knocker = int(match.seen.knocker[0])
     # The dealer's choice is no turn.
-    turns_seen = int(match.seen.circuit[0]) * players + int(match.seen.offset) if match.has_begun_turns else 0
-    turns = turns_seen
+    turns = int(match.seen.circuit[0]) * players + int(match.seen.offset) if match.has_begun_turns else 0
 
     if "knocked_by" in parts:
         named = _read_offset(match, parts["knocked_by"], "knocked_by")
@@ -147,7 +146,7 @@ def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumpti
 
     draws_seen = this_round.cards_needed - 3 * players - match.deck.table_cards
     earlier_draws = this_round.resumed.draws if this_round.resumed else 0
-    return Resumption(turns, knocker, earlier_draws + draws_seen + turns - turns_seen, is_over="to_move" not in parts)
+    return Resumption(turns, knocker, earlier_draws + draws_seen, is_over="to_move" not in parts)
 
 
 def _read_offset(match: SingleGame, typed: object, key: str) -> int:

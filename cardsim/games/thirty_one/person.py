@@ -31,8 +31,10 @@ KNOCK_AT = Trait(
     prior=(14, 19, 21, 23, 24, 25, 26, 27, 28, 30, 31.4),
     step=1,
     marked=0,
-    habit="knocks at {}",
+    habit="knocks at {figure}",
     utmost="hardly ever knocks",
+    question="When does {name} knock?",
+    answers={"Early, at about 21": 21, "At about 25": 25, "Late, at about 28": 28, "Hardly ever": 31},
 )
 _SHIFTS = (-8, -3, -1, 0, 0, 0, 0, 0, 0, 1, 6)
 LATE = Trait(
@@ -45,7 +47,7 @@ LATE = Trait(
     prior=_SHIFTS,
     step=1,
     marked=1,
-    habit="adds {} to the hand to knock at, from the third turn on",
+    habit="adds {figure} to the hand to knock at, from the third turn on",
     adds_to_first=True,
 )
 DUEL = Trait(
@@ -55,7 +57,7 @@ DUEL = Trait(
     prior=_SHIFTS,
     step=1,
     marked=1,
-    habit="adds {} to the hand to knock at, with two players left",
+    habit="adds {figure} to the hand to knock at, with two players left",
     fewest_players=3,
     adds_to_first=True,
 )
@@ -64,7 +66,7 @@ WAVER = Trait(
     prior=(0, 0, 0, 0.3, 0.6, 1, 1.5, 2, 5),
     step=0.1,
     marked=0.7,
-    habit="wavers about when to knock, by {} points",
+    habit="wavers about when to knock, by {figure} points",
     no_habit="keeps to a fixed hand to knock at",
 )
 CHASE = Trait(
@@ -74,9 +76,11 @@ CHASE = Trait(
     prior=(0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 31),
     step=0.5,
     marked=1.5,
-    habit="would give up {} points to chase 31",
+    habit="would give up {figure} points to chase 31",
     no_habit="does not chase 31",
     tip="Do not leave an ace or a ten-point card of the suit that {name} takes.",
+    question="Does {name} give up points to chase 31?",
+    answers={"No": 0, "A few": 2, "Many": 8},
 )
 WARY = Trait(
     points_option(
@@ -87,20 +91,24 @@ WARY = Trait(
     prior=(0, 0, 0, 0, 0.5, 1, 2, 4, 15),
     step=0.5,
     marked=1,
-    habit="would give up {} points to keep a suit from the next player",
+    habit="would give up {figure} points to keep a suit from the next player",
     no_habit="does not mind what the next player collects",
     tip="If you sit after {name}, do not count on being handed your suit.",
     tip_if_no_habit="If you sit after {name}, collect openly: you will be handed your suit.",
+    question="Does {name} keep cards away from the next player?",
+    answers={"No": 0, "Yes": 4},
 )
 OVERLOOK = Trait(
     chance_option("overlook", "chance to overlook a card", "The chance that the player overlooks an open card."),
     prior=(0, 0, 0, 0, 0.05, 0.1, 0.2, 0.35, 0.9),
     step=0.01,
     marked=0.1,
-    habit="overlooks {} of the open cards",
+    habit="overlooks {figure} of the open cards",
     no_habit="seldom overlooks a card",
     tip="A card that {name} leaves lying tells you little.",
     tip_if_no_habit="If {name} leaves a card lying, it is of little use to that hand.",
+    question="Does {name} overlook good cards?",
+    answers={"Seldom": 0, "Now and then": 0.15, "Often": 0.4},
 )
 WHIM = Trait(
     points_option(
@@ -109,7 +117,7 @@ WHIM = Trait(
     prior=(0, 0, 0, 0.1, 0.3, 0.6, 1, 2, 6),
     step=0.1,
     marked=0.7,
-    habit="often picks a move that looks {} points worse than the best",
+    habit="often picks a move that looks {figure} points worse than the best",
 )
 
 

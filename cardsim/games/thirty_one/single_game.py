@@ -48,7 +48,7 @@ class Resumption(NamedTuple):
 
     turns: int  # that have been played
     knocker: int  # an offset, or NOBODY
-    draws: int = 0  # from the stock, at most
+    draws: int = 0  # from the stock, that were seen
     is_over: bool = False
 
 

@@ -59,7 +59,7 @@ _PATIENCE = Trait(
     prior=(0, 0, 0, 0.3, 0.7, 0.9, 1, 1, 1),
     step=0.05,
     marked=0.5,
-    habit="takes a better card before knocking, {} of the time",
+    habit="takes a better card before knocking, {figure} of the time",
     no_habit="mostly knocks at once, even when a better card lies open",
 )
 _TWINS = Trait(
@@ -69,9 +69,11 @@ _TWINS = Trait(
     prior=shared.CHASE.prior,
     step=0.5,
     marked=1.5,
-    habit="would give up {} points to collect three of a kind",
+    habit="would give up {figure} points to collect three of a kind",
     no_habit="does not collect three of a kind",
     tip="Do not leave a card of the rank that {name} has taken.",
+    question="Does {name} collect three of a kind?",
+    answers={"No": 0, "Yes": 8},
 )
 _RESERVE = Trait(
     chance_option(
@@ -82,7 +84,7 @@ _RESERVE = Trait(
     prior=(0, 0, 0, 0, 0, 0.1, 0.3, 0.6, 1),
     step=0.05,
     marked=0.2,
-    habit="plans a second swap, and counts on {} of its gain",
+    habit="plans a second swap, and counts on {figure} of its gain",
     no_habit="does not plan a second swap",
     tip="If {name} takes one of two cards of a suit, take the other away.",
 )
@@ -346,7 +348,8 @@ def _weigh(noticed: int, clues: _Clues, traits: Traits, choice: _Choice) -> None
         choice.chances[exchange] /= total
 
 
-_REPLIES = shared.knocking_replies("threshold:knock={},swaps=patient", (18, 21, 24, 27, 29))
+_KNOCKER = "threshold:swaps=patient"
+_REPLIES = shared.knocking_replies(_KNOCKER + ",knock={}", (18, 21, 24, 27, 29))
 PERSON = Person(
-    _TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES, "First make any swap that gains more than a point."
+    _TRAITS, Traits, _CLUES, _notice, _chance, _REPLIES, "First make any swap that gains more than a point.", _KNOCKER
 )

@@ -52,8 +52,8 @@ export function button(label, action, attributes = {}) {
 export function redraw(element, ...children) {
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   element.replaceChildren(...nodesOf(children));
-  if (!(focused instanceof HTMLElement) || focused === element) return;
+  if (!(focused instanceof HTMLElement || focused instanceof SVGElement) || focused === element) return;
   const same = element.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
   const next = same ?? document.querySelector("[data-next]") ?? document.querySelector(".table");
-  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+  if (next instanceof HTMLElement || next instanceof SVGElement) next.focus({ preventScroll: true });
 }

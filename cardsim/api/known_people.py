@@ -1,0 +1,86 @@
+"""What the app asks about the people in one player's saved games. It goes the same way as `learn`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardsim.api.many_records import games_in, numbered
+from cardsim.coaching.portraits import portrait_of
+from cardsim.core.game import Game
+from cardsim.core.match import AFTER_MISSED, BaseMatch
+from cardsim.core.people import name_key
+from cardsim.core.person import person_of
+from cardsim.core.records import FOLLOWED_KEY, open_record, seat_entries
+from cardsim.text.parsing import DEFAULT_SEED, read_settings
+from cardsim.text.sayings import Saying
+
+# The keys of a record that name players: in the keys of their own, and in their values.
+_BY_SEAT = ("shown", "hands", "books")
+_OF_SEATS = ("losers", "to_move", "knocked_by")
+
+
+@dataclass
+class Sketch:
+    """How someone plays one game."""
+
+    policy: str
+    games: int
+    moves: int
+    is_stranger: bool  # whether most figures are still only what is usual
+    description: list[Saying]
+    advice: list[Saying]
+
+
+def questions_on(game: Game) -> dict[str, tuple[str, Mapping[str, float]]]:
+    """Returns a question for some traits, and the value that each answer to it stands for."""
+    return {trait.option.name: (trait.question, trait.answers) for trait in person_of(game).traits if trait.question}
+
+
+def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[str, float]) -> Sketch:
+    matches = [each.match for each in games_in(numbered(records))] if records else []
+    for match in matches:
+        match.name_players([each if name_key(each) == name_key(name) else "" for each in match.names])
+    portrait = portrait_of(game, name, matches, answers, DEFAULT_SEED)
+    is_stranger = portrait.knows_little and not portrait.answered
+    return Sketch(
+        portrait.policy.spelling, portrait.games, portrait.moves, is_stranger, portrait.description, portrait.advice
+    )
+
+
+def renamed(record: object, old: str, new: str) -> dict[str, Any]:
+    """Returns a record in which a player has another name. With an empty one, what was known of them goes too."""
+    match, parts = open_record(record)
+    changed = _with_seat_numbers(parts, match)
+    changed["seats"] = seats = list(seat_entries(parts, match.players))
+    for seat, name in enumerate(match.names):
+        if name_key(name) != name_key(old):
+            continue
+        policy = str(seats[seat]).partition("=")[2]
+        seats[seat] = "=".join(filter(None, [new, policy]))
+        following = changed.get(FOLLOWED_KEY)
+        if not new and isinstance(following, dict) and isinstance(people := following.get("people"), list):
+            changed[FOLLOWED_KEY] = following | {
+                "people": [None if at == seat else each for at, each in enumerate(people)]
+            }
+    return changed
+
+
+def _with_seat_numbers(part: object, match: BaseMatch) -> dict[str, Any]:
+    """Returns a record, or a part of one, with no name outside "seats"."""
+
+    def number(typed: object) -> int:
+        return match.read_seat(typed, "A seat") + 1
+
+    changed: dict[str, Any] = dict(read_settings(part, "key"))
+    for key, value in changed.items():
+        if value is None:
+            continue
+        if key in ("rounds", AFTER_MISSED):
+            changed[key] = [_with_seat_numbers(each, match) for each in value]
+        elif key in _BY_SEAT:
+            changed[key] = {str(number(seat)): cards for seat, cards in value.items()}
+        elif key in _OF_SEATS:
+            changed[key] = [*map(number, value)] if isinstance(value, list) else number(value)
+        elif key == "moves":
+            changed[key] = [*map(match.without_names, value)]
+    return changed

@@ -1,0 +1,161 @@
+"""A real game that the user enters by taps, and a single position. Each entry is saved at once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from cardsim.api.followed_games import FollowedGame, Position, new_record, series_points
+from cardsim.api.saved_games import Following
+from cardsim.app import menu
+from cardsim.app.background import NotReadyError
+from cardsim.app.people import People, read_name
+from cardsim.app.playing import OutOfDateError
+from cardsim.app.shelf import Shelf
+from cardsim.core.game import Game
+from cardsim.core.people import name_key
+from cardsim.core.records import game_of
+from cardsim.errors import InputError
+from cardsim.text.parsing import read_whole
+
+_MOST_TAPS = 200
+
+
+class RealTable:
+    def __init__(self, shelf: Shelf, people: People) -> None:
+        self._shelf = shelf
+        self._store = shelf.store
+        self._people = people
+        self._latest: FollowedGame | None = None  # so that a request need not follow every entry again
+
+    def remember(self, game: Game, typed_names: object, given_rules: object) -> dict[str, Any]:
+        """The user's name comes first, and then the others' clockwise."""
+        names = [read_name(name) for name in _read_texts(typed_names)]
+        if len({*map(name_key, names)}) < len(names):
+            raise InputError("Nobody can have two seats.")
+        rules = game.changed_rules(menu.read_rules(game, len(names), given_rules))
+        names = [self._people.add(name) for name in names]
+        table = {"names": names, "rules": rules}
+        with self._store.editing_notes() as notes:
+            notes["tables"][game.name] = table
+        self._learn_about(names, game)
+        return table
+
+    # Following a game
+
+    def start(self, game: Game, names: object, rules: object, opener: object, series: object) -> str:
+        """`opener` is a place among the names, from 0. Without a series, it starts one. It returns the game's name."""
+        self._shelf.compiler.need_play(game)
+        table = self.remember(game, names, rules)
+        players = len(table["names"])
+        first = read_whole(opener, "The opener", 0, players - 1)
+        seats = table["names"][first:] + table["names"][:first]
+        own_seat = -first % players + 1
+        people = [
+            None if seat == own_seat else self._people.policy_so_far(name, game) for seat, name in enumerate(seats, 1)
+        ]
+        name = self._store.new_name(game.name)
+        following = Following(own_seat, series if isinstance(series, str) else name, people, entries=[])
+        try:
+            record = new_record(game, game.read_rules(table["rules"]), seats, following)
+        except InputError:
+            raise InputError("So large hands are sure to have books. Deal fewer cards, to follow the game.") from None
+        self._store.add(name, record)
+        return name
+
+    def _open(self, name: str, version: object = None) -> tuple[FollowedGame, str]:
+        """Also returns the record's version. It refuses another one, if one is given."""
+        record = self._store.read(name)
+        self._shelf.compiler.need_play(game_of(record))
+        if version not in (None, self._store.version(record)):
+            raise OutOfDateError("The game has gone on in another tab. This is how it stands now.")
+        followed = self._latest = FollowedGame.of(record, like=self._latest)
+        return followed, self._store.version(record)
+
+    def show(self, name: str, at: object = None) -> dict[str, object]:
+        """Returns how the game stands after so many entries. By default those are all that fit."""
+        followed, version = self._open(name)
+        place = followed.fitting if at is None else _read_place(at, followed)
+        match = followed.header
+        return {
+            "game": match.game.name,
+            "names": match.names,
+            "rules": match.game.changed_rules(match.rules),
+            "sentences": menu.rules_in_sentences(match.game, match.rules),
+            "seat": followed.following.seat,
+            "series": followed.following.series,
+            "version": version,
+            "at": place,
+            "fitting": followed.fitting,
+            "lines": followed.lines,
+            "scenes": followed.scenes(place),
+            "question": followed.question(place),
+            "can_advise": followed.can_advise and place == len(followed.lines),
+        }
+
+    def tap(self, name: str, version: object, at: object, taps: object, replaces: object) -> dict[str, object]:
+        """If the entry takes more taps, it returns only the next question."""
+        with self._store.lock:
+            followed, _ = self._open(name, str(version))
+            outcome = followed.entered(_read_place(at, followed), _read_texts(taps), replaces is True)
+            return self._save(name, outcome) if isinstance(outcome, FollowedGame) else {"question": outcome}
+
+    def remove(self, name: str, version: object, at: object, count: object) -> dict[str, object]:
+        with self._store.lock:
+            followed, _ = self._open(name, str(version))
+            removed = read_whole(count, "The number of entries", 1, len(followed.lines))
+            return self._save(name, followed.without(_read_place(at, followed), removed))
+
+    def _save(self, name: str, followed: FollowedGame) -> dict[str, object]:
+        self._store.replace(name, followed.record)
+        self._latest = followed
+        if followed.scenes(followed.fitting)[-1].winners:
+            self._learn_about(followed.header.names, followed.header.game)
+        return self.show(name)
+
+    def _learn_about(self, names: Sequence[str], game: Game) -> None:
+        """That lists the games, which starts any review that is due too."""
+        with suppress(NotReadyError):
+            for name in filter(None, names):
+                self._people.start_learning(name, game)
+
+    def hint(self, name: str, version: object) -> object:
+        followed, _ = self._open(name, str(version))
+        if not followed.can_advise:
+            raise InputError("It is not your turn.")
+        saved = self._shelf.open(name).saved
+        compiler = self._shelf.compiler
+        (compiler.need_real_tables if saved.has_missed_play else compiler.need_coaching)(saved.game)
+        return saved.hint()
+
+    def standings(self, name: str) -> dict[str, object]:
+        """Returns the points in a game's series."""
+        series = self._open(name)[0].following.series
+        games = [each.summary for each in self._shelf.listing().games if each.summary.series == series]
+        finished = [(each.names, each.winners) for each in games if each.winners]
+        return {"games": len(finished), "points": series_points(finished)}
+
+    # One position, of the first of some names
+
+    def _position(self, game: Game, names: Sequence[str], given_rules: object, taps: object) -> Position:
+        self._shelf.compiler.need_play(game)
+        return Position(game, menu.read_rules(game, len(names), given_rules), len(names), _read_texts(taps))
+
+    def position(self, game: Game, names: object, rules: object, taps: object) -> dict[str, object]:
+        position = self._position(game, _read_texts(names), rules, taps)
+        return {"question": position.question, "scenes": position.scenes, "can_advise": position.is_whole}
+
+    def advice(self, game: Game, typed_names: object, rules: object, taps: object) -> object:
+        names = _read_texts(typed_names)
+        position = self._position(game, names, rules, taps)
+        self._shelf.compiler.need_real_tables(game)
+        return position.hint([None, *(self._people.policy_so_far(name, game) for name in names[1:])])
+
+
+def _read_place(at: object, followed: FollowedGame) -> int:
+    return read_whole(at, "The place of the entry", 0, followed.fitting)
+
+
+def _read_texts(given: object) -> list[str]:
+    if not isinstance(given, list) or len(given) > _MOST_TAPS or not all(isinstance(each, str) for each in given):
+        raise InputError(f"The request needs a list of at most {_MOST_TAPS} texts.")
+    return given
