@@ -85,6 +85,7 @@ def ready_compiler():
     compiler = Compiler()
     for game in all_games():
         compiler.wait_for_coaching(game)
+        compiler.wait_for_real_tables(game)
     return compiler
 
 

@@ -89,9 +89,7 @@ class FollowedGame:
         following = Following.read(parts.get(FOLLOWED_KEY), match.players)
         followed = following and cls(parts, following, like)
         if not followed or followed.record != parts:
-            raise InputError(
-                "That game cannot be followed on, since its file was changed or made elsewhere. It can be reviewed."
-            )
+            raise InputError("That game was edited or made elsewhere, so it can only be reviewed.")
         return followed
 
     def _step(self, before: _Step, taps: Taps) -> _Step:

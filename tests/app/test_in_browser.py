@@ -67,7 +67,7 @@ def make_move(page, choice, device):
 def test_a_whole_game_with_its_review_and_a_puzzle(app, data, open_page, game, device):
     page = open_page(app.address, **device)
     press(button(page.get_by_role("region", name=find_game(game).title), "Change the table"), device)
-    page.get_by_role("combobox", name="Bo", exact=True).select_option("Beginner")
+    page.get_by_role("combobox", name="Opponent 2", exact=True).select_option("Beginner")
     press(page.get_by_text("House rules"), device)
     rule, value = ("Goal", "3 books win") if game == "hopp-i-havet" else ("Lives", "1 life")
     page.get_by_role("combobox", name=rule, exact=True).select_option(value)
