@@ -109,7 +109,7 @@ def test_links_lead_somewhere():
 
 def test_the_places_in_the_architecture_page_are_in_a_game():
     places = re.findall(r"^\| `([\w./]+)` \|.*\| `\w+\.py`.* \|$", doc_page("architecture.md"), re.MULTILINE)
-    assert len(places) == 11
+    assert len(places) == 12
     for place in places:
         assert find_spec(f"cardsim.games.trettien.{place.removesuffix('.py').rstrip('/')}"), place
 

@@ -40,7 +40,7 @@ def test_a_missed_puzzle_returns_after_three_others_and_again_next_day(given, no
 def test_the_costliest_kind_comes_first():
     costs = [("rare", 0.05), ("usual", 0.02), ("usual", 0.04), ("small", 0.01)]
     errors = [{"number": n, "kind": {"words": kind, "facts": {}}, "cost": cost} for n, (kind, cost) in enumerate(costs)]
-    summary = Summary("trettien", [], [], {}, 1, [1], False)
+    summary = Summary("trettien", [], [], {}, 1, [1], False, None, None)
     assert own_puzzles([Listed("g", "", summary, 1, {"errors": errors}, False)]) == ["g/2", "g/1", "g/0", "g/3"]
 
 
