@@ -319,3 +319,20 @@ class Screen:
         with self.page.expect_response(re.compile("/(taps|remove|entries)$")) as answer:
             key.click()
         return self._take(answer.value.json())
+
+
+class Caller(Screen):
+    """A phone that asks the server as the browser does."""
+
+    def __init__(self, app, name):
+        self.app, self.path, self.taps = app, f"games/{name}", []
+        self.state = app.call("POST", f"{self.path}/entries", {})
+        self._take(self.state)
+
+    def tap(self, tap):
+        self.taps.append(tap)
+        request = {"version": self.state["version"], "at": self.state["at"], "taps": self.taps}
+        answer = self.app.call("POST", f"{self.path}/taps", request)
+        if self._take(answer):
+            self.state, self.taps = answer, []
+        return not self.taps

@@ -153,6 +153,10 @@ class SingleGame(BaseMatch):
 
     def deck_as_known_by(self, seat: int) -> list[int]:
         seen = set(self.places_seen_by(seat))
+        if self.rounds[-1].resumed:
+            # The bounds tell of these too, but a search would seldom find so many books at once.
+            seen.update(range(self.new_hands[0].start))
+            seen.update(event.place for event in self.events if isinstance(event, Drew) and event.was_lucky)
         return [card if place in seen else UNSEEN for place, card in enumerate(self.deck)]
 
     def missing_for_mover(self) -> str | None:
