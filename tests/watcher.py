@@ -184,7 +184,7 @@ class Watcher:
                 return self.enter("showdown", *taps)
         hidden = [card for hand in referee.hands.values() for card in hand if card not in self.seen]
         if self.hides_hands():
-            self.enter("showdown", *taps, "Not shown", *self._losers())
+            self.enter("showdown", *taps, "Not shown", *self._losers(), self._was_it_31())
         else:
             self.enter("showdown", *taps, *hidden, first_sights=len(hidden))
 
@@ -198,13 +198,11 @@ class Watcher:
         knocker = self.referee.knocker
         return [IfAsked("Nobody")] if knocker is None else [IfAsked(f"seat {knocker + 1}"), IfAsked("Nobody")]
 
+    def _was_it_31(self):
+        return IfAsked("Yes" if self.referee.round_results[-1]["ended_by"] == "31" else "No")
+
     def _missed_end(self):
-        result = self.referee.round_results[-1]
-        spared = [seat for seat in self.referee.hands if seat + 1 not in result["losers"]]
-        all_others_pay = self.referee.rules["thirty_one_costs"] == "all_others" or 32 in result["values"]
-        if result["ended_by"] == "31" and all_others_pay and len(spared) == 1:
-            self.referee.knocker = None  # whose knock then costs nothing more
-        self.enter("missed", "Round over", *self._losers(), *self._knocker())
+        self.enter("missed", "Round over", *self._losers(), *self._knocker(), self._was_it_31())
 
     def _missed_turns(self):
         referee = self.referee
@@ -212,7 +210,14 @@ class Watcher:
         hand = referee.hands.get(self.seat, [])
         is_same = bool(hand) and sorted(hand) == sorted(self.phone.scene["hands"][self.seat]["cards"])
         knocker = [] if had_knock else self._knocker()
-        self.enter("missed", "Missed", *knocker, f"seat {referee.mover + 1}", IfAsked("Yes" if is_same else "No"))
+        taps = ["Missed", *knocker, f"seat {referee.mover + 1}"]
+        for tap in taps:
+            if tap in self.phone.question["possible"]:
+                is_whole = self.phone.tap(str(tap))
+        while not is_whole:
+            is_about_hand = "cards" in self.phone.question["prompt"]["facts"]
+            is_so = is_same if is_about_hand else referee.turns_played >= len(referee.hands)
+            is_whole = self.phone.tap("Yes" if is_so else "No")
         if hand and not is_same:
             self._cards(hand)
         self._cards(self._open_cards)
@@ -316,7 +321,7 @@ class Screen:
         return self.press(self.page.locator(f'[data-tap="{tap}"]').last)
 
     def press(self, key):
-        with self.page.expect_response(re.compile("/(taps|remove|entries)$")) as answer:
+        with self.page.expect_response(re.compile("/(taps|keep|entries)$")) as answer:
             key.click()
         return self._take(answer.value.json())
 

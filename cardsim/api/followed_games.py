@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
-from cardsim.api.saved_games import Following, described_in, hint_for, is_turn_of
-from cardsim.coaching.lessons import Hint
+from cardsim.api.saved_games import Following, is_turn_of
 from cardsim.core.cards import NAMES
 from cardsim.core.entering import Question, Sheet, Taps, UnansweredError, sheet_class
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import AFTER_MISSED, RECORD_FORMAT, BaseMatch
+from cardsim.core.match import AFTER_MISSED, RECORD_FORMAT
 from cardsim.core.records import FOLLOWED_KEY, open_record
-from cardsim.core.scenes import News, Scene, count_scenes, scene_now, scenes_of
+from cardsim.core.scenes import News, Scene, count_scenes, scenes_of
 from cardsim.errors import InputError
-from cardsim.search.table import Table
 
 MAX_ENTRIES = 2000
 _GAME_KEYS = ("rounds", "cards", "moves", AFTER_MISSED)
@@ -38,6 +36,7 @@ class Entry(NamedTuple):
 class Line:
     """An entry, as the list of entries shows it."""
 
+    entry: str
     topic: str
     taps: Sequence[str]
     news: list[News]
@@ -123,7 +122,7 @@ class FollowedGame:
     @property
     def lines(self) -> list[Line]:
         news = [step.news for step in self._steps[1:]]
-        return [Line(*entry, news[at] if at < len(news) else []) for at, entry in enumerate(self._entries)]
+        return [Line(str(entry), *entry, news[at] if at < len(news) else []) for at, entry in enumerate(self._entries)]
 
     def scenes(self, at: int) -> list[Scene]:
         """Returns those of the round, after so many entries."""
@@ -147,30 +146,33 @@ class FollowedGame:
         except InputError:
             raise InputError("That cannot have happened, by what is entered. Look for a slip under Correct.") from None
         assert entry is not None
-        replaced = self._entries[at : at + replaces]
-        changed = self._with([*self._entries[:at], entry, *self._entries[at + replaces :]])
-        return changed._carried_on(replaced[0], entry) if replaced else changed
+        if not replaces or at == len(self._entries):
+            return self._with([*self._entries[:at], entry, *self._entries[at:]])
+        changed = self._with([*self._entries[:at], entry, *self._entries[at + 1 :]])
+        wrong = set(self._entries[at].taps) - set(entry.taps)
+        right = set(entry.taps) - set(self._entries[at].taps)
+        is_other_card = len(wrong) == len(right) == 1 and wrong | right <= set(NAMES)
+        return changed._carried_on(wrong.pop(), right.pop()) if is_other_card else changed
 
-    def _carried_on(self, slip: Entry, mended: Entry) -> "FollowedGame":
+    def _carried_on(self, wrong: str, right: str) -> "FollowedGame":
         """A card that was mistaken once was mistaken again when it moved on. That is mended wherever it then fits."""
-        wrong = set(slip.taps) - set(mended.taps)
-        right = set(mended.taps) - set(slip.taps)
         game = self
-        while len(wrong) == len(right) == 1 and wrong | right <= set(NAMES) and game.fitting < len(game._entries):
+        while game.fitting < len(game._entries):
             entries = list(game._entries)
             topic, taps = entries[game.fitting]
-            entries[game.fitting] = Entry(topic, tuple(min(right) if tap in wrong else tap for tap in taps))
+            entries[game.fitting] = Entry(topic, tuple(right if tap == wrong else tap for tap in taps))
             further = game._with(entries)
             if further.fitting == game.fitting:
                 break
             game = further
         return game
 
-    def without(self, at: int, count: int) -> "FollowedGame":
-        return self._with([*self._entries[:at], *self._entries[at + count :]])
+    def with_entries(self, entries: list[str]) -> "FollowedGame":
+        """Takes the `entry` of some lines. That removes others, or takes a change back."""
+        return FollowedGame(self._keys, self.following._replace(entries=entries), like=self)
 
     def _with(self, entries: Iterable[Entry]) -> "FollowedGame":
-        return FollowedGame(self._keys, self.following._replace(entries=[*map(str, entries)]), like=self)
+        return self.with_entries([str(entry) for entry in entries])
 
 
 def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[str, float]:
@@ -181,29 +183,3 @@ def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[
             points[name] += len(names) / len(winners) if seat in winners else 0
     points.pop("", None)  # of those who have been deleted
     return points
-
-
-class Position:
-    """One position of seat 1, as far as some taps tell it."""
-
-    def __init__(self, game: Game, rules: Rules, players: int, tapped: Sequence[str]) -> None:
-        taps = Taps(tapped)
-        self._match: BaseMatch | None = None
-        self.is_whole = False  # whether no fact is half entered
-        try:
-            for self._match in sheet_class(game).positions(rules, players, taps):
-                self.is_whole = not taps.left
-        except UnansweredError as unanswered:
-            self.question = unanswered.question
-        except InputError:
-            raise InputError("The game cannot stand like that, with you to move.") from None
-        self.scenes = [scene_now(self._match, 0)] if self._match else []
-
-    def hint(self, people: Sequence[str | None]) -> Hint:
-        """`people` has the policy of each seat's person, if one is known."""
-        match = self._match
-        if match is None:
-            raise InputError("Enter the position first.")
-        return hint_for(
-            match, Table(match.game, match.rules, [None] * match.players, described=described_in(match.game, people))
-        )

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardsim.api.many_records import games_in, numbered
+from cardsim.api.saved_games import Following
 from cardsim.coaching.portraits import portrait_of
 from cardsim.core.game import Game
-from cardsim.core.match import AFTER_MISSED, BaseMatch
+from cardsim.core.match import AFTER_MISSED, HUMAN_NAME, BaseMatch
 from cardsim.core.people import name_key
-from cardsim.core.person import person_of
-from cardsim.core.records import FOLLOWED_KEY, open_record, seat_entries
+from cardsim.core.person import PERSON_NAME, person_of
+from cardsim.core.records import FOLLOWED_KEY, human_seat, name_in, open_record, seat_entries
 from cardsim.text.parsing import DEFAULT_SEED, read_settings
 from cardsim.text.sayings import Saying
 
@@ -26,7 +27,8 @@ class Sketch:
     policy: str
     games: int
     moves: int
-    is_stranger: bool  # whether most figures are still only what is usual
+    is_blank: bool  # whether it rests on no move and no answer
+    knows_little: bool  # whether most figures are still only what is usual
     description: list[Saying]
     advice: list[Saying]
 
@@ -41,27 +43,39 @@ def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[st
     for match in matches:
         match.name_players([each if name_key(each) == name_key(name) else "" for each in match.names])
     portrait = portrait_of(game, name, matches, answers, DEFAULT_SEED)
-    is_stranger = portrait.knows_little and not portrait.answered
     return Sketch(
-        portrait.policy.spelling, portrait.games, portrait.moves, is_stranger, portrait.description, portrait.advice
+        policy=portrait.policy.spelling,
+        games=portrait.games,
+        moves=portrait.moves,
+        is_blank=portrait.moves == 0 and not portrait.answered,
+        knows_little=portrait.knows_little and not portrait.answered,
+        description=portrait.description,
+        advice=portrait.advice,
     )
 
 
-def renamed(record: object, old: str, new: str) -> dict[str, Any]:
-    """Returns a record in which a player has another name. With an empty one, what was known of them goes too."""
+def renamed(record: object, old: str, new: str) -> dict[str, Any] | None:
+    """Returns a record in which a person has another name, or None if they are not in it.
+
+    With an empty name, what was known of how they play goes too.
+    """
     match, parts = open_record(record)
-    changed = _with_seat_numbers(parts, match)
-    changed["seats"] = seats = list(seat_entries(parts, match.players))
-    for seat, name in enumerate(match.names):
-        if name_key(name) != name_key(old):
-            continue
-        policy = str(seats[seat]).partition("=")[2]
-        seats[seat] = "=".join(filter(None, [new, policy]))
-        following = changed.get(FOLLOWED_KEY)
-        if not new and isinstance(following, dict) and isinstance(people := following.get("people"), list):
-            changed[FOLLOWED_KEY] = following | {
-                "people": [None if at == seat else each for at, each in enumerate(people)]
-            }
+    entries = seat_entries(parts, match.players)
+    seats = [seat for seat, entry in enumerate(entries) if name_key(name_in(entry, match.game)) == name_key(old)]
+    policies = {seat: str(entries[seat]).partition("=")[2].strip() for seat in seats}
+    if human_seat(entries) is not None:  # the computer's players have names too
+        seats = [seat for seat in seats if policies[seat].partition(":")[0] in ("", HUMAN_NAME, PERSON_NAME)]
+    if not seats:
+        return None
+
+    changed = _with_seat_numbers(parts, match) | {"seats": list(entries)}
+    following = Following.read(parts.get(FOLLOWED_KEY), match.players)
+    for seat in seats:
+        is_forgotten = not new and policies[seat].startswith(PERSON_NAME)
+        changed["seats"][seat] = "" if is_forgotten else "=".join(filter(None, [new, policies[seat]]))
+    if following and not new:
+        people = [None if seat in seats else each for seat, each in enumerate(following.people)]
+        changed[FOLLOWED_KEY] = following._replace(people=people)._asdict()
     return changed
 
 

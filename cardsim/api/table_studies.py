@@ -54,7 +54,7 @@ class Sweep:
     best: int  # the place of the one that won most
     advice: Saying  # to play so
     wins: Figure  # with that, on new deals
-    fair_share: Saying
+    fair_share: Figure
     doubt: Saying
     command: str
 
@@ -188,7 +188,7 @@ def _note_sweep(findings: Findings, result: Result) -> None:
         best=list(thresholds).index(contest.leader),
         advice=Saying("With {players} players, {advice}.", players=job.players, advice=advice),
         wins=Figure.of(fresh.win_share()),
-        fair_share=Saying(fair_share(job.players)),
+        fair_share=Figure(job.par, job.par, job.par, Saying(fair_share(job.players))),
         doubt=doubt,
         command=run.experiment.as_command(),
     )

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
-from cardsim.api.followed_games import FollowedGame, Position, new_record
+from cardsim.api.followed_games import FollowedGame, new_record
 from cardsim.api.known_people import sketch_of
 from cardsim.api.match import Match
 from cardsim.api.saved_games import Following, SavedGame
+from cardsim.api.tapped_positions import Position
 from cardsim.app.background import Background, Job
 from cardsim.app.menu import LEVELS, opponents_in
 from cardsim.compiled.threads import Progress

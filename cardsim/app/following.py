@@ -1,13 +1,12 @@
 """A real game that the user enters by taps, and a single position. Each entry is saved at once."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
-from cardsim.api.followed_games import FollowedGame, Position, new_record, series_points
+from cardsim.api.followed_games import MAX_ENTRIES, FollowedGame, new_record, series_points
 from cardsim.api.saved_games import Following
+from cardsim.api.tapped_positions import Position
 from cardsim.app import menu
-from cardsim.app.background import NotReadyError
 from cardsim.app.people import People, read_name
 from cardsim.app.playing import OutOfDateError
 from cardsim.app.shelf import Shelf
@@ -37,7 +36,7 @@ class RealTable:
         table = {"names": names, "rules": rules}
         with self._store.editing_notes() as notes:
             notes["tables"][game.name] = table
-        self._learn_about(names, game)
+        self._people.catch_up()
         return table
 
     # Following a game
@@ -50,9 +49,8 @@ class RealTable:
         first = read_whole(opener, "The opener", 0, players - 1)
         seats = table["names"][first:] + table["names"][:first]
         own_seat = -first % players + 1
-        people = [
-            None if seat == own_seat else self._people.policy_so_far(name, game) for seat, name in enumerate(seats, 1)
-        ]
+        people = self._people.policies_so_far(seats, game)
+        people[own_seat - 1] = None
         name = self._store.new_name(game.name)
         following = Following(own_seat, series if isinstance(series, str) else name, people, entries=[])
         try:
@@ -99,24 +97,17 @@ class RealTable:
             outcome = followed.entered(_read_place(at, followed), _read_texts(taps), replaces is True)
             return self._save(name, outcome) if isinstance(outcome, FollowedGame) else {"question": outcome}
 
-    def remove(self, name: str, version: object, at: object, count: object) -> dict[str, object]:
+    def keep(self, name: str, version: object, entries: object) -> dict[str, object]:
         with self._store.lock:
             followed, _ = self._open(name, str(version))
-            removed = read_whole(count, "The number of entries", 1, len(followed.lines))
-            return self._save(name, followed.without(_read_place(at, followed), removed))
+            return self._save(name, followed.with_entries(_read_texts(entries, MAX_ENTRIES)))
 
     def _save(self, name: str, followed: FollowedGame) -> dict[str, object]:
         self._store.replace(name, followed.record)
         self._latest = followed
         if followed.scenes(followed.fitting)[-1].winners:
-            self._learn_about(followed.header.names, followed.header.game)
+            self._people.catch_up()
         return self.show(name)
-
-    def _learn_about(self, names: Sequence[str], game: Game) -> None:
-        """That lists the games, which starts any review that is due too."""
-        with suppress(NotReadyError):
-            for name in filter(None, names):
-                self._people.start_learning(name, game)
 
     def hint(self, name: str, version: object) -> object:
         followed, _ = self._open(name, str(version))
@@ -148,14 +139,14 @@ class RealTable:
         names = _read_texts(typed_names)
         position = self._position(game, names, rules, taps)
         self._shelf.compiler.need_real_tables(game)
-        return position.hint([None, *(self._people.policy_so_far(name, game) for name in names[1:])])
+        return position.hint([None, *self._people.policies_so_far(names[1:], game)])
 
 
 def _read_place(at: object, followed: FollowedGame) -> int:
     return read_whole(at, "The place of the entry", 0, followed.fitting)
 
 
-def _read_texts(given: object) -> list[str]:
-    if not isinstance(given, list) or len(given) > _MOST_TAPS or not all(isinstance(each, str) for each in given):
-        raise InputError(f"The request needs a list of at most {_MOST_TAPS} texts.")
+def _read_texts(given: object, most: int = _MOST_TAPS) -> list[str]:
+    if not isinstance(given, list) or len(given) > most or not all(isinstance(each, str) for each in given):
+        raise InputError(f"The request needs a list of at most {most} texts.")
     return given

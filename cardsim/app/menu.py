@@ -24,7 +24,8 @@ _OTHER_OPPONENTS = {
     "collector": "Collector",
     "child": "Child",
 }
-_USUAL_SETUP = {"opponents": ["expert:level=2", "expert:level=2"], "rules": {}}
+USUAL_OPPONENT = "expert:level=2"
+_USUAL_SETUP = {"opponents": [USUAL_OPPONENT, USUAL_OPPONENT], "rules": {}}
 OPPONENT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Eli", "Finn", "Gro", "Hugo")
 
 _RULE_TITLES = {

@@ -26,6 +26,7 @@ from cardsim.app.gate import Gate
 from cardsim.app.people import People
 from cardsim.app.playing import OutOfDateError, Playing
 from cardsim.app.practice import Practice
+from cardsim.app.renaming import Renaming
 from cardsim.app.shelf import Shelf
 from cardsim.app.store import NotFoundError, Store
 from cardsim.app.studies import Studies
@@ -74,10 +75,16 @@ class Call:
 def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
     shelf = Shelf(store, compiler)
     studies = Studies(store)
-    people = People(shelf, studies)
+    people = People(shelf)
+    renaming = Renaming(shelf, people, studies)
     playing = Playing(shelf, people)
     table = RealTable(shelf, people)
     practice = Practice(shelf)
+
+    def upload(call: Call) -> object:
+        added = shelf.upload(call.body)
+        people.catch_up()
+        return added
 
     def start_study(call: Call) -> str:
         picked = call.get("people")
@@ -92,7 +99,7 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         "POST /{game}/puzzle": lambda call: practice.next_puzzle(call.game, call.get("skipped")),
         "POST /answers": lambda call: practice.answer(call.get("puzzle"), call.get("move")),
         "GET /games": lambda call: shelf.overview(),
-        "POST /games": lambda call: shelf.upload(call.body),
+        "POST /games": upload,
         "GET /games/{name}/table": lambda call: playing.show(call.name),
         "POST /games/{name}/move": lambda call: playing.move(call.name, call.get("version"), call.get("move")),
         "POST /games/{name}/wait": lambda call: playing.let_opponents_play(call.name, call.get("version")),
@@ -107,7 +114,7 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         "POST /{game}/follow": lambda call: table.start(call.game, *call.all("names", "rules", "opener", "series")),
         "POST /games/{name}/entries": lambda call: table.show(call.name, call.get("at")),
         "POST /games/{name}/taps": lambda call: table.tap(call.name, *call.all("version", "at", "taps", "replaces")),
-        "POST /games/{name}/remove": lambda call: table.remove(call.name, *call.all("version", "at", "count")),
+        "POST /games/{name}/keep": lambda call: table.keep(call.name, *call.all("version", "entries")),
         "POST /games/{name}/advice": lambda call: table.hint(call.name, call.get("version")),
         "GET /games/{name}/series": lambda call: table.standings(call.name),
         "POST /{game}/position": lambda call: table.position(call.game, *call.all("names", "rules", "taps")),
@@ -115,8 +122,8 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         # A person's name goes in the body, since it may have any sign.
         "GET /people": lambda call: people.everybody(),
         "POST /people": lambda call: people.add(call.get("name")),
-        "POST /people/rename": lambda call: people.rename(call.get("name"), call.get("to")),
-        "POST /people/delete": lambda call: people.delete(call.get("name")),
+        "POST /people/rename": lambda call: renaming.rename(call.get("name"), call.get("to")),
+        "POST /people/delete": lambda call: renaming.delete(call.get("name")),
         "POST /{game}/person": lambda call: people.page(call.get("name"), call.game),
         "POST /{game}/describe": lambda call: people.describe(call.get("name"), call.game, call.get("answers")),
         "POST /{game}/study": start_study,

@@ -75,18 +75,17 @@ def is_in_play(saved: SavedGame) -> bool:
 
 
 def summary_of(saved: SavedGame) -> Summary:
-    rules = saved.game.changed_rules(saved.rules)
-    follower, series = saved.following[:2] if saved.following else (None, None)
+    following = saved.following
     return Summary(
-        saved.game.name,
-        saved.names,
-        saved.policies,
-        rules,
-        saved.human,
-        saved.winners,
-        is_in_play(saved),
-        follower,
-        series,
+        game=saved.game.name,
+        names=saved.names,
+        policies=saved.policies,
+        rules=saved.game.changed_rules(saved.rules),
+        human=saved.human,
+        winners=saved.winners,
+        is_in_play=is_in_play(saved),
+        follower=following.seat if following else None,
+        series=following.series if following else None,
     )
 
 
@@ -197,7 +196,7 @@ class Shelf:
                 checked.append(self.check(record))
             except InputError as error:
                 raise InputError(f"Line {line}: {error}") from None
-            if sum(saved.moves for saved in checked) > MAX_UPLOADED_MOVES:
+            if sum(saved.scenes for saved in checked) > MAX_UPLOADED_MOVES:
                 raise InputError(f"A file may have at most {MAX_UPLOADED_MOVES} moves. Split it.")
 
         by_version = {self.store.version(record): record for _, record in records}

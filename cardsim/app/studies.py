@@ -5,7 +5,6 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +31,36 @@ class Seated(NamedTuple):
 
     name: str
     field: str  # NAME=POLICY
-    is_stranger: bool
+    knows_little: bool
+
+
+class _Run:
+    """A study's process, and the thread that waits for it."""
+
+    def __init__(self, path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
+        self.name = path.stem
+        self._is_stopped = False
+        self._pool = ProcessPool(1, __name__)
+        self._thread = threading.Thread(target=self._wait, args=[path, study, games], daemon=True)
+        self._thread.start()
+
+    def _wait(self, path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
+        try:
+            self._pool.call(_work, path, study, games)
+        except Exception as error:
+            if not self._is_stopped:
+                _save(path, _read(path) | {"error": str(error) or repr(error)})
+        finally:
+            self._pool.close()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._pool.close()
+        self._thread.join()
 
 
 class Studies:
@@ -40,7 +68,7 @@ class Studies:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._running: tuple[str, ProcessPool, threading.Thread] | None = None
+        self._latest: _Run | None = None
         self._lock = threading.RLock()
 
     def start(self, game: Game, people: Sequence[Seated], given_rules: object, given_change: object) -> str:
@@ -58,7 +86,7 @@ class Studies:
             "game": game.name,
             "people": [each.name for each in people],
             "fields": [each.field for each in people],
-            "strangers": [place for place, each in enumerate(people) if each.is_stranger],
+            "strangers": [place for place, each in enumerate(people) if each.knows_little],
             "rules": game.changed_rules(rules),
             "change": change,
             "part_done": 0,
@@ -70,24 +98,19 @@ class Studies:
                 raise InputError("Another study is running. Stop it first, or wait for it.")
             name = self._store.new_name(game.name)
             path = self._store.studies_folder / f"{name}.json"
-            write_atomically(path, json.dumps(study) + "\n", overwrite=False)
-            pool = ProcessPool(1, __name__)
-            thread = threading.Thread(target=_wait_for, args=[pool, path, study, self.games], daemon=True)
-            thread.start()
-            self._running = name, pool, thread
+            _save(path, study)
+            self._latest = _Run(path, study, self.games)
         return name
 
     def _running_name(self) -> str | None:
-        running = self._running
-        return running[0] if running and running[2].is_alive() else None
+        run = self._latest
+        return run.name if run and run.is_running else None
 
     def stop(self, name: str | None = None) -> None:
         """Stops that study if it is running, or else any. What it has found stays."""
         with self._lock:
-            if self._running and name in (None, self._running[0]):
-                _, pool, thread = self._running
-                pool.close()
-                thread.join()
+            if self._latest and name in (None, self._latest.name):
+                self._latest.stop()
 
     # The files
 
@@ -96,17 +119,9 @@ class Studies:
             self._store.studies_folder, name, NotFoundError("That study is not here. It may have been deleted.")
         )
 
-    def _read(self, name: str) -> dict[str, Any]:
-        text = read_text_file(self._path(name), MAX_FILE_BYTES)
-        with suppress(ValueError, RecursionError):
-            study = json.loads(text)
-            if isinstance(study, dict) and study.get("format") == STUDY_FORMAT:
-                return study
-        raise InputError("That study is damaged, or needs a newer cardsim.")
-
     def show(self, name: str) -> dict[str, Any]:
         is_running = self._running_name() == name  # asked first, or a study that just ends would pass for stopped
-        return self._read(name) | {"name": name, "is_running": is_running}
+        return _read(self._path(name)) | {"name": name, "is_running": is_running}
 
     def listing(self) -> list[dict[str, Any]]:
         """Returns those that can be read, from the oldest on, without their findings."""
@@ -129,35 +144,35 @@ class Studies:
             name = listed["name"]
             self.stop(name)
             if new:
-                write_atomically(self._path(name), json.dumps(self._read(name) | {"people": people}), overwrite=True)
+                _save(self._path(name), _read(self._path(name)) | {"people": people})
             else:
                 self.delete(name)
 
 
-def _wait_for(pool: ProcessPool, path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
-    # These tell that the pool was closed. The file then shows how far the study came.
-    with suppress(ChildProcessError, BrokenExecutor, CancelledError, RuntimeError):
-        pool.call(_run, path, study, games)
-    pool.close()
+def _read(path: Path) -> dict[str, Any]:
+    text = read_text_file(path, MAX_FILE_BYTES)
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        study = json.loads(text)
+        if study["format"] == STUDY_FORMAT and all(isinstance(name, str) for name in study["people"]):
+            return study
+    raise InputError("That study is damaged, or needs a newer cardsim.")
 
 
-def _run(path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
+def _save(path: Path, study: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(study, default=vars) + "\n", overwrite=True)
+
+
+def _work(path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
+    """This runs in the study's own process."""
     psutil.Process().nice(_LOWEST_PRIORITY)
     last_save = -math.inf
-
-    def save() -> None:
-        write_atomically(path, json.dumps(study, default=vars) + "\n", overwrite=True)
 
     def note(findings: Findings, part_done: float) -> None:
         nonlocal last_save
         study.update(findings=findings, part_done=max(part_done, study["part_done"]))
         if time.monotonic() > last_save + _SECONDS_BETWEEN_SAVES:
-            save()
+            _save(path, study)
             last_save = time.monotonic()
 
-    game = find_game(study["game"])
-    try:
-        study_table(game, study["rules"], study["fields"], study["change"], note, games)
-    except InputError as error:
-        study["error"] = str(error)
-    save()
+    study_table(find_game(study["game"]), study["rules"], study["fields"], study["change"], note, games)
+    _save(path, study)

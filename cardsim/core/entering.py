@@ -23,6 +23,8 @@ Label = NewType("Label", str)
 MISSED = Label("Missed")
 KNOWN_CARD = Label("Known card")
 DONE = Label("Done")
+_YES = Label("Yes")
+_NO = Label("No")
 
 
 class Keys(NamedTuple):
@@ -87,10 +89,17 @@ class Taps:
     def button(self, prompt: Saying, labels: Sequence[str]) -> str:
         return self.one(prompt, labels, Keys(buttons=labels))
 
-    def seat(self, prompt: Saying, seats: Iterable[int], otherwise: Label | None = None) -> int | None:
-        """Returns a seat, counted from 0, or None for the other button."""
+    def yes(self, prompt: Saying) -> bool:
+        return self.button(prompt, [_YES, _NO]) == _YES
+
+    def seat(self, prompt: Saying, seats: Iterable[int]) -> int:
+        """Seats count from 0 here."""
         by_tap = {seat_tap(seat): seat for seat in seats}
-        return by_tap.get(self.button(prompt, [*by_tap, *filter(None, [otherwise])]))
+        return by_tap[self.button(prompt, list(by_tap))]
+
+    def seat_or_none(self, prompt: Saying, seats: Iterable[int], none: Label) -> int | None:
+        by_tap = {seat_tap(seat): seat for seat in seats}
+        return by_tap.get(self.button(prompt, [*by_tap, none]))
 
     def number(self, prompt: Saying, numbers: Iterable[int]) -> int:
         keys = [str(number) for number in numbers]

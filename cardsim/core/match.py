@@ -28,6 +28,7 @@ RECORD_FORMAT = "cardsim-record/1"
 HUMAN = 254  # in place of an entrant
 HUMAN_NAME = "human"  # among a record's seats
 AFTER_MISSED = "after_missed"  # the key of a round's later parts, where its writer missed some play
+MAX_LATER_PARTS = 30
 
 
 class GameKeys(NamedTuple):
@@ -68,6 +69,8 @@ def read_later_parts(parts: object) -> list[object]:
     """Checks what a record has under AFTER_MISSED."""
     if not isinstance(parts, list):
         raise InputError(f'"{AFTER_MISSED}" must be a list of objects, not {quoted(parts)}.')
+    if len(parts) > MAX_LATER_PARTS:
+        raise InputError(f'"{AFTER_MISSED}" may have at most {MAX_LATER_PARTS} parts.')
     return parts
 
 

@@ -12,9 +12,12 @@ from support import GAMES
 from watcher import Phone, Watcher
 
 import cardsim
-from cardsim.api.followed_games import FollowedGame, Position, series_points
+from cardsim.api.followed_games import FollowedGame, series_points
 from cardsim.api.saved_games import SavedGame
+from cardsim.api.tapped_positions import Position
 from cardsim.core.game import find_game
+from cardsim.core.match import MAX_LATER_PARTS
+from cardsim.core.records import replay_record
 
 
 def short_games(game):
@@ -84,8 +87,8 @@ def test_a_hint_is_the_advice_on_the_whole_record(game):
 # Corrections. The writer is the second of three.
 
 
-def entered(*entries):
-    phone = Phone({"game": "trettien", "players": 3}, 1)
+def entered(*entries, game="trettien", players=3, **rules):
+    phone = Phone({"game": game, "players": players, "rules": rules}, 1)
     for tap in " ".join(entries).split():
         phone.tap(tap.replace("_", " "))
     assert not phone.taps
@@ -107,7 +110,7 @@ def test_a_mistaken_card_is_mended_wherever_it_moves_on():
 def test_a_forgotten_turn_is_added_and_an_extra_one_is_removed():
     turns = ["AH KH 7C", "9S 10S 8H", "9S 7D", "Pass", "10S QC"]
     forgetful = entered(*turns[:3], "Pass")
-    mended = forgetful.entered(4, ["10S", "QC"], replaces=False).without(3, 1)
+    mended = forgetful.with_entries([*forgetful.following.entries[:3], "turn: 10S, QC"])
     assert (mended.fitting, len(mended.lines)) == (3, 4)  # the writer does not hold that card
     assert mended.entered(3, ["Pass"], replaces=False).record == entered(*turns).record
 
@@ -134,6 +137,37 @@ def test_a_loser_whom_the_cards_rule_out_is_refused():
     with pytest.raises(cardsim.InputError, match="cannot have happened"):
         game.entered(6, ["Not shown", "seat 2", "Done"], replaces=False)
     assert not any(hand.has_lost or hand.lives != 3 for hand in game.scenes(6)[-1].hands)
+
+
+@pytest.mark.parametrize(("answer", "lives"), [("Yes", [2, 3]), ("No", [1, 3])])
+def test_a_knocker_who_loses_to_31_loses_one_life(answer, lives):
+    missed_end = entered(f"Round_over seat_1 Done seat_1 {answer}", game="scat", players=2)
+    assert cardsim.replay(missed_end.record)["lives"] == lives
+    unshown = entered(
+        "2C 3D 4H", "AS", "Stock 5C", "Knock", "Stock 6C", f"Not_shown seat_2 Done {answer}", game="scat", players=2
+    )
+    assert cardsim.replay(unshown.record)["lives"] == lives[::-1]
+
+
+@pytest.mark.parametrize("answer", ["Yes", "No"])
+def test_knocking_opens_during_missed_turns(answer):
+    game = entered(
+        "AH KH 9H", "7S 8C 9D", f"Missed Nobody seat_2 {answer} Yes", "7S 8C 9D", knock_from="second_circuit"
+    )
+    assert ("Knock" in game.question(game.fitting).possible) == (answer == "Yes")
+
+
+@pytest.mark.parametrize(
+    ("game", "missed", "end"),
+    [
+        ("trettien", "Missed Nobody seat_1 No", "Round_over seat_1 Done"),
+        ("hopp-i-havet", "Missed Done seat_1 5 5 5", "Game_over Done"),
+    ],
+)
+def test_a_round_can_be_ended_after_any_number_of_missed_turns(game, missed, end):
+    with pytest.raises(cardsim.InputError):
+        entered(*[missed] * MAX_LATER_PARTS, game=game)
+    assert replay_record(entered(*[missed] * (MAX_LATER_PARTS - 1), end, game=game).record).has_missed_play
 
 
 def test_an_edited_record_is_not_followed_on():

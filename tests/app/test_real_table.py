@@ -68,7 +68,7 @@ def test_a_restart_or_a_second_tab_loses_nothing(data):
         for tap in ["AH", "KH", "7C", "9S", "10S", "8H", "Pass"]:
             line.tap(tap)
         app.call("POST", "games/1/taps", {"version": stale["version"], "at": 0, "taps": ["7H", "8H", "9H"]}, 409)
-        app.call("POST", "games/1/remove", {"at": 0, "count": 1}, 409)
+        app.call("POST", "games/1/keep", {"entries": []}, 409)
     with running_app(data) as app:
         assert app.call("POST", "games/1/entries", {}) == line.state
         assert app.call("POST", "games/1/advice", {"version": line.state["version"]})["best"]["move"] == "swap 7C 8H"
@@ -85,9 +85,9 @@ def test_names_that_would_not_tell_people_apart_are_refused(app, names):
 @pytest.mark.parametrize("junk", [None, -1, 99, "x", [], ["??"], [[]], {"a": 1}, True])
 def test_junk_in_a_request_is_refused(app, junk):
     state = Caller(app, follow(app)).state
-    good = {"version": state["version"], "at": 0, "taps": ["AH"], "count": 1, "names": ["Bo", "Kim"], "rules": {}}
+    good = {"version": state["version"], "at": 0, "taps": ["AH"], "entries": [], "names": ["Bo", "Kim"], "rules": {}}
     good |= {"opener": 0, "name": "Kim", "to": "Kim", "answers": {}, "people": [], "change": {}}
-    paths = ["games/1/taps", "games/1/remove", "games/1/entries", "scat/table", "scat/position", "scat/advice"]
+    paths = ["games/1/taps", "games/1/keep", "games/1/entries", "scat/table", "scat/position", "scat/advice"]
     for path in [*paths, "people", "people/rename", "scat/describe", "scat/study"]:
         for key in good:
             assert app.send("POST", f"/api/{path}", json.dumps(good | {key: junk})).status < 500, (path, key)
@@ -150,7 +150,46 @@ def test_a_merger_and_a_deletion_change_the_name_and_nothing_else(app, data):
     person(app, "Anna", status=404)
     app.call("GET", f"studies/{study}", status=404)
     assert app.call("POST", f"games/{followed}/entries", {})["names"] == ["", "Bo", "Kim"]
-    assert app.own_turn(against)["turn"]
+    assert json.loads((data / f"games/{against}.json").read_text())["seats"] == ["human", "", "Ada=expert"]
+    assert app.call("GET", "menu")[0]["setup"]["opponents"] == ["expert:level=2", "expert"]
+
+
+def test_a_merger_keeps_the_answers_and_the_tables_of_both(app):
+    app.call("POST", "trettien/table", {"names": ["Bo", "Per", "Pær", "Kim"], "rules": {}})
+    app.call("POST", "trettien/describe", {"name": "Pær", "answers": {"knock": 21, "chase": 8}})
+    app.call("POST", "trettien/describe", {"name": "Per", "answers": {"knock": 28}})
+    app.deal("trettien", ["@Pær"], lives=5)
+    app.call("POST", "people/rename", {"name": "Pær", "to": "Per"})
+    assert person(app, "Per")["answers"] == {"knock": 28, "chase": 8}
+    menu = app.call("GET", "menu")[0]
+    assert (menu["table"]["names"], menu["setup"]) == (
+        ["Bo", "Per", "Kim"],
+        {"opponents": ["@Per"], "rules": {"lives": 5}},
+    )
+
+
+@pytest.mark.parametrize(
+    "seats", [["Kim=human", "Anna", "Bo=expert"], ["Kim", "Anna", "anna"], ["Anna=human", "Kim", "Bo"]]
+)
+def test_a_deleted_name_leaves_any_seat(app, data, seats):
+    [record] = cardsim.trace("scat", players=3, rules={"lives": 1})
+    app.call("POST", "games", json.dumps(record | {"seats": seats}).encode())
+    (data / "studies/damaged.json").write_text('{"format": "cardsim-study/1"}')
+    app.call("POST", "people", {"name": "Anna"})
+    app.call("POST", "people/delete", {"name": "Anna"})
+    assert "anna" not in all_text(data).lower() and "Kim" in all_text(data)
+
+
+def test_hints_know_of_uploaded_games_and_forget_deleted_ones(app, data):
+    def known_of_anna():
+        return json.loads((data / f"games/{follow(app)}.json").read_text())["followed"]["people"][0]
+
+    [record] = cardsim.trace("trettien", players=2)
+    app.call("POST", "games", json.dumps(record | {"seats": ["Anna", ""]}).encode())
+    wait_until(lambda: "learnt_from" in all_text(data))
+    assert known_of_anna().startswith("person:")
+    app.call("DELETE", "games/1")
+    assert known_of_anna() is None
 
 
 # Studies
@@ -216,6 +255,11 @@ def test_a_game_goes_on_beside_a_study_and_a_stopped_study_keeps_its_answer(app,
     app.call("POST", f"studies/{name}/stop")
     study = app.call("GET", f"studies/{name}")
     assert not study["is_running"] and study["part_done"] < 1 and study["findings"]["sweeps"]["3"]["games"] == 60
+
+
+def test_a_study_that_breaks_off_says_why(app, monkeypatch):
+    monkeypatch.setattr(Studies, "games", (10**13,))
+    assert "games" in finished(app, start_study(app))["error"]
 
 
 def test_a_study_that_cannot_be_run_is_refused(app):

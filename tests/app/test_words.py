@@ -46,7 +46,7 @@ def words_in_python():
     sayings = first_arguments(PACKAGE.rglob("*.py"), ("Saying", "Pile", "Label"))
     # The other refusals are printed in the terminal, or pass on what the library has said in English.
     answering = [path for path in PACKAGE.glob("app/*.py") if path.stem != "server"]
-    answering.append(PACKAGE / "api/followed_games.py")
+    answering += [PACKAGE / "api/followed_games.py", PACKAGE / "api/tapped_positions.py"]
     refusals = first_arguments(answering, ("InputError", "NotFoundError", "OutOfDateError"))
     return sayings | {each for each in refusals if not each.startswith(("#", "Line #"))}
 

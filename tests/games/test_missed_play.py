@@ -107,6 +107,8 @@ def test_no_stand_in_shows(game):
         ("trettien", [{"losers": [1]}, {}], "Part 2 .* over before"),
         ("trettien", [{"to_move": "Bo", "knocked_by": "Bo"}], "no turn left"),
         ("trettien", [{"to_move": 3, "knocked_by": 2}, {"knocked_by": 1}], "Anna has knocked already"),
+        ("trettien", [{"to_move": 1, "turn": 5}], "Turn 5 is not"),
+        ("trettien", [{"to_move": 1}] * 31, "at most 30"),
         ("scat", [{"to_move": "Eva"}], '"to_move"'),
         ("scat", [{"to_move": 1, "after_missed": []}], "after_missed"),
         ("hopp-i-havet", [{"to_move": 1}], '"hands"'),

@@ -18,6 +18,7 @@ class Follower {
   hintWanted = new AbortController();
   /** Whether the taps take the place of the entry that is being corrected, or else come before it. */
   replaces = true;
+  /** The entries as they were before each change, for Undo. @type {string[][]} */ history = [];
   board = html("div");
   controls = html("div", { class: "controls" });
   hintPanel = html("div", { class: "hint", "aria-live": "polite" });
@@ -51,6 +52,14 @@ class Follower {
     return this.state.at < this.state.lines.length;
   }
 
+  get entries() {
+    return this.state.lines.map((line) => line.entry);
+  }
+
+  get canUndo() {
+    return this.draft.taps.length > 0 || this.history.length > 0 || (this.state.at > 0 && !this.isCorrecting);
+  }
+
   // Asking the server
 
   /** Returns nothing if another tab has gone on. @param {string} action @param {object} content */
@@ -60,6 +69,7 @@ class Follower {
       return await call("POST", `${path}/${action}`, signal, { version: this.state.version, ...content });
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== OUT_OF_DATE) throw error;
+      this.history = [];
       this.show(await call("POST", `${path}/entries`, signal, {}));
       notify(error.message);
     }
@@ -68,8 +78,10 @@ class Follower {
   /** @param {string[]} taps */
   async send(taps) {
     notify("");
+    const before = this.entries;
     const answer = await this.ask("taps", { at: this.state.at, taps, replaces: this.replaces });
     if (answer?.version) {
+      this.history.push(before);
       this.show(answer);
     } else if (answer) {
       Object.assign(this.draft, { taps, question: answer.question });
@@ -77,18 +89,32 @@ class Follower {
     }
   }
 
-  /** @param {string} action @param {() => object} content It is made once the earlier taps are through. */
-  change(action, content) {
+  /** Shows the game after so many entries, or else after all that fit. @param {number} [at] */
+  goTo(at) {
+    this.draft.inTurn(async () => this.show((await this.ask("entries", { at })) ?? this.state));
+  }
+
+  /** @param {string[]} entries */
+  async keep(entries) {
+    notify("");
+    this.show((await this.ask("keep", { entries })) ?? this.state);
+  }
+
+  /** Removes entries from the one that is being corrected on. @param {number} count */
+  remove(count) {
+    const { state, entries } = this;
     this.draft.inTurn(async () => {
-      notify("");
-      this.show((await this.ask(action, content())) ?? this.state);
+      if (this.state !== state) return; // the second of a double tap
+      this.history.push(entries);
+      await this.keep(entries.toSpliced(state.at, count));
     });
   }
 
+  /** Takes back the last tap, or else the last change. Where that is not known, it is the last entry. */
   undo() {
     this.draft.inTurn(async () => {
       if (this.draft.taps.length > 0) return this.send(this.draft.taps.slice(0, -1));
-      if (this.state.at > 0) this.show((await this.ask("remove", { at: this.state.at - 1, count: 1 })) ?? this.state);
+      if (this.canUndo) await this.keep(this.history.pop() ?? this.entries.slice(0, -1));
     });
   }
 
@@ -155,9 +181,8 @@ class Follower {
 
   tools() {
     const { state, draft } = this;
-    const canUndo = draft.taps.length > 0 || (state.at > 0 && !this.isCorrecting);
     return [
-      button(t("Undo"), canUndo && (() => this.undo())),
+      button(t("Undo"), this.canUndo && (() => this.undo())),
       button(t("Correct"), state.lines.length > 0 && (() => this.listEntries())),
       button(t("Hint"), state.can_advise && (() => this.askForHint())),
       draft.question.asides.map((tap) => draft.key(tap, t(tap))),
@@ -195,7 +220,7 @@ class Follower {
     const items = lines.map((line, at) => {
       const correct = () => {
         document.querySelector("dialog")?.close();
-        this.change("entries", () => ({ at }));
+        this.goTo(at);
       };
       const state = at > fitting ? { "aria-disabled": "true" } : { onclick: correct };
       return html("li", {}, html("button", { type: "button", ...state }, withCards(this.inWords(line))));
@@ -211,7 +236,6 @@ class Follower {
     let about = t("Tap what happened instead of this: {entry}", { entry });
     if (isMisfit) about = t("This no longer fits: {entry} Tap what happened instead.", { entry });
     if (!this.replaces) about = t("Tap what happened before this: {entry}", { entry });
-    const remove = (/** @type {number} */ count) => this.change("remove", () => ({ at, count }));
     const toggle = () => {
       this.replaces = !this.replaces;
       this.draw();
@@ -224,11 +248,11 @@ class Follower {
       html(
         "div",
         { class: "buttons minor tools" },
-        button(t("Remove it"), () => remove(1)),
+        button(t("Remove it"), () => this.remove(1)),
         button(t("Add before it"), toggle, { "aria-pressed": String(!this.replaces) }),
         isMisfit
-          ? button(t("Remove all {count} from here", { count: later }), later > 1 && (() => remove(later)))
-          : button(t("Cancel"), () => this.change("entries", () => ({}))),
+          ? button(t("Remove all {count} from here", { count: later }), later > 1 && (() => this.remove(later)))
+          : button(t("Cancel"), () => this.goTo()),
       ),
     );
   }

@@ -64,7 +64,6 @@ export async function personScreen(page) {
   /** @type {PersonPage} */
   const person = await call("POST", `${game.name}/person`, page.signal, { name });
   const { sketch } = person;
-  const isStranger = sketch.moves === 0 && Object.keys(person.answers).length === 0;
   const list = (/** @type {Saying[]} */ sayings) =>
     html(
       "ul",
@@ -86,13 +85,15 @@ export async function personScreen(page) {
       { class: "panel" },
       html("h2", {}, t("How {name} plays", { name })),
       html("p", { class: "quiet" }, basis),
-      isStranger
+      sketch.is_blank
         ? html("p", {}, t("Nothing is known yet. Follow a game, or answer a few questions."))
         : list(sketch.description),
       html(
         "div",
         { class: "buttons" },
-        button(t("Describe {name}", { name }), () => describe(page, game, person), { class: isStranger && "main" }),
+        button(t("Describe {name}", { name }), () => describe(page, game, person), {
+          class: sketch.is_blank && "main",
+        }),
       ),
     ),
     html(

@@ -130,7 +130,15 @@ export async function studyScreen(page) {
     study = await call("GET", path, page.signal);
   }
   const stopped = t("The study was stopped. These figures hold, but a whole study has narrower intervals.");
-  redraw(status, study.part_done < 1 && html("p", { class: "problem" }, study.error ?? stopped));
+  redraw(
+    status,
+    study.part_done < 1 &&
+      html(
+        "p",
+        { class: "problem" },
+        study.error ? t("The study broke off: {cause}", { cause: study.error }) : stopped,
+      ),
+  );
 }
 
 /** @param {HTMLElement} frame @param {Study} study @param {{players: number, hands: string}} chosen */
@@ -175,7 +183,7 @@ function thresholdPanel(sweep, hands, choose) {
   const columns = sweep.thresholds.map((each) => ({
     label: each.hands,
     wins: each.wins,
-    fair: 1 / sweep.players,
+    fair: sweep.fair_share.value,
     isMarked: each.could_be_best,
     told: t("Knocking at {hands} wins {wins} of the games.", { hands: each.hands, wins: say(each.wins.words) }),
   }));
@@ -183,7 +191,11 @@ function thresholdPanel(sweep, hands, choose) {
   const wins = t("On new deals, that wins {wins} of the games.", { wins: say(sweep.wins.words) });
   return panel(
     say(sweep.advice),
-    html("p", {}, [wins, t("A fair share is {share}.", { share: say(sweep.fair_share) }), say(sweep.doubt)].join(" ")),
+    html(
+      "p",
+      {},
+      [wins, t("A fair share is {share}.", { share: say(sweep.fair_share.words) }), say(sweep.doubt)].join(" "),
+    ),
     chart(t("The hand to knock at"), columns, place, (at) => choose(columns[at].label)),
     html(
       "p",
@@ -201,7 +213,7 @@ function sizePanel(sweeps, chosen, choose) {
   const columns = sweeps.map((each) => ({
     label: String(each.players),
     wins: each.wins,
-    fair: 1 / each.players,
+    fair: each.fair_share.value,
     isMarked: true,
     told: `${say(each.advice)} ${t("On new deals, that wins {wins} of the games.", { wins: say(each.wins.words) })}`,
   }));

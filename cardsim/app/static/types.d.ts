@@ -137,6 +137,7 @@ interface Question {
 }
 
 interface Line {
+  entry: string;
   topic: string;
   taps: string[];
   news: News[];
@@ -167,7 +168,7 @@ interface ListedPerson {
 
 interface PersonPage {
   name: string;
-  sketch: { games: number; moves: number; description: Saying[]; advice: Saying[] };
+  sketch: { games: number; moves: number; is_blank: boolean; description: Saying[]; advice: Saying[] };
   questions: { trait: string; words: string; answers: Offer[] }[];
   answers: Record<string, number>;
 }
@@ -195,7 +196,7 @@ interface Sweep {
   best: number;
   advice: Saying;
   wins: Figure;
-  fair_share: Saying;
+  fair_share: Figure;
   doubt: Saying;
   command: string;
 }

@@ -13,6 +13,7 @@ from cardsim.games.hopp_i_havet.single_game import Resumption
 from cardsim.text.sayings import Saying
 
 RANK_PAD = in_rows(RANKS)
+_MOST_CARDS = 27  # in a hand. That makes four rows of keys.
 
 
 def pick_ranks(taps: Taps, prompt: Saying, count: int, free: Sequence[int]) -> list[int]:
@@ -22,6 +23,11 @@ def pick_ranks(taps: Taps, prompt: Saying, count: int, free: Sequence[int]) -> l
         return [name for rank, name in enumerate(RANKS) if picked.count(name) < free[rank]]
 
     return [RANKS.index(name) for name in taps.several(prompt, count, possible, Keys(RANK_PAD))]
+
+
+def pick_book(taps: Taps, ranks: Sequence[int]) -> int:
+    [rank] = pick_ranks(taps, Saying("Tap the rank of the book."), 1, [each in ranks for each in range(RANK_COUNT)])
+    return rank
 
 
 class Table:
@@ -79,14 +85,14 @@ class Table:
         return [4 - deck.count(RANK_ALONE + rank) for rank in range(RANK_COUNT)]
 
     def add_books(self, taps: Taps) -> None:
-        while any(can_be_book := [free >= self._book_size for free in self._free]):
+        while possible := [rank for rank, free in enumerate(self._free) if free >= self._book_size]:
             laid = " ".join(RANKS[rank] for ranks in self.books for rank in ranks) or "–"
-            seat = taps.seat(
+            seat = taps.seat_or_none(
                 Saying("Books so far: {books}. Who has another?", books=laid), range(len(self.books)), DONE
             )
             if seat is None:
                 return
-            self.books[seat] += pick_ranks(taps, Saying("Tap the rank of the book."), 1, can_be_book)
+            self.books[seat].append(pick_book(taps, possible))
 
     def count_cards(self, taps: Taps, seats: Iterable[int], fewest: int = 0) -> None:
         for seat in seats:
@@ -94,9 +100,6 @@ class Table:
             self.held[seat] = taps.number(
                 Saying("{who}: how many cards in hand?", who=seat + 1), range(fewest, most + 1)
             )
-
-
-_MOST_CARDS = 27  # four rows of keys
 
 
 def entered_positions(new: HoppIHavetMatch, taps: Taps) -> Iterator[BaseMatch]:
@@ -113,7 +116,7 @@ def entered_positions(new: HoppIHavetMatch, taps: Taps) -> Iterator[BaseMatch]:
         yield after_deal(new, table.deck, table.resumption)
         seats = [seat for seat, shown in enumerate(table.shown) if len(shown) < table.held[seat]]
         taps.one(Saying("Add anything else that you know."), [KNOWN_CARD] if seats else [], Keys(buttons=[KNOWN_CARD]))
-        seat = taps.seat(Saying("Who holds a card that everybody knows of?"), seats) or 0
+        seat = taps.seat(Saying("Who holds a card that everybody knows of?"), seats)
         secret = table.secret[seat]
         possible = [secret.count(rank) for rank in range(RANK_COUNT)] if secret else table.room_for(seat)
         [rank] = pick_ranks(taps, Saying("Tap that card."), 1, possible)

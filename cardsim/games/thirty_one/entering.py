@@ -11,7 +11,7 @@ import numpy as np
 from cardsim.core.cards import NAMES, UNSEEN, cards_in_set, set_of_cards, show
 from cardsim.core.entering import DONE, MISSED, Keys, Label, Taps, seat_tap
 from cardsim.core.game import Rules
-from cardsim.core.match import AFTER_MISSED, BaseMatch
+from cardsim.core.match import AFTER_MISSED, MAX_LATER_PARTS, BaseMatch
 from cardsim.core.scenes import spelled, staging_of
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.entering_position import card_keys, entered_positions
@@ -27,8 +27,6 @@ _THIRTY_ONE = Label("31!")
 _ROUND_OVER = Label("Round over")
 _NOT_SHOWN = Label("Not shown")
 _NOBODY = Label("Nobody")
-_YES = Label("Yes")
-_NO = Label("No")
 
 
 @dataclass(frozen=True)
@@ -142,9 +140,10 @@ class SharedSheet(ABC, Generic[MatchT]):
         is_between_rounds = not (match.is_round_open or is_undecided)
         sheet = self._with_new_round() if is_between_rounds else self
 
+        can_miss = not is_undecided and len(sheet.parts) < MAX_LATER_PARTS
         can_be_31 = match.is_round_open or (is_undecided and self._maker_of_31 is not None)
         asides = {_THIRTY_ONE: can_be_31} if match.rules.get("instant_31", True) else {}
-        aside = taps.aside(asides | {_ROUND_OVER: not is_undecided, MISSED: not is_undecided})
+        aside = taps.aside(asides | {_ROUND_OVER: not is_undecided, MISSED: can_miss})
         if aside == _THIRTY_ONE:
             return sheet._after_31(taps)
         if aside == _ROUND_OVER:
@@ -194,7 +193,7 @@ class SharedSheet(ABC, Generic[MatchT]):
 
     # The end of a round
 
-    def _after_showdown(self, taps: Taps, **more_keys: object) -> Self:
+    def _after_showdown(self, taps: Taps, is_ended_by_31: bool = False) -> Self:
         shown: dict[str, str] = {}
         placed: list[str] = []
         for offset, seat in enumerate(self._seats):
@@ -202,25 +201,46 @@ class SharedSheet(ABC, Generic[MatchT]):
             if len(known) == 3:
                 continue
             may_have_31 = seat == self._maker_of_31 or not self.sight.moves
-            ends_round = [True] if may_have_31 and more_keys else [False, may_have_31]
+            ends_round = [True] if may_have_31 and is_ended_by_31 else [False, may_have_31]
             rest = self._rest_of_hand(taps, offset, placed, ends_round=ends_round, buttons=[_NOT_SHOWN])
             if _NOT_SHOWN in rest:
-                return self._with(**({"shown": shown} if shown else {}), losers=self._losers(taps), **more_keys)
+                return self._after_hands_not_shown(taps, shown, is_ended_by_31)
             placed += rest
             shown[str(seat + 1)] = " ".join([*spelled(known), *rest])
         return self._with(shown=shown)
 
+    def _after_hands_not_shown(self, taps: Taps, shown: Mapping[str, str], is_ended_by_31: bool) -> Self:
+        losers = self._losers(taps)
+        ending: dict[str, object] = {"shown": shown} if shown else {}
+        could_be_31 = self._maker_of_31 not in (None, *losers)
+        if is_ended_by_31 or (could_be_31 and self._was_it_31(taps, losers, self._knocker)):
+            ending["ended_by"] = "31"
+        return self._with(**ending, losers=[seat + 1 for seat in losers])
+
     def _losers(self, taps: Taps) -> list[int]:
-        seats = {seat_tap(seat): seat + 1 for seat in sorted(self._seats)}
+        seats = {seat_tap(seat): seat for seat in sorted(self._seats)}
         prompt = Saying("Who lost a life? Tap them, and then Done.")
         picked: list[str] = []
-        while DONE not in picked:
-            possible = [tap for tap in (*seats, DONE) if tap not in picked]
-            is_early = not picked and not self._can_be_void
-            picked.append(
-                taps.one(prompt, possible[:-1] if is_early else possible, Keys(buttons=[*seats, DONE]), picked)
-            )
-        return sorted(seats[tap] for tap in picked[:-1])
+        while True:
+            possible = [tap for tap in seats if tap not in picked]
+            if picked or self._can_be_void:
+                possible.append(DONE)
+            tap = taps.one(prompt, possible, Keys(buttons=[*seats, DONE]), picked)
+            if tap == DONE:
+                return sorted(seats[each] for each in picked)
+            picked.append(tap)
+
+    def _was_it_31(self, taps: Taps, losers: Sequence[int], knocker: int | None) -> bool:
+        """It asks only where the answer decides whether a knocker loses two lives."""
+        rules = self.match.rules
+        could_be = rules.get("instant_31", True) and rules["thirty_one_costs"] == "all_others"
+        matters = rules["knocker_penalty"] != 1 and knocker in losers and len(losers) == len(self._seats) - 1
+        return bool(could_be and matters) and taps.yes(Saying("Did a 31 end the round?"))
+
+    @property
+    def _knocker(self) -> int | None:
+        offset = self.match.seen.knocker[0]
+        return None if offset == NOBODY else self._seats[offset]
 
     @property
     def _can_be_void(self) -> bool:
@@ -232,7 +252,7 @@ class SharedSheet(ABC, Generic[MatchT]):
         maker = self._maker_of_31
         holder = taps.seat(Saying("Who has 31?"), sorted(self._seats)) if self.match.is_round_open else maker
         if self.match.rules["thirty_one_costs"] == "lowest":
-            return self._after_showdown(taps, ended_by="31") if holder == maker else self._after_missed_end(taps)
+            return self._after_showdown(taps, is_ended_by_31=True) if holder == maker else self._after_missed_end(taps)
         ending = {"losers": [seat + 1 for seat in sorted(self._seats) if seat != holder], "ended_by": "31"}
         return self._with(**ending) if holder == maker else self._with_part(**ending)
 
@@ -240,36 +260,43 @@ class SharedSheet(ABC, Generic[MatchT]):
 
     def _after_missed_end(self, taps: Taps) -> Self:
         losers = self._losers(taps)
-        costs_more = self.match.rules["knocker_penalty"] != 1
-        is_spared = len(losers) > 1 and self.match.rules["knocker_tie"] == "safe"
-        knock = self._missed_knock(taps, [seat - 1 for seat in losers if costs_more and not is_spared])
-        return self._with_part(**knock, losers=losers)
-
-    def _missed_knock(self, taps: Taps, seats: list[int]) -> dict[str, int]:
-        if self.match.seen.knocker[0] != NOBODY or not seats:
-            return {}
-        knocker = taps.seat(Saying("Has one of these knocked?"), seats, otherwise=_NOBODY)
-        return {} if knocker is None else {"knocked_by": knocker + 1}
+        ending: dict[str, object] = {"losers": [seat + 1 for seat in losers]}
+        knocker = self._knocker
+        rules = self.match.rules
+        # A knocker who is safe in a tie can be one of several losers only by a 31, which costs one life.
+        is_tie_safe = len(losers) > 1 and rules["knocker_tie"] == "safe"
+        if knocker is None and losers and rules["knocker_penalty"] != 1 and not is_tie_safe:
+            knocker = taps.seat_or_none(Saying("Did a loser knock?"), losers, _NOBODY)
+        if knocker is not None:
+            ending["knocked_by"] = knocker + 1
+        if not is_tie_safe and self._was_it_31(taps, losers, knocker):
+            ending["ended_by"] = "31"
+        return self._with_part(**ending)
 
     def _after_missed_turns(self, taps: Taps) -> Self:
         match = self.match
         seats = self._seats
-        knock = self._missed_knock(taps, sorted(seats))
-        movers = [seat for seat in seats if seat + 1 != knock.get("knocked_by")]
-        if match.view.knocked:
+        part: dict[str, object] = {}
+        if self._knocker is None:
+            knocker = taps.seat_or_none(Saying("Who has knocked?"), sorted(seats), _NOBODY)
+            part |= {} if knocker is None else {"knocked_by": knocker + 1}
+            movers = [seat for seat in seats if seat != knocker]
+        else:
             movers = [seats[(match.seen.offset + step) % len(seats)] for step in range(match.view.knocker)]
         mover = taps.seat(Saying("Whose turn is it now?"), sorted(movers))
-        assert mover is not None
+        part["to_move"] = mover + 1
 
-        cards = ""
+        # Whether knocking has opened may hang on this.
+        earliest = self._with_part(**part).match.view
+        could_be_later = earliest.turn <= len(seats) and not earliest.knocked and match.rules["max_circuits"] != 1
+        if could_be_later and taps.yes(Saying("Has everybody had a turn in this round?")):
+            part["turn"] = earliest.turn + len(seats)
+
         hand = match.known_hand(seats.index(self.seat)) if self.seat in seats else [UNSEEN]
-        if (
-            UNSEEN not in hand
-            and taps.button(Saying("Do you still hold {cards}?", cards=show(hand)), [_YES, _NO]) == _YES
-        ):
+        if UNSEEN not in hand and taps.yes(Saying("Do you still hold {cards}?", cards=show(hand))):
             first = 3 * seats.index(self.seat)
-            cards = _with_cards_at(cards, range(first, first + 3), spelled(hand))
-        return self._with_part(**knock, to_move=mover + 1, cards=cards)
+            part["cards"] = _with_cards_at("", range(first, first + 3), spelled(hand))
+        return self._with_part(**part)
 
 
 def _as_round(parts: Sequence[Mapping[str, object]]) -> Mapping[str, object]:

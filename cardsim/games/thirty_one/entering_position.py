@@ -49,7 +49,7 @@ def entered_positions(new: SharedMatch, table_flag: str, table_prompt: Saying, t
 
     flags: dict[str, Any] = {"hand": cards(Saying("Tap your three cards."), 3), "known": []}
     flags[table_flag] = cards(table_prompt, new.deck.table_cards)
-    opener = taps.seat(Saying("Who moved first in this round?"), range(players)) or 0
+    opener = taps.seat(Saying("Who moved first in this round?"), range(players))
     most_turns = min(_MOST_TURNS_HAD, int(new.rules["max_circuits"]) - 1)
     turns_had = taps.number(Saying("How many turns have you had in this round?"), range(most_turns + 1))
     flags["turn"] = turns_had * players + -opener % players + 1
@@ -70,12 +70,12 @@ def entered_positions(new: SharedMatch, table_flag: str, table_prompt: Saying, t
         fact = taps.one(Saying("Add anything else that you know."), possible, Keys(buttons=list(facts)))
 
         if fact == KNOWN_CARD:
-            seat = taps.seat(Saying("Who took a card that they still hold?"), takers) or 0
+            seat = taps.seat(Saying("Who took a card that they still hold?"), takers)
             flags["known"] = with_known(seat, cards(Saying("Tap that card."), 1))
         elif fact == _KNOCK:
-            flags["knocked_by"] = 1 + (taps.seat(Saying("Who has knocked?"), knockers) or 0)
+            flags["knocked_by"] = 1 + taps.seat(Saying("Who has knocked?"), knockers)
         elif fact == _LIVES:
-            seat = taps.seat(Saying("Whose lives?"), range(players)) or 0
+            seat = taps.seat(Saying("Whose lives?"), range(players))
             fewest = 0 if new.rules["swimming"] else 1
             flags["lives"][seat] = taps.number(Saying("How many are left?"), range(fewest, int(new.rules["lives"]) + 1))
         else:

@@ -18,7 +18,7 @@ from cardsim.games.thirty_one.engine.state import BY_31
 from cardsim.games.thirty_one.hands import hands_among, values_of
 from cardsim.games.thirty_one.sight import Deck, Sight
 from cardsim.games.thirty_one.single_game import Gaps, Resumption, SingleGame
-from cardsim.text.parsing import read_keys
+from cardsim.text.parsing import read_keys, read_whole
 
 MatchT = TypeVar("MatchT", bound=SingleGame)
 
@@ -47,7 +47,7 @@ def after_round(match: MatchT, typed_round: object) -> MatchT:
     played = _after_part(match, parts, resumed=None)
     for number, typed_part in enumerate(read_later_parts(parts.get(AFTER_MISSED, [])), 1):
         try:
-            later = read_keys(typed_part, (*_KEYS, "to_move", "knocked_by"), "part")
+            later = read_keys(typed_part, (*_KEYS, "to_move", "knocked_by", "turn"), "part")
             played = _after_part(played, {"cards": "", **later}, _read_resumption(played, later))
         except InputError as error:
             raise refused_part(number, error) from None
@@ -121,7 +121,7 @@ def _says_31(parts: Mapping[str, object]) -> bool:
 
 
 def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumption:
-    """It takes as few turns to have been missed as will do. With nobody to move, the round is over."""
+    """Without "turn", as few turns were missed as will do. With nobody to move, the round is over."""
     if not match.is_round_open:
         raise InputError("The round was over before that.")
     this_round = match.rounds[-1]
@@ -143,6 +143,12 @@ def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumpti
         if knocker != NOBODY and steps >= (knocker - turns) % players:
             raise InputError('After the knock, that player has no turn left. Leave "to_move" off if the round is over.')
         turns += steps
+    if "turn" in parts:
+        last = players * int(match.rules["max_circuits"])
+        told = read_whole(parts["turn"], '"turn"', turns + 1, max(last, turns + 1)) - 1
+        if (told - turns) % players:
+            raise InputError(f'Turn {told + 1} is not that of the player in "to_move".')
+        turns = told
 
     draws_seen = this_round.cards_needed - 3 * players - match.deck.table_cards
     earlier_draws = this_round.resumed.draws if this_round.resumed else 0
