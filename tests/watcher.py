@@ -282,7 +282,7 @@ class Watcher:
             unseen = [book for book in self._books_not_entered() if not self._sees(book.seat)]
             asked_for = self.phone.question["prompt"]["facts"]
             if unseen and "Book" in self.phone.question["possible"]:
-                self.enter("book", "Book", IfAsked(f"seat {unseen[0].seat + 1}"), IfAsked(unseen[0].rank))
+                self.enter("book", "Book", f"seat {unseen[0].seat + 1}", unseen[0].rank)
             elif "count" in asked_for:
                 own = new_cards[asked_for["who"] - 1]
                 self._cards([own.pop(0) for _ in range(asked_for["count"])])
@@ -296,8 +296,11 @@ class Watcher:
         return [*books, IfAsked("Done")]
 
     def _missed_asks(self):
-        counts = [str(len(hand)) for hand in self.referee.hands]
-        self.enter("missed", "Missed", *self._missed_books(), f"seat {self.referee.mover + 1}", *counts)
+        hands = self.referee.hands
+        is_same = sorted(hands[self.seat]) == sorted(self.phone.scene["hands"][self.seat]["cards"]) != []
+        counts = [str(len(hand)) for seat, hand in enumerate(hands) if not (is_same and seat == self.seat)]
+        mover = f"seat {self.referee.mover + 1}"
+        self.enter("missed", "Missed", *self._missed_books(), mover, IfAsked("Yes" if is_same else "No"), *counts)
 
 
 class Screen:

@@ -51,6 +51,7 @@ class Lesson:
     errors: list[ErrorNote]
     cost: Saying  # of the errors together, in percentage points
     luck: Saying
+    unjudged: int  # moves
 
 
 @dataclass
@@ -147,7 +148,8 @@ class SavedGame:
         )
         errors = [_note_of(step) for step in errors_of(review)]
         cost = Saying(review.cost_of_errors(seat - 1).unsigned())
-        return Lesson(walkthrough_of(review), errors, cost, luck=Saying(str(review.luck[seat - 1])))
+        luck = Saying(str(review.luck[seat - 1]))
+        return Lesson(walkthrough_of(review), errors, cost, luck, unjudged=review.unjudged.get(seat - 1, 0))
 
     def puzzle(self, number: int) -> tuple[int, Outlook]:
         """Returns who made a move, and what they had seen by then."""

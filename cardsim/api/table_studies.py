@@ -41,6 +41,7 @@ class Figure:
 class Threshold:
     hands: str  # those to knock at that play alike, such as "22–24"
     wins: Figure
+    against_best: Saying | None  # on the same deals, which tells far smaller gaps than `wins` does
     could_be_best: bool
 
 
@@ -171,12 +172,19 @@ def _note_sweep(findings: Findings, result: Result) -> None:
     [job], [fresh] = run.stage("sweep"), run.stage("confirm")
     contest = Contest.of(job)
     thresholds = {
-        cell: Threshold(with_halves(each["label"]), Figure.of(job.win_share(cell)), each in contest.contenders)
+        cell: Threshold(
+            hands=with_halves(each["label"]),
+            wins=Figure.of(job.win_share(cell)),
+            against_best=None
+            if cell == contest.leader
+            else Saying(str(job.candidates.difference(cell, contest.leader))),
+            could_be_best=each in contest.contenders,
+        )
         for cell, each in contest.candidates.items()
     }
     others = [each for cell, each in thresholds.items() if cell != contest.leader]
     close = [Saying("{hands}", hands=each.hands) for each in others if each.could_be_best]
-    doubt = Saying("Every other hand to knock at is clearly worse.")
+    doubt = Saying("On the same deals every other number wins less, though some may come close.")
     if close:
         doubt = Saying("The games cannot tell that from {hands}.", hands=in_a_list(close, are_alternatives=True))
     hand = page_of(run.game).spell_cell(float(contest.candidates[contest.leader]["values"][-1]), run.experiment.rules)

@@ -28,8 +28,8 @@ class Playing:
         self._shelf = shelf
         self._store = shelf.store
 
-    def start(self, game: Game, opponents: object, rules: object) -> str:
-        """Deals a game, and returns its name."""
+    def start(self, game: Game, opponents: object, rules: object, is_once: object) -> str:
+        """Deals a game, and returns its name. Unless it is only for once, the table is remembered."""
         if not isinstance(opponents, list) or not all(_is_offered(game, each) for each in opponents):
             raise InputError("Pick the opponents and the house rules from those that the app offers.")
         house_rules = menu.read_rules(game, 1 + len(opponents), rules)
@@ -37,6 +37,8 @@ class Playing:
         name = self._store.new_name(game.name)
         match = Match(game.name, 1 + len(opponents), rules=house_rules, seed=self._store.seed(name))
         self._store.add(name, match.record() | {"seats": ["human", *self._seats(game, opponents)]})
+        if is_once:
+            return name
         with self._store.editing_notes() as notes:
             notes["setups"][game.name] = {"opponents": opponents, "rules": game.changed_rules(house_rules)}
         return name

@@ -94,7 +94,7 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
     handlers: dict[str, Callable[[Call], object]] = {
         "GET /menu": lambda call: menu.menu(store.notes()["setups"], store.notes()["tables"]),
         "POST /{game}/rules": lambda call: menu.rules_in_sentences(call.game, call.game.read_rules(call.get("rules"))),
-        "POST /{game}/deal": lambda call: playing.start(call.game, call.get("opponents"), call.get("rules")),
+        "POST /{game}/deal": lambda call: playing.start(call.game, *call.all("opponents", "rules", "is_once")),
         "GET /{game}/habits": lambda call: shelf.habits(call.game),
         "POST /{game}/puzzle": lambda call: practice.next_puzzle(call.game, call.get("skipped")),
         "POST /answers": lambda call: practice.answer(call.get("puzzle"), call.get("move")),

@@ -170,6 +170,23 @@ def test_a_round_can_be_ended_after_any_number_of_missed_turns(game, missed, end
     assert replay_record(entered(*[missed] * (MAX_LATER_PARTS - 1), end, game=game).record).has_missed_play
 
 
+def test_a_book_that_is_noticed_late_goes_to_the_ask_that_made_it():
+    asks = ["2 3 4 5 6 7 8", "K seat_3 Go_fish", "2 seat_3 9", "Q seat_2 Go_fish"]
+    late = entered(*asks, "Book seat_1 10", game="hopp-i-havet")
+    assert late.record["moves"] == ["ask 3 K fish book 10", "ask 3 2 fish", "ask 2 Q fish"]
+    assert cardsim.replay(late.record)["books"] == [1, 0, 0]
+
+
+def test_31_is_offered_only_for_those_who_can_have_it():
+    game = entered("9H 9C 9D", "7S 8C JD", "Pass", "Knock")
+    assert game.entered(game.fitting, ["31!"], replaces=False).possible == ["seat 3"]
+
+
+def test_when_all_who_swim_tie_nobody_goes_out():
+    tie = "Round_over seat_1 seat_2 seat_3 Done"
+    assert cardsim.replay(entered(tie, tie, lives=1).record)["lives"] == [0, 0, 0]
+
+
 def test_an_edited_record_is_not_followed_on():
     record = entered(*ROUND).record
     record["rounds"] = [rounds_of(entered(*ROUND[:4]))[0]]

@@ -93,8 +93,8 @@ def words_on_printed_pages():
         usual = builtin_policy(game, layout.POLICY).settings
         found |= {f"How to win at {game.title}", layout.USUAL_PLAY, *layout.NUMBERS.values(), "all through the game"}
         house_rules = [{rule.name: value} for rule in game.house_rules for value in menu.values_of(rule)[:3]]
-        for rules, has_habits in product(map(game.read_rules, house_rules), (True, False)):
-            settings = usual | dict.fromkeys(layout.HABITS, has_habits)
+        for rules, has_habits, knock in product(map(game.read_rules, house_rules), (True, False), (25, 31)):
+            settings = usual | dict.fromkeys(layout.HABITS, has_habits) | dict.fromkeys(layout.KNOCKS, knock)
             steps = layout.steps(settings, rules)
             pictures = [layout.card_values(rules), *(step.example for step in steps if step.example)]
             texts = [

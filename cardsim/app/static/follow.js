@@ -3,6 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { table } from "../../report/viewer/table.js";
 import { say, t, tell, withCards } from "../../report/viewer/words.js";
+import { openForm } from "./forms.js";
 import { Draft, tapInWords } from "./keys.js";
 import { address, gameNamed, hintInBrief, hintParts, openDialog, showRules, story } from "./parts.js";
 import { offerGame } from "./real_table.js";
@@ -161,6 +162,7 @@ class Follower {
   draw() {
     const { state, draft, cast } = this;
     const best = this.hint?.best;
+    const latest = state.lines.at(-1);
     const isOver =
       this.winners.length > 0 && draft.question.possible.every((tap) => draft.question.asides.includes(tap));
     this.board.parentElement?.classList.toggle("over", isOver);
@@ -169,6 +171,9 @@ class Follower {
       this.controls,
       this.isCorrecting && this.correction(),
       this.hint && html("div", { class: "advice" }, hintInBrief(this.hint, cast)),
+      !(this.isCorrecting || this.hint || isOver) &&
+        latest &&
+        html("p", { class: "latest quiet" }, withCards(this.inWords(latest))),
       isOver ? this.ending() : draft.keys(cast, best),
       html("div", { class: "buttons minor tools" }, this.tools()),
     );
@@ -206,11 +211,13 @@ class Follower {
   /** @param {Line} line */
   inWords({ topic, taps, news }) {
     const told = news.map((each) => tell(each, this.cast));
-    if (topic === "turn" && told.length > 0) return told.join(" ");
+    if ((topic === "turn" || topic === "other") && told.length > 0) return told.join(" ");
     const tapped = taps.map((tap) => tapInWords(tap, this.cast)).join(", ");
     const titles = new Map([
       ["hand", t("Cards in hand: {taps}.", { taps: tapped })],
       ["table", t("Open cards: {taps}.", { taps: tapped })],
+      ["end", t("At the showdown: {taps}.", { taps: tapped })],
+      ["turn", t("A turn with the taps {taps}.", { taps: tapped })],
     ]);
     return [titles.get(topic) ?? `${tapped}.`, ...told].join(" ");
   }
@@ -241,6 +248,10 @@ class Follower {
       this.draw();
     };
     const later = lines.length - at;
+    const removeAll = () =>
+      openForm(t("Remove all {count} from here", { count: later }), [], t("Remove them"), async () =>
+        this.remove(later),
+      );
     return html(
       "section",
       { class: "correction" },
@@ -251,7 +262,7 @@ class Follower {
         button(t("Remove it"), () => this.remove(1)),
         button(t("Add before it"), toggle, { "aria-pressed": String(!this.replaces) }),
         isMisfit
-          ? button(t("Remove all {count} from here", { count: later }), later > 1 && (() => this.remove(later)))
+          ? button(t("Remove all {count} from here", { count: later }), later > 1 && removeAll)
           : button(t("Cancel"), () => this.goTo()),
       ),
     );

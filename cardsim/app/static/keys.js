@@ -69,13 +69,13 @@ export class Draft {
     const soFar = picked.map((tap) => tapInWords(tap, cast)).join(" ");
     // A narrow key has the suit below the rank.
     const isLong = pad[0]?.length > 9;
-    const spaced = (/** @type {string} */ label) => (isLong ? label.replace(/[♣♦♥♠]/, " $&") : label);
+    const spaced = (/** @type {string} */ label) => (isLong ? label.replace(/[♣♦♥♠]/, "\n$&") : label);
     const padKey = (/** @type {string | null} */ tap) =>
       tap
         ? this.key(tap, spaced(tapInWords(tap, cast)), best, { "aria-label": isCard(tap) && cardName(tap) })
         : html("span");
     const rows = pad.map((row) => html("div", {}, row.map(padKey)));
-    const grid = html("div", { class: classes({ pad: true, long: isLong }) }, rows);
+    const grid = html("div", { class: "pad" }, rows);
     grid.style.setProperty("--keys", String(Math.max(pad[0]?.length ?? 0, 4)));
     return [
       html("p", { class: "prompt" }, withCards(say(prompt, cast)), " ", html("b", {}, withCards(soFar))),

@@ -85,9 +85,14 @@ export function describeSetup(game, setup) {
   return [...opponents, ...describeRules(game, setup.rules)].join(" · ");
 }
 
+/** @param {string[]} names */
+export function listed(names) {
+  return new Intl.ListFormat(document.documentElement.lang === "nb" ? "nb" : "en-GB").format(names);
+}
+
 /** @param {Game} game @param {Study} study */
 export function describeStudy(game, study) {
-  return [t("Against {table}", { table: study.people.join(", ") }), ...describeRules(game, study.rules)].join(" · ");
+  return [t("Against {table}", { table: listed(study.people) }), ...describeRules(game, study.rules)].join(" · ");
 }
 
 /** @param {Summary} played @returns {Setup} */

@@ -71,7 +71,8 @@ export async function personScreen(page) {
       sayings.map((each) => html("li", {}, say(each))),
     );
   const basis = t("Games: {games}. Moves seen: {moves}.", { games: sketch.games, moves: sketch.moves });
-  const play = () => deal(page, game.name, { opponents: [PERSON_MARK + name], rules: game.table?.rules ?? {} });
+  const play = () =>
+    deal(page, game.name, { opponents: [PERSON_MARK + name], rules: game.table?.rules ?? {}, is_once: true });
   const assumed = [
     t("Each range in brackets is a 95% interval."),
     t("The app starts from what is usual among casual players, and leaves that only as far as the moves show."),

@@ -18,13 +18,16 @@ export async function reviewScreen(page) {
   }
   const { walkthrough } = lesson;
   const practise = html("a", { class: "main", href: address("practice", reviewed.game) }, t("Practise your errors"));
+  const unjudged = t("Moves that it cannot judge, since turns or cards are lacking: {moves}.", {
+    moves: lesson.unjudged,
+  });
   const back = reviewed.follower
     ? html("a", { href: address("follow", page.subject) }, t("Back to the game"))
     : html("a", { href: "#" }, t("Play"));
   const luck = t("The deals moved your chance to win by {luck} percentage points.", { luck: say(lesson.luck) });
   redraw(
     page.root,
-    html("div", { class: "title" }, title, html("p", {}, headline(lesson))),
+    html("div", { class: "title" }, title, html("p", {}, headline(lesson), lesson.unjudged > 0 && ` ${unjudged}`)),
     walkthrough.scenes.length > 0 &&
       viewer(walkthrough, walkthrough.seat, `${address("review", page.subject)}/`, page.signal),
     html(
@@ -42,6 +45,7 @@ export async function reviewScreen(page) {
 function headline(lesson) {
   const facts = { moves: lesson.walkthrough.marks.length, errors: lesson.errors.length, cost: say(lesson.cost) };
   if (facts.moves === 0) return t("No move can be judged. The record has none by this player, or lacks their cards.");
+  if (facts.errors === 0 && lesson.unjudged > 0) return t("The review finds no error in {moves} of your moves.", facts);
   if (facts.errors === 0) return t("Well played. The review finds no error in your moves.");
   return t("Your moves: {moves}. Errors: {errors}, which cost {cost} percentage points of your chance to win.", facts);
 }

@@ -4,7 +4,7 @@ import { button, html, redraw } from "../../report/viewer/dom.js";
 import { say, t } from "../../report/viewer/words.js";
 import { chart } from "./chart.js";
 import { dropDown, houseRules, openForm, translated } from "./forms.js";
-import { address, assumptions, dateOf, describeRules, describeStudy, gameNamed, showAnew } from "./parts.js";
+import { address, assumptions, dateOf, describeRules, describeStudy, gameNamed, listed, showAnew } from "./parts.js";
 import { call, pause } from "./server.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 400;
@@ -89,10 +89,14 @@ export async function studyScreen(page) {
   /** @type {Study} */
   let study = await call("GET", path, page.signal);
   const game = gameNamed(page, study.game);
-  const strangers = study.strangers.map((place) => study.people[place]).join(", ");
+  const strangers = listed(study.strangers.map((place) => study.people[place]));
   const bar = html("progress", { "aria-label": t("Running") });
   const status = html("div", { class: "status" });
   const findings = html("div", { class: "columns" });
+  const runAgain = async () => {
+    const { people, rules, change } = study;
+    location.hash = address("study", await call("POST", `${game.name}/study`, page.signal, { people, rules, change }));
+  };
   const remove = () =>
     openForm(t("Delete this study?"), [], t("Delete"), async () => {
       await call("DELETE", path, page.signal);
@@ -109,12 +113,12 @@ export async function studyScreen(page) {
         html(
           "p",
           { class: "quiet" },
-          t("Little is known of {strangers}, so a usual casual player stands in.", { strangers }),
+          t("Little is known of {strangers}, so this leans on what is usual among casual players.", { strangers }),
         ),
       status,
     ),
     findings,
-    html("div", { class: "buttons minor apart" }, button(t("Delete"), remove)),
+    html("div", { class: "buttons minor apart" }, button(t("Run it again"), runAgain), button(t("Delete"), remove)),
   );
 
   const chosen = { players: study.people.length + 1, hands: "" };
@@ -123,13 +127,13 @@ export async function studyScreen(page) {
   let shown = "";
   for (;;) {
     bar.value = study.part_done;
-    if (JSON.stringify(study.findings) !== shown) drawFindings(findings, study, chosen);
+    if (JSON.stringify(study.findings) !== shown || !study.is_running) drawFindings(findings, study, chosen);
     shown = JSON.stringify(study.findings);
     if (!study.is_running) break;
     await pause(MILLISECONDS_BETWEEN_LOOKS);
     study = await call("GET", path, page.signal);
   }
-  const stopped = t("The study was stopped. These figures hold, but a whole study has narrower intervals.");
+  const stopped = t("The study was stopped. Run it again to get sharper answers.");
   redraw(
     status,
     study.part_done < 1 &&
@@ -185,7 +189,12 @@ function thresholdPanel(sweep, hands, choose) {
     wins: each.wins,
     fair: sweep.fair_share.value,
     isMarked: each.could_be_best,
-    told: t("Knocking at {hands} wins {wins} of the games.", { hands: each.hands, wins: say(each.wins.words) }),
+    told: [
+      t("Knocking at {hands} wins {wins} of the games.", { hands: each.hands, wins: say(each.wins.words) }),
+      each.against_best
+        ? t("On the same deals, that is {gap} percentage points from the best.", { gap: say(each.against_best) })
+        : "",
+    ].join(" "),
   }));
   const place = hands ? columns.findIndex(({ label }) => label === hands) : sweep.best;
   const wins = t("On new deals, that wins {wins} of the games.", { wins: say(sweep.wins.words) });

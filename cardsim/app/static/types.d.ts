@@ -23,6 +23,8 @@ interface Game {
 
 interface Setup {
   opponents: Value[];
+  /** Whether it is for this game alone, and not to be remembered. */
+  is_once?: boolean;
   rules: Rules;
 }
 
@@ -80,6 +82,7 @@ interface Lesson {
   errors: unknown[];
   cost: Saying;
   luck: Saying;
+  unjudged: number;
 }
 
 interface Puzzle extends Outlook {
@@ -192,7 +195,7 @@ interface Column {
 interface Sweep {
   players: number;
   games: number;
-  thresholds: { hands: string; wins: Figure; could_be_best: boolean }[];
+  thresholds: { hands: string; wins: Figure; against_best: Saying | null; could_be_best: boolean }[];
   best: number;
   advice: Saying;
   wins: Figure;

@@ -1,11 +1,12 @@
 """Enters a real game of Hopp i havet by taps: the cards that come into view, the asks and the books."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
-from cardsim.core.cards import PLURALS, RANK_ALONE, RANK_COUNT, RANKS, UNSEEN, spell
+from cardsim.core.cards import PLURALS, RANK_ALONE, RANK_COUNT, RANKS, UNSEEN, rank_of, spell
 from cardsim.core.entering import MISSED, Keys, Label, Taps, seat_tap
 from cardsim.core.game import Rules
 from cardsim.core.match import AFTER_MISSED, MAX_LATER_PARTS, BaseMatch
@@ -13,7 +14,7 @@ from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet.counting import Counts
 from cardsim.games.hopp_i_havet.engine.moves import spell_ask
 from cardsim.games.hopp_i_havet.entering_position import RANK_PAD, Table, entered_positions, pick_book, pick_ranks
-from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook
+from cardsim.games.hopp_i_havet.events import Asked, Drew
 from cardsim.games.hopp_i_havet.following import after_ask, after_deal
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.text.sayings import Saying
@@ -23,6 +24,19 @@ _GAME_OVER = Label("Game over")
 _FISH = Label("Go fish")
 _LUCKY = Label("Lucky")
 _GOT = {1: Label("Got 1"), 2: Label("Got 2"), 3: Label("Got 3")}
+
+
+# A book is still offered after so many more asks.
+_ASKS_TO_NOTICE_A_BOOK = 10
+
+
+class _Book(NamedTuple):
+    """One of unseen cards, which may have been laid down."""
+
+    seat: int
+    rank: int
+    asks: int  # by then
+    places: Sequence[int] = ()  # if it came from a new hand, and not from the last of those asks
 
 
 class _Outcome(NamedTuple):
@@ -47,6 +61,7 @@ class _Sheet:
     moves: tuple[str, ...]
     before_last_ask: HoppIHavetMatch | None
     match: HoppIHavetMatch
+    earlier_books: Sequence[_Book] = ()  # all that may have come, but for any from the latest new hands
 
     @classmethod
     def blank(cls, match: HoppIHavetMatch, seat: int) -> Self:
@@ -114,15 +129,17 @@ class _Sheet:
         outcome = self._outcome(taps, *ask[:3])
         text = f"{spell_ask(ask.asked, ask.rank)} {outcome}"
         cards = self._with_cards([len(match.deck) - match.view.sea], outcome.drawn)
-        with_ask = partial(self._changed, cards=cards, before_last_ask=match)
+        ranks = self._counts.books_from(ask._replace(cards_got=outcome.cards_got), outcome.is_lucky)
+        books = [_Book(ask.asker, rank, len(self.moves) + 1) for rank in ranks if not self._sees_cards_of(ask.asker)]
+        with_ask = partial(self._changed, cards=cards, before_last_ask=match, earlier_books=[*self._books, *books])
         try:
             return with_ask(moves=(*self.moves, text))
         except InputError:
             # The cards may leave no way round a book, although nobody has counted that out.
-            books = self._counts.books_from(ask._replace(cards_got=outcome.cards_got), outcome.is_lucky)
-            if not books or self._sees_cards_of(ask.asker):
+            if not books:
                 raise
-        return with_ask(moves=(*self.moves, f"{text} book {RANKS[_which_book(taps, books)]}"))
+        booked = ranks[0] if len(ranks) == 1 else pick_book(taps, ranks)
+        return with_ask(moves=(*self.moves, f"{text} book {RANKS[booked]}"))
 
     def _ask(self, taps: Taps) -> Asked:
         """It does not tell what the ask got."""
@@ -163,37 +180,51 @@ class _Sheet:
     # Books of cards that the writer had not seen. Any other book goes without saying.
 
     @cached_property
-    def _books(self) -> dict[tuple[int, int], list[int]]:
-        """Those that may have been laid down just now, by seat and rank. One from a new hand has its cards' places."""
-        match = self.match
-        if self.before_last_ask is None:
-            return {} if self.table else self._books_in_new_hands(match.events)
-        books = self._books_in_new_hands(match.events[len(self.before_last_ask.events) :])
-        ask, *sequel = match.events_of_last_ask
-        assert isinstance(ask, Asked)
-        if self._sees_cards_of(ask.asker) or any(isinstance(event, LaidBook) for event in sequel):
-            return books
-        was_lucky = any(isinstance(event, Drew) and event.was_lucky for event in sequel)
-        return books | {(ask.asker, rank): [] for rank in Counts(self.before_last_ask).books_from(ask, was_lucky)}
-
-    def _books_in_new_hands(self, events: Sequence[Event]) -> dict[tuple[int, int], list[int]]:
+    def _books(self) -> list[_Book]:
+        """Those that may have been laid down lately, with the latest last."""
+        counts = self._counts
         size = self.match.view.book_size
+        lately = len(self.moves) - _ASKS_TO_NOTICE_A_BOOK
+        return [
+            book
+            for book in (*self.earlier_books, *self._books_in_new_hands())
+            if book.asks >= lately and counts.least[book.seat][book.rank] + counts.free[book.rank] >= size
+            if self.cards.keys().isdisjoint(book.places)
+        ]
+
+    def _books_in_new_hands(self) -> Iterator[_Book]:
+        size = self.match.view.book_size
+        events = self.match.events
+        if self.before_last_ask:
+            events = events[len(self.before_last_ask.events) :]
+        elif self.table:
+            return
         new = [event for event in events if isinstance(event, Drew) and not event.follows_ask]
-        ranks = [rank for rank in range(RANK_COUNT) if self._counts.free[rank] >= size]
-        books: dict[tuple[int, int], list[int]] = {}
         for seat in range(self.match.players):
             places = [draw.place for draw in new if draw.seat == seat and draw.place not in self.cards]
             if len(places) >= size and not self._sees_cards_of(seat):
-                books |= {(seat, rank): places[:size] for rank in ranks}
-        return books
+                yield from (_Book(seat, rank, len(self.moves), places[:size]) for rank in range(RANK_COUNT))
 
     def _after_book(self, taps: Taps) -> Self:
-        seats = sorted({seat for seat, _ in self._books})
-        seat = seats[0] if len(seats) == 1 else taps.seat(Saying("Who laid down a book?"), seats)
-        rank = _which_book(taps, [rank for owner, rank in self._books if owner == seat])
-        if places := self._books[seat, rank]:
-            return self._changed(cards=self._with_cards(places, [rank] * len(places)))
-        return self._changed(moves=(*self.moves[:-1], f"{self.moves[-1]} book {RANKS[rank]}"))
+        seat = taps.seat(Saying("Who laid down a book?"), sorted({book.seat for book in self._books}))
+        theirs = [book for book in self._books if book.seat == seat]
+        rank = pick_book(taps, [book.rank for book in theirs])
+        *earlier, latest = [book for book in theirs if book.rank == rank]
+        for book in [latest, *reversed(earlier)]:
+            with suppress(InputError):
+                return self._with_book(book)
+        raise InputError("No ask can have made that book.")
+
+    def _with_book(self, book: _Book) -> Self:
+        """Follows all the asks again."""
+        moves = list(self.moves)
+        if not book.places:
+            moves[book.asks - 1] += f" book {RANKS[book.rank]}"
+        cards = self._with_cards(book.places, [book.rank] * len(book.places))
+        sheet = self._changed(cards=cards, moves=(), before_last_ask=None)
+        for move in moves:
+            sheet = sheet._changed(moves=(*sheet.moves, move), before_last_ask=sheet.match)
+        return sheet
 
     # Missed play
 
@@ -202,7 +233,18 @@ class _Sheet:
         table.add_books(taps)
         if not is_over:
             table.mover = taps.seat(Saying("Whose turn is it now?"), range(self.match.players))
-            table.count_cards(taps, range(self.match.players))
+            seats = list(range(self.match.players))
+            hand = self.match.known_hand(self.seat)
+            ranks = [rank_of(card) for card in hand]
+            can_be_same = (
+                hand
+                and UNSEEN not in hand
+                and all(ranks.count(rank) <= table.room_for(self.seat)[rank] for rank in ranks)
+            )
+            if can_be_same and taps.yes(Saying("Do you still hold {cards}?", cards=spell(hand))):
+                table.held[self.seat], table.secret[self.seat] = len(ranks), ranks
+                seats.remove(self.seat)
+            table.count_cards(taps, seats)
         return self._changed(
             earlier_parts=(*self.earlier_parts, self._latest_part),
             table=table,
@@ -210,11 +252,8 @@ class _Sheet:
             cards=dict(enumerate(table.deck)),
             moves=(),
             before_last_ask=None,
+            earlier_books=(),
         )
-
-
-def _which_book(taps: Taps, ranks: Sequence[int]) -> int:
-    return ranks[0] if len(ranks) == 1 else pick_book(taps, ranks)
 
 
 def _as_deck(cards: Mapping[int, int]) -> list[int]:

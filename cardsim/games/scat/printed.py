@@ -49,12 +49,7 @@ class _Page(KnockPage):
 
     def steps(self, settings: Settings, rules: Rules) -> Sequence[Step]:
         habits = [step for step in (_POLISH, _HOPE, _wait(rules)) if settings[step.habit]]
-        knock = Step(
-            "Knock",
-            self.knock_words(rules),
-            self.knock_example(settings, {"the discard": "JD"}),
-            self.knock_numbers(settings, rules),
-        )
+        knock = self.knock_step(settings, rules, {"the discard": "JD"})
         return [_good_discard(int(settings["gain"])), *habits, knock, _DRAW_SPARINGLY if settings["feed"] else _DRAW]
 
     def small_print(self, settings: Settings, rules: Rules) -> str:

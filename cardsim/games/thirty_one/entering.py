@@ -130,6 +130,19 @@ class SharedSheet(ABC, Generic[MatchT]):
         could = moves and len(moves[-1].drawn) != 1 and self._hidden_cards(moves[-1].offset, ends_round=[True])
         return self._seats[moves[-1].offset] if could else None
 
+    @cached_property
+    def _possible_holders_of_31(self) -> list[int]:
+        """The seat that has just moved, an opponent whose move is not entered yet, and any that was dealt it."""
+        match = self.match
+        holders = {self._maker_of_31}
+        if match.is_round_open:
+            have_moved = {move.offset for move in self.sight.moves}
+            waiting = [offset for offset in range(len(self._seats)) if offset not in have_moved]
+            holders |= {self._seats[each] for each in waiting if self._hidden_cards(each, ends_round=[True])}
+            holders |= {match.to_move} - {self.seat}
+            holders -= {self._knocker} - {self._maker_of_31}
+        return sorted(seat for seat in holders if seat is not None)
+
     # Asking
 
     def after(self, taps: Taps) -> Self:
@@ -141,7 +154,7 @@ class SharedSheet(ABC, Generic[MatchT]):
         sheet = self._with_new_round() if is_between_rounds else self
 
         can_miss = not is_undecided and len(sheet.parts) < MAX_LATER_PARTS
-        can_be_31 = match.is_round_open or (is_undecided and self._maker_of_31 is not None)
+        can_be_31 = not is_between_rounds and bool(self._possible_holders_of_31)
         asides = {_THIRTY_ONE: can_be_31} if match.rules.get("instant_31", True) else {}
         aside = taps.aside(asides | {_ROUND_OVER: not is_undecided, MISSED: can_miss})
         if aside == _THIRTY_ONE:
@@ -223,11 +236,12 @@ class SharedSheet(ABC, Generic[MatchT]):
         picked: list[str] = []
         while True:
             possible = [tap for tap in seats if tap not in picked]
-            if picked or self._can_be_void:
+            if picked or any(map(self._are_all_at_risk, self._seats)):
                 possible.append(DONE)
             tap = taps.one(prompt, possible, Keys(buttons=[*seats, DONE]), picked)
             if tap == DONE:
-                return sorted(seats[each] for each in picked)
+                is_void = len(picked) == len(seats) and self._are_all_at_risk(self._knocker)
+                return [] if is_void else sorted(seats[each] for each in picked)
             picked.append(tap)
 
     def _was_it_31(self, taps: Taps, losers: Sequence[int], knocker: int | None) -> bool:
@@ -242,15 +256,15 @@ class SharedSheet(ABC, Generic[MatchT]):
         offset = self.match.seen.knocker[0]
         return None if offset == NOBODY else self._seats[offset]
 
-    @property
-    def _can_be_void(self) -> bool:
+    def _are_all_at_risk(self, knocker: int | None) -> bool:
         """A round that would put everybody out costs nobody a life."""
-        losses_left = self.start.between_rounds.losses_left[: len(self._seats)]
-        return bool(sum(losses_left) < len(self._seats) + int(self.match.rules["knocker_penalty"]))
+        penalty = int(self.match.rules["knocker_penalty"])
+        losses_left = zip(self._seats, self.start.between_rounds.losses_left, strict=False)
+        return all(left <= (penalty if seat == knocker else 1) for seat, left in losses_left)
 
     def _after_31(self, taps: Taps) -> Self:
         maker = self._maker_of_31
-        holder = taps.seat(Saying("Who has 31?"), sorted(self._seats)) if self.match.is_round_open else maker
+        holder = taps.seat(Saying("Who has 31?"), self._possible_holders_of_31) if self.match.is_round_open else maker
         if self.match.rules["thirty_one_costs"] == "lowest":
             return self._after_showdown(taps, is_ended_by_31=True) if holder == maker else self._after_missed_end(taps)
         ending = {"losers": [seat + 1 for seat in sorted(self._seats) if seat != holder], "ended_by": "31"}

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from cardsim.core.cards import RANKS, SUITS, SYMBOLS
 from cardsim.core.game import Rules
-from cardsim.core.printed import NEVER, Face, GridLayout, PageLayout, Picture
+from cardsim.core.printed import NEVER, Face, GridLayout, PageLayout, Picture, Step
 from cardsim.games.thirty_one import PLAYERS
 from cardsim.games.thirty_one.engine.rules import first_knocking_turn
 from cardsim.games.thirty_one.policies import KnockGrid
@@ -65,18 +65,23 @@ def _heading(first: float, last: float) -> str:
 class KnockPage(KnockLayout, PageLayout):
     KNOCKS: Mapping[str, str]  # the parameters of the cells, each with when it holds
 
-    def knock_words(self, rules: Rules) -> str:
+    def knock_step(self, settings: Settings, rules: Rules, table: Mapping[str, str], more_words: str = "") -> Step:
+        """`table` has cards that do not help a hand of spades."""
+        numbers = self._knock_numbers(settings, rules)
+        if set(numbers.values()) == {NEVER}:
+            return Step("Never knock", "At this table, leave that to the others. Go to the next rule.", None)
         question = "Do you have this many points or more? Knock, unless someone has knocked."
-        return join_sentences(question, _TOO_EARLY[str(rules["knock_from"])])
+        words = join_sentences(question, _TOO_EARLY[str(rules["knock_from"])], more_words)
+        return Step("Knock", words, self._knock_example(settings, table), numbers)
 
-    def knock_numbers(self, settings: Settings, rules: Rules) -> dict[str, str]:
+    def _knock_numbers(self, settings: Settings, rules: Rules) -> dict[str, str]:
         """Returns the hands to knock at, by when each holds."""
         knocks = {when: settings[name] for name, when in self.KNOCKS.items() if name in settings}
         numbers = {when: self.spell_cell(float(knock), rules) for when, knock in knocks.items()}
         return {(when if len(numbers) > 1 else "all through the game"): number for when, number in numbers.items()}
 
-    def knock_example(self, settings: Settings, table: Mapping[str, str]) -> Picture | None:
-        """Returns a hand of spades that reaches each number below 31. `table` has cards that do not help it."""
+    def _knock_example(self, settings: Settings, table: Mapping[str, str]) -> Picture | None:
+        """Returns a hand of spades that reaches each number below 31."""
         knocks = [int(settings[name]) for name in self.KNOCKS if name in settings]
         reachable = [knock for knock in knocks if knock < 31]
         if not reachable:

@@ -48,7 +48,8 @@ def news_of_showdown(match: SharedMatch) -> list[News]:
 
 def _ending(showdown: Showdown) -> Saying:
     if showdown.ending == BY_KNOCK:
-        return Saying("The hands were shown.")
+        are_shown = all(map(showdown.is_hand_known, range(len(showdown.hands))))
+        return Saying("The hands were shown.") if are_shown else Saying("The round ended.")
     if showdown.ending == BY_STALL:
         return Saying("Nobody knocked in time, so the hands were shown.")
     return Saying("{value} ended the round.", value=describe_value(showdown.ending_value))

@@ -102,9 +102,9 @@ class _Page(KnockPage):
             "If a swap lifts you to this many, make the swap that gives most and knock in the same turn. "
             "That goes for rule 1 too."
         )
-        words = join_sentences(self.knock_words(rules), with_swap if rules["knock_after_swap"] else "")
-        example = self.knock_example(settings, {"the middle": "JC QH KD"})
-        return Step("Knock", words, example, self.knock_numbers(settings, rules))
+        return self.knock_step(
+            settings, rules, {"the middle": "JC QH KD"}, with_swap if rules["knock_after_swap"] else ""
+        )
 
     def small_print(self, settings: Settings, rules: Rules) -> str:
         about_waiting = (
