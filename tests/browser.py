@@ -76,3 +76,7 @@ def overflow(page):
 def open_cards(place):
     """Returns the cards that lie face up in a part of a page."""
     return {each.get_attribute("data-card") for each in place.locator("[data-card]").all()}
+
+
+def button(place, name):
+    return place.get_by_role("button", name=name, exact=True)

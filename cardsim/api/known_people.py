@@ -39,7 +39,7 @@ def questions_on(game: Game) -> dict[str, tuple[str, Mapping[str, float]]]:
 
 
 def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[str, float]) -> Sketch:
-    matches = [each.match for each in games_in(numbered(records))] if records else []
+    matches = [each.match for each in games_in(numbered(records), is_quiet=True)] if records else []
     for match in matches:
         match.name_players([each if name_key(each) == name_key(name) else "" for each in match.names])
     portrait = portrait_of(game, name, matches, answers, DEFAULT_SEED)
@@ -49,7 +49,7 @@ def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[st
         moves=portrait.moves,
         is_blank=portrait.moves == 0 and not portrait.answered,
         knows_little=portrait.knows_little and not portrait.answered,
-        description=portrait.description,
+        description=[*portrait.habits, *portrait.doubts],
         advice=portrait.advice,
     )
 

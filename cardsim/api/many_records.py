@@ -47,7 +47,7 @@ def numbered(records: Records) -> Iterator[Sourced]:
         yield Sourced(f"record {number}", record)
 
 
-def games_in(records: Iterable[Sourced]) -> list[Played]:
+def games_in(records: Iterable[Sourced], is_quiet: bool = False) -> list[Played]:
     """Checks and plays the records. Of several saves of one game, it keeps the one that goes furthest."""
     opened = []
     moves = 0
@@ -65,7 +65,8 @@ def games_in(records: Iterable[Sourced]) -> list[Played]:
             game.match.follow(parts)
 
     games = _without_repeats([game for game, _ in opened])
-    if repeats := len(opened) - len(games):
+    repeats = len(opened) - len(games)
+    if repeats and not is_quiet:
         note(f"Note: this leaves out {counted(repeats, 'record')} whose moves are all in another.")
     return games
 

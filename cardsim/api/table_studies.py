@@ -15,7 +15,7 @@ from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import Contest
 from cardsim.studies.shared.search import confirmation_of
 from cardsim.studies.variants.figures import MINUTES, SEAT_GAP, SKILL_WINS, read_rule_sets
-from cardsim.text.sayings import Saying, in_a_list
+from cardsim.text.sayings import Saying, any_of
 from cardsim.text.wording import fair_share, with_halves
 
 # The games for each choice, in the first answer and in each sharper one.
@@ -186,7 +186,7 @@ def _note_sweep(findings: Findings, result: Result) -> None:
     close = [Saying("{hands}", hands=each.hands) for each in others if each.could_be_best]
     doubt = Saying("On the same deals every other number wins less, though some may come close.")
     if close:
-        doubt = Saying("The games cannot tell that from {hands}.", hands=in_a_list(close, are_alternatives=True))
+        doubt = Saying("The games cannot tell that from {hands}.", hands=any_of(close))
     hand = page_of(run.game).spell_cell(float(contest.candidates[contest.leader]["values"][-1]), run.experiment.rules)
     advice = Saying("never knock") if hand == NEVER else Saying("knock at {hand} or more", hand=hand)
     findings.sweeps[job.players] = Sweep(

@@ -60,7 +60,7 @@ def learn(
 def _print_portrait(portrait: "Portrait") -> None:
     print_paragraph(f"{portrait.name}, from {portrait.basis}")
     for sentence in portrait.description:
-        print_paragraph(sentence.in_english(), indent="  - ")
+        print_paragraph(sentence, indent="  - ")
     print_paragraph(" ".join(each.in_english() for each in portrait.advice), indent="  → ")
     print_paragraph(f"As a policy: {portrait.policy.spelling}", indent="  ")
     print()

@@ -23,8 +23,8 @@ from cardsim.errors import InputError
 from cardsim.search.evidence import Evidence, usual_pilot
 from cardsim.search.fitting import draw_traits, observe, pilot_like
 from cardsim.text.options import Value
-from cardsim.text.sayings import Saying, in_a_list, one_after_another
-from cardsim.text.wording import counted
+from cardsim.text.sayings import Saying, any_of, one_after_another
+from cardsim.text.wording import counted, listed
 
 ASSUMPTIONS = (
     "Each player is taken to be a `person` with the same traits in every game. Real people have more ways than that, "
@@ -101,8 +101,27 @@ class Portrait:
         return f"{counted(self.moves, 'move')} in {counted(self.games, 'game')} of {self.game.title}"
 
     @property
-    def description(self) -> list[Saying]:
-        """How the player plays, in sentences."""
+    def description(self) -> list[str]:
+        """How the player plays, in sentences that also name each trait that is not clear."""
+        sentences = [each.in_english() for each in self.habits]
+        if unsure := [each.trait.option.heading for each in self.figures if not each.is_clear]:
+            sentences.append(f"More games are needed to tell {self.name}'s {listed(unsure)}.")
+        return sentences
+
+    @property
+    def doubts(self) -> list[Saying]:
+        """What is not clear, for a reader who does not know the traits. The first of them matters most."""
+        first, *others = self.figures
+        sentences = []
+        if not first.is_clear:
+            sentences.append(Saying("As a rough guess, {name} {habit}.", name=self.name, habit=_habit_of(first)))
+        if not all(each.is_clear for each in others):
+            sentences.append(Saying("It takes more games to tell any other habit."))
+        return sentences
+
+    @property
+    def habits(self) -> list[Saying]:
+        """What is clear of how the player plays."""
         name = self.name
         sentences = []
         if self.knows_little and not self.answered:
@@ -112,10 +131,6 @@ class Portrait:
         sentences += [self._tell(each, _habit_of(each)) for each in self.figures if each.is_habit]
         lacking = [each for each in self.figures if each.is_no_habit and each.trait.no_habit]
         sentences += [self._tell(each, Saying(each.trait.no_habit)) for each in lacking]
-        if unsure := [Saying(each.trait.option.heading) for each in self.figures if not each.is_clear]:
-            sentences.append(
-                Saying("More games are needed to tell {name}'s {traits}.", name=name, traits=in_a_list(unsure))
-            )
         clear = {each.trait.option.name for each in self.figures if float(each.low) > 0}
         if "skill" in clear and clear & {"whim", "slips"}:
             sentences.append(
@@ -156,7 +171,7 @@ class Portrait:
                 for trait, value, low, high in self.figures
             ],
             "knows_little": self.knows_little,
-            "description": [each.in_english() for each in self.description],
+            "description": self.description,
             "advice": [each.in_english() for each in self.advice],
         }
 
@@ -297,7 +312,7 @@ def _best_reply(player: _Player, person: Policy, seed: int) -> Saying:
         )
     ]
     if others:
-        sentences.append(Saying("It may be as good to {replies}.", replies=in_a_list(others, are_alternatives=True)))
+        sentences.append(Saying("It may be as good to {replies}.", replies=any_of(others)))
     if about := person_of(game).about_replies:
         sentences.append(Saying(about))
     return one_after_another(*sentences)

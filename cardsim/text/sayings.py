@@ -43,14 +43,11 @@ def one_after_another(first: Saying, *others: Saying) -> Saying:
     return Saying("{first} {rest}", first=first, rest=one_after_another(*others)) if others else first
 
 
-def in_a_list(items: Sequence[Saying], are_alternatives: bool = False) -> Saying:
-    """Returns a phrase such as "a, b and c"."""
+def any_of(items: Sequence[Saying]) -> Saying:
+    """Returns a phrase such as "a, b or c"."""
     first, *others = items
     if not others:
         return first
-    rest = in_a_list(others, are_alternatives)
     if len(others) > 1:
-        return Saying("{first}, {rest}", first=first, rest=rest)
-    if are_alternatives:
-        return Saying("{first} or {rest}", first=first, rest=rest)
-    return Saying("{first} and {rest}", first=first, rest=rest)
+        return Saying("{first}, {rest}", first=first, rest=any_of(others))
+    return Saying("{first} or {rest}", first=first, rest=others[0])

@@ -1,4 +1,5 @@
 import pytest
+from browser import driven_browser
 from running_app import running_app
 
 
@@ -11,3 +12,9 @@ def data(tmp_path):
 def app(data):
     with running_app(data) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def open_page():
+    with driven_browser() as opener:
+        yield opener

@@ -5,7 +5,7 @@ import re
 from random import Random
 
 import pytest
-from browser import NARROW, WIDE, driven_browser, needs_browser, open_cards, overflow
+from browser import NARROW, WIDE, button, needs_browser, open_cards, overflow
 from playwright.sync_api import expect
 from referee import referee_after
 from running_app import SHORT_RULES
@@ -17,16 +17,6 @@ from cardsim.core.game import find_game
 pytestmark = [needs_browser, pytest.mark.usefixtures("rough_advice")]
 
 NEXT_STEP = ".ending, [data-tap], button[data-next]:not([aria-disabled]), button:has-text('Skip'):not([aria-disabled])"
-
-
-@pytest.fixture(scope="module")
-def open_page():
-    with driven_browser() as opener:
-        yield opener
-
-
-def button(place, name):
-    return place.get_by_role("button", name=name, exact=True)
 
 
 def record_of(data):

@@ -82,7 +82,7 @@ def words_about_people():
         found |= {*person.replies.values(), person.about_replies}
         for trait in person.traits:
             found |= {trait.habit, trait.no_habit, trait.tip, trait.tip_if_no_habit, trait.utmost}
-            found |= {trait.option.heading, trait.question, *trait.answers}
+            found |= {trait.question, *trait.answers}
     return found
 
 

@@ -179,7 +179,8 @@ class Follower {
     );
     // A large table does not fit a phone, so the screen keeps to the cards that are tapped next.
     const next = this.board.querySelector(".to-move.bottom") ?? this.board.querySelector(".piles");
-    if (next instanceof HTMLElement) next.style.scrollMarginBottom = `${this.controls.offsetHeight}px`;
+    if (next instanceof HTMLElement && getComputedStyle(this.controls).position === "sticky")
+      next.style.scrollMarginBottom = `${this.controls.offsetHeight}px`;
     next?.scrollIntoView({ block: "nearest" });
     this.spoken.textContent = say(draft.question.prompt, cast);
   }
