@@ -63,7 +63,9 @@ class _Player:
         lots = Random(1)
         taps: list[str] = []
         while state["at"] < _ENTRIES and (keys := {*answer["question"]["possible"]} - {*answer["question"]["asides"]}):
-            taps.append(lots.choice(sorted(keys - {"Not shown"} or keys)))
+            if len(keys) > 1:
+                keys.discard("Not shown")
+            taps.append(lots.choice(sorted(keys)))
             answer = self.ask("tap", f"{path}/taps", {"version": state["version"], "at": state["at"], "taps": taps})
             if "question" not in answer:
                 answer, taps = state, []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple, Self
 
 from cardsim.api.saved_games import Following, is_turn_of
@@ -99,12 +99,11 @@ class FollowedGame:
         # The latest scene is drawn again, since an entry may only add to it.
         first = count_scenes(before.sheet.match, with_open_end=True) - 1
         again, *new = scenes_of(sheet.match, self.following.seat - 1, first, with_open_end=True)
-        added = [news for news in again.news if news not in before.scenes[-1].news]
+        news = [each for each in again.news if each not in before.scenes[-1].news]
+        news += [each for scene in new for each in scene.news]
         scenes = [*before.scenes[:-1], again, *new]
         of_round = [scene for scene in scenes if scene.round == scenes[-1].round]
-        return _Step(
-            Entry(str(taps.topic), tapped), sheet, of_round, added + [news for scene in new for news in scene.news]
-        )
+        return _Step(Entry(str(taps.topic), tapped), sheet, of_round, news)
 
     @property
     def fitting(self) -> int:
@@ -122,7 +121,8 @@ class FollowedGame:
     @property
     def lines(self) -> list[Line]:
         news = [step.news for step in self._steps[1:]]
-        return [Line(str(entry), *entry, news[at] if at < len(news) else []) for at, entry in enumerate(self._entries)]
+        pairs = zip_longest(self._entries, news)  # an entry that does not fit has no news
+        return [Line(str(entry), entry.topic, entry.taps, told or []) for entry, told in pairs]
 
     def scenes(self, at: int) -> list[Scene]:
         """Returns those of the round, after so many entries."""

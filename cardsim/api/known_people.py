@@ -15,9 +15,9 @@ from cardsim.core.records import FOLLOWED_KEY, human_seat, name_in, open_record,
 from cardsim.text.parsing import DEFAULT_SEED, read_settings
 from cardsim.text.sayings import Saying
 
-# The keys of a record that name players: in the keys of their own, and in their values.
-_BY_SEAT = ("shown", "hands", "books")
-_OF_SEATS = ("losers", "to_move", "knocked_by")
+# The keys of a record under which players may be named.
+_BY_SEAT = ("shown", "hands", "books")  # each has cards by player
+_OF_SEATS = ("losers", "to_move", "knocked_by")  # each has a player, or a list of them
 
 
 @dataclass

@@ -107,7 +107,7 @@ def study_table(
     fields: Sequence[str],
     change: Rules,
     tell: Callable[[Findings, float], None],
-    games: Sequence[int] = GAMES,
+    games: Sequence[int],
 ) -> None:
     """Tries a change of rules, or else finds when to knock. It keeps telling the findings so far, and the part done."""
     steps = _trial_steps(game, rules, fields, change, games) if change else _knock_steps(game, rules, fields, games)
@@ -131,7 +131,8 @@ def _assumptions(game: Game, is_trial: bool) -> list[Saying]:
     ]
     if not is_trial:
         sayings.append(Saying("Apart from when you knock, you are taken to play simply, for points."))
-        sayings += [Saying(about) for about in [person_of(game).about_replies] if about]
+        if about_replies := person_of(game).about_replies:
+            sayings.append(Saying(about_replies))
         sayings.append(Saying("With fewer players, the last people are away. With more, the first ones come twice."))
     else:
         pace = {"turn": str(SECONDS_PER_TURN.default), "deal": str(SECONDS_PER_DEAL.default)}
@@ -171,17 +172,15 @@ def _note_sweep(findings: Findings, result: Result) -> None:
     run = run_of(result)
     [job], [fresh] = run.stage("sweep"), run.stage("confirm")
     contest = Contest.of(job)
-    thresholds = {
-        cell: Threshold(
-            hands=with_halves(each["label"]),
+    thresholds = {}
+    for cell, candidate in contest.candidates.items():
+        gap = None if cell == contest.leader else Saying(str(job.candidates.difference(cell, contest.leader)))
+        thresholds[cell] = Threshold(
+            hands=with_halves(candidate["label"]),
             wins=Figure.of(job.win_share(cell)),
-            against_best=None
-            if cell == contest.leader
-            else Saying(str(job.candidates.difference(cell, contest.leader))),
-            could_be_best=each in contest.contenders,
+            against_best=gap,
+            could_be_best=candidate in contest.contenders,
         )
-        for cell, each in contest.candidates.items()
-    }
     others = [each for cell, each in thresholds.items() if cell != contest.leader]
     close = [Saying("{hands}", hands=each.hands) for each in others if each.could_be_best]
     doubt = Saying("On the same deals every other number wins less, though some may come close.")
@@ -257,7 +256,12 @@ def _note_trial(findings: Findings, result: Result) -> None:
     effects = []
     for name, (heading, rise, fall, neither) in _EFFECTS.items():
         change = changed.changes[players][name]
-        verdict = rise if change.low > 0 else fall if change.high < 0 else neither
+        if change.low > 0:
+            verdict = rise
+        elif change.high < 0:
+            verdict = fall
+        else:
+            verdict = neither
         before, after = (Saying(each.figures[players][name].unsigned()) for each in (usual, changed))
         effects.append(Effect(verdict, heading, before, after, Saying(str(change))))
     findings.trial = Trial(run.experiment.games or 0, effects, run.experiment.as_command())

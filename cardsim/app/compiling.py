@@ -113,5 +113,6 @@ def _compile_real_tables(name: str, policies: Sequence[str]) -> None:
     sketch_of(game, "Anna", [_followed_at_random(game).record], answers={"skill": 0.3})
     taps: list[str] = []
     while not (position := Position(game, game.read_rules(), 3, taps)).is_whole:
+        # Any position will do. "0" comes last, since it could leave a hand empty.
         taps.append(min(position.question.possible, key=lambda tap: (tap == "0", len(tap), tap)))
     position.hint([None, *policies])

@@ -7,11 +7,10 @@ from cardsim.api.followed_games import MAX_ENTRIES, FollowedGame, new_record, se
 from cardsim.api.saved_games import Following
 from cardsim.api.tapped_positions import Position
 from cardsim.app import menu
-from cardsim.app.people import People, read_name
-from cardsim.app.playing import OutOfDateError
+from cardsim.app.people import People, check_one_seat_each, read_name
+from cardsim.app.playing import check_version
 from cardsim.app.shelf import Shelf
 from cardsim.core.game import Game
-from cardsim.core.people import name_key
 from cardsim.core.records import game_of
 from cardsim.errors import InputError
 from cardsim.text.parsing import read_whole
@@ -29,8 +28,7 @@ class RealTable:
     def remember(self, game: Game, typed_names: object, given_rules: object) -> dict[str, Any]:
         """The user's name comes first, and then the others' clockwise."""
         names = [read_name(name) for name in _read_texts(typed_names)]
-        if len({*map(name_key, names)}) < len(names):
-            raise InputError("Nobody can have two seats.")
+        check_one_seat_each(names)
         rules = game.changed_rules(menu.read_rules(game, len(names), given_rules))
         names = [self._people.add(name) for name in names]
         table = {"names": names, "rules": rules}
@@ -48,7 +46,7 @@ class RealTable:
         players = len(table["names"])
         first = read_whole(opener, "The opener", 0, players - 1)
         seats = table["names"][first:] + table["names"][:first]
-        own_seat = -first % players + 1
+        own_seat = seats.index(table["names"][0]) + 1
         people = self._people.policies_so_far(seats, game)
         people[own_seat - 1] = None
         name = self._store.new_name(game.name)
@@ -60,14 +58,15 @@ class RealTable:
         self._store.add(name, record)
         return name
 
-    def _open(self, name: str, version: object = None) -> tuple[FollowedGame, str]:
-        """Also returns the record's version. It refuses another one, if one is given."""
+    def _open(self, name: str, seen_version: object = None) -> tuple[FollowedGame, str]:
+        """Also returns the record's version. It must be the one that the browser has seen, if that is given."""
         record = self._store.read(name)
         self._shelf.compiler.need_play(game_of(record))
-        if version not in (None, self._store.version(record)):
-            raise OutOfDateError("The game has gone on in another tab. This is how it stands now.")
-        followed = self._latest = FollowedGame.of(record, like=self._latest)
-        return followed, self._store.version(record)
+        version = self._store.version(record)
+        if seen_version is not None:
+            check_version(seen_version, version)
+        self._latest = FollowedGame.of(record, like=self._latest)
+        return self._latest, version
 
     def show(self, name: str, at: object = None) -> dict[str, object]:
         """Returns how the game stands after so many entries. By default those are all that fit."""
@@ -114,8 +113,10 @@ class RealTable:
         if not followed.can_advise:
             raise InputError("It is not your turn.")
         saved = self._shelf.open(name).saved
-        compiler = self._shelf.compiler
-        (compiler.need_real_tables if saved.has_missed_play else compiler.need_coaching)(saved.game)
+        if saved.has_missed_play:
+            self._shelf.compiler.need_real_tables(saved.game)
+        else:
+            self._shelf.compiler.need_coaching(saved.game)
         return saved.hint()
 
     def standings(self, name: str) -> dict[str, object]:

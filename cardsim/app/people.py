@@ -36,12 +36,26 @@ def read_name(typed: object) -> str:
     return name
 
 
+def check_one_seat_each(names: Sequence[str]) -> None:
+    if len({name_key(name) for name in names}) < len(names):
+        raise InputError("Nobody can have two seats.")
+
+
 def sits_in(name: str, game: Listed) -> bool:
     return name_key(name) in map(name_key, game.summary.names)
 
 
 def note_on(name: str, notes: Notes) -> PersonNote:
     return notes["people"].get(name_key(name), PersonNote(name=name, answers={}, sketches={}))
+
+
+def _kept_note_on(name: str, notes: Notes) -> PersonNote:
+    """Adds a blank note if there is none, so that a change to it is saved."""
+    return notes["people"].setdefault(name_key(name), note_on(name, notes))
+
+
+def _person_not_here() -> NotFoundError:
+    return NotFoundError("That person is not here. They may have been renamed or deleted.")
 
 
 class People:
@@ -70,7 +84,7 @@ class People:
         """Returns a known person's name, as the app spells it."""
         name = self._names(self.real_games(), self._store.notes()).get(name_key(str(typed)))
         if name is None:
-            raise NotFoundError("That person is not here. They may have been renamed or deleted.")
+            raise _person_not_here()
         return name
 
     def add(self, typed: object) -> str:
@@ -79,7 +93,7 @@ class People:
         with self._store.editing_notes() as notes:
             if name_key(name) not in notes["people"] and len(notes["people"]) >= _MOST_PEOPLE_KEPT:
                 raise InputError(f"The app keeps at most {_MOST_PEOPLE_KEPT} people. Delete some.")
-            return notes["people"].setdefault(name_key(name), note_on(name, notes))["name"]
+            return _kept_note_on(name, notes)["name"]
 
     # How they play
 
@@ -96,12 +110,10 @@ class People:
     def describe(self, typed: object, game: Game, answers: object) -> None:
         name = self.find(typed)
         offered = {trait: list(values.values()) for trait, (_, values) in questions_on(game).items()}
-        if not isinstance(answers, dict) or any(
-            value not in offered.get(trait, ()) for trait, value in answers.items()
-        ):
+        if not isinstance(answers, dict) or any(answers[trait] not in offered.get(trait, ()) for trait in answers):
             raise InputError("Pick from the answers that the app offers.")
         with self._store.editing_notes() as notes:
-            notes["people"].setdefault(name_key(name), note_on(name, notes))["answers"][game.name] = answers
+            _kept_note_on(name, notes)["answers"][game.name] = answers
 
     def sketch(self, name: str, game: Game) -> dict[str, Any]:
         """Raises NotReadyError until it has been brought up to date."""
@@ -110,13 +122,12 @@ class People:
             self._learning.result(job)
         sketch = note_on(name, self._store.notes())["sketches"].get(game.name)
         if sketch is None:
-            raise NotFoundError("That person is not here. They may have been renamed or deleted.")
+            raise _person_not_here()
         return sketch
 
     def seated(self, names: Sequence[object], game: Game) -> list[Seated]:
         found = [self.find(name) for name in names]
-        if len(set(found)) < len(found):
-            raise InputError("Nobody can have two seats.")
+        check_one_seat_each(found)
         sketches = {name: self.sketch(name, game) for name in found}
         return [
             Seated(name, f"{plain_name(name)}={each['policy']}", each["knows_little"])
@@ -127,11 +138,14 @@ class People:
         """Returns what has been learnt, without waiting. That may lack the latest games, but has none that is gone."""
         notes = self._store.notes()
         games = set(self._store.names())
-        sketches = [note_on(name, notes)["sketches"].get(game.name) for name in names]
-        return [
-            each["policy"] if each and not each["is_blank"] and games >= set(each["learnt_from"]) else None
-            for each in sketches
-        ]
+
+        def policy_of(name: str) -> str | None:
+            sketch = note_on(name, notes)["sketches"].get(game.name)
+            if not sketch or sketch["is_blank"]:
+                return None
+            return sketch["policy"] if games.issuperset(sketch["learnt_from"]) else None
+
+        return [policy_of(name) for name in names]
 
     def catch_up(self) -> None:
         """Starts to learn from any games that are new. It also starts any review that is due."""
@@ -165,5 +179,5 @@ class People:
         with self._store.editing_notes() as notes:
             # They may have been renamed or deleted meanwhile.
             if name in self._names(self.real_games(), notes).values():
-                note = notes["people"].setdefault(name_key(name), note_on(name, notes))
+                note = _kept_note_on(name, notes)
                 note["sketches"][game.name] = asdict(sketch) | {"version": version, "learnt_from": games}

@@ -18,6 +18,11 @@ class OutOfDateError(Exception):
     """The game has gone on in another tab."""
 
 
+def check_version(seen: object, saved: str) -> None:
+    if seen != saved:
+        raise OutOfDateError("The game has gone on in another tab. This is how it stands now.")
+
+
 def _is_offered(game: Game, opponent: object) -> bool:
     return isinstance(opponent, str) and (opponent in menu.opponents_in(game) or opponent.startswith(PERSON_MARK))
 
@@ -112,8 +117,7 @@ class Playing:
     def _open_in_play(self, name: str, version: object) -> tuple[Opened, int]:
         """Also returns the user's seat."""
         opened = self._shelf.open(name)
-        if version != opened.version:
-            raise OutOfDateError("The game has gone on in another tab. This is how it stands now.")
+        check_version(version, opened.version)
         if not is_in_play(opened.saved) or opened.saved.human is None:
             raise InputError("That game is over.")
         return opened, opened.saved.human

@@ -91,8 +91,12 @@ def web_app(store: Store, compiler: Compiler, gate: Gate) -> Starlette:
         seated = people.seated(picked if isinstance(picked, list) else [], call.game)
         return studies.start(call.game, seated, *call.all("rules", "change"))
 
+    def show_menu(call: Call) -> object:
+        notes = store.notes()
+        return menu.menu(notes["setups"], notes["tables"])
+
     handlers: dict[str, Callable[[Call], object]] = {
-        "GET /menu": lambda call: menu.menu(store.notes()["setups"], store.notes()["tables"]),
+        "GET /menu": show_menu,
         "POST /{game}/rules": lambda call: menu.rules_in_sentences(call.game, call.game.read_rules(call.get("rules"))),
         "POST /{game}/deal": lambda call: playing.start(call.game, *call.all("opponents", "rules", "is_once")),
         "GET /{game}/habits": lambda call: shelf.habits(call.game),

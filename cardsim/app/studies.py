@@ -73,9 +73,9 @@ class Studies:
 
     def start(self, game: Game, people: Sequence[Seated], given_rules: object, given_change: object) -> str:
         """With no change of rules, it finds when to knock. It returns the study's name."""
-        if len(people) + 1 not in game.players:
-            raise InputError(f"Pick from 1 to {game.players[-1] - 1} people.")
         players = len(people) + 1
+        if players not in game.players:
+            raise InputError(f"Pick from 1 to {game.players[-1] - 1} people.")
         rules = menu.read_rules(game, players, given_rules)
         changed = menu.read_rules(game, players, {**rules, **given_change} if isinstance(given_change, dict) else rules)
         change = {name: value for name, value in changed.items() if value != rules[name]}
@@ -142,9 +142,10 @@ class Studies:
             if people == listed["people"]:
                 continue
             name = listed["name"]
-            self.stop(name)
             if new:
-                _save(self._path(name), _read(self._path(name)) | {"people": people})
+                self.stop(name)
+                path = self._path(name)
+                _save(path, _read(path) | {"people": people})
             else:
                 self.delete(name)
 

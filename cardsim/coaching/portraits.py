@@ -152,7 +152,8 @@ class Portrait:
         """What to do against the player, in sentences."""
         tips = [each.trait.tip for each in self.figures if each.is_habit]
         tips += [each.trait.tip_if_no_habit for each in self.figures if each.is_no_habit]
-        sentences = [*filter(None, [self.reply]), *(Saying(tip, name=self.name) for tip in tips if tip)]
+        sentences = [self.reply] if self.reply else []
+        sentences += [Saying(tip, name=self.name) for tip in tips if tip]
         return sentences or [Saying("Play as you would against a stranger.")]
 
     def as_entry(self) -> Entry:

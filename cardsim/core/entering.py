@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NewType, Protocol, Self, TypeVar
 
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import BaseMatch
+from cardsim.core.match import AFTER_MISSED, BaseMatch
 from cardsim.errors import InputError
 from cardsim.text.sayings import Saying
 
@@ -86,6 +86,10 @@ class Taps:
         self._may_turn_aside = False
         return self.left.popleft()
 
+    def stop_at_game_over(self) -> None:
+        """Always raises: it asks a question that no tap answers."""
+        self.one(Saying("The game is over."), [], Keys())
+
     def button(self, prompt: Saying, labels: Sequence[str]) -> str:
         return self.one(prompt, labels, Keys(buttons=labels))
 
@@ -129,6 +133,12 @@ def seat_tap(seat: int) -> str:
 
 def in_rows(keys: Sequence[str], length: int = 7) -> list[Sequence[str]]:
     return [keys[start : start + length] for start in range(0, len(keys), length)]
+
+
+def joined_parts(parts: Sequence[Mapping[str, object]]) -> Mapping[str, object]:
+    """Returns a round as a record has it. Each part but the first comes after some missed play."""
+    first, *later = parts
+    return {**first, AFTER_MISSED: later} if later else first
 
 
 class Sheet(Protocol):

@@ -163,7 +163,8 @@ def _scene(before: BaseMatch, move: int | None, after: BaseMatch, viewer: int | 
     if move is not None:
         scene.moved = before.view.seat
     elif after.rounds[-1].resumed:
-        scene.news += [News(None, Saying("Some play was missed."))] if after.is_round_open else []
+        if after.is_round_open:
+            scene.news.append(News(None, Saying("Some play was missed.")))
     elif scene.round:
         scene.news.append(News(None, Saying("Round {number} was dealt.", number=scene.round)))
     scene.news += staging.news(before, move, after, viewer)

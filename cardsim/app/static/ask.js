@@ -5,7 +5,7 @@ import { table } from "../../report/viewer/table.js";
 import { t, withCards } from "../../report/viewer/words.js";
 import { dropDown, houseRules, numbers, openForm } from "./forms.js";
 import { Draft, tapInWords } from "./keys.js";
-import { describeRules, gameNamed, hintInBrief, hintParts } from "./parts.js";
+import { describeRules, gameNamed, hintInBrief, hintParts, panel } from "./parts.js";
 import { tableOf } from "./real_table.js";
 import { call, notify } from "./server.js";
 
@@ -49,7 +49,7 @@ export async function askScreen(page, seated) {
       });
     const players = [t("{count} players", { count: names.length }), ...describeRules(game, rules)].join(" · ");
     const soFar = html("p", {}, withCards(draft.taps.map((tap) => tapInWords(tap, cast)).join(" ")));
-    const about = html("section", { class: "panel" }, html("h2", {}, game.title), html("p", {}, players), soFar);
+    const about = panel(game.title, html("p", {}, players), soFar);
     const summary = hint ? hintInBrief(hint, cast) : t("Thinking…");
     redraw(
       board,

@@ -5,7 +5,7 @@ import { table } from "../../report/viewer/table.js";
 import { say, t, tell, withCards } from "../../report/viewer/words.js";
 import { openForm } from "./forms.js";
 import { Draft, tapInWords } from "./keys.js";
-import { address, gameNamed, hintInBrief, hintParts, openDialog, showRules, story } from "./parts.js";
+import { address, gameNamed, hintInBrief, hintParts, openDialog, panel, showRules, story } from "./parts.js";
 import { offerGame } from "./real_table.js";
 import { call, gamePath, notify, OUT_OF_DATE, Refusal } from "./server.js";
 
@@ -134,13 +134,12 @@ class Follower {
     const rows = Object.entries(points)
       .sort(([, one], [, other]) => other - one)
       .map(([name, sum]) => html("tr", {}, html("td", {}, name), html("td", {}, t(`${Number(sum.toFixed(2))}`))));
-    const heading = html("h2", {}, t("Points in this series"));
     const about = html(
       "p",
       { class: "quiet" },
       t("Finished games: {games}. A win scores the number of players.", { games }),
     );
-    redraw(this.seriesPanel, games > 0 && html("section", { class: "panel" }, heading, html("table", {}, rows), about));
+    redraw(this.seriesPanel, games > 0 && panel(t("Points in this series"), html("table", {}, rows), about));
   }
 
   // Drawing

@@ -3,7 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { capitalised, nameOf, say, t } from "../../report/viewer/words.js";
 import { openForm } from "./forms.js";
-import { address, dateOf, describeSetup, gameNamed, gameTabs, latestGame, setupOf, showAnew } from "./parts.js";
+import { address, dateOf, describeSetup, gameNamed, gameTabs, latestGame, panel, setupOf, showAnew } from "./parts.js";
 import { call, gamePath, notify } from "./server.js";
 
 const GAMES_IN_A_CHART = 10;
@@ -31,10 +31,8 @@ export async function gamesScreen(page) {
       "div",
       { class: "columns" },
       progress(game, played, habits),
-      html(
-        "section",
-        { class: "panel" },
-        html("h2", {}, t("My games")),
+      panel(
+        t("My games"),
         html("p", {}, t("Finished: {finished}. Won: {won}.", { finished: finished.length, won: won.length })),
         uploader(page),
         unreadable,
@@ -48,9 +46,8 @@ export async function gamesScreen(page) {
 /** @param {Game} game @param {ListedGame[]} played @param {Habits} habits */
 function progress(game, played, { habits, trend }) {
   const reviewed = played.filter((each) => each.judged);
-  const heading = html("h2", {}, t("Your errors over time"));
-  if (reviewed.length === 0)
-    return html("section", { class: "panel" }, heading, html("p", {}, t("Finish a game, and they show here.")));
+  const heading = t("Your errors over time");
+  if (reviewed.length === 0) return panel(heading, html("p", {}, t("Finish a game, and they show here.")));
   const shares = reviewed.map((each) => (each.errors ?? 0) / (each.judged ?? 1));
   const items = habits.map((habit) =>
     html(
@@ -66,9 +63,7 @@ function progress(game, played, { habits, trend }) {
       bars(habit.times_by_game, String),
     ),
   );
-  return html(
-    "section",
-    { class: "panel" },
+  return panel(
     heading,
     html("p", {}, say(trend)),
     html(

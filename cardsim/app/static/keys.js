@@ -12,6 +12,11 @@ function isCard(tap) {
   return /^(\d+|[JQKA])[CDHS]$/.test(tap);
 }
 
+/** Ranks, numbers and seats are tapped only on the keys. @param {string} tap */
+function isOnTable(tap) {
+  return !/^(seat )?(\d+|[JQKA])$/.test(tap);
+}
+
 /** @param {string} tap @param {Cast} cast */
 export function tapInWords(tap, cast) {
   if (isCard(tap)) return parts(tap)[0] + SYMBOLS[parts(tap)[1]];
@@ -48,7 +53,6 @@ export class Draft {
   /** Returns the taps, and those of a hint, that are made on the table itself. @param {Choice} [best] */
   onTable(best) {
     const { possible, picked } = this.question;
-    const isOnTable = (/** @type {string} */ tap) => isCard(tap) || !/^(seat )?(\d+|[JQKA])$/.test(tap);
     /** @type {Picker} */
     const picker = { possible: [...possible, ...picked].filter(isOnTable), picked, tap: (tap) => this.tap(tap) };
     return { picker, best: best && { ...best, taps: best.taps.filter(isOnTable) } };

@@ -34,6 +34,11 @@ export function gameTabs(page, screen, current, more = "") {
   return html("nav", { class: "tabs", "aria-label": t("Game") }, page.menu.map(tab));
 }
 
+/** @param {string} heading @param {Child[]} content */
+export function panel(heading, ...content) {
+  return html("section", { class: "panel" }, html("h2", {}, heading), content);
+}
+
 /** @param {string} title @param {Child} content @param {(close: () => void) => Child} buttons */
 export function openDialog(title, content, buttons = (close) => button(t("Close"), close)) {
   const dialog = html("dialog", { "aria-label": title, onclose: () => dialog.remove() });
@@ -113,15 +118,20 @@ export function assumptions(sentences) {
   return html("details", {}, html("summary", {}, t("What this assumes")), html("ul", {}, items));
 }
 
+/** @param {Hint} hint @param {Cast} cast */
+function moveAndReason(hint, cast) {
+  const heading = html("h2", {}, withCards(t("Hint: {move}", { move: say(hint.best.said, cast) })));
+  return [heading, html("p", {}, withCards(say(hint.reason, cast)))];
+}
+
 /** Returns the move, its reason, and the chances. @param {Hint} hint @param {Cast} cast */
 export function hintParts(hint, cast) {
-  const heading = html("h2", {}, withCards(t("Hint: {move}", { move: say(hint.best.said, cast) })));
-  return [heading, html("p", {}, withCards(say(hint.reason, cast))), chances(hint, cast)];
+  return [...moveAndReason(hint, cast), chances(hint, cast)];
 }
 
 /** Returns the move, its chance and its reason. @param {Hint} hint @param {Cast} cast */
 export function hintInBrief(hint, cast) {
-  const [heading, reason] = hintParts(hint, cast);
+  const [heading, reason] = moveAndReason(hint, cast);
   const best = hint.moves.find(({ choice }) => choice.move === hint.best.move);
   return [
     heading,

@@ -4,7 +4,7 @@ import { button, html, redraw } from "../../report/viewer/dom.js";
 import { say, t } from "../../report/viewer/words.js";
 import { dropDown, nameField, nameList, openForm, translated } from "./forms.js";
 import { deal } from "./home.js";
-import { address, assumptions, gameNamed, gameTabs, PERSON_MARK, showAnew } from "./parts.js";
+import { address, assumptions, gameNamed, gameTabs, PERSON_MARK, panel, showAnew } from "./parts.js";
 import { call } from "./server.js";
 
 /** @param {string} game @param {string} name */
@@ -81,10 +81,8 @@ export async function personScreen(page) {
   ];
   redraw(
     content,
-    html(
-      "section",
-      { class: "panel" },
-      html("h2", {}, t("How {name} plays", { name })),
+    panel(
+      t("How {name} plays", { name }),
       html("p", { class: "quiet" }, basis),
       sketch.is_blank
         ? html("p", {}, t("Nothing is known yet. Follow a game, or answer a few questions."))
@@ -97,10 +95,8 @@ export async function personScreen(page) {
         }),
       ),
     ),
-    html(
-      "section",
-      { class: "panel" },
-      html("h2", {}, t("What to do against {name}", { name })),
+    panel(
+      t("What to do against {name}", { name }),
       list(sketch.advice),
       assumptions(assumed),
       html("div", { class: "buttons" }, button(t("Play against {name}", { name }), play)),

@@ -4,7 +4,7 @@ import { button, html, redraw } from "../../report/viewer/dom.js";
 import { table } from "../../report/viewer/table.js";
 import { marksKey } from "../../report/viewer/viewer.js";
 import { say, t, withCards } from "../../report/viewer/words.js";
-import { chances, describeSetup, gameNamed, gameTabs, latestGame, setupOf, showRules, story } from "./parts.js";
+import { chances, describeSetup, gameNamed, gameTabs, latestGame, panel, setupOf, showRules, story } from "./parts.js";
 import { moveButtons, pickerFor } from "./picking.js";
 import { call } from "./server.js";
 
@@ -13,10 +13,8 @@ export async function practiceScreen(page, skipped = []) {
   const game = gameNamed(page, page.subject || latestGame(await call("GET", "games", page.signal)));
   /** @type {NextPuzzle} */
   const next = await call("POST", `${game.name}/puzzle`, page.signal, { skipped });
-  const done = html(
-    "section",
-    { class: "panel" },
-    html("h2", {}, t("You have solved them all")),
+  const done = panel(
+    t("You have solved them all"),
     html("p", {}, t("Play another game, and its errors become new puzzles.")),
     html("div", { class: "buttons" }, html("a", { class: "main", href: "#" }, t("Play"))),
   );

@@ -3,7 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { t } from "../../report/viewer/words.js";
 import { dropDown, houseRules, nameField, nameList, numbers, openForm } from "./forms.js";
-import { address, describeRules, gameNamed, gameTabs, latestGame, showAnew } from "./parts.js";
+import { address, describeRules, gameNamed, gameTabs, latestGame, panel, showAnew } from "./parts.js";
 import { call } from "./server.js";
 import { offerStudy, studyList } from "./study.js";
 
@@ -35,8 +35,7 @@ export async function realTableScreen(page) {
       await call("POST", `${game.name}/table`, page.signal, table);
       showAnew(address("table", game.name));
     });
-  const panel = (/** @type {string} */ heading, /** @type {Child} */ about, /** @type {Child[]} */ ...buttons) =>
-    html("section", { class: "panel" }, html("h2", {}, heading), about, html("div", { class: "buttons" }, buttons));
+  const buttons = (/** @type {Child[]} */ ...children) => html("div", { class: "buttons" }, children);
 
   const follow = panel(
     t("Follow a real game"),
@@ -48,22 +47,26 @@ export async function realTableScreen(page) {
       ),
       names && html("p", { class: "quiet" }, [names, ...describeRules(game, table.rules)].join(" · ")),
     ],
-    goOn,
-    button(t("New game"), () => offerGame(page, game, table, 0, null), { class: !isOn && "main" }),
-    button(t("Change the table"), change),
+    buttons(
+      goOn,
+      button(t("New game"), () => offerGame(page, game, table, 0, null), { class: !isOn && "main" }),
+      button(t("Change the table"), change),
+    ),
   );
   const ask = panel(
     t("Ask about one position"),
     html("p", {}, t("Tap your cards and what you know, and get the best move.")),
-    html("a", { href: address("ask", game.name) }, t("Enter a position")),
+    buttons(html("a", { href: address("ask", game.name) }, t("Enter a position"))),
   );
   const study = panel(
     t("Study your table"),
     html("p", {}, t("The app plays thousands of games against your people.")),
-    game.has_knocking && button(t("When should I knock?"), () => offerStudy(page, game, table, false)),
-    button(t("Try a house rule"), () => offerStudy(page, game, table, true)),
+    buttons(
+      game.has_knocking && button(t("When should I knock?"), () => offerStudy(page, game, table, false)),
+      button(t("Try a house rule"), () => offerStudy(page, game, table, true)),
+    ),
+    studyList(game, studies),
   );
-  study.append(studyList(game, studies));
   redraw(
     page.root,
     html("h1", { class: "unseen" }, t("At your table")),

@@ -3,7 +3,7 @@
 import { button, html, redraw } from "../../report/viewer/dom.js";
 import { viewer } from "../../report/viewer/viewer.js";
 import { nameOf, say, t } from "../../report/viewer/words.js";
-import { address, assumptions, gameNamed, showAnew } from "./parts.js";
+import { address, assumptions, gameNamed, panel, showAnew } from "./parts.js";
 import { call, gamePath } from "./server.js";
 
 /** @param {Page} page */
@@ -59,10 +59,5 @@ function seatChoice(page, game) {
   const players = game.names.map((_, place) =>
     button(nameOf(place + 1, { names: game.names, you: null }), () => choose(place + 1)),
   );
-  return html(
-    "section",
-    { class: "panel" },
-    html("h2", {}, t("Which player were you?")),
-    html("div", { class: "buttons" }, players),
-  );
+  return panel(t("Which player were you?"), html("div", { class: "buttons" }, players));
 }

@@ -4,7 +4,17 @@ import { button, html, redraw } from "../../report/viewer/dom.js";
 import { say, t } from "../../report/viewer/words.js";
 import { chart } from "./chart.js";
 import { dropDown, houseRules, openForm, translated } from "./forms.js";
-import { address, assumptions, dateOf, describeRules, describeStudy, gameNamed, listed, showAnew } from "./parts.js";
+import {
+  address,
+  assumptions,
+  dateOf,
+  describeRules,
+  describeStudy,
+  gameNamed,
+  listed,
+  panel,
+  showAnew,
+} from "./parts.js";
 import { call, pause } from "./server.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 400;
@@ -29,11 +39,13 @@ export async function offerStudy(page, game, table, triesRule) {
   const title = triesRule ? t("Try a house rule") : t("When should I knock?");
   openForm(title, [triesRule && ruleToTry(game, choice), people, houseRules(game, choice)], t("Start"), async () => {
     const picked = boxes.filter((box) => box.checked).map((box) => box.value);
-    location.hash = address(
-      "study",
-      await call("POST", `${game.name}/study`, page.signal, { ...choice, people: picked }),
-    );
+    await startStudy(page, game, { ...choice, people: picked });
   });
+}
+
+/** @param {Page} page @param {Game} game @param {{people: string[], rules: Rules, change: Rules}} wish */
+async function startStudy(page, game, { people, rules, change }) {
+  location.hash = address("study", await call("POST", `${game.name}/study`, page.signal, { people, rules, change }));
 }
 
 /** @param {Game} game @param {{rules: Rules, change: Rules}} choice */
@@ -93,10 +105,7 @@ export async function studyScreen(page) {
   const bar = html("progress", { "aria-label": t("Running") });
   const status = html("div", { class: "status" });
   const findings = html("div", { class: "columns" });
-  const runAgain = async () => {
-    const { people, rules, change } = study;
-    location.hash = address("study", await call("POST", `${game.name}/study`, page.signal, { people, rules, change }));
-  };
+  const runAgain = () => startStudy(page, game, study);
   const remove = () =>
     openForm(t("Delete this study?"), [], t("Delete"), async () => {
       await call("DELETE", path, page.signal);
@@ -175,11 +184,6 @@ function drawFindings(frame, study, chosen) {
 /** @param {number} games */
 function count(games) {
   return games.toLocaleString(document.documentElement.lang);
-}
-
-/** @param {string} heading @param {Child[]} content */
-function panel(heading, ...content) {
-  return html("section", { class: "panel" }, html("h2", {}, heading), content);
 }
 
 /** @param {Sweep} sweep @param {string} hands @param {(hands: string) => void} choose */

@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 from cardsim.core.cards import PLURALS, RANK_ALONE, RANK_COUNT, RANKS, UNSEEN, rank_of, spell
-from cardsim.core.entering import MISSED, Keys, Label, Taps, seat_tap
+from cardsim.core.entering import MISSED, Keys, Label, Taps, joined_parts, seat_tap
 from cardsim.core.game import Rules
-from cardsim.core.match import AFTER_MISSED, MAX_LATER_PARTS, BaseMatch
+from cardsim.core.match import MAX_LATER_PARTS, BaseMatch
 from cardsim.errors import InputError
 from cardsim.games.hopp_i_havet.counting import Counts
 from cardsim.games.hopp_i_havet.engine.moves import spell_ask
@@ -31,12 +31,12 @@ _ASKS_TO_NOTICE_A_BOOK = 10
 
 
 class _Book(NamedTuple):
-    """One of unseen cards, which may have been laid down."""
+    """A book that an opponent may have laid down, from cards that the writer has not seen."""
 
     seat: int
     rank: int
-    asks: int  # by then
-    places: Sequence[int] = ()  # if it came from a new hand, and not from the last of those asks
+    asks: int  # how many had been made by then
+    places: Sequence[int] = ()  # in the deck, if the book came with a new hand. Otherwise the last ask made it.
 
 
 class _Outcome(NamedTuple):
@@ -46,7 +46,9 @@ class _Outcome(NamedTuple):
 
     def __str__(self) -> str:
         """As a record tells it."""
-        return f"got {self.cards_got}" if self.cards_got else "lucky" if self.is_lucky else "fish"
+        if self.cards_got:
+            return f"got {self.cards_got}"
+        return "lucky" if self.is_lucky else "fish"
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,7 @@ class _Sheet:
 
     @property
     def recorded(self) -> Mapping[str, object]:
-        first, *later = [*self.earlier_parts, self._latest_part]
-        return {**first, AFTER_MISSED: later} if later else first
+        return joined_parts([*self.earlier_parts, self._latest_part])
 
     @property
     def _latest_part(self) -> Mapping[str, object]:
@@ -114,7 +115,7 @@ class _Sheet:
             if places := match.unknown_places_of(seat):
                 return self._after_cards(taps, seat, places)
         if not is_on:
-            taps.one(Saying("The game is over."), [], Keys())
+            taps.stop_at_game_over()
         return self._after_ask(taps)
 
     def _after_cards(self, taps: Taps, seat: int, places: list[int]) -> Self:
@@ -126,7 +127,7 @@ class _Sheet:
         taps.are_about("turn")
         match = self.match
         ask = self._ask(taps)
-        outcome = self._outcome(taps, *ask[:3])
+        outcome = self._outcome(taps, ask.asker, ask.asked, ask.rank)
         text = f"{spell_ask(ask.asked, ask.rank)} {outcome}"
         cards = self._with_cards([len(match.deck) - match.view.sea], outcome.drawn)
         ranks = self._counts.books_from(ask._replace(cards_got=outcome.cards_got), outcome.is_lucky)
@@ -175,22 +176,23 @@ class _Sheet:
                 outcomes[_LUCKY] = _Outcome(is_lucky=True)
             keys = Keys(buttons=[*_GOT.values(), _FISH, _LUCKY])
             prompt = Saying("How did the ask for {rank} go?", rank=Saying(PLURALS[rank]))
-        return outcomes[min(outcomes) if len(outcomes) == 1 else taps.one(prompt, outcomes, keys)]
+        if len(outcomes) == 1:
+            [only_outcome] = outcomes.values()
+            return only_outcome
+        return outcomes[taps.one(prompt, outcomes, keys)]
 
     # Books of cards that the writer had not seen. Any other book goes without saying.
 
     @cached_property
     def _books(self) -> list[_Book]:
         """Those that may have been laid down lately, with the latest last."""
-        counts = self._counts
-        size = self.match.view.book_size
-        lately = len(self.moves) - _ASKS_TO_NOTICE_A_BOOK
-        return [
-            book
-            for book in (*self.earlier_books, *self._books_in_new_hands())
-            if book.asks >= lately and counts.least[book.seat][book.rank] + counts.free[book.rank] >= size
-            if self.cards.keys().isdisjoint(book.places)
-        ]
+        return [book for book in (*self.earlier_books, *self._books_in_new_hands()) if self._is_offered(book)]
+
+    def _is_offered(self, book: _Book) -> bool:
+        is_recent = book.asks >= len(self.moves) - _ASKS_TO_NOTICE_A_BOOK
+        most_cards = self._counts.least[book.seat][book.rank] + self._counts.free[book.rank]
+        is_still_unseen = self.cards.keys().isdisjoint(book.places)
+        return is_recent and is_still_unseen and most_cards >= self.match.view.book_size
 
     def _books_in_new_hands(self) -> Iterator[_Book]:
         size = self.match.view.book_size
@@ -209,8 +211,8 @@ class _Sheet:
         seat = taps.seat(Saying("Who laid down a book?"), sorted({book.seat for book in self._books}))
         theirs = [book for book in self._books if book.seat == seat]
         rank = pick_book(taps, [book.rank for book in theirs])
-        *earlier, latest = [book for book in theirs if book.rank == rank]
-        for book in [latest, *reversed(earlier)]:
+        of_rank = [book for book in theirs if book.rank == rank]
+        for book in reversed(of_rank):
             with suppress(InputError):
                 return self._with_book(book)
         raise InputError("No ask can have made that book.")
@@ -236,13 +238,11 @@ class _Sheet:
             seats = list(range(self.match.players))
             hand = self.match.known_hand(self.seat)
             ranks = [rank_of(card) for card in hand]
-            can_be_same = (
-                hand
-                and UNSEEN not in hand
-                and all(ranks.count(rank) <= table.room_for(self.seat)[rank] for rank in ranks)
-            )
+            is_known = bool(hand) and UNSEEN not in hand
+            can_be_same = is_known and all(ranks.count(rank) <= table.room_for(self.seat)[rank] for rank in ranks)
             if can_be_same and taps.yes(Saying("Do you still hold {cards}?", cards=spell(hand))):
-                table.held[self.seat], table.secret[self.seat] = len(ranks), ranks
+                table.held[self.seat] = len(ranks)
+                table.secret[self.seat] = ranks
                 seats.remove(self.seat)
             table.count_cards(taps, seats)
         return self._changed(

@@ -2,6 +2,7 @@
 
 from cardsim.core import cards
 from cardsim.core.cards import RANK_ALONE, UNSEEN
+from cardsim.core.entering import seat_tap
 from cardsim.core.scenes import ALL_SEEING, Hand, News, Pile, Staging, spelled
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped
@@ -27,7 +28,8 @@ class _Staging:
     def news(self, before: HoppIHavetMatch, move: int | None, after: HoppIHavetMatch, viewer: int) -> list[News]:
         news = []
         is_resumption = move is None and after.rounds[-1].resumed
-        for step in [] if is_resumption else _with_draws_joined(after.events[len(before.events) :]):
+        events = [] if is_resumption else after.events[len(before.events) :]
+        for step in _with_draws_joined(events):
             if not isinstance(step, list):
                 news.append(_tell(step))
             elif move is not None:  # the cards of the deal are no news
@@ -45,7 +47,7 @@ class _Staging:
     def taps(self, match: HoppIHavetMatch, move: int) -> list[str]:
         rank = cards.RANKS[asked_rank(move)]
         asked = match.seats_by_offset[asked_opponent(move)]
-        return [rank, f"seat {asked + 1}"]
+        return [rank, seat_tap(asked)]
 
 
 def _with_draws_joined(events: list[Event]) -> list[Asked | LaidBook | Skipped | list[Drew]]:

@@ -132,7 +132,9 @@ class ScatMatch(SharedMatch):
 
     def describe_table(self) -> str:
         view = self.view
-        bound = "" if self.knows_stock else "at most " if self.is_stock_told else "at least "
+        bound = ""
+        if not self.knows_stock:
+            bound = "at most " if self.is_stock_told else "at least "
         stock = f"The stock has {bound}{counted(view.stock, 'card')}."
         if view.must_discard:
             return f"The draw is {cards.show([self.known_draw])}, so discard one of the four. {stock}"

@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 
 from cardsim.core.cards import NAMES, UNSEEN, cards_in_set, set_of_cards, show
-from cardsim.core.entering import DONE, MISSED, Keys, Label, Taps, seat_tap
+from cardsim.core.entering import DONE, MISSED, Keys, Label, Taps, joined_parts, seat_tap
 from cardsim.core.game import Rules
-from cardsim.core.match import AFTER_MISSED, MAX_LATER_PARTS, BaseMatch
+from cardsim.core.match import MAX_LATER_PARTS, BaseMatch
 from cardsim.core.scenes import spelled, staging_of
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.entering_position import card_keys, entered_positions
@@ -51,7 +51,7 @@ class SharedSheet(ABC, Generic[MatchT]):
 
     @property
     def recorded(self) -> Mapping[str, object]:
-        return {"rounds": [*self.earlier_rounds, _as_round(self.parts)]}
+        return {"rounds": [*self.earlier_rounds, joined_parts(self.parts)]}
 
     # What each game supplies
 
@@ -72,7 +72,7 @@ class SharedSheet(ABC, Generic[MatchT]):
     # Writing
 
     def _with_parts(self, parts: Sequence[Mapping[str, Any]]) -> Self:
-        return replace(self, parts=tuple(parts), match=after_round(self.start, _as_round(parts)))
+        return replace(self, parts=tuple(parts), match=after_round(self.start, joined_parts(parts)))
 
     def _with_part(self, **keys: object) -> Self:
         return self._with_parts([*self.parts, {"cards": "", **keys}])
@@ -82,7 +82,7 @@ class SharedSheet(ABC, Generic[MatchT]):
         return self._with_parts([*earlier, {**latest, **keys}])
 
     def _with_new_round(self) -> Self:
-        finished = (*self.earlier_rounds, _as_round(self.parts))
+        finished = (*self.earlier_rounds, joined_parts(self.parts))
         return replace(self, earlier_rounds=finished, parts=(), start=self.match)._with_part()
 
     # What is known
@@ -123,12 +123,16 @@ class SharedSheet(ABC, Generic[MatchT]):
 
         return taps.several(prompt, count, possible, card_keys(self.match, buttons))
 
-    @property
+    @cached_property
     def _maker_of_31(self) -> int | None:
         """The seat that has just moved, if its hidden cards could make 31."""
-        moves = self.sight.moves
-        could = moves and len(moves[-1].drawn) != 1 and self._hidden_cards(moves[-1].offset, ends_round=[True])
-        return self._seats[moves[-1].offset] if could else None
+        if not self.sight.moves:
+            return None
+        latest = self.sight.moves[-1]
+        has_yet_to_discard = len(latest.drawn) == 1
+        if has_yet_to_discard or not self._hidden_cards(latest.offset, ends_round=[True]):
+            return None
+        return self._seats[latest.offset]
 
     @cached_property
     def _possible_holders_of_31(self) -> list[int]:
@@ -139,8 +143,10 @@ class SharedSheet(ABC, Generic[MatchT]):
             have_moved = {move.offset for move in self.sight.moves}
             waiting = [offset for offset in range(len(self._seats)) if offset not in have_moved]
             holders |= {self._seats[each] for each in waiting if self._hidden_cards(each, ends_round=[True])}
-            holders |= {match.to_move} - {self.seat}
-            holders -= {self._knocker} - {self._maker_of_31}
+            if match.to_move != self.seat:
+                holders.add(match.to_move)
+            if self._knocker != self._maker_of_31:
+                holders.discard(self._knocker)
         return sorted(seat for seat in holders if seat is not None)
 
     # Asking
@@ -149,7 +155,7 @@ class SharedSheet(ABC, Generic[MatchT]):
         match = self.match
         is_undecided = bool(match.missing_for_result())
         if match.to_move is None and not is_undecided:
-            taps.one(Saying("The game is over."), [], Keys())
+            taps.stop_at_game_over()
         is_between_rounds = not (match.is_round_open or is_undecided)
         sheet = self._with_new_round() if is_between_rounds else self
 
@@ -293,7 +299,8 @@ class SharedSheet(ABC, Generic[MatchT]):
         part: dict[str, object] = {}
         if self._knocker is None:
             knocker = taps.seat_or_none(Saying("Who has knocked?"), sorted(seats), _NOBODY)
-            part |= {} if knocker is None else {"knocked_by": knocker + 1}
+            if knocker is not None:
+                part["knocked_by"] = knocker + 1
             movers = [seat for seat in seats if seat != knocker]
         else:
             movers = [seats[(match.seen.offset + step) % len(seats)] for step in range(match.view.knocker)]
@@ -311,11 +318,6 @@ class SharedSheet(ABC, Generic[MatchT]):
             first = 3 * seats.index(self.seat)
             part["cards"] = _with_cards_at("", range(first, first + 3), spelled(hand))
         return self._with_part(**part)
-
-
-def _as_round(parts: Sequence[Mapping[str, object]]) -> Mapping[str, object]:
-    first, *later = parts
-    return {**first, AFTER_MISSED: later} if later else first
 
 
 def _with_cards_at(cards: str, places: Sequence[int], new: Sequence[str]) -> str:

@@ -47,25 +47,27 @@ def entered_positions(new: SharedMatch, table_flag: str, table_prompt: Saying, t
     def with_known(seat: int, card: str) -> list[str]:
         return [*flags["known"], f"{seat + 1}={card}"]
 
+    def can_have_taken_a_card(seat: int) -> bool:
+        # One card might be refused only because it makes 31, so a second is tried.
+        return any(is_possible(known=with_known(seat, card)) for card in sorted(free)[:2])
+
     flags: dict[str, Any] = {"hand": cards(Saying("Tap your three cards."), 3), "known": []}
     flags[table_flag] = cards(table_prompt, new.deck.table_cards)
     opener = taps.seat(Saying("Who moved first in this round?"), range(players))
     most_turns = min(_MOST_TURNS_HAD, int(new.rules["max_circuits"]) - 1)
     turns_had = taps.number(Saying("How many turns have you had in this round?"), range(most_turns + 1))
-    flags["turn"] = turns_had * players + -opener % players + 1
+    seats_before_own = (players - opener) % players
+    flags["turn"] = turns_had * players + seats_before_own + 1
     flags["lives"] = [new.rules["lives"]] * players
 
     can_draw = any(flag.name == "drawn" for flag in new.game.position_flags)
     while True:
         yield position()
-        takers = [
-            seat
-            for seat in range(1, players)
-            if any(is_possible(known=with_known(seat, card)) for card in sorted(free)[:2])
-        ]
+        takers = [seat for seat in range(1, players) if can_have_taken_a_card(seat)]
         knockers = [seat for seat in range(1, players) if is_possible(knocked_by=seat + 1)]
         facts = {KNOWN_CARD: bool(takers), _KNOCK: bool(knockers), _LIVES: True}
-        facts |= {_DRAW: "drawn" not in flags} if can_draw else {}
+        if can_draw:
+            facts[_DRAW] = "drawn" not in flags
         possible = [label for label, is_of_use in facts.items() if is_of_use]
         fact = taps.one(Saying("Add anything else that you know."), possible, Keys(buttons=list(facts)))
 
