@@ -1,12 +1,13 @@
 """Monte Carlo strategy analysis for Trettien, Scat and Hopp i havet.
 
-The public API is the names below, `cardsim.pettingzoo`, and each game's `view` module. Everything else may change.
+The public API is the names below, `cardsim.pettingzoo`, `cardsim.game_file` with its `cards`, and each game's `view`
+module. Everything else may change.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cardsim.errors import BotError, InputError
+from cardsim.errors import BotError, GameError, InputError
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ _API_MODULES = ("result", "studies", "single_games", "coaching", "training", "ma
 
 __all__ = [
     "BotError",
+    "GameError",
     "InputError",
     "Match",
     "Result",

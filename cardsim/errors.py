@@ -11,12 +11,20 @@ class InputError(ValueError):
     """Bad input. The message names the cause and the way out."""
 
 
-class BotError(InputError):
-    """A user's bot raised an exception or made an illegal move. `record` replays the game up to it."""
+class RecordedError(InputError):
+    """`record` replays the game up to the fault."""
 
     def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.record = record or {}
+
+
+class BotError(RecordedError):
+    """A user's bot raised an exception or made an illegal move."""
+
+
+class GameError(RecordedError):
+    """The rules in a game's file went wrong."""
 
 
 class ProgramError(BotError):

@@ -26,7 +26,7 @@ from cardsim.core import policy as policy_contract
 from cardsim.core.coach import TOO_SLOW
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, usual_players
-from cardsim.core.game import Game, find_game
+from cardsim.core.game import Game, open_game
 from cardsim.core.match import count_record_moves
 from cardsim.core.people import joined_by_people, read_people
 from cardsim.core.records import open_record, read_position, seat_entries
@@ -90,9 +90,9 @@ def advise_on(
     field_count = len(members_of(field or ()))
     if game is not None and record is None:
         typed = [each for each in members_of(field or ()) if isinstance(each, str)]
-        field_count += len(joined_by_people(_people_in(people, find_game(game)), [], typed))
+        field_count += len(joined_by_people(_people_in(people, open_game(game)), [], typed))
         if players is None and field_count > 1:
-            [players] = usual_players(find_game(game), field_count, other_seats=1, otherwise=())
+            [players] = usual_players(open_game(game), field_count, other_seats=1, otherwise=())
     match = read_position(game, record, hand=hand, players=players, rules=rules, preset=preset, **own_flags)
     entries = seat_entries({} if record is None else open_record(record)[1], match.players)
     count = None if samples is None else read_count(samples, "The number of samples", advice.MAX_SAMPLES)
@@ -216,7 +216,7 @@ def exploit_policy(
     progress: Progress | None = None,
 ) -> Exploit:
     """Makes the attempts, and writes the files if there is a folder for them."""
-    found = find_game(game)
+    found = open_game(game)
     house_rules, players = found.read_table(found.players[0] if players is None else players, rules, preset)
     effort = float(_EFFORT.read(effort))
     threads = read_threads(threads)

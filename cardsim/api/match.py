@@ -15,13 +15,14 @@ from cardsim.compiled.fast_fields import fast_copy
 from cardsim.core.belief import belief_of
 from cardsim.core.bot_memory import MEMORY_SLOTS, BotMemory
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.game import MAIN_STREAM, Game, Rules, find_game
+from cardsim.core.game import MAIN_STREAM, Game, Rules, open_game
 from cardsim.core.match import BaseMatch, GameKeys, match_class
 from cardsim.core.playing import ask, tell_bot
 from cardsim.core.python_view import python_view_class, read_move
-from cardsim.core.records import LABEL_KEYS, open_record, read_position
+from cardsim.core.records import LABEL_KEYS, open_record, optional_game, read_position
 from cardsim.core.view import BaseView
 from cardsim.errors import InputError
+from cardsim.runs.options import File
 from cardsim.text.parsing import DEFAULT_SEED, read_seed
 
 
@@ -35,7 +36,7 @@ class Match:
 
     def __init__(
         self,
-        game: str,
+        game: File,
         players: int | None = None,
         *,
         rules: Mapping[str, object] | None = None,
@@ -43,18 +44,21 @@ class Match:
         seed: int = DEFAULT_SEED,
     ) -> None:
         """Deals a game. Its cards are those of the first game that `trace` plays with the same seed."""
-        found = find_game(game)
+        found = open_game(game)
         house_rules, player_count = found.read_table(players, rules, preset)
         self._start(match_class(found)(house_rules, player_count, _first_keys(seed)))
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED) -> Self:
-        """Returns the game after a record's last move. The seed deals the cards that the record leaves unknown."""
-        return cls._following(record, _first_keys(seed))
+    def from_record(cls, record: Mapping[str, Any], *, seed: int = DEFAULT_SEED, game: File | None = None) -> Self:
+        """Returns the game after a record's last move. The seed deals the cards that the record leaves unknown.
+
+        A record of your own game needs its file as `game`.
+        """
+        return cls._following(record, optional_game(game), _first_keys(seed))
 
     @classmethod
-    def _following(cls, record: object, keys: GameKeys, policies: PolicyCache | None = None) -> Self:
-        match, parts = open_record(record)
+    def _following(cls, record: object, game: Game | None, keys: GameKeys, policies: PolicyCache | None = None) -> Self:
+        match, parts = open_record(record, game)
         match.set_keys(keys)
         match.go_on_from(parts)
         followed = cls._around(match, policies)
@@ -218,7 +222,7 @@ class Match:
 def new_match(policies: PolicyCache, players: int, keys: GameKeys, record: object = None) -> Match:
     """Returns a game whose suggestions come from policies that have been read already. Any record must fit those."""
     if record is not None:
-        return Match._following(record, keys, policies)
+        return Match._following(record, policies.game, keys, policies)
     return Match._around(match_class(policies.game)(policies.rules, players, keys), policies)
 
 

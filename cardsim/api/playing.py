@@ -11,7 +11,7 @@ from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import check_room, deal_out, usual_players
-from cardsim.core.game import Game, Rules, find_game
+from cardsim.core.game import Game, Rules, open_game
 from cardsim.core.match import HUMAN, BaseMatch, GameKeys, match_class
 from cardsim.core.people import joined_by_people, read_people, told_of_people
 from cardsim.core.policy import Policy
@@ -74,7 +74,7 @@ def new_sitting(
     preset: object,
 ) -> Sitting:
     """Returns a game that has just been dealt."""
-    game = find_game(game_name)
+    game = open_game(game_name)
     if people:
         fields = told_of_people(joined_by_people(read_people(people, game), fields or ()), people)
     opponents = fields or [game.skilled_policy]

@@ -58,7 +58,7 @@ class Result:
         experiment = self._run.experiment
         return {
             "study": experiment.study,
-            "game": experiment.game,
+            "game": experiment.game.name,
             "seed": experiment.seed,
             "rules": dict(experiment.rules),
             "finished": self.finished,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from cardsim.api.result import Result, findings_of, run_of
 from cardsim.bots.reader import PolicyReader
-from cardsim.core.game import find_game
+from cardsim.core.game import open_game
 from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
@@ -39,10 +39,11 @@ _EXPORTERS = {"export": export_games, "export_decisions": export_decisions}
 def new_setup(study: str, game: str, keys: Mapping[str, object]) -> Setup:
     """Reads a call's experiment keys. Among them, a bot may be a Python object."""
     check_limits(keys, "The study")
-    reader = PolicyReader(find_game(game))
+    found = open_game(game)
+    reader = PolicyReader(found)
     policies, field = reader.name_objects(keys.get("policies"), keys.get("field"))
-    experiment = read_experiment({"study": study, "game": game, **keys, "policies": policies, "field": field})
-    return Setup(experiment, reader)
+    given = {"study": study, "game": found.name, **keys, "policies": policies, "field": field}
+    return Setup(read_experiment(given, find=lambda name: found), reader)
 
 
 def run_study(name: str, game: str, options: Mapping[str, object], policies: object = None) -> Result:
@@ -54,10 +55,10 @@ def run_study(name: str, game: str, options: Mapping[str, object], policies: obj
 
 
 def run_file(file: Path, options: Mapping[str, object]) -> Result:
-    """Runs the study in an experiment file. Bots are looked for beside the file first."""
+    """Runs the study in an experiment file. Bots and a game's file are looked for beside the file first."""
     given = read_keys(options, ExportingOptions.__annotations__, "call of run")
-    experiment = read_experiment_file(file)
-    reader = PolicyReader(find_game(experiment.game), file.parent)
+    experiment = read_experiment_file(file, partial(open_game, folder=file.parent))
+    reader = PolicyReader(experiment.game, file.parent)
     return _run(Setup(experiment, reader), cast(ExportingOptions, given))
 
 
@@ -120,7 +121,7 @@ def _play_unless_held(setup: Setup, options: RunOptions, folder: Folder | None) 
 
 
 def _play(setup: Setup, options: RunOptions, folder: Folder | None) -> Runner:
-    run = StoredRun(setup.experiment, game_version=setup.game.version)
+    run = StoredRun(setup.experiment)
     connect = partial(_connect, options)
     with closing(Runner(run, connect, folder, options.get("progress"), options.get("allow_large", False))) as runner:
         module_of(setup.experiment.study).play(setup, runner)

@@ -9,7 +9,7 @@ from cardsim.bots.checking import check_bots
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.game import USUAL_PLAYERS
 from cardsim.core.match import BaseMatch
-from cardsim.core.records import replay_record
+from cardsim.core.records import optional_game, replay_record
 from cardsim.errors import InputError
 from cardsim.runs.export import decisions_by_batch, played_matches
 from cardsim.runs.games_job import GamesJob
@@ -109,6 +109,9 @@ def _check_decisions_fit(games: int, players: int) -> None:
         )
 
 
-def replay(record: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns how a record's game stands after its last move. An illegal move raises InputError."""
-    return replay_record(record).result()
+def replay(record: Mapping[str, Any], *, game: File | None = None) -> dict[str, Any]:
+    """Returns how a record's game stands after its last move. An illegal move raises InputError.
+
+    A record of your own game needs its file as `game`.
+    """
+    return replay_record(record, optional_game(game)).result()

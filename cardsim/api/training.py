@@ -8,7 +8,7 @@ from cardsim.bots.reader import PolicyReader
 from cardsim.compiled.datatypes import Floats
 from cardsim.compiled.threads import Progress
 from cardsim.core.compiled_policies import CompiledPolicies
-from cardsim.core.game import find_game
+from cardsim.core.game import open_game
 from cardsim.core.training import Recipe, training_of
 from cardsim.errors import InputError
 from cardsim.learning import trainer
@@ -43,7 +43,7 @@ def train(
 
     If it is stopped, the same call goes on from a checkpoint beside `out`.
     """
-    found = find_game(game)
+    found = open_game(game)
     policy = found.read_trained_policy(policy)
     recipe = training_of(found, policy).recipe
     path = read_path(out, "out").absolute()  # a bot may change the working folder

@@ -150,7 +150,7 @@ class Bot(BotFamily):
 
     def python_address(self, game: Game, rules: Rules, arguments: Sequence[Value]) -> Address:
         # A callback holds its rules and arguments itself.
-        key = (game.name, tuple(rules.items()), repr(list(arguments)))
+        key = (game, tuple(rules.items()), repr(list(arguments)))
         if key not in self._code:
             decide = self._with_arguments(arguments)
             if self._method:
@@ -232,7 +232,7 @@ class Bot(BotFamily):
 
 def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
     """Compiled code serves all arguments of the same types."""
-    return (game.name, *map(type, arguments))
+    return (game, *map(type, arguments))
 
 
 def _name_of(function: Callable[..., object]) -> str:

@@ -60,7 +60,7 @@ class ProgramBot(BotFamily):
         self._session(game, rules).tell(ending, memory)
 
     def _session(self, game: Game, rules: Rules) -> "_Session":
-        key = (game.name, *rules.items())
+        key = (game, *rules.items())
         if key not in self._sessions:
             self._sessions[key] = _Session(self.name, self._command, self._time_limit, game, rules)
         return self._sessions[key]
@@ -210,7 +210,7 @@ class _Session:
                     raise InterruptedError
                 self._connection = self._connect()
             self._ended_ids = deque()  # a new program knows no seat
-            self._wants_endings = self._connection.greet(self._game.name, self._rules)
+            self._wants_endings = self._connection.greet(self._game.name_in_records, self._rules)
         return self._connection
 
     def _abandon(self) -> str:

@@ -26,8 +26,6 @@ def policy_for(file: Path) -> str:
 
 def starter_for(game: Game, file: Path) -> str:
     """Returns a working bot in the language that a file's name tells."""
-    if not game.has_module("starter"):
-        raise game.lacks("starter bot")
     policy = shlex.quote(policy_for(Path(_safe_in_comment(file.name))))
     if file.suffix == ".py":
         code = _read(game.package, "starter.py")

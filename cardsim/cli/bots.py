@@ -9,7 +9,7 @@ from cardsim.bots.starters import policy_for, starter_for
 from cardsim.cli import completion, flags
 from cardsim.cli.flags import argument, option, switch
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
-from cardsim.core.game import find_game
+from cardsim.core.game import open_game
 from cardsim.runs.options import ABOUT_THREADS, POLICY_SYNTAX, PRESET, RULES, SEED, SIZES, Flag
 from cardsim.text.files import check_new_file, write_atomically
 from cardsim.text.parsing import DEFAULT_SEED, read_seed, read_settings
@@ -32,7 +32,7 @@ def new_policy(
 
     Example: cardsim new-policy trettien my_bot.js
     """
-    found = find_game(game)
+    found = open_game(game)
     policy = policy_for(file)
     check_new_file(file, overwrite)
     write_atomically(file, starter_for(found, file), overwrite)
@@ -58,7 +58,7 @@ def check_policy(
     """
     from cardsim.bots import check_policy as checking
 
-    found = find_game(game)
+    found = open_game(game)
     with showing_progress():
         checked = checking.check_policy(found, policy, found.read_rules(rules, preset), players)
     if as_json:
@@ -110,7 +110,7 @@ def train(
     from cardsim.core.training import training_of
     from cardsim.runs.workers import read_threads
 
-    found = find_game(game)
+    found = open_game(game)
     read_threads(threads)
     trained = found.read_trained_policy(policy)
     with showing_progress(training_of(found, trained).recipe.episode_name) as progress:

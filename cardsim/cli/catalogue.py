@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
 from cardsim.cli.output import print_json, print_paragraph, print_table
-from cardsim.core.game import Game, all_games, find_game
+from cardsim.core.game import Game, all_games, open_game
 from cardsim.text.options import Option
 from cardsim.text.wording import spell_value
 
@@ -26,7 +26,7 @@ def games(as_json: flags.Json = False) -> None:
 
 def rules(game: flags.Game, as_json: flags.Json = False) -> None:
     """Explain a game and its house rules."""
-    found = find_game(game)
+    found = open_game(game)
     if as_json:
         print_json({"game": found.name, "rules": _options_as_json(found.house_rules), "presets": found.presets})
         return
@@ -44,7 +44,7 @@ def policies(
     """List the built-in ways of playing, and their parameters."""
     from cardsim.core.builtin import builtins_of
 
-    chosen_games = [find_game(game)] if game else all_games()
+    chosen_games = [open_game(game)] if game else all_games()
     if as_json:
         rows = [
             {

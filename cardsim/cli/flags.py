@@ -84,7 +84,7 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-Game = Annotated[str, game_argument("The game. `cardsim games` lists them.")]
+Game = Annotated[str, game_argument("The game. `cardsim games` lists them. For your own, give its file.")]
 Rule = Annotated[list[str] | None, declared(options.RULES)]
 Preset = Annotated[str | None, declared(options.PRESET)]
 Json = Annotated[bool, switch("--json", "Print only JSON.")]

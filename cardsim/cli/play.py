@@ -100,15 +100,18 @@ def _usual_seed() -> int:
 
 
 def _free_file_name(game: Game, folder: Path) -> Path:
-    paths = (Path(f"{game.name}-{number}.json") for number in count(1))
+    paths = (Path(f"{Path(game.name).stem}-{number}.json") for number in count(1))
     return next(path for path in paths if not os.path.lexists(folder / path))
 
 
 def _tell_of_record(path: Path, sitting: "Sitting", is_over: bool, fields_to_repeat: list[str] | None) -> None:
     """Prints the commands that take the record. That starts no bot, so a table with one needs its fields again."""
     fields = [word for field in fields_to_repeat or [] for word in ("--field", field)]
-    print(f"The game is saved. To see all its cards: {command_line('replay', [path])}")
-    if sitting.match.game.has_module("advice"):
+    game = sitting.match.game
+    game_file = [game.name] if game.file else []
+    replay = command_line("replay", [path], ["--game", *game_file] if game_file else [])
+    print(f"The game is saved. To see all its cards: {replay}")
+    if game.has_module("advice"):
         print(f"To review your moves: {command_line('review', [path], ['--seat', sitting.seat + 1, *fields])}")
     if not is_over:
-        print(f"To go on with it: {command_line('play', [], ['--record', path, *fields])}")
+        print(f"To go on with it: {command_line('play', game_file, ['--record', path, *fields])}")

@@ -87,12 +87,13 @@ def trace(
 
 def replay(
     file: Annotated[Path, argument("FILE", "A saved game, or a file with one on each line.")],
+    game: Annotated[str | None, option("FILE", "The file of your own game, if the record is of one.")] = None,
     as_json: Annotated[bool, switch("--json", "Print each game's result as one line of JSON.")] = False,
 ) -> None:
     """Show a saved game move by move, and refuse any illegal move."""
-    from cardsim.core.records import replay_file
+    from cardsim.core.records import optional_game, replay_file
 
-    for match in replay_file(file):
+    for match in replay_file(file, optional_game(game)):
         if as_json:
             print_json(match.result())
             continue

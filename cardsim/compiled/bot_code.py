@@ -27,7 +27,7 @@ _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FAILED_STEP = re.compile(r"Failed in .*")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
-_OUR_CODE = r".*cardsim[/\\](compiled|core|games[/\\]plain)"
+_OUR_CODE = r".*cardsim[/\\](compiled|core|game_file[/\\]\w+\.py)"
 _PLACE_IN_USERS_FILE = re.compile(rf'File "(?P<file>(?!{_OUR_CODE})[^"]+)", line (?P<line>\d+)')
 _TEXT = (types.UnicodeType, types.StringLiteral)
 

@@ -44,7 +44,7 @@ def compiled_view(view_class: ClassT) -> ClassT:
 
 def _register_type(view_class: Any) -> type:
     """Teaches numba a view as a pair of the seen state and a lane. Returns the class of its numba type."""
-    numba_class = type(f"{view_class.__module__}.View", (types.Type,), {})
+    numba_class = type(f"{view_class.__module__}.{view_class.__qualname__}", (types.Type,), {})
     numba_type = numba_class(name=numba_class.__name__)
     view_class._numba_type = numba_type
     members = [("seen", numba.from_dtype(view_class._layout)), ("lane", types.uint64)]

@@ -60,12 +60,6 @@ def inline(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, pipeline_class=InlinePipeline, **_OPTIONS)(function))
 
 
-def checked_inline(function: Function) -> Function:
-    """Like `inline`, for a user's code. An index out of range raises IndexError, as it does in Python."""
-    options = {**_OPTIONS, "boundscheck": True, "error_model": "python"}
-    return cast(Function, register_jitable(forceinline=True, pipeline_class=InlinePipeline, **options)(function))
-
-
 def c_function(signature: Any, function: Callable[..., None]) -> CFunction:
     """Compiles a function at once as a C function, and caches it."""
     compiled: Any = ccallback.CFunc(function, (signature.args, signature.return_type), {}, _OPTIONS, KernelPipeline)

@@ -38,16 +38,20 @@ def reserved_zeros(count: int) -> NDArray[np.float64]:
     return np.frombuffer(mmap.mmap(-1, count * np.dtype(np.float64).itemsize))
 
 
-def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    element = context.get_data_type(signature.return_type.dtype)
-    element_size = I64(context.get_abi_sizeof(element))
-    length = context.cast(builder, values[1], signature.args[1], types.int64)
-    data = builder.inttoptr(values[0], element.as_pointer())
-    array = context.make_array(signature.return_type)(context, builder)
+def emit_array(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
+    """Emits an array of one axis, which someone else keeps alive."""
+    element_size = I64(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    array = context.make_array(kind)(context, builder)
     context.populate_array(
         array, data=data, shape=[length], strides=[element_size], itemsize=element_size, meminfo=None
     )
     return array._getvalue()
+
+
+def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = builder.inttoptr(values[0], context.get_data_type(signature.return_type.dtype).as_pointer())
+    length = context.cast(builder, values[1], signature.args[1], types.int64)
+    return emit_array(context, builder, signature.return_type, data, length)
 
 
 @lowered(lambda address, length, dtype: types.Array(dtype.dtype, 1, "C"), _emit_array_at)

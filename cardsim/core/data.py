@@ -93,6 +93,7 @@ class Encoding(Generic[ViewT_contra]):
     parts: Sequence[Marks[ViewT_contra] | Numbers[ViewT_contra]]
     actions: int
     moves_by_action: Callable[[ViewT_contra], Sequence[int]]  # in a position, whether they are legal or not
+    span: tuple[float, float] = (0, 1)  # of the numbers
 
     @property
     def size(self) -> int:

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, quoted, unknown_name
+from cardsim.text.files import is_file
 from cardsim.text.options import Option, Value, find_option, read_options
 from cardsim.text.parsing import fold, read_settings, read_whole
 from cardsim.text.wording import spell_value
 
 # Each holds a game named GAME. This is the only place outside `cardsim/games` that names them.
 GAME_MODULES = ["cardsim.games.trettien", "cardsim.games.hopp_i_havet", "cardsim.games.scat"]
+_LOADER = "cardsim.game_file.loading"
 
 # Every house rule's value, by name.
 Rules = Mapping[str, Value]
@@ -92,10 +95,10 @@ class PositionFlag(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
-    name: str
+    name: str  # as commands take it. For a game from a file it is the path, and the title is the file's name.
     title: str
-    package: str  # the module or package that holds it
-    version: str = ""  # a hash of a plain game's file. The built-in games go by ENGINE_VERSION.
+    package: str  # that holds its parts
+    file: Mapping[str, Any] = field(default_factory=dict)  # what a game's file says of itself, if it is from one
     players: range
     summary: Callable[[Rules], str]  # gives a paragraph that tells how it is played under some rules
     house_rules: tuple[Option, ...] = ()
@@ -121,7 +124,7 @@ class Game:
     position_flags: tuple[PositionFlag, ...] = ()  # beyond --hand and --players
     example_position: str = ""  # as flags of `cardsim advise`
 
-    # The parts that have been loaded. A game that is no package comes with all of its own.
+    # The parts that have been loaded. A game from a file comes with all of its own.
     parts: dict[str, Any] = field(default_factory=dict)
 
     def part(self, place: str, what: str = "engine") -> Any:
@@ -140,12 +143,16 @@ class Game:
         return InputError(f"{self.title} has no {what}, and this needs that extra.")
 
     def has_module(self, name: str) -> bool:
-        is_package = hasattr(import_module(self.package), "__path__")
-        return is_package and find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
+        return find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
 
     @property
-    def is_plain(self) -> bool:
-        return bool(self.version)
+    def version(self) -> str:
+        """A hash of a game's file. The built-in games go by ENGINE_VERSION."""
+        return self.file.get("version", "")
+
+    @property
+    def name_in_records(self) -> str:
+        return self.title if self.file else self.name
 
     @property
     def skilled_policy(self) -> str:
@@ -243,8 +250,17 @@ class Game:
             return f"The house rules are: {self.rules_in_words(rules)}."
         return "The game is played by the default rules."
 
+    def __eq__(self, other: object) -> bool:
+        """A file is the same game by any path."""
+        return isinstance(other, Game) and (self.title, self.version) == (other.title, other.version)
+
+    def __hash__(self) -> int:
+        return hash(self.title)
+
     def __reduce__(self) -> tuple[object, ...]:
-        """A game travels to other processes by the name of its module."""
+        """A game travels to other processes by the name of its module, or else as the text of its file."""
+        if self.file:
+            return _game_from_text, (self.name, self.parts["source"], self.version)
         return _game_in, (self.package,)
 
 
@@ -252,12 +268,39 @@ def _game_in(module: str) -> Game:
     return import_module(module).GAME
 
 
+def _game_from_text(path: str, source: str, version: str) -> Game:
+    game: Game = resolve_name(f"{_LOADER}:game_in_source")(path, source)
+    if game.version != version:
+        raise InputError(f"{game.title} gives other rules in another process. Keep all its constants in the file.")
+    return game
+
+
+def is_game_file(name: object) -> bool:
+    return isinstance(name, str | Path) and str(name).lower().endswith(".py")
+
+
+def open_game(name: object, folder: Path = Path()) -> Game:
+    """Like `find_game`, for a name that the user gives. It runs a game's file, and looks in `folder` first."""
+    if not is_game_file(name):
+        return find_game(name)
+    beside = folder / str(name)
+    return resolve_name(f"{_LOADER}:load_game")(beside if is_file(beside) else Path(str(name)))
+
+
 def all_games() -> list[Game]:
     return list(map(_game_in, GAME_MODULES))
 
 
-def find_game(name: object) -> Game:
-    """Returns the game of that name, in any spelling."""
+def find_game(name: object, opened: Game | None = None) -> Game:
+    """Returns the game of that name, in any spelling. It never runs a file, so a game from one must be `opened`."""
+    if is_game_file(name):
+        if opened and opened.file:
+            return opened
+        raise InputError(
+            f"{quoted(name)} is a game's file, and only you can have cardsim run one. "
+            "Use `cardsim replay RECORD --game FILE`, or `cardsim play FILE --record RECORD`. "
+            "In Python, pass game=FILE."
+        )
     games = all_games()
     for game in games:
         if fold(name) == fold(game.name):

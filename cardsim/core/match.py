@@ -465,7 +465,7 @@ class BaseMatch(ABC):
         """Returns the game so far, in a form that `follow` plays again."""
         record: dict[str, object] = {
             "format": RECORD_FORMAT,
-            "game": self.game.name,
+            "game": self.game.name_in_records,
             "players": self.players,
             "rules": self.game.changed_rules(self.rules),
         }

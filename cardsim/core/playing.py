@@ -1,6 +1,7 @@
 """Lets policies play: whole batches, and a match move by move. Bots are told of endings, and their faults explained."""
 
 import json
+from collections.abc import Mapping
 
 from cardsim.compiled.datatypes import Longs
 from cardsim.core.batch import NO_FAULT, Batch, win_shares
@@ -8,6 +9,7 @@ from cardsim.core.bot_memory import BotMemory
 from cardsim.core.calls import raise_waiting_error
 from cardsim.core.coach import Coach
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
+from cardsim.core.game import is_game_file
 from cardsim.core.lanes import driver_of
 from cardsim.core.match import BaseMatch, match_class
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, BotFamily, Ending, EndingError, Policy, plain_arguments
@@ -66,8 +68,9 @@ def ask(match: BaseMatch, policies: CompiledPolicies, memory: BotMemory) -> int:
     if not isinstance(bot, BotFamily):
         move = _call(match, policies.calls)
         # The tests prove that the built-in games' own policies move legally.
-        if match.game.is_plain and (objection := match.objection(move)):
-            raise _bot_error(match, policy.spelling, f"made an illegal move. {objection}")
+        if match.game.file and (objection := match.objection(move)):
+            failure = bot.failure(match.view, policy.arguments(match.rules))
+            raise _bot_error(match, policy.spelling, failure or f"made an illegal move. {objection}")
         return move
 
     numbers = memory.numbers_of(_place_of(match, match.view.seat - 1))
@@ -155,5 +158,10 @@ def _recorded_error(match: BaseMatch, message: str) -> BotError:
     if not match.has_history:
         return BotError(message)
     record = match.record()
-    replay = f"This record replays the game up to there, with `cardsim replay`:\n{json.dumps(record)}"
-    return BotError(f"{message}\n{replay}", record)
+    return BotError(with_record(message, record), record)
+
+
+def with_record(message: str, record: Mapping[str, object]) -> str:
+    """Returns an error's message with the record that replays its game."""
+    flag = f" --game {record['game']}" if is_game_file(record["game"]) else ""
+    return f"{message}\nThis record replays the game up to there, with `cardsim replay{flag}`:\n{json.dumps(record)}"

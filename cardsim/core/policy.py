@@ -101,6 +101,10 @@ class PolicyFamily(ABC):
         """Returns about how long it takes in one seat of one game, if it plays in Python."""
         return 0.0
 
+    def failure(self, view: Any, arguments: Arguments) -> str:
+        """Returns what a policy from a game's file raises in a position, in words that go on from its name."""
+        return ""
+
     def identity(self, arguments: Arguments) -> str:
         """Returns a text that is equal for policies that play alike, and for no others."""
         plain = [each.digest if isinstance(each, ArrayArgument) else each for each in arguments]

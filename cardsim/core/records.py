@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.core.belief import belief_of
-from cardsim.core.game import Game, all_games, find_game
+from cardsim.core.game import Game, all_games, find_game, open_game
 from cardsim.core.match import HUMAN_NAME, RECORD_FORMAT, BaseMatch, count_record_moves, match_class
 from cardsim.errors import InputError, quoted, unknown_name
 from cardsim.text.files import read_text_file
 from cardsim.text.parsing import MAX_DEPTH, MAX_DIGITS, check_limits, fold, is_command, read_keys, read_settings
+from cardsim.text.wording import note
 
 MAX_MOVES = 100_000
 
@@ -25,8 +26,8 @@ _COMMON_KEYS = ("format", "game", "players", "rules", "preset", *LABEL_KEYS, FOL
 _LONGEST_NAME = 40
 
 
-def game_of(record: object) -> Game:
-    """Checks that something is a record, and returns its game. That loads no engine."""
+def game_of(record: object, named: Game | None = None) -> Game:
+    """Checks that something is a record, and returns its game. A game from a file must be `named` by the user."""
     check_limits(record, "The record")
     if isinstance(record, str | PathLike):
         raise InputError(
@@ -42,12 +43,18 @@ def game_of(record: object) -> Game:
             f'A record needs "format": "{RECORD_FORMAT}", not {quoted(given_format)}. '
             "A later one needs a newer cardsim."
         )
-    return find_game(unchecked.get("game"))
+    recorded = unchecked.get("game")
+    game = find_game(recorded, named)
+    if named and game != named:
+        raise InputError(f"The record is of {game.name}, not of {named.name}. Leave the game's name off.")
+    if game.file and recorded != game.title:
+        note(f"Note: the record is of {quoted(recorded)}, and is played by the rules in {game.title}.")
+    return game
 
 
-def open_record(record: object) -> tuple[BaseMatch, dict[str, object]]:
+def open_record(record: object, named: Game | None = None) -> tuple[BaseMatch, dict[str, object]]:
     """Checks a record's common keys. Returns a match at its start, and the record with its keys folded."""
-    game = game_of(record)
+    game = game_of(record, named)
     parts = read_keys(record, (*_COMMON_KEYS, *match_class(game).record_keys), "record")
     rules, players = game.read_table(game.read_players(parts.get("players")), parts.get("rules"), parts.get("preset"))
 
@@ -88,9 +95,9 @@ def name_in(entry: object, game: Game) -> str:
     return "".join(filter(str.isprintable, name))[:_LONGEST_NAME]
 
 
-def replay_record(record: object) -> BaseMatch:
+def replay_record(record: object, named: Game | None = None) -> BaseMatch:
     """Returns the match after a record's last move."""
-    match, parts = open_record(record)
+    match, parts = open_record(record, named)
     match.follow(parts)
     return match
 
@@ -113,15 +120,16 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
         match, parts = open_position(game_name, record, given)
         match.follow(parts)
         return match
-    if game_name is not None and not find_game(game_name).has_module("advice"):
-        raise find_game(game_name).lacks("advice")
-    if game_name is None or "hand" not in given:
-        example = all_games()[0] if game_name is None else find_game(game_name)
+    game = optional_game(game_name)
+    if game and not game.has_module("advice"):
+        raise game.lacks("advice")
+    if game is None or "hand" not in given:
+        example = game or all_games()[0]
         raise InputError(
             f"Give a game and a position, as in: advise {example.name} {example.example_position}. "
             "Or give --record FILE."
         )
-    return _position_from_flags(find_game(game_name), given)
+    return _position_from_flags(game, given)
 
 
 def open_position(
@@ -130,10 +138,12 @@ def open_position(
     """Like `open_record`. It also refuses another game's name, and any flag that is not None."""
     if given := [name for name, value in flags.items() if value is not None]:
         raise InputError(f"A record tells the whole position, so leave off: {', '.join(given)}.")
-    match, parts = open_record(record)
-    if game_name is not None and find_game(game_name) is not match.game:
-        raise InputError(f"The record is of {match.game.name}, not of {game_name}. Leave the game's name off.")
-    return match, parts
+    return open_record(record, optional_game(game_name))
+
+
+def optional_game(name: object) -> Game | None:
+    """Returns the game that a user names beside a record, if they name one."""
+    return None if name is None else open_game(name)
 
 
 def _position_from_flags(game: Game, flags: Mapping[str, object]) -> BaseMatch:
@@ -183,11 +193,11 @@ def read_only_record(path: Path, purpose: str) -> Any:
     return first
 
 
-def replay_file(path: Path) -> Iterator[BaseMatch]:
+def replay_file(path: Path, named: Game | None = None) -> Iterator[BaseMatch]:
     """Yields the match after each record in a file."""
     for line, record in read_records(path):
         try:
-            match = replay_record(record)
+            match = replay_record(record, named)
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
         yield match

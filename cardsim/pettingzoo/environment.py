@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from cardsim.api.match import Match, PolicyCache, new_match
 from cardsim.bots.reader import members_of
 from cardsim.core.data import Encoding, encoding_of
 from cardsim.core.fields import check_room, deal_out, usual_players
-from cardsim.core.game import MAIN_STREAM, Game, find_game
+from cardsim.core.game import MAIN_STREAM, Game, open_game
 from cardsim.core.game import Rules as HouseRules
 from cardsim.core.match import GameKeys
 from cardsim.core.records import open_record
@@ -42,12 +43,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         render_mode: str | None,
     ) -> None:
         super().__init__()
-        found = find_game(game)
+        found = open_game(game)
         if render_mode is not None and render_mode not in _RENDER_MODES:
             raise unknown_name("render_mode", render_mode, _RENDER_MODES)
         self.render_mode = render_mode
         self.metadata = {
-            "name": f"cardsim_{fold(found.name)}_v0",
+            "name": f"cardsim_{fold(Path(found.name).stem)}_v0",
             "render_modes": list(_RENDER_MODES),
             "is_parallelizable": False,
         }
@@ -115,7 +116,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         record = given.get("record")
         if record is None:
             return None
-        match, parts = open_record(record)
+        match, parts = open_record(record, self._policies.game if self._policies.game.file else None)
         recorded = _describe_table(match.game, match.players, match.rules)
         own = _describe_table(self._policies.game, self._players, self._policies.rules)
         if recorded != own:
@@ -189,7 +190,7 @@ def _describe_table(game: Game, players: int, rules: HouseRules) -> str:
 def _observation_space(encoding: Encoding[Any]) -> spaces.Dict:
     return spaces.Dict(
         {
-            "observation": spaces.Box(0, 1, (encoding.size,), np.float32),
+            "observation": spaces.Box(*encoding.span, (encoding.size,), np.float32),
             "action_mask": spaces.Box(0, 1, (encoding.actions,), np.int8),
         }
     )

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import tomli_w
 
-from cardsim.core.game import Rules, find_game
+from cardsim.core.game import Game, Rules
 from cardsim.runs.options import POLICIES, Flag, OwnFlag
 from cardsim.runs.study import find_study
 from cardsim.text.options import Value
@@ -35,7 +35,7 @@ class Experiment:
     """
 
     study: str
-    game: str
+    game: Game
     players: tuple[int, ...]
     rules: Rules
     seed: int
@@ -78,6 +78,7 @@ class Experiment:
         keys: dict[str, Any] = {"format": FORMAT}
         keys |= {field.name: getattr(self, field.name) for field in fields(self) if field.name not in _NO_KEYS}
         keys |= {flag.key: value for flag, value in self.own.items()}
+        keys["game"] = self.game.name
         if len(self.field) == 1:
             keys["field"] = self.field[0]
         return {key: dict(value) if _is_pairs(value) else value for key, value in keys.items() if _is_given(value)}
@@ -92,7 +93,7 @@ class Experiment:
         values = {
             "policies": () if has_arguments else self.policies,
             "vary": [(name, _spell_range(tried)) for name, tried in self.vary],
-            "rules": find_game(self.game).changed_rules(self.rules).items(),
+            "rules": self.game.changed_rules(self.rules).items(),
             "against": self.changed_by_against.items(),
             "players": _spell_range(self.players),
             "field": self.field,
@@ -104,7 +105,7 @@ class Experiment:
             "seed": self.seed,
         }
         words = [word for key, value in values.items() if _is_given(value) for word in _spell_flag(flags[key], value)]
-        return command_line(self.study, [self.game, *(self.policies if has_arguments else ())], words)
+        return command_line(self.study, [self.game.name, *(self.policies if has_arguments else ())], words)
 
 
 def names_house_rule(varied: str, rules: Rules) -> bool:

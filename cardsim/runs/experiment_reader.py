@@ -1,7 +1,7 @@
 """Reads and checks an experiment, from keys or from a TOML file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,9 +42,10 @@ _SYNONYMS = {"policy": "policies", "rule": "rules", "fields": "field", "limit": 
 _LIST_OF_WHOLE_NUMBERS = re.compile(r"""(?<![\w.])(?P<name>[\w.]++)["']?\s*=\s*\[\s*(?P<numbers>[\d,]+)\s*\]""")
 
 _Keys = Mapping[str, object]
+_FindGame = Callable[[object], Game]  # by its name
 
 
-def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
+def read_experiment(given: _Keys, folder: Path = Path(), find: _FindGame = find_game) -> Experiment:
     """Returns the experiment that some keys describe. A key that is None counts as not given.
 
     A file of people is looked for in `folder` first. Its people become fields, so that only a coach still needs it.
@@ -55,7 +56,7 @@ def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
     study = find_study(keys["study"])
     read_keys(keys, _keys_of(study), f"{study.name} study")
 
-    game = find_game(keys["game"])
+    game = find(keys["game"])
     rules = game.read_rules(keys.get("rules"), keys.get("preset"))
     ranges = _ranges_by_name(keys.get("vary", {}))
     vary = tuple((name, _read_values_to_try(typed, name)) for name, typed in ranges.items())
@@ -71,7 +72,7 @@ def read_experiment(given: _Keys, folder: Path = Path()) -> Experiment:
     games = keys.get("games", study.flags["games"].default)
     return Experiment(
         study=study.name,
-        game=game.name,
+        game=game,
         players=_read_players(keys, game, study, len(policies), len(field)),
         rules=rules,
         seed=read_seed(keys.get("seed", DEFAULT_SEED)),
@@ -229,10 +230,10 @@ def _read_precision(keys: _Keys) -> tuple[float | None, int | None]:
 # Files
 
 
-def read_experiment_file(path: Path) -> Experiment:
+def read_experiment_file(path: Path, find: _FindGame = find_game) -> Experiment:
     text, keys = read_toml(path, MAX_FILE_BYTES, _ON_QUOTES)
     try:
-        experiment = read_experiment(keys, path.parent)
+        experiment = read_experiment(keys, path.parent, find)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     # A list such as [30,5] may be a decimal too.

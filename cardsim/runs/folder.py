@@ -8,10 +8,12 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from cardsim.core.game import find_game
 from cardsim.errors import InputError
 from cardsim.runs.experiment import FORMAT, Experiment
 from cardsim.runs.experiment_reader import MAX_FILE_BYTES, read_experiment_file
@@ -83,10 +85,10 @@ class Folder:
             raise InputError(
                 f"{self.path} holds results of a later cardsim, which this one cannot go on from. {_WAYS_OUT}"
             )
+        if stored.game.title == current.game.title and stored.game != current.game:
+            raise InputError(f"{self.path} holds results from before the game's file was changed. {_WAYS_OUT}")
         if stored.experiment.resume_key != current.experiment.resume_key:
             raise InputError(f"{self.path} holds a different study: `{stored.experiment.as_command()}`. {_WAYS_OUT}")
-        if stored.game_version != current.game_version:
-            raise InputError(f"{self.path} holds results from before the game's file was changed. {_WAYS_OUT}")
         stored_plans = [job.plan for job in stored.jobs]
         if any(job.sources_changed_since(stored_plans) for job in first_jobs):
             raise InputError(
@@ -190,8 +192,9 @@ class ReportFolder:
 
     def _has_experiment(self, experiment: Experiment) -> bool:
         path = self._path / EXPERIMENT_FILE
+        find = partial(find_game, opened=experiment.game)
         try:
-            return is_file(path) and read_experiment_file(path) == experiment
+            return is_file(path) and read_experiment_file(path, find) == experiment
         except InputError:
             return False
 

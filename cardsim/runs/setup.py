@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict, TypeVar, Unpack
 from cardsim.bots.reader import PolicyReader
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.fields import deal_out
-from cardsim.core.game import Game, Rules, find_game
+from cardsim.core.game import Game, Rules
 from cardsim.core.policy import Policy
 from cardsim.errors import InputError
 from cardsim.runs.experiment import Experiment
@@ -45,7 +45,7 @@ class Setup:
 
     @property
     def game(self) -> Game:
-        return find_game(self.experiment.game)
+        return self.experiment.game
 
     @property
     def rules(self) -> Rules:

@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,12 +49,11 @@ class StoredRun:
     finished: bool = False
     last_finished: FinishedRun | None = None  # an earlier run, whose jobs are kept until this one is finished
     engine: int = ENGINE_VERSION
-    game_version: str = ""
     unrepeatable_bots: list[str] = field(default_factory=list)
 
     @property
     def game(self) -> Game:
-        return find_game(self.experiment.game)
+        return self.experiment.game
 
     @property
     def field_text(self) -> str:
@@ -98,8 +98,8 @@ class StoredRun:
         if self.last_finished:
             experiment, games = self.last_finished
             body["last_finished"] = {"experiment": experiment.as_keys(), "games": games}
-        if self.game_version:
-            body["game_version"] = self.game_version
+        if self.game.file:
+            body["game_file"] = self.game.file
         if self.unrepeatable_bots:
             body["unrepeatable_bots"] = self.unrepeatable_bots
         # The checksum is spliced in, so that a large body is turned into text only once.
@@ -161,19 +161,27 @@ def load_run(folder: Path) -> StoredRun:
 
 
 def _run_from_stored(body: Mapping[str, Any]) -> StoredRun:
-    experiment = read_experiment(body["experiment"])
-    game = find_game(experiment.game)
+    find = partial(find_game, opened=_game_from_file(body))
+    experiment = read_experiment(body["experiment"], find=find)
+    game = experiment.game
     last = body.get("last_finished")
     return StoredRun(
         experiment,
         jobs=[_job_from_stored(job, game) for job in body["jobs"]],
         spare=[_job_from_stored(job, game) for job in body["spare"]],
         finished=body["finished"],
-        last_finished=FinishedRun(read_experiment(last["experiment"]), last["games"]) if last else None,
+        last_finished=FinishedRun(read_experiment(last["experiment"], find=find), last["games"]) if last else None,
         engine=body["engine"],
-        game_version=body.get("game_version", ""),
         unrepeatable_bots=body.get("unrepeatable_bots", []),
     )
+
+
+def _game_from_file(body: Mapping[str, Any]) -> Game | None:
+    if "game_file" not in body:
+        return None
+    from cardsim.game_file.description import described_game
+
+    return described_game(body["experiment"]["game"], body["game_file"])
 
 
 def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:

@@ -1,0 +1,95 @@
+"""What a game's file says of itself, as plain data. A stored run keeps that, so that its report loads no code."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardsim.compiled.bot_code import jit_for_bot
+from cardsim.compiled.datatypes import Address
+from cardsim.compiled.jit import CFunction
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form
+from cardsim.core.calls import compile_bot
+from cardsim.core.game import Game, Rules, UsualSweep
+from cardsim.core.policy import Arguments, Decide, plain_arguments
+from cardsim.core.view import BaseView, view_of
+from cardsim.game_file.source import compiling, failure_of
+from cardsim.text.options import Option, Settings, Value
+
+_OPTION_KEYS = ("name", "default", "meaning", "choices", "span", "whole", "tries", "title")
+
+
+def option_as_data(option: Option) -> dict[str, object]:
+    return {key: getattr(option, key) for key in _OPTION_KEYS}
+
+
+def _options_in(data: Sequence[Mapping[str, Any]]) -> tuple[Option, ...]:
+    def read(stored: Any) -> Any:
+        return tuple(stored) if isinstance(stored, list) else stored
+
+    return tuple(Option(**{key: read(option[key]) for key in _OPTION_KEYS}) for option in data)
+
+
+def described_game(name: str, file: Mapping[str, Any]) -> Game:
+    """Returns a game that has its words and its options, and no code yet."""
+    policies = [FilePolicy(**policy) for policy in file["policies"]]
+    fewest, most = file["players"]
+    usual = policies[0]
+    sweeps = [UsualSweep(usual.name, each.name, ",".join(map(str, each.tries))) for each in usual.options if each.tries]
+    return Game(
+        name=name,
+        title=file["name"],
+        package="cardsim.game_file.starters",
+        file=file,
+        players=range(fewest, most + 1),
+        summary=lambda rules: file["summary"],
+        house_rules=_options_in(file["house_rules"]),
+        policy_names=tuple(policy.name for policy in policies),
+        usual_policy=usual.name,
+        usual_sweep=sweeps[0] if sweeps else UsualSweep(usual.name),
+        parts={"policies:BUILTINS": policies},
+    )
+
+
+def random(view: BaseView) -> int:
+    """Makes any legal move, each as likely as the next."""
+    moves = view.legal_moves()
+    return moves[int(view.random() * len(moves))]
+
+
+class FilePolicy(Builtin):
+    """One of a game's own policies. It is compiled as a bot is, since it can go wrong."""
+
+    decide: Decide  # once the file has been loaded
+
+    def __init__(self, name: str, description: str, parameters: Sequence[Mapping[str, Any]]) -> None:
+        self.name = self.fingerprint = name
+        self.options = _options_in(parameters)
+        self.phrase = AT_RANDOM if name == "random" else None
+        self.reveals_hand = name != "random"
+        self.usual_form = Form(random)
+        self._description = description
+        self._code: CFunction | None = None
+
+    @property
+    def description(self) -> str:
+        return self._description
+
+    def arguments(self, settings: Settings, rules: Rules) -> Arguments:
+        """Each parameter always has the same type, so that one compiled policy serves all its values."""
+        return tuple((float if each.takes_decimals else int)(settings[each.name]) for each in self.options)
+
+    def source_digest(self, arguments: Arguments) -> str:
+        return ""
+
+    def _form(self, arguments: Arguments) -> Form:
+        return self.usual_form
+
+    def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
+        if self._code is None:
+            with compiling(game.title):
+                decide = jit_for_bot(self.decide, is_the_bot_itself=True)
+                self._code = compile_bot(decide, view_of(game), arguments, f"{self.name}_{game.version}")
+        return self._code.address
+
+    def failure(self, view: BaseView, arguments: Arguments) -> str:
+        error = failure_of(self.decide, view, *plain_arguments(arguments))
+        return f"raised {error}." if error else ""

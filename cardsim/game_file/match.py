@@ -1,0 +1,177 @@
+"""A game from a file, move by move. A fault in its rules is looked into here, whether a batch or a match meets it."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from cardsim.compiled.datatypes import Address, Longs
+from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.calls import FAULT
+from cardsim.core.cards import cards_in_set, show, spell
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Rules
+from cardsim.core.match import BaseMatch, GameKeys, Line, Round
+from cardsim.core.playing import play_to_end, with_record
+from cardsim.core.view import NOBODY
+from cardsim.errors import GameError
+from cardsim.game_file import engine
+from cardsim.game_file.engine import Engine, FileHidden, FileSeen
+from cardsim.game_file.source import failure_of
+from cardsim.game_file.state import DRAWN, EACH_SEAT, FIRST_CARD, LOG_LENGTH
+from cardsim.game_file.view import field_in_words
+
+
+class FileMatch(BaseMatch):
+    move_help = "one of your moves"
+    engine: ClassVar[Engine]
+    hidden: FileHidden
+    seen: FileSeen
+    _given_cards: Sequence[int] = ()
+    _legal_moves: Sequence[int] = ()
+    _spelled_moves: tuple[str, ...] = ()  # so far. A move's spelling may depend on its position.
+
+    @classmethod
+    def play_games(cls, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
+        """It is the game's `Driver`."""
+        _, seats = batch.seating.shape
+        hidden, seen = cls.engine.empty_lanes(rules, seats)
+        seen.memory = memory
+        calls = policies.calls
+        try:
+            outcome = cls.engine.play_batch(hidden, seen, batch, calls)
+        except Exception:  # the game's code may raise anything
+            outcome = None
+        if outcome == engine.ALL_OVER:
+            return NO_FAULT
+        game = int(hidden.game)
+        if outcome == engine.ILLEGAL_MOVE:
+            return game
+        keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
+        play_to_end(cls(rules, seats, keys, policies, batch.seating[game].tolist()))
+        raise GameError(
+            f"{cls.game.title} went wrong in a game that went otherwise when it was played again. "
+            "All chance must come from the stock and from view.random()."
+        )
+
+    @property
+    def to_move(self) -> int | None:
+        return int(self.seen.mover[0]) if self.is_round_open else None
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Each field of the state."""
+        return self.engine.row.values(self.hidden.states[0])
+
+    def deal(self, cards: Sequence[int] | None = None) -> None:
+        self._given_cards = cards or ()
+        self.rounds.append(Round(cards=[]))
+        self.hidden.keeps_log = True
+        self._play_turn(move=None)
+
+    def _step(self, move: int) -> bool:
+        if move not in self._legal_moves:
+            return False
+        start = self.engine.row.places["_shown"].start
+        self.hidden.states[0, start : start + self.players] = 0
+        self.seen.move[0] = move
+        text = self.spell_move(move)
+        self._play_turn(move)
+        self._spelled_moves += (text,)
+        return True
+
+    def legal_moves(self) -> list[int]:
+        return list(self._legal_moves)
+
+    def _play_turn(self, move: int | None) -> None:
+        """Makes a legal move, or else the deal. A fault raises GameError, and leaves the match as it was."""
+        log = self.hidden.log
+        coming = self._given_cards[len(self.rounds[0].cards) :][: LOG_LENGTH - FIRST_CARD]
+        log[: FIRST_CARD + len(coming)] = [len(coming), 0, *coming]
+        before = self.copy()
+        try:
+            outcome = self.engine.play_turn(self.hidden, self.seen, self.batch)
+            self.is_round_open = outcome == engine.GOES_ON
+            self._legal_moves = self.view._legal_numbers() if self.is_round_open else []
+            fault = self._fault_in(outcome)
+        except Exception as error:  # the game's code may raise anything
+            fault = f"it raises {self._failure_in_python(before, move) or repr(error)}."
+        drawn = log[FIRST_CARD : FIRST_CARD + log[DRAWN]].tolist()
+        if fault is None:
+            self.rounds[0].cards += drawn
+            return
+        self.become(before)
+        raise self.fault(fault, move, drawn)
+
+    def _fault_in(self, outcome: int) -> str | None:
+        if outcome == engine.ENDLESS:
+            return f"it has not ended after {engine.MOST_MOVES:,} moves. `step` must set state.is_over."
+        if outcome == engine.NO_SUCH_MOVER:
+            return f"state.mover is {self.values['mover']}, and the seats count from 0 to {self.players - 1}."
+        if outcome == engine.ILLEGAL_MOVE:
+            return "`is_legal` gives two answers for the same move."
+        if self.is_round_open and not self._legal_moves:
+            return f"{self.mention_mover()} then has no legal move, and sees {self.view}."
+        return None
+
+    def _failure_in_python(self, before: "FileMatch", move: int | None) -> str:
+        """Runs the same turn as plain Python, which knows the line."""
+        rules = self.engine.rules
+        numbers: Longs = self.hidden.first_state if move is None else before.hidden.states[0]
+        log = before.hidden.log.copy()
+        own_values = {"_key": int(self.batch.deal_keys[0]), "_log": log.ctypes.data}
+        state = SimpleNamespace(**self.engine.row.values(numbers) | own_values)
+
+        def play_turn() -> None:
+            if move is None:
+                rules.deal(state)
+            else:
+                rules.step(state, move)
+            if state.is_over:
+                for seat in range(self.players):
+                    rules.score(state, seat)
+            else:
+                for next_move in range(rules.move_count):
+                    rules.is_legal(self.view, next_move)
+
+        return failure_of(play_turn)
+
+    def fault(self, what: str, move: int | None, drawn: Sequence[int] = ()) -> GameError:
+        """Returns the error for a fault that the next move brings about, or else the deal. It draws these cards."""
+        record = self.record()
+        record["cards"] = spell([*self.rounds[0].cards, *drawn])
+        place = "in the deal"
+        if move is not None:
+            text = self.spell_move(move)
+            record["moves"] = [*self._spelled_moves, text]
+            place = f'at move {self.moves_made + 1:,}, "{text}" by {self.mention_mover()}'
+        message = f"{self.game.title} goes wrong {place}: {what}"
+        return GameError(with_record(message, record), record)
+
+    def objection(self, move: int) -> str | None:
+        if self.is_round_open and move not in self._legal_moves:
+            given = "That" if move == FAULT else f"The move {move}"
+            return f"{given} is not legal here. The legal ones: {', '.join(map(self.say_move, self._legal_moves))}."
+        return super().objection(move)
+
+    def _cards_and_moves(self) -> dict[str, object]:
+        return {"cards": spell(self.rounds[0].cards), "moves": list(self._spelled_moves)}
+
+    def narrate(self) -> list[Line]:
+        lines = []
+        for before, move in self.past_moves():
+            lines.append(Line(before.describe_position(), owner=NOBODY))
+            lines.append(Line(f"  {before.name_of(before.view.seat - 1)}: {before.say_move(move)}."))
+            earlier_values = before.values
+            before.play(move)
+            lines += [Line(f"    {news}.") for news in before._news_since(earlier_values)]
+        return [*lines, Line(self.describe_winners())] if self.to_move is None else lines
+
+    def _news_since(self, earlier_values: dict[str, Any]) -> list[str]:
+        """Tells what the latest move has shown, and which of the seats' public fields it has changed."""
+        values = self.values
+        shown = enumerate(values["_shown"])
+        news = [f"{self.name_of(seat)} shows {show(cards_in_set(cards))}" for seat, cards in shown if cards]
+        for field in self.engine.row.fields:
+            if field.sight == EACH_SEAT and values[field.name] != earlier_values[field.name]:
+                news.append(f"Now {field_in_words(field, values[field.name])}")
+        return news

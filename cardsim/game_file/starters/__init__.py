@@ -1,0 +1,1 @@
+"""The files that `new-game` and `new-policy` write for a game of your own."""

@@ -1,0 +1,17 @@
+"""A bot for a game of your own. Measure it with:
+
+cardsim compare GAME.py POLICY random
+"""
+
+from typing import Any
+
+
+def decide(view: Any, eagerness: float = 0.5) -> int:
+    """Returns one move. Every argument after the view is a parameter that `sweep` and `tune` can vary.
+
+    The view has each field of the game's state that the player may see.
+    """
+    moves = view.legal_moves()
+    if view.random() < eagerness:
+        return moves[0]
+    return moves[int(view.random() * len(moves))]
