@@ -1,10 +1,12 @@
 """The errors that a user can mend, and helpers for their messages."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 _LONGEST_NAME_TO_MATCH = 100
+_LONGEST_PRINTED_RECORD = 20_000  # characters
 
 
 class InputError(ValueError):
@@ -16,7 +18,18 @@ class RecordedError(InputError):
 
     def __init__(self, message: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(message)
+        self.message = message  # without the record
         self.record = record or {}
+
+    def __str__(self) -> str:
+        if not self.record:
+            return self.message
+        text = json.dumps(self.record)
+        if not self.record["game"].lower().endswith(".py"):
+            return f"{self.message}\nThis record replays the game up to there, with `cardsim replay`:\n{text}"
+        if len(text) > _LONGEST_PRINTED_RECORD:
+            return f"{self.message}\nThe game's record is too long to print. `cardsim check-game` saves such a record."
+        return f"{self.message}\nThis record replays the game up to there, with `cardsim replay --game FILE`:\n{text}"
 
 
 class BotError(RecordedError):

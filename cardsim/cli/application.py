@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, people, play, reviews, serve, single_games, studies
+from cardsim.cli import bots, catalogue, game_files, people, play, reviews, serve, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
@@ -46,6 +46,7 @@ _GROUPS = {
         study_command("tune"),
         bots.train,
     ),
+    "Write a game or a house rule of your own": (game_files.new_game, game_files.check_game),
     "Look at single games": (single_games.trace, single_games.replay),
     "Come back to a study": (studies.run, studies.report),
 }

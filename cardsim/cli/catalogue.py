@@ -21,7 +21,7 @@ def games(as_json: flags.Json = False) -> None:
         print_json({"games": [_game_row(game, list(game.players), game.also_known_as) for game in all_games()]})
         return
     print_table([_game_row(game, _player_range(game), ", ".join(game.also_known_as)) for game in all_games()])
-    print("\nFor more, see `cardsim rules GAME` and `cardsim policies GAME`.")
+    print("\nFor more, see `cardsim rules GAME` and `cardsim policies GAME`. `cardsim new-game` starts your own.")
 
 
 def rules(game: flags.Game, as_json: flags.Json = False) -> None:

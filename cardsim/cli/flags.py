@@ -1,7 +1,9 @@
 """The flags that commands share. Nearly all are taken as text, which the library reads as it does from files."""
 
+import os
 from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature, signature
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -82,6 +84,12 @@ def _parameter_of(flag: options.Flag) -> Parameter:
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
     """Leaves out the flags that were not typed, so that a function's own defaults apply."""
     return {key: value for key, value in values.items() if value is not None}
+
+
+def free_file_name(stem: str, folder: Path) -> Path:
+    """Returns a name for a record where the user gives none."""
+    paths = (Path(f"{stem}-{number}.json") for number in count(1))
+    return next(path for path in paths if not os.path.lexists(folder / path))
 
 
 Game = Annotated[str, game_argument("The game. `cardsim games` lists them. For your own, give its file.")]

@@ -1,16 +1,13 @@
 """The command that plays a game at the terminal. `terminal` talks to the person."""
 
-import os
 import sys
 from contextlib import closing
-from itertools import count
 from pathlib import Path
 from random import SystemRandom
 from typing import TYPE_CHECKING, Annotated
 
 from cardsim.cli import flags
-from cardsim.cli.flags import option, switch
-from cardsim.core.game import Game
+from cardsim.cli.flags import free_file_name, option, switch
 from cardsim.errors import InputError
 from cardsim.runs.options import ONE_SEAT_EACH, PEOPLE, SEVERAL_FIELDS
 from cardsim.text.files import OwnFile, check_new_file, is_file
@@ -80,7 +77,7 @@ def play(
     else:
         raise InputError("Name a game, as in: cardsim play trettien. Or give --record FILE to go on from a saved one.")
 
-    path = save or _free_file_name(sitting.match.game, folder)
+    path = save or free_file_name(Path(sitting.match.game.name).stem, folder)
     terminal = Terminal(sitting, chosen_seed, thread_count)
     with closing(sitting.reader):
         check_new_file(folder / path, overwrite)
@@ -97,11 +94,6 @@ def play(
 def _usual_seed() -> int:
     """A person wants new cards every time, and a script wants the same ones."""
     return SystemRandom().choice(_FRESH_SEEDS) if sys.stdin.isatty() else DEFAULT_SEED
-
-
-def _free_file_name(game: Game, folder: Path) -> Path:
-    paths = (Path(f"{Path(game.name).stem}-{number}.json") for number in count(1))
-    return next(path for path in paths if not os.path.lexists(folder / path))
 
 
 def _tell_of_record(path: Path, sitting: "Sitting", is_over: bool, fields_to_repeat: list[str] | None) -> None:

@@ -270,6 +270,13 @@ class BaseMatch(ABC):
 
     # Starting
 
+    @classmethod
+    def of_batch(cls, policies: CompiledPolicies, batch: Batch, game: int) -> Self:
+        """Returns one of a batch's games, to be played move by move."""
+        keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
+        seating = batch.seating[game].tolist()
+        return cls(policies.rules, len(seating), keys, policies, seating)
+
     def set_keys(self, keys: GameKeys) -> None:
         """Call it before any cards are dealt."""
         self.batch.deal_keys[0] = keys.deals

@@ -1,15 +1,11 @@
 """Lets policies play: whole batches, and a match move by move. Bots are told of endings, and their faults explained."""
 
-import json
-from collections.abc import Mapping
-
 from cardsim.compiled.datatypes import Longs
 from cardsim.core.batch import NO_FAULT, Batch, win_shares
 from cardsim.core.bot_memory import BotMemory
 from cardsim.core.calls import raise_waiting_error
 from cardsim.core.coach import Coach
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
-from cardsim.core.game import is_game_file
 from cardsim.core.lanes import driver_of
 from cardsim.core.match import BaseMatch, match_class
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, BotFamily, Ending, EndingError, Policy, plain_arguments
@@ -155,13 +151,4 @@ def _bot_error(match: BaseMatch, bot: str, fault: str) -> BotError:
 
 
 def _recorded_error(match: BaseMatch, message: str) -> BotError:
-    if not match.has_history:
-        return BotError(message)
-    record = match.record()
-    return BotError(with_record(message, record), record)
-
-
-def with_record(message: str, record: Mapping[str, object]) -> str:
-    """Returns an error's message with the record that replays its game."""
-    flag = f" --game {record['game']}" if is_game_file(record["game"]) else ""
-    return f"{message}\nThis record replays the game up to there, with `cardsim replay{flag}`:\n{json.dumps(record)}"
+    return BotError(message, match.record() if match.has_history else None)

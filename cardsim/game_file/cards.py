@@ -8,6 +8,7 @@ from cardsim.core import cards as spelling
 from cardsim.core.cards import CARD_COUNT
 from cardsim.game_file.state import Card, Cards, Suit
 
+NO_CARD = -1
 JACK, QUEEN, KING, ACE = 11, 12, 13, 14
 SUITS = ("clubs", "diamonds", "hearts", "spades")
 ALL_CARDS = (1 << CARD_COUNT) - 1

@@ -15,8 +15,9 @@ from cardsim.core.batch import Batch, new_batch
 from cardsim.core.calls import ask_policies
 from cardsim.core.game import Game
 from cardsim.core.view import NOBODY, BaseSeen, BaseView
+from cardsim.game_file.cards import NO_CARD
 from cardsim.game_file.source import compiling
-from cardsim.game_file.state import LOG_LENGTH, NO_CARD, OWN, Card, Row
+from cardsim.game_file.state import LOG_LENGTH, OWN, Card, Row
 from cardsim.text.options import Value
 
 MOST_MOVES = 50_000  # in one game

@@ -1,7 +1,7 @@
 """How a game's file declares its state. A state is one row of numbers, of 64 bits each."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 from cardsim.compiled.datatypes import Longs
 from cardsim.compiled.game_code import Place
@@ -26,7 +26,7 @@ Own = Annotated[list[T], OWN]
 Hidden = Annotated[T, HIDDEN]
 _SIGHTS = (OPEN, EACH_SEAT, OWN, HIDDEN)  # in the order of the row
 
-NO_CARD = -1
+View: TypeAlias = Any  # for annotations, since each game has its own members
 
 # The log of the draws in one move or deal: how many a record gives, how many were made, and then their cards.
 GIVEN, DRAWN, FIRST_CARD = range(3)
@@ -46,6 +46,10 @@ class BaseState:
     _log: Hidden[int]  # its address, or 0 in a batch
     _seats_in: Hidden[int]  # a bit for each
     _shown: Own[KnownCards]
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, house_rule: str) -> int: ...
 
 
 class Field(NamedTuple):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Address
+from cardsim.compiled.datatypes import Address, Key
 from cardsim.compiled.game_code import checked_inline
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.memory import array_at
-from cardsim.compiled.rng import child, draw_below
+from cardsim.compiled.rng import below, child, draw_below
 from cardsim.compiled.words import count_bits, has_bit, lowest_bit, nth_bit, pick, without_lowest_bit
 from cardsim.game_file.cards import ALL_CARDS
 from cardsim.game_file.state import DRAWN, FIRST_CARD, GIVEN, LOG_LENGTH, BaseState, Card, Cards
@@ -22,6 +22,8 @@ _KEYS_PER_SHUFFLE = 1024
 @checked_inline
 def take(state: BaseState, number: int) -> Cards:
     """Takes a set of so many random cards from the stock."""
+    if state.stock & ~ALL_CARDS:
+        raise ValueError("the stock is no set of cards")
     if number > count_bits(state.stock):
         raise IndexError("the stock has too few cards")
     left = state.stock
@@ -34,22 +36,23 @@ def take(state: BaseState, number: int) -> Cards:
         left ^= 1 << nth_bit(left, place)
     cards = state.stock - left
     if state._log:
-        cards = _logged(state._log, state.stock, cards)
+        cards = _logged(state._log, state.stock, cards, bits)
     state.stock -= cards
     return cards
 
 
 @kernel
-def _logged(log_address: Address, stock: Cards, drawn: Cards) -> Cards:
+def _logged(log_address: Address, stock: Cards, drawn: Cards, key: Key) -> Cards:
     """Notes the cards of a draw for the record. A record that is being followed gives them, as far as it can."""
     log = array_at(log_address, LOG_LENGTH, np.int64)
     if FIRST_CARD + log[DRAWN] + count_bits(drawn) > LOG_LENGTH:
         raise IndexError("too many cards are drawn in one move")
     cards = 0
-    for _ in range(count_bits(drawn)):
+    for taken in range(count_bits(drawn)):
         place = FIRST_CARD + log[DRAWN]
         if log[DRAWN] >= log[GIVEN] or not has_bit(stock - cards, log[place]):
-            log[place] = lowest_bit(drawn & ~cards)
+            spare = drawn & ~cards
+            log[place] = nth_bit(spare, below(child(key, taken), count_bits(spare)))
         cards |= 1 << log[place]
         log[DRAWN] += 1
     return cards
@@ -64,8 +67,6 @@ def draw(state: BaseState) -> Card:
 @checked_inline
 def shuffle_in(state: BaseState, cards: Cards) -> None:
     """Puts cards back in the stock."""
-    if cards & ~ALL_CARDS:
-        raise ValueError("that is no set of cards")
     state.stock |= cards
     # Two policies that are compared then meet the same new deal, however many cards they drew before.
     state._draws += _KEYS_PER_SHUFFLE - state._draws % _KEYS_PER_SHUFFLE

@@ -15,8 +15,9 @@ from cardsim.core.cards import CARD_COUNT, NAMES, SUITS, SYMBOLS, cards_in_set, 
 from cardsim.core.data import Columns, Encoding, Numbers, ViewData
 from cardsim.core.view import BaseMove, BaseView
 from cardsim.errors import InputError, quoted
+from cardsim.game_file.cards import NO_CARD
 from cardsim.game_file.engine import FileRules, FileSeen, own_starts
-from cardsim.game_file.state import EACH_SEAT, HIDDEN, NO_CARD, Card, Cards, Field, KnownCards, Row, Suit
+from cardsim.game_file.state import EACH_SEAT, HIDDEN, Card, Cards, Field, KnownCards, Row, Suit
 from cardsim.text.options import Option
 from cardsim.text.parsing import fold
 

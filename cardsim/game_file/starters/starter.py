@@ -3,10 +3,10 @@
 cardsim compare GAME.py POLICY random
 """
 
-from typing import Any
+from cardsim.game_file import View
 
 
-def decide(view: Any, eagerness: float = 0.5) -> int:
+def decide(view: View, eagerness: float = 0.5) -> int:
     """Returns one move. Every argument after the view is a parameter that `sweep` and `tune` can vary.
 
     The view has each field of the game's state that the player may see.

@@ -4,7 +4,7 @@ once more, and the lowest hand loses a life. A 31 costs all the others a life at
 one more loss puts you out. The last player in wins.
 """
 
-from cardsim.game_file import BaseState, Cards, EachSeat, Hidden, Option, Own, precomputed
+from cardsim.game_file import BaseState, Card, Cards, EachSeat, Hidden, Option, Own, View, precomputed
 from cardsim.game_file.cards import ACE, card_at, count, just, names, rank, ranks_from, suit
 from cardsim.game_file.table import put_out, seat_after, seats_in, show, shuffle_in, still_in, take
 
@@ -35,7 +35,7 @@ class State(BaseState):
 
 
 @precomputed(DECK)
-def value_of(first, second, third):
+def value_of(first: Card, second: Card, third: Card) -> float:
     if rank(first) == rank(second) == rank(third):
         return 30.5
     sums = [0, 0, 0, 0]
@@ -44,22 +44,22 @@ def value_of(first, second, third):
     return max(sums)
 
 
-def value(hand):
+def value(hand: Cards) -> float:
     return value_of(card_at(hand, 0), card_at(hand, 1), card_at(hand, 2))
 
 
-def set_hand(state, seat, hand):
+def set_hand(state: State, seat: int, hand: Cards) -> None:
     state.hand[seat] = hand
     state.value[seat] = value(hand)
 
 
-def deal(state):
+def deal(state: State) -> None:
     for seat in seats_in(state):
         state.lives[seat] = state.start_lives
     start_round(state)
 
 
-def start_round(state):
+def start_round(state: State) -> None:
     """Deals until a round has someone to move, since a dealt 31 ends its round at once."""
     while not state.is_over:
         shuffle_in(state, DECK)
@@ -68,7 +68,7 @@ def start_round(state):
         state.knocked = False
         state.last_turn = MOST_CIRCUITS * still_in(state)
         state.mover = seat = state.opener
-        highest = 0
+        highest = 0.0
         for _ in range(still_in(state)):
             set_hand(state, seat, take(state, 3))
             highest = max(highest, state.value[seat])
@@ -79,27 +79,27 @@ def start_round(state):
         end_round(state)
 
 
-def is_legal(view, move):
+def is_legal(view: View, move: int) -> bool:
     if move == KNOCK:
         return view.turn > 0 and not view.knocked
     return True
 
 
-def exchange(hand, middle, move):
+def exchange(hand: Cards, middle: Cards, move: int) -> tuple[Cards, Cards]:
     """Returns the cards that a swap gives, and those that it takes. Each three count from the lowest up."""
     if move == SWAP_ALL:
         return hand, middle
     return just(card_at(hand, move // 3)), just(card_at(middle, move % 3))
 
 
-def spell(view, move):
+def spell(view: View, move: int) -> str:
     if move in (SWAP_ALL, PASS, KNOCK):
         return {SWAP_ALL: "swap-all", PASS: "pass", KNOCK: "knock"}[move]
     given, taken = exchange(view.hand, view.middle, move)
     return f"swap {names(given)} {names(taken)}"
 
 
-def step(state, move):
+def step(state: State, move: int) -> None:
     seat = state.mover
     state.passes = state.passes + 1 if move == PASS else 0
     if move == KNOCK:
@@ -119,7 +119,7 @@ def step(state, move):
         renew_middle(state)
 
 
-def renew_middle(state):
+def renew_middle(state: State) -> None:
     state.passes = 0
     state.set_aside += state.middle
     if count(state.stock) < 3:
@@ -128,9 +128,9 @@ def renew_middle(state):
     state.middle = take(state, 3)
 
 
-def end_round(state):
+def end_round(state: State) -> None:
     """The hands are shown. The lowest lose a life, or else all that are not worth 31."""
-    lowest, highest = 31, 0
+    lowest, highest = 31.0, 0.0
     for seat in seats_in(state):
         show(state, seat, state.hand[seat])
         lowest = min(lowest, state.value[seat])
@@ -153,13 +153,13 @@ def end_round(state):
     state.opener = seat_after(state, state.opener)
 
 
-def score(state, seat):
+def score(state: State, seat: int) -> int:
     return state.rounds_survived[seat]
 
 
-def best_swap(view):
+def best_swap(view: View) -> tuple[int, float]:
     """Returns the swap that leaves the highest value, and that value. Among equals it gives low and takes high."""
-    best_move, best = SWAP_ALL, 0
+    best_move, best = SWAP_ALL, 0.0
     for given in range(3):
         first, second = card_at(view.hand, (given + 1) % 3), card_at(view.hand, (given + 2) % 3)
         for taken in range(2, -1, -1):
@@ -171,7 +171,7 @@ def best_swap(view):
     return best_move, best
 
 
-def threshold(view, knock):
+def threshold(view: View, knock: float) -> int:
     """Swaps for 31 if it can. Otherwise it knocks on a good enough hand, or makes the best swap if that raises it."""
     move, best = best_swap(view)
     if best < 31 and view.value >= knock and is_legal(view, KNOCK):
