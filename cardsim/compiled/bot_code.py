@@ -27,7 +27,7 @@ _LONGEST_CAUSE = 160
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FAILED_STEP = re.compile(r"Failed in .*")
 _UNKNOWN_NAME = re.compile(r"(Untyped global name|Unknown attribute) (?P<name>'\w+')")
-_OUR_CODE = r".*cardsim[/\\](compiled|core|game_file[/\\]\w+\.py)"
+_OUR_CODE = r".*cardsim[/\\](compiled|core|game_file)"
 _PLACE_IN_USERS_FILE = re.compile(rf'File "(?P<file>(?!{_OUR_CODE})[^"]+)", line (?P<line>\d+)')
 _TEXT = (types.UnicodeType, types.StringLiteral)
 
@@ -71,19 +71,23 @@ def _has_foreign_overloads() -> bool:
     return not all(file.startswith(_TRUSTED_FOLDERS) for file in files)
 
 
-def cause_of(error: Exception) -> str:
-    """Returns the line of numba's long message that names the cause, with the place in the user's file."""
-    text = _COLOUR_CODE.sub("", str(error))
-    innermost = _FAILED_STEP.split(text)[-1]
+def first_line_of(error: Exception) -> str:
+    """Returns the line of numba's long message that names the cause."""
+    innermost = _FAILED_STEP.split(_COLOUR_CODE.sub("", str(error)))[-1]
     lines = [line.strip() for line in innermost.splitlines() if line.strip()]
-    cause = lines[0] if lines else type(error).__name__
-    place = _PLACE_IN_USERS_FILE.search(text)
+    return lines[0][:_LONGEST_CAUSE].rstrip(".:") if lines else type(error).__name__
+
+
+def cause_of(error: Exception) -> str:
+    """Returns that line in plainer words, with the place in the user's file."""
+    cause = first_line_of(error)
+    place = _PLACE_IN_USERS_FILE.search(_COLOUR_CODE.sub("", str(error)))
     where = f" at line {place['line']} of {place['file']}" if place else ""
     if unknown := _UNKNOWN_NAME.match(cause):
         return f"numba does not know {unknown['name']}{where}"
     if " object at 0x" in cause:
         return f"it uses an object that numba cannot take{where}"
-    return f"numba says “{cause[:_LONGEST_CAUSE].rstrip('.:')}”{where}"
+    return f"numba says “{cause}”{where}"
 
 
 # In compiled code a move is only a number, and never equals its text. So code that takes it for a text is refused.

@@ -1,39 +1,87 @@
 """Compiles the functions in a game's file. Where Python would raise an error, they do too."""
 
+import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from numba import types
+from numba import njit, types
 from numba.core import ir as steps
-from numba.core.errors import TypingError
+from numba.core.errors import NumbaError
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, models, register_jitable, register_model
 
-from cardsim.compiled.bot_code import HelperPipeline
+from cardsim.compiled.bot_code import HelperPipeline, first_line_of
+from cardsim.compiled.cache import PACKAGE_FOLDER
 from cardsim.compiled.jit import I64, Function
 from cardsim.compiled.memory import emit_array
 from cardsim.compiled.pipeline import InlinePipeline
 
+# The compiler's words for the slips that are easily made, and ours.
+_PLAIN_CAUSES = {
+    r"(?:Untyped global name|NameError: name) ('\w+')": "{} is not defined, or is of a kind that cannot be compiled",
+    r"Unknown attribute ('\w+') of type \S*View": "a view has no {}",
+    r"Unknown attribute ('\w+')": "there is no field {}",
+    r"Cannot resolve setattr: .*\.(\w+) =": "there is no field '{}' to set",
+    r"Cannot cast .* to array": "a field with a value for each seat is set seat by seat",
+    r"compiler re-entrant": "a function calls itself",
+    r"Invalid use of \w+ with parameters": "a number is called as a function",
+    r"getitem\(BoundFunction": "a view gives a seat's value as in view.tricks(1), with round brackets",
+    r"setitem\(readonly": "a constant is changed, and only the state may be",
+    r"No implementation of function Function\(<function (\w+)": "{} does not take those arguments",
+}
 
-class _GamePipeline(HelperPipeline, InlinePipeline):
+
+class NotCompiledError(Exception):
+    """The message names the cause and the line."""
+
+
+class _CheckedPipeline(HelperPipeline):
     def _compile_bytecode(self) -> Any:
-        """numba would round a fraction down to store it among whole numbers."""
-        compiled = super()._compile_bytecode()
+        """numba would wrap an error in that of each caller. One that is not its own goes straight through."""
+        function = self.state.func_id
+        try:
+            compiled = super()._compile_bytecode()
+            self._refuse_lost_fractions()
+        except NumbaError as error:
+            if Path(function.filename).is_relative_to(PACKAGE_FOLDER):
+                raise
+            is_here = error.loc and error.loc.filename == function.filename
+            place = f"on line {error.loc.line}" if is_here else f"in the function on line {function.firstlineno}"
+            raise NotCompiledError(f"{place}, {_plain_cause(error)}") from None
+        return compiled
+
+    def _refuse_lost_fractions(self) -> None:
         kinds = self.state.typemap
         for step in self.state.calltypes:
             if isinstance(step, steps.SetAttr | steps.SetItem | steps.StaticSetItem):
                 target = kinds[step.target.name]
                 stored = target.places[step.attr].kind if isinstance(target, _State) else getattr(target, "dtype", None)
                 if isinstance(stored, types.Integer) and isinstance(kinds[step.value.name], types.Float):
-                    raise TypingError("a float is stored among whole numbers", step.loc)
-        return compiled
+                    raise NotCompiledError(f"on line {step.loc.line}, a float is stored among whole numbers")
+
+
+class _GamePipeline(_CheckedPipeline, InlinePipeline):
+    pass
+
+
+def _plain_cause(error: Exception) -> str:
+    for pattern, words in _PLAIN_CAUSES.items():
+        if found := re.search(pattern, str(error)):
+            return words.format(*found.groups())
+    return f"the compiler says “{first_line_of(error)}”"
 
 
 def checked_inline(function: Function) -> Function:
     """Like `inline`, for a user's code. It checks every index, and may make lists."""
     options = {"_nrt": True, "boundscheck": True, "error_model": "python"}
     return cast(Function, register_jitable(forceinline=True, pipeline_class=_GamePipeline, **options)(function))
+
+
+def checked_bot(function: Function) -> Function:
+    """Like `jit_for_bot`, for one of a game's own policies."""
+    return njit(boundscheck=True, forceinline=True, pipeline_class=_CheckedPipeline)(function)
 
 
 # A game's state is a row of numbers, which its code reads and writes by name. A record would not do, since a list by
@@ -92,8 +140,6 @@ def _emit_read(context: Any, builder: Any, kind: _State, value: Any, name: str) 
 def _emit_write(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     kind, given = signature.args
     place = kind.places[name]
-    if place.is_by_seat:
-        raise TypingError(f"{name} is set seat by seat, as in state.{name}[seat] = 0")
     state = context.make_helper(builder, kind, values[0])
     builder.store(context.cast(builder, values[1], given, place.kind), _emit_address(context, builder, state, place))
 

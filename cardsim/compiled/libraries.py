@@ -7,7 +7,7 @@ another by its symbol.
 
 from typing import Any, NamedTuple, Self
 
-from llvmlite import binding
+from llvmlite import binding, ir
 from numba import config
 from numba.core.codegen import JITCodeLibrary
 
@@ -64,6 +64,8 @@ class InlineLibrary(_Library):
         for variable in module.global_values:
             if variable.name.startswith(_ENVIRONMENT_PREFIX):
                 variable.linkage = "linkonce_odr"  # so that LLVM drops it, since nothing uses it
+            elif isinstance(variable, ir.Function) and variable.blocks:
+                variable.linkage = "weak_odr"  # a generator that is compiled twice has the same symbols both times
         super().add_ir_module(module)
 
     def finalize(self) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from cardsim.compiled.game_code import checked_inline
 from cardsim.compiled.words import count_bits, lowest_bit, nth_bit, without_lowest_bit
-from cardsim.core import cards as spelling
-from cardsim.core.cards import CARD_COUNT
+from cardsim.core.cards import CARD_COUNT, NAMES
 from cardsim.game_file.state import Card, Cards, Suit
 
 NO_CARD = -1
@@ -40,7 +39,7 @@ def suit(card: Card) -> Suit:
 
 def name(card: Card) -> str:
     """Returns a text such as "10H", for spelling a move."""
-    return spelling.NAMES[_checked(card)]
+    return NAMES[_checked(card)]
 
 
 # Sets of cards
@@ -97,4 +96,4 @@ def each_card(cards: Cards) -> Iterator[Card]:
 
 def names(cards: Cards) -> str:
     """Returns a text such as "7C 10H", for spelling a move."""
-    return spelling.spell(each_card(cards))
+    return " ".join([name(card) for card in each_card(cards)])

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardsim.compiled.bot_code import jit_for_bot
 from cardsim.compiled.datatypes import Address
+from cardsim.compiled.game_code import checked_bot
 from cardsim.compiled.jit import CFunction
 from cardsim.core.builtin import AT_RANDOM, Builtin, Form
 from cardsim.core.calls import compile_bot
@@ -86,7 +86,7 @@ class FilePolicy(Builtin):
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         if self._code is None:
             with compiling(game.title):
-                decide = jit_for_bot(self.decide, is_the_bot_itself=True)
+                decide = checked_bot(self.decide)
                 self._code = compile_bot(decide, view_of(game), arguments, f"{self.name}_{game.version}")
         return self._code.address
 

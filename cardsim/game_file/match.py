@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any, ClassVar, NamedTuple, Self
 
+from cardsim.bots.own_code import USERS_CODE
 from cardsim.compiled.datatypes import Address, Longs
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.core.batch import NO_FAULT, Batch
@@ -114,7 +115,7 @@ class FileMatch(BaseMatch):
             legal_moves = self.view._legal_numbers() if outcome == engine.GOES_ON else []
             fault = self._fault_in(outcome, legal_moves)
         except Exception as error:  # the game's code may raise anything
-            fault = f"it raises {self._failure_in_python(hidden_before, move) or repr(error)}."
+            fault = f"it raises {self._failure_in_python(hidden_before, move) or USERS_CODE.describe_error(error)}."
         drawn = log[FIRST_CARD : FIRST_CARD + log[DRAWN]].tolist()
         if fault:
             self._take_copies(hidden_before, seen_before)

@@ -11,7 +11,7 @@ import numpy as np
 
 from cardsim.bots.own_code import USERS_CODE
 from cardsim.compiled.bot_code import MoveAsTextError, cause_of
-from cardsim.compiled.game_code import checked_inline
+from cardsim.compiled.game_code import NotCompiledError, checked_inline
 from cardsim.errors import InputError
 
 _MOST_LAPS = 100_000
@@ -61,16 +61,18 @@ class _Rewriter(ast.NodeTransformer):
         return [*_statements(f"{laps} = 0", loop), loop]
 
     def visit_Call(self, call: ast.Call) -> ast.Call:
-        """numba can sum a list, but not `sum(x for x in y)`."""
         self.generic_visit(call)
         match call:
+            case ast.Call(ast.Name("print")):
+                raise SyntaxError(f"line {call.lineno} prints, which compiled code cannot. Use `cardsim trace`")
             case ast.Call(ast.Name(name), [ast.GeneratorExp(item, loops)]) if name in _TAKES_A_LIST:
+                # numba can sum a list, but not `sum(x for x in y)`.
                 call.args = [ast.copy_location(ast.ListComp(item, loops), call)]
         return call
 
     def visit_Attribute(self, attribute: ast.Attribute) -> ast.AST:
         if attribute.attr == "memory":
-            raise InputError(f"line {attribute.lineno} uses .memory, which only bots have. Keep notes in an Own field")
+            raise SyntaxError(f"line {attribute.lineno} uses .memory, which only bots have. Keep notes in an Own field")
         return self.generic_visit(attribute)
 
 
@@ -109,7 +111,7 @@ def compiling(file_name: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        cause = error if isinstance(error, MoveAsTextError) else cause_of(error)
+        cause = error if isinstance(error, NotCompiledError | MoveAsTextError) else cause_of(error)
         raise InputError(
             f"{file_name} cannot be compiled: {cause}. docs/your-own-game.md tells what Python a game may use."
         ) from None

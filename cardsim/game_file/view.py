@@ -13,7 +13,7 @@ from cardsim.compiled.state import layout_of
 from cardsim.compiled.words import index, wide
 from cardsim.core.cards import CARD_COUNT, NAMES, SUITS, SYMBOLS, cards_in_set, show
 from cardsim.core.data import Columns, Encoding, Numbers, ViewData
-from cardsim.core.view import BaseMove, BaseView
+from cardsim.core.view import MOST_LEGAL_MOVES, BaseMove, BaseView
 from cardsim.errors import InputError, quoted
 from cardsim.game_file.cards import NO_CARD
 from cardsim.game_file.engine import FileRules, FileSeen, own_starts
@@ -22,6 +22,7 @@ from cardsim.text.options import Option
 from cardsim.text.parsing import fold
 
 _SUIT_LETTERS = str.maketrans(SYMBOLS, SUITS)
+_TOO_MANY_MOVES = f"a position has more than {MOST_LEGAL_MOVES} legal moves"
 _LARGEST_NUMBER = 2.0**63
 
 
@@ -141,6 +142,8 @@ def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], hous
         count = 0
         for move in range(move_count):
             if is_legal(View(seen, lane), move):
+                if count == MOST_LEGAL_MOVES:
+                    raise IndexError(_TOO_MANY_MOVES)
                 moves[count] = move
                 count += 1
         return count
@@ -153,9 +156,8 @@ def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], hous
         _house_rules = tuple(rule.name for rule in house_rules)
         _rules = rules
 
-        def _legal_array(self) -> Longs:
-            moves = np.empty(move_count, np.int64)
-            return moves[: list_legal_moves(self._seen, self._lane, moves)]
+        def _list_legal_moves(self, moves: Longs) -> int:
+            return list_legal_moves(self._seen, self._lane, moves)
 
     own_places = {name: row.public_length + number for number, name in enumerate(own_starts(row))}
     for field in View._fields:

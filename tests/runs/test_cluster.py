@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 import distributed
 import pytest
+from game_files import write_game
 from programs import write_program
 from support import timeless, wait_until
 
@@ -139,6 +140,7 @@ def test_results_equal_the_local_ones_with_bots_and_with_a_worker_killed(cluster
     log_level = logging.getLogger("distributed").level
     check_a_bot_is_sent_with_its_helper(cluster)
     check_a_bots_fault_comes_back(cluster)
+    check_a_games_file_is_sent(cluster)
     check_a_killed_worker_changes_no_result(cluster, cluster.add_workers())
     assert logging.getLogger("distributed").level == log_level != logging.CRITICAL
 
@@ -162,6 +164,13 @@ def check_a_bots_fault_comes_back(cluster):
     with pytest.raises(cardsim.BotError, match=r"JSONDecodeError on line 4 of bot\.py") as caught:
         cardsim.simulate("trettien", "bot.py:decide", games=8, scheduler=cluster.address)
     assert cardsim.replay(caught.value.record)["to_move"] == 1
+
+
+def check_a_games_file_is_sent(cluster):
+    game = write_game(("def score(", "import os; os.path.exists('game.py') and os.remove('game.py')\n\ndef score("))
+    remote = cardsim.simulate(game, "thrifty", field="random", games=2000, scheduler=cluster.address)
+    local = cardsim.simulate(write_game(), "thrifty", field="random", games=2000)
+    assert timeless(remote) == timeless(local)
 
 
 def check_a_killed_worker_changes_no_result(cluster, worker):
