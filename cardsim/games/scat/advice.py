@@ -42,9 +42,8 @@ class _Belief(SharedBelief):
 
     def match_from_view(self, rules: Rules, view: View, keys: GameKeys) -> ScatMatch:
         drawn = [view.drawn] if view.must_discard else []
-        match = open_as_seen(ScatMatch, rules, view, keys, lambda unseen: [view.top, *drawn, *unseen])
+        match = open_as_seen(ScatMatch, rules, view, keys, table=[view.top, *drawn])
         match.rounds[-1].cards_needed += len(drawn)
-        match.deal_on()
         return match
 
     def position_from_flags(self, rules: Rules, players: int, flags: Mapping[str, object]) -> ScatMatch:

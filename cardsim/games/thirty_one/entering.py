@@ -89,7 +89,7 @@ class SharedSheet(ABC, Generic[MatchT]):
 
     @cached_property
     def sight(self) -> Sight:
-        return self.match.sight_of_record()
+        return self.match.sight_of(None)
 
     @property
     def _seats(self) -> list[int]:

@@ -67,10 +67,12 @@ def _after_part(match: MatchT, parts: Mapping[str, object], resumed: Resumption 
     try:
         return _played(match, told)
     except InputError as error:
-        number = _first_refused_move(match, told)
-        if number is None:
+        # Look for the first move that breaks the round. If none does, what is refused is how it is said to end.
+        numbers = range(1, len(texts) + 1)
+        first = bisect_left(numbers, True, key=lambda number: _refusal(match, told.up_to(number)) is not None)
+        if first == len(texts):
             raise error from None
-        raise refused_move(number, texts[number - 1], _refusal_of_last_move(match, told.up_to(number))) from None
+        raise refused_move(first + 1, texts[first], _refusal_of_last_move(match, told.up_to(first + 1))) from None
 
 
 # Reading
@@ -127,8 +129,7 @@ def _read_resumption(match: SingleGame, parts: Mapping[str, object]) -> Resumpti
     this_round = match.rounds[-1]
     players = len(this_round.seats)
     knocker = int(match.seen.knocker[0])
-    # The dealer's choice is no turn.
-    turns = int(match.seen.circuit[0]) * players + int(match.seen.offset) if match.has_begun_turns else 0
+    turns = max(match.view.turn - 1, 0)  # the dealer's choice is turn 0
 
     if "knocked_by" in parts:
         named = _read_offset(match, parts["knocked_by"], "knocked_by")
@@ -306,14 +307,7 @@ def _last_hands(
         yield picked
 
 
-# Finding the move that breaks a round
-
-
-def _first_refused_move(match: SingleGame, told: _Told) -> int | None:
-    """Returns its number from 1, or None if what is refused is how the round is said to end."""
-    numbers = range(1, len(told.moves) + 1)
-    first = bisect_left(numbers, True, key=lambda number: _refusal(match, told.up_to(number)) is not None)
-    return numbers[first] if first < len(numbers) else None
+# Why a round is refused
 
 
 def _refusal(match: SingleGame, told: _Told) -> str | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Bools, Bytes, Longs
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.words import byte, index, lowest_bit, without_lowest_bit
+from cardsim.compiled.words import byte, index, lowest_bit, wide, without_lowest_bit
 from cardsim.core.cards import CARD_COUNT
 from cardsim.games.thirty_one.engine.rules import SharedRules, hand_value
 from cardsim.games.thirty_one.engine.three_cards import Cards
@@ -26,10 +26,14 @@ def all_hands() -> Longs:
     return np.sort(np.fromiter(map(sum, combinations(single_cards, 3)), np.int64))
 
 
-def hands_among(cards: int, holding: int = 0) -> Longs:
-    """Returns the hands that have all the cards of the set `holding`, and the rest from the set `cards`."""
+def are_among(cards: int, holding: int = 0) -> Bools:
+    """Tells which of `all_hands` have all the cards of the set `holding`, and the rest from the set `cards`."""
     hands = all_hands()
-    return hands[(hands & ~(cards | holding) == 0) & (hands & holding == holding)]
+    return (hands & ~(cards | holding) == 0) & (hands & holding == holding)
+
+
+def hands_among(cards: int, holding: int = 0) -> Longs:
+    return all_hands()[are_among(cards, holding)]
 
 
 def pairs_in(hands: Longs) -> tuple[Longs, Longs, Longs]:
@@ -50,17 +54,8 @@ def cards_of(hand: int) -> Cards:
 @inline
 def number_of(hand: int) -> int:
     """Returns a hand's place among `all_hands`, by the combinatorial number system."""
-    upper_two = without_lowest_bit(hand)
-    low = lowest_bit(hand)
-    mid = lowest_bit(upper_two)
-    high = lowest_bit(without_lowest_bit(upper_two))
-    return index(low + _PAIRS_BELOW[index(mid)] + _HANDS_BELOW[index(high)])
-
-
-def numbers_of(hands: Longs) -> Longs:
-    numbers = np.zeros(len(hands), np.int64)
-    _number_each(np.ascontiguousarray(hands), numbers)
-    return numbers
+    low, mid, high = cards_of(hand)
+    return index(wide(low) + _PAIRS_BELOW[index(mid)] + _HANDS_BELOW[index(high)])
 
 
 def values_of(hands: Longs, rules: SharedRules) -> Bytes:
@@ -72,12 +67,6 @@ def values_of(hands: Longs, rules: SharedRules) -> Bytes:
 
 def would_end_round(hands: Longs, rules: SharedRules) -> Bools:
     return values_of(hands, rules) >= rules.instant_value
-
-
-@kernel
-def _number_each(hands: Longs, numbers: Longs) -> None:
-    for row in range(len(hands)):
-        numbers[row] = number_of(hands[row])
 
 
 @kernel

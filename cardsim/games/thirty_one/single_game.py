@@ -1,7 +1,7 @@
 """One game in rounds, played move by move in lane 0 of the engine. `match` adds its words and its records."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, NamedTuple, Self
@@ -174,11 +174,6 @@ class SingleGame(BaseMatch):
         return bool(unknown) and not unknown.isdisjoint(self.face_up_places())
 
     @property
-    def has_begun_turns(self) -> bool:
-        """Whether the open round is past all that comes before its first turn."""
-        return True
-
-    @property
     def seats_still_in(self) -> list[int]:
         """As of the last finished round, from the next opener on."""
         return self.between_rounds.seat[: self.between_rounds.players].tolist()
@@ -220,36 +215,22 @@ class SingleGame(BaseMatch):
         stand_ins -= set(self.seen.known[offset, :, 0].tolist())
         return sorted(UNSEEN if card in stand_ins else card for card in hand)
 
-    def sight_of_mover(self) -> Sight:
-        """Returns all that the player to move has seen of the open round, and nothing more."""
-        whole = self._whole_sight()
-        visible = self._places_seen_by(self.seen.offset, whole)
-        return self._sight_of_places(visible, whole)
-
-    def sight_of_record(self) -> Sight:
-        """Returns all that is known of the open round."""
-        this_round = self.rounds[-1]
-        return self._sight_of_places(set(range(this_round.cards_needed)) - this_round.gaps.places, self._whole_sight())
-
-    def sight_with_showdown(self, seat: int | None) -> Sight:
-        """Returns what a seat has seen of the latest round, or else what is known. It has any hands that were shown."""
+    def sight_of(self, seat: int | None) -> Sight:
+        """Returns just what a seat has seen of the latest round's play. With no seat, it is all that is known."""
         this_round = self.rounds[-1]
         whole = self._whole_sight()
-        everything = set(range(this_round.cards_needed))
-        visible = everything if seat is None else self._places_seen_by(this_round.seats.index(seat), whole)
-        sight = self._sight_of_places(visible - this_round.gaps.places, whole)
-        if showdown := this_round.showdown:
-            for offset in filter(showdown.is_hand_known, range(sight.players)):
-                sight.see_hand(offset, showdown.hands[offset])
+        in_play = whole.cards[: this_round.cards_needed]
+        seen = set(range(len(in_play))) if seat is None else self._places_seen_by(seat, whole)
+        known = seen - this_round.gaps.places
+        visible = [card if place in known else UNSEEN for place, card in enumerate(in_play)]
+        sight = Sight(visible, whole.players, self.deck)
+        for public in whole.moves:
+            sight.add(public)
         return sight
 
     def places_lacking(self, seat: int) -> list[int]:
         """Returns the places of the open round's cards that a seat has seen, and that the record lacks."""
-        this_round = self.rounds[-1]
-        seen = set(self.face_up_places())
-        if seat in this_round.seats:
-            seen = self._places_seen_by(this_round.seats.index(seat), self._whole_sight())
-        return sorted(seen & this_round.gaps.places)
+        return sorted(self._places_seen_by(seat, self._whole_sight()) & self.rounds[-1].gaps.places)
 
     def _whole_sight(self) -> Sight:
         this_round = self.rounds[-1]
@@ -257,17 +238,13 @@ class SingleGame(BaseMatch):
         self.add_moves(sight, [(move, ()) for move in this_round.moves], this_round.resumed)
         return sight
 
-    def _places_seen_by(self, offset: int, whole: Sight) -> set[int]:
+    def _places_seen_by(self, seat: int, whole: Sight) -> set[int]:
+        seats = self.rounds[-1].seats
+        if seat not in seats:
+            return set(self.face_up_places())
+        offset = seats.index(seat)
         drawn = [place for public in whole.moves if public.offset == offset for place in public.drawn]
         return {*range(3 * offset, 3 * offset + 3), *drawn, *self.face_up_places()}
-
-    def _sight_of_places(self, places: set[int], whole: Sight) -> Sight:
-        in_play = whole.cards[: self.rounds[-1].cards_needed]
-        visible = [card if place in places else UNSEEN for place, card in enumerate(in_play)]
-        sight = Sight(visible, whole.players, self.deck)
-        for public in whole.moves:
-            sight.add(public)
-        return sight
 
     def missing_for_mover(self) -> str | None:
         has_gaps = self.is_round_open and self.rounds[-1].gaps.places
@@ -406,8 +383,6 @@ class SingleGame(BaseMatch):
         is_decided = gaps.has_losers or is_won_outright or not any(UNSEEN in hand for hand in hands)
         return Showdown(int(self.hidden.ending[0]), values, self.hidden.loss[:players, 0].tolist(), hands, is_decided)
 
-    # The past
-
     def before_open_round(self) -> Self:
         """Returns a new match that stands where this one did before its open round was dealt."""
         earlier = self.restarted()
@@ -416,11 +391,3 @@ class SingleGame(BaseMatch):
         earlier.batch.counts[:] = self.batch.counts
         earlier.batch.places[:] = self.batch.places
         return earlier
-
-    def before_each_move(self) -> Iterator[Self]:
-        """Plays the open round again, and yields the match as it stands before each move."""
-        earlier = self.before_open_round()
-        earlier.deal(self.rounds[-1].cards)
-        for move in self.rounds[-1].moves:
-            yield earlier
-            earlier.play(move)

@@ -1,7 +1,6 @@
 """Trettien's own part in advice: its positions, its worlds in the lanes, and what tells its moves apart."""
 
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping
 
 from cardsim.compiled.datatypes import Bytes, Key, Longs
 from cardsim.compiled.jit import inline
@@ -30,12 +29,7 @@ from cardsim.games.trettien.view import BLIND, KEEP, PASS, View
 
 class _Belief(SharedBelief):
     def match_from_view(self, rules: Rules, view: View, keys: GameKeys) -> TrettienMatch:
-        def middle(unseen: Iterator[int]) -> list[int]:
-            return list(islice(unseen, 3) if view.must_choose else view.middle)
-
-        match = open_as_seen(TrettienMatch, rules, view, keys, middle)
-        match.deal_on()
-        return match
+        return open_as_seen(TrettienMatch, rules, view, keys, table=[] if view.must_choose else list(view.middle))
 
     def position_from_flags(self, rules: Rules, players: int, flags: Mapping[str, object]) -> TrettienMatch:
         hand = read_cards(flags["hand"])

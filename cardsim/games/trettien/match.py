@@ -16,21 +16,17 @@ from cardsim.games.trettien import GAME
 from cardsim.games.trettien.engine import moves, rules
 from cardsim.games.trettien.engine.dealing import new_middle, stock_of
 from cardsim.games.trettien.engine.driver import ENGINE
-from cardsim.games.trettien.engine.moves import (
-    KIND_BLIND,
-    KIND_KEEP,
-    KIND_SWAP,
-    KIND_SWAP_ALL,
-    KNOCK,
-    PASS,
-    card_given,
-    card_taken,
-    kind_of,
-    knocks,
-)
+from cardsim.games.trettien.engine.moves import KNOCK, PASS
 from cardsim.games.trettien.engine.state import Hidden, Seen, empty_lanes
-from cardsim.games.trettien.view import BLIND, UNKNOWN, View
+from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View
 from cardsim.text.sayings import Saying
+
+_DEEDS: dict[int, str] = {
+    PASS: "passes",
+    KNOCK: "knocks",
+    KEEP: "keeps the dealt cards",
+    BLIND: "takes the unseen middle",
+}
 
 _stock_of = kernel(stock_of)
 _new_middle = kernel(new_middle)
@@ -76,10 +72,6 @@ class TrettienMatch(SharedMatch):
     def _dealt_cards(self) -> list[int]:
         return self.hidden.dealt[: self.seen.players + 1, :, 0].ravel().tolist()
 
-    @property
-    def has_begun_turns(self) -> bool:
-        return not self.seen.is_dealers_choice
-
     def skip_to(self, resumed: Resumption) -> None:
         super().skip_to(resumed)
         seen = self.seen
@@ -96,15 +88,13 @@ class TrettienMatch(SharedMatch):
         return range(3 * len(this_round.seats) + (3 if is_first_middle_face_down else 0), this_round.cards_needed)
 
     def _take_new_cards(self, move: int) -> None:
-        # When everyone has passed, the engine deals a new middle and sets its count of passes back to 0.
-        if move == PASS and self.seen.passes[0] == 0:
-            self._take_new_middle()
-
-    def _take_new_middle(self) -> None:
-        """Puts the round's next cards in place of the middle that the engine has just dealt.
+        """Puts the round's next cards in place of a middle that the engine has just dealt.
 
         Where those have run out, the engine's cards stay. They are stand-ins, unless the match deals for itself.
         """
+        # When everyone has passed, the engine deals a new middle and sets its count of passes back to 0.
+        if move != PASS or self.seen.passes[0] > 0:
+            return
         this_round = self.rounds[-1]
         start = this_round.cards_needed
         this_round.cards_needed += 3
@@ -135,10 +125,10 @@ class TrettienMatch(SharedMatch):
         passes = 0
         for move, laid_down in told_moves:
             action = moves.decode(move)
-            if action.kind == KIND_SWAP:
+            if action.kind == moves.KIND_SWAP:
                 sight.add(PublicMove(offset, move, given=[action.give], taken=[action.take]))
                 middle = [action.give if card == action.take else card for card in middle]
-            elif action.kind in (KIND_SWAP_ALL, KIND_BLIND):
+            elif action.kind in (moves.KIND_SWAP_ALL, moves.KIND_BLIND):
                 hand = list(laid_down or sight.known_cards(offset))
                 if len(hand) < 3:
                     raise InputError("Name the three cards that it lays down, as in swap-all 7C 8D 9C.")
@@ -199,18 +189,14 @@ class TrettienMatch(SharedMatch):
 
 def _describe_move(move: int, middle: Sequence[int]) -> str:
     """Returns what a player does, as in "gives 7♣ for A♥". `middle` is the one before the move."""
-    if move == PASS:
-        return "passes"
-    if move == KNOCK:
-        return "knocks"
-    deeds = {
-        KIND_SWAP: f"gives {cards.show([card_given(move)])} for {cards.show([card_taken(move)])}",
-        KIND_SWAP_ALL: f"swaps all three for {cards.show(middle)}",
-        KIND_KEEP: "keeps the dealt cards",
-        KIND_BLIND: "takes the unseen middle",
-    }
-    deed = deeds[kind_of(move)]
-    return f"{deed} and knocks" if knocks(move) else deed
+    if move in _DEEDS:
+        return _DEEDS[move]
+    kind, knocks, give, take = moves.decode(move)
+    if kind == moves.KIND_SWAP:
+        deed = f"gives {cards.show([give])} for {cards.show([take])}"
+    else:
+        deed = f"swaps all three for {cards.show(middle)}"
+    return f"{deed} and knocks" if knocks else deed
 
 
 MATCH = TrettienMatch

@@ -19,7 +19,7 @@ from cardsim.games.thirty_one.advice.histories import stretches_in_round
 from cardsim.games.thirty_one.advice.missed_turns import ANY_COUNT, Target, turns_missed, worlds_leading_to
 from cardsim.games.thirty_one.advice.weighing import PossibleHands, draw_hands
 from cardsim.games.thirty_one.advice.worlds import COLUMNS, COUNT, HANDS, KNOWN, TABLE, shared_worlds
-from cardsim.games.thirty_one.hands import HAND_COUNT, hands_among, numbers_of, would_end_round
+from cardsim.games.thirty_one.hands import all_hands, are_among, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.sight import Sight
 
@@ -69,7 +69,7 @@ class SharedBelief:
         this_round = match.rounds[-1]
         if not any(place < this_round.cards_needed for place in this_round.gaps.places):
             return np.tile(_world_of(match), (count, 1))
-        sight = match.sight_of_record()
+        sight = match.sight_of(None)
         fillings = (
             _dealt_anew(match, sight, GameKeys(child_key(key, each), key)) for each in range(_WAYS_TO_FILL_GAPS)
         )
@@ -82,7 +82,7 @@ class SharedBelief:
         return stretches_in_round(dealt, match.rounds[len(dealt.rounds) - 1].moves, viewer, count, key)
 
     def guess(self, match: MatchT, keys: GameKeys) -> MatchT:
-        redealt = _dealt_anew(match, match.sight_of_mover(), keys)
+        redealt = _dealt_anew(match, match.sight_of(match.to_move), keys)
         redealt.deal_on()
         return redealt
 
@@ -96,7 +96,7 @@ def _from_missed_turns(match: SharedMatch, target: Target, models: Sequence[Mode
 
     def find_worlds(players: Sequence[Model]) -> Longs:
         work = _WORK_FOR_MISSED_TURNS * effort.work
-        find = partial(worlds_leading_to, match, target, players, builtin_policy(match.game, "random"), work)
+        find = partial(worlds_leading_to, match, target, players, work)
         return np.vstack(map_on_threads(find, [child_key(key, 1), child_key(key, 2)], effort.threads))
 
     found = find_worlds(models)
@@ -115,17 +115,20 @@ def _opponents(match: SharedMatch) -> list[int]:
 def _from_known_moves(match: SharedMatch, models: Sequence[Model], effort: Effort, key: Key) -> Belief:
     count, work, _ = effort
     # From here on the real hidden cards are out of reach.
-    sight = match.sight_of_mover()
+    sight = match.sight_of(match.to_move)
     guessed = _dealt_anew(match, sight, GameKeys(key, key))
 
     rules = guessed.seen.house_rules
     possible = {offset: PossibleHands(sight, offset, models[offset], rules) for offset in _opponents(guessed)}
     their_moves = [number for number, public in enumerate(sight.moves) if public.offset in possible]
     to_weigh = their_moves[-_LATEST_MOVES_WEIGHED:]
-    for number, (public, before) in enumerate(zip(sight.moves, guessed.before_each_move(), strict=True)):
+    before = guessed.before_open_round()
+    before.deal(guessed.rounds[-1].cards)
+    for number, public in enumerate(sight.moves):
         if public.offset in possible:
             position = before if number in to_weigh else None
             possible[public.offset].take_in(public, position, work / len(to_weigh), child_key(key, 1 + number))
+        before.play(public.move)
 
     weights = {offset: hands.weights for offset, hands in possible.items()}
     worlds = _with_drawn_hands(_world_of(guessed), weights, count, key)
@@ -136,11 +139,11 @@ def _from_known_moves(match: SharedMatch, models: Sequence[Model], effort: Effor
 def _unweighed_worlds(match: SharedMatch, count: int, key: Key) -> Longs:
     """Returns worlds in which any hand that has its known cards, and has not ended the round, is as likely."""
     world = _world_of(match)
+    goes_on = ~would_end_round(all_hands(), match.seen.house_rules)
     weights = {}
     for offset in _opponents(match):
-        hands = hands_among(match.view._unseen, holding=int(world[KNOWN + offset]))
-        is_possible = ~would_end_round(hands, match.seen.house_rules)
-        weights[offset] = np.bincount(numbers_of(hands), is_possible, HAND_COUNT).astype(float)
+        is_possible = goes_on & are_among(match.view._unseen, holding=int(world[KNOWN + offset]))
+        weights[offset] = is_possible.astype(float)
     return _with_drawn_hands(world, weights, count, key)
 
 

@@ -36,11 +36,15 @@ def stretches_in_round(dealt: SharedMatch, moves: list[int], viewer: int | None,
     for move in moves:
         positions.append(positions[-1].copy())
         positions[-1].play(move)
-    sight = positions[-1].sight_with_showdown(viewer)
+    sight = positions[-1].sight_of(viewer)
     if sight.moves and len(sight.moves[-1].drawn) == 1:
         return stretches_in_round(dealt, moves[:-1], viewer, count, key)  # a hand of four cards is no last hand
 
     showdown = positions[-1].rounds[-1].showdown
+    if showdown:
+        for offset in filter(showdown.is_hand_known, range(sight.players)):
+            sight.see_hand(offset, showdown.hands[offset])
+
     rules = dealt.seen.house_rules
     stretches = []
     for offset, seat in enumerate(dealt.rounds[-1].seats):

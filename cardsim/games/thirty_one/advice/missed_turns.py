@@ -16,12 +16,12 @@ from cardsim.compiled.jit import inline, kernel, kernel_for
 from cardsim.compiled.rng import below, child, child_key, draw_below, numpy_stream, uniform
 from cardsim.compiled.state import LANE, State, copy_of, new_state, overwrite
 from cardsim.compiled.words import count_bits, has_bit, index, nth_bit, wide
+from cardsim.core.builtin import builtin_policy
 from cardsim.core.calls import ask_policies
 from cardsim.core.cards import CARD_COUNT, cards_in_set, set_of_cards
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
 from cardsim.core.models import Model
-from cardsim.core.policy import Policy
 from cardsim.core.view import NOBODY
 from cardsim.games.thirty_one.advice.worlds import COLUMNS, COUNT, HANDS, TABLE, shared_worlds
 from cardsim.games.thirty_one.engine.driver import AnyEngine
@@ -104,20 +104,13 @@ def turns_missed(match: SharedMatch) -> int:
     return turns + bool(match.rules.get("dealer_choice"))
 
 
-def worlds_leading_to(
-    match: SharedMatch,
-    target: Target,
-    models: Sequence[Model],
-    any_move: Policy,
-    work: int,
-    key: Key,
-) -> Longs:
+def worlds_leading_to(match: SharedMatch, target: Target, models: Sequence[Model], work: int, key: Key) -> Longs:
     """Returns the worlds of the rounds that were found, chain after chain. There may be none.
 
-    `models` goes by offset. A player who strays plays that turn as `any_move`.
+    `models` goes by offset. A player who strays plays that turn at random.
     """
     distinct = list(dict.fromkeys(model.policy for model in models))
-    policies = CompiledPolicies(match.game, match.rules, [*distinct, any_move])
+    policies = CompiledPolicies(match.game, match.rules, [*distinct, builtin_policy(match.game, "random")])
     memory = policies.new_memory(LANES, match.players)
     hidden, seen = match.engine.lanes_for(policies, match.players, memory.address)
     _seat_players(hidden, seen, match, [distinct.index(model.policy) for model in models])

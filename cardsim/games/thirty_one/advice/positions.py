@@ -1,7 +1,8 @@
 """Starts a match in the middle of a round whose earlier moves are not known: from a view, or from typed flags."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
+from itertools import islice
 from random import Random
 from typing import TypeVar
 
@@ -21,31 +22,30 @@ from cardsim.text.parsing import read_range, read_whole
 from cardsim.text.wording import counted
 
 MatchT = TypeVar("MatchT", bound=SharedMatch)
-# It is handed the unseen cards that are in no hand, and returns the cards that follow the hands in a record.
-TableDealer = Callable[[Iterator[int]], list[int]]
 
 _SEAT_BEFORE_CARDS = re.compile(r"(?:seat\s*)?(\d+)\s*[=:]", re.IGNORECASE)
 
 
 def _open_round(
-    match: SharedMatch, visible_hands: list[list[int]], unseen: list[int], table: TableDealer, shuffler: Random
+    match: SharedMatch, visible_hands: list[list[int]], unseen: list[int], table: list[int], shuffler: Random
 ) -> None:
-    """Opens a round in which the unseen cards fill the hands up. None of those hands ends the round."""
+    """Opens a round in which the unseen cards fill up the hands, and then the table. No hand ends the round."""
     while True:
         shuffler.shuffle(unseen)
         spares = iter(unseen)
         hands = [[*sorted(hand), *(next(spares) for _ in range(3 - len(hand)))] for hand in visible_hands]
         if not any(map(match.would_end_round, hands)):
             break
-    match.deal([card for hand in hands for card in hand] + table(spares))
+    dealt = [card for hand in hands for card in hand] + table
+    match.deal([*dealt, *islice(spares, match.deck.fewest_places - len(dealt))])
     match.has_history = False
 
 
 # From a view
 
 
-def open_as_seen(kind: type[MatchT], rules: Rules, view: SharedView, keys: GameKeys, table: TableDealer) -> MatchT:
-    """Returns a match in a view's position. The caller then has it deal on."""
+def open_as_seen(kind: type[MatchT], rules: Rules, view: SharedView, keys: GameKeys, table: list[int]) -> MatchT:
+    """Returns a match in a view's position. `table` has the cards that the mover sees outside the hands."""
     seen = view._seen
     match = kind(rules, seen.seats)
     match.set_keys(keys)
@@ -61,6 +61,7 @@ def open_as_seen(kind: type[MatchT], rules: Rules, view: SharedView, keys: GameK
     _open_round(match, visible_hands, cards.cards_in_set(view._unseen), table, Random(keys.deals))
     match.take_position(view)
     match.open_turn()
+    match.deal_on()
     return match
 
 
@@ -91,7 +92,7 @@ def open_as_typed(match: SharedMatch, hand: list[int], table_cards: list[int], f
 
     visible_hands = [hand if seat == 0 else known.get(seat, []) for seat in seats]
     unseen = [card for card in match.deck.cards if card not in visible]
-    _open_round(match, visible_hands, unseen, lambda spares: table_cards, Random(0))
+    _open_round(match, visible_hands, unseen, table_cards, Random(0))
     match.skip_to(Resumption(turns, knocker=NOBODY if knocking_seat is None else seats.index(knocking_seat)))
     for seat, held in known.items():
         match.seen.known[seats.index(seat), : len(held), 0] = held

@@ -18,7 +18,7 @@ from cardsim.core.belief import BLOCKS
 from cardsim.core.cards import CARD_COUNT, set_of_cards
 from cardsim.core.models import Model, MoveChances, chances_of_move
 from cardsim.games.thirty_one.engine.rules import SharedRules
-from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, number_of, would_end_round
+from cardsim.games.thirty_one.hands import HAND_COUNT, all_hands, are_among, number_of, would_end_round
 from cardsim.games.thirty_one.match import SharedMatch
 from cardsim.games.thirty_one.sight import PublicMove, Sight
 
@@ -60,7 +60,7 @@ class PossibleHands:
         self._deal(np.ones(2))
 
     def _deal(self, weight: Doubles) -> None:
-        is_secret = all_hands() & ~(self._limits.unseen | self._limits.to_come) == 0
+        is_secret = are_among(self._limits.unseen | self._limits.to_come)
         self._weights = np.outer(weight, is_secret)
         _drop_impossible_hands(all_hands(), self._ends_round, self._limits, self._weights)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Doubles, Key, Longs, Records
+from cardsim.compiled.datatypes import Bytes, Key, Longs, Records
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child
 from cardsim.compiled.state import first_lane_in_all
@@ -76,8 +76,8 @@ class SharedWorlds(ABC):
         parked = new_parked_games(match.seen, len(games.places))
         _start_games(groups, later.key, batch, endings, games, parked)
         _play(match, games, parked, later.players.policies)
-        wins = np.zeros((len(labels), match.players))
-        _share_wins(groups, games, wins)
+        # These games always have one winner.
+        wins = np.add.reduceat(games.places == 1, groups.first_game[:-1], dtype=np.int64) / game_counts[:, None]
 
         losses_left = (standings >> (_BITS_PER_SEAT * (match.view.seat - 1))) % (1 << _BITS_PER_SEAT)
         return Outcomes(wins[group_of], is_life_lost=losses_left < match.view._losses_left(0))
@@ -180,15 +180,3 @@ def _start_games(groups: _Groups, key: Key, batch: Batch, endings: Records, game
             games.counts[game, ROUNDS] = batch.counts[rollout, ROUNDS]
             for seat in range(games.places.shape[1]):
                 games.places[game, seat] = batch.places[rollout, seat]
-
-
-@kernel
-def _share_wins(groups: _Groups, games: Batch, wins: Doubles) -> None:
-    """These games always have one winner."""
-    for group in range(len(wins)):
-        game_count = groups.first_game[group + 1] - groups.first_game[group]
-        for seat in range(wins.shape[1]):
-            won = 0
-            for game in range(groups.first_game[group], groups.first_game[group + 1]):
-                won += games.places[game, seat] == 1
-            wins[group, seat] = won / game_count
