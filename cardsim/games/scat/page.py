@@ -3,8 +3,6 @@
 It decides in all lanes at once, so it has no branches. Values are in half points.
 """
 
-from typing import NamedTuple
-
 from cardsim.compiled.datatypes import Byte
 from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import each_lane
@@ -29,18 +27,12 @@ from cardsim.games.thirty_one.engine.rules import (
 )
 from cardsim.games.thirty_one.engine.state import LANES, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in
-from cardsim.games.thirty_one.policies import encode_knocks, knock_option
+from cardsim.games.thirty_one.policies import encode_knocks, number_option
 from cardsim.games.thirty_one.tactics import TEN_POINTS, are_high_and_suited, is_one_card_from_31, shows_suit
 from cardsim.text.options import Option, Settings
 
 _ANY_GAIN = 1
 MOST_POINTS_TO_SPARE = 5
-
-
-class _Habits(NamedTuple):
-    polish: bool
-    hope: bool
-    wait: bool
 
 
 @inline
@@ -62,18 +54,18 @@ def page(
         for lane in each_lane(LANES):
             view = View(seen, lane)
             enough = pick_byte(short(view.circuit) == 1, knock_first, knock)
-            set_own_move(seen, entrant, lane, _move(view, _Habits(polish, hope, wait), gain, enough))
+            set_own_move(seen, entrant, lane, _move(view, polish, hope, wait, gain, enough))
 
 
 @inline
-def _move(view: View, habits: _Habits, gain: int, knock: Byte) -> int:
+def _move(view: View, polish: bool, hope: bool, wait: bool, gain: int, knock: Byte) -> int:
     a, b, c = cards_in(view._seen.hand, view._lane)
     top = byte(view.top)
     is_one_suit = same_suit(a, b) & same_suit(b, c)
     gives_hope = are_high_and_suited(a, top) | are_high_and_suited(b, top) | are_high_and_suited(c, top)
 
-    takes_any_gain = (habits.polish & is_one_suit) | (habits.hope & gives_hope)
-    waits = habits.wait & is_one_card_from_31((a, b, c)) & (view._half_points < THIRTY_ONE)
+    takes_any_gain = (polish & is_one_suit) | (hope & gives_hope)
+    waits = wait & is_one_card_from_31((a, b, c)) & (view._half_points < THIRTY_ONE)
     enough_to_take = pick_byte(takes_any_gain, _ANY_GAIN, gain)
     enough_to_knock = pick_byte(waits, ABOVE_ANY_VALUE, knock)
     return take_knock_or_draw(view, enough_to_knock, enough_to_take)
@@ -118,8 +110,8 @@ _GAIN = Option(
 # A hand of 29 or 30 always has two high cards.
 _KNOCK_VALUES = (*range(17, 29), 31)
 _KNOCKS = (
-    knock_option("knock_first", "The hand to knock at on its first turn of a round.", _KNOCK_VALUES, default=19),
-    knock_option("knock", "The hand to knock at after that.", _KNOCK_VALUES, default=22),
+    number_option("knock_first", 19, "The hand to knock at on its first turn of a round.", _KNOCK_VALUES),
+    number_option("knock", 22, "The hand to knock at after that.", _KNOCK_VALUES),
 )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import pick, wide
+from cardsim.compiled.words import byte, pick, wide
 from cardsim.core.builtin import AT_RANDOM, Builtin, Form, Phrase
 from cardsim.core.coach import Coach
 from cardsim.core.game import Rules
@@ -30,11 +30,11 @@ from cardsim.games.scat.tactics import (
 from cardsim.games.scat.view import DRAW, KNOCK, UNKNOWN, View, suit
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_bytes
-from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, knock_in_grid, threshold_option
-from cardsim.games.thirty_one.tactics import is_one_card_from_31
+from cardsim.games.thirty_one.policies import KnockGrid, encode_knocks, habit_option, knock_in_grid, threshold_option
+from cardsim.games.thirty_one.tactics import is_one_card_from_31, shows_suit
 from cardsim.learning.policies import expert_builtin, person_builtin
 from cardsim.learning.scoring import Workspace, best_of
-from cardsim.text.options import Option, Settings, Value
+from cardsim.text.options import Settings, Value
 
 GRID = KnockGrid((1, 2, 3, 4, 6), counts_own_turns=True)
 
@@ -66,11 +66,6 @@ class _Habits(NamedTuple):
     polish: int
 
 
-class _Choice(NamedTuple):
-    points: int
-    choice: int
-
-
 @inline
 def habits(view: View, gain: int, wait: int, hope: int, feed: int, wary: int, polish: int, knocks: Address) -> int:
     """Plays by habits that are counted in points. With every habit off, it plays as chart.
@@ -81,26 +76,28 @@ def habits(view: View, gain: int, wait: int, hope: int, feed: int, wary: int, po
     own = _Habits(wait, hope, feed, wary, polish)
     if makes_31(view):
         return view.best_swap
-    best = _best_choice(view, own)
-    if view.must_discard or best.points >= _count_of_hand(view, view.hand, own) + _gain_to_take(view, gain, own):
-        return chosen_move(view, best.choice)
+    choice, points = _best_choice(view, own)
+    if view.must_discard or points >= _count_of_hand(view, view.hand, own) + _gain_to_take(view, gain, own):
+        return chosen_move(view, choice)
     return KNOCK if _wants_to_knock(view, knocks, own) else DRAW
 
 
 @inline
-def _best_choice(view: View, own: _Habits) -> _Choice:
-    """Returns the card to give up that counts most. Among equals it is the lowest."""
-    best = _Choice(_count_of_choice(view, 0, own), 0)
+def _best_choice(view: View, own: _Habits) -> tuple[int, int]:
+    """Returns the choice that counts most, and its points. Among equals it gives up the lowest card."""
+    best = 0
+    most = _count_of_choice(view, best, own)
     for choice in range(1, KEEP_HAND + wide(view.must_discard)):
         count = _count_of_choice(view, choice, own)
-        if count > best.points or (count == best.points and top_after(view, choice) < top_after(view, best.choice)):
-            best = _Choice(count, choice)
-    return best
+        if count > most or (count == most and top_after(view, choice) < top_after(view, best)):
+            best = choice
+            most = count
+    return best, most
 
 
 @inline
 def _count_of_choice(view: View, choice: int, own: _Habits) -> int:
-    feeds = not view.knocked and _next_player_collects(view, suit(top_after(view, choice)))
+    feeds = not view.knocked and shows_suit(as_bytes(view.known(1)), UNKNOWN, byte(top_after(view, choice)))
     return _count_of_hand(view, hand_after(view, choice), own) - pick(feeds, own.feed, 0)
 
 
@@ -108,14 +105,6 @@ def _count_of_choice(view: View, choice: int, own: _Habits) -> int:
 def _count_of_hand(view: View, hand: Cards, own: _Habits) -> int:
     has_hope = not view.knocked and is_one_card_from_31(as_bytes(hand))
     return view._half_points_of(*hand) + pick(has_hope, own.hope, 0)
-
-
-@inline
-def _next_player_collects(view: View, some_suit: int) -> bool:
-    collects = False
-    for card in view.known(1):
-        collects |= card != UNKNOWN and suit(card) == some_suit
-    return collects
 
 
 @inline
@@ -142,21 +131,17 @@ def _all_have_taken(view: View) -> bool:
     return have_taken
 
 
-def _habit_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
-    return Option(name, 0, meaning, span=(0, 32), tries=(0, *tries))
-
-
 # In the order of the function's arguments.
 _HABIT_OPTIONS = (
-    _habit_option(
+    habit_option(
         "wait", "It does not knock with this hand or better, short of 31. 0 turns that off.", (25, 26, 27, 28, 29, 30)
     ),
-    _habit_option("hope", "Points for two cards of one suit that are worth ten or more each.", (1, 2, 3, 5, 7)),
-    _habit_option("feed", "Points off for discarding a card of a suit that the next player collects.", (1, 2, 3, 5)),
-    _habit_option(
+    habit_option("hope", "Points for two cards of one suit that are worth ten or more each.", (1, 2, 3, 5, 7)),
+    habit_option("feed", "Points off for discarding a card of a suit that the next player collects.", (1, 2, 3, 5)),
+    habit_option(
         "wary", "Points added to the hand to knock at, once every opponent holds a card from the pile.", (1, 2, 3, 5, 8)
     ),
-    _habit_option(
+    habit_option(
         "polish", "With three cards of one suit, it takes the discard for this gain. 0 turns that off.", (1, 2, 3)
     ),
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, product
+from types import SimpleNamespace
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -27,14 +28,22 @@ _FEWEST_PLAYERS = PLAYERS[0]
 _GRID_ROWS = len(PLAYERS)
 
 
-def knock_option(name: str, meaning: str, tries: tuple[float, ...], default: int = USUAL_KNOCK) -> Option:
-    return Option(name, default, meaning, span=(0, 32), whole=False, tries=tries)
+def number_option(
+    name: str, default: float, meaning: str, tries: tuple[float, ...], span: tuple[float, float] = (0, 32)
+) -> Option:
+    """Returns a parameter that need not be whole, such as a hand to knock at."""
+    return Option(name, default, meaning, span=span, whole=False, tries=tries)
+
+
+def habit_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
+    """Returns the whole points of a habit. It is off by default, and `tune` tries that too."""
+    return Option(name, 0, meaning, span=(0, 32), tries=(0, *tries))
 
 
 def threshold_option(tries: tuple[float, ...], remark: str = "") -> Option:
     """Returns the parameter of a policy that has one hand to knock at."""
     meaning = "The player knocks with a hand worth this much or more. Some totals cannot be made."
-    option = knock_option("knock", join_sentences(meaning, remark), tries)
+    option = number_option("knock", USUAL_KNOCK, join_sentences(meaning, remark), tries)
     return replace(option, title="hand to knock at", words={ANY: "knocking at {}"})
 
 
@@ -52,14 +61,11 @@ class KnockGrid(NamedTuple):
     def options(self, tries: tuple[float, ...]) -> list[Option]:
         """Returns a parameter for each cell, row by row."""
         when = "on its own turn" if self.counts_own_turns else "from turn"
-        return [
-            knock_option(
-                self.parameter(players, turn),
-                f"The hand to knock at with {players} players left, {when} {turn}.",
-                tries,
-            )
-            for players, turn in product(PLAYERS, self.first_turns)
-        ]
+        options = []
+        for players, turn in product(PLAYERS, self.first_turns):
+            meaning = f"The hand to knock at with {players} players left, {when} {turn}."
+            options.append(number_option(self.parameter(players, turn), USUAL_KNOCK, meaning, tries))
+        return options
 
     def encode(self, settings: Settings, house_rules: SharedRules) -> ArrayArgument:
         """Returns the cells as `knock_in_grid` reads them."""
@@ -91,29 +97,16 @@ def encode_knocks(knocks: Iterable[Value], house_rules: SharedRules) -> list[int
     return [thresholds[bisect_left(thresholds, min(2 * float(knock), never))] for knock in knocks]
 
 
-class _ScoringRules(NamedTuple):
-    """The only house rules that decide which values a hand can have. Most rule sets agree on them."""
-
-    lowest_card: int
-    triple_value: int
-    three_aces_value: int
-
-
 def attainable_values(house_rules: SharedRules) -> list[int]:
     """Returns every value that some hand has, in order."""
-    scoring_rules = _ScoringRules(
-        lowest_card=int(house_rules.lowest_card),
-        triple_value=int(house_rules.triple_value),
-        three_aces_value=int(house_rules.three_aces_value),
-    )
-    return sorted(_values_of_all_hands(scoring_rules))
+    return sorted(_values_of_all_hands(house_rules.lowest_card, house_rules.triple_value, house_rules.three_aces_value))
 
 
 @cache
-def _values_of_all_hands(scoring_rules: _ScoringRules) -> frozenset[int]:
-    # `hand_value` asks for all the house rules, but reads only those that score a hand.
-    house_rules = cast(SharedRules, scoring_rules)
-    ranks = range(rank_of(house_rules.lowest_card), ACE + 1)
+def _values_of_all_hands(lowest_card: int, triple_value: int, three_aces_value: int) -> frozenset[int]:
+    # `hand_value` asks for all the house rules, but reads only these. Most rule sets agree on them.
+    scoring_rules = SimpleNamespace(triple_value=int(triple_value), three_aces_value=int(three_aces_value))
+    ranks = range(rank_of(int(lowest_card)), ACE + 1)
     values = set()
     for first_rank, second_rank, third_rank in combinations_with_replacement(ranks, 3):
         # Only which cards share a suit matters, so each card needs just one suit more than those before it.
@@ -121,5 +114,5 @@ def _values_of_all_hands(scoring_rules: _ScoringRules) -> frozenset[int]:
             hand = {4 * first_rank, 4 * second_rank + second_suit, 4 * third_rank + third_suit}
             if len(hand) == 3:
                 a, b, c = hand
-                values.add(hand_value(a, b, c, house_rules))
+                values.add(hand_value(a, b, c, cast(SharedRules, scoring_rules)))
     return frozenset(values)

@@ -190,22 +190,22 @@ def best_single_swap(hand: Cards, middle: Cards, rules: HouseRules) -> Swap:
     Among equal swaps it gives the lowest card, and then takes the highest.
     """
     low, mid, high = hand
-    best = _best_giving(low, mid, high, middle, rules)
-    best = _better_of(best, _best_giving(mid, high, low, middle, rules))
-    return _better_of(best, _best_giving(high, mid, low, middle, rules))
+    best = best_giving(low, mid, high, middle, rules)
+    best = better_of(best, best_giving(mid, high, low, middle, rules))
+    return better_of(best, best_giving(high, mid, low, middle, rules))
 
 
 @inline
-def _best_giving(give: Byte, kept: Byte, also_kept: Byte, middle: Cards, rules: HouseRules) -> Swap:
+def best_giving(give: Byte, kept: Byte, also_kept: Byte, middle: Cards, rules: HouseRules) -> Swap:
     """Returns the best of the three swaps that give one card."""
     low, mid, high = middle
     best = Swap(hand_value(high, kept, also_kept, rules), give, high)
-    best = _better_of(best, Swap(hand_value(mid, kept, also_kept, rules), give, mid))
-    return _better_of(best, Swap(hand_value(low, kept, also_kept, rules), give, low))
+    best = better_of(best, Swap(hand_value(mid, kept, also_kept, rules), give, mid))
+    return better_of(best, Swap(hand_value(low, kept, also_kept, rules), give, low))
 
 
 @inline
-def _better_of(first: Swap, second: Swap) -> Swap:
+def better_of(first: Swap, second: Swap) -> Swap:
     """Of two equal swaps it returns the first."""
     value = max(first.value, second.value)
     is_first = first.value == value

@@ -3,13 +3,11 @@
 It decides in all lanes at once, so it has no branches. Values are in half points.
 """
 
-from typing import NamedTuple
-
 from cardsim.compiled.datatypes import Byte, Short
 from cardsim.compiled.jit import inline
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import local_copy
-from cardsim.compiled.words import byte, pick_byte, pick_short, short
+from cardsim.compiled.words import byte, pick_byte, pick_short
 from cardsim.core.builtin import Builtin, Form, Phrase
 from cardsim.core.calls import set_own_move
 from cardsim.core.game import Rules
@@ -17,11 +15,19 @@ from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.engine.rules import ABOVE_ANY_VALUE, THIRTY_ONE, hand_value
 from cardsim.games.thirty_one.engine.state import LANES, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in
-from cardsim.games.thirty_one.policies import encode_knocks, knock_option
+from cardsim.games.thirty_one.policies import encode_knocks, number_option
 from cardsim.games.thirty_one.tactics import shows_suit
 from cardsim.games.trettien.engine.moves import swap_of_cards
-from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap, encode_house_rules
+from cardsim.games.trettien.engine.rules import (
+    HouseRules,
+    Swap,
+    best_giving,
+    best_single_swap,
+    better_of,
+    encode_house_rules,
+)
 from cardsim.games.trettien.engine.state import Seen
+from cardsim.games.trettien.policies.rules_of_thumb import KNOCK_VALUES
 from cardsim.games.trettien.tactics import Exchange, hasty, plain_exchange
 from cardsim.games.trettien.view import KNOCK, PASS, SWAP_ALL, UNKNOWN, View
 from cardsim.text.options import Option, Settings
@@ -62,11 +68,6 @@ def page(
         set_own_move(seen, entrant, lane, move)
 
 
-class _Ranked(NamedTuple):
-    move: Short
-    rank: Byte  # the hand's value after it, with any bonus
-
-
 @inline
 def _plan(hand: Cards, middle: Cards, rules: HouseRules) -> Exchange:
     """Returns the first swap towards the best hand of one own card and two of the middle, with that hand's value."""
@@ -76,10 +77,9 @@ def _plan(hand: Cards, middle: Cards, rules: HouseRules) -> Exchange:
     lower_wanted, higher_wanted = _other_two(middle, unwanted)
     wanted = (lower_wanted, lower_wanted, higher_wanted)
 
-    best = _Ranked(short(PASS), byte(0))
-    best = _or_giving(best, (lower_spare, higher_spare, kept), byte(0), wanted, rules)
-    best = _or_giving(best, (higher_spare, lower_spare, kept), byte(0), wanted, rules)
-    return Exchange(best.move, value)
+    first = best_giving(lower_spare, higher_spare, kept, wanted, rules)
+    first = better_of(first, best_giving(higher_spare, lower_spare, kept, wanted, rules))
+    return Exchange(swap_of_cards(first.give, first.take), value)
 
 
 @inline
@@ -95,29 +95,19 @@ def _sparing_exchange(view: View, hand: Cards, middle: Cards, their_cards: Cards
     low_bonus = pick_byte(shows_suit(their_cards, UNKNOWN, low), 0, ABOVE_ANY_VALUE)
     mid_bonus = pick_byte(shows_suit(their_cards, UNKNOWN, mid), 0, ABOVE_ANY_VALUE)
     high_bonus = pick_byte(shows_suit(their_cards, UNKNOWN, high), 0, ABOVE_ANY_VALUE)
-    all_three = hand_value(middle[0], middle[1], middle[2], rules)
+    single = _with_bonus(best_giving(low, mid, high, middle, rules), low_bonus)
+    single = better_of(single, _with_bonus(best_giving(mid, low, high, middle, rules), mid_bonus))
+    single = better_of(single, _with_bonus(best_giving(high, low, mid, middle, rules), high_bonus))
+    all_three = byte(hand_value(middle[0], middle[1], middle[2], rules) + min(low_bonus, mid_bonus, high_bonus))
+    passing = pick_byte(view.can_pass, view._half_points + ABOVE_ANY_VALUE, 0)
 
-    best = _Ranked(short(PASS), pick_byte(view.can_pass, view._half_points + ABOVE_ANY_VALUE, 0))
-    best = _or_giving(best, (low, mid, high), low_bonus, middle, rules)
-    best = _or_giving(best, (mid, low, high), mid_bonus, middle, rules)
-    best = _or_giving(best, (high, low, mid), high_bonus, middle, rules)
-    return _better_of(best, short(SWAP_ALL), all_three + min(low_bonus, mid_bonus, high_bonus)).move
-
-
-@inline
-def _or_giving(best: _Ranked, hand: Cards, bonus: Byte, middle: Cards, rules: HouseRules) -> _Ranked:
-    """Sets the three swaps that give the hand's first card against the best so far."""
-    give, kept, also_kept = hand
-    low, mid, high = middle
-    best = _better_of(best, swap_of_cards(give, high), hand_value(high, kept, also_kept, rules) + bonus)
-    best = _better_of(best, swap_of_cards(give, mid), hand_value(mid, kept, also_kept, rules) + bonus)
-    return _better_of(best, swap_of_cards(give, low), hand_value(low, kept, also_kept, rules) + bonus)
+    swap = pick_short(all_three > single.value, SWAP_ALL, swap_of_cards(single.give, single.take))
+    return pick_short(max(single.value, all_three) > passing, swap, PASS)
 
 
 @inline
-def _better_of(best: _Ranked, move: Short, rank: int) -> _Ranked:
-    """Of two equal moves it returns the first."""
-    return _Ranked(pick_short(byte(rank) > best.rank, move, best.move), max(byte(rank), best.rank))
+def _with_bonus(swap: Swap, bonus: Byte) -> Swap:
+    return Swap(byte(swap.value + bonus), swap.give, swap.take)
 
 
 # In the order of the function's arguments.
@@ -135,11 +125,10 @@ _HABITS = (
         "When it just swaps for points, it gives away no card of a suit that the next player took and still holds.",
     ),
 )
-_KNOCK_VALUES = (21, 24, 25, 26, 27, 28, 29, 30, 31)
 _NUMBERS = (
-    Option("big", 28, "The least that a big hand is worth.", span=(0, 32), whole=False, tries=tuple(range(24, 31))),
-    knock_option("knock_two", "The hand to knock at with two players left.", _KNOCK_VALUES, default=24),
-    knock_option("knock_many", "The hand to knock at with three or more left.", _KNOCK_VALUES, default=29),
+    number_option("big", 28, "The least that a big hand is worth.", tries=tuple(range(24, 31))),
+    number_option("knock_two", 24, "The hand to knock at with two players left.", KNOCK_VALUES),
+    number_option("knock_many", 29, "The hand to knock at with three or more left.", KNOCK_VALUES),
 )
 
 

@@ -18,7 +18,7 @@ from cardsim.core.policy import Arguments, Calling
 from cardsim.games.thirty_one.engine.rules import hand_value
 from cardsim.games.thirty_one.engine.state import LANES, offset_of
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in, holds
-from cardsim.games.thirty_one.policies import KnockGrid
+from cardsim.games.thirty_one.policies import KnockGrid, habit_option, number_option
 from cardsim.games.trettien.engine.rules import HouseRules, best_single_swap, encode_house_rules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.policies.exchanges import EXCHANGES, Exchanges, chosen_exchange, knock_or_make_chosen
@@ -162,25 +162,20 @@ def _is_out_of_reach(value: Byte, known: Cards, middle: Cards, rules: HouseRules
     return (not holds(known, UNKNOWN)) & (max(as_it_is, with_one_card, with_all_three) < value)
 
 
-def _number(
-    name: str, default: float, meaning: str, tries: tuple[float, ...], span: tuple[float, float] = (0, 32)
-) -> Option:
-    return Option(name, default, meaning, span=span, whole=False, tries=tries)
-
-
 _POLISH_MEANING = "Before knocking, make a swap that gains more than a point."
+_MANY_POINTS = (2, 4, 6, 9, 12)
 _FEW_POINTS = (0, 1, 2, 3, 4, 6, 8)
-_KNOCK_VALUES = (21, 24, 25, 26, 27, 28, 29, 30, 31)
+KNOCK_VALUES = (21, 24, 25, 26, 27, 28, 29, 30, 31)
 # In the order of the function's arguments.
 _THUMB_OPTIONS = (
-    _number(
+    number_option(
         "feed",
         USUAL_POINTS.feed,
         "Points off for leaving a card that one of the next three players collects. "
         "They count three times if the card could give that player 31. They also count three times with two players.",
         tries=(0, 1.5, 2, 2.5, 3, 4, 6),
     ),
-    _number(
+    number_option(
         "reserve",
         USUAL_POINTS.reserve,
         "A card that it leaves in the middle may bring its hand to 24 or more on its next turn. "
@@ -188,20 +183,24 @@ _THUMB_OPTIONS = (
         tries=(0, 0.25, 0.5, 0.75, 1),
         span=(0, 1),
     ),
-    _number("bait", USUAL_POINTS.bait, "Points added to that gain if the card would make 31.", tries=(0, 4, 8, 12)),
-    _number("made", USUAL_POINTS.made, "With three or more players: points for a hand of 24 or more.", _FEW_POINTS),
-    _number(
+    number_option("bait", USUAL_POINTS.bait, "Points added to that gain if the card would make 31.", (0, 4, 8, 12)),
+    number_option(
+        "made", USUAL_POINTS.made, "With three or more players: points for a hand of 24 or more.", _FEW_POINTS
+    ),
+    number_option(
         "outs",
         USUAL_POINTS.outs,
         "With three or more players: points for each unseen card that would make 31.",
         _FEW_POINTS,
     ),
-    _number("ace", USUAL_POINTS.ace, "With three or more players: points for each ace.", _FEW_POINTS),
-    _number("twins", USUAL_POINTS.twins, "Points for two of a rank in a hand under 24.", _FEW_POINTS),
-    _number("knock_two", 24, "The hand to knock at with two players left.", _KNOCK_VALUES),
-    _number("knock_many", 30, "The hand to knock at with three or more left.", _KNOCK_VALUES),
-    _number("late", -3, "Points added to knock_many after the first circuit.", tries=(-6, -3, 0, 3), span=(-9, 9)),
-    _number(
+    number_option("ace", USUAL_POINTS.ace, "With three or more players: points for each ace.", _FEW_POINTS),
+    number_option("twins", USUAL_POINTS.twins, "Points for two of a rank in a hand under 24.", _FEW_POINTS),
+    number_option("knock_two", 24, "The hand to knock at with two players left.", KNOCK_VALUES),
+    number_option("knock_many", 30, "The hand to knock at with three or more left.", KNOCK_VALUES),
+    number_option(
+        "late", -3, "Points added to knock_many after the first circuit.", tries=(-6, -3, 0, 3), span=(-9, 9)
+    ),
+    number_option(
         "last_life",
         -1,
         "Points added to the hand to knock at when the next loss would put it out.",
@@ -252,21 +251,15 @@ def habits(
     knock_or_make_chosen(seen, entrant, exchanges, HABITS_GRID, knocks, polish)
 
 
-def _points_option(name: str, meaning: str, tries: tuple[int, ...]) -> Option:
-    return Option(name, 0, meaning, span=(0, 32), tries=tries)
-
-
 # In the order of the function's arguments.
 _POINTS_OPTIONS = (
-    _points_option(
-        "feed", "Points off for leaving a new card of a suit that the next player collects.", (0, 2, 4, 6, 9, 12)
+    habit_option("feed", "Points off for leaving a new card of a suit that the next player collects.", _MANY_POINTS),
+    habit_option(
+        "reserve", "Points for a hand under 24 that a card left in the middle would bring to 24.", _MANY_POINTS
     ),
-    _points_option(
-        "reserve", "Points for a hand under 24 that a card left in the middle would bring to 24.", (0, 2, 4, 6, 9, 12)
-    ),
-    _points_option("hope", "Points for two cards that a third could bring to 31.", (0, 2, 4, 6, 9)),
-    _points_option("ace", "Points for each ace.", (0, 1, 2, 4)),
-    _points_option("twins", "Points for two cards of one rank.", (0, 1, 2, 4)),
+    habit_option("hope", "Points for two cards that a third could bring to 31.", (2, 4, 6, 9)),
+    habit_option("ace", "Points for each ace.", (1, 2, 4)),
+    habit_option("twins", "Points for two cards of one rank.", (1, 2, 4)),
 )
 _POLISH = Option("polish", False, _POLISH_MEANING, tries=(False, True))
 _CELL_OPTIONS = HABITS_GRID.options(tries=(18, 20, 21, 24, 25, 26, 27, 28, 29, 30, 31))
