@@ -1,6 +1,5 @@
 """Scat's views as plain data and as numbers, and the odds of a dealt hand."""
 
-from collections.abc import Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -8,22 +7,14 @@ import numpy as np
 from cardsim.compiled.datatypes import Longs
 from cardsim.core.cards import CARD_COUNT, cards_in_set
 from cardsim.core.data import Columns, Encoding, LazyColumns, Marks, Numbers, ViewData
+from cardsim.games.scat.engine import moves
 from cardsim.games.scat.engine.driver import ENGINE
-from cardsim.games.scat.engine.moves import (
-    CARD_BITS,
-    CARD_MASK,
-    KIND_DRAW,
-    KIND_KNOCK,
-    KIND_TAKE,
-    discard,
-    spell_move,
-    take,
-)
+from cardsim.games.scat.engine.moves import discard, spell_move, take
 from cardsim.games.scat.engine.rules import UNKNOWN
 from cardsim.games.scat.engine.state import LOG_ROWS, TURNS_KEPT, Seen
 from cardsim.games.scat.view import DRAW, KNOCK, View
 from cardsim.games.thirty_one import data as shared
-from cardsim.games.thirty_one.data import sets_of_cards, shared_parts
+from cardsim.games.thirty_one.data import card_sets, shared_parts
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 
 # Views as plain data, for many lanes at once
@@ -51,7 +42,7 @@ def history_columns(seen: Seen, lanes: Longs) -> LazyColumns:
     backs = np.arange(1, counts.max() + 1)
     entries = seen.turn_log[(seen.turns_logged - backs) % LOG_ROWS].T[lanes]
     # What a turn discarded is the top discard of the turn after it.
-    next_tops = np.column_stack([seen.top[lanes], entries & CARD_MASK])
+    next_tops = np.column_stack([seen.top[lanes], entries & moves.CARD_MASK])
     players = (-backs % seen.players).tolist()
     rows = zip(counts.tolist(), entries.tolist(), next_tops.tolist(), strict=True)
     return {"past_turns": (list(map(_turn_as_dict, players[:count], row, tops)) for count, row, tops in rows)}
@@ -59,14 +50,14 @@ def history_columns(seen: Seen, lanes: Longs) -> LazyColumns:
 
 @cache
 def _turn_as_dict(player: int, entry: int, next_top: int) -> dict[str, object]:
-    kind = entry >> CARD_BITS
+    kind = entry >> moves.CARD_BITS
     return {
         "player": player,
-        "took": kind == KIND_TAKE,
-        "drew": kind == KIND_DRAW,
-        "knocked": kind == KIND_KNOCK,
-        "top": _NAMES[entry & CARD_MASK],
-        "discarded": _NAMES[next_top] if kind in (KIND_TAKE, KIND_DRAW) else None,
+        "took": kind == moves.KIND_TAKE,
+        "drew": kind == moves.KIND_DRAW,
+        "knocked": kind == moves.KIND_KNOCK,
+        "top": _NAMES[entry & moves.CARD_MASK],
+        "discarded": _NAMES[next_top] if kind in (moves.KIND_TAKE, moves.KIND_DRAW) else None,
     }
 
 
@@ -79,12 +70,12 @@ VIEW_DATA = ViewData(plain_columns, partial(shared.opponent_columns, unknown=UNK
 _ACTIONS = 9
 
 
-def _discarded(view: View) -> Iterator[int]:
+def _discarded(view: View) -> list[list[int]]:
     discards: list[list[int]] = [[] for _ in range(view.players)]
     for back in range(1, min(view.turn - 1, TURNS_KEPT) + 1):
         turn = view.past_turn(back)
         discards[turn.player].append(turn.discarded)
-    return sets_of_cards(discards, UNKNOWN)
+    return discards
 
 
 def _moves_by_action(view: View) -> list[int]:
@@ -97,7 +88,7 @@ ENCODING: Encoding[View] = Encoding(
         Marks("top", CARD_COUNT, lambda view: [view.top]),
         Marks("drawn", CARD_COUNT, lambda view: [view.drawn] if view.must_discard else []),
         Marks("buried", CARD_COUNT, lambda view: cards_in_set(int(view._seen.buried[view._lane]))),
-        Marks("discarded", MAX_PLAYERS * CARD_COUNT, _discarded),
+        card_sets("discarded", MAX_PLAYERS, UNKNOWN, _discarded),
         Numbers("stock", 1, lambda view: [view.stock / CARD_COUNT]),
     ],
     actions=_ACTIONS,

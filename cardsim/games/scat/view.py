@@ -4,6 +4,7 @@ A policy is asked once at the start of its turn. If it draws, it is asked again 
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from types import ModuleType
 from typing import ClassVar, NamedTuple
 
 from cardsim.compiled.classes import compiled_view
@@ -30,7 +31,7 @@ from cardsim.games.scat.engine.rules import UNKNOWN
 from cardsim.games.scat.engine.state import TURNS_KEPT, Seen, row_of
 from cardsim.games.scat.engine.turns import list_legal_moves
 from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
-from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit
+from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit
 
 __all__ = ["DRAW", "KNOCK", "UNKNOWN", "Move", "Turn", "View", "discard", "pips", "rank", "suit", "take"]
 
@@ -55,7 +56,7 @@ class View(SharedView):
 
     __slots__ = ()
     _layout = layout_of(Seen)
-    _moves: ClassVar[MovesModule] = engine_moves
+    _moves: ClassVar[ModuleType] = engine_moves
     _seen: Seen
 
     @property

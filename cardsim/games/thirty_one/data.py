@@ -1,10 +1,10 @@
 """What Trettien and Scat share of their views as plain data and as numbers, and the odds of a dealt hand."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from cardsim.games.thirty_one.engine.driver import AnyEngine
 from cardsim.games.thirty_one.engine.rules import LEGAL, hand_value, in_points, losses_left_with
 from cardsim.games.thirty_one.engine.state import LANES, MAX_PLAYERS, SharedSeen
 from cardsim.games.thirty_one.view import SharedView
+
+ViewT = TypeVar("ViewT", bound=SharedView)
 
 # Views as plain data, for many lanes at once
 
@@ -84,22 +86,20 @@ _HIGHEST_VALUE = 32
 _LATEST_CIRCUIT = 20  # all later circuits look the same to an agent
 
 
-def sets_of_cards(sets: Iterable[Iterable[int]], unknown: int) -> Iterator[int]:
-    """Yields the places that mark some sets of cards, one set after another."""
-    for number, cards in enumerate(sets):
-        yield from (number * CARD_COUNT + card for card in cards if card != unknown)
+def card_sets(name: str, count: int, unknown: int, sets_of: Callable[[ViewT], Iterable[Iterable[int]]]) -> Marks[ViewT]:
+    """Returns the part that marks up to so many sets of cards, one set after another."""
+
+    def places(view: ViewT) -> Iterator[int]:
+        for number, cards in enumerate(sets_of(view)):
+            yield from (number * CARD_COUNT + card for card in cards if card != unknown)
+
+    return Marks(name, count * CARD_COUNT, places)
 
 
 def shared_parts(unknown: int) -> list[Marks[SharedView] | Numbers[SharedView]]:
-    def hand(view: SharedView) -> Iterator[int]:
-        return sets_of_cards(([card] for card in view.hand), unknown)
-
-    def known(view: SharedView) -> Iterator[int]:
-        return sets_of_cards(map(view.known, range(view.players)), unknown)
-
     return [
-        Marks("hand", 3 * CARD_COUNT, hand),
-        Marks("known", MAX_PLAYERS * CARD_COUNT, known),
+        card_sets("hand", 3, unknown, lambda view: [[card] for card in view.hand]),
+        card_sets("known", MAX_PLAYERS, unknown, lambda view: map(view.known, range(view.players))),
         Marks("unseen", CARD_COUNT, lambda view: cards_in_set(view._unseen)),
         Marks("players", MAX_PLAYERS, lambda view: range(view.players)),
         Marks("knocker", MAX_PLAYERS, lambda view: [view.knocker] if view.knocked else []),

@@ -19,6 +19,7 @@ from cardsim.games.thirty_one.engine.rules import (
 from cardsim.games.thirty_one.engine.state import BY_31, BY_KNOCK, BY_STALL
 from cardsim.games.thirty_one.following import after_round
 from cardsim.games.thirty_one.single_game import SharedRound, Showdown, SingleGame
+from cardsim.text.wording import with_halves
 
 _ENDING_NAMES = {BY_KNOCK: "knock", BY_31: "31", BY_STALL: "stall"}
 
@@ -160,8 +161,7 @@ def describe_illegal_knocks(house_rules: Rules, players: int) -> dict[int, str]:
 
 
 def describe_value(half_points: int) -> str:
-    points, half = divmod(half_points, 2)
-    return f"{points}½" if half else str(points)
+    return with_halves(in_points(half_points))
 
 
 def describe_hand(match: SharedMatch, offset: int) -> str:

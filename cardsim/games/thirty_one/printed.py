@@ -1,7 +1,7 @@
 """What the cards and the pages of Trettien and Scat share: grids of the hands to knock at, and pictures of cards."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import combinations, pairwise
 
 from cardsim.core.cards import RANKS, SUITS, SYMBOLS
@@ -67,29 +67,26 @@ class KnockPage(KnockLayout, PageLayout):
 
     def knock_step(self, settings: Settings, rules: Rules, table: Mapping[str, str], more_words: str = "") -> Step:
         """`table` has cards that do not help a hand of spades."""
-        numbers = self._knock_numbers(settings, rules)
+        knocks = {when: float(settings[name]) for name, when in self.KNOCKS.items() if name in settings}
+        numbers = {when: self.spell_cell(knock, rules) for when, knock in knocks.items()}
+        if len(numbers) == 1:
+            numbers = {"all through the game": numbers.popitem()[1]}
         if set(numbers.values()) == {NEVER}:
             return Step("Never knock", "At this table, leave that to the others. Go to the next rule.", None)
         question = "Do you have this many points or more? Knock, unless someone has knocked."
         words = join_sentences(question, _TOO_EARLY[str(rules["knock_from"])], more_words)
-        return Step("Knock", words, self._knock_example(settings, table), numbers)
+        return Step("Knock", words, _knock_example(knocks.values(), table), numbers)
 
-    def _knock_numbers(self, settings: Settings, rules: Rules) -> dict[str, str]:
-        """Returns the hands to knock at, by when each holds."""
-        knocks = {when: settings[name] for name, when in self.KNOCKS.items() if name in settings}
-        numbers = {when: self.spell_cell(float(knock), rules) for when, knock in knocks.items()}
-        return {(when if len(numbers) > 1 else "all through the game"): number for when, number in numbers.items()}
 
-    def _knock_example(self, settings: Settings, table: Mapping[str, str]) -> Picture | None:
-        """Returns a hand of spades that reaches each number below 31."""
-        knocks = [int(settings[name]) for name in self.KNOCKS if name in settings]
-        reachable = [knock for knock in knocks if knock < 31]
-        if not reachable:
-            return None
-        # In a short deck, no three cards of one suit are worth less.
-        points = max(*reachable, 24)
-        hand = " ".join(f"{rank}S" for rank in ranks_worth(points))
-        return picture({"your hand": hand, **table}, f"Knock! You have {points}.")
+def _knock_example(knocks: Iterable[float], table: Mapping[str, str]) -> Picture | None:
+    """Returns a hand of spades that reaches each number below 31."""
+    reachable = [int(knock) for knock in knocks if knock < 31]
+    if not reachable:
+        return None
+    # In a short deck, no three cards of one suit are worth less.
+    points = max(*reachable, 24)
+    hand = " ".join(f"{rank}S" for rank in ranks_worth(points))
+    return picture({"your hand": hand, **table}, f"Knock! You have {points}.")
 
 
 def card_values_from(lowest_rank: str, rules: Rules) -> Picture:

@@ -3,8 +3,8 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
-from collections.abc import Callable
-from typing import ClassVar, Protocol
+from types import ModuleType
+from typing import ClassVar
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline
@@ -47,28 +47,12 @@ def is_in_set(number: int, cards: int) -> bool:
     return 0 <= wide(number) < CARD_COUNT and has_bit(cards, wide(number))
 
 
-class MovesModule(Protocol):
-    """A game's `engine/moves.py`. In these games a move has the same text in every position."""
-
-    @property
-    def Move(self) -> type[BaseMove]: ...
-
-    @property
-    def is_move(self) -> Callable[[int], bool]: ...
-
-    @property
-    def spell_move(self) -> Callable[[int], str]: ...
-
-    @property
-    def read_move(self) -> Callable[[str], tuple[int, tuple[int, ...]]]: ...
-
-
 class SharedView(BaseView):
     """What a seat sees as it is about to move."""
 
     __slots__ = ()
     _seen: SharedSeen
-    _moves: ClassVar[MovesModule]
+    _moves: ClassVar[ModuleType]  # the game's `engine/moves.py`. A move has the same text in every position.
 
     @property
     def hand(self) -> Cards:

@@ -1,6 +1,5 @@
 """Trettien's views as plain data and as numbers, and the odds of a dealt hand."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -9,7 +8,7 @@ from cardsim.compiled.datatypes import Longs
 from cardsim.core.cards import CARD_COUNT, cards_in_set
 from cardsim.core.data import Columns, Encoding, Marks, Numbers, ViewData
 from cardsim.games.thirty_one import data as shared
-from cardsim.games.thirty_one.data import sets_of_cards, shared_parts
+from cardsim.games.thirty_one.data import card_sets, shared_parts
 from cardsim.games.thirty_one.engine.state import MAX_PLAYERS
 from cardsim.games.trettien.engine.driver import ENGINE
 from cardsim.games.trettien.engine.moves import NO_CARD, NO_MOVE, SWAP_ALL, spell_move, swap_of_cards
@@ -65,14 +64,6 @@ VIEW_DATA = ViewData(plain_columns, opponent_columns)
 # The observation and the actions, for PettingZoo
 
 
-def _middle(view: View) -> Iterator[int]:
-    return sets_of_cards(([card] for card in view.middle), UNKNOWN)
-
-
-def _left_behind(view: View) -> Iterator[int]:
-    return sets_of_cards(map(view.left_behind, range(view.players)), UNKNOWN)
-
-
 def _moves_by_action(view: View) -> list[int]:
     return [candidate_move(view._seen, view._lane, action) for action in range(CANDIDATES)]
 
@@ -80,8 +71,8 @@ def _moves_by_action(view: View) -> list[int]:
 ENCODING: Encoding[View] = Encoding(
     parts=[
         *shared_parts(UNKNOWN),
-        Marks("middle", 3 * CARD_COUNT, _middle),
-        Marks("left_behind", MAX_PLAYERS * CARD_COUNT, _left_behind),
+        card_sets("middle", 3, UNKNOWN, lambda view: [[card] for card in view.middle]),
+        card_sets("left_behind", MAX_PLAYERS, UNKNOWN, lambda view: map(view.left_behind, range(view.players))),
         Marks("set_aside", CARD_COUNT, lambda view: cards_in_set(int(view._seen.set_aside[view._lane]))),
         Numbers("passes", 1, lambda view: [view.passes / view.players]),
         Numbers("must_choose", 1, lambda view: [view.must_choose]),

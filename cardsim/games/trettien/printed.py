@@ -35,6 +35,10 @@ _KNOCK_INSTEAD = "Knock instead with the card's number or more, unless that swap
 _KNOCK_OR_SWAP = (
     "Or else knock with the card's number or more. Or else make your best swap if it gains, and pass if not."
 )
+_SWAP_AND_KNOCK = (
+    "If a swap lifts you to this many, make the swap that gives most and knock in the same turn. "
+    "That goes for rule 1 too."
+)
 _HOW_TO_PLAY = {
     HASTY: _KNOCK_OR_SWAP,
     PATIENT: f"Or else make your best swap if it gains more than a point. {_KNOCK_OR_SWAP}",
@@ -89,22 +93,14 @@ class _Page(KnockPage):
 
     def steps(self, settings: Settings, rules: Rules) -> Sequence[Step]:
         big = int(settings["big"])
+        about_swaps = _SWAP_AND_KNOCK if rules["knock_after_swap"] else ""
         return [
             _big_hand(big) if settings["polish"] else _TAKE_31,
             _LAST_TURN,
-            self._knock(settings, rules),
+            self.knock_step(settings, rules, {"the middle": "JC QH KD"}, about_swaps),
             *([_leave_waiting(big, rules)] if settings["reserve"] else []),
             _swap_sparingly(rules) if settings["feed"] else _swap(rules),
         ]
-
-    def _knock(self, settings: Settings, rules: Rules) -> Step:
-        with_swap = (
-            "If a swap lifts you to this many, make the swap that gives most and knock in the same turn. "
-            "That goes for rule 1 too."
-        )
-        return self.knock_step(
-            settings, rules, {"the middle": "JC QH KD"}, with_swap if rules["knock_after_swap"] else ""
-        )
 
     def small_print(self, settings: Settings, rules: Rules) -> str:
         about_waiting = (

@@ -3,19 +3,7 @@
 from cardsim.core.cards import UNSEEN, show
 from cardsim.core.scenes import Hand, News, Pile, Staging, spelled
 from cardsim.games.thirty_one.scenes import KNOCK_BUTTON, hands_of, news_of_showdown
-from cardsim.games.trettien.engine.moves import (
-    BLIND,
-    KEEP,
-    KIND_SWAP,
-    KIND_SWAP_ALL,
-    KNOCK,
-    PASS,
-    SWAP_ALL,
-    card_given,
-    card_taken,
-    kind_of,
-    knocks,
-)
+from cardsim.games.trettien.engine.moves import BLIND, KEEP, KIND_SWAP, KNOCK, PASS, SWAP_ALL, decode
 from cardsim.games.trettien.match import TrettienMatch
 from cardsim.text.sayings import Saying
 
@@ -68,19 +56,21 @@ class _Staging:
     def taps(self, match: TrettienMatch, move: int) -> list[str]:
         if move in _BUTTONS:
             return [_BUTTONS[move]]
-        exchange = spelled([card_given(move), card_taken(move)]) if kind_of(move) == KIND_SWAP else [_BUTTONS[SWAP_ALL]]
-        return [_AND_KNOCK_BUTTON, *exchange] if knocks(move) else exchange
+        kind, knocks, give, take = decode(move)
+        exchange = spelled([give, take]) if kind == KIND_SWAP else [_BUTTONS[SWAP_ALL]]
+        return [_AND_KNOCK_BUTTON, *exchange] if knocks else exchange
 
 
 def _deed(move: int, middle: list[int]) -> Saying:
     """`middle` is the one before the move."""
     if move in _DEEDS:
         return _DEEDS[move]
-    if kind_of(move) == KIND_SWAP_ALL:
-        exchange = Saying("took all three: {cards}", cards=show(middle))
+    kind, knocks, give, take = decode(move)
+    if kind == KIND_SWAP:
+        exchange = Saying("took {take}, gave {give}", take=show([take]), give=show([give]))
     else:
-        exchange = Saying("took {take}, gave {give}", take=show([card_taken(move)]), give=show([card_given(move)]))
-    return Saying("{exchange}, and knocked", exchange=exchange) if knocks(move) else exchange
+        exchange = Saying("took all three: {cards}", cards=show(middle))
+    return Saying("{exchange}, and knocked", exchange=exchange) if knocks else exchange
 
 
 STAGING: Staging[TrettienMatch] = _Staging()

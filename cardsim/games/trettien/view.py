@@ -3,6 +3,7 @@
 Opponents are counted from the mover: 1 moves next, and `players - 1` moved last.
 """
 
+from types import ModuleType
 from typing import ClassVar
 
 from cardsim.compiled.classes import compiled_view
@@ -12,7 +13,7 @@ from cardsim.compiled.words import byte, pick, pick_short, wide
 from cardsim.core import cards
 from cardsim.games.thirty_one.engine.rules import value_of_known, whole_deck
 from cardsim.games.thirty_one.engine.three_cards import Cards, as_set, in_order
-from cardsim.games.thirty_one.view import MovesModule, SharedView, is_in_set, pips, rank, suit, wide_cards_in
+from cardsim.games.thirty_one.view import SharedView, is_in_set, pips, rank, suit, wide_cards_in
 from cardsim.games.trettien.engine import moves as engine_moves
 from cardsim.games.trettien.engine.moves import (
     BLIND,
@@ -58,7 +59,7 @@ class View(SharedView):
 
     __slots__ = ()
     _layout = layout_of(Seen)
-    _moves: ClassVar[MovesModule] = engine_moves
+    _moves: ClassVar[ModuleType] = engine_moves
     _seen: Seen
 
     @property

@@ -5,6 +5,7 @@ round is over is dealt the next. A game's deals depend on its key and round alon
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -45,27 +46,20 @@ class CheckedTurns(Turns[HiddenT_contra, SeenT_contra], Protocol):
         """Tells whether all moves in `seen.move` are legal. Each lane's verdict is left in `hidden.verdict`."""
 
 
+@dataclass(eq=False)
 class Engine(Generic[HiddenT, SeenT]):
     """One game's own modules, with the shared driver compiled round them."""
 
-    def __init__(
-        self,
-        game_name: str,
-        empty_lanes: Callable[[Rules, int], tuple[HiddenT, SeenT]],
-        deal: Callable[[HiddenT, SeenT], None],
-        open_rounds: Callable[[HiddenT, SeenT], None],
-        turns: CheckedTurns[HiddenT, SeenT],
-    ) -> None:
-        """`deal` fills `hidden.dealt` with the cards of each lane's next round, and `open_rounds` starts those.
+    game_name: str
+    empty_lanes: Callable[[Rules, int], tuple[HiddenT, SeenT]]
+    # The next two spare the lanes that are in the middle of a round.
+    deal: Callable[[HiddenT, SeenT], None]  # fills `hidden.dealt` with the cards of each lane's next round
+    open_rounds: Callable[[HiddenT, SeenT], None]  # starts those rounds
+    turns: CheckedTurns[HiddenT, SeenT]
 
-        Both spare the lanes that are in the middle of a round.
-        """
-        self.empty_lanes = empty_lanes
-        self.deal = deal
-        self.open_rounds = open_rounds
-        self.turns = turns
-        self.play_first_lane = _first_lane_kernel(game_name, turns)
-        self._play_every_size = _driver_kernel(game_name, self)
+    def __post_init__(self) -> None:
+        self.play_first_lane = _first_lane_kernel(self)
+        self._play_every_size = _driver_kernel(self)
 
     def play_games(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
         """Plays every game of a batch. Returns NO_FAULT, or a game that had an illegal move."""
@@ -90,10 +84,10 @@ class Engine(Generic[HiddenT, SeenT]):
 AnyEngine = Engine[Any, Any]
 
 
-def _first_lane_kernel(
-    game_name: str, turns: Turns[HiddenT, SeenT]
-) -> Callable[[HiddenT, SeenT, int], tuple[bool, bool]]:
-    @kernel_for(game_name)
+def _first_lane_kernel(engine: Engine[HiddenT, SeenT]) -> Callable[[HiddenT, SeenT, int], tuple[bool, bool]]:
+    turns = engine.turns
+
+    @kernel_for(engine.game_name)
     def play_first_lane(hidden: HiddenT, seen: SeenT, move: int) -> tuple[bool, bool]:
         """Makes a match's move and opens the next turn. Tells whether it was legal, and whether the round goes on."""
         seen.move[0] = move
@@ -106,12 +100,12 @@ def _first_lane_kernel(
     return play_first_lane
 
 
-def _driver_kernel(game_name: str, engine: AnyEngine) -> Callable[[HiddenT, SeenT, Batch, Longs, Records, Ints], int]:
+def _driver_kernel(engine: Engine[HiddenT, SeenT]) -> Callable[[HiddenT, SeenT, Batch, Longs, Records, Ints], int]:
     deal = engine.deal
     open_rounds = engine.open_rounds
     turns = engine.turns
 
-    @kernel_for(game_name)
+    @kernel_for(engine.game_name)
     def play_every_size(hidden: HiddenT, seen: SeenT, batch: Batch, calls: Longs, parked: Records, queue: Ints) -> int:
         # Dealing and settling cost more than the idle turns of a second circuit, if all policies are vectorised.
         circuits_per_deal = 1 if seen.keeps_log else 2
