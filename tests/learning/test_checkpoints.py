@@ -106,7 +106,7 @@ def test_a_stored_checkpoint_resumes_in_a_game_with_one_more_house_rule(identity
         np.savez(file, format="cardsim-checkpoint/1", plan=identity, **learner)
 
     later_game = replace(game, house_rules=(*game.house_rules, Option("jokers", False, "A new house rule.")))
-    monkeypatch.setattr("cardsim.api.training.find_game", lambda name: later_game)
+    monkeypatch.setattr("cardsim.api.training.open_game", lambda name: later_game)
     cardsim.train(out="out.npz", episodes=6500, **arguments)
 
     assert not checkpoint.exists()
