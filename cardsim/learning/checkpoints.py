@@ -5,6 +5,7 @@ import io
 import json
 import os
 import time
+from copy import deepcopy
 from hashlib import sha256
 from pathlib import Path
 
@@ -77,7 +78,7 @@ class Checkpoint:
         """Copies the learner and saves it, each when that is due. Call it between batches."""
         now = time.monotonic()
         if now - self._copied_at >= _SECONDS_BETWEEN_COPIES:
-            self._unsaved = learner.copy()
+            self._unsaved = deepcopy(learner)
             self._copied_at = now
         if now - self._saved_at >= _SECONDS_BETWEEN_SAVES:
             self.save()

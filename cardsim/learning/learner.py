@@ -1,7 +1,7 @@
 """A network in training, and the steps by which it learns. A master learns each feature at a rate of its own."""
 
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.memory import array_at
 from cardsim.compiled.state import State, layout_of, scratch_state
 from cardsim.compiled.words import index
-from cardsim.core.training import Shape
 from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, MAX_LISTED, add_to_row, evaluate
-from cardsim.learning.weights import aligned_copy, fresh_weights
 
 # The output's weights take part in every step, so they learn more slowly than a feature's.
 _EXPERT_OUTPUT_RATE = np.float32(0.1)
@@ -29,14 +27,6 @@ class Learner:
     critic: Floats
     visits: Doubles  # the steps that each row has had: first those of the weights, and then the critic's
     episodes_done: int = 0
-
-    @classmethod
-    def new(cls, shape: Shape, seed: int, start: Floats | None) -> Self:
-        weights = fresh_weights(shape, seed) if start is None else aligned_copy(start)
-        return cls(weights, fresh_weights(shape, seed + 1), np.zeros((2, shape.rows)))
-
-    def copy(self) -> Self:
-        return type(self)(aligned_copy(self.weights), aligned_copy(self.critic), self.visits.copy(), self.episodes_done)
 
 
 class ExpertSpace(State):

@@ -1,29 +1,23 @@
-"""Lists the features of many positions at once, scores the moves of one of them, and picks a move.
+"""Scores the moves of a position, and picks one.
 
 A policy may have only a few of the engine's lanes. So its next positions are gathered into a *strip*, which has a lane
-for each. Vector loops list the features of a whole strip. Past the end of a short strip they work on rubbish, which
-does no harm. A network goes about it like this:
+for each. A network goes about it like this:
 
     if starts_strip(view, workspace):
-        listing = start_listing(workspace)
-        ...  # `put_features` that all moves share. Then, for each move, `start_move` and `put_features` of its own
-        end_listing(listing)
+        ...  # list the features of the whole strip, with `cardsim.learning.listing`
     score_as_expert(weights, workspace, lane)
 
 The workspace then has the scores of that lane's moves. The engine's lanes must come in order.
-
-A feature's place in its list must not depend on the strip's other lanes. Rows are added in fours, and such a sum is
-capped. So a score would then depend on how the work was split.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from cardsim.compiled.datatypes import Address, Bytes, Doubles, Flags, Floats, Ints, Long, Longs, Shorts, SignedShorts
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lanes import each_lane, each_wide_lane
-from cardsim.compiled.rows import BYTE_ROWS_AT_A_TIME, add_rows, rectified_dot
-from cardsim.compiled.state import LANE, State, address_of, layout_of, scratch_state, state_at
-from cardsim.compiled.words import index, pick, pick_short, short, wide
+from cardsim.compiled.lanes import each_wide_lane
+from cardsim.compiled.rows import add_rows, rectified_dot
+from cardsim.compiled.state import LANE, State, layout_of, scratch_state, state_at
+from cardsim.compiled.words import index, pick, wide
 from cardsim.core.view import BaseView
 from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
 from cardsim.learning.playing_copy import HEAD, HEAD_BYTES, NO_FEATURE, Head
@@ -94,77 +88,6 @@ def starts_strip(view: BaseView, workspace: Workspace) -> bool:
     return True
 
 
-# Listing
-
-
-class Listing(NamedTuple):
-    """Where the next feature goes."""
-
-    workspace_address: Address
-    list: int
-    entry: int
-
-
-@inline
-def start_listing(workspace: Workspace) -> Listing:
-    """Starts the list of the features that all moves share."""
-    workspace.lists = 0
-    return _start_list(workspace, 0)
-
-
-@inline
-def start_move(listing: Listing, move: int) -> Listing:
-    """Starts the list of the next move. `want_move` must then be called in every lane."""
-    workspace: Workspace = state_at(listing.workspace_address, WORKSPACE)
-    workspace.listed_move[index(workspace.lists)] = move
-    return _start_list(workspace, end_listing(listing))
-
-
-@inline
-def _start_list(workspace: Workspace, entry: int) -> Listing:
-    own_list = workspace.lists
-    workspace.lists += 1
-    workspace.first_entry[index(own_list)] = entry
-    for lane in each_lane(STRIP):
-        workspace.end[index(own_list), lane] = entry
-    return Listing(address_of(workspace), own_list, wide(entry))
-
-
-@inline
-def end_listing(listing: Listing) -> int:
-    """Call it after the last move. It fills the list up to a whole set of rows to add, and returns the next entry."""
-    workspace: Workspace = state_at(listing.workspace_address, WORKSPACE)
-    for lane in each_lane(STRIP):
-        for place in range(BYTE_ROWS_AT_A_TIME - 1):
-            workspace.entries[index(listing.entry + place), lane] = NO_FEATURE
-    return listing.entry + -listing.entry % BYTE_ROWS_AT_A_TIME
-
-
-@inline
-def want_move(listing: Listing, lane: int, is_wanted: bool, bonus: float = 0.0) -> None:
-    """Says whether the move in hand is to be scored in a lane."""
-    workspace: Workspace = state_at(listing.workspace_address, WORKSPACE)
-    workspace.is_wanted[index(listing.list), lane] = is_wanted
-    workspace.bonus[index(listing.list), lane] = bonus
-
-
-@inline
-def put_features(listing: Listing, lane: int, rows: tuple[int, ...], applies: bool = True, shift: int = 0) -> Listing:
-    """Adds features to a lane's list, and returns where the next go. `shift` picks a copy of their groups.
-
-    Features that often do not apply should come last, where they cost no time.
-    """
-    address, own_list, entry = listing
-    workspace: Workspace = state_at(address, WORKSPACE)
-    end = max(workspace.end[index(own_list), lane], pick_short(applies, entry + len(rows), 0))
-    workspace.end[index(own_list), lane] = end
-    for place in range(len(rows)):
-        # LLVM would turn a test of `applies` itself into a branch round the loop.
-        is_listed = short(entry + place) < end
-        workspace.entries[index(entry + place), lane] = pick_short(is_listed, rows[place] + short(shift), NO_FEATURE)
-    return Listing(address, own_list, entry + len(rows))
-
-
 # Scoring
 
 
@@ -229,22 +152,19 @@ def move_at(workspace: Workspace, place: int) -> int:
 @inline
 def copy_shared_features(workspace: Workspace, target: Shorts) -> int:
     """Lists the features that the scored moves share, and returns their number."""
-    return _copy_list(workspace, 0, workspace.end[_SHARED, workspace.scored_lane], target, 0)
+    return _copy_list(workspace, _SHARED, target, 0)
 
 
 @inline
 def copy_features(workspace: Workspace, place: int, target: Shorts) -> int:
     """Lists all features of a scored move, with the shared ones first. Returns their number."""
     count = copy_shared_features(workspace, target)
-    own_list = workspace.scored_lists[place]
-    return _copy_list(
-        workspace, workspace.first_entry[own_list], workspace.end[own_list, workspace.scored_lane], target, count
-    )
+    return _copy_list(workspace, workspace.scored_lists[place], target, count)
 
 
 @inline
-def _copy_list(workspace: Workspace, first_entry: int, end: int, target: Shorts, count: int) -> int:
-    for entry in range(first_entry, end):
+def _copy_list(workspace: Workspace, own_list: int, target: Shorts, count: int) -> int:
+    for entry in range(workspace.first_entry[own_list], workspace.end[own_list, workspace.scored_lane]):
         row = workspace.entries[index(entry), index(workspace.scored_lane)]
         if row != NO_FEATURE:
             target[index(count)] = row

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import count
 
+import numpy as np
+
 from cardsim.compiled.datatypes import Bytes, Doubles, Floats, Key
 from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import lanes_where
@@ -23,7 +25,7 @@ from cardsim.core.view import BaseSeen
 from cardsim.learning.learner import Learner
 from cardsim.learning.playing_copy import playing_copy
 from cardsim.learning.scoring import WORKSPACE, Workspace, start_turn
-from cardsim.learning.weights import aligned_copy
+from cardsim.learning.weights import aligned_copy, fresh_weights
 from cardsim.text.parsing import read_settings
 
 # Between batches the learning rate falls, progress is shown, and Ctrl-C is heard.
@@ -58,7 +60,9 @@ class TrainingPlan:
         return training_of(self.game, self.policy)
 
     def new_learner(self) -> Learner:
-        return Learner.new(self.training.recipe.shape, self.seed, self.start)
+        shape = self.training.recipe.shape
+        weights = fresh_weights(shape, self.seed) if self.start is None else aligned_copy(self.start)
+        return Learner(weights, critic=fresh_weights(shape, self.seed + 1), visits=np.zeros((2, shape.rows)))
 
     def describe(self) -> str:
         """Returns what a file of weights says about where it came from."""

@@ -25,10 +25,6 @@ _MAX_UNPACKED_BYTES = 8_000_000
 _LARGEST_STEP = np.float32(127)  # of a signed byte
 
 
-class _OtherShapeError(Exception):
-    """A file holds sound weights, but of another network."""
-
-
 def aligned_copy(weights: ArrayLike) -> Floats:
     """Returns a copy whose rows start on cache lines."""
     copy = aligned_zeros(np.shape(weights), np.float32)
@@ -70,29 +66,28 @@ def load_weights(path: Path, shape: Shape) -> ArrayArgument:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read the weights {path}: {cause}. `cardsim train` makes them.") from None
     try:
-        return _load_once(path, shape, file_version=(status.st_mtime_ns, status.st_size))
-    except _OtherShapeError:
-        raise InputError(
-            f"{path} holds the weights of another game or policy. An expert's do not fit a master, nor the other way "
-            "round. To train a master, give --policy master."
-        ) from None
+        weights = _load_once(path, file_version=(status.st_mtime_ns, status.st_size))
     except Exception:
         # zipfile, zlib and numpy raise a dozen kinds of error for a damaged file.
         raise InputError(
             f"{path} is damaged, or holds no {FORMAT} weights. "
             "Restore it from a copy, or make it again with `cardsim train`."
         ) from None
+    if weights.array.shape != shape:
+        raise InputError(
+            f"{path} holds the weights of another game or policy. An expert's do not fit a master, nor the other way "
+            "round. To train a master, give --policy master."
+        )
+    return weights
 
 
 @lru_cache(maxsize=8)
-def _load_once(path: Path, shape: Shape, file_version: tuple[int, int]) -> ArrayArgument:
+def _load_once(path: Path, file_version: tuple[int, int]) -> ArrayArgument:
     """`file_version` is part of the cache's key, so that a changed file is read again."""
     with open_arrays(path, FORMAT, _MAX_UNPACKED_BYTES) as stored, np.errstate(all="ignore"):
         weights = stored["steps"].astype(np.float32) * stored["scale"][:, None]
         if stored["scale"].shape != stored["steps"].shape[:1] or not np.isfinite(weights).all():
             raise ValueError("damaged weights")
-        if stored["steps"].shape != shape:
-            raise _OtherShapeError
     return ArrayArgument(aligned_copy(weights))
 
 

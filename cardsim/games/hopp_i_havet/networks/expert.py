@@ -26,20 +26,9 @@ from cardsim.games.hopp_i_havet.networks.survey import (
     survey_strip,
 )
 from cardsim.games.hopp_i_havet.view import View, ask
+from cardsim.learning.listing import Listing, end_listing, put_features, start_listing, start_move, want_move
 from cardsim.learning.network import FeatureLayout
-from cardsim.learning.scoring import (
-    STRIP,
-    Listing,
-    Workspace,
-    end_listing,
-    move_at,
-    put_features,
-    score_as_expert,
-    start_listing,
-    start_move,
-    starts_strip,
-    want_move,
-)
+from cardsim.learning.scoring import STRIP, Workspace, move_at, score_as_expert, starts_strip
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 # What a sure hit scores before any training. The network learns what to add to that.

@@ -19,6 +19,7 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import LANE, State, layout_of, overwrite, scratch_state
 from cardsim.compiled.words import (
     byte,
+    count_word_bits,
     has_bit,
     index,
     lowest_bit,
@@ -30,23 +31,11 @@ from cardsim.compiled.words import (
     without_lowest_bit,
 )
 from cardsim.core.cards import RANK_COUNT
-from cardsim.games.hopp_i_havet.engine.hands import count_members, count_of, ranks_in
+from cardsim.games.hopp_i_havet.engine.hands import count_of, ranks_in
 from cardsim.games.hopp_i_havet.engine.rules import HouseRules
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.networks import expert
-from cardsim.games.hopp_i_havet.networks.expert import (
-    CARD_COUNTS,
-    CHANCE_LEVELS,
-    HOLDINGS,
-    LEADS,
-    STAGES,
-    SURE_HIT_SCORE,
-    TABLE_SIZES,
-    chance_level,
-    is_worth_asking,
-    stage_of,
-    start_ask,
-)
+from cardsim.games.hopp_i_havet.networks.expert import CARD_COUNTS, CHANCE_LEVELS, HOLDINGS, LEADS, STAGES, TABLE_SIZES
 from cardsim.games.hopp_i_havet.networks.survey import (
     WHEREABOUTS,
     Survey,
@@ -57,18 +46,9 @@ from cardsim.games.hopp_i_havet.networks.survey import (
     work_out_chances,
 )
 from cardsim.games.hopp_i_havet.view import View
+from cardsim.learning.listing import Listing, end_listing, put_features, start_listing, want_move
 from cardsim.learning.network import FeatureLayout, as_bits
-from cardsim.learning.scoring import (
-    STRIP,
-    Listing,
-    Workspace,
-    end_listing,
-    put_features,
-    score_as_master,
-    start_listing,
-    starts_strip,
-    want_move,
-)
+from cardsim.learning.scoring import STRIP, Workspace, score_as_master, starts_strip
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
 
@@ -148,10 +128,10 @@ def list_asks(seen: Seen, workspace: Workspace) -> None:
         overwrite(likely, proven)
         _trust_attentiveness(survey, index(slot), likely)
         for opponent in range(1, basic.players):
-            listing = start_ask(listing, slot, opponent)
+            listing = expert.start_ask(listing, slot, opponent)
             for lane in each_lane(STRIP):
-                is_wanted = is_worth_asking(basic, slot, proven.chance[index(opponent), lane], True, lane)
-                want_move(listing, lane, is_wanted, SURE_HIT_SCORE * likely.chance[index(opponent), lane])
+                is_wanted = expert.is_worth_asking(basic, slot, proven.chance[index(opponent), lane], True, lane)
+                want_move(listing, lane, is_wanted, expert.SURE_HIT_SCORE * likely.chance[index(opponent), lane])
             listing = expert.list_ask(basic, proven, opponent, listing)
             listing = _list_ask(survey, likely, index(opponent), listing)
     end_listing(listing)
@@ -168,7 +148,7 @@ def _gather(view: View, survey: _Survey, lane: int) -> None:
         player = index(each)
         survey.asks_since_miss[player, lane] = _NEVER
         survey.repeats[player, lane] = 0
-        survey.ranks_shown[player, lane] = count_members(ranks_in(view._known_hand(player)))
+        survey.ranks_shown[player, lane] = count_word_bits(ranks_in(view._known_hand(player)))
         by_rank = view._seen.first_ask[view._lane, seat_at(view._seen, view._lane, each)]
         for slot in range(survey.basic.ranks[lane]):
             survey.first_ask[index(slot), player, lane] = by_rank[survey.basic.rank[index(slot), lane]]
@@ -239,7 +219,7 @@ def _list_position(survey: _Survey, listing: Listing) -> Listing:
             lead = bucket(wide(basic.books[0, lane]) - basic.books[opponent, lane], -8, 8)
             secrets = bucket(basic.secret_cards[opponent, lane], 0, 7)
             rows = (
-                feature(LEAD_OVER_EACH, table_size, stage_of(basic, lane), lead),
+                feature(LEAD_OVER_EACH, table_size, expert.stage_of(basic, lane), lead),
                 feature(THEIR_SECRETS, each - 1, secrets, bucket(survey.ranks_shown[opponent, lane], 0, 5)),
             )
             longer = put_features(listing, lane, rows)
@@ -253,7 +233,7 @@ def _list_position(survey: _Survey, listing: Listing) -> Listing:
         kind = lowest_bit(kinds)
         kinds = without_lowest_bit(kinds)
         for lane in each_lane(STRIP):
-            by_stage = feature(RULE_BY_STAGE, kind, table_size, stage_of(basic, lane))
+            by_stage = feature(RULE_BY_STAGE, kind, table_size, expert.stage_of(basic, lane))
             longer = put_features(listing, lane, (by_stage,), _has_rule(survey, kind, lane))
         listing = longer
     return listing
@@ -274,8 +254,8 @@ def _list_rank(survey: _Survey, rank: int, listing: Listing) -> Listing:
         own = byte(count_of(basic.hand[lane], rank))
         holding = holding_of(own, byte(count_of(basic.known_hand[0, lane], rank)), book_size)
         located = survey.located[lane]
-        if_own = feature(OWN_RANK, table_size * STAGES + stage_of(basic, lane), holding, located)
-        if_not = feature(RANK_OF_OTHERS, table_size, stage_of(basic, lane), located - 1)
+        if_own = feature(OWN_RANK, table_size * STAGES + expert.stage_of(basic, lane), holding, located)
+        if_not = feature(RANK_OF_OTHERS, table_size, expert.stage_of(basic, lane), located - 1)
         longer = put_features(listing, lane, (pick_short(own > 0, if_own, if_not),), (own > 0) | (located > 0))
     return longer
 
@@ -289,13 +269,13 @@ def _list_ask(survey: _Survey, likely: Whereabouts, asked: int, listing: Listing
         holding = likely.holding[lane]
         known = likely.known[asked, lane]
         places = likely.places[asked, lane]
-        level = chance_level(likely.chance[asked, lane], known > 0)
-        elsewhere = chance_level(np.float32(1) - survey.chance_of_none[lane], likely.located[lane] > known)
+        level = expert.chance_level(likely.chance[asked, lane], known > 0)
+        elsewhere = expert.chance_level(np.float32(1) - survey.chance_of_none[lane], likely.located[lane] > known)
         # Repeats suggest that their secret cards are of the ranks that they have shown.
         repeats = bucket(survey.repeats[asked, lane], 0, 4) * 2 + (places > 1)
         rows = (
             feature(LIKELY_CHANCE, table_size, holding, level),
-            feature(CHANCE_BY_STAGE, table_size, stage_of(basic, lane), level),
+            feature(CHANCE_BY_STAGE, table_size, expert.stage_of(basic, lane), level),
             feature(CHANCE_ELSEWHERE, table_size, holding, elsewhere),
             feature(LOOSE_CARDS, table_size * HOLDINGS + holding, likely.loose[lane], known),
             feature(LAST_CARDS_IN_SEA, bucket(basic.sea[lane], 0, 7), holding, known > 0),

@@ -14,6 +14,7 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.state import LANE, State, layout_of
 from cardsim.compiled.words import (
     byte,
+    count_word_bits,
     index,
     lowest_bit,
     nth_bit,
@@ -24,14 +25,7 @@ from cardsim.compiled.words import (
     word,
 )
 from cardsim.core.cards import CARD_COUNT, RANK_COUNT
-from cardsim.games.hopp_i_havet.engine.hands import (
-    count_members,
-    count_of,
-    ranks_held_thrice,
-    ranks_held_twice,
-    ranks_in,
-    size_of,
-)
+from cardsim.games.hopp_i_havet.engine.hands import count_of, ranks_held_thrice, ranks_held_twice, ranks_in, size_of
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS, Seen, seat_at
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, View
 from cardsim.learning.scoring import STRIP, Workspace
@@ -125,10 +119,10 @@ def _gather_players(view: View, survey: Survey, lane: int) -> None:
     survey.sea[lane] = view.sea
     survey.laid_books[lane] = seen.laid_books[view._lane]
     survey.hand[lane] = hand
-    survey.ranks[lane] = count_members(ranks_in(hand))
-    survey.pairs[lane] = count_members(ranks_held_twice(hand))
-    survey.triples[lane] = count_members(ranks_held_thrice(hand))
-    survey.sure_ranks[lane] = count_members(shown_ranks & ranks_in(hand))
+    survey.ranks[lane] = count_word_bits(ranks_in(hand))
+    survey.pairs[lane] = count_word_bits(ranks_held_twice(hand))
+    survey.triples[lane] = count_word_bits(ranks_held_thrice(hand))
+    survey.sure_ranks[lane] = count_word_bits(shown_ranks & ranks_in(hand))
 
 
 @inline

@@ -12,7 +12,7 @@ import numpy as np
 from cardsim.compiled.datatypes import Bool, Byte, Doubles, Key, Longs, Records, Shorts
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import child, child_key
-from cardsim.compiled.state import State, layout_of, new_states, scratch_state
+from cardsim.compiled.state import State, new_states, scratch_state
 from cardsim.compiled.words import wide
 from cardsim.core.game import Rules
 from cardsim.core.training import Recipe, Shape, Training, TrainingBatch, TrainingLanes
@@ -56,17 +56,16 @@ class Turn(State):
 
 
 class Experience(NamedTuple):
-    """Each array has a row per lane."""
-
-    turns: Records
-    turn_count: Longs
+    turns: Records  # with a row per lane
+    turn_count: Longs  # by lane
+    outcomes: Doubles  # by seat, in the lane that a master is learning from
 
 
 def _new_lanes(rules: Rules, players: int | None, key: Key) -> list[TrainingLanes]:
     """Returns a set of lanes for each table size that the rules allow."""
     wanted_sizes = _TABLE_SIZES if players is None else (players,)
     sizes = [size for size in wanted_sizes if hand_size(rules, size) <= largest_hand_size(size)]
-    experience = Experience(new_states(Turn, LANES, _TURNS_KEPT), np.zeros(LANES, np.int64))
+    experience = Experience(new_states(Turn, LANES, _TURNS_KEPT), np.zeros(LANES, np.int64), np.zeros(MAX_PLAYERS))
     all_lanes = []
     for number, size in enumerate(sizes):
         hidden, seen = empty_lanes(rules, size)
@@ -193,13 +192,6 @@ _LOWEST_CRITIC_SCALE = 0.2  # the critic has to keep up with the learner to the 
 _TRACE_DECAY = 0.7
 
 
-class _Outcomes(State):
-    by_seat: Annotated[Doubles, MAX_PLAYERS]
-
-
-_OUTCOMES = layout_of(_Outcomes)
-
-
 @kernel
 def _choose_as_master(seen: Seen, lane: int, workspace: Workspace, experience: Experience, batch: TrainingBatch) -> int:
     view = View(seen, lane)
@@ -210,16 +202,16 @@ def _choose_as_master(seen: Seen, lane: int, workspace: Workspace, experience: E
 @inline
 def _learn_as_master(hidden: Hidden, seen: Seen, experience: Experience, batch: TrainingBatch) -> None:
     """The learner's turns learn from what came after them, from the last turn back."""
-    outcomes: _Outcomes = scratch_state(_OUTCOMES)
+    outcomes = experience.outcomes
     for lane in range(LANES):
         for seat in range(seen.seats):
-            outcomes.by_seat[seat] = _game_reward(seen, lane, seat)
+            outcomes[seat] = _game_reward(seen, lane, seat)
         turn_count = experience.turn_count[lane]
         for back in range(1, min(turn_count, _TURNS_KEPT) + 1):
             turn: Turn = experience.turns[lane, (turn_count - back) % _TURNS_KEPT]
-            outcome = outcomes.by_seat[turn.seat]
+            outcome = outcomes[turn.seat]
             expected = _step_as_master(turn, outcome, batch)
-            outcomes.by_seat[turn.seat] = _TRACE_DECAY * outcome + (1 - _TRACE_DECAY) * expected
+            outcomes[turn.seat] = _TRACE_DECAY * outcome + (1 - _TRACE_DECAY) * expected
 
 
 @kernel

@@ -36,19 +36,9 @@ from cardsim.games.thirty_one.survey import (
     is_to_move,
     unseen_aces_and_tens,
 )
+from cardsim.learning.listing import Listing, end_listing, put_features, start_listing, start_move, want_move
 from cardsim.learning.network import FeatureLayout
-from cardsim.learning.scoring import (
-    STRIP,
-    Listing,
-    Workspace,
-    end_listing,
-    put_features,
-    score_as_expert,
-    start_listing,
-    start_move,
-    starts_strip,
-    want_move,
-)
+from cardsim.learning.scoring import STRIP, Workspace, score_as_expert, starts_strip
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 

@@ -64,19 +64,9 @@ from cardsim.games.trettien.tactics import (
     move_for,
 )
 from cardsim.games.trettien.view import UNKNOWN, View
+from cardsim.learning.listing import Listing, end_listing, put_features, start_listing, start_move, want_move
 from cardsim.learning.network import FeatureLayout
-from cardsim.learning.scoring import (
-    STRIP,
-    Listing,
-    Workspace,
-    end_listing,
-    put_features,
-    score_as_expert,
-    start_listing,
-    start_move,
-    starts_strip,
-    want_move,
-)
+from cardsim.learning.scoring import STRIP, Workspace, score_as_expert, starts_strip
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("expert.npz")
 

@@ -6,7 +6,6 @@ The order and the sizes of the groups are part of the weights format. Values are
 """
 
 from pathlib import Path
-from typing import NamedTuple
 
 from cardsim.compiled.datatypes import Address, Byte
 from cardsim.compiled.features import bucket, feature, quotient
@@ -33,18 +32,7 @@ from cardsim.games.thirty_one.tactics import TEN_POINTS, count_aces, count_tens
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks import expert
-from cardsim.games.trettien.networks.expert import (
-    CARD_COUNTS,
-    KNOCK_STATES,
-    LEVELS,
-    NOBODY_KNOCKED,
-    PIPS,
-    TURNS,
-    knock_state_after,
-    level_of,
-    pips_of,
-    turn_of,
-)
+from cardsim.games.trettien.networks.expert import CARD_COUNTS, KNOCK_STATES, LEVELS, PIPS, TURNS, level_of, pips_of
 from cardsim.games.trettien.networks.master_survey import (
     CLOSELY_WATCHED,
     MASTER_SURVEY,
@@ -71,19 +59,9 @@ from cardsim.games.trettien.networks.survey import (
 )
 from cardsim.games.trettien.tactics import KEPT_SLOTS, LEFT_SLOTS, THE_PASS, in_slots
 from cardsim.games.trettien.view import BLIND, KEEP, UNKNOWN, View
+from cardsim.learning.listing import Listing, end_listing, put_features, start_listing, start_move, want_move
 from cardsim.learning.network import FeatureLayout
-from cardsim.learning.scoring import (
-    STRIP,
-    Listing,
-    Workspace,
-    end_listing,
-    put_features,
-    score_as_master,
-    start_listing,
-    start_move,
-    starts_strip,
-    want_move,
-)
+from cardsim.learning.scoring import STRIP, Workspace, score_as_master, starts_strip
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("master.npz")
 # How many values each kind of number has. A 2 in a group is for a yes or no.
@@ -183,7 +161,7 @@ def _list_position(survey: MasterSurvey, listing: Listing) -> Listing:
         kind = lowest_bit(kinds)
         kinds = without_lowest_bit(kinds)
         for lane in each_lane(STRIP):
-            by_turn = feature(RULE_BY_TURN, kind, table_size, turn_of(basic, lane))
+            by_turn = feature(RULE_BY_TURN, kind, table_size, expert.turn_of(basic, lane))
             longer = put_features(listing, lane, (by_turn,), _has_rule(survey, kind, lane))
         listing = longer
 
@@ -265,7 +243,7 @@ def _list_value(survey: MasterSurvey, move: int, listing: Listing) -> Listing:
     table_size = basic.table_size
     values = basic.value[index(move >> 1)]
     for lane in each_lane(STRIP):
-        state_and_style = knock_state_after(basic, move, lane) * STYLES + survey.table_style[lane]
+        state_and_style = expert.knock_state_after(basic, move, lane) * STYLES + survey.table_style[lane]
         longer = put_features(
             listing, lane, (feature(VALUE_BY_STYLE, state_and_style, table_size, level_of(values[lane])),)
         )
@@ -276,7 +254,7 @@ def _list_value(survey: MasterSurvey, move: int, listing: Listing) -> Listing:
         kinds = without_lowest_bit(kinds)
         listing = longer
         for lane in each_lane(STRIP):
-            by_rule = feature(VALUE_BY_RULE, kind, knock_state_after(basic, move, lane), level_of(values[lane]))
+            by_rule = feature(VALUE_BY_RULE, kind, expert.knock_state_after(basic, move, lane), level_of(values[lane]))
             longer = put_features(listing, lane, (by_rule,), _has_rule(survey, kind, lane))
     return longer
 
@@ -292,22 +270,14 @@ def _list_own_known_value(survey: Survey, move: int, rules: HouseRules, listing:
     return longer
 
 
-class _HandShape(NamedTuple):
-    """A hand's cards, with those of its longest suit first. Among equals the higher card comes first."""
-
-    cards: Cards
-    more_suited: Byte  # the cards of that suit beyond the first
-
-
 @inline
-def _shape_of(hand: Cards) -> _HandShape:
+def _longest_suit_first(hand: Cards) -> Cards:
+    """Among equals the higher card comes first."""
     low, mid, high = in_order(hand)
     # Each line overrules those above it.
     cards = pick_cards(same_suit(mid, low), (mid, low, high), (high, mid, low))
     cards = pick_cards(same_suit(high, low), (high, low, mid), cards)
-    cards = pick_cards(same_suit(high, mid), (high, mid, low), cards)
-    first, second, third = cards
-    return _HandShape(cards, byte(byte(same_suit(first, second)) + byte(same_suit(first, third))))
+    return pick_cards(same_suit(high, mid), (high, mid, low), cards)
 
 
 @inline
@@ -317,7 +287,8 @@ def _list_prospects(survey: MasterSurvey, exchange: int, listing: Listing) -> Li
     feeder = index(basic.players - 1)
     for lane in each_lane(STRIP):
         hand = hand_after(basic, exchange, lane)
-        (a, b, c), more_suited = _shape_of(hand)
+        a, b, c = _longest_suit_first(hand)
+        more_suited = byte(byte(same_suit(a, b)) + byte(same_suit(a, c)))
         suits_and_twins = byte(byte(more_suited * 2) + byte(twin_in(hand) != UNKNOWN))
         rivalry = _collectors(survey, a, lane) * 2 + collects(basic, feeder, a, lane)
         aces, tens = unseen_ace_and_tens(basic, a, lane)
@@ -363,7 +334,7 @@ def _list_threat(survey: MasterSurvey, move: int, opponent: int, listing: Listin
     left = LEFT_SLOTS[index(move >> 1)]
     shift = (wide(opponent) - 1) * THREAT_ROWS
     for lane in each_lane(STRIP):
-        is_last_turn = knock_state_after(basic, move, lane) != NOBODY_KNOCKED
+        is_last_turn = expert.knock_state_after(basic, move, lane) != expert.NOBODY_KNOCKED
         kept_and_last = has_kept_hand(basic, opponent, lane) * 2 + is_last_turn
         rows = (
             _card_for_them(survey, opponent, left[0], lane),

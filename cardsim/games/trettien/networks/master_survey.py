@@ -1,6 +1,6 @@
 """Works out the facts that the master's features need beyond those of `survey`, for a strip of positions."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from cardsim.compiled.datatypes import Byte, Bytes, Long, Shorts
 from cardsim.compiled.features import bucket
@@ -14,15 +14,7 @@ from cardsim.games.thirty_one.engine.state import MAX_PLAYERS, TRACK_ENTRIES, TU
 from cardsim.games.thirty_one.engine.three_cards import Cards, cards_in
 from cardsim.games.thirty_one.survey import SUITS, count_known
 from cardsim.games.thirty_one.tactics import TEN_POINTS, count_aces, count_tens
-from cardsim.games.trettien.engine.moves import (
-    KIND_BLIND,
-    KIND_KEEP,
-    KIND_NONE,
-    KIND_PASS,
-    KIND_SWAP,
-    card_given,
-    kind_of,
-)
+from cardsim.games.trettien.engine import moves
 from cardsim.games.trettien.engine.rules import HouseRules
 from cardsim.games.trettien.engine.state import Seen
 from cardsim.games.trettien.networks.survey import Survey, collects, survey_strip, unseen_ace_and_tens
@@ -160,25 +152,17 @@ def _survey_opponent(survey: MasterSurvey, opponent: int) -> None:
 @inline
 def is_turn(move: int) -> bool:
     """A dealer's choice is no turn."""
-    kind = kind_of(move)
-    return (kind != KIND_NONE) & (kind != KIND_KEEP) & (kind != KIND_BLIND)
+    kind = moves.kind_of(move)
+    return (kind != moves.KIND_NONE) & (kind != moves.KIND_KEEP) & (kind != moves.KIND_BLIND)
 
 
 @inline
 def has_kept_hand(survey: Survey, opponent: int, lane: int) -> bool:
     """Tells whether an opponent's last move was a pass or a plain knock."""
-    return kind_of(survey.last_move[opponent, lane]) == KIND_PASS
+    return moves.kind_of(survey.last_move[opponent, lane]) == moves.KIND_PASS
 
 
 # What each of the six cards could be to an opponent
-
-
-class _Suited(NamedTuple):
-    """How many of some cards are of one suit."""
-
-    cards: Byte
-    tens: Byte
-    aces: Byte
 
 
 @inline
@@ -190,7 +174,7 @@ def _survey_cards_for(survey: MasterSurvey, opponent: int) -> None:
             card = basic.cards[slot, lane]
             known = cards_in(basic.known[opponent], lane)
             known_count = basic.known_count[opponent, lane]
-            suited = _known_in_suit(card, known)
+            suited = _in_suit_of(card, known)
             survey.standing[opponent, slot, lane] = pick_byte(known_count == 0, NONE_KNOWN, _standing(suited))
             survey.refusal[opponent, slot, lane] = _refusal(basic, opponent, card, lane)
             survey.twins[opponent, slot, lane] = min(_count_twins(card, known), byte(2))
@@ -209,12 +193,6 @@ def _in_suit_of(card: Byte, cards: Cards) -> Cards:
 
 
 @inline
-def _known_in_suit(card: Byte, known: Cards) -> _Suited:
-    suited = _in_suit_of(card, known)
-    return _Suited(count_known(suited, UNKNOWN), count_tens(suited), count_aces(suited))
-
-
-@inline
 def _count_twins(card: Byte, cards: Cards) -> Byte:
     a, b, c = cards
     rank = rank_of(card)
@@ -222,11 +200,12 @@ def _count_twins(card: Byte, cards: Cards) -> Byte:
 
 
 @inline
-def _standing(known: _Suited) -> Byte:
-    high_cards = byte(known.tens + known.aces)
+def _standing(suited: Cards) -> Byte:
+    cards = count_known(suited, UNKNOWN)
+    high_cards = byte(count_tens(suited) + count_aces(suited))
     with_one = pick_byte(high_cards == 0, ONE_LOW, ONE_HIGH)
     with_several = pick_byte(high_cards < 2, SEVERAL_LOW, SEVERAL_HIGH)
-    return pick_byte(known.cards == 0, OTHER_SUITS, pick_byte(known.cards == 1, with_one, with_several))
+    return pick_byte(cards == 0, OTHER_SUITS, pick_byte(cards == 1, with_one, with_several))
 
 
 @inline
@@ -238,17 +217,19 @@ def _refusal(survey: Survey, opponent: int, card: Byte, lane: int) -> Byte:
     refusal = pick_byte(card_value(highest_left) >= card_value(card), LEFT_AS_GOOD_CARD, LEFT_LOWER_CARD)
     refusal = pick_byte(highest_left == UNKNOWN, NOT_OFFERED, refusal)
     refusal = pick_byte(is_turn(last_move), refusal, HAS_NOT_MOVED)
-    gave_suit_away = (kind_of(last_move) == KIND_SWAP) & same_suit(card, card_given(last_move))
+    gave_suit_away = (moves.kind_of(last_move) == moves.KIND_SWAP) & same_suit(card, moves.card_given(last_move))
     return pick_byte(gave_suit_away, GAVE_SUIT_AWAY, refusal)
 
 
 @inline
-def _risk_of_31(survey: Survey, card: Byte, known: _Suited, secret_cards: Byte, lane: int) -> Byte:
-    """A suited 31 is the ace and two cards that count ten. `known` counts the player's known cards of the suit."""
+def _risk_of_31(survey: Survey, card: Byte, suited: Cards, secret_cards: Byte, lane: int) -> Byte:
+    """A suited 31 is the ace and two cards that count ten. `suited` has the player's known cards of the suit."""
+    known_tens = count_tens(suited)
+    known_aces = count_aces(suited)
     unseen_aces, unseen_tens = unseen_ace_and_tens(survey, card, lane)
-    known_pairs = _pairs_to_31(card, known.tens, known.aces)
+    known_pairs = _pairs_to_31(card, known_tens, known_aces)
     secret_pairs = _pairs_to_31(card, unseen_tens, unseen_aces)
-    all_pairs = _pairs_to_31(card, byte(known.tens + unseen_tens), byte(known.aces + unseen_aces))
+    all_pairs = _pairs_to_31(card, byte(known_tens + unseen_tens), byte(known_aces + unseen_aces))
     ways_with_one = byte(byte(all_pairs - known_pairs - secret_pairs) * secret_cards)
 
     # Each line overrules those above it.

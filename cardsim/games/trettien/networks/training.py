@@ -18,13 +18,7 @@ from cardsim.games.trettien.tactics import EXCHANGE_COUNT, is_routine, routine_m
 from cardsim.games.trettien.view import View
 from cardsim.learning.learner import learn_target
 from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
-from cardsim.learning.scoring import (
-    Workspace,
-    best_of,
-    copy_features,
-    draw_by_scores,
-    move_at,
-)
+from cardsim.learning.scoring import Workspace, best_of, copy_features, draw_by_scores, move_at
 
 _RIVAL_KNOCKS = (17, 19, 21, 24, 24, 25, 25, 25, 26, 27, 28, 29, 31)
 _EXPERT_RECIPE = Recipe(
