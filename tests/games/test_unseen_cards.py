@@ -228,6 +228,12 @@ def test_an_ask_whose_outcome_is_open_is_told_without_it():
     assert story_of(hopp_i_havet("7C 2C 9D KH", "ask 2 7")).endswith("Seat 1 asks seat 2 for sevens.")
 
 
+@pytest.mark.parametrize("rank", "2345678")
+def test_with_open_hands_no_stand_in_speaks_against_a_record(rank):
+    record = hopp_i_havet("2 3 4 5 6 7 8", f"ask 2 {rank} fish K", hand_size=7, open_hands=True)
+    assert cardsim.replay(record)["to_move"] == 2
+
+
 def test_the_pair_that_is_laid_down_is_the_known_one():
     record = hopp_i_havet("QH QS ? 2 3 4", hand_size=3, book_size=2)
     first, *others = [all_that_is_told(record, seed) for seed in range(200)]

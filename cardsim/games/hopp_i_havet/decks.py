@@ -20,9 +20,9 @@ from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.rng import below, child, draw_below, uniform
 from cardsim.compiled.state import State, layout_of, overwrite, scratch_state
 from cardsim.compiled.words import count_bits, index
-from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, cards_in_set, rank_of
+from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, UNSEEN, cards_in_set, rank_of, set_of_cards
 from cardsim.errors import InputError
-from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook
+from cardsim.games.hopp_i_havet.events import Asked, Event
 
 
 class Bound(NamedTuple):
@@ -42,23 +42,27 @@ class HandSources(NamedTuple):
 class Deductions:
     """What everybody can tell of the deck. It takes in one event after another."""
 
-    def __init__(self, events: Iterable[Event], players: int, book_size: int) -> None:
+    def __init__(self, events: Iterable[Event], players: int, book_size: int, lucky_draw: bool) -> None:
         self.askers: list[HandSources] = []  # at each ask
         self._bounds: set[Bound] = set()
         self._places_taken = [0] * players
         self._gains = np.zeros((players, RANK_COUNT), np.int64)
         self._book_size = book_size
-        self._draw_since_ask: Drew | None = None
+        self._lucky_draw = lucky_draw
         for event in events:
             self.add(event)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Asked):
             self._add_ask(event)
-        elif isinstance(event, Drew):
-            self._add_draw(event)
-        elif isinstance(event, LaidBook):
-            self._add_book(event)
+        self._places_taken[event.seat] |= set_of_cards(event.places)
+        for place, rank in zip(event.places, event.shown, strict=False):
+            self._bounds.add(Bound(rank, 1 << place, 1, 1))
+        # A new hand can hold more than one pair of a rank.
+        most = self._book_size if isinstance(event, Asked) else 4
+        for rank in event.books:
+            self._bounds.add(self.holding(event.seat, rank, self._book_size, most))
+            self._gains[event.seat, rank] -= self._book_size
 
     def hand_of(self, seat: int) -> HandSources:
         return HandSources(self._places_taken[seat], self._gains[seat].copy())
@@ -75,33 +79,17 @@ class Deductions:
         gained = int(self._gains[seat, rank])
         return Bound(rank, self._places_taken[seat], least - gained, most - gained)
 
-    def _add_card(self, place: int, rank: int, is_of_rank: bool) -> None:
-        count = int(is_of_rank)
-        self._bounds.add(Bound(rank, 1 << place, count, count))
-
     def _add_ask(self, ask: Asked) -> None:
-        self.askers.append(self.hand_of(ask.asker))
-        self._draw_since_ask = None
-        self._bounds.add(self.holding(ask.asker, ask.rank, 1, self._book_size - 1))
+        self.askers.append(self.hand_of(ask.seat))
+        self._bounds.add(self.holding(ask.seat, ask.rank, 1, self._book_size - 1))
         self._bounds.add(self.holding(ask.asked, ask.rank, ask.cards_got, ask.cards_got))
-        self._gains[ask.asker, ask.rank] += ask.cards_got
+        self._gains[ask.seat, ask.rank] += ask.cards_got
         self._gains[ask.asked, ask.rank] -= ask.cards_got
-
-    def _add_draw(self, draw: Drew) -> None:
-        self._draw_since_ask = draw
-        self._places_taken[draw.seat] |= 1 << draw.place
-        if draw.asked_rank is not None:
-            self._add_card(draw.place, draw.asked_rank, is_of_rank=draw.was_lucky)
-
-    def _add_book(self, book: LaidBook) -> None:
-        draw = self._draw_since_ask
-        is_new_hand = draw is not None and not draw.follows_ask
-        # A new hand can hold more than one pair of a rank.
-        most = 4 if is_new_hand else self._book_size
-        self._bounds.add(self.holding(book.seat, book.rank, self._book_size, most))
-        self._gains[book.seat, book.rank] -= self._book_size
-        if draw is not None and draw.follows_ask:
-            self._add_card(draw.place, book.rank, is_of_rank=True)
+        for place in ask.places:
+            if self._lucky_draw and not ask.shown:
+                self._bounds.add(Bound(ask.rank, 1 << place, 0, 0))
+            # A book that follows a draw has the drawn card in it.
+            self._bounds.update(Bound(rank, 1 << place, 1, 1) for rank in ask.books)
 
 
 def filled_in(known_deck: Sequence[int], bounds: Sequence[Bound], cards_dealt: int) -> list[int]:
@@ -116,9 +104,9 @@ def filled_in(known_deck: Sequence[int], bounds: Sequence[Bound], cards_dealt: i
 
 def _next_places_found(deck: list[int], bounds: Sequence[Bound], cards_dealt: int) -> tuple[int, list[int]] | None:
     """Returns a rank, and some unknown places that must hold it."""
-    unknown = sum(1 << place for place, card in enumerate(deck) if card == UNSEEN)
+    unknown = set_of_cards(place for place, card in enumerate(deck) if card == UNSEEN)
     for rank in range(RANK_COUNT):
-        holders = sum(1 << place for place, card in enumerate(deck) if card != UNSEEN and rank_of(card) == rank)
+        holders = set_of_cards(place for place, card in enumerate(deck) if card != UNSEEN and rank_of(card) == rank)
         counts = {bound: (bound.places & holders).bit_count() for bound in bounds if bound.rank == rank}
         may_hold = unknown
         for bound in counts:
@@ -195,7 +183,7 @@ def sample_decks(
 def _clues_for(known_deck: Sequence[int], bounds: Iterable[Bound], leanings: Iterable[Leaning]) -> _Clues | None:
     """Returns None if the known cards alone break a bound."""
     unknown = [place for place, card in enumerate(known_deck) if card == UNSEEN]
-    unknown_set = sum(1 << place for place in unknown)
+    unknown_set = set_of_cards(unknown)
     known_places = Counter[int]()
     for place, card in enumerate(known_deck):
         if card != UNSEEN:

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple, Self
 
 from cardsim.core.cards import PLURALS, RANK_ALONE, RANK_COUNT, RANKS, UNSEEN, rank_of, spell
 from cardsim.core.entering import MISSED, Keys, Label, Taps, joined_parts, seat_tap
-from cardsim.core.game import Rules
-from cardsim.core.match import MAX_LATER_PARTS, BaseMatch
+from cardsim.core.match import MAX_LATER_PARTS
 from cardsim.errors import InputError
-from cardsim.games.hopp_i_havet.counting import Counts
 from cardsim.games.hopp_i_havet.engine.moves import spell_ask
 from cardsim.games.hopp_i_havet.entering_position import RANK_PAD, Table, entered_positions, pick_book, pick_ranks
-from cardsim.games.hopp_i_havet.events import Asked, Drew
+from cardsim.games.hopp_i_havet.events import Asked, NewHand
 from cardsim.games.hopp_i_havet.following import after_ask, after_deal
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
+from cardsim.games.hopp_i_havet.view import LOWEST_RANK
 from cardsim.text.sayings import Saying
 
 _BOOK = Label("Book")
@@ -51,6 +50,33 @@ class _Outcome(NamedTuple):
         return "lucky" if self.is_lucky else "fish"
 
 
+class _Counts:
+    """How many cards of each rank a seat holds, as far as the writer can tell. A search may rule out more."""
+
+    def __init__(self, match: HoppIHavetMatch) -> None:
+        self._match = match
+        self.least = [match.plain_counts(seat) for seat in range(match.players)]
+        in_hands = [sum(of_rank) for of_rank in zip(*self.least, strict=True)]
+        self.free = [4 - match.view.laid(rank) - held for rank, held in enumerate(in_hands, LOWEST_RANK)]
+
+    def most(self, seat: int, rank: int) -> int:
+        view = self._match.view
+        offset = self._match.seats_by_offset.index(seat)
+        secrets = view.cards(offset) - sum(self.least[seat])
+        draws = view.draws_since_none(offset, rank + LOWEST_RANK)
+        hidden = min(secrets, self.free[rank], secrets if draws < 0 else draws)
+        return min(self.least[seat][rank] + hidden, view.book_size - 1)
+
+    def books_from(self, ask: Asked, gained: int) -> list[int]:
+        """Returns the ranks of which the next ask may make a book. It is seen to gain so many cards."""
+        size = self._match.view.book_size
+        if gained:
+            return [ask.rank] if self.most(ask.seat, ask.rank) + gained >= size else []
+        ranks = [rank for rank in range(RANK_COUNT) if rank != ask.rank or not self._match.rules["lucky_draw"]]
+        ranks = [rank for rank in ranks if self.least[ask.seat][rank] + self.free[rank] >= size]
+        return [rank for rank in ranks if self.most(ask.seat, rank) == size - 1 and self._match.view.sea > 0]
+
+
 @dataclass(frozen=True)
 class _Sheet:
     """Its cards and its moves are those since any missed play."""
@@ -69,9 +95,7 @@ class _Sheet:
     def blank(cls, match: HoppIHavetMatch, seat: int) -> Self:
         return cls(seat, (), None, match, {}, (), None, after_deal(match, [], None))
 
-    @classmethod
-    def positions(cls, rules: Rules, players: int, taps: Taps) -> Iterator[BaseMatch]:
-        return entered_positions(HoppIHavetMatch(rules, players), taps)
+    positions = staticmethod(entered_positions)
 
     @property
     def recorded(self) -> Mapping[str, object]:
@@ -94,8 +118,8 @@ class _Sheet:
         return {**self.cards, **{place: RANK_ALONE + rank for place, rank in zip(places, ranks, strict=False)}}
 
     @cached_property
-    def _counts(self) -> Counts:
-        return Counts(self.match)
+    def _counts(self) -> _Counts:
+        return _Counts(self.match)
 
     def _sees_cards_of(self, seat: int) -> bool:
         return seat == self.seat or self.match.view.open_hands
@@ -127,11 +151,11 @@ class _Sheet:
         taps.are_about("turn")
         match = self.match
         ask = self._ask(taps)
-        outcome = self._outcome(taps, ask.asker, ask.asked, ask.rank)
+        outcome = self._outcome(taps, ask.seat, ask.asked, ask.rank)
         text = f"{spell_ask(ask.asked, ask.rank)} {outcome}"
         cards = self._with_cards([len(match.deck) - match.view.sea], outcome.drawn)
-        ranks = self._counts.books_from(ask._replace(cards_got=outcome.cards_got), outcome.is_lucky)
-        books = [_Book(ask.asker, rank, len(self.moves) + 1) for rank in ranks if not self._sees_cards_of(ask.asker)]
+        ranks = self._counts.books_from(ask, outcome.cards_got + outcome.is_lucky)
+        books = [_Book(ask.seat, rank, len(self.moves) + 1) for rank in ranks if not self._sees_cards_of(ask.seat)]
         with_ask = partial(self._changed, cards=cards, before_last_ask=match, earlier_books=[*self._books, *books])
         try:
             return with_ask(moves=(*self.moves, text))
@@ -149,8 +173,8 @@ class _Sheet:
         if len(others) == 1:
             prompt = Saying("{who}: tap the rank asked for.", who=asker + 1)
             rank = taps.one(prompt, [RANKS[each] for each in ranks], Keys(RANK_PAD))
-            return Asked(asker, others[0], RANKS.index(rank), cards_got=0)
-        asks = [Asked(asker, seat, rank, cards_got=0) for seat in others for rank in ranks]
+            return Asked(asker, others[0], RANKS.index(rank))
+        asks = [Asked(asker, seat, rank) for seat in others for rank in ranks]
         choices = {frozenset([RANKS[ask.rank], seat_tap(ask.asked)]): ask for ask in asks}
         keys = Keys(RANK_PAD, [seat_tap(seat) for seat in range(self.match.players)])
         return taps.choice(Saying("{who}: tap the rank and the player asked.", who=asker + 1), choices, keys)
@@ -201,9 +225,9 @@ class _Sheet:
             events = events[len(self.before_last_ask.events) :]
         elif self.table:
             return
-        new = [event for event in events if isinstance(event, Drew) and not event.follows_ask]
         for seat in range(self.match.players):
-            places = [draw.place for draw in new if draw.seat == seat and draw.place not in self.cards]
+            hands = [event for event in events if isinstance(event, NewHand) and event.seat == seat]
+            places = [place for hand in hands for place in hand.places if place not in self.cards]
             if len(places) >= size and not self._sees_cards_of(seat):
                 yield from (_Book(seat, rank, len(self.moves), places[:size]) for rank in range(RANK_COUNT))
 
@@ -231,7 +255,7 @@ class _Sheet:
     # Missed play
 
     def _after_missed_play(self, taps: Taps, is_over: bool) -> Self:
-        table = Table.with_books_of(self.match)
+        table = Table(self.match)
         table.add_books(taps)
         if not is_over:
             table.mover = taps.seat(Saying("Whose turn is it now?"), range(self.match.players))

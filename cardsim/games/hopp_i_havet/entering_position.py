@@ -1,12 +1,11 @@
 """Enters by taps how a game of Hopp i havet stands, where its asks so far are not known."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
 
 from cardsim.core.cards import CARD_COUNT, RANK_ALONE, RANK_COUNT, RANKS, UNSEEN, spell
 from cardsim.core.entering import DONE, KNOWN_CARD, Keys, Taps, in_rows
+from cardsim.core.game import Rules
 from cardsim.core.match import BaseMatch
-from cardsim.games.hopp_i_havet.events import LaidBook
 from cardsim.games.hopp_i_havet.following import after_deal
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.single_game import Resumption
@@ -37,18 +36,10 @@ class Table:
         self._book_size = int(match.rules["book_size"])
         self._least_sea = 0 if match.rules["ending"] == "all_books" else 1
         self.mover: int | None = None
-        self.books: list[list[int]] = [[] for _ in range(match.players)]
+        self.books = [match.booked_ranks(seat) for seat in range(match.players)]
         self.held = [0] * match.players
         self.shown: list[list[int]] = [[] for _ in range(match.players)]  # that everybody knows of
         self.secret: list[list[int]] = [[] for _ in range(match.players)]  # that only the writer knows of
-
-    @classmethod
-    def with_books_of(cls, match: HoppIHavetMatch) -> Self:
-        table = cls(match)
-        for event in match.events:
-            if isinstance(event, LaidBook):
-                table.books[event.seat].append(event.rank)
-        return table
 
     @property
     def resumption(self) -> Resumption:
@@ -102,13 +93,14 @@ class Table:
             )
 
 
-def entered_positions(new: HoppIHavetMatch, taps: Taps) -> Iterator[BaseMatch]:
+def entered_positions(rules: Rules, players: int, taps: Taps) -> Iterator[BaseMatch]:
+    new = HoppIHavetMatch(rules, players)
     table = Table(new)
     table.mover = 0
     table.add_books(taps)
     table.count_cards(taps, [0], fewest=1)
-    table.count_cards(taps, range(1, new.players))
-    for seat in range(new.players if new.rules["open_hands"] else 1):
+    table.count_cards(taps, range(1, players))
+    for seat in range(players if rules["open_hands"] else 1):
         prompt = Saying("{who}: tap each new card, {count} in all.", who=seat + 1, count=table.held[seat])
         table.secret[seat] = pick_ranks(taps, prompt, table.held[seat], table.room_for(seat))
 

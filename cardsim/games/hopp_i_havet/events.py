@@ -1,45 +1,39 @@
 """What everyone sees happen in a game. Advice works the hidden cards out from these, and narration tells of them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass
 
 from cardsim.core.cards import CARD_COUNT, RANK_ALONE, UNSEEN, rank_of
 
 
-class Asked(NamedTuple):
-    asker: int  # a seat
-    asked: int
+@dataclass
+class Event:
+    """A seat does something. It may take cards from the deck by that, and then lay books down."""
+
+    seat: int
+    _: KW_ONLY
+    places: range = range(0)  # in the deck, of the cards that it takes
+    shown: tuple[int, ...] = ()  # the ranks of the first of those, where everybody has seen them, as in a lucky draw
+    books: tuple[int, ...] = ()  # their ranks
+
+
+@dataclass
+class Asked(Event):
+    asked: int  # a seat
     rank: int
-    cards_got: int
+    cards_got: int = 0
 
 
-class Drew(NamedTuple):
-    """A seat took a card from the deck. Each dealt card counts as a draw too."""
-
-    seat: int
-    place: int  # in the deck
-    follows_ask: bool = False  # or else the card is part of a new hand
-    asked_rank: int | None = None  # if the others can tell whether the card was of this rank
-    was_lucky: bool = False
+@dataclass
+class NewHand(Event):
+    is_refill: bool = False  # or else it is dealt
 
 
-class LaidBook(NamedTuple):
-    seat: int
-    rank: int
+@dataclass
+class Skipped(Event):
+    """The seat had no cards, and the sea had none either."""
 
-
-class Skipped(NamedTuple):
-    """A seat had no cards, and the sea had none either."""
-
-    seat: int
     next_seat: int
-
-
-Event = Asked | Drew | LaidBook | Skipped
-
-
-def starts_next_turn(event: Event) -> bool:
-    return isinstance(event, Skipped) or (isinstance(event, Drew) and not event.follows_ask)
 
 
 # Following the events with whole cards. The engine knows only ranks, and people want to see suits too.
@@ -64,30 +58,28 @@ class Hands:
         self.shown: set[int] = set()  # the cards that everyone has seen
         self._deck = deck
         self._stand_ins = {card for card, known in zip(deck, known_deck, strict=True) if known == UNSEEN}
-        self._book_size = book_size
         self._hands: list[set[int]] = [set() for _ in range(players)]
         for event in events:
-            self.follow(event)
+            self.take_cards(event)
+            for rank in event.books:
+                self.give_up(event.seat, rank, book_size)
 
     def of(self, seat: int) -> list[int]:
         return sorted(self._hands[seat])
 
-    def follow(self, event: Event) -> list[int]:
-        """Moves the cards that an event moves, and returns them."""
-        if isinstance(event, Drew):
-            self._hands[event.seat].add(self._deck[event.place])
-            if event.was_lucky:
-                self.shown.add(self._deck[event.place])
-            return [self._deck[event.place]]
-        if isinstance(event, Asked):
-            given = self._remove(event.asked, event.rank, event.cards_got)
-            self._hands[event.asker].update(given)
-            return given
-        if isinstance(event, LaidBook):
-            return self._remove(event.seat, event.rank, self._book_size)
-        return []
+    def take_cards(self, event: Event) -> list[int]:
+        """Gives a seat the cards that it gets in an event, and returns them."""
+        drawn = [self._deck[place] for place in event.places]
+        self.shown.update(drawn[: len(event.shown)])
+        if isinstance(event, Asked) and event.cards_got:
+            taken = self.give_up(event.asked, event.rank, event.cards_got)
+        else:
+            taken = sorted(drawn)
+        self._hands[event.seat].update(taken)
+        return taken
 
-    def _remove(self, seat: int, rank: int, count: int) -> list[int]:
+    def give_up(self, seat: int, rank: int, count: int) -> list[int]:
+        """Takes cards out of a hand for all to see, and returns them."""
         held = [card for card in self.of(seat) if rank_of(card) == rank]
         # Of three of a kind, the pair that is laid down is the one that the record knows.
         removed = sorted(held, key=lambda card: card in self._stand_ins)[:count]

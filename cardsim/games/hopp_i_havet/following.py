@@ -13,9 +13,8 @@ from cardsim.core.move_words import words_after
 from cardsim.errors import InputError, quoted
 from cardsim.games.hopp_i_havet.decks import Bound, filled_in, sample_decks
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, read_ask
-from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, LaidBook, with_suits
+from cardsim.games.hopp_i_havet.events import Asked, with_suits
 from cardsim.games.hopp_i_havet.single_game import Resumption, SingleGame
-from cardsim.games.hopp_i_havet.view import LOWEST_RANK
 from cardsim.text.parsing import read_keys
 from cardsim.text.wording import counted, listed
 
@@ -205,9 +204,10 @@ class _Follower(Generic[MatchT]):
         can_be_judged = asked_opponent(move) == 0 or not match.unknown_places_of(match.to_move)
         if can_be_judged and (objection := match.objection(move)):
             raise InputError(objection)
-        ask = Asked(match.to_move, match.seats_by_offset[asked_opponent(move)], asked_rank(move), cards_got=0)
+        ask = Asked(match.to_move, match.seats_by_offset[asked_opponent(move)], asked_rank(move))
         if outcome := _read_outcome(more_words, text):
-            self._follow_told_ask(move, ask._replace(cards_got=outcome.cards_got), outcome)
+            self._add_outcome(ask, outcome)
+            self._follow_told_ask(move, ask)
         else:
             self._follow_bare_ask(move, ask, is_last)
 
@@ -221,11 +221,13 @@ class _Follower(Generic[MatchT]):
         if needed:
             self.have_stand_ins_decided = True
             deductions = self.match.deductions()
-            holds_rank = deductions.holding(ask.asker, ask.rank, 1, self.match.view.book_size - 1)
+            holds_rank = deductions.holding(ask.seat, ask.rank, 1, self.match.view.book_size - 1)
             self.match = self._played_within([*deductions.bounds, holds_rank], self.match.asks)
+        events_with_ask = len(self.match.events) + 1
         self.match.play(move)
         if self._unwritten_books(self.match):
-            self.match = self._played_up_to_new_hands()
+            # The asks and their outcomes stand, and any hand that was drawn after them is drawn anew.
+            self.match = self._played_within(self.match.deductions(events_with_ask).bounds, self.match.asks)
         if needed and not self._lets_stand_ins_decide:
             self.match.open_outcome = f"How the last ask went {_depends_on(needed)}"
 
@@ -233,63 +235,39 @@ class _Follower(Generic[MatchT]):
         match = self.match
         if UNSEEN not in self._known_deck:
             return []
-        needed = [f"the hand of {match.mention(seat)}" for seat in ask[:2] if match.unknown_places_of(seat)]
+        seats = (ask.seat, ask.asked)
+        needed = [f"the hand of {match.mention(seat)}" for seat in seats if match.unknown_places_of(seat)]
         place = CARD_COUNT - match.view.sea
         is_hit = any(rank_of(card) == ask.rank for card in match.hands().of(ask.asked))
         if not needed and not is_hit and self._known_deck[place : place + 1] == [UNSEEN]:
-            return [f"card {place + 1}, the draw of {match.mention(ask.asker)}"]
+            return [f"card {place + 1}, the draw of {match.mention(ask.seat)}"]
         return needed
 
-    def _follow_told_ask(self, move: int, ask: Asked, outcome: _Outcome) -> None:
-        events = self._events_of(ask, outcome)
+    def _follow_told_ask(self, move: int, ask: Asked) -> None:
         played = self.match.copy()
         if played.known_deck == self._known_deck and played.objection(move) is None:
             played.play(move)
-            if played.events_of_last_ask == events and not self._unwritten_books(played):
+            if played.events[len(self.match.events)] == ask and not self._unwritten_books(played):
                 self.match = played
                 return
         deductions = self.match.deductions()
-        for event in events:
-            deductions.add(event)
+        deductions.add(ask)
         self.match = self._played_within(deductions.bounds, [*self.match.asks, ask])
 
-    def _events_of(self, ask: Asked, outcome: _Outcome) -> list[Event]:
-        match = self.match
-        if self._known_cards(ask.asked, ask.rank) > ask.cards_got:
-            held = counted(self._known_cards(ask.asked, ask.rank), "card")
-            raise InputError(f"{match.name_of(ask.asked)} holds {held} of that rank.")
+    def _add_outcome(self, ask: Asked, outcome: _Outcome) -> None:
+        held = self.match.plain_counts(ask.asked)[ask.rank]
+        if held > outcome.cards_got:
+            raise InputError(f"{self.match.name_of(ask.asked)} holds {counted(held, 'card')} of that rank.")
+        ask.cards_got = outcome.cards_got
         if ask.cards_got > 0:
-            return [ask, *self._book_after(ask, outcome, gained_rank=ask.rank)]
-        if match.view.sea == 0:
-            if outcome != _Outcome(cards_got=0, is_lucky=False, drawn=UNSEEN, booked_rank=None):
-                raise InputError("The sea is empty, so nothing is drawn.")
-            return [ask]
+            self._add_book(ask, outcome, gained_rank=ask.rank)
+        elif self.match.view.sea > 0:
+            self._add_book(ask, outcome, gained_rank=self._add_draw(ask, outcome))
+        elif outcome != _Outcome(cards_got=0, is_lucky=False, drawn=UNSEEN, booked_rank=None):
+            raise InputError("The sea is empty, so nothing is drawn.")
 
-        draw = self._draw_after(ask, outcome)
-        drawn = self._known_deck[draw.place]
-        if drawn != UNSEEN:
-            return [ask, draw, *self._book_after(ask, outcome, gained_rank=rank_of(drawn))]
-        return [ask, draw, *self._book_after(ask, outcome, ask.rank if draw.was_lucky else outcome.booked_rank)]
-
-    def _book_after(self, ask: Asked, outcome: _Outcome, gained_rank: int | None) -> list[Event]:
-        """A book of known cards goes without saying."""
-        if outcome.booked_rank not in (None, gained_rank):
-            raise InputError("A book can only be of the cards that the asker has just got.")
-        if gained_rank is None:
-            return []
-        held = self._known_cards(ask.asker, gained_rank)
-        if gained_rank == ask.rank:
-            held = max(held, 1)
-        is_plainly_a_book = held + max(ask.cards_got, 1) == self.match.view.book_size
-        return [LaidBook(ask.asker, gained_rank)] if is_plainly_a_book or outcome.booked_rank is not None else []
-
-    def _known_cards(self, seat: int, rank: int) -> int:
-        """Returns how many of a rank a seat plainly holds."""
-        match = self.match
-        in_hand = [card for card in match.known_hand(seat) if card != UNSEEN and rank_of(card) == rank]
-        return max(len(in_hand), match.view.known(match.seats_by_offset.index(seat), rank + LOWEST_RANK))
-
-    def _draw_after(self, ask: Asked, outcome: _Outcome) -> Drew:
+    def _add_draw(self, ask: Asked, outcome: _Outcome) -> int | None:
+        """Returns the rank drawn, if the record tells it."""
         place = CARD_COUNT - self.match.view.sea
         if self._known_deck[place] == UNSEEN:
             self._known_deck[place] = outcome.drawn
@@ -297,26 +275,37 @@ class _Follower(Generic[MatchT]):
         drawn = self._known_deck[place]
         if outcome.drawn != UNSEEN and rank_of(outcome.drawn) != rank_of(drawn):
             raise InputError(f'The record\'s "cards" have {cards.show([drawn])} as that draw.')
-        if not self.match.rules["lucky_draw"]:
-            if outcome.is_lucky:
-                raise InputError("Under lucky_draw=false, no draw is lucky.")
-            return Drew(ask.asker, place, follows_ask=True)
-        is_lucky = outcome.is_lucky or (drawn != UNSEEN and rank_of(drawn) == ask.rank)
-        return Drew(ask.asker, place, follows_ask=True, asked_rank=ask.rank, was_lucky=is_lucky)
+        lucky_draw = self.match.rules["lucky_draw"]
+        if outcome.is_lucky and not lucky_draw:
+            raise InputError("Under lucky_draw=false, no draw is lucky.")
+        ask.places = range(place, place + 1)
+        if outcome.is_lucky or (lucky_draw and drawn != UNSEEN and rank_of(drawn) == ask.rank):
+            ask.shown = (ask.rank,)
+        if drawn != UNSEEN:
+            return rank_of(drawn)
+        return ask.rank if outcome.is_lucky else outcome.booked_rank
+
+    def _add_book(self, ask: Asked, outcome: _Outcome, gained_rank: int | None) -> None:
+        """A book of known cards goes without saying."""
+        if outcome.booked_rank not in (None, gained_rank):
+            raise InputError("A book can only be of the cards that the asker has just got.")
+        if gained_rank is None:
+            return
+        held = self.match.plain_counts(ask.seat)[gained_rank]
+        if gained_rank == ask.rank:
+            held = max(held, 1)
+        is_plainly_a_book = held + max(ask.cards_got, 1) == self.match.view.book_size
+        if is_plainly_a_book or outcome.booked_rank is not None:
+            ask.books = (gained_rank,)
 
     # Finding stand-ins
 
     def _fill_in(self) -> None:
         if UNSEEN in self._known_deck:
             bounds = self.match.deductions().bounds
-            self._known_deck = filled_in(self._known_deck, bounds, self.match.cards_dealt)
+            cards_dealt = sum(len(hand.places) for hand in self.match.new_hands if not hand.is_refill)
+            self._known_deck = filled_in(self._known_deck, bounds, cards_dealt)
             self.match = self._played_within(bounds, self.match.asks)
-
-    def _played_up_to_new_hands(self) -> MatchT:
-        """Returns the match with the same asks and outcomes, in which what is drawn after the last may differ."""
-        match = self.match
-        last_ask = max(number for number, event in enumerate(match.events) if isinstance(event, Asked))
-        return self._played_within(match.deductions(last_ask + len(match.events_of_last_ask)).bounds, match.asks)
 
     def _played_within(self, bounds: list[Bound], asks: list[Asked]) -> MatchT:
         """Returns a match that has made these asks, on a deck that keeps the bounds."""
@@ -337,7 +326,8 @@ class _Follower(Generic[MatchT]):
         Returns the bounds that rule out the first such book that has a stand-in, if there is one.
         """
         book_size = match.view.book_size
-        for places in match.new_hands if UNSEEN in self._known_deck else ():
+        for hand in match.new_hands if UNSEEN in self._known_deck else ():
+            places = hand.places
             known = Counter(rank_of(self._known_deck[place]) for place in places if self._known_deck[place] != UNSEEN)
             most = [(known[rank] // book_size + 1) * book_size - 1 for rank in range(RANK_COUNT)]
             held = Counter(rank_of(match.deck[place]) for place in places)

@@ -1,6 +1,6 @@
 """Hopp i havet's built-in policies.
 
-They work on sets of ranks and sets of opponents, as `engine.sets` has them.
+They work on sets of ranks and sets of opponents, as `engine.hands` has them.
 """
 
 from cardsim.compiled.datatypes import Address, Short
@@ -11,9 +11,8 @@ from cardsim.core.coach import Coach
 from cardsim.core.policy import Arguments, Calling
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine.dice import random_pair
-from cardsim.games.hopp_i_havet.engine.hands import Hand, as_cards
+from cardsim.games.hopp_i_havet.engine.hands import Hand, Set, SmallSet, as_cards, only_lowest, set_of
 from cardsim.games.hopp_i_havet.engine.moves import encode
-from cardsim.games.hopp_i_havet.engine.sets import Set, SmallSet, only_lowest, set_of
 from cardsim.games.hopp_i_havet.engine.state import MAX_PLAYERS
 from cardsim.games.hopp_i_havet.networks import expert as expert_network
 from cardsim.games.hopp_i_havet.networks import master as master_network
@@ -199,50 +198,6 @@ def _sure_or_random_ask(view: View, recalled: _ByOpponent, ranks: Set, opponents
     return _random_ask(view, _unless_empty(rank, ranks), pick_byte(holder != 0, holder, opponents))
 
 
-# Their declarations
-
-
-def _recall_option(default: float) -> Option:
-    meaning = "The chance of remembering each ask that it hears."
-    return Option(
-        "recall",
-        default,
-        meaning,
-        span=(0, 1),
-        whole=False,
-        tries=(0, 0.25, 0.5, 0.75, 1),
-        title="chance to remember an ask",
-        words={ANY: "a {:.0%} chance to remember an ask"},
-    )
-
-
-def _form_of_memory(arguments: Arguments) -> Form | None:
-    (recall,) = arguments
-    return Form(_perfect_memory, Calling.ALL_LANES) if recall == 1 else None
-
-
-RANDOM = Builtin(Form(random, Calling.ALL_LANES), phrase=AT_RANDOM)
-MEMORY = Builtin(
-    Form(memory),
-    (_recall_option(1),),
-    special_form=_form_of_memory,
-    phrase=Phrase("remember {recall:.0%} of the asks", "remembering {recall:.0%} of the asks"),
-)
-GREEDY = Builtin(
-    Form(greedy),
-    (_recall_option(0),),
-    phrase=Phrase("ask for the most-held rank", "asking for the most-held rank"),
-)
-MOST_DRAWN = Builtin(
-    Form(most_drawn), (_recall_option(0),), phrase=Phrase("ask whoever drew most", "asking whoever drew most")
-)
-JUST_DRAWN = Builtin(
-    Form(just_drawn),
-    (_recall_option(0),),
-    phrase=Phrase("ask for the rank just drawn", "asking for the rank just drawn"),
-)
-
-
 # The trained policies
 
 
@@ -281,7 +236,29 @@ def master(view: View, workspace: Workspace, temperature: float, weights: Addres
     return expert_network.ask_at(view, workspace, draw_by_scores(workspace, temperature, view.random()))
 
 
-EXPERT = expert_builtin(
+# The declarations
+
+
+def _recall_option(default: float) -> Option:
+    meaning = "The chance of remembering each ask that it hears."
+    return Option(
+        "recall",
+        default,
+        meaning,
+        span=(0, 1),
+        whole=False,
+        tries=(0, 0.25, 0.5, 0.75, 1),
+        title="chance to remember an ask",
+        words={ANY: "a {:.0%} chance to remember an ask"},
+    )
+
+
+def _form_of_memory(arguments: Arguments) -> Form | None:
+    (recall,) = arguments
+    return Form(_perfect_memory, Calling.ALL_LANES) if recall == 1 else None
+
+
+_EXPERT = expert_builtin(
     View,
     expert,
     _lower_level,
@@ -290,11 +267,26 @@ EXPERT = expert_builtin(
     casual_chances=(1.0, 0.76, 0.52, 0.28),
     cost=20,
 )
-MASTER = master_builtin(View, master, master_network.SHIPPED_WEIGHTS, master_network.ROWS, temperature=0, cost=35)
-PERSON_POLICY = person_builtin(
-    View, person, PERSON.traits, expert, EXPERT, "a person who thinks of {memory:.0%} of the sure hits", cost=25
-)
-
+_FORGETFUL = (_recall_option(0),)
 
 # In the order that `cardsim policies` lists them.
-BUILTINS = (RANDOM, MEMORY, GREEDY, MOST_DRAWN, JUST_DRAWN, PERSON_POLICY, EXPERT, MASTER, Coach(GAME))
+BUILTINS = (
+    Builtin(Form(random, Calling.ALL_LANES), phrase=AT_RANDOM),
+    Builtin(
+        Form(memory),
+        (_recall_option(1),),
+        special_form=_form_of_memory,
+        phrase=Phrase("remember {recall:.0%} of the asks", "remembering {recall:.0%} of the asks"),
+    ),
+    Builtin(Form(greedy), _FORGETFUL, phrase=Phrase("ask for the most-held rank", "asking for the most-held rank")),
+    Builtin(Form(most_drawn), _FORGETFUL, phrase=Phrase("ask whoever drew most", "asking whoever drew most")),
+    Builtin(
+        Form(just_drawn), _FORGETFUL, phrase=Phrase("ask for the rank just drawn", "asking for the rank just drawn")
+    ),
+    person_builtin(
+        View, person, PERSON.traits, expert, _EXPERT, "a person who thinks of {memory:.0%} of the sure hits", cost=25
+    ),
+    _EXPERT,
+    master_builtin(View, master, master_network.SHIPPED_WEIGHTS, master_network.ROWS, temperature=0, cost=35),
+    Coach(GAME),
+)

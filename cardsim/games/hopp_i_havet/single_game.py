@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple, Self
 
 from cardsim.compiled.jit import kernel
@@ -13,13 +12,12 @@ from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.decks import Deductions
 from cardsim.games.hopp_i_havet.engine import driver, moves
 from cardsim.games.hopp_i_havet.engine.dealing import deal, decks_from_top, shuffle
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards, cards_of
-from cardsim.games.hopp_i_havet.engine.rules import ALL_BOOKS, NO_SUCH_OPPONENT, NOT_HELD, PLAYING, refill_size
-from cardsim.games.hopp_i_havet.engine.sets import ranks_among
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards, cards_of, ranks_among
+from cardsim.games.hopp_i_havet.engine.rules import ALL_BOOKS, NOT_HELD, PLAYING, refill_size
 from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen, empty_lanes, put_cards
 from cardsim.games.hopp_i_havet.engine.turns import check_moves, open_turn, play_moves
-from cardsim.games.hopp_i_havet.events import Asked, Drew, Event, Hands, LaidBook, Skipped, starts_next_turn
-from cardsim.games.hopp_i_havet.view import View
+from cardsim.games.hopp_i_havet.events import Asked, Event, Hands, NewHand, Skipped
+from cardsim.games.hopp_i_havet.view import RANKS, View
 from cardsim.text.wording import listed
 
 _enter_lanes = kernel(driver.enter_lanes)
@@ -74,7 +72,6 @@ class SingleGame(BaseMatch):
         self.deck: list[int] = []
         self.known_deck: list[int] = []  # as a record gives it. Where that is UNSEEN, the deck has a stand-in.
         self.events: list[Event] = []
-        self.new_hands: tuple[range, ...] = ()  # the places of each hand that was dealt, or drawn into an empty one
         self.open_outcome: str | None = None  # what a record lacks to tell how its last ask went
         # The engine has these too, but is slower to read.
         self._mover = 0
@@ -100,24 +97,16 @@ class SingleGame(BaseMatch):
         return [event for event in self.events if isinstance(event, Asked)]
 
     @property
-    def events_of_last_ask(self) -> list[Event]:
-        """The ask, and any draw and book that came of it."""
-        start = len(self.events) - 1
-        while not isinstance(self.events[start], Asked):
-            start -= 1
-        return list(takewhile(lambda event: not starts_next_turn(event), self.events[start:]))
-
-    @property
-    def cards_dealt(self) -> int:
-        return self.new_hands[self.players - 1].stop
+    def new_hands(self) -> list[NewHand]:
+        return [event for event in self.events if isinstance(event, NewHand)]
 
     @property
     def books(self) -> list[int]:
         """Each seat's books."""
         return [self.view.books((seat - self._mover) % self.players) for seat in range(self.players)]
 
-    def refill_size(self, sea: int) -> int:
-        return int(refill_size(sea, self.seen.house_rules))
+    def booked_ranks(self, seat: int) -> list[int]:
+        return [rank for event in self.events if event.seat == seat for rank in event.books]
 
     def hands(self, deck: Sequence[int] | None = None) -> Hands:
         """Returns everyone's cards, on the match's own deck or on another."""
@@ -127,7 +116,7 @@ class SingleGame(BaseMatch):
 
     def deductions(self, events: int | None = None) -> Deductions:
         """Returns what everybody can tell from the events, or from the first so many."""
-        return Deductions(self.events[:events], self.players, self.view.book_size)
+        return Deductions(self.events[:events], self.players, self.view.book_size, bool(self.rules["lucky_draw"]))
 
     def as_known(self, real_cards: Iterable[int], hands: Hands) -> list[int]:
         """Returns cards as far as the record knows them. Of a stand-in that has been shown, that is the rank."""
@@ -139,6 +128,14 @@ class SingleGame(BaseMatch):
         hands = self.hands()
         return self.as_known(hands.of(seat), hands)
 
+    def plain_counts(self, seat: int) -> list[int]:
+        """Returns how many cards of each rank a seat plainly holds, by the record or by its asks."""
+        ranks = [cards.rank_of(card) for card in self.known_hand(seat) if card != UNSEEN]
+        offset = self.seats_by_offset.index(seat)
+        # With open hands, the view tells of the stand-ins too.
+        public = [0 if self.view.open_hands else self.view.known(offset, rank) for rank in RANKS]
+        return [max(ranks.count(rank), count) for rank, count in enumerate(public)]
+
     def unknown_places_of(self, seat: int) -> list[int]:
         """Returns the places of the stand-ins that a seat has been dealt, or has drawn."""
         if UNSEEN not in self.known_deck:
@@ -146,17 +143,17 @@ class SingleGame(BaseMatch):
         return [place for place in self._places_of([seat]) if self.known_deck[place] == UNSEEN]
 
     def _places_of(self, seats: Sequence[int]) -> list[int]:
-        return [event.place for event in self.events if isinstance(event, Drew) and event.seat in seats]
+        return [place for event in self.events if event.seat in seats for place in event.places]
 
     def places_seen_by(self, seat: int) -> list[int]:
         return self._places_of(range(self.players) if self.view.open_hands else [seat])
 
     def deck_as_known_by(self, seat: int) -> list[int]:
         seen = set(self.places_seen_by(seat))
-        if self.rounds[-1].resumed:
+        if resumed := self.rounds[-1].resumed:
             # The bounds tell of these too, but a search would seldom find so many books at once.
-            seen.update(range(self.new_hands[0].start))
-            seen.update(event.place for event in self.events if isinstance(event, Drew) and event.was_lucky)
+            seen.update(range(self.view.book_size * sum(resumed.books)))
+            seen.update(place for event in self.events for place in event.places[: len(event.shown)])
         return [card if place in seen else UNSEEN for place, card in enumerate(self.deck)]
 
     def missing_for_mover(self) -> str | None:
@@ -209,31 +206,26 @@ class SingleGame(BaseMatch):
 
         deal(self.hidden, self.seen, 1)
         self.events = []
-        self.new_hands = ()
+        self._sea = CARD_COUNT
         if resumed:
             self._deal_as_resumed(resumed)
         else:
-            hand_size = int(self.seen.house_rules.hand_size)
             for seat in range(self.players):
-                self._add_new_hand(seat, range(seat * hand_size, (seat + 1) * hand_size))
+                self._add_new_hand(seat, int(self.seen.house_rules.hand_size))
         self.open_first_turn(resumed)
 
     def _deal_as_resumed(self, resumed: Resumption) -> None:
         """The engine deals only equal hands. So this tells the events first, and then has the engine agree."""
         book_size = self.view.book_size
-        place = 0
         for seat, books in enumerate(resumed.books):
             for _ in range(books):
-                self.events += [Drew(seat, each) for each in range(place, place + book_size)]
-                self.events.append(LaidBook(seat, cards.rank_of(self.deck[place])))
-                place += book_size
+                self._add_new_hand(seat, book_size)
         for seat, held in enumerate(resumed.held):
-            self._add_new_hand(seat, range(place, place + held), resumed.shown[seat])
-            place += held
+            self._add_new_hand(seat, held, resumed.shown[seat])
 
         hidden, seen = self.hidden, self.seen
         hands = self.hands()
-        laid = [event for event in self.events if isinstance(event, LaidBook)]
+        laid = [rank for event in self.events for rank in event.books]
         self._mover = seen.mover[0] = resumed.mover or 0
         for offset, seat in enumerate(self.seats_by_offset):
             shown = hand_of(hands.shown.intersection(hands.of(seat)))
@@ -241,9 +233,9 @@ class SingleGame(BaseMatch):
             seen.known[offset, 0] = shown
             seen.shown_ranks[offset, 0] = ranks_among(as_cards(shown))
             seen.card_count[offset, 0] = len(hands.of(seat))
-            seen.books[offset, 0] = sum(book.seat == seat for book in laid)
-        seen.laid_books[0] = sum(cards_of(book.rank, 1) for book in laid)
-        seen.sea[0] = CARD_COUNT - place
+            seen.books[offset, 0] = len(self.booked_ranks(seat))
+        seen.laid_books[0] = sum(cards_of(rank, 1) for rank in laid)
+        seen.sea[0] = self._sea
         hidden.books_to_lay[0] = CARD_COUNT // book_size - len(laid)
         hidden.ending[0] = ALL_BOOKS if resumed.mover is None else PLAYING
 
@@ -261,68 +253,60 @@ class SingleGame(BaseMatch):
         self.seen.move[0] = move
         if check_moves(self.hidden, self.seen):
             return None
-        rule = _describe_broken_rule(self.hidden.verdict[0], move, self.known_hand(self._mover))
-        return f"{self.name_of(self._mover)} {rule}"
+        asker = self.name_of(self._mover)
+        if self.hidden.verdict[0] == NOT_HELD:
+            rank = moves.asked_rank(move)
+            wanted = cards.PLURALS[rank] if rank < cards.RANK_COUNT else "such rank"
+            hand = cards.show(self.known_hand(self._mover))
+            return f"{asker} holds no {wanted}, but {hand}. A player asks only for a rank that they hold."
+        whom = "cannot ask themselves" if moves.asked_opponent(move) == 0 else "asks an opponent who is not there"
+        return f"{asker} {whom}. A player asks one of the other players."
 
     def read_move(self, text: str) -> int:
         return moves.read_move(text, self._mover, self.players, self.names)
 
     def play_asks(self, asks: Iterable[Asked]) -> None:
         for ask in asks:
-            self.play(moves.encode((ask.asked - ask.asker) % self.players, ask.rank))
+            self.play(moves.encode((ask.asked - ask.seat) % self.players, ask.rank))
 
     def _step(self, move: int) -> bool:
         is_legal, cards_got, drew, was_lucky, booked_rank = _ask(self.hidden, self.seen, move)
         if not is_legal:
             return False
-        asker = self._mover
-        asked = (asker + moves.asked_opponent(move)) % self.players
-        rank = moves.asked_rank(move)
-        self.events.append(Asked(asker, asked, rank, cards_got))
+        asked = (self._mover + moves.asked_opponent(move)) % self.players
+        ask = Asked(self._mover, asked, moves.asked_rank(move), cards_got)
         if drew:
-            asked_rank = rank if self.rules["lucky_draw"] else None
-            place = CARD_COUNT - self._sea
-            self.events.append(Drew(asker, place, follows_ask=True, asked_rank=asked_rank, was_lucky=was_lucky))
-            self._sea -= 1
+            ask.places = self._take_from_sea(1)
+        if was_lucky:
+            ask.shown = (ask.rank,)
         if booked_rank != NO_RANK:
-            self.events.append(LaidBook(asker, booked_rank))
+            ask.books = (booked_rank,)
+        self.events.append(ask)
         self._next_turn()
         return True
 
     def _next_turn(self) -> None:
         seat, self._mover, sea_left, self.is_round_open = _open_turn(self.hidden, self.seen)
         while self._sea > sea_left:
-            top = CARD_COUNT - self._sea
-            self._sea -= self.refill_size(self._sea)
-            self._add_new_hand(seat, range(top, CARD_COUNT - self._sea))
+            self._add_new_hand(seat, int(refill_size(self._sea, self.seen.house_rules)), is_refill=True)
         if self._mover != seat:
             self.events.append(Skipped(seat, self._mover))
         if not self.is_round_open:
             _leave_lanes(self.hidden, self.seen, self.batch, 1)
 
-    def _add_new_hand(self, seat: int, places: range, shown: int = 0) -> None:
-        """Adds the events of a hand that has been dealt or drawn anew: its cards, and any books among them."""
-        self.new_hands += (places,)
-        book_size = self.view.book_size
+    def _add_new_hand(self, seat: int, size: int, shown: int = 0, is_refill: bool = False) -> None:
+        places = self._take_from_sea(size)
         ranks = [cards.rank_of(self.deck[place]) for place in places]
-        # A card that everybody knows of is as good as a lucky draw.
-        self.events += [Drew(seat, places[each], asked_rank=ranks[each], was_lucky=True) for each in range(shown)]
-        self.events += [Drew(seat, place) for place in places[shown:]]
-        for rank in sorted(set(ranks)):
-            self.events += [LaidBook(seat, rank)] * (ranks.count(rank) // book_size)
+        books = tuple(rank for rank in sorted(set(ranks)) for _ in range(ranks.count(rank) // self.view.book_size))
+        self.events.append(NewHand(seat, is_refill, places=places, shown=tuple(ranks[:shown]), books=books))
+
+    def _take_from_sea(self, count: int) -> range:
+        """Returns the places of its top cards."""
+        top = CARD_COUNT - self._sea
+        self._sea -= count
+        return range(top, top + count)
 
 
 def hand_of(held: Iterable[int]) -> int:
     """Returns some cards as the engine counts them."""
     return sum(cards_of(cards.rank_of(card), 1) for card in held)
-
-
-def _describe_broken_rule(verdict: int, move: int, hand: Sequence[int]) -> str:
-    """Returns the words after the asker's name, for one of the reasons why an ask is illegal."""
-    whom = "cannot ask themselves" if moves.asked_opponent(move) == 0 else "asks an opponent who is not there"
-    rank = cards.PLURALS[moves.asked_rank(move)] if moves.asked_rank(move) < cards.RANK_COUNT else "such rank"
-    sentences = {
-        NO_SUCH_OPPONENT: f"{whom}. A player asks one of the other players.",
-        NOT_HELD: f"holds no {rank}, but {cards.show(hand)}. A player asks only for a rank that they hold.",
-    }
-    return sentences[verdict]

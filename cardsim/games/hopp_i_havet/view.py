@@ -15,9 +15,8 @@ from cardsim.compiled.words import index, wide
 from cardsim.core import cards
 from cardsim.core.view import BaseMove, BaseView
 from cardsim.games.hopp_i_havet.engine.dice import numbered_die
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, count_of
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Hand, Set, count_of
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode_safely, read_move, spell_ask
-from cardsim.games.hopp_i_havet.engine.sets import Set
 from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, RANK_SLOTS, Seen, logged_ask, seat_at
 from cardsim.games.hopp_i_havet.engine.turns import list_legal_moves
 

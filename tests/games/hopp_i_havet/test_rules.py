@@ -5,9 +5,8 @@ import pytest
 from cardsim.core.cards import RANKS
 from cardsim.games.hopp_i_havet import GAME
 from cardsim.games.hopp_i_havet.engine import rules
-from cardsim.games.hopp_i_havet.engine.hands import as_cards, cards_of
+from cardsim.games.hopp_i_havet.engine.hands import as_cards, cards_of, ranks_among, set_of
 from cardsim.games.hopp_i_havet.engine.rules import encode_house_rules
-from cardsim.games.hopp_i_havet.engine.sets import ranks_among, set_of
 
 PLAYERS = 4
 MID_GAME = rules.Standing(cards=5, books=2, took_last_card=False, sea=10, books_to_lay=9)

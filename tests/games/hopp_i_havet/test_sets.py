@@ -10,8 +10,7 @@ from scipy import stats
 from cardsim.compiled.rng import child
 from cardsim.core.cards import RANK_COUNT
 from cardsim.games.hopp_i_havet.engine.dice import numbered_die, random_pair
-from cardsim.games.hopp_i_havet.engine.hands import as_cards, as_hand, cards_of
-from cardsim.games.hopp_i_havet.engine.sets import only_lowest, set_of
+from cardsim.games.hopp_i_havet.engine.hands import as_cards, as_hand, cards_of, only_lowest, set_of
 
 ranks = st.sets(st.integers(0, RANK_COUNT - 1), min_size=1)
 opponents = st.sets(st.integers(1, 5), min_size=1)

@@ -21,7 +21,7 @@ from cardsim.games.hopp_i_havet.engine.dealing import decks_from_top
 from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_cards
 from cardsim.games.hopp_i_havet.engine.rules import PLAYING
 from cardsim.games.hopp_i_havet.engine.state import ASKS_KEPT, put_cards
-from cardsim.games.hopp_i_havet.events import Drew, with_suits
+from cardsim.games.hopp_i_havet.events import NewHand, with_suits
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch
 from cardsim.games.hopp_i_havet.single_game import hand_of
 from cardsim.games.hopp_i_havet.view import LOWEST_RANK, RANKS, View
@@ -119,7 +119,7 @@ def _weigh_asks(
     match: HoppIHavetMatch, askers: Sequence[HandSources], models: Sequence[Model], decks: Bytes, work: int, key: Key
 ) -> tuple[list[Leaning], set[int]]:
     """Returns the leanings, and the seats whose models misfit. `decks` are a sample of those that keep the bounds."""
-    numbers = [number for number, ask in enumerate(match.asks) if ask.asker != match.to_move][-_LATEST_ASKS_WEIGHED:]
+    numbers = [number for number, ask in enumerate(match.asks) if ask.seat != match.to_move][-_LATEST_ASKS_WEIGHED:]
     leanings = []
     misfits = set()
     for number, (before, move) in enumerate(match.past_moves()):
@@ -225,7 +225,7 @@ def match_from_view(rules: Rules, view: View, keys: GameKeys) -> HoppIHavetMatch
         ranks = [rank_of(match.deck[place]) for place in places]
         put_cards(hidden, 0, opponent, as_cards(hand_of(match.deck[place] for place in places)))
         hidden.just_drawn[opponent, 0] = ranks[-1] if ranks and _last_ask_missed(view, opponent) else NO_RANK
-        match.events += [Drew((view.seat - 1 + opponent) % view.players, place) for place in places]
+        match.events.append(NewHand((view.seat - 1 + opponent) % view.players, places=places))
     hidden.just_drawn[0, 0] = view._just_drawn
     match.open_first_turn()
     match.deal_on()

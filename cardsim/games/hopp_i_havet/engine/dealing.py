@@ -8,8 +8,7 @@ from cardsim.compiled.state import local_copy
 from cardsim.compiled.words import byte, index, not_unrolled, pick_byte, short, wide, word, word_shift_right
 from cardsim.core.cards import CARD_COUNT
 from cardsim.games.hopp_i_havet.engine import log, rules
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, rank_of_card
-from cardsim.games.hopp_i_havet.engine.sets import set_of
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, cards_of, rank_of_card, set_of
 from cardsim.games.hopp_i_havet.engine.state import DRAWS_PER_KEY, LANES, MAX_PLAYERS, Hidden, Seen, cards_at, put_cards
 
 

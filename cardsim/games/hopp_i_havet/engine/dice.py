@@ -14,7 +14,7 @@ from cardsim.compiled.words import (
     word_shift_left,
     word_shift_right,
 )
-from cardsim.games.hopp_i_havet.engine.sets import Set, SmallSet
+from cardsim.games.hopp_i_havet.engine.hands import Set, SmallSet
 
 # The golden ratio in 32 bits, and MurmurHash3's constants.
 _GOLDEN = 0x9E3779B9

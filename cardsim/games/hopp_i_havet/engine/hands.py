@@ -1,15 +1,19 @@
-"""A hand as one 32-bit word, as the log and the networks have it. None of these functions branches.
+"""A player's cards as bits, in two forms. Ranks run from 0 for a two up to 12 for an ace. Nothing here branches.
 
-A hand has two bits for each rank, which count its cards. Ranks run from 0 for a two up to 12 for an ace. A *set* of
-ranks is here a hand with one card of each.
+`Cards` are two 16-bit sets of ranks. The engine and the simple policies work on those, since a vector holds twice as
+many of them as of words. A `Hand` is one 32-bit word, as the log and the networks have it.
 """
 
-from cardsim.compiled.datatypes import Byte, Word
+from cardsim.compiled.datatypes import Byte, Short, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import byte, count_word_bits, short, word, word_shift_left, word_shift_right
+from cardsim.compiled.words import byte, count_word_bits, pick_byte, short, word, word_shift_left, word_shift_right
 from cardsim.core.cards import RANK_COUNT
-from cardsim.games.hopp_i_havet.engine.sets import Cards
 
+Set = Short  # of ranks
+SmallSet = Byte  # of members below 8, such as opponents
+# Suits never matter, and nobody holds four of a rank. So two sets of ranks tell all: those that have a single card,
+# and those that have a pair. Three cards are both.
+Cards = tuple[Set, Set]
 Hand = Word
 
 NO_RANK = 15  # no hand holds it, so it can stand wherever a rank is optional
@@ -20,6 +24,44 @@ _EVERY_RANK = sum(1 << (2 * rank) for rank in range(RANK_COUNT))
 @inline
 def rank_of_card(card: Byte) -> Byte:
     return byte(card >> 2)
+
+
+@inline
+def set_of(member: int) -> Set:
+    """Returns the set of one member, which is below 16."""
+    return short(word_shift_left(1, member & 15))
+
+
+@inline
+def only_lowest(members: Set) -> Set:
+    """Returns the set of just the lowest member, or the empty set."""
+    return short(members & short(~members + 1))
+
+
+@inline
+def ranks_among(cards: Cards) -> Set:
+    singles, pairs = cards
+    return short(singles | pairs)
+
+
+@inline
+def count_of_one_rank(cards: Cards) -> Byte:
+    """Counts cards that are all of one rank."""
+    singles, pairs = cards
+    return byte(pick_byte(singles == 0, 0, 1) + pick_byte(pairs == 0, 0, 2))
+
+
+@inline
+def together(cards: Cards, more_cards: Cards) -> tuple[Cards, Set]:
+    """Adds in binary, in all ranks at once. Returns the sum less any four of a rank, and the ranks of those."""
+    singles, pairs = cards
+    more_singles, more_pairs = more_cards
+    new_pairs = short(singles & more_singles)
+    fours = short((pairs & more_pairs) | (new_pairs & (pairs | more_pairs)))
+    return (short(singles ^ more_singles), short(pairs ^ more_pairs ^ new_pairs)), fours
+
+
+# A hand has two bits for each rank, which count its cards. A set of ranks is here a hand with one card of each.
 
 
 @inline
@@ -71,12 +113,7 @@ def ranks_held_thrice(hand: Hand) -> Hand:
     return word(hand & ranks_held_twice(hand))
 
 
-@inline
-def count_members(members: Hand) -> Word:
-    return count_word_bits(members)
-
-
-# A hand has the bits of the engine's two sets in turn. Four swaps riffle them together, or apart again.
+# A hand has the bits of the two sets in turn. Four swaps riffle them together, or apart again.
 
 
 @inline

@@ -14,8 +14,7 @@ from cardsim.compiled.state import State, filled_state
 from cardsim.compiled.words import pick_byte, pick_short, pick_word, short, word
 from cardsim.core.game import Rules
 from cardsim.games.hopp_i_havet import GAME, hand_size
-from cardsim.games.hopp_i_havet.engine.hands import Hand, count_of, with_count, without_rank
-from cardsim.games.hopp_i_havet.engine.sets import Cards, Set, together
+from cardsim.games.hopp_i_havet.engine.hands import Cards, Hand, Set, count_of, together, with_count, without_rank
 
 # The house rules as numbers. Users' words for them are read here and nowhere else.
 

@@ -13,9 +13,8 @@ from cardsim.core.cards import CARD_COUNT
 from cardsim.core.game import Rules
 from cardsim.core.view import NOBODY, BaseSeen
 from cardsim.games.hopp_i_havet import GAME
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK
+from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, Cards
 from cardsim.games.hopp_i_havet.engine.rules import NO_GAME, HouseRules, encode_house_rules
-from cardsim.games.hopp_i_havet.engine.sets import Cards
 
 LANES = 128
 MAX_PLAYERS = GAME.players[-1]

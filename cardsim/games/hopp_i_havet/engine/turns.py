@@ -11,10 +11,16 @@ from cardsim.compiled.words import byte, index, not_unrolled, pick_byte, pick_sh
 from cardsim.core.cards import RANK_COUNT
 from cardsim.core.view import NOBODY
 from cardsim.games.hopp_i_havet.engine import log, rules
-from cardsim.games.hopp_i_havet.engine.hands import NO_RANK, as_hand, rank_of_card
+from cardsim.games.hopp_i_havet.engine.hands import (
+    NO_RANK,
+    as_hand,
+    count_of_one_rank,
+    rank_of_card,
+    ranks_among,
+    set_of,
+)
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank, encode
 from cardsim.games.hopp_i_havet.engine.rules import LEGAL, PLAYING, judge_ask
-from cardsim.games.hopp_i_havet.engine.sets import count_of_one_rank, ranks_among, set_of
 from cardsim.games.hopp_i_havet.engine.state import LANES, MAX_PLAYERS, Hidden, Seen, cards_at, put_cards, swap_offsets
 
 _LOOKUPS_A_STEP = 8  # so that counting the steps takes little of the time
