@@ -58,27 +58,15 @@ SETTINGS: dict[Any, Any] = {
     "legend.fontsize": 9.5,
     "lines.markersize": 4,
     "figure.labelsize": 10,
-    "figure.titlesize": 12.5,
-    "figure.titleweight": "bold",
     "savefig.dpi": 110,
     "svg.fonttype": "none",
     "svg.hashsalt": "cardsim",
 }
 
 
-class CurveStyle(NamedTuple):
-    colour: str
-    marker: str
-    dashes: str
-
-
-def curve_style(number: int) -> CurveStyle:
-    """Returns the style of a panel's curves, counted from 0."""
-    return CurveStyle(
-        colour=_COLOURS[number % len(_COLOURS)],
-        marker=_MARKERS[number % len(_MARKERS)],
-        dashes=_DASHES[number % len(_DASHES)],
-    )
+def curve_style(number: int) -> tuple[str, str, str]:
+    """Returns the colour, the marker and the dashes of a panel's curves, counted from 0."""
+    return _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)], _DASHES[number % len(_DASHES)]
 
 
 class PanelGrid(NamedTuple):

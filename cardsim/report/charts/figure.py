@@ -84,14 +84,9 @@ def as_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
 
 
 def _new_figure(chart: Chart, title: str, caption: str, width: float) -> Figure:
+    """Draws the chart, adds the title, the key and the caption, and sizes the figure to hold them all."""
     figure = _ShownFigure(layout="constrained")
     chart_height = _DRAW_AXES[type(chart)](figure, chart, width)
-    _frame(figure, title, caption, width, chart_height)
-    return figure
-
-
-def _frame(figure: Figure, title: str, caption: str, width: float, chart_height: float) -> None:
-    """Adds the title, the key and the caption, and sizes the figure to hold them all."""
     caption_lines = textwrap.wrap(caption, int(width * _CAPTION_CHARACTERS_PER_INCH))
     title_height = TITLE_HEIGHT if title else 0
     caption_height = 0.1 + _CAPTION_LINE_HEIGHT * len(caption_lines) if title else 0
@@ -107,6 +102,7 @@ def _frame(figure: Figure, title: str, caption: str, width: float, chart_height:
     bottom = (caption_height + key_height) / height
     figure.set_layout_engine("constrained", rect=(0, bottom, 1, 1 - bottom - title_height / height))
     figure.set_size_inches(width, height)
+    return figure
 
 
 def _add_key(figure: Figure, width: float) -> Legend | None:

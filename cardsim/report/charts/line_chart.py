@@ -36,10 +36,8 @@ def draw_line_chart(figure: Figure, chart: LineChart, width: float) -> float:
     is_narrow = width == NARROW
     # A few panels with several curves each get twice the room, unless that leaves a gap.
     needs_room = len(chart.panels) in (2, 4) and any(len(panel.curves) > 1 for panel in chart.panels)
-    most_columns = 2 if needs_room else 4
-    if is_narrow:
-        most_columns = 1
-    most_columns = max(min(most_columns, int(width / _least_panel_width(chart))), 1)
+    columns_that_fit = 1 if is_narrow else max(int(width / _least_panel_width(chart)), 1)
+    most_columns = min(2 if needs_room else 4, columns_that_fit)
     grid = add_panels(figure, len(chart.panels), most_columns, chart.same_y)
 
     for panel, ax in zip(chart.panels, grid.axes, strict=True):
@@ -75,8 +73,8 @@ def _height_of_words(axes: list[Axes]) -> float:
 def _draw_panel(ax: Axes, panel: Panel, chart: LineChart, width: float) -> None:
     for number, curve in enumerate(panel.curves):
         _draw_curve(ax, curve, number)
-        ring_colour = curve_style(number).colour if len(panel.curves) > 1 else INK
-        _ring_marked_points(ax, curve, chart.marked_label, ring_colour)
+        colour, _, _ = curve_style(number)
+        _ring_marked_points(ax, curve, chart.marked_label, colour if len(panel.curves) > 1 else INK)
     if panel.par is not None:
         ax.axhline(panel.par, color=INK, linewidth=1, linestyle=PAR_DASHES, label=key_label(chart.par_label))
     ax.set_title(wrap_label(panel.title, int((width - _AXIS_WIDTH) * _TITLE_CHARACTERS_PER_INCH)))

@@ -126,7 +126,7 @@ def draw_ranking(figure: Figure, chart: Ranking, width: float) -> float:
     ax = figure.subplots()
     names = [wrap_label(name, _NAME_CHARACTERS) for name, _ in chart.rows]
     estimates = [estimate for _, estimate in chart.rows]
-    colour = curve_style(0).colour
+    colour, _, _ = curve_style(0)
     for row, (estimate, text) in enumerate(zip(estimates, in_one_form(estimates), strict=True)):
         x = estimate.value
         y = row + _place_in_row(_DOT_OFFSET, is_narrow)
