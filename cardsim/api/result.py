@@ -10,7 +10,7 @@ from cardsim.core.findings import Findings
 from cardsim.runs.store import StoredRun
 from cardsim.studies import module_of
 from cardsim.studies.shared.phrasing import expert_caveats
-from cardsim.text.wording import unrepeatable_warning
+from cardsim.text.wording import join_sentences, unrepeatable_warning
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,12 +86,13 @@ class Result:
         if not run.jobs or run.jobs[0].tally.blocks == 0:
             return Findings(title="No games yet", headline=warning)
         findings = module_of(run.experiment.study).findings(run)
-        findings = replace(findings, caveats=[*expert_caveats(run), *findings.caveats])
-        if run.unrepeatable_bots:
-            findings = replace(findings, headline=f"{findings.headline} {unrepeatable_warning(run.unrepeatable_bots)}")
-        if not run.is_of_this_engine:
-            findings = replace(findings, headline=f"{findings.headline} {_OF_ANOTHER_ENGINE}")
-        return findings if run.finished else replace(findings, headline=f"{warning} So far: {findings.headline}")
+        headline = join_sentences(
+            "" if run.finished else f"{warning} So far:",
+            findings.headline,
+            unrepeatable_warning(run.unrepeatable_bots) if run.unrepeatable_bots else "",
+            "" if run.is_of_this_engine else _OF_ANOTHER_ENGINE,
+        )
+        return replace(findings, headline=headline, caveats=[*expert_caveats(run), *findings.caveats])
 
 
 def _with_fields(summary: Mapping[str, Any], fields: Sequence[str]) -> Mapping[str, object]:

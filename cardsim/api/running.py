@@ -1,13 +1,11 @@
 """Runs any study, from a call's arguments to its result and report."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from cardsim.api.result import Result, findings_of, run_of
 from cardsim.bots.reader import PolicyReader
@@ -16,6 +14,7 @@ from cardsim.errors import InputError, quoted
 from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment, read_experiment_file
 from cardsim.runs.export import check_exports, export_decisions, export_games
+from cardsim.runs.folder import Folder, ReportFolder
 from cardsim.runs.options import ExportingOptions, RunOptions
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
@@ -27,10 +26,6 @@ from cardsim.studies.simulate import table_job
 from cardsim.text.files import read_path
 from cardsim.text.parsing import check_limits, read_keys
 from cardsim.text.wording import note
-
-if TYPE_CHECKING:
-    from cardsim.runs.folder import Folder
-
 
 # Each option that names a file to export to, with what writes that file.
 _EXPORTERS = {"export": export_games, "export_decisions": export_decisions}
@@ -81,52 +76,46 @@ def _run(setup: Setup, options: ExportingOptions) -> Result:
 
     with ExitStack() as cleanup:
         cleanup.callback(setup.reader.close)
-        folder = None
-        if out:
-            # Imported here, since file locks are slow to import and most runs have no folder.
-            from cardsim.runs.folder import Folder
-
-            folder = Folder(out, overwrite)
+        folder = Folder(out, overwrite) if out else None
+        if folder:
             cleanup.callback(folder.release)
-        runner = _play_unless_held(setup, options, folder)
-        result = Result(runner.stored_run, runner.games_per_second)
-        if paths and not runner.stored_run.is_of_this_engine:
+        result = _play_unless_held(setup, options, folder)
+        run = run_of(result)
+        if paths and not run.is_of_this_engine:
             note("An export plays the seed's games anew. They are not those that another release left in the folder.")
         for key, path in paths.items():
             _EXPORTERS[key](table_job(setup), path, overwrite, decimal_comma, options.get("progress"))
         if folder:
-            folder.report.replace(
-                _report_files(result, decimal_comma, cores), runner.stored_run.experiment, is_redrawn=False
-            )
+            folder.report.replace(_report_files(result, decimal_comma, cores), run.experiment, is_redrawn=False)
         return result
 
 
-def _play_unless_held(setup: Setup, options: RunOptions, folder: Folder | None) -> Runner:
+def _play_unless_held(setup: Setup, options: RunOptions, folder: Folder | None) -> Result:
     """Plays the study. If the folder has finished a larger run of it, that run is the result."""
     asked = setup.experiment
     held = folder.finished_run(asked) if folder else None
     if held is None:
         return _play(setup, options, folder)
     if not asked.is_surely_within(held.experiment):
-        runner = _play(setup, options, folder)
+        result = _play(setup, options, folder)
         # Only the games can tell how many a precision needs.
         has_precision = asked.precision or held.experiment.precision
-        if not has_precision or runner.stored_run.games >= held.games:
-            return runner
+        if not has_precision or run_of(result).games >= held.games:
+            return result
     larger = asked.with_size_of(held.experiment)
-    runner = _play(replace(setup, experiment=larger), {**options, "allow_large": True}, folder)
+    result = _play(replace(setup, experiment=larger), {**options, "allow_large": True}, folder)
     if larger != asked:
         note("This shows the larger run that the folder holds. To replace it with a smaller one, add --overwrite.")
-    return runner
+    return result
 
 
-def _play(setup: Setup, options: RunOptions, folder: Folder | None) -> Runner:
+def _play(setup: Setup, options: RunOptions, folder: Folder | None) -> Result:
     run = StoredRun(setup.experiment)
     connect = partial(_connect, options)
     with closing(Runner(run, connect, folder, options.get("progress"), options.get("allow_large", False))) as runner:
         module_of(setup.experiment.study).play(setup, runner)
         runner.finish()
-    return runner
+    return Result(run, runner.games_per_second)
 
 
 def _connect(options: RunOptions) -> Workers:
@@ -144,8 +133,6 @@ def _connect(options: RunOptions) -> Workers:
 
 def redraw(path: Path, overwrite: bool = False, decimal_comma: bool = False) -> Result:
     """Draws a folder's report again from its stored run."""
-    from cardsim.runs.folder import ReportFolder
-
     folder = ReportFolder(stored_file(path).parent, overwrite)
     # The run may be going on. If it ends meanwhile, its own report must come after this one.
     with folder.held():

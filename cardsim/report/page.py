@@ -128,9 +128,8 @@ def page_files(run: StoredRun, findings: Findings, cores: int = 1) -> dict[str, 
     files[SUMMARY_PAGE] = TEMPLATES.get_template("summary.md").render(context).encode()
     files[MAIN_PAGE] = TEMPLATES.get_template("page.html").render(context).encode()
     if findings.page:
-        files[PRINTED_PAGE] = (
-            TEMPLATES.get_template("printed_page.html").render(context, sheet_style=style_sheet("sheet.css")).encode()
-        )
+        context["sheet_style"] = style_sheet("sheet.css")
+        files[PRINTED_PAGE] = TEMPLATES.get_template("printed_page.html").render(context).encode()
     return files
 
 
@@ -162,7 +161,7 @@ def _opponents(run: StoredRun) -> str | None:
     experiment = run.experiment
     if not experiment.field and FIELD not in find_study(experiment.study).flags.values():
         return None
-    seated = {player.in_full: player for job in run.jobs for player in job.plan.cells[0].entrants}
+    seated = {player.in_full: player for job in run.jobs for player in job.entrants}
     fields = [seated.get(typed, Player("", typed)) for typed in experiment.field or [run.game.usual_policy]]
     return describe_fields(run.game, list(dict.fromkeys(fields)))
 

@@ -8,7 +8,8 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from functools import partial
+from itertools import count
 
 from distributed import Client, Future, KilledWorker
 from distributed.versions import VersionMismatchWarning
@@ -17,7 +18,7 @@ from cardsim.compiled.cache import sources_digest
 from cardsim.errors import InputError
 from cardsim.runs.job import ChunkResult, Job
 from cardsim.runs.remote import Answer, pickle_job
-from cardsim.runs.workers import PendingChunk
+from cardsim.runs.workers import Poll
 from cardsim.text.wording import note
 from cardsim.version import __version__
 
@@ -72,7 +73,7 @@ class Cluster:
         return 0.5
 
     def cores_for(self, job: Job) -> int:
-        self.count_threads()
+        self._count_threads()
         return max(self._threads, 1)
 
     def prepare(self, job: Job) -> None:
@@ -83,25 +84,43 @@ class Cluster:
                 )
         job.check_bots()
 
-    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
-        with self.reporting_failures():
+    def submit(self, job: Job, start: int, stop: int) -> Poll:
+        with self._reporting_failures():
             if job is not self._sent_job:
                 # As a task and not as scattered data, so that the cluster can make it again when a worker dies.
                 self._sent_pickle = self._client.submit(bytes, pickle_job(job), pure=False)
                 self._sent_job = job
             arguments = [build(), self._sent_pickle, start, stop]
             future = self._client.submit(eval, _TASK_EXPRESSION, {"arguments": arguments}, pure=False)
-        return _ClusterChunk(self, job, future)
+        return partial(self._poll, job, future, extra_tries=count(1))
+
+    def _poll(self, job: Job, future: Future[Answer], extra_tries: Iterator[int]) -> ChunkResult | None:
+        # Not `result(timeout=...)`: a timeout that strikes while Dask fetches the result breaks the fetch.
+        if not future.done():
+            time.sleep(_POLL_SECONDS)
+            self._count_threads()
+            return None
+        with self._reporting_failures():
+            try:
+                answer = future.result()
+            except KilledWorker:
+                if next(extra_tries) > _EXTRA_TRIES:
+                    raise
+                future.retry()
+                return None
+        if isinstance(answer, str):
+            raise InputError(answer)
+        return answer.chunk_for(job)
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def count_threads(self) -> None:
+    def _count_threads(self) -> None:
         """Counts the workers' threads now and then, and tells the user when there are none."""
         now = time.monotonic()
         if now - self._last_counted <= _SECONDS_BETWEEN_COUNTS:
             return
-        with self.reporting_failures():
+        with self._reporting_failures():
             threads_by_worker = self._client.nthreads(callback_timeout=_SILENT_SECONDS)
         self._threads = sum(threads_by_worker.values())
         self._last_counted = now
@@ -115,7 +134,7 @@ class Cluster:
         self._is_waiting_for_workers = self._threads == 0
 
     @contextmanager
-    def reporting_failures(self) -> Iterator[None]:
+    def _reporting_failures(self) -> Iterator[None]:
         """Turns whatever Dask raises into an error for the user."""
         try:
             yield
@@ -138,33 +157,6 @@ class Cluster:
                 f"The connection to the scheduler at {self._address} is lost. "
                 f"Check that it runs and can be reached. {_HOW_TO_GO_ON}"
             ) from None
-
-
-@dataclass
-class _ClusterChunk:
-    cluster: Cluster
-    job: Job
-    future: Future[Answer]
-    extra_tries: int = 0
-
-    def poll(self) -> ChunkResult | None:
-        # Not `result(timeout=...)`: a timeout that strikes while Dask fetches the result breaks the fetch.
-        if not self.future.done():
-            time.sleep(_POLL_SECONDS)
-            self.cluster.count_threads()
-            return None
-        with self.cluster.reporting_failures():
-            try:
-                answer = self.future.result()
-            except KilledWorker:
-                if self.extra_tries == _EXTRA_TRIES:
-                    raise
-                self.extra_tries += 1
-                self.future.retry()
-                return None
-        if isinstance(answer, str):
-            raise InputError(answer)
-        return answer.chunk_for(self.job)
 
 
 def _connect(address: str, cleanup: ExitStack) -> Client:

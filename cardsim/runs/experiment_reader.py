@@ -174,16 +174,15 @@ def _ranges_by_name(given: object) -> dict[str, object]:
 
 
 def _read_values_to_try(given: object, name: str) -> tuple[Value, ...]:
-    return tuple(dict.fromkeys(map(_read_value_to_try, read_range(given, name))))
-
-
-def _read_value_to_try(given: object) -> Value:
-    number = as_number(given)
-    if number is not None:
-        return number
-    if not isinstance(given, bool | str):
-        raise InputError(f"{quoted(given)} is no value to try. Write a range like 20..30 or 21,24,30.5.")
-    return given
+    values: list[Value] = []
+    for typed in read_range(given, name):
+        if (number := as_number(typed)) is not None:
+            values.append(number)
+        elif isinstance(typed, bool | str):
+            values.append(typed)
+        else:
+            raise InputError(f"{quoted(typed)} is no value to try. Write a range like 20..30 or 21,24,30.5.")
+    return tuple(dict.fromkeys(values))
 
 
 def _read_against(given: object, game: Game, rules: Rules) -> Rules:

@@ -26,7 +26,6 @@ from cardsim.runs.tally import (
     Columns,
     Sums,
     Tally,
-    WinSums,
     columns_for,
     exact,
 )
@@ -62,7 +61,7 @@ class GamesJob(Job):
     kind = "games"
 
     def compile(self) -> None:
-        self._tally_batch(0, self.empty_batch(), lambda: False)
+        self._tally_batch(0, self.lay_out(first_deal=0, deals=0), lambda: False)
 
     def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
         tally = Tally()
@@ -83,7 +82,7 @@ class GamesJob(Job):
 
         wins = np.concatenate(wins_by_cell)
         history = _history(wins, first_block) if self.plan.history else {}
-        return Tally(wins.shape[1], sum_wins(wins)._asdict() | stacked(sums_by_cell), history)
+        return Tally(wins.shape[1], sum_wins(wins) | stacked(sums_by_cell), history)
 
     def _add_up(self, batch: Batch) -> tuple[Ints, Sums]:
         """Returns a played batch's wins in each block, and its cell's row of the other sums."""
@@ -187,12 +186,12 @@ def count_winners(places: Bytes, game: int) -> int:
     return winners
 
 
-def sum_wins(wins: Ints) -> WinSums:
+def sum_wins(wins: Ints) -> Sums:
     """Sums wins over the blocks. `wins` has a row for each entrant of each cell, and a column for each block."""
     totals = np.zeros(len(wins), np.int64)
     cross = np.zeros((len(wins), len(wins)), np.int64)
     _sum_rows_and_products(np.ascontiguousarray(wins), totals, cross)
-    return WinSums(exact(totals), exact(cross))
+    return {"wins": exact(totals), "cross": exact(cross)}
 
 
 @kernel
@@ -211,7 +210,7 @@ def _sum_rows_and_products(wins: Ints, totals: Longs, cross: Longs) -> None:
             cross[b, a] = product
 
 
-def _history(wins: Ints, first_block: int) -> dict[int, WinSums]:
+def _history(wins: Ints, first_block: int) -> dict[int, Sums]:
     """Returns the batch's sums up to each mark that falls within it."""
     history = {}
     mark = _FIRST_MARK
@@ -240,7 +239,7 @@ def _add_wins_after(batch: Batch, games_per_block: int, wins_after: Ints) -> Non
 def sum_neighbours(players: int, wins: Ints, wins_after: Ints) -> Sums:
     """Returns one cell's `after` and `after_squares`. Each array has a row per block, and a column per entrant."""
     sums = sum_wins(((players - 1) * wins_after + wins).T)
-    return {"after": sums.wins, "after_squares": sums.cross.diagonal()}
+    return {"after": sums["wins"], "after_squares": sums["cross"].diagonal()}
 
 
 # Lengths, and how long the games would take at a real table
@@ -262,7 +261,7 @@ def _sum_times(game: Game, batch: Batch, pace: Pace, games_per_block: int) -> Su
     """Returns one cell's `times`, `time_squares` and `seconds`."""
     lengths = _milliseconds(game, batch.counts, pace)
     until_first_out = _milliseconds(game, batch.counts_at_first_out, pace) if game.players_go_out else lengths
-    times = np.array([lengths, lengths - until_first_out])  # WHOLE_GAMES and AFTER_FIRST_OUT
+    times = np.array([lengths, lengths - until_first_out])
     # Python's own integers, since the squares of long games would overflow.
     by_block = times.reshape(2, len(lengths) // games_per_block, games_per_block).sum(axis=2).astype(object)
     histogram = np.zeros(LENGTH_BINS, np.int64)

@@ -122,11 +122,27 @@ class Job(ABC):
         for number in range(batches):
             first = start + deals * number // batches
             following = start + deals * (number + 1) // batches
-            yield first, lay_out_batch(self.game, self.plan, first, following - first)
+            yield first, self.lay_out(first, following - first)
 
-    def empty_batch(self) -> Batch:
-        """Returns a batch of no games, which is enough to compile with."""
-        return lay_out_batch(self.game, self.plan, first_deal=0, deals=0)
+    def lay_out(self, first_deal: int, deals: int) -> Batch:
+        """Returns the unplayed games of some deals. A batch of none is enough to compile with."""
+        plan = self.plan
+        seating = plan.seating
+        keys = GameKeys.of_stream(plan.seed, plan.stream)
+        layout = _Layout(
+            deals_key=keys.deals,
+            policies_key=keys.policies,
+            seats_key=root_key(plan.seed, f"{plan.stream}/seats"),  # the games of a seed depend on this name
+            lineups=np.array(seating.lineups, np.uint8),
+            rotations=seating.rotations,
+            is_mixed=seating.mixed,
+            is_redrawn=seating.redrawn,
+            series_length=plan.series_length,
+        )
+        games = deals * seating.games
+        batch = new_batch(games, plan.players, len(self.game.counters), counts_first_out=plan.pace is not None)
+        _fill_in(batch, layout, first_deal, np.zeros(plan.players, np.uint8), np.zeros(seating.entrants, np.uint8))
+        return batch
 
     def play_batch(self, cell: int, batch: Batch) -> None:
         """Plays a batch with one cell's policies and rules. A bot's illegal move raises BotError."""
@@ -177,25 +193,6 @@ class _Layout(NamedTuple):
     is_mixed: bool
     is_redrawn: bool
     series_length: int  # the neighbours stay the same for so many deals
-
-
-def lay_out_batch(game: Game, plan: Plan, first_deal: int, deals: int) -> Batch:
-    """Returns the unplayed games of some deals."""
-    seating = plan.seating
-    keys = GameKeys.of_stream(plan.seed, plan.stream)
-    layout = _Layout(
-        deals_key=keys.deals,
-        policies_key=keys.policies,
-        seats_key=root_key(plan.seed, f"{plan.stream}/seats"),  # the games of a seed depend on this name
-        lineups=np.array(seating.lineups, np.uint8),
-        rotations=seating.rotations,
-        is_mixed=seating.mixed,
-        is_redrawn=seating.redrawn,
-        series_length=plan.series_length,
-    )
-    batch = new_batch(deals * seating.games, plan.players, len(game.counters), counts_first_out=plan.pace is not None)
-    _fill_in(batch, layout, first_deal, np.zeros(plan.players, np.uint8), np.zeros(seating.entrants, np.uint8))
-    return batch
 
 
 @kernel

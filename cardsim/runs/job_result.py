@@ -8,18 +8,9 @@ from typing import Literal
 import numpy as np
 
 from cardsim.core.game import PER_GAME, Game, Rate
+from cardsim.core.policy import Player
 from cardsim.runs.plan import Cell, Plan
-from cardsim.runs.tally import (
-    AFTER_FIRST_OUT,
-    MILLISECONDS,
-    WHOLE_GAMES,
-    WIN,
-    Columns,
-    Tally,
-    columns_for,
-    exact,
-    shortest_length_in,
-)
+from cardsim.runs.tally import MILLISECONDS, WIN, Columns, Tally, columns_for, exact, shortest_length_in
 from cardsim.stats.estimate import Estimate, exactly
 from cardsim.stats.intervals import Z_95, bounded_mean, ratio_share, unbounded_mean
 from cardsim.stats.selection import PairedShares
@@ -53,6 +44,16 @@ class JobResult:
     def is_finished(self) -> bool:
         return self.tally.blocks == self.plan.blocks
 
+    @property
+    def entrants(self) -> list[Player]:
+        """Those of the first cell."""
+        return self.plan.cells[0].entrants
+
+    @property
+    def candidate_players(self) -> list[Player]:
+        """The player whom each cell sets against the field."""
+        return [cell.entrants[0] for cell in self.plan.cells]
+
     # Wins
 
     def paired_shares(self, wanted: Sequence[tuple[int, int]], after_blocks: int | None = None) -> PairedShares:
@@ -62,10 +63,10 @@ class JobResult:
         """
         seating = self.plan.seating
         blocks = after_blocks or self.tally.blocks
-        sums = self.tally.history[after_blocks] if after_blocks else self.tally.win_sums
+        sums = self.tally.history[after_blocks] if after_blocks else self.tally.sums
         columns = [cell * seating.entrants + entrant for cell, entrant in wanted]
-        wins = sums.wins[columns]
-        cross = sums.cross[np.ix_(columns, columns)]
+        wins = sums["wins"][columns]
+        cross = sums["cross"][np.ix_(columns, columns)]
         most_wins = exact([WIN * seating.seats_held(entrant) for _, entrant in wanted])  # in one block
         means = wins / (most_wins * blocks)
         covariance = (blocks * cross - np.outer(wins, wins)) / (np.outer(most_wins, most_wins) * blocks**2)
@@ -80,6 +81,14 @@ class JobResult:
         if self.played_cell(cell).all_play_alike:
             return exactly(self.par)
         return self.paired_shares([(cell, entrant)], after_blocks).interval(0)
+
+    def differences(self) -> dict[tuple[int, int], Estimate]:
+        """Returns each pair of candidates' difference in win share. It is exactly 0 where the two play alike."""
+        identities = [cell.identities[0] for cell in self.plan.cells]
+        return {
+            (a, b): exactly(0.0, "points") if identities[a] == identities[b] else difference
+            for (a, b), difference in self.candidates.all_differences().items()
+        }
 
     def worth_of_sitting_after(self, cell: int, entrant: int) -> Estimate | None:
         """Returns what the player right after an entrant wins, beyond their own average. None if it was not summed."""
@@ -96,10 +105,10 @@ class JobResult:
         """Returns the policies and rules behind a cell's figures. All lengths of a series have the same."""
         return self.plan.cells[0 if self.plan.lengths else cell]
 
-    def seat_shares(self, cell: int = 0, z: float = Z_95) -> list[Estimate]:
+    def seat_shares(self, z: float = Z_95) -> list[Estimate]:
         """Returns each seat's share of the wins."""
         games = self.plan.seating.games
-        return [self._share(cell, self._columns.seat_wins + seat, games, WIN, z) for seat in range(self.players)]
+        return [self._share(0, self._columns.seat_wins + seat, games, WIN, z) for seat in range(self.players)]
 
     # Places
 
@@ -115,16 +124,16 @@ class JobResult:
 
     # The game's counters
 
-    def total(self, cell: int, counter: str) -> int:
-        return self.tally.sums["totals"][cell, self._column_of(counter)]
+    def total(self, counter: str) -> int:
+        return self.tally.sums["totals"][0, self._column_of(counter)]
 
     def mean_length(self, cell: int = 0) -> Estimate:
         """Returns the decisions per game."""
         return self._mean_per_game(cell, self.game.length_counter)
 
-    def histogram(self, cell: int = 0, of: Literal["lengths", "seconds"] = "lengths") -> dict[int, int]:
+    def histogram(self, of: Literal["lengths", "seconds"] = "lengths") -> dict[int, int]:
         """Returns the number of games of each length, or of dealt hands of each kind."""
-        counts = self.tally.sums[of][cell].tolist()
+        counts = self.tally.sums[of][0].tolist()
         return {shortest_length_in(number): count for number, count in enumerate(counts) if count > 0}
 
     def rates(self, cell: int = 0) -> dict[str, Estimate]:
@@ -155,15 +164,12 @@ class JobResult:
 
     # Times, where the plan has a pace
 
-    def mean_seconds(self, cell: int = 0) -> Estimate:
-        return self._mean_time(cell, WHOLE_GAMES)
-
-    def mean_seconds_after_first_out(self, cell: int = 0) -> Estimate:
-        """Returns how long the first player out waits. With two players that is 0, since the game is then over."""
-        return exactly(0.0, "number") if self.players == 2 else self._mean_time(cell, AFTER_FIRST_OUT)
-
-    def _mean_time(self, cell: int, column: int) -> Estimate:
-        return unbounded_mean(*self._moments(cell, column, MILLISECONDS * self.plan.seating.games, of="times"))
+    def mean_seconds(self, after_first_out: bool = False) -> Estimate:
+        """Returns how long a game takes, or else how long the first player out waits for its end."""
+        if after_first_out and self.players == 2:
+            return exactly(0.0, "number")
+        column = 1 if after_first_out else 0
+        return unbounded_mean(*self._moments(0, column, MILLISECONDS * self.plan.seating.games, of="times"))
 
     # The sums behind them
 

@@ -1,4 +1,7 @@
-"""Goes on from an earlier run: gives each job the games that the folder holds of it, and loses none of the rest."""
+"""Goes on from an earlier run: gives each job the games that the folder holds of it, and loses none of the rest.
+
+The earlier run's jobs become the current run's spare ones, and are taken from there as it reaches them.
+"""
 
 from collections.abc import Sequence
 
@@ -8,55 +11,36 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
 from cardsim.runs.tally import Tally
 from cardsim.text.wording import note
-from cardsim.version import ENGINE_VERSION
 
 
-class Resumption:
-    """The earlier run's jobs become the current run's spare ones, and are taken from there as it reaches them."""
+def go_on_from(earlier: StoredRun, run: StoredRun, folder: Folder) -> None:
+    run.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
+    run.engine = earlier.engine
+    run.last_finished = earlier.finished_run
+    run.add_unrepeatable_bots(earlier.unrepeatable_bots)
+    is_done = run.last_finished and run.last_finished.experiment == run.experiment
+    is_replacing = folder.overwrite and earlier.experiment != run.experiment
+    if not (is_done or is_replacing):
+        note(f"Going on from the {_games_in(run.spare):,} games in {folder.path}.")
 
-    def __init__(self, current: StoredRun, earlier: StoredRun, folder: Folder) -> None:
-        self._current = current
-        self._folder = folder
-        current.spare = [job for job in (*earlier.jobs, *earlier.spare) if job.tally.blocks > 0]
-        self._has_taken_games = False
-        current.engine = earlier.engine
-        current.last_finished = earlier.finished_run
-        current.add_unrepeatable_bots(earlier.unrepeatable_bots)
-        is_done = current.last_finished and current.last_finished.experiment == current.experiment
-        is_replacing = folder.overwrite and earlier.experiment != current.experiment
-        if not (is_done or is_replacing):
-            note(f"Going on from the {_games_in(current.spare):,} games in {folder.path}.")
 
-    def take_tally(self, job: Job) -> Tally:
-        """Takes the longest stored run of a job that is not too long. A sum cannot be cut short."""
-        spare = self._current.spare
-        fitting = [each for each in spare if job.can_resume(each.plan) and each.tally.blocks <= job.plan.blocks]
-        if not fitting:
-            return Tally()
-        longest = max(fitting, key=lambda each: each.tally.blocks)
-        # Until this run is over, the command that finished a shorter job must find it again.
-        is_still_needed = longest.is_finished and longest.tally.blocks < job.plan.blocks
-        if not is_still_needed:
-            self._current.spare = [each for each in spare if each is not longest]
-        self._has_taken_games = True
-        return longest.tally
+def take_tally(run: StoredRun, job: Job) -> Tally:
+    """Takes the longest stored run of a job that is not too long. A sum cannot be cut short."""
+    fitting = [each for each in run.spare if job.can_resume(each.plan) and each.tally.blocks <= job.plan.blocks]
+    if not fitting:
+        return Tally()
+    longest = max(fitting, key=lambda each: each.tally.blocks)
+    # Until this run is over, the command that finished a shorter job must find it again.
+    is_still_needed = longest.is_finished and longest.tally.blocks < job.plan.blocks
+    if not is_still_needed:
+        run.spare = [each for each in run.spare if each is not longest]
+    return longest.tally
 
-    def finish(self) -> None:
-        """Drops the spare jobs that no later run can use, now that the current run is over."""
-        self._current.spare = self._jobs_of_longer_run()
-        if not self._has_taken_games and not self._current.spare:
-            self._current.engine = ENGINE_VERSION
 
-    def _jobs_of_longer_run(self) -> list[JobResult]:
-        if self._folder.overwrite:
-            return []
-        own_jobs = self._current.jobs
-
-        def got_further(spare: JobResult) -> bool:
-            rivals = [job for job in own_jobs if job.plan.stage == spare.plan.stage] or own_jobs
-            return _last_game(spare) > max(map(_last_game, rivals))
-
-        return list(filter(got_further, self._current.spare))
+def is_of_longer_run(spare: JobResult, run: StoredRun) -> bool:
+    """Tells whether a spare job got further than a finished run did, so that a later run may still use it."""
+    rivals = [job for job in run.jobs if job.plan.stage == spare.plan.stage] or run.jobs
+    return _last_game(spare) > max(map(_last_game, rivals))
 
 
 def _games_in(jobs: Sequence[JobResult]) -> int:

@@ -3,30 +3,24 @@
 Chunks are added up in order. So what is saved is always an unbroken start, which a later run can go on from.
 """
 
-from __future__ import annotations
-
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from cardsim.compiled.threads import Progress
 from cardsim.errors import InputError
+from cardsim.runs.folder import Folder
 from cardsim.runs.job import ChunkResult, Job
 from cardsim.runs.job_result import JobResult
-from cardsim.runs.resuming import Resumption
+from cardsim.runs.resuming import go_on_from, is_of_longer_run, take_tally
 from cardsim.runs.slowness import SlownessNotes, Work
 from cardsim.runs.store import SEVERAL_ENGINES, StoredRun
-from cardsim.runs.tally import Tally
-from cardsim.runs.workers import PendingChunk, Workers
+from cardsim.runs.workers import Poll, Workers
 from cardsim.stats.estimate import divide_rounding_up
 from cardsim.text.wording import note
-
-if TYPE_CHECKING:
-    from cardsim.runs.folder import Folder
-
-Progress = Callable[[int, int], None]
+from cardsim.version import ENGINE_VERSION
 
 LARGE_STUDY = 20_000_000_000
 
@@ -98,7 +92,6 @@ class Runner:
         self._progress = progress
         self._allow_large = allow_large
         self._workers: Workers | None = None
-        self._resumption: Resumption | None = None
         self._slowness = SlownessNotes(stored_run.experiment)
         self._most_games = 0  # that the study has said that it may play
         self._has_unsaved_games = False
@@ -126,7 +119,7 @@ class Runner:
         if self._workers is None:
             self._workers = self._connect()
             self._open_folder(jobs)
-        results = [JobResult(job.game, job.plan, self._earlier_tally(job)) for job in jobs]
+        results = [JobResult(job.game, job.plan, take_tally(self.stored_run, job)) for job in jobs]
         self.stored_run.jobs += results
 
         open_jobs = []
@@ -145,11 +138,14 @@ class Runner:
         return results
 
     def finish(self) -> None:
-        """Saves the run as finished."""
-        self.stored_run.finished = True
-        if self._resumption:
-            self._resumption.finish()
-        self.stored_run.last_finished = None
+        """Saves the run as finished, without the spare jobs that no later run can use."""
+        run = self.stored_run
+        run.finished = True
+        run.last_finished = None
+        keeps_spare = self._folder and not self._folder.overwrite
+        run.spare = [job for job in run.spare if keeps_spare and is_of_longer_run(job, run)]
+        if run.games == self._games_played and not run.spare:
+            run.engine = ENGINE_VERSION  # nothing is left of an earlier run
         self._has_unsaved_games = True
         self._save()
 
@@ -162,8 +158,6 @@ class Runner:
             if self._workers:
                 self._workers.close()
 
-    # The stored run
-
     def _open_folder(self, first_jobs: Sequence[Job]) -> None:
         if self._folder is None:
             return
@@ -174,18 +168,13 @@ class Runner:
                 "so cardsim cannot tell whether it has changed."
             )
         if earlier := self._folder.earlier_run(self.stored_run, first_jobs):
-            self._resumption = Resumption(self.stored_run, earlier, self._folder)
-
-    def _earlier_tally(self, job: Job) -> Tally:
-        return self._resumption.take_tally(job) if self._resumption else Tally()
-
-    # Playing
+            go_on_from(earlier, self.stored_run, self._folder)
 
     def _play(self, open_jobs: list[_OpenJob], workers: Workers) -> None:
         games_planned = sum(job.plan.total_games for job in self.stored_run.jobs)
         games_done = self.stored_run.games
         chunks = ((open_job, start, stop) for open_job in open_jobs for start, stop in open_job.chunks())
-        pending: deque[tuple[_OpenJob, PendingChunk]] = deque()
+        pending: deque[tuple[_OpenJob, Poll]] = deque()
         while True:
             while _has_room(pending, workers) and (next_chunk := next(chunks, None)):
                 open_job, start, stop = next_chunk
@@ -193,8 +182,8 @@ class Runner:
             if not pending:
                 return
 
-            open_job, oldest = pending[0]
-            if chunk := oldest.poll():
+            open_job, poll_oldest = pending[0]
+            if chunk := poll_oldest():
                 pending.popleft()
                 games_done += self._add_chunk(open_job, chunk)
                 open_job.resize_chunks(chunk, workers)
@@ -232,7 +221,7 @@ def _first_chunk_blocks(job: Job) -> int:
     return max(_FIRST_CHUNK_GAMES // cost // job.plan.games_per_block, 1)
 
 
-def _has_room(pending: deque[tuple[_OpenJob, PendingChunk]], workers: Workers) -> bool:
+def _has_room(pending: deque[tuple[_OpenJob, Poll]], workers: Workers) -> bool:
     """Tells whether another chunk may be submitted. The job of the latest one sets the limit."""
     if not pending:
         return True

@@ -21,7 +21,7 @@ from cardsim.runs.experiment import Experiment
 from cardsim.runs.experiment_reader import read_experiment
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Cell, Pace, Plan, Seating
-from cardsim.runs.tally import HISTOGRAMS, LENGTH_BINS, Tally, WinSums, exact
+from cardsim.runs.tally import HISTOGRAMS, LENGTH_BINS, Tally, exact
 from cardsim.text.files import is_file, read_text_file
 from cardsim.version import ENGINE_VERSION
 
@@ -112,7 +112,7 @@ def _job_to_stored(job: JobResult) -> dict[str, object]:
     sums = {}
     for name, rows in tally.sums.items():
         sums[name] = [np.trim_zeros(row, "b").tolist() for row in rows] if name in HISTOGRAMS else rows.tolist()
-    history = [(mark, wins.tolist(), cross.tolist()) for mark, (wins, cross) in tally.history.items()]
+    history = [(mark, then["wins"].tolist(), then["cross"].tolist()) for mark, then in tally.history.items()]
     return {"plan": asdict(job.plan), "tally": {"blocks": tally.blocks, "sums": sums, "history": history}}
 
 
@@ -197,7 +197,7 @@ def _job_from_stored(stored: Mapping[str, Any], game: Game) -> JobResult:
 
 def _tally_from_stored(stored: Mapping[str, Any]) -> Tally:
     sums = {name: _padded(rows) if name in HISTOGRAMS else exact(rows) for name, rows in stored["sums"].items()}
-    history = {mark: WinSums(exact(wins), exact(cross)) for mark, wins, cross in stored["history"]}
+    history = {mark: {"wins": exact(wins), "cross": exact(cross)} for mark, wins, cross in stored["history"]}
     return Tally(stored["blocks"], sums, history)
 
 

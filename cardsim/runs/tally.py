@@ -24,13 +24,10 @@ LENGTH_BINS = 1280
 HISTOGRAMS = ("lengths", "seconds")
 
 MILLISECONDS = 1000  # in a second
-# The columns of `times` and `time_squares`.
-WHOLE_GAMES = 0
-AFTER_FIRST_OUT = 1
 
 
 def shortest_length_in(bin_number: int) -> int:
-    """Returns the shortest game that a bin of the histogram counts. `jobs.games.length_bin` picks the bin."""
+    """Returns the shortest game that a bin of the histogram counts. `games_job.length_bin` picks the bin."""
     if bin_number < EXACT_LENGTHS:
         return bin_number
     doublings, step = divmod(bin_number - EXACT_LENGTHS, STEPS_PER_DOUBLING)
@@ -64,22 +61,17 @@ def columns_for(entrants: int, players: int, counters: int) -> Columns:
     return Columns(*accumulate(widths, initial=0))
 
 
-class WinSums(NamedTuple):
-    """The sums of wins, with a column for each entrant of each cell. In a series a length stands in for a cell."""
-
-    wins: ExactInts
-    cross: ExactInts  # the products of every two columns' wins in a block
-
-
 @dataclass(frozen=True)
 class Tally:
     """`sums` holds these arrays, or those of them that a kind of job has:
 
-    wins, cross        as in `WinSums`
+    wins               per entrant of each cell. In a series a length stands in for a cell.
+    cross              the products of every two of those wins in a block
     totals, squares    per cell: the sum of each of `Columns`, and of its square
     products           per cell: for each of the game's ratios, the sum of its two counters' product
     lengths            per cell: the histogram of game lengths, or of the kinds of hand
-    times, time_squares    per cell: the sum of a block's milliseconds, and of its square
+    times, time_squares    per cell: the sum of a block's milliseconds, and of its square. The first column is for
+                       whole games, and the second for the time after the first player is out.
     seconds            per cell: the histogram of the games' whole seconds
     after, after_squares   per cell and entrant: the sum of a block's figure for sitting after them, and of its square.
                        That figure is their own wins, plus players − 1 times the wins of the seats right after theirs.
@@ -89,11 +81,8 @@ class Tally:
 
     blocks: int = 0
     sums: Sums = field(default_factory=dict)
-    history: dict[int, WinSums] = field(default_factory=dict)  # as they stood after so many blocks of the stream
-
-    @property
-    def win_sums(self) -> WinSums:
-        return WinSums(self.sums["wins"], self.sums["cross"])
+    # `wins` and `cross`, as they stood after so many blocks of the stream.
+    history: dict[int, Sums] = field(default_factory=dict)
 
     def followed_by(self, later: "Tally") -> "Tally":
         """Returns the tally of these blocks and the next ones together."""
@@ -101,7 +90,8 @@ class Tally:
             return later
         if later.blocks == 0:
             return self
-        sums = {name: self.sums[name] + later.sums[name] for name in self.sums}
-        wins, cross = self.win_sums
-        later_history = {mark: WinSums(wins + part.wins, cross + part.cross) for mark, part in later.history.items()}
-        return Tally(self.blocks + later.blocks, sums, self.history | later_history)
+        later_history = {mark: self._added_to(sums) for mark, sums in later.history.items()}
+        return Tally(self.blocks + later.blocks, self._added_to(later.sums), self.history | later_history)
+
+    def _added_to(self, later: Sums) -> Sums:
+        return {name: self.sums[name] + later[name] for name in later}

@@ -4,10 +4,9 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Protocol
 
@@ -36,9 +35,8 @@ _SECONDS_PER_PROCESS = 1.5
 _SWITCH_SECONDS = 0.0001
 
 
-class PendingChunk(Protocol):
-    def poll(self) -> ChunkResult | None:
-        """Returns the chunk's result, or None if that does not come within a moment."""
+# Returns a submitted chunk's result, or None if that does not come within a moment.
+Poll = Callable[[], ChunkResult | None]
 
 
 class Workers(Protocol):
@@ -51,7 +49,7 @@ class Workers(Protocol):
     def prepare(self, job: Job) -> None:
         """Checks a job's bots and gets ready for it, before any of its chunks is submitted."""
 
-    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
+    def submit(self, job: Job, start: int, stop: int) -> Poll:
         """Has the blocks from `start` up to `stop` played."""
 
     def close(self) -> None:
@@ -65,14 +63,6 @@ def read_threads(given: object) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-@dataclass(frozen=True)
-class _ThreadChunk:
-    future: Future[ChunkResult]
-
-    def poll(self) -> ChunkResult | None:
-        return self.future.result() if wait([self.future], _POLL_SECONDS).done else None
 
 
 class Threads:
@@ -108,11 +98,13 @@ class Threads:
         if job.plays_in_python and (self._sends_objects or all(bot.can_leave_process for bot in job.bots)):
             self._processes.prepare(job)
 
-    def submit(self, job: Job, start: int, stop: int) -> PendingChunk:
+    def submit(self, job: Job, start: int, stop: int) -> Poll:
         if self._processes.can_play(job):
-            return _ThreadChunk(self._threads.submit(self._play_on_a_free_core, job, start, stop))
-        threads = self._python_thread if job.plays_in_python else self._threads
-        return _ThreadChunk(threads.submit(job.play_chunk, start, stop, self._closed.is_set))
+            future = self._threads.submit(self._play_on_a_free_core, job, start, stop)
+        else:
+            threads = self._python_thread if job.plays_in_python else self._threads
+            future = threads.submit(job.play_chunk, start, stop, self._closed.is_set)
+        return lambda: future.result() if wait([future], _POLL_SECONDS).done else None
 
     def _play_on_a_free_core(self, job: Job, start: int, stop: int) -> ChunkResult:
         with self._processes.free_core() as pool:

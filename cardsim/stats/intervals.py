@@ -6,10 +6,11 @@
 import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from statistics import NormalDist
 
-from cardsim.stats.estimate import Estimate, Unit
+from cardsim.stats.estimate import Estimate
 
 _UPPER_TAIL = 0.975
 Z_95 = NormalDist().inv_cdf(_UPPER_TAIL)
@@ -102,11 +103,7 @@ def ratio_share(blocks: int, top: int, bottom: int, top_squares: int, bottom_squ
 
 def independent_difference(a: Estimate, b: Estimate) -> Estimate:
     """Returns `a - b` for estimates from separate games, by Newcombe's square-and-add."""
-    value = a.value - b.value
-    margin_below = math.hypot(a.value - a.low, b.high - b.value)
-    margin_above = math.hypot(a.high - a.value, b.value - b.low)
-    unit: Unit = "number" if a.unit == "number" else "points"
-    return Estimate(value, value - margin_below, value + margin_above, unit)
+    return replace(independent_sum([a, -b]), unit="number" if a.unit == "number" else "points")
 
 
 def independent_sum(gains: Sequence[Estimate]) -> Estimate:
@@ -164,12 +161,8 @@ def games_to_settle(games: int, difference: Estimate, z: float) -> int | None:
     if difference.value == 0:
         return None
     needed = games * (difference.half_width * (1 + _POWER_Z / z) / difference.value) ** 2
-    return _round_up_to_two_digits(needed)
-
-
-def _round_up_to_two_digits(number: float) -> int:
-    unit: int = 10 ** max(math.floor(math.log10(number)) - 1, 0)
-    return math.ceil(number / unit) * unit
+    second_digit: int = 10 ** max(math.floor(math.log10(needed)) - 1, 0)
+    return math.ceil(needed / second_digit) * second_digit
 
 
 def not_below_zero(cost: Estimate) -> Estimate:

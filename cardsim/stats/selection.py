@@ -1,6 +1,6 @@
 """Compares several shares that were measured on the same blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -139,6 +139,16 @@ class PairedShares:
         return worst
 
 
+def largest_gain(gains: Collection[Estimate]) -> Estimate:
+    """Returns the largest of some gains whose intervals hold together, or 0 if all are losses."""
+    return Estimate(
+        value=max(0.0, *(gain.value for gain in gains)),
+        low=max(0.0, *(gain.low for gain in gains)),
+        high=max(0.0, *(gain.high for gain in gains)),
+        unit="points",
+    )
+
+
 # A grid of shares: how much each of its two parameters matters, and whether they interact
 
 
@@ -161,14 +171,7 @@ def spread_of_columns(shares: PairedShares, grid: Grid) -> Estimate:
     """
     columns = shares.averaged(_distinct(transposed(_distinct(grid))))
     gaps = [gap if gap.value >= 0 else -gap for gap in columns.all_differences().values()]
-    if not gaps:
-        return exactly(0.0, "points")
-    return Estimate(
-        value=max(gap.value for gap in gaps),
-        low=max(0.0, *(gap.low for gap in gaps)),
-        high=max(gap.high for gap in gaps),
-        unit="points",
-    )
+    return largest_gain(gaps) if gaps else exactly(0.0, "points")
 
 
 def best_compromise(shares: PairedShares, grid: Grid) -> Compromise:

@@ -16,15 +16,9 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import PAGE, SWAPS
 from cardsim.stats.intervals import Z_95
 from cardsim.studies.shared.candidates import Contest, numbers_among, values_of
-from cardsim.studies.shared.phrasing import (
-    describe_gain,
-    describe_opponents,
-    describe_table,
-    verdict_on,
-    with_caveats,
-)
+from cardsim.studies.shared.phrasing import describe_gain, describe_opponents, describe_table, with_caveats
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, habit_worths, last_trials
-from cardsim.studies.shared.sections import candidates_of, with_lineups
+from cardsim.studies.shared.sections import with_lineups
 from cardsim.text.sayings import Saying
 from cardsim.text.wording import describe_fair_share, join_sentences, listed
 
@@ -45,14 +39,14 @@ def play(setup: Setup, runner: Runner) -> None:
         start = builtin_policy(setup.game, page.POLICY).with_settings(habits_off)
         step_parameters = page.STEP_PARAMETERS if habits else ()  # with no habits, no step quotes them
         numbers = [*step_parameters, *_cells_that_can_come_up(setup, page)]
+        lead_to_move = Z_95  # A page starts from good numbers, and leaves them only for ones that are clearly better.
     else:
         card = card_of(setup.game)
         habits = ()
         start = builtin_policy(setup.game, card.POLICY).with_settings({} if swaps is None else {"swaps": swaps})
         numbers = _cells_that_can_come_up(setup, card)
+        lead_to_move = Search.lead_to_move
     ranges = {name: start.option(name).tries for name in numbers} | dict.fromkeys(habits, (True, False))
-    # A page starts from good numbers, and leaves them only for ones that are clearly better.
-    lead_to_move = Z_95 if setup.experiment.value_of(PAGE) else Search.lead_to_move
     search = Search(setup, runner, ranges, habits, lead_to_move)
     search.run(start, baseline=setup.reader.read(setup.game.usual_policy))
 
@@ -192,7 +186,7 @@ def _card_findings(run: StoredRun, confirmation: Confirmation, tuned: _Tuned) ->
     layout = card_of(run.game)
     swaps = run.experiment.value_of(SWAPS)
     job = confirmation.job
-    winner, baseline = candidates_of(job)
+    winner, baseline = job.candidate_players
     headline = join_sentences(
         f"If you play by this chart, you win {job.win_share()} of your games.",
         describe_gain(confirmation.gain, mention(job.game, baseline)),
@@ -264,7 +258,7 @@ def _printed_page(run: StoredRun, confirmation: Confirmation, tuned: _Tuned, hea
         result=join_sentences(
             f"These rules win {wins} games out of 100 against {_describe_table(job)}.",
             f"If all {job.players} of you played equally well, you would win {100 / job.players:.0f}.",
-            about_loss if verdict_on(confirmation.gain) == "b" else "",
+            about_loss if confirmation.gain.high < 0 else "",
         ),
         card_values=layout.card_values(rules),
         steps=layout.steps(settings, rules),
@@ -292,7 +286,7 @@ def _about_numbers(run: StoredRun, tuned: _Tuned) -> str:
 def _describe_table(job: JobResult) -> str:
     """Returns the opponents. It accounts for every seat, also where a field has several."""
     [lineup] = job.plan.seating.lineups
-    players = job.plan.cells[0].entrants
+    players = job.entrants
     if len(players) == 2:
         return describe_opponents(job)
     labels = [player.name or f"someone who likes to {what_players_do(job.game, player.policy)}" for player in players]

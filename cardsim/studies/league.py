@@ -11,15 +11,7 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Matchup, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.phrasing import (
-    GAMES_WON,
-    describe_best,
-    entrant_labels,
-    verdict_on,
-    with_caveats,
-    with_headings,
-    with_players_in_words,
-)
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_best, labels_of, player_table, verdict_on, with_caveats
 from cardsim.studies.shared.sections import identify
 from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, join_sentences
 
@@ -46,7 +38,7 @@ def play(setup: Setup, runner: Runner) -> None:
 
 def findings(run: StoredRun) -> Findings:
     [job] = run.stage("league")
-    players = job.plan.cells[0].entrants
+    players = job.entrants
     names = [player.label for player in players]
     shares = job.paired_shares([(0, entrant) for entrant in range(len(names))])
     differences = shares.all_differences()
@@ -61,7 +53,10 @@ def findings(run: StoredRun) -> Findings:
     found = Findings(
         title="Who is best in a league?",
         headline=_headline(job, standings),
-        sections=[_ranking_section(job, standings, rows), _pairs_section(entrant_labels(job), differences)],
+        sections=[
+            _ranking_section(job, standings, rows),
+            _pairs_section(job, differences),
+        ],
         tables={"results": rows, "differences": pairs},
         json={"players": job.players, "games": job.games, "entrants": tidy_all(rows), "differences": tidy_all(pairs)},
     )
@@ -80,18 +75,17 @@ def _standing(job: JobResult, entrant: int, differences: _Differences) -> _Stand
 
 
 def _headline(job: JobResult, standings: dict[int, _Standing]) -> str:
-    players = job.plan.cells[0].entrants
     leader = next(iter(standings))
-    contenders = [players[entrant] for entrant, standing in standings.items() if standing.best_rank == 1]
+    contenders = [job.entrants[entrant] for entrant, standing in standings.items() if standing.best_rank == 1]
     return join_sentences(
-        describe_best(job, players, contenders if len(contenders) > 1 else [players[leader]], job.win_share(0, leader)),
+        describe_best(job, job.entrants, contenders, job.win_share(0, leader)),
         "They played each other at mixed tables.",
         describe_fair_share(job.players),
     )
 
 
 def _ranking_section(job: JobResult, standings: dict[int, _Standing], rows: list[Row]) -> Section:
-    labels = entrant_labels(job)
+    labels = labels_of(job.game, job.entrants)
     return Section(
         name="ranking",
         title="The ranking",
@@ -102,12 +96,13 @@ def _ranking_section(job: JobResult, standings: dict[int, _Standing], rows: list
             "Among other players the order may differ."
         ),
         chart=Ranking(GAMES_WON, [(labels[entrant], each.win_share) for entrant, each in standings.items()], job.par),
-        rows=with_headings(with_players_in_words(job.game, rows), best_rank="rank at best", worst_rank="rank at worst"),
+        rows=player_table(job.game, rows, best_rank="rank at best", worst_rank="rank at worst"),
         in_terminal=True,
     )
 
 
-def _pairs_section(names: list[str], differences: _Differences) -> Section:
+def _pairs_section(job: JobResult, differences: _Differences) -> Section:
+    names = labels_of(job.game, job.entrants)
     rows: list[Row] = []
     for (a, b), difference in differences.items():
         verdicts = {"a": names[a], "b": names[b], "undecided": "too close to call"}

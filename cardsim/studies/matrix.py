@@ -18,17 +18,10 @@ from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.equilibria import best_reply_cycle, symmetric_mixture
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.candidates import (
-    Contest,
-    Sweep,
-    contest_job,
-    describe_all,
-    describe_briefly,
-    group_alike,
-    requested_sweep,
-)
+from cardsim.stats.selection import largest_gain
+from cardsim.studies.shared.candidates import Contest, Sweep, describe_briefly, requested_sweep
 from cardsim.studies.shared.phrasing import GAMES_WON, describe_by_players, labels_of, with_caveats, with_headings
-from cardsim.studies.shared.sections import candidates_of, result_rows
+from cardsim.studies.shared.sections import result_rows
 from cardsim.text.wording import PERCENTAGE_POINTS, listed
 
 # Stands for the parameter where the candidates are different policies.
@@ -62,9 +55,9 @@ def play(setup: Setup, runner: Runner) -> None:
             f"A matrix needs from 2 to {MAX_POLICIES} policies that play differently, not {len(candidates)}."
         )
     jobs = [
-        contest_job(setup, "matrix", sweep, players, field=field.policies[0], labels={"field": cell})
+        sweep.job(setup, "matrix", players, labels={"field": cell}, field=field)
         for players in setup.experiment.players
-        for cell, field in enumerate(candidates)
+        for cell, field in enumerate(sweep.policies)
     ]
     runner.run(jobs)
 
@@ -73,13 +66,13 @@ def _requested_candidates(setup: Setup) -> Sweep:
     """The candidates are several policies, or else one policy's values."""
     if len(setup.policies) > 1 and not setup.experiment.vary:
         labels = [policy.player.label for policy in setup.policies]
-        return Sweep(_WHOLE_POLICY, group_alike(setup.policies, labels, setup.rules))
+        return Sweep.of(_WHOLE_POLICY, labels, setup.policies, setup.rules)
     return requested_sweep(setup)
 
 
 def findings(run: StoredRun) -> Findings:
     jobs = run.stage("matrix")
-    results = [row for job in jobs for row in result_rows(job, field=job.plan.cells[0].entrants[1].in_full)]
+    results = [row for job in jobs for row in result_rows(job, field=job.entrants[1].in_full)]
     contests = list(map(Contest.of, jobs))
     regrets = list(map(_regret_row, contests))
     stabilities = _stabilities(contests)
@@ -103,12 +96,12 @@ def findings(run: StoredRun) -> Findings:
             "stability": [stability._asdict() for stability in stabilities],
         },
     )
-    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=is_of_values)
+    return with_caveats(found, run, jobs[0].candidate_players, is_advice=is_of_values)
 
 
 def _with_labels_in_words(contest: Contest) -> Contest:
     """For candidates that are different policies."""
-    labels = labels_of(contest.job.game, candidates_of(contest.job))
+    labels = labels_of(contest.job.game, contest.job.candidate_players)
     candidates = {cell: each | {"label": labels[cell]} for cell, each in contest.candidates.items()}
     return replace(contest, candidates=candidates)
 
@@ -123,13 +116,7 @@ def _field_label(contest: Contest) -> str:
 
 def _regret(job: JobResult) -> Estimate:
     """Returns the most that one seat gains by leaving the field's way. Each end is a 95% bound."""
-    gains = job.candidates.gains_over(job.plan.labels["field"]).values()
-    return Estimate(
-        value=max(0.0, *(gain.value for gain in gains)),
-        low=max(0.0, *(gain.low for gain in gains)),
-        high=max(0.0, *(gain.high for gain in gains)),
-        unit="points",
-    )
+    return largest_gain(job.candidates.gains_over(job.plan.labels["field"]).values())
 
 
 def _regret_row(contest: Contest) -> Row:
@@ -137,7 +124,7 @@ def _regret_row(contest: Contest) -> Row:
         "players": contest.job.players,
         "field": _field_label(contest),
         "best_reply": contest.labels[contest.leader],
-        "could_be_best": describe_all(contest.contenders),
+        "could_be_best": contest.could_be_best,
         "regret": _regret(contest.job),
     }
 

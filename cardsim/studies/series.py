@@ -19,7 +19,7 @@ from cardsim.runs.store import StoredRun
 from cardsim.runs.study import LENGTH
 from cardsim.runs.tally import Tally
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.phrasing import SITTING_AFTER, entrant_labels, with_caveats
+from cardsim.studies.shared.phrasing import SITTING_AFTER, labels_of, with_caveats
 from cardsim.studies.shared.sections import Seated, identify, seated_at, sitting_after_sections
 from cardsim.text.wording import counted, describe_fair_share, join_sentences
 
@@ -48,7 +48,7 @@ class SeriesJob(Job):
     kind = "series"
 
     def compile(self) -> None:
-        self.play_batch(0, self.empty_batch())
+        self.play_batch(0, self.lay_out(first_deal=0, deals=0))
 
     def _tally(self, start: int, stop: int, is_cancelled: IsCancelled) -> Tally:
         plan = self.plan
@@ -63,7 +63,7 @@ class SeriesJob(Job):
             self.play_batch(0, batch)
             _score(batch, batch_start - first_deal, np.array(plan.lengths), points, series_won, won_after)
 
-        sums = sum_wins(series_won.reshape(blocks, -1).T)._asdict()
+        sums = sum_wins(series_won.reshape(blocks, -1).T)
         if plan.neighbours:
             by_length = zip(series_won.swapaxes(0, 1), won_after.swapaxes(0, 1), strict=True)
             sums |= stacked([sum_neighbours(plan.players, won, after) for won, after in by_length])
@@ -120,18 +120,16 @@ def findings(run: StoredRun) -> Findings:
     [job] = run.stage("series")
     lengths = job.plan.lengths
     series_count = job.tally.blocks * job.plan.seating.games
-    players = job.plan.cells[0].entrants
-    chances = [_chances(job, entrant) for entrant in range(len(players))]
+    table = seated_at(job, len(lengths) - 1)
+    chances = [_chances(job, entrant) for entrant in range(len(table))]
     rows = [
         {"length": length, **who, "chance": by_length[length]}
         for length in lengths
-        for who, by_length in zip(identify(players), chances, strict=True)
+        for who, by_length in zip(identify(job.entrants), chances, strict=True)
     ]
-    longest = lengths[-1]
-    table = seated_at(job, len(lengths) - 1)
     entrants = [
         {**who, "chance": seated.win_share, **seated.sitting_after_column}
-        for who, seated in zip(identify(players), table, strict=True)
+        for who, seated in zip(identify(job.entrants), table, strict=True)
     ]
     found = Findings(
         title="Who wins a series of games?",
@@ -142,26 +140,24 @@ def findings(run: StoredRun) -> Findings:
             "players": job.players,
             "games": job.games,
             "series": series_count,
-            "length": longest,
+            "length": lengths[-1],
             "enough_games": _enough_games(chances[0]),
             "too_few_games": _too_few_games(chances[0]),
             "entrants": tidy_all(entrants),
             "rows": tidy_all(rows),
         },
     )
-    return with_caveats(found, run, players[:1])
+    return with_caveats(found, run, job.entrants[:1])
 
 
 def _sitting_after_sections(job: JobResult, table: list[Seated]) -> list[Section]:
     longest = job.plan.lengths[-1]
-    labelled = list(zip(entrant_labels(job), table, strict=True))
     text = (
         f"Sitting right after a player changes your chance to win a series of {counted(longest, 'game')}. "
         "The gain is counted from your own average. The order round the table is shuffled for each series."
     )
-    rows = [{"player": label, SITTING_AFTER: each.sitting_after} for label, each in labelled]
-    sections = sitting_after_sections(labelled)
-    return [replace(section, text=text, rows=rows, in_terminal=True) for section in sections]
+    rows = [{"player": each.label, SITTING_AFTER: each.sitting_after} for each in table]
+    return [replace(section, text=text, rows=rows, in_terminal=True) for section in sitting_after_sections(table)]
 
 
 def _chances(job: JobResult, entrant: int) -> dict[int, Estimate]:
@@ -182,8 +178,7 @@ def _too_few_games(chances: dict[int, Estimate]) -> int:
 
 def _headline(job: JobResult, chances: dict[int, Estimate]) -> str:
     longest = job.plan.lengths[-1]
-    players = job.plan.cells[0].entrants
-    who = mention(job.game, players[0], among=players, opens_sentence=True)
+    who = mention(job.game, job.entrants[0], among=job.entrants, opens_sentence=True)
     enough = _enough_games(chances)
     too_few = _too_few_games(chances)
     return join_sentences(
@@ -196,7 +191,7 @@ def _headline(job: JobResult, chances: dict[int, Estimate]) -> str:
 
 
 def _chances_section(job: JobResult, by_entrant: list[dict[int, Estimate]], series_count: int) -> Section:
-    chances = dict(zip(entrant_labels(job), by_entrant, strict=True))
+    chances = dict(zip(labels_of(job.game, job.entrants), by_entrant, strict=True))
     lengths = job.plan.lengths
     curves = [Curve(policy, lengths, list(by_length.values())) for policy, by_length in chances.items()]
     return Section(

@@ -11,14 +11,7 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import in_one_form
-from cardsim.studies.shared.phrasing import (
-    GAMES_WON,
-    entrant_labels,
-    rates_in_words,
-    with_caveats,
-    with_headings,
-    with_players_in_words,
-)
+from cardsim.studies.shared.phrasing import GAMES_WON, player_table, rates_in_words, with_caveats
 from cardsim.studies.shared.sections import (
     Seated,
     about_several_seats,
@@ -47,13 +40,12 @@ def findings(run: StoredRun) -> Findings:
     table = seated_at(job, 0)
     entrants = _entrant_rows(job, table)
     places = _place_rows(job)
+    seats = seat_rows([job])
     rates = job.rates()
 
-    rate_rows = [{"figure": words, "value": rate} for words, rate in rates_in_words(job).items()]
-    rates_section = Section(name="rates", title="How the games went", rows=rate_rows, in_terminal=True)
-    sections = [_seats_section(job), rates_section, _places_section(with_players_in_words(job.game, places))]
-    if len(entrants) > 1:
-        shares = {label: partial(job.win_share, 0, entrant) for entrant, label in enumerate(entrant_labels(job))}
+    sections = _game_sections(job, places)
+    if len(table) > 1:
+        shares = {each.label: partial(job.win_share, 0, entrant) for entrant, each in enumerate(table)}
         settling = settling_sections(job, shares, GAMES_WON, job.par)
         sections = [*_entrants_sections(job, table, entrants), *sections, *settling]
     found = Findings(
@@ -62,7 +54,7 @@ def findings(run: StoredRun) -> Findings:
         sections=sections,
         tables={
             "results": entrants,
-            "seats": seat_rows([job]),
+            "seats": seats,
             "places": places,
             "details": [{"figure": name, "value": rate} for name, rate in rates.items()],
         },
@@ -71,9 +63,9 @@ def findings(run: StoredRun) -> Findings:
             "games": job.games,
             "entrants": tidy_all(entrants),
             "seat_win_share": [share.value for share in job.seat_shares()],
-            "seats": tidy_all(seat_rows([job])),
+            "seats": tidy_all(seats),
             "decisions_per_game": job.mean_length().value,
-            "counts": {counter: job.total(0, counter) for counter in job.game.counters},
+            "counts": {counter: job.total(counter) for counter in job.game.counters},
             "details": {name: tidy({"value": rate}) for name, rate in rates.items()},
         },
     )
@@ -93,7 +85,7 @@ def _describe_seats(job: JobResult, everyone: Seated) -> str:
 
 def _describe_first_player(job: JobResult, first: Seated) -> str:
     """Returns the headline for a mixed table."""
-    who = mention(job.game, first.player, among=job.plan.cells[0].entrants, opens_sentence=True)
+    who = mention(job.game, first.player, among=job.entrants, opens_sentence=True)
     share = first.win_share
     in_each_seat = f" in each of {first.seats} seats" if first.seats > 1 else ""
     is_unclear = not share.is_exact and share.low <= job.par <= share.high
@@ -113,39 +105,40 @@ def _entrant_rows(job: JobResult, table: list[Seated]) -> list[Row]:
             "mean_place": job.mean_place(0, entrant),
             **seated.sitting_after_column,
         }
-        for entrant, (who, seated) in enumerate(zip(identify(job.plan.cells[0].entrants), table, strict=True))
+        for entrant, (who, seated) in enumerate(zip(identify(job.entrants), table, strict=True))
     ]
 
 
 def _place_rows(job: JobResult) -> list[Row]:
     return [
         {**who, "place": place, "share": share}
-        for entrant, who in enumerate(identify(job.plan.cells[0].entrants))
+        for entrant, who in enumerate(identify(job.entrants))
         for place, share in enumerate(job.place_shares(0, entrant), 1)
     ]
 
 
 def _entrants_sections(job: JobResult, table: list[Seated], rows: list[Row]) -> list[Section]:
     about_seats = about_several_seats(table)
-    labelled = list(zip(entrant_labels(job), table, strict=True))
     section = Section(
         name="entrants",
         title="Who wins",
         text=join_sentences(describe_order(job), about_seats),
-        chart=Ranking(GAMES_WON, [(label, each.win_share) for label, each in labelled], job.par),
-        rows=with_headings(with_players_in_words(job.game, rows)),
+        chart=Ranking(GAMES_WON, [(each.label, each.win_share) for each in table], job.par),
+        rows=player_table(job.game, rows),
         in_terminal=True,
         needs_its_text=job.plan.neighbours or bool(about_seats),
     )
-    return [section, *sitting_after_sections(labelled)]
+    return [section, *sitting_after_sections(table)]
 
 
-def _seats_section(job: JobResult) -> Section:
-    rows = [{"seat": seat, GAMES_WON: share} for seat, share in enumerate(job.seat_shares(), 1)]
-    return replace(seats_section([job], "over all games at this table"), rows=rows, in_terminal=True, is_folded=False)
-
-
-def _places_section(rows: list[Row]) -> Section:
-    text = "Players who finish together share the better place."
-    shown = with_headings(rows, share="how often")
-    return Section(name="places", title="Finishing places", text=text, rows=shown, is_folded=True)
+def _game_sections(job: JobResult, places: list[Row]) -> list[Section]:
+    seats = [{"seat": seat, GAMES_WON: share} for seat, share in enumerate(job.seat_shares(), 1)]
+    rates = [{"figure": words, "value": rate} for words, rate in rates_in_words(job).items()]
+    finishes = player_table(job.game, places, share="how often")
+    about_ties = "Players who finish together share the better place."
+    by_seat = seats_section([job], "over all games at this table")
+    return [
+        replace(by_seat, rows=seats, in_terminal=True, is_folded=False),
+        Section(name="rates", title="How the games went", rows=rates, in_terminal=True),
+        Section(name="places", title="Finishing places", text=about_ties, rows=finishes, is_folded=True),
+    ]

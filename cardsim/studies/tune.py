@@ -10,17 +10,10 @@ from cardsim.runs.experiment import PARAMETER_PREFIX
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.studies.shared.candidates import Contest, describe_all, read_varied
-from cardsim.studies.shared.phrasing import (
-    GAMES_WON,
-    describe_gain,
-    describe_table,
-    with_caveats,
-    with_headings,
-    with_players_in_words,
-)
+from cardsim.studies.shared.candidates import Contest, read_varied
+from cardsim.studies.shared.phrasing import GAMES_WON, describe_gain, describe_table, player_table, with_caveats
 from cardsim.studies.shared.search import Confirmation, Search, confirmation_of, last_trials
-from cardsim.studies.shared.sections import candidates_of, with_lineups
+from cardsim.studies.shared.sections import with_lineups
 from cardsim.text.options import Option, Value
 from cardsim.text.wording import join_sentences, spell_value
 
@@ -31,11 +24,11 @@ _STEPS_ROUND_DEFAULT = range(-4, 5)
 def play(setup: Setup, runner: Runner) -> None:
     start = setup.one_policy(default=setup.game.usual_sweep.policy)
     is_bot = isinstance(start.family, BotFamily)
-    usual_ranges = {each.name: values for each in start.family.options if (values := _values_to_try(each, is_bot))}
-    given_ranges = {
-        name.removeprefix(PARAMETER_PREFIX): read_varied(setup, start, name, "parameter").values
-        for name, _ in setup.experiment.vary
-    }
+    usual_ranges = {each.name: tries for each in start.family.options if (tries := _values_to_try(each, is_bot))}
+    given_ranges = {}
+    for name, _ in setup.experiment.vary:
+        _, values = read_varied(setup, start, name, "parameter")
+        given_ranges[name.removeprefix(PARAMETER_PREFIX)] = values
     if len(given_ranges) < len(setup.experiment.vary):
         raise InputError(f"A parameter is varied twice, with and without {PARAMETER_PREFIX} in front. Keep one.")
     ranges = given_ranges or usual_ranges
@@ -64,7 +57,7 @@ def findings(run: StoredRun) -> Findings:
     confirmation = confirmation_of(run)
     settings = confirmation.settings if confirmation else {}
     parameters: list[Row] = [
-        {"parameter": name, "chosen": settings.get(name), "could_be_best": describe_all(trial.contenders)}
+        {"parameter": name, "chosen": settings.get(name), "could_be_best": trial.could_be_best}
         for name, trial in trials.items()
     ]
     if confirmation is None:
@@ -79,7 +72,7 @@ def findings(run: StoredRun) -> Findings:
         name="fresh",
         title="The test on new deals",
         text="The first row is the winner of the search. The second is where the search started.",
-        rows=with_headings(with_players_in_words(run.game, confirmation.rows)),
+        rows=player_table(run.game, confirmation.rows),
     )
     spelling = Section(
         name="policy", title="The winner, for other commands", text=f"`{confirmation.winner}`", in_terminal=True
@@ -93,7 +86,7 @@ def findings(run: StoredRun) -> Findings:
         json={**confirmation.as_json(), "parameters": parameters},
     )
     found = with_lineups(found, [(confirmation.job, 0)], "you play the winner")
-    tried = [player for job in run.stage("search") for player in candidates_of(job)]
+    tried = [player for job in run.stage("search") for player in job.candidate_players]
     return with_caveats(found, run, tried, is_advice=True)
 
 

@@ -142,7 +142,7 @@ def test_the_minutes_are_those_of_the_games_played(game):
     lengths, waits = np.array([seconds_of_game(record, turn=2.5, deal=40) for record in records]).T
     assert result.mean_seconds().value == pytest.approx(lengths.mean())
     assert result.mean_seconds().half_width == pytest.approx(1.976 * lengths.std(ddof=1) / 150**0.5, rel=0.001)
-    assert result.mean_seconds_after_first_out().value == pytest.approx(waits.mean())
+    assert result.mean_seconds(after_first_out=True).value == pytest.approx(waits.mean())
     assert sum(result.histogram(of="seconds").values()) == 150
 
 

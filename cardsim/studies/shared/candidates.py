@@ -1,9 +1,9 @@
 """Contests between candidates: each plays one seat against the same field, on the same deals."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict, TypeVar
 
 from cardsim.core.builtin import find_builtin
 from cardsim.core.findings import Curve
@@ -19,26 +19,28 @@ from cardsim.text.parsing import fold, possible_decimal, read_range
 from cardsim.text.wording import listed, note, spell_value
 
 Kind = Literal["parameter", "house rule"]
+WayT = TypeVar("WayT")
 
 _MOST_VALUES_IN_A_NOTE = 12
 
 
-class StoredCandidate(TypedDict):
+class Candidate(TypedDict):
+    """Some values asked for that play alike, as a job's labels store them. The first is played for all."""
+
     label: str
     values: list[Value]
-    policies: list[str]
+    policies: list[str]  # the spelling with each value
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """The values asked for that play alike, each with its policy. The first is played for all."""
-
-    policies: list[Policy] = field(default_factory=list)
-    values: list[Value] = field(default_factory=list)
-
-
-def stored_candidate(values: list[Value], policies: list[str]) -> StoredCandidate:
-    return {"label": label_values(values), "values": values, "policies": policies}
+def group_alike(ways: Sequence[WayT], values: Sequence[Value], policies: Sequence[str]) -> dict[WayT, Candidate]:
+    """Returns a candidate for each way of playing. Each value has its way, and its policy's spelling."""
+    candidates: dict[WayT, Candidate] = {}
+    for way, value, policy in zip(ways, values, policies, strict=True):
+        candidate = candidates.setdefault(way, Candidate(label="", values=[], policies=[]))
+        candidate["values"].append(value)
+        candidate["policies"].append(policy)
+        candidate["label"] = label_values(candidate["values"])
+    return candidates
 
 
 def label_values(values: list[Value]) -> str:
@@ -50,26 +52,30 @@ def label_values(values: list[Value]) -> str:
 
 class Sweep(NamedTuple):
     parameter: str
+    rules: Rules
     candidates: list[Candidate]
+    policies: list[Policy]  # one for each candidate
 
+    @classmethod
+    def of(cls, parameter: str, values: Sequence[Value], policies: Sequence[Policy], rules: Rules) -> "Sweep":
+        """There is a policy for each value. Players with different names stay apart."""
+        ways = [(policy.name, policy.identity(rules)) for policy in policies]
+        candidates = group_alike(ways, values, [policy.spelling for policy in policies])
+        return cls(parameter, rules, list(candidates.values()), [policies[ways.index(way)] for way in candidates])
 
-def group_alike(policies: Sequence[Policy], values: Sequence[Value], rules: Rules) -> list[Candidate]:
-    """Returns a candidate for each way of playing among the policies. Each policy is known by its value.
-
-    Players with different names stay apart.
-    """
-    by_identity: dict[tuple[str, str], Candidate] = {}
-    for policy, value in zip(policies, values, strict=True):
-        candidate = by_identity.setdefault((policy.name, policy.identity(rules)), Candidate())
-        candidate.policies.append(policy)
-        candidate.values.append(value)
-    return list(by_identity.values())
+    def job(
+        self, setup: Setup, stage: str, players: int, labels: Mapping[str, object] = {}, field: Policy | None = None
+    ) -> GamesJob:
+        """Returns a job with a cell for each candidate, which `Contest.of` reads. `labels` are stored with it too."""
+        labels = {**labels, "parameter": self.parameter, "candidates": self.candidates}
+        rule_sets = [self.rules] * len(self.policies)
+        return setup.against_field(stage, self.policies, players, field=field, rules=rule_sets, labels=labels)
 
 
 def sweep_over(policy: Policy, parameter: str, typed_values: Sequence[object], rules: Rules) -> Sweep:
     """Returns the candidates that a policy gives with these values of one parameter."""
     values = list(dict.fromkeys(map(policy.option(parameter).read, typed_values)))
-    return Sweep(parameter, group_alike([policy.with_settings({parameter: value}) for value in values], values, rules))
+    return Sweep.of(parameter, values, [policy.with_settings({parameter: value}) for value in values], rules)
 
 
 def usual_sweep(setup: Setup, policy: Policy, rules: Rules) -> Sweep:
@@ -87,30 +93,12 @@ def requested_sweep(setup: Setup) -> Sweep:
         raise InputError(f"{setup.experiment.study} varies one thing at a time. `cardsim sweep` varies two.")
     if vary:
         [(name, _)] = vary
-        values = read_varied(setup, policy, name, "parameter").values
+        _, values = read_varied(setup, policy, name, "parameter")
         return sweep_over(policy, name.removeprefix(PARAMETER_PREFIX), values, setup.rules)
     if not setup.game.usual_sweep.parameter or policy.family is not setup.reader.read(usual_policy).family:
         names = ", ".join(option.name for option in policy.family.options) or "none"
         raise InputError(f"Say what to vary, as in --vary NAME=20..30. The parameters of {policy.head}: {names}.")
     return usual_sweep(setup, policy, setup.rules)
-
-
-def contest_job(
-    setup: Setup,
-    stage: str,
-    sweep: Sweep,
-    players: int,
-    *,
-    field: Policy | None = None,
-    rules: Rules | None = None,
-    labels: Mapping[str, object] | None = None,
-) -> GamesJob:
-    """Returns a job with a cell for each candidate, which `Contest.of` reads. `labels` are stored with it too."""
-    stored = [stored_candidate(each.values, [policy.spelling for policy in each.policies]) for each in sweep.candidates]
-    labels = {**(labels or {}), "parameter": sweep.parameter, "candidates": stored}
-    policies = [candidate.policies[0] for candidate in sweep.candidates]
-    rule_sets = [rules or setup.rules] * len(policies)
-    return setup.against_field(stage, policies, players, field=field, rules=rule_sets, labels=labels)
 
 
 @dataclass(frozen=True)
@@ -119,7 +107,7 @@ class Contest:
 
     job: JobResult
     parameter: str
-    candidates: Mapping[int, StoredCandidate]  # by their cells in the job
+    candidates: Mapping[int, Candidate]  # by their cells in the job
 
     @classmethod
     def of(cls, job: JobResult) -> "Contest":
@@ -145,12 +133,17 @@ class Contest:
         return [candidate["label"] for candidate in self.candidates.values()]
 
     @property
+    def could_be_best(self) -> str:
+        """The contenders in words."""
+        return listed([candidate["label"] for candidate in self.contenders], "or")
+
+    @property
     def leader(self) -> int:
         """The cell that won most."""
         return leader_among(self.job, self.candidates)
 
     @cached_property
-    def contenders(self) -> list[StoredCandidate]:
+    def contenders(self) -> list[Candidate]:
         """The candidates that could be best."""
         cells = list(self.candidates)
         return [self.candidates[cells[place]] for place in self.job.candidates.among(cells).could_be_best()]
@@ -169,7 +162,7 @@ class Contest:
 
 def parameter_in(job: JobResult, name: str) -> Option:
     """Returns a parameter of a job's candidates. Of a bot's, a stored run knows only the name."""
-    policy = find_builtin(job.game, job.plan.cells[0].entrants[0].policy)
+    policy = find_builtin(job.game, job.entrants[0].policy)
     options = policy.family.options if policy else ()
     return next((option for option in options if option.name == name), Option(name, "", meaning=""))
 
@@ -182,20 +175,16 @@ def leader_among(job: JobResult, cells: Iterable[int]) -> int:
     return max(cells, key=lambda cell: job.candidates.means[cell])
 
 
-def describe_all(candidates: Sequence[StoredCandidate]) -> str:
-    return listed([candidate["label"] for candidate in candidates], "or")
-
-
-def describe_briefly(candidates: Sequence[StoredCandidate]) -> str:
+def describe_briefly(candidates: Sequence[Candidate]) -> str:
     """Names candidates for a headline. More than two numbers are told as the stretch that holds them all."""
     values = values_of(candidates)
     numbers = numbers_among(values)
     if len(candidates) > 2 and len(numbers) == len(values):
         return f"somewhere from {min(numbers)} to {max(numbers)}"
-    return describe_all(candidates)
+    return listed([candidate["label"] for candidate in candidates], "or")
 
 
-def values_of(candidates: Iterable[StoredCandidate]) -> list[Value]:
+def values_of(candidates: Iterable[Candidate]) -> list[Value]:
     return [value for candidate in candidates for value in candidate["values"]]
 
 
@@ -206,18 +195,13 @@ def numbers_among(values: Iterable[Value]) -> list[float]:
 # What each --vary names. A note tells the user wherever it could have been read in another way.
 
 
-class Varied(NamedTuple):
-    option: Option
-    values: list[Value]
-
-
 def names_parameter(policy: Policy, name: str) -> bool:
     """Tells whether a name in --vary can be one of a policy's parameters."""
     return name.startswith(PARAMETER_PREFIX) or name in [fold(option.name) for option in policy.family.options]
 
 
-def read_varied(setup: Setup, policy: Policy, name: str, kind: Kind) -> Varied:
-    """Reads the --vary of this name, as a parameter of the policy or as a house rule."""
+def read_varied(setup: Setup, policy: Policy, name: str, kind: Kind) -> tuple[Option, list[Value]]:
+    """Returns the parameter of the policy or the house rule that a --vary names, and the values to try."""
     option = _find_option(setup, policy, name, kind)
     given_values = dict(setup.experiment.vary)[name]
     _note_other_meaning(setup, policy, name, kind)
@@ -225,7 +209,7 @@ def read_varied(setup: Setup, policy: Policy, name: str, kind: Kind) -> Varied:
     settings = setup.game.changed_rules(setup.rules) if kind == "house rule" else policy.given
     if option.name in settings and setup.experiment.study != "tune":  # which starts from the given value
         note(f"Note: {option.name} is varied, so {option.name}={spell_value(settings[option.name])} is not used.")
-    return Varied(option, list(dict.fromkeys(map(option.read, given_values))))
+    return option, list(dict.fromkeys(map(option.read, given_values)))
 
 
 def _find_option(setup: Setup, policy: Policy, name: str, kind: Kind) -> Option:

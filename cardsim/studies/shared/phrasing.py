@@ -10,7 +10,7 @@ from cardsim.core.game import Caveat, Game
 from cardsim.core.policy import Player
 from cardsim.runs.job_result import JobResult
 from cardsim.runs.store import StoredRun
-from cardsim.stats.estimate import Estimate, exactly
+from cardsim.stats.estimate import Estimate
 from cardsim.text.wording import PERCENTAGE_POINTS, describe_fair_share, listed
 
 GAMES_WON = "games won"
@@ -34,9 +34,10 @@ def with_headings(rows: Sequence[Row], **own_headings: str) -> list[Row]:
     return [{headings.get(column, column): cell for column, cell in row.items()} for row in rows]
 
 
-def with_players_in_words(game: Game, rows: Sequence[Row]) -> list[Row]:
-    """Returns tidy rows with `player`, and `plays` for those who have a name, in place of `name` and `policy`."""
+def player_table(game: Game, rows: Sequence[Row], **own_headings: str) -> list[Row]:
+    """Like `with_headings`, but with "player", and "plays" for those who have a name, for `name` and `policy`."""
     players = [Player(str(row.get("name") or ""), str(row["policy"])) for row in rows]
+    rows = with_headings(rows, **own_headings)
     return [
         {
             "player": label,
@@ -53,10 +54,6 @@ def labels_of(game: Game, players: Sequence[Player]) -> list[str]:
     return [mention(game, player, among=distinct) for player in players]
 
 
-def entrant_labels(job: JobResult) -> list[str]:
-    return labels_of(job.game, job.plan.cells[0].entrants)
-
-
 def rates_in_words(job: JobResult) -> dict[str, Estimate]:
     return {job.game.figure_in_words(name): rate for name, rate in job.rates().items()}
 
@@ -64,14 +61,9 @@ def rates_in_words(job: JobResult) -> dict[str, Estimate]:
 # Tables, and their sizes
 
 
-def has_mixed_field(job: JobResult) -> bool:
-    fields = job.plan.cells[0].entrants[1:]
-    return len(fields) > 1 or any(field.name for field in fields)
-
-
 def describe_opponents(job: JobResult) -> str:
     """Returns a phrase such as "opponents who knock at 25" or "Anna, Bo and others who knock early"."""
-    return describe_fields(job.game, job.plan.cells[0].entrants[1:])
+    return describe_fields(job.game, job.entrants[1:])
 
 
 def describe_fields(game: Game, fields: Sequence[Player]) -> str:
@@ -89,10 +81,9 @@ def describe_table(job: JobResult) -> str:
 
 def describe_field_alone(job: JobResult) -> str:
     """Returns a clause on a job in which the fields have every seat, such as "all players knock at 25"."""
-    entrants = job.plan.cells[0].entrants
-    if len(entrants) == 1:
-        return f"all players {what_players_do(job.game, entrants[0].policy)}"
-    return f"{listed(entrant_labels(job))} fill the seats in turn"
+    if len(job.entrants) == 1:
+        return f"all players {what_players_do(job.game, job.entrants[0].policy)}"
+    return f"{listed(labels_of(job.game, job.entrants))} fill the seats in turn"
 
 
 def describe_best(job: JobResult, players: Sequence[Player], contenders: Sequence[Player], share: Estimate) -> str:
@@ -133,15 +124,6 @@ def describe_by_players(subject: str, answers: Mapping[int, str | None], if_none
 
 
 # Verdicts
-
-
-def differences(job: JobResult) -> dict[tuple[int, int], Estimate]:
-    """Returns each pair of cells' difference in win share. It is exactly 0 where the two play alike."""
-    identities = [cell.identities[0] for cell in job.plan.cells]
-    return {
-        (a, b): exactly(0.0, "points") if identities[a] == identities[b] else difference
-        for (a, b), difference in job.candidates.all_differences().items()
-    }
 
 
 def verdict_on(difference: Estimate) -> Verdict:

@@ -18,9 +18,9 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import PlanOptions, Setup
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate
-from cardsim.studies.shared.candidates import Contest, contest_job, sweep_over
-from cardsim.studies.shared.phrasing import differences, verdict_on
-from cardsim.studies.shared.sections import candidates_of, identify
+from cardsim.studies.shared.candidates import Contest, sweep_over
+from cardsim.studies.shared.phrasing import verdict_on
+from cardsim.studies.shared.sections import identify
 from cardsim.text.options import Value
 
 _MOST_PASSES = 3  # over all parameters
@@ -79,11 +79,11 @@ class Search:
     def _with_better_value(self, policy: Policy, parameter: str, values: Sequence[Value]) -> Policy | None:
         current_value = policy.settings[parameter]
         sweep = sweep_over(policy, parameter, [*values, current_value], self.setup.rules)
-        [job] = self.runner.run([contest_job(self.setup, "search", sweep, self.setup.players)])
-        current = next(cell for cell, candidate in enumerate(sweep.candidates) if current_value in candidate.values)
+        [job] = self.runner.run([sweep.job(self.setup, "search", self.setup.players)])
+        current = next(cell for cell, candidate in enumerate(sweep.candidates) if current_value in candidate["values"])
         leader = job.candidates.leader
         is_beaten = job.candidates.difference(leader, current, self.lead_to_move).low > 0
-        return sweep.candidates[leader].policies[-1] if is_beaten else None
+        return policy.with_settings({parameter: sweep.candidates[leader]["values"][-1]}) if is_beaten else None
 
 
 # Reading a stored search
@@ -110,12 +110,12 @@ class Confirmation:
 
     def __init__(self, job: JobResult, field: str) -> None:
         self.job = job
-        self.winner, self.baseline = (player.policy for player in candidates_of(job))
+        self.winner, self.baseline = (player.policy for player in job.candidate_players)
         self.settings: dict[str, Value] = job.plan.labels["settings"]
-        self.gain = differences(job)[0, 1]
+        self.gain = job.differences()[0, 1]
         self.rows: list[Row] = [
             {**candidate, "field": field, "games": job.games, "win_share": job.win_share(cell)}
-            for cell, candidate in enumerate(identify(candidates_of(job)))
+            for cell, candidate in enumerate(identify(job.candidate_players))
         ]
 
     def as_json(self) -> dict[str, object]:

@@ -13,7 +13,6 @@ from cardsim.studies.shared.phrasing import (
     GAMES_WON,
     GAMES_WON_ABOVE_FAIR_SHARE,
     SITTING_AFTER,
-    has_mixed_field,
     labels_of,
     with_headings,
 )
@@ -34,16 +33,11 @@ def identify(players: Sequence[Player]) -> list[Row]:
     return [{"policy": player.policy} for player in players]
 
 
-def candidates_of(job: JobResult) -> list[Player]:
-    """Returns the player whom each cell sets against the field."""
-    return [cell.entrants[0] for cell in job.plan.cells]
-
-
 def result_rows(job: JobResult, field: str) -> list[Row]:
     """Returns what each cell's policy wins against the field."""
     return [
         {"players": job.players, **candidate, "field": field, "games": job.games, "win_share": job.win_share(cell)}
-        for cell, candidate in enumerate(identify(candidates_of(job)))
+        for cell, candidate in enumerate(identify(job.candidate_players))
     ]
 
 
@@ -51,7 +45,7 @@ def detail_rows(jobs: Sequence[JobResult], field: str) -> list[Row]:
     """Returns what explains each cell's wins, with one figure to a row."""
     rows: list[Row] = []
     for job in jobs:
-        for number, candidate in enumerate(identify(candidates_of(job))):
+        for number, candidate in enumerate(identify(job.candidate_players)):
             figures = {
                 **job.rates(number),
                 "mean_place": job.mean_place(number, 0),
@@ -126,6 +120,7 @@ class Seated(NamedTuple):
     """How one entrant does at a table."""
 
     player: Player
+    label: str
     seats: int
     win_share: Estimate  # per seat held
     sitting_after: Estimate | None  # what it is worth to sit right after them, where that was measured
@@ -138,24 +133,22 @@ class Seated(NamedTuple):
 
 def seated_at(job: JobResult, cell: int) -> list[Seated]:
     [lineup] = job.plan.seating.lineups
-    return [
-        Seated(player, lineup.count(entrant), job.win_share(cell, entrant), job.worth_of_sitting_after(cell, entrant))
-        for entrant, player in enumerate(job.played_cell(cell).entrants)
-    ]
+    players = job.played_cell(cell).entrants
+    table = []
+    for entrant, label in enumerate(labels_of(job.game, players)):
+        worth = job.worth_of_sitting_after(cell, entrant)
+        table.append(Seated(players[entrant], label, lineup.count(entrant), job.win_share(cell, entrant), worth))
+    return table
 
 
-def sitting_after_sections(tables: Sequence[tuple[str, Seated]]) -> list[Section]:
-    """Returns a chart of what it is worth to sit after each of these labelled players, if that was measured."""
-    worths = [(label, seated.sitting_after) for label, seated in tables if seated.sitting_after]
+def sitting_after_sections(table: Sequence[Seated]) -> list[Section]:
+    """Returns a chart of what it is worth to sit after each of these players, if that was measured."""
+    worths = [(each.label, each.sitting_after) for each in table if each.sitting_after]
     if not worths:
         return []
-    section = Section(
-        name="sitting_after",
-        title="Whom is it good to sit after?",
-        text=f"{_ABOUT_SITTING_AFTER} The order round the table is shuffled for each deal.",
-        chart=Ranking(SITTING_AFTER, worths, par=0, par_label="no difference"),
-    )
-    return [section]
+    text = f"{_ABOUT_SITTING_AFTER} The order round the table is shuffled for each deal."
+    chart = Ranking(SITTING_AFTER, worths, par=0, par_label="no difference")
+    return [Section(name="sitting_after", title="Whom is it good to sit after?", text=text, chart=chart)]
 
 
 def with_lineups(
@@ -165,7 +158,7 @@ def with_lineups(
 
     Each table is a job and one of its cells. `circumstances` says how the candidate plays, as in "you play by it".
     """
-    mixed = [(job, seated_at(job, cell)) for job, cell in tables if has_mixed_field(job)]
+    mixed = [(job, seated_at(job, cell)) for job, cell in tables if len(job.entrants) > 2 or job.entrants[1].name]
     if not mixed:
         return replace(findings, sections=[*findings.sections, *then])
     rows: list[Row] = [
@@ -203,7 +196,7 @@ def _lineup_sections(
         for label, each in zip(labels, table, strict=True):
             plays = way_of_playing(job.game, each.player.policy)
             goes_without_saying = plays == label or (is_explained and each is table[0])
-            labelled.append((f"{label}, {job.players} players" if has_several else label, each))
+            labelled.append(each._replace(label=f"{label}, {job.players} players" if has_several else label))
             rows.append(
                 {
                     "players": job.players if has_several else None,
@@ -215,11 +208,11 @@ def _lineup_sections(
                 }
             )
     first_job, _ = tables[0]
-    shares = [(label, each.win_share) for label, each in labelled]
+    shares = [(each.label, each.win_share) for each in labelled]
     section = Section(
         name="lineup",
         title=f"Who wins when {circumstances}",
-        text=join_sentences(describe_order(first_job), about_several_seats([each for _, each in labelled])),
+        text=join_sentences(describe_order(first_job), about_several_seats(labelled)),
         chart=None if has_several else Ranking(GAMES_WON, shares, first_job.par),
         rows=rows,
         in_terminal=True,

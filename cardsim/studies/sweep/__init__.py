@@ -12,7 +12,7 @@ from cardsim.runs.plan import FRESH_STREAM
 from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
-from cardsim.studies.shared.candidates import Contest, contest_job, describe_briefly, requested_sweep
+from cardsim.studies.shared.candidates import Contest, describe_briefly, requested_sweep
 from cardsim.studies.shared.phrasing import (
     GAMES_WON,
     GAMES_WON_ABOVE_FAIR_SHARE,
@@ -22,14 +22,7 @@ from cardsim.studies.shared.phrasing import (
     rates_in_words,
     with_caveats,
 )
-from cardsim.studies.shared.sections import (
-    candidates_of,
-    detail_rows,
-    result_rows,
-    seat_rows,
-    seats_section,
-    with_lineups,
-)
+from cardsim.studies.shared.sections import detail_rows, result_rows, seat_rows, seats_section, with_lineups
 from cardsim.studies.sweep.common import Best, best_section, by_players_sections, describe_trying, spread_evenly
 from cardsim.studies.sweep.grid import play_grid
 from cardsim.studies.sweep.two_way import two_way_findings
@@ -55,8 +48,8 @@ def play(setup: Setup, runner: Runner) -> None:
     runner.check_size(setup.games * len(sizes) * cells_per_size)
 
     picks = []
-    for job in runner.run([contest_job(setup, "sweep", sweep, players) for players in sizes]):
-        pick = sweep.candidates[job.candidates.leader].policies[0]
+    for job in runner.run([sweep.job(setup, "sweep", players) for players in sizes]):
+        pick = sweep.policies[job.candidates.leader]
         picks.append(setup.against_field("confirm", [pick], job.players, stream=FRESH_STREAM))
     runner.run([*picks, *(setup.field_alone(players, setup.rules) for players in sizes)])
 
@@ -68,7 +61,7 @@ def findings(run: StoredRun) -> Findings:
     field_jobs = run.stage("field")
     contests = [Contest.of(job) for job in jobs]
     fresh = {job.players: (job, 0) for job in run.stage("confirm")}
-    best = [Best(contest, {}, fresh.get(contest.job.players)) for contest in contests]
+    best = [Best(contest, fresh.get(contest.job.players), given={}) for contest in contests]
     option = contests[0].option
     results = [
         {**row, "policy": policy}
@@ -95,7 +88,7 @@ def findings(run: StoredRun) -> Findings:
         json={"rows": tidy_all(results), "best": [each.as_json() for each in best]},
     )
     found = with_lineups(found, list(fresh.values()), "you make the choice that won most", _field_sections(field_jobs))
-    return with_caveats(found, run, candidates_of(jobs[0]), is_advice=True)
+    return with_caveats(found, run, jobs[0].candidate_players, is_advice=True)
 
 
 def _headline(best: list[Best]) -> str:

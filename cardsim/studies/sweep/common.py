@@ -6,9 +6,9 @@ from typing import NamedTuple
 from cardsim.core.findings import FAIR_SHARE, Curve, LineChart, Panel, Row, Section, tidy
 from cardsim.runs.job_result import JobResult
 from cardsim.stats.estimate import Estimate, exactly
-from cardsim.studies.shared.candidates import Contest, StoredCandidate, describe_all
+from cardsim.studies.shared.candidates import Candidate, Contest
 from cardsim.studies.shared.phrasing import ABOVE_FAIR_SHARE, GAMES_WON, describe_opponents
-from cardsim.text.options import Option, Settings
+from cardsim.text.options import Settings
 from cardsim.text.wording import describe_fair_share, join_sentences
 
 _RESULT_COLUMNS = ("players", "name", "policy", "field", "games", "win_share", "low", "high")
@@ -19,11 +19,12 @@ class Best(NamedTuple):
     """The best value of a parameter at one table size. In a two-way sweep it is for one value of the second."""
 
     contest: Contest
-    given: Settings  # that value, if there is one
     fresh: tuple[JobResult, int] | None  # the job and the cell that played the leader again, once they have
+    given: Settings  # that value, if there is one
+    given_in_words: str = ""
 
     @property
-    def pick(self) -> StoredCandidate:
+    def pick(self) -> Candidate:
         return self.contest.candidates[self.contest.leader]
 
     @property
@@ -41,7 +42,7 @@ class Best(NamedTuple):
         return {
             "players": job.players,
             **as_columns(self.given),
-            "could_be_best": describe_all(self.contest.contenders),
+            "could_be_best": self.contest.could_be_best,
             "pick": self.pick["label"],
             "fresh_win_share": self.fresh_share,
             "over_par": self.fresh_share.over(job.par) if self.fresh_share else None,
@@ -72,12 +73,12 @@ def describe_trying(job: JobResult, panels: int) -> str:
     )
 
 
-def best_section(title: str, best: Sequence[Best], second: Option | None = None) -> Section:
+def best_section(title: str, best: Sequence[Best]) -> Section:
     rows: list[Row] = [
         {
             "players": each.contest.job.players,
-            "with": second.in_words(each.given[second.name]) if second else None,
-            "could be best": describe_all(each.contest.contenders),
+            "with": each.given_in_words or None,
+            "could be best": each.contest.could_be_best,
             "won most": each.pick["label"],
             "its wins on new deals": each.fresh_share,
             ABOVE_FAIR_SHARE: each.as_row()["over_par"],

@@ -21,13 +21,12 @@ from cardsim.stats import selection
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import (
     Contest,
-    StoredCandidate,
+    group_alike,
     label_values,
     leader_among,
     names_parameter,
     parameter_in,
     read_varied,
-    stored_candidate,
 )
 from cardsim.studies.sweep.common import Best
 from cardsim.text.options import Option, Value
@@ -156,7 +155,16 @@ class SweptGrid:
     @cached_property
     def best(self) -> list[Best]:
         """There is one for each value of the second."""
-        return [self._best_in_row(row) for row in range(len(self.labels["second_values"]))]
+        labels = self.labels
+        _, second = self.options
+        best = []
+        for given, cells, policies in zip(labels["second_values"], labels["cells"], labels["policies"], strict=True):
+            contest = Contest(self.job, labels["first"], group_alike(cells, labels["first_values"], policies))
+            fresh = None
+            if self.fresh_job:
+                fresh = self.fresh_job, self.fresh_job.plan.labels["swept_cells"].index(contest.leader)
+            best.append(Best(contest, fresh, {second.name: given}, second.in_words(given)))
+        return best
 
     @cached_property
     def effects(self) -> tuple[Effect, Effect]:
@@ -172,25 +180,6 @@ class SweptGrid:
         """The one with the clearly larger spread, if either has."""
         smaller, larger = sorted(self.effects, key=lambda effect: effect.spread.value)
         return larger.parameter if larger.spread.low > smaller.spread.high else None
-
-    def _best_in_row(self, row: int) -> Best:
-        contest = Contest(self.job, self.labels["first"], self._candidates_in_row(row))
-        given = {self.labels["second"]: self.labels["second_values"][row]}
-        if self.fresh_job is None:
-            return Best(contest, given, None)
-        fresh_cell = self.fresh_job.plan.labels["swept_cells"].index(contest.leader)
-        return Best(contest, given, (self.fresh_job, fresh_cell))
-
-    def _candidates_in_row(self, row: int) -> dict[int, StoredCandidate]:
-        """Returns the values that play alike, by their cell."""
-        labels = self.labels
-        candidates = {}
-        for cell in dict.fromkeys(labels["cells"][row]):
-            columns = [column for column, each in enumerate(labels["cells"][row]) if each == cell]
-            values = [labels["first_values"][column] for column in columns]
-            policies = [labels["policies"][row][column] for column in columns]
-            candidates[cell] = stored_candidate(values, policies)
-        return candidates
 
     def _effect(self, parameter: str, values: list[Value], grid: selection.Grid) -> Effect:
         """The grid has a column for each of the parameter's values."""

@@ -7,15 +7,9 @@ from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import in_one_form
 from cardsim.studies.shared.candidates import describe_briefly, terms_of
 from cardsim.studies.shared.phrasing import GAMES_WON, describe_opponents, describe_sizes, with_caveats
-from cardsim.studies.shared.sections import candidates_of, result_rows, with_lineups
-from cardsim.studies.sweep.common import (
-    Best,
-    as_columns,
-    best_section,
-    by_players_sections,
-    describe_trying,
-    spread_evenly,
-)
+from cardsim.studies.shared.sections import result_rows, with_lineups
+from cardsim.studies.sweep import common
+from cardsim.studies.sweep.common import Best
 from cardsim.studies.sweep.grid import Effect, SweptGrid
 from cardsim.text.options import Value
 from cardsim.text.wording import PERCENTAGE_POINTS, capitalised, join_sentences, spell_value
@@ -39,13 +33,13 @@ def two_way_findings(run: StoredRun) -> Findings:
         terms=_terms(grids[0]),
         sections=[
             _win_share_section(grids),
-            best_section(f"The best {first.noun} in each case", best, second),
+            common.best_section(f"The best {first.noun} in each case", best),
             _effects_section(grids),
             *_by_players_sections(grids),
         ],
         varied_rules=[second.name] if grids[0].labels["second_is_rule"] else [],
         tables={
-            "results": [{**row, **as_columns(settings)} for row, settings in results],
+            "results": [{**row, **common.as_columns(settings)} for row, settings in results],
             "best": [each.as_row() for each in best],
             "effects": effects,
         },
@@ -57,7 +51,7 @@ def two_way_findings(run: StoredRun) -> Findings:
     )
     tables = [table for grid in grids if (table := _leader(grid).fresh)]
     found = with_lineups(found, tables, _describe_leader(grids[0]))
-    return with_caveats(found, run, candidates_of(grids[0].job), is_advice=True)
+    return with_caveats(found, run, grids[0].job.candidate_players, is_advice=True)
 
 
 # Tables
@@ -87,13 +81,8 @@ def _leader(grid: SweptGrid) -> Best:
 
 def _describe_leader(grid: SweptGrid) -> str:
     if grid.labels["second_is_rule"]:
-        return f"you make the choice that won most with “{_given(grid, _leader(grid))}”"
+        return f"you make the choice that won most with “{_leader(grid).given_in_words}”"
     return "you play the best combination"
-
-
-def _given(grid: SweptGrid, best: Best) -> str:
-    _, second = grid.options
-    return second.in_words(best.given[second.name])
 
 
 def _terms(grid: SweptGrid) -> dict[str, str]:
@@ -122,7 +111,7 @@ def _what_wins_most(grids: list[SweptGrid]) -> str:
     for grid in grids:
         first, _ = grid.options
         best = _leader(grid)
-        clauses[grid.players] = f"{first.in_words(best.pick['values'][-1])} with {_given(grid, best)} won most"
+        clauses[grid.players] = f"{first.in_words(best.pick['values'][-1])} with {best.given_in_words} won most"
     return _by_size(clauses)
 
 
@@ -132,7 +121,7 @@ def _best_for_each(grid: SweptGrid) -> str:
         return ""
     opening = "With “{}”" if grid.labels["second_is_rule"] else "With {}"
     return " ".join(
-        f"{opening.format(_given(grid, best))}, it is {describe_briefly(best.contest.contenders)}."
+        f"{opening.format(best.given_in_words)}, it is {describe_briefly(best.contest.contenders)}."
         for best in grid.best
     )
 
@@ -187,18 +176,18 @@ def _dependence(grids: list[SweptGrid], which: int) -> str:
 def _win_share_section(grids: list[SweptGrid]) -> Section:
     labels = grids[0].labels
     first, second = grids[0].options
-    shown_rows = spread_evenly(len(labels["second_values"]), _MOST_CURVES)
+    shown_rows = common.spread_evenly(len(labels["second_values"]), _MOST_CURVES)
     panels = []
     for grid in grids:
-        curves = [grid.best[row].contest.curve(_given(grid, grid.best[row])) for row in shown_rows]
+        curves = [grid.best[row].contest.curve(grid.best[row].given_in_words) for row in shown_rows]
         panels.append(Panel(f"{grid.players} players", curves, grid.job.par))
 
     rows: list[Row] = [
         {
             "players": grid.players if len(grids) > 1 else None,
-            **as_columns({first.heading: spell_value(value)}),
+            **common.as_columns({first.heading: spell_value(value)}),
             **{
-                _given(grid, best): grid.job.win_share(row[column])
+                best.given_in_words: grid.job.win_share(row[column])
                 for best, row in zip(grid.best, labels["cells"], strict=True)
             },
         }
@@ -209,7 +198,7 @@ def _win_share_section(grids: list[SweptGrid]) -> Section:
     return Section(
         name="win_share",
         title=f"Games won, by the {first.noun} and the {second.noun}",
-        text=join_sentences(describe_trying(grids[0].job, len(panels)), selection),
+        text=join_sentences(common.describe_trying(grids[0].job, len(panels)), selection),
         chart=LineChart(first.heading, GAMES_WON, panels, marked_label="could be best on its curve"),
         rows=rows,
         in_terminal=len(grids) == 1 and len(shown_rows) <= _MOST_PICKS_IN_HEADLINE,
@@ -258,9 +247,9 @@ def _by_players_sections(grids: list[SweptGrid]) -> list[Section]:
         return []
     first, _ = grids[0].options
     shares = {
-        _given(grids[0], grids[0].best[row]): {
+        grids[0].best[row].given_in_words: {
             grid.players: share for grid in confirmed if (share := grid.best[row].fresh_share)
         }
-        for row in spread_evenly(len(grids[0].best), _MOST_CURVES)
+        for row in common.spread_evenly(len(grids[0].best), _MOST_CURVES)
     }
-    return by_players_sections(shares, f"Each point is for the best {first.noun}, on new deals.")
+    return common.by_players_sections(shares, f"Each point is for the best {first.noun}, on new deals.")

@@ -20,9 +20,9 @@ from cardsim.runs.runner import Runner
 from cardsim.runs.setup import Setup
 from cardsim.runs.store import StoredRun
 from cardsim.runs.study import LIMITS, RANK_BY, SECONDS_PER_DEAL, SECONDS_PER_TURN
-from cardsim.studies.shared.candidates import Contest, contest_job, describe_all, read_varied, usual_sweep
-from cardsim.studies.shared.phrasing import describe_field_alone, with_caveats
-from cardsim.studies.shared.sections import candidates_of, result_rows, with_lineups
+from cardsim.studies.shared.candidates import Contest, read_varied, usual_sweep
+from cardsim.studies.shared.phrasing import with_caveats
+from cardsim.studies.shared.sections import result_rows, with_lineups
 from cardsim.studies.variants.figures import (
     MINUTES,
     SEAT_GAP,
@@ -36,14 +36,7 @@ from cardsim.studies.variants.figures import (
     read_rule_sets,
     varied_rules,
 )
-from cardsim.studies.variants.sections import (
-    MOST_SIDE_BY_SIDE,
-    best_section,
-    describe_change,
-    describe_ranking,
-    figures_section,
-    ranking_sections,
-)
+from cardsim.studies.variants.sections import all_sections, describe_change, describe_ranking
 from cardsim.text.wording import spell_value
 
 MAX_RULE_SETS = 64
@@ -121,7 +114,7 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
     simple_policy = setup.reader.read(setup.game.usual_sweep.policy)
     for label, rules in rule_sets.items():
         sweep = usual_sweep(setup, simple_policy, rules)
-        jobs.append(contest_job(setup, "best", sweep, players, rules=rules, labels={"rules": label}))
+        jobs.append(sweep.job(setup, "best", players, labels={"rules": label}))
     return jobs
 
 
@@ -135,16 +128,7 @@ def findings(run: StoredRun) -> Findings:
     has_all = bool(skill_jobs) and len(skill_jobs[0].plan.cells) == len(rule_sets)
     ranking = rank(rule_sets, read_question(run.experiment, run.game)) if has_all else None
     best_jobs = run.stage("best")
-    better = mention(run.game, candidates_of(skill_jobs[0])[0]) if skill_jobs else "the better player"
-    best = [_best_row(job) for job in best_jobs]
-
-    sections = ranking_sections(run, ranking, better) if ranking else []
-    shows_details = not _asks_for_ranking(run) and len(rule_sets) <= MOST_SIDE_BY_SIDE
-    field_alone = describe_field_alone(run.stage("field")[0])
-    for players in rule_sets[0].figures:
-        sections.append(figures_section(rule_sets, players, run.game, better, field_alone, shows_details))
-    if best_jobs and ranking:
-        sections.append(best_section(best_jobs, ranking, shows_details))
+    better = mention(run.game, skill_jobs[0].entrants[0]) if skill_jobs else "the better player"
 
     results: list[Row] = [
         {**row, "rules": label}
@@ -156,7 +140,7 @@ def findings(run: StoredRun) -> Findings:
         "times": _figure_rows(rule_sets, lambda name: name in TIMES),
         "ranking": _ranking_rows(ranking) if ranking else [],
         "seats": _seat_rows(rule_sets),
-        "best": best,
+        "best": [_best_row(job) for job in best_jobs],
     }
     if ranking and _asks_for_ranking(run):
         title = "Which rules should you play by?"
@@ -164,23 +148,24 @@ def findings(run: StoredRun) -> Findings:
     else:
         title = "What do the house rules change?"
         headline = describe_change(rule_sets, run.game, better)
+    pace = run.stage("field")[0].plan.pace
     found = Findings(
         title=title,
         headline=headline,
         terms=_preset_terms(run.game, rule_sets),
-        sections=sections,
+        sections=all_sections(run, rule_sets, ranking, better, _asks_for_ranking(run)),
         varied_rules=varied_rules(run) or list(run.experiment.changed_by_against),
         tables={"results": results, **tables},
         json={
             "rows": _with_settings(results, rule_sets),
             **{name: tidy_all(rows) for name, rows in tables.items()},
             "ranking": _with_settings(tables["ranking"], rule_sets),
-            **_pace_as_json(run),
+            **({"seconds_per_turn": pace.turn, "seconds_per_deal": pace.deal} if pace else {}),
         },
     )
     circumstances = f"your seat goes to {better}, under “{rule_sets[0].words}”"
     found = with_lineups(found, [(job, 0) for job in skill_jobs], circumstances)
-    return with_caveats(found, run, [player for job in best_jobs for player in candidates_of(job)])
+    return with_caveats(found, run, [player for job in best_jobs for player in job.candidate_players])
 
 
 def _preset_terms(game: Game, rule_sets: list[RuleSet]) -> dict[str, str]:
@@ -198,8 +183,7 @@ def _asks_for_ranking(run: StoredRun) -> bool:
 
 
 def _best_row(job: JobResult) -> Row:
-    contenders = describe_all(Contest.of(job).contenders)
-    return {"players": job.players, "rules": job.plan.labels["rules"], "could_be_best": contenders}
+    return {"players": job.players, "rules": job.plan.labels["rules"], "could_be_best": Contest.of(job).could_be_best}
 
 
 def _figure_rows(rule_sets: list[RuleSet], is_wanted: Callable[[str], bool]) -> list[Row]:
@@ -254,8 +238,3 @@ def _with_settings(rows: list[Row], rule_sets: list[RuleSet]) -> list[dict[str, 
         if row["rules"] in settings:
             row["settings"] = settings[row["rules"]]
     return json_rows
-
-
-def _pace_as_json(run: StoredRun) -> dict[str, float]:
-    pace = run.stage("field")[0].plan.pace
-    return {"seconds_per_turn": pace.turn, "seconds_per_deal": pace.deal} if pace else {}

@@ -177,7 +177,7 @@ def _times(job: JobResult) -> Figures:
         LONG_MINUTES: _quantile(job, seconds, LENGTH_QUANTILES["90th_percentile"]),
     }
     if job.game.players_go_out:
-        times[WAITING] = job.mean_seconds_after_first_out()
+        times[WAITING] = job.mean_seconds(after_first_out=True)
     return {name: time.times(1 / _SECONDS_PER_MINUTE) for name, time in times.items()}
 
 

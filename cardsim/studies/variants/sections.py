@@ -9,7 +9,7 @@ from cardsim.runs.job_result import JobResult
 from cardsim.runs.plan import Pace
 from cardsim.runs.store import StoredRun
 from cardsim.stats.estimate import Estimate, in_one_form
-from cardsim.studies.shared.candidates import Contest, describe_all
+from cardsim.studies.shared.candidates import Contest
 from cardsim.studies.shared.phrasing import (
     GAMES_WON,
     GAMES_WON_ABOVE_FAIR_SHARE,
@@ -43,7 +43,7 @@ _MOST_PANELS = 3
 _ZERO_LINES = (SKILL, SEAT_GAP)
 
 # With more rule sets than this, a table has a row for each of them and not a column.
-MOST_SIDE_BY_SIDE = 4
+_MOST_SIDE_BY_SIDE = 4
 
 
 # The headline: which rule set ranks first, or what one change of the rules does
@@ -163,37 +163,43 @@ def _change_in_wins(change: Estimate, better: str) -> str:
     return f"{wins} shows no clear change: {change} percentage points."
 
 
-# The chart and the short table that open the report
+# The sections. A chart and a short table open the report.
 
 
-def ranking_sections(run: StoredRun, ranking: RuleRanking, better: str) -> list[Section]:
-    field_job = run.stage("field")[0]
-    opponents = describe_opponents(run.stage("skill")[0])
-    players_in_words = (
-        f"Skill is what {better} wins above a fair share, as one player against {opponents}. "
-        f"For the other figures, {describe_field_alone(field_job)}."
-    )
-    caveat = " ".join(each.text for each in expert_caveats(run))
+def all_sections(
+    run: StoredRun, rule_sets: list[RuleSet], ranking: RuleRanking | None, better: str, asks_for_ranking: bool
+) -> list[Section]:
+    """An unfinished run may have no ranking yet."""
+    in_terminal = not asks_for_ranking and len(rule_sets) <= _MOST_SIDE_BY_SIDE
+    figures = [_figures_section(run, rule_sets, players, better, in_terminal) for players in rule_sets[0].figures]
+    if ranking is None:
+        return figures
+    best_jobs = run.stage("best")
     return [
-        _overview_section(ranking, run.game, players_in_words, field_job.plan.pace),
+        _overview_section(run, ranking, better),
         _length_section(ranking, run.game),
         _seats_section(ranking),
-        _skill_section(ranking, better, opponents, caveat),
+        _skill_section(run, ranking, better),
+        *figures,
+        *([_best_section(best_jobs, ranking, in_terminal)] if best_jobs else []),
     ]
 
 
-def _overview_section(ranking: RuleRanking, game: Game, players_in_words: str, pace: Pace | None) -> Section:
-    """`players_in_words` says whose games the figures come from."""
+def _overview_section(run: StoredRun, ranking: RuleRanking, better: str) -> Section:
+    game = run.game
+    field_job = run.stage("field")[0]
+    opponents = describe_opponents(run.stage("skill")[0])
     wanted = dict.fromkeys([*ranking.question.figures, SKILL, MINUTES, SEAT_GAP, WAITING])
     figures = [name for name in wanted if ranking.has(name)]
     order = "highest" if ranking.question.is_highest_first else "lowest"
     ranked_by = "Ranked by your limits, and then by" if ranking.question.limits else "Ranked by"
-    paragraphs = [
-        " ".join(_about_limits(ranking, game)),
-        f"{players_in_words} The best seat's lead is over the worst seat, and in a fair game it is 0.",
-        _describe_pace(game, pace),
-        " ".join(_about_table(ranking)),
-    ]
+    about_figures = (
+        f"Skill is what {better} wins above a fair share, as one player against {opponents}. "
+        f"For the other figures, {describe_field_alone(field_job)}. "
+        "The best seat's lead is over the worst seat, and in a fair game it is 0."
+    )
+    about_pace = _describe_pace(game, field_job.plan.pace)
+    paragraphs = [_about_limits(ranking, game), about_figures, about_pace, _about_table(ranking)]
     return Section(
         name="ranking",
         title=f"{ranked_by} {words_of(ranking.question.rank_by, game).noun}, {order} first",
@@ -215,7 +221,7 @@ def _describe_pace(game: Game, pace: Pace | None) -> str:
     )
 
 
-def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
+def _about_limits(ranking: RuleRanking, game: Game) -> str:
     sentences = []
     for limit in ranking.question.limits:
         noun, unit, _ = words_of(limit.figure, game)
@@ -233,10 +239,10 @@ def _about_limits(ranking: RuleRanking, game: Game) -> list[str]:
         sentences.append('Where it says "close", more games could change the verdict.')
         if SEAT_GAP in ranking.question.figures:
             sentences.append("With few games, chance alone puts the best seat some points ahead.")
-    return sentences
+    return " ".join(sentences)
 
 
-def _about_table(ranking: RuleRanking) -> list[str]:
+def _about_table(ranking: RuleRanking) -> str:
     sentences = ["The intervals of the ranked figure are widened, since the top rule set may have been lucky."]
     for row in ranking.shown:
         if twin := ranking.twin_of(row):
@@ -251,7 +257,7 @@ def _about_table(ranking: RuleRanking) -> list[str]:
         sentences.append(
             f"These are the first {len(ranking.shown)} of {len(ranking.rows)}. `--json` and `--out` give all."
         )
-    return sentences
+    return " ".join(sentences)
 
 
 def _scorecard(ranking: RuleRanking, game: Game, figures: Sequence[str]) -> Scorecard:
@@ -329,12 +335,12 @@ def _seats_section(ranking: RuleRanking) -> Section:
     )
 
 
-def _skill_section(ranking: RuleRanking, better: str, opponents: str, caveat: str) -> Section:
+def _skill_section(run: StoredRun, ranking: RuleRanking, better: str) -> Section:
     edges = [(row.rule_set.words, row.rule_set.mean(SKILL, ranking.sizes)) for row in ranking.rows]
     text = join_sentences(
-        f"Skill is what {better} wins above a fair share, against {opponents}.",
+        f"Skill is what {better} wins above a fair share, against {describe_opponents(run.stage('skill')[0])}.",
         "It is an average over the table sizes." if len(ranking.sizes) > 1 else "",
-        caveat,
+        *(caveat.text for caveat in expert_caveats(run)),
     )
     return Section(
         name="skill",
@@ -344,7 +350,7 @@ def _skill_section(ranking: RuleRanking, better: str, opponents: str, caveat: st
     )
 
 
-def best_section(best_jobs: list[JobResult], ranking: RuleRanking, in_terminal: bool) -> Section:
+def _best_section(best_jobs: list[JobResult], ranking: RuleRanking, in_terminal: bool) -> Section:
     contests = list(map(Contest.of, best_jobs))
     option = contests[0].option
     players = best_jobs[-1].players
@@ -353,13 +359,14 @@ def best_section(best_jobs: list[JobResult], ranking: RuleRanking, in_terminal: 
         {
             "players": contest.job.players,
             "rules": words[contest.job.plan.labels["rules"]],
-            "could be best": describe_all(contest.contenders),
+            "could be best": contest.could_be_best,
         }
         for contest in contests
     ]
     charted = {contest.job.plan.labels["rules"]: contest for contest in contests if contest.job.players == players}
     shown = [row.rule_set for row in ranking.shown if row.rule_set.label in charted]
     panels = [Panel(each.words, [charted[each.label].curve()], par=1 / players) for each in shown]
+    chart = LineChart(option.heading, GAMES_WON, panels, same_y=True, marked_label="could be best")
     terms = {word: meaning for contest in contests for word, meaning in contest.terms.items()}
     text = join_sentences(
         f"One player tries each choice against {describe_opponents(best_jobs[0])}.",
@@ -370,25 +377,22 @@ def best_section(best_jobs: list[JobResult], ranking: RuleRanking, in_terminal: 
         name="best",
         title=f"The best {option.noun} under each rule set",
         text=text,
-        chart=LineChart(option.heading, GAMES_WON, panels, same_y=True, marked_label="could be best")
-        if panels
-        else None,
+        chart=chart if panels else None,
         rows=rows,
         in_terminal=in_terminal,
         is_folded=True,
     )
 
 
-def figures_section(
-    rule_sets: list[RuleSet], players: int, game: Game, better: str, field_alone: str, in_terminal: bool
-) -> Section:
+def _figures_section(run: StoredRun, rule_sets: list[RuleSet], players: int, better: str, in_terminal: bool) -> Section:
     measured = [rule_set for rule_set in rule_sets if players in rule_set.figures]
     figures = [name for name in measured[0].figures[players] if name != SKILL]
-    headings = {name: words_of(name, game).heading for name in figures}
+    headings = {name: words_of(name, run.game).heading for name in figures}
     if SKILL_WINS in headings:
         headings[SKILL_WINS] = f"games won by {better} ({fair_share(players)} is fair)"
+    field_alone = describe_field_alone(run.stage("field")[0])
     text = f"The wins are those of {better} in one seat. For the other figures, {field_alone}."
-    if len(measured) > MOST_SIDE_BY_SIDE:
+    if len(measured) > _MOST_SIDE_BY_SIDE:
         rows: list[Row] = [
             {"rules": each.words, **{heading: each.figures[players].get(name) for name, heading in headings.items()}}
             for each in measured
