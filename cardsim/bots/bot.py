@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cardsim.bots.compiling import NotCompilableError, compile_function
 from cardsim.bots.own_code import LateImports, OwnCode, digest_as_imported, installed_digest, package_of, unwrapped
 from cardsim.bots.sources import Sources
-from cardsim.compiled.checked_copies import CheckedCopies
+from cardsim.compiled.checked_copies import CheckedCopies, checked_copies_of
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.fast_fields import fast_copy
 from cardsim.compiled.jit import CFunction
@@ -57,14 +57,18 @@ class Bot(BotFamily):
     def __init__(self, function: Callable[..., object], file: BotFile = _NO_FILE) -> None:
         # A function that the user has compiled with numba is compiled again, from its Python source.
         self._function: Callable[..., object] = getattr(function, "py_func", function)
+        inner = unwrapped(self._function)
+        name = re.sub(r"\W", "", getattr(inner, "__name__", type(inner).__name__))
         # Its caller may want to see what an object has gathered, so that stays in the caller's process.
-        super().__init__(_name_of(self._function), can_leave_process=file is not _NO_FILE)
+        super().__init__(name, can_leave_process=file is not _NO_FILE)
         self.origin = file.origin
         if file.origin:
             self.label = f"{file.origin.path}:{file.origin.function_name}"
-        kind = _class_of(self._function)
-        self._method = _deciding_method(kind) if kind else None
+        self._method = _deciding_method(inner) if isinstance(inner, type) else None  # only a class bot has one
         self.options = _read_options(self._function, self.name)
+        # The class, the object or the function that may have the methods for endings.
+        self._listener = inner.__self__ if isinstance(inner, MethodType) else inner
+        self._hears_endings = any(callable(getattr(self._listener, name, None)) for name in (ROUND_ENDED, GAME_ENDED))
         self._code: dict[Hashable, CFunction] = {}
         self._guessers: list[Guesser] = []  # of the matches that it guesses
         self._read_sources(file)
@@ -90,7 +94,7 @@ class Bot(BotFamily):
 
     def _check_numba_functions(self, sources: Sources) -> CheckedCopies:
         reached = Sources(self._own_code, *sources.numba_functions)
-        return CheckedCopies(sources.numba_functions, reached.digest + reached.salt)
+        return checked_copies_of(tuple(sources.numba_functions), reached.digest + reached.salt)
 
     def _digests_of_library_values(self, sources: Sources) -> dict[str, str]:
         return {name: Sources(self._own_code, value).digest for name, value in sources.library_values.items()}
@@ -137,7 +141,7 @@ class Bot(BotFamily):
             self.use_python("it is told how rounds and games end")
         if not self.is_interpreted and key not in self._code:
             try:
-                with self._checked_copies.in_use():
+                with self._checked_copies:
                     self._code[key] = compile_function(self._function, self._own_code, view_of(game), arguments)
             except NotCompilableError as cause:
                 self.use_python(f"it cannot be compiled: {cause}")
@@ -175,7 +179,7 @@ class Bot(BotFamily):
         """Asks for each lane's move, and stops at the first fault."""
         seen = fast_copy(turn.seen)
         try:
-            with self._late_imports.importable(), self._checked_copies.in_use():
+            with self._late_imports.importable(), self._checked_copies:
                 for lane in turn.lanes:
                     move = self._ask(decide, new_view(seen, lane))
                     if move == FAULT:
@@ -207,22 +211,12 @@ class Bot(BotFamily):
     def wants_endings(self, game: Game, rules: Rules) -> bool:
         return self._hears_endings
 
-    @property
-    def _hears_endings(self) -> bool:
-        return any(callable(getattr(self._listener, name, None)) for name in (ROUND_ENDED, GAME_ENDED))
-
-    @property
-    def _listener(self) -> object:
-        """The class, the object or the function that may have the methods for endings."""
-        bot = unwrapped(self._function)
-        return bot.__self__ if isinstance(bot, MethodType) else bot
-
     def tell(self, game: Game, rules: Rules, arguments: Sequence[Value], ending: Ending, memory: BotMemory) -> None:
         listener = self._listener
         if not callable(getattr(listener, ending.name, None)):
             return
         try:
-            with self._late_imports.importable(), self._checked_copies.in_use():
+            with self._late_imports.importable(), self._checked_copies:
                 if self._method:
                     listener = memory.object_of(ending.place, self._with_arguments(arguments))
                 getattr(listener, ending.name)(ending.facts)
@@ -235,18 +229,7 @@ def _compiled_key(game: Game, arguments: Sequence[Value]) -> Hashable:
     return (game, *map(type, arguments))
 
 
-def _name_of(function: Callable[..., object]) -> str:
-    inner = unwrapped(function)
-    return re.sub(r"\W", "", getattr(inner, "__name__", type(inner).__name__))
-
-
 # Classes and parameters
-
-
-def _class_of(bot: Callable[..., object]) -> type | None:
-    """Returns the class of a class bot, which may have come as a `partial` with some parameters set."""
-    inner = unwrapped(bot)
-    return inner if isinstance(inner, type) else None
 
 
 def _deciding_method(kind: type) -> str:
@@ -288,7 +271,7 @@ def _parameters_of(bot: Callable[..., object], bot_name: str) -> list[Parameter]
         parameters = list(signature(bot).parameters.values())
     except (TypeError, ValueError):
         parameters = []  # as for a class with the `__init__` of one of Python's own types
-    if _class_of(bot):
+    if isinstance(unwrapped(bot), type):
         return parameters
     if not parameters:
         raise InputError(f"The bot {bot_name} must take the view as its first argument, as in decide(view).")

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import NamedTuple, TextIO, cast
 
 from cardsim.compiled.datatypes import Address
@@ -125,6 +126,20 @@ class _Difference(NamedTuple):
     new_move: int  # or FAULT
 
 
+@dataclass
+class _BotsClock:
+    """Adds up the time of a bot's turns. It leaves the slowest out, since a bot may load a library or a model once."""
+
+    seconds: float = 0
+    slowest_turn: float = 0
+    moves: int = 0
+
+    def add_turn(self, seconds: float, moves: int) -> None:
+        self.seconds += min(seconds, self.slowest_turn)
+        self.slowest_turn = max(seconds, self.slowest_turn)
+        self.moves += moves
+
+
 class Trial:
     """A bot in one seat, which moves on with each game. The opponents take turns in the other seats."""
 
@@ -154,10 +169,11 @@ class Trial:
                 break
             moves |= new_moves
         seats = sum(self._seating(game).count(_BOT) for game in moves)
-        self._bot.seconds_by_players[self._players] = clock.seconds_per_move * sum(map(len, moves.values())) / seats
+        seconds_per_move = clock.seconds / max(clock.moves, 1)
+        self._bot.seconds_by_players[self._players] = seconds_per_move * sum(map(len, moves.values())) / seats
         return moves
 
-    def _note_batch(self, moves: Mapping[int, list[int]], clock: "_BotsClock", time_limit: float) -> bool:
+    def _note_batch(self, moves: Mapping[int, list[int]], clock: _BotsClock, time_limit: float) -> bool:
         """Fills in the bot's moves in some games, and tells whether they all came to an end."""
 
         def note_turn(turn: Turn, games: Sequence[int]) -> None:
@@ -267,28 +283,6 @@ class Trial:
             else:
                 break
         return match
-
-
-class _BotsClock:
-    """Adds up the time of a bot's turns. It leaves the slowest out, since a bot may load a library or a model once."""
-
-    def __init__(self) -> None:
-        self._total = 0.0
-        self._slowest = 0.0
-        self._moves = 0
-
-    @property
-    def seconds(self) -> float:
-        return self._total - self._slowest
-
-    @property
-    def seconds_per_move(self) -> float:
-        return self.seconds / max(self._moves, 1)
-
-    def add_turn(self, seconds: float, moves: int) -> None:
-        self._moves += moves
-        self._total += seconds
-        self._slowest = max(self._slowest, seconds)
 
 
 # Muting

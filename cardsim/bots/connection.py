@@ -106,7 +106,7 @@ class Connection:
 
     def __init__(self, command: Command, time_limit: float) -> None:
         try:
-            self._child = ChildProcess(command.words, command.folder)
+            self.child = ChildProcess(command.words, command.folder)
         except OSError as error:
             raise InputError(
                 f"Cannot start {quoted(shlex.join(command.words))}: {error.strerror}. "
@@ -118,7 +118,7 @@ class Connection:
         self._unfinished_line = b""
         self._latest_answer = b""
         self._using_pipes = threading.Lock()  # another thread may close them
-        os.set_blocking(self._child.input.fileno(), False)
+        os.set_blocking(self.child.input.fileno(), False)
 
     def greet(self, game: str, rules: Mapping[str, object]) -> bool:
         """Returns whether the program wants to be told how each round and game ends."""
@@ -146,7 +146,7 @@ class Connection:
         """Writes as much as the pipe has room for."""
         with self._open_pipes():
             try:
-                written = os.write(self._child.input.fileno(), self._unsent)
+                written = os.write(self.child.input.fileno(), self._unsent)
             except BlockingIOError:
                 written = 0
             except BrokenPipeError:
@@ -156,7 +156,7 @@ class Connection:
     @contextmanager
     def _open_pipes(self) -> Iterator[None]:
         with self._using_pipes:
-            if self._child.input.closed:
+            if self.child.input.closed:
                 raise InterruptedError
             yield
 
@@ -195,11 +195,11 @@ class Connection:
 
         With `until_room`, it waits no longer than until more can be written.
         """
-        output = self._child.output.fileno()
+        output = self.child.output.fileno()
         waiting = select.poll()
         waiting.register(output, select.POLLIN)
         if until_room:
-            waiting.register(self._child.input, select.POLLOUT)
+            waiting.register(self.child.input, select.POLLOUT)
         ready = dict(waiting.poll(1000 * seconds))
         return os.read(output, _READ_BYTES) if output in ready else None
 
@@ -217,7 +217,7 @@ class Connection:
         )
 
     def _describe_end(self) -> str:
-        ending = self._child.stop(_SECONDS_TO_EXIT)
+        ending = self.child.stop(_SECONDS_TO_EXIT)
         if ending in ("", "exit status 0"):
             deed = "exited" if ending else "closed its output"
             return f"{deed} before it had answered. It must go on reading lines until its input ends."
@@ -226,21 +226,17 @@ class Connection:
     def close(self, is_abrupt: bool = False) -> None:
         """Ends the program's input, and unless it is abrupt gives the program a moment to exit by itself."""
         if is_abrupt or self._using_pipes.locked():
-            self._child.stop()  # which also wakes a thread that waits for an answer
+            self.child.stop()  # which also wakes a thread that waits for an answer
         with self._using_pipes:
-            if self._child.input.closed:
+            if self.child.input.closed:
                 return
-            self._child.input.close()
+            self.child.input.close()
             deadline = time.monotonic() + _SECONDS_TO_EXIT
             # What it prints on its way out must neither block it nor end it.
             while (seconds_left := deadline - time.monotonic()) > 0 and self._read(seconds_left):
                 pass
-            self._child.stop(max(deadline - time.monotonic(), 0))
-            self._child.output.close()
-
-    @property
-    def last_error_output(self) -> str:
-        return self._child.last_error_output
+            self.child.stop(max(deadline - time.monotonic(), 0))
+            self.child.output.close()
 
 
 def _quote_line(line: bytes) -> str:

@@ -1,11 +1,10 @@
 """A program in any language as a policy. `connection` speaks with it, and this module knows what to ask."""
 
-import gc
 import textwrap
 import threading
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count
@@ -16,6 +15,7 @@ import numpy as np
 from cardsim.bots.connection import Command, Connection, ProtocolError, read_time_limit
 from cardsim.compiled.datatypes import Address, Doubles, Longs
 from cardsim.compiled.jit import kernel_for
+from cardsim.compiled.pipeline import without_garbage_collection
 from cardsim.core.bot_memory import BotMemory, memory_at
 from cardsim.core.calls import PythonCallback, Turn
 from cardsim.core.data import view_data_of, views_as_dicts
@@ -94,18 +94,6 @@ class _Seat:
         return _Seat, (self.moves, self.lines)
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A turn's views are thousands of short-lived lists. To collect among them would double the time to make them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class _Session:
     """Asks a program for its moves under one set of rules. The program starts when it is first needed."""
 
@@ -151,7 +139,8 @@ class _Session:
         if self._connection:
             self._connection.close()
 
-    @_without_garbage_collection()
+    # A turn's views are thousands of short-lived lists. To collect among them would double the time to make them.
+    @without_garbage_collection()
     def _ask(self, turn: Turn) -> None:
         """Sends all of a turn's questions, and then reads their answers."""
         memory = memory_at(turn.seen.memory)
@@ -160,7 +149,8 @@ class _Session:
         views = [self._view_class(turn.seen, lane) for lane in turn.lanes]
         legal_texts = [view._spell_moves(moves) for view, moves in zip(views, legal_moves, strict=True)]
         plain_views = views_as_dicts(self._view_data, turn.seen, turn.lanes)
-        lines = map(_line_for, plain_views, legal_texts, asked.randoms.tolist())
+        parts = zip(plain_views, legal_texts, asked.randoms.tolist(), strict=True)
+        lines = ({"view": view, "legal": legal, "random": random} for view, legal, random in parts)
 
         answered = 0
         try:
@@ -220,7 +210,7 @@ class _Session:
         if connection is None:
             return ""
         connection.close(is_abrupt=True)
-        output = connection.last_error_output
+        output = connection.child.last_error_output
         return f"\nIts last error output:\n{textwrap.indent(output, '  | ', lambda line: True)}" if output else ""
 
     def _error(self, fault: str, view: BaseView, memory: BotMemory) -> ProgramError:
@@ -229,10 +219,6 @@ class _Session:
         seats = {seat: memory.existing_object_of(game * players + seat) for seat in range(players)}
         moves_by_seat = {number: list(seat.moves) for number, seat in seats.items() if isinstance(seat, _Seat)}
         return ProgramError(self._bot, fault, repr(view), game, moves_by_seat)
-
-
-def _line_for(view: object, legal: list[str], random: float) -> _Line:
-    return {"view": view, "legal": legal, "random": random}
 
 
 def _read_answer(connection: Connection, legal_texts: list[str], legal_moves: list[int], view: BaseView) -> int:

@@ -7,7 +7,6 @@ import io
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import NamedTuple
 
 import typer
 
@@ -82,11 +81,6 @@ def _values_of(rule: Option) -> Sequence[Value]:
     return list(dict.fromkeys([*rule.choices, *numbers, rule.default]))
 
 
-class _BashLine(NamedTuple):
-    arguments: list[str]  # up to the cursor, and whole again
-    kept: str  # the start of an offer that bash leaves as it was typed
-
-
 @contextmanager
 def mending_bash_words() -> Iterator[None]:
     """While bash asks for offers, has typer see `lives=2` as one word, and gives bash only the part after the =."""
@@ -94,19 +88,20 @@ def mending_bash_words() -> Iterator[None]:
         yield
         return
     words = os.environ.get("COMP_WORDS", "").split("\n")
-    line = _rejoined(words[: int(os.environ.get("COMP_CWORD", 0)) + 1])
-    os.environ["COMP_WORDS"] = "\n".join(line.arguments)
-    os.environ["COMP_CWORD"] = str(len(line.arguments) - 1)
+    arguments, kept = _rejoined(words[: int(os.environ.get("COMP_CWORD", 0)) + 1])
+    os.environ["COMP_WORDS"] = "\n".join(arguments)
+    os.environ["COMP_CWORD"] = str(len(arguments) - 1)
     offers = io.StringIO()
     try:
         with redirect_stdout(offers):
             yield
     finally:
         for offer in offers.getvalue().splitlines():
-            print(offer.removeprefix(line.kept))
+            print(offer.removeprefix(kept))
 
 
-def _rejoined(words: list[str]) -> _BashLine:
+def _rejoined(words: list[str]) -> tuple[list[str], str]:
+    """Returns the arguments whole again, and the start of an offer that bash leaves as it was typed."""
     arguments: list[str] = []
     for word in words:
         continues_last = word and arguments and (word in _BASH_WORD_BREAKS or arguments[-1].endswith(_BASH_WORD_BREAKS))
@@ -118,4 +113,4 @@ def _rejoined(words: list[str]) -> _BashLine:
     replaced = "" if words[-1] in _BASH_WORD_BREAKS else words[-1]
     kept = arguments[-1].removesuffix(replaced)
     # typer itself leaves the flag out of its offers for `--rule=lives`.
-    return _BashLine(arguments, kept.partition("=")[2] if kept.startswith("-") else kept)
+    return arguments, kept.partition("=")[2] if kept.startswith("-") else kept

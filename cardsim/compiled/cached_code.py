@@ -18,7 +18,7 @@ import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import llvmlite
 import numba
@@ -33,15 +33,6 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _UNUSED_SECONDS = 30 * 24 * 60 * 60  # after which a file is removed
 # It matches the digest that names a version's folder, and the key that ends a file's name.
 _HASH_PATTERN = "[0-9a-f]" * 16
-
-
-class _Entry(NamedTuple):
-    """What a file holds. All but the code are numba's own objects."""
-
-    code: MachineCode
-    description: Any
-    signature: Any
-    environment: Any
 
 
 class CachedCode:
@@ -60,13 +51,13 @@ class CachedCode:
             return None
         with suppress(OSError):
             os.utime(path)  # marks it as used
-        return _load(pickle.loads(content), context)
+        return _load(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.holds_addresses:
             return
         if path := self._path(signature, compiled.codegen):
-            _write_if_possible(path, serialize.dumps(_entry_for(compiled)))
+            _write_if_possible(path, serialize.dumps(_parts_to_keep(compiled)))
             _remove_unused_files(path.parent.parent)
 
     def _path(self, signature: Any, codegen: Any) -> Path | None:
@@ -78,25 +69,25 @@ class CachedCode:
         return folder / f"{self._name}-{key}" if folder else None
 
 
-def _entry_for(compiled: Any) -> _Entry:
+def _parts_to_keep(compiled: Any) -> tuple[MachineCode, Any, Any, Any]:
+    """All but the code are numba's own objects."""
     description = copy.copy(compiled.fndesc)
     # These two served only to compile it, and cannot be pickled.
     description.typemap = None
     description.calltypes = None
-    code = compiled.library.machine_code
-    return _Entry(code, description, compiled.signature, compiled.environment)
+    return compiled.library.machine_code, description, compiled.signature, compiled.environment
 
 
-def _load(entry: _Entry, context: Any) -> Any:
-    library = KernelLibrary.load(context.codegen(), entry.code)
+def _load(context: Any, code: MachineCode, description: Any, signature: Any, environment: Any) -> Any:
+    library = KernelLibrary.load(context.codegen(), code)
     return compile_result(
         typing_context=context.typing_context,
         target_context=context,
-        entry_point=context.get_executable(library, entry.description, entry.environment),
+        entry_point=context.get_executable(library, description, environment),
         library=library,
-        fndesc=entry.description,
-        signature=entry.signature,
-        environment=entry.environment,
+        fndesc=description,
+        signature=signature,
+        environment=environment,
         referenced_envs=(),
         objectmode=False,
         lifted=(),
@@ -136,11 +127,7 @@ def _remove_unused_files(root: Path) -> None:
     for name in glob.glob(f"{_HASH_PATTERN}/*-{_HASH_PATTERN}", root_dir=root):  # noqa: PTH207 (Path.glob can raise)
         path = root / name
         with suppress(OSError):
-            if path.stat().st_mtime < oldest_kept and _is_ours(path):
+            # The user may keep other files among ours. Only one that we wrote has the right checksum.
+            if path.stat().st_mtime < oldest_kept and path.is_file() and _read_if_whole(path):
                 path.unlink()
                 path.parent.rmdir()  # it fails until the folder is empty
-
-
-def _is_ours(path: Path) -> bool:
-    """The user may keep other files among ours. Only one that we wrote has the right checksum."""
-    return path.is_file() and _read_if_whole(path) is not None

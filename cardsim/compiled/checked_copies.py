@@ -6,12 +6,11 @@ So the function itself passes everything on to its copy, but only while the bot 
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Sequence
 from functools import lru_cache
 from inspect import getclosurevars
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
@@ -28,41 +27,40 @@ _users: Counter[int] = Counter()
 _users_lock = threading.RLock()
 
 
-class _Redirect(NamedTuple):
-    original: Any
-    usual_class: type
-    passing_class: type  # passes everything on to the copy
-
-
 class CheckedCopies:
-    """The copies for one bot."""
+    """The copies for one bot. They are in use inside a `with` block."""
 
-    def __init__(self, functions: Sequence[object], digest: str) -> None:
-        """Each function comes after one that calls it.
+    def __init__(self, originals: Sequence[Any]) -> None:
+        """Each function comes after one that calls it."""
+        copies = [_uncompiled_copy(original) for original in originals]
+        signatures = [_fixed_signatures(original) for original in originals]
+        self._redirects = [
+            (original, type(copy), _class_passing_to(copy)) for original, copy in zip(originals, copies, strict=True)
+        ]
+        # A function must have its signatures before its callers are compiled.
+        with self:
+            for copy, fixed in zip(reversed(copies), reversed(signatures), strict=True):
+                if fixed:
+                    _compile_only_for(copy, fixed)
 
-        numba builds globals into the code. So `digest` stands for all that the functions reach.
-        """
-        self._redirects = _redirects_for(tuple(functions), digest)
+    def __enter__(self) -> None:
+        for original, _, passing_class in self._redirects:
+            with _users_lock:
+                _users[id(original)] += 1
+                original.__class__ = passing_class
 
-    def in_use(self) -> AbstractContextManager[None]:
-        # Most bots have no such function, and this is called for every turn.
-        return _in_use(self._redirects) if self._redirects else nullcontext()
+    def __exit__(self, *error: object) -> None:
+        for original, usual_class, _ in self._redirects:
+            with _users_lock:
+                _users[id(original)] -= 1
+                if _users[id(original)] == 0:
+                    original.__class__ = usual_class
 
 
-@contextmanager
-def _in_use(redirects: Sequence[_Redirect]) -> Iterator[None]:
-    with _users_lock:
-        for each in redirects:
-            _users[id(each.original)] += 1
-            each.original.__class__ = each.passing_class
-    try:
-        yield
-    finally:
-        with _users_lock:
-            for each in redirects:
-                _users[id(each.original)] -= 1
-                if _users[id(each.original)] == 0:
-                    each.original.__class__ = each.usual_class
+@lru_cache(maxsize=16)  # every new `Match` reads its bot anew, and compiling takes seconds
+def checked_copies_of(functions: tuple[object, ...], digest: str) -> CheckedCopies:
+    """numba builds globals into the code. So `digest` stands for all that the functions reach."""
+    return CheckedCopies(functions)
 
 
 # What those functions are made of
@@ -82,7 +80,7 @@ def parts_of_numba_object(value: Any) -> list[Any]:
     if is_numba_function(value):
         layout = value.gufunc_builder.signature if isinstance(value, GUFunc) else None
         settings = (_dispatcher_of(value).locals, _fixed_signatures(value), getattr(value, "identity", None), layout)
-        return [_source_of(value), sorted(_checked_options(value).items()), repr(settings)]
+        return [_dispatcher_of(value).py_func, sorted(_checked_options(value).items()), repr(settings)]
     kind = value.class_type if isinstance(value, JitClassType) else value._numba_type_.class_type
     return [repr(kind.struct), *_functions_of_jitclass(value, kind)]
 
@@ -104,31 +102,11 @@ def _dispatcher_of(function: Any) -> Any:
     return function if isinstance(function, Dispatcher) else function._dispatcher
 
 
-def _source_of(function: Any) -> Any:
-    return _dispatcher_of(function).py_func
-
-
 # Copying them
 
 
-@lru_cache(maxsize=16)  # every new `Match` reads its bot anew, and compiling takes seconds
-def _redirects_for(originals: tuple[Any, ...], digest: str) -> list[_Redirect]:
-    copies = [_uncompiled_copy(original) for original in originals]
-    signatures = [_fixed_signatures(original) for original in originals]
-    redirects = [
-        _Redirect(original, type(copy), _class_passing_to(copy))
-        for original, copy in zip(originals, copies, strict=True)
-    ]
-    # A function must have its signatures before its callers are compiled.
-    with _in_use(redirects):
-        for copy, fixed in zip(reversed(copies), reversed(signatures), strict=True):
-            if fixed:
-                _compile_only_for(copy, fixed)
-    return redirects
-
-
 def _uncompiled_copy(original: Any) -> Any:
-    source = _source_of(original)
+    source = _dispatcher_of(original).py_func
     options = _checked_options(original)
     if isinstance(original, DUFunc):
         return _raising_in_callers(DUFunc(source, original.identity, targetoptions=options))

@@ -4,7 +4,7 @@ LLVM cannot know that the rows of a state never overlap. It would test that at r
 loop. It would also take few lanes a step, and unroll the loop until the engine no longer fits the processor's cache.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -18,23 +18,21 @@ _TRUE = ir.IntType(1)(1)
 _REACHES_MEMORY = (ir.LoadInstr, ir.StoreInstr, ir.CallInstr)
 
 
-class _Loop(NamedTuple):
-    start: Any  # the block that each lane goes back to
-    body: list[Any]
-
-
 def add_loop_hints(module: Any) -> None:
     """Adds the hints to every loop of `each_lane`, in a module that numba has just written."""
-    blocks = [block for function in module.functions for block in function.blocks]
-    counters = [each for block in blocks for each in block.instructions if LANE_COUNTER in each.metadata]
+    counters = [each for each in _instructions_in(module) if LANE_COUNTER in each.metadata]
     for counter in counters:
         _add_hints(module, counter)
 
 
+def _instructions_in(module: Any) -> list[Any]:
+    return [each for function in module.functions for block in function.blocks for each in block.instructions]
+
+
 def _add_hints(module: Any, counter: Any) -> None:
-    loop = _loop_with(counter.parent)
+    start, body = _loop_with(counter.parent)
     accesses = _DistinctNode(module)
-    for block in loop.body:
+    for block in body:
         for instruction in block.instructions:
             if isinstance(instruction, _REACHES_MEMORY):
                 instruction.set_metadata(LANE_ACCESS, accesses)
@@ -48,26 +46,26 @@ def _add_hints(module: Any, counter: Any) -> None:
     ]
     all_hints = _DistinctNode(module)
     all_hints.operands = (all_hints, *map(module.add_metadata, hints))
-    _add_latch(loop, counter).set_metadata("llvm.loop", all_hints)
+    _add_latch(start, body, counter).set_metadata("llvm.loop", all_hints)
 
 
-def _add_latch(loop: _Loop, counter: Any) -> Any:
+def _add_latch(start: Any, body: list[Any], counter: Any) -> Any:
     """Ends a loop with a block of its own that counts the lane. Returns that block's jump back to the start.
 
     The hints belong on that jump. LLVM would merge an empty block with the one before it, and could lose them.
     """
-    latch = loop.start.parent.append_basic_block("next_lane")
+    latch = start.parent.append_basic_block("next_lane")
     next_lane, _ = counter.operands
     for instruction in (next_lane, counter):
         counter.parent.instructions.remove(instruction)
         latch.instructions.append(instruction)
-    for block in loop.body:
-        block.terminator.replace_usage(loop.start, latch)
-    return ir.IRBuilder(latch).branch(loop.start)
+    for block in body:
+        block.terminator.replace_usage(start, latch)
+    return ir.IRBuilder(latch).branch(start)
 
 
-def _loop_with(header: Any) -> _Loop:
-    """Returns the loop whose header tests whether there are lanes left. The loop must have no `break`."""
+def _loop_with(header: Any) -> tuple[Any, list[Any]]:
+    """Returns the block that each lane goes back to, and the blocks of the body. The loop must have no `break`."""
     ways_in = [block for block in header.parent.blocks if header in _successors_of(block)]
     # Python starts a long loop one instruction early, and numba makes a block of that instruction.
     start = ways_in[0] if len(ways_in) == 1 else header
@@ -75,7 +73,7 @@ def _loop_with(header: Any) -> _Loop:
     body = [first]
     for block in body:
         body += [each for each in _successors_of(block) if each is not start and each not in body]
-    return _Loop(start, body)
+    return start, body
 
 
 def _successors_of(block: Any) -> list[Any]:
@@ -117,11 +115,9 @@ def tell_sizes_of_records(module: Any) -> None:
 
 def unmark_addresses(module: Any) -> None:
     """Takes the mark `inbounds` off all addresses, since LLVM will not read ahead through one that has it."""
-    blocks = [block for function in module.functions for block in function.blocks]
-    for block in blocks:
-        for instruction in block.instructions:
-            if isinstance(instruction, ir.GEPInstr):
-                instruction.inbounds = False
+    for instruction in _instructions_in(module):
+        if isinstance(instruction, ir.GEPInstr):
+            instruction.inbounds = False
 
 
 def record_at(builder: Any, address: Any, pointer_type: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
 import numba
@@ -119,6 +120,8 @@ def lowered(result_type: Callable[..., Any], emit: Emitter) -> Callable[[Functio
     """Compiles calls of a function with `emit`. `result_type` takes the arguments' types, and gives the result's."""
 
     def register(function: Function) -> Function:
+        # numba reads the parameters off `result_type`, so that gets the function's own.
+        wraps(function)(result_type)
         type_callable(function)(lambda context: result_type)
         lower_builtin(function, types.VarArg(types.Any))(emit)
         return function
@@ -137,10 +140,4 @@ def lowered_on_integers(result: Any, takes: list[Any], emit: Callable[..., Any])
         casts = zip(values, signature.args, takes, strict=True)
         return emit(builder, *(context.cast(builder, value, given, wanted) for value, given, wanted in casts))
 
-    # numba reads the number of arguments off this function's own signature.
-    with_arity: dict[int, Callable[..., Any]] = {
-        1: lambda a: result_type(a),
-        2: lambda a, b: result_type(a, b),
-        3: lambda a, b, c: result_type(a, b, c),
-    }
-    return lowered(with_arity[len(takes)], emit_with_casts)
+    return lowered(result_type, emit_with_casts)

@@ -33,15 +33,11 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
         parsed = binding.parse_assembly(str(module))
         if self.may_unroll:
-            self._unroll_short_loops(parsed)
-        self._final_module.link_in(parsed)
-
-    def _unroll_short_loops(self, module: Any) -> None:
-        """A loop over lanes is vectorised only if no loop is left in it. Other optimising waits for the kernel."""
-        for function in module.functions:
-            if not function.is_declaration:
+            # A loop over lanes is vectorised only if no loop is left in it. Other optimising waits for the kernel.
+            for function in _defined_in(parsed):
                 builder = self._codegen._pass_builder()
                 builder.getFunctionPassManager().run(function, builder)
+        self._final_module.link_in(parsed)
 
     def _link_callees_into(self, module: Any) -> None:
         """Adds the code of all that this library calls, except kernels. Each function is added once."""
@@ -73,9 +69,8 @@ class InlineLibrary(_Library):
         """Returns the function with all that it calls, for one of numba's own libraries, such as a bot's."""
         module = self._final_module.clone()
         self._link_callees_into(module)
-        for function in module.functions:
-            if not function.is_declaration:
-                function.linkage = binding.Linkage.linkonce_odr
+        for function in _defined_in(module):
+            function.linkage = binding.Linkage.linkonce_odr
         return module
 
 
@@ -119,20 +114,19 @@ class KernelLibrary(_Library):
     def add_ir_module(self, module: Any) -> None:
         if module.name == "wrapper":
             # Python calls a kernel through this code. It is long, and optimising it gains nothing.
-            for function in module.functions:
-                if not function.is_declaration:
-                    function.attributes.add("noinline")
-                    function.attributes.add("optnone")
+            for function in _defined_in(module):
+                function.attributes.add("noinline")
+                function.attributes.add("optnone")
         tell_sizes_of_records(module)
         super().add_ir_module(module)
 
     def finalize(self) -> None:
         module = self._final_module
-        own_names = {function.name for function in module.functions if not function.is_declaration}
+        own_names = {function.name for function in _defined_in(module)}
         self._link_callees_into(module)
         # numba's symbols are unique only within one process. So two cached bots may have helpers of the same name.
-        for function in module.functions:
-            if not function.is_declaration and function.name not in own_names:
+        for function in _defined_in(module):
+            if function.name not in own_names:
                 function.linkage = binding.Linkage.internal
         module.verify()
         self._optimize_final_module()
@@ -162,6 +156,10 @@ _loaded: dict[str, Any] = {}
 def loaded_kernels() -> list[KernelLibrary]:
     """Returns all that this process has compiled or loaded."""
     return list(_loaded.values())
+
+
+def _defined_in(module: Any) -> list[Any]:
+    return [function for function in module.functions if not function.is_declaration]
 
 
 def _reached_from(caller: Any) -> list[Any]:

@@ -5,7 +5,8 @@ numba has some 25 steps, and most are for parts of Python that only users' code 
 
 import gc
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -78,13 +79,19 @@ class KernelPipeline(_Pipeline):
         name = f"{function.modname}.{function.func_qualname}"
         state.library = KernelLibrary(state.targetctx.codegen(), name)
         # Compiling makes millions of objects that stay, and the collector would keep searching them.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with without_garbage_collection():
             return _with_room_for_frames(super()._compile_bytecode)
-        finally:
-            if was_collecting:
-                gc.enable()
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _with_room_for_frames(work: Callable[[], Any]) -> Any:
