@@ -49,6 +49,8 @@ def compile_function(
     for name, argument in zip(function.__code__.co_varnames[1:], arguments, strict=False):
         if isinstance(argument, str):
             raise NotCompilableError(f"its parameter {name} is text")
+        if isinstance(argument, int) and not -(2**63) <= argument < 2**63:
+            raise NotCompilableError(f"its parameter {name} is an integer past 64 bits")
     if numba.config.BOUNDSCHECK == 0:
         raise NotCompilableError("NUMBA_BOUNDSCHECK=0 would leave its indices unchecked")
     try:

@@ -1,6 +1,7 @@
 """Calls code by its address, and hands it arguments by theirs."""
 
 from collections.abc import Sequence
+from ctypes import c_int64
 from typing import Any
 
 import numba
@@ -32,9 +33,9 @@ call_policy = intrinsic(_type_call)
 
 
 def pack_arguments(arguments: PlainArguments) -> Longs:
-    """Returns a policy's arguments as eight bytes each."""
+    """Returns a policy's arguments as eight bytes each. A larger integer wraps, and only plain Python gets it whole."""
     numbers = [value for value in arguments if not isinstance(value, str)]
-    packed = [np.float64(value).view(np.int64) if isinstance(value, float) else value for value in numbers]
+    packed = [np.float64(each).view(np.int64) if isinstance(each, float) else c_int64(each).value for each in numbers]
     # One more, so that a policy without arguments has an address too.
     return np.array([*packed, 0], np.int64)
 

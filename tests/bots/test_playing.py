@@ -82,6 +82,14 @@ def test_plain_python_gives_the_same_results_and_says_so(game, bot, caplog):
     assert "times slower" in caplog.text
 
 
+def test_a_default_past_64_bits_is_played_whole(caplog):
+    def decide(view, mask=2**64 - 1):
+        return starter.decide(view, 25 if mask > 0 else 0)
+
+    assert bot_outcome(decide, games=40) == bot_outcome("threshold", games=40)
+    assert "its parameter mask is an integer past 64 bits" in caplog.text
+
+
 def python_types_in(value):
     if isinstance(value, tuple):
         return {kind for item in value for kind in python_types_in(item)}
