@@ -44,6 +44,7 @@ from analysis.benchmark.waiting import (
     start_over_numba_import,
 )
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
+from cardsim.compiled.cache import PACKAGE_FOLDER
 from cardsim.compiled.processor import FEATURES
 from cardsim.core.game import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot
@@ -53,6 +54,7 @@ Rows = Iterator[tuple[str, str]]
 
 KNOCK_25 = "threshold:knock=25"
 KNOCK_28 = "threshold:knock=28"
+ONE_FILE_TRETTIEN = str(PACKAGE_FOLDER / "game_file" / "starters" / "trettien.py")
 FEW_REPEATS = 3
 PLAIN_PYTHON_GAMES = 100_000
 # With the games to time each by.
@@ -83,6 +85,17 @@ def engines(yardstick: str) -> Rows:
             yield measure, 'not installed: `.venv/bin/pip install -e ".[bench]"`'
         else:
             yield measure, speed_ratio(ours, open_spiel, FEW_REPEATS)
+
+
+def game_files(yardstick: str) -> Rows:
+    """Sets the Trettien of `new-game` against the yardstick."""
+    for players in (2, 4, 9):
+        ours = cardsim_speed(ONE_FILE_TRETTIEN, KNOCK_28, games=600_000, field=KNOCK_25, players=players)
+        theirs = yardstick_speed(yardstick, TRETTIEN, players)
+        yield f"Trettien in one file, two thresholds, {players} players ÷ yardstick", speed_ratio(ours, theirs)
+    few_games = f"simulate {ONE_FILE_TRETTIEN} --games 1000"
+    yield "`simulate` of that file, 1,000 games: seconds", command_seconds(few_games)
+    yield "The same with an empty cache: seconds", first_run_seconds(few_games)
 
 
 def scat(yardstick: str) -> Rows:
@@ -241,6 +254,7 @@ def main(yardstick: str, wanted: list[str]) -> None:
     sections: dict[str, Callable[[], Rows]] = {
         "vectorisation": vectorisation,
         "engines": lambda: engines(yardstick),
+        "game-files": lambda: game_files(yardstick),
         "scat": lambda: scat(yardstick),
         "policies": lambda: policies(yardstick),
         "masters": masters,

@@ -56,7 +56,7 @@ def fields_by_sight(game: Game) -> dict[str, list[str]]:
 def _check_table(game: Game, players: int, rules: Rules, games: int, seed: int) -> CheckedTable:
     kind: Any = match_class(game)
     policies = CompiledPolicies(game, rules, [builtin_policy(game, name) for name in game.policy_names])
-    batch = _new_games(games, players, len(policies.policies), seed)
+    batch = _new_games(game, games, players, len(policies.policies), seed)
     watched = divide_rounding_up(games, _GAMES_PER_WATCHED_GAME)
     for number in range(watched):
         _watch(*(kind.of_batch(policies, batch, number) for _ in range(2)))
@@ -75,9 +75,9 @@ def _check_table(game: Game, players: int, rules: Rules, games: int, seed: int) 
     return CheckedTable(players, game.describe_rules(rules), games, watched)
 
 
-def _new_games(games: int, players: int, policies: int, seed: int) -> Batch:
+def _new_games(game: Game, games: int, players: int, policies: int, seed: int) -> Batch:
     """In every other game, one policy has all seats. In the rest, each seat has any."""
-    batch = new_batch(games, players, counters=1)
+    batch = new_batch(games, players, len(game.counters))
     give_keys(batch, root_key(seed, f"check-game/{players}"))
     batch.seating[:] = numpy_stream(root_key(seed, "check-game/seats")).randint(policies, size=(games, players))
     batch.seating[::2] = batch.seating[::2, :1]

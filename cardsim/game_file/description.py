@@ -8,7 +8,7 @@ from cardsim.compiled.game_code import checked_bot
 from cardsim.compiled.jit import CFunction
 from cardsim.core.builtin import AT_RANDOM, Builtin, Form
 from cardsim.core.calls import compile_bot
-from cardsim.core.game import Game, Rules, UsualSweep
+from cardsim.core.game import Game, Rate, Rules, UsualSweep
 from cardsim.core.policy import Arguments, Decide, plain_arguments
 from cardsim.core.view import BaseView, view_of
 from cardsim.game_file.source import compiling, failure_of
@@ -42,6 +42,9 @@ def described_game(name: str, file: Mapping[str, Any]) -> Game:
         players=range(fewest, most + 1),
         summary=lambda rules: file["summary"],
         house_rules=_options_in(file["house_rules"]),
+        counters=("moves", "deals"),
+        deal_counter="deals",
+        rates=(Rate("deals_per_game", "deals"),),
         policy_names=tuple(policy.name for policy in policies),
         usual_policy=usual.name,
         usual_sweep=sweeps[0] if sweeps else UsualSweep(usual.name),

@@ -100,7 +100,7 @@ class Engine:
 
     def _compile(self, hidden: FileHidden, seen: FileSeen) -> None:
         """After this, any exception is one that the rules raise as they run."""
-        no_games = new_batch(0, seen.seats, counters=1)
+        no_games = new_batch(0, seen.seats, len(self._game.counters))
         with compiling(self._game.title):
             self.play_turn(hidden, seen, no_games)
             self.play_batch(hidden, seen, no_games, np.zeros((0, 2), np.int64))
@@ -140,6 +140,7 @@ def _kernels(name: str, rules: FileRules, row: Row, view_class: type[BaseView]) 
     def end_game(seen: FileSeen, batch: Batch, lane: int, state: Any) -> None:
         game = seen.game[lane]
         batch.counts[game, 0] = seen.moves_made[lane]
+        batch.counts[game, 1] = 1 + state._reshuffles
         for seat in range(seen.seats):
             own_score = score(state, seat)
             place = 1

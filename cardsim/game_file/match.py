@@ -78,6 +78,11 @@ class FileMatch(BaseMatch):
         return int(self.seen.mover[0]) if self.is_round_open else None
 
     @property
+    def finished_rounds(self) -> int:
+        """The whole game is one round, however often it is dealt."""
+        return 0
+
+    @property
     def values(self) -> dict[str, Any]:
         """Each field of the state."""
         return self.engine.row.values(self.hidden.states[0])

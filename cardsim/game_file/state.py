@@ -43,6 +43,7 @@ class BaseState:
 
     _key: Hidden[int]
     _draws: Hidden[int]  # the number of the next one in the key's stream
+    _reshuffles: Hidden[int]  # once cards have been drawn
     _log: Hidden[int]  # its address, or 0 in a batch
     _seats_in: Hidden[int]  # a bit for each
     _shown: Own[KnownCards]

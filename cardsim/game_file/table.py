@@ -66,8 +66,9 @@ def draw(state: BaseState) -> Card:
 
 @checked_inline
 def shuffle_in(state: BaseState, cards: Cards) -> None:
-    """Puts cards back in the stock."""
+    """Puts cards back in the stock. That counts as a new deal."""
     state.stock |= cards
+    state._reshuffles += state._draws > 0
     # Two policies that are compared then meet the same new deal, however many cards they drew before.
     state._draws += _KEYS_PER_SHUFFLE - state._draws % _KEYS_PER_SHUFFLE
 

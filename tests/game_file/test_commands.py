@@ -57,6 +57,13 @@ def test_a_study_has_a_report_that_is_drawn_again_without_running_the_file(study
     assert not Path("ran").exists()
 
 
+def test_variants_measures_skill_against_random_play():
+    variants = cardsim.variants("game.py", against="follow_suit=false", games=4000)
+    simulated = cardsim.simulate("game.py", "thrifty", field="random", games=4000)
+    assert list(variants.table.field) == ["random", "random"]
+    assert variants.table.win_share[0] == simulated.table.win_share[0]
+
+
 def test_a_stored_run_of_a_game_file_keeps_opening():
     sample = DATA / "stored_game_file"
     shutil.copytree(sample, "run")
@@ -98,12 +105,12 @@ def test_an_edit_takes_effect_and_is_not_mixed_into_a_saved_run(change, without_
     reads_sign = ("DECK = ", "SIGN = int(open('sign').read())\nDECK = ")
     Path("sign").write_text("1")
     write_game(*([reads_sign, change] if "SIGN" in change[1] else []))
-    assert cli_json(*study, 2000)["entrants"][0]["low"] > 0.5
+    assert cli_json(*study, 20_000)["entrants"][0]["low"] > 0.5
 
     Path("sign").write_text("-1")
     write_game(reads_sign, change)
-    assert "before the game's file was changed" in cli(*study, 4000).stderr
-    assert cli_json(*study, 2000, "--overwrite")["entrants"][0]["high"] < 0.5
+    assert "before the game's file was changed" in cli(*study, 40_000).stderr
+    assert cli_json(*study, 20_000, "--overwrite")["entrants"][0]["high"] < 0.5
 
 
 def test_a_record_never_runs_a_file():

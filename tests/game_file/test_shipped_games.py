@@ -83,6 +83,7 @@ def test_its_figures_agree_with_the_built_in_games(players):
     for ours, theirs in zip(own["entrants"] + own["seats"], built_in["entrants"] + built_in["seats"], strict=True):
         assert ours["win_share"] == pytest.approx(theirs["win_share"], abs=2 * (theirs["high"] - theirs["low"]))
     assert own["counts"]["moves"] == pytest.approx(built_in["counts"]["turns"], rel=0.005)
+    assert own["counts"]["deals"] == pytest.approx(built_in["counts"]["rounds"], rel=0.005)
     assert own["entrants"][0]["mean_place"] == pytest.approx(built_in["entrants"][0]["mean_place"], abs=0.02)
 
 

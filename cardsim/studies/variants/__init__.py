@@ -46,8 +46,6 @@ _NAMES_IN_TABLES = {SEAT_GAP: "best_seat_over_worst"}
 
 def play(setup: Setup, runner: Runner) -> None:
     read_question(setup.experiment, setup.game)  # so that a bad one is refused before any game is played
-    if not (setup.game.trained_policies or setup.experiment.policies or setup.experiment.field):
-        raise InputError(f"{setup.game.title} has no expert to measure skill by. Give a weaker field: --field random.")
     better = setup.one_policy(default=setup.game.skilled_policy)
     rule_sets = _rule_sets(setup, better)
     runner.run([job for players in setup.experiment.players for job in _jobs(setup, better, rule_sets, players)])
@@ -107,7 +105,11 @@ def _jobs(setup: Setup, better: Policy, rule_sets: dict[str, Rules], players: in
 
     skill_labels = {"rules": list(rule_sets)}
     all_rules = list(rule_sets.values())
-    jobs.append(setup.against_field("skill", [better] * len(all_rules), players, rules=all_rules, labels=skill_labels))
+    # Where a game has no expert, its usual policy shows its skill against random play.
+    has_two_policies = setup.game.trained_policies or setup.experiment.policies or setup.experiment.field
+    weaker = None if has_two_policies else setup.reader.read("random")
+    skilled = [better] * len(all_rules)
+    jobs.append(setup.against_field("skill", skilled, players, field=weaker, rules=all_rules, labels=skill_labels))
 
     if not setup.game.usual_sweep.parameter:
         return jobs
@@ -133,7 +135,7 @@ def findings(run: StoredRun) -> Findings:
     results: list[Row] = [
         {**row, "rules": label}
         for job in skill_jobs
-        for row, label in zip(result_rows(job, run.field_text), job.plan.labels["rules"], strict=True)
+        for row, label in zip(result_rows(job, _skill_field(run, job)), job.plan.labels["rules"], strict=True)
     ]
     tables = {
         "figures": _figure_rows(rule_sets, lambda name: name not in (SKILL, *TIMES)),
@@ -166,6 +168,10 @@ def findings(run: StoredRun) -> Findings:
     circumstances = f"your seat goes to {better}, under “{rule_sets[0].words}”"
     found = with_lineups(found, [(job, 0) for job in skill_jobs], circumstances)
     return with_caveats(found, run, [player for job in best_jobs for player in job.candidate_players])
+
+
+def _skill_field(run: StoredRun, job: JobResult) -> str:
+    return run.field_text if run.experiment.field else job.entrants[-1].policy
 
 
 def _preset_terms(game: Game, rule_sets: list[RuleSet]) -> dict[str, str]:
