@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
@@ -25,13 +24,6 @@ from cardsim.text.wording import listed
 _MOVES_IN_A_HINT = 5
 _WORDS_TO_QUIT = ("quit", "q", "exit")
 _OTHER_WORDS = "undo, moves, rules or quit"
-
-
-class _Request(Enum):
-    """What a person can ask for in place of a move."""
-
-    QUIT = "quit"
-    UNDO = "undo"
 
 
 class Terminal:
@@ -66,16 +58,8 @@ class Terminal:
                 return
             if self._match.to_move != self._seat:
                 self._match.play(ask_policy(self._match))
-                continue
-
-            answer = self._ask_for_move()
-            if answer is _Request.QUIT:
+            elif not self._take_turn():
                 return
-            if answer is _Request.UNDO:
-                self._undo()
-            else:
-                self._earlier_turns.append(self._match.copy())
-                self._match.play(answer)
 
     @cached_property
     def _table(self) -> Table:
@@ -102,21 +86,18 @@ class Terminal:
                 print(text)
         self._lines_shown = len(lines)
 
-    def _ask_for_move(self) -> int | _Request:
-        """Asks until the answer is a legal move, or a request that ends the turn."""
+    def _take_turn(self) -> bool:
+        """Asks until the person has made a move or taken one back. Returns False if they quit instead."""
         match = self._match
         print(f"\n{match.describe_position()}")
         while True:
-            try:
-                typed = input("Your move: ").strip()
-            except EOFError:
-                print()
-                return _Request.QUIT
+            typed = _ask("Your move: ")
             word = typed.lower()
             if word in _WORDS_TO_QUIT:
-                return _Request.QUIT
+                return False
             if word in ("undo", "u", "back"):
-                return _Request.UNDO
+                self._undo()
+                return True
             if word in ("hint", "h"):
                 self._show_hint()
             elif word in ("moves", "help", "?", ""):
@@ -125,7 +106,9 @@ class Terminal:
             elif word == "rules":
                 print_paragraph(match.game.summary(match.rules))
             elif (move := self._read_legal_move(typed)) is not None:
-                return move
+                self._earlier_turns.append(match.copy())
+                match.play(move)
+                return True
 
     def _read_legal_move(self, typed: str) -> int | None:
         """Returns the move, or else says what is wrong with it and returns None."""
@@ -180,14 +163,19 @@ def _ignoring_prints() -> Iterator[None]:
         yield
 
 
+def _ask(question: str) -> str:
+    """The end of the input counts as "quit"."""
+    try:
+        return input(question).strip()
+    except EOFError:
+        print()
+        return "quit"
+
+
 def _agrees(question: str) -> bool:
     """Asks until the answer is a yes or a no."""
     while True:
-        try:
-            answer = input(question).strip().lower()
-        except EOFError:
-            print()
-            return False
+        answer = _ask(question).lower()
         if answer in ("", "y", "yes"):
             return True
         if answer in ("n", "no", *_WORDS_TO_QUIT):
