@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Key
 from cardsim.compiled.rng import child_key
 from cardsim.core.belief import BLOCKS
 from cardsim.core.builtin import builtin_policy
@@ -40,7 +39,8 @@ def coach_move(match: BaseMatch, effort: float, people: str) -> int:
     rollouts = effort * _WORK / rollout_cost_at(match, table)
     to_pick = rounded_samples(_PART_FOR_PICKING * rollouts / len(moves), BLOCKS)
     to_measure = rounded_samples((1 - _PART_FOR_PICKING) * rollouts / (1 + RIVALS), BLOCKS)
-    ratings = rate_rivals(match, table, usual, to_pick, to_measure, _key_of_move(match))
+    key = child_key(int(match.seen.policy_key[0]), _FIRST_STREAM - match.view._decision_number)
+    ratings = rate_rivals(match, table, usual, to_pick, to_measure, key)
     return _choose(ratings, usual, table, match.view.players) if ratings else usual
 
 
@@ -52,10 +52,6 @@ def _choose(ratings: Ratings, usual: int, table: Table, players: int) -> int:
     errors = shares.difference_deviations[place] / np.sqrt(shares.blocks)
     supported = table.trust * gains - _STANDARD_ERRORS * errors
     return ratings.moves[int(supported.argmax())] if supported.max() > _LEAST_GAIN / players else usual
-
-
-def _key_of_move(match: BaseMatch) -> Key:
-    return child_key(int(match.seen.policy_key[0]), _FIRST_STREAM - match.view._decision_number)
 
 
 @lru_cache(maxsize=16)

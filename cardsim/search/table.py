@@ -93,7 +93,9 @@ class Table:
 
     def players_now(self, mover: int) -> Players:
         """Returns who plays the rest of the round in hand."""
-        return self._seated([self._own if seat == mover else self._opponent(seat) for seat in range(len(self._named))])
+        policies = [named or self._expected(seat) for seat, named in enumerate(self._named)]
+        policies[mover] = self._own
+        return self._seated(policies)
 
     def players_later(self, mover: int) -> Players:
         return self.players_now(mover) if self._to_the_end else self.equals
@@ -112,9 +114,6 @@ class Table:
             straying = _STRAYING_OF_A_POLICY if named else _STRAYING_OF_A_STRANGER
             models.append(Model(self._seated([policy]).policies, straying, is_believed=named is not None))
         return models
-
-    def _opponent(self, seat: int) -> Policy:
-        return self._named[seat] or self._expected(seat)
 
     def _expected(self, seat: int) -> Policy:
         """After `at`, a seat has no opinion only if its way of playing does not matter."""
