@@ -20,7 +20,7 @@ from cardsim.coaching.exploit import attempts, findings
 from cardsim.coaching.exploit.attempts import Exploit
 from cardsim.coaching.exploit.target import Target
 from cardsim.coaching.exploit.weak_spots import MOST_SPOTS
-from cardsim.coaching.review import MAX_REVIEWED_MOVES, Review, review_match
+from cardsim.coaching.review import MAX_REVIEWED_MOVES, Review, move_row, review_match
 from cardsim.compiled.threads import Progress
 from cardsim.core import policy as policy_contract
 from cardsim.core.coach import TOO_SLOW
@@ -46,7 +46,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _with_parameters_of(source: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
+def with_parameters_of(source: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
     """For a function that passes all its arguments on to `source`. Editors and `help()` then show what they are."""
 
     def decorate(function: Callable[..., T]) -> Callable[P, T]:
@@ -111,7 +111,7 @@ def advise_on(
         return advice.advise(match, table, seed=read_seed(seed), threads=read_threads(threads), samples=count), fields
 
 
-@_with_parameters_of(advise_on)
+@with_parameters_of(advise_on)
 def advise(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
     """Returns every legal move with its chance to win, best first.
 
@@ -177,7 +177,7 @@ def review_record(
     return outcome
 
 
-@_with_parameters_of(review_record)
+@with_parameters_of(review_record)
 def review(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
     """Returns a row for each move of a record, or of one seat, with its cost and its grade.
 
@@ -187,7 +187,7 @@ def review(*arguments: Any, **keywords: Any) -> "pd.DataFrame":
     from cardsim.report.tables import as_frame
 
     outcome = review_record(*arguments, **keywords)
-    frame = as_frame(outcome.move_rows).reindex(columns=_MOVE_COLUMNS)
+    frame = as_frame([move_row(step) for step in outcome.judged]).reindex(columns=_MOVE_COLUMNS)
     summary = outcome.as_json()
     frame.attrs = {key: summary[key] for key in ("players", "unjudged", "assumptions")}
     return frame
@@ -249,7 +249,7 @@ def _write_exploit(folder: Path, outcome: Exploit, weights: bytes, overwrite: bo
             (folder / name).unlink(missing_ok=True)  # an earlier run's example would pass for one of this run
 
 
-@_with_parameters_of(exploit_policy)
+@with_parameters_of(exploit_policy)
 def exploit(*arguments: Any, **keywords: Any) -> dict[str, Any]:
     """Tries in two ways to beat a policy, in a minute or two. Returns what `cardsim exploit --json` prints."""
     return findings.as_json(exploit_policy(*arguments, **keywords))

@@ -1,19 +1,20 @@
-"""What the app asks of a real game that is entered by taps. Seats count from 1."""
+"""What the app asks of a real game, or of a single position, that is entered by taps. Seats count from 1."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple, Self
 
-from cardsim.api.saved_games import Following, is_turn_of
+from cardsim.api.saved_games import Following, advice_at, described_in, is_turn_of
+from cardsim.coaching.lessons import Hint, hint_from
 from cardsim.core.cards import NAMES
 from cardsim.core.entering import Question, Sheet, Taps, UnansweredError, sheet_class
 from cardsim.core.game import Game, Rules
-from cardsim.core.match import AFTER_MISSED, RECORD_FORMAT
+from cardsim.core.match import AFTER_MISSED, RECORD_FORMAT, BaseMatch
 from cardsim.core.records import FOLLOWED_KEY, open_record
-from cardsim.core.scenes import News, Scene, count_scenes, scenes_of
+from cardsim.core.scenes import News, Scene, count_scenes, scene_now, scenes_of
 from cardsim.errors import InputError
+from cardsim.search.table import Table
 
 MAX_ENTRIES = 2000
 _GAME_KEYS = ("rounds", "cards", "moves", AFTER_MISSED)
@@ -30,16 +31,6 @@ class Entry(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.topic}: {', '.join(self.taps)}"
-
-
-@dataclass
-class Line:
-    """An entry, as the list of entries shows it."""
-
-    entry: str
-    topic: str
-    taps: Sequence[str]
-    news: list[News]
 
 
 class _Step(NamedTuple):
@@ -119,10 +110,11 @@ class FollowedGame:
         return self.fitting == len(self._entries) and is_turn_of(self._steps[-1].sheet.match, self.following.seat)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[dict[str, object]]:
+        """The entries, as their list shows them."""
         news = [step.news for step in self._steps[1:]]
         pairs = zip_longest(self._entries, news)  # an entry that does not fit has no news
-        return [Line(str(entry), entry.topic, entry.taps, told or []) for entry, told in pairs]
+        return [{"entry": str(entry), **entry._asdict(), "news": told or []} for entry, told in pairs]
 
     def scenes(self, at: int) -> list[Scene]:
         """Returns those of the round, after so many entries."""
@@ -183,3 +175,29 @@ def series_points(games: Iterable[tuple[Sequence[str], Sequence[int]]]) -> dict[
             points[name] += len(names) / len(winners) if seat in winners else 0
     points.pop("", None)  # of those who have been deleted
     return points
+
+
+class Position:
+    """A position, as far as some taps tell it. The user has seat 1."""
+
+    def __init__(self, game: Game, rules: Rules, players: int, tapped: Sequence[str]) -> None:
+        taps = Taps(tapped)
+        self._match: BaseMatch | None = None
+        self.is_whole = False  # whether no fact is half entered
+        try:
+            for match in sheet_class(game).positions(rules, players, taps):
+                self._match = match
+                self.is_whole = not taps.left
+        except UnansweredError as unanswered:
+            self.question = unanswered.question
+        except InputError:
+            raise InputError("The game cannot stand like that, with you to move.") from None
+        self.scenes = [scene_now(self._match, 0)] if self._match else []
+
+    def hint(self, people: Sequence[str | None]) -> Hint:
+        """`people` has the policy of each seat's person, if one is known."""
+        match = self._match
+        if match is None:
+            raise InputError("Enter the position first.")
+        table = Table(match.game, match.rules, [None] * match.players, described=described_in(match.game, people))
+        return hint_from(advice_at(match, table))

@@ -1,10 +1,9 @@
 """What the app asks about the people in one player's saved games. It goes the same way as `learn`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from cardsim.api.many_records import games_in, numbered
+from cardsim.api.many_records import games_in
 from cardsim.api.saved_games import Following
 from cardsim.coaching.portraits import portrait_of
 from cardsim.core.game import Game
@@ -13,24 +12,10 @@ from cardsim.core.people import name_key
 from cardsim.core.person import PERSON_NAME, person_of
 from cardsim.core.records import FOLLOWED_KEY, human_seat, name_in, open_record, seat_entries
 from cardsim.text.parsing import DEFAULT_SEED, read_settings
-from cardsim.text.sayings import Saying
 
 # The keys of a record under which players may be named.
 _BY_SEAT = ("shown", "hands", "books")  # each has cards by player
 _OF_SEATS = ("losers", "to_move", "knocked_by")  # each has a player, or a list of them
-
-
-@dataclass
-class Sketch:
-    """How someone plays one game."""
-
-    policy: str
-    games: int
-    moves: int
-    is_blank: bool  # whether it rests on no move and no answer
-    knows_little: bool  # whether most figures are still only what is usual
-    description: list[Saying]
-    advice: list[Saying]
 
 
 def questions_on(game: Game) -> dict[str, tuple[str, Mapping[str, float]]]:
@@ -38,20 +23,21 @@ def questions_on(game: Game) -> dict[str, tuple[str, Mapping[str, float]]]:
     return {trait.option.name: (trait.question, trait.answers) for trait in person_of(game).traits if trait.question}
 
 
-def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[str, float]) -> Sketch:
-    matches = [each.match for each in games_in(numbered(records), is_quiet=True)] if records else []
+def sketch_of(game: Game, name: str, records: Sequence[Any], answers: Mapping[str, float]) -> dict[str, object]:
+    """Returns how someone plays one game."""
+    matches = [each.match for each in games_in(records, is_quiet=True)] if records else []
     for match in matches:
         match.name_players([each if name_key(each) == name_key(name) else "" for each in match.names])
     portrait = portrait_of(game, name, matches, answers, DEFAULT_SEED)
-    return Sketch(
-        policy=portrait.policy.spelling,
-        games=portrait.games,
-        moves=portrait.moves,
-        is_blank=portrait.moves == 0 and not portrait.answered,
-        knows_little=portrait.knows_little and not portrait.answered,
-        description=[*portrait.habits, *portrait.doubts],
-        advice=portrait.advice,
-    )
+    return {
+        "policy": portrait.policy.spelling,
+        "games": portrait.games,
+        "moves": portrait.moves,
+        "is_blank": portrait.moves == 0 and not portrait.answered,
+        "knows_little": portrait.knows_little and not portrait.answered,  # most figures are still only what is usual
+        "description": [*portrait.habits, *portrait.doubts],
+        "advice": portrait.advice,
+    }
 
 
 def renamed(record: object, old: str, new: str) -> dict[str, Any] | None:

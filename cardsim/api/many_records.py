@@ -14,14 +14,15 @@ from cardsim.text.wording import counted, note
 MAX_RECORDS = 1000
 MAX_MOVES = 100_000
 
-Records = Mapping[str, Any] | Iterable[Mapping[str, Any]]
-
 
 class Sourced(NamedTuple):
-    """A record, with words for where it comes from."""
+    """A record, with words for where it comes from. A bare one goes by its number."""
 
     source: str
     record: Any
+
+
+Records = Mapping[str, Any] | Iterable[Mapping[str, Any] | Sourced]
 
 
 class Played(NamedTuple):
@@ -41,17 +42,13 @@ def records_in_files(paths: Sequence[Path]) -> Iterator[Sourced]:
             yield Sourced(str(path) if line == 1 else f"{path}, line {line}", record)
 
 
-def numbered(records: Records) -> Iterator[Sourced]:
-    is_list = isinstance(records, Iterable) and not isinstance(records, Mapping | str)
-    for number, record in enumerate(records if is_list else [records], 1):
-        yield Sourced(f"record {number}", record)
-
-
-def games_in(records: Iterable[Sourced], is_quiet: bool = False) -> list[Played]:
+def games_in(records: Records, is_quiet: bool = False) -> list[Played]:
     """Checks and plays the records. Of several saves of one game, it keeps the one that goes furthest."""
+    given: Any = records if isinstance(records, Iterable) and not isinstance(records, Mapping | str) else [records]
     opened = []
     moves = 0
-    for source, record in records:
+    for number, each in enumerate(given, 1):
+        source, record = each if isinstance(each, Sourced) else (f"record {number}", each)
         with _errors_from(source):
             match, parts = open_record(record)
         opened.append((Played(source, record, match, seat_entries(parts, match.players)), parts))

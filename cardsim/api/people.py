@@ -1,10 +1,10 @@
 """The public functions that take many records: `learn` and `review_games`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from cardsim.api.coaching import review_record
-from cardsim.api.many_records import Played, Records, Sourced, games_in, numbered
+from cardsim.api.coaching import review_record, with_parameters_of
+from cardsim.api.many_records import Played, Records, games_in
 from cardsim.coaching import portraits
 from cardsim.coaching.habits import Habits, Reviewed, reviewed
 from cardsim.coaching.portraits import Portrait
@@ -25,7 +25,7 @@ _MOST_NAMES_TOLD = 10
 
 
 def learn_from(
-    records: Iterable[Sourced],
+    records: Records,
     *,
     out: File | None = None,
     overwrite: bool = False,
@@ -67,35 +67,28 @@ def learned_as_json(found: Sequence[Portrait]) -> dict[str, Any]:
     return {"players": [portrait.as_json() for portrait in found], "assumptions": list(portraits.ASSUMPTIONS)}
 
 
-def learn(
-    records: Records,
-    *,
-    out: File | None = None,
-    overwrite: bool = False,
-    seed: int = DEFAULT_SEED,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> dict[str, Any]:
+@with_parameters_of(learn_from)
+def learn(*arguments: Any, **keywords: Any) -> dict[str, Any]:
     """Fits a `person` to each named player in some records. Returns what `cardsim learn --json` prints.
 
     `out` is a file to write them to, which other functions take as `people`.
     """
-    found = learn_from(numbered(records), out=out, overwrite=overwrite, seed=seed, threads=threads, progress=progress)
-    return learned_as_json(found)
+    return learned_as_json(learn_from(*arguments, **keywords))
 
 
 # One player's errors over many games
 
 
 def habits_in(
-    records: Iterable[Sourced],
+    records: Records,
     seat: int | str | None = None,
     *,
+    field: Policy | Policies | None = None,
+    people: File | None = None,
     seed: int = DEFAULT_SEED,
+    threads: int | None = None,
     progress: Progress | None = None,
-    **options: Any,
 ) -> Habits:
-    """`options` go to the review of each game."""
     given = games_in(records)
     theirs = [(game, place) for game in given if (place := _seat_in(game, seat)) is not None]
     if not theirs:
@@ -105,8 +98,8 @@ def habits_in(
     for done, (game, place) in enumerate(theirs):
         if progress:
             progress(done, len(theirs))
-        review = review_record(game.record, seat=place + 1, seed=seed, **options)
-        if review.move_rows:
+        review = review_record(game.record, seat=place + 1, field=field, people=people, seed=seed, threads=threads)
+        if review.judged:
             games.append(reviewed(review, len(games) + 1, game.source))
 
     first_game, first_place = theirs[0]
@@ -138,16 +131,7 @@ def _not_found(seat: object, games: Sequence[Played]) -> InputError:
     return InputError(f"No record has {quoted(seat)} in it. {choices}")
 
 
-def review_games(
-    records: Records,
-    seat: int | str | None = None,
-    *,
-    field: Policy | Policies | None = None,
-    people: File | None = None,
-    seed: int = DEFAULT_SEED,
-    threads: int | None = None,
-    progress: Progress | None = None,
-) -> dict[str, Any]:
+@with_parameters_of(habits_in)
+def review_games(*arguments: Any, **keywords: Any) -> dict[str, Any]:
     """Finds one player's recurring errors. Returns what `cardsim review --json` prints for many records."""
-    options = {"field": field, "people": people, "threads": threads}
-    return habits_in(numbered(records), seat, seed=seed, progress=progress, **options).as_json()
+    return habits_in(*arguments, **keywords).as_json()

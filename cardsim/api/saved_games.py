@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from cardsim.coaching.advice import Advice, advise
 from cardsim.coaching.habits import FEWEST_GAMES_FOR_A_TREND, Error, Habits, Reviewed, kind_of_error
-from cardsim.coaching.lessons import Hint, Mark, Walkthrough, hint_from, mark_of, walkthrough_of
+from cardsim.coaching.lessons import Hint, Mark, hint_from, mark_of, walkthrough_of
 from cardsim.coaching.review import MAX_REVIEWED_MOVES, Step, review_match
 from cardsim.coaching.verdicts import is_good_enough, verdict_from
 from cardsim.coaching.wording import errors_of
@@ -47,7 +47,7 @@ class ErrorNote:
 
 @dataclass
 class Lesson:
-    walkthrough: Walkthrough
+    walkthrough: dict[str, Any]
     errors: list[ErrorNote]
     cost: Saying  # of the errors together, in percentage points
     luck: Saying
@@ -87,7 +87,7 @@ class Following(NamedTuple):
 class SavedGame:
     """A record that has been checked. Seats count from 1."""
 
-    def __init__(self, record: object) -> None:
+    def __init__(self, record: Any) -> None:
         match, parts = open_record(record)
         if count_record_moves(parts) > MAX_REVIEWED_MOVES:
             raise InputError(f"A game may have at most {MAX_REVIEWED_MOVES:,} moves.")
@@ -97,6 +97,7 @@ class SavedGame:
         self._entries = seat_entries(parts, match.players)
         self._policies = [_harmless_policy(match.game, entry) for entry in self._entries]
 
+        self.record = record
         self.game = match.game
         self.rules = match.rules
         self.names = list(match.names)
@@ -107,12 +108,8 @@ class SavedGame:
         self.has_all_cards = bool(match.rounds) and not (match.has_stand_ins or match.has_missed_play)
         self.has_missed_play = match.has_missed_play
         self.following = Following.read(parts.get(FOLLOWED_KEY), match.players)
-
-    @property
-    def human(self) -> int | None:
-        """The seat of the person, in a game against the computer."""
-        seat = human_seat(self._entries)
-        return None if seat is None else seat + 1
+        human = human_seat(self._entries)  # in a game against the computer
+        self.human = None if human is None else human + 1
 
     @cached_property
     def _table(self) -> Table:
@@ -126,7 +123,7 @@ class SavedGame:
         return _outlook(self._match, seat, first)
 
     def hint(self) -> Hint:
-        return hint_for(self._match, self._table)
+        return hint_from(advice_at(self._match, self._table))
 
     def is_turn_of(self, seat: int) -> bool:
         return is_turn_of(self._match, seat)
@@ -146,7 +143,7 @@ class SavedGame:
         review = review_match(
             self._match, self._table, [seat - 1], self._entries, seed=DEFAULT_SEED, threads=threads, progress=progress
         )
-        errors = [_note_of(step) for step in errors_of(review)]
+        errors = [ErrorNote(step.number, kind_of_error(step), step.verdict.cost.value) for step in errors_of(review)]
         cost = Saying(review.cost_of_errors(seat - 1).unsigned())
         luck = Saying(str(review.luck[seat - 1]))
         return Lesson(walkthrough_of(review), errors, cost, luck, unjudged=review.unjudged.get(seat - 1, 0))
@@ -162,7 +159,7 @@ class SavedGame:
         move = before.read_move(typed_move)
         if objection := before.objection(move):
             raise InputError(objection)
-        advice = _advice(before, self._table)
+        advice = advice_at(before, self._table)
         verdict = verdict_from(before, move, advice.table, advice.ratings)
         mark = mark_of(Step(number, before, move, verdict))
         return Answer(is_good_enough(before, verdict), mark, hint_from(advice), choice_of(before, played))
@@ -171,11 +168,7 @@ class SavedGame:
         return next(step for each, step in enumerate(self._match.past_moves(), 1) if each == number)
 
 
-def hint_for(match: BaseMatch, table: Table) -> Hint:
-    return hint_from(_advice(match, table))
-
-
-def _advice(match: BaseMatch, table: Table) -> Advice:
+def advice_at(match: BaseMatch, table: Table) -> Advice:
     return advise(match, table, seed=DEFAULT_SEED, threads=read_threads(None))
 
 
@@ -183,11 +176,6 @@ def described_in(game: Game, people: Sequence[object]) -> dict[int, Policy]:
     """Takes a policy or None for each seat, and returns those that are persons."""
     policies = [_harmless_policy(game, each) for each in people]
     return {seat: policy for seat, policy in enumerate(policies) if policy and policy.family.name == PERSON_NAME}
-
-
-def _note_of(error: Step) -> ErrorNote:
-    assert error.verdict is not None
-    return ErrorNote(error.number, kind_of_error(error), error.verdict.cost.value)
 
 
 def _harmless_policy(game: Game, entry: object) -> Policy | None:
@@ -218,17 +206,7 @@ def is_turn_of(match: BaseMatch, seat: int) -> bool:
 # Many games
 
 
-@dataclass
-class Habit:
-    """A kind of error that recurs."""
-
-    kind: Saying
-    times: int
-    cost: Saying | None  # in an average game, in percentage points. None until there are games enough to tell.
-    times_by_game: list[int]
-
-
-def habits_of(games: Sequence[tuple[int, Sequence[ErrorNote]]]) -> tuple[list[Habit], Saying]:
+def habits_of(games: Sequence[tuple[int, Sequence[ErrorNote]]]) -> dict[str, object]:
     """Takes each game's judged moves and its errors. Returns the habits, with the costliest first, and the trend."""
     kinds = {note.kind.in_english(): note.kind for _, errors in games for note in errors}
     reviewed = [
@@ -239,9 +217,10 @@ def habits_of(games: Sequence[tuple[int, Sequence[ErrorNote]]]) -> tuple[list[Ha
     found = []
     for kind in habits.kinds:
         times_by_game = [sum(error.kind == kind.name for error in game.errors) for game in reviewed]
+        # That of an average game, in percentage points. There is none until there are games enough to tell.
         cost = Saying(kind.cost.unsigned()) if isfinite(kind.cost.high) else None
-        found.append(Habit(kinds[kind.name], kind.times, cost, times_by_game))
-    return found, _trend(habits)
+        found.append({"kind": kinds[kind.name], "times": kind.times, "cost": cost, "times_by_game": times_by_game})
+    return {"habits": found, "trend": _trend(habits)}
 
 
 def _trend(habits: Habits) -> Saying:

@@ -1,7 +1,6 @@
 """The studies that the app runs for a table of people. Each is a row of ordinary studies, with more and more games."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ from cardsim.api import studies
 from cardsim.api.result import Result, findings_of, run_of
 from cardsim.core.game import Game, Rules
 from cardsim.core.person import person_of
-from cardsim.core.printed import NEVER, PrintedPage, page_of
+from cardsim.core.printed import NEVER, page_of
 from cardsim.runs.study import SECONDS_PER_DEAL, SECONDS_PER_TURN
 from cardsim.stats.estimate import Estimate
 from cardsim.studies.shared.candidates import Contest
@@ -25,74 +24,8 @@ _COST_OF_A_PAGE = 6  # in sweeps of as many games
 _PAGE_GAMES_PER_SWEEP_GAME = 1 / 4
 
 
-@dataclass
-class Figure:
-    value: float
-    low: float
-    high: float
-    words: Saying
-
-    @classmethod
-    def of(cls, estimate: Estimate) -> "Figure":
-        return cls(estimate.value, estimate.low, estimate.high, Saying(str(estimate)))
-
-
-@dataclass
-class Threshold:
-    hands: str  # those to knock at that play alike, such as "22–24"
-    wins: Figure
-    against_best: Saying | None  # on the same deals, which tells far smaller gaps than `wins` does
-    could_be_best: bool
-
-
-@dataclass
-class Sweep:
-    """When to knock, at one table size."""
-
-    players: int
-    games: int  # for each threshold
-    thresholds: list[Threshold]
-    best: int  # the place of the one that won most
-    advice: Saying  # to play so
-    wins: Figure  # with that, on new deals
-    fair_share: Figure
-    doubt: Saying
-    command: str
-
-
-@dataclass
-class Page:
-    sheet: PrintedPage
-    result: list[Saying]
-    command: str
-
-
-@dataclass
-class Effect:
-    """What a house rule does to one figure."""
-
-    verdict: Saying
-    heading: Saying
-    before: Saying
-    after: Saying
-    change: Saying
-
-
-@dataclass
-class Trial:
-    """What a house rule does."""
-
-    games: int
-    effects: list[Effect]
-    command: str
-
-
-@dataclass
-class Findings:
-    assumptions: list[Saying]
-    sweeps: dict[int, Sweep] = field(default_factory=dict)  # by the number of players
-    page: Page | None = None
-    trial: Trial | None = None
+# What the browser is shown: the assumptions, and so far the sweeps by the number of players, the page and the trial.
+Findings = dict[str, Any]
 
 
 class _Step(NamedTuple):
@@ -111,7 +44,8 @@ def study_table(
 ) -> None:
     """Tries a change of rules, or else finds when to knock. It keeps telling the findings so far, and the part done."""
     steps = _trial_steps(game, rules, fields, change, games) if change else _knock_steps(game, rules, fields, games)
-    findings = Findings(_assumptions(game, is_trial=bool(change)))
+    assumptions = _assumptions(game, is_trial=bool(change))
+    findings: Findings = {"assumptions": assumptions, "sweeps": {}, "page": None, "trial": None}
     whole = sum(step.cost for step in steps)
     done = 0.0
     for step in steps:
@@ -172,33 +106,37 @@ def _note_sweep(findings: Findings, result: Result) -> None:
     run = run_of(result)
     [job], [fresh] = run.stage("sweep"), run.stage("confirm")
     contest = Contest.of(job)
-    thresholds = {}
+    thresholds = []
+    close = []
     for cell, candidate in contest.candidates.items():
+        hands = with_halves(candidate["label"])  # those to knock at that play alike, such as "22–24"
+        # On the same deals, which tells far smaller gaps than the wins do.
         gap = None if cell == contest.leader else Saying(str(job.candidates.difference(cell, contest.leader)))
-        thresholds[cell] = Threshold(
-            hands=with_halves(candidate["label"]),
-            wins=Figure.of(job.win_share(cell)),
-            against_best=gap,
-            could_be_best=candidate in contest.contenders,
-        )
-    others = [each for cell, each in thresholds.items() if cell != contest.leader]
-    close = [Saying("{hands}", hands=each.hands) for each in others if each.could_be_best]
+        could_be_best = candidate in contest.contenders
+        wins = _figure(job.win_share(cell))
+        thresholds.append({"hands": hands, "wins": wins, "against_best": gap, "could_be_best": could_be_best})
+        if could_be_best and cell != contest.leader:
+            close.append(Saying("{hands}", hands=hands))
     doubt = Saying("On the same deals every other number wins less, though some may come close.")
     if close:
         doubt = Saying("The games cannot tell that from {hands}.", hands=any_of(close))
     hand = page_of(run.game).spell_cell(float(contest.candidates[contest.leader]["values"][-1]), run.experiment.rules)
     advice = Saying("never knock") if hand == NEVER else Saying("knock at {hand} or more", hand=hand)
-    findings.sweeps[job.players] = Sweep(
-        players=job.players,
-        games=job.games,
-        thresholds=list(thresholds.values()),
-        best=list(thresholds).index(contest.leader),
-        advice=Saying("With {players} players, {advice}.", players=job.players, advice=advice),
-        wins=Figure.of(fresh.win_share()),
-        fair_share=Figure(job.par, job.par, job.par, Saying(fair_share(job.players))),
-        doubt=doubt,
-        command=run.experiment.as_command(),
-    )
+    findings["sweeps"][job.players] = {
+        "players": job.players,
+        "games": job.games,  # for each threshold
+        "thresholds": thresholds,
+        "best": list(contest.candidates).index(contest.leader),
+        "advice": Saying("With {players} players, {advice}.", players=job.players, advice=advice),
+        "wins": _figure(fresh.win_share()),  # by that advice, on new deals
+        "fair_share": {"value": job.par, "low": job.par, "high": job.par, "words": Saying(fair_share(job.players))},
+        "doubt": doubt,
+        "command": run.experiment.as_command(),
+    }
+
+
+def _figure(estimate: Estimate) -> dict[str, object]:
+    return {"value": estimate.value, "low": estimate.low, "high": estimate.high, "words": Saying(str(estimate))}
 
 
 def _note_page(findings: Findings, result: Result) -> None:
@@ -214,7 +152,7 @@ def _note_page(findings: Findings, result: Result) -> None:
         Saying("A fair share is {share}.", share=Saying(fair_share(confirmation.job.players))),
         Saying("Compared with {play}, that is {gain} percentage points.", play=usual_play, gain=gain),
     ]
-    findings.page = Page(sheet, told, run.experiment.as_command())
+    findings["page"] = {"sheet": sheet, "result": told, "command": run.experiment.as_command()}
 
 
 # What a house rule does
@@ -263,5 +201,6 @@ def _note_trial(findings: Findings, result: Result) -> None:
         else:
             verdict = neither
         before, after = (Saying(each.figures[players][name].unsigned()) for each in (usual, changed))
-        effects.append(Effect(verdict, heading, before, after, Saying(str(change))))
-    findings.trial = Trial(run.experiment.games or 0, effects, run.experiment.as_command())
+        figures = {"before": before, "after": after, "change": Saying(str(change))}
+        effects.append({"verdict": verdict, "heading": heading, **figures})
+    findings["trial"] = {"games": run.experiment.games or 0, "effects": effects, "command": run.experiment.as_command()}

@@ -21,21 +21,21 @@ class NotReadyError(Exception):
         self.part_done = part_done
 
 
-class Job(Generic[T]):
+class Job(Future[T]):
     def __init__(self, task: Callable[[Progress], T]) -> None:
-        self.task = task
-        self.outcome: Future[T] = Future()
+        super().__init__()
+        self._task = task
         self.part_done: float | None = None
 
     @property
     def has_failed(self) -> bool:
-        return self.outcome.done() and self.outcome.exception() is not None
+        return self.done() and self.exception() is not None
 
     def run(self) -> None:
         try:
-            self.outcome.set_result(self.task(self._note_progress))
+            self.set_result(self._task(self._note_progress))
         except Exception as error:
-            self.outcome.set_exception(error)
+            self.set_exception(error)
 
     def _note_progress(self, done: int, total: int) -> None:
         self.part_done = done / max(total, 1)
@@ -55,7 +55,7 @@ class Background(Generic[T]):
         """With `again`, a job that has succeeded is run anew."""
         with self._change:
             job = self._jobs.get(key)
-            if job is None or (again and job.outcome.done() and not job.has_failed):
+            if job is None or (again and job.done() and not job.has_failed):
                 self._forget_old_results()
                 self._jobs[key] = Job(task)
                 self._waiting.append(self._jobs[key])
@@ -66,15 +66,15 @@ class Background(Generic[T]):
         """Moves a job to the front of the queue, and waits a moment for it. After that it raises NotReadyError."""
         with self._change:
             self._waiting.sort(key=lambda each: each is not job)
-        if not wait([job.outcome], _SECONDS_TO_WAIT).done:
+        if not wait([job], _SECONDS_TO_WAIT).done:
             raise NotReadyError(self._activity, job.part_done)
         if job.has_failed:
             with self._change:  # so that it can be tried again, as after a full disk
                 self._jobs = {key: each for key, each in self._jobs.items() if each is not job}
-        return job.outcome.result()
+        return job.result()
 
     def _forget_old_results(self) -> None:
-        finished = [key for key, job in self._jobs.items() if job.outcome.done()]
+        finished = [key for key, job in self._jobs.items() if job.done()]
         for key in finished[:-_RESULTS_KEPT]:
             del self._jobs[key]
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardsim.api.followed_games import MAX_ENTRIES, FollowedGame, new_record, series_points
+from cardsim.api.followed_games import MAX_ENTRIES, FollowedGame, Position, new_record, series_points
 from cardsim.api.saved_games import Following
-from cardsim.api.tapped_positions import Position
 from cardsim.app import menu
 from cardsim.app.people import People, check_one_seat_each, read_name
-from cardsim.app.playing import check_version
 from cardsim.app.shelf import Shelf
 from cardsim.core.game import Game
 from cardsim.core.records import game_of
@@ -62,11 +60,10 @@ class RealTable:
         """Also returns the record's version. It must be the one that the browser has seen, if that is given."""
         record = self._store.read(name)
         self._shelf.compiler.need_play(game_of(record))
-        version = self._store.version(record)
         if seen_version is not None:
-            check_version(seen_version, version)
+            self._store.check_version(record, seen_version)
         self._latest = FollowedGame.of(record, like=self._latest)
-        return self._latest, version
+        return self._latest, self._store.version(record)
 
     def show(self, name: str, at: object = None) -> dict[str, object]:
         """Returns how the game stands after so many entries. By default those are all that fit."""
@@ -112,7 +109,7 @@ class RealTable:
         followed, _ = self._open(name, str(version))
         if not followed.can_advise:
             raise InputError("It is not your turn.")
-        saved = self._shelf.open(name).saved
+        saved = self._shelf.open(name)
         if saved.has_missed_play:
             self._shelf.compiler.need_real_tables(saved.game)
         else:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -180,4 +179,4 @@ class People:
             # They may have been renamed or deleted meanwhile.
             if name in self._names(self.real_games(), notes).values():
                 note = _kept_note_on(name, notes)
-                note["sketches"][game.name] = asdict(sketch) | {"version": version, "learnt_from": games}
+                note["sketches"][game.name] = sketch | {"version": version, "learnt_from": games}

@@ -78,7 +78,7 @@ class Practice:
             saved = self._shelf.check(_starters()[key])
             return saved, saved.moves
         name, _, number = key.rpartition("/")
-        return self._shelf.open_with_all_cards(name).saved, int(number)
+        return self._shelf.open_with_all_cards(name), int(number)
 
 
 @cache

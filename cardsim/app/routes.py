@@ -24,11 +24,11 @@ from cardsim.app.compiling import Compiler
 from cardsim.app.following import RealTable
 from cardsim.app.gate import Gate
 from cardsim.app.people import People
-from cardsim.app.playing import OutOfDateError, Playing
+from cardsim.app.playing import Playing
 from cardsim.app.practice import Practice
 from cardsim.app.renaming import Renaming
 from cardsim.app.shelf import Shelf
-from cardsim.app.store import NotFoundError, Store
+from cardsim.app.store import NotFoundError, OutOfDateError, Store
 from cardsim.app.studies import Studies
 from cardsim.core.game import Game, find_game
 from cardsim.errors import InputError

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardsim.api.saved_games import ErrorNote, Lesson, SavedGame, habits_of
 from cardsim.app.background import Background, Job
@@ -22,13 +22,6 @@ from cardsim.version import __version__
 
 MAX_UPLOADED_RECORDS = 50
 MAX_UPLOADED_MOVES = 10_000
-
-
-class Opened(NamedTuple):
-    name: str
-    record: Any
-    version: str
-    saved: SavedGame
 
 
 @dataclass
@@ -100,15 +93,14 @@ class Shelf:
         self.compiler.need_play(game_of(record))
         return SavedGame(record)
 
-    def open(self, name: str) -> Opened:
-        record = self.store.read(name)
-        return Opened(name, record, self.store.version(record), self.check(record))
+    def open(self, name: str) -> SavedGame:
+        return self.check(self.store.read(name))
 
-    def open_with_all_cards(self, name: str) -> Opened:
-        opened = self.open(name)
-        if is_in_play(opened.saved):
+    def open_with_all_cards(self, name: str) -> SavedGame:
+        saved = self.open(name)
+        if is_in_play(saved):
             raise InputError("Finish the game first. Until then, the hidden cards stay hidden.")
-        return opened
+        return saved
 
     # The list
 
@@ -147,30 +139,29 @@ class Shelf:
 
     def habits(self, game: Game) -> dict[str, object]:
         reviews = [each.review for each in self.listing().of(game) if each.review]
-        habits, trend = habits_of([(review["moves"], errors_in(review)) for review in reviews if review["moves"]])
-        return {"habits": habits, "trend": trend}
+        return habits_of([(review["moves"], errors_in(review)) for review in reviews if review["moves"]])
 
     # Reviews
 
     def review(self, name: str) -> dict[str, object]:
         """There is no lesson until the user has said which player they were."""
-        opened = self.open_with_all_cards(name)
-        summary = summary_of(opened.saved)
+        saved = self.open_with_all_cards(name)
+        summary = summary_of(saved)
         seat = _own_seat(name, summary, self.store.notes())
         if seat is None:
             return vars(summary) | {"lesson": None}
-        self.compiler.need_coaching(opened.saved.game)
-        job = self._reviews.start((name, opened.version, seat), partial(self._review, name, seat))
+        self.compiler.need_coaching(saved.game)
+        job = self.start_review(name, self.store.version(saved.record), seat, again=False)
         return vars(summary) | {"lesson": self._reviews.result(job)}
 
     def choose_seat(self, name: str, seat: object) -> None:
-        players = len(self.open_with_all_cards(name).saved.names)
+        players = len(self.open_with_all_cards(name).names)
         with self.store.editing_notes() as notes:
             notes["seats"][name] = read_whole(seat, "The seat", 1, players)
 
-    def start_review(self, name: str, version: str, seat: int) -> Job[Lesson]:
-        """Starts a review of a game that has no note. Only a review that runs writes one, so none is reused."""
-        return self._reviews.start((name, version, seat), partial(self._review, name, seat), again=True)
+    def start_review(self, name: str, version: str, seat: int, again: bool = True) -> Job[Lesson]:
+        """Only a review that runs writes a note. So for a game that has none, a finished review must run `again`."""
+        return self._reviews.start((name, version, seat), partial(self._review, name, seat), again)
 
     def _review(self, name: str, seat: int, progress: Progress) -> Lesson:
         record = self.store.read(name)
@@ -178,7 +169,7 @@ class Shelf:
         lesson = SavedGame(record).lesson(seat, progress)
         version = self.store.version(record)
         errors = [vars(error) for error in lesson.errors]
-        moves = len(lesson.walkthrough.marks)
+        moves = len(lesson.walkthrough["marks"])
         note = ReviewNote(version=version, release=__version__, seat=seat, moves=moves, errors=errors)
         with self.store.editing_notes() as notes:
             if name in self.store.names():

@@ -66,6 +66,14 @@ class NotFoundError(InputError):
     pass
 
 
+class OutOfDateError(Exception):
+    """The game has gone on in another tab."""
+
+
+def write_json(path: Path, content: object, overwrite: bool = True) -> None:
+    write_atomically(path, json.dumps(content, default=vars) + "\n", overwrite)
+
+
 def find_file(folder: Path, name: str, otherwise: NotFoundError) -> Path:
     path = folder / f"{name}.json"
     if path.parent != folder or not name.isprintable() or not is_file(path):
@@ -110,10 +118,10 @@ class Store:
         return f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-{game}"
 
     def add(self, name: str, record: object) -> None:
-        write_atomically(self.games_folder / f"{name}.json", json.dumps(record) + "\n", overwrite=False)
+        write_json(self.games_folder / f"{name}.json", record, overwrite=False)
 
     def replace(self, name: str, record: object) -> None:
-        write_atomically(self._path(name), json.dumps(record) + "\n", overwrite=True)
+        write_json(self._path(name), record)
 
     def delete(self, name: str) -> None:
         with self.editing_notes() as notes:
@@ -124,6 +132,10 @@ class Store:
     def version(self, record: object) -> str:
         """Returns a text that changes with a record. A plain hash would give away the hidden cards, by trial."""
         return self._signed("version", json.dumps(record, sort_keys=True))
+
+    def check_version(self, record: object, seen: object) -> None:
+        if seen != self.version(record):
+            raise OutOfDateError("The game has gone on in another tab. This is how it stands now.")
 
     def seed(self, name: str) -> int:
         """Returns the seed that deals a game's cards. It stays the same through undo and restarts."""
@@ -156,4 +168,4 @@ class Store:
             self._write_notes(notes)
 
     def _write_notes(self, notes: Notes) -> None:
-        write_atomically(self._notes_file, json.dumps(notes, default=vars) + "\n", overwrite=True)
+        write_json(self._notes_file, notes)

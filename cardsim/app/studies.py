@@ -13,13 +13,13 @@ import psutil
 
 from cardsim.api.table_studies import GAMES, Findings, study_table
 from cardsim.app import menu
-from cardsim.app.store import NotFoundError, Store, find_file
+from cardsim.app.store import NotFoundError, Store, find_file, write_json
 from cardsim.core.game import Game, find_game
 from cardsim.core.people import name_key
 from cardsim.core.records import MAX_FILE_BYTES
 from cardsim.errors import InputError
 from cardsim.runs.process_pool import ProcessPool
-from cardsim.text.files import read_text_file, write_atomically
+from cardsim.text.files import read_text_file
 
 STUDY_FORMAT = "cardsim-study/1"
 _SECONDS_BETWEEN_SAVES = 0.4
@@ -49,7 +49,7 @@ class _Run:
             self._pool.call(_work, path, study, games)
         except Exception as error:
             if not self._is_stopped:
-                _save(path, _read(path) | {"error": str(error) or repr(error)})
+                write_json(path, _read(path) | {"error": str(error) or repr(error)})
         finally:
             self._pool.close()
 
@@ -98,7 +98,7 @@ class Studies:
                 raise InputError("Another study is running. Stop it first, or wait for it.")
             name = self._store.new_name(game.name)
             path = self._store.studies_folder / f"{name}.json"
-            _save(path, study)
+            write_json(path, study)
             self._latest = _Run(path, study, self.games)
         return name
 
@@ -145,7 +145,7 @@ class Studies:
             if new:
                 self.stop(name)
                 path = self._path(name)
-                _save(path, _read(path) | {"people": people})
+                write_json(path, _read(path) | {"people": people})
             else:
                 self.delete(name)
 
@@ -159,10 +159,6 @@ def _read(path: Path) -> dict[str, Any]:
     raise InputError("That study is damaged, or needs a newer cardsim.")
 
 
-def _save(path: Path, study: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps(study, default=vars) + "\n", overwrite=True)
-
-
 def _work(path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
     """This runs in the study's own process."""
     psutil.Process().nice(_LOWEST_PRIORITY)
@@ -172,8 +168,8 @@ def _work(path: Path, study: dict[str, Any], games: Sequence[int]) -> None:
         nonlocal last_save
         study.update(findings=findings, part_done=max(part_done, study["part_done"]))
         if time.monotonic() > last_save + _SECONDS_BETWEEN_SAVES:
-            _save(path, study)
+            write_json(path, study)
             last_save = time.monotonic()
 
     study_table(find_game(study["game"]), study["rules"], study["fields"], study["change"], note, games)
-    _save(path, study)
+    write_json(path, study)

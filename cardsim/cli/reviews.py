@@ -9,11 +9,7 @@ from cardsim.cli.flags import argument
 from cardsim.cli.output import print_assumptions, print_json, print_paragraph, print_table, showing_progress
 from cardsim.cli.single_games import ASSUMED_FIELD, KNOWN_PEOPLE
 from cardsim.errors import InputError
-from cardsim.runs.options import (
-    SEED,
-    THREADS,
-    Flag,
-)
+from cardsim.runs.options import SEED, THREADS, Flag
 from cardsim.text.wording import ABOUT_INTERVALS, PERCENTAGE_POINTS, join_sentences
 
 if TYPE_CHECKING:
@@ -70,6 +66,7 @@ def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> N
 
     if options.pop("out"):
         raise InputError("--out writes a page for one game. Give that game alone, or leave --out off.")
+    del options["overwrite"]
     with showing_progress() as progress:
         habits = habits_in(records_in_files(files), progress=progress, **flags.given(options))
     if as_json:
@@ -79,12 +76,11 @@ def _review_many(files: list[Path], as_json: bool, options: dict[str, Any]) -> N
     if habits.kinds:
         print()
         cost = f"cost in a game ({PERCENTAGE_POINTS})"
-        print_table(
-            [
-                {"habit": name, "times": times, "in games": games, cost: of.unsigned()}
-                for name, times, games, of, _ in habits.kinds
-            ]
-        )
+        rows = [
+            {"habit": kind.name, "times": kind.times, "in games": kind.games, cost: kind.cost.unsigned()}
+            for kind in habits.kinds
+        ]
+        print_table(rows)
         print(f"\n{ABOUT_INTERVALS}")
     for kind in habits.kinds:
         print(f"\nAn example of “{kind.name}”: {kind.example.source}, move {kind.example.number}")

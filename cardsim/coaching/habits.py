@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.coaching import wording
-from cardsim.coaching.reasons import heading_of
+from cardsim.coaching.reasons import HEADINGS
 from cardsim.coaching.review import Review, Step
 from cardsim.core.coaching import coaching_of
-from cardsim.core.findings import Row, tidy, tidy_all
+from cardsim.core.findings import tidy
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, mean_points, not_below_zero
 from cardsim.text.sayings import Saying
@@ -56,24 +56,20 @@ class Kind(NamedTuple):
 
 
 def reviewed(review: Review, game: int, source: str) -> Reviewed:
-    errors = [_error(step, game, source) for step in wording.errors_of(review)]
-    return Reviewed(len(review.move_rows), errors)
-
-
-def _error(step: Step, game: int, source: str) -> Error:
-    match, verdict = step.before, step.verdict
-    assert verdict
-    kind = match.say(kind_of_error(step))
-    return Error(
-        kind, verdict.cost.value, game, source, step.number, match.describe_position(), wording.describe_verdict(step)
-    )
+    errors = []
+    for step in wording.errors_of(review):
+        kind = step.before.say(kind_of_error(step))
+        position = step.before.describe_position()
+        cost = step.verdict.cost.value
+        errors.append(Error(kind, cost, game, source, step.number, position, wording.describe_verdict(step)))
+    return Reviewed(len(review.judged), errors)
 
 
 def kind_of_error(step: Step) -> Saying:
     """Returns what a player does, who makes such errors. It follows their name."""
     match, verdict = step.before, step.verdict
-    assert verdict and verdict.reason
-    if heading := heading_of(verdict.reason):
+    assert verdict.reason
+    if heading := HEADINGS.get(verdict.reason.kind):
         return Saying(heading)
     coaching = coaching_of(match.game)
     played = Saying(coaching.kind_of_move(match, step.move))
@@ -167,18 +163,17 @@ class Habits:
             f"and {later} in the later half."
         )
 
-    @property
-    def kind_rows(self) -> list[Row]:
-        return [{"kind": kind.name, "times": kind.times, "games": kind.games, "cost": kind.cost} for kind in self.kinds]
-
     def as_json(self) -> dict[str, object]:
-        examples = [{"example": kind.example._asdict()} for kind in self.kinds]
+        kinds = [
+            tidy({"kind": name, "times": times, "games": games, "cost": cost}) | {"example": example._asdict()}
+            for name, times, games, cost, example in self.kinds
+        ]
         earlier, later = map(not_below_zero, self.halves) if self.halves else (None, None)
         by_game = [{"moves": game.moves, "errors": len(game.errors), "cost": game.cost} for game in self.games]
         return {
             "name": self.name,
             "games": by_game,
-            "kinds": [row | example for row, example in zip(tidy_all(self.kind_rows), examples, strict=True)],
+            "kinds": kinds,
             "trend": tidy({"verdict": self.trend, "change": self.change, "earlier": earlier, "later": later}),
             "seed": self.seed,
             "assumptions": list(ASSUMPTIONS),

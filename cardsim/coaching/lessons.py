@@ -6,7 +6,7 @@ from cardsim.coaching.advice import Advice
 from cardsim.coaching.review import Review, Step
 from cardsim.coaching.wording import verdict_saying
 from cardsim.core.match import BaseMatch
-from cardsim.core.scenes import Choice, Scene, choice_of, scenes_of
+from cardsim.core.scenes import Choice, choice_of, scenes_of
 from cardsim.stats.estimate import Estimate, in_one_form
 from cardsim.text.sayings import Saying
 
@@ -61,7 +61,6 @@ class Mark:
 
 def mark_of(step: Step) -> Mark:
     verdict = step.verdict
-    assert verdict is not None
     return Mark(
         number=step.number,
         seat=step.seat + 1,
@@ -75,29 +74,18 @@ def mark_of(step: Step) -> Mark:
     )
 
 
-@dataclass
-class Walkthrough:
-    """A reviewed game, as the viewer steps through it."""
-
-    names: list[str]  # empty for a player who has none
-    seat: int | None  # whose view the scenes show. With none, each shows its mover's.
-    scenes: list[Scene]
-    marks: list[Mark]
-    results: list[float | None]  # each seat's part of the win, where the game is over
-    assumptions: list[Saying]
-
-
-def walkthrough_of(review: Review) -> Walkthrough:
+def walkthrough_of(review: Review) -> dict[str, object]:
+    """Returns a reviewed game, as the viewer steps through it."""
     match = review.match
-    verdicts = [step.verdict for step in review.steps if step.verdict]
-    return Walkthrough(
-        names=list(match.names),
-        seat=None if review.viewer is None else review.viewer + 1,
-        scenes=scenes_of(match, review.viewer, with_real_hands=True),
-        marks=[mark_of(step) for step in review.steps if step.verdict],
-        results=[result.value if result.is_exact else None for result in review.results],
-        assumptions=_assumptions(match, is_rough=any(each.misfits or each.unexplained for each in verdicts)),
-    )
+    is_rough = any(step.verdict.misfits or step.verdict.unexplained for step in review.judged)
+    return {
+        "names": list(match.names),  # empty for a player who has none
+        "seat": None if review.viewer is None else review.viewer + 1,  # with none, each scene is its mover's view
+        "scenes": scenes_of(match, review.viewer, with_real_hands=True),
+        "marks": [mark_of(step) for step in review.judged],
+        "results": [result.value if result.is_exact else None for result in review.results],  # the parts of the win
+        "assumptions": _assumptions(match, is_rough),
+    }
 
 
 def _assumptions(match: BaseMatch, is_rough: bool) -> list[Saying]:

@@ -208,27 +208,20 @@ class _Player:
         return draw_traits(self.game, self.evidence, self.fitted, root_key(seed, "learn/traits"))
 
 
-def portraits_in(matches: Sequence[BaseMatch], seed: int, threads: int, progress: Progress | None) -> list[Portrait]:
-    """Returns each named player's, in the order that they first come. Letter case and signs do not tell names apart."""
-    return _portraits({}, matches, seed, threads, progress)
-
-
 def portrait_of(
     game: Game, name: str, matches: Sequence[BaseMatch], answers: Mapping[str, float], seed: int
 ) -> Portrait:
     """The matches may have no other name, and there may be none. An answer counts where they leave its trait open."""
     player = _Player(game, name, usual_pilot(game), answers=answers)
-    [portrait] = _portraits({(game, name_key(name)): player}, matches, seed, threads=1, progress=None)
+    [portrait] = portraits_in(matches, seed, threads=1, progress=None, known=[player])
     return portrait
 
 
-def _portraits(
-    players: dict[tuple[Game, str], _Player],
-    matches: Sequence[BaseMatch],
-    seed: int,
-    threads: int,
-    progress: Progress | None,
+def portraits_in(
+    matches: Sequence[BaseMatch], seed: int, threads: int, progress: Progress | None, known: Sequence[_Player] = ()
 ) -> list[Portrait]:
+    """Returns each named player's, in the order that they first come. Letter case and signs do not tell names apart."""
+    players = {(player.game, name_key(player.name)): player for player in known}
     seatings = []
     for match in matches:
         seated = {}
@@ -304,13 +297,9 @@ def _best_reply(player: _Player, person: Policy, seed: int) -> Saying:
     shares = shares_over_worlds(np.array([wins_of(reply) for reply in replies]))
     others = [words[each] for each in shares.could_be_best() if each != shares.leader]
     best = words[shares.leader]
+    name = player.name
     sentences = [
-        Saying(
-            "In a game for {players} against players like {name}, {reply}.",
-            players=players,
-            name=player.name,
-            reply=best,
-        )
+        Saying("In a game for {players} against players like {name}, {reply}.", players=players, name=name, reply=best)
     ]
     if others:
         sentences.append(Saying("It may be as good to {replies}.", replies=any_of(others)))

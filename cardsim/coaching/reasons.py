@@ -3,7 +3,6 @@
 from cardsim.core import cards
 from cardsim.core.card_reading import read_cards
 from cardsim.core.coaching import Reason, coaching_of
-from cardsim.core.findings import tidy
 from cardsim.core.match import BaseMatch
 from cardsim.search.ratings import Ratings
 from cardsim.text.sayings import SEAT, Saying
@@ -33,7 +32,7 @@ _WORDS = {
     "wins_less": "goes on to win the game in {chance} of the play-outs, against {better_chance}",
 }
 # What a player does, who makes errors for one of those reasons again and again. It follows their name.
-_HEADINGS = {
+HEADINGS = {
     "misses_31": "passes up a 31",
     "gives_31": "leaves the next player a card for 31",
     "risks_31": "leaves the next player a card for 31",
@@ -74,11 +73,6 @@ def in_words(reason: Reason, match: BaseMatch) -> str:
     return match.say(as_saying(reason))
 
 
-def heading_of(reason: Reason) -> str | None:
-    """Returns None where no plain fact tells the moves apart."""
-    return _HEADINGS.get(reason.kind)
-
-
 def _fact_in_words(name: str, fact: object) -> Saying | str | int:
     if name == SEAT:
         return int(str(fact))
@@ -87,7 +81,3 @@ def _fact_in_words(name: str, fact: object) -> Saying | str | int:
     if name == "rank":
         return Saying(cards.PLURALS[cards.RANKS.index(str(fact))])
     return with_halves(fact) if "value" in name else Saying(str(fact))
-
-
-def as_json(reason: Reason) -> dict[str, object]:
-    return tidy({"kind": reason.kind, **reason.facts})

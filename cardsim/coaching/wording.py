@@ -4,7 +4,6 @@ from cardsim.coaching.reasons import as_saying
 from cardsim.coaching.review import Review, Step
 from cardsim.coaching.verdicts import least_cost_of_error
 from cardsim.core.findings import Row
-from cardsim.stats.estimate import Estimate
 from cardsim.text.sayings import Saying
 from cardsim.text.wording import ABOUT_INTERVALS, counted, fair_share, join_sentences, listed
 
@@ -18,7 +17,7 @@ _WITH_ARTICLE = {"inaccuracy": "an inaccuracy", "mistake": "a mistake", "blunder
 
 
 def errors_of(review: Review) -> list[Step]:
-    return [step for step in review.steps if step.verdict and step.verdict.is_error]
+    return [step for step in review.judged if step.verdict.is_error]
 
 
 def headline(review: Review) -> str:
@@ -31,14 +30,14 @@ def headline(review: Review) -> str:
 
 
 def _count_errors(review: Review) -> str:
-    judged = len(review.move_rows)
+    judged = len(review.judged)
     if judged == 0:
         return "There is no move to review."
     whose = f" by {review.match.mention(review.seats[0])}" if len(review.seats) == 1 else ""
     errors = errors_of(review)
     if not errors:
         return f"The review finds no error in {counted(judged, 'move')}{whose}."
-    worst = max(errors, key=lambda step: step.verdict.cost.value if step.verdict else 0)
+    worst = max(errors, key=lambda step: step.verdict.cost.value)
     return (
         f"The review finds {counted(len(errors), 'error')} in {counted(judged, 'move')}{whose}. "
         f"{'It' if len(errors) == 1 else 'The costliest'} is move {worst.number}."
@@ -62,9 +61,7 @@ def describe_verdict(step: Step) -> str:
 
 
 def verdict_saying(step: Step) -> Saying:
-    """Returns the sentences on a move that was judged."""
     verdict = step.verdict
-    assert verdict is not None
     match = step.before
     played = Saying('{who} played "{move}"', who=step.seat + 1, move=match.move_saying(step.move))
     best = match.move_saying(verdict.best)
@@ -93,30 +90,27 @@ def verdict_saying(step: Step) -> Saying:
 
 
 def error_table(review: Review) -> list[Row]:
-    return [
-        {
-            "player": review.match.name_of(seat),
-            "moves": row["moves"],
-            **{plural: row[grade] for grade, plural in _PLURALS.items()},
-        }
-        for seat, row in zip(review.seats, review.player_rows, strict=True)
-    ]
+    rows: list[Row] = []
+    for seat in review.seats:
+        grades = review.grades_of(seat)
+        errors = {plural: grades.count(grade) for grade, plural in _PLURALS.items()}
+        rows.append({"player": review.match.name_of(seat), "moves": len(grades), **errors})
+    return rows
 
 
 def account_table(review: Review) -> list[Row]:
     """Returns what each player's result is made of."""
-    return [
-        {
-            "player": review.match.name_of(seat),
-            "fair share": fair_share(review.match.players),
-            "luck in the deals": row["luck"],
-            "errors": -cost if isinstance(cost := row["cost"], Estimate) and cost.value > 0 else "none",
-            "the rest": row["rest"],
-            **_result_cell(review.results[seat]),
-        }
-        for seat, row in zip(review.seats, review.player_rows, strict=True)
-    ]
+    return [_account_of(review, seat) for seat in review.seats]
 
 
-def _result_cell(result: Estimate) -> Row:
-    return {"result": f"{100 * result.value:.3g}%"} if result.is_exact else {"chance to win now": result}
+def _account_of(review: Review, seat: int) -> Row:
+    cost = review.cost_of_errors(seat)
+    result = review.results[seat]
+    return {
+        "player": review.match.name_of(seat),
+        "fair share": fair_share(review.match.players),
+        "luck in the deals": review.luck[seat],
+        "errors": -cost if cost.value > 0 else "none",
+        "the rest": review.player_row(seat)["rest"],
+        **({"result": f"{100 * result.value:.3g}%"} if result.is_exact else {"chance to win now": result}),
+    }

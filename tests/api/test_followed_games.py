@@ -12,9 +12,8 @@ from support import GAMES
 from watcher import Phone, Watcher
 
 import cardsim
-from cardsim.api.followed_games import FollowedGame, series_points
+from cardsim.api.followed_games import FollowedGame, Position, series_points
 from cardsim.api.saved_games import SavedGame
-from cardsim.api.tapped_positions import Position
 from cardsim.core.game import find_game
 from cardsim.core.match import MAX_LATER_PARTS
 from cardsim.core.records import replay_record

@@ -46,7 +46,7 @@ def words_in_python():
     sayings = first_arguments(PACKAGE.rglob("*.py"), ("Saying", "Pile", "Label"))
     # The other refusals are printed in the terminal, or pass on what the library has said in English.
     answering = [path for path in PACKAGE.glob("app/*.py") if path.stem != "server"]
-    answering += [PACKAGE / "api/followed_games.py", PACKAGE / "api/tapped_positions.py"]
+    answering += [PACKAGE / "api/followed_games.py"]
     refusals = first_arguments(answering, ("InputError", "NotFoundError", "OutOfDateError"))
     return sayings | {each for each in refusals if not each.startswith(("#", "Line #"))}
 
@@ -113,7 +113,7 @@ def words_in_tables():
     figures = [Estimate(0.3, 0.29, 0.4), Estimate(0, 0, 0.1), exactly(0.5)]
     return {
         *reasons._WORDS.values(),
-        *reasons._HEADINGS.values(),
+        *reasons.HEADINGS.values(),
         *wording._WITH_ARTICLE.values(),
         *GRADES,
         FINE,
