@@ -13,10 +13,12 @@ from typer.main import get_command
 
 import cardsim
 from analysis import quick_start
+from cardsim import game_file
 from cardsim.cli import app
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import all_games, find_game
 from cardsim.core.view import view_of
+from cardsim.game_file import cards, table
 from cardsim.runs.options import StudyOptions
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,12 +49,39 @@ def run_commands(script):
         assert done.stdout, line
 
 
+def apply_diff(file, diff):
+    """Makes the change that a block shows. Its old lines must be in the file exactly once."""
+    lines = diff.splitlines(keepends=True)
+    old, new = ("".join(line[1:] for line in lines if line[0] in (" ", sign)) for sign in "-+")
+    text = file.read_text("utf-8")
+    assert text.count(old) == 1, old
+    file.write_text(text.replace(old, new), "utf-8")
+
+
+def test_the_tutorial_builds_the_example():
+    cli_in_process("new-game", "our_rules.py", "--like", "trettien")
+    for language, file_name, code in CODE_BLOCK.findall(doc_page("your-own-game.md")):
+        if language == "diff":
+            apply_diff(Path(file_name), code)
+    assert Path("our_rules.py").read_bytes() == (ROOT / "examples/trettien_house_rules.py").read_bytes()
+
+
+def test_the_manual_names_all_that_a_games_file_can_import():
+    names = set(game_file.__all__)
+    for module in (cards, table):
+        names |= {name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__}
+    mentioned = names_in_backticks(doc_page("your-own-game.md").replace("@", "").replace(": ", "`"))
+    assert {name for name in names if not name.startswith("_")} <= mentioned
+
+
 @pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch, without_charts, rough_advice):
     text = page.read_text("utf-8")
     monkeypatch.syspath_prepend(tmp_path)  # as for a script in that folder
     for language, file_name, code in CODE_BLOCK.findall(text):
-        if file_name:
+        if language == "diff":
+            apply_diff(Path(file_name), code)
+        elif file_name:
             Path(file_name).write_text(code, "utf-8")
         elif language == "python":
             exec(compile(code, str(page), "exec"), {"__name__": "example"})
