@@ -18,7 +18,8 @@ from cardsim.cli import app
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import all_games, find_game
 from cardsim.core.view import view_of
-from cardsim.game_file import cards, table
+from cardsim.game_file import cards
+from cardsim.game_file import table as table_module
 from cardsim.runs.options import StudyOptions
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -68,7 +69,7 @@ def test_the_tutorial_builds_the_example():
 
 def test_the_manual_names_all_that_a_games_file_can_import():
     names = set(game_file.__all__)
-    for module in (cards, table):
+    for module in (cards, table_module):
         names |= {name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__}
     mentioned = names_in_backticks(doc_page("your-own-game.md").replace("@", "").replace(": ", "`"))
     assert {name for name in names if not name.startswith("_")} <= mentioned
