@@ -45,7 +45,7 @@ from analysis.benchmark.waiting import (
 )
 from analysis.shared.games import HOPP_I_HAVET, SCAT, TRETTIEN
 from cardsim.compiled.cache import PACKAGE_FOLDER
-from cardsim.compiled.processor import FEATURES
+from cardsim.compiled.jit import FEATURES
 from cardsim.core.game import find_game
 from cardsim.games.trettien.starter import decide as threshold_bot
 

@@ -64,7 +64,7 @@ def main() -> None:
 
 
 def measure(page: Page, players: int) -> dict[str, Effect]:
-    effects = {}
+    effects: dict[str, Effect] = {}
     for rule in RULES:
         folder = page.kept_in(folder_name(f"{rule} {players}"))
         result = cardsim.variants(

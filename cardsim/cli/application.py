@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from cardsim.cli import bots, catalogue, game_files, people, play, reviews, serve, single_games, studies
+from cardsim.cli import bots, catalogue, game_files, people, play, reviews, single_games, studies
 from cardsim.cli.studies import study_command
 from cardsim.core.game import all_games
 from cardsim.text.files import read_path
@@ -21,7 +21,7 @@ _GROUPS = {
         catalogue.rules,
         catalogue.policies,
         study_command("odds"),
-        serve.serve,
+        play.serve,
         play.play,
     ),
     "Play better": (

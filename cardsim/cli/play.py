@@ -1,4 +1,4 @@
-"""The command that plays a game at the terminal. `terminal` talks to the person."""
+"""The commands that play a game: at the terminal, where `terminal` talks to the person, and in the browser."""
 
 import sys
 from contextlib import closing
@@ -6,12 +6,14 @@ from pathlib import Path
 from random import SystemRandom
 from typing import TYPE_CHECKING, Annotated
 
+from platformdirs import user_data_path
+
 from cardsim.cli import flags
 from cardsim.cli.flags import free_file_name, option, switch
 from cardsim.errors import InputError
 from cardsim.runs.options import ONE_SEAT_EACH, PEOPLE, SEVERAL_FIELDS
 from cardsim.text.files import OwnFile, check_new_file, is_file
-from cardsim.text.parsing import DEFAULT_SEED, read_seed
+from cardsim.text.parsing import DEFAULT_SEED, read_seed, read_whole
 from cardsim.text.wording import command_line
 
 if TYPE_CHECKING:
@@ -107,3 +109,26 @@ def _tell_of_record(path: Path, sitting: "Sitting", is_over: bool, fields_to_rep
         print(f"To review your moves: {command_line('review', [path], ['--seat', sitting.seat + 1, *fields])}")
     if not is_over:
         print(f"To go on with it: {command_line('play', game_file, ['--record', path, *fields])}")
+
+
+_USUAL_PORT = 3131
+
+
+def serve(
+    port: Annotated[
+        str | None, option("N", f"The port to listen on. 0 picks a free one. Default: {_USUAL_PORT}.")
+    ] = None,
+    no_browser: Annotated[bool, switch("--no-browser", "Only print the address, and do not open it.")] = False,
+    lan: Annotated[bool, switch("--lan", "Also let in a phone on your network. It prints a QR code.")] = False,
+    data: Annotated[
+        Path | None, option("DIR", "The folder for your games. Default: cardsim in your system's data folder.")
+    ] = None,
+) -> None:
+    """Play in the browser, see your mistakes, and practise them.
+
+    Example: cardsim serve --lan
+    """
+    from cardsim.app.server import run_app
+
+    number = read_whole(_USUAL_PORT if port is None else port, "The port", 0, 65535)
+    run_app(number, data or user_data_path("cardsim", appauthor=False), lan=lan, opens_browser=not no_browser)

@@ -10,7 +10,7 @@ import numpy as np
 from cardsim.coaching import wording
 from cardsim.coaching.reasons import HEADINGS
 from cardsim.coaching.review import Review, Step
-from cardsim.core.coaching import coaching_of
+from cardsim.core.belief import coaching_of
 from cardsim.core.findings import tidy
 from cardsim.stats.estimate import Estimate
 from cardsim.stats.intervals import independent_difference, mean_points, not_below_zero

@@ -1,8 +1,8 @@
 """Says why one move is worse than another. A reason is data, and all its words are in this file."""
 
 from cardsim.core import cards
+from cardsim.core.belief import Reason, coaching_of
 from cardsim.core.card_reading import read_cards
-from cardsim.core.coaching import Reason, coaching_of
 from cardsim.core.match import BaseMatch
 from cardsim.search.ratings import Ratings
 from cardsim.text.sayings import SEAT, Saying

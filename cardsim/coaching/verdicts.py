@@ -12,8 +12,7 @@ from cardsim.coaching.reasons import PLAIN_ERRORS, reason_against
 from cardsim.compiled.datatypes import Key
 from cardsim.compiled.rng import child_key, root_key
 from cardsim.core.batch import give_keys, new_batch, win_shares
-from cardsim.core.belief import belief_of, shares_over_worlds
-from cardsim.core.coaching import Reason
+from cardsim.core.belief import Reason, belief_of, shares_over_worlds
 from cardsim.core.match import BaseMatch
 from cardsim.core.worlds import Players, worlds_of
 from cardsim.search.ratings import POLICYS_MOVE, Plan, Ratings, affordable_samples, play_out, rate_moves

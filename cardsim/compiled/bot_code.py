@@ -16,8 +16,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import _OverloadFunctionTemplate, builtin_registry
 
 from cardsim.compiled.addresses import POLICY_SIGNATURE, PlainArguments
-from cardsim.compiled.cache import PACKAGE_FOLDER
-from cardsim.compiled.cached_code import CachedCode
+from cardsim.compiled.cache import PACKAGE_FOLDER, CachedCode
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.jit import CFunction, Function
 from cardsim.compiled.pipeline import KernelPipeline

@@ -47,8 +47,9 @@ class _CheckedPipeline(HelperPipeline):
         except NumbaError as error:
             if Path(function.filename).is_relative_to(PACKAGE_FOLDER):
                 raise
-            is_here = error.loc and error.loc.filename == function.filename
-            place = f"on line {error.loc.line}" if is_here else f"in the function on line {function.firstlineno}"
+            where: Any = getattr(error, "loc", None)
+            is_here = where and where.filename == function.filename
+            place = f"on line {where.line}" if is_here else f"in the function on line {function.firstlineno}"
             raise NotCompiledError(f"{place}, {_plain_cause(error)}") from None
         return compiled
 

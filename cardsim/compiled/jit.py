@@ -6,13 +6,12 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import ccallback, event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from cardsim.compiled.cache import is_cache_writable
-from cardsim.compiled.cached_code import CachedCode
+from cardsim.compiled.cache import CachedCode, is_cache_writable
 from cardsim.compiled.pipeline import InlinePipeline, KernelPipeline
 from cardsim.errors import InputError
 from cardsim.text.parsing import fold
@@ -141,3 +140,25 @@ def lowered_on_integers(result: Any, takes: list[Any], emit: Callable[..., Any])
         return emit(builder, *(context.cast(builder, value, given, wanted) for value, given, wanted in casts))
 
     return lowered(result_type, emit_with_casts)
+
+
+# What the processor that numba compiles for can do.
+
+
+def _features() -> list[str]:
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = binding.get_host_cpu_features().flatten()
+    return features.split(",")
+
+
+def _vector_bytes() -> int:
+    if "+avx512bw" in FEATURES:
+        return 64
+    return 32 if "+avx2" in FEATURES else 16
+
+
+# As LLVM spells them: "+avx2" for one that the processor has, and "-avx2" for one that it lacks.
+FEATURES = _features()
+HAS_BMI2 = "+bmi2" in FEATURES
+VECTOR_BYTES = _vector_bytes()

@@ -12,8 +12,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from cardsim.compiled.datatypes import Bytes, Flags, Words
 from cardsim.compiled.hints import LANE_COUNTER
-from cardsim.compiled.jit import I8, I32, I64, inline, lowered
-from cardsim.compiled.processor import VECTOR_BYTES
+from cardsim.compiled.jit import I8, I32, I64, VECTOR_BYTES, inline, lowered
 from cardsim.compiled.words import pick_word
 
 # The loops that LLVM vectorises. Each counts as `range` does, and marks its loop for `hints`.

@@ -8,9 +8,20 @@ import hashlib
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Key
+from cardsim.compiled.datatypes import Byte, Key, Short, Word
 from cardsim.compiled.jit import inline
-from cardsim.compiled.words import unsigned_shift_right, wide, wrapping_product, wrapping_sum
+from cardsim.compiled.words import (
+    byte,
+    high_product,
+    short,
+    unsigned_shift_right,
+    wide,
+    word,
+    word_product,
+    word_shift_right,
+    wrapping_product,
+    wrapping_sum,
+)
 
 # SplitMix64's constants, as signed numbers.
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
@@ -66,3 +77,42 @@ def below(bits: int, bound: int) -> int:
 def uniform(bits: int) -> float:
     """Returns a number from 0 up to, but not including, 1."""
     return unsigned_shift_right(bits, 11) * 2.0**-53
+
+
+# The rest draws cards in all lanes at once. 64 bits are slow there, so it works on words and their halves.
+# A key gives a start and an odd step. The word with a number lies so many steps from the start, and is then mixed. The
+# key must be random in all its bits, as each `child` is.
+
+# The multipliers of Chris Wellons's hash lowbias32.
+_FIRST_WORD_MIXER = 0x7FEB352D
+_SECOND_WORD_MIXER = 0x846CA68B
+
+Fraction = tuple[Short, Short]  # 32 random bits, with the high half first
+
+
+@inline
+def start_and_step(key: Key, skipped: int) -> tuple[Word, Word]:
+    """Returns a key's stream, less its first words."""
+    step = word(word(key >> 32) | 1)
+    return word(word(key) + word_product(step, skipped)), step
+
+
+@inline
+def random_fraction(start: Word, step: Word, number: int) -> Fraction:
+    bits = word(start + word_product(step, number))
+    bits = word_product(bits ^ word_shift_right(bits, 16), _FIRST_WORD_MIXER)
+    bits = word_product(bits ^ word_shift_right(bits, 15), _SECOND_WORD_MIXER)
+    return short(bits >> 16), short(bits)
+
+
+@inline
+def draw_from_fraction(fraction: Fraction, bound: Byte) -> tuple[Byte, Fraction]:
+    """Returns a uniform number below `bound`, and what is left for the next draw. They are the parts of the product.
+
+    Take at most three cards from one fraction. No three are then a hundred-thousandth likelier than any others.
+    """
+    high, low = fraction
+    carry = high_product(low, bound)
+    next_high = short(short(high * bound) + carry)
+    has_wrapped = next_high < carry
+    return byte(high_product(high, bound) + has_wrapped), (next_high, short(low * bound))

@@ -11,8 +11,7 @@ from numba.core import cgutils
 from numba.types import boolean, int16, int64, uint8, uint16, uint32, uint64
 
 from cardsim.compiled.datatypes import Byte, Long, Short, Word
-from cardsim.compiled.jit import I32, I64, inline, lowered_on_integers
-from cardsim.compiled.processor import HAS_BMI2
+from cardsim.compiled.jit import HAS_BMI2, I32, I64, inline, lowered_on_integers
 
 
 def _unchanged(builder: Any, value: Any) -> Any:

@@ -1,12 +1,16 @@
-"""A batch of games: what an engine is asked to play, and where it writes how they went."""
+"""A batch of games, and what the library needs of an engine to play it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Bytes, Doubles, Ints, Key, Longs
+from cardsim.compiled.datatypes import Address, Bytes, Doubles, Ints, Key, Longs
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.rng import child
+from cardsim.compiled.state import State
+from cardsim.core.compiled_policies import CompiledPolicies
+from cardsim.core.game import Game, Rules
+from cardsim.core.view import BaseSeen
 
 # What an engine returns in place of a game's number when every move was legal.
 NO_FAULT = -1
@@ -48,3 +52,39 @@ def win_shares(batch: Batch) -> Doubles:
     """Returns each seat's part of the win, with a row per game. The games must be over."""
     is_winner = batch.places == 1
     return is_winner / is_winner.sum(axis=1, keepdims=True)
+
+
+# An engine plays whole batches, or one turn in all its lanes.
+
+HiddenT_contra = TypeVar("HiddenT_contra", bound=State, contravariant=True)
+SeenT_contra = TypeVar("SeenT_contra", bound=BaseSeen, contravariant=True)
+
+
+class Driver(Protocol):
+    def __call__(self, rules: Rules, batch: Batch, policies: CompiledPolicies, memory: Address) -> int:
+        """Plays every game, and fills in the batch's places and counts. `memory` is the room for the bots' memory.
+
+        Returns NO_FAULT, or else stops and returns the number of a game that had an illegal move.
+        """
+
+
+class Turns(Protocol[HiddenT_contra, SeenT_contra]):
+    """Plays one turn in every lane. Compiled code calls these functions."""
+
+    def any_playing(self, hidden: HiddenT_contra) -> bool:
+        """Tells whether any lane's round goes on."""
+
+    def open_turn(self, hidden: HiddenT_contra, seen: SeenT_contra) -> None:
+        """Shows each mover their position, and names their policy in `seen.entrant`."""
+
+    def play_moves(self, hidden: HiddenT_contra, seen: SeenT_contra) -> bool:
+        """Makes the moves in `seen.move`. If any is illegal, it makes none and returns False."""
+
+
+def driver_of(game: Game) -> Driver:
+    return game.part("engine.driver:play_games")
+
+
+def turns_of(game: Game) -> Turns[Any, Any]:
+    """Only advice and training need it."""
+    return game.part("engine.turns")

@@ -103,3 +103,38 @@ def shares_over_worlds(samples: Doubles) -> PairedShares:
     by_block = samples.reshape(candidates, BLOCKS, -1).mean(axis=2)
     covariance = _ALLOWANCE_FOR_FEW_BLOCKS * np.atleast_2d(np.cov(by_block))
     return PairedShares(BLOCKS, by_block.mean(axis=1), covariance, step=BLOCKS / worlds, deals=worlds)
+
+
+# A game's part in reviews, hints and `exploit`: its positions and moves in a player's words.
+
+MatchT_contra = TypeVar("MatchT_contra", bound=BaseMatch, contravariant=True)
+
+
+class Reason(NamedTuple):
+    """Why a move is worse than another, as plain data. `cardsim.coaching.reasons` has the kinds, and their words."""
+
+    kind: str
+    facts: Mapping[str, object]  # cards as records spell them, and seats from 1
+
+
+class Coaching(Protocol[MatchT_contra]):
+    """Tells a game's positions and moves apart. Each match has a player to move."""
+
+    def face_value(self, match: MatchT_contra, move: int) -> float:
+        """Returns how good a move looks at a glance. That decides between moves that play out alike."""
+
+    def fact_against(self, match: MatchT_contra, move: int, better: int, worlds: Longs) -> Reason | None:
+        """Returns a fact that holds for just one of the two moves and that speaks for the better, if there is one.
+
+        It may use only what the mover has seen, and the worlds of their belief.
+        """
+
+    def kind_of_position(self, match: MatchT_contra) -> str:
+        """Returns one of a few phrases, such as "holding 21 to 24"."""
+
+    def kind_of_move(self, match: MatchT_contra, move: int) -> str:
+        """Returns one of a few phrases, such as "knocks"."""
+
+
+def coaching_of(game: Game) -> Coaching[Any]:
+    return game.part("advice:COACHING", "advice")

@@ -11,10 +11,10 @@ from cardsim.compiled.jit import kernel, kernel_for
 from cardsim.compiled.rng import child, child_key, uniform
 from cardsim.compiled.state import State
 from cardsim.compiled.words import index
+from cardsim.core.batch import turns_of
 from cardsim.core.calls import ask_policies, raise_waiting_error
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.lanes import turns_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.policy import Policy
 from cardsim.core.view import NOBODY, BaseSeen

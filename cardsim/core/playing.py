@@ -1,12 +1,11 @@
 """Lets policies play: whole batches, and a match move by move. Bots are told of endings, and their faults explained."""
 
 from cardsim.compiled.datatypes import Longs
-from cardsim.core.batch import NO_FAULT, Batch, win_shares
+from cardsim.core.batch import NO_FAULT, Batch, driver_of, win_shares
 from cardsim.core.bot_memory import BotMemory
 from cardsim.core.calls import raise_waiting_error
 from cardsim.core.coach import Coach
 from cardsim.core.compiled_policies import FAILS_ONLY_COMPILED, CompiledPolicies, ask_for_moves
-from cardsim.core.lanes import driver_of
 from cardsim.core.match import BaseMatch, match_class
 from cardsim.core.policy import GAME_ENDED, ROUND_ENDED, BotFamily, Ending, EndingError, Policy, plain_arguments
 from cardsim.errors import BotError, ProgramError

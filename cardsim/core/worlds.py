@@ -5,10 +5,9 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cardsim.compiled.datatypes import Bools, Doubles, Key, Longs, Records
 from cardsim.compiled.state import State
-from cardsim.core.batch import Batch
+from cardsim.core.batch import Batch, HiddenT_contra, SeenT_contra
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.lanes import HiddenT_contra, SeenT_contra
 from cardsim.core.match import BaseMatch
 from cardsim.core.view import BaseSeen
 

@@ -15,7 +15,7 @@ from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.rows import BYTE_ROWS_AT_A_TIME
 from cardsim.compiled.state import address_of, state_at
 from cardsim.compiled.words import index, pick_short, short, wide
-from cardsim.learning.playing_copy import NO_FEATURE
+from cardsim.learning.network import NO_FEATURE
 from cardsim.learning.scoring import STRIP, WORKSPACE, Workspace
 
 

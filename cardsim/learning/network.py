@@ -5,16 +5,19 @@ feature has a row that leads to the hidden units. Sums are taken in a fixed orde
 same bits.
 
 A master's network is twice as wide as an expert's. `evaluate` takes the width from the `sums` that it is handed.
-These floats are what a network learns in. It plays with a copy in bytes, which `playing_copy` makes.
+These floats are what a network learns in. It plays with a copy in bytes.
 """
+
+from typing import Annotated
 
 import numpy as np
 
-from cardsim.compiled.datatypes import Address, Floats, Shorts
+from cardsim.compiled.datatypes import Address, Bytes, Doubles, Floats, Shorts, SignedShorts
 from cardsim.compiled.features import Group
 from cardsim.compiled.jit import inline
-from cardsim.compiled.memory import array_at
-from cardsim.compiled.rows import add_rows, rectified_dot
+from cardsim.compiled.memory import CACHE_LINE, aligned_zeros, array_at
+from cardsim.compiled.rows import BYTE_ROWS_AT_A_TIME, add_rows, rectified_dot
+from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import index, wide
 
 EXPERT_WIDTH = 64
@@ -81,3 +84,52 @@ def evaluate(weights: Address, features: Shorts, count: int, sums: Floats) -> fl
     first_row = array_at(_row_address(weights, features[0], sums), len(sums), np.float32)
     add_rows(weights, features, 1, count, first_row, sums)
     return rectified_dot(weights, sums)
+
+
+# The copy of its weights that a network plays with. Its rows are bytes, which take a quarter as long to add as floats.
+# Each hidden unit has a step of its own, which is what a 1 stands for. docs/experts.md tells what the rounding costs.
+
+# It has a row of zeros. Among the floats, that row is the output's.
+NO_FEATURE = 0
+
+_LARGEST_BYTE = 127
+# Four rows are added in one byte, which caps their sum at this many times a unit's typical weight.
+# Now and then a sum is capped. That costs less than coarser steps would.
+_ROOM_IN_TYPICAL_WEIGHTS = 22
+_LEAST_ROOM_IN_LARGEST_WEIGHTS = 1.5
+_LARGEST_OUTPUT_WEIGHT = 8192
+
+
+class Head(State):
+    """The start of a playing copy. The features' rows follow it."""
+
+    output_weights: Annotated[SignedShorts, MASTER_WIDTH]  # in the order of `add_rows`. An expert fills half.
+    scale: Annotated[Doubles, CACHE_LINE // 8]  # its first number turns the output into a score
+
+
+HEAD = layout_of(Head)
+HEAD_BYTES = HEAD.itemsize
+
+
+def playing_copy(weights: Floats) -> Bytes:
+    copy = aligned_zeros((HEAD_BYTES + weights.size,), np.uint8)
+    steps = _steps_for(weights[1:])
+    rows = copy[HEAD_BYTES:].view(np.int8).reshape(weights.shape)
+    rows[1:] = np.rint(weights[1:] / steps)
+
+    output_weights = weights[0].astype(float) * steps
+    scale = max(np.abs(output_weights).max(), 1e-18) / _LARGEST_OUTPUT_WEIGHT
+    head: Head = copy[:HEAD_BYTES].view(HEAD)[0]
+    head.output_weights[: len(steps)] = np.rint(np.r_[output_weights[::2], output_weights[1::2]] / scale)
+    head.scale[0] = scale
+    return copy
+
+
+def _steps_for(rows: Floats) -> Floats:
+    """A smaller step rounds less, but leaves less room for a sum. numpy adds rows in order, so machines agree."""
+    largest = np.abs(rows).max(axis=0, initial=1e-9)
+    typical = np.sqrt(np.square(rows).mean(axis=0))
+    room = np.clip(
+        _ROOM_IN_TYPICAL_WEIGHTS * typical, _LEAST_ROOM_IN_LARGEST_WEIGHTS * largest, BYTE_ROWS_AT_A_TIME * largest
+    )
+    return room / _LARGEST_BYTE

@@ -19,8 +19,7 @@ from cardsim.core.person import Trait
 from cardsim.core.policy import Arguments, ArrayArgument, Calling, Decide, Policy
 from cardsim.core.training import Shape
 from cardsim.core.view import BaseSeen, BaseView
-from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
-from cardsim.learning.playing_copy import playing_copy
+from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH, playing_copy
 from cardsim.learning.scoring import WORKSPACE, Workspace, start_turn
 from cardsim.learning.weights import SHIPPED, load_weights, weights_file
 from cardsim.text.options import ANY, Option, Settings

@@ -19,8 +19,7 @@ from cardsim.compiled.rows import add_rows, rectified_dot
 from cardsim.compiled.state import LANE, State, layout_of, scratch_state, state_at
 from cardsim.compiled.words import index, pick, wide
 from cardsim.core.view import BaseView
-from cardsim.learning.network import EXPERT_WIDTH, MASTER_WIDTH
-from cardsim.learning.playing_copy import HEAD, HEAD_BYTES, NO_FEATURE, Head
+from cardsim.learning.network import EXPERT_WIDTH, HEAD, HEAD_BYTES, MASTER_WIDTH, NO_FEATURE, Head
 
 STRIP = 16  # lanes. With more, the lists would crowd the weights out of the processor's cache.
 _MOST_ENGINE_LANES = 256  # as many as a byte can number

@@ -15,15 +15,15 @@ from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import lanes_where
 from cardsim.compiled.rng import below, child, draw_below, root_key, uniform
 from cardsim.compiled.state import State, scratch_state
+from cardsim.core.batch import turns_of
 from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
-from cardsim.core.lanes import turns_of
 from cardsim.core.policy import Policy
 from cardsim.core.training import Training, TrainingBatch, training_of
 from cardsim.core.view import BaseSeen
 from cardsim.learning.learner import Learner
-from cardsim.learning.playing_copy import playing_copy
+from cardsim.learning.network import playing_copy
 from cardsim.learning.scoring import WORKSPACE, Workspace, start_turn
 from cardsim.learning.weights import aligned_copy, fresh_weights
 from cardsim.text.parsing import read_settings

@@ -17,12 +17,12 @@ from cardsim.compiled.jit import kernel_for
 from cardsim.compiled.rng import child_key, uniform
 from cardsim.compiled.state import State
 from cardsim.compiled.words import index
+from cardsim.core.batch import turns_of
 from cardsim.core.belief import Stretch
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game
-from cardsim.core.lanes import turns_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.models import Model, agreement_with
 from cardsim.core.person import PERSON_NAME, BaseClues, person_of

@@ -18,12 +18,10 @@ from cardsim.compiled.memory import keep_freed_memory
 from cardsim.compiled.rng import child, child_key
 from cardsim.compiled.state import State, copy_of, overwrite
 from cardsim.compiled.threads import map_on_threads
-from cardsim.core.batch import Batch, new_batch
-from cardsim.core.belief import BLOCKS, Belief, Effort, belief_of, shares_over_worlds
+from cardsim.core.batch import Batch, new_batch, turns_of
+from cardsim.core.belief import BLOCKS, Belief, Effort, belief_of, coaching_of, shares_over_worlds
 from cardsim.core.calls import ask_policies
-from cardsim.core.coaching import coaching_of
 from cardsim.core.game import Game
-from cardsim.core.lanes import turns_of
 from cardsim.core.match import BaseMatch
 from cardsim.core.view import BaseSeen
 from cardsim.core.worlds import LaterRounds, Outcomes, Players, worlds_of

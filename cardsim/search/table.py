@@ -10,8 +10,8 @@ from functools import cached_property
 from math import prod
 from typing import Self
 
+from cardsim.core.belief import coaching_of
 from cardsim.core.builtin import builtin_policy, what_players_do
-from cardsim.core.coaching import coaching_of
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Game, Rules
 from cardsim.core.match import BaseMatch

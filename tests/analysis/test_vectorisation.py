@@ -21,7 +21,7 @@ def add_one_through_assembly(row):
 
 @pytest.mark.parametrize(("function", "faults"), [(add_one, 0), (add_one_through_assembly, 1)])
 def test_only_a_loop_that_llvm_cannot_vectorise_is_a_fault(function, faults, monkeypatch):
-    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: None)
+    monkeypatch.setattr("cardsim.compiled.cache.cache_folder", lambda: None)
     compiled = kernel(function)
     row = np.arange(64, dtype=np.uint8)
     compiled(row)

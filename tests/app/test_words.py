@@ -12,9 +12,9 @@ from support import ROOT
 from cardsim.app import menu
 from cardsim.coaching import reasons, wording
 from cardsim.coaching.verdicts import FINE, GRADES
+from cardsim.core.belief import coaching_of
 from cardsim.core.builtin import builtin_policy
 from cardsim.core.cards import PLURALS
-from cardsim.core.coaching import coaching_of
 from cardsim.core.game import all_games
 from cardsim.core.person import person_of
 from cardsim.core.printed import NEVER, page_of

@@ -14,7 +14,7 @@ from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import find_game
 from cardsim.core.playing import ask
 from cardsim.core.records import replay_record
-from cardsim.search.blend import LOTS, blend_of
+from cardsim.search.opinions import LOTS, blend_of
 from cardsim.search.table import Table
 
 QUICK = "coach:effort=0.1"

@@ -12,8 +12,7 @@ import pytest
 from numba.core.codegen import JITCPUCodegen
 from support import ROOT, cli
 
-from cardsim.compiled.cache import cache_folder, sources_digest
-from cardsim.compiled.cached_code import _remove_unused_files
+from cardsim.compiled.cache import _remove_unused_files, cache_folder, sources_digest
 from cardsim.compiled.jit import c_function, kernel
 
 
@@ -49,7 +48,7 @@ def test_the_default_cache_folder_lies_outside_the_package(monkeypatch, tmp_path
 def empty_cache(monkeypatch, tmp_path):
     folder = tmp_path / "cache"
     folder.mkdir()
-    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: folder)
+    monkeypatch.setattr("cardsim.compiled.cache.cache_folder", lambda: folder)
     return folder
 
 
@@ -156,7 +155,7 @@ def make_old(folder, days):
 
 def test_saving_removes_our_files_that_were_not_used_for_30_days_and_no_others(monkeypatch):
     folder = Path("cache", "f" * 16).absolute()
-    monkeypatch.setattr("cardsim.compiled.cached_code.cache_folder", lambda: folder)
+    monkeypatch.setattr("cardsim.compiled.cache.cache_folder", lambda: folder)
     kernel(double)(21)
     _remove_unused_files.cache_clear()  # a process looks only once
     [used] = Path("cache").glob("*/*")

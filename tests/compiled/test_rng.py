@@ -8,8 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cardsim.compiled.jit import kernel
-from cardsim.compiled.lane_rng import draw_from_fraction, random_fraction, start_and_step
-from cardsim.compiled.rng import child, child_key
+from cardsim.compiled.rng import child, child_key, draw_from_fraction, random_fraction, start_and_step
 from cardsim.compiled.words import byte, short, wide
 
 KEYS = st.integers(-(2**63), 2**63 - 1)

@@ -79,7 +79,7 @@ NTH_BIT_SCRIPT = """
 import json, sys
 import numba
 from cardsim.compiled.words import nth_bit
-from cardsim.compiled.processor import HAS_BMI2
+from cardsim.compiled.jit import HAS_BMI2
 
 compiled = numba.njit(lambda bit_set, skip: nth_bit(bit_set, skip))
 places = [compiled(bit_set, skip) for bit_set, skip, _ in json.load(sys.stdin)]

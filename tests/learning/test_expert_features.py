@@ -30,8 +30,7 @@ from cardsim.games.trettien.networks import expert as trettien_expert
 from cardsim.games.trettien.networks import master as trettien_master
 from cardsim.games.trettien.networks import master_survey
 from cardsim.learning import scoring
-from cardsim.learning.network import MAX_LISTED
-from cardsim.learning.playing_copy import NO_FEATURE, playing_copy
+from cardsim.learning.network import MAX_LISTED, NO_FEATURE, playing_copy
 from cardsim.learning.weights import load_weights
 
 # By game and policy.

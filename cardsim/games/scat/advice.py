@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from cardsim.compiled.datatypes import Bytes, Key, Longs
 from cardsim.compiled.jit import inline
 from cardsim.compiled.words import count_bits, index, lowest_bit, wide, without_lowest_bit
-from cardsim.core.belief import Believing
+from cardsim.core.belief import Believing, Coaching, Reason
 from cardsim.core.card_reading import read_cards
 from cardsim.core.cards import CARD_COUNT
-from cardsim.core.coaching import Coaching, Reason
 from cardsim.core.game import Rules
 from cardsim.core.match import GameKeys
 from cardsim.core.worlds import Worlds

@@ -1,7 +1,6 @@
 """Hopp i havet's part in advice."""
 
-from cardsim.core.belief import Believing
-from cardsim.core.coaching import Coaching
+from cardsim.core.belief import Believing, Coaching
 from cardsim.core.worlds import Worlds
 from cardsim.games.hopp_i_havet.advice import belief, coaching, worlds
 from cardsim.games.hopp_i_havet.engine.state import Hidden, Seen

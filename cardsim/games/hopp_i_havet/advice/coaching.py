@@ -6,8 +6,7 @@ import numpy as np
 
 from cardsim.compiled.datatypes import Longs
 from cardsim.core import cards
-from cardsim.core.belief import shares_over_worlds
-from cardsim.core.coaching import Reason
+from cardsim.core.belief import Reason, shares_over_worlds
 from cardsim.games.hopp_i_havet.engine.hands import all_of_rank
 from cardsim.games.hopp_i_havet.engine.moves import asked_opponent, asked_rank
 from cardsim.games.hopp_i_havet.match import HoppIHavetMatch

@@ -3,7 +3,7 @@
 from cardsim.compiled.jit import kernel
 from cardsim.compiled.lanes import each_lane
 from cardsim.compiled.words import index, pick_byte
-from cardsim.core.lanes import Driver
+from cardsim.core.batch import Driver
 from cardsim.games.scat import GAME
 from cardsim.games.scat.engine import rules, turns
 from cardsim.games.scat.engine.dealing import deal

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiled.datatypes import Bools, Longs
-from cardsim.core.belief import shares_over_worlds
+from cardsim.core.belief import Reason, shares_over_worlds
 from cardsim.core.cards import cards_in_set, set_of_cards, spell
-from cardsim.core.coaching import Reason
 from cardsim.games.thirty_one.advice.worlds import HANDS
 from cardsim.games.thirty_one.engine.rules import THIRTY_ONE, in_points
 from cardsim.games.thirty_one.hands import pairs_in, values_of

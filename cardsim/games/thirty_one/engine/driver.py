@@ -15,11 +15,10 @@ from cardsim.compiled.jit import inline, kernel, kernel_for
 from cardsim.compiled.lanes import count_lanes, each_lane, first_lane_without, lanes_where
 from cardsim.compiled.state import State, layout_of
 from cardsim.compiled.words import byte, index, pick_byte, wide
-from cardsim.core.batch import NO_FAULT, Batch
+from cardsim.core.batch import NO_FAULT, Batch, HiddenT_contra, SeenT_contra, Turns
 from cardsim.core.calls import ask_policies
 from cardsim.core.compiled_policies import CompiledPolicies
 from cardsim.core.game import Rules
-from cardsim.core.lanes import HiddenT_contra, SeenT_contra, Turns
 from cardsim.games.thirty_one.engine.rounds import close_rounds
 from cardsim.games.thirty_one.engine.rules import LEGAL, losses_left_with, place_of
 from cardsim.games.thirty_one.engine.state import (

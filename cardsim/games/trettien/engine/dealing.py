@@ -6,9 +6,8 @@ card that was drawn before it. That takes no memory lookups, so it runs in all l
 
 from cardsim.compiled.datatypes import Byte, Bytes
 from cardsim.compiled.jit import inline, kernel
-from cardsim.compiled.lane_rng import draw_from_fraction, random_fraction, start_and_step
 from cardsim.compiled.lanes import each_lane, each_wide_lane
-from cardsim.compiled.rng import child, draw_below
+from cardsim.compiled.rng import child, draw_below, draw_from_fraction, random_fraction, start_and_step
 from cardsim.compiled.words import byte, count_bits, index, nth_bit, wide, wrapping_sum
 from cardsim.core.cards import CARD_COUNT
 from cardsim.games.thirty_one.engine.rules import whole_deck

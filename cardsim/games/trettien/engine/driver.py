@@ -3,7 +3,7 @@
 from cardsim.compiled.jit import inline, kernel
 from cardsim.compiled.lanes import each_lane, each_wide_lane
 from cardsim.compiled.words import index, pick_byte, pick_short, wide
-from cardsim.core.lanes import Driver
+from cardsim.core.batch import Driver
 from cardsim.games.thirty_one.engine.driver import Engine
 from cardsim.games.thirty_one.engine.rounds import start_rounds
 from cardsim.games.thirty_one.engine.state import LANES
