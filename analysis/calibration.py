@@ -1,4 +1,4 @@
-"""Sets what advice predicts beside what the real cards give. `make calibration` prints the table of docs/methods.md.
+"""Sets what advice predicts beside what the real cards give. docs/methods.md sums up what `make calibration` prints.
 
 python -m analysis.calibration [POSITIONS_PER_ROW]
 

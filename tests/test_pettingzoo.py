@@ -155,7 +155,7 @@ def test_without_pettingzoo_an_agent_still_plays_and_an_environment_says_what_to
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_manual_gives_each_parts_place_in_the_observation(game):
-    page = (ROOT / "docs" / "pettingzoo.md").read_text("utf-8")
+    page = (ROOT / "docs" / "experts.md").read_text("utf-8")
     start = 0
     for part in encoding_of(find_game(game)).parts:
         assert f"| `{part.name}` | {start} | {part.size} |" in page
