@@ -266,7 +266,7 @@ def _gathering_kernel(game: Game) -> Callable[[BaseSeen, _Questions], None]:
     """In Python, gathering the questions would take longer than the program takes to answer them."""
     view_class = view_of(game)
 
-    @kernel_for(view_class.__module__)
+    @kernel_for(game.version or game.name)
     def gather(seen: BaseSeen, questions: _Questions) -> None:
         for row in range(len(questions.lanes)):
             view = view_class(seen, questions.lanes[row])

@@ -19,8 +19,9 @@ _STARTERS = ("tricks", "trettien")
 _MOST_GAMES = 1_000_000
 _WHO_SEES = {"open": "Everybody sees", "each seat": "Everybody sees each seat's", "own": "Each seat sees only its own"}
 _WHAT_IS_CHECKED = (
-    "Every game ended, had a legal move in every position, and went the same way when it was played again. In the "
-    "watched games no card was lost, doubled or shown too soon, and each record replayed."
+    "Every game ended, had a legal move in every position, and went the same way when it was played again. The "
+    "watched games were followed move by move. In those no card was lost, doubled or shown too soon, and each record "
+    "replayed."
 )
 _LIMITS = (
     "A fault in a rare position can pass this check. It cannot tell what a number gives away, or whether these are "

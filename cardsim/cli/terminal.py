@@ -93,6 +93,8 @@ class Terminal:
         while True:
             typed = _ask("Your move: ")
             word = typed.lower()
+            if word in [match.spell_move(move).lower() for move in match.legal_moves()]:
+                word = "a move"  # a game's file may spell one as "Q"
             if word in _WORDS_TO_QUIT:
                 return False
             if word in ("undo", "u", "back"):

@@ -40,10 +40,14 @@ def jit_for_bot(function: Function, is_the_bot_itself: bool) -> Function:
     return numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=_BotPipeline)(function)
 
 
+def load_all_of_numba() -> None:
+    """A user's code may use any part of numba, and cached code does not load those parts by itself."""
+    cpu_target.target_context.refresh()
+
+
 def load_bot_code(digest: str | None) -> CFunction | None:
     """Returns the code that is cached under a digest, if there is any."""
-    # A bot may use any part of numba, and cached code does not load those parts by itself.
-    cpu_target.target_context.refresh()
+    load_all_of_numba()
     cache = _cache_under(digest)
     cached = cache and cache.load_overload(POLICY_SIGNATURE, cpu_target.target_context)
     return _LoadedBot(cached.library.get_pointer_to_function(cached.fndesc.llvm_cfunc_wrapper_name)) if cached else None

@@ -36,9 +36,9 @@ def compiled_view(view_class: ClassT) -> ClassT:
         if name in ONLY_IN_PLAIN_PYTHON:
             continue
         if isinstance(member, property):
-            overload_attribute(numba_class, name, **_INLINED)(_overload_with(member.fget))
+            overload_attribute(numba_class, name, **_INLINED)(overload_with(member.fget))
         elif isinstance(member, FunctionType) and not name.startswith("__"):
-            overload_method(numba_class, name, **_INLINED)(_overload_with(member))
+            overload_method(numba_class, name, **_INLINED)(overload_with(member))
     return view_class
 
 
@@ -63,7 +63,7 @@ def _register_type(view_class: Any) -> type:
     return numba_class
 
 
-def _overload_with(function: Any) -> Callable[..., Any]:
+def overload_with(function: Any) -> Callable[..., Any]:
     """Returns a numba overload that answers every call with `function`."""
 
     def overload(*argument_types: Any, **named_types: Any) -> Any:

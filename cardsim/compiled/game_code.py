@@ -1,34 +1,38 @@
-"""Compiles the functions in a game's file. Where Python would raise an error, they do too."""
+"""Compiles the functions in a game's file. It refuses what would go otherwise in compiled code than in Python."""
 
 import re
-from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from numba import njit, types
-from numba.core import ir as steps
-from numba.core.errors import NumbaError
-from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, models, register_jitable, register_model
+from numba.core import analysis, ir
+from numba.core.compiler import run_frontend
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import overload
 
 from cardsim.compiled.bot_code import HelperPipeline, first_line_of
 from cardsim.compiled.cache import PACKAGE_FOLDER
-from cardsim.compiled.jit import I64, Function
-from cardsim.compiled.memory import emit_array
+from cardsim.compiled.classes import overload_with
+from cardsim.compiled.game_state import StateType
+from cardsim.compiled.jit import Function
 from cardsim.compiled.pipeline import InlinePipeline
 
 # The compiler's words for the slips that are easily made, and ours.
 _PLAIN_CAUSES = {
-    r"(?:Untyped global name|NameError: name) ('\w+')": "{} is not defined, or is of a kind that cannot be compiled",
+    r"Untyped global name '(print|names?)'": "{} works only in `spell`. `cardsim trace` shows how a game goes",
+    r"NameError: name ('\w+')": "{} is not defined",
+    r"Untyped global name ('\w+')": "{} is no number, list or function. A dictionary cannot be compiled",
     r"Unknown attribute ('\w+') of type \S*View": "a view has no {}",
-    r"Unknown attribute ('\w+')": "there is no field {}",
-    r"Cannot resolve setattr: .*\.(\w+) =": "there is no field '{}' to set",
+    r"Unknown attribute ('\w+') of type State": "the state has no field {}",
+    r"Cannot resolve setattr: \(State\w+\)\.(\w+) =": "the state has no field '{}'",
     r"Cannot cast .* to array": "a field with a value for each seat is set seat by seat",
-    r"compiler re-entrant": "a function calls itself",
-    r"Invalid use of \w+ with parameters": "a number is called as a function",
     r"getitem\(BoundFunction": "a view gives a seat's value as in view.tricks(1), with round brackets",
-    r"setitem\(readonly": "a constant is changed, and only the state may be",
+    r"Invalid use of getiter": "a loop goes over a number. For a set of cards, write each_card(cards)",
+    r">>> contains\(int": "`in` is used on a number. For a set of cards, write holds(cards, card)",
+    r">>> len\(int": "`len` is used on a number. For a set of cards, write count(cards)",
+    r">>> m(?:in|ax)\(.*key=|Cannot capture": "`key=` and `lambda` cannot be compiled. Write a loop",
+    r"STORE_GLOBAL|setitem\(\w*Tuple|'append' of type \w*Tuple|lowering \S*View": "only the state may be changed",
+    r"compiler re-entrant": "a function calls itself",
     r"No implementation of function Function\(<function (\w+)": "{} does not take those arguments",
 }
 
@@ -41,30 +45,49 @@ class _CheckedPipeline(HelperPipeline):
     def _compile_bytecode(self) -> Any:
         """numba would wrap an error in that of each caller. One that is not its own goes straight through."""
         function = self.state.func_id
+        if Path(function.filename).is_relative_to(PACKAGE_FOLDER):
+            return super()._compile_bytecode()
+        in_function = f"in the function on line {function.firstlineno}"
         try:
+            _refuse_unset_variables(function.func)
             compiled = super()._compile_bytecode()
-            self._refuse_lost_fractions()
-        except NumbaError as error:
-            if Path(function.filename).is_relative_to(PACKAGE_FOLDER):
-                raise
+        except (NumbaError, NotImplementedError, UnsupportedBytecodeError) as error:
             where: Any = getattr(error, "loc", None)
-            is_here = where and where.filename == function.filename
-            place = f"on line {where.line}" if is_here else f"in the function on line {function.firstlineno}"
+            place = f"on line {where.line}" if where and where.filename == function.filename else in_function
             raise NotCompiledError(f"{place}, {_plain_cause(error)}") from None
+        if isinstance(compiled.signature.return_type, types.Optional):
+            raise NotCompiledError(f"{in_function}, one way through returns a value, and another returns none")
+        self._refuse_lost_fractions()
         return compiled
 
     def _refuse_lost_fractions(self) -> None:
         kinds = self.state.typemap
         for step in self.state.calltypes:
-            if isinstance(step, steps.SetAttr | steps.SetItem | steps.StaticSetItem):
+            if isinstance(step, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
                 target = kinds[step.target.name]
-                stored = target.places[step.attr].kind if isinstance(target, _State) else getattr(target, "dtype", None)
+                stored = target.places[step.attr].kind if isinstance(target, StateType) else getattr(target, "dtype", 0)
                 if isinstance(stored, types.Integer) and isinstance(kinds[step.value.name], types.Float):
                     raise NotCompiledError(f"on line {step.loc.line}, a float is stored among whole numbers")
 
 
-class _GamePipeline(_CheckedPipeline, InlinePipeline):
+class _InlineCheckedPipeline(_CheckedPipeline, InlinePipeline):
     pass
+
+
+def _refuse_unset_variables(function: Any) -> None:
+    """Compiled code would read such a variable as 0."""
+    blocks = run_frontend(function).blocks
+    uses = analysis.compute_use_defs(blocks)
+    # For each block: the variables that it, or some later one, reads before anything sets them.
+    needed = {label: set(names) for label, names in uses.usemap.items()}
+    for _ in blocks:
+        for label, block in reversed(blocks.items()):
+            for following in block.terminator.get_targets():
+                needed[label] |= needed[following] - uses.defmap[label]
+    if unset := sorted(name for name in needed[min(blocks)] if not name.startswith("$")):
+        variable = unset[0].partition(".")[0]
+        place = f"in the function on line {function.__code__.co_firstlineno}"
+        raise NotCompiledError(f"{place}, '{variable}' may be read before it has a value. Give it one at the top")
 
 
 def _plain_cause(error: Exception) -> str:
@@ -74,85 +97,14 @@ def _plain_cause(error: Exception) -> str:
     return f"the compiler says “{first_line_of(error)}”"
 
 
-def checked_inline(function: Function) -> Function:
+def checked_inline(function: Function, compiled_as: Function | None = None) -> Function:
     """Like `inline`, for a user's code. It checks every index, and may make lists."""
-    options = {"_nrt": True, "boundscheck": True, "error_model": "python"}
-    return cast(Function, register_jitable(forceinline=True, pipeline_class=_GamePipeline, **options)(function))
+    options = {"_nrt": True, "boundscheck": True, "error_model": "python", "forceinline": True}
+    register = overload(function, jit_options={**options, "pipeline_class": _InlineCheckedPipeline}, strict=False)
+    register(overload_with(compiled_as or function))
+    return function
 
 
 def checked_bot(function: Function) -> Function:
     """Like `jit_for_bot`, for one of a game's own policies."""
-    return njit(boundscheck=True, forceinline=True, pipeline_class=_CheckedPipeline)(function)
-
-
-# A game's state is a row of numbers, which its code reads and writes by name. A record would not do, since a list by
-# seat must be as long as there are seats, and one compiled game serves every table size.
-
-
-class Place(NamedTuple):
-    """Where a field lies in the row."""
-
-    start: int
-    is_by_seat: bool
-    is_float: bool  # the row then holds its bits
-
-    @property
-    def kind(self) -> Any:
-        return types.float64 if self.is_float else types.int64
-
-
-class _State(types.Type):  # type: ignore[misc]
-    def __init__(self, name: str, places: Mapping[str, Place]) -> None:
-        super().__init__(name)
-        self.places = places
-
-
-_MEMBERS = [("numbers", types.CPointer(types.int64)), ("seats", types.int64)]
-register_model(_State)(lambda manager, kind: models.StructModel(manager, kind, _MEMBERS))
-
-
-@infer_getattr
-class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
-    key = _State
-
-    def generic_resolve(self, state: _State, name: str) -> Any:
-        if name not in state.places:
-            return None
-        place = state.places[name]
-        return types.Array(place.kind, 1, "C") if place.is_by_seat else place.kind
-
-
-def _emit_address(context: Any, builder: Any, state: Any, place: Place) -> Any:
-    address = builder.gep(state.numbers, [I64(place.start)])
-    return builder.bitcast(address, context.get_data_type(place.kind).as_pointer())
-
-
-@lower_getattr_generic(_State)  # type: ignore[untyped-decorator]
-def _emit_read(context: Any, builder: Any, kind: _State, value: Any, name: str) -> Any:
-    state = context.make_helper(builder, kind, value)
-    place = kind.places[name]
-    address = _emit_address(context, builder, state, place)
-    if place.is_by_seat:
-        return emit_array(context, builder, types.Array(place.kind, 1, "C"), address, state.seats)
-    return builder.load(address)
-
-
-@lower_setattr_generic(_State)  # type: ignore[untyped-decorator]
-def _emit_write(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    kind, given = signature.args
-    place = kind.places[name]
-    state = context.make_helper(builder, kind, values[0])
-    builder.store(context.cast(builder, values[1], given, place.kind), _emit_address(context, builder, state, place))
-
-
-def state_maker(name: str, places: Mapping[str, Place]) -> Callable[[Any, int], Any]:
-    """Returns a compiled function that makes a state of a row of numbers and the number of seats."""
-    kind = _State(name, places)
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        state = context.make_helper(builder, kind)
-        state.numbers = context.make_array(signature.args[0])(context, builder, values[0]).data
-        state.seats = values[1]
-        return state._getvalue()
-
-    return intrinsic(lambda context, row, seats: (kind(row, types.int64), emit))
+    return cast(Function, njit(boundscheck=True, forceinline=True, pipeline_class=_CheckedPipeline)(function))

@@ -38,13 +38,12 @@ def reserved_zeros(count: int) -> NDArray[np.float64]:
     return np.frombuffer(mmap.mmap(-1, count * np.dtype(np.float64).itemsize))
 
 
-def emit_array(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any:
-    """Emits an array of one axis, which someone else keeps alive."""
+def emit_array(context: Any, builder: Any, kind: Any, data: Any, length: Any, stride: int = 0) -> Any:
+    """Emits an array of one axis, which someone else keeps alive. Without a stride it has no gaps."""
     element_size = I64(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
     array = context.make_array(kind)(context, builder)
-    context.populate_array(
-        array, data=data, shape=[length], strides=[element_size], itemsize=element_size, meminfo=None
-    )
+    strides = [I64(stride) if stride else element_size]
+    context.populate_array(array, data=data, shape=[length], strides=strides, itemsize=element_size, meminfo=None)
     return array._getvalue()
 
 

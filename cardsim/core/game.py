@@ -140,7 +140,8 @@ class Game:
         return self.parts[place]
 
     def lacks(self, what: str) -> InputError:
-        return InputError(f"{self.title} has no {what}, and this needs that extra.")
+        whose = " Only a built-in game can have it." if self.file else ""
+        return InputError(f"{self.title} has no {what}, and this needs that extra.{whose}")
 
     def has_module(self, name: str) -> bool:
         return find_spec(f"{self.package}.{name.partition('.')[0]}") is not None
@@ -297,9 +298,9 @@ def find_game(name: object, opened: Game | None = None) -> Game:
         if opened and opened.file:
             return opened
         raise InputError(
-            f"{quoted(name)} is a game's file, and only you can have cardsim run one. "
-            "Use `cardsim replay RECORD --game FILE`, or `cardsim play FILE --record RECORD`. "
-            "In Python, pass game=FILE."
+            f"{quoted(name)} is a game's file, which cardsim runs only where you name it: "
+            "in `replay RECORD --game FILE`, in `play FILE --record RECORD`, or with game=FILE in Python. "
+            "Such a game has no advice, reviews or app."
         )
     games = all_games()
     for game in games:
@@ -316,7 +317,8 @@ def find_game(name: object, opened: Game | None = None) -> Game:
         raise InputError(
             f"{quoted(name)} is the name of more than one game. {differences} `cardsim rules GAME` shows their rules."
         )
-    raise unknown_name("game", name, [game.name for game in games])
+    error = unknown_name("game", name, [game.name for game in games])
+    raise InputError(f"{error} Your own is a file, such as my_game.py.")
 
 
 def _run_together(name: object) -> str:

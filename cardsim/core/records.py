@@ -116,13 +116,13 @@ def read_position(game_name: str | None, record: object, /, **flags: object) -> 
             raise unknown_name("part of a position:", name, dict.fromkeys(known_flags))
     given = {name: value for name, value in flags.items() if value is not None}
 
+    game = optional_game(game_name)
+    if game and not game.has_module("advice"):
+        raise game.lacks("advice")
     if record is not None:
         match, parts = open_position(game_name, record, given)
         match.follow(parts)
         return match
-    game = optional_game(game_name)
-    if game and not game.has_module("advice"):
-        raise game.lacks("advice")
     if game is None or "hand" not in given:
         example = game or all_games()[0]
         raise InputError(

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from cardsim.core.cards import CARD_COUNT, NAMES, cards_in_set, set_of_cards, show
 from cardsim.game_file.state import HIDDEN, OWN, Card, Cards, Field, KnownCards
 
+_ON_MOVING = "To move a card, take `just(card)` from the one set that has it, and add that to another."
+
 
 class _Holder(NamedTuple):
     """A field that has cards, or one seat's part of it."""
@@ -45,7 +47,7 @@ class CardWatcher:
         """Looks at the state after the deal, or after a move with this spelling."""
         holders = list(self._holders_in(values))
         if strange := [holder for holder in holders if holder.cards & ~self._deck]:
-            return f"{strange[0]} holds something that is not in DECK."
+            return f"{strange[0]} holds something that is not in DECK. {_ON_MOVING}"
         laid_open = reduce(or_, values["_shown"]) | set_of_cards(NAMES.index(w) for w in move.split() if w in NAMES)
         self._seen = [seen | laid_open for seen in self._seen]
 
@@ -53,10 +55,9 @@ class CardWatcher:
         # A `Card` field is where its card lies, unless it only points to a card in some place.
         in_places = _cards_in(places)
         lone_cards = [holder for holder in holders if holder.field.content == Card and not holder.cards & in_places]
-        if values["is_over"]:
-            return _doubled_card(places)
         everywhere = places + lone_cards
-        return self._leak(holders, everywhere) or _doubled_card(places) or self._lost_card(everywhere)
+        misplaced = _doubled_card(places) or self._lost_card(everywhere)
+        return misplaced or (None if values["is_over"] else self._leak(holders, everywhere))
 
     def _holders_in(self, values: Mapping[str, Any]) -> Iterator[_Holder]:
         for field in self._fields:
@@ -86,7 +87,7 @@ class CardWatcher:
         lost = self._deck & ~_cards_in(places)
         if not lost:
             return None
-        return f"it loses {_named(lost)}. Every card must lie somewhere, so keep used cards in a Cards field too."
+        return f"it loses {_named(lost)}. Keep used cards in a Cards field too. {_ON_MOVING}"
 
 
 def _doubled_card(places: Sequence[_Holder]) -> str | None:
@@ -96,7 +97,7 @@ def _doubled_card(places: Sequence[_Holder]) -> str | None:
             first = _first_with(doubled, places)
             return (
                 f"it doubles {_named(doubled & first.cards)}, which lies in both {first} and {place}. "
-                "A field that only keeps a note of cards is KnownCards."
+                f"A field that only keeps a note of cards is KnownCards. {_ON_MOVING}"
             )
         met |= place.cards
     return None

@@ -13,8 +13,8 @@ from cardsim.core.playing import ask_policy, play_games, play_to_end
 from cardsim.core.records import replay_record
 from cardsim.errors import GameError, InputError
 from cardsim.game_file.card_checks import CardWatcher
-from cardsim.game_file.match import ON_CHANCE, FileMatch
-from cardsim.game_file.view import comparable
+from cardsim.game_file.match import FileMatch
+from cardsim.game_file.source import ON_CHANCE
 from cardsim.stats.estimate import divide_rounding_up
 from cardsim.text.options import Option, Value
 
@@ -29,12 +29,13 @@ class CheckedTable(NamedTuple):
 
 
 def check_game(game: Game, sizes: list[int] | None, rules: Rules | None, games: int, seed: int) -> list[CheckedTable]:
-    """Without `rules` it tries the default ones, and then each house rule's other values."""
+    """Without `rules` it tries the default ones, and then each rule's extremes at the smallest and largest table."""
     all_sizes = sizes or sorted({game.players[0], game.usual_players, game.players[-1]})
     tables = [(size, rules or game.read_rules()) for size in all_sizes]
     if rules is None:
         changes = [{rule.name: value} for rule in game.house_rules for value in _other_values(rule)]
-        tables += [(size, game.read_rules(change)) for change in changes for size in sizes or [game.usual_players]]
+        end_sizes = sorted({all_sizes[0], all_sizes[-1]})
+        tables += [(size, game.read_rules(change)) for change in changes for size in end_sizes]
     return [_check_table(game, size, table_rules, games, seed) for size, table_rules in tables]
 
 
@@ -126,6 +127,6 @@ def _spelling_faults(match: FileMatch) -> Iterator[str]:
         except InputError as error:
             yield str(error)
             return
-        other = moves_by_spelling.setdefault(comparable(text), move)
+        other = moves_by_spelling.setdefault(text, move)
         if other != move:
             yield f'`spell` gives "{text}" for both the moves {other} and {move}, so a record would not replay.'

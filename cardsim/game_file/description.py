@@ -58,6 +58,12 @@ def random(view: BaseView) -> int:
     return moves[int(view.random() * len(moves))]
 
 
+def _type_of(parameter: Option) -> type:
+    if isinstance(parameter.default, bool):
+        return bool
+    return float if parameter.takes_decimals else int
+
+
 class FilePolicy(Builtin):
     """One of a game's own policies. It is compiled as a bot is, since it can go wrong."""
 
@@ -78,7 +84,7 @@ class FilePolicy(Builtin):
 
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         """Each parameter always has the same type, so that one compiled policy serves all its values."""
-        return tuple((float if each.takes_decimals else int)(settings[each.name]) for each in self.options)
+        return tuple(_type_of(each)(settings[each.name]) for each in self.options)
 
     def source_digest(self, arguments: Arguments) -> str:
         return ""

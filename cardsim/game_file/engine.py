@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from cardsim.compiled.datatypes import Bytes, Long, Longs
-from cardsim.compiled.game_code import state_maker
+from cardsim.compiled.game_state import state_maker
 from cardsim.compiled.jit import inline, kernel_for
 from cardsim.compiled.lanes import each_wide_lane
 from cardsim.compiled.state import LANE, State, new_state
@@ -60,8 +60,7 @@ class FileHidden(State):
 
 def own_starts(row: Row) -> dict[str, int]:
     """Returns where each field lies of which a seat sees its own."""
-    own = [field.name for field in row.fields if field.sight == OWN and not field.name.startswith("_")]
-    return {name: row.places[name].start for name in own}
+    return {field.name: row.places[field.name].start for field in row.fields if field.sight == OWN}
 
 
 def seen_class(row: Row) -> type[FileSeen]:
@@ -143,6 +142,8 @@ def _kernels(name: str, rules: FileRules, row: Row, view_class: type[BaseView]) 
         batch.counts[game, 1] = 1 + state._reshuffles
         for seat in range(seen.seats):
             own_score = score(state, seat)
+            if own_score != own_score:
+                raise ValueError("`score` gives NaN, which is no number")
             place = 1
             for other in range(seen.seats):
                 place += score(state, other) > own_score
@@ -159,6 +160,17 @@ def _kernels(name: str, rules: FileRules, row: Row, view_class: type[BaseView]) 
         seen.entrant[lane] = batch.seating[index(seen.game[lane]), index(mover)]
         seen.random_draws[lane] = 0
 
+    @inline
+    def start_next_game(hidden: FileHidden, seen: FileSeen, batch: Batch, lane: int) -> bool:
+        """Starts games in a free lane until one has someone to move. Tells whether one has."""
+        while hidden.started < len(batch.deal_keys):
+            start_game(hidden, seen, batch, lane)
+            state = state_of(hidden, seen, lane)
+            if not state.is_over:
+                return True
+            end_game(seen, batch, lane, state)
+        return False
+
     @kernel_for(name)
     def play_turn(hidden: FileHidden, seen: FileSeen, batch: Batch) -> int:
         """Makes the move in each lane, and starts the batch's next games in the lanes that are free."""
@@ -166,8 +178,7 @@ def _kernels(name: str, rules: FileRules, row: Row, view_class: type[BaseView]) 
         for number in range(_LANES):
             lane = index(number)
             state = state_of(hidden, seen, lane)
-            has_game = seen.entrant[lane] != NOBODY
-            if has_game:
+            if seen.entrant[lane] != NOBODY:
                 hidden.game = seen.game[lane]
                 move = wide(seen.move[lane])
                 if not (move < move_count and is_legal(view_class(seen, lane), move)):
@@ -176,15 +187,10 @@ def _kernels(name: str, rules: FileRules, row: Row, view_class: type[BaseView]) 
                     return ENDLESS
                 seen.moves_made[lane] += 1
                 step(state, move)
-            while not has_game or state.is_over:
-                if has_game:
+                if state.is_over:
                     end_game(seen, batch, lane, state)
-                has_game = hidden.started < len(batch.deal_keys)
-                if not has_game:
                     seen.entrant[lane] = NOBODY
-                    break
-                start_game(hidden, seen, batch, lane)
-            if has_game:
+            if seen.entrant[lane] != NOBODY or start_next_game(hidden, seen, batch, lane):
                 if not 0 <= state.mover < seen.seats:
                     return NO_SUCH_MOVER
                 open_turn(hidden, seen, batch, lane, state.mover)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import Any
 
 from cardsim.bots.own_code import USERS_CODE
 from cardsim.bots.sources import Sources
+from cardsim.compiled.bot_code import load_all_of_numba
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import Game
 from cardsim.errors import InputError, quoted
 from cardsim.game_file.cards import ALL_CARDS
-from cardsim.game_file.description import described_game, option_as_data, random
+from cardsim.game_file.description import FilePolicy, described_game, option_as_data, random
 from cardsim.game_file.engine import Engine, FileRules, seen_class
 from cardsim.game_file.match import FileMatch
 from cardsim.game_file.source import ready_for_compiler, run_file
@@ -46,9 +48,8 @@ def load_game(path: Path) -> Game:
 def game_in_source(path: str, source: str) -> Game:
     """A game travels to other processes as these two texts."""
     file_name = Path(path).name
-    module = run_file(file_name, source)
     try:
-        return _game_of(module, path, source)
+        return _game_of(run_file(file_name, source), path, source)
     except InputError as error:
         raise InputError(f"{file_name}: {error}") from None
 
@@ -59,12 +60,13 @@ def _game_of(module: ModuleType, path: str, source: str) -> Game:
     house_rules = _read_options(getattr(module, "HOUSE_RULES", []), "HOUSE_RULES")
     policies = _read_policies(getattr(module, "POLICIES", {}))
     rules = _read_rules(module)
-    fields = fields_of(state)
+    fields = fields_of(state, vars(module))
     fields += [_field_for(rule, fields) for rule in house_rules]
-    ready_for_compiler(module)
+    compiled_copies = ready_for_compiler(module)
+    load_all_of_numba()
 
     # The second digest covers what the file's code takes from elsewhere.
-    sources = Sources(USERS_CODE, tuple(rules), list(policies), repr(fields))
+    sources = Sources(USERS_CODE, tuple(rules), list(policies), repr(fields), players)
     version = sha256((source + sources.digest + sources.salt).encode()).hexdigest()[:16]
     description = {
         "name": Path(path).name,
@@ -76,7 +78,8 @@ def _game_of(module: ModuleType, path: str, source: str) -> Game:
     }
     game = described_game(path, description)
     for policy, decide in zip(builtins_of(game), policies, strict=True):
-        policy.decide = decide  # type: ignore[attr-defined]
+        assert isinstance(policy, FilePolicy)
+        policy.decide = compiled_copies.get(decide, decide)
 
     row = Row(fields, players[-1])
     seen = seen_class(row)
@@ -104,7 +107,7 @@ def _defined(module: ModuleType, name: str, is_valid: Callable[[Any], bool], wha
 
 
 def _is_table_sizes(sizes: object) -> bool:
-    return isinstance(sizes, range) and sizes.step == 1 and _TABLE_SIZES.start <= sizes.start < sizes.stop <= 11
+    return isinstance(sizes, range) and sizes.step == 1 and bool(sizes) and all(n in _TABLE_SIZES for n in sizes)
 
 
 def _is_state(state: object) -> bool:
@@ -146,15 +149,22 @@ def _checked(spell: Callable[[Any, int], str]) -> Callable[[Any, int], str]:
 def _read_options(options: object, whose: str) -> Sequence[Option]:
     if not isinstance(options, list | tuple) or not all(isinstance(option, Option) for option in options):
         raise InputError(f"{whose} must be a list of Options.")
-    for option in options:
-        if not str(option.name).isidentifier() or option.name != fold(option.name):
-            raise InputError(f"The Option {quoted(option.name)} needs a name in lower case, such as hand_size.")
-        values = (option.default, *option.choices, *option.tries)
-        if option.takes_any_text or not all(isinstance(value, int | float) for value in values):
-            raise InputError(f"The Option {option.name} must be True or False, or a number with a span or choices.")
-        for value in values:
-            option.read(value)
-    return options
+    return list(map(_read_option, options))
+
+
+def _read_option(option: Option) -> Option:
+    if not str(option.name).isidentifier() or option.name != fold(option.name):
+        raise InputError(f"The Option {quoted(option.name)} needs a name in lower case, such as hand_size.")
+    has_two_ends = isinstance(option.span, list | tuple) and len(option.span) == 2
+    has_lists = isinstance(option.choices, Sequence) and isinstance(option.tries, Sequence)
+    if not (has_lists and (option.span is None or has_two_ends)):
+        raise InputError(f"In the Option {option.name}, write span=(1, 9), choices=[1, 5] or tries=[1, 5].")
+    values = (option.default, *option.choices, *option.tries, *(option.span or ()))
+    if option.takes_any_text or not all(isinstance(value, int | float) for value in values):
+        raise InputError(f"The Option {option.name} must be True or False, or a number with a span or choices.")
+    for value in (option.default, *option.tries):
+        option.read(value)
+    return replace(option, choices=tuple(option.choices), tries=tuple(option.tries), meaning=str(option.meaning))
 
 
 def _field_for(rule: Option, fields: Sequence[Field]) -> Field:
@@ -168,14 +178,15 @@ def _field_for(rule: Option, fields: Sequence[Field]) -> Field:
 def _read_policies(given: object) -> Mapping[Callable[..., int], Sequence[Option]]:
     if not isinstance(given, dict) or not all(map(inspect.isfunction, given)):
         raise InputError("POLICIES must be a dictionary that has a list of Options for each function.")
-    for decide, options in given.items():
+    policies = {decide: _read_options(options, f"POLICIES[{decide.__name__}]") for decide, options in given.items()}
+    for decide, options in policies.items():
         name = decide.__name__
         if name == "random" or name != fold(name) or not name.isidentifier():
             raise InputError(f"The policy {name} needs a name in lower case, other than random.")
-        names = [option.name for option in _read_options(options, f"What POLICIES has for {name}")]
+        names = [option.name for option in options]
         if _arguments_of(decide)[1:] != names:
             raise InputError(f"By its Options, the policy must be {name}({', '.join(['view', *names])}).")
-    return {**given, random: []}
+    return policies | {random: []}
 
 
 def _policy_as_data(decide: Callable[..., int], options: Sequence[Option]) -> dict[str, object]:

@@ -19,11 +19,9 @@ from cardsim.core.view import NOBODY
 from cardsim.errors import GameError
 from cardsim.game_file import engine
 from cardsim.game_file.engine import Engine, FileHidden, FileSeen
-from cardsim.game_file.source import failure_of
+from cardsim.game_file.source import ON_CHANCE, failure_of
 from cardsim.game_file.state import DRAWN, EACH_SEAT, FIRST_CARD, LOG_LENGTH
 from cardsim.game_file.view import field_in_words
-
-ON_CHANCE = "All chance must come from the stock and from view.random()."
 
 
 @dataclass(kw_only=True)
@@ -118,9 +116,11 @@ class FileMatch(BaseMatch):
         try:
             outcome = self.engine.play_turn(self.hidden, self.seen, self.batch)
             legal_moves = self.view._legal_numbers() if outcome == engine.GOES_ON else []
-            fault = self._fault_in(outcome, legal_moves)
         except Exception as error:  # the game's code may raise anything
-            fault = f"it raises {self._failure_in_python(hidden_before, move) or USERS_CODE.describe_error(error)}."
+            failure = self._failure_in_python(hidden_before, move) or USERS_CODE.describe_error(error)
+            fault: str | None = f"it raises {failure}."
+        else:
+            fault = self._fault_in(outcome, legal_moves)
         drawn = log[FIRST_CARD : FIRST_CARD + log[DRAWN]].tolist()
         if fault:
             self._take_copies(hidden_before, seen_before)
@@ -179,9 +179,9 @@ class FileMatch(BaseMatch):
         return {"cards": spell(self.rounds[0].cards), "moves": list(self.rounds[0].spellings)}
 
     def narrate(self) -> list[Line]:
-        lines = []
         again = self.restarted()
         again.deal(self.rounds[0].cards)
+        lines = [Line(f"{news}.") for news in again._news_since(again.values)]
         for move in self.rounds[0].moves:
             lines.append(Line(again.describe_position(), owner=NOBODY))
             lines.append(Line(f"  {again.name_of(again.view.seat - 1)}: {again.say_move(move)}."))

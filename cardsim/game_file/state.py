@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 from cardsim.compiled.datatypes import Longs
-from cardsim.compiled.game_code import Place
+from cardsim.compiled.game_state import Place
 from cardsim.errors import InputError
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class BaseState:
     _reshuffles: Hidden[int]  # once cards have been drawn
     _log: Hidden[int]  # its address, or 0 in a batch
     _seats_in: Hidden[int]  # a bit for each
-    _shown: Own[KnownCards]
+    _shown: Hidden[EachSeat[KnownCards]]
 
     if TYPE_CHECKING:
 
@@ -57,15 +57,21 @@ class Field(NamedTuple):
     name: str
     sight: str
     content: object
+    is_by_seat: bool = False
 
     @property
-    def is_by_seat(self) -> bool:
-        return self.sight in (EACH_SEAT, OWN)
+    def python_type(self) -> type:
+        return self.content if isinstance(self.content, type) else int
 
 
-def fields_of(declaration: type[BaseState]) -> list[Field]:
+def fields_of(declaration: type[BaseState], scope: dict[str, Any]) -> list[Field]:
+    """`scope` has the names of the game's file."""
+    try:
+        hints = get_type_hints(declaration, scope, include_extras=True)
+    except Exception as error:  # an annotation may be any text
+        raise InputError(f"The fields of State cannot be read: {error}.") from None
     fields = []
-    for name, hint in get_type_hints(declaration, include_extras=True).items():
+    for name, hint in hints.items():
         if hasattr(declaration, name):
             raise InputError(f"The field {name} cannot have a value in the class. Set it in `deal`.")
         field = _read_field(name, hint)
@@ -81,12 +87,12 @@ def fields_of(declaration: type[BaseState]) -> list[Field]:
 def _read_field(name: str, hint: Any) -> Field:
     """Python joins nested marks, so `Hidden[Card]` comes as `Annotated[int, "card", "hidden"]`."""
     content, *marks = get_args(hint) if get_origin(hint) is Annotated else [hint]
-    sight = marks.pop() if marks and marks[-1] in _SIGHTS else OPEN
-    if marks:
-        content = Annotated[content, *marks]
-    elif sight in (EACH_SEAT, OWN):
-        [content] = get_args(content)
-    return Field(name, sight, content)
+    sight = marks[-1] if marks and marks[-1] in _SIGHTS else OPEN
+    if EACH_SEAT in marks or OWN in marks:
+        [item] = get_args(content)
+        return Field(name, sight, item, is_by_seat=True)
+    own_marks = [mark for mark in marks if mark not in _SIGHTS]
+    return Field(name, sight, Annotated[content, *own_marks] if own_marks else content)
 
 
 class Row:
@@ -98,16 +104,16 @@ class Row:
         self.length = 0
         self.public_length = 0
         for field in sorted(fields, key=lambda field: _SIGHTS.index(field.sight)):
-            self.places[field.name] = Place(self.length, field.is_by_seat, field.content is float)
+            self.places[field.name] = Place(self.length, field.is_by_seat, field.python_type)
             self.length += most_seats if field.is_by_seat else 1
             if field.sight in (OPEN, EACH_SEAT):
                 self.public_length = self.length
 
     def values(self, numbers: Longs) -> dict[str, Any]:
         """Returns each field's number, or its list by seat."""
-        rows = {False: numbers.tolist(), True: numbers.view(float).tolist()}
+        rows = {int: numbers.tolist(), float: numbers.view(float).tolist(), bool: (numbers != 0).tolist()}
         seats = numbers[self.places["players"].start]
         return {
-            name: rows[is_float][start : start + seats] if is_by_seat else rows[is_float][start]
-            for name, (start, is_by_seat, is_float) in self.places.items()
+            name: rows[kind][start : start + seats] if is_by_seat else rows[kind][start]
+            for name, (start, is_by_seat, kind) in self.places.items()
         }

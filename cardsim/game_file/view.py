@@ -19,10 +19,10 @@ from cardsim.game_file.cards import NO_CARD
 from cardsim.game_file.engine import FileRules, FileSeen, own_starts
 from cardsim.game_file.state import EACH_SEAT, HIDDEN, Card, Cards, Field, KnownCards, Row, Suit
 from cardsim.text.options import Option
-from cardsim.text.parsing import fold
 
 _SUIT_LETTERS = str.maketrans(SYMBOLS, SUITS)
 _TOO_MANY_MOVES = f"a position has more than {MOST_LEGAL_MOVES} legal moves"
+_COLUMNS_OF_DECISIONS = ("game", "block", "decision", "policy", "move", "place", "win_share")
 _LARGEST_NUMBER = 2.0**63
 
 
@@ -103,8 +103,12 @@ class FileView(BaseView):
         """Only a legal move is sure to have a spelling."""
         numbers = self._legal_numbers()
         spellings = self._spell_moves(numbers)
+        if spellings.count(text) > 1:
+            raise InputError(f"The game spells several legal moves as {quoted(text)}. Mend its function `spell`.")
+        if text in spellings:
+            return numbers[spellings.index(text)]
         for number, spelling in zip(numbers, spellings, strict=True):
-            if text == spelling or comparable(text) == comparable(spelling):
+            if comparable(text) == comparable(spelling):
                 return number
         raise InputError(f"{quoted(text)} is no legal move here. The legal ones: {', '.join(spellings)}.")
 
@@ -130,7 +134,7 @@ def field_in_words(field: Field, values: Sequence[int]) -> str:
 
 def comparable(move: str) -> str:
     """A move may be typed in any letter case, and with its suits as symbols."""
-    return fold(move.translate(_SUIT_LETTERS))
+    return " ".join(move.translate(_SUIT_LETTERS).lower().split())
 
 
 def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], house_rules: Sequence[Option]) -> Any:
@@ -152,7 +156,7 @@ def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], hous
         __qualname__ = f"View_{name}"  # the cached code of bots is named after it
         __slots__ = ()
         _layout = layout_of(seen)
-        _fields = tuple(field for field in row.fields if field.sight != HIDDEN and not field.name.startswith("_"))
+        _fields = tuple(field for field in row.fields if field.sight != HIDDEN)
         _house_rules = tuple(rule.name for rule in house_rules)
         _rules = rules
 
@@ -161,8 +165,8 @@ def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], hous
 
     own_places = {name: row.public_length + number for number, name in enumerate(own_starts(row))}
     for field in View._fields:
-        if hasattr(View, field.name):
-            raise InputError(f"The field or house rule {field.name} needs another name, since every view has that one.")
+        if hasattr(View, field.name) or field.name in _COLUMNS_OF_DECISIONS:
+            raise InputError(f"The field or house rule {field.name} needs another name, since cardsim uses that one.")
         setattr(View, field.name, _reader(field, own_places.get(field.name, row.places[field.name].start)))
     return compiled_view(View)
 
@@ -170,7 +174,7 @@ def view_class(name: str, rules: FileRules, row: Row, seen: type[FileSeen], hous
 def _reader(field: Field, start: int) -> object:
     """Returns a view's member for a field whose numbers lie from `start` on in `FileSeen.shown`."""
 
-    from_bits = _float_from_bits if field.content is float else wide
+    from_bits = {int: wide, float: _float_from_bits, bool: _truth_from_bits}[field.python_type]
 
     def by_opponent(self: FileView, opponent: int) -> float:
         if not 0 <= opponent < self.players:
@@ -189,6 +193,11 @@ def _reader(field: Field, start: int) -> object:
 @inline
 def _float_from_bits(bits: int) -> float:
     return float(np.int64(bits).view(np.float64))
+
+
+@inline
+def _truth_from_bits(bits: int) -> bool:
+    return bool(bits)
 
 
 def view_data(view: type[FileView]) -> ViewData:

@@ -75,7 +75,7 @@ def test_rules_and_policies_tell_what_the_file_says():
     assert "takes a trick as cheaply" in " ".join(cli_in_process("policies", "game.py").output.split())
 
 
-def test_threads_processes_and_resuming_change_no_figure(without_charts):
+def test_threads_resuming_and_kept_code_change_no_figure(without_charts):
     study = {"policy": "thrifty", "field": "random", "players": 3}
     expected = timeless(cardsim.simulate("game.py", games=60_000, threads=1, **study))
     cardsim.simulate("game.py", games=30_000, out="run", **study)
@@ -208,6 +208,16 @@ def test_the_starter_bots_play_it(file, policy):
     assert json.loads(cli_in_process("check-policy", "game.py", policy, "--players", 2, "--json").stdout)["repeatable"]
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is missing")
+def test_a_program_is_told_the_legal_moves_of_the_latest_edit():
+    cli_in_process("new-policy", "game.py", "bot.js")
+    study = {"policy": "exec:node bot.js", "players": 2, "games": 40}
+    by_house_rule = cardsim.simulate("game.py", rules={"follow_suit": False}, **study)
+    write_game(("not view.follow_suit", "view.follow_suit"))
+    by_edit = cardsim.simulate("game.py", **study)
+    assert by_edit.as_json()["seat_win_share"] == by_house_rule.as_json()["seat_win_share"]
+
+
 def test_it_has_a_row_for_each_decision():
     decisions = cardsim.decisions("game.py", players=2, games=4)
     assert len(decisions) == 4 * 10
@@ -232,10 +242,12 @@ def test_it_is_a_pettingzoo_environment():
         ("odds game.py", "odds"),
         ("chart game.py", "chart"),
         ("advise game.py", "advice"),
+        ("advise game.py --record record.json", "advice"),
         ("exploit game.py thrifty", "advice"),
         ("train game.py --out weights.npz", "training"),
     ],
 )
 def test_a_command_says_which_extra_is_lacking(command, extra):
+    Path("record.json").write_text(json.dumps(RECORD | {"cards": "2C 3H AC KS"}))
     with pytest.raises(cardsim.InputError, match=rf"game\.py has no {extra}"):
         cli_in_process(*command.split())

@@ -26,7 +26,7 @@ class State(BaseState):
     middle: Cards
     set_aside: Cards  # the old middles
     lives: EachSeat[int]  # 0 swims, and -1 is out
-    rounds_survived: Own[int]
+    rounds_survived: Hidden[EachSeat[int]]
     turn: int  # from 0 in each round
     knocked: bool
     passes: int  # in a row
@@ -144,6 +144,7 @@ def end_round(state: State) -> None:
     for seat in seats_in(state):
         if survivors == 0:  # a round that would put everyone out costs nobody a life
             state.lives[seat] = 0
+        state.set_aside += state.hand[seat]
         state.hand[seat] = 0
         if state.lives[seat] < 0:
             put_out(state, seat)
