@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -94,6 +95,13 @@ def test_a_review_that_fails_spoils_nothing_else_and_is_tried_again(app, monkeyp
         assert app.reviewed_games()[0]["judged"] is None
         assert "No space" in app.call("POST", "games/1/review", status=500)["error"]
     assert app.reviewed_games()[0]["judged"] == 1
+
+
+def test_the_browser_cannot_have_a_games_file_run(app):
+    Path("game.py").write_text("open('ran', 'w').close()")
+    assert "a game's file" in app.call("POST", "games", EVENING | {"game": "game.py"}, status=400)["error"]
+    assert "a game's file" in app.call("POST", "game.py/rules", {"rules": {}}, status=400)["error"]
+    assert not Path("ran").exists()
 
 
 def test_a_new_release_reviews_the_games_again(app, data, monkeypatch, rough_advice):
