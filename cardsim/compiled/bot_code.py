@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterable
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numba
 from numba import types
 from numba.core import ccallback, ir
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import _OverloadFunctionTemplate, builtin_registry
 
@@ -40,6 +41,12 @@ def jit_for_bot(function: Function, is_the_bot_itself: bool) -> Function:
     return numba.njit(boundscheck=True, forceinline=is_the_bot_itself, pipeline_class=_BotPipeline)(function)
 
 
+def between_compilations(function: Function) -> Function:
+    """Marks a function that adds to what numba can compile. Only one thread may do that, or compile, at a time."""
+    return cast(Function, global_compiler_lock(function))
+
+
+@between_compilations
 def load_all_of_numba() -> None:
     """A user's code may use any part of numba, and cached code does not load those parts by itself."""
     cpu_target.target_context.refresh()

@@ -6,10 +6,10 @@ from typing import Any
 from cardsim.compiled.datatypes import Address
 from cardsim.compiled.game_code import checked_bot
 from cardsim.compiled.jit import CFunction
-from cardsim.core.builtin import AT_RANDOM, Builtin, Form
+from cardsim.core.builtin import AT_RANDOM, Builtin, Form, builtin_policy
 from cardsim.core.calls import compile_bot
 from cardsim.core.game import Game, Rate, Rules, UsualSweep
-from cardsim.core.policy import Arguments, Decide, plain_arguments
+from cardsim.core.policy import Arguments, Decide, PolicyFamily, plain_arguments
 from cardsim.core.view import BaseView, view_of
 from cardsim.game_file.source import compiling, failure_of
 from cardsim.text.options import Option, Settings, Value
@@ -67,7 +67,9 @@ def _type_of(parameter: Option) -> type:
 class FilePolicy(Builtin):
     """One of a game's own policies. It is compiled as a bot is, since it can go wrong."""
 
-    decide: Decide  # once the file has been loaded
+    # These two are set once the file has been loaded.
+    game: Game
+    decide: Decide
 
     def __init__(self, name: str, description: str, parameters: Sequence[Mapping[str, Any]]) -> None:
         self.name = self.fingerprint = name
@@ -77,6 +79,10 @@ class FilePolicy(Builtin):
         self.usual_form = Form(random)
         self._description = description
         self._code: CFunction | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process takes it from its own load of the game, since a copy's helpers would not be compiled."""
+        return _policy_of, (self.game, self.name)
 
     @property
     def description(self) -> str:
@@ -102,3 +108,7 @@ class FilePolicy(Builtin):
     def failure(self, view: BaseView, arguments: Arguments) -> str:
         error = failure_of(self.decide, view, *plain_arguments(arguments))
         return f"raised {error}." if error else ""
+
+
+def _policy_of(game: Game, name: str) -> PolicyFamily:
+    return builtin_policy(game, name).family

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardsim.bots.own_code import USERS_CODE
 from cardsim.bots.sources import Sources
-from cardsim.compiled.bot_code import load_all_of_numba
+from cardsim.compiled.bot_code import between_compilations, load_all_of_numba
 from cardsim.core.builtin import builtins_of
 from cardsim.core.game import Game
 from cardsim.errors import InputError, quoted
@@ -44,6 +44,7 @@ def load_game(path: Path) -> Game:
     return game_in_source(str(path), read_text_file(path, _MAX_FILE_BYTES))
 
 
+@between_compilations
 @cache
 def game_in_source(path: str, source: str) -> Game:
     """A game travels to other processes as these two texts."""
@@ -79,6 +80,7 @@ def _game_of(module: ModuleType, path: str, source: str) -> Game:
     game = described_game(path, description)
     for policy, decide in zip(builtins_of(game), policies, strict=True):
         assert isinstance(policy, FilePolicy)
+        policy.game = game
         policy.decide = compiled_copies.get(decide, decide)
 
     row = Row(fields, players[-1])

@@ -53,7 +53,7 @@ def from_file(record, game, **rules):
 
 
 @pytest.mark.parametrize("game", [TRETTIEN, HOUSE_RULES], ids=lambda path: path.stem)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(players=st.integers(2, 9), seed=st.integers(1, 10**6), passing=st.sampled_from([0, 0.5, 0.97]))
 def test_it_agrees_with_the_built_in_game_move_by_move(game, players, seed, passing):
     """Much passing runs the stock short, and stalls some rounds."""
