@@ -71,7 +71,9 @@ class _CheckedPipeline(HelperPipeline):
 
 
 class _InlineCheckedPipeline(_CheckedPipeline, InlinePipeline):
-    pass
+    def _compile_core(self) -> Any:
+        self.state.library.is_of_game_file = True
+        return super()._compile_core()
 
 
 def _refuse_unset_variables(function: Any) -> None:

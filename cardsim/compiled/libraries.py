@@ -54,6 +54,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 class InlineLibrary(_Library):
     """The LLVM code of a function that is pasted into its callers. It never becomes machine code of its own."""
 
+    is_of_game_file = False  # its short loops are worth unrolling once it has been pasted in
     description: Any  # numba's own, with the function's symbol and types
 
     def add_ir_module(self, module: Any) -> None:
@@ -139,7 +140,7 @@ class KernelLibrary(_Library):
         tuning = binding.create_pipeline_tuning_options(speed_level=config.OPT)
         tuning.loop_vectorization = False
         tuning.loop_interleaving = False
-        tuning.loop_unrolling = False
+        tuning.loop_unrolling = any(getattr(callee, "is_of_game_file", False) for callee in _reached_from(self))
         builder = binding.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 

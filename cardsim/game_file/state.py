@@ -24,9 +24,11 @@ HIDDEN = "hidden"
 EachSeat = Annotated[list[T], EACH_SEAT]
 Own = Annotated[list[T], OWN]
 Hidden = Annotated[T, HIDDEN]
-_SIGHTS = (OPEN, EACH_SEAT, OWN, HIDDEN)  # in the order of the row
+_SIGHTS = (OPEN, EACH_SEAT, OWN, HIDDEN)
 
 View: TypeAlias = Any  # for annotations, since each game has its own members
+
+_NUMBERS_IN_ONE_COPY = 8
 
 # The log of the draws in one move or deal: how many a record gives, how many were made, and then their cards.
 GIVEN, DRAWN, FIRST_CARD = range(3)
@@ -102,12 +104,15 @@ class Row:
         self.fields = fields
         self.places: dict[str, Place] = {}
         self.length = 0
-        self.public_length = 0
-        for field in sorted(fields, key=lambda field: _SIGHTS.index(field.sight)):
+        self._add([field for field in fields if field.sight in (OPEN, EACH_SEAT)], most_seats)
+        self.length += -self.length % _NUMBERS_IN_ONE_COPY
+        self.public_length = self.length
+        self._add([field for field in fields if field.sight in (OWN, HIDDEN)], most_seats)
+
+    def _add(self, fields: Sequence[Field], most_seats: int) -> None:
+        for field in sorted(fields, key=lambda field: field.is_by_seat):
             self.places[field.name] = Place(self.length, field.is_by_seat, field.python_type)
             self.length += most_seats if field.is_by_seat else 1
-            if field.sight in (OPEN, EACH_SEAT):
-                self.public_length = self.length
 
     def values(self, numbers: Longs) -> dict[str, Any]:
         """Returns each field's number, or its list by seat."""

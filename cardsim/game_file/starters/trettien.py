@@ -175,7 +175,7 @@ def best_swap(view: View) -> tuple[int, float]:
 def threshold(view: View, knock: float) -> int:
     """Swaps for 31 if it can. Otherwise it knocks on a good enough hand, or makes the best swap if that raises it."""
     move, best = best_swap(view)
-    if best < 31 and view.value >= knock and is_legal(view, KNOCK):
+    if view.value >= knock and is_legal(view, KNOCK) and best < 31:
         return KNOCK
     return move if best > view.value else PASS
 
