@@ -192,5 +192,13 @@ def threshold(view: View, knock: float) -> int:
     return move if best > view.value else PASS
 
 
-KNOCK_AT = Option("knock", 25, "The hand to knock at.", span=(0, 31), whole=False, tries=(21, 24, 25, 26, 27, 28, 29))
+KNOCK_AT = Option(
+    "knock",
+    25,
+    "It knocks on a hand that is worth this much.",
+    span=(0, 31),
+    whole=False,
+    tries=(21, 24, 25, 26, 27, 28, 29),
+    title="hand to knock at",
+)
 POLICIES = {threshold: [KNOCK_AT]}
