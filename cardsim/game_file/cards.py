@@ -1,10 +1,16 @@
 """Cards and sets of cards, for a game's file. A card is a number, and a set has one bit for each of its cards."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Iterator
+from itertools import product, starmap
+from typing import TypeVar
+
+import numpy as np
 
 from cardsim.compiled.game_code import checked_inline
-from cardsim.compiled.words import count_bits, lowest_bit, nth_bit, without_lowest_bit
-from cardsim.core.cards import CARD_COUNT, NAMES
+from cardsim.compiled.jit import inline
+from cardsim.compiled.words import count_bits, has_bit, index, lowest_bit, nth_bit, without_lowest_bit
+from cardsim.core.cards import CARD_COUNT, NAMES, cards_in_set
 from cardsim.game_file.state import Card, Cards, Suit
 
 NO_CARD = -1
@@ -97,3 +103,45 @@ def each_card(cards: Cards) -> Iterator[Card]:
 def names(cards: Cards) -> str:
     """Returns a text such as "7C 10H", for spelling a move."""
     return " ".join([name(card) for card in each_card(cards)])
+
+
+# A function of a few cards can be worked out beforehand, so that compiled code only looks its answers up.
+
+_MOST_CARDS = 3
+
+T = TypeVar("T")
+
+
+def precomputed(deck: Cards) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Has a function of one to three cards worked out for all of a deck's, in plain Python, and then looked up."""
+    deck_size = deck.bit_count()
+
+    @inline
+    def place_of(card: Card) -> int:
+        if not (0 <= card < CARD_COUNT and has_bit(deck, card)):
+            raise IndexError("that is no card of the deck")
+        return count_bits(deck & ((1 << card) - 1))
+
+    def look_up(function: Callable[..., T]) -> Callable[..., T]:
+        card_count = len(inspect.signature(function).parameters)
+        if not 1 <= card_count <= _MOST_CARDS:
+            raise TypeError(f"`precomputed` takes a function of 1 to {_MOST_CARDS} cards")
+        all_answers = np.array(list(starmap(function, product(cards_in_set(deck), repeat=card_count))))
+        if all_answers.ndim != 1 or all_answers.dtype.kind not in "bif":
+            raise TypeError(f"{function.__name__} must always return a number")
+        # The table has only each answer's place among the different ones. So it fits the processor's nearest cache.
+        answers, numbers = np.unique(all_answers, return_inverse=True)
+        table = numbers.astype(np.min_scalar_type(len(answers)))
+
+        @inline
+        def answer_for(*cards: Card) -> T:
+            if len(cards) != card_count:
+                raise TypeError("that is the wrong number of cards")
+            slot = 0
+            for card in cards:
+                slot = slot * deck_size + place_of(card)
+            return answers[table[index(slot)]]
+
+        return answer_for
+
+    return look_up
