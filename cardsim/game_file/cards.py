@@ -109,10 +109,10 @@ def names(cards: Cards) -> str:
 
 _MOST_CARDS = 3
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 
-def precomputed(deck: Cards) -> Callable[[Callable[..., T]], Callable[..., T]]:
+def precomputed(deck: Cards) -> Callable[[Callable[..., _T]], Callable[..., _T]]:
     """Has a function of one to three cards worked out for all of a deck's, in plain Python, and then looked up."""
     deck_size = deck.bit_count()
 
@@ -122,7 +122,7 @@ def precomputed(deck: Cards) -> Callable[[Callable[..., T]], Callable[..., T]]:
             raise IndexError("that is no card of the deck")
         return count_bits(deck & ((1 << card) - 1))
 
-    def look_up(function: Callable[..., T]) -> Callable[..., T]:
+    def look_up(function: Callable[..., _T]) -> Callable[..., _T]:
         card_count = len(inspect.signature(function).parameters)
         if not 1 <= card_count <= _MOST_CARDS:
             raise TypeError(f"`precomputed` takes a function of 1 to {_MOST_CARDS} cards")
@@ -134,7 +134,7 @@ def precomputed(deck: Cards) -> Callable[[Callable[..., T]], Callable[..., T]]:
         table = numbers.astype(np.min_scalar_type(len(answers)))
 
         @inline
-        def answer_for(*cards: Card) -> T:
+        def answer_for(*cards: Card) -> _T:
             if len(cards) != card_count:
                 raise TypeError("that is the wrong number of cards")
             slot = 0
