@@ -92,9 +92,9 @@ class Terminal:
         print(f"\n{match.describe_position()}")
         while True:
             typed = _ask("Your move: ")
-            word = typed.lower()
-            if word in [match.spell_move(move).lower() for move in match.legal_moves()]:
-                word = "a move"  # a game's file may spell one as "Q"
+            # A legal move comes before a command, since a game's file may spell one as "Q".
+            legal_moves = [match.spell_move(move).lower() for move in match.legal_moves()]
+            word = None if typed.lower() in legal_moves else typed.lower()
             if word in _WORDS_TO_QUIT:
                 return False
             if word in ("undo", "u", "back"):

@@ -1,6 +1,5 @@
 """What `cardsim check-game` does: it plays a game from a file at several tables, and raises the first fault."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cardsim.compiled.rng import numpy_stream, root_key
@@ -60,7 +59,9 @@ def _check_table(game: Game, players: int, rules: Rules, games: int, seed: int) 
     batch = _new_games(game, games, players, len(policies.policies), seed)
     watched = divide_rounding_up(games, _GAMES_PER_WATCHED_GAME)
     for number in range(watched):
-        _watch(*(kind.of_batch(policies, batch, number) for _ in range(2)))
+        match = kind.of_batch(policies, batch, number)
+        twin = kind.of_batch(policies, batch, number)
+        _watch(match, twin)
 
     again = Batch._make(array.copy() for array in batch)
     for each in (batch, again):
@@ -91,7 +92,7 @@ def _watch(match: FileMatch, twin: FileMatch) -> None:
     if fault := _difference(match, twin) or watcher.fault_in(match.values):
         raise match.fault(fault)
     while match.to_move is not None:
-        if fault := next(_spelling_faults(match), None):
+        if fault := _spelling_fault(match):
             raise GameError(f"{match.game.title} goes wrong at move {match.moves_made + 1:,}: {fault}", match.record())
         move, other_move = ask_policy(match), ask_policy(twin)
         text = match.spell_move(move)
@@ -119,14 +120,14 @@ def _difference(match: FileMatch, twin: FileMatch) -> str | None:
     return f"the same seed does not give the same {changed[-1]} again. {ON_CHANCE}" if changed else None
 
 
-def _spelling_faults(match: FileMatch) -> Iterator[str]:
+def _spelling_fault(match: FileMatch) -> str | None:
     moves_by_spelling: dict[str, int] = {}
     for move in match.legal_moves():
         try:
             text = match.spell_move(move)
         except InputError as error:
-            yield str(error)
-            return
+            return str(error)
         other = moves_by_spelling.setdefault(text, move)
         if other != move:
-            yield f'`spell` gives "{text}" for both the moves {other} and {move}, so a record would not replay.'
+            return f'`spell` gives "{text}" for both the moves {other} and {move}, so a record would not replay.'
+    return None

@@ -72,11 +72,11 @@ class FilePolicy(Builtin):
     decide: Decide
 
     def __init__(self, name: str, description: str, parameters: Sequence[Mapping[str, Any]]) -> None:
-        self.name = self.fingerprint = name
-        self.options = _options_in(parameters)
-        self.phrase = AT_RANDOM if name == "random" else None
-        self.reveals_hand = name != "random"
-        self.usual_form = Form(random)
+        is_random = name == "random"
+        phrase = AT_RANDOM if is_random else None
+        super().__init__(Form(random), _options_in(parameters), reveals_hand=not is_random, phrase=phrase)
+        self.name = name
+        self.fingerprint = name
         self._description = description
         self._code: CFunction | None = None
 
@@ -91,12 +91,6 @@ class FilePolicy(Builtin):
     def arguments(self, settings: Settings, rules: Rules) -> Arguments:
         """Each parameter always has the same type, so that one compiled policy serves all its values."""
         return tuple(_type_of(each)(settings[each.name]) for each in self.options)
-
-    def source_digest(self, arguments: Arguments) -> str:
-        return ""
-
-    def _form(self, arguments: Arguments) -> Form:
-        return self.usual_form
 
     def code_address(self, game: Game, arguments: Sequence[Value]) -> Address:
         if self._code is None:

@@ -21,6 +21,10 @@ from cardsim.game_file.state import EACH_SEAT, HIDDEN, Card, Cards, Field, Known
 from cardsim.text.options import Option
 
 _SUIT_LETTERS = str.maketrans(SYMBOLS, SUITS)
+# A field may hold any number, so these are looked up with a default.
+_CARD_NAMES = dict(enumerate(NAMES))
+_SUIT_NAMES = dict(enumerate(SUITS))
+_SUIT_SYMBOLS = dict(enumerate(SYMBOLS))
 _TOO_MANY_MOVES = f"a position has more than {MOST_LEGAL_MOVES} legal moves"
 _COLUMNS_OF_DECISIONS = ("game", "block", "decision", "policy", "move", "place", "win_share")
 _LARGEST_NUMBER = 2.0**63
@@ -47,13 +51,13 @@ FORMS: dict[object, Forms] = {
     Cards: _SET_FORMS,
     KnownCards: _SET_FORMS,
     Card: Forms(
-        lambda card: None if card == NO_CARD else dict(enumerate(NAMES)).get(card, card),
+        lambda card: None if card == NO_CARD else _CARD_NAMES.get(card, card),
         lambda card: show([card]) if card in range(CARD_COUNT) else "none",
         partial(_marks, CARD_COUNT),
     ),
     Suit: Forms(
-        lambda suit: dict(enumerate(SUITS)).get(suit),
-        lambda suit: dict(enumerate(SYMBOLS)).get(suit, "none"),
+        _SUIT_NAMES.get,
+        lambda suit: _SUIT_SYMBOLS.get(suit, "none"),
         partial(_marks, len(SUITS)),
     ),
     int: Forms(int, str, lambda number: [number]),

@@ -164,10 +164,7 @@ class Job(ABC):
 
     def match(self, cell: int, batch: Batch, game: int) -> BaseMatch:
         """Returns one of a batch's games, to be played move by move."""
-        keys = GameKeys(int(batch.deal_keys[game]), int(batch.policy_keys[game]))
-        rules = self.plan.cells[cell].rules
-        seating = batch.seating[game].tolist()
-        return match_class(self.game)(rules, self.plan.players, keys, self.cell_policies[cell], seating)
+        return match_class(self.game).of_batch(self.cell_policies[cell], batch, game)
 
 
 def _was_played(spelling: str, source_digest: str, stored_identities: Mapping[str, str]) -> bool:
